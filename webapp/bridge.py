@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import time
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -13,6 +14,7 @@ from werkzeug.test import run_wsgi_app
 
 from webapp.security import MAX_BODY
 from webapp.streams import Message, Receive, Send
+from webapp.submissions import ARRIVED
 
 # Most of a move's time is spent waiting for the disk, and those that wait share one sync.
 THREADS, UPLOAD_THREADS = 48, 8
@@ -48,6 +50,7 @@ class Bridge:
             more = message["more_body"]
         environ["CONTENT_LENGTH"] = str(MOST_LENGTH if more else body.tell())
         environ.pop("HTTP_TRANSFER_ENCODING", None)
+        environ[ARRIVED] = time.time()
         body.seek(0)
         loop = asyncio.get_running_loop()
         content, status, headers = await loop.run_in_executor(self.threads, self.answer, environ)

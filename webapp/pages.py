@@ -14,6 +14,7 @@ from pydantic import BaseModel, Field
 
 from webapp import numbers
 from webapp.errors import from_htmx, parsed
+from webapp.storage.keys import new_token
 
 # A wheel carries templates/ and static/ inside this package; a checkout has them beside it.
 PACKAGE = Path(__file__).resolve().parent
@@ -57,7 +58,7 @@ def install(app: Flask) -> None:
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     # Jinja compares each template's globals at every import, and a ChainMap makes that slow.
     app.jinja_env.make_globals = lambda _: app.jinja_env.globals  # type: ignore[method-assign,assignment]
-    app.jinja_env.globals["asset"] = asset
+    app.jinja_env.globals.update(asset=asset, new_token=new_token)
     app.jinja_env.tests["difference_of"] = numbers.is_difference_of
     app.jinja_env.filters.update(
         amount=numbers.amount,

@@ -1,8 +1,10 @@
 """Codes that people type, and the names that students are given."""
 
+import random
 import secrets
 import unicodedata
 
+from anyascii import anyascii
 from werkzeug.routing import BaseConverter
 
 from game import Refusal
@@ -22,8 +24,10 @@ Otter Owl Panda Parrot Pelican Penguin Puffin Quail
 Rabbit Raven Robin Salmon Seal Sparrow Swan Tiger Toucan Wombat Wren"""
 
 
-def new_code(length: int) -> str:
-    return "".join(secrets.choice(ALPHABET) for _ in range(length))
+def new_code(length: int, seed: str | None = None) -> str:
+    """The same secret seed gives the same code."""
+    letters = random.Random(seed) if seed else secrets
+    return "".join(letters.choice(ALPHABET) for _ in range(length))
 
 
 def as_code(typed: str) -> str:
@@ -53,3 +57,12 @@ def as_name(typed: str, longest: int = LONGEST_NAME) -> str:
     if not 1 <= len(name) <= longest:
         raise Refusal(f"A name needs 1 to {longest} characters.")
     return name
+
+
+def searchable(text: str) -> str:
+    """Text as a search for a name compares it: in plain Latin letters and digits.
+
+    >>> searchable("Zoë O’Brien") == searchable("zoe o'brien"), searchable("Łukasz Søren")
+    (True, 'lukaszsoren')
+    """
+    return "".join(filter(str.isalnum, anyascii(text).lower()))
