@@ -11,13 +11,14 @@ from sqlalchemy import Connection
 from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Unauthorized
 
-from webapp import instructor
+from webapp import instructor, quotas
 from webapp.errors import Stale, parsed
 from webapp.rooms import addresses, attendance, commands, export
 from webapp.rooms.activities import activity_of
 from webapp.rooms.activities.lockstep import LockStep
 from webapp.security import csrf
 from webapp.storage import picks, rooms, store
+from webapp.submissions import arrival_time
 
 blueprint = Blueprint("api", __name__, url_prefix="/api")
 csrf.exempt(blueprint)  # it reads no cookies, so another site has nothing to borrow
@@ -62,12 +63,13 @@ def bearer() -> str:
 
 def player_of(token: str) -> str:
     """Only a hash is stored, so a copy of the database lets nobody play."""
-    return f"api:{hashlib.sha256(token.encode(errors='replace')).hexdigest()}"
+    return attendance.THROUGH_THE_API + hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
 def require_key() -> None:
-    if not instructor.is_key(bearer()):
-        abort(403, "Only the instructor’s key can do that.")
+    with store().read() as db:
+        if not instructor.is_key(db, bearer()):
+            abort(403, "Only the instructor’s key can do that.")
 
 
 @blueprint.post("/rooms")
@@ -82,9 +84,9 @@ def open_room() -> ResponseReturnValue:
 @blueprint.post("/rooms/<code:code>/players")
 def join(code: str) -> ResponseReturnValue:
     name, token = body(NewPlayer).name, secrets.token_urlsafe(24)
-    remote = addresses.from_another_device()
+    remote, origin = addresses.from_another_device(), attendance.THROUGH_THE_API + quotas.origin()
     student = store().write(
-        lambda db: attendance.join(db, code, player_of(token), name, remote=remote)
+        lambda db: attendance.join(db, code, player_of(token), name, origin=origin, remote=remote)
     )
     return {"token": token, "name": student.name}, 201
 
@@ -114,9 +116,8 @@ def state(code: str) -> dict[str, Any]:
 @blueprint.post("/rooms/<code:code>/moves")
 def move(code: str) -> dict[str, Any]:
     player, pick = player_of(bearer()), body(Pick)
-    store().write(
-        lambda db: attendance.pick(db, code, player, pick.activity_id, pick.round, pick.choice)
-    )
+    made = attendance.Pick(pick.activity_id, pick.round, pick.choice, arrival_time())
+    store().write(lambda db: attendance.pick(db, code, player, made))
     return {
         "round": pick.round,
         "choice": int(pick.choice) if pick.choice % 1 == 0 else pick.choice,

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from flask import Flask, render_template, request, url_for
+from flask import Flask, Response, render_template, request, url_for
 from jinja2 import FileSystemBytecodeCache, StrictUndefined
 from jinja2.bccache import Bucket
 from jinja2_fragments.flask import render_block
@@ -36,6 +36,13 @@ def page_or_block(template: str, block: str, **context: Any) -> str:
     if from_htmx():
         return render_block(template, block, **context)
     return render_template(template, **context)
+
+
+def go_to(address: str, status: int = 200) -> Response:
+    """A redirect that takes the whole page along, also for a script, which gets `status`."""
+    if from_htmx():
+        return Response(status=status, headers={"HX-Redirect": address})
+    return Response(status=303, headers={"Location": address})
 
 
 class CompiledTemplates(FileSystemBytecodeCache):

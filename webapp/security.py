@@ -1,6 +1,7 @@
 """Who is asking, and the headers that keep their browser safe."""
 
 import hashlib
+import re
 from datetime import timedelta
 
 from flask import Flask, Response, request, session
@@ -46,6 +47,11 @@ def current_player() -> str:
     if "player" not in session:
         session["player"], session.permanent = new_token(), True
     return str(session["player"])
+
+
+def own_address(given: str) -> str | None:
+    """An address to send somebody on to, unless it could lead to another site."""
+    return given if re.fullmatch(r"/(?![/\\])[^\x00-\x20\x7f]*", given) else None
 
 
 def install(app: Flask, secret: str) -> None:

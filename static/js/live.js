@@ -3,18 +3,17 @@
 const FIRST_WORD_MS = 2500; // a proxy that buffers never lets the first frame through
 const SILENCE_MS = 12000; // the server sends a heartbeat every 8 s
 const POLL_MS = 2000;
-const BOUNCE_MS = 500;
+const READING_MS = 6000; // a notice outlasts a change of round by this much
 
 const feed = document.querySelector("[data-stream]");
 const live = () => document.getElementById("live");
-let source, watchdog, poller, deadline, lessonBegan, lastAdvance = -BOUNCE_MS;
+let source, watchdog, poller, deadline, lessonBegan;
 
 function connect() {
   disconnect();
   // A browser allows six connections to a server, so a hidden tab gives up its own.
   if (document.hidden) return;
   source = new EventSource(feed.dataset.stream);
-  source.addEventListener("open", () => notice.querySelector(".offline")?.remove());
   source.addEventListener("message", ({ data }) => (heard(), show(data)));
   source.addEventListener("beat", heard);
   source.addEventListener("error", () => {
@@ -63,23 +62,18 @@ async function poll() {
 function show(html) {
   const version = Number(/data-version="(\d+)"/.exec(html)?.[1]);
   if (version < Number(live().dataset.version)) return; // overtaken on the way
-  if (!html.includes(`data-moment="${live().dataset.moment}"`)) notice.replaceChildren();
+  const movedOn = !html.includes(`data-moment="${live().dataset.moment}"`);
+  if (movedOn && Date.now() - announcedAt > READING_MS) notice.replaceChildren();
   htmx.swap(live(), html, { swapStyle: "morph", settleDelay: 0 }, { contextElement: feed });
 }
 
 // An update must not undo what the person is doing: their own game, their typing, a pick that
 // was saved after the update was drawn, or a fold that they opened.
-Idiomorph.defaults.callbacks.beforeNodeMorphed = (old, fresh) => {
-  const keep = old.id && old.id === fresh.id && old.dataset?.keep;
-  return !(keep === "always" || (keep === "until-known" && !fresh.dataset.keep));
-};
+Idiomorph.defaults.callbacks.beforeNodeMorphed = (old, fresh) =>
+  !(old.id && old.id === fresh.id && old.dataset?.keep);
 Idiomorph.defaults.callbacks.beforeAttributeUpdated = (name) => name !== "open";
 
 function settle() {
-  const chosen = document.querySelector(".receipt")?.dataset.choice;
-  for (const button of document.querySelectorAll("#play:has(.receipt) button[name=choice]")) {
-    button.setAttribute("aria-pressed", button.value === chosen);
-  }
   const clock = document.querySelector("[data-seconds]");
   if (clock) {
     // Counted from the server's figure, so a wrong clock on the phone does not matter.
@@ -95,27 +89,21 @@ function settle() {
 
 function tick() {
   const clock = document.querySelector("[role=timer]");
-  if (clock) clock.textContent = `${Math.max(0, Math.ceil((deadline - performance.now()) / 1000))} s`;
+  const left = Math.max(0, Math.ceil((deadline - performance.now()) / 1000));
+  // Out of reach, the server may have stopped the clock.
+  if (clock) clock.textContent = `${document.body.matches(".adrift") ? "?" : left} s`;
   const elapsed = document.getElementById("elapsed");
   if (elapsed) elapsed.textContent = Math.floor((Date.now() - lessonBegan) / 60000);
 }
 
-// A clicker can send one press twice, and the second would arrive in time for the next step.
-document.addEventListener(
-  "submit",
-  (event) => {
-    if (!("steady" in event.target.dataset)) return;
-    if (performance.now() - lastAdvance < BOUNCE_MS) {
-      event.preventDefault();
-      event.stopPropagation();
-    } else lastAdvance = performance.now();
-  },
-  { capture: true },
-);
-
 if (feed) {
   document.addEventListener("htmx:afterSettle", settle);
-  document.addEventListener("visibilitychange", connect);
+  document.addEventListener("outbox:refused", poll);
+  document.addEventListener("visibilitychange", () => {
+    // Another tab may have changed the pick meanwhile.
+    document.querySelector(".receipt.stored")?.removeAttribute("data-keep");
+    connect();
+  });
   window.addEventListener("online", connect);
   navigator.connection?.addEventListener("change", poll);
   setInterval(tick, 250);

@@ -1,27 +1,18 @@
-// What every page needs: shortcut keys, notices, confirmation, and never showing a stale page.
+// What every page needs: notices, steppers, confirmation, and never showing a stale page.
 
 const notice = document.getElementById("notice");
+let announcedAt = 0;
 
-// An element's data-key lists the keys that press it. A slider's key flips it end to end.
-document.addEventListener("keydown", (event) => {
-  const focused = event.target;
-  const typing = focused.matches("textarea, select, input:not([type=checkbox], [type=range])");
-  const native =
-    (event.key === "Enter" && focused.matches("a, button, summary")) ||
-    (event.key === " " && focused.matches("button, summary, input")) ||
-    (event.key.startsWith("Arrow") && focused.matches("[type=range], .scroll"));
-  if (typing || native || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
-  const key = event.key === " " ? "Space" : event.key;
-  const control = document.querySelector(`[data-key~="${CSS.escape(key)}"]`);
-  if (!control || control.closest("[inert]")) return;
-  event.preventDefault();
-  press(control);
-});
-
-function press(control) {
-  if (control.type !== "range") return control.click();
-  control.value = control.valueAsNumber > 0.5 ? 0 : 1;
-  control.dispatchEvent(new Event("input", { bubbles: true }));
+function announce(words, address) {
+  const drawn = document.getElementById("blank-notice").content.cloneNode(true);
+  drawn.firstElementChild.prepend(words);
+  if (address) {
+    const link = Object.assign(document.createElement("a"), { href: address });
+    link.append("Open that answer");
+    drawn.querySelector("button").before(link, " · ");
+  }
+  notice.replaceChildren(drawn);
+  announcedAt = Date.now();
 }
 
 document.addEventListener("click", ({ target }) => {
@@ -45,13 +36,16 @@ document.addEventListener(
   { capture: true },
 );
 
+// A request that the page makes by itself, on a clock, is no news.
+const isPoll = ({ detail }) => detail.elt.matches("[hx-trigger^=every]");
+
 for (const failure of ["htmx:sendError", "htmx:timeout", "htmx:responseError"]) {
-  document.addEventListener(failure, () => {
-    notice.replaceChildren(document.getElementById("offline").content.cloneNode(true));
+  document.addEventListener(failure, (event) => {
+    if (!isPoll(event)) announce("No answer from the server. Check your connection, then try again.");
   });
 }
 
-document.addEventListener("htmx:beforeRequest", () => notice.replaceChildren());
+document.addEventListener("htmx:beforeRequest", (event) => isPoll(event) || notice.replaceChildren());
 
 // When the control in use has gone, as at a game's end, a keyboard needs somewhere to be.
 document.addEventListener("htmx:afterSettle", () => {

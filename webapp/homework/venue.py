@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from flask import session, url_for
+from flask import url_for
 from sqlalchemy import Connection
 
 from webapp import instructor
@@ -29,8 +29,9 @@ class HomeworkVenue(Venue):
     name = homework.VENUE
     label = "homework"
     template = "homework/venue.html"
+    deletable = False
 
-    def admit(self, db: Connection, game: Game) -> None:
+    def admit(self, db: Connection, game: Game, arrived: float) -> None:
         deadlines.require_open(*setting_of(db, game))
 
     def allows_undo(self, game: Game) -> bool:
@@ -41,7 +42,7 @@ class HomeworkVenue(Venue):
         return homework.assignment_at(db, game.venue_id).hints
 
     def allows_study(self, db: Connection, game: Game) -> bool:
-        teaching = instructor.accepts(db, session.get("instructor", ""))
+        teaching = instructor.is_signed_in(db)
         return teaching or may_study(*setting_of(db, game))
 
     def explains(self, db: Connection, game: Game) -> bool:

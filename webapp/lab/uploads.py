@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from flask import Blueprint, abort, redirect, render_template, request, session, url_for
+from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 from werkzeug.datastructures import FileStorage
@@ -111,7 +111,7 @@ def show(token: str) -> str:
         # The last round is where a row of totals or a cut-off file would show.
         last = max(head.rounds, stored.rounds - 1)
         tail = [tables.window(db, stored, last, 1)] if last < stored.rounds else []
-        teaching = instructor.accepts(db, session.get("instructor", ""))
+        teaching = instructor.is_signed_in(db)
         open_rooms = rooms.all_rooms(db) if teaching else None
     return render_template(
         "lab/table.html",

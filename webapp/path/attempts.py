@@ -4,13 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from flask import url_for
+from flask import session, url_for
 from sqlalchemy import Connection
 
 from game import Learner
 from game.levels import LEVELS
 from game.records import Position, Round, Setup
 from game.simulation import simulate
+from webapp import quotas
 from webapp.play import actions
 from webapp.play.screen import screen_of
 from webapp.play.solving import built_in_par
@@ -19,6 +20,8 @@ from webapp.security import current_player
 from webapp.storage import games, store
 from webapp.storage.games import Game
 
+BETS = "path-bets"  # in the session
+
 
 class OnThePath(Venue):
     """`venue_id` is the chapter."""
@@ -26,10 +29,11 @@ class OnThePath(Venue):
     name = "path"
     label = "guided path"
     template = "path/venue.html"
+    deletable = False
 
     def explains(self, db: Connection, game: Game) -> bool:
-        """The chapter does that itself, after the bet."""
-        return False
+        """The chapter does that itself, and not before the bet. Anyone else may read it."""
+        return game.player != current_player() or game.venue_id in session.get(BETS, ())
 
     def details(self, db: Connection, game: Game) -> dict[str, Any]:
         return {"slug": game.venue_id}
@@ -94,6 +98,7 @@ class Attempt:
             return  # a double click, or a change of mind
         player = current_player()
         game = Game(player, self.level, self.setup, OnThePath.name, slug, entrant=player)
+        quotas.charge_moves(quotas.size_of_rounds(self.setup, 2))
         store().write(lambda db: actions.begin(db, game))
 
     def under_way(self, slug: str) -> bool:

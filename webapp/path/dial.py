@@ -31,7 +31,7 @@ def best_stop(rounds: int = ROUNDS) -> float:
 
 class Dial:
     def begin(self, slug: str) -> None:
-        session[KEY] = []
+        session.setdefault(KEY, [])
 
     def turn(self, epsilon: float) -> None:
         if epsilon not in STOPS:

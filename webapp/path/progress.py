@@ -4,10 +4,11 @@ from typing import Any, NamedTuple
 
 from flask import session, url_for
 
-from webapp.path.chapters import CHAPTERS, after
+from webapp.path.attempts import BETS
+from webapp.path.chapters import CHAPTERS, IN_ORDER, after
 from webapp.path.script import Chapter
 
-BETS, BOOKMARK = "path-bets", "path-at"
+BOOKMARK = "path-at"
 
 
 class Wager(NamedTuple):
@@ -26,7 +27,8 @@ def bets() -> dict[str, Wager]:
 
 
 def place_bet(slug: str, wager: Wager) -> None:
-    session[BETS] = {name: list(each) for name, each in (bets() | {slug: wager}).items()}
+    """The first answer stands."""
+    session[BETS] = {name: list(each) for name, each in ({slug: wager} | bets()).items()}
     bookmark(slug)
 
 
@@ -52,9 +54,17 @@ def unfinished_step(chapter: Chapter[Any]) -> str | None:
 
 
 def resume() -> Place | None:
-    """Where to carry on, or None for a newcomer."""
-    chapter = CHAPTERS.get(session.get(BOOKMARK, ""))
-    if chapter is None:
+    """The chapter that was left in the middle, or else the first that is not done.
+
+    A newcomer has none.
+    """
+    if (last := CHAPTERS.get(session.get(BOOKMARK, ""))) is None:
         return None
-    step = unfinished_step(chapter)
-    return Place(chapter.title, step) if step else onward(chapter)
+    done = bets()
+    if last.slug not in done and (step := unfinished_step(last)):
+        return Place(last.title, step)
+    if (chapter := next((each for each in IN_ORDER if each.slug not in done), None)) is None:
+        return Place("Free play", url_for("path.finale"))
+    return Place(
+        chapter.title, unfinished_step(chapter) or url_for("path.opening", slug=chapter.slug)
+    )

@@ -11,7 +11,7 @@ from game.levels import LEVELS
 from game.proof import proof
 from webapp.errors import from_htmx, parsed
 from webapp.formulas import typeset
-from webapp.pages import page_or_block
+from webapp.pages import go_to, page_or_block
 from webapp.path import progress
 from webapp.path.attempts import Played
 from webapp.path.chapters import CHAPTERS, FIRST
@@ -52,7 +52,7 @@ def chapter_called(slug: str) -> Chapter[Any]:
 
 def sent_back(chapter: Chapter[Any]) -> ResponseReturnValue:
     step = progress.unfinished_step(chapter)
-    return redirect(step or url_for(".opening", slug=chapter.slug), 303)
+    return go_to(step or url_for(".opening", slug=chapter.slug))
 
 
 @blueprint.get("", strict_slashes=False)
@@ -108,12 +108,12 @@ def bet(slug: str) -> ResponseReturnValue:
     if record is None:
         return sent_back(chapter)
     if request.method != "POST":
-        return render_template("path/bet.html")
+        return render_template("path/bet.html", placed=progress.bets().get(slug))
     option = parsed(Choice, request.form.to_dict()).option
     if not 0 <= option < len(chapter.bet.options):
         raise Refusal("Choose one of the answers on offer.")
     progress.place_bet(slug, progress.Wager(option, option == chapter.reveal(record).answer))
-    return redirect(url_for(".reveal", slug=slug, number=1), 303)
+    return go_to(url_for(".reveal", slug=slug, number=1))
 
 
 @blueprint.get("/<slug>/reveal/<int:number>")

@@ -1,6 +1,6 @@
 """Starting a game, moving and undoing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,18 +8,22 @@ from flask import abort
 from sqlalchemy import Connection
 
 from game import Refusal
-from game.records import Move, Position
+from game.records import Move, Position, Round
 from game.referee import Referee
+from webapp import quotas
 from webapp.errors import Stale
+from webapp.pages import go_to
 from webapp.play.dealing import stretch_for
 from webapp.play.forms import Moment
 from webapp.play.venues import VENUES
 from webapp.security import current_player
-from webapp.storage import games, store
+from webapp.storage import games, store, tapes
 from webapp.storage.games import Game
+from webapp.submissions import arrival_time
 
 MAX_GAMES = 5000  # for each browser
 
+NOT_YOURS = "This browser has no such game. To share a finished one, use its replay link."
 chance = np.random.default_rng()
 
 
@@ -28,33 +32,49 @@ def referee_of(game: Game) -> Referee:
 
 
 def own_game(db: Connection, game_id: str) -> Game:
-    """This browser's game. Somebody else's looks just like one that does not exist."""
-    game = games.by_id(db, game_id)
-    if game is None or game.player != current_player():
-        abort(404, "This browser has no such game. To share a finished one, use its replay link.")
+    """This browser's game. Somebody else's solo game looks just like one that does not exist."""
+    game = games.by_id(db, game_id) or abort(404, NOT_YOURS)
+    venue = VENUES[game.venue]
+    if not venue.is_player(db, game, current_player()):
+        entrance = venue.entrance(db, game) or abort(404, NOT_YOURS)
+        abort(go_to(entrance, 404))
     return game
 
 
-def begin(db: Connection, game: Game) -> Game:
-    """A write job: store a new game."""
+def begin(db: Connection, game: Game, like: Game | None = None) -> Game:
+    """A write job: store a new game, once, on the seed and rows of the one that it is `like`."""
+    if begun := games.by_id(db, game.id):
+        return begun
     if games.count(db, player=game.player) >= MAX_GAMES:
         raise Refusal(f"One browser can keep {MAX_GAMES:,} games. Delete some from Your games.")
-    dealt = stretch_for(db, game) if game.setup.source else None
-    if dealt:
+    game, dealt = replace(game, seed=(like or game).seed), None
+    if game.setup.source:
+        dealt = (like and tapes.stretch_of(db, game_id=like.id)) or stretch_for(db, game)
         game = games.with_recording(db, game, dealt.tape_id, dealt.start)
     games.insert(db, game, referee_of(game).begin(chance), dealt)
     return game
 
 
+def branch(source: Game, last: int, fresh: Game) -> Game:
+    """Begin `fresh` as a copy of a finished game's first rounds. That game stays as it is."""
+    quotas.charge_upload(quotas.size_of_rounds(source.setup, last))
+
+    def commit(db: Connection) -> Game:
+        begun = games.by_id(db, fresh.id)
+        return begun or games.copy_opening(db, source, begin(db, fresh, like=source), last)
+
+    return store().write(commit)
+
+
 def play(game: Game, moment: Moment, move: Move, *more: Move) -> Game:
     with store().read() as db:
         check_unchanged(db, game)
-        commit = judged(db, game, moment, move, *more)
+        commit = judged(db, game, moment, [move, *more], arrival_time())
     return store().write(commit)
 
 
 def judged(
-    db: Connection, game: Game, moment: Moment, move: Move, *more: Move
+    db: Connection, game: Game, moment: Moment, moves: Sequence[Move], arrived: float
 ) -> Callable[[Connection], Game]:
     """Judge a move, or a burst of taps, in the read that `game` came from. Returns the write job.
 
@@ -62,17 +82,17 @@ def judged(
     """
     check_current(game, moment)
     referee, played = referee_of(game), []
-    if more and not referee.board.sealed:
+    if len(moves) > 1 and not referee.board.sealed:
         raise Refusal("This level takes one move at a time.")
     position = games.position_at(db, game, game.played)
-    for each in (move, *more):
+    for each in moves:
         latest, position = referee.play(position, each, chance, games.History(db, game))
         played.append((latest, position))
         if position.over:
             break
 
     def commit(db: Connection) -> Game:
-        VENUES[game.venue].admit(db, game)
+        VENUES[game.venue].admit(db, game, arrived)
         moved = game
         for latest, after in played:
             moved = games.append(db, moved, latest, after)
@@ -81,22 +101,47 @@ def judged(
     return commit
 
 
-def undo(game: Game, moment: Moment, hinted: bool = False) -> Game:
+def play_resent(
+    db: Connection, game_id: str, moment: Moment, moves: Sequence[Move], arrived: float
+) -> None:
+    """A write job for moves whose answer was lost: play those that are not stored yet.
+
+    It judges them in the writer, so that it cannot race the copy that was sent first.
+    """
+    game = games.by_id(db, game_id) or abort(404, "That game has been deleted.")
+    stored = games.rounds_of(db, game, moment.round, moment.round + len(moves) - 1)
+    if moment.undos != game.undos or not all(map(is_made_by, stored, moves)):
+        raise Stale(games.MOVED_ON)
+    if len(stored) < len(moves) and not (stored and game.over):
+        moment = Moment(round=moment.round + len(stored))
+        judged(db, game, moment, moves[len(stored) :], arrived)(db)
+
+
+def is_made_by(played: Round, move: Move) -> bool:
+    same_costs = not move.costs or move.costs == played.costs
+    return (
+        same_costs and move.choice in (None, played.choice) and move.label in (None, played.label)
+    )
+
+
+def undo(game: Game, moment: Moment) -> None:
+    check_undoable(game, moment)
+    arrived = arrival_time()
+
+    def commit(db: Connection) -> None:
+        VENUES[game.venue].admit(db, game, arrived)
+        check_unchanged(db, game)
+        games.take_back(db, game, games.position_at(db, game, game.played - 1))
+
+    store().write(commit)
+
+
+def check_undoable(game: Game, moment: Moment) -> None:
     check_current(game, moment)
     if not VENUES[game.venue].allows_undo(game):
         raise Refusal("There is no undo here: you would be replaying a round that you have seen.")
     if not game.played:
         raise Refusal("There is nothing to undo yet.")
-
-    def commit(db: Connection) -> Game:
-        VENUES[game.venue].admit(db, game)
-        check_unchanged(db, game)
-        if hinted:
-            games.count_hint(db, game)
-        now = replace(game, hints=game.hints + hinted)
-        return games.take_back(db, now, games.position_at(db, game, game.played - 1))
-
-    return store().write(commit)
 
 
 def check_current(game: Game, moment: Moment) -> None:

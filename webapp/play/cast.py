@@ -8,6 +8,7 @@ from game import Learner
 from game.boards import BOARDS
 from game.boards.patterns import PATTERNS
 from game.records import Setup
+from game.referee import Referee
 from game.solver import OptimalDeterministic
 
 ROADS = ("Lake Road", "Main Street", "Hill Pass", "Old Bridge", "Orchard Way", "Ring Road")
@@ -76,6 +77,12 @@ def expert_noun(setup: Setup) -> str:
 def experts_title(setup: Setup) -> str:
     """What there are n of."""
     return "Switches" if setup.board == "switches" else f"{expert_noun(setup).capitalize()}s"
+
+
+def learner_label(referee: Referee) -> str:
+    """What to call the total of the algorithm that an adversary plays against."""
+    expected = referee.learner.randomized and not referee.setup.peek
+    return "Learner, expected" if expected else "Learner"
 
 
 def face_of(learner: Learner, last_cost: float | None = None) -> str:

@@ -15,6 +15,7 @@ from webapp.play.stories import story_of
 from webapp.play.venues import VENUES
 from webapp.storage import games, store
 from webapp.storage.games import Game
+from webapp.submissions import arrival_time, submission_id
 
 REVIEWS_KEPT = 10  # in the session cookie, which has little room
 
@@ -37,8 +38,10 @@ def hint(game: Game, moment: Moment) -> Hint:
     if solution is None or solution.move is None:
         raise Refusal("Nothing more can be forced from here.")
 
+    arrived = arrival_time()
+
     def commit(db: Connection) -> None:
-        VENUES[game.venue].admit(db, game)
+        VENUES[game.venue].admit(db, game, arrived)
         games.count_hint(db, game)
 
     store().write(commit)
@@ -52,9 +55,13 @@ def note_review(game: Game) -> None:
         session["reviewed"] = [game.id, *seen][:REVIEWS_KEPT]
 
 
-def undo_is_hinted(game: Game) -> bool:
-    """Undoing after a review is playing on from it, and so counts as a hint too."""
-    return not game.hints and game.id in session.get("reviewed", ())
+def undo_finished(game: Game, moment: Moment) -> Game:
+    """A new game that stands before the last round. After a review, that counts as a hint."""
+    actions.check_undoable(game, moment)
+    hints = game.hints or int(game.id in session.get("reviewed", ()))
+    place = game.venue, game.venue_id, game.entrant
+    fresh = Game(game.player, game.level, game.setup, *place, id=submission_id(), hints=hints)
+    return actions.branch(game, game.played - 1, fresh)
 
 
 def play_on(game: Game, number: int, player: str) -> Game:
@@ -66,9 +73,5 @@ def play_on(game: Game, number: int, player: str) -> Game:
         raise Refusal("Only a game with a par can be played on from the middle.")
     if not 1 <= number <= game.played:
         raise Refusal(f"This game has rounds 1 to {game.played}.")
-
-    def commit(db: Connection) -> Game:
-        fresh = actions.begin(db, Game(player, game.level, game.setup, hints=1))
-        return games.copy_opening(db, game, fresh, number - 1)
-
-    return store().write(commit)
+    fresh = Game(player, game.level, game.setup, id=submission_id(), hints=1)
+    return actions.branch(game, number - 1, fresh)

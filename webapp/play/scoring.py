@@ -9,6 +9,7 @@ from game.solver import has_par
 from game.solver.review import stars
 from webapp.play.solving import par_of
 from webapp.play.stories import Score, story_of
+from webapp.play.venues import VENUES
 from webapp.storage.games import Game
 
 
@@ -37,7 +38,8 @@ def is_starred(setup: Setup) -> bool:
 
 def stars_of(game: Game) -> int | None:
     """None, unless the game is over and has a known par to earn stars against."""
-    par = par_of(game.setup) if game.over and is_starred(game.setup) else None
+    starred = game.over and VENUES[game.venue].starred and is_starred(game.setup)
+    par = par_of(game.setup) if starred else None
     if par is None or par.value is None:
         return None
     return stars(score_of(game).value, par.value, hinted=game.hints > 0)

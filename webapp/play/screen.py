@@ -72,7 +72,7 @@ def screen_of(
         standing,
         standing is not None and not game.over and venue.allows_hints(db, game),
         hint,
-        studies_of(game) if open_to_study else (),
+        studies_of(game, view.explained) if open_to_study else (),
     )
 
 
@@ -81,10 +81,10 @@ def standing_of(game: Game) -> Standing | None:
     return par and Standing(par, is_starred(game.setup), stars_of(game), game.hints)
 
 
-def studies_of(game: Game) -> tuple[str, ...]:
+def studies_of(game: Game, explained: bool) -> tuple[str, ...]:
     offered = {
         "review": has_par(game.setup) or has_luck_review(game.setup),
-        "proof": game.setup.learner in PROVABLE,
-        "fast-forward": can_carry_on(game.setup, game.played),
+        "proof": explained and game.setup.learner in PROVABLE,
+        "fast-forward": explained and can_carry_on(game.setup, game.played),
     }
     return tuple(name for name, has in offered.items() if has)

@@ -16,12 +16,21 @@ class Venue:
     name: ClassVar[str] = "solo"
     label: ClassVar[str] = ""  # beside its games in the player's list
     template: ClassVar[str] = "solo/venue.html"  # has the macros `banner` and `next_steps`
+    deletable: ClassVar[bool] = True  # by its player
+    starred: ClassVar[bool] = True
 
     def __init_subclass__(cls) -> None:
         VENUES[cls.name] = cls()
 
-    def admit(self, db: Connection, game: Game) -> None:
-        """Called in the transaction that changes a game. Raises Refusal if play is closed."""
+    def is_player(self, db: Connection, game: Game, player: str) -> bool:
+        return game.player == player
+
+    def entrance(self, db: Connection, game: Game) -> str | None:
+        """The page on which its player can prove who they are, from another browser."""
+        return None
+
+    def admit(self, db: Connection, game: Game, arrived: float) -> None:
+        """Called in the transaction that changes a game. Raises Refusal if play had closed."""
 
     def allows_undo(self, game: Game) -> bool:
         board = BOARDS[game.setup.board]
@@ -48,3 +57,14 @@ class Venue:
 
 
 VENUES[Venue.name] = Venue()
+
+
+class Rerun(Venue):
+    """The rounds of a finished game again. Its replay gives them away, so it is never ranked."""
+
+    name = "rerun"
+    label = "the same rounds again"
+    starred = False
+
+    def details(self, db: Connection, game: Game) -> dict[str, Any]:
+        return {"rerun": True}

@@ -16,7 +16,7 @@ from game.referee import Referee, odds_of_choices
 from webapp.data import credit_for
 from webapp.numbers import from_log
 from webapp.play.actions import referee_of
-from webapp.play.cast import YOU, Player, cast_of, choice_names, expert_noun, face_of
+from webapp.play.cast import YOU, Player, cast_of, choice_names, expert_noun, face_of, learner_label
 from webapp.play.endings import Ending
 from webapp.play.fog import in_fog, veiled
 from webapp.play.stories import story_of
@@ -69,6 +69,7 @@ class View:
     level: Level
     setup: Setup
     seat: Seat
+    who: str  # whose total `cost` is
     played: int
     goal: str
     sentence: str
@@ -182,7 +183,7 @@ def build(
     sealed = referee.board.sealed and not position.over
     advice, odds = position.deal.advice, None
     traffic = latest.costs if latest else None
-    who = player.label if seat == "learner" else "Learner"
+    who = player.label if seat == "learner" else learner_label(referee)
     if referee.board.predicts and referee.script is None:
         advice = referee.board.drafted(draft, latest)
     if position.over and latest:
@@ -195,6 +196,7 @@ def build(
         level=level,
         setup=setup,
         seat=seat,
+        who=who,
         played=position.played,
         goal=story.goal(),
         sentence=story.happened(latest, position),

@@ -2,6 +2,7 @@
 
 import contextlib
 import random
+import time
 from functools import partial
 from itertools import accumulate
 
@@ -51,8 +52,11 @@ def play_a_little(code: str) -> float | None:
             move_in_own_game(store().write(partial(activity.game_for, student=bot)), bot)
     elif picker and (number := activity.open_round):
         some = luck.sample(waiting, min(len(waiting), len(bots) // 3 + 1))
-        chosen = [(bot.player, activity.id, number, picker(bot)) for bot in some]
-        store().write(lambda db: [attendance.pick(db, code, *each) for each in chosen])
+        now = time.time()
+        chosen = {
+            bot.player: attendance.Pick(activity.id, number, picker(bot), now) for bot in some
+        }
+        store().write(lambda db: [attendance.pick(db, code, *each) for each in chosen.items()])
     else:
         return None
     return PAUSE_SECONDS

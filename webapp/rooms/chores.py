@@ -11,11 +11,12 @@ from sqlalchemy import Connection
 from werkzeug.exceptions import NotFound
 
 from game import Refusal
-from webapp.rooms import bots, commands
-from webapp.rooms.activities import activity_of
+from webapp.rooms import bots, commands, timers
+from webapp.rooms.activities import AnyActivity, activity_of
 from webapp.storage import Store, rooms, store
+from webapp.storage.rooms import Room
 
-RETRY_SECONDS = 2
+RETRY_SECONDS = 1
 
 
 class Chore:
@@ -71,38 +72,54 @@ class Chore:
                 self.schedule(code, RETRY_SECONDS)
 
 
-def reveal_when_due(code: str) -> float | None:
+def is_counting(room: Room) -> bool:
+    return bool(room.deadline or room.auto_reveal) and not room.paused and not room.spotlight
+
+
+def has_everyone_moved(db: Connection, room: Room, activity: AnyActivity) -> bool:
+    return room.auto_reveal and 0 < rooms.present_count(db, room.code) == activity.done_count(db)
+
+
+def keep_time(code: str) -> float | None:
+    """Runs the timer, and reveals the round once time is up or all have moved."""
     with store().read() as db:
         room, row, _ = rooms.situation(db, code)
-        if row is None or room.paused or room.spotlight or not (room.deadline or room.auto_reveal):
+        if row is None or not is_counting(room) or activity_of(row).open_round is None:
             return None
-        activity = activity_of(row)
-        if activity.open_round is None:
+        everyone = has_everyone_moved(db, room, activity_of(row))
+    if not everyone:
+        if room.deadline is None:
             return None
-        left = room.deadline - time.time() if room.deadline else None
-        present = rooms.head_count(db, code, removed=False)
-        everyone = room.auto_reveal and 0 < present == activity.done_count(db)
-    if not everyone and (left is None or left > 0):
-        return left
+        due = min(room.deadline, (room.ticked or 0) + timers.TICK_SECONDS) - time.time()
+        if due > 0:
+            return due
+    store().write(partial(tick, seen=room, everyone=everyone))
+    return 0
 
-    def reveal(db: Connection) -> None:
-        if rooms.situation(db, code).room.version == room.version:  # not paused meanwhile
-            commands.advance(db, *commands.at_step(db, code, room.step))
 
-    store().write(reveal)
-    return None
+def tick(db: Connection, seen: Room, everyone: bool) -> None:
+    room, activity = commands.at_step(db, seen.code, seen.step)
+    if room.version != seen.version:  # it may have been paused meanwhile
+        return
+    now = time.time()
+    if everyone or (timers.deadline_of(room, now) or now) <= now:
+        commands.advance(db, room, activity)
+    elif timers.outage(room, now) > timers.LONG_OUTAGE_SECONDS:
+        commands.adjust(db, room.code, paused=True)
+    elif timers.outage(room, now):
+        rooms.change(db, room, deadline=timers.deadline_of(room, now), ticked=now)
+    else:
+        rooms.note_tick(db, room.code, now)
 
 
 def start_chores(app: Flask) -> list[Chore]:
     kept: Store = app.extensions["store"]
-    clock, rehearsal = Chore(app, reveal_when_due, 0.05), Chore(app, bots.play_a_little, 0.3)
+    clock, rehearsal = Chore(app, keep_time, 0.05), Chore(app, bots.play_a_little, 0.3)
     kept.listen(clock.notify, rehearsal.notify)
     with kept.read() as db:
-        everywhere = rooms.all_rooms(db)
-    for room in everywhere:
-        if room.deadline and room.deadline < time.time():
-            # It ran out while the server was down. Nobody could move, so it waits to be resumed.
-            kept.write(partial(commands.adjust, code=room.code, paused=True))
-        elif room.deadline or room.auto_reveal:
-            clock.schedule(room.code, 0)
+        everywhere, with_bots = rooms.all_rooms(db), rooms.head_counts(db, bot=True)
+    for room in filter(is_counting, everywhere):
+        clock.schedule(room.code, 0)
+    for code in with_bots:
+        rehearsal.schedule(code, 0)
     return [clock, rehearsal]

@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 
 from game import Refusal
 from webapp.errors import Stale
+from webapp.rooms import timers
 from webapp.rooms.activities import KINDS, AnyActivity, activity_of
 from webapp.rooms.codes import ROOM_CODE_LENGTH, new_code
 from webapp.storage import rooms, schema
@@ -18,13 +19,16 @@ MOST_ROOMS, MOST_ACTIVITIES = 5000, 500
 MOVED_ON = "The room has already moved on."
 
 
-def open_room(db: Connection) -> Room:
+def open_room(db: Connection, seed: str | None = None) -> Room:
+    """Giving the same secret seed twice within a minute opens one room."""
+    code, now = new_code(ROOM_CODE_LENGTH, seed), time.time()
+    while schema.count(db, schema.rooms, code=code):
+        if seed and (room := rooms.situation(db, code).room).created > now - 60:
+            return room
+        code, seed = new_code(ROOM_CODE_LENGTH), None
     if schema.count(db, schema.rooms) >= MOST_ROOMS:
         raise Refusal(f"A server keeps {MOST_ROOMS:,} rooms. Delete an old one first.")
-    while schema.count(db, schema.rooms, code=(code := new_code(ROOM_CODE_LENGTH))):
-        pass
-    room = Room(code, time.time())
-    rooms.insert(db, room)
+    rooms.insert(db, room := Room(code, now))
     return room
 
 
@@ -38,27 +42,40 @@ def at_step(db: Connection, code: str, step: int) -> tuple[Room, AnyActivity]:
     return room, activity_of(row)
 
 
-def start(db: Connection, room: Room, kind: str, plan: BaseModel, activity_id: str = "") -> Room:
+def start(
+    db: Connection,
+    room: Room,
+    kind: str,
+    plan: BaseModel,
+    activity_id: str = "",
+    *,
+    lesson_step: int | None = None,
+    timer: int = 0,
+) -> Room:
     """Switch to a new activity. Giving the same id twice starts it once."""
     if rooms.activities_of(db, id=activity_id):
         return room
     if schema.count(db, schema.activities, room=room.code) >= MOST_ACTIVITIES:
         raise Refusal(f"A room holds {MOST_ACTIVITIES} activities. Open a new room.")
-    now = time.time()
-    if room.activity_id:
-        rooms.change_activity(db, room.activity_id, ended=now)
-    row = ActivityRow(
-        activity_id or new_token(), room.code, kind, plan.model_dump_json(), "{}", now
-    )
+    stored = plan.model_dump_json(), "{}", time.time()
+    row = ActivityRow(activity_id or new_token(), room.code, kind, *stored, lesson_step=lesson_step)
     rooms.insert(db, row)
     activity = KINDS[kind](row)
     activity.begin(db)
-    return stepped(db, room, activity, activity_id=row.id)
+    return switch_to(db, room, activity, timer)
+
+
+def switch_to(db: Connection, room: Room, activity: AnyActivity, timer: int = 0) -> Room:
+    """A timer belongs to the activity for which it was set, so it is left behind."""
+    if (leaving := rooms.situation(db, room.code).activity) and not leaving.ended:
+        rooms.change_activity(db, leaving.id, ended=time.time())
+    return stepped(db, room, activity, activity_id=activity.id, timer=timer)
 
 
 def restart(db: Connection, room: Room, activity: AnyActivity) -> Room:
     """The same activity on new rounds. The earlier results stay in the export."""
-    return start(db, room, activity.kind, activity.plan)
+    step = activity.row.lesson_step
+    return start(db, room, activity.kind, activity.plan, lesson_step=step, timer=room.timer)
 
 
 def advance(db: Connection, room: Room, activity: AnyActivity, hands: int | None = None) -> Room:
@@ -106,7 +123,7 @@ def spotlight(db: Connection, room: Room, student_id: str | None, at: int = 0) -
         "step": room.step + 1,
     }
     if row := rooms.situation(db, room.code).activity:
-        changes["deadline"] = deadline_for(room._replace(**changes), activity_of(row))
+        changes |= timers.restarted(room._replace(**changes), activity_of(row))
     return rooms.change(db, room, **changes)
 
 
@@ -115,18 +132,13 @@ def adjust(db: Connection, code: str, **settings: Any) -> Room:
     room, row, _ = rooms.situation(db, code)
     changes = {name: value for name, value in settings.items() if getattr(room, name) != value}
     if row and changes.keys() & {"timer", "paused"}:
-        changes["deadline"] = deadline_for(room._replace(**changes), activity_of(row))
+        changes |= timers.restarted(room._replace(**changes), activity_of(row))
     return rooms.change(db, room, **changes) if changes else room
 
 
 def stepped(db: Connection, room: Room, activity: AnyActivity, **changes: Any) -> Room:
     activity.save(db)
-    deadline = deadline_for(room._replace(paused=False, spotlight=None), activity)
-    return rooms.change(
-        db, room, step=room.step + 1, paused=False, spotlight=None, deadline=deadline, **changes
-    )
-
-
-def deadline_for(room: Room, activity: AnyActivity) -> float | None:
-    running = room.timer and activity.open_round and not room.paused and not room.spotlight
-    return time.time() + room.timer if running else None
+    if activity.row.ended and activity.next_step:  # the room has come back to it
+        rooms.change_activity(db, activity.id, ended=None)
+    changes |= {"step": room.step + 1, "paused": False, "spotlight": None}
+    return rooms.change(db, room, **changes, **timers.restarted(room._replace(**changes), activity))

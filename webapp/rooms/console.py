@@ -1,6 +1,8 @@
 """The instructor's pages: the list of rooms, a room's console, and its projector."""
 
-from flask import Blueprint, Response, redirect, render_template, request, session, url_for
+from functools import partial
+
+from flask import Blueprint, Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection
@@ -9,7 +11,7 @@ from game import Refusal
 from game.levels import LIMITS
 from webapp import streams
 from webapp.errors import Stale, from_htmx, parsed
-from webapp.instructor import require_instructor
+from webapp.instructor import credential, require_instructor
 from webapp.pages import PAGE, page_asked_for
 from webapp.play.settings import level_called
 from webapp.rooms import bots, commands, export, screens
@@ -17,6 +19,7 @@ from webapp.rooms.activities import KINDS
 from webapp.rooms.lessons import running
 from webapp.storage import rooms, store
 from webapp.storage.keys import new_token
+from webapp.submissions import submission_id
 
 blueprint = Blueprint("console", __name__, url_prefix="/teach")
 blueprint.before_request(require_instructor)
@@ -89,7 +92,8 @@ def index() -> str:
 
 @blueprint.post("")
 def open_room() -> ResponseReturnValue:
-    return redirect(url_for(".show", code=store().write(commands.open_room).code), 303)
+    room = store().write(partial(commands.open_room, seed=submission_id()))
+    return redirect(url_for(".show", code=room.code), 303)
 
 
 @blueprint.get("/<code:code>")
@@ -106,7 +110,7 @@ def projector(code: str) -> str:
 def stream(code: str, screen: str) -> Response:
     with store().read() as db:
         rooms.situation(db, code)
-    return streams.subscribe(streams.Viewer(code, screen, session["instructor"]))
+    return streams.subscribe(streams.Viewer(code, screen, credential()))
 
 
 @blueprint.get("/level-settings")
@@ -144,7 +148,7 @@ def step(code: str, command: str) -> ResponseReturnValue:
         elif command == "restart":
             commands.restart(db, room, activity)
         elif command == "back":
-            commands.back(db, room, activity)
+            running.back(db, room, activity)
         elif room.spotlight:
             commands.spotlight(db, room, None)
 
@@ -169,7 +173,9 @@ def rehearse(code: str) -> ResponseReturnValue:
         if count:
             bots.add(db, code, count)
         else:
-            rooms.delete_students(db, code, bot=True)
+            rooms.delete_students(
+                db, code, [bot.id for bot in rooms.students_of(db, code, bot=True)]
+            )
             commands.spotlight(db, room, None)
 
     store().write(job)

@@ -54,5 +54,5 @@ def has_a_seat() -> bool:
     code = (request.view_args or {}).get("code", "")
     with store().read() as db:
         seated = schema.count(db, schema.students, room=code, player=player)
-        proof = instructor.proof_of(token) if token else session.get("instructor", "")
-        return bool(seated) or instructor.accepts(db, proof)
+        teaching = instructor.is_key(db, token) if token else instructor.is_signed_in(db)
+        return bool(seated) or teaching

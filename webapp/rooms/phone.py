@@ -1,5 +1,8 @@
 """A student's pages: joining a room, playing in it, and their seat."""
 
+from functools import partial
+from typing import NamedTuple
+
 from flask import (
     Blueprint,
     get_template_attribute,
@@ -15,15 +18,19 @@ from sqlalchemy import Connection
 from werkzeug.exceptions import Forbidden, NotFound
 
 from game import Refusal
-from webapp import streams
+from webapp import quotas, streams
 from webapp.errors import Stale, from_htmx, parsed
+from webapp.play import actions
 from webapp.play.screen import screen_of
-from webapp.rooms import addresses, attendance, screens, venue  # noqa: F401 - it registers itself
+from webapp.play.venues import VENUES
+from webapp.rooms import addresses, attendance, screens, venue
+from webapp.rooms.activities import activity_of
 from webapp.rooms.activities.selfpaced import SelfPaced
 from webapp.rooms.codes import as_code
 from webapp.security import current_player
-from webapp.storage import rooms, store
+from webapp.storage import picks, rooms, store
 from webapp.storage.games import Game
+from webapp.submissions import arrival_time, delivery
 
 blueprint = Blueprint("phone", __name__)
 
@@ -34,6 +41,11 @@ class Pick(BaseModel):
     choice: FiniteFloat
 
 
+class Stored(NamedTuple):
+    value: float
+    words: str
+
+
 @blueprint.get("/join")
 @blueprint.get("/join/<code:code>")
 def door(code: str = "") -> ResponseReturnValue:
@@ -41,12 +53,12 @@ def door(code: str = "") -> ResponseReturnValue:
     player = current_player()
     try:
         with store().read() as db:
-            seated = code and rooms.situation(db, code, player).student
+            room, _, seated = rooms.situation(db, code, player) if code else (None, None, None)
     except NotFound as error:
         return join_form(code, error.description), 404
     if seated and "personal" not in request.args:
         return redirect(url_for(".show", code=code))
-    return join_form(code)
+    return join_form(code, attendance.LOCKED if room and room.locked and not seated else None)
 
 
 def join_form(code: str, complaint: str | None = None) -> str:
@@ -57,11 +69,14 @@ def join_form(code: str, complaint: str | None = None) -> str:
 def join() -> ResponseReturnValue:
     code, player = as_code(request.form.get("code", "")), current_player()
     personal, remote = request.form.get("personal", "").strip(), addresses.from_another_device()
+    origin = quotas.origin()
     try:
         if personal:
             store().write(lambda db: attendance.reclaim(db, code, player, personal))
         else:
-            store().write(lambda db: attendance.join(db, code, player, remote=remote))
+            store().write(
+                lambda db: attendance.join(db, code, player, origin=origin, remote=remote)
+            )
     except (NotFound, Forbidden) as error:
         return join_form(code, error.description), error.code or 403
     except Refusal as refusal:
@@ -86,21 +101,43 @@ def show(code: str, complaint: str | None = None) -> ResponseReturnValue:
 def stream(code: str) -> ResponseReturnValue:
     player = current_player()
     with store().read() as db:
-        if rooms.situation(db, code, player).student is None:
-            raise Forbidden("You have no seat in this room. Join it first.")
+        student = rooms.situation(db, code, player).student
+    if student is None:
+        raise Forbidden("You have no seat in this room. Join it first.")
+    if not student.seen:
+        store().write(partial(rooms.change_student, student=student, seen=True))
     return streams.subscribe(streams.Viewer(code, "phone", player))
 
 
 @blueprint.post("/rooms/<code:code>/moves")
 def move(code: str) -> ResponseReturnValue:
-    pick, player = parsed(Pick, request.form.to_dict()), current_player()
-    room, activity = store().write(
-        lambda db: attendance.pick(db, code, player, pick.activity, pick.round, pick.choice)
-    )
+    pick, player, sent = parsed(Pick, request.form.to_dict()), current_player(), delivery()
+    made = attendance.Pick(pick.activity, pick.round, pick.choice, arrival_time(), sent.stamp)
+    try:
+        ballot = store().write(lambda db: attendance.pick(db, code, player, made))
+    except Stale:
+        if (stored := stored_pick(code, player, made)) is None:
+            raise
+        if stored.value == made.value:
+            raise Stale(
+                f"Your choice of {stored.words} was saved in time, and it counts."
+            ) from None
+        raise Stale(
+            f"That came too late, so your earlier choice of {stored.words} counts."
+        ) from None
     if not from_htmx():
         return redirect(url_for(".show", code=code), 303)
-    receipt = get_template_attribute("rooms/ballot.html", "receipt")
-    return str(receipt(activity.ballot(room, pick.choice)))
+    return str(get_template_attribute("rooms/ballot.html", "receipt")(ballot, newest=True))
+
+
+def stored_pick(code: str, player: str, made: attendance.Pick) -> Stored | None:
+    """What counts in a round that has closed. The answer to an earlier copy may have been lost."""
+    with store().read() as db:
+        student = attendance.seated(rooms.situation(db, code, player))
+        for row in rooms.activities_of(db, room=code, id=made.activity_id):
+            value = picks.of_student(db, row.id, student.id).get(made.round)
+            return None if value is None else Stored(value, activity_of(row).described(value))
+    return None
 
 
 @blueprint.post("/rooms/<code:code>/play")
@@ -122,6 +159,17 @@ def play(code: str) -> ResponseReturnValue:
         return str(own(game.venue_id, screen_of(db, game)))
 
 
+@blueprint.get("/places/<game_id>")
+def place(game_id: str) -> str:
+    """Where a finished game stands in its class, which changes as others finish."""
+    with store().read() as db:
+        game = actions.own_game(db, game_id)
+        if game.venue != venue.RoomVenue.name or not game.over:
+            raise NotFound
+        details = VENUES[game.venue].details(db, game)
+    return str(get_template_attribute("rooms/activities/selfpaced.html", "news")(game_id, details))
+
+
 @blueprint.errorhandler(Stale)
 def catch_up(stale: Stale) -> ResponseReturnValue:
     """An old screen's button was pressed: say so, and show the room as it is."""
@@ -131,14 +179,16 @@ def catch_up(stale: Stale) -> ResponseReturnValue:
 
 
 @blueprint.get("/rooms/<code:code>/seat")
-def seat(code: str) -> str:
+def seat(code: str) -> ResponseReturnValue:
     with store().read() as db:
         situation = rooms.situation(db, code, current_player())
-    student = attendance.seated(situation)
+    if situation.student is None or situation.student.removed:
+        return redirect(url_for(".show", code=code))
+    student = situation.student
     return render_template(
         "rooms/seat.html",
         code=code,
-        name=student.name,
+        name=student.shown_in(situation.room),
         personal_code=student.personal_code,
         may_rename=situation.room.own_names and not student.name_fixed,
     )

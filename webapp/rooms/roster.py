@@ -1,6 +1,8 @@
 """The instructor's list of a room's students. It is not live, so typing is never disturbed."""
 
 import random
+from collections.abc import Callable
+from functools import partial
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -12,11 +14,25 @@ from webapp.pages import PAGE, page_asked_for
 from webapp.rooms import attendance, commands
 from webapp.rooms.activities import activity_of
 from webapp.rooms.activities.selfpaced import SelfPaced
+from webapp.rooms.codes import searchable
 from webapp.rooms.console import back_to_console
-from webapp.storage import picks, rooms, store
+from webapp.storage import rooms, store
 
 blueprint = Blueprint("roster", __name__, url_prefix="/teach/<code:code>")
 blueprint.before_request(require_instructor)
+
+
+def through_the_api(db: Connection, code: str) -> list[str]:
+    students = rooms.students_of(db, code)
+    return [each.id for each in students if each.player.startswith(attendance.THROUGH_THE_API)]
+
+
+# Seats that can be deleted together.
+GROUPS: dict[str, Callable[[Connection, str], list[str]]] = {
+    "api": through_the_api,
+    "idle": rooms.never_moved,
+}
+AT_ONCE = 50
 
 
 @blueprint.get("/roster")
@@ -27,13 +43,16 @@ def show(code: str) -> str:
         students = rooms.students_of(db, code)
         activity = activity_of(row) if row else None
         outcomes = activity.outcomes(db, students) if activity else {}
-    found = [s for s in students if sought.casefold() in f"{s.name}\n{s.alias}".casefold()]
+        groups = {name: len(members(db, code)) for name, members in GROUPS.items()}
+    key = searchable(sought)
+    found = [s for s in students if key in searchable(s.name) or key in searchable(s.alias)]
     return render_template(
         "rooms/roster.html",
         code=code,
         students=found[PAGE * (page - 1) : PAGE * page],
         outcomes=outcomes,
         replays=activity and activity.replays,
+        groups=groups,
         sought=sought,
         page=page,
         more=len(found) > PAGE * page,
@@ -50,11 +69,11 @@ def change(code: str, student_id: str, action: str) -> ResponseReturnValue:
         if action == "rename":
             return attendance.rename(db, room, found[0], name, vetted=True)
         if action == "delete":
-            rooms.delete_students(db, code, id=student_id)
+            rooms.delete_students(db, code, [student_id])
         else:
             rooms.change_student(db, found[0], removed=action == "remove")
-        if action == "remove" and row and (number := activity_of(row).open_round):
-            picks.withdraw(db, row.id, number, student_id)
+        if action == "remove":
+            attendance.withdraw_open_pick(db, row, found[0])
         if room.spotlight == student_id:
             commands.spotlight(db, room, None)
         else:
@@ -66,6 +85,18 @@ def change(code: str, student_id: str, action: str) -> ResponseReturnValue:
     return redirect(url_for(".show", code=code, name=sought, page=page), 303)
 
 
+@blueprint.post("/groups/<any(api, idle):group>/delete")
+def delete_group(code: str, group: str) -> ResponseReturnValue:
+    """A few seats to a write, so that the class's moves go in between."""
+    store().write(lambda db: commands.spotlight(db, rooms.situation(db, code).room, None))
+    with store().read() as db:
+        ids = GROUPS[group](db, code)
+    for start in range(0, len(ids), AT_ONCE):
+        store().write(partial(rooms.delete_students, code=code, ids=ids[start : start + AT_ONCE]))
+    store().erase(lambda db: rooms.change(db, rooms.situation(db, code).room))
+    return redirect(url_for(".show", code=code), 303)
+
+
 @blueprint.post("/replay")
 def replay(code: str) -> ResponseReturnValue:
     """Put one student's game on the projector: the one named, or one picked at random."""
@@ -75,7 +106,8 @@ def replay(code: str) -> ResponseReturnValue:
         room, row, _ = rooms.situation(db, code)
         activity = activity_of(row) if row else None
         students = rooms.students_of(db, code, removed=False)
-        played = list(activity.outcomes(db, students)) if activity and activity.replays else []
+        outcomes = activity.outcomes(db, students) if activity and activity.replays else {}
+        played = [student for student, outcome in outcomes.items() if outcome.finished]
         if not played or (named and named not in played):
             raise Refusal("There is no game to replay yet.")
         if isinstance(activity, SelfPaced) and activity.plan.setup.source and activity.next_step:

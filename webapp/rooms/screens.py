@@ -17,12 +17,12 @@ from webapp.rooms.activities import AnyActivity, activity_of
 from webapp.rooms.activities.base import PhoneDrawer
 from webapp.rooms.activities.selfpaced import VENUE
 from webapp.rooms.attendance import REMOVED
-from webapp.rooms.lessons.running import Place, place_in
+from webapp.rooms.lessons.running import Place, place_in, step_back
 from webapp.storage import games, picks, rooms, store
 from webapp.storage.rooms import Room, Situation, Student
 from webapp.streams import Viewer
 
-LEADERS, NAMED = 5, 8
+LEADERS, NAMED, AWAITED = 5, 8, 30
 FEW = 50  # up to this many phones are looked up one by one
 
 
@@ -34,12 +34,15 @@ class Header(NamedTuple):
     step: int
     paused: bool
     own_names: bool
+    locked: bool
     seconds: float | None
 
 
 def header_of(room: Room) -> Header:
     left = max(0, round(room.deadline - time.time(), 1)) if room.deadline else None
-    return Header(room.code, room.version, room.step, room.paused, room.own_names, left)
+    return Header(
+        room.code, room.version, room.step, room.paused, room.own_names, room.locked, left
+    )
 
 
 def notice(message: str, link: str | None = None) -> Markup:
@@ -98,7 +101,7 @@ def phones(
         body = activity.resumed(db, student) if activity and resume else None
         if activity and not body:
             body = drawer(student, chosen.get(student.id))
-        drawn: Markup = live(header, seat, student.name, student.personal_code, body)
+        drawn: Markup = live(header, seat, student.shown_in(room), student.personal_code, body)
         return drawn
 
     return [draw(student) for student in students]
@@ -106,7 +109,7 @@ def phones(
 
 def projector(db: Connection, situation: Situation) -> Markup:
     room, row, _ = situation
-    site, present = addresses.site_of(room), rooms.head_count(db, room.code, removed=False)
+    site, present = addresses.site_of(room), rooms.present_count(db, room.code)
     activity = activity_of(row) if row else None
     named = rooms.newest_students(db, room.code, NAMED)
     done = activity.done(db) if activity and present <= NAMED else set()
@@ -162,7 +165,13 @@ class Stage(NamedTuple):
     unfinished: bool
     replays: bool
     scored: bool
+    timed: bool  # a timer would have a round to end
     replaying: bool = False
+
+
+def way_back(db: Connection, activity: AnyActivity, place: Place | None) -> str | None:
+    earlier = place and step_back(db, place, activity)
+    return f"Back: {place.lesson.steps[earlier.at].cues.title}" if place and earlier else None
 
 
 def stage_of(db: Connection, room: Room, activity: AnyActivity, place: Place | None) -> Stage:
@@ -174,10 +183,11 @@ def stage_of(db: Connection, room: Room, activity: AnyActivity, place: Place | N
         activity.awaits,
         activity.choices if activity.takes_hands else (),
         activity.can_repeat,
-        activity.back_step,
+        activity.back_step or way_back(db, activity, place),
         activity.scored and activity.next_step is not None,
         activity.replays,
         activity.scored,
+        activity.open_round is not None or activity.can_repeat,
     )
     if room.spotlight is None:
         return stage
@@ -197,14 +207,17 @@ def stage_of(db: Connection, room: Room, activity: AnyActivity, place: Place | N
 def console(db: Connection, situation: Situation) -> Markup:
     room, row, _ = situation
     activity = activity_of(row) if row else None
-    place = place_in(db, room.code)
+    place, present = place_in(db, room.code), rooms.present(db, room.code)
+    done = activity.done(db) if activity else set()
+    awaited = [each.shown_in(room) for each in present if each.id not in done]
     drawn: Markup = get_template_attribute("rooms/console.html", "live")(
         header_of(room),
         room,
         stage=activity and stage_of(db, room, activity, place),
         place=place,
-        present=rooms.head_count(db, room.code, removed=False),
-        done=activity.done_count(db) if activity else 0,
+        present=len(present),
+        done=len(present) - len(awaited),
+        awaited=awaited[:AWAITED],
         bots=rooms.head_count(db, room.code, bot=True),
         sites=addresses.site_addresses(),
         site=addresses.site_of(room),
@@ -231,9 +244,12 @@ def draw_for_streams(app: Flask, viewers: Sequence[Viewer]) -> list[str]:
         return [
             STAFF[viewer.screen](db, situation)
             if instructor.accepts(db, viewer.identity)
-            else notice("You have been signed out.", url_for("instructor.sign_in_page"))
+            else notice(
+                "You have been signed out.", url_for(PAGES[viewer.screen], code=viewer.room)
+            )
             for viewer in viewers
         ]
 
 
 STAFF = {"projector": projector, "console": console}
+PAGES = {"projector": "console.projector", "console": "console.show"}

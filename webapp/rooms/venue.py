@@ -22,19 +22,31 @@ from webapp.rooms.results import results_so_far
 from webapp.storage import games, rooms
 from webapp.storage.games import Game
 
+# A finished phone asks for its place again, less often in a larger class.
+LEAST_REFRESH_SECONDS, REFRESHES_A_SECOND = 2, 50
+
 
 class RoomVenue(Venue):
     name = VENUE
     label = "in class"
     template = "rooms/activities/selfpaced.html"
+    deletable = False
 
-    def admit(self, db: Connection, game: Game) -> None:
+    def entrance(self, db: Connection, game: Game) -> str | None:
+        code = rooms.situation_around(db, game.venue_id).room.code
+        return url_for("phone.door", code=code, personal=1)
+
+    def admit(self, db: Connection, game: Game, arrived: float) -> None:
         room, row, student = rooms.situation_around(db, game.venue_id, game.player)
         if student is None or student.removed:
             raise Refusal("You are no longer in this room.")
-        if row is None or row.id != game.venue_id or SelfPaced(row).state.closed:
-            raise Stale("This activity has ended.")
-        if room.paused:
+        if row is None or row.id != game.venue_id:
+            (row,) = rooms.activities_of(db, id=game.venue_id)
+        if (ended := SelfPaced(row).ended_at) is not None:
+            if arrived > ended:
+                raise Stale("This activity has ended.")
+            rooms.change(db, room)  # it was waiting its turn, and the results are already showing
+        elif room.paused:
             raise Stale("The room is paused.")
         rooms.pulse(db, room.code)
 
@@ -73,6 +85,7 @@ class RoomVenue(Venue):
             "typical": results.middle or score_of(mine),
             "place": results.ladder.place(rank_key(mine)) if shown["ranked"] else None,
             "again": room and f"{room}/play",
+            "refresh": max(LEAST_REFRESH_SECONDS, results.students // REFRESHES_A_SECOND),
         }
 
     def address(self, db: Connection, game: Game) -> str | None:

@@ -1,27 +1,33 @@
 """A player's own games, wherever they are played."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from sqlalchemy import Connection
 
 from game import Refusal
 from game.levels import Level, level_of
 from game.levels.real import TABLE
-from game.records import Move
+from game.records import Move, Setup
+from webapp import quotas
 from webapp.errors import Stale, from_htmx, status_of
-from webapp.pages import PAGE, page_asked_for, page_or_block
+from webapp.pages import PAGE, go_to, page_asked_for, page_or_block
 from webapp.play import actions, hints
 from webapp.play.fog import in_fog, veiled
 from webapp.play.forms import moment_in, move_in, moves_in
 from webapp.play.scoring import score_of, stars_of
 from webapp.play.screen import screen_of, standing_of
 from webapp.play.stories import Score
-from webapp.play.venues import VENUES
+from webapp.play.venues import VENUES, Venue
 from webapp.play.view import view_of
 from webapp.security import current_player
 from webapp.storage import games, store
 from webapp.storage.games import Game
+from webapp.storage.space import VISITORS_VENUES
+from webapp.submissions import arrival_time, delivery, submission_id
 
 blueprint = Blueprint("games", __name__, url_prefix="/games")
 
@@ -29,10 +35,12 @@ blueprint = Blueprint("games", __name__, url_prefix="/games")
 class Listed(NamedTuple):
     id: str
     level: Level
+    setup: Setup
+    created: float
     played: int
     score: Score | None
     stars: int | None
-    where: str
+    venue: Venue
 
 
 def owned(game_id: str) -> Game:
@@ -61,6 +69,15 @@ def refused(game_id: str, refusal: Refusal, draft: Move | None = None) -> Respon
     return drawn(game_id, kept, str(refusal)), status_of(refusal)
 
 
+def start_game(
+    level: str, setup: Setup, venue: str = Venue.name, like: Game | None = None
+) -> ResponseReturnValue:
+    game = Game(current_player(), level, setup, venue, id=submission_id())
+    quotas.charge_moves(quotas.size_of_rounds(setup, 2))
+    store().write(lambda db: actions.begin(db, game, like))
+    return redirect(url_for("games.show", game_id=game.id), 303)
+
+
 @blueprint.get("")
 def index() -> str:
     page = page_asked_for()
@@ -72,10 +89,12 @@ def index() -> str:
         Listed(
             g.id,
             level_of(g.level, g.setup),
+            g.setup,
+            g.created,
             g.played,
             score_of(g) if g.over else None,
             stars_of(g),
-            VENUES[g.venue].label,
+            VENUES[g.venue],
         )
         for g in found[:PAGE]
     ]
@@ -92,13 +111,26 @@ def show(game_id: str) -> ResponseReturnValue:
 
 @blueprint.post("/<game_id>/moves")
 def move(game_id: str) -> ResponseReturnValue:
+    moment, arrived, resent = moment_in(request.form), arrival_time(), delivery().resent
     draft = None
     try:
         with store().read() as db:
             game = actions.own_game(db, game_id)
-            moment = moment_in(request.form)
-            draft, *more = moves_in(request.form, game.setup.experts)
-            commit = actions.judged(db, game, moment, draft, *more)
+            moves = moves_in(request.form, game.setup.experts)
+            draft = moves[0]
+            commit: Callable[[Connection], object] = (
+                partial(
+                    actions.play_resent,
+                    game_id=game_id,
+                    moment=moment,
+                    moves=moves,
+                    arrived=arrived,
+                )
+                if resent
+                else actions.judged(db, game, moment, moves, arrived)
+            )
+        size = quotas.size_of_rounds(game.setup, len(moves))
+        quotas.charge_moves(size, in_class=game.venue not in VISITORS_VENUES)
         store().write(commit)
     except Refusal as refusal:
         if draft is None:  # the form itself is at fault, so the page keeps what was typed
@@ -140,8 +172,12 @@ def preview(game_id: str) -> str:
 @blueprint.post("/<game_id>/undo")
 def undo(game_id: str) -> ResponseReturnValue:
     game, moment = owned(game_id), moment_in(request.form)
+    if delivery().resent and (moment.round, moment.undos) == (game.played + 2, game.undos - 1):
+        return changed(game_id)  # the copy that was sent first has done it
     try:
-        actions.undo(game, moment, hints.undo_is_hinted(game))
+        if game.over:
+            return go_to(url_for(".show", game_id=hints.undo_finished(game, moment).id))
+        actions.undo(game, moment)
     except Refusal as refusal:
         return refused(game_id, refusal)
     return changed(game_id)
@@ -151,16 +187,15 @@ def undo(game_id: str) -> ResponseReturnValue:
 def again(game_id: str) -> ResponseReturnValue:
     """A new game alone, with the same settings and a new seed."""
     old = owned(game_id)
-    if old.level == TABLE and old.venue != "solo":  # it would show rounds that are still to come
-        raise Refusal("A table that was given to a room can be played only there.")
-    game = store().write(lambda db: actions.begin(db, Game(old.player, old.level, old.setup)))
-    return redirect(url_for(".show", game_id=game.id), 303)
+    if old.level == TABLE and old.venue != "solo":  # its other rows may be a room's future
+        raise Refusal("These rows were given to a room. Its replay lets you play them again.")
+    return start_game(old.level, old.setup)
 
 
 @blueprint.post("/<game_id>/delete")
 def delete(game_id: str) -> ResponseReturnValue:
     game = owned(game_id)
-    if game.venue != "solo":
+    if not VENUES[game.venue].deletable:
         raise Refusal("Only games that you played on your own can be deleted here.")
     store().write(lambda db: games.delete(db, id=game.id))
     return redirect(url_for(".index"), 303)
@@ -172,7 +207,8 @@ def history(game_id: str) -> str:
     with store().read() as db:
         game = actions.own_game(db, game_id)
         last = game.played - PAGE * (page - 1)
-        view, rounds = view_of(db, game), games.rounds_of(db, game, last - PAGE + 1, last)
+        view = view_of(db, game, explained=VENUES[game.venue].explains(db, game))
+        rounds = games.rounds_of(db, game, last - PAGE + 1, last)
     return render_template(
         "solo/history.html",
         view=view,

@@ -1,21 +1,21 @@
 """The home page, each level's settings, and starting a game."""
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from game import Refusal
 from game.levels import LEVELS, LIMITS, SHELVES, Shelf
 from webapp.path import progress
 from webapp.path.chapters import FIRST
-from webapp.play import actions
 from webapp.play.cast import experts_title
 from webapp.play.narration import symbols
 from webapp.play.scoring import is_starred, stars_of
 from webapp.play.settings import level_called, settings_in
+from webapp.play.venues import Rerun
 from webapp.security import current_player
 from webapp.solo import tuning
+from webapp.solo.games import start_game
 from webapp.storage import games, store
-from webapp.storage.games import Game
 
 blueprint = Blueprint("home", __name__)
 blueprint.register_blueprint(tuning.blueprint)
@@ -29,7 +29,7 @@ def best_stars(player: str) -> dict[str, int]:
     starred = {slug: level.setup for slug, level in LEVELS.items() if is_starred(level.setup)}
     best = dict.fromkeys(starred, 0)
     with store().read() as db:
-        for game in games.results(db, player, starred):
+        for game in games.results(db, player, starred, but_not_in=Rerun.name):
             if starred[game.level] == game.setup:
                 best[game.level] = max(best[game.level], stars_of(game) or 0)
     return best
@@ -69,8 +69,6 @@ def start(slug: str) -> ResponseReturnValue:
     try:
         level = level_called(slug)
         setup = level.customised(**settings_in(request.form, level.settings))
-        game = Game(current_player(), slug, setup)
     except Refusal as refusal:
         return settings(slug, str(refusal)), 422
-    store().write(lambda db: actions.begin(db, game))
-    return redirect(url_for("games.show", game_id=game.id), 303)
+    return start_game(slug, setup)

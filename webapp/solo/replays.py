@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from flask import Blueprint, Response, request
+from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
 from game import Refusal, make_learner, simulate
@@ -15,9 +16,11 @@ from webapp.pages import page_or_block
 from webapp.play.cast import Player, cast_of
 from webapp.play.screen import studies_of
 from webapp.play.totals import total_line
+from webapp.play.venues import VENUES, Rerun
 from webapp.play.view import View, as_played, view_of
 from webapp.solo import study
 from webapp.solo.finished import finished_game, frame, player_of, round_asked_for
+from webapp.solo.games import start_game
 from webapp.storage import games, store
 from webapp.storage.games import Game
 
@@ -25,9 +28,9 @@ blueprint = Blueprint("replays", __name__, url_prefix="/replays")
 blueprint.register_blueprint(study.blueprint)
 
 
-def replayed(db: Connection, game: Game, at: int, player: Player) -> View:
+def replayed(db: Connection, game: Game, at: int, player: Player, explained: bool = True) -> View:
     """The view of one round of a finished game."""
-    view = view_of(db, game, at, player=player)
+    view = view_of(db, game, at, player=player, explained=explained)
     if not at:
         return replace(view, sentence="The game is about to begin.")
     return as_played(view, view_of(db, game, at - 1))
@@ -37,15 +40,24 @@ def replayed(db: Connection, game: Game, at: int, player: Player) -> View:
 def show(token: str) -> str:
     with store().read() as db:
         game = finished_game(db, token)
-        view = replayed(db, game, round_asked_for(game.played), player_of(game))
+        explained = VENUES[game.venue].explains(db, game)
+        view = replayed(db, game, round_asked_for(game.played), player_of(game), explained)
     return page_or_block(
         "solo/replay.html",
         "frame",
         view=view,
         last=game.played,
-        studies=studies_of(game),
+        studies=studies_of(game, explained),
         **frame(game),
     )
+
+
+@blueprint.post("/<token>/rerun")
+def rerun(token: str) -> ResponseReturnValue:
+    """The same settings and rounds, for whoever has the link."""
+    with store().read() as db:
+        game = finished_game(db, token)
+    return start_game(game.level, game.setup, Rerun.name, like=game)
 
 
 @blueprint.get("/<token>/rounds.csv")

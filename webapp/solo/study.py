@@ -26,6 +26,7 @@ from webapp.play.proofs import slide_of
 from webapp.play.reviews import reach_chart, slips_of
 from webapp.play.scoring import is_starred, score_of, stars_of
 from webapp.play.stories import story_of
+from webapp.play.venues import VENUES
 from webapp.security import current_player
 from webapp.solo.finished import finished_game, frame, player_of, round_asked_for
 from webapp.storage import games, store
@@ -42,8 +43,11 @@ class Onward(BaseModel):
 
 
 def studied(token: str) -> tuple[Game, list[Round]]:
+    """For the pages that state the guarantee."""
     with store().read() as db:
         game = finished_game(db, token)
+        if not VENUES[game.venue].explains(db, game):
+            abort(403, "This page would give away an answer, so it opens later.")
         return game, games.rounds_of(db, game)
 
 

@@ -41,6 +41,7 @@ class Game:
     cost: float = 0.0
     paid: float = 0.0
     best: float = 0.0
+    hint_shown: bool = False  # for the position that it is in now
     recording: Recording | None = field(default=None, compare=False, repr=False)  # not a column
 
     @property
@@ -94,12 +95,13 @@ def matching(
     return [_game_in(db, row) for row in db.execute(query).all()]
 
 
-def results(db: sa.Connection, player: str, levels: Collection[str]) -> list[Game]:
+def results(db: sa.Connection, player: str, levels: Collection[str], but_not_in: str) -> list[Game]:
     """This player's finished games on these levels: one for each distinct result."""
     result = (games.c.level, games.c.setup, games.c.cost, games.c.best, games.c.hints > 0)
     samples = (
         sa.select(sa.func.min(games.c.id))
         .where(games.c.player == player, games.c.over, games.c.level.in_(list(levels)))
+        .where(games.c.venue != but_not_in)
         .group_by(*result)
     )
     query = _GAMES.where(games.c.id.in_(samples))
@@ -190,18 +192,21 @@ def take_back(db: sa.Connection, game: Game, earlier: Position) -> Game:
 
 
 def count_hint(db: sa.Connection, game: Game) -> None:
+    """Asking again in the same position is the same hint."""
     was = {"game": game.id, "was_played": game.played, "was_undos": game.undos}
-    if not db.execute(_MOVE_ON.values(hints=games.c.hints + 1), was).rowcount:
+    hints = games.c.hints + sa.case((games.c.hint_shown, 0), else_=1)
+    if not db.execute(_MOVE_ON.values(hints=hints, hint_shown=True), was).rowcount:
         raise Stale(MOVED_ON)
 
 
 def copy_opening(db: sa.Connection, source: Game, fresh: Game, last: int) -> Game:
     """Give a game that has just begun the first rounds of another."""
     if by_id(db, source.id) != source:
-        raise Stale("That game has changed. Reload its review.")
+        raise Stale("That game has been deleted.")
+    db.execute(rounds.delete().where(_OF_GAME), {"game": fresh.id})
     kept = [column for column in rounds.c if column is not rounds.c.game_id]
     opening = sa.select(sa.literal(fresh.id), *kept).where(
-        rounds.c.game_id == source.id, rounds.c.number.between(1, last)
+        rounds.c.game_id == source.id, rounds.c.number <= last
     )
     db.execute(rounds.insert().from_select([rounds.c.game_id, *kept], opening))
     return _move_on(db, fresh, position_at(db, source, last), fresh.undos)
@@ -229,6 +234,7 @@ def _add_round(db: sa.Connection, game: Game, latest: Round | None, position: Po
 
 def _move_on(db: sa.Connection, game: Game, position: Position, undos: int) -> Game:
     now = {name: getattr(position, name) for name in ("played", "over", "cost", "paid", "best")}
+    now["hint_shown"] = False
     was = {"game": game.id, "was_played": game.played, "was_undos": game.undos}
     if not db.execute(_MOVE_ON, {**was, **now, "undos": undos}).rowcount:
         raise Stale(MOVED_ON)

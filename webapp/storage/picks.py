@@ -8,9 +8,11 @@ from webapp.storage.schema import picks, standings, students
 
 # SQLite and PostgreSQL spell an upsert alike, but SQLAlchemy has no one way to write it.
 _PICK = sa.text(
-    "INSERT INTO picks (activity_id, round, student_id, value)"
-    " VALUES (:activity, :round, :student, :value)"
-    " ON CONFLICT (activity_id, round, student_id) DO UPDATE SET value = excluded.value"
+    "INSERT INTO picks (activity_id, round, student_id, value, stamp)"
+    " VALUES (:activity, :round, :student, :value, :stamp)"
+    " ON CONFLICT (activity_id, round, student_id)"
+    " DO UPDATE SET value = excluded.value, stamp = excluded.stamp"
+    " WHERE COALESCE(excluded.stamp >= picks.stamp, TRUE)"
 )
 _STAND = sa.text(
     "INSERT INTO standings (activity_id, student_id, standing)"
@@ -19,10 +21,23 @@ _STAND = sa.text(
 )
 
 
-def record(db: sa.Connection, activity_id: str, number: int, student_id: str, value: float) -> None:
-    db.execute(
-        _PICK, {"activity": activity_id, "round": number, "student": student_id, "value": value}
-    )
+def record(
+    db: sa.Connection,
+    activity_id: str,
+    number: int,
+    student_id: str,
+    value: float,
+    stamp: int | None = None,
+) -> float:
+    """Returns the pick that stands: one with an earlier stamp was only slower to arrive."""
+    place = {"activity": activity_id, "round": number, "student": student_id}
+    if db.execute(_PICK, {**place, "value": value, "stamp": stamp}).rowcount:
+        return value
+    return of_student(db, activity_id, student_id, number)[number]
+
+
+def forget_stamps(db: sa.Connection, student_id: str) -> None:
+    db.execute(picks.update().filter_by(student_id=student_id), {"stamp": None})
 
 
 def withdraw(db: sa.Connection, activity_id: str, number: int, student_id: str) -> None:

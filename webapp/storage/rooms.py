@@ -7,12 +7,13 @@ import sqlalchemy as sa
 from flask import abort
 
 from webapp.storage import schema, tapes
-from webapp.storage.schema import activities, count, games, rooms, students
+from webapp.storage.schema import activities, count, games, picks, rooms, students
 from webapp.storage.store import announce
 
 # A change that every screen must show, and one that only the projector and console count.
 CHANGE, PULSE = "change", "pulse"
 
+VACANT = "left:"  # begins the player of a seat whose device has taken another
 NO_ROOM = "There is no room with that code. Check it against the projector."
 
 
@@ -33,6 +34,7 @@ class Room(NamedTuple):
     deadline: float | None = None
     activity_id: str | None = None
     address: str | None = None
+    ticked: float | None = None  # when the server last showed that it could take moves
 
 
 class Student(NamedTuple):
@@ -46,6 +48,8 @@ class Student(NamedTuple):
     bot: bool = False
     removed: bool = False
     name_fixed: bool = False  # the instructor gave it
+    origin: str = ""  # where the seat was taken from: see webapp.rooms.attendance
+    seen: bool = False  # a phone has listened to the room from it
 
     def shown_in(self, room: Room) -> str:
         return self.name if room.own_names else self.alias
@@ -59,6 +63,7 @@ class ActivityRow(NamedTuple):
     state: str
     started: float
     ended: float | None = None
+    lesson_step: int | None = None
 
 
 class Situation(NamedTuple):
@@ -106,8 +111,8 @@ def all_rooms(db: sa.Connection) -> list[Room]:
     return [Room(*row) for row in db.execute(sa.select(rooms).order_by(rooms.c.created.desc()))]
 
 
-def head_counts(db: sa.Connection) -> dict[str, int]:
-    query = sa.select(students.c.room, sa.func.count()).filter_by(removed=False)
+def head_counts(db: sa.Connection, **columns: Any) -> dict[str, int]:
+    query = sa.select(students.c.room, sa.func.count()).filter_by(removed=False, **columns)
     return dict(db.execute(query.group_by(students.c.room)).all())
 
 
@@ -151,7 +156,7 @@ def students_of(
 
 
 def newest_students(db: sa.Connection, code: str, most: int) -> list[Student]:
-    query = sa.select(students).filter_by(room=code, removed=False)
+    query = sa.select(students).filter_by(room=code).where(*_PRESENT)
     return [
         Student(*row) for row in db.execute(query.order_by(students.c.joined.desc()).limit(most))
     ]
@@ -161,14 +166,43 @@ def head_count(db: sa.Connection, code: str, **columns: Any) -> int:
     return count(db, students, room=code, **columns)
 
 
+_PRESENT = ~students.c.removed, ~students.c.player.startswith(VACANT)
+_NEVER_MOVED = (
+    ~sa.exists().where(picks.c.student_id == students.c.id),
+    ~sa.exists().where(games.c.player == students.c.player, games.c.entrant == students.c.id),
+)
+
+
+def present(db: sa.Connection, code: str) -> list[Student]:
+    """Those for whom the room waits, in order of arrival."""
+    query = sa.select(students).filter_by(room=code).where(*_PRESENT).order_by(students.c.joined)
+    return [Student(*row) for row in db.execute(query).all()]
+
+
+def present_count(db: sa.Connection, code: str) -> int:
+    query = sa.select(sa.func.count()).select_from(students).filter_by(room=code).where(*_PRESENT)
+    return db.scalar(query) or 0
+
+
+def never_moved(db: sa.Connection, code: str, most: int | None = None, **columns: Any) -> list[str]:
+    """Their ids, in order of arrival."""
+    query = sa.select(students.c.id).filter_by(room=code, bot=False, **columns).where(*_NEVER_MOVED)
+    return list(db.scalars(query.order_by(students.c.joined).limit(most)))
+
+
+def note_tick(db: sa.Connection, code: str, now: float) -> None:
+    db.execute(rooms.update().filter_by(code=code), {"ticked": now})
+
+
 def change_student(db: sa.Connection, student: Student, **changes: Any) -> None:
     db.execute(students.update().filter_by(id=student.id), changes)
 
 
-def delete_students(db: sa.Connection, code: str, **columns: Any) -> None:
-    leaving = sa.select(students.c.id).filter_by(room=code, **columns)
-    db.execute(games.delete().where(games.c.venue == "room", games.c.entrant.in_(leaving)))
-    db.execute(students.delete().filter_by(room=code, **columns))
+def delete_students(db: sa.Connection, code: str, ids: Collection[str]) -> None:
+    held = sa.select(activities.c.id).filter_by(room=code)
+    theirs = games.c.venue == "room", games.c.venue_id.in_(held), games.c.entrant.in_(ids)
+    db.execute(games.delete().where(*theirs))
+    db.execute(students.delete().filter_by(room=code).where(students.c.id.in_(ids)))
 
 
 def activities_of(db: sa.Connection, **columns: Any) -> list[ActivityRow]:
@@ -178,6 +212,10 @@ def activities_of(db: sa.Connection, **columns: Any) -> list[ActivityRow]:
 
 def change_activity(db: sa.Connection, activity_id: str, **changes: Any) -> None:
     db.execute(activities.update().filter_by(id=activity_id), changes)
+
+
+def forget_lesson_steps(db: sa.Connection, code: str) -> None:
+    db.execute(activities.update().filter_by(room=code), {"lesson_step": None})
 
 
 def insert(db: sa.Connection, record: Room | Student | ActivityRow) -> None:

@@ -68,6 +68,7 @@ games = sa.Table(
     required("cost", sa.Double),
     required("paid", sa.Double),
     required("best", sa.Double),
+    required("hint_shown", sa.Boolean, server_default=sa.false()),
     sa.Index("games_by_player", "player", "created"),
     sa.Index("games_by_venue", "venue", "venue_id", "entrant"),
 )
@@ -103,6 +104,7 @@ rooms = sa.Table(
     sa.Column("deadline", sa.Double),
     sa.Column("activity_id", sa.Text),
     sa.Column("address", sa.Text),
+    sa.Column("ticked", sa.Double),
 )
 
 students = sa.Table(
@@ -118,6 +120,9 @@ students = sa.Table(
     required("bot", sa.Boolean),
     required("removed", sa.Boolean),
     required("name_fixed", sa.Boolean, server_default=sa.false()),
+    required("origin", sa.Text, server_default=""),
+    required("seen", sa.Boolean, server_default=sa.true()),
+    sa.Index("students_by_origin", "room", "origin"),
     sa.Index("students_by_player", "room", "player", unique=True),
     sa.Index("students_by_name", "room", "name", unique=True),
     sa.Index("students_by_code", "room", "personal_code", unique=True),
@@ -133,6 +138,7 @@ activities = sa.Table(
     required("state", sa.Text),
     required("started", sa.Double),
     sa.Column("ended", sa.Double),
+    sa.Column("lesson_step", sa.Integer),
     sa.Index("activities_by_room", "room", "started"),
 )
 
@@ -143,6 +149,7 @@ picks = sa.Table(
     sa.Column("round", sa.Integer, primary_key=True),
     belongs_to("student_id", "students.id", primary_key=True),
     required("value", sa.Double),
+    sa.Column("stamp", sa.BigInteger),  # the order in which one browser's picks were made
     sa.Index("picks_by_student", "student_id", "activity_id", "round", "value"),
     sqlite_with_rowid=False,
 )

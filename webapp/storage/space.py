@@ -9,9 +9,10 @@ from flask import Flask, abort, request
 from webapp.storage import Store, games, schema, store, tables
 
 GIGABYTE = 10**9
+CROWDED = 4 * GIGABYTE  # past this, visitors' quotas shrink: see webapp.quotas
 # Past the first, play outside a class stops. Past the second, only the instructor can write.
-VISITORS_LIMIT, CLASSES_LIMIT = 4 * GIGABYTE, 20 * GIGABYTE
-VISITORS_VENUES = ("solo", "path")
+VISITORS_LIMIT, CLASSES_LIMIT = 10 * GIGABYTE, 20 * GIGABYTE
+VISITORS_VENUES = ("solo", "path", "rerun")
 CLASS_BLUEPRINTS = ("phone", "api", "homework")
 FULL = "This server has run out of room, so nothing new can be saved. Please tell whoever runs it."
 AT_ONCE = 100
@@ -23,12 +24,17 @@ def size_of(kept: Store, moment: int) -> int:
         return kept.backend.size(db)
 
 
+def size_now(kept: Store) -> int:
+    """Bytes in use, at most five seconds ago."""
+    return size_of(kept, int(time.monotonic() / 5))
+
+
 def install(app: Flask) -> None:
     @app.before_request
     def refuse_when_full() -> None:
         if request.method != "POST" or not request.endpoint:
             return
-        size = size_of(store(), int(time.monotonic() / 5))
+        size = size_now(store())
         if size > VISITORS_LIMIT and size > limit_for_request():
             abort(503, FULL)
 

@@ -53,6 +53,7 @@ class Outcome(NamedTuple):
     score: float | None = None  # what they are ranked on
     place: int | None = None
     words: str | None = None  # the score, where cost and regret are not the student's own
+    finished: bool = True
 
     @property
     def shown(self) -> str:
@@ -61,6 +62,10 @@ class Outcome(NamedTuple):
     @property
     def figures(self) -> tuple[float | None, ...]:
         return self.played, self.cost, self.regret, self.score, self.place
+
+
+def count_placed(outcomes: Mapping[str, Outcome]) -> int:
+    return sum(outcome.place is not None for outcome in outcomes.values())
 
 
 class Activity(ABC, Generic[Plan, State]):

@@ -57,7 +57,7 @@ def class_chart(db: Connection, game: Game, view: View, height: int) -> Markup:
     algorithms = actions.referee_of(game).algorithms
     lines = [
         charts.Line(
-            short_title(algorithm.title),
+            short_title(algorithm.title) + ", expected" * algorithm.randomized,
             RIVAL_COLOURS.get(name, "ink"),
             [(p.played, p.algorithms[name].expected) for p in positions],
             dashed=True,

@@ -6,6 +6,8 @@ from sqlalchemy import Connection
 from game.records import Position
 from webapp import charts
 from webapp.numbers import amount
+from webapp.play.actions import referee_of
+from webapp.play.cast import learner_label
 from webapp.storage import games
 from webapp.storage.games import Game
 
@@ -41,6 +43,10 @@ def duel_chart(db: Connection, game: Game, best: str, height: int) -> Markup:
     curve = games.curve(db, game, game.played)
     lines = [
         charts.Line(best, "best", [(point.number, point.best) for point in curve]),
-        charts.Line("Learner", "learner", [(point.number, point.cost) for point in curve]),
+        charts.Line(
+            learner_label(referee_of(game)),
+            "learner",
+            [(point.number, point.cost) for point in curve],
+        ),
     ]
     return race_chart(lines, game, height)

@@ -1,5 +1,6 @@
 """Any solo level, each student in a game of their own with its own seed."""
 
+import time
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
@@ -16,13 +17,14 @@ from game.records import Round, Setup
 from game.referee import Referee
 from webapp.data import credit_for
 from webapp.play import actions, dealing
-from webapp.play.cast import STUDENT, expert_noun
+from webapp.play.cast import STUDENT, expert_noun, learner_label
+from webapp.play.fog import in_fog
 from webapp.play.scoring import has_hidden_sequence, score_of
 from webapp.play.screen import screen_of
 from webapp.play.stories import Score, story_of
 from webapp.play.units import Units, units_of
 from webapp.play.venues import VENUES
-from webapp.rooms.activities.base import MoveRow, Outcome, PhoneDrawer
+from webapp.rooms.activities.base import MoveRow, Outcome, PhoneDrawer, count_placed
 from webapp.rooms.activities.levelled import OfLevel
 from webapp.rooms.spread import Ladder, histogram
 from webapp.solo.replays import replayed
@@ -35,6 +37,7 @@ VENUE, MOST_TRIES = "room", 50
 
 class Running(BaseModel):
     closed: bool = False
+    closed_at: float = 0
 
 
 @lru_cache(maxsize=64)
@@ -89,12 +92,16 @@ class SelfPaced(OfLevel[Running]):
     def back_step(self) -> str | None:
         return "Reopen the games" if self.state.closed else None
 
+    @property
+    def ended_at(self) -> float | None:
+        return self.state.closed_at if self.state.closed else self.row.ended
+
     def begin(self, db: Connection) -> None:
         if self.plan.setup.source:
             dealing.reserved(db, self.row, self.plan.setup)
 
     def advance(self, db: Connection, hands: int | None = None) -> None:
-        self.state.closed = True
+        self.state = Running(closed=True, closed_at=time.time())
 
     def go_back(self) -> None:
         self.state.closed = False
@@ -116,7 +123,7 @@ class SelfPaced(OfLevel[Running]):
             raise Refusal(f"{MOST_TRIES} tries is the most in one activity.")
         level, setup = self.plan.level, self.plan.setup
         game = Game(student.player, level, setup, VENUE, self.id, student.id)
-        VENUES[VENUE].admit(db, game)
+        VENUES[VENUE].admit(db, game, time.time())
         return actions.begin(db, game)
 
     @property
@@ -127,8 +134,7 @@ class SelfPaced(OfLevel[Running]):
         return games.entrants(db, venue=VENUE, venue_id=self.id, over=True)
 
     def done_count(self, db: Connection) -> int:
-        gone = rooms.students_of(db, self.row.room, removed=True)
-        return len(self.done(db) - {student.id for student in gone})
+        return len(self.done(db) & {student.id for student in rooms.present(db, self.row.room)})
 
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:
         level, card = self.level, self.macro("phone")
@@ -136,8 +142,8 @@ class SelfPaced(OfLevel[Running]):
         if not self.state.closed:
             return lambda student, pick: card(self.id, level, address)
         outcomes = self.outcomes(db, rooms.students_of(db, room.code, removed=False))
-        ended = self.macro("ended")
-        return lambda student, pick: ended(level, outcomes.get(student.id), len(outcomes))
+        ended, among = self.macro("ended"), count_placed(outcomes)
+        return lambda student, pick: ended(level, outcomes.get(student.id), among)
 
     def resumed(self, db: Connection, student: Student) -> Markup | None:
         tries = [] if self.state.closed else self.tries(db, entrant=student.id, limit=1)
@@ -155,11 +161,12 @@ class SelfPaced(OfLevel[Running]):
             ends = games.latest_positions(db, venue=VENUE, venue_id=self.id, over=True)
             tallies = [ends[game.id].algorithms for game in finished]
             algorithms = referee.algorithms.items()
-            rivals = [(a.title, fmean(t[name].expected for t in tallies)) for name, a in algorithms]
+            rivals = [(a, fmean(t[name].expected for t in tallies)) for name, a in algorithms]
         return self.macro("projector")(
             self.level,
             goal=story_of(referee).goal(),
             noun=expert_noun(self.plan.setup),
+            who="The class" if referee.board.seat == "learner" else learner_label(referee),
             credit=credit_for(self.plan.setup),
             units=units_of(self.plan.setup),
             rounds=self.plan.setup.rounds,
@@ -181,7 +188,7 @@ class SelfPaced(OfLevel[Running]):
         counted, gone = self.counted(db, students), {s.id for s in students if s.removed}
         units = units_of(self.plan.setup)
         ladder = Ladder(rank_key(game) for who, game in counted.items() if who not in gone)
-        return {
+        return self.unfinished(db, students) | {
             who: Outcome(
                 game.played,
                 units.value(game.cost, game.played),
@@ -192,6 +199,20 @@ class SelfPaced(OfLevel[Running]):
             )
             for who, game in counted.items()
             for score in [score_of(game)]
+        }
+
+    def unfinished(self, db: Connection, students: list[Student]) -> dict[str, Outcome]:
+        """How far each student's longest unfinished game got. It has no score and no place."""
+        wanted, units = {student.id for student in students}, units_of(self.plan.setup)
+        return {
+            game.entrant: Outcome(
+                game.played,
+                units.value(game.cost, game.played),
+                None if in_fog(game) else units.value(game.regret),
+                finished=False,
+            )
+            for game in sorted(self.tries(db, over=False), key=lambda game: game.played)
+            if game.played and game.entrant in wanted
         }
 
     def moves(self, db: Connection, students: list[Student]) -> Iterator[tuple[Student, MoveRow]]:

@@ -7,10 +7,10 @@ from sqlalchemy import Connection
 
 from game import Refusal
 from webapp.rooms import commands
-from webapp.rooms.activities import AnyActivity
+from webapp.rooms.activities import KINDS, AnyActivity, activity_of
 from webapp.rooms.lessons.reader import Cues, Lesson, read_lesson
-from webapp.storage import lessons
-from webapp.storage.rooms import Room
+from webapp.storage import lessons, rooms
+from webapp.storage.rooms import ActivityRow, Room
 
 
 class Place(NamedTuple):
@@ -39,10 +39,12 @@ def place_in(db: Connection, code: str) -> Place | None:
 
 def load(db: Connection, room: Room, text: str) -> None:
     lessons.replace(db, lessons.Stored(room.code, text, 0, time.time()))
+    rooms.forget_lesson_steps(db, room.code)
     go_to(db, room, 0)
 
 
-def go_to(db: Connection, room: Room, index: int) -> None:
+def go_to(db: Connection, room: Room, index: int, as_left: ActivityRow | None = None) -> None:
+    """Start a step afresh, or take it up `as_left`."""
     place = place_in(db, room.code)
     if place is None or not 0 <= index < len(place.lesson.steps):
         raise Refusal("The lesson has no such step.")
@@ -50,13 +52,50 @@ def go_to(db: Connection, room: Room, index: int) -> None:
     began = time.time() - 60 * place.now.minutes if place.at == 0 < index else place.began
     lessons.change(db, room.code, step=index, began=began)
     step = place.lesson.steps[index]
-    commands.start(db, room, step.cues.kind, step.plan)
+    if as_left:
+        commands.switch_to(db, room, activity_of(as_left))
+    else:
+        commands.start(db, room, step.cues.kind, step.plan, lesson_step=index)
 
 
 def click(db: Connection, room: Room, activity: AnyActivity, hands: int | None) -> None:
     """The one key: through the activity and, once that is over, to the lesson's next step."""
     place = place_in(db, room.code)
     if place and place.next and activity.next_step is None and room.spotlight is None:
-        go_to(db, room, place.at + 1)
+        # A step that began after this one was left by the back key, and carries on.
+        held = last_held(db, room.code, place.at + 1)
+        go_to(
+            db, room, place.at + 1, held if held and held.started > activity.row.started else None
+        )
     else:
         commands.click(db, room, activity, hands)
+
+
+def last_held(db: Connection, code: str, index: int) -> ActivityRow | None:
+    return next(reversed(rooms.activities_of(db, room=code, lesson_step=index)), None)
+
+
+class Earlier(NamedTuple):
+    at: int
+    as_left: ActivityRow | None
+
+
+def step_back(db: Connection, place: Place, activity: AnyActivity) -> Earlier | None:
+    """Where the back key leads. It neither leaves a game in the middle nor starts a new one."""
+    index = place.at if activity.row.lesson_step is None else place.at - 1
+    under_way = activity.scored and activity.next_step and activity.state != activity.state_shape()
+    if index < 0 or under_way:
+        return None
+    held = last_held(db, activity.row.room, index)
+    is_game = KINDS[place.lesson.steps[index].cues.kind].scored
+    return Earlier(index, held) if held or not is_game else None
+
+
+def back(db: Connection, room: Room, activity: AnyActivity) -> None:
+    """The back key: through the activity and then to the step before. Nothing played is lost."""
+    place = place_in(db, room.code)
+    within = room.spotlight or activity.back_step
+    if not within and place and (earlier := step_back(db, place, activity)):
+        go_to(db, room, *earlier)
+    else:
+        commands.back(db, room, activity)

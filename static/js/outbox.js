@@ -1,0 +1,215 @@
+// The one queue for moves, bets and written answers. What is entered stays in the browser's
+// storage, and is sent again, until the server has said that it is saved or refused.
+//
+// A form joins with data-queue, which says what a second entry does while one is waiting:
+//   first   it is turned away, since it would be a move in a round that nobody has seen yet
+//   latest  it replaces the one that is waiting
+//   text    the same, on each keystroke, and a refused text is kept
+//   taps    it lines up behind the others, and they travel together
+// Forms with the same data-slot share one place in the queue.
+{
+  const STORED = "arena-outbox:";
+  const TIMEOUT_MS = 10000;
+  const RETRY_MS = 1000;
+  const SLOW_MS = 700;
+  const TYPING_MS = 700;
+  const FLASH_MS = 2500;
+  const KEPT_MS = 30 * 24 * 3600 * 1000;
+  const MOST_TAPS = 100; // in one request
+  const MOST_KEEPALIVE = 30000; // a browser sends only 64 KB on behalf of a closed page
+
+  const entries = new Map();
+  const timers = new Map();
+  const receipts = new WeakMap(); // what each said before it said "Sending"
+  const status = document.getElementById("outbox");
+  const thisPage = Math.random().toString(36).slice(2);
+  let lastStamp = 0;
+  let flash = null;
+
+  const queuedForms = () => [...document.querySelectorAll("form[data-queue]")];
+  const slotOf = (form) => form.dataset.slot ?? form.action;
+  const formOf = (entry) => queuedForms().find((form) => slotOf(form) === entry.slot);
+  const isCurrent = (entry) => entries.get(entry.slot) === entry;
+
+  function keep(entry) {
+    entries.set(entry.slot, entry);
+    try {
+      localStorage.setItem(STORED + entry.slot, JSON.stringify(entry));
+    } catch {} // with its storage full, the page can still send
+  }
+
+  function forget({ slot, stamp }) {
+    entries.delete(slot);
+    // Another tab may have put a newer entry there.
+    const stored = JSON.parse(localStorage.getItem(STORED + slot));
+    if (stored?.stamp <= stamp) localStorage.removeItem(STORED + slot);
+  }
+
+  function enter(form, button, delay = 0) {
+    const { queue, lastRound } = form.dataset;
+    const waiting = entries.get(slotOf(form));
+    if (waiting && queue === "first") {
+      clearTimeout(flash);
+      flash = setTimeout(() => ((flash = null), paint()), FLASH_MS);
+      status.textContent = "That tap was not played, because the last one was still on its way.";
+      return;
+    }
+    if (waiting && queue === "taps") {
+      if (waiting.round + waiting.taps.length <= lastRound) waiting.taps += button.value;
+      return keep(waiting);
+    }
+    const fields = new URLSearchParams(new FormData(form));
+    if (button?.name) fields.append(button.name, button.value);
+    const entry = {
+      queue,
+      slot: slotOf(form),
+      action: form.action,
+      fields: String(fields),
+      button: button?.id,
+      page: location.href,
+      sender: waiting?.sender ?? thisPage,
+      stamp: (lastStamp = Math.max(Date.now(), lastStamp + 1)),
+      ...(queue === "taps" && { round: Number(fields.get("round")), taps: button.value }),
+    };
+    notice.replaceChildren();
+    keep(entry);
+    if (!delay) send(entry);
+    else if (!timers.has(entry.slot)) sendLater(entry.slot, delay);
+    paint();
+    setTimeout(paint, SLOW_MS + delay);
+  }
+
+  function sendLater(slot, delay) {
+    const due = () => (timers.delete(slot), entries.has(slot) && send(entries.get(slot)));
+    timers.set(slot, setTimeout(due, delay));
+  }
+
+  async function send(entry) {
+    clearTimeout(timers.get(entry.slot));
+    timers.delete(entry.slot);
+    const body = new URLSearchParams(entry.fields);
+    const taps = entry.taps?.slice(0, MOST_TAPS);
+    const { stamp, sender, sent: resent = false } = entry;
+    const extras = { stamp, sender, resent, age: Math.max(0, Date.now() - stamp) };
+    for (const pair of Object.entries({ ...extras, ...(taps && { taps, round: entry.round }) })) {
+      body.set(...pair);
+    }
+    const attempt = (entry.attempt = (entry.attempt ?? 0) + 1);
+    keep(Object.assign(entry, { sent: true, refusal: null }));
+    const reply = await post(entry.action, body);
+    if (!isCurrent(entry) || entry.attempt !== attempt) return;
+    // Our pages all have this header. A Wi-Fi's sign-in page or a proxy's error has not.
+    if (!reply?.headers.has("Referrer-Policy") || reply.status > 500) {
+      entry.trouble = reply?.refusal ?? "There is no connection.";
+      sendLater(entry.slot, RETRY_MS * (1 + Math.random()));
+    } else if (reply.ok && entry.taps?.length > taps?.length) {
+      entry.round += taps.length;
+      send(Object.assign(entry, { taps: entry.taps.slice(taps.length), sent: false, trouble: null }));
+      show(entry, reply);
+    } else {
+      const refusal = reply.ok ? null : (reply.refusal ?? "The server refused that.");
+      if (refusal && entry.queue === "text") keep(Object.assign(entry, { refusal, trouble: null }));
+      else forget(entry);
+      show(entry, { ...reply, refusal });
+    }
+    paint();
+  }
+
+  async function post(action, body) {
+    try {
+      const response = await fetch(action, {
+        method: "POST",
+        body,
+        headers: { "HX-Request": "true", ...JSON.parse(document.body.getAttribute("hx-headers")) },
+        keepalive: String(body).length < MOST_KEEPALIVE,
+        signal: AbortSignal.timeout(TIMEOUT_MS),
+      });
+      const [{ ok, status, headers }, html] = [response, await response.text()];
+      const page = ok ? null : new DOMParser().parseFromString(html, "text/html");
+      const refusal = page?.querySelector("[data-refusal]")?.dataset.refusal;
+      return { ok, status, headers, html, refusal };
+    } catch {
+      return null;
+    }
+  }
+
+  function show(entry, { headers, html, refusal }) {
+    const form = formOf(entry);
+    const receipt = form?.querySelector(".receipt");
+    if (form && headers.has("HX-Redirect")) return location.assign(headers.get("HX-Redirect"));
+    if (form && !headers.has("HX-Retarget")) {
+      const target = form.closest("[hx-target]").getAttribute("hx-target");
+      const how = { swapStyle: receipt ? "outerHTML" : "morph", settleDelay: 0 };
+      return htmx.swap(target, html, how, { contextElement: document.body });
+    }
+    if (!refusal) return;
+    if (receipts.has(receipt)) receipt.replaceWith(receipts.get(receipt));
+    announce(refusal);
+    htmx.trigger(document.body, "outbox:refused");
+  }
+
+  // An update from the server redraws the forms, so this runs again after each.
+  function paint() {
+    const waiting = [...entries.values()].filter((entry) => !entry.refusal);
+    for (const form of queuedForms()) {
+      const entry = waiting.find(({ slot }) => slot === slotOf(form));
+      const receipt = form.querySelector(".receipt");
+      form.classList.toggle("htmx-request", Boolean(entry));
+      if (entry && receipt) {
+        if (!receipts.has(receipt)) receipts.set(receipt, receipt.cloneNode(true));
+        Object.assign(receipt.dataset, { keep: "always", button: entry.button ?? "" });
+        receipt.className = "receipt pending";
+        say(receipt, entry.trouble ? "Not saved yet. Trying again…" : "Saving…");
+      }
+      const chosen = receipt ? receipt.dataset.button : entry?.queue === "first" && entry.button;
+      for (const button of form.querySelectorAll(".move")) {
+        if (chosen) button.setAttribute("aria-pressed", button.id === chosen);
+        else button.removeAttribute("aria-pressed");
+      }
+    }
+    const trouble = waiting.find((entry) => entry.trouble)?.trouble;
+    const isSlow = ({ queue, stamp }) => queue === "first" && Date.now() - stamp >= SLOW_MS;
+    if (flash) return;
+    if (trouble) say(status, `${trouble} What you entered is kept, and will be sent.`);
+    else say(status, waiting.some(isSlow) ? "Sending…" : "");
+  }
+
+  // A screen reader would repeat words that are set again.
+  function say(element, words) {
+    if (element.textContent !== words) element.textContent = words;
+  }
+
+  function sendAll() {
+    for (const entry of entries.values()) if (!entry.refusal) send(entry);
+  }
+
+  // Typed text goes back in its box and is tried again. Its owner's other pages point to it.
+  function resume(entry) {
+    const box = entry.queue === "text" && formOf(entry)?.querySelector("textarea");
+    const owner = document.querySelector("[data-owner]")?.dataset.owner;
+    if (box) box.value = new URLSearchParams(entry.fields).get(box.name);
+    if (box || !entry.refusal) send(entry);
+    else if (owner && entry.slot.startsWith(owner)) announce(entry.refusal, entry.page);
+  }
+
+  document.addEventListener("submit", (event) => {
+    if (!event.target.dataset.queue) return;
+    event.preventDefault();
+    enter(event.target, event.submitter);
+  });
+
+  document.addEventListener("input", ({ target: { form } }) => {
+    if (form?.dataset.queue === "text") enter(form, null, TYPING_MS);
+  });
+
+  document.addEventListener("htmx:afterSettle", paint);
+  document.addEventListener("visibilitychange", sendAll); // also the last event before a page closes
+  window.addEventListener("online", sendAll);
+
+  for (const key of Object.keys(localStorage).filter((key) => key.startsWith(STORED))) {
+    const entry = JSON.parse(localStorage.getItem(key));
+    if (Date.now() - entry.stamp > KEPT_MS) forget(entry);
+    else resume(entry);
+  }
+  paint();
+}
