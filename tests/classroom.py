@@ -15,6 +15,11 @@ def rows_of(response):
     return list(csv.DictReader(io.StringIO(response.text.removeprefix("\ufeff"))))
 
 
+def in_background(app, work, code):
+    with app.test_request_context():
+        return work(code)
+
+
 class Instructor(Visitor):
     """Signs in and opens a room."""
 

@@ -82,6 +82,13 @@ def teacher(app):
 
 
 @pytest.fixture
+def commute(teacher):
+    """An instructor whose class is in round 1 of a lock-step game."""
+    teacher.begin("lockstep", level="commute", rounds=5)
+    return teacher
+
+
+@pytest.fixture
 def own_server(new_database):
     """A real server that a test may kill and restart."""
     with Server(new_database()) as server:

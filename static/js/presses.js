@@ -64,8 +64,12 @@
   document.addEventListener("htmx:afterSettle", guard);
   guard();
 
-  // Or the space bar, meant to scroll, would press the button that was last clicked.
-  document.addEventListener("click", ({ target, detail }) => detail && target.closest("button")?.blur());
+  // A clicked button takes no focus, or the space bar, meant to scroll, would press it again.
+  document.addEventListener("mousedown", (event) => {
+    if (!event.target.closest("button")) return;
+    event.preventDefault();
+    document.activeElement.blur();
+  });
 
   // An element's data-key lists the keys that press it.
   document.addEventListener("keydown", (event) => {
@@ -75,8 +79,8 @@
       (event.key === "Enter" && focused.matches("a, button, summary")) ||
       (event.key === " " && focused.matches("button, summary, input")) ||
       (event.key.startsWith("Arrow") && focused.matches("[type=range], .scroll"));
-    // A browser would press the form's first button, which on a board is a move.
-    if (event.key === "Enter" && focused.matches(".board input")) event.preventDefault();
+    // Enter confirms what was set. A browser would press the form's first button, which is a move.
+    if (event.key === "Enter" && focused.matches(".board input")) return event.preventDefault();
     if (typing || native || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
     const key = event.key === " " ? "Space" : event.key;
     const control = document.querySelector(`[data-key~="${CSS.escape(key)}"]`);

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.browser.driving import PHONE
+from tests.browser.hall import Hall
 from tests.support import Server
 
 # Chromium draws its toolbar as web pages, even headless, which more than doubles a context's cost.
@@ -52,3 +53,8 @@ def device(browser, server):
 @pytest.fixture
 def page(device):
     return device()
+
+
+@pytest.fixture
+def hall(device):
+    return Hall(device)

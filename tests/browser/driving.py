@@ -54,3 +54,34 @@ def assert_fits(page, selector=".moves"):
     page.evaluate("document.fonts.ready")
     bottom = page.eval_on_selector(selector, "e => e.getBoundingClientRect().bottom + scrollY")
     assert bottom <= page.viewport_size["height"], f"{page.title()} ends at {bottom}"
+
+
+class SlowLink:
+    """Holds a page's POST requests on their way, until the test lets them through."""
+
+    def __init__(self, page):
+        self.page, self.held = page, []
+        page.route("**", self.hold)
+
+    def hold(self, route):
+        self.held.append(route) if route.request.method == "POST" else route.fallback()
+
+    def wait_for(self, count):
+        for _ in range(1500):
+            if len(self.held) >= count:
+                return self.held[count - 1]
+            self.page.wait_for_timeout(10)
+        raise AssertionError(f"{len(self.held)} requests came, not {count}")
+
+    def lose_the_answer(self):
+        route = self.wait_for(1)
+        route.fetch()
+        route.abort()
+        self.held.remove(route)
+
+    def clear(self):
+        """The newest arrives first."""
+        held, self.held = self.held, []
+        for route in reversed(held):
+            route.fulfill(response=route.fetch())
+        self.page.unroute("**")

@@ -64,7 +64,6 @@ class Hall:
     def press(self, label):
         """A console button that moves the room on, and the projector following it."""
         step = int(self.console.get_attribute("#live", "data-moment"))
-        self.console.evaluate("lastAdvance = -BOUNCE_MS")  # rather than wait out the guard
         self.console.get_by_role("button", name=label).press("Enter")
         for page in (self.console, self.projector):
             page.wait_for_selector(f'#live[data-moment="{step + 1}"]')
@@ -80,4 +79,9 @@ class Hall:
 
 def pick(phone, choice):
     phone.click(f"#move-{choice}")
+    expect(phone.locator(".receipt.stored")).to_have_attribute("data-button", f"move-{choice}")
     expect(phone.locator(f"#move-{choice}")).to_have_attribute("aria-pressed", "true")
+
+
+def on_round(phone, number, **options):
+    expect(phone.locator(".heading .round")).to_contain_text(f"Round {number}/", **options)

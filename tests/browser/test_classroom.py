@@ -4,17 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import assert_accessible, assert_fits, move, scores, switch_on
-from tests.browser.hall import Hall, pick
+from tests.browser.hall import Hall, on_round, pick
 from tests.support import Server
-
-
-@pytest.fixture
-def hall(device):
-    return Hall(device)
-
-
-def on_round(phone, number, **options):
-    expect(phone.locator(".heading .round")).to_contain_text(f"Round {number}/", **options)
 
 
 def test_lock_step(hall):
@@ -191,18 +182,20 @@ def test_phones_carry_on_after_the_server_is_killed_and_the_qr_code_leads_to_it(
         pick(phone, 2)
         server.kill()
         phone.click("#move-0")
-        expect(phone.locator("#notice")).to_contain_text("No answer")
+        expect(phone.locator(".receipt")).to_contain_text("Not saved yet")
         server.start()
-        expect(phone.locator("#notice")).to_be_empty()
+        expect(phone.locator(".receipt")).to_contain_text("Saved: Lake Road")
         hall.press("Reveal round 1")
-        expect(phone.locator("#sentence")).to_contain_text("Hill Pass cost you")
+        expect(phone.locator("#sentence")).to_contain_text("Lake Road cost you")
         assert hall.scanned() == [f"http://arena.test:8000/join/{hall.code}"]
         expect(hall.projector.locator(".invitation")).to_contain_text("arena.test:8000/join")
 
 
-def test_starting_another_activity_asks_first_if_this_one_is_unfinished(device):
-    hall, asked = Hall(device), []
-    hall.begin("lockstep", "commute")
-    hall.console.on("dialog", lambda question: (asked.append(question.message), question.dismiss()))
-    hall.console.click("#start-lockstep form > .button")
-    assert len(asked) == 1 and asked[0].startswith("Leave the activity in progress?")
+def test_a_finished_students_place_changes_as_others_pass_them(hall):
+    first, second = hall.phone(), hall.phone()
+    hall.begin("selfpaced", "optimist-pessimist", rounds=1)
+    for phone, label in ((first, 0), (second, 1)):
+        phone.click("#begin")
+        move(phone, label)
+        expect(phone.locator("#place")).to_contain_text("place 1 of")
+    expect(first.locator("#place")).to_contain_text("place 2 of 2")

@@ -14,7 +14,8 @@ PLAY_ALL = """async (moves) => {
   for (const [up, button] of moves) {
     document.querySelectorAll("[name=up]").forEach((box, i) => (box.checked = up.includes(i)));
     await new Promise((done) => {
-      document.addEventListener("htmx:afterRequest", () => setTimeout(done), { once: true });
+      document.addEventListener("htmx:afterSettle", () => setTimeout(done), { once: true });
+      setTimeout(done, 15000);
       document.getElementById(`move-${button}`).click();
     });
   }

@@ -79,9 +79,10 @@ def test_a_game_survives_a_killed_server(device, own_server):
     move(page, 1)
     own_server.kill()
     page.click("#move-0")
-    expect(page.locator("#notice")).to_contain_text("No answer from the server")
+    expect(page.locator("#outbox")).to_contain_text("There is no connection")
     own_server.start()
-    move(page, 0)
+    played(page, 2)
+    expect(page.locator("#outbox")).to_be_empty()
     assert scores(page) == (2, 1, 1)
 
 

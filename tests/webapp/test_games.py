@@ -1,6 +1,7 @@
 import csv
 import io
 import re
+import time
 
 import pytest
 
@@ -107,13 +108,18 @@ def test_the_csv_holds_every_round(visitor):
     assert [float(row["cost: Main Street"]) for row in rows] == [0.3, 0, 0]
 
 
-def test_a_replay_shows_only_finished_games_and_never_the_games_own_address(visitor):
+def test_a_replay_never_shows_a_stranger_the_games_own_address(app, visitor):
     game = visitor.start("optimist-pessimist", rounds=1)
     replay = replay_of(visitor.move(game, 1, label=1).text)
-    assert game not in visitor.get(replay).text
+    assert game not in Visitor(app).get(replay).text
     assert visitor.get(f"{replay}?round=2").status_code == 422
-    visitor.post(f"{game}/undo", round=2)
-    assert visitor.get(replay).status_code == 404
+
+
+def test_your_games_shows_each_games_date_and_settings(visitor):
+    visitor.start("weighted-majority", experts=5, epsilon=0.25)
+    page = visitor.get("/games").text
+    assert "5 advisors" in words(page) and "ε = 0.25" in words(page)
+    assert time.strftime("%Y", time.gmtime()) in words(page)
 
 
 def test_a_replay_gives_weights_and_shares_from_the_same_moment(visitor):

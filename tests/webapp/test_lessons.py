@@ -181,3 +181,17 @@ def test_setting_homework_redraws_the_last_slide(teacher):
     teacher.press("jump", to=22)
     before, homework = student.screen, Homework(teacher)
     assert homework.link not in before and homework.link in student.screen
+
+
+def test_the_back_key_returns_to_a_slide_and_loses_nothing(teacher):
+    load(teacher, LESSON)
+    (student,) = teacher.admit()
+    teacher.press()
+    student.pick(2)
+    teacher.press("back")
+    assert "Hello" in teacher.projector
+    teacher.press()
+    assert "Saved: Hill Pass" in words(student.screen)
+    teacher.press()
+    teacher.press("back"), teacher.press()
+    assert [(row["activity"], row["choice"]) for row in teacher.export()] == [("1", "2")]

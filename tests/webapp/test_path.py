@@ -54,13 +54,13 @@ def carry_on(visitor):
         ("tempting-bound", "Hardly any", "in 3 rounds: M = 3, where you allowed 2", "It survived"),
     ],
 )
-def test_replies_follow_the_play_and_the_bet(visitor, slug, answer, at_best, at_gentlest):
+def test_replies_follow_the_play_and_the_bet(app, visitor, slug, answer, at_best, at_gentlest):
     right = [option.label for option in CHAPTERS[slug].bet.options].index(answer)
     play(visitor, slug, BEST_PLAY[slug])
     said = told(visitor, slug, right)
     assert "You win the bet" in said and at_best in said and at_gentlest not in said
 
-    play(visitor, slug, GENTLEST_PLAY[slug])
+    play(visitor := Visitor(app), slug, GENTLEST_PLAY[slug])
     wrong = (right + 1) % 3
     said = told(visitor, slug, wrong)
     assert at_gentlest in said and at_best not in said
@@ -111,17 +111,42 @@ def test_regret_of_every_sign(traffic, cost, answer, reply):
     assert reply in str(reveal.scenes[0])
 
 
-def test_tuning_by_hand(visitor):
+def test_tuning_by_hand(app, visitor):
     for epsilon in dial.STOPS:
         visitor.post("/learn/tune/play", epsilon=epsilon)
         remark = "Too sleepy" if epsilon < 0.1 else "Too jumpy" if epsilon > 0.1 else "That’s par"
         assert remark in visitor.get("/learn/tune/play").text
     assert "You found ε = 0.1" in told(visitor, "tune")
-    visitor.post("/learn/tune")
+    visitor = Visitor(app)
     visitor.post("/learn/tune/play", epsilon=0.9)
     said = told(visitor, "tune")
     assert "Your best try was ε = 0.9" in said and "0.03 that wins" in said
     assert "You win the bet" in said
+
+
+def test_opening_the_tuning_chapter_again_keeps_the_tries(visitor):
+    for epsilon in (0.9, 0.01):
+        visitor.post("/learn/tune/play", epsilon=epsilon)
+    page = visitor.get(visitor.post("/learn/tune").location).text
+    assert page.count(">regret <") == 2
+
+
+def test_the_first_answer_to_a_bet_stands(visitor):
+    play(visitor, "halving", BEST_PLAY["halving"])
+    right = [option.label for option in CHAPTERS["halving"].bet.options].index("19")
+    for option in ((right + 1) % 3, right):
+        assert "You win the bet" not in told(visitor, "halving", option)
+    assert "and lost. The first answer stands" in words(visitor.get("/learn/halving/bet").text)
+
+
+def test_a_finished_game_has_its_review_replay_and_csv(visitor):
+    play(visitor, "halving", BEST_PLAY["halving"])
+    told(visitor, "halving")
+    page = visitor.get("/learn/halving/play").text
+    links = re.findall(r'href="(/replays/[^"]+)"[^>]*>(Review|Replay|CSV)<', page)
+    assert {name: visitor.get(link).status_code for link, name in links} == dict.fromkeys(
+        ("Review", "Replay", "CSV"), 200
+    )
 
 
 @pytest.mark.parametrize("rounds", [4, 100, 1000])
@@ -153,7 +178,7 @@ def test_carrying_on(app, visitor):
     assert carry_on(visitor) == "/learn/halving/bet"
     assert visitor.get("/learn/halving/reveal/1").location == "/learn/halving/bet"
     told(visitor, "halving")
-    assert carry_on(visitor) == "/learn/iterated-majority"
+    assert carry_on(visitor) == "/learn/unpredictable"
     assert "finished 1 of 10 chapters and won 1 bet" in visitor.get("/learn/free-play").text
     assert Visitor(app).get("/learn/halving/reveal/1").location == "/learn/halving"
 

@@ -1,29 +1,17 @@
 """The ways in which classroom games fail, as far as they can be seen without a browser."""
 
 import re
-import time
 from html import unescape
 from pathlib import Path
 
 import pytest
 from markupsafe import escape
 
-from tests.classroom import Student, field
+from tests.classroom import Student, field, in_background
 from tests.support import HTMX, KEY, Visitor, shown, words
 from webapp.rooms import addresses, attendance, bots, chores, codes
 from webapp.rooms.spread import binned, histogram
 from webapp.storage import picks, rooms
-
-
-@pytest.fixture
-def commute(teacher):
-    teacher.begin("lockstep", level="commute", rounds=5)
-    return teacher
-
-
-def in_background(app, work, code):
-    with app.test_request_context():
-        return work(code)
 
 
 def test_only_the_key_opens_or_runs_rooms(app, commute):
@@ -149,17 +137,6 @@ def test_a_show_of_hands_plays_for_a_room_without_phones(commute):
     assert commute.do("next", step=commute.step, hands=9).status_code == 422
 
 
-def test_the_servers_deadline_rules(app, commute, monkeypatch):
-    (student,) = commute.admit()
-    commute.do("settings", timer=30)
-    assert in_background(app, chores.reveal_when_due, commute.code) > 0
-    screen, later = student.screen, time.time() + 31
-    monkeypatch.setattr(time, "time", lambda: later)
-    assert "Time was up" in student.pick(0, screen).text
-    in_background(app, chores.reveal_when_due, commute.code)
-    assert field(student.screen, "round") == "2"
-
-
 def test_a_pause_stops_moves_and_the_timer(commute):
     (student,) = commute.admit()
     commute.do("settings", timer=30, paused=1)
@@ -173,7 +150,7 @@ def test_reveal_when_all_have_moved_waits_for_all(app, commute):
     commute.do("settings", auto_reveal=1)
     for student, expected in zip(students, "12", strict=True):
         student.pick(0)
-        in_background(app, chores.reveal_when_due, commute.code)
+        in_background(app, chores.keep_time, commute.code)
         assert field(student.screen, "round") == expected
 
 

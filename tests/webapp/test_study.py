@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from game.levels import LEVELS
+from tests.classroom import rows_of
 from tests.support import HTMX, Visitor, shown, words
 from webapp.play import solving
 from webapp.play.scoring import has_hidden_sequence, score_of
@@ -50,9 +51,50 @@ def test_a_hint_outlasts_undo(visitor):
     assert (hinted.count(" checked"), 'data-played="0"' in hinted) == (4, True)
     assert visitor.post(f"{game}/hint", HTMX, round=2).status_code == 409
     fooled(visitor, game, [[0]])
-    visitor.post(f"{game}/undo", round=2)
+    game = visitor.post(f"{game}/undo", round=2).location
     page = fooled(visitor, game, PERFECT_HALVING)
     assert (stars_on(page), shown(page, "hints")) == ([2], "with 1 hint")
+
+
+def test_a_position_has_one_hint_and_it_goes_with_the_next_move(visitor):
+    game = visitor.start("halving")
+    for _ in range(3):
+        assert "Hint:" in visitor.post(f"{game}/hint", HTMX, round=1).text
+    assert not re.search("Hint:|data-hinted", fooled(visitor, game, PERFECT_HALVING[:1]))
+    visitor.post(f"{game}/hint", HTMX, round=2)
+    assert shown(fooled(visitor, game, PERFECT_HALVING[1:], first=2), "hints") == "with 2 hints"
+
+
+def test_undo_leaves_a_finished_game_with_its_stars_and_its_link(app, visitor):
+    game = visitor.start("halving")
+    replay = replay_of(fooled(visitor, game, PERFECT_HALVING))
+    rounds = visitor.get(f"{replay}/rounds.csv").text
+    fresh, twice = (visitor.post(f"{game}/undo", round=4, once="x").location for _ in range(2))
+    assert game != fresh == twice
+    assert replay_of(fooled(visitor, fresh, [[0, 1]], first=3) + fooled(visitor, fresh, [[0]], 4))
+    assert Visitor(app).get(f"{replay}/rounds.csv").text == rounds
+    assert stars_on(visitor.get(game).text) == [3]
+
+
+@pytest.mark.parametrize("level", ["commute", "flights"])
+def test_a_shared_game_can_be_played_again_on_the_same_rounds_and_unranked(app, visitor, level):
+    def costs(player, game, road):
+        page = [player.move(game, number, choice=road) for number in (1, 2, 3)][-1].text
+        rows = rows_of(player.get(f"{replay_of(page)}/rounds.csv"))
+        return page, [[row[name] for name in row if name.startswith("cost:")] for row in rows]
+
+    page, first = costs(visitor, visitor.start(level, rounds=3), 0)
+    friend = Visitor(app)
+    assert f'action="{replay_of(page)}/rerun"' in friend.get(replay_of(page)).text
+    page, second = costs(friend, friend.post(f"{replay_of(page)}/rerun").location, 1)
+    assert first == second and len(first) == 3
+
+
+def test_playing_a_shared_game_again_earns_no_stars(app, visitor):
+    replay, friend = replay_of(fooled(visitor, visitor.start("halving"), [[0]])), Visitor(app)
+    page = fooled(friend, friend.post(f"{replay}/rerun").location, PERFECT_HALVING)
+    assert (shown(page, "cost"), stars_on(page)) == ("3", [])
+    assert sum(stars_on(friend.get("/").text) + stars_on(friend.get("/games").text)) == 0
 
 
 def test_review_finds_the_slip_and_playing_on_counts_as_hinted(app, visitor):
@@ -71,7 +113,7 @@ def test_review_finds_the_slip_and_playing_on_counts_as_hinted(app, visitor):
 def test_undoing_after_the_review_counts_as_hinted(visitor, read, stars):
     game = visitor.start("halving")
     visitor.get(replay_of(fooled(visitor, game, [[0]])) + read)
-    visitor.post(f"{game}/undo", round=2)
+    game = visitor.post(f"{game}/undo", round=2).location
     assert stars_on(fooled(visitor, game, PERFECT_HALVING)) == [stars]
 
 

@@ -110,7 +110,7 @@ def play_resent(
     """
     game = games.by_id(db, game_id) or abort(404, "That game has been deleted.")
     stored = games.rounds_of(db, game, moment.round, moment.round + len(moves) - 1)
-    if moment.undos != game.undos or not all(map(is_made_by, stored, moves)):
+    if moment.undos not in (None, game.undos) or not all(map(is_made_by, stored, moves)):
         raise Stale(games.MOVED_ON)
     if len(stored) < len(moves) and not (stored and game.over):
         moment = Moment(round=moment.round + len(stored))

@@ -2,14 +2,13 @@
 
 from typing import NamedTuple
 
-from flask import Blueprint, render_template
+from flask import Blueprint, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
 from webapp.instructor import require_instructor
-from webapp.rooms import attendance
 from webapp.rooms.activities import AnyActivity, activity_of
-from webapp.rooms.activities.base import Outcome
+from webapp.rooms.activities.base import Outcome, count_placed
 from webapp.rooms.activities.bet import Bet
 from webapp.rooms.export import held
 from webapp.rooms.results import outcomes_of
@@ -48,17 +47,18 @@ def of_class(code: str) -> ResponseReturnValue:
 
 
 @blueprint.get("/rooms/<code:code>/results")
-def of_student(code: str) -> str:
+def of_student(code: str) -> ResponseReturnValue:
     with store().read() as db:
-        situation = rooms.situation(db, code, current_player())
-        student, room = attendance.seated(situation), situation.room
+        room, _, student = rooms.situation(db, code, current_player())
+        if student is None or student.removed:
+            return redirect(url_for("phone.show", code=code))
         activities = map(activity_of, rooms.activities_of(db, room=code))
         entries = [entry_of(db, each, student, room.version) for each in activities if each.scored]
     return render_template(
         "rooms/results.html",
         code=code,
         created=room.created,
-        name=student.name,
+        name=student.shown_in(room),
         entries=[each for each in entries if each.outcome or each.game_ids or each.bets],
     )
 
@@ -70,4 +70,6 @@ def entry_of(db: Connection, activity: AnyActivity, student: Student, version: i
         return Entry(activity.export_title, bets=said, answer=activity.shown_answer)
     own = games.matching(db, venue="room", venue_id=activity.id, entrant=student.id)
     outcomes = outcomes_of(db, activity, version)
-    return Entry(activity.title, outcomes.get(student.id), len(outcomes), tuple(g.id for g in own))
+    return Entry(
+        activity.title, outcomes.get(student.id), count_placed(outcomes), tuple(g.id for g in own)
+    )
