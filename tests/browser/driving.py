@@ -9,6 +9,18 @@ PHONE = {"width": 360, "height": 640}
 LAPTOP = {"width": 1280, "height": 720}
 PROJECTOR = {"width": 1920, "height": 1080}
 
+# A whole game in one call: a trip to the browser for each click would double the walk's time.
+PLAY_ALL = """async (moves) => {
+  for (const [up, button] of moves) {
+    document.querySelectorAll("[name=up]").forEach((box, i) => (box.checked = up.includes(i)));
+    await new Promise((done) => {
+      document.addEventListener("htmx:afterSettle", () => setTimeout(done), { once: true });
+      setTimeout(done, 15000);
+      document.getElementById(`move-${button}`).click();
+    });
+  }
+}"""
+
 expect.set_options(timeout=15_000)
 
 
@@ -27,6 +39,10 @@ def move(page, button):
     before = int(page.get_attribute("#game", "data-played"))
     page.dispatch_event(f"#move-{button}", "click")
     played(page, before + 1)
+
+
+def play_all(page, moves):
+    page.evaluate(PLAY_ALL, moves)
 
 
 def switch_on(page, numbers):

@@ -15,7 +15,7 @@ def test_the_keyboard_redraws_and_the_address_follows(device):
     expect(page.locator("#results")).to_contain_text("13.41")
     page.get_by_label("Drag ε").press("End")
     expect(page).to_have_url(re.compile("epsilon=0.99"))
-    expect(page.get_by_role("status")).to_contain_text("AdaHedge ends lowest")
+    expect(page.locator("#said")).to_contain_text("AdaHedge ends lowest")
     expect(page.get_by_label("Drag ε")).to_be_focused()
     assert_accessible(page)
     page.get_by_role("radio", name="Regret").press("ArrowRight")

@@ -77,6 +77,8 @@ def test_the_whole_lesson_with_bots_and_two_phones(device):
         hall.assert_legible()
         if repetitive:
             hall.console.wait_for_selector(f'#live[data-moment="{moment(hall)}"]')
+            if hall.console.locator(".unfinished").count():
+                hall.console.once("dialog", lambda question: question.accept())
             hall.press("Skip to it")
         elif label:
             press_the_key(hall)

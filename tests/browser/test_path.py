@@ -4,22 +4,11 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.driving import LAPTOP, assert_accessible, assert_fits, played
+from tests.browser.driving import LAPTOP, assert_accessible, assert_fits, play_all, played
 from tests.path import BEST_PLAY
 from webapp.path.chapters import CHAPTERS
 
 COMMUTE = [((), day % 4) for day in range(10)]
-# A whole game in one call: a trip to the browser for each click would double the walk's time.
-PLAY_ALL = """async (moves) => {
-  for (const [up, button] of moves) {
-    document.querySelectorAll("[name=up]").forEach((box, i) => (box.checked = up.includes(i)));
-    await new Promise((done) => {
-      document.addEventListener("htmx:afterSettle", () => setTimeout(done), { once: true });
-      setTimeout(done, 15000);
-      document.getElementById(`move-${button}`).click();
-    });
-  }
-}"""
 
 
 def follow(page, selector="#forward"):
@@ -44,7 +33,7 @@ def play(page, slug):
         page.keyboard.type("du" * 20)
         played(page, 40)
     else:
-        page.evaluate(PLAY_ALL, COMMUTE if slug == "regret" else BEST_PLAY[slug])
+        play_all(page, COMMUTE if slug == "regret" else BEST_PLAY[slug])
     assert_fits(page, "#next-steps")
 
 
