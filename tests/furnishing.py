@@ -93,4 +93,6 @@ def hand_in(db, code, count):
         for part in SEARCHES:
             work.record_trial(db, pupil, part, 0.1, 20)
         for task in TASKS:
-            work.put_answer(db, pupil, task, "Because the weight shrinks. " * 10)
+            homework.put_answer(
+                db, homework.Answer(pupil.id, task, "Because the weight shrinks. " * 10)
+            )

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 
@@ -9,8 +10,10 @@ from game.records import Move
 from game.referee import Referee
 from game.solver import has_par, solve
 from game.solver.attack import attack
-from tests.classroom import rows_of
+from tests.classroom import field, rows_of
 from tests.support import HTMX, Visitor
+from webapp import submissions
+from webapp.homework import deadlines
 from webapp.homework.tasks import PARTS, TASKS
 from webapp.storage import games
 from webapp.storage.homework import students_of
@@ -59,6 +62,12 @@ def good_epsilon(rounds):
     return f"{3 / rounds**0.5:.2g}"
 
 
+def stop_clock(monkeypatch, moment):
+    """For deadlines and for the arrival of requests. Cookies keep the real time."""
+    for module in (deadlines, submissions):
+        monkeypatch.setattr(module, "time", SimpleNamespace(time=lambda: moment))
+
+
 def ones(bits):
     return [index for index, bit in enumerate(bits or ()) if bit]
 
@@ -93,6 +102,12 @@ class Homework:
         """The address of the page for the student who counts under this name."""
         listing = self.teacher.get(self.page, query_string={"name": name}).text
         return re.findall(r'href="([^"]+/students/[^"]+)"', listing)[-1]
+
+    def sheet_of(self, pupil):
+        return f"{self.page}/students/{pupil.student.id}"
+
+    def merge(self, kept, other):
+        return self.teacher.post(f"{self.sheet_of(kept)}/merge", other=other.student.id)
 
     def admit(self, name, **fields):
         pupil = Pupil(self)
@@ -143,5 +158,10 @@ class Pupil(Visitor):
         response = self.try_epsilon(part, good_epsilon(PARTS[part].rounds))
         assert "close enough" in response.text
 
-    def answer(self, task, text, headers=HTMX):
-        return self.post(f"{self.link}/tasks/{task}/answer", headers, answer=text)
+    def answer(self, task, text, headers=HTMX, **fields):
+        return self.post(f"{self.link}/tasks/{task}/answer", headers, answer=text, **fields)
+
+    def writing_page(self, task, sender):
+        """What a task's page, opened now, sends with each copy of its answer."""
+        page = self.get(f"{self.link}/tasks/{task}").text
+        return {"sender": sender, **{name: field(page, name) for name in ("sheet", "basis")}}

@@ -17,14 +17,14 @@ from tests.classroom import Instructor
 from tests.homework import Homework
 from tests.support import KEY
 from webapp.app import create_app
-from webapp.homework import identity
+from webapp.homework import capacity, identity
 from webapp.homework.parts import Search
 from webapp.homework.tasks import FALSE_BOUND, tasks_of
 from webapp.storage import Store, homework, schema
 from webapp.storage.games import Game
 from webapp.storage.keys import new_token
 
-SIZES = (30, 1000, identity.MOST_STUDENTS)
+SIZES = (30, 1000, capacity.MOST_FROM_ONE_ORIGIN)
 ANSWER = "Each mistake removes half of the advisors, and one is left. " * 5
 
 

@@ -6,9 +6,9 @@ from datetime import UTC, datetime
 
 import pytest
 
+from game.learners import LEARNERS
 from game.records import Move
-from tests.classroom import field
-from tests.homework import Homework, Pupil, good_epsilon, next_move
+from tests.homework import Homework, Pupil, good_epsilon, next_move, stop_clock
 from tests.support import HTMX, shown, words
 from webapp.homework import deadlines, latest_assignment, work
 from webapp.homework.tasks import PARTS
@@ -26,7 +26,7 @@ def homework(teacher):
 @pytest.fixture
 def pass_deadline(monkeypatch):
     moment = deadlines.from_field(DEADLINE, "UTC")
-    return lambda: monkeypatch.setattr(deadlines, "now", lambda: moment)
+    return lambda: stop_clock(monkeypatch, moment)
 
 
 def replay_of(pupil, game):
@@ -101,6 +101,7 @@ def test_nothing_counts_after_the_deadline_until_it_is_extended(homework, pass_d
     assert words(shown(ada.get(homework.link).text, "due")).endswith("12:00 UTC · 10 days left")
     assert homework.gradebook()["ada"]["extended_to"] == "2090-01-20 12:00:00+00:00"
     assert bob.answer("halving", "Late").status_code == 409
+    assert "all tasks" in bob.post(f"{homework.link}/parts/leader/play").text
     homework.change(deadline=LATER)
     assert bob.answer("halving", "In time").status_code == 200
 
@@ -132,22 +133,34 @@ def test_hints_cost_no_points_and_starting_over_does_not_hide_them(homework):
     game = ada.open("halving")
     assert "Hint:" in ada.post(f"{game}/hint", HTMX, round=1).text
     ada.send(game, 1, next_move(ada.store, game))
-    assert ada.open("halving", afresh=1) != game
+    assert ada.open("halving", afresh=1) == game
+    assert 'data-played="0"' in ada.get(game, headers=HTMX).text
     ada.solve("halving")
     row = homework.gradebook()["ada"]
     assert (row["points"], row["hints"]) == ("1", "1")
 
 
-def test_an_old_tab_overwrites_neither_a_newer_answer_nor_another_students(homework):
-    ada, bob = homework.admit("ada"), homework.admit("bob")
-    task = f"{homework.link}/tasks/halving"
-    old = {"answer": "Old", "basis": field(ada.get(task).text, "basis")}
-    ada.answer("halving", "New"), bob.answer("halving", "Bob’s")
-    assert ada.post(f"{task}/answer", **old).status_code == 409
-    assert bob.post(f"{task}/answer", **old, replace=1).status_code == 409
-    assert [row["answer: halving"] for row in homework.gradebook().values()] == ["New", "Bob’s"]
-    ada.post(f"{task}/answer", **old, replace=1)
-    assert homework.gradebook()["ada"]["answer: halving"] == "Old"
+@pytest.mark.parametrize("hints", ["on", None])
+@pytest.mark.parametrize("part", ["halving", "weighted-majority", "dice"])
+def test_no_page_of_a_game_states_the_guarantee_before_the_deadline(
+    teacher, pass_deadline, hints, part
+):
+    homework = Homework(teacher, deadline=DEADLINE, zone="UTC", hints=hints)
+    ada = homework.admit("ada")
+    replay = replay_of(ada, game := ada.solve(part))
+    ends = ("", "?round=1", "/review", "/rounds.csv", "/against", "/proof", "/fast-forward")
+    pages = [homework.link + game, f"{game}/history", *(replay + end for end in ends)]
+    formula = LEARNERS[ada.variant(part).setup.learner].guarantee
+
+    def telling(reader):
+        texts = {page: html.unescape(reader.get(page).text) for page in pages}
+        return {page for page, text in texts.items() if formula in text or "Guarantee" in text}
+
+    assert telling(ada) == telling(teacher) == set()
+    opened = {ada.get(replay + end).status_code for end in ("", "/review", "/rounds.csv")}
+    assert opened == {200 if hints else 403}
+    pass_deadline()
+    assert telling(ada) >= {homework.link + game, replay}
 
 
 def test_a_refused_answer_is_handed_back_and_the_saved_one_stays(homework, pass_deadline):

@@ -9,12 +9,12 @@ from sqlalchemy import event
 
 from tests.benchmarks.homework import fill
 from tests.classroom import field
-from tests.homework import Homework, Pupil, next_move
+from tests.homework import Homework, Pupil, next_move, stop_clock
 from tests.support import shown, words
-from webapp.homework import identity, progress, tries
+from webapp import quotas
+from webapp.homework import deadlines, identity, progress, tries
 from webapp.homework.tasks import CHALLENGES, TASKS
-from webapp.homework.work import put_answer
-from webapp.storage.homework import students_of
+from webapp.storage.homework import Answer, put_answer, students_of
 
 
 @pytest.fixture
@@ -32,6 +32,8 @@ def test_a_personal_code_carries_a_game_to_another_device(homework):
     phone.send(game, 1, next_move(phone.store, game))
     assert laptop.post(homework.link, personal="WRONG").status_code == 422
     laptop.post(homework.link, personal=phone.personal_code.lower())
+    assert laptop.open("halving") == game
+    assert phone.send(game, 2, next_move(phone.store, game)).status_code == 200
     assert laptop.solve("halving") == game
     assert points(phone) == points(laptop) == "1 of 7 points"
 
@@ -46,12 +48,12 @@ def test_resetting_a_code_or_signing_out_closes_the_work_to_that_browser(homewor
     ada = homework.admit("ada")
     code, game = ada.personal_code, ada.open("halving")
     ada.post(f"{homework.link}/leave")
-    assert ada.get(game).status_code == 404
+    assert ada.get(game).location.startswith(f"{homework.link}?next=")
     ada.post(homework.link, personal=code)
     assert ada.open("halving") == game
     homework.teacher.post(f"{homework.sheet('ada')}/reset")
-    assert ada.get(game).status_code == 404
-    assert ada.get(f"{homework.link}/tasks/halving").location == homework.link
+    assert ada.send(game, 1, next_move(ada.store, game)).status_code == 404
+    assert ada.get(f"{homework.link}/tasks/halving").location.startswith(f"{homework.link}?next=")
     assert ada.post(homework.link, personal=code).status_code == 422
     sheet = homework.teacher.get(homework.sheet("ada")).text
     ada.post(homework.link, personal=re.search(r'"personal-code">([^<]+)', sheet)[1])
@@ -71,13 +73,119 @@ def test_taking_an_id_first_neither_locks_its_owner_out_nor_shows_their_work(hom
     assert points(squatter) == "0 of 7 points"
     assert "Not Ada" in squatter.get(f"{homework.link}/tasks/halving").text
 
-    (row,) = homework.gradebook().values()
-    assert (row["points"], row["claims"], row["answer: halving"]) == ("1", "2", "Ada’s own")
     assert "1 name to settle" in homework.teacher.get(homework.page).text
-    sheet = homework.teacher.get(homework.sheet("ab123")).text
-    other = re.search(r'href="([^"]+)">Other sheet', sheet)[1]
-    homework.teacher.post(f"{other}/rename", name="Somebody else")
+    homework.teacher.post(f"{homework.sheet_of(squatter)}/rename", name="Somebody else")
+    row = homework.gradebook()["ab123"]
+    assert (row["points"], row["claims"], row["answer: halving"]) == ("1", "1", "Ada’s own")
+
+
+def test_a_clean_sheet_under_anothers_name_does_not_change_their_row(homework):
+    ada = homework.admit("Ada")
+    ada.answer("halving", "Mine")
+    before = homework.gradebook()["Ada"]
+    impostor = homework.admit("ADA", afresh=1)
+    impostor.solve("halving")
+    impostor.answer("halving", "Rude"), impostor.answer("leader", "Ruder")
+    assert homework.gradebook() == {"Ada": before | {"claims": "2"}}
+    listing = words(homework.teacher.get(f"{homework.page}/answers/halving").text)
+    assert re.search("Ada Mine ADA a later sheet, not in the gradebook . Rude", listing)
+    assert ['id="unsettled"' in each.get(ada.link).text for each in (ada, impostor)] == [
+        False,
+        True,
+    ]
+
+    homework.merge(homework.admit("ada", afresh=1), ada)
+    assert homework.gradebook()["ada"]["answer: halving"] == "Mine"
+
+
+@pytest.mark.parametrize("apostrophe", "\u2019\u2018\u02bc\u00b4`")
+def test_any_apostrophe_gives_the_same_name(homework, apostrophe):
+    homework.admit("O'Brien")
+    assert "already started" in Pupil(homework).post(homework.link, name=f"O{apostrophe}Brien").text
+
+
+def test_a_search_ignores_accents(homework):
+    for name in ("Zoë O’Brien", "Joe", "王芳"):
+        homework.admit(name)
+    for sought, found in (("zoe o'b", "Zoë O’Brien"), ("JÖE", "Joe"), ("王", "王芳")):
+        page = homework.teacher.get(homework.page, query_string={"name": sought}).text
+        assert re.findall(r'/students/[^"]+"><bdi>([^<]+)', page) == [found]
+
+
+def test_an_extension_covers_every_sheet_of_the_student(teacher, monkeypatch):
+    homework = Homework(teacher, deadline="2090-01-10T12:00", zone="UTC")
+    sheets = [homework.admit("ada"), homework.admit("ada", afresh=1), homework.admit("adda")]
+    teacher.post(f"{homework.sheet_of(sheets[1])}/extend", deadline="2090-01-20T12:00")
+    teacher.post(f"{homework.sheet_of(sheets[2])}/rename", name="Ada")
+    sheets += [homework.admit("ada", afresh=1), homework.admit("bob")]
+    stop_clock(monkeypatch, deadlines.from_field("2090-01-15T12:00", "UTC"))
+    assert [each.answer("halving", "Hm").status_code for each in sheets] == [200] * 4 + [409]
+    teacher.post(f"{homework.sheet_of(sheets[0])}/extend", deadline="")
+    assert {each.answer("halving", "More").status_code for each in sheets} == {409}
+
+
+def test_a_name_page_left_open_never_opens_the_next_students_sheet(homework):
+    browser = Pupil(homework)
+    left_open = field(browser.get(homework.link).text, "once")
+    browser.post(homework.link, name="Bob", once="another page")
+    bobs = browser.personal_code
+    same_name = browser.post(homework.link, name="Bob", once=left_open)
+    assert (same_name.status_code, bobs in same_name.text) == (422, False)
+    for _ in range(2):  # a double click
+        assert browser.post(homework.link, name="Ada", once=left_open).status_code == 303
+    assert browser.student.name == "Ada"
     assert [row["claims"] for row in homework.gradebook().values()] == ["1", "1"]
+    browser.post(f"{homework.link}/leave")
+    assert browser.post(homework.link, name="Ada", once=left_open).status_code == 422
+
+
+def test_a_task_page_left_open_does_nothing_on_the_next_students_sheet(homework):
+    browser = homework.admit("ada")
+    old = browser.writing_page("epsilon", "a")
+    browser.post(homework.link, name="bob")
+    assert browser.answer("epsilon", "Ada’s", **old, stamp=1).status_code == 403
+    for action in ("short/try", "halving/play"):
+        door = browser.post(f"{homework.link}/parts/{action}", epsilon=0.3, **old).location
+        assert 'name="personal"' in browser.get(door).text
+    row = homework.gradebook()["bob"]
+    assert (row["points"], row["answer: epsilon"]) == ("0", "")
+
+
+def test_the_code_leads_back_only_to_a_page_of_this_site(homework):
+    code, other = homework.admit("ada").personal_code, Pupil(homework)
+    assert other.post(f"{homework.link}?next=//example.org", personal=code).location == other.link
+
+
+def test_a_move_that_was_judged_before_a_merge_is_played(homework, monkeypatch):
+    kept, other = homework.admit("ada"), homework.admit("ada", afresh=1)
+    game, sheets, old_code = (
+        other.open("halving"),
+        (kept.student, other.student),
+        other.personal_code,
+    )
+
+    def merge_meanwhile(*_, **__):
+        kept.store.write(lambda db: identity.merge(db, *sheets))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(quotas, "charge_moves", merge_meanwhile)
+        moved = other.send(game, 1, next_move(other.store, game))
+    assert (moved.status_code, 'data-played="1"' in moved.text) == (200, True)
+    assert kept.solve("halving") == game
+
+    tablet = Pupil(homework)
+    tablet.post(homework.link, personal=old_code)
+    assert points(tablet) == "1 of 7 points"
+    homework.teacher.post(f"{homework.sheet_of(kept)}/reset")
+    assert tablet.post(homework.link, personal=old_code).status_code == 422
+
+
+def test_the_game_of_a_deleted_sheet_leads_to_the_name_page(homework):
+    ada = homework.admit("ada")
+    game, sheet = ada.open("halving"), homework.sheet_of(ada)
+    for _ in range(2):  # a double click
+        assert homework.teacher.post(f"{sheet}/delete", sure=1).location == homework.page
+    assert ada.get(homework.link + game).location == homework.link
 
 
 def test_merging_two_sheets_keeps_everything_from_both(homework):
@@ -91,9 +199,10 @@ def test_merging_two_sheets_keeps_everything_from_both(homework):
     other = re.search(r'name="other" value="([^"]+)"', homework.teacher.get(sheet).text)[1]
     itself = sheet.rpartition("/")[2]
     assert homework.teacher.post(f"{sheet}/merge", other=itself).status_code == 422
-    homework.teacher.post(f"{sheet}/merge", other=other)
+    for _ in range(2):  # a double click
+        assert homework.teacher.post(f"{sheet}/merge", other=other).location == sheet
     row = homework.gradebook()["ada"]
-    assert (row["points"], row["claims"], row["answer: halving"]) == ("2.5", "1", "Two\n\nOne")
+    assert (row["points"], row["claims"], row["answer: halving"]) == ("2.5", "1", "One\n\nTwo")
     assert points(first) == points(second) == "2.5 of 7 points"
 
 
@@ -205,7 +314,7 @@ def test_a_large_class_is_paged_and_takes_no_more_queries(app, homework):
         for number in range(1, 120):
             identity.join(db, homework.code, f"player {number}", f"s{number:03}", afresh=True)
         for student in students_of(db, homework.code):
-            put_answer(db, student, "halving", "Half go")
+            put_answer(db, Answer(student.id, "halving", "Half go"))
 
     homework.admit("s000")
     for_one = queries_made()

@@ -2,7 +2,7 @@
 
 from flask import Blueprint
 
-from webapp.homework import assignments, deadlines, desk, door, gradebook, roster
+from webapp.homework import assignments, deadlines, desk, door, gradebook, roster, writing
 from webapp.homework.links import latest_assignment
 from webapp.homework.settings import LONGEST_LINE
 from webapp.homework.tasks import CHALLENGES
@@ -23,5 +23,5 @@ blueprint = Blueprint("homework", __name__)
 blueprint.context_processor(
     lambda: {"deadlines": deadlines, "longest_line": LONGEST_LINE, "page_size": PAGE}
 )
-for child in (teach, door.blueprint, desk.blueprint):
+for child in (teach, door.blueprint, desk.blueprint, writing.blueprint):
     blueprint.register_blueprint(child)

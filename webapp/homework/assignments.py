@@ -4,27 +4,30 @@ import statistics
 import time
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 
 from flask import Blueprint, current_app, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
 from game import Refusal
-from webapp.homework import deadlines, settings
-from webapp.homework.identity import key_of
+from webapp.errors import status_of
+from webapp.homework import capacity, deadlines, settings
 from webapp.homework.links import student_link
 from webapp.homework.progress import entries_of
 from webapp.homework.tasks import TASKS, tasks_of
 from webapp.pages import PAGE, page_asked_for
 from webapp.rooms.addresses import site_addresses
-from webapp.rooms.codes import new_code
+from webapp.rooms.codes import new_code, searchable
 from webapp.storage import homework, rooms, store
 from webapp.storage.homework import Assignment
 from webapp.storage.schema import count
+from webapp.submissions import submission_id
 
 blueprint = Blueprint("assignments", __name__)
 
 MOST_ASSIGNMENTS, CODE_LENGTH = 500, 8
+AT_ONCE = 200  # sheets deleted in one write, so that moves go in between
 
 
 def to_assignment(code: str) -> ResponseReturnValue:
@@ -49,7 +52,7 @@ def index() -> str:
 
 
 @blueprint.get("/new")
-def new(complaint: str | None = None) -> str:
+def new(complaint: Refusal | None = None) -> str:
     with store().read() as db:
         previous = next(iter(homework.newest_assignments(db, limit=1)), None)
     form = request.form if complaint else settings.blank_form(previous)
@@ -60,22 +63,25 @@ def new(complaint: str | None = None) -> str:
 
 @blueprint.post("/new")
 def create() -> ResponseReturnValue:
+    """The same form, sent again with the same values, gives the same code."""
+    seed, confirmed = f"{submission_id()} {[*request.form.lists()]}", request.form.get("passed")
     try:
         assignment = Assignment(
-            new_code(CODE_LENGTH),
+            new_code(CODE_LENGTH, seed),
             tasks=settings.tasks_in(request.form),
             created=time.time(),
             **settings.settings_in(request.form),
         )
-        store().write(announced(lambda db: add(db, assignment)))
+        store().write(announced(lambda db: add(db, assignment, confirmed)))
     except Refusal as refusal:
-        return new(str(refusal)), 422
+        return new(refusal), 422
     return to_assignment(assignment.code)
 
 
-def add(db: Connection, assignment: Assignment) -> None:
-    if deadlines.is_closed(assignment):
-        raise Refusal("That deadline has already passed.")
+def add(db: Connection, assignment: Assignment, confirmed: str | None) -> None:
+    if count(db, homework.assignments, code=assignment.code):
+        return
+    deadlines.confirm_if_passed(assignment.deadline, confirmed)
     if count(db, homework.assignments) >= MOST_ASSIGNMENTS:
         raise Refusal(f"A server keeps {MOST_ASSIGNMENTS} assignments. Delete an old one first.")
     homework.insert(db, assignment)
@@ -88,8 +94,9 @@ def show(code: str) -> str:
         assignment = homework.assignment_at(db, code)
         tasks = tasks_of(assignment)
         entries = entries_of(db, code, tasks)
-    key = key_of(sought)
-    found = [entry for entry in entries if key in entry.student.name_key]
+        empty = len(homework.empty_sheets(db, code))
+    key = searchable(sought)
+    found = [entry for entry in entries if not key or key in searchable(entry.student.name)]
     return render_template(
         "homework/assignment.html",
         assignment=assignment,
@@ -102,6 +109,7 @@ def show(code: str) -> str:
         written=Counter(task for entry in entries for task in entry.progress.answered),
         disputed=[entry for entry in entries if entry.claims > 1],
         entries=found[PAGE * (page - 1) : PAGE * page],
+        empty=empty,
         sought=sought,
         page=page,
         total=len(found),
@@ -109,24 +117,44 @@ def show(code: str) -> str:
 
 
 @blueprint.get("/<code:code>/settings")
-def edit(code: str, complaint: str | None = None) -> str:
+def edit(code: str, complaint: Refusal | None = None) -> str:
     with store().read() as db:
         assignment = homework.assignment_at(db, code)
     form = request.form if complaint else settings.form_of(assignment)
     return render_template(
-        "homework/settings.html", assignment=assignment, form=form, complaint=complaint
+        "homework/settings.html",
+        assignment=assignment,
+        form=complaint.form if isinstance(complaint, settings.Outdated) else form,
+        complaint=complaint,
     )
 
 
 @blueprint.post("/<code:code>/settings")
 def change(code: str) -> ResponseReturnValue:
+    form = request.form
+
+    def job(db: Connection) -> None:
+        assignment, changes = homework.assignment_at(db, code), settings.settings_in(form)
+        settings.check_fresh(form, assignment)
+        if changes["deadline"] != assignment.deadline:
+            deadlines.confirm_if_passed(changes["deadline"], form.get("passed"))
+        homework.change(db, homework.assignments, changes, code=code)
+
     try:
-        changes = settings.settings_in(request.form)
+        store().write(announced(job))
     except Refusal as refusal:
-        return edit(code, str(refusal)), 422
-    store().write(
-        announced(lambda db: homework.change(db, homework.assignments, changes, code=code))
-    )
+        return edit(code, refusal), status_of(refusal)
+    return to_assignment(code)
+
+
+@blueprint.post("/<code:code>/empty-sheets/delete")
+def delete_empty(code: str) -> ResponseReturnValue:
+    if "sure" not in request.form:
+        raise Refusal("Tick the box to confirm that the empty sheets are to be deleted.")
+    job = partial(capacity.delete_empty, code=code, most=AT_ONCE)
+    while store().write(job) == AT_ONCE:
+        pass
+    store().erase(job)
     return to_assignment(code)
 
 

@@ -14,6 +14,16 @@ FIELD = "%Y-%m-%dT%H:%M"  # what a datetime-local input sends
 NO_BREAK = "\N{NO-BREAK SPACE}"
 YEARS = range(2000, 2100)
 UNITS = (("day", 24 * 3600), ("hour", 3600), ("minute", 60))
+GRACE = 300  # seconds in which what was entered before a deadline may still arrive
+TRANSIT = 10  # seconds that a request may spend on its way, which its age leaves out
+
+
+class Passed(Refusal):
+    """The instructor is asked to confirm this deadline."""
+
+    def __init__(self, deadline: float) -> None:
+        super().__init__("That deadline has already passed. Change it, or tick the box below it.")
+        self.deadline = deadline
 
 
 def now() -> float:
@@ -66,6 +76,11 @@ def from_field(typed: str, zone: str) -> float | None:
     return seconds
 
 
+def confirm_if_passed(deadline: float | None, confirmed: str | None) -> None:
+    if deadline is not None and deadline <= now() and confirmed != str(deadline):
+        raise Passed(deadline)
+
+
 def extension_of(assignment: Assignment, student: Student | None) -> float | None:
     """An extension counts only while it is later than the class's deadline."""
     own = student.extension if student else None
@@ -81,8 +96,14 @@ def is_closed(assignment: Assignment, student: Student | None = None) -> bool:
     return deadline is not None and now() >= deadline
 
 
-def require_open(assignment: Assignment, student: Student) -> None:
-    if is_closed(assignment, student):
+def time_entered(arrived: float, age: int | None) -> float:
+    """When a form counts as sent. A browser could lie about its `age`, so that has a limit."""
+    return arrived if age is None else arrived - min(age / 1000 + TRANSIT, GRACE)
+
+
+def require_open(assignment: Assignment, student: Student, entered: float) -> None:
+    deadline = deadline_for(assignment, student)
+    if deadline is not None and entered >= deadline:
         raise Stale("The deadline has passed, so that was not saved. Ask for an extension.")
 
 

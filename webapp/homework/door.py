@@ -1,15 +1,20 @@
 """The link on the course page: saying who you are, and then your list of tasks."""
 
+from functools import partial
+
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
 from game import Refusal
+from webapp import quotas
 from webapp.homework import identity
 from webapp.homework.progress import progress_of
 from webapp.homework.tasks import tasks_of
-from webapp.security import current_player
+from webapp.homework.visits import current_visit
+from webapp.security import current_player, own_address
 from webapp.storage import homework, store
+from webapp.submissions import submission_id
 
 blueprint = Blueprint("door", __name__, url_prefix="/homework/<code:code>")
 
@@ -20,36 +25,49 @@ def to_the_door(code: str) -> ResponseReturnValue:
 
 @blueprint.get("")
 def show(code: str, refusal: Refusal | None = None) -> str:
+    """With a page to go on to, it asks for a code even if somebody is signed in."""
+    visit, onward = current_visit(code), own_address(request.args.get("next", ""))
     with store().read() as db:
         assignment = homework.assignment_at(db, code)
-        student = homework.student_on(db, code, current_player())
-        progress = student and progress_of(db, student)
+        student = homework.student_on(db, code, visit.player)
+        shared = {"assignment": assignment, "student": student, "tasks": tasks_of(assignment)}
+        if student and not (refusal or onward):
+            (first,) = homework.students_of(db, code, most=1, name_key=student.name_key)
+            return render_template(
+                "homework/tasks.html",
+                progress=progress_of(db, student),
+                owner=visit.owner(db),
+                counts=first == student,
+                **shared,
+            )
+    in_use = isinstance(refusal, identity.NameInUse)
     return render_template(
-        "homework/tasks.html" if student and not refusal else "homework/door.html",
-        assignment=assignment,
-        student=student,
-        progress=progress,
-        tasks=tasks_of(assignment),
-        complaint=refusal,
-        in_use=isinstance(refusal, identity.NameInUse),
+        "homework/door.html", complaint=refusal, in_use=in_use, onward=onward, **shared
     )
 
 
 @blueprint.post("")
 def enter(code: str) -> ResponseReturnValue:
     player, form = current_player(), request.form
-
-    def job(db: Connection) -> None:
-        if "personal" in form:
-            identity.sign_in(db, code, player, form["personal"])
-        else:
-            identity.join(db, code, player, form.get("name", ""), afresh="afresh" in form)
-
+    if "personal" in form:
+        onward = own_address(request.args.get("next", ""))
+        job = partial(identity.sign_in, code=code, player=player, personal_code=form["personal"])
+    else:
+        onward = None
+        job = partial(
+            identity.join,
+            code=code,
+            player=player,
+            typed=form.get("name", ""),
+            afresh="afresh" in form,
+            origin=quotas.origin(),
+            sheet=submission_id(),
+        )
     try:
         store().write(job)
     except Refusal as refusal:
         return show(code, refusal), 422
-    return to_the_door(code)
+    return redirect(onward, 303) if onward else to_the_door(code)
 
 
 @blueprint.post("/leave")

@@ -4,21 +4,23 @@ Those that take a connection are write jobs, or parts of one.
 """
 
 import hashlib
+import re
 import time
 import unicodedata
 
 from sqlalchemy import Connection
 
 from game import Refusal
-from webapp.homework.work import put_answer
+from webapp.homework import answers, capacity
 from webapp.rooms.codes import PERSONAL_CODE_LENGTH, as_code, as_name, new_code
 from webapp.storage import homework, schema
 from webapp.storage.homework import Device, Student, games_of
 from webapp.storage.keys import new_token
 from webapp.storage.schema import count
 
-MOST_STUDENTS, MOST_DEVICES = 5000, 20
+MOST_DEVICES = 20
 LONGEST_NAME = 100  # room for an email address
+APOSTROPHES = "[\u2018\u2019\u02bc\u2032\u00b4`]"  # what keyboards give in place of a straight one
 
 
 class NameInUse(Refusal):
@@ -26,12 +28,12 @@ class NameInUse(Refusal):
 
 
 def key_of(name: str) -> str:
-    """What makes two names the same student.
+    """What makes two names the same student. It is stored, so a change needs a migration.
 
-    >>> key_of("AB 123") == key_of("ab123")
-    True
+    >>> key_of("AB 123") == key_of("ab123"), key_of("O’Brien")
+    (True, "o'brien")
     """
-    folded = unicodedata.normalize("NFKC", name).casefold()
+    folded = unicodedata.normalize("NFKC", re.sub(APOSTROPHES, "'", name)).casefold()
     return "".join(letter for letter in folded if letter.isprintable() and not letter.isspace())
 
 
@@ -42,33 +44,54 @@ def named(typed: str) -> dict[str, str]:
     return {"name": name, "name_key": key_of(name)}
 
 
-def join(db: Connection, code: str, player: str, typed: str, *, afresh: bool) -> None:
-    """A name in use can always be claimed `afresh`, so that taking one locks nobody out."""
+def join(
+    db: Connection,
+    code: str,
+    player: str,
+    typed: str,
+    *,
+    afresh: bool,
+    origin: str = "",
+    sheet: str = "",
+) -> None:
+    """A name in use can always be claimed `afresh`, so that taking one locks nobody out.
+
+    A form that is sent twice gives the same ID for its `sheet`, and starts one.
+    """
     homework.assignment_at(db, code)
-    if homework.student_on(db, code, player):
-        return
     name, key = named(typed).values()
-    if not afresh and count(db, homework.students, assignment=code, name_key=key):
+    held = homework.student_on(db, code, player)
+    if held and (held.id, held.name_key) == (sheet, key):
+        return
+    first = next(iter(homework.students_of(db, code, most=1, name_key=key)), None)
+    if first and not afresh:
         raise NameInUse("Somebody has already started with that name or ID.")
-    if count(db, homework.students, assignment=code) >= MOST_STUDENTS:
-        raise Refusal(f"This homework is full: it holds {MOST_STUDENTS:,} students.")
+    capacity.make_room(db, code, origin)
+    if not sheet or count(db, homework.students, id=sheet):
+        sheet = new_token()
     # The lot comes from the name, so starting again does not deal easier settings.
-    lot = hashlib.sha256(f"{code} {key}".encode()).hexdigest()[:16]
-    personal_code = new_code(PERSONAL_CODE_LENGTH)
-    student = Student(new_token(), code, name, key, personal_code, lot, time.time())
+    lot = first.lot if first else hashlib.sha256(f"{code} {key}".encode()).hexdigest()[:16]
+    personal_code, extension = new_code(PERSONAL_CODE_LENGTH), first.extension if first else None
+    student = Student(sheet, code, name, key, personal_code, lot, time.time(), extension, origin)
     homework.insert(db, student)
-    homework.insert(db, Device(code, player, student.id))
+    add_device(db, student, player)
 
 
 def sign_in(db: Connection, code: str, player: str, personal_code: str) -> None:
-    found = homework.students_of(db, code, personal_code=as_code(personal_code))
-    if not found:
+    student = homework.student_with(db, code, as_code(personal_code))
+    if not student:
         raise Refusal("Nobody here has that personal code. Your instructor can look yours up.")
-    if held := homework.student_on(db, code, player):
+    if homework.student_on(db, code, player) != student:
+        add_device(db, student, player)
+
+
+def add_device(db: Connection, student: Student, player: str) -> None:
+    """Whoever was signed in on that browser is signed out of it."""
+    if held := homework.student_on(db, student.assignment, player):
         sign_out(db, held, player=player)
-    if count(db, homework.devices, student_id=found[0].id) >= MOST_DEVICES:
-        sign_out(db, found[0])
-    homework.insert(db, Device(code, player, found[0].id))
+    if count(db, homework.devices, student_id=student.id) >= MOST_DEVICES:
+        sign_out(db, student)
+    homework.insert(db, Device(student.assignment, player, student.id, student.id))
 
 
 def sign_out(db: Connection, student: Student, **device: str) -> None:
@@ -80,20 +103,32 @@ def sign_out(db: Connection, student: Student, **device: str) -> None:
 
 def reset_code(db: Connection, student: Student) -> None:
     sign_out(db, student)
-    fresh = {"personal_code": new_code(PERSONAL_CODE_LENGTH)}
+    fresh = {"personal_code": new_code(PERSONAL_CODE_LENGTH), "merged_codes": ""}
     homework.change(db, homework.students, fresh, id=student.id)
 
 
+def extend(db: Connection, student: Student, until: float | None) -> None:
+    """For every sheet under the name."""
+    name = {"assignment": student.assignment, "name_key": student.name_key}
+    homework.change(db, homework.students, {"extension": until}, **name)
+
+
+def rename(db: Connection, student: Student, typed: str) -> None:
+    renamed = named(typed)
+    homework.change(db, homework.students, renamed, id=student.id)
+    claims = homework.students_of(db, student.assignment, name_key=renamed["name_key"])
+    extend(db, claims[0], max(each.extension or 0 for each in claims) or None)
+
+
 def merge(db: Connection, kept: Student, other: Student) -> None:
-    """Two claims were one person. Every game, answer and device ends up with `kept`."""
+    """Two claims were one person. Every game, answer, code and device ends up with `kept`."""
     if kept.id == other.id or kept.name_key != other.name_key:
         raise Refusal("Only two claims to the same name or ID can be merged.")
     homework.change(db, schema.games, {"entrant": kept.id}, **games_of(other))
     for table in (homework.devices, homework.trials):
         homework.change(db, table, {"student_id": kept.id}, student_id=other.id)
-    own = homework.answers_of(db, kept)
-    for task, theirs in homework.answers_of(db, other).items():
-        put_answer(db, kept, task, "\n\n".join(dict.fromkeys((own.get(task, theirs), theirs))))
-    extension = max(kept.extension or 0, other.extension or 0) or None
-    homework.change(db, homework.students, {"extension": extension}, id=kept.id)
+    answers.combine(db, kept, other)
+    codes = f"{kept.merged_codes} {other.merged_codes} {other.personal_code}".strip()
+    changes = {"merged_codes": codes, "joined": min(kept.joined, other.joined)}
+    homework.change(db, homework.students, changes, id=kept.id)
     homework.delete_student(db, other)

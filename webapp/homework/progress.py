@@ -55,7 +55,7 @@ class Progress:
 
 
 class Entry(NamedTuple):
-    """A line of the gradebook: of all claims to one name, the one that has done most."""
+    """A line of the gradebook: the first claim to a name, which no later one can displace."""
 
     student: Student
     progress: Progress
@@ -119,7 +119,4 @@ def entries_of(db: Connection, code: str, tasks: list[Task]) -> list[Entry]:
             credits[done] = tuple(map(own.credit, tasks))
         return Entry(student, own, credits[done], len(claims[student.name_key]))
 
-    return [
-        max(map(entry, claims[name]), key=lambda each: (each.points, len(each.progress.answered)))
-        for name in sorted(claims)
-    ]
+    return [entry(claims[name][0]) for name in sorted(claims)]

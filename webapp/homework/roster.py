@@ -3,15 +3,17 @@
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
+from werkzeug.datastructures import MultiDict
 
 from game import Refusal
-from webapp.homework import deadlines, identity
+from webapp.errors import Stale, status_of
+from webapp.homework import deadlines, identity, settings
 from webapp.homework.assignments import to_assignment
 from webapp.homework.progress import progress_by_student
 from webapp.homework.tasks import tasks_of
 from webapp.homework.tries import tries_at
 from webapp.storage import homework, store
-from webapp.storage.homework import Assignment
+from webapp.storage.homework import Assignment, Student
 
 blueprint = Blueprint("roster", __name__, url_prefix="/<code:code>/students/<student_id>")
 
@@ -19,7 +21,7 @@ CLAIMS_SHOWN = 20
 
 
 @blueprint.get("")
-def show(code: str, student_id: str, complaint: str | None = None) -> str:
+def show(code: str, student_id: str, complaint: Refusal | str | None = None) -> str:
     with store().read() as db:
         assignment = homework.assignment_at(db, code)
         student, tasks = homework.student_called(db, code, student_id), tasks_of(assignment)
@@ -35,6 +37,7 @@ def show(code: str, student_id: str, complaint: str | None = None) -> str:
             tries={part.slug: tries_at(db, student, part) for task in tasks for part in task.parts},
             answers=homework.answers_of(db, student),
             claims=len(claims),
+            first=claims[0],
             others=[(each, progress[each.id]) for each in others],
             complaint=complaint,
             longest=identity.LONGEST_NAME,
@@ -50,25 +53,36 @@ def change(code: str, student_id: str, action: str) -> ResponseReturnValue:
         if action == "reset":
             identity.reset_code(db, student)
         elif action == "merge":
-            identity.merge(db, student, homework.student_called(db, code, form.get("other", "")))
+            for other in homework.students_of(db, code, id=form.get("other", "")):
+                identity.merge(db, student, other)  # after a double click there is none left
         elif action == "rename":
-            renamed = identity.named(form.get("name", ""))
-            homework.change(db, homework.students, renamed, id=student_id)
+            identity.rename(db, student, form.get("name", ""))
         else:
-            until = extension_in(homework.assignment_at(db, code), form.get("deadline", ""))
-            homework.change(db, homework.students, {"extension": until}, id=student_id)
+            until = extension_in(form, homework.assignment_at(db, code), student)
+            identity.extend(db, student, until)
 
     try:
         store().write(job)
     except Refusal as refusal:
-        return show(code, student_id, str(refusal)), 422
+        return show(code, student_id, refusal), status_of(refusal)
     return redirect(url_for(".show", code=code, student_id=student_id), 303)
 
 
-def extension_in(assignment: Assignment, typed: str) -> float | None:
-    until = deadlines.from_field(typed, assignment.zone)
+def extension_in(
+    form: MultiDict[str, str], assignment: Assignment, student: Student
+) -> float | None:
+    until = deadlines.from_field(form.get("deadline", ""), assignment.zone)
+    if until == student.extension:
+        return until
+    now = deadlines.as_field(student.extension, assignment.zone)
+    if form.get("was-deadline", now) != now:
+        raise Stale(
+            "Not saved: the extension was changed after you opened this page. "
+            f"It is now {settings.in_words('deadline', now)}. Press Extend again to replace it."
+        )
     if until is not None and (assignment.deadline is None or until <= assignment.deadline):
         raise Refusal("An extension must be later than the class’s deadline.")
+    deadlines.confirm_if_passed(until, form.get("passed"))
     return until
 
 
@@ -76,7 +90,10 @@ def extension_in(assignment: Assignment, typed: str) -> float | None:
 def delete(code: str, student_id: str) -> ResponseReturnValue:
     if "sure" not in request.form:
         return show(code, student_id, "Tick the box to confirm the deletion."), 422
-    store().erase(
-        lambda db: homework.delete_student(db, homework.student_called(db, code, student_id))
-    )
+
+    def job(db: Connection) -> None:
+        for student in homework.students_of(db, code, id=student_id):
+            homework.delete_student(db, student)
+
+    store().erase(job)
     return to_assignment(code)

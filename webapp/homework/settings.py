@@ -5,11 +5,27 @@ from typing import Any
 from werkzeug.datastructures import MultiDict
 
 from game import Refusal
+from webapp.errors import Stale
 from webapp.homework import deadlines
 from webapp.homework.tasks import TASKS
 from webapp.storage.homework import Assignment
 
 LONGEST_LINE = 80
+LABELS = {
+    "title": "Title",
+    "deadline": "Deadline",
+    "zone": "Time zone",
+    "hints": "Hints",
+    "asks_for": "Ask students for",
+}
+
+
+class Outdated(Stale):
+    """Its `form` has the present settings, under the instructor's own edits."""
+
+    def __init__(self, changes: list[tuple[str, str, str]], form: MultiDict[str, str]) -> None:
+        super().__init__("Not saved: the settings were changed after you opened this page.")
+        self.changes, self.form = changes, form
 
 
 def one_line(typed: str, what: str) -> str:
@@ -27,7 +43,7 @@ def settings_in(form: MultiDict[str, str]) -> dict[str, Any]:
         "asks_for": one_line(form.get("asks_for", ""), "What students are asked for"),
         "deadline": deadlines.from_field(form.get("deadline", ""), zone),
         "zone": zone,
-        "hints": "hints" in form,
+        "hints": bool(form.get("hints")),
     }
 
 
@@ -53,8 +69,30 @@ def blank_form(previous: Assignment | None) -> MultiDict[str, str]:
 
 
 def form_of(assignment: Assignment) -> MultiDict[str, str]:
-    form = MultiDict({name: getattr(assignment, name) for name in ("title", "asks_for", "zone")})
-    form["deadline"] = deadlines.as_field(assignment.deadline, assignment.zone)
-    if assignment.hints:
-        form["hints"] = "on"
-    return form
+    """It carries a copy of each value, which tells later whether it has gone stale."""
+    shown = {name: getattr(assignment, name) for name in ("title", "asks_for", "zone")}
+    shown["deadline"] = deadlines.as_field(assignment.deadline, assignment.zone)
+    shown["hints"] = "on" if assignment.hints else ""
+    return MultiDict(shown | {f"was-{name}": value for name, value in shown.items()})
+
+
+def check_fresh(form: MultiDict[str, str], assignment: Assignment) -> None:
+    """A form that would change nothing is not stale: it may have been sent twice."""
+    now = form_of(assignment)
+    shown = {name: form.get(f"was-{name}", now[name]) for name in LABELS}
+    changes = [
+        (LABELS[name], in_words(name, was), in_words(name, now[name]))
+        for name, was in shown.items()
+        if was != now[name]
+    ]
+    if changes and assignment._replace(**settings_in(form)) != assignment:
+        for name, was in shown.items():
+            if form.get(name, "") != was:
+                now[name] = form.get(name, "")
+        raise Outdated(changes, now)
+
+
+def in_words(name: str, value: str) -> str:
+    if name == "deadline":
+        return value.replace("T", " ") or "none"
+    return value or ("off" if name == "hints" else "the server’s")

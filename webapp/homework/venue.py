@@ -9,8 +9,9 @@ from webapp import instructor
 from webapp.homework import deadlines
 from webapp.homework.progress import progress_of
 from webapp.homework.tasks import CHALLENGE_ON, TASK_OF_PART
+from webapp.homework.visits import entrance_to
 from webapp.play.venues import Venue
-from webapp.storage import homework
+from webapp.storage import games, homework
 from webapp.storage.games import Game
 from webapp.storage.homework import Assignment, Student
 
@@ -31,8 +32,16 @@ class HomeworkVenue(Venue):
     template = "homework/venue.html"
     deletable = False
 
+    def is_player(self, db: Connection, game: Game, player: str) -> bool:
+        student = homework.student_on(db, game.venue_id, player)
+        return student is not None and student.id == game.entrant
+
+    def entrance(self, db: Connection, game: Game) -> str:
+        return entrance_to(game.venue_id, self.address(db, game))
+
     def admit(self, db: Connection, game: Game, arrived: float) -> None:
-        deadlines.require_open(*setting_of(db, game))
+        """The game is read again, because its sheet may have been merged since it was judged."""
+        deadlines.require_open(*setting_of(db, games.by_id(db, game.id) or game), arrived)
 
     def allows_undo(self, game: Game) -> bool:
         """Not once a game is over: that would take its credit back."""
@@ -56,6 +65,7 @@ class HomeworkVenue(Venue):
             "assignment": assignment,
             "task": TASK_OF_PART[challenge.slug],
             "part": challenge.slug,
+            "sheet": student.id,
             "aim": challenge.aim_in(game.setup),
             "due": deadlines.due(assignment, student),
             "closed": deadlines.is_closed(assignment, student),
@@ -64,5 +74,5 @@ class HomeworkVenue(Venue):
             "credited": game.over and progress_of(db, student).reached(challenge),
         }
 
-    def address(self, db: Connection, game: Game) -> str | None:
+    def address(self, db: Connection, game: Game) -> str:
         return url_for("homework.desk.game", code=game.venue_id, game_id=game.id)

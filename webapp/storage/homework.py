@@ -37,6 +37,9 @@ students = sa.Table(
     required("lot", sa.Text),
     required("joined", sa.Double),
     sa.Column("extension", sa.Double),
+    required("origin", sa.Text, server_default=""),
+    required("merged_codes", sa.Text, server_default=""),
+    sa.Index("homework_by_origin", "assignment", "origin", "joined"),
     sa.Index("homework_by_name", "assignment", "name_key"),
     sa.Index("homework_by_code", "assignment", "personal_code", unique=True),
 )
@@ -47,6 +50,7 @@ devices = sa.Table(
     belongs_to("assignment", "assignments.code", primary_key=True),
     sa.Column("player", sa.Text, primary_key=True),
     belongs_to("student_id", "homework_students.id"),
+    required("sheet", sa.Text, server_default=""),
     sa.Index("homework_devices_by_student", "student_id"),
 )
 
@@ -56,6 +60,8 @@ answers = sa.Table(
     belongs_to("student_id", "homework_students.id", primary_key=True),
     sa.Column("task", sa.Text, primary_key=True),
     required("text", sa.Text),
+    required("sender", sa.Text, server_default=""),
+    required("stamp", sa.BigInteger, server_default="0"),
 )
 
 trials = sa.Table(
@@ -92,19 +98,26 @@ class Student(NamedTuple):
     personal_code: str
     lot: str  # decides this student's settings
     joined: float
-    extension: float | None = None
+    extension: float | None = None  # the same on all sheets with this name
+    origin: str = ""  # see webapp.quotas
+    merged_codes: str = ""  # those of sheets merged into this one, with spaces between
 
 
 class Device(NamedTuple):
     assignment: str
     player: str
     student_id: str
+    sheet: str  # the `student_id` that it signed in to, which its open pages and queue still use
 
 
 class Answer(NamedTuple):
+    """One that is emptied keeps its row, so that a late copy cannot bring the text back."""
+
     student_id: str
     task: str
     text: str
+    sender: str = ""  # this and `stamp` are those of webapp.submissions.Delivery
+    stamp: int = 0
 
 
 class Trial(NamedTuple):
@@ -136,6 +149,15 @@ TABLES = {
     Trial: trials,
 }
 
+_WRITTEN = answers.c.text != ""
+_others = students.alias("others")
+_SAME_NAME = (
+    _others.c.assignment == students.c.assignment,
+    _others.c.name_key == students.c.name_key,
+)
+_HAS_EARLIER = sa.exists().where(*_SAME_NAME, _others.c.joined < students.c.joined)
+_HAS_LATER = sa.exists().where(*_SAME_NAME, _others.c.joined > students.c.joined)
+
 
 def insert(db: sa.Connection, record: Assignment | Student | Device | Answer | Trial) -> None:
     db.execute(TABLES[type(record)].insert(), record._asdict())
@@ -165,10 +187,12 @@ def head_counts(db: sa.Connection) -> dict[str, int]:
     return dict(db.execute(query.group_by(students.c.assignment)).all())
 
 
-def students_of(db: sa.Connection, code: str, **columns: Any) -> list[Student]:
+def students_of(
+    db: sa.Connection, code: str, most: int | None = None, **columns: Any
+) -> list[Student]:
     """In order of arrival."""
     query = sa.select(students).filter_by(assignment=code, **columns).order_by(students.c.joined)
-    return [Student(*row) for row in db.execute(query).all()]
+    return [Student(*row) for row in db.execute(query.limit(most)).all()]
 
 
 def student_called(db: sa.Connection, code: str, student_id: str) -> Student:
@@ -180,6 +204,36 @@ def student_on(db: sa.Connection, code: str, player: str) -> Student | None:
     device = (devices.c.assignment == code, devices.c.player == player)
     row = db.execute(sa.select(students).join(devices).where(*device)).first()
     return Student(*row) if row else None
+
+
+def sheet_on(db: sa.Connection, code: str, player: str) -> str | None:
+    sheet: str | None = db.scalar(
+        sa.select(devices.c.sheet).filter_by(assignment=code, player=player)
+    )
+    return sheet
+
+
+def student_with(db: sa.Connection, code: str, personal_code: str) -> Student | None:
+    if found := students_of(db, code, personal_code=personal_code):
+        return found[0]
+    query = sa.select(students).filter_by(assignment=code).where(students.c.merged_codes != "")
+    merged = (Student(*row) for row in db.execute(query).all())
+    return next((each for each in merged if personal_code in each.merged_codes.split()), None)
+
+
+def empty_sheets(
+    db: sa.Connection, code: str, most: int | None = None, **columns: Any
+) -> Sequence[str]:
+    """Oldest first. Not the first of several under a name: its row would pass to another."""
+    theirs = games.c.venue == VENUE, games.c.venue_id == code, games.c.entrant == students.c.id
+    query = sa.select(students.c.id).filter_by(assignment=code, extension=None, **columns)
+    query = query.where(
+        ~sa.exists().where(answers.c.student_id == students.c.id, _WRITTEN),
+        ~sa.exists().where(trials.c.student_id == students.c.id),
+        ~sa.exists().where(*theirs),
+        _HAS_EARLIER | ~_HAS_LATER,
+    )
+    return db.scalars(query.order_by(students.c.joined).limit(most)).all()
 
 
 def _whose(query: Query, code: str, only: Collection[str] | None) -> Query:
@@ -195,27 +249,37 @@ def _listed(ids: sa.ColumnElement[str]) -> sa.ColumnElement[str]:
 def answers_of(db: sa.Connection, student: Student) -> dict[str, str]:
     """By task."""
     query = sa.select(answers.c.task, answers.c.text).filter_by(student_id=student.id)
-    return dict(db.execute(query).all())
+    return dict(db.execute(query.where(_WRITTEN)).all())
+
+
+def answer_of(db: sa.Connection, student: Student, task: str) -> Answer:
+    row = db.execute(sa.select(answers).filter_by(student_id=student.id, task=task)).first()
+    return Answer(*row) if row else Answer(student.id, task, "")
+
+
+def put_answer(db: sa.Connection, answer: Answer) -> None:
+    delete(db, answers, student_id=answer.student_id, task=answer.task)
+    insert(db, answer)
 
 
 def all_answers(db: sa.Connection, code: str) -> dict[tuple[str, str], str]:
     """By student and task."""
     rows = db.execute(_whose(sa.select(answers), code, None)).all()
-    return {(student_id, task): text for student_id, task, text in rows}
+    return {(student_id, task): text for student_id, task, text, *_ in rows}
 
 
 def answers_to(
     db: sa.Connection, code: str, task: str, limit: int, offset: int
-) -> Sequence[tuple[str, str, str]]:
-    """Student, name and text, in order of name."""
-    query = sa.select(students.c.id, students.c.name, answers.c.text).select_from(answers)
-    query = _whose(query, code, None).where(answers.c.task == task)
+) -> Sequence[tuple[str, str, str, bool]]:
+    """Student, name, text and whether the name has an earlier sheet, in order of name."""
+    query = sa.select(students.c.id, students.c.name, answers.c.text, _HAS_EARLIER)
+    query = _whose(query.select_from(answers), code, None).where(answers.c.task == task, _WRITTEN)
     query = query.order_by(students.c.name_key, students.c.joined)
     return db.execute(query.limit(limit).offset(offset)).all()
 
 
 def count_answers(db: sa.Connection, code: str, task: str) -> int:
-    query = sa.select(sa.func.count()).select_from(answers).filter_by(task=task)
+    query = sa.select(sa.func.count()).select_from(answers).filter_by(task=task).where(_WRITTEN)
     return db.scalar(_whose(query, code, None)) or 0
 
 
@@ -223,7 +287,7 @@ def writers(
     db: sa.Connection, code: str, only: Collection[str] | None
 ) -> Sequence[tuple[str, str]]:
     """Each task, and the students who have answered it, with spaces between."""
-    query = sa.select(answers.c.task, _listed(answers.c.student_id))
+    query = sa.select(answers.c.task, _listed(answers.c.student_id)).where(_WRITTEN)
     return db.execute(_whose(query, code, only).group_by(answers.c.task)).all()
 
 
