@@ -7,6 +7,7 @@
 //   text    the same, on each keystroke, and a refused text is kept
 //   taps    it lines up behind the others, and they travel together
 // Forms with the same data-slot share one place in the queue.
+// What is entered on a page with data-owner is taken up again only by pages with the same owner.
 {
   const STORED = "arena-outbox:";
   const TIMEOUT_MS = 10000;
@@ -23,6 +24,8 @@
   const receipts = new WeakMap(); // what each said before it said "Sending"
   const status = document.getElementById("outbox");
   const thisPage = Math.random().toString(36).slice(2);
+  const owner = document.querySelector("[data-owner]")?.dataset.owner;
+  let leaving = false;
   let lastStamp = 0;
   let flash = null;
 
@@ -38,8 +41,9 @@
     } catch {} // with its storage full, the page can still send
   }
 
-  function forget({ slot, stamp }) {
+  function forget({ slot, stamp, queue }) {
     entries.delete(slot);
+    if (leaving && queue === "text") return; // the next page may have been drawn without it
     // Another tab may have put a newer entry there.
     const stored = JSON.parse(localStorage.getItem(STORED + slot));
     if (stored?.stamp <= stamp) localStorage.removeItem(STORED + slot);
@@ -67,6 +71,7 @@
       fields: String(fields),
       button: button?.id,
       page: location.href,
+      owner,
       sender: waiting?.sender ?? thisPage,
       stamp: (lastStamp = Math.max(Date.now(), lastStamp + 1)),
       ...(queue === "taps" && { round: Number(fields.get("round")), taps: button.value }),
@@ -143,6 +148,9 @@
       return htmx.swap(target, html, how, { contextElement: document.body });
     }
     if (!refusal) return;
+    if (entry.queue === "text") {
+      return receipt ? say(receipt, `Not saved. ${refusal}`) : announce(refusal, entry.page);
+    }
     if (receipts.has(receipt)) receipt.replaceWith(receipts.get(receipt));
     announce(refusal);
     htmx.trigger(document.body, "outbox:refused");
@@ -183,13 +191,16 @@
     for (const entry of entries.values()) if (!entry.refusal) send(entry);
   }
 
-  // Typed text goes back in its box and is tried again. Its owner's other pages point to it.
+  // Typed text goes back in its box, with the version that it was based on, and is tried again.
+  // Its owner's other pages point to it.
   function resume(entry) {
-    const box = entry.queue === "text" && formOf(entry)?.querySelector("textarea");
-    const owner = document.querySelector("[data-owner]")?.dataset.owner;
-    if (box) box.value = new URLSearchParams(entry.fields).get(box.name);
-    if (box || !entry.refusal) send(entry);
-    else if (owner && entry.slot.startsWith(owner)) announce(entry.refusal, entry.page);
+    if (entry.owner && entry.owner !== owner) return;
+    const form = entry.queue === "text" && formOf(entry);
+    for (const field of form ? form.querySelectorAll("textarea, [name=basis]") : []) {
+      field.value = new URLSearchParams(entry.fields).get(field.name);
+    }
+    if (form || !entry.refusal) send(entry);
+    else announce(entry.refusal, entry.page);
   }
 
   document.addEventListener("submit", (event) => {
@@ -205,6 +216,7 @@
   document.addEventListener("htmx:afterSettle", paint);
   document.addEventListener("visibilitychange", sendAll); // also the last event before a page closes
   window.addEventListener("online", sendAll);
+  window.addEventListener("beforeunload", () => (leaving = true));
 
   for (const key of Object.keys(localStorage).filter((key) => key.startsWith(STORED))) {
     const entry = JSON.parse(localStorage.getItem(key));
