@@ -172,7 +172,8 @@ def at_home(app, size):
     other = re.search(r'name="other" value="([^"]+)"', teacher.get(first).text)[1]
     for action in ("merge", "rename", "extend", "reset", "delete"):
         teacher.post(f"{first}/{action}", name="Grace", other=other, sure=1)
-    teacher.post(f"{page}/delete", sure=1)
+    for end in ("empty-sheets/delete", "delete"):
+        teacher.post(f"{page}/{end}", sure=1)
 
 
 def in_the_lab(app, size):

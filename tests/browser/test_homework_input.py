@@ -1,6 +1,5 @@
 """What a student enters on a slow link, offline, at the deadline or on a shared browser."""
 
-import re
 import time
 
 import pytest
@@ -13,6 +12,11 @@ from webapp.rooms.codes import new_code
 from webapp.storage import Store, homework
 
 ANSWERS = "**/answer"
+# Playwright's own blocking lets through what a page sends as it closes.
+FAILING_FETCH = """{
+  const real = fetch;
+  window.fetch = (...request) => localStorage.cutOff ? Promise.reject() : real(...request);
+}"""
 
 
 class Course:
@@ -82,11 +86,12 @@ def says(page, words):
 
 def cut_off(page):
     """No answer gets through, although pages still load."""
-    page.context.route(ANSWERS, lambda route: route.abort())
+    page.context.add_init_script(FAILING_FETCH)
+    page.evaluate(f"() => {{ localStorage.cutOff = 1; {FAILING_FETCH} }}")
 
 
 def reconnect(page):
-    page.context.unroute(ANSWERS)
+    page.evaluate("delete localStorage.cutOff")
 
 
 def held_back(page, pattern):
@@ -144,13 +149,13 @@ def test_text_typed_offline_is_not_called_saved_and_outlives_its_tab(course, ada
     ada.context.set_offline(False)
     says(ada, "✓ Saved: 7")
 
-    ada.context.set_offline(True)
+    cut_off(ada)
     write(ada, " three")
     later = ada.context.new_page()
     ada.close()
-    assert course.answers() == ["One two"]
-    later.context.set_offline(False)
     later.goto(course.link)
+    assert course.answers() == ["One two"]
+    reconnect(later)
     until(later, lambda: course.answers() == ["One two three"])
 
 
@@ -321,7 +326,7 @@ def test_the_instructor_confirms_a_past_deadline_and_double_clicks_on_a_slow_lin
     teacher.get_by_role("button", name="Get the link").evaluate(
         "button => { button.click(); setTimeout(() => button.click(), 200); }"
     )
-    teacher.wait_for_url(re.compile(r"/homework/[A-Z0-9]{8}$"))
+    expect(teacher.locator("#link")).to_be_visible()
     with course.store.read() as db:
         titles = [each.title for each in homework.newest_assignments(db)]
     assert (len(posts), titles.count(course.code)) == (2, 1)

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from game.learners import LEARNERS
+from game import make_learner
 from game.records import Move
 from tests.homework import Homework, Pupil, good_epsilon, next_move, stop_clock
 from tests.support import HTMX, shown, words
@@ -150,7 +150,8 @@ def test_no_page_of_a_game_states_the_guarantee_before_the_deadline(
     replay = replay_of(ada, game := ada.solve(part))
     ends = ("", "?round=1", "/review", "/rounds.csv", "/against", "/proof", "/fast-forward")
     pages = [homework.link + game, f"{game}/history", *(replay + end for end in ends)]
-    formula = LEARNERS[ada.variant(part).setup.learner].guarantee
+    setup = ada.variant(part).setup
+    formula = make_learner(setup.learner, setup.epsilon, setup.rounds).guarantee
 
     def telling(reader):
         texts = {page: html.unescape(reader.get(page).text) for page in pages}
