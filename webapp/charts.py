@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from markupsafe import Markup, escape
 
+from webapp.numbers import amount
+
 WIDTH, TOP, BOTTOM, FONT = 360, 10, 34, 12
 COLOURS = {
     "learner": "#0b66a8",
@@ -138,7 +140,7 @@ def bar_chart(
             f'height="{tall:.1f}" rx="2" {paint("fill", bar.colour)}/>'
         )
         if bar.height or zeros:
-            parts.append(text(middle, floor - tall - 4, f"{bar.height:g}", colour="ink"))
+            parts.append(text(middle, floor - tall - 4, amount(bar.height), colour="ink"))
         if index % every == 0:
             parts.append(text(middle, floor + 16, bar.label))
     return svg(parts, width, height, summary)

@@ -5,6 +5,19 @@ import time
 from decimal import Decimal
 
 
+def rounded(value: float, places: int = 2) -> float:
+    """A half goes away from zero, as at school. So does a sum that float noise left just short.
+
+    Two screens may add the same costs in different orders, and must still agree.
+
+    >>> rounded(2.075), rounded(2.074999998), rounded(2.0749), rounded(-0.125), rounded(2.5, 0)
+    (2.08, 2.08, 2.07, -0.13, 3.0)
+    """
+    # At two places this is the noise of 1,000 costs that are each kept to nine.
+    noise = 5 * 10.0 ** (-5 - places)
+    return round(float(value) + math.copysign(noise, value), places)
+
+
 def amount(value: float) -> str:
     """A cost: whole if it is whole, otherwise to two places.
 
@@ -12,7 +25,7 @@ def amount(value: float) -> str:
     ('3', '11.67', '−0.50', '0.00')
     """
     whole = abs(value - round(value)) < 1e-7  # each round of a sum is kept to nine places
-    return format(value, "z,.0f" if whole else "z,.2f").replace("-", "−")
+    return format(rounded(value), "z,.0f" if whole else "z,.2f").replace("-", "−")
 
 
 def is_difference_of(gap: str, first: str, second: str) -> bool:
@@ -31,6 +44,7 @@ def rough(value: float) -> str:
     >>> rough(248003.4), rough(9999.7), rough(-0.000123456), rough(2.5e12)
     ('248,003', '10,000', '−0.0001235', '2.5e+12')
     """
+    value *= 1 + 1e-12  # so that a half goes away from zero, as in `rounded`
     return format(value, "z,.0f" if 1e3 <= abs(value) < 1e9 else "z,.4g").replace("-", "−")
 
 
@@ -42,7 +56,7 @@ def percent(share: float) -> str:
     """
     if 0 < share <= 0.005:
         return "<1%"
-    return ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+    return ">99%" if 0.995 <= share < 1 else f"{rounded(100 * share, 0):.0f}%"
 
 
 def from_log(log: float) -> str:

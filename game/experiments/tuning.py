@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from game.adversaries import Script
-from game.experiments.duels import duel
+from game.experiments.duels import duel, scripted_table
 from game.learners import Learner
 from game.learners.randomized_weighted_majority import RandomizedWeightedMajority
 from game.simulation import Progress, Result
@@ -22,6 +23,7 @@ from game.vocabulary import Refusal, Vector
 LOWEST, HIGHEST = 0.0001, 0.99  # the range in which a tuned ε is kept
 # Evenly spaced on a log scale, but for the top, where it is 1 − ε that matters.
 EPSILONS = tuple(float(f"{e:.3g}") for e in (*np.geomspace(0.001, 0.8, 57), 0.9, 0.95, HIGHEST))
+FORMULA = "ε = s/(1 + s), where s = √(ln n / OPT)"
 HORIZONS = (10, 30, 100, 300, 1000, 3000, 10_000)
 
 
@@ -31,16 +33,17 @@ class Tuning(NamedTuple):
 
 
 def tuned_epsilon(experts: int, best: float) -> Tuning:
-    """ε = √(ln n / OPT), for costs in [0, 1]. It needs hindsight, and tunes only the bound.
+    """The ε at which OPT/(1 − ε) + (ln n)/ε is least: s/(1 + s), where s = √(ln n / OPT).
 
-    >>> round(tuned_epsilon(experts=2, best=100).epsilon, 4)
-    0.0833
+    It is for costs in [0, 1]. It needs hindsight, and tunes only the bound.
+
+    >>> round(tuned_epsilon(experts=4, best=1.5).epsilon, 4)
+    0.4901
     """
     if best <= 0:
         return Tuning(HIGHEST, f"The formula is undefined when OPT is 0, so ε is {HIGHEST}.")
-    epsilon = math.sqrt(math.log(experts) / best)
-    if epsilon >= 1:
-        return Tuning(HIGHEST, f"The formula reaches 1 when OPT ≤ ln n, so ε is {HIGHEST}.")
+    s = math.sqrt(math.log(experts) / best)
+    epsilon = s / (1 + s)
     kept = min(max(epsilon, LOWEST), HIGHEST)
     note = None if kept == epsilon else f"The formula gives {epsilon:.4g}, so ε is held at {kept}."
     return Tuning(kept, note)
@@ -102,6 +105,33 @@ def sweep(
         tuned=tuned,
         tuned_regret=at_tuned.regret,
     )
+
+
+def refined(found: Sweep, swept: Callable[[list[float]], Sweep]) -> Sweep:
+    """A sweep of rising ε, with values added around the best until it is known to three digits.
+
+    `swept` plays more values on the same table.
+    """
+    for digits in (2, 3):
+        at = int(found.learner_costs.argmin())
+        low, *_, high = found.epsilons[max(at - 1, 0) : at + 2]
+        near = {float(f"{each:.{digits}g}") for each in np.linspace(low, high, 40)}
+        if untried := [each for each in near - set(found.epsilons) if low < each < high]:
+            more = swept(untried)
+            order = np.append(found.epsilons, more.epsilons).argsort()
+            found = replace(
+                found,
+                epsilons=np.append(found.epsilons, more.epsilons)[order],
+                learner_costs=np.append(found.learner_costs, more.learner_costs)[order],
+                bounds=np.append(found.bounds, more.bounds)[order],
+            )
+    return found
+
+
+def scripted_sweep(adversary: str, rounds: int) -> Sweep:
+    """The refined sweep of an adversary's two roads."""
+    swept = partial(sweep, scripted_table(adversary, rounds)[0])
+    return refined(swept(), swept)
 
 
 class Horizon(NamedTuple):

@@ -3,6 +3,7 @@ import pickle
 
 import numpy as np
 import pytest
+from scipy.optimize import minimize_scalar
 
 import game
 from game.adversaries import ADVERSARIES, Oblivious, Scene
@@ -83,7 +84,7 @@ def test_a_sweep_is_one_simulation_for_each_epsilon(kind):
     swept = pickle.loads(pickle.dumps(game.sweep(costs, [0.1, 0.7], kind=kind, outcomes=outcomes)))
     *runs, tuned = (
         game.simulate(kind(epsilon), costs, outcomes=outcomes)
-        for epsilon in (0.1, 0.7, math.sqrt(math.log(4) / swept.best_cost))
+        for epsilon in (0.1, 0.7, tuned_epsilon(4, swept.best_cost).epsilon)
     )
     assert swept.regrets == pytest.approx([run.regret for run in runs])
     assert swept.bounds == pytest.approx([run.bound for run in runs])
@@ -91,12 +92,23 @@ def test_a_sweep_is_one_simulation_for_each_epsilon(kind):
 
 
 @pytest.mark.parametrize(
-    ("experts", "best", "note"), [(4, 0, "undefined"), (4, 1, "reaches 1"), (1, 9, "held at")]
+    ("experts", "best", "note"), [(4, 0, "undefined"), (4, 1e-6, "held at"), (1, 9, "held at")]
 )
 def test_the_formula_is_kept_in_range_and_says_so(experts, best, note):
     tuning = tuned_epsilon(experts, best)
     assert 0 < tuning.epsilon < 1
     assert note in tuning.note
+
+
+@pytest.mark.parametrize(("experts", "best"), [(4, 1.5), (4, 1), (2, 250), (32, 0.1), (8, 10**5)])
+def test_the_tuned_epsilon_minimises_the_bound_that_is_shown(experts, best):
+    def bound(epsilon):
+        return game.RandomizedWeightedMajority(epsilon).bound(experts, best, rounds=10**6)
+
+    least = minimize_scalar(bound, bounds=(1e-6, 1 - 1e-6), options={"xatol": 1e-9})
+    assert tuned_epsilon(experts, best) == (pytest.approx(least.x, rel=1e-4), None)
+    log = math.log(experts)
+    assert least.fun == pytest.approx(best + 2 * math.sqrt(best * log) + log)
 
 
 def test_regret_grows_like_the_root_only_when_epsilon_is_retuned():

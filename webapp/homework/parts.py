@@ -10,10 +10,9 @@ from dataclasses import dataclass
 from functools import cache
 from typing import ClassVar, NamedTuple
 
-import numpy as np
-
 from game.boards.claims import FALSE_CLAIMS
 from game.experiments import scripted_table, sweep
+from game.experiments.tuning import scripted_sweep
 from game.records import Setup
 from webapp.numbers import amount
 from webapp.play.scoring import score_of
@@ -126,9 +125,4 @@ Part = Challenge | Search
 
 @cache
 def least_regret(rounds: int) -> float:
-    """The valley is near ε = 3/√T, and ever finer sweeps find its floor."""
-    traffic, epsilon = scripted_table("two-phase", rounds)[0], 3 / rounds**0.5
-    for width in (0.3, 0.06, 0.012):
-        found = sweep(traffic, epsilon * np.linspace(1 - width, 1 + width, 7))
-        epsilon = found.best_epsilon
-    return float(found.regrets.min())
+    return float(scripted_sweep("two-phase", rounds).regrets.min())

@@ -40,7 +40,7 @@ def amount(value: float) -> str:
     """
     if 1e-11 < abs(value) < 0.01 or abs(value) >= 1e12:
         return f"{value:.3g}".replace("-", "−")
-    return numbers.amount(round(value) if abs(value) >= 100_000 else value)
+    return numbers.amount(numbers.rounded(value, 0) if abs(value) >= 100_000 else value)
 
 
 def clipped(name: str, length: int) -> str:

@@ -7,6 +7,7 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 from markupsafe import Markup
 
 from webapp import charts
+from webapp.numbers import amount
 
 Record = TypeVar("Record")
 Outcome = TypeVar("Outcome", covariant=True)
@@ -88,9 +89,8 @@ class Chapter(Generic[Record]):
 
 
 def comparison(title: str, *bars: charts.Bar) -> Markup:
-    rounded = [bar._replace(height=round(bar.height, 2)) for bar in bars]
-    summary = f"{title}. " + ", ".join(f"{bar.label}: {bar.height:g}" for bar in rounded)
-    return charts.bar_chart(rounded, title, summary, FIGURE_HEIGHT, zeros=True)
+    summary = f"{title}. " + ", ".join(f"{bar.label}: {amount(bar.height)}" for bar in bars)
+    return charts.bar_chart(bars, title, summary, FIGURE_HEIGHT, zeros=True)
 
 
 def decline(what: str, values: Sequence[float]) -> Markup | None:

@@ -1,6 +1,5 @@
 """How a class's results are spread: a histogram, and places."""
 
-import math
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -9,7 +8,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from webapp import charts
-from webapp.numbers import amount
+from webapp.numbers import amount, rounded
 
 MOST_BARS = 12
 
@@ -27,7 +26,7 @@ def binned(values: Sequence[float], span: Sequence[float] = (), places: int = 2)
     >>> [(bar.label, bar.height) for bar in binned([5 / 3, 1.668, 13 / 18]).bars]
     [('0.72', 1), ('1.67', 2)]
     """
-    ordered = sorted(round(value, places) for value in values)
+    ordered = sorted(rounded(value, places) for value in values)
     counts = Counter(ordered)
     if not counts:
         return Bins([])
@@ -38,14 +37,15 @@ def binned(values: Sequence[float], span: Sequence[float] = (), places: int = 2)
     if len(counts) <= MOST_BARS // 2:
         return Bins([charts.Bar(written(value), count) for value, count in counts.items()])
     # A few wild answers go in the end bars, rather than squeezing everyone else into one.
-    low, high = ordered[len(ordered) // 20], ordered[-1 - len(ordered) // 20]
+    wild = len(ordered) // 20
+    low, high = ordered[wild], ordered[-1 - wild]
     mostly_whole = sum(value == int(value) for value in ordered) >= 0.8 * len(ordered)
     if mostly_whole and high - low < 2 * MOST_BARS - 1:
         step = 1.0
     else:
-        step = charts.round_step((high - low) / (MOST_BARS - 2) or 10**-places)
-    first, last = (math.floor(end / step + 0.5) for end in (low, high))
-    nearest = [math.floor(value / step + 0.5) for value in ordered]
+        step = charts.round_step(max((high - low) / (MOST_BARS - 2), 10**-places))
+    nearest = sorted(int(rounded(value / step, 0)) for value in values)  # not rounded twice
+    first, last = nearest[wild], nearest[-1 - wild]
     if last < nearest[-1]:
         last += (last - first) % 2  # where only every other bar is labelled, “≥” must be
     bins = Counter(min(max(each, first), last) for each in nearest)

@@ -8,7 +8,8 @@ from markupsafe import Markup
 from pydantic import BaseModel
 
 from game import Refusal
-from game.experiments import Horizon, Sweep, regret_by_horizon, scripted_table, sweep
+from game.experiments import Horizon, Sweep, regret_by_horizon
+from game.experiments.tuning import FORMULA, scripted_sweep
 from webapp import charts
 from webapp.errors import parsed
 from webapp.numbers import amount
@@ -49,10 +50,6 @@ class Choice(BaseModel):
     rounds: int = 1000
 
 
-def swept(sequence: str, rounds: int) -> Sweep:
-    return sweep(scripted_table(sequence, rounds)[0])
-
-
 def horizons_of(sequence: str) -> list[Horizon]:
     return regret_by_horizon(sequence, epsilon=FIXED)
 
@@ -64,7 +61,7 @@ def show() -> str:
     if sequence not in SEQUENCES or rounds not in LENGTHS:
         lengths = ", ".join(map(str, LENGTHS))
         raise Refusal(f"Choose a sequence from {', '.join(SEQUENCES)}, and rounds from {lengths}.")
-    found = solving.once(swept, sequence, rounds, key=(sequence, rounds))
+    found = solving.once(scripted_sweep, sequence, rounds, key=(sequence, rounds))
     horizons = solving.once(horizons_of, sequence, key=sequence)
     return render_template(
         "solo/tuning.html",
@@ -72,6 +69,7 @@ def show() -> str:
         sequences=SEQUENCES,
         lengths=LENGTHS,
         fixed=FIXED,
+        formula=FORMULA,
         sweep=found,
         least=float(found.regrets.min()),
         sweep_chart=sweep_chart(found),

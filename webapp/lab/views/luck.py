@@ -13,6 +13,7 @@ from webapp.lab.meter import Meter
 from webapp.lab.report import Figure, Report
 from webapp.lab.sources import Source
 from webapp.lab.views.turns import in_turn
+from webapp.numbers import rounded
 
 MOST_BARS = 17
 
@@ -47,7 +48,7 @@ def bar_middles(regrets: Vector) -> Vector:
     """
     low, high = regrets.min(), regrets.max()
     if amount(low) == amount(high):
-        return np.array([low.round(2) + 0])  # as the sentence writes it, and never −0
+        return np.array([rounded(low) + 0])  # as the sentence writes it, and never −0
     least_step = 1 if (regrets == regrets.round()).all() else 0
     step = charts.round_step(max((high - low) / (MOST_BARS - 2), least_step))
     return np.arange(round(low / step), round(high / step) + 1.0) * step

@@ -8,7 +8,7 @@ import numpy as np
 
 from game import Learner, RandomizedWeightedMajority, Refusal, Result, sweep
 from game.experiments import Sweep, tuned_epsilon
-from game.experiments.tuning import EPSILONS
+from game.experiments.tuning import EPSILONS, FORMULA, refined
 from game.simulation import Progress
 from webapp.charts import Axis, Line
 from webapp.lab import drawing
@@ -20,6 +20,7 @@ from webapp.lab.views.turns import in_turn
 
 # Where each ε is slow: it needs a game of its own, or a pass over a vast table.
 FEW_EPSILONS, VAST = (*EPSILONS[:-3:4], *EPSILONS[-3::2]), 1_000_000
+SMALL = 20_000  # cells, up to which a closer search for the best ε adds no noticeable wait
 
 
 def report(source: Source, meter: Meter) -> Report:
@@ -33,10 +34,11 @@ def report(source: Source, meter: Meter) -> Report:
         if source.costs is None:
             return drawn(source, learner, reacting_sweep(source, learner, epsilons, progress))
         kind = partial(settings.made, learner.name)
-        swept = sweep(
-            source.costs, epsilons, kind=kind, outcomes=source.outcomes, progress=progress
+        swept = partial(sweep, source.costs, kind=kind, outcomes=source.outcomes)
+        first = swept(epsilons, progress=progress)
+        return drawn(
+            source, learner, refined(first, swept) if source.costs.size <= SMALL else first
         )
-        return drawn(source, learner, swept)
 
     found = Report()
     runs = len(epsilons) + 1 if source.costs is None else 1
@@ -98,7 +100,7 @@ def drawn(source: Source, learner: Learner, swept: Sweep) -> Figure:
     whose = RandomizedWeightedMajority.title
     notes = [
         tuned.note,
-        f"The formula ε = √(ln n / OPT) needs hindsight, and tunes {whose}’s guarantee, "
+        f"The formula is {FORMULA}. It needs hindsight, and minimises {whose}’s guarantee, "
         "not this curve.",
         None if floor[1:] else "The guarantee is too loose to show at this scale.",
         "Each ε plays a game of its own; OPT is that of yours." if source.costs is None else None,

@@ -108,7 +108,7 @@ def retuned(tried: Tries) -> Reveal:
     verdict = Line("professor", f"{yours} For {LONGER:,}, it is {long} that wins.")
     compared = sorted({mine, short, long, 0.5})
     bars = [
-        Bar(f"ε = {each}", round(run(each, LONGER).regret), "best" if each == long else "adversary")
+        Bar(f"ε = {each}", run(each, LONGER).regret, "best" if each == long else "adversary")
         for each in compared
     ]
     growth = (
@@ -165,14 +165,14 @@ TUNE = Chapter(
     retuned,
     Theorem(
         "Square-root regret",
-        "With n choices, expected regret R obeys the first line. Over T ≥ 4 ln n rounds, "
-        "ε = √(ln n / T) turns it into the second.",
+        "With n choices, expected regret R obeys the first line. It is least at ε = s/(1 + s), "
+        "where s = √(ln n / OPT), and there it becomes the second.",
         (
             r"R \le \frac{\varepsilon \cdot \text{OPT}}{1-\varepsilon}"
             r" + \frac{\ln\,n}{\varepsilon}",
-            r"R \le 3 \sqrt{T \cdot \ln\,n}",
+            r"R \le 2 \sqrt{\text{OPT} \cdot \ln\,n} + \ln\,n",
         ),
-        "Subtract OPT from the randomized guarantee; then use ε ≤ ½ and OPT ≤ T. The "
-        "first term is jumpiness, the second sleepiness. This tunes the bound, not any one game.",
+        "The first line is the randomized guarantee minus OPT: jumpiness plus sleepiness. In T "
+        "rounds OPT ≤ T, so R grows no faster than √T. This tunes the bound, not any one game.",
     ),
 )

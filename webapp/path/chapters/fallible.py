@@ -120,7 +120,7 @@ def squeezed(played: Played) -> Reveal:
     )
     score = against_par(played, "Keep the seesaw nearly level, then go against it.")
     fall = (
-        f"You took it from {amount(weights[0])} to {weights[-1]:.2g}."
+        f"You took it from {amount(weights[0])} to {amount(weights[-1])}."
         if played.game.cost
         else "You never made that happen."
     )

@@ -12,8 +12,9 @@ from markupsafe import Markup
 from sqlalchemy import Connection
 
 from game.boards.patterns import PATTERNS
+from game.experiments.tuning import scripted_sweep
 from webapp.homework import latest_assignment
-from webapp.numbers import amount, counted
+from webapp.numbers import amount, counted, rounded
 from webapp.play.actions import referee_of
 from webapp.play.stories import story_of
 from webapp.rooms.activities.levelled import LevelPlan
@@ -21,7 +22,7 @@ from webapp.rooms.activities.lockstep import LockStep
 from webapp.rooms.activities.selfpaced import VENUE, SelfPaced
 from webapp.rooms.addresses import qr_code, site_of
 from webapp.rooms.spread import histogram
-from webapp.solo.tuning import sweep_chart, swept
+from webapp.solo.tuning import sweep_chart
 from webapp.storage import games, rooms
 from webapp.storage.games import Game
 from webapp.storage.rooms import ActivityRow, Student
@@ -102,7 +103,7 @@ def draws(db: Connection, slide: ActivityRow, students: list[Student]) -> Figure
     played = finished(db, slide, students, against_dice)
     if not played:
         return nothing_yet("robot-dice")
-    luck = [round(game.paid - game.cost) for game in played]
+    luck = [rounded(game.paid - game.cost, 0) for game in played]
     caption = (
         f"Over {counted(len(played), 'game')} it expected to pay "
         f"{amount(fmean(game.cost for game in played))} on average, and its draws cost it "
@@ -135,10 +136,10 @@ def homework(db: Connection, slide: ActivityRow, students: list[Student]) -> Fig
 
 @cache
 def two_phase_sweep() -> Figure:
-    found = swept("two-phase", 1000)
+    found = scripted_sweep("two-phase", 1000)
     caption = (
-        f"Over 1,000 rounds, regret is least near ε = {found.best_epsilon:.2f}. "
-        f"The formula says {found.tuned.epsilon:.2f}."
+        f"Over 1,000 rounds, regret is least near ε = {found.best_epsilon:.2f}, where it is "
+        f"{amount(found.regrets.min())}. The formula says {found.tuned.epsilon:.3g}."
     )
     return Figure(sweep_chart(found), caption)
 
