@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import accumulate
 
 from game.adversaries import Scene, Script
 from game.records import Bits, Deal, Numbers, Source
@@ -52,13 +53,14 @@ class Recording(Script):
         return Deal(advice=advice, label=label)
 
 
-def fresh_starts(tape: Tape, rounds: int, dealt: Iterable[range]) -> list[int]:
-    """Where on the tape that many rounds can start, and avoid these rows of its origin.
+def repeats(tape: Tape, rounds: int, dealt: Iterable[range]) -> list[int]:
+    """For each place where that many rounds can start: how many of these rows they would repeat.
 
-    >>> fresh_starts(Tape("t", 10, ("",) * 7, ()), rounds=2, dealt=[range(12, 14)])
-    [0, 4, 5]
+    The rows are counted from the start of the tape's origin.
+
+    >>> repeats(Tape("t", 10, ("",) * 7, ()), rounds=2, dealt=[range(12, 14)])
+    [0, 1, 2, 1, 0, 0]
     """
-    starts = set(range(len(tape.labels) - rounds + 1))
-    for rows in dealt:
-        starts -= set(range(rows.start - tape.offset - rounds + 1, rows.stop - tape.offset))
-    return sorted(starts)
+    seen = {row - tape.offset for rows in dealt for row in rows}
+    so_far = [0, *accumulate(int(row in seen) for row in range(len(tape.labels)))]
+    return [after - before for before, after in zip(so_far, so_far[rounds:], strict=False)]

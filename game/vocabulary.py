@@ -18,6 +18,14 @@ class Refusal(ValueError):
     """A move or setting that the rules forbid. Its message is a sentence for the player."""
 
 
+class BadField(Refusal):
+    """A refusal of one named setting, so that a file's reader can point to its line."""
+
+    def __init__(self, message: str, name: str = "") -> None:
+        super().__init__(message)
+        self.name = name
+
+
 class Feedback(NamedTuple):
     """What a learner is told once a round is over."""
 

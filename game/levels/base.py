@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from game.boards import BOARDS, Seat
 from game.records import Setup
-from game.vocabulary import Refusal
+from game.vocabulary import BadField
 
 
 class Limit(NamedTuple):
@@ -44,10 +44,10 @@ class Level:
         """The level's set-up with some settings changed, each checked against its limit."""
         for name, value in changes.items():
             if name not in self.settings:
-                raise Refusal(f"This level has no setting called {name}.")
+                raise BadField(f"This level has no setting called {name}.", name)
             title, low, high = self.limits[name]
             if not low <= value <= high:
-                raise Refusal(f"{title} must be from {low:,} to {high:,}.")
+                raise BadField(f"{title} must be from {low:,} to {high:,}.", name)
         return replace(self.setup, **changes)
 
 

@@ -14,9 +14,9 @@ from game.levels import LIMITS
 from game.levels.real import TABLE, recorded
 from game.records import Setup, Source
 from game.simulation.table import scale_of
-from webapp.errors import parsed
 from webapp.instructor import require_instructor
 from webapp.lab.drawing import clipped
+from webapp.parsing import parsed
 from webapp.play import actions
 from webapp.play.dealing import tape_of
 from webapp.rooms import commands
@@ -25,6 +25,7 @@ from webapp.security import current_player
 from webapp.storage import rooms, store, tables, tapes
 from webapp.storage.games import Game
 from webapp.tables.table import Form
+from webapp.typed import TypedWholeNumber
 
 blueprint = Blueprint("playing", __name__, url_prefix="/tables/<token>")
 
@@ -33,8 +34,8 @@ LONGEST_NAME, LONGEST_TITLE = 20, 32  # characters that a phone's board can show
 
 
 class Rows(BaseModel):
-    first: int = Field(1, ge=1)
-    rounds: int = Field(ge=1, le=MOST_ROUNDS)
+    first: TypedWholeNumber = Field(1, ge=1, title="the first round")
+    rounds: TypedWholeNumber = Field(ge=1, le=MOST_ROUNDS)
 
 
 class Gift(Rows):

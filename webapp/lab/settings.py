@@ -11,8 +11,9 @@ from game import FixedShare, Learner, RandomizedWeightedMajority, Refusal, Voter
 from game.adversaries import ADVERSARIES, Reactive
 from game.experiments import Form
 from game.learners import LEARNERS
-from webapp.errors import parsed
+from webapp.parsing import parsed
 from webapp.tables import MAX_CELLS, MAX_EXPERTS, MAX_ROUNDS
+from webapp.typed import TypedNumber, TypedWholeNumber
 
 MOST_REACTING_ROUNDS, MOST_TOURNAMENT_ROUNDS = 100_000, 10_000
 MOST_SEEDS, MOST_SWITCHES = 1_000, 100
@@ -35,19 +36,19 @@ LINE_UP = sorted(
 
 
 class Settings(BaseModel):
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True)
 
     view: View = "regret"
     source: str = Field(default="two-phase", max_length=80)  # a name, game:TOKEN or table:TOKEN
     learner: tuple[str, ...] = ("randomized-weighted-majority", "adahedge")
-    epsilon: float = Field(default=0.1, ge=0.0001, le=0.9999)
-    rounds: int = Field(default=1000, ge=1, le=MAX_ROUNDS)
-    experts: int = Field(default=2, ge=2, le=MAX_EXPERTS)
+    epsilon: TypedNumber = Field(default=0.1, ge=0.0001, le=0.9999)
+    rounds: TypedWholeNumber = Field(default=1000, ge=1, le=MAX_ROUNDS)
+    experts: TypedWholeNumber = Field(default=2, ge=2, le=MAX_EXPERTS)
     form: Form = "market"
-    seed: int = Field(default=0, ge=0, le=10**9)
-    alpha: float = Field(default=0.01, ge=0.000001, le=0.9999)
-    switches: int = Field(default=1, ge=0, le=MOST_SWITCHES)
-    seeds: int = Field(default=100, ge=2, le=MOST_SEEDS)
+    seed: TypedWholeNumber = Field(default=0, ge=0, le=10**9)
+    alpha: TypedNumber = Field(default=0.01, ge=0.000001, le=0.9999)
+    switches: TypedWholeNumber = Field(default=1, ge=0, le=MOST_SWITCHES)
+    seeds: TypedWholeNumber = Field(default=100, ge=2, le=MOST_SEEDS, title="“runs”")
 
     @property
     def address(self) -> str:

@@ -4,17 +4,18 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from flask import abort
-from pydantic import BaseModel, FiniteFloat
+from pydantic import BaseModel
 
 from game.levels import LEVELS, Level
-from webapp.errors import parsed
+from webapp.parsing import parsed
+from webapp.typed import TypedNumber, TypedWholeNumber
 
 
 class Settings(BaseModel):
-    experts: int | None = None
-    rounds: int | None = None
-    budget: int | None = None
-    epsilon: FiniteFloat | None = None
+    experts: TypedWholeNumber | None = None
+    rounds: TypedWholeNumber | None = None
+    budget: TypedWholeNumber | None = None
+    epsilon: TypedNumber | None = None
 
 
 def level_called(slug: str) -> Level:

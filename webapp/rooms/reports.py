@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from webapp.instructor import require_instructor
 from webapp.rooms.activities import AnyActivity, activity_of
 from webapp.rooms.activities.base import Outcome, count_placed
-from webapp.rooms.activities.bet import Bet
+from webapp.rooms.activities.bet import Bet, Marked
 from webapp.rooms.export import held
 from webapp.rooms.results import outcomes_of
 from webapp.security import current_player
@@ -24,7 +24,7 @@ class Entry(NamedTuple):
     outcome: Outcome | None = None
     among: int = 0
     game_ids: tuple[str, ...] = ()
-    bets: tuple[str, ...] = ()
+    bets: tuple[Marked, ...] = ()
     answer: str | None = None
 
 
@@ -66,7 +66,7 @@ def of_student(code: str) -> ResponseReturnValue:
 def entry_of(db: Connection, activity: AnyActivity, student: Student, version: int) -> Entry:
     if isinstance(activity, Bet):
         bets = picks.of_student(db, activity.id, student.id).values()
-        said = tuple(map(activity.described, bets))
+        said = tuple(map(activity.marked, bets))
         return Entry(activity.export_title, bets=said, answer=activity.shown_answer)
     own = games.matching(db, venue="room", venue_id=activity.id, entrant=student.id)
     outcomes = outcomes_of(db, activity, version)

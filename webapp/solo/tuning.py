@@ -11,8 +11,8 @@ from game import Refusal
 from game.experiments import Horizon, Sweep, regret_by_horizon
 from game.experiments.tuning import FORMULA, scripted_sweep
 from webapp import charts
-from webapp.errors import parsed
 from webapp.numbers import amount
+from webapp.parsing import parsed
 from webapp.play import solving
 
 blueprint = Blueprint("tuning", __name__)

@@ -3,29 +3,28 @@
 import random
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from typing import Annotated, Any, Literal, NamedTuple
+from functools import cache
+from typing import Any, Literal, NamedTuple
 
 from markupsafe import Markup
-from pydantic import BaseModel, Field, StringConstraints
+from pydantic import BaseModel
 from sqlalchemy import Connection
 
 from game import Refusal
-from webapp.errors import parsed
 from webapp.rooms.activities.base import Activity, MoveRow, Outcome, PhoneDrawer
+from webapp.rooms.activities.question import (
+    ASKS,
+    LARGEST_NUMBER,
+    MOST_VOTES,
+    Question,
+    opening_option,
+    question_in,
+)
 from webapp.rooms.spread import histogram, written
 from webapp.storage import picks
 from webapp.storage.rooms import Room, Student
 
-LARGEST_NUMBER, MOST_VOTES = 1e9, 9
 Stage = Literal["open", "closed", "split", "answer"]
-Option = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60)]
-
-
-class Question(BaseModel, str_strip_whitespace=True, coerce_numbers_to_str=True):
-    question: str = Field(min_length=1, max_length=200)
-    options: list[Option] = Field([], max_length=6)  # none, for a number
-    answer: str = Field("", max_length=300)
-    votes: int = Field(1, ge=1, le=MOST_VOTES)  # how many the one key steps through
 
 
 class Voting(BaseModel):
@@ -39,24 +38,26 @@ class Split(NamedTuple):
     vote: int
     voters: int
     counts: list[int]
+    winners: int | None  # how many were right, once that is known
     chart: Markup | None
+
+
+class Marked(NamedTuple):
+    """One student's bet."""
+
+    words: str
+    right: bool | None  # None until the answer is out, and in a poll
 
 
 class Bet(Activity[Question, Voting]):
     kind = "bet"
     plan_shape, state_shape = Question, Voting
-    asks = tuple(Question.model_fields)
+    asks = ASKS
     offer = "A bet", "Ask, show the split, then answer"
 
     @classmethod
     def plan_in(cls, fields: Mapping[str, Any]) -> BaseModel:
-        options = fields.get("options", [])
-        if isinstance(options, str):
-            options = [line for line in options.splitlines() if line.strip()]
-        plan = parsed(Question, {**fields, "options": options})
-        if len(plan.options) == 1:
-            raise Refusal("Give two to six options, or none for a number.")
-        return plan
+        return question_in(fields)
 
     @property
     def title(self) -> str:
@@ -83,7 +84,7 @@ class Bet(Activity[Question, Voting]):
         steps = {"open": "Close the vote", "closed": "Show the split"}
         if self.state.vote < self.plan.votes:
             steps["split"] = "Open the next vote"
-        elif self.plan.answer:
+        elif self.plan.has_answer and not self.plan.answered_later:
             steps["split"] = "Reveal the answer"
         return steps.get(self.state.stage)
 
@@ -109,6 +110,15 @@ class Bet(Activity[Question, Voting]):
     def repeat(self, db: Connection) -> None:
         self.state = Voting(vote=self.state.vote + 1)
 
+    def reveal(self, db: Connection) -> None:
+        """Go to the answer from any stage. A second vote that nobody took part in is dropped."""
+        while self.state.vote > 1 and not self.votes_in(db):
+            self.state.vote -= 1
+        self.state.stage = "answer"
+
+    def votes_in(self, db: Connection) -> dict[str, float]:
+        return picks.of_round(db, self.id, self.state.vote)
+
     def described(self, value: float) -> str:
         if self.choices:
             return super().described(value)
@@ -125,7 +135,7 @@ class Bet(Activity[Question, Voting]):
         """The latest two votes, once the instructor has chosen to show them."""
         if self.state.stage not in ("split", "answer"):
             return []
-        latest, splits = range(1, self.state.vote + 1)[-2:], []
+        latest, splits, right = range(1, self.state.vote + 1)[-2:], [], self.right
         votes = {vote: list(picks.of_round(db, self.id, vote).values()) for vote in latest}
         every = [value for values in votes.values() for value in values]
         span = min(every, default=0), max(every, default=0)
@@ -133,42 +143,48 @@ class Bet(Activity[Question, Voting]):
             counts = Counter(values)
             title = "students, by their bet"
             chart = None if self.choices else histogram(values, title, 170, span, places=6)
-            splits.append(
-                Split(vote, len(values), [counts[i] for i in range(len(self.choices))], chart)
-            )
+            tally = [counts[i] for i in range(len(self.choices))]
+            winners = right and sum(right[0] <= value <= right[1] for value in values)
+            splits.append(Split(vote, len(values), tally, winners, chart))
         return splits
 
     @property
-    def shown_answer(self) -> str | None:
-        return self.plan.answer if self.state.stage == "answer" else None
+    def right(self) -> tuple[float, float] | None:
+        """The lowest and highest right pick, once the answer is out."""
+        if self.state.stage != "answer":
+            return None
+        opening = opening_option(self.plan.answer, self.plan.options)
+        return self.plan.right or (None if opening is None else (opening, opening))
 
     @property
-    def right(self) -> str | None:
-        """The option that the revealed answer gives as its first sentence, if it does."""
+    def right_words(self) -> str | None:
+        return self.right and " to ".join(dict.fromkeys(map(self.described, self.right)))
 
-        def sentence(text: str) -> str:
-            return f"{text.casefold().rstrip('.')}. "
+    @property
+    def shown_answer(self) -> str | None:
+        if self.state.stage != "answer":
+            return None
+        return self.plan.answer or self.right_words or ""
 
-        answer = sentence(self.shown_answer or "")
-        named = [each for each in self.choices if answer.startswith(sentence(each))]
-        return max(named, key=len, default=None) if self.shown_answer else None
+    def marked(self, pick: float) -> Marked:
+        right = self.right
+        return Marked(self.described(pick), right and right[0] <= pick <= right[1])
 
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:
-        right = self.right
-        result = self.macro("result")(self.choices, self.splits(db), self.shown_answer, right)
-        closed = {} if self.open_round else picks.of_round(db, self.id, self.state.vote)
-        phone = self.macro("phone")
+        outcome = self.splits(db), self.shown_answer, self.right_words
+        result, phone = self.macro("result")(self.choices, *outcome), self.macro("phone")
+        closed, marked = {} if self.open_round else self.votes_in(db), cache(self.marked)
 
         def draw(student: Student, pick: float | None) -> Markup:
-            mine = self.described(closed[student.id]) if student.id in closed else None
+            mine = marked(closed[student.id]) if student.id in closed else None
             ballot = self.ballot(room, pick)
-            return phone(self.plan.question, self.choices, self.status, ballot, mine, right, result)
+            return phone(self.plan.question, self.choices, self.status, ballot, mine, result)
 
         return draw
 
     def projector(self, db: Connection, students: list[Student]) -> Markup:
         asked = self.plan.question, self.choices, self.state.stage
-        return self.macro("projector")(*asked, self.splits(db), self.shown_answer, self.right)
+        return self.macro("projector")(*asked, self.splits(db), self.shown_answer, self.right_words)
 
     def report(self, db: Connection, students: list[Student]) -> Markup:
         self.state.stage = "answer"  # on paper only: it is not saved

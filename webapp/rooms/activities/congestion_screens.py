@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 CLASS, BOTS = "class", "bots"  # whose cars a stored position counts
 ROAD_COLOURS = ("violet", "gold", "rose", "ink")
+ONE_CAR = 0.1  # the lightest traffic that the map draws
 
 
 class Traffic(NamedTuple):
@@ -39,6 +40,12 @@ class Traffic(NamedTuple):
     settled: bool  # nobody could have gained by switching alone
     regret: float | None  # the drivers' average
     chart: Markup | None
+
+    @property
+    def crowding(self) -> Numbers | None:
+        """Each road's share of the cars, for the map. A road with any driver is not drawn empty."""
+        cars = sum(self.counts)
+        return tuple(count and max(count / cars, ONE_CAR) for count in self.counts) or None
 
 
 class TownsView(NamedTuple):

@@ -9,11 +9,11 @@ from markupsafe import Markup
 from pydantic import BaseModel
 from sqlalchemy import Connection
 
-from game import Refusal
 from game.crowds.jury import front_runners, move_for, verdict_of
 from game.learners import LEARNERS
 from game.levels import Level
 from game.records import Round
+from game.vocabulary import BadField
 from webapp.play import actions
 from webapp.play.view import View, view_of
 from webapp.rooms.activities.base import Outcome, PhoneDrawer
@@ -56,7 +56,9 @@ class Jury(RoundByRound[Sitting, Juror]):
     def plan_in(cls, fields: Mapping[str, Any]) -> LevelPlan:
         plan = super().plan_in(fields)
         if plan.setup.experts > MOST_EXPERTS:
-            raise Refusal(f"A room can vote with up to {MOST_EXPERTS} roads or advisors.")
+            raise BadField(
+                f"A room can vote with up to {MOST_EXPERTS} roads or advisors.", "experts"
+            )
         return plan
 
     @property

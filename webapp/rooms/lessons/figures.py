@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 from statistics import fmean
 from typing import NamedTuple, TypeVar
@@ -17,6 +17,7 @@ from webapp.homework import latest_assignment
 from webapp.numbers import amount, counted, rounded
 from webapp.play.actions import referee_of
 from webapp.play.stories import story_of
+from webapp.rooms.activities import AnyActivity
 from webapp.rooms.activities.levelled import LevelPlan
 from webapp.rooms.activities.lockstep import LockStep
 from webapp.rooms.activities.selfpaced import VENUE, SelfPaced
@@ -30,7 +31,7 @@ from webapp.storage.rooms import ActivityRow, Student
 FEWEST_FLIPPERS = 30
 FACES = ("robot", "robot-dice", "robot-oops", "robot-boss", "imp", "trophy", "driver", "psychic")
 
-Played = TypeVar("Played", LockStep, SelfPaced)
+Played = TypeVar("Played", bound=AnyActivity)
 
 
 class Figure(NamedTuple):
@@ -39,13 +40,16 @@ class Figure(NamedTuple):
     link: str | None = None  # what the picture is the QR code of
 
 
+def earlier(db: Connection, step: ActivityRow, kind: type[Played]) -> Iterator[Played]:
+    """The room's activities of this kind before this step, the latest first."""
+    rows = rooms.activities_of(db, room=step.room, kind=kind.kind)
+    return (kind(row) for row in reversed(rows) if row.started <= step.started)
+
+
 def latest(
     db: Connection, slide: ActivityRow, kind: type[Played], suits: Callable[[Played], bool]
 ) -> Played | None:
-    """The last such activity before this slide."""
-    rows = rooms.activities_of(db, room=slide.room, kind=kind.kind)
-    earlier = (kind(row) for row in reversed(rows) if row.started <= slide.started)
-    return next(filter(suits, earlier), None)
+    return next(filter(suits, earlier(db, slide, kind)), None)
 
 
 def finished(

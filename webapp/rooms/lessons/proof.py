@@ -1,4 +1,4 @@
-"""One student's game, without their name, replayed round by round as the proof of a theorem."""
+"""The class's game, or one student's without their name, replayed as the proof of a theorem."""
 
 from collections.abc import Mapping
 from functools import lru_cache
@@ -9,19 +9,20 @@ from markupsafe import Markup
 from pydantic import BaseModel
 from sqlalchemy import Connection
 
-from game import Refusal
 from game.levels import LEVELS
 from game.proof import PROVABLE, Proof, proof
 from game.records import Setup
 from game.referee import Referee
 from game.solver.attack import attack
-from webapp.errors import parsed
+from game.vocabulary import BadField
+from webapp.parsing import parsed
 from webapp.play.proofs import slide_of
 from webapp.rooms.activities.base import Activity, PhoneDrawer
-from webapp.rooms.activities.levelled import LevelPlan
-from webapp.rooms.activities.selfpaced import SelfPaced, rank_key
-from webapp.rooms.lessons.figures import finished, latest
+from webapp.rooms.activities.jury import Jury
+from webapp.rooms.activities.selfpaced import VENUE, SelfPaced, rank_key
+from webapp.rooms.lessons.figures import earlier
 from webapp.storage import games, rooms
+from webapp.storage.games import Game
 from webapp.storage.rooms import Room, Student
 
 LEVELS_WITH_PROOFS = [
@@ -54,7 +55,7 @@ class ProofShow(Activity[Theorem, Showing]):
     def plan_in(cls, fields: Mapping[str, Any]) -> BaseModel:
         theorem = parsed(Theorem, fields)
         if theorem.level not in LEVELS_WITH_PROOFS:
-            raise Refusal(f"The level must be one of {', '.join(LEVELS_WITH_PROOFS)}.")
+            raise BadField(f"The level must be one of {', '.join(LEVELS_WITH_PROOFS)}.", "level")
         return theorem
 
     @property
@@ -74,14 +75,15 @@ class ProofShow(Activity[Theorem, Showing]):
     def back_step(self) -> str | None:
         return "Previous round" if self.state.round else None
 
-    def concerns(self, plan: LevelPlan) -> bool:
-        return plan.level == self.plan.level
+    def attacks(self, db: Connection) -> list[Jury | SelfPaced]:
+        """The earlier activities on this level, the latest first."""
+        held: list[Jury | SelfPaced] = [*earlier(db, self.row, Jury)]
+        held += earlier(db, self.row, SelfPaced)
+        held.sort(key=lambda each: each.row.started, reverse=True)
+        return [each for each in held if each.plan.level == self.plan.level]
 
     def begin(self, db: Connection) -> None:
-        """Take the class's strongest attack and, among equals, the shortest."""
-        students = rooms.students_of(db, self.row.room, removed=False)
-        counted = finished(db, self.row, students, self.concerns)
-        best = min(counted, key=lambda game: (rank_key(game), game.played), default=None)
+        best = next(filter(None, (strongest(db, each) for each in self.attacks(db))), None)
         self.state.game = best.id if best else None
         self.state.last = len(self.argued(db)[0].steps) - 1
 
@@ -95,10 +97,9 @@ class ProofShow(Activity[Theorem, Showing]):
         """The proof, and whose game it is on."""
         game = games.by_id(db, self.state.game) if self.state.game else None
         found = game and proof(game.setup, games.rounds_of(db, game))
-        if found:
-            return found, "One student’s game"
-        set_for_class = latest(db, self.row, SelfPaced, lambda each: self.concerns(each.plan))
-        setup = set_for_class.plan.setup if set_for_class else LEVELS[self.plan.level].setup
+        if game and found:
+            return found, "One student’s game" if game.venue == VENUE else "The class’s game"
+        setup = next((each.plan.setup for each in self.attacks(db)), LEVELS[self.plan.level].setup)
         return scripted_proof(setup), "A scripted game, for want of a student’s"
 
     def drawn(self, macro: str, db: Connection) -> Markup:
@@ -112,6 +113,14 @@ class ProofShow(Activity[Theorem, Showing]):
 
     def projector(self, db: Connection, students: list[Student]) -> Markup:
         return self.drawn("projector", db)
+
+
+def strongest(db: Connection, activity: Jury | SelfPaced) -> Game | None:
+    """The class's own game, or else its strongest attack and, among equals, the shortest."""
+    if isinstance(activity, Jury):
+        return activity.game(db) if activity.state.played else None
+    counted = activity.counted(db, rooms.students_of(db, activity.row.room, removed=False))
+    return min(counted.values(), key=lambda game: (rank_key(game), game.played), default=None)
 
 
 @lru_cache(maxsize=16)

@@ -1,6 +1,7 @@
 """Reads a lesson's TOML. Every step is checked now, so that none can fail in the lecture."""
 
 import tomllib
+from collections.abc import Collection
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -8,17 +9,17 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel, Field
 
 from game import Refusal
-from webapp.errors import parsed
+from game.vocabulary import BadField
+from webapp.parsing import parsed
 from webapp.rooms.activities import KINDS
+from webapp.rooms.activities.bet import Bet
+from webapp.rooms.activities.question import Question
+from webapp.rooms.lessons.answer import Answer
+from webapp.rooms.lessons.typos import first_typo, line_of, refusal_at
+from webapp.typed import TypedNumber
 
 MOST_STEPS, MOST_BYTES = 100, 50_000
 READY = {name: Path(__file__).parent / "ready" / f"{name}.toml" for name in ("full", "short")}
-
-# What a word processor or a web page puts in, and an editor makes hard to see.
-PASTED = {
-    **dict.fromkeys("“”„", ", where quotes must be straight"),
-    "\u00a0": ", where a space is a no-break space and must be typed again",
-}
 
 
 class Cues(BaseModel, str_strip_whitespace=True):
@@ -26,14 +27,14 @@ class Cues(BaseModel, str_strip_whitespace=True):
 
     title: str = Field(min_length=1, max_length=60)
     kind: str
-    minutes: float = Field(0, ge=0, le=600)
+    minutes: TypedNumber = Field(0, ge=0, le=600)
     notes: str = Field("", max_length=2000)
     expect: str = Field("", max_length=1000)
 
 
-class Outline(BaseModel, extra="forbid"):
+class Outline(BaseModel):
     title: str = Field(min_length=1, max_length=80)
-    step: list[dict[str, Any]] = Field(min_length=1, max_length=MOST_STEPS)
+    step: list[dict[str, Any]] = Field(min_length=1, max_length=MOST_STEPS, title="[[step]]")
 
 
 class Step(NamedTuple):
@@ -62,39 +63,53 @@ def text_of(file: bytes) -> str:
 
 @lru_cache(maxsize=16)
 def read_lesson(text: str) -> Lesson:
+    steps: list[Step] = []
+    number, fields = 0, dict[str, Any]()
     try:
-        outline = parsed(Outline, lowered(tomllib.loads(text)))
-    except (tomllib.TOMLDecodeError, RecursionError, ValueError) as error:
-        raise Refusal(f"{place_of(error, text)}: {str(error).rstrip('.')}.") from None
-    return Lesson(outline.title, [read_step(*each) for each in enumerate(outline.step, 1)])
+        top = lowered(tomllib.loads(text))
+        require_known(top, Outline.model_fields)
+        outline = parsed(Outline, top)
+        for fields in outline.step:
+            number += 1
+            steps.append(read_step(lowered(fields), steps))
+    except (ValueError, RecursionError) as error:
+        name = error.name if isinstance(error, BadField) else ""
+        cause = str(error) if isinstance(error, Refusal) else "This is not a TOML file."
+        located = refusal_at(number, line_of(text, number, name), cause, fields.get("title"))
+        raise first_typo(text) or located from None
+    return Lesson(outline.title, steps)
 
 
-def place_of(error: Exception, text: str) -> str:
-    """The step that a syntax error is in. Before Python 3.14 only its message has the line."""
-    if not isinstance(error, tomllib.TOMLDecodeError):
-        return "At the top of the lesson"
-    line = str(error).partition("(at line ")[2].partition(",")[0]
-    before = text.split("\n")[: int(line) if line else None]
-    step = sum(each.replace(" ", "").lower().startswith("[[step") for each in before)
-    hint = next((each for mark, each in PASTED.items() if mark in before[-1]), "")
-    return (f"Step {step}" if step else "At the top of the lesson") + hint
+def read_step(fields: dict[str, Any], before: list[Step]) -> Step:
+    kind = KINDS.get(str(fields.get("kind")).strip().lower().replace("-", ""))
+    asks = kind.asks if kind else [name for each in KINDS.values() for name in each.asks]
+    require_known(fields, dict.fromkeys([*Cues.model_fields, *asks]))
+    cues = parsed(Cues, fields)
+    if kind is None:
+        kinds = ", ".join(KINDS)
+        raise BadField(f"The kind must be one of {kinds}, not “{cues.kind[:40]}”.", "kind")
+    cues.kind = kind.kind
+    if kind is Answer:
+        return Step(cues, held_back(fields.get("bet"), before))
+    return Step(cues, kind.plan_in(fields))
 
 
-def read_step(number: int, given: dict[str, Any]) -> Step:
-    fields = lowered(given)
-    try:
-        cues = parsed(Cues, fields)
-        cues.kind = cues.kind.lower().replace("-", "")
-        if cues.kind not in KINDS:
-            raise Refusal(f"The kind must be one of {', '.join(KINDS)}, not “{cues.kind[:40]}”.")
-        kind = KINDS[cues.kind]
-        known = dict.fromkeys([*Cues.model_fields, *kind.asks])
-        if strange := [name for name in fields if name not in known]:
-            raise Refusal(f"“{strange[0][:40]}” is none of {', '.join(known)}.")
-        return Step(cues, kind.plan_in(fields))
-    except Refusal as refusal:
-        title = f" (“{str(fields['title'])[:60]}”)" if "title" in fields else ""
-        raise Refusal(f"Step {number}{title}: {refusal}") from None
+def held_back(title: object, before: list[Step]) -> Question:
+    """The latest bet, or the latest with this title. Its own step then keeps its answer back."""
+    for cues, plan in reversed(before):
+        if cues.kind == Bet.kind and isinstance(plan, Question) and title in (None, cues.title):
+            if not plan.has_answer:
+                raise BadField(f"The bet “{cues.title}” needs a “right” or an “answer”.", "bet")
+            plan.answered_later = True
+            return plan
+    raise BadField(f"No earlier step is a bet{' with that title' if title else ''}.", "bet")
+
+
+def require_known(fields: dict[str, Any], known: Collection[str]) -> None:
+    """This comes first, or a misspelt name would be reported as a missing one, with no line."""
+    for name in fields:
+        if name not in known:
+            raise BadField(f"“{name[:40]}” is none of {', '.join(known)}.", name)
 
 
 def lowered(fields: dict[str, Any]) -> dict[str, Any]:

@@ -9,8 +9,8 @@ from markupsafe import Markup
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection
 
-from game import Refusal
-from webapp.errors import parsed
+from game.vocabulary import BadField
+from webapp.parsing import parsed
 from webapp.rooms.activities.base import Activity, PhoneDrawer
 from webapp.rooms.lessons.figures import FIGURES, Figure
 from webapp.storage import rooms
@@ -43,9 +43,9 @@ class Slide(Activity[Words, Still]):
     def plan_in(cls, fields: Mapping[str, Any]) -> BaseModel:
         words = parsed(Words, fields)
         if words.figure not in (*FIGURES, "join"):
-            raise Refusal(f"The figure must be one of join, {', '.join(FIGURES)}.")
+            raise BadField(f"The figure must be one of join, {', '.join(FIGURES)}.", "figure")
         if len(words.paragraphs) > MOST_PARAGRAPHS:
-            raise Refusal(f"A slide holds up to {MOST_PARAGRAPHS} paragraphs.")
+            raise BadField(f"A slide holds up to {MOST_PARAGRAPHS} paragraphs.", "text")
         return words
 
     @property
