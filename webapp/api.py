@@ -12,7 +12,8 @@ from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Unauthorized
 
 from webapp import instructor, quotas
-from webapp.errors import Stale, parsed
+from webapp.errors import Stale
+from webapp.parsing import parsed
 from webapp.rooms import addresses, attendance, commands, export
 from webapp.rooms.activities import activity_of
 from webapp.rooms.activities.lockstep import LockStep

@@ -1,19 +1,15 @@
 """Turns whatever goes wrong into a sentence: on a page, in a notice or as JSON."""
 
 from concurrent.futures import BrokenExecutor
-from typing import Any, TypeVar
 
 from flask import Flask, Response, jsonify, make_response, render_template, request
 from flask_wtf.csrf import CSRFError
-from pydantic import BaseModel, ValidationError
 from sqlalchemy.exc import DataError, OperationalError
 from sqlalchemy.exc import TimeoutError as NoConnection
 from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
 
 from game import Refusal
 from webapp.workers import NOT_STARTED
-
-Shape = TypeVar("Shape", bound=BaseModel)
 
 
 class Stale(Refusal):
@@ -22,24 +18,6 @@ class Stale(Refusal):
 
 def status_of(refusal: Refusal) -> int:
     return 409 if isinstance(refusal, Stale) else 422
-
-
-def parsed(shape: type[Shape], fields: Any) -> Shape:
-    """The request's fields in the given shape, or a Refusal that names the first bad one.
-
-    Bytes are read as JSON.
-    """
-    try:
-        if isinstance(fields, bytes):
-            return shape.model_validate_json(fields)
-        return shape.model_validate(fields)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        if not fault["loc"]:
-            raise Refusal("The request must be a JSON object.") from None
-        reason = fault["msg"].partition(", unable")[0].replace("Input should", "it should")
-        reason = "it is missing" if fault["type"] == "missing" else reason[0].lower() + reason[1:]
-        raise Refusal(f"Check “{str(fault['loc'][0])[:40]}”: {reason}.") from None
 
 
 def from_htmx() -> bool:

@@ -13,7 +13,8 @@ from jinja2_fragments.flask import render_block
 from pydantic import BaseModel, Field
 
 from webapp import numbers
-from webapp.errors import from_htmx, parsed
+from webapp.errors import from_htmx
+from webapp.parsing import parsed
 from webapp.storage.keys import new_token
 
 # A wheel carries templates/ and static/ inside this package; a checkout has them beside it.

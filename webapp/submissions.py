@@ -7,7 +7,7 @@ from base64 import urlsafe_b64encode
 from flask import current_app, request
 from pydantic import BaseModel, Field
 
-from webapp.errors import parsed
+from webapp.parsing import parsed
 from webapp.security import current_player
 from webapp.storage.keys import new_token
 

@@ -10,7 +10,8 @@ if (setup) {
 
   // The slider runs on a log scale, as the sweep's axis does.
   const followNumber = () => {
-    if (epsilon.valueAsNumber > 0) slider.value = Math.log10(epsilon.valueAsNumber);
+    const typed = Number(epsilon.value.replace(",", "."));
+    if (typed > 0) slider.value = Math.log10(typed);
     slider.ariaValueText = epsilon.value;
   };
   followNumber();

@@ -13,6 +13,7 @@ from webapp.storage.games import Game
 from webapp.storage.homework import Student, Trial, games_of
 from webapp.storage.keys import new_token
 from webapp.storage.schema import count
+from webapp.typed import number_in
 
 MOST_TRIES = 200  # at each part
 OUT_OF_TRIES = f"You have used all {MOST_TRIES} tries at this part. Your best one still counts."
@@ -46,7 +47,7 @@ def game_to_play(
 def epsilon_in(typed: str) -> float:
     _, low, high = LIMITS["epsilon"]
     try:
-        if low <= (epsilon := float(typed.replace(",", "."))) <= high:
+        if low <= (epsilon := number_in(typed)) <= high:
             return epsilon
     except ValueError:
         pass

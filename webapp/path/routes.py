@@ -9,9 +9,10 @@ from pydantic import BaseModel
 from game import Refusal
 from game.levels import LEVELS
 from game.proof import proof
-from webapp.errors import from_htmx, parsed
+from webapp.errors import from_htmx
 from webapp.formulas import typeset
 from webapp.pages import go_to, page_or_block
+from webapp.parsing import parsed
 from webapp.path import progress
 from webapp.path.attempts import Played
 from webapp.path.chapters import CHAPTERS, FIRST
@@ -20,6 +21,7 @@ from webapp.path.script import Chapter, Line
 from webapp.play.proofs import slide_of
 from webapp.security import current_player
 from webapp.solo.finished import round_asked_for
+from webapp.typed import TypedNumber
 
 blueprint = Blueprint("path", __name__, url_prefix="/learn")
 
@@ -36,7 +38,7 @@ class Choice(BaseModel):
 
 
 class Turn(BaseModel):
-    epsilon: float
+    epsilon: TypedNumber
 
 
 @blueprint.context_processor

@@ -14,7 +14,7 @@ from game import Refusal
 from game.recordings import Tape, repeats
 from game.records import Setup
 from webapp.data import DATA_SETS
-from webapp.storage import lessons, rooms, tapes
+from webapp.storage import rooms, tapes
 from webapp.storage.games import Game
 from webapp.storage.rooms import ActivityRow
 from webapp.storage.tapes import Stretch
@@ -40,7 +40,7 @@ def stretch_for(db: Connection, game: Game) -> Stretch:
 def reserved(db: Connection, activity: ActivityRow, setup: Setup) -> Stretch:
     """The activity's stretch, chosen when it is first asked for."""
     if not (stretch := tapes.stretch_of(db, activity_id=activity.id)):
-        in_lesson = lessons.of_room(db, activity.room) is not None
+        in_lesson = activity.lesson_step is not None
         stretch = chosen(db, setup, tapes.dealt_in(db, activity.room), in_lesson)
         tapes.keep(db, stretch, activity_id=activity.id)
     return stretch

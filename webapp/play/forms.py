@@ -7,7 +7,7 @@ from werkzeug.datastructures import MultiDict
 
 from game import Refusal
 from game.records import Bits, Move, Numbers
-from webapp.errors import parsed
+from webapp.parsing import parsed
 
 Count = Annotated[int, Field(ge=0, le=1_000_000)]
 GROUP = "among-"  # among-0.3.5=2 means that the first two of experts 0, 3 and 5 say up

@@ -10,9 +10,10 @@ from sqlalchemy import Connection
 from game import Refusal
 from game.levels import LIMITS
 from webapp import streams
-from webapp.errors import Stale, from_htmx, parsed
+from webapp.errors import Stale, from_htmx
 from webapp.instructor import credential, require_instructor
 from webapp.pages import PAGE, page_asked_for
+from webapp.parsing import parsed
 from webapp.play.settings import level_called
 from webapp.rooms import bots, commands, export, screens
 from webapp.rooms.activities import KINDS

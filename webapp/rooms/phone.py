@@ -13,13 +13,14 @@ from flask import (
     url_for,
 )
 from flask.typing import ResponseReturnValue
-from pydantic import BaseModel, FiniteFloat
+from pydantic import BaseModel, Field
 from sqlalchemy import Connection
 from werkzeug.exceptions import Forbidden, NotFound
 
 from game import Refusal
 from webapp import quotas, streams
-from webapp.errors import Stale, from_htmx, parsed
+from webapp.errors import Stale, from_htmx
+from webapp.parsing import parsed
 from webapp.play import actions
 from webapp.play.screen import screen_of
 from webapp.play.venues import VENUES
@@ -31,6 +32,7 @@ from webapp.security import current_player
 from webapp.storage import picks, rooms, store
 from webapp.storage.games import Game
 from webapp.submissions import arrival_time, delivery
+from webapp.typed import TypedNumber
 
 blueprint = Blueprint("phone", __name__)
 
@@ -38,7 +40,7 @@ blueprint = Blueprint("phone", __name__)
 class Pick(BaseModel):
     activity: str
     round: int
-    choice: FiniteFloat
+    choice: TypedNumber = Field(title="your choice")
 
 
 class Stored(NamedTuple):

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from game import Refusal
 from game.levels import LEVELS, level_of
-from webapp.errors import parsed
+from webapp.parsing import parsed
 from webapp.play.cast import STRANGER, YOU, Player, expert_noun
 from webapp.play.venues import VENUES
 from webapp.security import current_player

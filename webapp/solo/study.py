@@ -15,9 +15,9 @@ from game.solver.luck import review_luck
 from game.solver.onward import HORIZON, Milestone, can_carry_on, carried_on
 from game.solver.review import review
 from webapp import charts
-from webapp.errors import parsed
 from webapp.numbers import amount
 from webapp.pages import page_or_block
+from webapp.parsing import parsed
 from webapp.play import hints, solving
 from webapp.play.actions import referee_of
 from webapp.play.cast import expert_noun

@@ -11,8 +11,8 @@ from pydantic import BaseModel
 from sqlalchemy import Connection
 
 from game import Refusal
-from webapp.errors import parsed
 from webapp.numbers import amount
+from webapp.parsing import parsed
 from webapp.storage import picks, rooms, schema
 from webapp.storage.rooms import ActivityRow, Room, Student
 

@@ -7,9 +7,9 @@ from flask import get_template_attribute
 from markupsafe import Markup
 from pydantic import BaseModel
 
-from game import Refusal
 from game.levels import LEVELS, LIMITS, Level, level_of
 from game.records import Setup
+from game.vocabulary import BadField
 from webapp.play.settings import settings_in
 from webapp.rooms.activities.base import Activity, State
 
@@ -37,7 +37,7 @@ class OfLevel(Activity[LevelPlan, State]):
         if level is None or not cls.suits(level):
             slugs = ", ".join(each.slug for each in cls.offered())
             given = f", not “{str(fields['level'])[:40]}”" if "level" in fields else ""
-            raise Refusal(f"The level must be one of {slugs}{given}.")
+            raise BadField(f"The level must be one of {slugs}{given}.", "level")
         stale = fields.get("settings_of", level.slug) != level.slug  # they are another level's
         settings = {} if stale else settings_in(fields, LIMITS)
         return LevelPlan(level=level.slug, setup=level.customised(**settings))

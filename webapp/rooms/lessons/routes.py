@@ -6,8 +6,9 @@ from pydantic import BaseModel
 from sqlalchemy import Connection
 
 from game import Refusal
-from webapp.errors import Stale, parsed
+from webapp.errors import Stale
 from webapp.instructor import require_instructor
+from webapp.parsing import parsed
 from webapp.rooms import commands
 from webapp.rooms.console import back_to_console, catch_up, drawn
 from webapp.rooms.lessons import running
