@@ -11,7 +11,7 @@ from pydantic import BeforeValidator, FiniteFloat
 
 from game import Refusal
 
-PLAIN_SIGNS = str.maketrans("−–‐’", "---'")
+PLAIN_SIGNS = str.maketrans("−–\u2010’", "---'")
 # The whole part has groups of three, all set off by one mark. Decimals follow another mark.
 GROUPED = re.compile(r"([+-]?[1-9]\d{0,2}([,. '])\d{3}(?:\2\d{3})*)((?!\2)[.,]\d*)?")
 DECIMAL = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 PHONE = {"width": 360, "height": 640}
 LAPTOP = {"width": 1280, "height": 720}
 PROJECTOR = {"width": 1920, "height": 1080}
+SQUARER_PROJECTOR = {"width": 1024, "height": 768}
 
 # A whole game in one call: a trip to the browser for each click would double the walk's time.
 PLAY_ALL = """async (moves) => {

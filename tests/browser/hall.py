@@ -2,14 +2,16 @@
 
 import io
 
+import pytest
 import zxingcpp
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.browser.driving import PHONE, PROJECTOR
+from tests.browser.driving import PHONE, PROJECTOR, SQUARER_PROJECTOR
 from tests.support import KEY
 
-# Each piece of visible text that is under 28 px tall, or not wholly between header and footer.
+# Each piece of visible text that is under 28 px tall on a screen 1,920 wide, or as much smaller as
+# the screen is narrower, or not wholly between header and footer.
 ILLEGIBLE = """() => {
   const faults = [], walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
   while (walker.nextNode()) {
@@ -20,12 +22,20 @@ ILLEGIBLE = """() => {
     const size = parseFloat(getComputedStyle(parent).fontSize) * scale;
     const frame = (parent.closest(".stage") ?? document.documentElement).getBoundingClientRect();
     const spills = box.top < frame.top - 16 || box.bottom > frame.bottom + 16;
-    if (size < 27.95) faults.push(`${text}: ${size.toFixed(1)} px`);
+    if (size < 27.95 * innerWidth / 1920) faults.push(`${text}: ${size.toFixed(1)} px`);
     const cut = (spills && !parent.closest(".names")) || box.right > innerWidth;
     if (cut) faults.push(`${text}: cut`);
   }
   return faults;
 }"""
+
+
+def assert_fills_every_projector(page, name=""):
+    for size in (SQUARER_PROJECTOR, {"width": 1280, "height": 800}, PROJECTOR):
+        page.set_viewport_size(size)
+        assert page.evaluate(ILLEGIBLE) == [], (name, size)
+        box = page.locator("#live").bounding_box()
+        assert box == pytest.approx({"x": 0, "y": 0, **size}, abs=1), name
 
 
 class Hall:
@@ -69,7 +79,7 @@ class Hall:
             page.wait_for_selector(f'#live[data-moment="{step + 1}"]')
 
     def assert_legible(self):
-        assert self.projector.evaluate(ILLEGIBLE) == []
+        assert_fills_every_projector(self.projector)
         expect(self.projector.locator("button:visible, input:visible, a:visible")).to_have_count(0)
 
     def scanned(self):

@@ -1,5 +1,6 @@
 """The ready lesson, from its first step to its report."""
 
+import io
 from dataclasses import replace
 from functools import partial
 
@@ -7,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import assert_accessible, move
-from tests.browser.hall import ILLEGIBLE, Hall, pick
+from tests.browser.hall import Hall, assert_fills_every_projector, pick
 from tests.classroom import Instructor
 from webapp.rooms import bots
 from webapp.rooms.activities import activity_of
@@ -85,6 +86,7 @@ def test_the_whole_lesson_with_bots_and_two_phones(device):
         for phone in (keen, idle):
             phone.wait_for_selector(f'#live[data-moment="{moment(hall)}"]')
     assert "You forced 4 mistakes" in seen["Attack Halving"]
+    assert "The right bet was 4." in seen["Who said 4?"]
     assert "11.67" in seen["Attack the dice"]
     assert "One student’s game" in seen["The squeeze"]
     assert "least near ε = 0.10" in seen["Tuning ε"]
@@ -116,7 +118,7 @@ def test_every_projector_screen_is_legible_whatever_the_class_size(app, device, 
 
     def check():
         projector.evaluate("html => live().outerHTML = html", teacher.projector)
-        assert projector.evaluate(ILLEGIBLE) == [], cues.title
+        assert_fills_every_projector(projector, cues.title)
 
     teacher.do("bots", count=students)
     teacher.do("settings", leaderboard=1)
@@ -142,3 +144,31 @@ def test_every_projector_screen_is_legible_whatever_the_class_size(app, device, 
                 break
             teacher.press()
             check()
+
+
+def test_the_longest_bets_and_slides_fit_every_projector(app, device):
+    projector, teacher = Hall(device).projector, Instructor(app)
+    projector.evaluate("disconnect()")
+
+    def text(length):
+        return ("Weighted words " * 30)[: length - 1] + "."
+
+    options = [f"{number} {text(58)}" for number in range(6)]
+    bet = f'kind = "bet"\nquestion = "{text(200)}"\nanswer = "{text(300)}"\nvotes = 2\n'
+    steps = [
+        f'{bet}options = {options}\nright = "{options[0]}"',
+        f'{bet}right = "1 to 2"',
+        f'kind = "slide"\ntext = "{text(400)}"\nfigure = "sweep"',
+        'kind = "slide"\nfigure = "robot"\ntext = "' + r"\n\n".join([text(48)] * 8) + '"',
+    ]
+    lesson = "".join(f'[[step]]\ntitle = "{text(60)}"\n{step}\n' for step in steps)
+    students = teacher.admit(2)
+    teacher.do("lesson", file=(io.BytesIO(f'title = "Long"\n{lesson}'.encode()), "long.toml"))
+    for press in range(16):
+        for number, student in enumerate(students):
+            if 'name="choice"' in student.screen:
+                student.pick(number)
+        projector.evaluate("html => live().outerHTML = html", teacher.projector)
+        assert_fills_every_projector(projector, f"after {press} presses")
+        teacher.do("next", step=teacher.step)
+    assert "Step 4/4" in teacher.get(teacher.room).text

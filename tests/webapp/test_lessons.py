@@ -8,6 +8,7 @@ from tests.homework import Homework
 from tests.support import CHECKOUT, shown, words
 from webapp.rooms.lessons import figures
 from webapp.rooms.lessons.reader import READY, read_lesson, text_of
+from webapp.storage import tapes
 
 LESSON = """title = "Mine"
 [[step]]
@@ -34,30 +35,57 @@ def test_the_ready_lessons_fill_their_time(name, minutes):
 
 def test_the_documented_lesson_loads():
     manual = (CHECKOUT / "docs/lessons.md").read_text(encoding="utf-8")
-    assert len(read_lesson(re.search(r"```toml\n(.*?)```", manual, re.S)[1]).steps) == 3
+    assert len(read_lesson(re.search(r"```toml\n(.*?)```", manual, re.S)[1]).steps) == 4
 
 
 @pytest.mark.parametrize(
     ("right", "wrong", "message"),
     [
-        ("rounds = 1", "rounds = 5000", r"Step 2 \(“Second”\): The number of rounds"),
-        ("rounds = 1", "ronds = 1", "Step 2.*“ronds” is none of"),
-        ("rounds = 1", "rounds = [1]", "Step 2.*rounds"),
-        ("rounds = 1", "budget = 1", "Step 2.*no setting called budget"),
-        ('"commute"', '"halving"', "Step 2.*must be one of commute"),
-        ('"commute"', "“commute”", "Step 2, where quotes must be straight.*line 9"),
-        ("<b>Hello</b>", r"a\n\n" * 9, "Step 1.*8 paragraphs"),
-        ('"slide"', '"movie"', "Step 1.*kind must be one of.*not “movie”"),
-        ("rounds = 1", "rounds =\u00a01", "Step 2, where a space is a no-break space.*line 10"),
-        ('title = "First"', "", "Step 1: Check “title”: it is missing"),
-        ('title = "Mine"', 'titel = "Mine"', "At the top"),
-        ("rounds = 1", "rounds = " + "[" * 5000, "recursion"),
+        ("rounds = 1", "rounds = 5000", r"Step 2 \(“Second”\), line 10: The number of rounds"),
+        ("rounds = 1", "ronds = 1", "Step 2.*line 10: “ronds” is none of"),
+        ("rounds = 1", "rounds = [1]", "Step 2.*line 10: .*a whole number"),
+        ("rounds = 1", "budget = 1", "Step 2.*line 10: .*no setting called budget"),
+        ("rounds = 1", "epsilon = 0,5", "Step 2, line 10: .*Write a number as 0.5"),
+        ("rounds = 1", "rounds: 1", "Step 2, line 10: .*name = value"),
+        ("rounds = 1", "rounds =", "Step 2, line 10: The value is missing"),
+        ("rounds = 1", "rounds =\u00a01", "Step 2, line 10: .*no-break space"),
+        ("rounds = 1", "rounds = " + "[" * 5000, "Step 2, line 10: .*too many other lists"),
+        ("rounds = 1", "rounds = " + "1" * 5000, "Step 2, line 10: .*too long"),
+        ('"commute"', '"halving"', "Step 2.*line 9: .*must be one of commute"),
+        ('"commute"', "“commute”", "Step 2, line 9: Quotes must be straight"),
+        ('"commute"', "commute", "Step 2, line 9: .*without quotes"),
+        ('"lockstep"\nlevel = "commute"', '"experts"\nmarket = "x"', "line 9: The market must"),
+        ('"First"', '"First', "Step 1, line 3: .*no closing quote"),
+        ('"<b>Hello</b>"', '"""Hello', 'Step 1, line 5: .*no closing """'),
+        ('"<b>Hello</b>"', '["a", "b"', "Step 1, line 5: A list needs"),
+        ("<b>Hello</b>", r"\epsilon", "Step 1, line 5: Write a backslash"),
+        ("<b>Hello</b>", 'Say "hi"', "Step 1, line 5: .*a quote inside text"),
+        ("<b>Hello</b>", r"a\n\n" * 9, "Step 1.*line 5: .*8 paragraphs"),
+        ('"slide"', '"movie"', "Step 1.*line 4: .*kind must be one of.*not “movie”"),
+        ('[[step]]\ntitle = "S', '[step]\ntitle = "S', r"Step 2, line 6: .*exactly \[\[step"),
+        ('[[step]]\ntitle = "S', '[[steps]]\ntitle = "S', r"Step 2, line 6: .*exactly \[\[step"),
+        ('[[step]]\ntitle = "S', 'title = "S', "line 6: “title” is given twice"),
+        ('title = "First"', "", "Step 1, line 2: Check “title”: it is missing"),
+        ('title = "Mine"', 'titel = "Mine"', "At the top of the lesson, line 1: “titel”"),
+        ('"slide"\ntext = "<b>Hello</b>"', '"answer"', "Step 1.*No earlier step is a bet"),
     ],
-    ids=range(12),
+    ids=range(27),
 )
-def test_a_mistake_is_named_with_its_step(right, wrong, message):
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_mistake_is_named_with_its_step_line_and_cause(right, wrong, message, newline):
     with pytest.raises(Refusal, match=message):
-        read_lesson(LESSON.replace(right, wrong))
+        read_lesson(LESSON.replace(right, wrong).replace("\n", newline))
+
+
+def test_a_quote_dropped_from_any_line_of_the_ready_lesson_is_blamed_on_that_line():
+    lines = READY["full"].read_text(encoding="utf-8").split("\n")
+    quoted = [at for at, line in enumerate(lines) if re.fullmatch(r'\w+ = "[^"]+"', line)]
+    assert len(quoted) > 80
+    for at in quoted:
+        step = lines[:at].count("[[step]]")
+        place = f"Step {step}" if step else "At the top of the lesson"
+        with pytest.raises(Refusal, match=f"{place}, line {at + 1}: .*no closing quote"):
+            read_lesson("\n".join([*lines[:at], lines[at][:-1], *lines[at + 1 :]]))
 
 
 def test_a_lesson_as_windows_saves_it_reads_the_same():
@@ -84,7 +112,7 @@ def test_a_lesson_is_loaded_downloaded_jumped_in_and_survives_a_bad_one(teacher)
 def test_notes_and_coming_answers_stay_on_the_console(teacher):
     (student,) = teacher.admit()
     teacher.do("lesson", ready="full")
-    teacher.press("jump", to=12)
+    teacher.press("jump", to=13)
     assert "few pick it" in teacher.get(teacher.room).text
     assert "few pick it" not in teacher.projector + student.screen
 
@@ -98,7 +126,7 @@ def test_slides_and_proofs_come_from_the_classs_own_games(teacher):
     game = student.own_game()
     for number in range(1, 11):
         ending = student.move(game, number, label=number % 2).text
-    teacher.press("jump", to=8)
+    teacher.press("jump", to=9)
     drawn = re.search(r"\((\d+) as the draws fell", ending)[1]
     assert f"pay 5.83 on average, and its draws cost it {drawn}." in words(teacher.projector)
     teacher.press("jump", to=4)
@@ -126,7 +154,7 @@ def test_the_report_has_no_names_and_a_student_sees_only_their_own_results(teach
     assert not {"Right", "Neither!", other.name} & set(words(own).split())
 
 
-@pytest.mark.parametrize(("name", "steps", "presses"), [("full", 22, 89), ("short", 9, 31)])
+@pytest.mark.parametrize(("name", "steps", "presses"), [("full", 24, 92), ("short", 10, 32)])
 def test_one_key_runs_a_ready_lesson_that_anyone_may_join_late(teacher, name, steps, presses):
     """With nobody playing, a proof is scripted on the settings that the class was given."""
     teacher.do("lesson", ready=name)
@@ -158,7 +186,7 @@ def test_a_bets_options_and_answer_may_be_bare_numbers():
 def test_a_phone_gets_the_homeworks_link_rather_than_a_code_to_scan(teacher, monkeypatch):
     monkeypatch.setattr(figures, "latest_assignment", lambda *_: ("Week 1", "http://a.test/h"))
     (student,) = teacher.admit()
-    teacher.do("lesson", ready="full"), teacher.press("jump", to=22)
+    teacher.do("lesson", ready="full"), teacher.press("jump", to=24)
     assert 'href="http://a.test/h"' in student.screen and 'class="qr"' not in student.screen
     assert "Week 1 a.test/h" in words(teacher.projector)
 
@@ -178,7 +206,7 @@ def test_a_latecomer_is_not_charged_beside_the_coins_for_days_not_called(teacher
 def test_setting_homework_redraws_the_last_slide(teacher):
     (student,) = teacher.admit()
     teacher.do("lesson", ready="full")
-    teacher.press("jump", to=22)
+    teacher.press("jump", to=24)
     before, homework = student.screen, Homework(teacher)
     assert homework.link not in before and homework.link in student.screen
 
@@ -195,3 +223,37 @@ def test_the_back_key_returns_to_a_slide_and_loses_nothing(teacher):
     teacher.press()
     teacher.press("back"), teacher.press()
     assert [(row["activity"], row["choice"]) for row in teacher.export()] == [("1", "2")]
+
+
+def test_a_proof_after_the_room_was_the_adversary_is_on_the_classs_game(teacher):
+    (student,) = teacher.admit()
+    steps = (f'[[step]]\ntitle = "A"\nkind = "{kind}"\n' for kind in ("jury", "proof"))
+    load(teacher, 'title = "Mine"\n' + "".join(f'{s}level = "optimist-pessimist"\n' for s in steps))
+    for _ in range(3):
+        student.pick(1), teacher.press()
+    teacher.press("jump", to=2), teacher.press()
+    assert "The class’s game" in teacher.projector
+    assert shown(teacher.projector, "status") == "After round 1 of 3"
+
+
+def flights(kind, rounds):
+    return f'[[step]]\ntitle = "Fly"\nkind = "{kind}"\nlevel = "flights"\nrounds = {rounds}\n'
+
+
+def test_a_lesson_is_not_stopped_by_running_out_of_flights(teacher):
+    (student,) = teacher.admit()
+    load(teacher, 'title = "Mine"\n' + flights("lockstep", 200) + flights("selfpaced", 200))
+    student.pick(0), teacher.press()
+    assert shown(teacher.projector, "status") == "Round 2/200"
+    teacher.press("jump", to=2)
+    assert student.move(student.own_game(), 1, choice=0).status_code == 200
+    outside = teacher.do("start", kind="lockstep", level="flights", rounds=200)
+    assert "has not been dealt" in words(outside.text)
+
+
+def test_a_lesson_plays_parts_of_the_flights_on_different_days(app, teacher):
+    load(teacher, 'title = "Mine"\n' + flights("lockstep", 100) * 2)
+    teacher.press("jump", to=2)
+    with app.extensions["store"].read() as db:
+        first, second = tapes.dealt_in(db, teacher.code)
+    assert abs(first.start - second.start) >= first.rounds == second.rounds == 100

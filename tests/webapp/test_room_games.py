@@ -192,3 +192,14 @@ def test_traffic_regret_counts_your_own_car_and_only_the_days_you_drove(teacher)
     assert "At equilibrium" in teacher.projector.partition('id="bots"')[0]
     cars = re.search(r"Lake Road 1 (\d) 1 Main Street 3 (\d) 3", words(students[0].screen))
     assert int(cars[1]) + int(cars[2]) == 4
+
+
+def test_the_traffic_map_draws_where_the_drivers_are_and_not_what_roads_cost(teacher):
+    students = teacher.admit(5)
+    teacher.begin("congestion")
+    for student, road in zip(students, (0, 0, 0, 0, 1), strict=True):
+        student.pick(road)
+    teacher.press()
+    for screen in (teacher.projector, students[0].screen):
+        drawn = dict(re.findall(r'data-road="(\d)" data-traffic="(\d+)"', screen)[:3])
+        assert drawn == {"0": "8", "1": "2", "2": "0"}

@@ -10,11 +10,12 @@ from markupsafe import Markup
 from pydantic import BaseModel
 from sqlalchemy import Connection
 
-from game import Refusal, WeightedMajority
+from game import WeightedMajority
 from game.crowds.markets import MARKETS, Market
 from game.crowds.panel import vote_of
 from game.levels import Level
 from game.records import Numbers, Position, Round, Setup, Tally
+from game.vocabulary import BadField
 from webapp.rooms.activities import experts_screens as screens
 from webapp.rooms.activities.base import Outcome, PhoneDrawer
 from webapp.rooms.activities.levelled import LevelPlan
@@ -59,7 +60,7 @@ class Experts(CrowdGame[Panel, Caller]):
     def plan_in(cls, fields: Mapping[str, Any]) -> LevelPlan:
         plan, market = super().plan_in(fields), str(fields.get("market") or "tips")
         if market not in MARKETS:
-            raise Refusal(f"The market must be one of {', '.join(MARKETS)}.")
+            raise BadField(f"The market must be one of {', '.join(MARKETS)}.", "market")
         return LevelPlan(level=plan.level, setup=replace(plan.setup, script=market))
 
     @classmethod

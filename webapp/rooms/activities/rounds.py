@@ -10,9 +10,9 @@ from markupsafe import Markup
 from pydantic import BaseModel
 from sqlalchemy import Connection
 
-from game import Refusal
 from game.levels import LIMITS, Level
 from game.records import Position, Round
+from game.vocabulary import BadField
 from webapp.play import actions
 from webapp.play.cast import choice_names
 from webapp.play.settings import settings_in
@@ -150,7 +150,7 @@ class CrowdGame(RoundByRound[State, Record]):
         for name, value in settings.items():
             title, low, high = cls.limits[name]
             if not low <= value <= high:
-                raise Refusal(f"{title} must be from {low:,} to {high:,}.")
+                raise BadField(f"{title} must be from {low:,} to {high:,}.", name)
         return LevelPlan(level=level.slug, setup=level.customised(**settings))
 
     @classmethod

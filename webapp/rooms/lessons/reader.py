@@ -69,9 +69,9 @@ def read_lesson(text: str) -> Lesson:
         top = lowered(tomllib.loads(text))
         require_known(top, Outline.model_fields)
         outline = parsed(Outline, top)
-        for fields in outline.step:
-            number += 1
-            steps.append(read_step(lowered(fields), steps))
+        for given in outline.step:
+            number, fields = number + 1, {}
+            steps.append(read_step(fields := lowered(given), steps))
     except (ValueError, RecursionError) as error:
         name = error.name if isinstance(error, BadField) else ""
         cause = str(error) if isinstance(error, Refusal) else "This is not a TOML file."

@@ -24,7 +24,7 @@ POSITION = re.compile(r"at line (\d+), column (\d+)")  # before Python 3.14, onl
 UNCLOSED = 'The text has no closing quote. Text of several lines goes between """ and """.'
 NOT_A_SETTING = 'A line must have the form name = value, such as kind = "bet", or start with #.'
 BACKSLASH = "Write a backslash in text twice, as \\\\."
-# By how tomllib's message begins.
+# By how the error's message begins.
 CAUSES = {
     "Illegal character '\\n'": UNCLOSED,
     "Found invalid character '\\n'": UNCLOSED,
@@ -33,6 +33,8 @@ CAUSES = {
     "Unescaped": BACKSLASH,
     "Invalid hex": BACKSLASH,
     "Illegal character": "The line holds an invisible character. Type it again.",
+    "Exceeds the limit": "That number is too long.",
+    "maximum recursion": "Lists here are inside too many other lists.",
     "Invalid value": 'The value is missing, or is text without quotes. Write text as "text".',
     "Expected newline": "Something follows the value. Write a number as 0.5, with no comma or "
     'unit, and a quote inside text as \\".',

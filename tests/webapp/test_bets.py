@@ -1,0 +1,78 @@
+"""A bet names what is right, and each student's is marked once the answer is out."""
+
+import pytest
+
+from tests.support import shown, words
+from webapp.rooms.lessons.reader import READY, read_lesson
+
+
+def marks(students):
+    screens = (words(student.screen) for student in students)
+    return [("That is right!" in s) if "That is " in s else None for s in screens]
+
+
+@pytest.mark.parametrize(
+    ("fields", "picks"),
+    [
+        ({"options": "Yes\nNo", "answer": "Yes! It may switch."}, (0, 1)),
+        ({"options": "No\nYes!", "answer": "Yes"}, (1, 0)),
+        ({"options": "Yes\nNo", "right": "no", "answer": "Yes. Or so you might think."}, (1, 0)),
+        ({"options": "1\n0", "right": "0"}, (1, 0)),
+        ({"right": "11,67"}, ("11.67", "1167")),
+        ({"right": "0"}, ("0", "1")),
+        ({"right": "11 to 12"}, ("11,67", "12,01")),
+        ({"right": "11–12"}, ("12", "10")),
+        ({"right": "-2 to -1"}, ("−1,5", "1,5")),
+    ],
+)
+def test_a_bet_is_marked_only_once_its_answer_is_revealed(teacher, fields, picks):
+    students = teacher.admit(2)
+    teacher.begin("bet", question="Well?", **fields)
+    for student, choice in zip(students, picks, strict=True):
+        assert student.pick(choice).status_code == 200
+    teacher.press(), teacher.press()
+    assert marks(students) == [None, None]
+    assert "That is" not in students[0].get(f"{students[0].room}/results").text
+    teacher.press()
+    assert marks(students) == [True, False]
+    assert shown(teacher.projector, "winners").startswith("1 of 2 was right.")
+    assert "That is right!" in students[0].get(f"{students[0].room}/results").text
+
+
+@pytest.mark.parametrize(
+    ("fields", "sentence"),
+    [
+        ({"options": "Yes\nNo", "right": "Maybe"}, "“Maybe”, is none of the options."),
+        ({"right": "nine"}, "Check the right answer: it must be a number, such as 12 or 0.5."),
+    ],
+)
+def test_a_right_answer_that_nobody_could_give_is_refused(teacher, fields, sentence):
+    assert sentence in words(teacher.do("start", kind="bet", question="Well?", **fields).text)
+
+
+@pytest.mark.parametrize("name", READY)
+def test_every_bet_of_a_ready_lesson_is_marked_and_none_before_its_game(teacher, name):
+    steps, (student,) = read_lesson(READY[name].read_text("utf-8")).steps, teacher.admit()
+    teacher.do("lesson", ready=name)
+    bets = [(at, plan) for at, (cues, plan) in enumerate(steps, 1) if cues.kind == "bet"]
+    for at, plan in bets:
+        teacher.press("jump", to=at)
+        student.pick(plan.right[0])
+        while "Next:" not in teacher.projector and 'id="next"' in teacher.projector:
+            teacher.press()
+        if plan.answered_later:
+            assert marks([student]) == [None]
+            assert plan.answer not in words(teacher.projector + student.screen)
+            teacher.press("jump", to=at + 2)
+        assert marks([student]) == [True], plan.question
+    results = student.get(f"{student.room}/results").text
+    assert results.count("That is right!") == len(bets) > 1
+
+
+def test_the_back_key_returns_to_an_answer_with_its_marks(teacher):
+    (student,) = teacher.admit()
+    teacher.do("lesson", ready="short")
+    teacher.press("jump", to=6)
+    student.pick(0)
+    teacher.press("jump", to=8), teacher.press(), teacher.press("back")
+    assert marks([student]) == [False]
