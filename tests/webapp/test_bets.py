@@ -47,7 +47,9 @@ def test_a_bet_is_marked_only_once_its_answer_is_revealed(teacher, fields, picks
     ],
 )
 def test_a_right_answer_that_nobody_could_give_is_refused(teacher, fields, sentence):
-    assert sentence in words(teacher.do("start", kind="bet", question="Well?", **fields).text)
+    refused = teacher.post(f"{teacher.room}/start", kind="bet", question="Well?", **fields)
+    assert sentence in words(refused.text)
+    assert f'value="{fields["right"]}"' in refused.text
 
 
 @pytest.mark.parametrize("name", READY)
