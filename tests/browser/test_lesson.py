@@ -52,6 +52,7 @@ def play_own_game(phone, level):
 def test_the_whole_lesson_with_bots_and_two_phones(device):
     hall = Hall(device)
     hall.projector.clock.install()
+    hall.console.on("dialog", lambda question: question.accept())  # Skip asks, during a game
     keen, idle = hall.phone(), hall.phone(color_scheme="dark")
     hall.console.eval_on_selector("#bots button", "button => (button.value = 4, button.click())")
     expect(hall.projector.locator("#count")).to_have_text("6 here")
@@ -172,3 +173,14 @@ def test_the_longest_bets_and_slides_fit_every_projector(app, device):
         assert_fills_every_projector(projector, f"after {press} presses")
         teacher.do("next", step=teacher.step)
     assert "Step 4/4" in teacher.get(teacher.room).text
+
+
+def test_a_count_typed_in_the_last_round_does_not_blank_the_ending(device):
+    hall = Hall(device)
+    phone, previews = hall.phone(), []
+    hall.begin("selfpaced", "halving", experts=16)
+    phone.on("request", lambda sent: sent.url.endswith("/preview") and previews.append(sent))
+    play_own_game(phone, "halving")
+    phone.wait_for_timeout(500)  # for the preview that leaving the field asks for
+    assert {sent.headers["hx-target"] for sent in previews} == {"verdict"}
+    expect(phone.locator("#ending")).to_be_visible()
