@@ -6,7 +6,7 @@ from typing import Any
 from flask import Flask, request
 from flask_compress import Compress
 
-from webapp import api, errors, homework, instructor, lab, pages, path, security
+from webapp import api, bodies, errors, health, homework, instructor, lab, pages, path, security
 from webapp.rooms import console, guessing, phone, reports, roster
 from webapp.rooms.codes import CodeConverter
 from webapp.rooms.lessons import routes as lessons
@@ -35,6 +35,7 @@ def create_app(store: Store, public_url: str | None = None, lan_port: int | None
     app.config.update(PUBLIC_URL=public_url, CLASSROOM_PORT=lan_port)
     app.extensions["store"] = store
     app.url_map.converters["code"] = CodeConverter
+    bodies.install(app)
     security.install(app, store.write(lambda db: kept_secret(db, "session")))
     instructor.install(app)
     guessing.install(app)
@@ -47,5 +48,5 @@ def create_app(store: Store, public_url: str | None = None, lan_port: int | None
     Compress(app)
     for part in PARTS:
         app.register_blueprint(part.blueprint)
-    app.add_url_rule("/healthz", "health", lambda: "ok")
+    health.install(app, store)
     return app

@@ -1,59 +1,43 @@
 """Hands requests from uvicorn's event loop to Flask's threads."""
 
 import asyncio
-import io
 import time
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from a2wsgi import WSGIMiddleware
 from a2wsgi.wsgi import build_environ
 from flask import Flask
 from werkzeug.datastructures import Headers
 from werkzeug.test import run_wsgi_app
 
-from webapp.security import MAX_BODY
+from webapp import health
+from webapp.bodies import DROPPED, Bodies
 from webapp.streams import Message, Receive, Send
 from webapp.submissions import ARRIVED
 
 # Most of a move's time is spent waiting for the disk, and those that wait share one sync.
-THREADS, UPLOAD_THREADS = 48, 8
-MOST_LENGTH = 10**12  # stands for a body that was cut off here, so that Flask refuses it
+THREADS = 48
 
 
 class Bridge:
-    """A small request gets a thread only once it has all arrived, and in a single hand-over.
-
-    So a phone that stalls in mid-request holds no thread. Uploads stream through a2wsgi, whose
-    four hand-overs would add a third to the cost of a move, on threads of their own.
-    """
+    """A request gets a thread only once it has all arrived, and in a single hand-over."""
 
     def __init__(self, app: Flask) -> None:
-        self.app = app
+        self.app, self.bodies = app, Bodies()
         self.threads = ThreadPoolExecutor(THREADS, "request")
-        flask: Any = app
-        self.uploads: Any = WSGIMiddleware(flask, workers=UPLOAD_THREADS)
+        # A database that hangs takes every other thread, and that is when this must answer.
+        self.health_thread = ThreadPoolExecutor(1, "health")
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
-        body = io.BytesIO()
-        untyped: Any = scope, body
+        untyped: Any = scope, None
         environ: Any = build_environ(*untyped)
-        if int(environ.get("CONTENT_LENGTH", 0)) > MAX_BODY:
-            await self.uploads(scope, receive, send)
-            return
-        more = True
-        while more and body.tell() <= MAX_BODY:  # a chunked body gives no length in advance
-            message = await receive()
-            if message["type"] == "http.disconnect":
-                return
-            body.write(message["body"])
-            more = message["more_body"]
-        environ["CONTENT_LENGTH"] = str(MOST_LENGTH if more else body.tell())
-        environ.pop("HTTP_TRANSFER_ENCODING", None)
-        environ[ARRIVED] = time.time()
-        body.seek(0)
-        loop = asyncio.get_running_loop()
-        content, status, headers = await loop.run_in_executor(self.threads, self.answer, environ)
+        threads = self.health_thread if environ["PATH_INFO"] == health.PATH else self.threads
+        async with self.bodies.received(receive, int(environ.get("CONTENT_LENGTH", 0))) as body:
+            environ.pop("HTTP_TRANSFER_ENCODING", None)
+            environ["wsgi.input"], environ["CONTENT_LENGTH"] = body.file, str(body.size)
+            environ[ARRIVED], environ[DROPPED] = time.time(), body.dropped
+            loop = asyncio.get_running_loop()
+            content, status, headers = await loop.run_in_executor(threads, self.answer, environ)
         pairs = [(name.encode("latin-1"), value.encode("latin-1")) for name, value in headers]
         await send({"type": "http.response.start", "status": int(status[:3]), "headers": pairs})
         await send({"type": "http.response.body", "body": content})
@@ -61,3 +45,7 @@ class Bridge:
     def answer(self, environ: Any) -> tuple[bytes, str, Headers]:
         chunks, status, headers = run_wsgi_app(self.app, environ, buffered=True)
         return b"".join(chunks), status, headers
+
+    def close(self) -> None:
+        """Let the requests that have begun finish, while the store can still answer them."""
+        self.threads.shutdown(cancel_futures=True)

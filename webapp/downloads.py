@@ -2,11 +2,14 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Sequence
 
 from flask import Response
 
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+# Where the list separator is not a comma, a spreadsheet overlooks our quotes. A semicolon, a tab
+# or a line break inside the text then starts a new cell.
+BEFORE_FORMULA = re.compile(r'^(?= *[-=+@\t\r\n])|(?<=[;\t\r\n])(?=[ "]*[-=+@])')
 
 
 def csv_download(filename: str, rows: Iterable[Sequence[object]]) -> Response:
@@ -22,6 +25,4 @@ def csv_download(filename: str, rows: Iterable[Sequence[object]]) -> Response:
 
 def as_text(cell: object) -> object:
     """Keeps a spreadsheet from running someone's text as a formula."""
-    if isinstance(cell, str) and cell.lstrip(" ").startswith(FORMULA_STARTS):
-        return f"'{cell}"
-    return cell
+    return BEFORE_FORMULA.sub("'", cell) if isinstance(cell, str) else cell

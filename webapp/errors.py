@@ -4,7 +4,7 @@ from concurrent.futures import BrokenExecutor
 
 from flask import Flask, Response, jsonify, make_response, render_template, request
 from flask_wtf.csrf import CSRFError
-from sqlalchemy.exc import DataError, OperationalError
+from sqlalchemy.exc import DataError, InternalError, OperationalError
 from sqlalchemy.exc import TimeoutError as NoConnection
 from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
 
@@ -61,6 +61,7 @@ def install(app: Flask) -> None:
 
     @app.errorhandler(NoConnection)
     @app.errorhandler(OperationalError)
+    @app.errorhandler(InternalError)  # as from a PostgreSQL that is read-only
     def unsaved(error: Exception) -> Response:
         app.logger.error("The database failed: %s", getattr(error, "orig", error))
         message = "That was not saved: the server’s disk is full or its database is out of reach."

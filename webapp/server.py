@@ -1,5 +1,6 @@
 """Runs the application on uvicorn."""
 
+import asyncio
 import contextlib
 import errno
 import gc
@@ -8,13 +9,14 @@ import socket
 import sys
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 from urllib.parse import urlsplit
 
 import uvicorn
 from flask import Flask
 
 from game import Refusal
-from webapp import workers
+from webapp import accepting, workers
 from webapp.bridge import Bridge
 from webapp.rooms.chores import start_chores
 from webapp.rooms.resync import Resync
@@ -70,13 +72,23 @@ def run(app: Flask, listener: socket.socket, when_ready: Callable[[], None]) -> 
     """Serve until Ctrl-C, or until a service manager says stop."""
 
     class Server(uvicorn.Server):
+        acceptor: asyncio.Task[None] | None = None
+
         async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-            await super().startup(sockets)
+            await super().startup([] if accepting.NEEDED else sockets)
+            if accepting.NEEDED:
+                kind: Any = config.http_protocol_class
+                protocol = partial(kind, config, self.server_state, app_state={})
+                self.acceptor = asyncio.create_task(accepting.accept_forever(listener, protocol))
             streams.start()
             when_ready()
 
         async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+            if self.acceptor:
+                self.acceptor.cancel()
+                await asyncio.wait([self.acceptor])
             streams.stop()
+            bridge.bodies.drop_all()
             workers.stop_all()
             await super().shutdown(sockets)
 
@@ -84,7 +96,8 @@ def run(app: Flask, listener: socket.socket, when_ready: Callable[[], None]) -> 
     # Otherwise the collector walks every imported module, and every connection, in mid-reveal.
     gc.freeze()
     gc.set_threshold(20_000)
-    streams = Streams(Bridge(app), partial(draw_for_streams, app))
+    bridge = Bridge(app)
+    streams = Streams(bridge, partial(draw_for_streams, app))
     store = app.extensions["store"]
     store.listen(streams.notify, Resync(store))
     chores = start_chores(app)
@@ -102,5 +115,6 @@ def run(app: Flask, listener: socket.socket, when_ready: Callable[[], None]) -> 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with contextlib.suppress(KeyboardInterrupt):
         Server(config).run([listener])
+    bridge.close()
     for chore in chores:
         chore.stop()

@@ -5,7 +5,7 @@ import os
 import signal
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import BrokenExecutor, Future
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from game import Refusal
@@ -27,9 +27,10 @@ class Workers:
     def __init__(self, processes: int, most_waiting: int) -> None:
         self._processes, self._most_waiting = processes, most_waiting
         self._waiting, self._counting = 0, threading.Lock()
+        self._unfinished: set[Future[Any]] = set()
         self._idle: threading.Timer | None = None
         self._pool: ProcessPool | None = None
-        self._lock = threading.Lock()
+        self._lock, self._closed = threading.Lock(), False
         POOLS.append(self)
 
     def submit(self, seconds: float, job: Callable[..., Answer], *args: Any) -> Future[Answer]:
@@ -39,11 +40,14 @@ class Workers:
                 raise Refusal("The server is busy with other people’s sums. Try again in a moment.")
             self._waiting += 1
         try:
-            future: Future[Answer] = self._started().schedule(job, list(args), timeout=seconds)
+            with self._lock:
+                future: Future[Answer] = self._started().schedule(job, list(args), timeout=seconds)
+                self._unfinished.add(future)
         except (OSError, RuntimeError):  # no process could start, or the pool has broken
             self._finished()
             self.stop()
             raise Refusal(NOT_STARTED) from None
+        future.add_done_callback(self._unfinished.discard)
         future.add_done_callback(lambda _: self._finished())
         return future
 
@@ -53,6 +57,14 @@ class Workers:
                 self._pool.stop()  # type: ignore[no-untyped-call]
                 self._pool.join()
                 self._pool = None
+            for future in self._unfinished.copy():
+                if not future.done():  # pebble would leave whoever waits for it waiting
+                    future.set_exception(BrokenExecutor())
+
+    def close(self) -> None:
+        """Stop for good, so that a late request cannot hold up the server's exit."""
+        self._closed = True
+        self.stop()
 
     def _finished(self) -> None:
         with self._counting:
@@ -71,13 +83,14 @@ class Workers:
     def _started(self) -> "ProcessPool":
         from pebble import ProcessPool  # most servers never need it
 
-        with self._lock:
-            # Forking a process that has threads can copy a held lock.
-            context: Any = multiprocessing.get_context("spawn")
-            self._pool = self._pool or ProcessPool(
-                self._processes, initializer=stand_back, context=context
-            )
-            return self._pool
+        if self._closed:
+            raise BrokenExecutor
+        # Forking a process that has threads can copy a held lock.
+        context: Any = multiprocessing.get_context("spawn")
+        self._pool = self._pool or ProcessPool(
+            self._processes, initializer=stand_back, context=context
+        )
+        return self._pool
 
 
 def stand_back() -> None:
@@ -89,4 +102,4 @@ def stand_back() -> None:
 
 def stop_all() -> None:
     for workers in POOLS:
-        workers.stop()
+        workers.close()

@@ -2,6 +2,25 @@
 
 const setup = document.getElementById("setup");
 const upload = document.getElementById("upload");
+let excused = [];
+
+// On a phone the controls are a screen below the results. A refusal that is out of view is repeated
+// in the notice, so that the page stays at the field to correct. A learner's excuse is said once.
+function showRefusals() {
+  const outOfView = (element) => {
+    const { top, bottom } = element.getBoundingClientRect();
+    return top < (document.querySelector(".dials")?.offsetHeight ?? 0) || bottom > innerHeight;
+  };
+  const refusals = [...document.querySelectorAll(".lab :is(.complaint, .excuse)")];
+  const unseen = refusals.filter((each) => outOfView(each) && !excused.includes(each.textContent));
+  excused = refusals.filter((each) => each.matches(".excuse")).map((each) => each.textContent);
+  if (!unseen.length) return;
+  const copy = document.getElementById("refusal").content.cloneNode(true);
+  copy.querySelector(".complaint").prepend(unseen.map((each) => each.textContent).join(" "));
+  document.getElementById("notice").replaceChildren(copy);
+}
+
+document.addEventListener("htmx:afterSettle", showRefusals);
 
 if (setup) {
   const slider = document.getElementById("slider");
@@ -47,6 +66,7 @@ if (upload) {
     event.preventDefault();
     const complaint = document.createElement("p");
     verdict.append(Object.assign(complaint, { className: "complaint", textContent: tooLarge }));
+    showRefusals();
   });
 
   upload.addEventListener("htmx:xhr:progress", ({ detail: { loaded, total } }) => {

@@ -9,7 +9,7 @@ from webapp.commands.run import run
 from webapp.commands.serve import serve
 from webapp.commands.solve import solve
 from webapp.commands.tournament import tournament
-from webapp.commands.upkeep import key, prune
+from webapp.commands.upkeep import backup, key, prune
 
 
 class Commands(click.Group):
@@ -33,5 +33,5 @@ def main(context: click.Context) -> None:
         context.invoke(serve)
 
 
-for command in (serve, run, solve, tournament, key, prune):
+for command in (serve, run, solve, tournament, key, backup, prune):
     main.add_command(command)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
 
 import click
@@ -22,19 +22,38 @@ database_option = click.option(
 )
 
 
+def location_of(database: str | None) -> str:
+    usual = platformdirs.user_data_path("regret-arena", appauthor=False) / "arena.sqlite3"
+    return database or os.environ.get(VARIABLE) or str(usual)
+
+
 @contextmanager
 def opened(database: str | None) -> Iterator["Store"]:
+    """A fault of the database is a refusal, whether it shows on opening or at a later query."""
     from sqlalchemy.exc import DBAPIError
 
     from webapp.storage import Store
 
-    usual = platformdirs.user_data_path("regret-arena", appauthor=False) / "arena.sqlite3"
+    location = location_of(database)
     try:
-        store = Store(database or os.environ.get(VARIABLE) or str(usual))
-    except (OSError, DBAPIError) as error:
-        reason = str(getattr(error, "orig", error)).splitlines()[0]
-        raise Refusal(f"Cannot open the database: {reason}") from None
-    try:
-        yield store
-    finally:
-        store.close()
+        try:
+            store = Store(location)
+        except OSError as error:
+            raise Refusal(f"Cannot open the database at {location}: {error.strerror}.") from None
+        with closing(store):
+            yield store
+    except DBAPIError as error:
+        raise Refusal(explained(error.orig, location)) from None
+
+
+def explained(fault: BaseException | None, location: str) -> str:
+    """Only a SQLite location is quoted, since a URL may hold a password."""
+    code = getattr(fault, "sqlite_errorname", "") or getattr(fault, "sqlstate", "") or ""
+    if code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+        return (
+            f"{location} is damaged or is not a database. "
+            "Restore a backup, or give another file with --database."
+        )
+    if code.startswith(("SQLITE_READONLY", "25006")):  # the second is PostgreSQL's
+        return "The database is read-only, so nothing could be saved in it."
+    return f"Cannot use the database: {str(fault).splitlines()[0]}"

@@ -1,10 +1,11 @@
-"""`regret-arena key` and `regret-arena prune`. Both are safe while the server runs."""
+"""`regret-arena key`, `backup` and `prune`. All are safe while the server runs."""
 
 import time
+from pathlib import Path
 
 import click
 
-from webapp.commands.opening import database_option, opened
+from webapp.commands.opening import database_option, location_of, opened
 from webapp.numbers import counted
 
 
@@ -17,6 +18,17 @@ def key(database: str | None, replace: bool) -> None:
 
     with opened(database) as store:
         click.echo(store.write(instructor.replace_key if replace else instructor.kept_key))
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@database_option
+def backup(file: Path, database: str | None) -> None:
+    """Copy a SQLite database to FILE, which must be new."""
+    from webapp.storage.backup import back_up
+
+    back_up(location_of(database), file)
+    click.echo(f"The backup is in {file}. It holds the key and students' work, so keep it private.")
 
 
 @click.command()

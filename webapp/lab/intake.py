@@ -1,5 +1,8 @@
 """From an uploaded file to a stored table. The bulk goes by way of files, never as one object."""
 
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,16 +15,25 @@ from webapp.tables.packing import Outline, outline_of, packed
 from webapp.workers import Workers
 
 DEADLINE = 60
-READERS = Workers(processes=1, most_waiting=4)
+# Small files have a worker of their own, so that they never wait behind a large one.
+SMALL_BYTES = 1_000_000
+READERS, LARGE_READERS = Workers(1, most_waiting=8), Workers(1, most_waiting=4)
+
+_senders: set[str] = set()
+_lock = threading.Lock()
 
 
 def take_in(store: Store, upload: FileStorage, player: str, title: str) -> tables.Stored:
     from pebble import ProcessExpired
 
-    with TemporaryDirectory(prefix="regret-arena-", ignore_cleanup_errors=True) as folder:
+    with (
+        one_at_a_time(player),
+        TemporaryDirectory(prefix="regret-arena-", ignore_cleanup_errors=True) as folder,
+    ):
         upload.save(path := Path(folder, "upload"))
+        readers = READERS if path.stat().st_size <= SMALL_BYTES else LARGE_READERS
         try:
-            outline, rounds, pieces = READERS.submit(DEADLINE, cut_up, path).result()
+            outline, rounds, pieces = readers.submit(DEADLINE, cut_up, path).result()
         except (TimeoutError, ProcessExpired, MemoryError):
             raise Refusal(
                 f"That could not be read in {DEADLINE} seconds with the memory to hand. "
@@ -31,6 +43,19 @@ def take_in(store: Store, upload: FileStorage, player: str, title: str) -> table
         stored = tables.Stored(player, title, rounds, len(outline.experts), size)
         tables.save(store, stored, outline, (piece.read_bytes() for piece in pieces))
     return stored
+
+
+@contextmanager
+def one_at_a_time(player: str) -> Iterator[None]:
+    """So that one browser cannot fill the workers' queues."""
+    with _lock:
+        if player in _senders:
+            raise Refusal("Your last table is still being read. Send this one when it is done.")
+        _senders.add(player)
+    try:
+        yield
+    finally:
+        _senders.remove(player)
 
 
 def cut_up(path: Path) -> tuple[Outline, int, list[Path]]:

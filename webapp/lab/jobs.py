@@ -7,7 +7,7 @@ the other worker and into the ledger, and the page asks again until it is done.
 import logging
 import threading
 from collections import OrderedDict
-from concurrent.futures import Future, wait
+from concurrent.futures import BrokenExecutor, Future, wait
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -22,7 +22,7 @@ from webapp.lab.report import Report
 from webapp.lab.settings import Settings
 from webapp.lab.views import answer
 from webapp.storage import Store
-from webapp.workers import Workers
+from webapp.workers import NOT_STARTED, Workers
 
 QUICK_SECONDS, QUICK_CELLS = 0.5, 300_000
 PATIENCE = 3.0  # seconds that a request waits for the quick worker, which may have to start
@@ -138,6 +138,8 @@ def report_of(future: Future[Report]) -> Report:
         return future.result()
     except (TooLong, TimeoutError):
         return Report(failure=TOO_LONG)
+    except BrokenExecutor:
+        return Report(failure=NOT_STARTED)
     except Exception:
         logging.getLogger(__name__).exception("A lab job failed")
         return Report(failure="The work broke off, perhaps for want of memory. Try a smaller game.")

@@ -1,9 +1,6 @@
 """Your own tables: sending one, seeing what was understood, and deleting it."""
 
 import io
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
@@ -34,8 +31,6 @@ TOO_LARGE = (
     f"and pasted text {MOST_PASTED // 10**6} MB."
 )
 
-_receiving = threading.BoundedSemaphore(4)  # a slow sender holds one of the server's threads
-
 
 @blueprint.get("")
 def index(complaint: str | None = None, pasted: str = "", title: str = "") -> str:
@@ -56,16 +51,13 @@ def index(complaint: str | None = None, pasted: str = "", title: str = "") -> st
 @blueprint.post("")
 @csrf.exempt  # type: ignore[untyped-decorator]  # checked below, once the limits are raised
 def upload() -> ResponseReturnValue:
-    request.max_content_length = MAX_BYTES + MOST_PASTED + MAX_BODY
-    request.max_form_memory_size = MOST_PASTED
     pasted = title = ""
     try:
-        with receiving():
-            pasted, title = request.form.get("text", ""), request.form.get("title", "")
-            csrf.protect()
-            sent = file_or(pasted)
-            name = clipped(title.strip() or sent.filename or "Pasted table", 80)
-            stored = take_in(store(), sent, current_player(), name)
+        pasted, title = read_form()
+        csrf.protect()
+        sent = file_or(pasted)
+        name = clipped(title.strip() or sent.filename or "Pasted table", 80)
+        stored = take_in(store(), sent, current_player(), name)
     except Refusal as refusal:
         if from_htmx():
             return render_template("lab/complaint.html", complaint=str(refusal)), 422
@@ -74,19 +66,14 @@ def upload() -> ResponseReturnValue:
     return ("", {"HX-Redirect": address}) if from_htmx() else redirect(address, 303)
 
 
-@contextmanager
-def receiving() -> Iterator[None]:
-    """A place for a large request. A small one arrives at once, and needs none."""
-    large = (request.content_length or MAX_BYTES) > MAX_BODY
-    if large and not _receiving.acquire(blocking=False):
-        raise Refusal("The server is busy with other people’s tables. Try again in a moment.")
+def read_form() -> tuple[str, str]:
+    """The pasted text and the title."""
+    request.max_content_length = MAX_BYTES + MOST_PASTED + MAX_BODY
+    request.max_form_memory_size = MOST_PASTED
     try:
-        yield
+        return request.form.get("text", ""), request.form.get("title", "")
     except RequestEntityTooLarge:
         raise Refusal(TOO_LARGE) from None
-    finally:
-        if large:
-            _receiving.release()
 
 
 def file_or(pasted: str) -> FileStorage:

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from threading import Event
+from threading import Event, Lock
 from typing import ClassVar
 
 from sqlalchemy import Connection, Engine
@@ -40,8 +40,11 @@ class Backend(ABC):
         """Pass on other processes' topics, until `stop` is set."""
 
     @abstractmethod
-    def scrub(self, db: Connection) -> None:
-        """Outside a transaction: get rid of what is left of deleted rows."""
+    def scrub(self, writing: Lock) -> None:
+        """Get rid of what is left of deleted rows, if no read is in the way.
+
+        Holding `writing` stops this process's writer, so it may be held only for a moment.
+        """
 
     @abstractmethod
     def size(self, db: Connection) -> int:

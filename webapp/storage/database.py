@@ -14,13 +14,17 @@ REVISION = max(
 )
 
 
-def open_backend(location: str) -> Backend:
+def url_of(location: str) -> sa.URL:
     """`location` is a file's path or a URL."""
     try:
         is_url = "://" in location
-        url = sa.make_url(location) if is_url else sa.URL.create("sqlite", database=location)
+        return sa.make_url(location) if is_url else sa.URL.create("sqlite", database=location)
     except (sa.exc.ArgumentError, ValueError):  # their messages may quote the password
         raise Refusal("A database URL looks like postgresql://user:password@host/name.") from None
+
+
+def open_backend(location: str) -> Backend:
+    url = url_of(location)
     if url.get_backend_name() == "sqlite":
         return Sqlite(url)
     if url.get_backend_name() not in ("postgresql", "postgres"):
@@ -36,6 +40,8 @@ def migrate(db: sa.Connection) -> None:
     if sa.inspect(db).has_table("alembic_version"):
         found = db.exec_driver_sql("SELECT version_num FROM alembic_version").scalar_one()
         if found == REVISION:
+            # It changes nothing, but a read-only database refuses it now and not at the first move.
+            db.exec_driver_sql("DELETE FROM alembic_version WHERE version_num = ''")
             return
         if found > REVISION:
             raise Refusal("This database belongs to a newer Regret Arena. Upgrade to open it.")

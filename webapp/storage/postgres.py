@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from threading import Event
+from threading import Event, Lock
 
 import psycopg
 import sqlalchemy as sa
@@ -57,7 +57,7 @@ class Postgres(Backend):
                             tell(topic)
             stop.wait(0.5)
 
-    def scrub(self, db: sa.Connection) -> None:
+    def scrub(self, writing: Lock) -> None:
         """Autovacuum gets to it. A VACUUM here would keep the instructor waiting on every table."""
 
     def size(self, db: sa.Connection) -> int:

@@ -1,5 +1,6 @@
 """The default database: one file."""
 
+import os
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
@@ -19,11 +20,14 @@ PRAGMAS = (
     "journal_mode = WAL",
     "synchronous = FULL",  # a commit is on disk when it returns
     "fullfsync = ON",  # which on macOS takes this too
+    "wal_autocheckpoint = 0",  # `scrub` does it, so that no move has to
     "foreign_keys = ON",
     "secure_delete = ON",
     "cache_size = -500",  # KiB for each connection; the system's cache serves them all
 )
 WATCH_SECONDS, PATIENCE_SECONDS, LONG_TURN_SECONDS = 0.3, 0.25, 0.05
+BUSY_SECONDS = 30  # that a write waits for another process's
+FEW_PAGES = 500  # as many as a busy commit writes
 
 _COUNT_UP = sa.text(
     "INSERT INTO writers (name, announcements) VALUES (:name, 1)"
@@ -37,20 +41,20 @@ class Sqlite(Backend):
     begin_read, begin_write = "BEGIN", "BEGIN IMMEDIATE"
 
     def __init__(self, url: sa.URL) -> None:
-        if url.database in (None, "", ":memory:"):
-            raise Refusal("A SQLite database must be a file.")
-        path = Path(url.database or "").expanduser().absolute()
+        path = file_at(url)
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not path.exists():
             path.touch(mode=0o600)  # it holds the instructor's key and students' work
+        require_writable(path)
         self.name, self._turns, self._turn_began = new_token(), Lock(), 0.0
+        self._scrubbing = Lock()
         self.engine = sa.create_engine(
             url.set(database=str(path)),
             isolation_level="AUTOCOMMIT",
             pool_size=0,
             pool_use_lifo=True,
             hide_parameters=True,
-            connect_args={"timeout": 30},
+            connect_args={"timeout": BUSY_SECONDS},
         )
         sa.event.listen(self.engine.pool, "connect", configure)
 
@@ -79,12 +83,27 @@ class Sqlite(Backend):
         )
         heard = None
         while not stop.wait(WATCH_SECONDS):
-            with suppress(sa.exc.OperationalError), self.engine.connect() as db:
+            with suppress(sa.exc.OperationalError), self.turn(), self.engine.connect() as db:
                 if heard != (heard := db.scalar(others)):
                     tell(ANYTHING)
 
-    def scrub(self, db: sa.Connection) -> None:
-        db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+    def scrub(self, writing: Lock) -> None:
+        """Copy the write-ahead log into the file, and empty it.
+
+        Copying stops nobody. Emptying stops every writer, so it is tried only when little is left
+        to copy, and it gives up at once if somebody is reading.
+        """
+        with self._scrubbing, self.engine.connect() as db:
+            for _ in range(2):  # the second pass copies what was written during the first
+                _, logged, copied = db.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)").one()
+            if logged <= 0 or logged - copied > FEW_PAGES:
+                return
+            db.exec_driver_sql("PRAGMA busy_timeout = 0").close()
+            try:
+                with writing, self.turn():
+                    db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").close()
+            finally:
+                db.exec_driver_sql(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}").close()
 
     def size(self, db: sa.Connection) -> int:
         pages, free, each = (
@@ -92,6 +111,19 @@ class Sqlite(Backend):
             for name in ("page_count", "freelist_count", "page_size")
         )
         return (pages - free) * each
+
+
+def file_at(url: sa.URL) -> Path:
+    if not url.database or url.database == ":memory:":
+        raise Refusal("A SQLite database must be a file.")
+    return Path(url.database).expanduser().absolute()
+
+
+def require_writable(path: Path) -> None:
+    """SQLite would open it anyway, and leave read-only files beside it that outlast the cure."""
+    for needed in (path, path.parent, Path(f"{path}-wal"), Path(f"{path}-shm")):
+        if needed.exists() and not os.access(needed, os.W_OK):
+            raise Refusal(f"The database is read-only: this user may not write to {needed}.")
 
 
 def configure(connection: sqlite3.Connection, _: Any) -> None:

@@ -5,17 +5,19 @@ import queue
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import DBAPIError, OperationalError
 
 from webapp.storage.database import migrate, open_backend
 
 Answer = TypeVar("Answer")
 Waiting = tuple[Callable[[Connection], Any], Future[Any]]
+
+SCRUB_SECONDS = 1
 
 
 class Store:
@@ -28,9 +30,9 @@ class Store:
         self._waiting: queue.SimpleQueue[Waiting | None] = queue.SimpleQueue()
         with self.backend.transaction(self.backend.begin_write) as db:
             migrate(db)
-        self._writer = threading.Thread(target=self._serve, name="writer", daemon=True)
-        self._writer.start()
-        self._closing = threading.Event()
+        self._closing, self._writing = threading.Event(), threading.Lock()
+        self._writer = started("writer", self._serve)
+        self._scrubber = started("scrubber", self._keep_scrubbing)
         self._watcher: threading.Thread | None = None
 
     def listen(self, *listeners: Callable[[str], None]) -> None:
@@ -38,8 +40,7 @@ class Store:
         self.listeners += listeners
         if self._watcher is None:
             watch = partial(self.backend.watch, self.tell, self._closing)
-            self._watcher = threading.Thread(target=watch, name="watcher", daemon=True)
-            self._watcher.start()
+            self._watcher = started("watcher", watch)
 
     def tell(self, topic: str) -> None:
         for listener in self.listeners:
@@ -59,23 +60,35 @@ class Store:
 
         Jobs run one at a time, outside the request, so they should be short.
         """
+        return self.submit(job).result()
+
+    def submit(self, job: Callable[[Connection], Answer]) -> Future[Answer]:
+        """A write that the caller does not wait for."""
         answer: Future[Answer] = Future()
         self._waiting.put((job, answer))
-        return answer.result()
+        return answer
 
     def erase(self, job: Callable[[Connection], object]) -> None:
-        """A write that deletes somebody's data, and what is left of it in the files."""
+        """A write that deletes somebody's data. It leaves the files now, or once no read needs it."""
         self.write(job)
-        with self.engine.connect() as db:
-            self.backend.scrub(db)
+        self._scrub()
 
     def close(self) -> None:
         self._closing.set()
         self._waiting.put(None)
         self._writer.join()
+        self._scrubber.join()
         if self._watcher:
             self._watcher.join()
         self.engine.dispose()
+
+    def _scrub(self) -> None:
+        with suppress(DBAPIError):  # the disk may be full, and the next try comes soon
+            self.backend.scrub(self._writing)
+
+    def _keep_scrubbing(self) -> None:
+        while not self._closing.wait(SCRUB_SECONDS):
+            self._scrub()
 
     def _serve(self) -> None:
         while first := self._waiting.get():
@@ -91,7 +104,11 @@ class Store:
         done = []
         topics: set[str] = set()
         try:
-            with self.backend.transaction(self.backend.begin_write) as db, self.backend.turn():
+            with (
+                self._writing,
+                self.backend.transaction(self.backend.begin_write) as db,
+                self.backend.turn(),
+            ):
                 db.info["topics"] = topics
                 for job, answer in batch:
                     db.exec_driver_sql("SAVEPOINT job")  # it hides the last one
@@ -113,6 +130,12 @@ class Store:
             self.tell(topic)
         for answer, value in done:
             answer.set_result(value)
+
+
+def started(name: str, work: Callable[[], None]) -> threading.Thread:
+    thread = threading.Thread(target=work, name=name, daemon=True)
+    thread.start()
+    return thread
 
 
 def announce(db: Connection, topic: str) -> None:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from game import Refusal
+from webapp.storage.deleting import delete_each
 from webapp.storage.keys import new_token
 from webapp.storage.schema import Record, belongs_to, metadata, required
 from webapp.storage.store import Store
@@ -116,10 +117,12 @@ def save(store: Store, stored: Stored, whole: Outline, packed: Iterable[bytes]) 
 def delete(store: Store, token: str) -> None:
     """Hide it at once, then erase it a piece at a time."""
     _write(store, tables.update().filter_by(token=token).values(whole=False))
-    with store.read() as db:
-        numbers = db.scalars(sa.select(pieces.c.number).filter_by(token=token)).all()
-    for number in numbers:
-        _write(store, pieces.delete().filter_by(token=token, number=number))
+    numbers = sa.select(pieces.c.number).filter_by(token=token)
+    delete_each(
+        store,
+        lambda db: db.scalars(numbers),
+        lambda db, number: db.execute(pieces.delete().filter_by(token=token, number=number)),
+    )
     _write(store, tables.delete().filter_by(token=token))
 
 
