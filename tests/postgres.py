@@ -8,6 +8,10 @@ import uuid
 from pathlib import Path
 
 import psycopg
+import sqlalchemy as sa
+from alembic.command import upgrade
+from alembic.config import Config
+from alembic.migration import MigrationContext
 
 from tests.support import free_port
 
@@ -41,3 +45,18 @@ class Cluster:
         with psycopg.connect(f"{server}/postgres", autocommit=True) as db:
             db.execute(f"CREATE DATABASE {name}")
         return f"{server}/{name}"
+
+    def copy_of(self, file):
+        """A new database with this SQLite file's rows, in the schema of the file's revision."""
+        location = self.new_database()
+        source = sa.create_engine(f"sqlite:///{file}", poolclass=sa.NullPool)
+        target = sa.create_engine(location.replace(":", "+psycopg:", 1), poolclass=sa.NullPool)
+        with source.connect() as old, target.begin() as new:
+            config = Config(attributes={"connection": new})
+            config.set_main_option("script_location", "webapp.storage:migrations")
+            upgrade(config, MigrationContext.configure(old).get_current_revision())
+            (schema := sa.MetaData()).reflect(old, only=lambda name, _: name != "alembic_version")
+            for table in schema.sorted_tables:
+                if rows := old.execute(table.select()).mappings().all():
+                    new.execute(table.insert(), rows)
+        return location

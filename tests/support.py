@@ -6,6 +6,7 @@ import re
 import socket
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parent.parent
@@ -46,6 +47,14 @@ def words(page):
 def shown(page, element_id):
     """The text of an element that holds no others."""
     return html.unescape(re.search(rf'id="{element_id}"[^>]*>([^<]*)', page)[1])
+
+
+def eventually(is_so):
+    """For what another thread or process does in its own time."""
+    until = time.monotonic() + 20
+    while not is_so():
+        assert time.monotonic() < until, "it never happened"
+        time.sleep(0.02)
 
 
 def free_port():

@@ -1,6 +1,7 @@
 """Receives requests' bodies on the event loop, so that a slow sender holds no thread."""
 
 import asyncio
+from collections import Counter
 from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
@@ -21,7 +22,8 @@ DROPPED = "arena.dropped"  # a key of the WSGI environment
 class Body:
     """Up to MAX_BODY bytes are kept in memory, and more in a temporary file."""
 
-    def __init__(self) -> None:
+    def __init__(self, sender: str) -> None:
+        self.sender = sender
         self.file = SpooledTemporaryFile(MAX_BODY)  # noqa: SIM115 - Bodies closes it
         self.size, self.dropped = 0, False
         self.patience = asyncio.timeout(None)
@@ -33,7 +35,7 @@ class Body:
 
 
 class Bodies:
-    """When room runs out, the body that began first is dropped, so a stalled one blocks nobody."""
+    """When room runs out, the address that is sending the most loses its oldest body."""
 
     def __init__(self) -> None:
         self._arriving: dict[Body, None] = {}  # oldest first
@@ -41,9 +43,9 @@ class Bodies:
         self._disk = ThreadPoolExecutor(1, "bodies")  # one, so that a file is closed last
 
     @asynccontextmanager
-    async def received(self, receive: Receive, declared: int) -> AsyncIterator[Body]:
+    async def received(self, receive: Receive, sender: str, declared: int) -> AsyncIterator[Body]:
         """Reading stops past LARGEST, and Flask then refuses the body for its size."""
-        body = Body()
+        body = Body(sender)
         try:
             if declared > LARGEST:
                 body.size = declared
@@ -89,10 +91,17 @@ class Bodies:
         elif not body.dropped:
             self._on_disk[body] = body.size
             while sum(self._on_disk.values()) > MOST_ON_DISK:
-                oldest = next(each for each in self._arriving if each in self._on_disk)
-                del self._on_disk[oldest]
-                oldest.drop()
+                self._make_room()
             await asyncio.get_running_loop().run_in_executor(self._disk, body.file.write, chunk)
+
+    def _make_room(self) -> None:
+        large = [body for body in self._arriving if body in self._on_disk]
+        sent = Counter[str]()
+        for body in large:
+            sent[body.sender] += body.size
+        oldest = max(large, key=lambda body: sent[body.sender])  # of equals, max takes the first
+        del self._on_disk[oldest]
+        oldest.drop()
 
 
 def install(app: Flask) -> None:

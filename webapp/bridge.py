@@ -32,7 +32,8 @@ class Bridge:
         untyped: Any = scope, None
         environ: Any = build_environ(*untyped)
         threads = self.health_thread if environ["PATH_INFO"] == health.PATH else self.threads
-        async with self.bodies.received(receive, int(environ.get("CONTENT_LENGTH", 0))) as body:
+        sender, declared = environ.get("REMOTE_ADDR", ""), int(environ.get("CONTENT_LENGTH", 0))
+        async with self.bodies.received(receive, sender, declared) as body:
             environ.pop("HTTP_TRANSFER_ENCODING", None)
             environ["wsgi.input"], environ["CONTENT_LENGTH"] = body.file, str(body.size)
             environ[ARRIVED], environ[DROPPED] = time.time(), body.dropped

@@ -9,7 +9,7 @@ from flask import Response
 
 # Where the list separator is not a comma, a spreadsheet overlooks our quotes. A semicolon, a tab
 # or a line break inside the text then starts a new cell.
-BEFORE_FORMULA = re.compile(r'^(?= *[-=+@\t\r\n])|(?<=[;\t\r\n])(?=[ "]*[-=+@])')
+BEFORE_FORMULA = re.compile(r'^(?= *[\t\r\n])|(?:^|(?<=[;\t\r\n]))(?=[ "]*[-=+@])')
 
 
 def csv_download(filename: str, rows: Iterable[Sequence[object]]) -> Response:

@@ -14,10 +14,7 @@ function showRefusals() {
   const refusals = [...document.querySelectorAll(".lab :is(.complaint, .excuse)")];
   const unseen = refusals.filter((each) => outOfView(each) && !excused.includes(each.textContent));
   excused = refusals.filter((each) => each.matches(".excuse")).map((each) => each.textContent);
-  if (!unseen.length) return;
-  const copy = document.getElementById("refusal").content.cloneNode(true);
-  copy.querySelector(".complaint").prepend(unseen.map((each) => each.textContent).join(" "));
-  document.getElementById("notice").replaceChildren(copy);
+  if (unseen.length) announce(unseen.map((each) => each.textContent).join(" "));
 }
 
 document.addEventListener("htmx:afterSettle", showRefusals);

@@ -2,9 +2,12 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import LAPTOP, assert_accessible
+from tests.remote import bearing
+from tests.support import KEY
 
 LONG = "/lab?source=jammer&rounds=100000&experts=4&learner=exp3&learner=adahedge"
 
@@ -53,3 +56,52 @@ def test_without_javascript(device):
     page.get_by_role("radio", name="Weights").check()
     page.get_by_role("button", name="Redraw").first.click()
     expect(page.locator("#results")).to_contain_text("Whom Follow the Leader trusts")
+
+
+def assert_refusal_in_view(page, text):
+    page.wait_for_function(
+        """(text) => [...document.querySelectorAll(".complaint, .excuse")].some((each) => {
+            const { left, top, bottom, width } = each.getBoundingClientRect();
+            const shows = (y) => each.contains(document.elementFromPoint(left + width / 2, y));
+            return each.textContent.includes(text) && shows(top + 2) && shows(bottom - 2);
+        })""",
+        arg=text,
+    )
+
+
+def test_a_refusal_is_in_view_on_a_phone_until_it_is_put_right(page):
+    page.goto("/lab")
+    experts = page.get_by_label("Experts", exact=True)
+    experts.fill("1")
+    experts.press("Tab")
+    assert_refusal_in_view(page, page.inner_text("#results .complaint"))
+    expect(experts).to_be_in_viewport()
+    experts.fill("3")
+    experts.press("Tab")
+    expect(page.locator(".complaint")).to_have_count(0)
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_a_refused_table_is_in_view_on_a_phone(device, scripts):
+    page = device(java_script_enabled=scripts)
+    page.goto("/lab/tables")
+    page.get_by_label("paste").fill("Bus,Bike\n31,25\n28,soon\n30,24")
+    page.get_by_role("button", name="Read it").click()
+    expect(page.locator(".complaint", has_text="soon").last).to_be_in_viewport(ratio=1)
+
+
+def test_giving_a_table_to_a_room_asks_before_it_ends_a_game(page):
+    opened = page.request.post("/api/rooms", data={"activity": "commute"}, headers=bearing(KEY))
+    code = opened.json()["code"]
+    page.goto(f"/sign-in#{KEY}")
+    page.wait_for_url("**/teach")
+    page.goto("/lab/tables")
+    page.get_by_label("paste").fill("Bus,Bike\n31,25\n28,26\n30,24")
+    page.get_by_role("button", name="Read it").click()
+    for role, answer in (("link", "Leave it running"), ("button", "End it and start the table")):
+        page.locator("[name=room]").select_option(code)
+        page.get_by_role("button", name="Start it in the room").click()
+        expect(page.locator("main")).to_contain_text(f"Room {code} is in the middle of")
+        assert_accessible(page)
+        page.get_by_role(role, name=answer).click()
+    expect(page.locator(".now")).to_contain_text("Pasted table")

@@ -1,9 +1,12 @@
 import subprocess
 
 import httpx
+import psycopg
+from click.testing import CliRunner
 
 from tests.remote import Room, take_a_seat, wait_for
-from tests.support import KEY, Server
+from tests.support import KEY, Server, eventually
+from webapp.commands import main
 
 
 def test_a_database_crash_loses_no_acknowledged_move_and_phones_carry_on(cluster):
@@ -40,3 +43,32 @@ def test_a_dump_restores_the_room(cluster, tmp_path):
     subprocess.run([cluster.programs / "pg_restore", "-d", copy, dump], check=True)
     with Server(copy) as server, httpx.Client(base_url=server.url) as room.http:
         assert room.state(token)["choice"] == 2
+
+
+def test_health_follows_a_database_that_goes_down_or_becomes_read_only(cluster):
+    database = cluster.new_database()
+
+    def restart(read_only):
+        with psycopg.connect(database, autocommit=True) as db:
+            db.execute("SET default_transaction_read_only = off")
+            db.execute(
+                f"ALTER DATABASE {db.info.dbname} SET default_transaction_read_only = {read_only}"
+            )
+        cluster.crash()
+        cluster.start()
+
+    with Server(database) as server, httpx.Client(base_url=server.url, timeout=20) as http:
+        room = Room(http)
+        token = room.join()
+        cluster.crash()
+        down = http.get("/healthz")
+        cluster.start()
+        assert down.status_code == 503
+        eventually(lambda: http.get("/healthz").status_code == 200)
+        restart(read_only=True)
+        assert "not saved" in room.post("moves", token, round=1, choice=2).text
+        eventually(lambda: http.get("/healthz").status_code == 503)
+        started = CliRunner().invoke(main, ["key", "--database", database])
+        assert (started.exit_code, "read-only" in started.stderr) == (1, True)
+        restart(read_only=False)
+        eventually(lambda: http.get("/healthz").status_code == 200)

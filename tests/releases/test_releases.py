@@ -25,7 +25,10 @@ def release(request, tmp_path, monkeypatch):
     shutil.unpack_archive(request.param, tmp_path)
     kept = json.loads((tmp_path / "kept.json").read_text("utf-8"))
     monkeypatch.setenv("REGRET_ARENA_KEY", KEY)
-    store = Store(str(tmp_path / "arena.sqlite3"))
+    location = str(tmp_path / "arena.sqlite3")
+    if request.config.getoption("--postgres"):
+        location = request.getfixturevalue("cluster").copy_of(location)
+    store = Store(location)
     app = create_app(store)
     app.testing = True
     # The cookie is read on the day that it was made, or it would expire.

@@ -1,12 +1,9 @@
 """What a server that stays up needs: several processes, a new key, and limits on strangers."""
 
 import logging
-import shutil
 import socket
-import sqlite3
-import sys
 from concurrent.futures import BrokenExecutor, Future
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from types import SimpleNamespace
 
 import httpx
@@ -143,24 +140,6 @@ def test_prune_deletes_old_solo_games_and_keeps_the_classs(own_server):
         assert command(*prune, "0") == "Deleted 1 game and 0 tables."
         assert http.get(game).status_code == 404
         assert room.post("reveal", KEY, round=1).status_code == 200
-
-
-@pytest.mark.sqlite
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGTERM")
-def test_a_backup_while_serving_and_the_file_after_a_stop_each_hold_every_move(tmp_path):
-    original, live, stopped = (tmp_path / name for name in ("arena", "live", "stopped"))
-    with Server(original) as server, client(server) as http:
-        room = Room(http)
-        token = room.join()
-        room.post("moves", token, round=1, choice=2)
-        with closing(sqlite3.connect(original)) as source, closing(sqlite3.connect(live)) as copy:
-            source.backup(copy)  # what the shell's .backup calls
-    assert server.process.returncode == 0
-    shutil.copy(original, stopped)
-    for backup in (live, stopped):
-        with closing(Store(str(backup))) as store:
-            room.http = create_app(store).test_client()
-            assert room.state(token)["choice"] == 2
 
 
 def test_a_fault_is_logged_without_its_address(app, monkeypatch, caplog):

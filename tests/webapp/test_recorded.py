@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from game.levels import LEVELS
-from tests.classroom import rows_of
+from tests.classroom import field, rows_of
 from tests.support import HTMX, KEY, shown, words
 from webapp.data import DATA_SETS
 from webapp.play import dealing
@@ -129,6 +129,7 @@ def test_a_room_is_never_dealt_a_row_twice(app, teacher, visitor):
         restarted = teacher.do("restart", step=teacher.step)
     assert restarted.status_code == 422
     assert [float(row["cost"]) for row in teacher.export()] == [11, 13, 15]
+    gift["ending"] = field(student.screen, "activity")
     assert teacher.post(f"{uploaded(app, TRIPS)}/give", **gift).status_code == 422
 
 

@@ -1,5 +1,6 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 import sqlalchemy as sa
@@ -7,6 +8,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from game import Refusal
+from tests.support import eventually
 from webapp import app  # noqa: F401 - it imports every module that declares a table
 from webapp.storage import Store, schema
 from webapp.storage.store import announce
@@ -95,3 +97,21 @@ def test_a_failing_listener_does_not_stop_the_writer(store):
     store.write(lambda db: announce(db, "news"))
     store.write(adding("after"))
     assert names(store) == {"after"}
+
+
+def on_disk(store, text):
+    path = Path(store.engine.url.database)
+    return any(text.encode() in each.read_bytes() for each in (path, Path(f"{path}-wal")))
+
+
+@pytest.mark.sqlite
+def test_a_delete_during_a_long_read_stops_no_write_and_leaves_the_files_after_it(store):
+    store.write(adding("a-name-to-erase"))
+    with ThreadPoolExecutor(1) as pool, store.read() as db:
+        assert schema.count(db, schema.secrets) == 1
+        erased = pool.submit(store.erase, lambda db: db.execute(schema.secrets.delete()))
+        erased.result(timeout=20)  # a checkpoint that waited for the read would take 30 s
+        store.write(adding("a move"))
+        assert schema.count(db, schema.secrets, name="a-name-to-erase") == 1
+    eventually(lambda: not on_disk(store, "a-name-to-erase"))
+    assert names(store) == {"a move"}

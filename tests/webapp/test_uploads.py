@@ -7,8 +7,10 @@ import pytest
 
 from game import Refusal
 from game.learners import LEARNERS
+from tests.classroom import Instructor, field
 from tests.lab import numbers, settled
 from tests.support import Visitor, words
+from webapp import quotas
 from webapp.lab import uploads
 from webapp.storage import tables
 
@@ -99,12 +101,58 @@ def test_only_this_route_takes_a_large_body_and_it_checks_the_token(visitor, mon
     assert "too large" in visitor.post("/lab/tables", text="x" * 100_000).text
 
 
-@pytest.mark.parametrize("limit", ["PER_BROWSER", "PER_SERVER"])
 @pytest.mark.parametrize("allowance", [tables.Allowance(1, 100), tables.Allowance(99, 0)])
-def test_the_disk_cannot_be_filled(visitor, monkeypatch, limit, allowance):
+def test_a_browser_keeps_only_so_many_tables(visitor, monkeypatch, allowance):
     sent(visitor, text=MINUTES)
-    monkeypatch.setattr(tables, limit, allowance)
+    monkeypatch.setattr(tables, "PER_BROWSER", allowance)
+    monkeypatch.setattr(quotas, "charge_upload", pytest.fail)
     assert "There is no room" in visitor.post("/lab/tables", text=MINUTES).text
+
+
+def visitor_at(app, address, kind=Visitor):
+    visitor = kind(app)
+    visitor.client.environ_base["REMOTE_ADDR"] = address
+    return visitor
+
+
+def test_an_address_that_has_sent_its_share_stops_nobody_else(app, monkeypatch):
+    monkeypatch.setattr(quotas, "UPLOADS", quotas.UPLOADS._replace(address=2000))
+    answers = [visitor_at(app, "192.0.2.40").post("/lab/tables", text=MINUTES) for _ in range(9)]
+    assert (answers[0].status_code, answers[-1].status_code) == (303, 429)
+    assert f"{MINUTES}</textarea>" in answers[-1].text
+    assert sent(visitor_at(app, "192.0.2.41"), text=MINUTES)
+    assert sent(visitor_at(app, "192.0.2.40", Instructor), text=MINUTES)
+
+
+def test_a_games_copy_of_a_table_is_charged_unless_it_is_stored_already(app, visitor, monkeypatch):
+    play = f"/lab/tables/{sent(visitor, text=MINUTES.replace('31', '31.0625'))}/play"
+    assert visitor.post(play, rounds=2).status_code == 303
+    monkeypatch.setattr(quotas, "UPLOADS", quotas.UPLOADS._replace(browser=0))
+    assert Visitor(app).post(play, rounds=2).status_code == 303
+    assert Visitor(app).post(play, rounds=3).status_code == 429
+    monkeypatch.setattr(quotas, "MOVES", quotas.MOVES._replace(browser=0))
+    assert Visitor(app).post(play, rounds=2).status_code == 429
+
+
+def test_a_double_click_begins_one_game_or_opens_one_room(teacher):
+    table = f"/lab/tables/{sent(teacher, text=MINUTES)}"
+    for action in ("play", "give"):
+        form = teacher.get(table).text.partition('id="playing"')[2]
+        fields = {"once": field(form, "once"), "rounds": 2, "kind": "lockstep"}
+        first, second = (teacher.post(f"{table}/{action}", **fields) for _ in range(2))
+        assert (second.status_code, second.location) == (303, first.location)
+
+
+def test_giving_a_table_asks_about_the_very_game_that_it_would_end(teacher):
+    give = f"/lab/tables/{sent(teacher, text=MINUTES, title='Minutes')}/give"
+    gift = {"room": teacher.code, "kind": "lockstep", "rounds": 2}
+    teacher.begin("lockstep", level="commute")
+    earlier = field(teacher.post(give, **gift).text, "ending")
+    teacher.begin("congestion")
+    asked = teacher.post(give, **gift, ending=earlier)
+    assert (asked.status_code, "Minutes" in teacher.projector) == (409, False)
+    assert teacher.post(give, **gift, ending=field(asked.text, "ending")).status_code == 303
+    assert "Minutes" in teacher.projector
 
 
 @pytest.mark.parametrize(

@@ -162,5 +162,6 @@ def delete_empty(code: str) -> ResponseReturnValue:
 def delete(code: str) -> ResponseReturnValue:
     if "sure" not in request.form:
         raise Refusal("Tick the box to confirm that everything is to be deleted.")
-    store().erase(announced(lambda db: homework.delete_assignment(db, code)))
+    store().erase(lambda db: homework.delete_assignment(db, code))
+    store().write(announced(lambda db: None))
     return redirect(url_for(".index"), 303)

@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from werkzeug.datastructures import FileStorage
 
 from game import Refusal
+from webapp import instructor, quotas
 from webapp.storage import Store, tables
 from webapp.tables import read_table
 from webapp.tables.packing import Outline, outline_of, packed
@@ -41,8 +42,18 @@ def take_in(store: Store, upload: FileStorage, player: str, title: str) -> table
             ) from None
         size = sum(piece.stat().st_size for piece in pieces) + len(repr(outline).encode())
         stored = tables.Stored(player, title, rounds, len(outline.experts), size)
+        charge_for(store, stored)
         tables.save(store, stored, outline, (piece.read_bytes() for piece in pieces))
     return stored
+
+
+def charge_for(store: Store, stored: tables.Stored) -> None:
+    """The instructor pays nothing, since students at the same address could use up the quota."""
+    with store.read() as db:
+        tables.require_room(db, stored)  # a table that is refused costs nothing
+        teaching = instructor.is_signed_in(db)
+    if not teaching:
+        quotas.charge_upload(stored.size)
 
 
 @contextmanager

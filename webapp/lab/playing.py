@@ -4,7 +4,7 @@ import hashlib
 from collections import Counter
 from typing import Literal
 
-from flask import Blueprint, abort, redirect, request, url_for
+from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection
@@ -14,16 +14,20 @@ from game.levels import LIMITS
 from game.levels.real import TABLE, recorded
 from game.records import Setup, Source
 from game.simulation.table import scale_of
+from webapp import quotas
 from webapp.instructor import require_instructor
 from webapp.lab.drawing import clipped
 from webapp.parsing import parsed
 from webapp.play import actions
 from webapp.play.dealing import tape_of
 from webapp.rooms import commands
+from webapp.rooms.activities import activity_of
 from webapp.rooms.activities.levelled import LevelPlan
+from webapp.rooms.screens import stage_of
 from webapp.security import current_player
 from webapp.storage import rooms, store, tables, tapes
 from webapp.storage.games import Game
+from webapp.submissions import submission_id
 from webapp.tables.table import Form
 from webapp.typed import TypedWholeNumber
 
@@ -41,7 +45,11 @@ class Rows(BaseModel):
 class Gift(Rows):
     room: str = ""  # empty for a new one
     kind: Literal["lockstep", "selfpaced"]
-    id: str = Field("", pattern=r"^[A-Za-z0-9_-]{0,32}$")
+    ending: str = ""  # the activity that the instructor has agreed to end
+
+
+class InProgress(Exception):
+    """The id and the title of a room's unfinished game."""
 
 
 def short_names(names: tuple[str, ...]) -> tuple[str, ...]:
@@ -84,10 +92,14 @@ def cut(token: str, asked: Rows, length: int) -> tuple[Setup, tapes.Packed]:
 def play(token: str) -> ResponseReturnValue:
     asked = parsed(Rows, request.form.to_dict())
     setup, tape = cut(token, asked, asked.rounds)
-    game = Game(current_player(), TABLE, setup)
+    game = Game(current_player(), TABLE, setup, id=submission_id())
+    with store().read() as db:
+        shared = tapes.is_stored(db, tape)  # a class that plays the same rows stores them once
+    if not shared:
+        quotas.charge_upload(len(tape.text))
+    quotas.charge_moves(quotas.size_of_rounds(setup, 2))
 
     def job(db: Connection) -> None:
-        tapes.require_space(db)
         tapes.save(db, tape)
         actions.begin(db, game)
 
@@ -101,13 +113,23 @@ def give(token: str) -> ResponseReturnValue:
         return refused
     asked = parsed(Gift, request.form.to_dict())
     setup, tape = cut(token, asked, MOST_ROUNDS)  # the spare rows are for restarts
+    activity_id = submission_id()
 
     def job(db: Connection) -> str:
-        if started := rooms.activities_of(db, id=asked.id):  # a second click
+        if started := rooms.activities_of(db, id=activity_id):  # a second click
             return started[0].room
-        room = rooms.situation(db, asked.room).room if asked.room else commands.open_room(db)
+        room, row, _ = rooms.situation(db, asked.room or commands.open_room(db).code)
+        if row and row.id != asked.ending:
+            stage = stage_of(db, room, activity_of(row), None)
+            if stage.unfinished:
+                raise InProgress(row.id, stage.full_title)
         tapes.save(db, tape)
-        commands.start(db, room, asked.kind, LevelPlan(level=TABLE, setup=setup), asked.id)
+        commands.start(db, room, asked.kind, LevelPlan(level=TABLE, setup=setup), activity_id)
         return room.code
 
-    return redirect(url_for("console.show", code=store().write(job)), 303)
+    try:
+        return redirect(url_for("console.show", code=store().write(job)), 303)
+    except InProgress as running:  # the server asks, since the table's page may be an hour old
+        ending, title = running.args
+        gift = asked.model_copy(update={"ending": ending})
+        return render_template("lab/ending.html", gift=gift, running=title, token=token), 409

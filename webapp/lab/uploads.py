@@ -7,7 +7,7 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 from werkzeug.datastructures import FileStorage
-from werkzeug.exceptions import RequestEntityTooLarge
+from werkzeug.exceptions import RequestEntityTooLarge, TooManyRequests
 
 from game import Refusal
 from webapp import instructor
@@ -18,7 +18,6 @@ from webapp.lab.intake import take_in
 from webapp.lab.playing import MOST_EXPERTS, MOST_ROUNDS
 from webapp.security import MAX_BODY, csrf, current_player
 from webapp.storage import rooms, store, tables
-from webapp.storage.keys import new_token
 from webapp.tables import MAX_BYTES
 from webapp.tables.limits import LIMITS
 
@@ -59,11 +58,17 @@ def upload() -> ResponseReturnValue:
         name = clipped(title.strip() or sent.filename or "Pasted table", 80)
         stored = take_in(store(), sent, current_player(), name)
     except Refusal as refusal:
-        if from_htmx():
-            return render_template("lab/complaint.html", complaint=str(refusal)), 422
-        return index(str(refusal), pasted, title), 422
+        return refused(str(refusal), pasted, title), 422
+    except TooManyRequests as over_quota:
+        return refused(str(over_quota.description), pasted, title), 429
     address = url_for(".show", token=stored.token)
     return ("", {"HX-Redirect": address}) if from_htmx() else redirect(address, 303)
+
+
+def refused(complaint: str, pasted: str, title: str) -> str:
+    if from_htmx():
+        return render_template("lab/complaint.html", complaint=complaint)
+    return index(complaint, pasted, title)
 
 
 def read_form() -> tuple[str, str]:
@@ -109,7 +114,6 @@ def show(token: str) -> str:
         owned=stored.player == current_player(),
         most={"experts": MOST_EXPERTS, "rounds": MOST_ROUNDS},
         rooms=open_rooms,
-        new_id=new_token(),
     )
 
 

@@ -1,39 +1,37 @@
-"""Deletes many things in short write jobs, so that other people's moves go in between."""
+"""Spreads a large delete over short write jobs, so that other people's moves go in between."""
 
 import time
-from collections import deque
-from collections.abc import Callable, Iterable
-from typing import TypeVar
+from collections.abc import Callable, Iterator
+from functools import wraps
+from typing import Any, ParamSpec
 
-from sqlalchemy import Connection
+import sqlalchemy as sa
 
-from webapp.storage.store import Store
+Arguments = ParamSpec("Arguments")
 
-Item = TypeVar("Item")
+PORTION_SECONDS = 0.005
+UNFINISHED = object()  # a job's answer that has `Store.erase` run it again
 
-JOB_SECONDS = 0.005
 
+def in_portions(steps: Callable[Arguments, Iterator[object]]) -> Callable[Arguments, object]:
+    """Make a job for `Store.erase` of a generator that yields after each small delete.
 
-def delete_each(
-    store: Store,
-    find: Callable[[Connection], Iterable[Item]],
-    delete: Callable[[Connection, Item], object],
-) -> int:
-    """Delete all that `find` reads, and return how many that was.
-
-    A crash may come between any two items, so each must be something that the rest can do
-    without: a student with all of their games, or a game with all of its rounds.
+    Each portion begins the generator again, so it must look for what is left. A crash may come at
+    any yield, so what is left must make sense by itself.
     """
-    with store.read() as db:
-        left = deque(find(db))
-    found = len(left)
 
-    def delete_some(db: Connection) -> None:
-        until = time.perf_counter() + JOB_SECONDS
-        delete(db, left.popleft())
-        while left and time.perf_counter() < until:
-            delete(db, left.popleft())
+    @wraps(steps)
+    def portion(*arguments: Arguments.args, **options: Arguments.kwargs) -> object:
+        until = time.perf_counter() + PORTION_SECONDS
+        for _ in steps(*arguments, **options):
+            if time.perf_counter() >= until:
+                return UNFINISHED
+        return None
 
-    while left:
-        store.write(delete_some)
-    return found
+    return portion
+
+
+def remaining(db: sa.Connection, column: sa.Column[Any], *conditions: Any) -> Iterator[Any]:
+    """The column's value in one matching row after another. The caller must delete each row."""
+    query = sa.select(column).where(*conditions).limit(1)
+    return iter(lambda: db.scalar(query), None)

@@ -12,6 +12,7 @@ from game.recordings import Recording
 from game.records import Position, Round, Setup
 from webapp.errors import Stale
 from webapp.storage import schema, tapes
+from webapp.storage.deleting import remaining
 from webapp.storage.keys import new_token
 from webapp.storage.schema import games, rounds
 from webapp.storage.tapes import Stretch, stretches
@@ -212,9 +213,18 @@ def copy_opening(db: sa.Connection, source: Game, fresh: Game, last: int) -> Gam
     return _move_on(db, fresh, position_at(db, source, last), fresh.undos)
 
 
-def delete(db: sa.Connection, **columns: Any) -> None:
-    db.execute(games.delete().filter_by(**columns))
-    tapes.sweep(db)
+def delete(db: sa.Connection, id: str) -> None:
+    dealt = tapes.stretch_of(db, game_id=id)
+    db.execute(games.delete().filter_by(id=id))
+    if dealt:
+        tapes.delete_if_unused(db, dealt.tape_id)
+
+
+def delete_each(db: sa.Connection, *conditions: Any) -> Iterator[None]:
+    """Steps for `deleting.in_portions`."""
+    for game_id in remaining(db, games.c.id, *conditions):
+        delete(db, game_id)
+        yield
 
 
 def hand_over(db: sa.Connection, player: str, **columns: Any) -> None:

@@ -1,11 +1,13 @@
 """Stored assignments and their students' work. The games themselves are in `games`."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 import sqlalchemy as sa
 from flask import abort
 
+from webapp.storage.deleting import in_portions, remaining
+from webapp.storage.games import delete_each as delete_games
 from webapp.storage.schema import Record, belongs_to, games, metadata, required
 
 Query = TypeVar("Query", bound="sa.Select[*tuple[Any, ...]]")
@@ -330,6 +332,9 @@ def delete_student(db: sa.Connection, student: Student) -> None:
     delete(db, students, id=student.id)
 
 
-def delete_assignment(db: sa.Connection, code: str) -> None:
-    delete(db, games, venue=VENUE, venue_id=code)
+@in_portions
+def delete_assignment(db: sa.Connection, code: str) -> Iterator[object]:
+    yield from delete_games(db, games.c.venue == VENUE, games.c.venue_id == code)
+    for student_id in remaining(db, students.c.id, students.c.assignment == code):
+        yield db.execute(students.delete().filter_by(id=student_id))
     delete(db, assignments, code=code)

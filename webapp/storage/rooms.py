@@ -1,12 +1,14 @@
 """Stored rooms and their students."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 from flask import abort
 
 from webapp.storage import schema, tapes
+from webapp.storage.deleting import in_portions, remaining
+from webapp.storage.games import delete_each as delete_games
 from webapp.storage.schema import activities, count, games, picks, rooms, students
 from webapp.storage.store import announce
 
@@ -135,14 +137,30 @@ def pulse(db: sa.Connection, code: str) -> None:
     announce(db, f"{PULSE}:{code}")
 
 
-def delete_room(db: sa.Connection, code: str) -> None:
+@in_portions
+def delete_room(db: sa.Connection, code: str) -> Iterator[object]:
+    """What the screens show goes last, so that a half-deleted room opens and can be deleted."""
+    db.execute(rooms.update().filter_by(code=code).values(locked=True, spotlight=None))
     held = sa.select(activities.c.id).filter_by(room=code)
-    db.execute(
-        games.delete().where(games.c.venue.in_(("room", "class")), games.c.venue_id.in_(held))
-    )
+    yield from delete_games(db, games.c.venue == "room", games.c.venue_id.in_(held))
+    for student_id in remaining(db, students.c.id, students.c.room == code):
+        yield db.execute(students.delete().filter_by(id=student_id))
+    shown = db.scalar(sa.select(rooms.c.activity_id).filter_by(code=code))
+    for past in remaining(db, activities.c.id, activities.c.room == code, activities.c.id != shown):
+        _delete_activity(db, past)
+        yield None
+    if shown:
+        _delete_activity(db, shown)
     db.execute(rooms.delete().filter_by(code=code))
-    tapes.sweep(db)
     announce(db, f"{CHANGE}:{code}")
+
+
+def _delete_activity(db: sa.Connection, activity_id: str) -> None:
+    dealt = tapes.stretch_of(db, activity_id=activity_id)
+    db.execute(games.delete().filter_by(venue="class", venue_id=activity_id))
+    db.execute(activities.delete().filter_by(id=activity_id))
+    if dealt:
+        tapes.delete_if_unused(db, dealt.tape_id)
 
 
 def students_of(

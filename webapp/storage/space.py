@@ -1,12 +1,14 @@
 """Keeps anonymous visitors from filling the disk, and makes room again."""
 
 import time
+from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 
 import sqlalchemy as sa
 from flask import Flask, abort, request
 
-from webapp.storage import Store, games, schema, store, tables
+from webapp.storage import Store, games, schema, store, tables, tapes
+from webapp.storage.deleting import in_portions
 
 GIGABYTE = 10**9
 CROWDED = 4 * GIGABYTE  # past this, visitors' quotas shrink: see webapp.quotas
@@ -15,7 +17,6 @@ VISITORS_LIMIT, CLASSES_LIMIT = 10 * GIGABYTE, 20 * GIGABYTE
 VISITORS_VENUES = ("solo", "path", "rerun")
 CLASS_BLUEPRINTS = ("phone", "api", "homework")
 FULL = "This server has run out of room, so nothing new can be saved. Please tell whoever runs it."
-AT_ONCE = 100
 
 
 @lru_cache(maxsize=1)
@@ -50,20 +51,25 @@ def limit_for_request() -> float:
 
 
 def delete_visitors_data(kept: Store, before: float) -> tuple[int, int]:
-    """A few at a time, so that a running server's moves go in between. Returns how many."""
+    """Returns how many games and tables. They are found in reads, which delay no move."""
     columns = schema.games.c
     with kept.read() as db:
         old = sa.select(columns.id).where(
             columns.venue.in_(VISITORS_VENUES), columns.created < before
         )
-        game_ids = db.scalars(old).all()
+        game_ids, tape_ids = db.scalars(old).all(), tapes.unused(db)
         tokens = db.scalars(
             sa.select(tables.tables.c.token).where(tables.tables.c.created < before)
         ).all()
     for token in tokens:
         tables.delete(kept, token)
-    for start in range(0, len(game_ids), AT_ONCE):
-        some = schema.games.delete().where(columns.id.in_(game_ids[start : start + AT_ONCE]))
-        kept.write(partial(sa.Connection.execute, statement=some))
-    kept.erase(lambda db: None)
+    for delete, ids in ((games.delete, game_ids), (tapes.delete_if_unused, tape_ids)):
+        kept.erase(partial(_delete_each, delete=delete, left=iter(ids)))
     return len(game_ids), len(tokens)
+
+
+@in_portions
+def _delete_each(
+    db: sa.Connection, delete: Callable[[sa.Connection, str], object], left: Iterator[str]
+) -> Iterator[object]:
+    return (delete(db, each) for each in left)

@@ -3,6 +3,7 @@
 import logging
 import queue
 import threading
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
@@ -13,6 +14,7 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError, OperationalError
 
 from webapp.storage.database import migrate, open_backend
+from webapp.storage.deleting import UNFINISHED
 
 Answer = TypeVar("Answer")
 Waiting = tuple[Callable[[Connection], Any], Future[Any]]
@@ -69,8 +71,16 @@ class Store:
         return answer
 
     def erase(self, job: Callable[[Connection], object]) -> None:
-        """A write that deletes somebody's data. It leaves the files now, or once no read needs it."""
-        self.write(job)
+        """A write that deletes somebody's data, and may be `deleting.in_portions`.
+
+        The data leaves the files now, or once no read needs it.
+        """
+        while True:
+            began = time.monotonic()
+            if self.write(job) is not UNFINISHED:
+                break
+            # SQLite keeps no queue of writers, so another process gets in only during a pause.
+            time.sleep(time.monotonic() - began)
         self._scrub()
 
     def close(self) -> None:

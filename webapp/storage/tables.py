@@ -1,7 +1,7 @@
 """Uploaded tables. Anyone with the token may read one, and only its sender may delete it."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from game import Refusal
-from webapp.storage.deleting import delete_each
+from webapp.storage.deleting import in_portions, remaining
 from webapp.storage.keys import new_token
 from webapp.storage.schema import Record, belongs_to, metadata, required
 from webapp.storage.store import Store
@@ -22,7 +22,7 @@ class Allowance(NamedTuple):
     megabytes: int
 
 
-PER_BROWSER, PER_SERVER = Allowance(20, 100), Allowance(5_000, 1_000)
+PER_BROWSER = Allowance(20, 100)
 ABANDONED_AFTER = 3600  # seconds; a table still in part by then was cut short by a crash
 GONE = "There is no table at this link. Its owner may have deleted it."
 
@@ -116,14 +116,25 @@ def save(store: Store, stored: Stored, whole: Outline, packed: Iterable[bytes]) 
 
 def delete(store: Store, token: str) -> None:
     """Hide it at once, then erase it a piece at a time."""
-    _write(store, tables.update().filter_by(token=token).values(whole=False))
-    numbers = sa.select(pieces.c.number).filter_by(token=token)
-    delete_each(
-        store,
-        lambda db: db.scalars(numbers),
-        lambda db, number: db.execute(pieces.delete().filter_by(token=token, number=number)),
-    )
-    _write(store, tables.delete().filter_by(token=token))
+
+    @in_portions
+    def job(db: sa.Connection) -> Iterator[object]:
+        db.execute(tables.update().filter_by(token=token, whole=True).values(whole=False))
+        for number in remaining(db, pieces.c.number, pieces.c.token == token):
+            yield db.execute(pieces.delete().filter_by(token=token, number=number))
+        db.execute(tables.delete().filter_by(token=token))
+
+    store.erase(job)
+
+
+def require_room(db: sa.Connection, stored: Stored) -> None:
+    usage = sa.select(sa.func.count(), sa.func.coalesce(sa.func.sum(tables.c.size), 0))
+    count, size = db.execute(usage.where(tables.c.player == stored.player)).one()
+    if count >= PER_BROWSER.tables or size + stored.size > PER_BROWSER.megabytes * 10**6:
+        raise Refusal(
+            f"There is no room. A browser keeps at most {PER_BROWSER.tables:,} tables and "
+            f"{PER_BROWSER.megabytes:,} MB, so one has to be deleted first."
+        )
 
 
 def _write(store: Store, statement: sa.Executable) -> None:
@@ -131,15 +142,5 @@ def _write(store: Store, statement: sa.Executable) -> None:
 
 
 def _reserve(db: sa.Connection, stored: Stored, whole: Outline) -> None:
-    usage = sa.select(sa.func.count(), sa.func.coalesce(sa.func.sum(tables.c.size), 0))
-    for keeper, allowed, query in (
-        ("A browser", PER_BROWSER, usage.where(tables.c.player == stored.player)),
-        ("This server", PER_SERVER, usage),
-    ):
-        count, size = db.execute(query).one()
-        if count >= allowed.tables or size + stored.size > allowed.megabytes * 10**6:
-            raise Refusal(
-                f"There is no room. {keeper} keeps at most {allowed.tables:,} tables and "
-                f"{allowed.megabytes:,} MB, so one has to be deleted first."
-            )
+    require_room(db, stored)
     db.execute(tables.insert(), {**vars(stored), "whole": False, "outline": whole})

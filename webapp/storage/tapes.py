@@ -1,17 +1,16 @@
 """Copies of the rows that games are dealt from, so that a game outlives its table or data file."""
 
 import hashlib
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 import sqlalchemy as sa
 from pydantic import TypeAdapter
 
-from game import Refusal
 from game.recordings import Tape
-from webapp.storage.schema import activities, metadata, required
+from webapp.storage.schema import activities, count, metadata, required
 
-MOST_MEGABYTES = 500
 REMEMBERED = 32
 
 tapes = sa.Table(
@@ -38,6 +37,7 @@ stretches = sa.Table(
 
 _SHAPE = TypeAdapter(Tape)
 _STRETCHES = sa.select(stretches.c.tape_id, stretches.c.start, stretches.c.rounds)
+_UNUSED = ~sa.exists().where(stretches.c.tape_id == tapes.c.id)
 _known: dict[str, Tape] = {}  # an id is a hash of the content, so none goes stale
 
 
@@ -57,24 +57,22 @@ def packed(tape: Tape) -> Packed:
     return Packed(hashlib.sha256(text).hexdigest(), text.decode())
 
 
+def is_stored(db: sa.Connection, tape: Packed) -> bool:
+    return bool(count(db, tapes, id=tape.id))
+
+
 def save(db: sa.Connection, tape: Packed) -> None:
-    """Give it a stretch in the same write job, or the next sweep takes it."""
-    if not db.scalar(sa.select(tapes.c.size).filter_by(id=tape.id)):
-        sweep(db)
+    """Give it a stretch in the same write job, since it is deleted with its last one."""
+    if not is_stored(db, tape):
         db.execute(tapes.insert(), {"id": tape.id, "size": len(tape.text), "tape": tape.text})
 
 
-def require_space(db: sa.Connection) -> None:
-    if (db.scalar(sa.select(sa.func.sum(tapes.c.size))) or 0) > MOST_MEGABYTES * 10**6:
-        raise Refusal(
-            f"This server keeps {MOST_MEGABYTES} MB of rows for games on tables, "
-            "so some such games have to be deleted first."
-        )
+def unused(db: sa.Connection) -> Sequence[str]:
+    return db.scalars(sa.select(tapes.c.id).where(_UNUSED)).all()
 
 
-def sweep(db: sa.Connection) -> None:
-    """Delete the tapes that no game or activity needs."""
-    db.execute(tapes.delete().where(~sa.exists().where(stretches.c.tape_id == tapes.c.id)))
+def delete_if_unused(db: sa.Connection, tape_id: str) -> None:
+    db.execute(tapes.delete().filter_by(id=tape_id).where(_UNUSED))
 
 
 def by_id(db: sa.Connection, tape_id: str) -> Tape:
