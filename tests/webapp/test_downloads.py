@@ -28,12 +28,12 @@ def formulas_in(text):
 @given(st.lists(st.lists(st.text('=+-@,;"\t\r\n a', max_size=6), max_size=3), max_size=3))
 @example([["Half;=1+1;"], ['a;"=1', "b\n=1"]])
 def test_any_text(rows):
-    assert formulas_in(csv_download("any.csv", rows).text) == []
+    assert formulas_in(csv_download("any.csv", rows).data.decode()) == []
 
 
 def test_numbers_and_ordinary_text_are_left_alone():
     row = ["Jean-Luc; a+b=c", -1.5, "ada@example.edu"]
-    assert csv_download("any.csv", [row]).text == "Jean-Luc; a+b=c,-1.5,ada@example.edu\r\n"
+    assert csv_download("any.csv", [row]).data == b"Jean-Luc; a+b=c,-1.5,ada@example.edu\r\n"
 
 
 def test_a_students_name_in_the_gradebook(app, teacher):

@@ -10,6 +10,7 @@ import sqlalchemy as sa
 Arguments = ParamSpec("Arguments")
 
 PORTION_SECONDS = 0.005
+FOUND_AT_ONCE = 50
 UNFINISHED = object()  # a job's answer that has `Store.erase` run it again
 
 
@@ -33,5 +34,6 @@ def in_portions(steps: Callable[Arguments, Iterator[object]]) -> Callable[Argume
 
 def remaining(db: sa.Connection, column: sa.Column[Any], *conditions: Any) -> Iterator[Any]:
     """The column's value in one matching row after another. The caller must delete each row."""
-    query = sa.select(column).where(*conditions).limit(1)
-    return iter(lambda: db.scalar(query), None)
+    query = sa.select(column).where(*conditions).limit(FOUND_AT_ONCE)
+    while found := db.scalars(query).all():
+        yield from found

@@ -74,6 +74,8 @@ _CURVE = (
     .order_by(rounds.c.number)
 )
 _CURVE_POSITIONS = _CURVE.with_only_columns(rounds.c.position)
+_TAPE_OF_GAME = sa.select(stretches.c.tape_id).filter_by(game_id=sa.bindparam("game"))
+_DELETE = games.delete().filter_by(id=sa.bindparam("game"))
 _ADD_ROUND = rounds.insert()
 _MOVE_ON = games.update().where(
     games.c.id == sa.bindparam("game"),
@@ -214,10 +216,10 @@ def copy_opening(db: sa.Connection, source: Game, fresh: Game, last: int) -> Gam
 
 
 def delete(db: sa.Connection, id: str) -> None:
-    dealt = tapes.stretch_of(db, game_id=id)
-    db.execute(games.delete().filter_by(id=id))
-    if dealt:
-        tapes.delete_if_unused(db, dealt.tape_id)
+    tape_id = db.scalar(_TAPE_OF_GAME, {"game": id})
+    db.execute(_DELETE, {"game": id})
+    if tape_id:
+        tapes.delete_if_unused(db, tape_id)
 
 
 def delete_each(db: sa.Connection, *conditions: Any) -> Iterator[None]:
