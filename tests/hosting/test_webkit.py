@@ -50,10 +50,14 @@ def test_a_student_plays_alone_and_then_in_a_room(phone, own_server):
     for number in (1, 2):
         shown(phone, f"#move-{number}").click()
         shown(phone, f'#game[data-played="{number}"]')
-    shown(phone, ".brand").click()
-    shown(phone, ".seat.as-adversary").click()
+    phone.get(f"{own_server.url}/levels/halving")
+    shown(phone, "button", "Play").click()
     advisor = shown(phone, "label.advisor")
     assert advisor.value_of_css_property("-webkit-user-select") == "none"
+    box = advisor.find_element(By.TAG_NAME, "input")
+    was_up = box.is_selected()
+    box.click()
+    assert box.is_selected() != was_up
 
     with httpx.Client(base_url=own_server.url) as http:
         room = Room(http, rounds=2)

@@ -29,13 +29,9 @@ def accept(listener):
 socket.socket.accept = accept
 """
 SLOW_READER = """
-import time
 from webapp.lab.intake import READERS
-def submit(*_, real=READERS.submit):
-    future = real(60, time.sleep, 60)
-    print("reading", flush=True)
-    return future
-READERS.submit = submit
+job = "import time; print('reading', flush=True); time.sleep(60)"
+READERS.submit = lambda *_, real=READERS.submit: real(60, exec, job)
 """
 
 
