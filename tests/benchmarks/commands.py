@@ -30,6 +30,7 @@ LINES = [
     "tournament mine.py",
     "tournament mine.py --rounds 10000",
     "key --database term.sqlite3",
+    "backup copy.sqlite3 --database term.sqlite3",
     "prune --database term.sqlite3 --days 0 --yes",
 ]
 
