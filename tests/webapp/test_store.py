@@ -10,7 +10,7 @@ from alembic.migration import MigrationContext
 from game import Refusal
 from tests.support import eventually
 from webapp import app  # noqa: F401 - it imports every module that declares a table
-from webapp.storage import Store, schema
+from webapp.storage import Store, schema, sqlite
 from webapp.storage.store import announce
 
 
@@ -115,3 +115,13 @@ def test_a_delete_during_a_long_read_stops_no_write_and_leaves_the_files_after_i
         assert schema.count(db, schema.secrets, name="a-name-to-erase") == 1
     eventually(lambda: not on_disk(store, "a-name-to-erase"))
     assert names(store) == {"a move"}
+
+
+@pytest.mark.sqlite
+def test_a_long_log_is_emptied_although_the_writer_is_never_idle(store, monkeypatch):
+    monkeypatch.setattr(sqlite, "MANY_PAGES", 10)
+    log = Path(f"{store.engine.url.database}-wal")
+    for number in range(20):
+        store.write(adding(str(number)))
+        store.backend.scrub(threading.Lock(), now=False)
+        assert log.stat().st_size < 11 * 4096

@@ -40,10 +40,11 @@ class Backend(ABC):
         """Pass on other processes' topics, until `stop` is set."""
 
     @abstractmethod
-    def scrub(self, writing: Lock) -> None:
+    def scrub(self, writing: Lock, *, now: bool) -> None:
         """Get rid of what is left of deleted rows, if no read is in the way.
 
         Holding `writing` stops this process's writer, so it may be held only for a moment.
+        Unless it is wanted `now`, that can wait until the writer is idle.
         """
 
     @abstractmethod

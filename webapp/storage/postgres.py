@@ -57,7 +57,7 @@ class Postgres(Backend):
                             tell(topic)
             stop.wait(0.5)
 
-    def scrub(self, writing: Lock) -> None:
+    def scrub(self, writing: Lock, *, now: bool) -> None:
         """Autovacuum gets to it. A VACUUM here would keep the instructor waiting on every table."""
 
     def size(self, db: sa.Connection) -> int:

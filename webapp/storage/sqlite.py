@@ -28,6 +28,7 @@ PRAGMAS = (
 WATCH_SECONDS, PATIENCE_SECONDS, LONG_TURN_SECONDS = 0.3, 0.25, 0.05
 BUSY_SECONDS = 30  # that a write waits for another process's
 FEW_PAGES = 500  # as many as a busy commit writes
+MANY_PAGES = 4000  # a log this long begins to slow reads down
 
 _COUNT_UP = sa.text(
     "INSERT INTO writers (name, announcements) VALUES (:name, 1)"
@@ -47,7 +48,7 @@ class Sqlite(Backend):
             path.touch(mode=0o600)  # it holds the instructor's key and students' work
         require_writable(path)
         self.name, self._turns, self._turn_began = new_token(), Lock(), 0.0
-        self._scrubbing = Lock()
+        self._scrubbing, self._logged = Lock(), 0
         self.engine = sa.create_engine(
             url.set(database=str(path)),
             isolation_level="AUTOCOMMIT",
@@ -87,7 +88,7 @@ class Sqlite(Backend):
                 if heard != (heard := db.scalar(others)):
                     tell(ANYTHING)
 
-    def scrub(self, writing: Lock) -> None:
+    def scrub(self, writing: Lock, *, now: bool) -> None:
         """Copy the write-ahead log into the file, and empty it.
 
         Copying stops nobody. Emptying stops every writer, so it is tried only when little is left
@@ -96,7 +97,9 @@ class Sqlite(Backend):
         with self._scrubbing, self.engine.connect() as db:
             for _ in range(2):  # the second pass copies what was written during the first
                 _, logged, copied = db.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)").one()
-            if logged <= 0 or logged - copied > FEW_PAGES:
+            idle, self._logged = logged == self._logged, logged
+            due = now or idle or logged > MANY_PAGES
+            if not due or logged <= 0 or logged - copied > FEW_PAGES:
                 return
             db.exec_driver_sql("PRAGMA busy_timeout = 0").close()
             try:

@@ -73,7 +73,7 @@ class Store:
     def erase(self, job: Callable[[Connection], object]) -> None:
         """A write that deletes somebody's data, and may be `deleting.in_portions`.
 
-        The data leaves the files now, or once no read needs it.
+        The data leaves the files now or, if a read still needs it, soon after.
         """
         while True:
             began = time.monotonic()
@@ -81,7 +81,7 @@ class Store:
                 break
             # SQLite keeps no queue of writers, so another process gets in only during a pause.
             time.sleep(time.monotonic() - began)
-        self._scrub()
+        self._scrub(now=True)
 
     def close(self) -> None:
         self._closing.set()
@@ -92,13 +92,13 @@ class Store:
             self._watcher.join()
         self.engine.dispose()
 
-    def _scrub(self) -> None:
+    def _scrub(self, *, now: bool) -> None:
         with suppress(DBAPIError):  # the disk may be full, and the next try comes soon
-            self.backend.scrub(self._writing)
+            self.backend.scrub(self._writing, now=now)
 
     def _keep_scrubbing(self) -> None:
         while not self._closing.wait(SCRUB_SECONDS):
-            self._scrub()
+            self._scrub(now=False)
 
     def _serve(self) -> None:
         while first := self._waiting.get():
