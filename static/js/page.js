@@ -21,7 +21,8 @@ document.addEventListener("click", ({ target }) => {
   const stepper = target.closest("[data-step]");
   if (!stepper) return;
   const input = stepper.parentElement.querySelector("input");
-  input.stepUp(Number(stepper.dataset.step));
+  const stepped = (parseInt(input.value) || 0) + Number(stepper.dataset.step);
+  input.value = Math.max(0, Math.min(stepped, input.dataset.most));
   for (const type of ["input", "change"]) input.dispatchEvent(new Event(type, { bubbles: true }));
 });
 

@@ -234,6 +234,7 @@ def test_the_mind_reader_shows_nothing_of_its_next_guess(visitor):
         ("jam-dice", {"jam": 3}),
         ("jam-dice", {"cost": [0.5, 0, 0]}),
         ("peek", {}),
+        ("halving", {"label": 1, "among-0.1.2.3.4.5.6.7": "0,4"}),
     ],
 )
 def test_a_bad_move_gets_a_message(visitor, level, fields):

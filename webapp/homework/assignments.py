@@ -27,7 +27,6 @@ from webapp.submissions import submission_id
 blueprint = Blueprint("assignments", __name__)
 
 MOST_ASSIGNMENTS, CODE_LENGTH = 500, 8
-AT_ONCE = 200  # sheets deleted in one write, so that moves go in between
 
 
 def to_assignment(code: str) -> ResponseReturnValue:
@@ -151,10 +150,7 @@ def change(code: str) -> ResponseReturnValue:
 def delete_empty(code: str) -> ResponseReturnValue:
     if "sure" not in request.form:
         raise Refusal("Tick the box to confirm that the empty sheets are to be deleted.")
-    job = partial(capacity.delete_empty, code=code, most=AT_ONCE)
-    while store().write(job) == AT_ONCE:
-        pass
-    store().erase(job)
+    store().erase(partial(capacity.delete_all_empty, code=code))
     return to_assignment(code)
 
 

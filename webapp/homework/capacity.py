@@ -1,9 +1,12 @@
 """Keeps one visitor from filling an assignment. Each function is part of a write job."""
 
+from collections.abc import Iterator
+
 from sqlalchemy import Connection
 
 from game import Refusal
 from webapp.storage import homework
+from webapp.storage.deleting import FOUND_AT_ONCE, in_portions
 from webapp.storage.schema import count
 
 MOST_FROM_ONE_ORIGIN, MOST_SHEETS = 5000, 15_000
@@ -27,3 +30,9 @@ def delete_empty(db: Connection, code: str, most: int, **columns: str) -> int:
     ids = homework.empty_sheets(db, code, most, **columns)
     db.execute(homework.students.delete().where(homework.students.c.id.in_(ids)))
     return len(ids)
+
+
+@in_portions
+def delete_all_empty(db: Connection, code: str) -> Iterator[object]:
+    while delete_empty(db, code, FOUND_AT_ONCE):
+        yield None

@@ -8,6 +8,7 @@ from werkzeug.datastructures import MultiDict
 from game import Refusal
 from game.records import Bits, Move, Numbers
 from webapp.parsing import parsed
+from webapp.typed import TypedWholeNumber
 
 Count = Annotated[int, Field(ge=0, le=1_000_000)]
 GROUP = "among-"  # among-0.3.5=2 means that the first two of experts 0, 3 and 5 say up
@@ -23,7 +24,7 @@ class Moment(BaseModel):
 
 class Group(BaseModel):
     members: list[Count]
-    count: Count
+    count: Annotated[TypedWholeNumber, Field(ge=0)]
 
 
 class Fields(BaseModel):

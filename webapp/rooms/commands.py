@@ -1,6 +1,7 @@
 """What an instructor can do to a room. Each is a write job, or part of one."""
 
 import time
+from collections.abc import Iterator
 from typing import Any
 
 from pydantic import BaseModel
@@ -12,6 +13,7 @@ from webapp.rooms import timers
 from webapp.rooms.activities import KINDS, AnyActivity, activity_of
 from webapp.rooms.codes import ROOM_CODE_LENGTH, new_code
 from webapp.storage import rooms, schema
+from webapp.storage.deleting import in_portions
 from webapp.storage.keys import new_token
 from webapp.storage.rooms import ActivityRow, Room
 
@@ -125,6 +127,17 @@ def spotlight(db: Connection, room: Room, student_id: str | None, at: int = 0) -
     if row := rooms.situation(db, room.code).activity:
         changes |= timers.restarted(room._replace(**changes), activity_of(row))
     return rooms.change(db, room, **changes)
+
+
+@in_portions
+def delete_seats(db: Connection, code: str, ids: list[str]) -> Iterator[object]:
+    """It takes each off `ids` as it goes. The projector may be replaying one of their games."""
+    if (room := rooms.situation(db, code).room).spotlight:
+        spotlight(db, room, None)
+    while ids:
+        rooms.delete_students(db, code, [ids.pop()])
+        yield None
+    rooms.change(db, rooms.situation(db, code).room)
 
 
 def adjust(db: Connection, code: str, **settings: Any) -> Room:

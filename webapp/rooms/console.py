@@ -168,18 +168,12 @@ def settings(code: str) -> ResponseReturnValue:
 def rehearse(code: str) -> ResponseReturnValue:
     """Have this many bots. Zero removes them, with their moves."""
     count = parsed(Rehearsal, request.form.to_dict()).count
-
-    def job(db: Connection) -> None:
-        room = rooms.situation(db, code).room
-        if count:
-            bots.add(db, code, count)
-        else:
-            rooms.delete_students(
-                db, code, [bot.id for bot in rooms.students_of(db, code, bot=True)]
-            )
-            commands.spotlight(db, room, None)
-
-    store().write(job)
+    if count:
+        store().write(partial(bots.add, code=code, count=count))
+    else:
+        with store().read() as db:
+            ids = [bot.id for bot in rooms.students_of(db, code, bot=True)]
+        store().erase(partial(commands.delete_seats, code=code, ids=ids))
     return back_to_console(code)
 
 

@@ -32,7 +32,6 @@ GROUPS: dict[str, Callable[[Connection, str], list[str]]] = {
     "api": through_the_api,
     "idle": rooms.never_moved,
 }
-AT_ONCE = 50
 
 
 @blueprint.get("/roster")
@@ -87,13 +86,9 @@ def change(code: str, student_id: str, action: str) -> ResponseReturnValue:
 
 @blueprint.post("/groups/<any(api, idle):group>/delete")
 def delete_group(code: str, group: str) -> ResponseReturnValue:
-    """A few seats to a write, so that the class's moves go in between."""
-    store().write(lambda db: commands.spotlight(db, rooms.situation(db, code).room, None))
     with store().read() as db:
         ids = GROUPS[group](db, code)
-    for start in range(0, len(ids), AT_ONCE):
-        store().write(partial(rooms.delete_students, code=code, ids=ids[start : start + AT_ONCE]))
-    store().erase(lambda db: rooms.change(db, rooms.situation(db, code).room))
+    store().erase(partial(commands.delete_seats, code=code, ids=ids))
     return redirect(url_for(".show", code=code), 303)
 
 
