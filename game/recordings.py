@@ -1,4 +1,4 @@
-"""Rounds that really happened, dealt from a tape in place of a scripted opponent."""
+"""Rounds that really happened, dealt from a snapshot in place of a scripted opponent."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,10 +10,10 @@ from game.vocabulary import DECIMALS
 
 
 @dataclass(frozen=True)
-class Tape:
+class Snapshot:
     """Consecutive rows of real data or of a table."""
 
-    origin: str  # the same for all tapes cut from one table
+    origin: str  # the same for all snapshots cut from one table
     offset: int  # how many of its rows come before these
     labels: tuple[str, ...]  # dates, as a rule
     amounts: tuple[Numbers, ...]  # per row and expert, in the source's own units
@@ -22,10 +22,10 @@ class Tape:
 
 @dataclass(frozen=True)
 class Recording(Script):
-    """One game's stretch of a tape.
+    """One game's excerpt of a snapshot.
 
-    >>> tape = Tape("trips", 0, ("Mon", "Tue"), ((50, 70), (60, 300)))
-    >>> recording = Recording(Source("trips", "Trips", ("Bus", "Train"), span=120), tape, start=1)
+    >>> rows = Snapshot("trips", 0, ("Mon", "Tue"), ((50, 70), (60, 300)))
+    >>> recording = Recording(Source("trips", "Trips", ("Bus", "Train"), span=120), rows, start=1)
     >>> recording.traffic(Scene(round=1, rounds=1, experts=2, seed=0)).costs
     (0.5, 1.0)
     """
@@ -34,33 +34,33 @@ class Recording(Script):
     idea = ""  # it is up to nothing
 
     source: Source
-    tape: Tape
+    snapshot: Snapshot
     start: int
 
     def label(self, number: int) -> str:
-        return self.tape.labels[self.start + number - 1]
+        return self.snapshot.labels[self.start + number - 1]
 
     def traffic(self, scene: Scene) -> Deal:
-        amounts, source = self.tape.amounts[self.start + scene.round - 1], self.source
+        amounts, source = self.snapshot.amounts[self.start + scene.round - 1], self.source
         costs = (round(source.cost_of(each), DECIMALS) for each in amounts)
         return Deal(costs=tuple(costs), amounts=amounts)
 
     def market(self, scene: Scene) -> Deal:
-        assert self.tape.outcomes
+        assert self.snapshot.outcomes
         row = self.start + scene.round - 1
-        label = self.tape.outcomes[row]
-        advice = tuple(label ^ int(wrong) for wrong in self.tape.amounts[row])
+        label = self.snapshot.outcomes[row]
+        advice = tuple(label ^ int(wrong) for wrong in self.snapshot.amounts[row])
         return Deal(advice=advice, label=label)
 
 
-def repeats(tape: Tape, rounds: int, dealt: Iterable[range]) -> list[int]:
+def repeats(snapshot: Snapshot, rounds: int, dealt: Iterable[range]) -> list[int]:
     """For each place where that many rounds can start: how many of these rows they would repeat.
 
-    The rows are counted from the start of the tape's origin.
+    The rows are counted from the start of the snapshot's origin.
 
-    >>> repeats(Tape("t", 10, ("",) * 7, ()), rounds=2, dealt=[range(12, 14)])
+    >>> repeats(Snapshot("t", 10, ("",) * 7, ()), rounds=2, dealt=[range(12, 14)])
     [0, 1, 2, 1, 0, 0]
     """
-    seen = {row - tape.offset for rows in dealt for row in rows}
-    so_far = [0, *accumulate(int(row in seen) for row in range(len(tape.labels)))]
+    seen = {row - snapshot.offset for rows in dealt for row in rows}
+    so_far = [0, *accumulate(int(row in seen) for row in range(len(snapshot.labels)))]
     return [after - before for before, after in zip(so_far, so_far[rounds:], strict=False)]

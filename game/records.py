@@ -1,11 +1,13 @@
 """What a game is made of. These records are stored as JSON, so a new field needs a default."""
 
 from dataclasses import dataclass, field
+from typing import Literal, Protocol
 
 from game.vocabulary import DECIMALS
 
 Bits = tuple[int, ...]
 Numbers = tuple[float, ...]
+Seat = Literal["adversary", "learner"]
 
 
 @dataclass(frozen=True)
@@ -45,14 +47,15 @@ class Setup:
 
 @dataclass(frozen=True)
 class Move:
-    """What the player supplies. Each board takes its own few fields."""
+    """What one seat supplies, whoever sits in it. Each board takes its own few fields."""
 
     choice: int | None = None
     label: int | None = None
     advice: Bits | None = None
     costs: Numbers | None = None
-    odds: Numbers | None = None  # in place of a choice, when a whole class is the learner
+    odds: Numbers | None = None  # of each choice: an algorithm's, or how a crowd has split
     point: int | None = None  # on a number line
+    extra: Numbers = ()  # whatever else one board alone needs
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,11 @@ class Deal:
     label: int | None = None
     costs: Numbers | None = None
     amounts: Numbers | None = None  # recorded costs, in their own units
+    extra: Numbers = ()
+
+    @property
+    def expert_costs(self) -> Numbers:
+        return self.costs or tuple(float(call != self.label) for call in self.advice or ())
 
 
 @dataclass(frozen=True)
@@ -78,6 +86,7 @@ class Round:
     expected: float
     paid: float
     amounts: Numbers | None = None  # recorded costs, in their own units
+    extra: Numbers = ()  # of the adversary's move
 
     @property
     def choice_costs(self) -> Numbers:
@@ -119,6 +128,19 @@ class Position:
     @property
     def regret(self) -> float:
         return round(self.cost - self.best, DECIMALS)
+
+
+class Totals(Protocol):
+    """As much of a position as a score depends on."""
+
+    @property
+    def played(self) -> int: ...
+    @property
+    def cost(self) -> float: ...
+    @property
+    def paid(self) -> float: ...
+    @property
+    def best(self) -> float: ...
 
 
 def costs_of_choices(label: int | None, costs: Numbers) -> Numbers:

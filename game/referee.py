@@ -2,27 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
-from game import sequences
+from game import seats, sequences
 from game.adversaries import ADVERSARIES, Scene, Script
-from game.advisors import ADVISORS
-from game.boards import BOARDS, History
-from game.learners import Chooser, Learner, Voter
+from game.adversaries.advisors import ADVISORS
+from game.adversaries.base import RECENT
+from game.boards import History, board_of
+from game.learners import Chooser
 from game.learners.fixed_share import FixedShare
-from game.records import Bits, Move, Numbers, Position, Round, Setup, Tally, costs_of_choices
-from game.solver.optimal import learner_for
+from game.records import Move, Numbers, Position, Round, Setup, Tally, costs_of_choices
+from game.search.optimal import learner_for
 from game.vocabulary import DECIMALS, Feedback, Refusal, Vector, added
-
-RECENT = 16  # how many rounds back a script can see
-
-
-class Decision(NamedTuple):
-    odds: Numbers  # per choice
-    choice: int
-    followed: int | None = None  # the expert drawn, for a learner that follows one
 
 
 class Referee:
@@ -43,11 +35,10 @@ class Referee:
 
     def __init__(self, setup: Setup, seed: int = 0, script: Script | None = None) -> None:
         self.setup, self.seed = setup, seed
-        self.algorithms = {
-            name: learner_for(setup, name) for name in (setup.learner, *setup.rivals)
-        }
-        self.learner = self.algorithms[setup.learner]
-        self.board = BOARDS[setup.board](setup, self.learner)
+        self.board = board_of(setup)
+        self.learner = self.board.learner
+        rivals = {name: learner_for(setup, name) for name in setup.rivals}
+        self.algorithms = {setup.learner: self.learner} | rivals
         self.script = script or (ADVERSARIES | ADVISORS).get(setup.script or "")
 
     def begin(self, chance: np.random.Generator) -> Position:
@@ -64,37 +55,50 @@ class Referee:
     def play(
         self, position: Position, move: Move, chance: np.random.Generator, history: History = ()
     ) -> tuple[Round, Position]:
-        """Judge a move, play out its round and open the next. An illegal move raises Refusal."""
+        """A round in which one player moves, in the seat that the board gives them."""
+        return self.play_round(position, chance, history, **{self.board.seat: move})
+
+    def play_round(
+        self,
+        position: Position,
+        chance: np.random.Generator,
+        history: History = (),
+        *,
+        learner: Move | None = None,
+        adversary: Move | None = None,
+    ) -> tuple[Round, Position]:
+        """Judge both seats' moves, score the round and open the next. A bad move raises Refusal.
+
+        The set-up's algorithm and its script take whichever seats are left empty.
+        """
         if position.over:
             raise Refusal("This game is over.")
         assert not isinstance(history, Iterator)
-        deal = self.board.judge(position, move, history)
-        costs = deal.costs or tuple(float(call != deal.label) for call in deal.advice or ())
+        deal = self.board.judge(position, adversary or seats.by_script(position.deal), history)
+        costs = deal.expert_costs
         prices, vector = costs_of_choices(deal.label, costs), np.array(costs)
 
-        tallies, decisions = {}, {}
+        tallies, moves = {}, {}
         for name, algorithm in self.algorithms.items():
             before = position.algorithms[name]
             memory = np.array(before.memory)
-            drawn = position.peeked if algorithm is self.learner else None
-            decisions[name] = decided = decide(algorithm, memory, deal.advice, chance, drawn)
-            memory = algorithm.learn(memory, Feedback(vector, deal.label, decided.followed))
-            tallies[name] = Tally(numbers(memory), before.expected + dot(decided.odds, prices))
+            early = position.peeked if algorithm is self.learner else None
+            moves[name], followed = seats.by_algorithm(
+                algorithm, memory, deal.advice, chance, early
+            )
+            memory = algorithm.learn(memory, Feedback(vector, deal.label, followed))
+            expected = before.expected + dot(moves[name].odds or (), prices)
+            tallies[name] = Tally(numbers(memory), expected)
 
-        by_hand = self.board.seat == "learner"
-        odds, choice, _ = chosen(move, len(prices)) if by_hand else decisions[self.setup.learner]
-        expected, paid = dot(odds, prices), prices[choice]
-        number = position.played + 1
+        odds, choice = self.board.judge_choice(learner or moves[self.setup.learner])
+        scored = odds, choice, dot(odds, prices), prices[choice]
         latest = Round(
-            number, deal.advice, deal.label, costs, odds, choice, expected, paid, deal.amounts
+            position.played + 1, deal.advice, deal.label, costs, *scored, deal.amounts, deal.extra
         )
         after = self.board.settle(self._scored(position, latest, tallies), latest, history)
         if after.played >= self.setup.rounds or self.board.exhausted(after):
             return latest, replace(after, over=True)
         return latest, self._opened(after, chance)
-
-    def memory(self, position: Position) -> Vector:
-        return np.array(position.algorithms[self.setup.learner].memory)
 
     def bound(self, position: Position) -> float | None:
         """The most that the guarantee lets the algorithm have paid by now."""
@@ -140,8 +144,8 @@ class Referee:
             )
             position = replace(position, deal=self.board.deal(self.script, scene))
         if (setup.peek or self.board.sealed) and isinstance(self.learner, Chooser):
-            odds = self.learner.odds(self.memory(position))
-            position = replace(position, peeked=draw(odds, chance))
+            odds = self.learner.odds(self.board.memory(position))
+            position = replace(position, peeked=seats.draw(odds, chance))
         return position
 
 
@@ -149,45 +153,6 @@ def extended(cheapest: tuple[Numbers, ...], costs: Numbers) -> tuple[Numbers, ..
     if not cheapest:
         return ()
     return tuple(map(numbers, sequences.extended(np.array(cheapest), np.array(costs))))
-
-
-def odds_of_choices(learner: Learner, memory: Vector, advice: Bits | None) -> Numbers:
-    """What the learner commits to: its odds on each road, or on down and up."""
-    if isinstance(learner, Voter):
-        up = float(learner.predict(memory, np.array(advice, dtype=float)))
-        return 1 - up, up
-    assert isinstance(learner, Chooser)
-    odds = learner.odds(memory)
-    if advice is None:
-        return numbers(odds)
-    says_up = np.array(advice, dtype=bool)
-    down, up = float(odds[~says_up].sum()), float(odds[says_up].sum())
-    return down / (down + up), up / (down + up)
-
-
-def decide(
-    learner: Learner,
-    memory: Vector,
-    advice: Bits | None,
-    chance: np.random.Generator,
-    drawn: int | None = None,
-) -> Decision:
-    odds = odds_of_choices(learner, memory, advice)
-    if not isinstance(learner, Chooser):
-        return Decision(odds, odds.index(1))
-    expert = draw(learner.odds(memory), chance) if drawn is None else drawn
-    return Decision(odds, expert if advice is None else advice[expert], expert)
-
-
-def chosen(move: Move, choices: int) -> Decision:
-    """A person's choice, or a class's split and its most common choice."""
-    odds = move.odds or tuple(float(choice == move.choice) for choice in range(choices))
-    return Decision(odds, odds.index(max(odds)))
-
-
-def draw(odds: Vector, chance: np.random.Generator) -> int:
-    edges = odds.cumsum()
-    return int(edges.searchsorted(chance.random() * edges[-1], side="right"))
 
 
 def dot(odds: Numbers, costs: Numbers) -> float:

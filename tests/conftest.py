@@ -7,7 +7,7 @@ from hypothesis import settings
 
 from tests.classroom import Instructor
 from tests.support import KEY, Server, Visitor
-from webapp.app import create_app
+from webapp.server.app import create_app
 from webapp.storage import Store
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)

@@ -4,10 +4,10 @@ import random
 
 from game import Refusal
 from game.records import Move
-from webapp.homework import identity, work
+from webapp.homework import sheets, work
 from webapp.homework.tasks import CHALLENGES, SEARCHES, TASKS
 from webapp.play import actions
-from webapp.rooms import attendance, commands
+from webapp.rooms import attendance, controls
 from webapp.rooms.activities import activity_of
 from webapp.storage import games, homework, rooms, schema
 from webapp.storage.games import Game
@@ -52,11 +52,11 @@ def everyone_picks(db, code, rounds=1):
     for left in reversed(range(rounds)):
         room, row, _ = rooms.situation(db, code)
         activity = activity_of(row)
-        moment = {"activity_id": row.id, "round": activity.open_round}
+        moment = {"activity_id": row.id, "round": activity.now.open_round}
         picks = [{**moment, "student_id": each.id, "value": luck.randrange(2)} for each in students]
         db.execute(schema.picks.insert(), picks)
         if left:
-            commands.advance(db, room, activity)
+            controls.advance(db, room, activity)
 
 
 def everyone_plays(db, code, but=()):
@@ -69,12 +69,12 @@ def everyone_plays(db, code, but=()):
 
 def class_does_it_all(db, code):
     """Takes the room's activity, whatever it is, to its last screen."""
-    while (activity := activity_of((now := rooms.situation(db, code)).activity)).next_step:
+    while (activity := activity_of((now := rooms.situation(db, code)).activity)).now.next_step:
         if activity.kind == "selfpaced":
             everyone_plays(db, code)
-        elif activity.open_round:
+        elif activity.now.open_round:
             everyone_picks(db, code)
-        commands.advance(db, now.room, activity)
+        controls.advance(db, now.room, activity)
 
 
 def hand_in(db, code, count):
@@ -82,7 +82,7 @@ def hand_in(db, code, count):
     samples = {}
     for number in range(count):
         player = f"pupil-{number}"
-        identity.join(db, code, player, f"Pupil {number}", afresh=False)
+        sheets.join(db, code, player, f"Pupil {number}", afresh=False)
         pupil = homework.student_on(db, code, player)
         for challenge in CHALLENGES:
             game = work.game_to_play(db, pupil, challenge, player, afresh=False)

@@ -12,11 +12,11 @@ from game.solver import has_par, solve
 from game.solver.attack import attack
 from tests.classroom import field, rows_of
 from tests.support import HTMX, Visitor
-from webapp import submissions
 from webapp.homework import deadlines
 from webapp.homework.tasks import PARTS, TASKS
 from webapp.storage import games
 from webapp.storage.homework import students_of
+from webapp.web import submissions
 
 # The advice, then the outcome.
 COUNTEREXAMPLES = {

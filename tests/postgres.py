@@ -9,9 +9,6 @@ from pathlib import Path
 
 import psycopg
 import sqlalchemy as sa
-from alembic.command import upgrade
-from alembic.config import Config
-from alembic.migration import MigrationContext
 
 from tests.support import free_port
 
@@ -47,15 +44,17 @@ class Cluster:
         return f"{server}/{name}"
 
     def copy_of(self, file):
-        """A new database with this SQLite file's rows, in the schema of the file's revision."""
+        """A new database with this SQLite file's tables and rows."""
         location = self.new_database()
         source = sa.create_engine(f"sqlite:///{file}", poolclass=sa.NullPool)
         target = sa.create_engine(location.replace(":", "+psycopg:", 1), poolclass=sa.NullPool)
         with source.connect() as old, target.begin() as new:
-            config = Config(attributes={"connection": new})
-            config.set_main_option("script_location", "webapp.storage:migrations")
-            upgrade(config, MigrationContext.configure(old).get_current_revision())
-            (schema := sa.MetaData()).reflect(old, only=lambda name, _: name != "alembic_version")
+            (schema := sa.MetaData()).reflect(old)
+            for column in (each for table in schema.tables.values() for each in table.c):
+                column.type, column.autoincrement = column.type.as_generic(), False
+                if isinstance(column.type, sa.Boolean) and column.server_default is not None:
+                    column.server_default = sa.DefaultClause(sa.false())
+            schema.create_all(new)
             for table in schema.sorted_tables:
                 if rows := old.execute(table.select()).mappings().all():
                     new.execute(table.insert(), rows)

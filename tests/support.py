@@ -96,3 +96,11 @@ class Server:
         self.process.terminate()
         self.process.wait(10)
         self.process.stdout.close()
+
+
+def bytes_on_disk(store):
+    """Another process reads them, since closing one here would drop this process's locks on it."""
+    path = Path(store.engine.url.database)
+    files = list(map(str, path.parent.glob(f"{path.name}*")))
+    show = "import sys; [sys.stdout.buffer.write(open(each, 'rb').read()) for each in sys.argv[1:]]"
+    return subprocess.check_output([sys.executable, "-c", show, *files])

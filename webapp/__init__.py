@@ -1,1 +1,1 @@
-"""The web application and the command line. `webapp.app.create_app` builds the first."""
+"""The web application and the command line. `webapp.server.app.create_app` builds the first."""

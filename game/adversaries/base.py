@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from game.records import Bits, Deal
 from game.vocabulary import Vector
 
+RECENT = 16  # how many rounds back a script can see
+
 
 @dataclass(frozen=True)
 class Scene:

@@ -1,21 +1,29 @@
-"""The kinds of game: who supplies what, and which moves are legal."""
+"""The kinds of game, one to a file: who supplies what, which moves are legal, and the score."""
 
-from game.boards.advice import Advice
-from game.boards.base import Board, History, Seat
-from game.boards.claims import Puzzle
-from game.boards.labels import Labels
-from game.boards.learner_seat import Columns, Flights, Market, Routes
-from game.boards.switches import Switches
-from game.boards.taps import Taps
-from game.boards.thresholds import Thresholds
-from game.boards.traffic import Traffic
+from game.boards.base import Board, History
+from game.catalogue import classes_in
+from game.records import Setup
+from game.search.optimal import learner_for
 
-__all__ = ["BOARDS", "Board", "History", "Seat"]
+__all__ = ["BOARDS", "Board", "History", "board_of"]
 
-BOARDS: dict[str, type[Board]] = {
-    kind.name: kind
-    for kind in (
-        *(Labels, Advice, Switches, Traffic, Thresholds, Taps, Puzzle),
-        *(Routes, Market, Flights, Columns),
-    )
-}
+FILES = (
+    "switches",
+    "advice",
+    "thresholds",
+    "labels",
+    "traffic",
+    "taps",
+    "puzzle",
+    "routes",
+    "market",
+    "flights",
+    "columns",
+    "congestion",
+    "panel",
+)
+BOARDS = classes_in(__name__, FILES, Board)
+
+
+def board_of(setup: Setup) -> Board:
+    return BOARDS[setup.board](setup, learner_for(setup, setup.learner))

@@ -1,16 +1,68 @@
+from typing import ClassVar
+
 import numpy as np
 
 from game.boards.base import Board, History, checked_advice, checked_label
+from game.boards.level import PLENTY, WM, Level
 from game.learners import Voter
-from game.records import Deal, Move, Position
+from game.records import Deal, Move, Position, Setup
+from game.search.closed_forms import against_halving, against_iterated_majority
+from game.search.optimal import OptimalDeterministic
+from game.search.plans import Search, misleading
+from game.search.splitting import against_the_best_voter
+from game.search.weighted import against_weighted_majority
 from game.vocabulary import DOWN, Refusal
 
 
 class Advice(Board):
     """The adversary sets advice and label, and must keep some expert within a budget."""
 
-    name = "advice"
     seat = "adversary"
+    counts_mistakes = has_attack = True
+    searches: ClassVar[dict[str, Search]] = {
+        "halving": lambda q, _: against_halving(q.totals, q.budget, q.left),
+        "iterated-majority": lambda q, _: against_iterated_majority(
+            q.totals, q.memory, q.budget, q.left
+        ),
+        WM: lambda q, work: against_weighted_majority(q.totals, q.epsilon, q.budget, q.left, work),
+        OptimalDeterministic.name: lambda q, work: against_the_best_voter(
+            q.totals, q.budget, q.left, work
+        ),
+    }
+    levels = (
+        Level(
+            "halving",
+            "psychic",
+            "One is never wrong",
+            "You write the advice and move the market. How often can you fool Halving?",
+            Setup("advice", "halving", 8, PLENTY, budget=0),
+            settings=("experts", "rounds"),
+        ),
+        Level(
+            "iterated-majority",
+            "barber",
+            "Nobody is perfect",
+            "Iterated Majority forgives and forgets. Make it pay for forgetting.",
+            Setup("advice", "iterated-majority", 4, PLENTY, budget=2),
+            settings=("experts", "budget", "rounds"),
+        ),
+        Level(
+            "weighted-majority",
+            "professor",
+            "A long memory",
+            "Weighted Majority remembers every slip. Tip its scales the wrong way.",
+            Setup("advice", WM, 4, PLENTY, budget=2),
+            settings=("experts", "budget", "rounds", "epsilon"),
+        ),
+        Level(
+            "boss",
+            "robot-boss",
+            "The boss",
+            "The best deterministic learner there can be. It has seen every ending.",
+            Setup("advice", "optimal-deterministic", 8, PLENTY, budget=2),
+            settings=(),  # it searches as it plays, and a move must need no waiting
+        ),
+    )
 
     @property
     def budget(self) -> int:
@@ -36,10 +88,24 @@ class Advice(Board):
         # Some expert at the budget must stay right for good. Rounds that fool nobody only weaken
         # the others, so the best chance is now: that expert against all the rest, winning ties.
         assert isinstance(self.learner, Voter)
-        memory = np.array(position.algorithms[self.learner.name].memory)
-        alone = np.eye(self.setup.experts)
+        memory, alone = self.memory(position), np.eye(self.setup.experts)
         return not any(
             self.learner.predict(memory, alone[expert]) == DOWN
             for expert, total in enumerate(position.totals)
             if total == self.budget
         )
+
+    def attack(self, position: Position) -> Move:
+        """Turn the heaviest experts wrong until the vote tips. Spare the best one if that works."""
+        learner, memory, totals = self.learner, self.memory(position), position.totals
+        assert isinstance(learner, Voter)
+        hero = totals.index(min(totals))
+        heaviest = np.argsort(-learner.weights(memory), kind="stable").tolist()
+        others = [expert for expert in heaviest if expert != hero]
+        for order in (others, [hero, *others]) if totals[hero] < self.budget else (others,):
+            advice = np.ones(len(totals))
+            for count in range(len(order) + 1):
+                advice[order[:count]] = DOWN
+                if learner.predict(memory, advice) == DOWN:
+                    return misleading(order[:count], len(totals))
+        return misleading((), len(totals))  # the budget is spent, and only a quiet round is left

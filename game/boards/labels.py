@@ -1,12 +1,49 @@
-from game.boards.base import Board, History, checked_label
-from game.records import Deal, Move, Position
+from game.boards.base import Board
+from game.boards.level import RWM, WM, Level
+from game.records import Move, Position, Setup
+from game.seats import odds_of_choices
+from game.vocabulary import DOWN, UP
 
 
 class Labels(Board):
     """The advisors speak for themselves, and the adversary says what the market did."""
 
-    name = "labels"
     seat = "adversary"
+    has_attack = True
+    levels = (
+        Level(
+            "optimist-pessimist",
+            "optimist",
+            "The optimist and the pessimist",
+            "They never agree. Can Weighted Majority do as well as either?",
+            Setup("labels", WM, 2, 20, script="optimist-and-pessimist"),
+            settings=("rounds", "epsilon"),
+        ),
+        Level(
+            "optimist-pessimist-randomized",
+            "pessimist",
+            "Now it rolls dice",
+            "The same two advisors, against Randomized Weighted Majority. "
+            "Does your trick still work?",
+            Setup("labels", RWM, 2, 20, script="optimist-and-pessimist"),
+            settings=("rounds", "epsilon"),
+        ),
+        Level(
+            "market-maker",
+            "imp",
+            "Move the market",
+            "The advisors speak for themselves. You decide who was right.",
+            Setup("labels", WM, 4, 12, script="townsfolk"),
+        ),
+    )
 
-    def judge(self, position: Position, move: Move, history: History) -> Deal:
-        return Deal(advice=position.deal.advice, label=checked_label(move))
+    @property
+    def ballot(self) -> tuple[Move, ...]:
+        return Move(label=DOWN), Move(label=UP)
+
+    def attack(self, position: Position) -> Move:
+        advice = position.deal.advice
+        if advice and position.peeked is not None:
+            return Move(label=1 - advice[position.peeked])
+        down, up = odds_of_choices(self.learner, self.memory(position), advice)
+        return Move(label=DOWN if up > down else UP)

@@ -1,8 +1,12 @@
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import ClassVar
 
 from game.boards.base import Board, History, checked_advice, checked_label
-from game.records import Bits, Deal, Move, Position, Round
+from game.boards.level import PLENTY, Level
+from game.records import Bits, Deal, Move, Position, Round, Setup
+from game.search.elimination import against_elimination, mask
+from game.search.plans import Search
 from game.vocabulary import DOWN, UP, Refusal
 
 NAMED_ROUNDS = 6  # a refusal names no more rounds than a player would look up
@@ -15,8 +19,21 @@ class Switches(Board):
     The variables outside those are the ones that Elimination keeps.
     """
 
-    name = "switches"
     seat = "adversary"
+    counts_mistakes = True
+    searches: ClassVar[dict[str, Search]] = {
+        "elimination": lambda q, work: against_elimination(q.memory, q.examples, q.left, work)
+    }
+    levels = (
+        Level(
+            "elimination",
+            "bulb-on",
+            "The lamp and the switches",
+            "Make up the wiring as you go, and keep Elimination guessing.",
+            Setup("switches", "elimination", 6, PLENTY),
+            settings=("experts", "rounds"),
+        ),
+    )
 
     def judge(self, position: Position, move: Move, history: History) -> Deal:
         example, label = checked_advice(move, self.setup.experts), checked_label(move)
@@ -44,6 +61,10 @@ class Switches(Board):
 
     def exhausted(self, position: Position) -> bool:
         return self.kept(position) <= set(position.pinned)
+
+    def examples(self, history: History) -> frozenset[int]:
+        """Those that lit the lamp."""
+        return frozenset(mask(past.advice or ()) for past in history if past.label == UP)
 
     def kept(self, position: Position) -> set[int]:
         return ones(position.algorithms[self.learner.name].memory)

@@ -1,5 +1,10 @@
+from typing import ClassVar
+
 from game.boards.base import Board, History, checked_label
-from game.records import Bits, Deal, Move, Position, Round
+from game.boards.level import PLENTY, Level
+from game.records import Bits, Deal, Move, Position, Round, Setup
+from game.search.closed_forms import on_a_number_line
+from game.search.plans import Search
 from game.vocabulary import UP, Refusal
 
 
@@ -9,8 +14,21 @@ class Thresholds(Board):
     Expert k is the threshold between k and k + 1, and says 1 at every point above it.
     """
 
-    name = "thresholds"
     seat = "adversary"
+    counts_mistakes = True
+    searches: ClassVar[dict[str, Search]] = {
+        "halving": lambda q, _: on_a_number_line(q.totals, q.left)
+    }
+    levels = (
+        Level(
+            "thresholds",
+            "cat",
+            "The fussy cat",
+            "It goes out only when it is warm enough. Keep Halving guessing how warm.",
+            Setup("thresholds", "halving", 16, PLENTY, budget=0),
+            settings=("experts", "rounds"),
+        ),
+    )
 
     @property
     def points(self) -> range:
@@ -37,6 +55,9 @@ class Thresholds(Board):
                 f"The cat went out at {fitting[-1] + 1}°, so it cannot stay in at {move.point}°."
             )
         return Deal(advice=self.advice_at(move.point), label=label)
+
+    def move_in(self, played: Round) -> Move:
+        return Move(label=played.label, point=sum(played.advice or ()))
 
     def exhausted(self, position: Position) -> bool:
         return len(fitting_thresholds(position)) == 1

@@ -1,21 +1,120 @@
-from game.boards.base import Board, History
-from game.records import Deal, Move, Position
-from game.vocabulary import DECIMALS, Refusal
+from typing import ClassVar
+
+import numpy as np
+
+from game.boards.base import Board
+from game.boards.level import FTL, NO_EPSILON, RWM, Level
+from game.learners import Chooser
+from game.records import Move, Position, Setup
+from game.search.closed_forms import against_the_leader
+from game.search.minimax import equilibrium
+from game.search.optimal import Minimax
+from game.search.plans import Search
+from game.search.randomized import against_randomized
 
 
 class Traffic(Board):
     """The adversary sets the cost of every road."""
 
-    name = "traffic"
     seat = "adversary"
     predicts = False
+    has_attack = True
+    searches: ClassVar[dict[str, Search]] = {
+        RWM: lambda q, work: against_randomized(q.totals, q.epsilon, q.left, work),
+        FTL: lambda q, _: against_the_leader(q.totals, q.left),
+        Minimax.name: lambda q, work: equilibrium(q.totals, q.left, work).plan,
+    }
+    levels = (
+        Level(
+            "jam-leader",
+            "robot",
+            "Jam the leader",
+            "Follow the Leader takes the best road so far. You choose which road jams.",
+            Setup("traffic", FTL, 2, 10, whole_costs=True),
+            settings=("experts", "rounds"),
+        ),
+        Level(
+            "jam-dice",
+            "robot-dice",
+            "Jam the dice",
+            "You see the odds of Randomized Weighted Majority, but never its draw.",
+            Setup("traffic", RWM, 3, 10, whole_costs=True),
+        ),
+        Level(
+            "peek",
+            "imp-happy",
+            "Peek at the dice",
+            "Cheat: see the draw before you jam a road. What is the guarantee worth now?",
+            Setup("traffic", RWM, 4, 20, whole_costs=True, peek=True),
+        ),
+        Level(
+            "minimax",
+            "robot-dice",
+            "The last word",
+            "The minimax learner has dice and a plan. Try anything. Then try something else.",
+            Setup("traffic", "minimax", 2, 10, whole_costs=True),
+            settings=("rounds",),  # with more roads, a move would wait for its search
+        ),
+        Level(
+            "jam-adahedge",
+            "imp",
+            "Jam AdaHedge",
+            "It follows the leader until that hurts. Each trap makes it warier.",
+            Setup("traffic", "adahedge", 3, 15, whole_costs=True),
+            settings=NO_EPSILON,
+        ),
+        Level(
+            "jam-fixed-share",
+            "imp-happy",
+            "Jam Fixed Share",
+            "It never quite gives up on a road. Make it pay for forgiving.",
+            Setup("traffic", "fixed-share", 3, 20, whole_costs=True, alpha=0.1, switches=2),
+        ),
+        Level(
+            "jam-exp3",
+            "robot-dice",
+            "Jam Exp3",
+            "It learns only from the road it takes. What can you hide from it?",
+            Setup("traffic", "exp3", 3, 20, whole_costs=True),
+            settings=NO_EPSILON,
+        ),
+        Level(
+            "traffic-leader",
+            "cabbie",
+            "Any traffic: the leader",
+            "Set each road anywhere from clear to jammed, against Follow the Leader.",
+            Setup("traffic", FTL, 2, 10),
+            settings=("experts", "rounds"),
+        ),
+        Level(
+            "traffic-randomized",
+            "signpost",
+            "Any traffic: the dice",
+            "The same sliders, against Randomized Weighted Majority.",
+            Setup("traffic", RWM, 3, 10),
+        ),
+    )
 
-    def judge(self, position: Position, move: Move, history: History) -> Deal:
-        costs = move.costs or ()
-        if len(costs) != self.setup.experts:
-            raise Refusal(f"Set the traffic on each of the {self.setup.experts} roads.")
-        if not all(0 <= cost <= 1 for cost in costs):
-            raise Refusal("Traffic runs from 0 (clear) to 1 (jammed).")
-        if self.setup.whole_costs and not set(costs) <= {0, 1}:
-            raise Refusal("In this level a road is either clear (0) or jammed (1).")
-        return Deal(costs=tuple(abs(round(float(cost), DECIMALS)) for cost in costs))
+    @property
+    def ballot(self) -> tuple[Move, ...]:
+        """Jam one road, and leave the others clear."""
+        by_vote = self.setup.whole_costs and not self.setup.peek
+        return tuple(self.jamming([road]) for road in range(self.setup.experts) if by_vote)
+
+    @property
+    def par_is_unbeatable(self) -> bool:
+        """Par is over clear and jammed roads, and traffic in between can beat it."""
+        return self.setup.whole_costs
+
+    def attack(self, position: Position) -> Move:
+        """Jam the likeliest roads until they hold half the odds, or the drawn one if known."""
+        assert isinstance(self.learner, Chooser)
+        odds = self.learner.odds(self.memory(position))
+        likeliest = np.argsort(-odds, kind="stable")
+        enough = int(odds[likeliest].cumsum().searchsorted(0.5 - 1e-9)) + 1
+        return self.jamming(
+            likeliest[:enough].tolist() if position.peeked is None else [position.peeked]
+        )
+
+    def jamming(self, roads: list[int]) -> Move:
+        return Move(costs=tuple(float(road in roads) for road in range(self.setup.experts)))

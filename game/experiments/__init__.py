@@ -1,8 +1,8 @@
 """Questions that take more than one run to answer. Every answer can be pickled."""
 
-from game.experiments.bouts import FORMS, Form
 from game.experiments.duels import Duel, duel, scripted_table
 from game.experiments.luck import Spread, spread, spread_against
+from game.experiments.reactive import FORMS, Form
 from game.experiments.tournaments import Match, tournament
 from game.experiments.tuning import Horizon, Sweep, Tuning, regret_by_horizon, sweep, tuned_epsilon
 

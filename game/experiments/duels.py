@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from game.adversaries import ADVERSARIES, Oblivious, Reactive, Scene, Script
-from game.experiments.bouts import FORMS, Form, bout
+from game.experiments.reactive import FORMS, Form, rounds_against
 from game.learners import Learner
 from game.simulation import simulate
 from game.simulation.eligibility import (
@@ -61,7 +61,7 @@ def duel(
     costs, weights = np.zeros((rounds, experts)), np.zeros((rounds, experts))
     expected, outcomes = np.zeros(rounds), np.zeros(rounds) if form == "market" else None
     player, opening = Stepper(learner, experts, seed), Scene(1, rounds, experts, seed)
-    for row, played in enumerate(bout(player, script, opening, form)):
+    for row, played in enumerate(rounds_against(player, script, opening, form)):
         costs[row], expected[row] = played.costs, played.expected
         if weighs := played.weights is not None:
             weights[row] = played.weights

@@ -9,15 +9,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from game.adversaries import Reactive, Scene, Script
-from game.experiments.bouts import Form, bout
 from game.experiments.duels import require_game, script_called, scripted_table
+from game.experiments.reactive import Form, rounds_against
 from game.learners import Chooser, Learner
 from game.learners.base import weighted_sum
 from game.simulation import Progress
+from game.simulation.batch import Batch, runners
 from game.simulation.eligibility import earns, require_learner, require_playable, require_seed
 from game.simulation.result import Recorder, drawn_costs, tidy
 from game.simulation.shortcuts import Shortcut, player_for
-from game.simulation.squad import Squad, runners
 from game.simulation.stepping import Plays, Stepper
 from game.simulation.table import Block, Table
 from game.vocabulary import Refusal, Vector
@@ -73,7 +73,7 @@ def spread(
     return Spread(seeds, tidied(drawn), tidied(expected), best, bounds, result.average_bound)
 
 
-def costs_in(block: Block, player: Squad | Stepper, chance: np.random.Generator) -> Vector:
+def costs_in(block: Block, player: Batch | Stepper, chance: np.random.Generator) -> Vector:
     """A row of drawn costs and one of expected costs, with a column for each of its runs."""
     if isinstance(player, Stepper):
         plays = player.play(block)
@@ -112,7 +112,9 @@ def spread_against(
     require_game(rounds, experts, form, seed)
     seeds, learner = checked_seeds(seeds), learner.for_horizon(rounds)
     opening, runs = Scene(1, rounds, experts, seed), np.arange(len(seeds))
-    bouts = [bout(player, script, opening, form) for player in runners(learner, experts, seeds)]
+    bouts = [
+        rounds_against(player, script, opening, form) for player in runners(learner, experts, seeds)
+    ]
     drawn, expected = np.zeros((2, len(seeds)))
     totals = np.zeros((len(seeds), experts))
     for done, games in enumerate(zip(*bouts, strict=True), 1):

@@ -5,8 +5,8 @@ from itertools import product
 from typing import NamedTuple
 
 from game.adversaries import ADVERSARIES, Script
-from game.experiments.bouts import Form
 from game.experiments.duels import duel, require_game, script_called
+from game.experiments.reactive import Form
 from game.learners import LEARNERS, Learner, make_learner
 from game.simulation import Progress, Result
 from game.simulation.eligibility import require_learner

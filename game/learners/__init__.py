@@ -1,7 +1,6 @@
 """The algorithms, one to a file."""
 
-from importlib import import_module
-
+from game.catalogue import classes_in
 from game.learners.base import Chooser, Learner, Multiplicative, Voter
 from game.vocabulary import Refusal
 
@@ -21,18 +20,7 @@ FILES = (
 )
 
 
-def learner_in(file: str) -> type[Learner]:
-    module = import_module(f"{__name__}.{file}")
-    (kind,) = (
-        each
-        for each in vars(module).values()
-        if Learner in getattr(each, "__mro__", ()) and each.__module__ == module.__name__
-    )
-    found: type[Learner] = kind
-    return found
-
-
-LEARNERS = {kind.name: kind for kind in map(learner_in, FILES)}
+LEARNERS = {kind.name: kind for kind in classes_in(__name__, FILES, Learner).values()}
 
 
 def make_learner(

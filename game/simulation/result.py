@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.learners import Chooser, Learner
+from game.simulation.batch import landed
 from game.simulation.eligibility import earns
-from game.simulation.squad import landed
 from game.simulation.stepping import Plays
 from game.simulation.table import Block, Table
 from game.vocabulary import Refusal, Vector

@@ -7,7 +7,7 @@ import numpy as np
 
 from game.learners import LEARNERS, Chooser, Learner, Voter
 from game.learners.base import weighted_sum
-from game.referee import draw
+from game.seats import draw
 from game.simulation.eligibility import RULE, inherits
 from game.simulation.table import Block
 from game.vocabulary import DOWN, UP, Feedback, Refusal, Vector

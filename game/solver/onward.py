@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.records import Move, Round, Setup
+from game.boards import BOARDS
+from game.records import Round, Setup
 from game.referee import Referee
 from game.solver.attack import attack
 
@@ -29,7 +30,7 @@ class Milestone(NamedTuple):
 
 
 def can_carry_on(setup: Setup, played: int) -> bool:
-    scripted = setup.board in ("labels", "advice", "traffic") and not setup.peek
+    scripted = BOARDS[setup.board].has_attack and not setup.peek
     return scripted and setup.learner in TIRELESS and played < HORIZON
 
 
@@ -38,7 +39,7 @@ def carried_on(setup: Setup, seed: int, rounds: Sequence[Round]) -> list[Milesto
     referee = Referee(replace(setup, rounds=HORIZON, budget=HORIZON), seed)
     chance = np.random.default_rng(seed)
     position = referee.begin(chance)
-    opening = (Move(label=each.label, advice=each.advice, costs=each.costs) for each in rounds)
+    opening = map(referee.board.move_in, rounds)
     milestones = [Milestone(0, 0, 0, referee.bound(position))]
     while not position.over:
         move = next(opening, None) or attack(referee, position)

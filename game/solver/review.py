@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from game.boards import BOARDS
 from game.records import Move, Position, Round, Setup
+from game.search.work import LIMIT, TooHard
 from game.solver.solutions import Solution, has_par, solve
-from game.solver.work import LIMIT, TooHard
 
 # Far above the rounding of a thousand sums, and far below anything that a player is shown.
 SLACK = 1e-7
@@ -65,7 +66,7 @@ def review(setup: Setup, rounds: Sequence[Round], positions: Sequence[Position])
             raise TooHard("This game is too long to review exactly.")
 
     score = sum(each.expected for each in rounds)
-    if setup.board == "traffic" and rounds:
+    if rounds and not BOARDS[setup.board].counts_mistakes:
         score -= min(map(sum, zip(*(each.costs for each in rounds), strict=True)))
     values = [solution.value for solution in solutions] + [score]
     verdicts = tuple(

@@ -3,34 +3,15 @@
 import math
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import lru_cache
-from typing import NamedTuple
 
-from game.boards import History
+from game.boards import BOARDS, Board, History, board_of
 from game.learners import Learner
-from game.records import Move, Numbers, Position, Setup
-from game.solver import closed_forms
-from game.solver.elimination import against_elimination, mask
-from game.solver.minimax import equilibrium
-from game.solver.optimal import Minimax, OptimalDeterministic, learner_for
-from game.solver.plans import TOLERANCE, Plan
-from game.solver.randomized import against_randomized
-from game.solver.splitting import against_the_best_voter
-from game.solver.weighted import against_weighted_majority
-from game.solver.work import TooHard, Work
-from game.vocabulary import UP, Refusal
-
-# The board on which each learner has a par.
-BOARD_OF = {
-    "elimination": "switches",
-    "halving": "advice",
-    "iterated-majority": "advice",
-    "weighted-majority": "advice",
-    OptimalDeterministic.name: "advice",
-    "randomized-weighted-majority": "traffic",
-    "follow-the-leader": "traffic",
-    Minimax.name: "traffic",
-}
+from game.records import Move, Position, Setup
+from game.search.optimal import Minimax
+from game.search.plans import TOLERANCE, Question
+from game.search.work import TooHard
+from game.solver.work import answer
+from game.vocabulary import Refusal
 
 # Perfect play against these is a formula, from any position and with any settings.
 BY_FORMULA = ("halving", "iterated-majority", "follow-the-leader")
@@ -46,21 +27,8 @@ class Solution:
     steps: int = field(default=0, compare=False)  # the work that it took, the first time
 
 
-class Question(NamedTuple):
-    """All that the rest of a game depends on."""
-
-    learner: Learner
-    budget: int
-    left: int
-    totals: Numbers
-    memory: Numbers
-    lit: frozenset[int]  # the positive examples so far, on the switches board
-
-
 def has_par(setup: Setup) -> bool:
-    if setup.board == "thresholds":
-        return setup.learner == "halving"
-    return BOARD_OF.get(setup.learner) == setup.board and not setup.peek
+    return setup.learner in BOARDS[setup.board].searches and not setup.peek
 
 
 def needs_search(setup: Setup) -> bool:
@@ -70,7 +38,7 @@ def needs_search(setup: Setup) -> bool:
 
 def score(setup: Setup, position: Position) -> float:
     """What the adversary is playing for: regret where it sets traffic, and otherwise mistakes."""
-    return position.regret if setup.board == "traffic" else position.cost
+    return board_of(setup).score(position)
 
 
 def par(setup: Setup) -> float | None:
@@ -84,10 +52,11 @@ def par(setup: Setup) -> float | None:
 
 
 def solve(setup: Setup, position: Position | None = None, history: History = ()) -> Solution | None:
-    """Perfect play from a position, or from the start. Only the switches board reads `history`."""
+    """Perfect play from a position, or from the start. Most boards never read `history`."""
     if not has_par(setup):
         return None
-    learner, budget = learner_of(setup), setup.budget or 0
+    board, budget = board_of(setup), setup.budget or 0
+    learner = board.learner
     if setup.experts < 1 or setup.rounds < 1 or budget < 0:
         raise Refusal("A game needs an expert and a round, and its budget cannot be negative.")
     if setup.experts > MOST_EXPERTS or budget > MOST_BUDGET or setup.rounds > MOST_ROUNDS:
@@ -98,64 +67,25 @@ def solve(setup: Setup, position: Position | None = None, history: History = ())
         memory = tuple(learner.start(setup.experts).tolist())
         totals, left = (0.0,) * setup.experts, setup.rounds
     else:
-        scored, memory = score(setup, position), position.algorithms[setup.learner].memory
+        scored, memory = board.score(position), position.algorithms[setup.learner].memory
         totals, left = position.totals, 0 if position.over else setup.rounds - position.played
     if left <= 0:
         return Solution(scored, None)
-    if setup.board == "thresholds":
-        gain, move = closed_forms.on_a_number_line(totals, left)
-        return Solution(scored + gain, move)
-    examples = history if setup.board == "switches" else ()
-    lit = frozenset(mask(past.advice or ()) for past in examples if past.label == UP)
-
-    plan, steps = answer(Question(learner, budget, left, tuple(totals), tuple(memory), lit))
+    epsilon, examples = getattr(learner, "epsilon", 0.0), board.examples(history)
+    question = Question(tuple(totals), tuple(memory), epsilon, budget, left, examples)
+    plan, steps = answer(board.searches[setup.learner], question)
     if plan is None:
-        raise too_hard(learner, ceiling_of(setup, learner))
+        raise too_hard(learner, ceiling_of(board))
     return Solution(scored + plan.gain, plan.move, steps)
 
 
-@lru_cache(maxsize=1024)
-def answer(question: Question) -> tuple[Plan | None, int]:
-    """The plan and the steps that it took. Giving up is remembered too."""
-    work = Work()
-    try:
-        return plan_for(question, work), int(work.steps)
-    except TooHard:
-        return None, work.limit
-
-
-def plan_for(question: Question, work: Work) -> Plan:
-    learner, budget, left, totals, memory, lit = question
-    epsilon = getattr(learner, "epsilon", 0.0)
-    match learner.name:
-        case "elimination":
-            return against_elimination(memory, lit, left, work)
-        case "halving":
-            return closed_forms.against_halving(totals, budget, left)
-        case "iterated-majority":
-            return closed_forms.against_iterated_majority(totals, memory, budget, left)
-        case "weighted-majority":
-            return against_weighted_majority(totals, epsilon, budget, left, work)
-        case OptimalDeterministic.name:
-            return against_the_best_voter(totals, budget, left, work)
-        case "randomized-weighted-majority":
-            return against_randomized(totals, epsilon, left, work)
-        case "follow-the-leader":
-            return closed_forms.against_the_leader(totals, left)
-        case _:
-            return equilibrium(totals, left, work).plan
-
-
-def learner_of(setup: Setup) -> Learner:
-    return learner_for(setup, setup.learner)
-
-
-def ceiling_of(setup: Setup, learner: Learner) -> str:
+def ceiling_of(board: Board) -> str:
     """What the guarantee makes of this game's score, where it says more than the rules do."""
+    setup, learner = board.setup, board.learner
     with suppress(ZeroDivisionError):  # an ε so small that half of it is 0
         bound = learner.bound(setup.experts, setup.budget or 0, setup.rounds)
         if bound is not None and bound < setup.rounds:
-            if setup.board != "traffic":
+            if board.counts_mistakes:
                 return f"; here, at most {math.floor(bound + TOLERANCE):,} mistakes"
             if isinstance(learner, Minimax):  # the others' bounds on regret depend on OPT
                 return f"; here, regret of at most {math.ceil(bound * 100) / 100:,}"

@@ -20,7 +20,7 @@ import psutil
 
 from tests.benchmarks.crowd import fill_room, open_room
 from tests.support import Server
-from webapp.server import allow_many_connections
+from webapp.server.serving import allow_many_connections
 
 now = time.perf_counter
 

@@ -27,9 +27,9 @@ from tests.homework import Homework
 from tests.path import BEST_PLAY
 from tests.releases.record import ACTIVITIES, own_table
 from tests.support import KEY, Server
-from webapp.app import create_app
 from webapp.lab.settings import VIEWS
 from webapp.rooms.lessons.reader import READY, read_lesson
+from webapp.server.app import create_app
 from webapp.storage import Store
 
 TALL = 720  # of a picture: a phone shows a little past its fold, and two wide screens stack

@@ -12,19 +12,20 @@ import time
 from functools import partial
 from pathlib import Path
 
-from game.boards.claims import FALSE_CLAIMS
+from game.boards.puzzle import FALSE_CLAIMS
 from tests.classroom import Instructor
 from tests.homework import Homework
 from tests.support import KEY
-from webapp.app import create_app
-from webapp.homework import capacity, identity
+from webapp.homework import sheets
 from webapp.homework.parts import Search
 from webapp.homework.tasks import FALSE_BOUND, tasks_of
+from webapp.identity.students import MOST_FROM_ONE_ORIGIN
+from webapp.server.app import create_app
 from webapp.storage import Store, homework, schema
 from webapp.storage.games import Game
 from webapp.storage.keys import new_token
 
-SIZES = (30, 1000, capacity.MOST_FROM_ONE_ORIGIN)
+SIZES = (30, 1000, MOST_FROM_ONE_ORIGIN)
 ANSWER = "Each mistake removes half of the advisors, and one is left. " * 5
 
 
@@ -48,14 +49,14 @@ def trial_row(student, part, chance):
 def fill(db, code, size):
     chance, tasks = random.Random(0), tasks_of(homework.assignment_at(db, code))
     for number in range(size):
-        identity.join(db, code, f"player {number}", f"s{number:07}", afresh=True)
-    rows = {schema.games: [], homework.trials: [], homework.answers: []}
+        sheets.join(db, code, f"player {number}", f"s{number:07}", afresh=True)
+    rows = {schema.games: [], schema.trials: [], schema.answers: []}
     for student in homework.students_of(db, code):
         for task in (task for task in tasks if chance.random() < 0.9):
-            rows[homework.answers].append(homework.Answer(student.id, task.slug, ANSWER)._asdict())
+            rows[schema.answers].append(homework.Answer(student.id, task.slug, ANSWER)._asdict())
             for part in task.parts * chance.randint(1, 4):
                 if isinstance(part, Search):
-                    rows[homework.trials].append(trial_row(student, part, chance))
+                    rows[schema.trials].append(trial_row(student, part, chance))
                 else:
                     rows[schema.games].append(game_row(student, part, chance))
     for table, some in rows.items():

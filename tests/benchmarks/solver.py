@@ -9,7 +9,8 @@ from functools import partial
 import numpy as np
 
 from game.records import Setup
-from game.solver import Minimax, OptimalDeterministic, TooHard, minimax, par, solutions, splitting
+from game.search import minimax, splitting
+from game.solver import Minimax, OptimalDeterministic, TooHard, par, solutions
 
 WM, RWM, BOSS = "weighted-majority", "randomized-weighted-majority", "optimal-deterministic"
 UNCAPPED = solutions.MOST_ROUNDS

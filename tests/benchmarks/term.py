@@ -18,10 +18,10 @@ from flask import g, request
 from tests import furnishing
 from tests.benchmarks.tour import TOURS, Size
 from tests.support import KEY, words
-from webapp import workers
-from webapp.app import create_app
-from webapp.rooms import commands
+from webapp import jobs
+from webapp.rooms import controls
 from webapp.rooms.activities.lockstep import LockStep
+from webapp.server.app import create_app
 from webapp.storage import Store
 
 SIZES = {
@@ -34,8 +34,8 @@ UNTIMED = {"static", "phone.stream", "console.stream", "instructor.replace"}
 
 
 def earlier_class(db):
-    room = commands.open_room(db)
-    commands.start(db, room, "lockstep", LockStep.plan_in({"level": "commute", "rounds": 99}))
+    room = controls.open_room(db)
+    controls.start(db, room, "lockstep", LockStep.plan_in({"level": "commute", "rounds": 99}))
     furnishing.seat_students(db, room.code, 96)
     furnishing.everyone_picks(db, room.code, 50)
 
@@ -74,7 +74,7 @@ if __name__ == "__main__":
     os.environ["REGRET_ARENA_KEY"] = KEY
     timings(SIZES["seminar"])  # imports, and starts the workers
     found = {name: timings(SIZES[name]) for name in sys.argv[1:] or SIZES}
-    workers.stop_all()
+    jobs.stop_all()
     largest = list(found.values())[-1]
     print(" " * 50 + "".join(f"{name:>9}" for name in found))
     for route in sorted(largest, key=largest.get, reverse=True):

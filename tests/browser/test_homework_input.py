@@ -7,9 +7,9 @@ from playwright.sync_api import expect
 
 from tests.browser.driving import LAPTOP, assert_accessible, move, played
 from tests.support import KEY
-from webapp.homework import identity
-from webapp.rooms.codes import new_code
-from webapp.storage import Store, homework
+from webapp.homework import sheets
+from webapp.identity.codes import new_code
+from webapp.storage import Store, homework, schema
 
 ANSWERS = "**/answer"
 # Playwright's own blocking lets through what a page sends as it closes.
@@ -32,7 +32,7 @@ class Course:
 
     def close_in(self, seconds):
         due = {"deadline": time.time() + seconds}
-        self.store.write(lambda db: homework.change(db, homework.assignments, due, code=self.code))
+        self.store.write(lambda db: homework.change(db, schema.assignments, due, code=self.code))
 
     def sheets(self):
         with self.store.read() as db:
@@ -255,7 +255,7 @@ def test_after_a_reset_the_new_code_brings_back_the_game_and_the_text(course, ad
     game.click("#leader button")
     played(game, 0)
     (sheet,) = course.sheets()
-    course.store.write(lambda db: identity.reset_code(db, sheet))
+    course.store.write(lambda db: sheets.reset_code(db, sheet))
     game.dispatch_event("#move-0", "click")
     game.wait_for_selector("[name=personal]")
     write(ada, "Not lost")
@@ -285,7 +285,7 @@ def test_unsent_text_survives_a_merge_of_its_sheet(course, ada, device):
     cut_off(ada)
     write(ada, "Mid-sentence")
     merged, kept = course.sheets()
-    course.store.write(lambda db: identity.merge(db, kept._replace(name_key="ada"), merged))
+    course.store.write(lambda db: sheets.merge(db, kept._replace(name_key="ada"), merged))
     ada.reload()
     expect(ada.locator("#answer")).to_have_value("Mid-sentence")
     reconnect(ada)

@@ -140,7 +140,7 @@ def test_every_projector_screen_is_legible_whatever_the_class_size(app, device, 
                 )
         for _ in range(6):
             with app.test_request_context():
-                bots.play_a_little(teacher.code) if activity.open_round else None
+                bots.play_a_little(teacher.code) if activity.now.open_round else None
             if "Next:" in teacher.projector or 'id="next"' not in teacher.projector:
                 break
             teacher.press()

@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from game import RandomizedWeightedMajority, WeightedMajority
-from game.crowds import congestion
-from game.crowds.congestion import ROADS, Diary, Road
-from game.crowds.jury import verdict_of
-from game.crowds.markets import Market
-from game.crowds.panel import share_of_weight, vote_of
+from game.adversaries.markets import Market
+from game.boards import congestion
+from game.boards.congestion import ROADS, DriverTotals, Road
+from game.boards.panel import share_of_weight, vote_of
+from game.seats import verdict_of
 from tests.game import exact
 
 epsilons = st.sampled_from(["0.5", "0.1", "0.25", "0.9", "0.999"])
@@ -78,7 +78,7 @@ def trip(town, day, who):
 def test_regret_is_against_replaying_every_day_on_one_road(town, data):
     days, diaries = data.draw(attendance(st.integers(0, len(town) - 1))), {}
     for day in days:
-        before = [diaries.get(who, Diary()) for who in day]
+        before = [diaries.get(who, DriverTotals()) for who in day]
         diaries |= zip(day, congestion.drive(town, before, list(day.values()))[1], strict=True)
     for who, diary in diaries.items():
         driven = [day for day in days if who in day]
@@ -104,7 +104,7 @@ def test_equilibria_are_the_days_on_which_nobody_would_switch(town, drivers):
 
 @pytest.mark.parametrize("count", [2, 3, 4])
 def test_a_town_of_bots_settles_near_the_equilibrium(count):
-    town, diaries, chance = ROADS[:count], [Diary()] * 500, np.random.default_rng(0)
+    town, diaries, chance = ROADS[:count], [DriverTotals()] * 500, np.random.default_rng(0)
     days = []
     for _ in range(50):
         taken = congestion.roads_drawn(town, RandomizedWeightedMajority(), diaries, chance)

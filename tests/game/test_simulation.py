@@ -36,7 +36,7 @@ def assert_as_refereed(result, setup, moves):
     referee, chance = Referee(setup), np.random.default_rng(5)
     position = referee.begin(chance)
     for row, move in enumerate(moves):
-        weights = referee.learner.weights(referee.memory(position))
+        weights = referee.learner.weights(referee.board.memory(position))
         assert result.weights[row] == pytest.approx(weights / weights.sum(), abs=1e-9)
         _, position = referee.play(position, move, chance)
         assert result.learner_curve[row] == pytest.approx(position.cost, abs=1e-9)

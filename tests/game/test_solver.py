@@ -12,12 +12,12 @@ import pytest
 from game import Refusal
 from game.levels import LEVELS
 from game.records import Move, Setup
+from game.search.elimination import smallest_cover
+from game.search.randomized import gains_by_symmetry, gains_on_a_grid
+from game.search.splitting import binomial_bound, forced, lives_of
+from game.search.weighted import against_weighted_majority
+from game.search.work import Work, run
 from game.solver import Minimax, OptimalDeterministic, TooHard, par, solve
-from game.solver.elimination import smallest_cover
-from game.solver.randomized import gains_by_symmetry, gains_on_a_grid
-from game.solver.splitting import binomial_bound, forced, lives_of
-from game.solver.weighted import against_weighted_majority
-from game.solver.work import Work, run
 from tests.game import exact
 
 WM, RWM, BOSS = "weighted-majority", "randomized-weighted-majority", "optimal-deterministic"
@@ -167,11 +167,11 @@ def test_the_optimal_learners_promise_nothing_outside_their_terms():
     assert Minimax(rounds=10).weights(np.zeros((7, 3))).shape == (7, 2)
 
 
-def test_solutions_pickle_and_two_roads_need_no_scipy():
+def test_solutions_pickle_and_two_roads_need_no_highspy():
     solution = solve(LEVELS["traffic-randomized"].setup)
     assert pickle.loads(pickle.dumps(solution)) == solution
     script = (
         "import sys, game.solver as solver; learner = solver.Minimax(20);"
-        "learner.odds(learner.start(2)); assert 'scipy' not in sys.modules"
+        "learner.odds(learner.start(2)); assert 'highspy' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", script], check=True)

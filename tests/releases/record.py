@@ -20,8 +20,8 @@ from tests import furnishing
 from tests.classroom import Instructor, field, rows_of
 from tests.homework import Homework
 from tests.support import CHECKOUT, HTMX, KEY
-from webapp.app import create_app
 from webapp.rooms.lessons.reader import READY
+from webapp.server.app import create_app
 from webapp.storage import Store
 
 ACTIVITIES = {

@@ -12,8 +12,8 @@ from itsdangerous import TimestampSigner
 from tests import furnishing
 from tests.classroom import Instructor, rows_of
 from tests.support import KEY
-from webapp.app import create_app
 from webapp.rooms.lessons.reader import read_lesson
+from webapp.server.app import create_app
 from webapp.storage import Store, games, rooms
 
 RELEASES = sorted(Path(__file__).parent.glob("*.zip"))

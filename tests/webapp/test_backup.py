@@ -13,8 +13,8 @@ from click.testing import CliRunner
 
 from tests.remote import Room
 from tests.support import KEY, Server, eventually
-from webapp.app import create_app
 from webapp.commands import main
+from webapp.server.app import create_app
 from webapp.storage import Store
 
 pytestmark = pytest.mark.sqlite

@@ -17,8 +17,8 @@ from tests.classroom import Instructor
 from tests.homework import Homework
 from tests.remote import bearing
 from tests.support import HTMX, KEY
-from webapp.app import create_app
 from webapp.rooms.lessons.reader import READY, read_lesson
+from webapp.server.app import create_app
 from webapp.storage import Store, schema
 
 BAD = [
@@ -112,14 +112,15 @@ def crawled(user, pages):
 def send(user, luck, method, path, fields):
     headers = luck.choice([{}, HTMX])
     if method == "GET":
-        response = user.get(path, query_string=fields, headers=headers)
+        streaming = {"asgi.scope": {"subscription": []}}  # as the real server gives it
+        response = user.get(path, query_string=fields, headers=headers, environ_base=streaming)
     elif path.startswith("/api/"):
         response = user.client.post(path, json=fields, headers=bearing(KEY))
     else:
         response = user.client.post(
             path, data={"csrf_token": user.token, **fields}, headers=headers
         )
-    assert response.status_code < 500 or path.endswith("/stream"), (path, fields)
+    assert response.status_code < 500, (path, fields)
     assert response.mimetype != "text/html" or "<x-ploit>" not in response.text, (path, fields)
 
 
@@ -133,6 +134,8 @@ def test_every_form_link_and_address(user):
         ("POST", f"{room}/players", {"name": "Ada"}),
         ("POST", f"{room}/reveal", {"round": 1}),
     ]
+    streams = f"/rooms/{user.code}", f"{user.room}/console", f"{user.room}/projector"
+    requests[:0] = [("GET", f"{screen}/stream", {}) for screen in streams]
     for rule in user.app.url_map.iter_rules():
         for bad in luck.sample(BAD, TRIES) if rule.arguments and rule.endpoint != "static" else ():
             path = re.sub(r"<any\((\w+)[^>]*>", r"\1", rule.rule)

@@ -10,15 +10,15 @@ import httpx
 import pytest
 
 from tests.support import Server, token_in
-from webapp import bodies, bridge
-from webapp.security import MAX_BODY
+from webapp.server import bodies, bridge
+from webapp.web.security import MAX_BODY
 
 TABLE = b"Bus,Bike\n" + b"31,25\n28,26\n" * 10_000
 assert len(TABLE) > MAX_BODY
 
 FLAKY_ACCEPT = """
 import socket
-from webapp import accepting
+from webapp.server import accepting
 accepting.NEEDED, real, failures = True, socket.socket.accept, [1, 2]
 def accept(listener):
     connection, address = real(listener)
@@ -29,9 +29,9 @@ def accept(listener):
 socket.socket.accept = accept
 """
 SLOW_READER = """
-from webapp.lab.intake import READERS
+from webapp import jobs
 job = "import time; print('reading', flush=True); time.sleep(60)"
-READERS.submit = lambda *_, real=READERS.submit: real(60, exec, job)
+jobs.start = lambda queue, *_, real=jobs.start: real(queue, exec, job)
 """
 
 

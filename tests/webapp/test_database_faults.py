@@ -11,9 +11,9 @@ from click.testing import CliRunner
 from sqlalchemy import event
 
 from tests.support import CHECKOUT, eventually
-from webapp import health
-from webapp.app import create_app
 from webapp.commands import main
+from webapp.server import health
+from webapp.server.app import create_app
 from webapp.storage import Store, space
 
 pytestmark = pytest.mark.sqlite

@@ -13,8 +13,8 @@ from tests import furnishing
 from tests.classroom import Instructor
 from tests.homework import Homework
 from tests.support import KEY
-from webapp.app import create_app
-from webapp.storage import Store, deleting, schema, space, tables, tapes
+from webapp.server.app import create_app
+from webapp.storage import Store, deleting, schema, snapshots, space, tables
 from webapp.tables import read_table
 from webapp.tables.packing import outline_of
 
@@ -59,7 +59,7 @@ def watch_writes(store, teacher=None, pages=()):
 def assert_went_in_small_steps(store, left):
     assert (left[0] > 4, left[-1]) == (True, 0)
     assert max(before - after for before, after in pairwise(left)) <= 2  # an activity and its game
-    assert held(store, ("rounds", "picks", "standings", "stretches", "tapes")) == 0
+    assert held(store, ("rounds", "picks", "standings", "excerpts", "snapshots")) == 0
 
 
 @pytest.mark.parametrize("last", ["lockstep", "selfpaced"])
@@ -90,7 +90,7 @@ def test_pruning_games_tables_and_copies_that_nothing_uses(store):
         store.write(partial(furnishing.played_game, player="Ada", level="flights", setup=setup))
     outline = outline_of(read_table(b"A,B\n0,1\n"))
     tables.save(store, tables.Stored("Ada", "Trips", 1, 2, 4), outline, [b"piece"] * 4)
-    store.write(partial(tapes.save, tape=tapes.Packed("unused", "{}")))
+    store.write(partial(snapshots.save, snapshot=snapshots.Packed("unused", "{}")))
     left = watch_writes(store)
     assert space.delete_visitors_data(store, time.time() + 1) == (4, 1)
     assert_went_in_small_steps(store, left)

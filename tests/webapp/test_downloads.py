@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tests.homework import Homework
 from tests.support import Visitor
-from webapp.downloads import csv_download
+from webapp.web.downloads import csv_download
 
 SEPARATORS = ",;\t"
 

@@ -10,7 +10,7 @@ from game import make_learner
 from game.records import Move
 from tests.homework import Homework, Pupil, good_epsilon, next_move, stop_clock
 from tests.support import HTMX, shown, words
-from webapp.homework import deadlines, latest_assignment, work
+from webapp.homework import deadlines, work
 from webapp.homework.tasks import PARTS
 from webapp.storage import games
 from webapp.storage.homework import assignment_at
@@ -190,12 +190,6 @@ def test_tries_run_out_at_the_stated_limit(homework, monkeypatch):
     assert ada.post(f"{homework.link}/parts/false-bound/play").status_code == 422
     statuses = [ada.try_epsilon("short", e).status_code for e in (0.3, 0.3, 0.4)]
     assert statuses == [200, 200, 422]
-
-
-def test_the_last_slide_gets_the_latest_link(app, homework, monkeypatch):
-    monkeypatch.setitem(app.config, "PUBLIC_URL", "https://example.edu/arena")
-    with app.app_context(), app.extensions["store"].read() as db:
-        assert latest_assignment(db) == ("Week 3", f"https://example.edu/arena{homework.link}")
 
 
 @pytest.mark.parametrize(

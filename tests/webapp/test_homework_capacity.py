@@ -3,7 +3,8 @@
 import pytest
 
 from tests.homework import Homework, Pupil
-from webapp.homework import assignments, capacity
+from webapp.homework import sheets
+from webapp.identity import students
 
 
 @pytest.fixture
@@ -13,8 +14,8 @@ def homework(teacher):
 
 @pytest.fixture
 def small(monkeypatch):
-    monkeypatch.setattr(capacity, "MOST_FROM_ONE_ORIGIN", 4)
-    monkeypatch.setattr(capacity, "MOST_SHEETS", 6)
+    monkeypatch.setattr(students, "MOST_FROM_ONE_ORIGIN", 4)
+    monkeypatch.setattr(students, "MOST_STUDENTS", 6)
 
 
 def at(homework, address):
@@ -52,7 +53,7 @@ def test_used_sheets_fill_only_their_own_addresses_share(homework, small):
 
 
 def test_empty_sheets_are_deleted_together_and_no_row_changes_hands(homework, monkeypatch):
-    monkeypatch.setattr(assignments, "AT_ONCE", 2)
+    monkeypatch.setattr(sheets, "FOUND_AT_ONCE", 2)
     homework.admit("player").open("halving")
     homework.admit("trier").try_epsilon("short", 0.9)
     homework.admit("Ada")

@@ -2,19 +2,19 @@
 
 import re
 from itertools import count
-from pathlib import Path
 
 import pytest
+from flask import has_request_context
 from sqlalchemy import event
 
 from tests.benchmarks.homework import fill
 from tests.classroom import field
 from tests.homework import Homework, Pupil, next_move, stop_clock
-from tests.support import shown, words
-from webapp import quotas
-from webapp.homework import deadlines, identity, progress, tries
+from tests.support import bytes_on_disk, shown, words
+from webapp.homework import deadlines, progress, sheets, tries
 from webapp.homework.tasks import CHALLENGES, TASKS
 from webapp.storage.homework import Answer, put_answer, students_of
+from webapp.web import quotas
 
 
 @pytest.fixture
@@ -158,14 +158,14 @@ def test_the_code_leads_back_only_to_a_page_of_this_site(homework):
 
 def test_a_move_that_was_judged_before_a_merge_is_played(homework, monkeypatch):
     kept, other = homework.admit("ada"), homework.admit("ada", afresh=1)
-    game, sheets, old_code = (
+    game, both, old_code = (
         other.open("halving"),
         (kept.student, other.student),
         other.personal_code,
     )
 
     def merge_meanwhile(*_, **__):
-        kept.store.write(lambda db: identity.merge(db, *sheets))
+        kept.store.write(lambda db: sheets.merge(db, *both))
 
     with monkeypatch.context() as patch:
         patch.setattr(quotas, "charge_moves", merge_meanwhile)
@@ -269,10 +269,8 @@ def test_what_users_type_stays_text(teacher):
 
 @pytest.mark.sqlite
 def test_deleting_leaves_nothing_on_disk(app, teacher):
-    database = Path(app.extensions["store"].engine.url.database)
-
     def on_disk(texts):
-        stored = b"".join(path.read_bytes() for path in database.parent.glob(f"{database.name}*"))
+        stored = bytes_on_disk(app.extensions["store"])
         return [text.encode() in stored for text in texts]
 
     homework, traces = Homework(teacher, title="A title to erase"), {}
@@ -299,7 +297,8 @@ def test_a_large_class_is_paged_and_takes_no_more_queries(app, homework):
     store, teacher, queries = app.extensions["store"], homework.teacher, []
 
     def note(*_):
-        queries.append(1)
+        if has_request_context():  # the store's own threads make queries too
+            queries.append(1)
 
     def queries_made():
         queries.clear()
@@ -312,7 +311,7 @@ def test_a_large_class_is_paged_and_takes_no_more_queries(app, homework):
 
     def enrol(db):
         for number in range(1, 120):
-            identity.join(db, homework.code, f"player {number}", f"s{number:03}", afresh=True)
+            sheets.join(db, homework.code, f"player {number}", f"s{number:03}", afresh=True)
         for student in students_of(db, homework.code):
             put_answer(db, Answer(student.id, "halving", "Half go"))
 

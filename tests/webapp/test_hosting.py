@@ -2,9 +2,7 @@
 
 import logging
 import socket
-from concurrent.futures import BrokenExecutor, Future
 from contextlib import ExitStack
-from types import SimpleNamespace
 
 import httpx
 import pytest
@@ -13,13 +11,12 @@ from sqlalchemy import event
 
 from tests.remote import Room, bearing, sign_in, take_a_seat, wait_for
 from tests.support import KEY, Server, Visitor
-from webapp import bridge
-from webapp.app import create_app
 from webapp.commands import main
-from webapp.lab import intake
-from webapp.play import actions, solving
-from webapp.rooms import guessing
-from webapp.storage import Store, space
+from webapp.play import actions
+from webapp.rooms import wrong_codes
+from webapp.server import bridge, size_limit
+from webapp.server.app import create_app
+from webapp.storage import Store
 
 
 def client(server):
@@ -77,7 +74,7 @@ def test_a_new_key_signs_out_the_old_one_and_loses_nothing(new_database):
 
 
 def test_guessing_codes_is_cut_off_but_those_in_the_room_play_on(app, teacher, monkeypatch):
-    monkeypatch.setattr(guessing, "MOST_MISSES", 5)
+    monkeypatch.setattr(wrong_codes, "MOST_MISSES", 5)
     hall = app.test_client()
     hall.environ_base["REMOTE_ADDR"] = "192.0.2.9"
     room = Room(hall)
@@ -89,18 +86,6 @@ def test_guessing_codes_is_cut_off_but_those_in_the_room_play_on(app, teacher, m
     assert room.post("moves", token, round=1, choice=0).status_code == 200
     assert room.post("reveal", KEY, round=1).status_code == 200
     assert hall.get(room.path, headers=bearing("invented")).status_code == 429
-
-
-def test_one_address_cannot_hold_the_solver(app, monkeypatch):
-    lanes = []
-    for lane in ("shared", "overflow"):
-        never_done = SimpleNamespace(submit=lambda *_, lane=lane: lanes.append(lane) or Future())
-        monkeypatch.setattr(solving, lane, never_done)
-    monkeypatch.setattr(solving, "_queued", [])
-    for address in ["192.0.2.1"] * 4 + ["192.0.2.2"]:
-        with app.test_request_context(environ_base={"REMOTE_ADDR": address}):
-            solving.submitted(print)
-    assert lanes == ["shared", "shared", "overflow", "overflow", "shared"]
 
 
 def test_phones_that_stall_in_mid_request_hold_nobody_up(own_server):
@@ -121,11 +106,11 @@ def test_a_full_server_turns_visitors_away_before_classes(app, teacher, visitor,
     teacher.begin("selfpaced", level="commute")
     (student,) = teacher.admit()
     in_class, alone = student.own_game(), visitor.start("commute")
-    monkeypatch.setattr(space, "VISITORS_LIMIT", 0)
+    monkeypatch.setattr(size_limit, "VISITORS_LIMIT", 0)
     assert visitor.post("/levels/commute").status_code == 503
     assert visitor.move(alone, 1, choice=0).status_code == 503
     assert student.move(in_class, 1, choice=0).status_code == 200
-    monkeypatch.setattr(space, "CLASSES_LIMIT", 0)
+    monkeypatch.setattr(size_limit, "CLASSES_LIMIT", 0)
     assert student.move(in_class, 2, choice=0).status_code == 503
     assert visitor.post(f"{alone}/delete").status_code == teacher.do("delete").status_code == 303
 
@@ -180,7 +165,9 @@ def test_a_form_posted_from_another_site_does_not_replace_the_players_cookie(app
 
 
 def test_workers_that_cannot_start_give_a_message(visitor, monkeypatch):
-    (broken := Future()).set_exception(BrokenExecutor())
-    monkeypatch.setattr(intake.READERS, "submit", lambda *_: broken)
+    def out_of_processes(*_, **__):
+        raise OSError("Resource temporarily unavailable")
+
+    monkeypatch.setattr("pebble.ProcessPool.schedule", out_of_processes)
     answer = visitor.post("/lab/tables", text="A,B\n0,1\n")
     assert (answer.status_code, "Try again" in answer.text) == (503, True)

@@ -10,14 +10,14 @@ import game
 from game.experiments import scripted_table
 from tests.lab import numbers, settled
 from tests.support import Visitor, words
-from webapp.charts import Line
-from webapp.lab import drawing, jobs, ledger
-from webapp.lab.meter import Meter, TooLong
+from webapp.drawing.charts import Line
+from webapp.lab import figures, reporting
 from webapp.lab.presets import WHAT_IF
+from webapp.lab.progress import Meter, TooLong
 from webapp.lab.settings import VIEWS, Settings
 from webapp.lab.views import answer
 from webapp.lab.views.luck import bar_middles
-from webapp.storage import Store
+from webapp.storage import Store, lab_jobs
 
 RWM = "randomized-weighted-majority"
 LONG = Settings(source="jammer", rounds=100_000, experts=4, learner=("exp3", "adahedge"))
@@ -91,7 +91,7 @@ def test_the_alternating_attack_has_its_known_costs():
 
 def test_a_loose_guarantee_does_not_flatten_the_chart():
     lines = [Line("", "ink", [(0, 0), (9, 2)]), Line("", "ink", [(0, 90), (9, 99)], dashed=True)]
-    assert drawing.fitting(lines, "").high < 3
+    assert figures.fitting(lines, "").high < 3
     (figure,) = report(source="alternating", rounds=20, epsilon=0.01, learner=(RWM,)).figures
     assert figure.notes[0].endswith("to fit on the chart: Randomized Weighted Majority.")
 
@@ -166,9 +166,9 @@ def test_a_long_job_is_followed_and_cancelled_through_the_database(app, visitor)
     assert visitor.get(f"/lab?{LONG.address}").status_code == 202
     with visitor.client.session_transaction() as session:
         player = session["player"]
-    elsewhere = Store(jobs.location(here))
+    elsewhere = Store(reporting.location(here))
     for _ in range(1200):
-        if (pending := jobs.outcome(elsewhere, LONG, 10**6, player, again=True)).share:
+        if (pending := reporting.outcome(elsewhere, LONG, 10**6, player, again=True)).share:
             break
         time.sleep(0.05)
     assert pending.doing == "AdaHedge"
@@ -176,25 +176,25 @@ def test_a_long_job_is_followed_and_cancelled_through_the_database(app, visitor)
     assert visitor.get(f"/lab?{other_tab}&again=1").status_code == 202
     Visitor(app).post(f"/lab/cancel?{LONG.address}")
     with elsewhere.read() as db:
-        assert ledger.at(db, LONG.address), "only its own browser's Cancel stops it"
+        assert lab_jobs.at(db, LONG.address), "only its own browser's Cancel stops it"
     stopped = visitor.post(f"/lab/cancel?{LONG.address}").location
     assert "Cancelled." in visitor.get(stopped).text
     with elsewhere.read() as db:
-        assert not ledger.running_for(db, player)
+        assert not lab_jobs.running_for(db, player)
     elsewhere.close()
     assert len(numbers(visitor, "rounds=1000&experts=400")) == 333
 
 
 def test_a_job_that_nobody_asks_after_is_dropped(app, monkeypatch):
     write = app.extensions["store"].write
-    job_id = write(lambda db: ledger.begin(db, "an address", "a player"))
-    assert write(lambda db: ledger.tell(db, job_id, share=0.5))
-    monkeypatch.setattr(ledger, "FORSAKEN_AFTER", -1)
-    assert not write(lambda db: ledger.tell(db, job_id, share=0.6))
+    job_id = write(lambda db: lab_jobs.begin(db, "an address", "a player"))
+    assert write(lambda db: lab_jobs.tell(db, job_id, share=0.5))
+    monkeypatch.setattr(lab_jobs, "FORSAKEN_AFTER", -1)
+    assert not write(lambda db: lab_jobs.tell(db, job_id, share=0.6))
 
 
 def test_hopeless_work_is_given_up_early(monkeypatch):
-    monkeypatch.setattr("webapp.lab.meter.time", clock := type("Clock", (), {}))
+    monkeypatch.setattr("webapp.lab.progress.time", clock := type("Clock", (), {}))
     clock.monotonic = lambda: 0
     progress = Meter(seconds=120).step("A learner", units=1000)
     clock.monotonic = lambda: 4

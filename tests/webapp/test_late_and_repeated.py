@@ -7,8 +7,8 @@ import pytest
 
 from tests.classroom import field, in_background
 from tests.support import HTMX, shown, words
-from webapp.rooms import chores, timers
-from webapp.submissions import ARRIVED
+from webapp.rooms import background_tasks, timers
+from webapp.web.submissions import ARRIVED
 
 
 @pytest.fixture
@@ -26,7 +26,7 @@ def run_for(seconds, clock, teacher):
     """The server is up, and so keeps time."""
     for _ in range(round(seconds / timers.TICK_SECONDS)):
         clock.now += timers.TICK_SECONDS
-        in_background(teacher.app, chores.keep_time, teacher.code)
+        in_background(teacher.app, background_tasks.keep_time, teacher.code)
 
 
 def post_as_of(arrived, visitor, path, **fields):

@@ -6,9 +6,8 @@ import pytest
 from game import Refusal
 from tests.homework import Homework
 from tests.support import CHECKOUT, shown, words
-from webapp.rooms.lessons import figures
 from webapp.rooms.lessons.reader import READY, read_lesson, text_of
-from webapp.storage import tapes
+from webapp.storage import snapshots
 
 LESSON = """title = "Mine"
 [[step]]
@@ -183,12 +182,13 @@ def test_a_bets_options_and_answer_may_be_bare_numbers():
     assert (bet.plan.options, bet.plan.answer) == (["4", "0.5"], "4")
 
 
-def test_a_phone_gets_the_homeworks_link_rather_than_a_code_to_scan(teacher, monkeypatch):
-    monkeypatch.setattr(figures, "latest_assignment", lambda *_: ("Week 1", "http://a.test/h"))
+def test_a_phone_gets_the_homeworks_link_rather_than_a_code_to_scan(app, teacher, monkeypatch):
+    monkeypatch.setitem(app.config, "PUBLIC_URL", "http://a.test")
+    link = Homework(teacher, title="Week 1").link
     (student,) = teacher.admit()
     teacher.do("lesson", ready="full"), teacher.press("jump", to=24)
-    assert 'href="http://a.test/h"' in student.screen and 'class="qr"' not in student.screen
-    assert "Week 1 a.test/h" in words(teacher.projector)
+    assert f'href="http://a.test{link}"' in student.screen and 'class="qr"' not in student.screen
+    assert f"Week 1 a.test{link}" in words(teacher.projector)
 
 
 def test_a_latecomer_is_not_charged_beside_the_coins_for_days_not_called(teacher):
@@ -255,5 +255,5 @@ def test_a_lesson_plays_parts_of_the_flights_on_different_days(app, teacher):
     load(teacher, 'title = "Mine"\n' + flights("lockstep", 100) * 2)
     teacher.press("jump", to=2)
     with app.extensions["store"].read() as db:
-        first, second = tapes.dealt_in(db, teacher.code)
+        first, second = snapshots.dealt_in(db, teacher.code)
     assert abs(first.start - second.start) >= first.rounds == second.rounds == 100

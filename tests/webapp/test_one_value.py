@@ -7,11 +7,11 @@ import pytest
 
 from tests.support import words
 from webapp.data import FLIGHTS
+from webapp.drawing.numbers import amount, percent, rough
 from webapp.homework.parts import Search
-from webapp.numbers import amount, percent, rough
 from webapp.path import dial
-from webapp.rooms.lessons.figures import two_phase_sweep
-from webapp.rooms.spread import binned
+from webapp.rooms.activities.slide_figures import two_phase_sweep
+from webapp.rooms.distribution import binned
 
 
 @pytest.mark.parametrize(("rounds", "least"), [(100, "4.40"), (1000, "13.41"), (10_000, "41.88")])

@@ -9,7 +9,7 @@ from game.records import Position, Round
 from tests.path import BEST_PLAY, DOWN, GENTLEST_PLAY, UP
 from tests.support import Visitor, words
 from webapp.path import dial
-from webapp.path.attempts import Played
+from webapp.path.chapter_games import Played
 from webapp.path.chapters import CHAPTERS, warm_up
 from webapp.storage import games
 from webapp.storage.games import Game

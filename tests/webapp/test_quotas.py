@@ -6,7 +6,8 @@ import pytest
 from cachetools import TTLCache
 
 from tests.support import Visitor
-from webapp import quotas
+from webapp.identity import browser
+from webapp.web import quotas
 
 
 @pytest.fixture(autouse=True)
@@ -39,7 +40,7 @@ def test_a_class_plays_on_behind_an_address_that_has_used_its_quota(app, teacher
 def test_an_ipv6_device_cannot_get_a_new_quota_by_changing_its_address(app):
     def origin(address):
         with app.test_request_context(environ_base={"REMOTE_ADDR": address}):
-            return quotas.origin()
+            return browser.origin()
 
     assert origin("2001:db8::1") == origin("2001:db8::2") != origin("2001:db8:0:1::1")
     assert origin("::ffff:192.0.2.1") == origin("192.0.2.1") != origin("::ffff:192.0.2.2")

@@ -10,7 +10,7 @@ from tests.classroom import field, rows_of
 from tests.support import HTMX, KEY, shown, words
 from webapp.data import DATA_SETS
 from webapp.play import dealing
-from webapp.storage import tables, tapes
+from webapp.storage import schema, snapshots, tables
 from webapp.tables import read_table
 from webapp.tables.packing import outline_of, packed
 
@@ -43,7 +43,7 @@ def csv_of(visitor, ending):
 def test_real_days_are_dealt_in_order_and_dated_only_at_the_end(visitor, slug):
     data, level = DATA_SETS[slug], LEVELS[slug]
     assert level.setup.source.names == data.table.experts
-    assert level.most_rounds <= data.table.rounds
+    assert level.limits["rounds"].high <= data.table.rounds
     game = visitor.start(slug, rounds=3)
     for page in (finish(visitor, game, 2), visitor.get(f"{game}/history").text):
         assert not A_DATE.search(page)
@@ -59,9 +59,9 @@ def test_real_days_are_dealt_in_order_and_dated_only_at_the_end(visitor, slug):
 
 def test_a_game_keeps_its_days_when_the_shipped_data_changes(visitor, monkeypatch):
     game, real = visitor.start("flights", rounds=2), DATA_SETS["flights"].recorded
-    changed = dealing.tape_of(replace(real, costs=real.costs * 0 + 500), "flights")
+    changed = dealing.snapshot_of(replace(real, costs=real.costs * 0 + 500), "flights")
     monkeypatch.setattr(dealing, "shipped", lambda name: changed)
-    monkeypatch.setattr(tapes, "_known", {})
+    snapshots.by_id.cache_clear()
     assert shown(finish(visitor, visitor.start("flights", rounds=2), 2), "best") == "2"
     row = csv_of(visitor, finish(visitor, game, 2))[1]
     minutes = [float(row[f"amount: {name}"]) for name in real.experts]
@@ -73,7 +73,7 @@ def test_a_table_is_scaled_as_a_whole_and_its_game_outlives_it(app, visitor, mon
     game = visitor.post(f"{table}/play", first=3, rounds=2).location
     assert visitor.post(f"{table}/play", first=6, rounds=2).status_code == 422
     delete(app, table)
-    monkeypatch.setattr(tapes, "_known", {})
+    snapshots.by_id.cache_clear()
     ending = finish(visitor, game, 2)
     assert [float(row["cost: Bus"]) for row in csv_of(visitor, ending)] == pytest.approx(
         [(13 - 11) / 17, (14 - 11) / 17]
@@ -89,7 +89,7 @@ def test_the_copy_of_a_table_goes_with_its_last_game(app, visitor):
     table = uploaded(app, "Secret,Other\n0.125,0.375\n0.5,0.625\n")
     visitor.post(visitor.post(f"{table}/play", rounds=2).location + "/delete")
     with app.extensions["store"].read() as db:
-        assert not [row for row in db.execute(tapes.tapes.select()) if "0.375" in row.tape]
+        assert not [row for row in db.execute(schema.snapshots.select()) if "0.375" in row.snapshot]
 
 
 @pytest.mark.parametrize(

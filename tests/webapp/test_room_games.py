@@ -9,10 +9,16 @@ import pytest
 from tests.game import exact
 from tests.support import shown, words
 from webapp.rooms import bots
-from webapp.storage import rooms, store
+from webapp.storage import schema
 
 GAMES = {"experts": {}, "jury": {"level": "jam-dice"}, "congestion": {}}
 each_game = pytest.mark.parametrize("kind", GAMES)
+
+
+def rows_naming(app, student_id):
+    with app.extensions["store"].read() as db:
+        tables = schema.metadata.sorted_tables
+        return sum(student_id in row for each in tables for row in db.execute(each.select()))
 
 
 class Script:
@@ -67,11 +73,10 @@ def test_bots_rehearse_it_and_leave_nothing_behind(app, teacher, kind):
         teacher.press()
     assert [row["missed"] for row in teacher.export()] == ["1", "0", "0"] * 6
     assert ('id="leaders"' in teacher.projector) == (kind != "jury")
+    assert len(ids) == 6 and all(rows_naming(app, each) >= 4 for each in ids)
     teacher.do("bots", count=0)
+    assert [rows_naming(app, each) for each in ids] == [0] * 6
     assert "Finished" in teacher.projector and 'id="ending"' in teacher.admit()[0].screen
-    with app.app_context(), store().read() as db:
-        state = rooms.situation(db, teacher.code).activity.state
-    assert len(ids) == 6 and not any(each in state for each in ids)
 
 
 @each_game

@@ -2,16 +2,17 @@
 
 import re
 from html import unescape
-from pathlib import Path
 
 import pytest
 from markupsafe import escape
 
 from tests.classroom import Student, field, in_background
-from tests.support import HTMX, KEY, Visitor, shown, words
-from webapp.rooms import addresses, attendance, bots, chores, codes
-from webapp.rooms.spread import binned, histogram
+from tests.support import HTMX, KEY, Visitor, bytes_on_disk, shown, words
+from webapp.identity import codes
+from webapp.rooms import attendance, background_tasks, bots
+from webapp.rooms.distribution import binned, histogram
 from webapp.storage import picks, rooms
+from webapp.web import addresses
 
 
 def test_only_the_key_opens_or_runs_rooms(app, commute):
@@ -150,7 +151,7 @@ def test_reveal_when_all_have_moved_waits_for_all(app, commute):
     commute.do("settings", auto_reveal=1)
     for student, expected in zip(students, "12", strict=True):
         student.pick(0)
-        in_background(app, chores.keep_time, commute.code)
+        in_background(app, background_tasks.keep_time, commute.code)
         assert field(student.screen, "round") == expected
 
 
@@ -299,9 +300,7 @@ def test_deleting_a_room_leaves_no_trace_on_disk(app, teacher):
     game = student.own_game()
     teacher.do("delete")
     assert student.get(student.room).status_code == student.get(game).status_code == 404
-    database = Path(app.extensions["store"].engine.url.database)
-    stored = b"".join(path.read_bytes() for path in database.parent.iterdir())
-    assert b"Zebedee" not in stored
+    assert b"Zebedee" not in bytes_on_disk(app.extensions["store"])
 
 
 def test_a_replay_stops_the_timer(commute):

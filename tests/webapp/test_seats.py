@@ -6,7 +6,8 @@ import pytest
 
 from tests.classroom import Student, field, in_background
 from tests.support import HTMX, Visitor, shown, words
-from webapp.rooms import attendance, chores
+from webapp.identity import students
+from webapp.rooms import attendance, background_tasks
 
 
 def through_the_api(teacher, **body):
@@ -27,7 +28,7 @@ def test_a_seat_that_was_left_for_another_does_not_hold_up_the_round(app, commut
     before = int(field(new.screen, "round"))
     take_over(old, new, commute.code)
     new.pick(0)
-    in_background(app, chores.keep_time, commute.code)
+    in_background(app, background_tasks.keep_time, commute.code)
     assert int(field(new.screen, "round")) == before + 1
     assert len(commute.student_ids()) == 1 + had_played
 
@@ -78,7 +79,7 @@ def test_a_locked_room_invites_nobody(app, teacher, monkeypatch):
 
 
 def test_a_flood_of_seats_keeps_no_student_out_and_is_cleared_at_once(app, commute, monkeypatch):
-    monkeypatch.setattr(attendance, "MOST_FROM_ONE_ORIGIN", 6)
+    monkeypatch.setattr(students, "MOST_FROM_ONE_ORIGIN", 6)
     assert [through_the_api(commute).status_code for _ in range(7)] == [201] * 6 + [422]
     (playing,) = commute.admit()
     playing.pick(0)

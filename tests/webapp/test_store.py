@@ -4,14 +4,12 @@ from pathlib import Path
 
 import pytest
 import sqlalchemy as sa
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
 
 from game import Refusal
-from tests.support import eventually
-from webapp import app  # noqa: F401 - it imports every module that declares a table
+from tests.support import bytes_on_disk, eventually
+from webapp.server import app  # noqa: F401 - it imports every module that declares a table
 from webapp.storage import Store, schema, sqlite
-from webapp.storage.store import announce
+from webapp.storage.writer import announce
 
 
 @pytest.fixture
@@ -36,11 +34,6 @@ def names(store):
 
 def refuse():
     raise Refusal("no")
-
-
-def test_the_migrations_build_the_declared_schema(store):
-    with store.read() as db:
-        assert compare_metadata(MigrationContext.configure(db), schema.metadata) == []
 
 
 def test_a_newer_database_is_refused(store):
@@ -100,8 +93,7 @@ def test_a_failing_listener_does_not_stop_the_writer(store):
 
 
 def on_disk(store, text):
-    path = Path(store.engine.url.database)
-    return any(text.encode() in each.read_bytes() for each in (path, Path(f"{path}-wal")))
+    return text.encode() in bytes_on_disk(store)
 
 
 @pytest.mark.sqlite

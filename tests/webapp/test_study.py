@@ -157,7 +157,7 @@ def test_custom_settings_are_solved_in_the_worker(visitor, settings, said):
     ],
 )
 def test_only_a_search_or_a_long_game_waits_for_the_worker(monkeypatch, level, settings, in_worker):
-    monkeypatch.setattr(solving, "submitted", lambda *_: SimpleNamespace(result=lambda _: True))
+    monkeypatch.setattr(solving.jobs, "start", lambda *_: SimpleNamespace(result=lambda _: True))
     assert solving.solved(lambda _: False, LEVELS[level].customised(**settings)) == in_worker
 
 

@@ -10,9 +10,9 @@ from game.learners import LEARNERS
 from tests.classroom import Instructor, field
 from tests.lab import numbers, settled
 from tests.support import Visitor, words
-from webapp import quotas
 from webapp.lab import uploads
 from webapp.storage import tables
+from webapp.web import quotas
 
 MINUTES = "day,Bus,Bike\nMon,31,25\nTue,28,26\nWed,35,24\n"
 CALLS = "outcome,Ann,Bo\nup,up,down\ndown,down,up\nup,down,up\n"

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from game import Learner, Result
     from webapp.tables import Table
 
-SECONDS_BEFORE_BAR = 1.0
+LONG_TABLE = 100_000  # cells: a smaller one is done before a progress bar could be read
 
 
 @click.command()
@@ -23,23 +23,20 @@ SECONDS_BEFORE_BAR = 1.0
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 def run(file: Path, name: str, epsilon: float, seed: int, as_json: bool) -> None:
     """Play a learner through FILE, a CSV, TSV or xlsx table (- for standard input)."""
-    from tqdm import tqdm
-
     from game import make_learner, simulate
     from webapp.tables import read_table
 
     make_learner(name, epsilon)  # a mistyped option should not wait for a large file
     table = read_table(contents(file))
     learner = make_learner(name, epsilon, rounds=table.rounds)
-    with tqdm(
-        total=table.rounds, unit=" rounds", delay=SECONDS_BEFORE_BAR, leave=False, disable=None
-    ) as bar:
+    hidden = table.costs.size < LONG_TABLE or not sys.stderr.isatty()
+    with click.progressbar(length=table.rounds, file=sys.stderr, hidden=hidden) as bar:
         result = simulate(
             learner,
             table.costs,
             outcomes=table.outcomes,
             seed=seed,
-            progress=lambda done: bar.update(done - bar.n),
+            progress=lambda done: bar.update(done - bar.pos),
         )
     if as_json:
         click.echo(json.dumps(report(table, learner, result)))

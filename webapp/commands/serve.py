@@ -31,9 +31,10 @@ def serve(
     classroom: bool, port: int, database: str | None, public_url: str | None, no_browser: bool
 ) -> None:
     """Serve the game."""
-    from webapp import instructor, server
-    from webapp.app import create_app
-    from webapp.rooms.addresses import site_addresses
+    from webapp.identity import instructor
+    from webapp.server import serving
+    from webapp.server.app import create_app
+    from webapp.web.addresses import site_addresses
 
     if public_url and not re.fullmatch(r"https?://[\w.:\[\]-]+(/[\w.~-]+)*/?", public_url):
         raise Refusal(
@@ -41,8 +42,8 @@ def serve(
         )
     with opened(database) as store:
         # A proxy knows only the port that it was given.
-        host = "0.0.0.0" if classroom else server.LOOPBACK
-        listener = server.listen(host, port, or_another=not public_url)
+        host = "0.0.0.0" if classroom else serving.LOOPBACK
+        listener = serving.listen(host, port, or_another=not public_url)
         port = listener.getsockname()[1]
         app = create_app(store, public_url and public_url.rstrip("/"), port if classroom else None)
         with app.app_context(), store.read() as db:
@@ -62,7 +63,7 @@ def serve(
                 link = sign_in_link(local, key, "" if classroom else "?home")
                 threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
 
-        server.run(app, listener, greet)
+        serving.run(app, listener, greet)
 
 
 def sign_in_link(site: str, key: str, query: str = "") -> str:

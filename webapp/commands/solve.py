@@ -5,10 +5,18 @@ import json
 import click
 
 from game import Refusal
+from game.boards import BOARDS, board_of
 from game.learners.base import NO_GUARANTEE
 from game.records import Setup
 from game.solver import Minimax, OptimalDeterministic, solutions
-from game.solver.solutions import BOARD_OF, MOST_ROUNDS
+from game.solver.solutions import MOST_ROUNDS
+
+# The first board on which each learner has a par.
+BOARD_OF = {
+    learner: next(name for name, each in BOARDS.items() if learner in each.searches)
+    for board in BOARDS.values()
+    for learner in board.searches
+}
 
 
 @click.command()
@@ -28,9 +36,9 @@ def solve(
 ) -> None:
     """Print par: the most mistakes, or regret, that perfect play forces from a learner."""
     setup = setup_of(learner, experts, budget, rounds, epsilon)
-    solution, algorithm = solutions.solve(setup), solutions.learner_of(setup)
+    solution, board = solutions.solve(setup), board_of(setup)
     assert solution is not None
-    measure = "regret" if setup.board == "traffic" else "mistakes"
+    measure, algorithm = "mistakes" if board.counts_mistakes else "regret", board.learner
     if as_json:
         report = {
             "par": round(solution.value, 9),
@@ -72,7 +80,7 @@ def setup_of(
     if name not in BOARD_OF:
         raise Refusal(f"There is no par for {name!r}. Choose from {', '.join(BOARD_OF)}, optimal.")
 
-    if BOARD_OF[name] == "traffic":
+    if not BOARDS[BOARD_OF[name]].counts_mistakes:
         if rounds is None or budget is not None:
             raise Refusal(f"Par against {name} is regret over a game: give --rounds, not --budget.")
     elif name in ("elimination", "halving"):

@@ -14,7 +14,7 @@ from game import Chooser, Learner, Refusal, Voter
 from game.adversaries import ADVERSARIES
 from game.experiments import FORMS, Form, Match
 from game.experiments import tournament as play
-from webapp.commands.run import SECONDS_BEFORE_BAR, echo
+from webapp.commands.run import echo
 
 MODULE = "your_learner"  # not __main__, so that the file's own trials do not run
 BESIDE = ("randomized-weighted-majority", "adahedge", "fixed-share")  # in the chart
@@ -35,8 +35,6 @@ def tournament(
     file: Path, rounds: int, experts: int, epsilon: float, form: Form, seed: int, chart: Path | None
 ) -> None:
     """Play the learners defined in FILE, a Python file, beside the built-in ones."""
-    from tqdm import tqdm
-
     from game import make_learner
     from webapp.lab.settings import LINE_UP
     from webapp.lab.sources import POINTS
@@ -48,17 +46,18 @@ def tournament(
     with blamed_on(file):
         own = learners_in(file)
     entrants, rows = [*own, *built_in], []
-    for learner in tqdm(entrants, delay=SECONDS_BEFORE_BAR, leave=False, disable=None):
-        with blamed_on(file):
-            rows += play(
-                [learner], rounds=rounds, experts=experts, form=form, seed=seed, points=POINTS
-            )
-        if len(rows) <= len(own) and not any(match.result for match in rows[-1]):
-            raise Refusal(rows[-1][0].reason)
+    with click.progressbar(entrants, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
+        for learner in bar:
+            with blamed_on(file):
+                rows += play(
+                    [learner], rounds=rounds, experts=experts, form=form, seed=seed, points=POINTS
+                )
+            if len(rows) <= len(own) and not any(match.result for match in rows[-1]):
+                raise Refusal(rows[-1][0].reason)
     echo(f"Final regret after {rounds:,} rounds with {experts} experts; lower is better.\n")
     echo("\n".join(table(rows, len(own))))
     try:
-        chart.write_text(drawn(entrants, rows, len(own), rounds), encoding="utf-8")
+        chart.write_text(chart_of(entrants, rows, len(own), rounds), encoding="utf-8")
     except OSError as error:
         raise click.FileError(str(chart), error.strerror) from None
     echo(f"\nThe chart is in {chart}")
@@ -118,10 +117,10 @@ def table(rows: list[list[Match]], own: int) -> Iterator[str]:
     yield from (f"- {reason}" for reason in reasons_in(rows[own:]))
 
 
-def drawn(entrants: list[Learner], rows: list[list[Match]], own: int, rounds: int) -> str:
+def chart_of(entrants: list[Learner], rows: list[list[Match]], own: int, rounds: int) -> str:
     """Regret against time, in one chart for each adversary."""
-    from webapp import charts
-    from webapp.lab import drawing
+    from webapp.drawing import charts
+    from webapp.lab import figures
 
     panels = []
     for column, script in enumerate(ADVERSARIES.values()):
@@ -129,13 +128,13 @@ def drawn(entrants: list[Learner], rows: list[list[Match]], own: int, rounds: in
         for index, (learner, row) in enumerate(zip(entrants, rows, strict=True)):
             yours, result = index < own, row[column].result
             if result and (yours or learner.name in BESIDE):
-                colours = OWN_COLOURS if yours else (drawing.COLOURS[learner.name],)
-                curve = drawing.from_zero(result.checkpoints, result.regret_curve)
+                colours = OWN_COLOURS if yours else (figures.COLOURS[learner.name],)
+                curve = figures.from_zero(result.checkpoints, result.regret_curve)
                 line = charts.Line(
-                    drawing.short(learner.title), colours[index % len(colours)], curve
+                    figures.short(learner.title), colours[index % len(colours)], curve
                 )
                 lines.insert(0, line)
         title = f"Regret against {script.title}"
-        axes = drawing.rounds_axis(rounds), drawing.fitting(lines, title)
-        panels.append(drawing.line_figure(title, "", lines, axes, []).wide)
-    return drawing.as_file(panels, across=2)
+        axes = figures.rounds_axis(rounds), figures.fitting(lines, title)
+        panels.append(figures.line_figure(title, "", lines, axes, []).wide)
+    return figures.as_file(panels, across=2)

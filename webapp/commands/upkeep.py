@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from webapp.commands.opening import database_option, location_of, opened
-from webapp.numbers import counted
+from webapp.drawing.numbers import counted
 
 
 @click.command()
@@ -14,7 +14,7 @@ from webapp.numbers import counted
 @click.option("--replace", is_flag=True, help="Make a new key, signing out all who have the old.")
 def key(database: str | None, replace: bool) -> None:
     """Print the instructor's key."""
-    from webapp import instructor
+    from webapp.identity import instructor
 
     with opened(database) as store:
         click.echo(store.write(instructor.replace_key if replace else instructor.kept_key))

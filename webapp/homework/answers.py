@@ -6,9 +6,9 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from game import Refusal
-from webapp.errors import Stale
 from webapp.homework import deadlines
 from webapp.storage import homework
+from webapp.storage.errors import Stale
 from webapp.storage.homework import Answer, Assignment, Student
 
 LONGEST_ANSWER = 2000

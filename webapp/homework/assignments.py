@@ -11,18 +11,18 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
 from game import Refusal
-from webapp.errors import status_of
-from webapp.homework import capacity, deadlines, settings
-from webapp.homework.links import student_link
+from webapp.homework import deadlines, settings, sheets
 from webapp.homework.progress import entries_of
 from webapp.homework.tasks import TASKS, tasks_of
-from webapp.pages import PAGE, page_asked_for
-from webapp.rooms.addresses import site_addresses
-from webapp.rooms.codes import new_code, searchable
-from webapp.storage import homework, rooms, store
+from webapp.identity.codes import new_code
+from webapp.identity.names import searchable
+from webapp.storage import homework, rooms, schema
 from webapp.storage.homework import Assignment
 from webapp.storage.schema import count
-from webapp.submissions import submission_id
+from webapp.web.addresses import homework_link, site_addresses
+from webapp.web.database import store
+from webapp.web.pages import PAGE, page_asked_for, status_of
+from webapp.web.submissions import submission_id
 
 blueprint = Blueprint("assignments", __name__)
 
@@ -78,10 +78,10 @@ def create() -> ResponseReturnValue:
 
 
 def add(db: Connection, assignment: Assignment, confirmed: str | None) -> None:
-    if count(db, homework.assignments, code=assignment.code):
+    if count(db, schema.assignments, code=assignment.code):
         return
     deadlines.confirm_if_passed(assignment.deadline, confirmed)
-    if count(db, homework.assignments) >= MOST_ASSIGNMENTS:
+    if count(db, schema.assignments) >= MOST_ASSIGNMENTS:
         raise Refusal(f"A server keeps {MOST_ASSIGNMENTS} assignments. Delete an old one first.")
     homework.insert(db, assignment)
 
@@ -99,7 +99,7 @@ def show(code: str) -> str:
     return render_template(
         "homework/assignment.html",
         assignment=assignment,
-        link=student_link(assignment),
+        link=homework_link(assignment.code),
         reach="public" if current_app.config["PUBLIC_URL"] else "lan" if site_addresses() else None,
         tasks=tasks,
         head_count=len(entries),
@@ -137,7 +137,7 @@ def change(code: str) -> ResponseReturnValue:
         settings.check_fresh(form, assignment)
         if changes["deadline"] != assignment.deadline:
             deadlines.confirm_if_passed(changes["deadline"], form.get("passed"))
-        homework.change(db, homework.assignments, changes, code=code)
+        homework.change(db, schema.assignments, changes, code=code)
 
     try:
         store().write(announced(job))
@@ -150,7 +150,7 @@ def change(code: str) -> ResponseReturnValue:
 def delete_empty(code: str) -> ResponseReturnValue:
     if "sure" not in request.form:
         raise Refusal("Tick the box to confirm that the empty sheets are to be deleted.")
-    store().erase(partial(capacity.delete_all_empty, code=code))
+    store().erase(partial(sheets.delete_all_empty, code=code))
     return to_assignment(code)
 
 

@@ -6,8 +6,8 @@ from datetime import datetime
 from functools import cache
 
 from game import Refusal
-from webapp.errors import Stale
-from webapp.numbers import counted
+from webapp.drawing.numbers import counted
+from webapp.storage.errors import Stale
 from webapp.storage.homework import Assignment, Student
 
 FIELD = "%Y-%m-%dT%H:%M"  # what a datetime-local input sends

@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from flask import Blueprint, Response, render_template
 
-from webapp.downloads import csv_download
 from webapp.homework import deadlines
 from webapp.homework.progress import Entry, entries_of, progress_by_student
 from webapp.homework.tasks import task_in, tasks_of
-from webapp.pages import PAGE, page_asked_for
-from webapp.storage import homework, store
+from webapp.storage import homework
 from webapp.storage.homework import Assignment
+from webapp.web.database import store
+from webapp.web.downloads import csv_download
+from webapp.web.pages import PAGE, page_asked_for
 
 blueprint = Blueprint("gradebook", __name__, url_prefix="/<code:code>")
 

@@ -10,14 +10,14 @@ from dataclasses import dataclass
 from functools import cache
 from typing import ClassVar, NamedTuple
 
-from game.boards.claims import FALSE_CLAIMS
+from game.boards.puzzle import FALSE_CLAIMS
 from game.experiments import scripted_table, sweep
 from game.experiments.tuning import scripted_sweep
 from game.records import Setup
-from webapp.numbers import amount
+from webapp.drawing.numbers import amount
+from webapp.drawing.words import unbroken
 from webapp.play.scoring import score_of
 from webapp.play.solving import built_in_par
-from webapp.play.stories.puzzle import unbroken
 from webapp.storage.games import Game
 
 PLACES = 2

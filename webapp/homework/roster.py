@@ -6,14 +6,16 @@ from sqlalchemy import Connection
 from werkzeug.datastructures import MultiDict
 
 from game import Refusal
-from webapp.errors import Stale, status_of
-from webapp.homework import deadlines, identity, settings
+from webapp.homework import deadlines, settings, sheets
 from webapp.homework.assignments import to_assignment
 from webapp.homework.progress import progress_by_student
 from webapp.homework.tasks import tasks_of
 from webapp.homework.tries import tries_at
-from webapp.storage import homework, store
+from webapp.storage import homework
+from webapp.storage.errors import Stale
 from webapp.storage.homework import Assignment, Student
+from webapp.web.database import store
+from webapp.web.pages import status_of
 
 blueprint = Blueprint("roster", __name__, url_prefix="/<code:code>/students/<student_id>")
 
@@ -40,7 +42,7 @@ def show(code: str, student_id: str, complaint: Refusal | str | None = None) -> 
             first=claims[0],
             others=[(each, progress[each.id]) for each in others],
             complaint=complaint,
-            longest=identity.LONGEST_NAME,
+            longest=sheets.LONGEST_NAME,
         )
 
 
@@ -51,15 +53,15 @@ def change(code: str, student_id: str, action: str) -> ResponseReturnValue:
     def job(db: Connection) -> None:
         student = homework.student_called(db, code, student_id)
         if action == "reset":
-            identity.reset_code(db, student)
+            sheets.reset_code(db, student)
         elif action == "merge":
             for other in homework.students_of(db, code, id=form.get("other", "")):
-                identity.merge(db, student, other)  # after a double click there is none left
+                sheets.merge(db, student, other)  # after a double click there is none left
         elif action == "rename":
-            identity.rename(db, student, form.get("name", ""))
+            sheets.rename(db, student, form.get("name", ""))
         else:
             until = extension_in(form, homework.assignment_at(db, code), student)
-            identity.extend(db, student, until)
+            sheets.extend(db, student, until)
 
     try:
         store().write(job)

@@ -5,9 +5,9 @@ from typing import Any
 from werkzeug.datastructures import MultiDict
 
 from game import Refusal
-from webapp.errors import Stale
 from webapp.homework import deadlines
 from webapp.homework.tasks import TASKS
+from webapp.storage.errors import Stale
 from webapp.storage.homework import Assignment
 
 LONGEST_LINE = 80

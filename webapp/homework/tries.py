@@ -7,12 +7,12 @@ from markupsafe import Markup
 from sqlalchemy import Connection
 
 from game import make_learner, simulate
+from game.boards.level import RWM
 from game.levels import LIMITS
-from game.levels.adversary import RWM
-from webapp import charts
+from webapp.drawing import charts
+from webapp.drawing.numbers import amount
 from webapp.homework.parts import Challenge, Mark, Part, Search
 from webapp.homework.work import games_at
-from webapp.numbers import amount
 from webapp.storage import games, homework
 from webapp.storage.homework import Student
 

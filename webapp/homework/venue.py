@@ -5,11 +5,11 @@ from typing import Any
 from flask import url_for
 from sqlalchemy import Connection
 
-from webapp import instructor
 from webapp.homework import deadlines
 from webapp.homework.progress import progress_of
 from webapp.homework.tasks import CHALLENGE_ON, TASK_OF_PART
 from webapp.homework.visits import entrance_to
+from webapp.identity import instructor
 from webapp.play.venues import Venue
 from webapp.storage import games, homework
 from webapp.storage.games import Game
@@ -75,4 +75,4 @@ class HomeworkVenue(Venue):
         }
 
     def address(self, db: Connection, game: Game) -> str:
-        return url_for("homework.desk.game", code=game.venue_id, game_id=game.id)
+        return url_for("homework.task_pages.game", code=game.venue_id, game_id=game.id)

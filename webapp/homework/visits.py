@@ -7,10 +7,10 @@ from sqlalchemy import Connection
 from werkzeug.exceptions import Forbidden
 
 from webapp.homework import deadlines
-from webapp.security import current_player
+from webapp.identity.browser import current_player
 from webapp.storage import homework
 from webapp.storage.homework import Assignment, Student
-from webapp.submissions import arrival_time, delivery
+from webapp.web.submissions import arrival_time, delivery
 
 
 class SignedOut(Forbidden):
@@ -49,4 +49,4 @@ def current_visit(code: str) -> Visit:
 
 def entrance_to(code: str, page: str) -> str:
     """Where a student enters their personal code, and is then sent on to `page`."""
-    return url_for("homework.door.show", code=code, next=page)
+    return url_for("homework.entrance.show", code=code, next=page)

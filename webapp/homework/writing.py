@@ -7,13 +7,13 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
 from game import Refusal
-from webapp.errors import Stale, from_htmx, status_of
 from webapp.homework import answers
 from webapp.homework.tasks import task_in
 from webapp.homework.visits import SignedOut, current_visit, entrance_to
-from webapp.pages import go_to
-from webapp.storage import store
-from webapp.submissions import delivery
+from webapp.storage.errors import Stale
+from webapp.web.database import store
+from webapp.web.pages import from_htmx, go_to, status_of
+from webapp.web.submissions import delivery
 
 blueprint = Blueprint("writing", __name__, url_prefix="/homework/<code:code>")
 
@@ -43,7 +43,7 @@ def allow_long_paste(endpoint: str | None, values: dict[str, Any] | None) -> Non
 def answer(code: str, slug: str) -> ResponseReturnValue:
     """With JavaScript only the receipt is redrawn, so the text box is never disturbed."""
     form, sent, visit = request.form, delivery(), current_visit(code)
-    page = url_for("homework.desk.show", code=code, slug=slug)
+    page = url_for("homework.task_pages.show", code=code, slug=slug)
     if "discard" in form:  # the queue forgets a text once it has been answered
         return go_to(page)
     basis = form.get("replace") or form.get("basis", "")

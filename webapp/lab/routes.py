@@ -8,21 +8,21 @@ from flask.typing import ResponseReturnValue
 from game import Refusal
 from game.adversaries import ADVERSARIES
 from webapp.data import DATA_SETS
-from webapp.downloads import csv_download
-from webapp.errors import from_htmx
-from webapp.lab import drawing, jobs
+from webapp.drawing.numbers import counted
+from webapp.identity.browser import current_player
+from webapp.lab import figures, reporting
 from webapp.lab.presets import WHAT_IF, preset_for
-from webapp.lab.report import Report
 from webapp.lab.settings import LINE_UP, VIEWS, Settings, as_typed, checked
 from webapp.lab.sources import Origin, game_title, origin_of
-from webapp.numbers import counted
-from webapp.pages import page_or_block
-from webapp.security import current_player
-from webapp.storage import games, store, tables
+from webapp.storage import games, tables
+from webapp.storage.lab_reports import Report
+from webapp.web.database import store
+from webapp.web.downloads import csv_download
+from webapp.web.pages import from_htmx, page_or_block
 
 blueprint = Blueprint("lab", __name__, url_prefix="/lab")
-blueprint.add_app_template_filter(drawing.amount, "in_units")
-blueprint.add_app_template_filter(drawing.short, "initials")
+blueprint.add_app_template_filter(figures.amount, "in_units")
+blueprint.add_app_template_filter(figures.short, "initials")
 
 RECENT_GAMES = 8
 
@@ -37,8 +37,8 @@ def index() -> ResponseReturnValue:
     if "stopped" in request.args:
         return page(typed, settings, origin)
     again = "again" in request.args
-    found = jobs.outcome(store(), settings, origin.cells, current_player(), again=again)
-    if isinstance(found, jobs.Pending):
+    found = reporting.outcome(store(), settings, origin.cells, current_player(), again=again)
+    if isinstance(found, reporting.Pending):
         return page(typed, settings, origin, pending=found), 202
     if found.failure:
         return page(typed, settings, origin, complaint=found.failure), 422
@@ -48,7 +48,7 @@ def index() -> ResponseReturnValue:
 @blueprint.post("/cancel")
 def cancel() -> ResponseReturnValue:
     address = checked(as_typed(request.args)).address
-    jobs.cancel(store(), current_player())
+    reporting.cancel(store(), current_player())
     return redirect(f"{url_for('.index')}?{address}&stopped=1", 303)
 
 
@@ -56,7 +56,7 @@ def cancel() -> ResponseReturnValue:
 def download(number: int, ending: str) -> ResponseReturnValue:
     """Figure `number` of the page with the same query, counted from 1."""
     settings, origin = asked(as_typed(request.args))
-    report = jobs.outcome(store(), settings, origin.cells, current_player(), again=True)
+    report = reporting.outcome(store(), settings, origin.cells, current_player(), again=True)
     if not isinstance(report, Report) or report.failure:
         return redirect(f"{url_for('.index')}?{settings.address}", 303)
     name = f"{settings.view}-{number}.{ending}"
@@ -67,7 +67,7 @@ def download(number: int, ending: str) -> ResponseReturnValue:
     figure = report.figures[number - 1]
     if ending == "csv":
         return csv_download(name, figure.rows)
-    response = Response(drawing.as_file([figure.wide]), mimetype="image/svg+xml")
+    response = Response(figures.as_file([figure.wide]), mimetype="image/svg+xml")
     response.headers.set("Content-Disposition", "attachment", filename=name)
     return response
 
@@ -97,7 +97,7 @@ def page(
             "sources": source_choices(typed["source"], origin),
             "learners": LINE_UP,
             "views": VIEWS,
-            "colours": drawing.COLOURS,
+            "colours": figures.COLOURS,
             "what_if": WHAT_IF,
         }
     return page_or_block("lab/index.html", "results", settings=settings, origin=origin, **context)

@@ -11,9 +11,9 @@ from game import FixedShare, Learner, RandomizedWeightedMajority, Refusal, Voter
 from game.adversaries import ADVERSARIES, Reactive
 from game.experiments import Form
 from game.learners import LEARNERS
-from webapp.parsing import parsed
 from webapp.tables import MAX_CELLS, MAX_EXPERTS, MAX_ROUNDS
-from webapp.typed import TypedNumber, TypedWholeNumber
+from webapp.web.parsing import parsed
+from webapp.web.typed_numbers import TypedNumber, TypedWholeNumber
 
 MOST_REACTING_ROUNDS, MOST_TOURNAMENT_ROUNDS = 100_000, 10_000
 MOST_SEEDS, MOST_SWITCHES = 1_000, 100

@@ -15,11 +15,10 @@ from game.experiments import scripted_table
 from game.levels import level_of
 from game.simulation import Progress, Result
 from game.vocabulary import Vector
+from webapp.boards import presenter_for
 from webapp.data import DATA_SETS, credit_for
 from webapp.lab.settings import Settings
-from webapp.play.cast import cast_of
-from webapp.play.units import units_of
-from webapp.solo.finished import finished_game
+from webapp.review.finished import finished_game
 from webapp.storage import games, tables
 from webapp.storage.backend import Backend
 from webapp.storage.database import open_backend
@@ -77,7 +76,7 @@ def origin_of(db: sa.Connection, settings: Settings) -> Origin:
         except HTTPException as error:
             raise Refusal(error.description) from None
         about = "The rounds of a finished game, just as they fell. Nobody reacts to these learners."
-        if (units := units_of(game.setup))[:2] != (0, 1):
+        if (units := presenter_for(game.setup).units)[:2] != (0, 1):
             low, high = units.total(0, 1), units.total(1, 1)
             about += f" Costs are scaled: {low} counts as 0, and {high} as 1."
         cells = game.played * game.setup.experts
@@ -119,7 +118,7 @@ def replayed(db: sa.Connection, settings: Settings) -> Source:
     else:
         costs = np.array([each.costs for each in rounds], dtype=float)
         as_played = np.array([position.cost for position in games.positions_of(db, game)[1:]])
-    names = tuple(character.name for character in cast_of(game.setup))
+    names = tuple(character.name for character in presenter_for(game.setup).cast)
     labels = [each.label for each in rounds if each.label is not None]
     return Source(settings, names, costs, labels or None, as_played)
 

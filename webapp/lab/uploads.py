@@ -1,4 +1,4 @@
-"""Your own tables: sending one, seeing what was understood, and deleting it."""
+"""Your own tables: sending one, seeing what was understood, playing it and deleting it."""
 
 import io
 from functools import partial
@@ -10,16 +10,23 @@ from werkzeug.datastructures import FileStorage
 from werkzeug.exceptions import RequestEntityTooLarge, TooManyRequests
 
 from game import Refusal
-from webapp import instructor
-from webapp.errors import from_htmx
-from webapp.lab import ledger
-from webapp.lab.drawing import clipped
-from webapp.lab.intake import take_in
-from webapp.lab.playing import MOST_EXPERTS, MOST_ROUNDS
-from webapp.security import MAX_BODY, csrf, current_player
-from webapp.storage import rooms, store, tables
+from game.levels import TABLE
+from webapp.drawing.words import clipped
+from webapp.identity import instructor
+from webapp.identity.browser import current_player
+from webapp.lab.reading import take_in
+from webapp.play import actions
+from webapp.play.table_rows import MOST_EXPERTS, MOST_ROUNDS, Rows, rows_to_play
+from webapp.storage import lab_jobs, rooms, snapshots, tables
+from webapp.storage.games import Game
 from webapp.tables import MAX_BYTES
 from webapp.tables.limits import LIMITS
+from webapp.web import quotas
+from webapp.web.database import store
+from webapp.web.pages import from_htmx
+from webapp.web.parsing import parsed
+from webapp.web.security import MAX_BODY, csrf
+from webapp.web.submissions import submission_id
 
 blueprint = Blueprint("tables", __name__, url_prefix="/tables")
 
@@ -123,5 +130,26 @@ def delete(token: str) -> ResponseReturnValue:
         if found(db, token).player != current_player():
             abort(403, "Only the browser that sent a table can delete it.")
     tables.delete(store(), token)
-    store().erase(partial(ledger.forget, source=f"table:{token}"))
+    store().erase(partial(lab_jobs.forget, source=f"table:{token}"))
     return redirect(url_for(".index"), 303)
+
+
+@blueprint.post("/<token>/play")
+def play(token: str) -> ResponseReturnValue:
+    asked = parsed(Rows, request.form.to_dict())
+    setup, snapshot = rows_to_play(token, asked, asked.rounds)
+    game = Game(current_player(), TABLE, setup, id=submission_id())
+    with store().read() as db:
+        shared = snapshots.is_stored(
+            db, snapshot
+        )  # a class that plays the same rows stores them once
+    if not shared:
+        quotas.charge_upload(len(snapshot.text))
+    quotas.charge_moves(quotas.size_of_rounds(setup, 2))
+
+    def job(db: Connection) -> None:
+        snapshots.save(db, snapshot)
+        actions.begin(db, game)
+
+    store().write(job)
+    return redirect(url_for("games.show", game_id=game.id), 303)

@@ -8,9 +8,9 @@ from markupsafe import Markup
 from game import RandomizedWeightedMajority, Refusal
 from game.experiments import scripted_table
 from game.simulation import Result, simulate
-from webapp import charts
-from webapp.numbers import amount
-from webapp.path.script import Line
+from webapp.drawing import charts
+from webapp.drawing.numbers import amount
+from webapp.path.chapter import Line
 
 STOPS = (0.003, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 0.9)
 ROUNDS = 1000

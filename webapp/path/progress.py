@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 from flask import session, url_for
 
-from webapp.path.attempts import BETS
+from webapp.path.chapter import Chapter
+from webapp.path.chapter_games import BETS
 from webapp.path.chapters import CHAPTERS, IN_ORDER, after
-from webapp.path.script import Chapter
 
 BOOKMARK = "path-at"
 

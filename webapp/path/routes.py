@@ -9,19 +9,17 @@ from pydantic import BaseModel
 from game import Refusal
 from game.levels import LEVELS
 from game.proof import proof
-from webapp.errors import from_htmx
-from webapp.formulas import typeset
-from webapp.pages import go_to, page_or_block
-from webapp.parsing import parsed
+from webapp.drawing.formulas import typeset
+from webapp.identity.browser import current_player
 from webapp.path import progress
-from webapp.path.attempts import Played
+from webapp.path.chapter import Chapter, Line
+from webapp.path.chapter_games import Played
 from webapp.path.chapters import CHAPTERS, FIRST
 from webapp.path.dial import Dial
-from webapp.path.script import Chapter, Line
-from webapp.play.proofs import slide_of
-from webapp.security import current_player
-from webapp.solo.finished import round_asked_for
-from webapp.typed import TypedNumber
+from webapp.review.proofs import slide_of
+from webapp.web.pages import from_htmx, go_to, page_or_block, round_asked_for
+from webapp.web.parsing import parsed
+from webapp.web.typed_numbers import TypedNumber
 
 blueprint = Blueprint("path", __name__, url_prefix="/learn")
 

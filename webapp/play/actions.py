@@ -5,26 +5,41 @@ from dataclasses import replace
 
 import numpy as np
 from flask import abort
+from pydantic import BaseModel
 from sqlalchemy import Connection
+from werkzeug.datastructures import MultiDict
 
 from game import Refusal
 from game.records import Move, Position, Round
 from game.referee import Referee
-from webapp import quotas
-from webapp.errors import Stale
-from webapp.pages import go_to
-from webapp.play.dealing import stretch_for
-from webapp.play.forms import Moment
-from webapp.play.venues import VENUES
-from webapp.security import current_player
-from webapp.storage import games, store, tapes
+from webapp.boards.forms import Count
+from webapp.identity.browser import current_player
+from webapp.play.dealing import excerpt_for
+from webapp.play.venues import venue_of
+from webapp.storage import games, snapshots
+from webapp.storage.errors import Stale
 from webapp.storage.games import Game
-from webapp.submissions import arrival_time
+from webapp.web import quotas
+from webapp.web.database import store
+from webapp.web.pages import go_to
+from webapp.web.parsing import parsed
+from webapp.web.submissions import arrival_time
 
 MAX_GAMES = 5000  # for each browser
 
 NOT_YOURS = "This browser has no such game. To share a finished one, use its replay link."
 chance = np.random.default_rng()
+
+
+class Moment(BaseModel):
+    """Names one position of a game: an undo reopens a round, but under a new count."""
+
+    round: Count
+    undos: Count | None = None
+
+
+def moment_in(form: MultiDict[str, str]) -> Moment:
+    return parsed(Moment, form.to_dict())
 
 
 def referee_of(game: Game) -> Referee:
@@ -34,7 +49,7 @@ def referee_of(game: Game) -> Referee:
 def own_game(db: Connection, game_id: str) -> Game:
     """This browser's game. Somebody else's solo game looks just like one that does not exist."""
     game = games.by_id(db, game_id) or abort(404, NOT_YOURS)
-    venue = VENUES[game.venue]
+    venue = venue_of(game)
     if not venue.is_player(db, game, current_player()):
         entrance = venue.entrance(db, game) or abort(404, NOT_YOURS)
         abort(go_to(entrance, 404))
@@ -49,8 +64,8 @@ def begin(db: Connection, game: Game, like: Game | None = None) -> Game:
         raise Refusal(f"One browser can keep {MAX_GAMES:,} games. Delete some from Your games.")
     game, dealt = replace(game, seed=(like or game).seed), None
     if game.setup.source:
-        dealt = (like and tapes.stretch_of(db, game_id=like.id)) or stretch_for(db, game)
-        game = games.with_recording(db, game, dealt.tape_id, dealt.start)
+        dealt = (like and snapshots.excerpt_of(db, game_id=like.id)) or excerpt_for(db, game)
+        game = games.with_recording(db, game, dealt.snapshot_id, dealt.start)
     games.insert(db, game, referee_of(game).begin(chance), dealt)
     return game
 
@@ -82,8 +97,6 @@ def judged(
     """
     check_current(game, moment)
     referee, played = referee_of(game), []
-    if len(moves) > 1 and not referee.board.sealed:
-        raise Refusal("This level takes one move at a time.")
     position = games.position_at(db, game, game.played)
     for each in moves:
         latest, position = referee.play(position, each, chance, games.History(db, game))
@@ -92,7 +105,7 @@ def judged(
             break
 
     def commit(db: Connection) -> Game:
-        VENUES[game.venue].admit(db, game, arrived)
+        venue_of(game).admit(db, game, arrived)
         moved = game
         for latest, after in played:
             moved = games.append(db, moved, latest, after)
@@ -118,10 +131,8 @@ def play_resent(
 
 
 def is_made_by(played: Round, move: Move) -> bool:
-    same_costs = not move.costs or move.costs == played.costs
-    return (
-        same_costs and move.choice in (None, played.choice) and move.label in (None, played.label)
-    )
+    same = (move.costs or played.costs, move.extra) == (played.costs, played.extra)
+    return same and move.choice in (None, played.choice) and move.label in (None, played.label)
 
 
 def undo(game: Game, moment: Moment) -> None:
@@ -129,7 +140,7 @@ def undo(game: Game, moment: Moment) -> None:
     arrived = arrival_time()
 
     def commit(db: Connection) -> None:
-        VENUES[game.venue].admit(db, game, arrived)
+        venue_of(game).admit(db, game, arrived)
         check_unchanged(db, game)
         games.take_back(db, game, games.position_at(db, game, game.played - 1))
 
@@ -138,7 +149,7 @@ def undo(game: Game, moment: Moment) -> None:
 
 def check_undoable(game: Game, moment: Moment) -> None:
     check_current(game, moment)
-    if not VENUES[game.venue].allows_undo(game):
+    if not venue_of(game).allows_undo(game):
         raise Refusal("There is no undo here: you would be replaying a round that you have seen.")
     if not game.played:
         raise Refusal("There is nothing to undo yet.")

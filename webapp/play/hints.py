@@ -8,14 +8,15 @@ from sqlalchemy import Connection
 from game import Refusal
 from game.records import Move
 from game.solver import has_par, solve
+from webapp.boards import presenter_of
 from webapp.play import actions
-from webapp.play.forms import Moment
+from webapp.play.actions import Moment
 from webapp.play.solving import solved
-from webapp.play.stories import story_of
-from webapp.play.venues import VENUES
-from webapp.storage import games, store
+from webapp.play.venues import venue_of
+from webapp.storage import games
 from webapp.storage.games import Game
-from webapp.submissions import arrival_time, submission_id
+from webapp.web.database import store
+from webapp.web.submissions import arrival_time, submission_id
 
 REVIEWS_KEPT = 10  # in the session cookie, which has little room
 
@@ -30,7 +31,7 @@ def hint(game: Game, moment: Moment) -> Hint:
     if not has_par(game.setup):
         raise Refusal("This level has no par, and so no hints.")
     with store().read() as db:
-        if not VENUES[game.venue].allows_hints(db, game):
+        if not venue_of(game).allows_hints(db, game):
             raise Refusal("Hints are switched off here.")
         position = actions.current_position(db, game)
         history = games.rounds_of(db, game)
@@ -41,11 +42,11 @@ def hint(game: Game, moment: Moment) -> Hint:
     arrived = arrival_time()
 
     def commit(db: Connection) -> None:
-        VENUES[game.venue].admit(db, game, arrived)
+        venue_of(game).admit(db, game, arrived)
         games.count_hint(db, game)
 
     store().write(commit)
-    words = story_of(actions.referee_of(game)).instruction(solution.move)
+    words = presenter_of(actions.referee_of(game)).instruction(solution.move)
     return Hint(solution.move, f"Hint: {words}.")
 
 

@@ -1,27 +1,19 @@
 """What a game came to, from its row alone."""
 
-from collections.abc import Callable
-from functools import lru_cache
-
 from game.records import Setup
 from game.referee import Referee
 from game.solver import has_par
 from game.solver.review import stars
+from webapp.boards import presenter_for
+from webapp.boards.base import Score
 from webapp.play.solving import par_of
-from webapp.play.stories import Score, story_of
-from webapp.play.venues import VENUES
+from webapp.play.venues import venue_of
 from webapp.storage.games import Game
 
 
 def score_of(game: Game) -> Score:
     """The score, what it is called, and whether higher is better."""
-    return scorer(game.setup)(game)
-
-
-@lru_cache(maxsize=64)
-def scorer(setup: Setup) -> Callable[[Game], Score]:
-    """A whole class shares one set-up."""
-    return story_of(Referee(setup)).score
+    return presenter_for(game.setup).score(game)
 
 
 def has_hidden_sequence(setup: Setup) -> bool:
@@ -32,13 +24,12 @@ def has_hidden_sequence(setup: Setup) -> bool:
 
 
 def is_starred(setup: Setup) -> bool:
-    """Traffic between clear and jammed can beat par, so games that allow it earn no stars."""
-    return has_par(setup) and (setup.board != "traffic" or setup.whole_costs)
+    return has_par(setup) and presenter_for(setup).board.par_is_unbeatable
 
 
 def stars_of(game: Game) -> int | None:
     """None, unless the game is over and has a known par to earn stars against."""
-    starred = game.over and VENUES[game.venue].starred and is_starred(game.setup)
+    starred = game.over and venue_of(game).starred and is_starred(game.setup)
     par = par_of(game.setup) if starred else None
     if par is None or par.value is None:
         return None

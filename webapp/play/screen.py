@@ -1,6 +1,6 @@
 """All that the play screen needs: the seat's view, and what its owner may do next."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sqlalchemy import Connection
 
@@ -13,14 +13,12 @@ from game.solver.onward import can_carry_on
 from webapp.play.hints import Hint
 from webapp.play.scoring import is_starred, stars_of
 from webapp.play.solving import Par, par_of
-from webapp.play.venues import VENUES
+from webapp.play.venues import venue_of
 from webapp.play.view import View, view_of
 from webapp.storage.games import Game
 
 
-class Standing(NamedTuple):
-    """A game measured against par."""
-
+class AgainstPar(NamedTuple):
     par: Par
     starred: bool
     stars: int | None
@@ -34,9 +32,9 @@ class Screen(NamedTuple):
     can_undo: bool
     replay: str | None
     venue_template: str
-    venue: dict[str, Any]
+    venue: dict[str, object]
     complaint: str | None
-    standing: Standing | None = None
+    standing: AgainstPar | None = None
     can_hint: bool = False
     hint: Hint | None = None
     studies: tuple[str, ...] = ()  # those of review, proof and fast-forward that this game has
@@ -57,7 +55,7 @@ def screen_of(
     complaint: str | None = None,
     hint: Hint | None = None,
 ) -> Screen:
-    venue, standing = VENUES[game.venue], standing_of(game)
+    venue, standing = venue_of(game), standing_of(game)
     open_to_study = game.over and venue.allows_study(db, game)
     view = view_of(db, game, draft=hint.move if hint else draft, explained=venue.explains(db, game))
     return Screen(
@@ -76,9 +74,9 @@ def screen_of(
     )
 
 
-def standing_of(game: Game) -> Standing | None:
+def standing_of(game: Game) -> AgainstPar | None:
     par = par_of(game.setup)
-    return par and Standing(par, is_starred(game.setup), stars_of(game), game.hints)
+    return par and AgainstPar(par, is_starred(game.setup), stars_of(game), game.hints)
 
 
 def studies_of(game: Game, explained: bool) -> tuple[str, ...]:

@@ -7,8 +7,8 @@ from flask import abort
 from pydantic import BaseModel
 
 from game.levels import LEVELS, Level
-from webapp.parsing import parsed
-from webapp.typed import TypedNumber, TypedWholeNumber
+from webapp.web.parsing import parsed
+from webapp.web.typed_numbers import TypedNumber, TypedWholeNumber
 
 
 class Settings(BaseModel):

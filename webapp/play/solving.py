@@ -1,34 +1,24 @@
 """Where sums are done: in the request if they are sure to be quick, and otherwise in a worker."""
 
-import threading
-from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterable
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import Future
 from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
-from flask import has_request_context, request
+from flask import has_request_context
 
 from game import Refusal, solver
 from game.levels import LEVELS
 from game.records import Setup
-from webapp.workers import Workers
+from webapp import jobs
+from webapp.identity.browser import origin
 
 Answer = TypeVar("Answer")
 
 # The solver gives up by counting steps, long before this. It is for a starved or stuck worker.
 DEADLINE = 15
-REMEMBERED = 256
 QUICK_ROUNDS = 200  # with no search, going over so many rounds takes a few hundredths of a second
 
-# One address has only a few places in the shared queue, so that nobody can hold it. The rest of
-# its jobs, which may be a whole class's, go to a second worker. Each waiting job may hold one of
-# the server's threads, so the queues are short.
-PLACES_EACH = 2
-shared, overflow = Workers(processes=1, most_waiting=10), Workers(processes=1, most_waiting=14)
-_queued: list[tuple[str | None, Future[Any]]] = []
-_futures: OrderedDict[Hashable, Future[Any]] = OrderedDict()
-_lock = threading.RLock()
 _built_in = {level.setup for level in LEVELS.values()}
 
 
@@ -55,10 +45,10 @@ def par_of(setup: Setup) -> Par | None:
     if not solver.needs_search(setup):
         return found_par(setup)
     try:
-        future = started(found_par, setup, key=setup)
+        future = jobs.start_once(setup, own_queue(), found_par, setup)
     except Refusal:  # the queue is full for now
         return Par()
-    return future.result() if future.done() and not failed(future) else Par()
+    return future.result() if future.done() and not jobs.broke_off(future) else Par()
 
 
 def found_par(setup: Setup) -> Par:
@@ -75,44 +65,21 @@ def solved(job: Callable[..., Answer], setup: Setup, *args: Any) -> Answer:
     """`job(setup, *args)`, which may solve each round once. Only its own request waits."""
     if setup in _built_in or (setup.rounds <= QUICK_ROUNDS and not solver.needs_search(setup)):
         return job(setup, *args)
-    return answer_of(submitted(job, setup, *args))
+    return answer_of(jobs.start(own_queue(), job, setup, *args))
 
 
 def once(job: Callable[..., Answer], *args: Any, key: Hashable) -> Answer:
     """`job(*args)` from the worker, shared by all who ask for that job with the same key."""
-    return answer_of(started(job, *args, key=key))
+    return answer_of(jobs.start_once(key, own_queue(), job, *args))
 
 
-def started(job: Callable[..., Answer], *args: Any, key: Hashable) -> Future[Answer]:
-    key = job, key
-    with _lock:
-        if key not in _futures or failed(_futures[key]):
-            _futures[key] = submitted(job, *args)
-        _futures.move_to_end(key)
-        if len(_futures) > REMEMBERED:
-            _futures.popitem(last=False)
-        return _futures[key]
-
-
-def submitted(job: Callable[..., Answer], *args: Any) -> Future[Answer]:
-    address = request.remote_addr if has_request_context() else None
-    with _lock:
-        _queued[:] = [(sender, future) for sender, future in _queued if not future.done()]
-        if sum(sender == address for sender, _ in _queued) >= PLACES_EACH:
-            return overflow.submit(DEADLINE, job, *args)
-        _queued.append((address, future := shared.submit(DEADLINE, job, *args)))
-        return future
-
-
-def failed(future: Future[Any]) -> bool:
-    """Whether the worker died or ran out of time, so that another try may do better."""
-    if not future.done():
-        return False
-    return future.cancelled() or not isinstance(future.exception(), Refusal | None)
+def own_queue() -> jobs.Queue:
+    """Each address has one, so that nobody can hold the solver."""
+    return jobs.Queue(f"solver for {has_request_context() and origin()}", DEADLINE, places=16)
 
 
 def answer_of(future: Future[Answer]) -> Answer:
     try:
         return future.result(DEADLINE)
-    except (OSError, CancelledError):  # a timeout and a dead worker are both OSErrors
+    except OSError:  # a timeout and a dead worker are both OSErrors
         raise Refusal("That took too long to work out. Try again in a moment.") from None

@@ -4,23 +4,21 @@ import math
 
 from markupsafe import Markup
 
-from game.referee import Referee
-from webapp import charts
-from webapp.numbers import counted
-from webapp.play.cast import expert_noun
-from webapp.play.units import Units, units_of
+from webapp.boards.base import Presenter
+from webapp.boards.units import Units
+from webapp.drawing import charts
+from webapp.drawing.numbers import counted
 from webapp.storage.games import Point
 
 
 def totals_chart(
-    referee: Referee, curve: list[Point], who: str, fog: bool = False, guaranteed: bool = True
+    presenter: Presenter, curve: list[Point], fog: bool = False, guaranteed: bool = True
 ) -> Markup:
     """In fog it has only the player's own line, and its axis gives nothing else away."""
-    setup, now = referee.setup, curve[-1]
-    units = units_of(setup)
-    lines = [total_line(who, "learner", [(p.number, p.cost) for p in curve], units)]
+    referee, setup, units, now = presenter.referee, presenter.setup, presenter.units, curve[-1]
+    lines = [total_line(presenter.who, "learner", [(p.number, p.cost) for p in curve], units)]
     if not fog:
-        lines = [*benchmarks(referee, curve), *lines]
+        lines = [*benchmarks(presenter, curve), *lines]
     summary = " ".join(f"{line.label}: {units.write(line.points[-1][1])}." for line in lines[::-1])
     last = min(setup.rounds, max(20 if setup.rounds <= 20 else 10, math.ceil(now.number * 1.2)))
     axis = charts.covering(lines)
@@ -43,13 +41,13 @@ def total_line(
     return charts.Line(label, colour, [(at, units.value(total, at)) for at, total in totals])
 
 
-def benchmarks(referee: Referee, curve: list[Point]) -> list[charts.Line]:
-    setup, units = referee.setup, units_of(referee.setup)
+def benchmarks(presenter: Presenter, curve: list[Point]) -> list[charts.Line]:
+    setup, units = presenter.setup, presenter.units
     regrets = [(p.number, units.value(p.cost - p.best)) for p in curve]
     best = [(p.number, p.best) for p in curve]
     lines = [
         charts.Line("Regret", "adversary", regrets),
-        total_line(f"Best {expert_noun(setup)}", "best", best, units),
+        total_line(f"Best {presenter.noun}", "best", best, units),
     ]
     if switching := [(p.number, p.switching) for p in curve if p.switching is not None]:
         label = f"≤ {counted(setup.switches, 'switch')}"

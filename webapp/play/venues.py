@@ -1,26 +1,23 @@
 """Where a game is played. The moves are the same everywhere; the house rules differ."""
 
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from sqlalchemy import Connection
 
 from game.boards import BOARDS
 from webapp.storage.games import Game
 
-VENUES: dict[str, "Venue"] = {}
+VENUES: dict[str, "Venue"] = {}  # by name, as webapp.server.app lists them
 
 
 class Venue:
-    """Playing alone. A subclass with another `name` registers itself."""
+    """Playing alone."""
 
     name: ClassVar[str] = "solo"
     label: ClassVar[str] = ""  # beside its games in the player's list
     template: ClassVar[str] = "solo/venue.html"  # has the macros `banner` and `next_steps`
     deletable: ClassVar[bool] = True  # by its player
     starred: ClassVar[bool] = True
-
-    def __init_subclass__(cls) -> None:
-        VENUES[cls.name] = cls()
 
     def is_player(self, db: Connection, game: Game, player: str) -> bool:
         return game.player == player
@@ -47,16 +44,13 @@ class Venue:
         """Whether a game says why it went as it did. Not where the player is yet to be asked."""
         return True
 
-    def details(self, db: Connection, game: Game) -> dict[str, Any]:
+    def details(self, db: Connection, game: Game) -> dict[str, object]:
         """What the venue's macros show."""
         return {}
 
     def address(self, db: Connection, game: Game) -> str | None:
         """The page that the game is played on, if that is not the game's own."""
         return None
-
-
-VENUES[Venue.name] = Venue()
 
 
 class Rerun(Venue):
@@ -66,5 +60,9 @@ class Rerun(Venue):
     label = "the same rounds again"
     starred = False
 
-    def details(self, db: Connection, game: Game) -> dict[str, Any]:
+    def details(self, db: Connection, game: Game) -> dict[str, object]:
         return {"rerun": True}
+
+
+def venue_of(game: Game) -> Venue:
+    return VENUES[game.venue]

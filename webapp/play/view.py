@@ -3,25 +3,24 @@
 import math
 from collections import defaultdict
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple, cast
 
 from markupsafe import Markup
 from sqlalchemy import Connection
 
 from game import Chooser
-from game.boards import Seat
 from game.levels import Level, level_of
-from game.records import Bits, Move, Numbers, Position, Round, Setup
-from game.referee import Referee, odds_of_choices
+from game.records import Bits, Move, Numbers, Position, Round, Seat, Setup
+from game.seats import odds_of_choices
+from webapp.boards import presenter_for, presenter_of
+from webapp.boards.base import Ending, Presenter
+from webapp.boards.cast import YOU, Player, face_of
+from webapp.boards.units import Units
 from webapp.data import credit_for
-from webapp.numbers import from_log
+from webapp.drawing.numbers import from_log
 from webapp.play.actions import referee_of
-from webapp.play.cast import YOU, Player, cast_of, choice_names, expert_noun, face_of, learner_label
-from webapp.play.endings import Ending
 from webapp.play.fog import in_fog, veiled
-from webapp.play.stories import story_of
 from webapp.play.totals import totals_chart
-from webapp.play.units import Units, units_of
 from webapp.storage import games
 from webapp.storage.games import Game, Point
 
@@ -62,6 +61,7 @@ class Algorithm(NamedTuple):
     alpha: float | None
     guarantee: str
     promise: str
+    symbols: str
 
 
 @dataclass(frozen=True)
@@ -74,6 +74,10 @@ class View:
     goal: str
     sentence: str
     noun: str  # what an expert is called here
+    experts_title: str
+    totals_title: str
+    units: Units
+    counts_mistakes: bool
     choices: tuple[str, ...]
     cost: float
     paid: float
@@ -88,17 +92,13 @@ class View:
     history: list[Round]  # newest first
     chart: Markup
     ending: Ending | None
-    details: Any = None  # what this kind of board alone draws: see webapp.play.stories
+    details: object = None  # what this kind of board alone draws
     sealed: bool = False  # the advice, the weights and the odds are secret until the end
     switching: float | None = None  # the total of the best sequence of experts
     amounts: Numbers | None = None  # the latest round's recorded costs, in their own units
     credit: str = ""  # for real data
     explained: bool = True  # or else the theory is withheld: see `unexplained`
     player: Player = YOU
-
-    @property
-    def units(self) -> Units:
-        return units_of(self.setup)
 
     def total(self, cost: float) -> str:
         """A sum of costs over the rounds so far, as it is written on screen."""
@@ -129,13 +129,12 @@ def view_of(
     """The game after round `at` (by default, now), with the player's unsent move on the board."""
     at = game.played if at is None else at
     history = games.rounds_of(db, game, at - RECENT_ROUNDS + 1, at)[::-1]
-    referee, position = referee_of(game), games.position_at(db, game, at)
-    curve = games.curve(db, game, at)
-    level = level_of(game.level, game.setup)
-    view = build(level, referee, position, history, curve, draft, player, explained)
+    presenter, position = presenter_of(referee_of(game), player), games.position_at(db, game, at)
+    curve, level = games.curve(db, game, at), level_of(game.level, game.setup)
+    view = build(level, presenter, position, history, curve, draft, explained)
     view = view if explained else unexplained(view)
     if in_fog(game):
-        return fogged(view, totals_chart(referee, curve, player.label, fog=True))
+        return fogged(view, totals_chart(presenter, curve, fog=True))
     return view
 
 
@@ -170,43 +169,50 @@ def unexplained(view: View) -> View:
 
 def build(
     level: Level,
-    referee: Referee,
+    presenter: Presenter,
     position: Position,
     history: list[Round],
     curve: list[Point],
-    draft: Move | None = None,
-    player: Player = YOU,
-    explained: bool = True,
+    draft: Move | None,
+    explained: bool,
 ) -> View:
-    setup, seat, learner = referee.setup, referee.board.seat, referee.learner
-    latest, story = history[0] if history else None, story_of(referee, player)
-    sealed = referee.board.sealed and not position.over
+    referee, board, setup, learner = (
+        presenter.referee,
+        presenter.board,
+        presenter.setup,
+        presenter.learner,
+    )
+    seat, latest = board.seat, history[0] if history else None
+    sealed = board.sealed and not position.over
     advice, odds = position.deal.advice, None
     traffic = latest.costs if latest else None
-    who = player.label if seat == "learner" else learner_label(referee)
-    if referee.board.predicts and referee.script is None:
-        advice = referee.board.drafted(draft, latest)
+    if board.predicts and referee.script is None:
+        advice = board.drafted(draft, latest)
     if position.over and latest:
         advice = latest.advice
     elif seat == "adversary" and not sealed:
-        odds = odds_of_choices(learner, referee.memory(position), advice)
+        odds = odds_of_choices(learner, board.memory(position), advice)
     if draft and draft.costs and len(draft.costs) == setup.experts:
         traffic = tuple(min(max(cost, 0), 1) for cost in draft.costs)
     return View(
         level=level,
         setup=setup,
         seat=seat,
-        who=who,
+        who=presenter.who,
         played=position.played,
-        goal=story.goal(),
-        sentence=story.happened(latest, position),
-        noun=expert_noun(setup),
-        choices=choice_names(setup),
+        goal=presenter.goal(),
+        sentence=presenter.sentence(latest, position),
+        noun=presenter.noun,
+        experts_title=presenter.experts_title,
+        totals_title=presenter.totals_title,
+        units=presenter.units,
+        counts_mistakes=board.counts_mistakes,
+        choices=presenter.choices,
         cost=position.cost,
         paid=position.paid,
         best=position.best,
         regret=position.regret,
-        experts=[] if sealed else experts_of(referee, position, latest, advice),
+        experts=[] if sealed else experts_of(presenter, position, latest, advice),
         algorithm=Algorithm(
             learner.title,
             learner.idea,
@@ -216,7 +222,8 @@ def build(
             getattr(learner, "epsilon", None),
             getattr(learner, "alpha", None),
             learner.guarantee,
-            story.promise(position),
+            presenter.promise(position),
+            presenter_for(setup).symbols,
         ),
         rivals=[
             Rival(each.title, position.algorithms[name].expected, each.randomized)
@@ -227,19 +234,23 @@ def build(
         traffic=traffic,
         labels=position.labels,
         history=history,
-        chart=totals_chart(referee, curve, who, guaranteed=explained),
-        ending=story.ending(position) if position.over else None,
-        details=story.details(position),
+        chart=totals_chart(presenter, curve, guaranteed=explained),
+        ending=presenter.ending(position) if position.over else None,
+        details=presenter.details(position),
         sealed=sealed,
         switching=position.switching,
         amounts=latest.amounts if latest else None,
         credit=credit_for(setup),
-        player=player,
+        player=presenter.player,
     )
 
 
-def as_played(view: View, earlier: View) -> View:
+def replayed(db: Connection, game: Game, at: int, player: Player, explained: bool = True) -> View:
     """For a replay: the totals after a round, on the board as it stood while that was played."""
+    view = view_of(db, game, at, player=player, explained=explained)
+    if not at:
+        return replace(view, sentence="The game is about to begin.")
+    earlier = view_of(db, game, at - 1)
     assert view.latest
     if earlier.sealed:
         return view
@@ -254,12 +265,12 @@ def as_played(view: View, earlier: View) -> View:
 
 
 def experts_of(
-    referee: Referee, position: Position, latest: Round | None, advice: Bits | None
+    presenter: Presenter, position: Position, latest: Round | None, advice: Bits | None
 ) -> list[Expert]:
-    memory = referee.memory(position)
-    weights, unit = referee.learner.weights(memory).tolist(), referee.learner.log_unit(memory)
+    learner, memory = presenter.learner, presenter.board.memory(position)
+    weights, unit = learner.weights(memory).tolist(), learner.log_unit(memory)
     everyone, heaviest = sum(weights) or 1, max(weights) or 1
-    someone_leads = referee.setup.board != "switches" and max(position.totals) > position.best
+    someone_leads = presenter.stars_the_best and max(position.totals) > position.best
     return [
         Expert(
             number,
@@ -274,6 +285,6 @@ def experts_of(
             advice[number] if advice else None,
         )
         for number, ((name, face), total, weight) in enumerate(
-            zip(cast_of(referee.setup), position.totals, weights, strict=True)
+            zip(presenter.cast, position.totals, weights, strict=True)
         )
     ]

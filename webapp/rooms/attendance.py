@@ -7,21 +7,33 @@ from typing import NamedTuple
 from flask import abort
 from sqlalchemy import Connection
 
-from game import Refusal
-from webapp.errors import Stale
+from webapp.identity.names import as_name, new_alias
+from webapp.identity.students import Roster
 from webapp.rooms import timers
 from webapp.rooms.activities import activity_of
-from webapp.rooms.activities.base import Ballot
-from webapp.rooms.codes import PERSONAL_CODE_LENGTH, as_code, as_name, new_alias, new_code
-from webapp.storage import games, picks, rooms
-from webapp.storage.keys import new_token
+from webapp.rooms.activities.screens import Ballot, ballot_of
+from webapp.storage import games, picks, rooms, schema
+from webapp.storage.errors import Stale
 from webapp.storage.rooms import ActivityRow, Room, Situation, Student
 
-# An origin is an address, with its phones and its programs counted apart. One visitor has two.
-MOST_FROM_ONE_ORIGIN, MOST_STUDENTS = 5000, 15_000
-THROUGH_THE_API = "api:"  # begins such a player, and such an origin
+THROUGH_THE_API = "api:"  # begins such a player, and its origin: programs count apart from phones
 REMOVED = "The instructor has removed you from this room."
 LOCKED = "This room is locked. Ask the instructor to let you in."
+
+
+def delete_unused(db: Connection, code: str, most: int, **columns: str) -> bool:
+    idle = rooms.never_moved(db, code, most, seen=False, removed=False, **columns)
+    rooms.delete_students(db, code, idle)
+    return bool(idle)
+
+
+ROSTER = Roster(
+    schema.students.c.room,
+    delete_unused,
+    "This room is full: it holds {most:,} seats from one network. "
+    "The instructor can clear seats on the roster.",
+    "This room is full: it holds {most:,}.",
+)
 
 
 def join(
@@ -40,37 +52,15 @@ def join(
         return student
     if room.locked and not bot:
         abort(403, LOCKED)
-    make_room(db, code, origin)
+    identity = ROSTER.newcomer(db, code, origin, replaces=not origin.startswith(THROUGH_THE_API))
     alias = unused(db, code, f"{new_alias()} (bot)" if bot else new_alias())
     name = unused(db, code, as_name(name)) if name else alias
-    personal_code = new_code(PERSONAL_CODE_LENGTH)
-    student = Student(
-        new_token(), code, player, name, alias, personal_code, time.time(), bot, origin=origin
-    )
+    student = Student(**identity, name=name, room=code, player=player, alias=alias, bot=bot)
     rooms.insert(db, student)
     if remote and not room.reached:
         rooms.change(db, room, reached=True)
     rooms.pulse(db, code)
     return student
-
-
-def make_room(db: Connection, code: str, origin: str) -> None:
-    """A visitor may share the class's address. So phones' seats that were never used give way."""
-    taken = rooms.head_count(db, code)
-    if taken >= MOST_STUDENTS:
-        raise Refusal(f"This room is full: it holds {MOST_STUDENTS:,}.")
-    if (
-        taken < MOST_FROM_ONE_ORIGIN
-        or rooms.head_count(db, code, origin=origin) < MOST_FROM_ONE_ORIGIN
-    ):
-        return
-    idle = rooms.never_moved(db, code, most=1, origin=origin, seen=False, removed=False)
-    if not idle or origin.startswith(THROUGH_THE_API):
-        raise Refusal(
-            f"This room is full: it holds {MOST_FROM_ONE_ORIGIN:,} seats from one network. "
-            "The instructor can clear seats on the roster."
-        )
-    rooms.delete_students(db, code, idle)
 
 
 def unused(db: Connection, code: str, name: str) -> str:
@@ -87,20 +77,18 @@ def reclaim(db: Connection, code: str, player: str, personal_code: str) -> None:
     Nobody waits for a seat that it held before, which stays on the roster only if it has played.
     """
     room, row, held = rooms.situation(db, code, player)
-    found = rooms.students_of(db, code, personal_code=as_code(personal_code), bot=False)
-    if not found:
-        raise Refusal("Nobody in this room has that personal code. The instructor can look it up.")
-    if held and held.id != found[0].id:
+    (found,) = rooms.students_of(db, code, id=ROSTER.holder_of(db, code, personal_code))
+    if held and held.id != found.id:
         withdraw_open_pick(db, row, held)
         hand_over(db, held, f"{rooms.VACANT}{held.id}")
         rooms.delete_students(db, code, rooms.never_moved(db, code, id=held.id, removed=False))
-    hand_over(db, found[0], player)
-    picks.forget_stamps(db, found[0].id)  # this device has another clock
+    hand_over(db, found, player)
+    picks.forget_stamps(db, found.id)  # this device has another clock
     rooms.change(db, room)
 
 
 def withdraw_open_pick(db: Connection, row: ActivityRow | None, student: Student) -> None:
-    if row and (number := activity_of(row).open_round):
+    if row and (number := activity_of(row).now.open_round):
         picks.withdraw(db, row.id, number, student.id)
 
 
@@ -140,7 +128,7 @@ def pick(db: Connection, code: str, player: str, made: Pick) -> Ballot | None:
     room, row, _ = situation = rooms.situation(db, code, player)
     student = seated(situation)
     activity = activity_of(row) if row and made.activity_id in (None, row.id) else None
-    if activity is None or activity.open_round != made.round:
+    if activity is None or activity.now.open_round != made.round:
         raise Stale("That round is not open, so your move did not count.")
     if room.paused:
         raise Stale("The room is paused, so your move did not count.")
@@ -149,4 +137,4 @@ def pick(db: Connection, code: str, player: str, made: Pick) -> Ballot | None:
     activity.described(made.value)
     stands = picks.record(db, activity.id, made.round, student.id, made.value, made.stamp)
     rooms.pulse(db, code)
-    return activity.ballot(room, stands)
+    return ballot_of(activity, room, stands)

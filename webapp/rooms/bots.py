@@ -4,25 +4,23 @@ import contextlib
 import random
 import time
 from functools import partial
-from itertools import accumulate
 
 from sqlalchemy import Connection
 
 from game import Refusal
-from game.records import Move
-from game.solver.attack import attack
+from game.boards import board_of
 from webapp.play import actions
-from webapp.play.cast import choice_names
-from webapp.play.forms import Moment
+from webapp.play.actions import Moment
 from webapp.rooms import attendance
-from webapp.rooms.activities import activity_of
+from webapp.rooms.activities import activity_of, screens_of
 from webapp.rooms.activities.selfpaced import SelfPaced
-from webapp.storage import games, rooms, store
+from webapp.storage import rooms
 from webapp.storage.games import Game
 from webapp.storage.keys import new_token
 from webapp.storage.rooms import Student
+from webapp.web.database import store
 
-GAMES_AT_ONCE, TAPS_AT_ONCE = 30, 10
+GAMES_AT_ONCE = 30
 PAUSE_SECONDS = 0.3
 
 luck = random.Random()
@@ -44,13 +42,13 @@ def play_a_little(code: str) -> float | None:
         activity = activity_of(row)
         done = activity.done(db)
         waiting = [bot for bot in bots if bot.id not in done]
-        if not waiting or activity.next_step is None:
+        if not waiting or activity.now.next_step is None:
             return None
-        picker = activity.bot_picker(db, luck) if activity.open_round else None
+        picker = screens_of(activity).bot_picker(db, luck) if activity.now.open_round else None
     if isinstance(activity, SelfPaced):
         for bot in waiting[:GAMES_AT_ONCE]:
             move_in_own_game(store().write(partial(activity.game_for, student=bot)), bot)
-    elif picker and (number := activity.open_round):
+    elif picker and (number := activity.now.open_round):
         some = luck.sample(waiting, min(len(waiting), len(bots) // 3 + 1))
         now = time.time()
         chosen = {
@@ -63,25 +61,13 @@ def play_a_little(code: str) -> float | None:
 
 
 def move_in_own_game(game: Game, bot: Student) -> None:
-    """Each bot has a skill: how often it makes the scripted attack rather than a move at random."""
-    setup, referee = game.setup, actions.referee_of(game)
-    skill = random.Random(bot.id).random()
-    if referee.board.sealed:  # with nothing to attack, a bot only has a habit of switching sides
-        switches = (luck.random() < 0.9 - 0.5 * skill for _ in range(TAPS_AT_ONCE))
-        taps = [Move(label=count % 2) for count in accumulate(map(int, switches))]
-        actions.play(game, Moment(round=game.played + 1), *taps)
-        return
+    """Each bot has a skill of its own."""
+    board, skill = board_of(game.setup), random.Random(bot.id).random()
+    with store().read() as db:
+        position = actions.current_position(db, game)
     for _ in range(20):  # a move at random may break the rules
-        move = Move(
-            choice=luck.randrange(len(choice_names(setup))),
-            point=luck.randrange(setup.experts + 1),
-            label=luck.randrange(2),
-            advice=tuple(luck.randrange(2) for _ in range(setup.experts)),
-            costs=tuple(float(luck.randrange(2)) for _ in range(setup.experts)),
-        )
         with contextlib.suppress(Refusal):
-            if referee.board.seat == "adversary" and luck.random() < skill:
-                with store().read() as db:
-                    move = attack(referee, games.position_at(db, game, game.played))
-            actions.play(game, Moment(round=game.played + 1), move)
+            actions.play(
+                game, Moment(round=game.played + 1), *board.bot_moves(position, luck, skill)
+            )
             return

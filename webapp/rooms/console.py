@@ -8,19 +8,20 @@ from pydantic import BaseModel, Field
 from sqlalchemy import Connection
 
 from game import Refusal
-from game.levels import LIMITS
-from webapp import streams
-from webapp.errors import Stale, from_htmx
-from webapp.instructor import credential, require_instructor
-from webapp.pages import PAGE, page_asked_for
-from webapp.parsing import parsed
+from webapp.identity.instructor import credential
 from webapp.play.settings import level_called
-from webapp.rooms import bots, commands, export, screens
+from webapp.rooms import bots, controls, export, live_regions
 from webapp.rooms.activities import KINDS
 from webapp.rooms.lessons import running
-from webapp.storage import rooms, store
+from webapp.storage import rooms
+from webapp.storage.errors import Stale
 from webapp.storage.keys import new_token
-from webapp.submissions import submission_id
+from webapp.web.database import store
+from webapp.web.live import Viewer, subscribe
+from webapp.web.pages import PAGE, from_htmx, page_asked_for
+from webapp.web.parsing import parsed
+from webapp.web.sign_in import require_instructor
+from webapp.web.submissions import submission_id
 
 blueprint = Blueprint("console", __name__, url_prefix="/teach")
 blueprint.before_request(require_instructor)
@@ -50,9 +51,9 @@ class Rehearsal(BaseModel):
     count: int = Field(ge=0, le=1000)
 
 
-def drawn(code: str, screen: str = "console", complaint: str | None = None) -> str:
+def staff_screen(code: str, screen: str = "console", complaint: str | None = None) -> str:
     with store().read() as db:
-        live = screens.STAFF[screen](db, rooms.situation(db, code))
+        live = live_regions.STAFF[screen](db, rooms.situation(db, code))
         teaching = running.place_in(db, code) is not None
     if from_htmx():
         return live
@@ -62,19 +63,19 @@ def drawn(code: str, screen: str = "console", complaint: str | None = None) -> s
         live=live,
         teaching=teaching,
         complaint=complaint,
-        kinds=[kind for kind in KINDS.values() if kind.offer],
+        kinds={name: kind for name, kind in KINDS.items() if kind.screens.offer},
         new_id=new_token(),
     )
 
 
 def back_to_console(code: str) -> ResponseReturnValue:
-    return drawn(code) if from_htmx() else redirect(url_for("console.show", code=code), 303)
+    return staff_screen(code) if from_htmx() else redirect(url_for("console.show", code=code), 303)
 
 
 @blueprint.errorhandler(Stale)
 def catch_up(stale: Stale) -> ResponseReturnValue:
     """A bounced click or a second tab: nothing happens, and the console shows the present."""
-    return drawn((request.view_args or {})["code"], complaint=str(stale)), 409
+    return staff_screen((request.view_args or {})["code"], complaint=str(stale)), 409
 
 
 @blueprint.get("")
@@ -93,45 +94,45 @@ def index() -> str:
 
 @blueprint.post("")
 def open_room() -> ResponseReturnValue:
-    room = store().write(partial(commands.open_room, seed=submission_id()))
+    room = store().write(partial(controls.open_room, seed=submission_id()))
     return redirect(url_for(".show", code=room.code), 303)
 
 
 @blueprint.get("/<code:code>")
 def show(code: str) -> str:
-    return drawn(code)
+    return staff_screen(code)
 
 
 @blueprint.get("/<code:code>/projector")
 def projector(code: str) -> str:
-    return drawn(code, "projector")
+    return staff_screen(code, "projector")
 
 
 @blueprint.get("/<code:code>/<any(console, projector):screen>/stream")
 def stream(code: str, screen: str) -> Response:
     with store().read() as db:
         rooms.situation(db, code)
-    return streams.subscribe(streams.Viewer(code, screen, credential()))
+    return subscribe(Viewer(code, screen, credential()))
 
 
 @blueprint.get("/level-settings")
 def fields() -> str:
     """The settings of the level just chosen."""
     level = level_called(request.args.get("level", ""))
-    return render_template("rooms/level_settings.html", level=level, limits=LIMITS)
+    return render_template("rooms/level_settings.html", level=level)
 
 
 @blueprint.post("/<code:code>/start")
 def start(code: str) -> ResponseReturnValue:
     asked = parsed(Start, request.form.to_dict())
-    if asked.kind not in KINDS or not KINDS[asked.kind].offer:
+    if asked.kind not in KINDS or not KINDS[asked.kind].screens.offer:
         raise Refusal("There is no such activity.")
     try:
-        plan = KINDS[asked.kind].plan_in(request.form.to_dict())
+        plan = KINDS[asked.kind].flow.plan_in(request.form.to_dict())
     except Refusal as refusal:
-        return drawn(code, complaint=str(refusal)), 422
+        return staff_screen(code, complaint=str(refusal)), 422
     store().write(
-        lambda db: commands.start(db, rooms.situation(db, code).room, asked.kind, plan, asked.id)
+        lambda db: controls.start(db, rooms.situation(db, code).room, asked.kind, plan, asked.id)
     )
     return back_to_console(code)
 
@@ -141,17 +142,17 @@ def step(code: str, command: str) -> ResponseReturnValue:
     asked = parsed(Step, request.form.to_dict())
 
     def job(db: Connection) -> None:
-        room, activity = commands.at_step(db, code, asked.step)
+        room, activity = controls.at_step(db, code, asked.step)
         if command == "next":
             running.click(db, room, activity, asked.hands)
         elif command == "repeat":
-            commands.repeat(db, room, activity)
+            controls.repeat(db, room, activity)
         elif command == "restart":
-            commands.restart(db, room, activity)
+            controls.restart(db, room, activity)
         elif command == "back":
             running.back(db, room, activity)
         elif room.spotlight:
-            commands.spotlight(db, room, None)
+            controls.spotlight(db, room, None)
 
     store().write(job)
     return back_to_console(code)
@@ -160,7 +161,7 @@ def step(code: str, command: str) -> ResponseReturnValue:
 @blueprint.post("/<code:code>/settings")
 def settings(code: str) -> ResponseReturnValue:
     asked = parsed(Settings, request.form.to_dict()).model_dump(exclude_none=True)
-    store().write(lambda db: commands.adjust(db, code, **asked))
+    store().write(lambda db: controls.adjust(db, code, **asked))
     return back_to_console(code)
 
 
@@ -173,7 +174,7 @@ def rehearse(code: str) -> ResponseReturnValue:
     else:
         with store().read() as db:
             ids = [bot.id for bot in rooms.students_of(db, code, bot=True)]
-        store().erase(partial(commands.delete_seats, code=code, ids=ids))
+        store().erase(partial(controls.delete_seats, code=code, ids=ids))
     return back_to_console(code)
 
 

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from flask import (
     Blueprint,
-    get_template_attribute,
     make_response,
     redirect,
     render_template,
@@ -18,21 +17,25 @@ from sqlalchemy import Connection
 from werkzeug.exceptions import Forbidden, NotFound
 
 from game import Refusal
-from webapp import quotas, streams
-from webapp.errors import Stale, from_htmx
-from webapp.parsing import parsed
+from webapp.identity import browser
+from webapp.identity.browser import current_player
+from webapp.identity.codes import as_code
 from webapp.play import actions
 from webapp.play.screen import screen_of
-from webapp.play.venues import VENUES
-from webapp.rooms import addresses, attendance, screens, venue
+from webapp.play.venues import venue_of
+from webapp.rooms import attendance, live_regions, venue
 from webapp.rooms.activities import activity_of
 from webapp.rooms.activities.selfpaced import SelfPaced
-from webapp.rooms.codes import as_code
-from webapp.security import current_player
-from webapp.storage import picks, rooms, store
+from webapp.storage import picks, rooms
+from webapp.storage.errors import Missing, Stale
 from webapp.storage.games import Game
-from webapp.submissions import arrival_time, delivery
-from webapp.typed import TypedNumber
+from webapp.web import addresses
+from webapp.web.database import store
+from webapp.web.live import Viewer, subscribe
+from webapp.web.pages import from_htmx, macro
+from webapp.web.parsing import parsed
+from webapp.web.submissions import arrival_time, delivery
+from webapp.web.typed_numbers import TypedNumber
 
 blueprint = Blueprint("phone", __name__)
 
@@ -50,14 +53,14 @@ class Stored(NamedTuple):
 
 @blueprint.get("/join")
 @blueprint.get("/join/<code:code>")
-def door(code: str = "") -> ResponseReturnValue:
+def join_page(code: str = "") -> ResponseReturnValue:
     """Looking does not take a seat: a link preview or a QR scanner looks too."""
     player = current_player()
     try:
         with store().read() as db:
             room, _, seated = rooms.situation(db, code, player) if code else (None, None, None)
-    except NotFound as error:
-        return join_form(code, error.description), 404
+    except Missing as error:
+        return join_form(code, str(error)), 404
     if seated and "personal" not in request.args:
         return redirect(url_for(".show", code=code))
     return join_form(code, attendance.LOCKED if room and room.locked and not seated else None)
@@ -71,7 +74,7 @@ def join_form(code: str, complaint: str | None = None) -> str:
 def join() -> ResponseReturnValue:
     code, player = as_code(request.form.get("code", "")), current_player()
     personal, remote = request.form.get("personal", "").strip(), addresses.from_another_device()
-    origin = quotas.origin()
+    origin = browser.origin()
     try:
         if personal:
             store().write(lambda db: attendance.reclaim(db, code, player, personal))
@@ -79,8 +82,10 @@ def join() -> ResponseReturnValue:
             store().write(
                 lambda db: attendance.join(db, code, player, origin=origin, remote=remote)
             )
-    except (NotFound, Forbidden) as error:
-        return join_form(code, error.description), error.code or 403
+    except Missing as error:
+        return join_form(code, str(error)), 404
+    except Forbidden as error:
+        return join_form(code, error.description), 403
     except Refusal as refusal:
         return join_form(code, str(refusal)), 422
     return redirect(url_for(".show", code=code), 303)
@@ -93,8 +98,8 @@ def show(code: str, complaint: str | None = None) -> ResponseReturnValue:
         if from_htmx() and request.args.get("version") == str(situation.room.version):
             return "", 204  # a poll, with nothing new
         if situation.student is None and not from_htmx():
-            return redirect(url_for(".door", code=code))
-        (live,) = screens.phones(db, situation, [situation.student], resume=True)
+            return redirect(url_for(".join_page", code=code))
+        (live,) = live_regions.phones(db, situation, [situation.student], resume=True)
     template = "rooms/caught_up.html" if from_htmx() else "rooms/phone.html"
     return render_template(template, code=code, live=live, complaint=complaint)
 
@@ -108,7 +113,7 @@ def stream(code: str) -> ResponseReturnValue:
         raise Forbidden("You have no seat in this room. Join it first.")
     if not student.seen:
         store().write(partial(rooms.change_student, student=student, seen=True))
-    return streams.subscribe(streams.Viewer(code, "phone", player))
+    return subscribe(Viewer(code, "phone", player))
 
 
 @blueprint.post("/rooms/<code:code>/moves")
@@ -129,7 +134,7 @@ def move(code: str) -> ResponseReturnValue:
         ) from None
     if not from_htmx():
         return redirect(url_for(".show", code=code), 303)
-    return str(get_template_attribute("rooms/ballot.html", "receipt")(ballot, newest=True))
+    return macro("rooms/ballot.html", "receipt")(ballot, newest=True)
 
 
 def stored_pick(code: str, player: str, made: attendance.Pick) -> Stored | None:
@@ -157,8 +162,8 @@ def play(code: str) -> ResponseReturnValue:
     if not from_htmx():
         return redirect(url_for(".show", code=code), 303)
     with store().read() as db:
-        own = get_template_attribute("rooms/activities/selfpaced.html", "own_game")
-        return str(own(game.venue_id, screen_of(db, game)))
+        own = macro("rooms/activities/selfpaced.html", "own_game")
+        return own(game.venue_id, screen_of(db, game))
 
 
 @blueprint.get("/places/<game_id>")
@@ -168,8 +173,8 @@ def place(game_id: str) -> str:
         game = actions.own_game(db, game_id)
         if game.venue != venue.RoomVenue.name or not game.over:
             raise NotFound
-        details = VENUES[game.venue].details(db, game)
-    return str(get_template_attribute("rooms/activities/selfpaced.html", "news")(game_id, details))
+        details = venue_of(game).details(db, game)
+    return macro("rooms/activities/selfpaced.html", "news")(game_id, details)
 
 
 @blueprint.errorhandler(Stale)

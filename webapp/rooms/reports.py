@@ -6,15 +6,16 @@ from flask import Blueprint, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
-from webapp.instructor import require_instructor
-from webapp.rooms.activities import AnyActivity, activity_of
-from webapp.rooms.activities.base import Outcome, count_placed
+from webapp.identity.browser import current_player
+from webapp.rooms.activities import AnyActivity, activity_of, results_of, screens_of
 from webapp.rooms.activities.bet import Bet, Marked
+from webapp.rooms.activities.results import Outcome, count_placed
 from webapp.rooms.export import held
-from webapp.rooms.results import outcomes_of
-from webapp.security import current_player
-from webapp.storage import games, picks, rooms, store
+from webapp.rooms.result_cache import outcomes_of
+from webapp.storage import games, picks, rooms
 from webapp.storage.rooms import Student
+from webapp.web.database import store
+from webapp.web.sign_in import require_instructor
 
 blueprint = Blueprint("reports", __name__)
 
@@ -36,9 +37,11 @@ def of_class(code: str) -> ResponseReturnValue:
         room, sections = rooms.situation(db, code).room, []
         for number, activity, everyone in held(db, code):
             students = [student for student in everyone if not student.removed]
-            took_part = len(activity.outcomes(db, students))
-            if took_part or activity.took_hands:
-                sections.append((number, activity.title, took_part, activity.report(db, students)))
+            took_part = len(results_of(activity).outcomes(db, students))
+            if took_part or results_of(activity).took_hands:
+                sections.append(
+                    (number, activity.title, took_part, screens_of(activity).report(db, students))
+                )
         present = rooms.head_count(db, code, removed=False)
         bots = rooms.head_count(db, code, removed=False, bot=True)
     return render_template(

@@ -9,14 +9,15 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
 from game import Refusal
-from webapp.instructor import require_instructor
-from webapp.pages import PAGE, page_asked_for
-from webapp.rooms import attendance, commands
-from webapp.rooms.activities import activity_of
+from webapp.identity.names import searchable
+from webapp.rooms import attendance, controls
+from webapp.rooms.activities import activity_of, results_of
 from webapp.rooms.activities.selfpaced import SelfPaced
-from webapp.rooms.codes import searchable
 from webapp.rooms.console import back_to_console
-from webapp.storage import rooms, store
+from webapp.storage import rooms
+from webapp.web.database import store
+from webapp.web.pages import PAGE, page_asked_for
+from webapp.web.sign_in import require_instructor
 
 blueprint = Blueprint("roster", __name__, url_prefix="/teach/<code:code>")
 blueprint.before_request(require_instructor)
@@ -41,7 +42,7 @@ def show(code: str) -> str:
         _, row, _ = rooms.situation(db, code)
         students = rooms.students_of(db, code)
         activity = activity_of(row) if row else None
-        outcomes = activity.outcomes(db, students) if activity else {}
+        outcomes = results_of(activity).outcomes(db, students) if activity else {}
         groups = {name: len(members(db, code)) for name, members in GROUPS.items()}
     key = searchable(sought)
     found = [s for s in students if key in searchable(s.name) or key in searchable(s.alias)]
@@ -50,7 +51,7 @@ def show(code: str) -> str:
         code=code,
         students=found[PAGE * (page - 1) : PAGE * page],
         outcomes=outcomes,
-        replays=activity and activity.replays,
+        replays=activity and results_of(activity).replays,
         groups=groups,
         sought=sought,
         page=page,
@@ -74,7 +75,7 @@ def change(code: str, student_id: str, action: str) -> ResponseReturnValue:
         if action == "remove":
             attendance.withdraw_open_pick(db, row, found[0])
         if room.spotlight == student_id:
-            commands.spotlight(db, room, None)
+            controls.spotlight(db, room, None)
         else:
             rooms.change(db, room)
         return None
@@ -88,7 +89,7 @@ def change(code: str, student_id: str, action: str) -> ResponseReturnValue:
 def delete_group(code: str, group: str) -> ResponseReturnValue:
     with store().read() as db:
         ids = GROUPS[group](db, code)
-    store().erase(partial(commands.delete_seats, code=code, ids=ids))
+    store().erase(partial(controls.delete_seats, code=code, ids=ids))
     return redirect(url_for(".show", code=code), 303)
 
 
@@ -101,13 +102,21 @@ def replay(code: str) -> ResponseReturnValue:
         room, row, _ = rooms.situation(db, code)
         activity = activity_of(row) if row else None
         students = rooms.students_of(db, code, removed=False)
-        outcomes = activity.outcomes(db, students) if activity and activity.replays else {}
+        outcomes = (
+            results_of(activity).outcomes(db, students)
+            if activity and results_of(activity).replays
+            else {}
+        )
         played = [student for student, outcome in outcomes.items() if outcome.finished]
         if not played or (named and named not in played):
             raise Refusal("There is no game to replay yet.")
-        if isinstance(activity, SelfPaced) and activity.plan.setup.source and activity.next_step:
+        if (
+            isinstance(activity, SelfPaced)
+            and activity.plan.setup.source
+            and activity.now.next_step
+        ):
             raise Refusal("Everyone has the same rounds here, so end the games first.")
-        commands.spotlight(db, room, named or random.choice(played))
+        controls.spotlight(db, room, named or random.choice(played))
 
     store().write(job)
     return back_to_console(code)

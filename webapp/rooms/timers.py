@@ -17,7 +17,7 @@ LONG_OUTAGE_SECONDS = 60  # after this the class is elsewhere, so the room waits
 
 def restarted(room: Room, activity: AnyActivity) -> dict[str, Any]:
     """The changes to a room that give its open round the full time."""
-    running = room.timer and activity.open_round and not room.paused and not room.spotlight
+    running = room.timer and activity.now.open_round and not room.paused and not room.spotlight
     now = time.time()
     return {"deadline": now + room.timer if running else None, "ticked": now}
 

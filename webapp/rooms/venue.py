@@ -7,7 +7,6 @@ from sqlalchemy import Connection
 
 from game import Refusal
 from game.boards import BOARDS
-from webapp.errors import Stale
 from webapp.play.scoring import score_of
 from webapp.play.venues import Venue
 from webapp.rooms.activities.selfpaced import (
@@ -18,8 +17,9 @@ from webapp.rooms.activities.selfpaced import (
     is_ranked,
     rank_key,
 )
-from webapp.rooms.results import results_so_far
+from webapp.rooms.result_cache import results_so_far
 from webapp.storage import games, rooms
+from webapp.storage.errors import Stale
 from webapp.storage.games import Game
 
 # A finished phone asks for its place again, less often in a larger class.
@@ -34,7 +34,7 @@ class RoomVenue(Venue):
 
     def entrance(self, db: Connection, game: Game) -> str | None:
         code = rooms.situation_around(db, game.venue_id).room.code
-        return url_for("phone.door", code=code, personal=1)
+        return url_for("phone.join_page", code=code, personal=1)
 
     def admit(self, db: Connection, game: Game, arrived: float) -> None:
         room, row, student = rooms.situation_around(db, game.venue_id, game.player)
@@ -83,7 +83,7 @@ class RoomVenue(Venue):
         return shown | {
             "finished": len(results.keys) + (game.entrant not in results.keys),
             "typical": results.middle or score_of(mine),
-            "place": results.ladder.place(rank_key(mine)) if shown["ranked"] else None,
+            "place": results.ranking.place(rank_key(mine)) if shown["ranked"] else None,
             "again": room and f"{room}/play",
             "refresh": max(LEAST_REFRESH_SECONDS, results.students // REFRESHES_A_SECOND),
         }

@@ -5,6 +5,7 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from game import Refusal
+from webapp.storage import schema
 from webapp.storage.backend import Backend
 from webapp.storage.sqlite import Sqlite
 
@@ -37,14 +38,17 @@ def open_backend(location: str) -> Backend:
 
 
 def migrate(db: sa.Connection) -> None:
-    if sa.inspect(db).has_table("alembic_version"):
-        found = db.exec_driver_sql("SELECT version_num FROM alembic_version").scalar_one()
-        if found == REVISION:
-            # It changes nothing, but a read-only database refuses it now and not at the first move.
-            db.exec_driver_sql("DELETE FROM alembic_version WHERE version_num = ''")
-            return
-        if found > REVISION:
-            raise Refusal("This database belongs to a newer Regret Arena. Upgrade to open it.")
+    if not sa.inspect(db).has_table(schema.revision.name):
+        schema.metadata.create_all(db)
+        db.execute(schema.revision.insert(), {"version_num": REVISION})
+        return
+    found = db.execute(schema.revision.select()).scalar_one()
+    if found == REVISION:
+        # It changes nothing, but a read-only database refuses it now and not at the first move.
+        db.execute(schema.revision.delete().filter_by(version_num=""))
+        return
+    if found > REVISION:
+        raise Refusal("This database belongs to a newer Regret Arena. Upgrade to open it.")
     # Importing Alembic is a fifth of the start-up time, so it waits until there is work.
     from alembic import command
     from alembic.config import Config

@@ -10,12 +10,12 @@ import sqlalchemy as sa
 
 from game.recordings import Recording
 from game.records import Position, Round, Setup
-from webapp.errors import Stale
-from webapp.storage import schema, tapes
+from webapp.storage import schema, snapshots
 from webapp.storage.deleting import remaining
+from webapp.storage.errors import Stale
 from webapp.storage.keys import new_token
-from webapp.storage.schema import games, rounds
-from webapp.storage.tapes import Stretch, stretches
+from webapp.storage.schema import excerpts, games, rounds
+from webapp.storage.snapshots import Excerpt
 
 CHART_POINTS = 60
 MOVED_ON = "This game has changed since you saw it. Here it is as it stands."
@@ -60,7 +60,7 @@ class Point(NamedTuple):
 # Building a statement costs more than running it, so those on a move's path are built once.
 _OF_GAME = rounds.c.game_id == sa.bindparam("game")
 _COLUMNS = [games.c[each.name] for each in fields(Game) if each.name in games.c]
-_GAMES = sa.select(*_COLUMNS, stretches.c.tape_id, stretches.c.start).outerjoin(stretches)
+_GAMES = sa.select(*_COLUMNS, excerpts.c.snapshot_id, excerpts.c.start).outerjoin(excerpts)
 _BY_ID = _GAMES.where(games.c.id == sa.bindparam("game"))
 _POSITION = sa.select(rounds.c.position).where(_OF_GAME, rounds.c.number == sa.bindparam("at"))
 _ROUNDS = (
@@ -74,7 +74,7 @@ _CURVE = (
     .order_by(rounds.c.number)
 )
 _CURVE_POSITIONS = _CURVE.with_only_columns(rounds.c.position)
-_TAPE_OF_GAME = sa.select(stretches.c.tape_id).filter_by(game_id=sa.bindparam("game"))
+_TAPE_OF_GAME = sa.select(excerpts.c.snapshot_id).filter_by(game_id=sa.bindparam("game"))
 _DELETE = games.delete().filter_by(id=sa.bindparam("game"))
 _ADD_ROUND = rounds.insert()
 _MOVE_ON = games.update().where(
@@ -159,6 +159,13 @@ def positions_of(db: sa.Connection, game: Game) -> list[Position]:
     return list(db.scalars(query, {"game": game.id}))
 
 
+def thinned(db: sa.Connection, game: Game, most: int) -> list[tuple[Round | None, Position]]:
+    """The opening, the latest round and a few between, so that a late chart costs no more."""
+    at = [*range(0, game.played, game.played // (most + 1) + 1), game.played]
+    query = _CURVE.with_only_columns(rounds.c.round, rounds.c.position)
+    return [(played, after) for played, after in db.execute(query, {"game": game.id, "at": at})]
+
+
 def curve(db: sa.Connection, game: Game, last: int) -> list[Point]:
     """The running totals up to round `last`, thinned for a chart."""
     at = [*range(0, last, last // CHART_POINTS + 1), last]
@@ -169,15 +176,17 @@ def curve(db: sa.Connection, game: Game, last: int) -> list[Point]:
     return [Point(*row) for row in db.execute(_CURVE, wanted)]
 
 
-def with_recording(db: sa.Connection, game: Game, tape_id: str, start: int) -> Game:
+def with_recording(db: sa.Connection, game: Game, snapshot_id: str, start: int) -> Game:
     assert game.setup.source
-    return replace(game, recording=Recording(game.setup.source, tapes.by_id(db, tape_id), start))
+    return replace(
+        game, recording=Recording(game.setup.source, snapshots.by_id(db, snapshot_id), start)
+    )
 
 
-def insert(db: sa.Connection, game: Game, opening: Position, dealt: Stretch | None = None) -> None:
+def insert(db: sa.Connection, game: Game, opening: Position, dealt: Excerpt | None = None) -> None:
     db.execute(games.insert(), {column.name: getattr(game, column.name) for column in games.c})
     if dealt:
-        tapes.keep(db, dealt, game_id=game.id)
+        snapshots.keep(db, dealt, game_id=game.id)
     _add_round(db, game, None, opening)
 
 
@@ -216,10 +225,10 @@ def copy_opening(db: sa.Connection, source: Game, fresh: Game, last: int) -> Gam
 
 
 def delete(db: sa.Connection, id: str) -> None:
-    tape_id = db.scalar(_TAPE_OF_GAME, {"game": id})
+    snapshot_id = db.scalar(_TAPE_OF_GAME, {"game": id})
     db.execute(_DELETE, {"game": id})
-    if tape_id:
-        tapes.delete_if_unused(db, tape_id)
+    if snapshot_id:
+        snapshots.delete_if_unused(db, snapshot_id)
 
 
 def delete_each(db: sa.Connection, *conditions: Any) -> Iterator[None]:
@@ -235,8 +244,8 @@ def hand_over(db: sa.Connection, player: str, **columns: Any) -> None:
 
 
 def _game_in(db: sa.Connection, row: Sequence[Any]) -> Game:
-    *columns, tape_id, start = row
-    return with_recording(db, Game(*columns), tape_id, start) if tape_id else Game(*columns)
+    *columns, snapshot_id, start = row
+    return with_recording(db, Game(*columns), snapshot_id, start) if snapshot_id else Game(*columns)
 
 
 def _add_round(db: sa.Connection, game: Game, latest: Round | None, position: Position) -> None:

@@ -4,79 +4,23 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 import sqlalchemy as sa
-from flask import abort
 
 from webapp.storage.deleting import in_portions, remaining
+from webapp.storage.errors import Missing
 from webapp.storage.games import delete_each as delete_games
-from webapp.storage.schema import Record, belongs_to, games, metadata, required
+from webapp.storage.schema import (
+    answers,
+    assignments,
+    devices,
+    games,
+    sheets,
+    trials,
+)
 
 Query = TypeVar("Query", bound="sa.Select[*tuple[Any, ...]]")
 
 VENUE = "homework"
 NO_ASSIGNMENT = "There is no homework at this link. Check it against your course page."
-
-assignments = sa.Table(
-    "assignments",
-    metadata,
-    sa.Column("code", sa.Text, primary_key=True),
-    required("title", sa.Text),
-    required("asks_for", sa.Text),
-    required("tasks", Record(tuple[str, ...])),
-    required("zone", sa.Text),
-    required("hints", sa.Boolean),
-    required("created", sa.Double),
-    sa.Column("deadline", sa.Double),
-)
-
-students = sa.Table(
-    "homework_students",
-    metadata,
-    sa.Column("id", sa.Text, primary_key=True),
-    belongs_to("assignment", "assignments.code"),
-    required("name", sa.Text),
-    required("name_key", sa.Text),
-    required("personal_code", sa.Text),
-    required("lot", sa.Text),
-    required("joined", sa.Double),
-    sa.Column("extension", sa.Double),
-    required("origin", sa.Text, server_default=""),
-    required("merged_codes", sa.Text, server_default=""),
-    sa.Index("homework_by_origin", "assignment", "origin", "joined"),
-    sa.Index("homework_by_name", "assignment", "name_key"),
-    sa.Index("homework_by_code", "assignment", "personal_code", unique=True),
-)
-
-devices = sa.Table(
-    "homework_devices",
-    metadata,
-    belongs_to("assignment", "assignments.code", primary_key=True),
-    sa.Column("player", sa.Text, primary_key=True),
-    belongs_to("student_id", "homework_students.id"),
-    required("sheet", sa.Text, server_default=""),
-    sa.Index("homework_devices_by_student", "student_id"),
-)
-
-answers = sa.Table(
-    "homework_answers",
-    metadata,
-    belongs_to("student_id", "homework_students.id", primary_key=True),
-    sa.Column("task", sa.Text, primary_key=True),
-    required("text", sa.Text),
-    required("sender", sa.Text, server_default=""),
-    required("stamp", sa.BigInteger, server_default="0"),
-)
-
-trials = sa.Table(
-    "homework_trials",
-    metadata,
-    sa.Column("id", sa.Text, primary_key=True),
-    belongs_to("student_id", "homework_students.id"),
-    required("part", sa.Text),
-    required("epsilon", sa.Double),
-    required("regret", sa.Double),
-    required("tried", sa.Double),
-    sa.Index("homework_trials_by_student", "student_id", "part"),
-)
 
 
 class Assignment(NamedTuple):
@@ -94,15 +38,15 @@ class Student(NamedTuple):
     """One claim to a name. Anyone can type any name, so several may share a `name_key`."""
 
     id: str
-    assignment: str
     name: str
-    name_key: str
     personal_code: str
-    lot: str  # decides this student's settings
     joined: float
+    origin: str
+    merged_codes: str
+    assignment: str
+    name_key: str
+    lot: str  # decides this student's settings
     extension: float | None = None  # the same on all sheets with this name
-    origin: str = ""  # see webapp.quotas
-    merged_codes: str = ""  # those of sheets merged into this one, with spaces between
 
 
 class Device(NamedTuple):
@@ -118,7 +62,7 @@ class Answer(NamedTuple):
     student_id: str
     task: str
     text: str
-    sender: str = ""  # this and `stamp` are those of webapp.submissions.Delivery
+    sender: str = ""  # this and `stamp` are those of webapp.web.submissions.Delivery
     stamp: int = 0
 
 
@@ -145,20 +89,20 @@ class Result(NamedTuple):
 
 TABLES = {
     Assignment: assignments,
-    Student: students,
+    Student: sheets,
     Device: devices,
     Answer: answers,
     Trial: trials,
 }
 
 _WRITTEN = answers.c.text != ""
-_others = students.alias("others")
+_others = sheets.alias("others")
 _SAME_NAME = (
-    _others.c.assignment == students.c.assignment,
-    _others.c.name_key == students.c.name_key,
+    _others.c.assignment == sheets.c.assignment,
+    _others.c.name_key == sheets.c.name_key,
 )
-_HAS_EARLIER = sa.exists().where(*_SAME_NAME, _others.c.joined < students.c.joined)
-_HAS_LATER = sa.exists().where(*_SAME_NAME, _others.c.joined > students.c.joined)
+_HAS_EARLIER = sa.exists().where(*_SAME_NAME, _others.c.joined < sheets.c.joined)
+_HAS_LATER = sa.exists().where(*_SAME_NAME, _others.c.joined > sheets.c.joined)
 
 
 def insert(db: sa.Connection, record: Assignment | Student | Device | Answer | Trial) -> None:
@@ -175,7 +119,9 @@ def delete(db: sa.Connection, table: sa.Table, **columns: Any) -> None:
 
 def assignment_at(db: sa.Connection, code: str) -> Assignment:
     row = db.execute(sa.select(assignments).filter_by(code=code)).first()
-    return Assignment(*row or abort(404, NO_ASSIGNMENT))
+    if row is None:
+        raise Missing(NO_ASSIGNMENT)
+    return Assignment(*row)
 
 
 def newest_assignments(db: sa.Connection, limit: int | None = None) -> list[Assignment]:
@@ -185,26 +131,28 @@ def newest_assignments(db: sa.Connection, limit: int | None = None) -> list[Assi
 
 def head_counts(db: sa.Connection) -> dict[str, int]:
     """Different names, by assignment."""
-    query = sa.select(students.c.assignment, sa.func.count(students.c.name_key.distinct()))
-    return dict(db.execute(query.group_by(students.c.assignment)).all())
+    query = sa.select(sheets.c.assignment, sa.func.count(sheets.c.name_key.distinct()))
+    return dict(db.execute(query.group_by(sheets.c.assignment)).all())
 
 
 def students_of(
     db: sa.Connection, code: str, most: int | None = None, **columns: Any
 ) -> list[Student]:
     """In order of arrival."""
-    query = sa.select(students).filter_by(assignment=code, **columns).order_by(students.c.joined)
+    query = sa.select(sheets).filter_by(assignment=code, **columns).order_by(sheets.c.joined)
     return [Student(*row) for row in db.execute(query.limit(most)).all()]
 
 
 def student_called(db: sa.Connection, code: str, student_id: str) -> Student:
-    return (students_of(db, code, id=student_id) or abort(404, "That student has gone."))[0]
+    if not (found := students_of(db, code, id=student_id)):
+        raise Missing("That student has gone.")
+    return found[0]
 
 
 def student_on(db: sa.Connection, code: str, player: str) -> Student | None:
     """Who is signed in to this assignment on that browser."""
     device = (devices.c.assignment == code, devices.c.player == player)
-    row = db.execute(sa.select(students).join(devices).where(*device)).first()
+    row = db.execute(sa.select(sheets).join(devices).where(*device)).first()
     return Student(*row) if row else None
 
 
@@ -215,32 +163,24 @@ def sheet_on(db: sa.Connection, code: str, player: str) -> str | None:
     return sheet
 
 
-def student_with(db: sa.Connection, code: str, personal_code: str) -> Student | None:
-    if found := students_of(db, code, personal_code=personal_code):
-        return found[0]
-    query = sa.select(students).filter_by(assignment=code).where(students.c.merged_codes != "")
-    merged = (Student(*row) for row in db.execute(query).all())
-    return next((each for each in merged if personal_code in each.merged_codes.split()), None)
-
-
 def empty_sheets(
     db: sa.Connection, code: str, most: int | None = None, **columns: Any
 ) -> Sequence[str]:
     """Oldest first. Not the first of several under a name: its row would pass to another."""
-    theirs = games.c.venue == VENUE, games.c.venue_id == code, games.c.entrant == students.c.id
-    query = sa.select(students.c.id).filter_by(assignment=code, extension=None, **columns)
+    theirs = games.c.venue == VENUE, games.c.venue_id == code, games.c.entrant == sheets.c.id
+    query = sa.select(sheets.c.id).filter_by(assignment=code, extension=None, **columns)
     query = query.where(
-        ~sa.exists().where(answers.c.student_id == students.c.id, _WRITTEN),
-        ~sa.exists().where(trials.c.student_id == students.c.id),
+        ~sa.exists().where(answers.c.student_id == sheets.c.id, _WRITTEN),
+        ~sa.exists().where(trials.c.student_id == sheets.c.id),
         ~sa.exists().where(*theirs),
         _HAS_EARLIER | ~_HAS_LATER,
     )
-    return db.scalars(query.order_by(students.c.joined).limit(most)).all()
+    return db.scalars(query.order_by(sheets.c.joined).limit(most)).all()
 
 
 def _whose(query: Query, code: str, only: Collection[str] | None) -> Query:
-    query = query.join(students).where(students.c.assignment == code)
-    return query if only is None else query.where(students.c.id.in_(only))
+    query = query.join(sheets).where(sheets.c.assignment == code)
+    return query if only is None else query.where(sheets.c.id.in_(only))
 
 
 def _listed(ids: sa.ColumnElement[str]) -> sa.ColumnElement[str]:
@@ -274,9 +214,9 @@ def answers_to(
     db: sa.Connection, code: str, task: str, limit: int, offset: int
 ) -> Sequence[tuple[str, str, str, bool]]:
     """Student, name, text and whether the name has an earlier sheet, in order of name."""
-    query = sa.select(students.c.id, students.c.name, answers.c.text, _HAS_EARLIER)
+    query = sa.select(sheets.c.id, sheets.c.name, answers.c.text, _HAS_EARLIER)
     query = _whose(query.select_from(answers), code, None).where(answers.c.task == task, _WRITTEN)
-    query = query.order_by(students.c.name_key, students.c.joined)
+    query = query.order_by(sheets.c.name_key, sheets.c.joined)
     return db.execute(query.limit(limit).offset(offset)).all()
 
 
@@ -329,12 +269,12 @@ def games_of(student: Student) -> dict[str, Any]:
 
 def delete_student(db: sa.Connection, student: Student) -> None:
     delete(db, games, **games_of(student))
-    delete(db, students, id=student.id)
+    delete(db, sheets, id=student.id)
 
 
 @in_portions
 def delete_assignment(db: sa.Connection, code: str) -> Iterator[object]:
     yield from delete_games(db, games.c.venue == VENUE, games.c.venue_id == code)
-    for student_id in remaining(db, students.c.id, students.c.assignment == code):
-        yield db.execute(students.delete().filter_by(id=student_id))
+    for student_id in remaining(db, sheets.c.id, sheets.c.assignment == code):
+        yield db.execute(sheets.delete().filter_by(id=student_id))
     delete(db, assignments, code=code)

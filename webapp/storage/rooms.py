@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
-from flask import abort
 
-from webapp.storage import schema, tapes
+from webapp.storage import schema, snapshots
 from webapp.storage.deleting import in_portions, remaining
+from webapp.storage.errors import Missing
 from webapp.storage.games import delete_each as delete_games
 from webapp.storage.schema import activities, count, games, picks, rooms, students
-from webapp.storage.store import announce
+from webapp.storage.writer import announce
 
 # A change that every screen must show, and one that only the projector and console count.
 CHANGE, PULSE = "change", "pulse"
@@ -41,16 +41,17 @@ class Room(NamedTuple):
 
 class Student(NamedTuple):
     id: str
-    room: str
-    player: str
-    name: str
-    alias: str  # generated or set by the instructor, so always fit for the projector
+    name: str  # unique in the room
     personal_code: str
     joined: float
+    origin: str
+    merged_codes: str
+    room: str
+    player: str  # the browser, API token or bot that holds this seat
+    alias: str  # what the projector calls them, until the instructor allows chosen names
     bot: bool = False
     removed: bool = False
     name_fixed: bool = False  # the instructor gave it
-    origin: str = ""  # where the seat was taken from: see webapp.rooms.attendance
     seen: bool = False  # a phone has listened to the room from it
 
     def shown_in(self, room: Room) -> str:
@@ -100,7 +101,8 @@ def situation_around(db: sa.Connection, activity_id: str, player: str = "") -> S
 
 
 def _situation_in(found: sa.Result[Any]) -> Situation:
-    row = found.first() or abort(404, NO_ROOM)
+    if (row := found.first()) is None:
+        raise Missing(NO_ROOM)
     activity, student = row[_ROOM_END:_ACTIVITY_END], row[_ACTIVITY_END:]
     return Situation(
         Room(*row[:_ROOM_END]),
@@ -156,11 +158,11 @@ def delete_room(db: sa.Connection, code: str) -> Iterator[object]:
 
 
 def _delete_activity(db: sa.Connection, activity_id: str) -> None:
-    dealt = tapes.stretch_of(db, activity_id=activity_id)
+    dealt = snapshots.excerpt_of(db, activity_id=activity_id)
     db.execute(games.delete().filter_by(venue="class", venue_id=activity_id))
     db.execute(activities.delete().filter_by(id=activity_id))
     if dealt:
-        tapes.delete_if_unused(db, dealt.tape_id)
+        snapshots.delete_if_unused(db, dealt.snapshot_id)
 
 
 def students_of(

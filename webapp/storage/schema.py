@@ -7,6 +7,8 @@ import sqlalchemy as sa
 from pydantic import TypeAdapter
 
 from game.records import Position, Round, Setup
+from webapp.storage.lab_reports import Report
+from webapp.tables.packing import Outline
 
 metadata = sa.MetaData()
 
@@ -37,9 +39,25 @@ def belongs_to(name: str, parent: str, **options: Any) -> sa.Column[Any]:
     return required(name, sa.Text, sa.ForeignKey(parent, ondelete="CASCADE"), **options)
 
 
+def identity() -> list[sa.Column[Any]]:
+    """What a student has, in a room or in a homework: see webapp.identity.students."""
+    return [
+        sa.Column("id", sa.Text, primary_key=True),
+        required("name", sa.Text),
+        required("personal_code", sa.Text),
+        required("joined", sa.Double),
+        required("origin", sa.Text, server_default=""),
+        required("merged_codes", sa.Text, server_default=""),  # with spaces between
+    ]
+
+
 def count(db: sa.Connection, table: sa.Table, **columns: Any) -> int:
     return db.scalar(sa.select(sa.func.count()).select_from(table).filter_by(**columns)) or 0
 
+
+revision = sa.Table(
+    "alembic_version", metadata, sa.Column("version_num", sa.String(32), primary_key=True)
+)
 
 secrets = sa.Table(
     "secrets",
@@ -110,17 +128,13 @@ rooms = sa.Table(
 students = sa.Table(
     "students",
     metadata,
-    sa.Column("id", sa.Text, primary_key=True),
+    *identity(),
     belongs_to("room", "rooms.code"),
     required("player", sa.Text),
-    required("name", sa.Text),
     required("alias", sa.Text),
-    required("personal_code", sa.Text),
-    required("joined", sa.Double),
     required("bot", sa.Boolean),
     required("removed", sa.Boolean),
     required("name_fixed", sa.Boolean, server_default=sa.false()),
-    required("origin", sa.Text, server_default=""),
     required("seen", sa.Boolean, server_default=sa.true()),
     sa.Index("students_by_origin", "room", "origin"),
     sa.Index("students_by_player", "room", "player", unique=True),
@@ -170,6 +184,122 @@ lessons = sa.Table(
     required("text", sa.Text),
     required("step", sa.Integer),
     required("began", sa.Double),
+)
+
+assignments = sa.Table(
+    "assignments",
+    metadata,
+    sa.Column("code", sa.Text, primary_key=True),
+    required("title", sa.Text),
+    required("asks_for", sa.Text),
+    required("tasks", Record(tuple[str, ...])),
+    required("zone", sa.Text),
+    required("hints", sa.Boolean),
+    required("created", sa.Double),
+    sa.Column("deadline", sa.Double),
+)
+
+sheets = sa.Table(
+    "homework_students",
+    metadata,
+    *identity(),
+    belongs_to("assignment", "assignments.code"),
+    required("name_key", sa.Text),
+    required("lot", sa.Text),
+    sa.Column("extension", sa.Double),
+    sa.Index("homework_by_origin", "assignment", "origin", "joined"),
+    sa.Index("homework_by_name", "assignment", "name_key"),
+    sa.Index("homework_by_code", "assignment", "personal_code", unique=True),
+)
+
+devices = sa.Table(
+    "homework_devices",
+    metadata,
+    belongs_to("assignment", "assignments.code", primary_key=True),
+    sa.Column("player", sa.Text, primary_key=True),
+    belongs_to("student_id", "homework_students.id"),
+    required("sheet", sa.Text, server_default=""),
+    sa.Index("homework_devices_by_student", "student_id"),
+)
+
+answers = sa.Table(
+    "homework_answers",
+    metadata,
+    belongs_to("student_id", "homework_students.id", primary_key=True),
+    sa.Column("task", sa.Text, primary_key=True),
+    required("text", sa.Text),
+    required("sender", sa.Text, server_default=""),
+    required("stamp", sa.BigInteger, server_default="0"),
+)
+
+trials = sa.Table(
+    "homework_trials",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    belongs_to("student_id", "homework_students.id"),
+    required("part", sa.Text),
+    required("epsilon", sa.Double),
+    required("regret", sa.Double),
+    required("tried", sa.Double),
+    sa.Index("homework_trials_by_student", "student_id", "part"),
+)
+
+tables = sa.Table(
+    "tables",
+    metadata,
+    sa.Column("token", sa.Text, primary_key=True),
+    required("player", sa.Text),
+    required("title", sa.Text),
+    required("rounds", sa.Integer),
+    required("experts", sa.Integer),
+    required("size", sa.Integer),
+    required("created", sa.Double),
+    required("whole", sa.Boolean),
+    required("outline", Record(Outline)),
+    sa.Index("tables_by_player", "player", "created"),
+)
+
+pieces = sa.Table(
+    "table_pieces",
+    metadata,
+    belongs_to("token", "tables.token", primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True),
+    required("packed", sa.LargeBinary),
+)
+
+snapshots = sa.Table(
+    "snapshots",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    required("size", sa.Integer),
+    required("snapshot", sa.Text),
+)
+
+# An excerpt belongs to one game, or to the activity whose games all share it.
+excerpts = sa.Table(
+    "excerpts",
+    metadata,
+    sa.Column("game_id", sa.Text, sa.ForeignKey("games.id", ondelete="CASCADE"), unique=True),
+    sa.Column(
+        "activity_id", sa.Text, sa.ForeignKey("activities.id", ondelete="CASCADE"), unique=True
+    ),
+    required("snapshot_id", sa.Text, sa.ForeignKey("snapshots.id")),
+    required("start", sa.Integer),
+    required("rounds", sa.Integer),
+    sa.Index("excerpts_by_snapshot", "snapshot_id"),
+)
+
+lab_jobs = sa.Table(
+    "lab_jobs",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    required("address", sa.Text, unique=True),
+    required("player", sa.Text),
+    required("doing", sa.Text),
+    required("asked", sa.Double),
+    required("heard", sa.Double),
+    required("share", sa.Double),
+    sa.Column("report", Record(Report)),
 )
 
 # How SQLite's server processes notice each other's changes.

@@ -11,8 +11,8 @@ import sqlalchemy as sa
 from game import Refusal
 from webapp.storage.deleting import in_portions, remaining
 from webapp.storage.keys import new_token
-from webapp.storage.schema import Record, belongs_to, metadata, required
-from webapp.storage.store import Store
+from webapp.storage.schema import pieces, tables
+from webapp.storage.writer import Store
 from webapp.tables import Table
 from webapp.tables.packing import Outline, unpacked
 
@@ -25,29 +25,6 @@ class Allowance(NamedTuple):
 PER_BROWSER = Allowance(20, 100)
 ABANDONED_AFTER = 3600  # seconds; a table still in part by then was cut short by a crash
 GONE = "There is no table at this link. Its owner may have deleted it."
-
-tables = sa.Table(
-    "tables",
-    metadata,
-    sa.Column("token", sa.Text, primary_key=True),
-    required("player", sa.Text),
-    required("title", sa.Text),
-    required("rounds", sa.Integer),
-    required("experts", sa.Integer),
-    required("size", sa.Integer),
-    required("created", sa.Double),
-    required("whole", sa.Boolean),
-    required("outline", Record(Outline)),
-    sa.Index("tables_by_player", "player", "created"),
-)
-
-pieces = sa.Table(
-    "table_pieces",
-    metadata,
-    belongs_to("token", "tables.token", primary_key=True),
-    sa.Column("number", sa.Integer, primary_key=True),
-    required("packed", sa.LargeBinary),
-)
 
 
 @dataclass(frozen=True)

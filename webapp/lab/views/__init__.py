@@ -4,11 +4,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from game import Refusal
-from webapp.lab.meter import Meter
-from webapp.lab.report import Report
+from webapp.lab.progress import Meter
 from webapp.lab.settings import Settings, View
 from webapp.lab.sources import Source, loaded
 from webapp.lab.views import luck, regret, sweep, tournament, weights
+from webapp.storage.lab_reports import Report
 
 ANSWERS: dict[View, Callable[[Source, Meter], Report]] = {
     "regret": regret.report,

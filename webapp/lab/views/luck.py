@@ -6,14 +6,14 @@ from game import Chooser, Learner, Refusal, spread
 from game.experiments import Spread, spread_against
 from game.simulation import Progress
 from game.vocabulary import Vector
-from webapp import charts
-from webapp.lab import drawing
-from webapp.lab.drawing import amount
-from webapp.lab.meter import Meter
-from webapp.lab.report import Figure, Report
+from webapp.drawing import charts
+from webapp.drawing.numbers import rounded
+from webapp.lab import figures
+from webapp.lab.figures import amount
+from webapp.lab.progress import Meter
 from webapp.lab.sources import Source
 from webapp.lab.views.turns import in_turn
-from webapp.numbers import rounded
+from webapp.storage.lab_reports import Figure, Report
 
 MOST_BARS = 17
 
@@ -36,7 +36,7 @@ def report(source: Source, meter: Meter) -> Report:
     found = Report()
     if played := in_turn(settings.learners(), runs, source.rounds, meter, found):
         middles = bar_middles(np.concatenate([luck.drawn_regrets for _, luck in played]))
-        found.figures = [drawn(learner, luck, middles) for learner, luck in played]
+        found.figures = [figure_of(learner, luck, middles) for learner, luck in played]
     return found
 
 
@@ -54,7 +54,7 @@ def bar_middles(regrets: Vector) -> Vector:
     return np.arange(round(low / step), round(high / step) + 1.0) * step
 
 
-def drawn(learner: Learner, luck: Spread, middles: Vector) -> Figure:
+def figure_of(learner: Learner, luck: Spread, middles: Vector) -> Figure:
     regrets, expected = luck.drawn_regrets, luck.expected_costs - luck.best_costs
     runs, low, high = len(luck.seeds), amount(regrets.min()), amount(regrets.max())
     paid = f"is always {low}" if low == high else f"ranges from {low} to {high}"
@@ -72,15 +72,15 @@ def drawn(learner: Learner, luck: Spread, middles: Vector) -> Figure:
     nearest = np.searchsorted((middles[:-1] + middles[1:]) / 2, regrets, side="right")
     counts = np.bincount(nearest, minlength=len(middles)).tolist()
     bars = [
-        charts.Bar(drawing.tick(middle), count, drawing.COLOURS[learner.name])
+        charts.Bar(figures.tick(middle), count, figures.COLOURS[learner.name])
         for middle, count in zip(middles.tolist(), counts, strict=True)
     ]
     title = f"The luck of {learner.title}"
     wide, narrow = (
         charts.bar_chart(bars, "regret really paid", title, height, width)
-        for width, height in (drawing.WIDE, drawing.NARROW)
+        for width, height in (figures.WIDE, figures.NARROW)
     )
-    rows = drawing.columns(
+    rows = figures.columns(
         {"seed": luck.seeds, "drawn regret": regrets, "expected regret": expected}
     )
     return Figure(title, sentence, wide, narrow, rows, notes)

@@ -7,14 +7,14 @@ from numpy.typing import ArrayLike
 from game import FixedShare, Learner, Refusal, Result, best_switching
 from game.simulation import Progress
 from game.vocabulary import Vector
-from webapp.charts import Line
-from webapp.lab import drawing
-from webapp.lab.drawing import COLOURS, amount, from_zero, short
-from webapp.lab.meter import Meter
-from webapp.lab.report import Figure, Report, Score
+from webapp.drawing.charts import Line
+from webapp.drawing.numbers import counted
+from webapp.lab import figures
+from webapp.lab.figures import COLOURS, amount, from_zero, short
+from webapp.lab.progress import Meter
 from webapp.lab.sources import Source
 from webapp.lab.views.turns import in_turn
-from webapp.numbers import counted
+from webapp.storage.lab_reports import Figure, Report, Score
 
 MOST_GUARANTEES = 3  # that are drawn; more would crowd out the learners' own lines
 MOST_STINTS = 6  # that are spelt out
@@ -72,10 +72,10 @@ def regret_figure(source: Source, runs: list[Run]) -> Figure:
     bounded = [(run.learner, run.allowed) for run in runs if run.allowed is not None]
     shown = bounded if len(bounded) <= MOST_GUARANTEES else []
     lines += [
-        Line("guarantee", COLOURS[learner.name], drawing.points(at, allowed), dashed=True)
+        Line("guarantee", COLOURS[learner.name], figures.points(at, allowed), dashed=True)
         for learner, allowed in shown
     ]
-    up = drawing.fitting(lines, "regret")
+    up = figures.fitting(lines, "regret")
     notes = []
     if any(allowed[0] <= up.high for _, allowed in shown):
         notes.append("A dashed line is the most regret that a learner’s guarantee allows.")
@@ -89,10 +89,10 @@ def regret_figure(source: Source, runs: list[Run]) -> Figure:
         notes.append("This adversary reacts, so each learner meets costs of its own.")
     if first.rescaled:
         notes.append("Learners see (cost − min)/(max − min), taken over the whole table.")
-    axes = drawing.rounds_axis(source.rounds), up
+    axes = figures.rounds_axis(source.rounds), up
     sentence = f"How far each learner trails the best expert so far. {verdict(runs)}"
-    return drawing.line_figure(
-        "Regret against time", sentence, lines, axes, drawing.columns(table), notes
+    return figures.line_figure(
+        "Regret against time", sentence, lines, axes, figures.columns(table), notes
     )
 
 
@@ -158,14 +158,14 @@ def switching_figure(source: Source, run: Run, progress: Progress) -> Figure:
         "best expert: cost": result.best_curve,
         "fixed-share: cost": result.learner_curve,
     }
-    return drawing.line_figure(
+    return figures.line_figure(
         "A harder benchmark: switching experts",
         sentence,
         lines,
         (
-            drawing.rounds_axis(source.rounds),
-            drawing.fitting(lines, "cost above the best sequence"),
+            figures.rounds_axis(source.rounds),
+            figures.fitting(lines, "cost above the best sequence"),
         ),
-        drawing.columns(table),
+        figures.columns(table),
         [f"That sequence follows {', then '.join(stints)}{more}."],
     )

@@ -10,13 +10,13 @@ from game import Learner, RandomizedWeightedMajority, Refusal, Result, sweep
 from game.experiments import Sweep, tuned_epsilon
 from game.experiments.tuning import EPSILONS, FORMULA, refined
 from game.simulation import Progress
-from webapp.charts import Axis, Line
-from webapp.lab import drawing
-from webapp.lab.drawing import amount
-from webapp.lab.meter import Meter
-from webapp.lab.report import Figure, Report
+from webapp.drawing.charts import Axis, Line
+from webapp.lab import figures
+from webapp.lab.figures import amount
+from webapp.lab.progress import Meter
 from webapp.lab.sources import Source
 from webapp.lab.views.turns import in_turn
+from webapp.storage.lab_reports import Figure, Report
 
 # Where each ε is slow: it needs a game of its own, or a pass over a vast table.
 FEW_EPSILONS, VAST = (*EPSILONS[:-3:4], *EPSILONS[-3::2]), 1_000_000
@@ -32,11 +32,11 @@ def report(source: Source, meter: Meter) -> Report:
         if not hasattr(learner, "epsilon"):
             raise Refusal(f"{learner.title} has no ε to tune.")
         if source.costs is None:
-            return drawn(source, learner, reacting_sweep(source, learner, epsilons, progress))
+            return figure_of(source, learner, reacting_sweep(source, learner, epsilons, progress))
         kind = partial(settings.made, learner.name)
         swept = partial(sweep, source.costs, kind=kind, outcomes=source.outcomes)
         first = swept(epsilons, progress=progress)
-        return drawn(
+        return figure_of(
             source, learner, refined(first, swept) if source.costs.size <= SMALL else first
         )
 
@@ -67,19 +67,19 @@ def reacting_sweep(
     )
 
 
-def drawn(source: Source, learner: Learner, swept: Sweep) -> Figure:
-    chosen, tuned, colour = source.settings.epsilon, swept.tuned, drawing.COLOURS[learner.name]
+def figure_of(source: Source, learner: Learner, swept: Sweep) -> Figure:
+    chosen, tuned, colour = source.settings.epsilon, swept.tuned, figures.COLOURS[learner.name]
     yours, formula = math.log10(chosen), math.log10(tuned.epsilon)
     logs, allowed = np.log10(swept.epsilons), swept.bounds - swept.best_cost
     regret = float(swept.regrets[swept.epsilons.searchsorted(chosen)])
     results = [
-        Line(drawing.short(learner.title), colour, drawing.points(logs, swept.regrets)),
+        Line(figures.short(learner.title), colour, figures.points(logs, swept.regrets)),
         Line("", "ink", [(yours, regret)]),
         Line("", "gold", [(formula, swept.tuned_regret)]),
     ]
-    up = drawing.fitting(results, "final regret")
+    up = figures.fitting(results, "final regret")
     # The guarantee is a valley with walls far above the results: only its floor can show.
-    floor = [(x, y) for x, y in drawing.points(logs, allowed) if y <= up.high]
+    floor = [(x, y) for x, y in figures.points(logs, allowed) if y <= up.high]
     lines = [Line("guarantee", colour, floor, dashed=True), *results] if floor[1:] else results
     # Labels stand on stalks above the curves, the left one higher so that it clears the other.
     storey, stalks = (up.high - up.low) / 12, []
@@ -105,10 +105,10 @@ def drawn(source: Source, learner: Learner, swept: Sweep) -> Figure:
         None if floor[1:] else "The guarantee is too loose to show at this scale.",
         "Each ε plays a game of its own; OPT is that of yours." if source.costs is None else None,
     ]
-    rows = drawing.columns(
+    rows = figures.columns(
         {"epsilon": swept.epsilons, "regret": swept.regrets, "guarantee on regret": allowed}
     )
     title = f"{learner.title} at every ε"
-    return drawing.line_figure(
+    return figures.line_figure(
         title, sentence, stalks + lines, (across, up), rows, [*filter(None, notes)]
     )

@@ -5,10 +5,10 @@ import math
 from game import tournament
 from game.adversaries import ADVERSARIES
 from game.experiments import Match
-from webapp.lab.drawing import amount
-from webapp.lab.meter import Meter
-from webapp.lab.report import Cell, League, Report, Row
+from webapp.lab.figures import amount
+from webapp.lab.progress import Meter
 from webapp.lab.sources import Source
+from webapp.storage.lab_reports import Cell, League, Report, Row
 
 SHADES = 4
 

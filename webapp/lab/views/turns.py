@@ -5,8 +5,8 @@ from typing import TypeVar
 
 from game import Learner, Refusal
 from game.simulation import Progress
-from webapp.lab.meter import Meter
-from webapp.lab.report import Report
+from webapp.lab.progress import Meter
+from webapp.storage.lab_reports import Report
 
 Answer = TypeVar("Answer")
 

@@ -4,13 +4,13 @@ import numpy as np
 
 from game import Learner, Refusal
 from game.simulation import Progress
-from webapp.charts import Axis, Line
-from webapp.lab import drawing
-from webapp.lab.meter import Meter
-from webapp.lab.report import Figure, Report
+from webapp.drawing.charts import Axis, Line
+from webapp.drawing.numbers import percent
+from webapp.lab import figures
+from webapp.lab.progress import Meter
 from webapp.lab.sources import Source
 from webapp.lab.views.turns import in_turn
-from webapp.numbers import percent
+from webapp.storage.lab_reports import Figure, Report
 
 MOST_LINES = 6
 SHARES = Axis(0, 1, "share of the weight", (0, 0.25, 0.5, 0.75, 1), percent)
@@ -33,14 +33,14 @@ def report(source: Source, meter: Meter) -> Report:
         if rest:
             name = f"{len(rest):,} others" if len(rest) > 1 else source.experts[rest[0]]
             curves.insert(0, (name, "muted", weights[:, rest].sum(axis=1)))
-        lines = [Line(name, colour, drawing.points(at, curve)) for name, colour, curve in curves]
-        rows = drawing.columns({"round": at} | {f"share: {name}": c for name, _, c in curves})
+        lines = [Line(name, colour, figures.points(at, curve)) for name, colour, curve in curves]
+        rows = figures.columns({"round": at} | {f"share: {name}": c for name, _, c in curves})
         sentence = (
             f"Each expert’s share of the weight, going into each round. {source.experts[best]}, "
             f"the best in hindsight, holds {percent(weights[-1, best])} going into the last."
         )
-        axes = drawing.rounds_axis(source.rounds), SHARES
-        return drawing.line_figure(f"Whom {learner.title} trusts", sentence, lines, axes, rows)
+        axes = figures.rounds_axis(source.rounds), SHARES
+        return figures.line_figure(f"Whom {learner.title} trusts", sentence, lines, axes, rows)
 
     found = Report()
     found.figures = in_turn(source.settings.learners(), figure, source.rounds, meter, found)

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from webapp.path.chapter import Chapter
 from webapp.path.chapters import claims, dice, fallible, perfect, warm_up
-from webapp.path.script import Chapter
 
 IN_ORDER: tuple[Chapter[Any], ...] = (
     warm_up.UNPREDICTABLE,

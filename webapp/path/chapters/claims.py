@@ -5,13 +5,13 @@ from functools import cache
 import numpy as np
 
 from game import WeightedMajority
-from game.boards.claims import FALSE_CLAIMS
+from game.boards.puzzle import FALSE_CLAIMS
 from game.learners.weighted_majority import CLEAR_MARGIN
 from game.levels import LEVELS
-from webapp.numbers import amount, counted
-from webapp.path.attempts import Attempt, Played
+from webapp.drawing.numbers import amount, counted
+from webapp.path.chapter import Bet, Chapter, Line, Option, Reveal, Scene, Theorem
+from webapp.path.chapter_games import Attempt, Played
 from webapp.path.chapters.fallible import within_bound
-from webapp.path.script import Bet, Chapter, Line, Option, Reveal, Scene, Theorem
 
 LEVEL = "break-weighted"
 SETUP = LEVELS[LEVEL].setup

@@ -2,11 +2,11 @@
 
 from game import RandomizedWeightedMajority, WeightedMajority
 from game.experiments import duel
-from webapp.charts import Bar
-from webapp.numbers import amount, counted
-from webapp.path.attempts import Attempt, Played
+from webapp.drawing.charts import Bar
+from webapp.drawing.numbers import amount, counted
+from webapp.path.chapter import Bet, Chapter, Line, Option, Reveal, Scene, Theorem, comparison
+from webapp.path.chapter_games import Attempt, Played
 from webapp.path.dial import ROUNDS, Dial, Tries, best_stop, run
-from webapp.path.script import Bet, Chapter, Line, Option, Reveal, Scene, Theorem, comparison
 
 LONGER = 10 * ROUNDS
 

@@ -3,11 +3,9 @@
 import math
 
 from game import IteratedMajority, WeightedMajority
-from webapp.charts import Bar
-from webapp.numbers import amount, counted, percent
-from webapp.path.attempts import Attempt, Played
-from webapp.path.chapters.perfect import against_par
-from webapp.path.script import (
+from webapp.drawing.charts import Bar
+from webapp.drawing.numbers import amount, counted, percent
+from webapp.path.chapter import (
     Bet,
     Chapter,
     Line,
@@ -18,6 +16,8 @@ from webapp.path.script import (
     comparison,
     decline,
 )
+from webapp.path.chapter_games import Attempt, Played
+from webapp.path.chapters.perfect import against_par
 
 # Both learners bet on the same big game, so that the second can beat the first.
 CROWD, SLIPS = 1024, 10

@@ -1,9 +1,9 @@
 """The mistake bound model: some rule is always right, and the learner has to find it."""
 
 from game.learners.base import floor_log2
-from webapp.numbers import amount
-from webapp.path.attempts import Attempt, Played
-from webapp.path.script import Bet, Chapter, Line, Option, Reveal, Scene, Theorem, decline
+from webapp.drawing.numbers import amount
+from webapp.path.chapter import Bet, Chapter, Line, Option, Reveal, Scene, Theorem, decline
+from webapp.path.chapter_games import Attempt, Played
 
 MILLION = 1_000_000
 

@@ -1,18 +1,17 @@
 """Before any algorithm: data that fights back, and what doing well can mean against it."""
 
 from game.vocabulary import DECIMALS
-from webapp.charts import Bar
-from webapp.numbers import amount, percent
-from webapp.path.attempts import Attempt, Played
-from webapp.path.script import Bet, Chapter, Line, Option, Reveal, Scene, Theorem, comparison
-from webapp.play.actions import referee_of
-from webapp.play.stories.mind_reader import MindReader
+from webapp.boards.taps import habits_in
+from webapp.drawing.charts import Bar
+from webapp.drawing.numbers import amount, percent
+from webapp.path.chapter import Bet, Chapter, Line, Option, Reveal, Scene, Theorem, comparison
+from webapp.path.chapter_games import Attempt, Played
 
 
 def unmasked(played: Played) -> Reveal:
     taps = played.game.played
     hits = round(taps - played.game.paid)
-    habit = MindReader(referee_of(played.game)).details(played.positions[-1])[0]
+    habit = habits_in(played.positions[-1])[0]
     hunch = f"My best hunch, that you would “{habit.words}”, was right {percent(habit.share)}"
     if habit.telling:
         hunch += " of the time. That is more than luck."

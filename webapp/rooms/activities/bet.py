@@ -1,17 +1,14 @@
 """A question for the room: a choice or a number. The split and the answer are separate steps."""
 
-import random
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from collections.abc import Iterator, Mapping
 from typing import Any, Literal, NamedTuple
 
-from markupsafe import Markup
 from pydantic import BaseModel
 from sqlalchemy import Connection
 
 from game import Refusal
-from webapp.rooms.activities.base import Activity, MoveRow, Outcome, PhoneDrawer
+from webapp.rooms.activities.flow import Activity, Progress
 from webapp.rooms.activities.question import (
     ASKS,
     LARGEST_NUMBER,
@@ -20,9 +17,10 @@ from webapp.rooms.activities.question import (
     opening_option,
     question_in,
 )
-from webapp.rooms.spread import histogram, written
+from webapp.rooms.activities.results import MoveRow, Outcome, Results
+from webapp.rooms.distribution import written
 from webapp.storage import picks
-from webapp.storage.rooms import Room, Student
+from webapp.storage.rooms import Student
 
 Stage = Literal["open", "closed", "split", "answer"]
 
@@ -30,16 +28,6 @@ Stage = Literal["open", "closed", "split", "answer"]
 class Voting(BaseModel):
     vote: int = 1
     stage: Stage = "open"
-
-
-class Split(NamedTuple):
-    """One vote's result: counts for a choice, or a histogram for a number."""
-
-    vote: int
-    voters: int
-    counts: list[int]
-    winners: int | None  # how many were right, once that is known
-    chart: Markup | None
 
 
 class Marked(NamedTuple):
@@ -53,7 +41,6 @@ class Bet(Activity[Question, Voting]):
     kind = "bet"
     plan_shape, state_shape = Question, Voting
     asks = ASKS
-    offer = "A bet", "Ask, show the split, then answer"
 
     @classmethod
     def plan_in(cls, fields: Mapping[str, Any]) -> BaseModel:
@@ -63,42 +50,32 @@ class Bet(Activity[Question, Voting]):
     def title(self) -> str:
         if self.row.ended or self.state.stage in ("split", "answer"):
             return "How the class bet"
-        return "Place your bet" if self.open_round else "The bets are in"
+        return "Place your bet" if self.now.open_round else "The bets are in"
 
     @property
     def export_title(self) -> str:
         return self.plan.question
 
     @property
-    def status(self) -> str:
-        vote = "Voting" if self.state.vote == 1 else f"Vote {self.state.vote}"
-        stages = {"open": vote, "closed": "Closed", "split": "The split", "answer": "The answer"}
-        return stages[self.state.stage]
-
-    @property
-    def open_round(self) -> int | None:
-        return self.state.vote if self.state.stage == "open" else None
-
-    @property
-    def next_step(self) -> str | None:
-        steps = {"open": "Close the vote", "closed": "Show the split"}
-        if self.state.vote < self.plan.votes:
-            steps["split"] = "Open the next vote"
-        elif self.plan.has_answer and not self.plan.answered_later:
-            steps["split"] = "Reveal the answer"
-        return steps.get(self.state.stage)
+    def now(self) -> Progress:
+        vote, plan, can_repeat = self.state.vote, self.plan, self.state.vote < MOST_VOTES
+        match self.state.stage:
+            case "open":
+                status = "Voting" if vote == 1 else f"Vote {vote}"
+                return Progress(status, "Close the vote", open_round=vote, awaits="voted")
+            case "closed":
+                return Progress("Closed", "Show the split", can_repeat=can_repeat)
+            case "split":
+                answer = (
+                    "Reveal the answer" if plan.has_answer and not plan.answered_later else None
+                )
+                onward = "Open the next vote" if vote < plan.votes else answer
+                return Progress("The split", onward, can_repeat=can_repeat)
+        return Progress("The answer")
 
     @property
     def choices(self) -> tuple[str, ...]:
         return tuple(self.plan.options)
-
-    @property
-    def awaits(self) -> str | None:
-        return "voted" if self.open_round else None
-
-    @property
-    def can_repeat(self) -> bool:
-        return self.state.stage in ("closed", "split") and self.state.vote < MOST_VOTES
 
     def advance(self, db: Connection, hands: int | None = None) -> None:
         following: dict[Stage, Stage] = {"open": "closed", "closed": "split", "split": "answer"}
@@ -126,28 +103,6 @@ class Bet(Activity[Question, Voting]):
             raise Refusal("Give a number no larger than a billion.")
         return written(value)
 
-    def bot_picker(self, db: Connection, luck: random.Random) -> Callable[[Student], float]:
-        if self.choices:
-            return super().bot_picker(db, luck)
-        return lambda _: round(luck.lognormvariate(1.7, 0.5))
-
-    def splits(self, db: Connection) -> list[Split]:
-        """The latest two votes, once the instructor has chosen to show them."""
-        if self.state.stage not in ("split", "answer"):
-            return []
-        latest, splits, right = range(1, self.state.vote + 1)[-2:], [], self.right
-        votes = {vote: list(picks.of_round(db, self.id, vote).values()) for vote in latest}
-        every = [value for values in votes.values() for value in values]
-        span = min(every, default=0), max(every, default=0)
-        for vote, values in votes.items():
-            counts = Counter(values)
-            title = "students, by their bet"
-            chart = None if self.choices else histogram(values, title, 170, span, places=6)
-            tally = [counts[i] for i in range(len(self.choices))]
-            winners = right and sum(right[0] <= value <= right[1] for value in values)
-            splits.append(Split(vote, len(values), tally, winners, chart))
-        return splits
-
     @property
     def right(self) -> tuple[float, float] | None:
         """The lowest and highest right pick, once the answer is out."""
@@ -170,42 +125,24 @@ class Bet(Activity[Question, Voting]):
         right = self.right
         return Marked(self.described(pick), right and right[0] <= pick <= right[1])
 
-    def phones(self, db: Connection, room: Room) -> PhoneDrawer:
-        outcome = self.splits(db), self.shown_answer, self.right_words
-        result, phone = self.macro("result")(self.choices, *outcome), self.macro("phone")
-        closed, marked = {} if self.open_round else self.votes_in(db), cache(self.marked)
 
-        def draw(student: Student, pick: float | None) -> Markup:
-            mine = marked(closed[student.id]) if student.id in closed else None
-            ballot = self.ballot(room, pick)
-            return phone(self.plan.question, self.choices, self.status, ballot, mine, result)
-
-        return draw
-
-    def projector(self, db: Connection, students: list[Student]) -> Markup:
-        asked = self.plan.question, self.choices, self.state.stage
-        return self.macro("projector")(*asked, self.splits(db), self.shown_answer, self.right_words)
-
-    def report(self, db: Connection, students: list[Student]) -> Markup:
-        self.state.stage = "answer"  # on paper only: it is not saved
-        return super().report(db, students)
-
+class BetResults(Results[Bet]):
     def outcomes(self, db: Connection, students: list[Student]) -> dict[str, Outcome]:
         votes = Counter(student.id for student, row in self.moves(db, students) if not row.missed)
         return {student: Outcome(count) for student, count in votes.items()}
 
     def moves(self, db: Connection, students: list[Student]) -> Iterator[tuple[Student, MoveRow]]:
-        cast = picks.of_activity(db, self.id)
-        for vote in range(1, self.state.vote + (self.row.ended is not None or not self.open_round)):
+        cast = picks.of_activity(db, self.activity.id)
+        for vote in range(
+            1,
+            self.activity.state.vote
+            + (self.activity.row.ended is not None or not self.activity.now.open_round),
+        ):
             for student in students:
                 value = cast.get((vote, student.id))
-                choice = self.described(value) if self.choices and value is not None else value
+                choice = (
+                    self.activity.described(value)
+                    if self.activity.choices and value is not None
+                    else value
+                )
                 yield student, MoveRow(vote, choice, missed=value is None)
-
-    def api_view(self, db: Connection, student: Student, since: int) -> dict[str, Any]:
-        return {
-            "round": self.state.vote,
-            "question": self.plan.question,
-            "options": self.choices,
-            "answer": self.shown_answer,
-        }

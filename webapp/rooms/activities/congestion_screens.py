@@ -1,33 +1,36 @@
 """What the phones and the projector show when the students are the traffic."""
 
+import random
+from collections.abc import Callable, Mapping
 from functools import cache, partial
 from statistics import fmean
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from markupsafe import Markup
 from sqlalchemy import Connection
 
-from game.crowds.congestion import (
+from game.boards.congestion import (
     Counts,
-    Diary,
+    DriverTotals,
     Town,
+    cars_in,
     costs_faced,
     costs_of,
     equilibrium,
     is_equilibrium,
 )
-from game.records import Numbers, Position
-from webapp import charts
-from webapp.numbers import percent
-from webapp.rooms.activities.base import PhoneDrawer
-from webapp.rooms.activities.round_charts import charted_positions, rounds_across
-from webapp.rooms.spread import Ladder
+from game.records import Numbers, Round
+from webapp.drawing import charts
+from webapp.drawing.numbers import percent
+from webapp.rooms.activities.congestion import TWINS, Commuter, Congestion
+from webapp.rooms.activities.round_charts import CHART_ROUNDS, rounds_across
+from webapp.rooms.activities.rounds import api_rounds
+from webapp.rooms.activities.screens import PhoneDrawer, Screens, ballot_of
+from webapp.rooms.distribution import Ranking
+from webapp.storage import games, picks
 from webapp.storage.rooms import Room, Student
+from webapp.web.pages import macro
 
-if TYPE_CHECKING:
-    from webapp.rooms.activities.congestion import Commuter, Congestion
-
-CLASS, BOTS = "class", "bots"  # whose cars a stored position counts
 ROAD_COLOURS = ("violet", "gold", "rose", "ink")
 ONE_CAR = 0.1  # the lightest traffic that the map draws
 
@@ -62,10 +65,6 @@ class TownsView(NamedTuple):
     bots: Traffic
 
 
-def cars_in(position: Position, whose: str) -> Counts:
-    return tuple(map(int, position.algorithms[whose].memory)) if position.played else ()
-
-
 def share_lines(
     town: Town, names: tuple[str, ...], days: dict[int, Counts]
 ) -> tuple[list[charts.Line], str]:
@@ -87,36 +86,47 @@ def share_lines(
 
 
 def view_of(
-    activity: "Congestion", db: Connection, commuters: dict[str, "Commuter"], chart_height: int
+    activity: Congestion, db: Connection, commuters: dict[str, Commuter], chart_height: int
 ) -> TownsView:
     game, town = activity.game(db), activity.town
-    positions = charted_positions(db, game)
-    driven = [position for position in positions if any(cars_in(position, CLASS))]
-    days = {who: {p.played: cars_in(p, who) for p in driven} for who in (CLASS, BOTS)}
-    drawn = {who: share_lines(town, activity.choices, days[who]) for who in days if driven}
+    towns = {"": game, TWINS: activity.game(db, TWINS)}
+    cars = {
+        who: {
+            each.number: cars_in(each)
+            for each, _ in games.thinned(db, played, CHART_ROUNDS)
+            if each
+        }
+        for who, played in towns.items()
+    }
+    driven = {
+        who: {day: counts for day, counts in cars[who].items() if any(counts)} for who in cars
+    }
+    charted = {
+        who: share_lines(town, activity.choices, days) for who, days in driven.items() if days
+    }
     # One scale for both towns, so that they can be compared by eye.
-    shares = [share for lines, _ in drawn.values() for line in lines for _, share in line.points]
+    shares = [share for lines, _ in charted.values() for line in lines for _, share in line.points]
     top = max([0.5, *shares])
     upward = charts.Axis(0, top, ticks=[tick for tick in (0, 0.5, 1) if tick <= top], write=percent)
 
-    def traffic(whose: str, diaries: list[Diary]) -> Traffic:
-        counts, chart = cars_in(positions[-1], whose), None
-        if driven:
-            lines, summary = drawn[whose]
+    def traffic(whose: str, drivers: list[DriverTotals]) -> Traffic:
+        counts, chart = cars[whose].get(game.played, ()), None
+        if charted:
+            lines, summary = charted[whose]
             chart = charts.line_chart(lines, rounds_across(game), upward, summary, chart_height)
         return Traffic(
             counts,
             costs=costs_of(town, counts) if counts else None,
             settled=any(counts) and is_equilibrium(town, counts),
-            regret=fmean(each.regret for each in diaries) if diaries else None,
+            regret=fmean(each.regret for each in drivers) if drivers else None,
             chart=chart,
         )
 
-    people = traffic(CLASS, [each.own for each in commuters.values()])
+    people = traffic("", [each.own for each in commuters.values()])
     return TownsView(
         title=activity.title,
         goal=activity.level.blurb,
-        status=activity.status,
+        status=activity.now.status,
         epsilon=game.setup.epsilon,
         played=game.played,
         over=game.over,
@@ -124,36 +134,78 @@ def view_of(
         ranges=[(road.cost(0, 1), road.cost(1, 1)) for road in town],
         equilibrium=equilibrium(town, sum(people.counts)),
         people=people,
-        bots=traffic(BOTS, [each.twin for each in commuters.values()]),
+        bots=traffic(TWINS, [each.twin for each in commuters.values()]),
     )
 
 
-def phones(activity: "Congestion", db: Connection, room: Room) -> PhoneDrawer:
-    commuters, nobody = activity.standings_in(db, room), activity.standing_shape()
-    view = view_of(activity, db, commuters, 150)
-    ladder = Ladder(map(activity.score, commuters.values()))
-    buttons, ledger = activity.macro("buttons")(view), activity.macro("ledger")(view)
-    phone, board = activity.macro("phone"), cache(partial(activity.macro("board"), view))
+class CongestionScreens(Screens[Congestion]):
+    offer = Congestion.own_level.title, "A road slows as the class crowds onto it"
 
-    @cache
-    def sentence(road: int | None) -> Markup:
-        faced = None if road is None else costs_faced(activity.town, view.people.counts, road)
-        return activity.macro("sentence")(view, road, faced)
+    @classmethod
+    def starter(cls, flow: type[Congestion], given: Mapping[str, str]) -> Markup:
+        return macro("play/fields.html", "fields")(flow.own_level, given)
 
-    def draw(student: Student, pick: float | None) -> Markup:
-        mine = commuters.get(student.id, nobody)
-        road = mine.latest.get(view.played)
-        return phone(
-            view,
-            activity.ballot(room, pick),
-            mine.own,
-            mine.twin,
-            place=ladder.place(activity.score(mine)) if mine.own.days else None,
-            among=len(commuters),
-            board=board(road),
-            sentence=sentence(road),
-            buttons=buttons,
-            ledger=ledger,
-        )
+    def phones(self, db: Connection, room: Room) -> PhoneDrawer:
+        activity = self.activity
+        commuters, nobody = activity.standings_present(db), Commuter()
+        view = view_of(activity, db, commuters, 150)
+        ranking = Ranking(map(activity.score, commuters.values()))
+        buttons, sidebar = self.macro("buttons")(view), self.macro("sidebar")(view)
+        phone, board = self.macro("phone"), cache(partial(self.macro("board"), view))
 
-    return draw
+        @cache
+        def sentence(road: int | None) -> Markup:
+            faced = None if road is None else costs_faced(activity.town, view.people.counts, road)
+            return self.macro("sentence")(view, road, faced)
+
+        def draw(student: Student, pick: float | None) -> Markup:
+            mine = commuters.get(student.id, nobody)
+            road = mine.latest.get(view.played)
+            return phone(
+                view,
+                ballot_of(activity, room, pick),
+                mine.own,
+                mine.twin,
+                place=ranking.place(activity.score(mine)) if mine.own.days else None,
+                among=len(commuters),
+                board=board(road),
+                sentence=sentence(road),
+                buttons=buttons,
+                sidebar=sidebar,
+            )
+
+        return draw
+
+    def projector(self, db: Connection, students: list[Student]) -> Markup:
+        view = view_of(self.activity, db, self.activity.standings(db, students), chart_height=118)
+        return self.macro("projector")(view)
+
+    def api_view(self, db: Connection, student: Student, since: int) -> dict[str, object]:
+        def told(played: Round) -> dict[str, object]:
+            return {"costs": played.costs, "shares": played.odds}
+
+        own = self.activity.standings(db, [student]).get(student.id, Commuter()).own
+        return api_rounds(self.activity, db, student, since, told) | {
+            "experts": self.activity.choices,
+            "roads": [
+                {"empty": road.cost(0, 1), "full": road.cost(1, 1)} for road in self.activity.town
+            ],
+            "totals": own.totals or (0,) * len(self.activity.town),
+            "regret": own.regret,
+        }
+
+    def bot_picker(self, db: Connection, luck: random.Random) -> Callable[[Student], float]:
+        """Unlike the twins, rehearsal bots act as people do: some chase yesterday's best road."""
+        game, roads = self.activity.game(db), range(len(self.activity.town))
+        latest = games.latest_round(db, game)
+        taken = {
+            s: int(road) for s, road in picks.of_round(db, self.activity.id, game.played).items()
+        }
+
+        def pick(bot: Student) -> float:
+            if latest is None or bot.id not in taken:
+                return luck.choices(roads, [1 / road.empty**2 for road in self.activity.town])[0]
+            envy = latest.costs[taken[bot.id]] - min(latest.costs)
+            return latest.costs.index(min(latest.costs)) if luck.random() < envy else taken[bot.id]
+
+        return pick

@@ -1,30 +1,30 @@
 """What the phones and the projector show when the students are the experts."""
 
 import math
+import random
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cache, partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from markupsafe import Markup
 from sqlalchemy import Connection
 
-from game.crowds.markets import MARKETS
-from game.crowds.panel import share_of_weight
-from game.records import Numbers, Position, Round
-from webapp import charts
-from webapp.numbers import from_log
-from webapp.play.cast import ADVISORS, face_of
-from webapp.rooms.activities.base import PhoneDrawer
+from game.adversaries.markets import MARKETS
+from game.boards.panel import share_of_weight
+from game.records import Numbers, Round
+from webapp.boards.cast import ADVISORS, face_of
+from webapp.drawing import charts
+from webapp.drawing.numbers import from_log
+from webapp.rooms.activities.experts import Caller, Experts
 from webapp.rooms.activities.round_charts import charted_positions, race_chart
-from webapp.rooms.spread import Ladder
+from webapp.rooms.activities.rounds import api_rounds
+from webapp.rooms.activities.screens import PhoneDrawer, Screens, ballot_of
+from webapp.rooms.distribution import Ranking
 from webapp.storage import games
 from webapp.storage.games import Game
 from webapp.storage.rooms import Room, Student
-
-if TYPE_CHECKING:
-    from webapp.rooms.activities.experts import Caller, Experts
-
-HEAD_COUNT = "head-count"
+from webapp.web.pages import macro
 
 
 class Sitter(NamedTuple):
@@ -70,11 +70,7 @@ class PanelView(NamedTuple):
     secret: str | None  # how the market worked, once the game is over
 
 
-def head_count_mistakes(position: Position) -> float:
-    return position.algorithms[HEAD_COUNT].expected if position.played else 0
-
-
-def seesaw_of(activity: "Experts", latest: Round) -> Seesaw:
+def seesaw_of(activity: Experts, latest: Round) -> Seesaw:
     state, learner = activity.state, activity.learner
     heaviest = max(weight for side in state.seats for weight in side)
     sitters: list[Sitter] = []
@@ -88,11 +84,11 @@ def seesaw_of(activity: "Experts", latest: Round) -> Seesaw:
 
 
 def chart_of(
-    activity: "Experts", db: Connection, game: Game, best: int | None, height: int
+    activity: Experts, db: Connection, game: Game, best: int | None, height: int
 ) -> Markup:
     *earlier, now = charted_positions(db, game)
     positions = [*earlier, now if best is None else replace(now, best=best)]
-    heads = [(p.played, head_count_mistakes(p)) for p in positions]
+    heads = [(p.played, p.totals[0]) for p in positions]
     lines = [
         charts.Line("Head count", "violet", heads, dashed=True),
         charts.Line("Weighted vote", "learner", [(p.played, p.cost) for p in positions]),
@@ -109,7 +105,7 @@ def chart_of(
 
 
 def view_of(
-    activity: "Experts", db: Connection, panel: dict[str, "Caller"], chart_height: int
+    activity: Experts, db: Connection, panel: dict[str, Caller], chart_height: int
 ) -> PanelView:
     game, state, learner = activity.game(db), activity.state, activity.learner
     latest = games.latest_round(db, game)
@@ -117,7 +113,7 @@ def view_of(
     return PanelView(
         title=activity.title,
         goal=activity.level.blurb,
-        status=activity.status,
+        status=activity.now.status,
         epsilon=learner.epsilon,
         played=state.played,
         choices=activity.choices,
@@ -134,45 +130,84 @@ def view_of(
     )
 
 
-def phones(activity: "Experts", db: Connection, room: Room) -> PhoneDrawer:
-    panel, nobody = activity.standings_in(db, room), activity.standing_shape()
-    view, market = view_of(activity, db, panel, 190), activity.market(activity.game(db))
-    everyone = [activity.mistakes(each) for each in panel.values()]
-    ladder = Ladder(everyone)
-    board, ledger = activity.macro("board")(view), activity.macro("ledger")(view)
-    phone, buttons = activity.macro("phone"), activity.macro("buttons")()
-    sentence = cache(partial(activity.macro("sentence"), view))
-    whisper = cache(activity.macro("whisper"))
+class ExpertsScreens(Screens[Experts]):
+    offer = Experts.own_level.title, "Weighted Majority runs over the class"
 
-    @cache
-    def standing(mistakes: int, has_called: bool) -> Markup:
-        """Students with equal mistakes stand alike, so each standing is drawn once."""
-        others = list(everyone)
-        if has_called:
-            others.remove(mistakes)
-        log_keep, lead = math.log1p(-view.epsilon), min([mistakes, *others])
-        return activity.macro("standing")(
-            view,
-            mistakes,
-            weight=from_log(mistakes * log_keep),
-            share=share_of_weight(activity.learner, mistakes, others) if view.played else None,
-            breadth=math.exp((mistakes - lead) * log_keep / 2),
-            place=ladder.place(mistakes) if has_called else None,
-            among=len(panel),
+    @classmethod
+    def starter(cls, flow: type[Experts], given: Mapping[str, str]) -> Markup:
+        markets = macro("rooms/activities/experts.html", "starter")(MARKETS, given)
+        return markets + macro("play/fields.html", "fields")(flow.own_level, given)
+
+    def phones(self, db: Connection, room: Room) -> PhoneDrawer:
+        activity = self.activity
+        panel, nobody = activity.standings_present(db), Caller()
+        view, market = view_of(activity, db, panel, 190), activity.market(activity.game(db))
+        everyone = [activity.mistakes(each) for each in panel.values()]
+        ranking = Ranking(everyone)
+        board, sidebar = self.macro("board")(view), self.macro("sidebar")(view)
+        phone, buttons = self.macro("phone"), self.macro("buttons")()
+        sentence = cache(partial(self.macro("sentence"), view))
+        whisper = cache(self.macro("whisper"))
+
+        @cache
+        def standing(mistakes: int, has_called: bool) -> Markup:
+            """Students with equal mistakes stand alike, so each standing is drawn once."""
+            others = list(everyone)
+            if has_called:
+                others.remove(mistakes)
+            log_keep, lead = math.log1p(-view.epsilon), min([mistakes, *others])
+            return self.macro("standing")(
+                view,
+                mistakes,
+                weight=from_log(mistakes * log_keep),
+                share=share_of_weight(activity.learner, mistakes, others) if view.played else None,
+                breadth=math.exp((mistakes - lead) * log_keep / 2),
+                place=ranking.place(mistakes) if has_called else None,
+                among=len(panel),
+            )
+
+        def draw(student: Student, pick: float | None) -> Markup:
+            mine, ballot = panel.get(student.id, nobody), ballot_of(activity, room, pick)
+            tip = market.tip(student.id, ballot.round) if ballot else None
+            return phone(
+                view,
+                ballot,
+                standing=standing(activity.mistakes(mine), student.id in panel),
+                whisper="" if tip is None else whisper(tip, mine.good_tips, mine.played),
+                board=board,
+                sentence=sentence(mine.latest.get(view.played)),
+                buttons=buttons,
+                sidebar=sidebar,
+            )
+
+        return draw
+
+    def projector(self, db: Connection, students: list[Student]) -> Markup:
+        view = view_of(self.activity, db, self.activity.standings(db, students), chart_height=180)
+        return self.macro("projector")(view)
+
+    def api_view(self, db: Connection, student: Student, since: int) -> dict[str, object]:
+        def told(played: Round) -> dict[str, object]:
+            return {"outcome": played.label, "vote": played.choice}
+
+        mistakes = self.activity.mistakes(
+            self.activity.standings(db, [student]).get(student.id, Caller())
+        )
+        number = self.activity.now.open_round
+        return api_rounds(self.activity, db, student, since, told) | {
+            "tip": number and self.activity.market(self.activity.game(db)).tip(student.id, number),
+            "mistakes": mistakes,
+            "weight": (1 - self.activity.plan.setup.epsilon) ** mistakes,
+        }
+
+    def bot_picker(self, db: Connection, luck: random.Random) -> Callable[[Student], float]:
+        market, number = (
+            self.activity.market(self.activity.game(db)),
+            self.activity.state.played + 1,
         )
 
-    def draw(student: Student, pick: float | None) -> Markup:
-        mine, ballot = panel.get(student.id, nobody), activity.ballot(room, pick)
-        tip = market.tip(student.id, ballot.round) if ballot else None
-        return phone(
-            view,
-            ballot,
-            standing=standing(activity.mistakes(mine), student.id in panel),
-            whisper="" if tip is None else whisper(tip, mine.good_tips, mine.played),
-            board=board,
-            sentence=sentence(mine.latest.get(view.played)),
-            buttons=buttons,
-            ledger=ledger,
-        )
+        def pick(bot: Student) -> float:
+            tip = market.tip(bot.id, number)
+            return luck.randrange(2) if tip is None else tip
 
-    return draw
+        return pick

@@ -1,29 +1,28 @@
 """What the phones and the projector show of a lock-step game."""
 
+import random
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
-from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 from sqlalchemy import Connection
 
 from game.records import Round
-from webapp import charts
-from webapp.play import actions, narration
-from webapp.play.cast import STUDENT
+from webapp.boards import presenter_of
+from webapp.boards.cast import STUDENT
+from webapp.drawing import charts
+from webapp.play import actions
 from webapp.play.totals import totals_chart
-from webapp.play.view import View, view_of
-from webapp.rooms.activities.base import PhoneDrawer
+from webapp.play.view import View, replayed, view_of
+from webapp.rooms.activities.lockstep import LockStep, Standing
 from webapp.rooms.activities.round_charts import charted_positions, race_chart
-from webapp.rooms.activities.standing import Standing
-from webapp.rooms.spread import Ladder, histogram
-from webapp.solo.replays import replayed
+from webapp.rooms.activities.rounds import api_rounds
+from webapp.rooms.activities.screens import PhoneDrawer, Screens, ballot_of
+from webapp.rooms.distribution import Ranking, histogram
 from webapp.storage import games, picks
 from webapp.storage.games import Game
 from webapp.storage.rooms import Room, Student
-
-if TYPE_CHECKING:
-    from webapp.rooms.activities.lockstep import LockStep
 
 # An algorithm keeps its colour from one game of a lesson to the next.
 RIVAL_COLOURS = {
@@ -47,7 +46,7 @@ def seen_by(db: Connection, game: Game, view: View, choice: int | None) -> View:
         missed = f"{view.player.name.capitalize()} missed round {view.played}."
         return replace(view, history=[], sentence=missed)
     mine, position = as_chosen(view.latest, choice), games.position_at(db, game, view.played)
-    sentence = narration.happened(actions.referee_of(game), mine, position, view.player)
+    sentence = presenter_of(actions.referee_of(game), view.player).happened(mine, position)
     return replace(view, history=[mine], sentence=sentence)
 
 
@@ -82,70 +81,102 @@ def short_title(title: str) -> str:
     return title if len(title) <= 17 else title.split()[0]
 
 
-def phones(
-    activity: "LockStep", db: Connection, room: Room, standings: dict[str, Standing]
-) -> PhoneDrawer:
-    game, state = activity.game(db), activity.state
-    view, nobody = view_of(db, game), Standing()
-    ladder = Ladder(each.ranked(state.worst) for each in standings.values())
-    made = {None, *(each.recent.get(view.played) for each in standings.values())}
-    # Students who made the same choice see the same board, so each is drawn once.
-    views = {choice: seen_by(db, game, view, choice) for choice in made}
-    boards = {choice: activity.macro("board")(mine) for choice, mine in views.items()}
-    ledger = activity.macro("ledger")(view, class_chart(db, game, view, 190), state.split)
-    buttons, phone, row = (activity.macro(name) for name in ("buttons", "phone", "history_row"))
-    moves = buttons(view)
+def as_told(played: Round) -> dict[str, object]:
+    """A refereed round, for the bot API."""
+    said = {"advice": played.advice, "outcome": played.label} if played.advice else {}
+    return {"costs": played.costs, **said}
 
-    @cache
-    def history_row(index: int, choice: int | None) -> Markup:
-        return row(view, view.history[index], choice)
 
-    def draw(student: Student, pick: float | None) -> Markup:
-        mine = standings.get(student.id, nobody)
-        choice = mine.recent.get(view.played)
-        rows = [history_row(i, mine.recent.get(each.number)) for i, each in enumerate(view.history)]
-        return phone(
-            views[choice],
-            mine,
-            place=ladder.place(mine.ranked(state.worst)) if mine.played else None,
-            among=len(standings),
-            ballot=activity.ballot(room, pick),
-            board=boards[choice],
-            moves=moves,
-            ledger=ledger,
-            history=Markup("".join(rows)),
+def experts_told(view: View) -> dict[str, object]:
+    """The experts and their advice for the open round, for the bot API."""
+    advice = [expert.says for expert in view.experts]
+    return {
+        "experts": [expert.name for expert in view.experts],
+        "advice": None if view.ending or None in advice else advice,
+    }
+
+
+class LockStepScreens(Screens[LockStep]):
+    offer = "Lock-step", "The whole class on the same rounds"
+
+    def phones(self, db: Connection, room: Room) -> PhoneDrawer:
+        activity = self.activity
+        game, state, standings = activity.game(db), activity.state, activity.standings_present(db)
+        view, nobody = view_of(db, game), Standing()
+        ranking = Ranking(each.ranked(state.worst) for each in standings.values())
+        made = {None, *(each.recent.get(view.played) for each in standings.values())}
+        # Students who made the same choice see the same board, so each is drawn once.
+        views = {choice: seen_by(db, game, view, choice) for choice in made}
+        boards = {choice: self.macro("board")(mine) for choice, mine in views.items()}
+        sidebar = self.macro("sidebar")(view, class_chart(db, game, view, 190), state.split)
+        buttons, phone, row = (self.macro(name) for name in ("buttons", "phone", "history_row"))
+        moves = buttons(view)
+
+        @cache
+        def history_row(index: int, choice: int | None) -> Markup:
+            return row(view, view.history[index], choice)
+
+        def draw(student: Student, pick: float | None) -> Markup:
+            mine = standings.get(student.id, nobody)
+            choice = mine.recent.get(view.played)
+            rows = [
+                history_row(i, mine.recent.get(each.number)) for i, each in enumerate(view.history)
+            ]
+            return phone(
+                views[choice],
+                mine,
+                place=ranking.place(mine.ranked(state.worst)) if mine.played else None,
+                among=len(standings),
+                ballot=ballot_of(activity, room, pick),
+                board=boards[choice],
+                moves=moves,
+                sidebar=sidebar,
+                history=Markup("".join(rows)),
+            )
+
+        return draw
+
+    def projector(self, db: Connection, students: list[Student]) -> Markup:
+        game, state = self.activity.game(db), self.activity.state
+        regrets = [each.regret or 0 for each in self.results.outcomes(db, students).values()]
+        view = view_of(db, game)
+        prices = view.latest.choice_costs if view.latest else ()
+        taken = (
+            view.latest.choice
+            if view.latest and (any(state.split) or state.hands is not None)
+            else None
+        )
+        return self.macro("projector")(
+            seen_by(db, game, view, taken),
+            split=state.split,
+            hands=state.hands,
+            prices=prices,
+            chart=class_chart(db, game, view, 160),
+            spread=histogram(regrets, "students, by their regret", 100) if regrets else None,
         )
 
-    return draw
+    def spotlight(self, db: Connection, student_id: str, at: int) -> Markup:
+        game = self.activity.game(db)
+        chosen = picks.of_student(db, self.activity.id, student_id)
+        mine, curve = Standing(), [games.Point(0, 0, 0)]
+        for each in games.rounds_of(db, game, 1, at):
+            mine = mine.after(each, int(chosen[each.number])) if each.number in chosen else mine
+            curve.append(games.Point(each.number, mine.cost, mine.best))
+        view = seen_by(db, game, replayed(db, game, at, STUDENT), mine.recent.get(at))
+        chart = totals_chart(presenter_of(actions.referee_of(game), STUDENT), curve)
+        scored = replace(view, cost=mine.cost, best=mine.best, regret=mine.regret, chart=chart)
+        return self.macro("spotlight")(scored)
 
+    def api_view(self, db: Connection, student: Student, since: int) -> dict[str, object]:
+        view = view_of(db, self.activity.game(db))
+        return api_rounds(self.activity, db, student, since, as_told) | experts_told(view)
 
-def projector(activity: "LockStep", db: Connection, regrets: list[float]) -> Markup:
-    game, state = activity.game(db), activity.state
-    view = view_of(db, game)
-    prices = view.latest.choice_costs if view.latest else ()
-    taken = (
-        view.latest.choice
-        if view.latest and (any(state.split) or state.hands is not None)
-        else None
-    )
-    return activity.macro("projector")(
-        seen_by(db, game, view, taken),
-        split=state.split,
-        hands=state.hands,
-        prices=prices,
-        chart=class_chart(db, game, view, 160),
-        spread=histogram(regrets, "students, by their regret", 100) if regrets else None,
-    )
+    def bot_picker(self, db: Connection, luck: random.Random) -> Callable[[Student], float]:
+        experts = view_of(db, self.activity.game(db)).experts
 
+        def pick(bot: Student) -> float:
+            caution = random.Random(bot.id).choice((0, 2, 8))  # from a coin-flipper to a follower
+            expert = luck.choices(experts, [(each.size or 0.5) ** caution for each in experts])[0]
+            return expert.number if expert.says is None else expert.says
 
-def spotlight(activity: "LockStep", db: Connection, student_id: str, at: int) -> Markup:
-    game = activity.game(db)
-    chosen = picks.of_student(db, activity.id, student_id)
-    mine, curve = Standing(), [games.Point(0, 0, 0)]
-    for each in games.rounds_of(db, game, 1, at):
-        mine = mine.after(each, int(chosen[each.number])) if each.number in chosen else mine
-        curve.append(games.Point(each.number, mine.cost, mine.best))
-    view = seen_by(db, game, replayed(db, game, at, STUDENT), mine.recent.get(at))
-    chart = totals_chart(actions.referee_of(game), curve, STUDENT.label)
-    scored = replace(view, cost=mine.cost, best=mine.best, regret=mine.regret, chart=chart)
-    return activity.macro("spotlight")(scored)
+        return pick

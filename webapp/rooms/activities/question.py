@@ -7,8 +7,8 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field, StringConstraints
 
 from game.vocabulary import BadField
-from webapp.parsing import parsed
-from webapp.typed import TypedNumber, TypedWholeNumber
+from webapp.web.parsing import parsed
+from webapp.web.typed_numbers import TypedNumber, TypedWholeNumber
 
 LARGEST_NUMBER, MOST_VOTES = 1e9, 9
 ASKS = ("question", "options", "right", "answer", "votes")

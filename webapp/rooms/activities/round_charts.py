@@ -4,10 +4,9 @@ from markupsafe import Markup
 from sqlalchemy import Connection
 
 from game.records import Position
-from webapp import charts
-from webapp.numbers import amount
-from webapp.play.actions import referee_of
-from webapp.play.cast import learner_label
+from webapp.boards import presenter_for
+from webapp.drawing import charts
+from webapp.drawing.numbers import amount
 from webapp.storage import games
 from webapp.storage.games import Game
 
@@ -16,9 +15,7 @@ LEAST_TOP = 4  # for a count, so that a first mistake does not fill the chart
 
 
 def charted_positions(db: Connection, game: Game) -> list[Position]:
-    """The first position, the last, and few enough between that a late chart costs no more."""
-    numbers = [*range(0, game.played, game.played // (CHART_ROUNDS + 1) + 1), game.played]
-    return [games.position_at(db, game, number) for number in numbers]
+    return [position for _, position in games.thinned(db, game, CHART_ROUNDS)]
 
 
 def race_chart(lines: list[charts.Line], game: Game, height: int) -> Markup:
@@ -44,7 +41,7 @@ def duel_chart(db: Connection, game: Game, best: str, height: int) -> Markup:
     lines = [
         charts.Line(best, "best", [(point.number, point.best) for point in curve]),
         charts.Line(
-            learner_label(referee_of(game)),
+            presenter_for(game.setup).who,
             "learner",
             [(point.number, point.cost) for point in curve],
         ),

@@ -1,28 +1,23 @@
 """What games have in common when the whole class picks, and then one reveal ends the round."""
 
-from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from typing import Any, ClassVar, Generic, TypeVar
 
-from flask import get_template_attribute
-from markupsafe import Markup
 from pydantic import BaseModel
 from sqlalchemy import Connection
 
-from game.levels import LIMITS, Level
-from game.records import Position, Round
-from game.vocabulary import BadField
+from game.levels import Level
+from game.records import Move, Round
+from webapp.boards import presenter_for
 from webapp.play import actions
-from webapp.play.cast import choice_names
 from webapp.play.settings import settings_in
-from webapp.play.units import units_of
-from webapp.rooms.activities.base import MoveRow, Outcome
-from webapp.rooms.activities.levelled import LevelPlan, OfLevel
-from webapp.rooms.spread import Ladder
+from webapp.rooms.activities.flow import LevelPlan, OfLevel, Progress
+from webapp.rooms.activities.results import MoveRow, Outcome, Results
+from webapp.rooms.distribution import Ranking
 from webapp.storage import games, picks, rooms
 from webapp.storage.games import Game
-from webapp.storage.rooms import Room, Student
+from webapp.storage.rooms import Student
 
 
 class Played(BaseModel):
@@ -37,36 +32,39 @@ class RoundByRound(OfLevel[State], Generic[State, Record]):
     """The class's rounds live in one game of its own, and each student's totals in a `Record`."""
 
     standing_shape: type[Record]
+    takes_hands: ClassVar[bool] = True
 
     @property
-    def status(self) -> str:
-        number = self.open_round
-        return f"Round {number}/{self.plan.setup.rounds}" if number else "Finished"
-
-    @property
-    def open_round(self) -> int | None:
-        return self.state.played + 1 if self.state.played < self.plan.setup.rounds else None
-
-    @property
-    def next_step(self) -> str | None:
-        return f"Reveal round {self.open_round}" if self.open_round else None
+    def now(self) -> Progress:
+        number, last = self.state.played + 1, self.plan.setup.rounds
+        if number > last:
+            return Progress("Finished")
+        labels = f"Round {number}/{last}", f"Reveal round {number}"
+        return Progress(*labels, open_round=number, awaits="moved", takes_hands=self.takes_hands)
 
     @property
     def choices(self) -> tuple[str, ...]:
-        return choice_names(self.plan.setup)
+        return presenter_for(self.plan.setup).choices
 
-    def new_game(self) -> Game:
+    def begin(self, db: Connection, entrant: str = "") -> None:
         # No browser has this name, so no page can open the game and read ahead.
-        return Game(f"class:{self.id}", self.plan.level, self.plan.setup, "class", self.id)
+        player, place = f"class:{self.id}", ("class", self.id, entrant)
+        actions.begin(db, Game(player, self.plan.level, self.plan.setup, *place))
 
-    def begin(self, db: Connection) -> None:
-        actions.begin(db, self.new_game())
+    def game(self, db: Connection, entrant: str = "") -> Game:
+        return games.matching(db, venue="class", venue_id=self.id, entrant=entrant)[0]
 
-    def game(self, db: Connection) -> Game:
-        return games.matching(db, venue="class", venue_id=self.id)[0]
+    def play(self, db: Connection, game: Game, moves: Mapping[str, Move]) -> Round:
+        """One round, with these moves by seat."""
+        position = games.position_at(db, game, game.played)
+        latest, after = actions.referee_of(game).play_round(position, actions.chance, (), **moves)
+        games.append(db, game, latest, after)
+        return latest
 
-    def chosen(self, db: Connection, number: int) -> dict[str, int]:
-        return {s: int(choice) for s, choice in picks.of_round(db, self.id, number).items()}
+    def chosen(self, db: Connection) -> dict[str, int]:
+        """The picks in the open round, by student."""
+        made = picks.of_round(db, self.id, self.state.played + 1)
+        return {student: int(choice) for student, choice in made.items()}
 
     def split_of(self, chosen: Mapping[str, int]) -> tuple[int, ...]:
         made = list(chosen.values())
@@ -81,34 +79,62 @@ class RoundByRound(OfLevel[State], Generic[State, Record]):
         wanted = stored if ids is None else [each for each in ids if each in stored]
         return {each: self.standing_shape.model_validate_json(stored[each]) for each in wanted}
 
-    def standings_in(self, db: Connection, room: Room) -> dict[str, Record]:
-        return self.standings(db, rooms.students_of(db, room.code, removed=False))
+    def standings_present(self, db: Connection) -> dict[str, Record]:
+        return self.standings(db, rooms.students_of(db, self.row.room, removed=False))
 
     def save_standings(self, db: Connection, changed: Mapping[str, Record]) -> None:
         picks.save_standings(db, self.id, {s: new.model_dump_json() for s, new in changed.items()})
 
-    @abstractmethod
+
+class CrowdGame(RoundByRound[State, Record]):
+    """A game with no solo level, because it takes a crowd to make its rounds."""
+
+    own_level: ClassVar[Level]
+    takes_hands = False
+
+    @classmethod
+    def plan_in(cls, fields: Mapping[str, Any]) -> LevelPlan:
+        level = cls.own_level
+        return LevelPlan(
+            level=level.slug, setup=level.customised(**settings_in(fields, level.settings))
+        )
+
+    @property
+    def level(self) -> Level:
+        return self.own_level
+
+
+ByRounds = TypeVar("ByRounds", bound=RoundByRound[Any, Any])
+
+
+class RoundResults(Results[ByRounds], Generic[ByRounds, Record]):
     def outcome(self, mine: Record) -> Outcome:
         """How a student has done, all but their place."""
+        raise NotImplementedError
 
     def outcomes(self, db: Connection, students: list[Student]) -> dict[str, Outcome]:
-        outcomes = {s: self.outcome(mine) for s, mine in self.standings(db, students).items()}
+        outcomes = {
+            s: self.outcome(mine) for s, mine in self.activity.standings(db, students).items()
+        }
         scores = {
             student.id: score
             for student in students
             if student.id in outcomes and not student.removed
             if (score := outcomes[student.id].score) is not None
         }
-        ladder = Ladder(scores.values())
-        return outcomes | {s: outcomes[s]._replace(place=ladder.place(scores[s])) for s in scores}
+        ranking = Ranking(scores.values())
+        return outcomes | {s: outcomes[s]._replace(place=ranking.place(scores[s])) for s in scores}
 
     def charge(self, played: Round, choice: int | None) -> float | None:
         """What a round costs a student. A missed one costs its worst choice."""
         return max(played.choice_costs) if choice is None else played.choice_costs[choice]
 
     def moves(self, db: Connection, students: list[Student]) -> Iterator[tuple[Student, MoveRow]]:
-        history, units = games.rounds_of(db, self.game(db)), units_of(self.plan.setup)
-        made = picks.of_activity(db, self.id)
+        history, units = (
+            games.rounds_of(db, self.activity.game(db)),
+            presenter_for(self.activity.plan.setup).units,
+        )
+        made = picks.of_activity(db, self.activity.id)
 
         @cache
         def row(number: int, pick: float | None) -> MoveRow:
@@ -121,47 +147,22 @@ class RoundByRound(OfLevel[State], Generic[State, Record]):
             for each in history:
                 yield student, row(each.number, made.get((each.number, student.id)))
 
-    def api_rounds(
-        self, db: Connection, student: Student, since: int, told: Callable[[Round], dict[str, Any]]
-    ) -> dict[str, Any]:
-        """Where the game is, and its rounds from `since` on, each with what `told` says of it."""
-        mine = {n: int(c) for n, c in picks.of_student(db, self.id, student.id, since).items()}
-        history = [
-            {"round": each.number, "choice": mine.get(each.number), **told(each)}
-            for each in games.rounds_of(db, self.game(db), since)
-        ]
-        return {
-            "round": self.state.played + 1,
-            "rounds": self.plan.setup.rounds,
-            "history": history,
-        }
 
-
-class CrowdGame(RoundByRound[State, Record]):
-    """A game with no solo level and no referee, because the students themselves make its rounds."""
-
-    own_level: ClassVar[Level]
-    limits: ClassVar = LIMITS
-
-    @classmethod
-    def plan_in(cls, fields: Mapping[str, Any]) -> LevelPlan:
-        level = cls.own_level
-        settings = settings_in(fields, level.settings)
-        for name, value in settings.items():
-            title, low, high = cls.limits[name]
-            if not low <= value <= high:
-                raise BadField(f"{title} must be from {low:,} to {high:,}.", name)
-        return LevelPlan(level=level.slug, setup=level.customised(**settings))
-
-    @classmethod
-    def starter(cls, given: Mapping[str, Any]) -> Markup:
-        inputs = get_template_attribute("solo/fields.html", "fields")
-        drawn: Markup = inputs(cls.own_level, cls.limits, given)
-        return drawn
-
-    @property
-    def level(self) -> Level:
-        return self.own_level
-
-    def begin(self, db: Connection) -> None:
-        games.insert(db, self.new_game(), Position(totals=(), algorithms={}))
+def api_rounds(
+    activity: RoundByRound[Any, Any],
+    db: Connection,
+    student: Student,
+    since: int,
+    told: Callable[[Round], Mapping[str, object]],
+) -> dict[str, object]:
+    """Where the game is, and its rounds from `since` on, each with what `told` says of it."""
+    mine = {n: int(c) for n, c in picks.of_student(db, activity.id, student.id, since).items()}
+    history = [
+        {"round": each.number, "choice": mine.get(each.number), **told(each)}
+        for each in games.rounds_of(db, activity.game(db), since)
+    ]
+    return {
+        "round": activity.state.played + 1,
+        "rounds": activity.plan.setup.rounds,
+        "history": history,
+    }

@@ -10,13 +10,13 @@ from pydantic import BaseModel, Field
 
 from game import Refusal
 from game.vocabulary import BadField
-from webapp.parsing import parsed
 from webapp.rooms.activities import KINDS
+from webapp.rooms.activities.answer import Answer
 from webapp.rooms.activities.bet import Bet
 from webapp.rooms.activities.question import Question
-from webapp.rooms.lessons.answer import Answer
 from webapp.rooms.lessons.typos import first_typo, line_of, refusal_at
-from webapp.typed import TypedNumber
+from webapp.web.parsing import parsed
+from webapp.web.typed_numbers import TypedNumber
 
 MOST_STEPS, MOST_BYTES = 100, 50_000
 READY = {name: Path(__file__).parent / "ready" / f"{name}.toml" for name in ("full", "short")}
@@ -81,8 +81,9 @@ def read_lesson(text: str) -> Lesson:
 
 
 def read_step(fields: dict[str, Any], before: list[Step]) -> Step:
-    kind = KINDS.get(str(fields.get("kind")).strip().lower().replace("-", ""))
-    asks = kind.asks if kind else [name for each in KINDS.values() for name in each.asks]
+    flows = {name: each.flow for name, each in KINDS.items()}
+    kind = flows.get(str(fields.get("kind")).strip().lower().replace("-", ""))
+    asks = kind.asks if kind else [name for each in flows.values() for name in each.asks]
     require_known(fields, dict.fromkeys([*Cues.model_fields, *asks]))
     cues = parsed(Cues, fields)
     if kind is None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from game import Refusal
-from webapp.rooms import commands
+from webapp.rooms import controls
 from webapp.rooms.activities import KINDS, AnyActivity, activity_of
 from webapp.rooms.lessons.reader import Cues, Lesson, read_lesson
 from webapp.storage import lessons, rooms
@@ -53,22 +53,22 @@ def go_to(db: Connection, room: Room, index: int, as_left: ActivityRow | None = 
     lessons.change(db, room.code, step=index, began=began)
     step = place.lesson.steps[index]
     if as_left:
-        commands.switch_to(db, room, activity_of(as_left))
+        controls.switch_to(db, room, activity_of(as_left))
     else:
-        commands.start(db, room, step.cues.kind, step.plan, lesson_step=index)
+        controls.start(db, room, step.cues.kind, step.plan, lesson_step=index)
 
 
 def click(db: Connection, room: Room, activity: AnyActivity, hands: int | None) -> None:
     """The one key: through the activity and, once that is over, to the lesson's next step."""
     place = place_in(db, room.code)
-    if place and place.next and activity.next_step is None and room.spotlight is None:
+    if place and place.next and activity.now.next_step is None and room.spotlight is None:
         # A step that began after this one was left by the back key, and carries on.
         held = last_held(db, room.code, place.at + 1)
         go_to(
             db, room, place.at + 1, held if held and held.started > activity.row.started else None
         )
     else:
-        commands.click(db, room, activity, hands)
+        controls.click(db, room, activity, hands)
 
 
 def last_held(db: Connection, code: str, index: int) -> ActivityRow | None:
@@ -83,19 +83,19 @@ class Earlier(NamedTuple):
 def step_back(db: Connection, place: Place, activity: AnyActivity) -> Earlier | None:
     """Where the back key leads. It neither leaves a game in the middle nor starts a new one."""
     index = place.at if activity.row.lesson_step is None else place.at - 1
-    under_way = activity.scored and activity.next_step and activity.state != activity.state_shape()
+    under_way = activity.unfinished and activity.state != activity.state_shape()
     if index < 0 or under_way:
         return None
     held = last_held(db, activity.row.room, index)
-    is_game = KINDS[place.lesson.steps[index].cues.kind].scored
+    is_game = KINDS[place.lesson.steps[index].cues.kind].flow.scored
     return Earlier(index, held) if held or not is_game else None
 
 
 def back(db: Connection, room: Room, activity: AnyActivity) -> None:
     """The back key: through the activity and then to the step before. Nothing played is lost."""
     place = place_in(db, room.code)
-    within = room.spotlight or activity.back_step
+    within = room.spotlight or activity.now.back_step
     if not within and place and (earlier := step_back(db, place, activity)):
         go_to(db, room, *earlier)
     else:
-        commands.back(db, room, activity)
+        controls.back(db, room, activity)

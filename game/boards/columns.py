@@ -1,0 +1,9 @@
+from game.boards.base import Board
+
+
+class Columns(Board):
+    """The learner picks one of a table's experts."""
+
+    seat = "learner"
+    predicts = False
+    experts_noun = "experts"

@@ -1,0 +1,35 @@
+from game.boards.base import Board
+from game.boards.level import LIMITS, Level, recorded
+from game.records import Source
+
+FLIGHTS = Source(
+    "flights",
+    "New York to Boston",
+    (
+        "American, JFK",
+        "JetBlue, JFK",
+        "JetBlue, Newark",
+        "US Airways, LaGuardia",
+        "United, Newark",
+    ),
+    span=120,  # minutes; fixed, since a scale taken from the days played would give away the worst
+)
+
+
+class Flights(Board):
+    """The learner picks a flight, on a day that really happened."""
+
+    seat = "learner"
+    predicts = False
+    experts_noun = "flights"
+    levels = (
+        Level(
+            "flights",
+            "plane",
+            FLIGHTS.title,
+            "Five real morning flights, and their real delays. Which do you board?",
+            recorded("flights", FLIGHTS, 15),
+            settings=("rounds", "epsilon"),
+            own_limits={"rounds": LIMITS["rounds"]._replace(high=200)},
+        ),
+    )

@@ -1,0 +1,52 @@
+from game.boards.base import Board
+from game.boards.level import FTL, RWM, WM, Level, recorded
+from game.records import Setup, Source
+
+STOCKS = Source(
+    "sp500",
+    "The S&P 500",
+    ("Always up", "Momentum", "Contrarian", "Weekly trend", "20-day average", "50-day average"),
+    faces=("optimist", "pundit", "pessimist", "newspaper", "barber", "professor"),
+)
+
+
+def market(opponent: str, advisors: int, rounds: int) -> Setup:
+    rivals = (WM, "iterated-majority", FTL)
+    return Setup("market", RWM, advisors, rounds, script=opponent, rivals=rivals)
+
+
+class Market(Board):
+    """The learner hears the advisors, and then calls up or down."""
+
+    seat = "learner"
+    levels = (
+        Level(
+            "market",
+            "newspaper",
+            "Call the market",
+            "Hear the advisors, then call up or down. One of them knows something.",
+            market("steady", 4, 12),
+        ),
+        Level(
+            "market-shifting",
+            "pundit",
+            "A guru loses the touch",
+            "Today’s star advisor is tomorrow’s fool. Notice in time.",
+            market("shifting", 4, 20),
+        ),
+        Level(
+            "market-adaptive",
+            "imp-happy",
+            "The market is out to get you",
+            "It learns whom you trust, and makes a liar of them.",
+            market("adaptive", 4, 20),
+        ),
+        Level(
+            "sp500",
+            "optimist",
+            STOCKS.title,
+            "Real trading days, and six rules of thumb. The dates are secret until the end.",
+            recorded("market", STOCKS, 20, WM),
+            settings=("rounds", "epsilon"),
+        ),
+    )

@@ -1,0 +1,83 @@
+"""Weighted Majority over a panel of people who come late, miss rounds and leave.
+
+One rule covers all three: a round without a right call is a mistake. The guarantee survives it.
+Count everyone who has ever called as one of the n experts from round 1. When the vote is wrong,
+at least half of the callers' weight is wrong and all of the absent weight is charged too, so the
+total shrinks by 1 − ε/2 or more, just as the proof needs. That holds the vote to every one of
+the n, and so to the best of those who remain.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from game.boards.base import Board, History
+from game.boards.level import WM, Level
+from game.learners.weighted_majority import WeightedMajority
+from game.records import Deal, Move, Numbers, Position, Round, Setup
+from game.vocabulary import DOWN, UP
+
+LEVEL = Level(
+    "experts",
+    "crowd",
+    "You are the experts",
+    "Call the market. Weighted Majority listens to you all, and remembers who was wrong.",
+    Setup("panel", WM, experts=1, rounds=12, script="tips"),
+    settings=("rounds", "epsilon"),
+)
+
+
+class Panel(Board):
+    """A position cannot hold a total for each of a changing crowd, so it sees them summed up.
+
+    The one expert is their head count, and a move's `extra` is the best member's total.
+    """
+
+    seat = "learner"
+
+    def judge(self, position: Position, move: Move, history: History) -> Deal:
+        return replace(super().judge(position, move, history), extra=move.extra)
+
+    def settle(self, position: Position, latest: Round, history: History) -> Position:
+        return replace(position, best=latest.extra[0])
+
+
+class Vote(NamedTuple):
+    call: int
+    sides: tuple[Numbers, Numbers]  # the weights on down and on up, heaviest first; the most is 1
+
+    @property
+    def head_count(self) -> int:
+        """The call of a vote that ignores the weights."""
+        return int(len(self.sides[UP]) > len(self.sides[DOWN]))
+
+    def moves(self, outcome: int, fewest_mistakes: int) -> dict[str, Move]:
+        """By seat."""
+        market = Move(label=outcome, advice=(self.head_count,), extra=(fewest_mistakes,))
+        return {"learner": Move(self.call), "adversary": market}
+
+
+def vote_of(learner: WeightedMajority, mistakes: Sequence[int], calls: Sequence[int]) -> Vote:
+    """The vote of those who called. A tie says down, and so does an empty panel.
+
+    >>> vote_of(WeightedMajority(0.5), mistakes=[0, 1, 1], calls=[1, 0, 0])
+    Vote(call=0, sides=((0.5, 0.5), (1.0,)))
+    """
+    if not calls:
+        return Vote(DOWN, ((), ()))
+    memory, advice = np.array(mistakes, dtype=float), np.array(calls, dtype=float)
+    weights = learner.weights(memory)
+    down, up = (sorted(weights[advice == side].tolist(), reverse=True) for side in (DOWN, UP))
+    return Vote(learner.predict(memory, advice), (tuple(down), tuple(up)))
+
+
+def share_of_weight(learner: WeightedMajority, mine: int, others: Sequence[int]) -> float:
+    """One panellist's part of all the weight, given everybody's mistakes.
+
+    >>> share_of_weight(WeightedMajority(0.5), mine=0, others=[1, 1])
+    0.5
+    """
+    weights = learner.weights(np.array([mine, *others], dtype=float))
+    return float(weights[0] / weights.sum())

@@ -1,0 +1,68 @@
+"""Games against an adversary that reacts, and so has to be asked for each round in turn."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any, Literal, NamedTuple, get_args
+
+import numpy as np
+
+from game.adversaries import Reactive, Scene
+from game.adversaries.base import RECENT
+from game.adversaries.reactive import Flags, Study
+from game.learners import Voter
+from game.learners.base import weighted_sum
+from game.simulation.batch import Batch
+from game.simulation.stepping import Stepper
+from game.vocabulary import Vector
+
+# Traffic is plain costs. A market is up/down advice, which voters can play too.
+Form = Literal["traffic", "market"]
+FORMS: tuple[Form, ...] = get_args(Form)
+
+
+class Played(NamedTuple):
+    """One round. With a batch, each field has a leading axis of runs."""
+
+    weights: Vector | None  # a chooser's odds, or a voter's weights if it has any
+    costs: Vector
+    label: Any
+    expected: Any
+    followed: Any  # None for a voter
+
+
+def rounds_against(
+    player: Stepper | Batch, script: Reactive, opening: Scene, form: Form
+) -> Iterator[Played]:
+    """Each round, once the player has learnt from it."""
+    voter = player if isinstance(player, Stepper) and isinstance(player.learner, Voter) else None
+    runs = player.runs.shape if isinstance(player, Batch) else ()
+    sided = np.zeros((*runs, 0, opening.experts), dtype=bool)
+    roads = np.arange(opening.experts)
+    for number in range(1, opening.rounds + 1):
+        scene = Scene(number, opening.rounds, opening.experts, opening.seed)
+        if voter:
+            weights, study = voter.trust(), Study(sided, None, partial(vote_of, voter))
+        else:
+            weights = odds = player.odds()
+            study = Study(sided, odds, partial(weighted_sum, odds))
+        calls: Any
+        if form == "market":
+            calls, goes_up = script.market_against(scene, study)
+            costs, label = (calls != goes_up[..., None]).astype(float), goes_up.astype(int).tolist()
+        else:
+            calls, costs, label = roads, script.traffic_against(scene, study), None
+        followed: Any = None
+        if voter:
+            choice = vote_of(voter, calls)
+            expected: Any = float(choice != label)
+        else:
+            followed = player.draw(odds)
+            choice, expected = calls[followed, None], weighted_sum(odds, costs)
+        latest = (calls == choice)[..., None, :]
+        sided = np.concatenate((sided[..., 1 - RECENT :, :], latest), axis=-2)
+        player.learn(costs.copy(), label, followed)  # a learner may write on what it is handed
+        yield Played(weights, costs, label, expected, followed)
+
+
+def vote_of(voter: Stepper, says_up: Flags) -> int:
+    return voter.vote(says_up.astype(float))

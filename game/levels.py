@@ -1,0 +1,76 @@
+"""The levels that the boards bring, on the shelves of the home page."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from game.boards import BOARDS
+from game.boards.level import LIMITS, WM, Level, recorded
+from game.records import Setup, Source
+
+__all__ = ["LEVELS", "LIMITS", "SHELVES", "TABLE", "Level", "Shelf", "level_of", "table_setup"]
+
+TABLE = "table"  # the slug of every game on an uploaded table
+
+
+class Shelf(NamedTuple):
+    title: str
+    blurb: str
+    levels: tuple[Level, ...]
+
+
+_unshelved = {
+    level.slug: replace(level, seat=board.seat)
+    for board in BOARDS.values()
+    for level in board.levels
+}
+
+
+def shelf(title: str, blurb: str, slugs: str) -> Shelf:
+    return Shelf(title, blurb, tuple(map(_unshelved.pop, slugs.split())))
+
+
+SHELVES = (
+    shelf(
+        "Be the learner",
+        "Keep up with the choice that proves best in hindsight.",
+        "commute commute-shifting commute-adaptive market market-shifting market-adaptive",
+    ),
+    shelf(
+        "Fool the vote",
+        "You know just how it thinks. Make it pay.",
+        "elimination halving thresholds iterated-majority weighted-majority optimist-pessimist",
+    ),
+    shelf(
+        "Beat the dice",
+        "Tired of being predicted, the learner starts to gamble.",
+        "optimist-pessimist-randomized jam-leader jam-dice peek mind-reader",
+    ),
+    shelf(
+        "Puzzles and bosses",
+        "Two false bounds, and two perfect learners.",
+        "break-iterated break-weighted boss minimax",
+    ),
+    shelf("The real world", "Nobody made these rounds up.", "flights sp500"),
+    shelf(
+        "Beyond the lecture",
+        "Learners that tune themselves, follow a change, or drive in fog.",
+        "commute-adahedge jam-adahedge commute-switching jam-fixed-share fog jam-exp3",
+    ),
+    Shelf("The sandbox", "No stars here. Try things and see.", tuple(_unshelved.values())),
+)
+
+LEVELS = {level.slug: level for each in SHELVES for level in each.levels}
+
+
+def table_setup(source: Source, rounds: int, *, calls: bool) -> Setup:
+    """A game on a table of up-or-down `calls`, or else of costs."""
+    return recorded("market", source, rounds, WM) if calls else recorded("columns", source, rounds)
+
+
+def level_of(slug: str, setup: Setup) -> Level:
+    """The level of a game or an activity. A table's is on no shelf, and is made from its rules."""
+    if slug != TABLE:
+        return LEVELS[slug]
+    assert setup.source
+    blurb = "These rounds come from a table. Keep up with its best column."
+    return Level(TABLE, "professor", setup.source.title, blurb, setup, settings=())

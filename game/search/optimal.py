@@ -1,0 +1,109 @@
+"""The two learners that play perfectly, by consulting the solver."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from game.learners import Chooser, Learner, Voter, make_learner
+from game.records import Setup
+from game.search.minimax import remembered
+from game.search.splitting import binomial_bound, forced, lives_of
+from game.search.work import QUICK, TooHard
+from game.vocabulary import Feedback, Vector, added
+
+
+@dataclass(frozen=True)
+class OptimalDeterministic(Voter):
+    """Make the call that, if it proves wrong, leaves the adversary least. A tie predicts 0.
+
+    Each mistake then lowers the number that can still be forced, so nobody gets more than that.
+    Source: the Standard Optimal Algorithm of Littlestone, "Learning Quickly When Irrelevant
+    Attributes Abound" (1988).
+
+    >>> mistakes = np.array([0.0, 0.0, 2.0, 2.0, 2.0])  # two with lives to spare outvote three
+    >>> OptimalDeterministic(budget=2).predict(mistakes, np.array([1.0, 1.0, 0.0, 0.0, 0.0]))
+    1
+    """
+
+    name = "optimal-deterministic"
+    title = "The Best Deterministic Learner"
+    idea = "Looks ahead to the end, and makes the call that leaves you least if it is wrong."
+
+    budget: int = 0
+
+    def predict(self, memory: Vector, advice: Vector) -> int:
+        if_up = forced(lives_of((memory + 1 - advice).tolist(), self.budget))
+        if_down = forced(lives_of((memory + advice).tolist(), self.budget))
+        return int(if_up > if_down)
+
+    def weights(self, memory: Vector) -> Vector:
+        """The share of their lives that the experts have left. The call is not a weighted vote."""
+        return np.maximum(self.budget + 1 - memory, 0) / (self.budget + 1)
+
+    @property
+    def guarantee(self) -> str:
+        return "M ≤ par, and so 2^M ≤ n·(C(M, 0) + … + C(M, K)), if OPT ≤ K"
+
+    def bound(self, experts: int, best: float, rounds: int) -> float | None:
+        if best > self.budget:
+            return None
+        try:
+            return forced((self.budget,) * experts, QUICK)
+        except TooHard:
+            return binomial_bound(experts, self.budget)
+
+
+@dataclass(frozen=True)
+class Minimax(Chooser):
+    """Play the odds that make the worst regret at the end of the game least.
+
+    With two experts those odds make both ways to jam one road equally good, so every such
+    sequence scores the same. The memory is each expert's total, and then the rounds played.
+
+    >>> Minimax(rounds=3).odds(np.array([0.0, 1.0, 1.0]))
+    array([0.75, 0.25])
+    """
+
+    name = "minimax"
+    title = "The Minimax Learner"
+    idea = "Counts the rounds left, and sets the odds that your best plan would hurt least."
+    randomized = True
+
+    rounds: int = 1
+
+    def start(self, experts: int) -> Vector:
+        return np.zeros(experts + 1)
+
+    def learn(self, memory: Vector, feedback: Feedback) -> Vector:
+        return added(memory, np.append(feedback.costs, 1))
+
+    def weights(self, memory: Vector) -> Vector:
+        def odds(row: Vector) -> Vector:
+            *totals, played = row.tolist()
+            left = max(1, self.rounds - int(played))  # past the end, each round may be the last
+            return np.array(remembered(tuple(totals), left).odds)
+
+        return np.apply_along_axis(odds, -1, memory)
+
+    @property
+    def guarantee(self) -> str:
+        return "expected cost ≤ OPT + par ≤ OPT + √(T·(ln n)/2)"
+
+    def bound(self, experts: int, best: float, rounds: int) -> float | None:
+        if rounds > self.rounds:
+            return None
+        try:
+            return best + remembered((0.0,) * experts, self.rounds, QUICK).plan.gain
+        except TooHard:
+            # Exponential weights, tuned to the horizon, promise this much.
+            return best + math.sqrt(self.rounds * math.log(experts) / 2)
+
+
+def learner_for(setup: Setup, name: str) -> Learner:
+    """Any learner, these two included, with the settings of this game."""
+    if name == OptimalDeterministic.name:
+        return OptimalDeterministic(setup.budget or 0)
+    if name == Minimax.name:
+        return Minimax(setup.rounds)
+    return make_learner(name, setup.epsilon, setup.rounds, setup.budget or 0, setup.alpha)

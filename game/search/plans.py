@@ -1,0 +1,49 @@
+"""What each search is asked, what it hands back, and how it turns into a move."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from game.records import Bits, Move, Numbers
+from game.search.work import Work
+from game.vocabulary import DOWN, UP
+
+TOLERANCE = 1e-9  # scores this close are equal: the rest is the rounding of floats
+
+
+class Plan(NamedTuple):
+    gain: float  # how much perfect play adds to the score from here
+    move: Move | None = None  # None where nothing more can be forced
+
+
+class Question(NamedTuple):
+    """All that the rest of a game depends on."""
+
+    totals: Numbers
+    memory: Numbers  # the learner's
+    epsilon: float
+    budget: int
+    left: int  # rounds
+    examples: frozenset[int]  # see `Board.examples`
+
+
+Search = Callable[[Question, Work], Plan]
+
+
+def misleading(wrong: Collection[int], experts: int) -> Move:
+    """These experts say down and the market rises. Since a tie predicts down, half is enough."""
+    chosen = set(wrong)
+    return Move(advice=tuple(DOWN if each in chosen else UP for each in range(experts)), label=UP)
+
+
+def best_jam(gains: Iterable[tuple[Bits, float]]) -> Plan:
+    """The best of these ways to jam the roads. Among equals, the fewest roads and the first."""
+    options = list(gains)
+    most = max(gain for _, gain in options)
+    jams = (jam for jam, gain in options if gain >= most - TOLERANCE / 1000)
+    jam = max(jams, key=lambda jam: (-sum(jam), jam))
+    return Plan(most, Move(costs=tuple(map(float, jam))))
+
+
+def ranking(totals: Sequence[float]) -> list[int]:
+    """The experts from best to worst."""
+    return sorted(range(len(totals)), key=totals.__getitem__)

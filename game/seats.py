@@ -1,0 +1,70 @@
+"""How an algorithm, a script or a crowd makes its move. A person's comes from a form."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from game.learners import Chooser, Learner, Voter
+from game.records import Bits, Deal, Move, Numbers
+from game.vocabulary import Vector
+
+
+def odds_of_choices(learner: Learner, memory: Vector, advice: Bits | None) -> Numbers:
+    """What the learner commits to: its odds on each road, or on down and up."""
+    if isinstance(learner, Voter):
+        up = float(learner.predict(memory, np.array(advice, dtype=float)))
+        return 1 - up, up
+    assert isinstance(learner, Chooser)
+    odds = learner.odds(memory)
+    if advice is None:
+        return tuple(odds.tolist())
+    says_up = np.array(advice, dtype=bool)
+    down, up = float(odds[~says_up].sum()), float(odds[says_up].sum())
+    return down / (down + up), up / (down + up)
+
+
+def by_algorithm(
+    learner: Learner,
+    memory: Vector,
+    advice: Bits | None,
+    chance: np.random.Generator,
+    followed: int | None = None,
+) -> tuple[Move, int | None]:
+    """Its move, and the expert that it followed, who may have been drawn already."""
+    odds = odds_of_choices(learner, memory, advice)
+    if not isinstance(learner, Chooser):
+        return Move(odds=odds), None
+    expert = draw(learner.odds(memory), chance) if followed is None else followed
+    return Move(expert if advice is None else advice[expert], odds=odds), expert
+
+
+def by_script(deal: Deal) -> Move:
+    return Move(label=deal.label, advice=deal.advice, costs=deal.costs, extra=deal.extra)
+
+
+def by_crowd(split: Sequence[int]) -> Move:
+    """A crowd as the learner: its shares are its odds, so it pays its members' average.
+
+    >>> by_crowd([1, 3]).odds
+    (0.25, 0.75)
+    """
+    return Move(odds=tuple(count / (sum(split) or 1) for count in split))
+
+
+def front_runners(split: Sequence[int]) -> list[int]:
+    """The choices with the most votes. With no votes, that is all of them.
+
+    >>> front_runners([2, 0, 2]), front_runners([0, 0])
+    ([0, 2], [0, 1])
+    """
+    return [choice for choice, votes in enumerate(split) if votes == max(split)]
+
+
+def verdict_of(split: Sequence[int], chance: np.random.Generator) -> int:
+    """The choice with the most votes, with a tie settled at random."""
+    return int(chance.choice(front_runners(split)))
+
+
+def draw(odds: Vector, chance: np.random.Generator) -> int:
+    edges = odds.cumsum()
+    return int(edges.searchsorted(chance.random() * edges[-1], side="right"))

@@ -1,0 +1,79 @@
+"""What the migrations make of rows that a released version stored."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from game.boards.congestion import cars_in, moves_of
+from game.records import Move
+from game.referee import Referee
+from webapp.identity.names import key_of
+from webapp.storage import Store, games, homework, schema
+
+OLD_ROWS = """
+INSERT INTO assignments VALUES ('C', 'Week 3', 'Name', '["halving"]', 'UTC', true, 0, 100);
+INSERT INTO homework_students VALUES
+  ('a', 'C', 'O''Brien', 'o''brien', 'A', 'lot', 1, NULL),
+  ('b', 'C', 'O’Brien', 'o’brien', 'B', 'lot', 2, 200),
+  ('c', 'C', 'D\u00b4Arcy', 'd\u0301arcy', 'C', 'lot', 3, NULL);
+INSERT INTO homework_devices VALUES ('C', 'phone', 'b');
+INSERT INTO homework_answers VALUES ('b', 'halving', 'Half go')"""
+
+
+@pytest.fixture(params=["0.1.0", "0.2.0"])
+def db(request, tmp_path):
+    shutil.unpack_archive(Path(__file__).with_name(f"{request.param}.zip"), tmp_path)
+    location = str(tmp_path / "arena.sqlite3")
+    with closing(sqlite3.connect(location)) as old:
+        old.executescript(OLD_ROWS)
+    if request.config.getoption("--postgres"):
+        location = request.getfixturevalue("cluster").copy_of(location)
+    with closing(Store(location)) as store, store.read() as db:
+        yield db
+
+
+def test_an_upgraded_database_has_the_schema_of_a_new_one(db):
+    assert compare_metadata(MigrationContext.configure(db), schema.metadata) == []
+
+
+def test_names_that_differ_in_an_apostrophe_become_one_students_and_keep_their_work(db):
+    sheets = homework.students_of(db, "C")
+    assert homework.answers_of(db, sheets[1]) == {"halving": "Half go"}
+    assert homework.sheet_on(db, "C", "phone") == "b"
+    found = [(each.name_key, each.extension) for each in sheets]
+    assert found == [("o'brien", 200), ("o'brien", 200), ("d'arcy", None)]
+    assert all(each.name_key == key_of(each.name) for each in sheets)
+
+
+def numbers_in(record):
+    if isinstance(record, dict):
+        record = list(record.values())
+    if isinstance(record, list | tuple):
+        return [number for part in record for number in numbers_in(part)]
+    return [record]
+
+
+def test_a_crowds_game_gets_the_records_that_the_referee_would_have_made(db):
+    crowds = games.matching(db, level="congestion") + games.matching(db, level="experts")
+    assert [game.played for game in crowds] == [2, 2, 2]  # the traffic has a twin
+    for game in crowds:
+        referee, chance = Referee(game.setup), np.random.default_rng(0)
+        position = referee.begin(chance)
+        for stored in games.rounds_of(db, game):
+            moves = {"learner": Move(stored.choice), "adversary": referee.board.move_in(stored)}
+            moves = moves_of(cars_in(stored)) if game.level == "congestion" else moves
+            played, position = referee.play_round(position, chance, **moves)
+            assert numbers_in(asdict(played)) == pytest.approx(numbers_in(asdict(stored)))
+        now = games.position_at(db, game, game.played)
+        made, kept = (
+            [each.totals, each.cost, each.best, asdict(each)["algorithms"]]
+            for each in (position, now)
+        )
+        assert numbers_in(made) == pytest.approx(numbers_in(kept))

@@ -1,0 +1,41 @@
+"""One presenter for each kind of game: its form, its names, its sentences and its ending.
+
+A presenter's file, like its template in templates/boards, has the name of its board's file.
+"""
+
+from functools import lru_cache
+
+from game.catalogue import classes_in
+from game.records import Setup
+from game.referee import Referee
+from webapp.boards.base import Presenter
+from webapp.boards.cast import YOU, Player
+
+__all__ = ["Presenter", "presenter_for", "presenter_of"]
+
+FILES = (
+    "switches",
+    "advice",
+    "thresholds",
+    "labels",
+    "traffic",
+    "taps",
+    "puzzle",
+    "routes",
+    "market",
+    "flights",
+    "columns",
+    "congestion",
+    "panel",
+)
+PRESENTERS = classes_in(__name__, FILES, Presenter)
+
+
+def presenter_of(referee: Referee, player: Player = YOU) -> Presenter:
+    return PRESENTERS[referee.setup.board].suited_to(referee.setup)(referee, player)
+
+
+@lru_cache(maxsize=256)
+def presenter_for(setup: Setup) -> Presenter:
+    """For what all games with these rules have in common."""
+    return presenter_of(Referee(setup))

@@ -1,0 +1,190 @@
+"""What is asked of a presenter. Most derive from `Calls` or from `Roads`."""
+
+import re
+from functools import cached_property
+from typing import ClassVar, NamedTuple
+
+from werkzeug.datastructures import MultiDict
+
+from game.records import Move, Position, Round, Setup, Totals
+from game.referee import Referee
+from webapp.boards.cast import Character, Player, face_of
+from webapp.boards.forms import move_in
+from webapp.boards.units import Units
+from webapp.drawing.numbers import amount, counted
+
+
+class Score(NamedTuple):
+    value: float
+    name: str
+    higher_is_better: bool
+    text: str  # the value, as it is written on screen
+
+
+class Ending(NamedTuple):
+    face: str
+    headline: str
+    what: str
+    why: str
+    bare: str = ""  # `what` without the algorithm alongside, if it names one
+
+
+class Presenter:
+    """The usual words. A subclass replaces those that would not be true of its game."""
+
+    noun: ClassVar[str]  # what an expert is called
+    opening: ClassVar[str]  # the sentence before the first move
+    totals_title = "Total"  # over the experts' totals
+    stars_the_best = True  # expert, in lists
+    onlooker = "professor"  # the face on a learner's ending
+
+    def __init__(self, referee: Referee, player: Player) -> None:
+        self.referee, self.board, self.setup = referee, referee.board, referee.setup
+        self.learner, self.player = referee.learner, player
+
+    @classmethod
+    def suited_to(cls, setup: Setup) -> type["Presenter"]:
+        """A subclass, where some set-ups need other words."""
+        return cls
+
+    def moves_in(self, form: MultiDict[str, str]) -> list[Move]:
+        return [move_in(form, self.setup.experts)]
+
+    @property
+    def cast(self) -> tuple[Character, ...]:
+        """The experts."""
+        raise NotImplementedError
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        """What the learner chooses among."""
+        return tuple(character.name for character in self.cast)
+
+    @property
+    def experts_title(self) -> str:
+        return f"{self.noun.capitalize()}s"
+
+    @property
+    def units(self) -> Units:
+        return Units()
+
+    @property
+    def who(self) -> str:
+        """Whose total the learner's is."""
+        if self.board.seat == "learner":
+            return self.player.label
+        return "Learner, expected" if self.learner.randomized else "Learner"
+
+    @property
+    def opponent(self) -> str:
+        return self.learner.title.replace("The ", "the ")
+
+    def goal(self) -> str:
+        return f"Make {self.opponent} fall as far behind the best {self.noun} as you can."
+
+    def sentence(self, latest: Round | None, position: Position) -> str:
+        return self.happened(latest, position) if latest else self.opening
+
+    def happened(self, latest: Round, position: Position) -> str:
+        raise NotImplementedError
+
+    def instruction(self, move: Move) -> str:
+        """An adversary's move, as something to do."""
+        raise NotImplementedError
+
+    def details(self, position: Position) -> object:
+        """Whatever this board's template alone draws."""
+        return None
+
+    def promise(self, position: Position) -> str:
+        """What the guarantee amounts to in this game, right now."""
+        bound = self.referee.bound(position)
+        if bound is None:
+            return "Its regret can grow in step with the number of rounds."
+        kind = "expected cost" if self.learner.randomized else "total"
+        cap, now = (
+            self.units.total(each, position.played)
+            for each in (bound, self.algorithms_total(position))
+        )
+        said = f"Here that caps its {kind} at {cap}; it is at {now}."
+        if position.played and bound >= position.played and position.best:
+            said += f" The cap does not bite yet, after only {counted(position.played, 'round')}."
+        return said
+
+    @cached_property
+    def symbols(self) -> str:
+        """What each letter of the guarantee stands for in this game."""
+        setup = self.setup
+        plan = f"total of the best plan with up to m = {counted(setup.switches, 'switch')}"
+        best = plan if setup.switches else f"best {self.noun}’s total"
+        experts = f"{setup.experts} {self.experts_title.lower()}"
+        meanings = {
+            "M": "M counts its mistakes.",
+            "OPT": f"OPT is the {best}.",
+            "n": f"There are n = {experts}.",
+            "d": f"There are d = {experts}.",
+            "K": f"K = {setup.budget} is the budget, and C(M, k) is M choose k.",
+            "T": "T counts the rounds.",
+        }
+        used = re.findall(r"\w+", self.learner.guarantee)
+        return " ".join(meaning for symbol, meaning in meanings.items() if symbol in used)
+
+    def score(self, totals: Totals) -> Score:
+        value, attacking = self.board.score(totals), self.board.seat == "adversary"
+        if self.board.counts_mistakes:
+            return Score(value, "mistakes forced", True, amount(value))
+        name = "regret forced" if attacking else "regret"
+        return Score(value, name, attacking, self.units.gap(value))
+
+    def ending(self, position: Position) -> Ending:
+        if self.board.seat == "learner":
+            return self.learners_ending(position)
+        spent = self.spent(position)
+        if self.learner.randomized:
+            spent += f" in expectation ({amount(position.paid)} as the draws fell)"
+            why = (
+                "You saw its odds but never its draw, so a close call cost it only part of a round."
+            )
+        elif position.cost == position.played:
+            why = (
+                "It lost every single round. With no randomness, you always knew what it would do."
+            )
+        else:
+            escaped = amount(position.played - position.cost)
+            why = (
+                f"It got away with {escaped} of a possible {position.played}. It has no "
+                "randomness, so you can see what it will do and punish exactly that."
+            )
+        what = f"{self.learner.title} {spent}; {self.benchmark(position)}."
+        face = "imp-happy" if position.regret > 0 else "imp-oops"
+        return Ending(face, f"You forced a regret of {amount(position.regret)}", what, why)
+
+    def learners_ending(self, position: Position) -> Ending:
+        units, rival = self.units, self.algorithms_total(position)
+        bare = f"You {self.spent(position)}; {self.benchmark(position)}."
+        what = f"{bare} {self.learner.title} would expect {units.total(rival, position.played)}."
+        why = self.referee.script.idea if self.referee.script else ""
+        if position.regret < 0:
+            why += " Regret can be negative: you may switch, and the benchmark may not."
+        face = "trophy" if position.regret <= 0 else self.onlooker
+        if position.regret > 0 and position.cost > rival:
+            face = face_of(self.learner)
+        return Ending(face, f"Your regret is {units.gap(position.regret)}", what, why, bare)
+
+    def algorithms_total(self, position: Position) -> float:
+        return position.algorithms[self.setup.learner].expected
+
+    def spent(self, position: Position) -> str:
+        if self.board.predicts:
+            return f"made {counted(position.cost, 'mistake')}"
+        return f"paid {self.units.total(position.cost, position.played)}"
+
+    def best_name(self, position: Position) -> str:
+        return self.cast[position.totals.index(position.best)].name
+
+    def benchmark(self, position: Position) -> str:
+        verb, best = (
+            "made" if self.board.predicts else "cost",
+            self.units.total(position.best, position.played),
+        )
+        return f"the best {self.noun}, {self.best_name(position)}, {verb} {best}"

@@ -1,0 +1,36 @@
+"""Names and faces for experts and algorithms. Faces are symbols in static/art/cast.svg."""
+
+from typing import NamedTuple
+
+from game import Learner
+from game.solver import OptimalDeterministic
+
+ADVISORS = ("Newspaper", "Pundit", "Neighbour", "Psychic", "Professor", "Cabbie", "Barber", "Cat")
+
+
+class Character(NamedTuple):
+    name: str
+    face: str
+
+
+class Player(NamedTuple):
+    """What a game calls the person who played it."""
+
+    label: str
+    name: str  # in the middle of a sentence
+    possessive: str
+
+
+YOU = Player("You", "you", "your")
+STUDENT = Player("Student", "the student", "the student’s")
+STRANGER = Player("Player", "the player", "the player’s")
+
+
+def face_of(learner: Learner, last_cost: float | None = None) -> str:
+    if isinstance(learner, OptimalDeterministic):
+        return "robot-boss"
+    if learner.randomized:
+        return "robot-dice"
+    if last_cost is None:
+        return "robot"
+    return "robot-oops" if last_cost > 0.5 else "robot-happy"

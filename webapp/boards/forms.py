@@ -1,0 +1,66 @@
+"""Reads a board's form."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, Field, FiniteFloat
+from werkzeug.datastructures import MultiDict
+
+from game import Refusal
+from game.records import Bits, Move, Numbers
+from webapp.web.parsing import parsed
+from webapp.web.typed_numbers import TypedWholeNumber
+
+Count = Annotated[int, Field(ge=0, le=1_000_000)]
+GROUP = "among-"  # among-0.3.5=2 means that the first two of experts 0, 3 and 5 say up
+
+
+class Group(BaseModel):
+    members: list[Count]
+    count: Annotated[TypedWholeNumber, Field(ge=0)]
+
+
+class Fields(BaseModel):
+    choice: int | None = None
+    label: int | None = None
+    up: list[Count]
+    groups: list[Group]
+    cost: list[FiniteFloat]
+    jamming: bool = False  # in place of costs, `jam` lists the roads that are not clear
+    jam: list[Count]
+    point: int | None = None
+    extra: list[FiniteFloat]
+
+
+def move_in(form: MultiDict[str, str], experts: int) -> Move:
+    groups = [
+        {"members": name.removeprefix(GROUP).split("."), "count": count}
+        for name, count in form.items()
+        if name.startswith(GROUP)
+    ]
+    lists = {name: form.getlist(name) for name in ("up", "cost", "jam", "extra")} | {
+        "groups": groups
+    }
+    fields = parsed(Fields, form.to_dict() | lists)
+    advice, costs = advice_in(fields, experts), costs_in(fields, experts)
+    return Move(
+        fields.choice, fields.label, advice, costs, point=fields.point, extra=tuple(fields.extra)
+    )
+
+
+def costs_in(fields: Fields, experts: int) -> Numbers:
+    if not fields.jamming and not fields.jam:
+        return tuple(fields.cost)
+    if not set(fields.jam) <= set(range(experts)):
+        raise Refusal(f"This game has only {experts} roads.")
+    return tuple(float(road in fields.jam) for road in range(experts))
+
+
+def advice_in(fields: Fields, experts: int) -> Bits:
+    up = set(fields.up)
+    for group in fields.groups:
+        if group.count > len(group.members):
+            raise Refusal(f"That group has only {len(group.members)} advisors.")
+        up.update(group.members[: group.count])
+    if not up <= set(range(experts)):
+        raise Refusal(f"This game has only {experts} experts.")
+    return tuple(int(expert in up) for expert in range(experts))

@@ -1,0 +1,25 @@
+from game.boards.market import STOCKS
+from game.records import Setup
+from webapp.boards.base import Presenter
+from webapp.boards.calls import Calls
+from webapp.boards.recorded import Recorded
+
+
+class Market(Calls):
+    opening = "The advisors have spoken. Will the market go up or down?"
+    onlooker = "newspaper"
+
+    @classmethod
+    def suited_to(cls, setup: Setup) -> type[Presenter]:
+        return {None: cls, STOCKS: Stocks}.get(setup.source, TableOfCalls)
+
+    def goal(self) -> str:
+        return "Make no more mistakes than the best advisor. The gap is your regret."
+
+
+class Stocks(Recorded, Market):
+    pass
+
+
+class TableOfCalls(Stocks):
+    event = "the outcome was"

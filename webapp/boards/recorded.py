@@ -1,0 +1,41 @@
+"""What boards have in common when their rounds come from real data or from a table."""
+
+from datetime import date
+from itertools import chain, repeat
+
+from game.recordings import Recording
+from game.records import Position, Source
+from webapp.boards.base import Ending, Presenter
+from webapp.boards.cast import ADVISORS, Character
+from webapp.data import DATA_SETS
+
+
+class Recorded(Presenter):
+    @property
+    def source(self) -> Source:
+        assert self.setup.source
+        return self.setup.source
+
+    @property
+    def cast(self) -> tuple[Character, ...]:
+        faces = chain(self.source.faces or map(str.lower, ADVISORS), repeat("crowd"))
+        return tuple(map(Character, self.source.names, faces))
+
+    def ending(self, position: Position) -> Ending:
+        """Where the rounds came from is told only now."""
+        recording = self.referee.script
+        assert isinstance(recording, Recording)
+        ends = dict.fromkeys((recording.label(1), recording.label(position.played)))
+        if self.source.key in DATA_SETS:
+            why = f"This really happened: {' to '.join(map(day, ends))}."
+        else:
+            why = f"From the table: {' to '.join(f'“{label[:40]}”' for label in ends)}."
+        return super().ending(position)._replace(why=why)
+
+
+def day(label: str) -> str:
+    """
+    >>> day("2008-10-06")
+    '6 October 2008'
+    """
+    return f"{date.fromisoformat(label):%d %B %Y}".lstrip("0")

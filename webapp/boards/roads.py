@@ -1,0 +1,74 @@
+"""The words of boards on which the learner follows one expert, and pays that expert's cost."""
+
+from itertools import compress
+
+from game.records import Move, Position, Round
+from webapp.boards.base import Ending, Presenter
+from webapp.boards.cast import Character
+from webapp.drawing.numbers import amount, counted
+from webapp.drawing.words import listed
+
+ROADS = ("Lake Road", "Main Street", "Hill Pass", "Old Bridge", "Orchard Way", "Ring Road")
+
+
+class Roads(Presenter):
+    noun = "road"
+
+    @property
+    def cast(self) -> tuple[Character, ...]:
+        """With more roads than the map has names for, it and the buttons show only numbers."""
+        count = self.setup.experts
+        names = ROADS if count <= len(ROADS) else [f"Route {each + 1}" for each in range(count)]
+        return tuple(Character(name, "signpost") for name in names[:count])
+
+    def happened(self, latest: Round, position: Position) -> str:
+        road, paid, least = self.choices[latest.choice], amount(latest.paid), min(latest.costs)
+        if self.board.seat == "learner":
+            said = f"{road} cost {self.player.name} {paid}"
+            if latest.paid == least:
+                return f"{said}, and no road was quicker!"
+            quickest = self.choices[latest.costs.index(least)]
+            return f"{said}. {quickest} would have cost {amount(least)}."
+        if self.learner.randomized:
+            return (
+                f"It drew {road} and paid {paid}. Its expected cost was {amount(latest.expected)}."
+            )
+        return f"It took {road} and paid {paid}."
+
+    def instruction(self, move: Move) -> str:
+        costs = move.costs or ()
+        if not set(costs) <= {0, 1}:
+            return f"set the traffic to {listed([amount(cost) for cost in costs])}"
+        jammed = list(compress(self.choices, costs))
+        return f"jam {listed(jammed)}" if jammed else "leave every road clear"
+
+    def promise(self, position: Position) -> str:
+        """A bandit's guarantee is an average over runs, against costs fixed in advance."""
+        if not self.learner.bandit:
+            return super().promise(position)
+        regret = self.learner.average_bound(self.setup.experts, 0, self.setup.rounds) or 0
+        said = (
+            f"Over {counted(self.setup.rounds, 'round')} that allows an average regret of "
+            f"{amount(regret)}. One run may pass it"
+        )
+        if self.board.seat == "adversary":
+            return f"{said}, and it does not cover traffic that you set as you watch."
+        return f"{said}."
+
+    def ending(self, position: Position) -> Ending:
+        ending, best, script = super().ending(position), position.switching, self.referee.script
+        if best is not None:
+            what = (
+                f"{ending.what} The best plan with up to {counted(self.setup.switches, 'switch')} "
+                f"cost {amount(best)}, "
+                f"and against that the regret is {amount(position.cost - best)}."
+            )
+            why = "It keeps a little weight on every road, ready for a change that may never come."
+            return ending._replace(what=what, why=script.idea if script else why)
+        if self.learner.bandit:
+            why = (
+                "It learned only from the roads that it drew, so the same traffic "
+                "could give it other odds, and you another score."
+            )
+            return ending._replace(why=why)
+        return ending

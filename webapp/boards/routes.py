@@ -1,0 +1,49 @@
+from typing import NamedTuple
+
+from game.records import Position, Round, Setup
+from webapp.boards.base import Ending, Presenter
+from webapp.boards.roads import Roads
+from webapp.drawing.numbers import amount
+
+
+class Routes(Roads):
+    opening = "Which way today? You will see the traffic only afterwards."
+    onlooker = "driver"
+
+    @classmethod
+    def suited_to(cls, setup: Setup) -> type[Presenter]:
+        return InFog if setup.fog else cls
+
+    def goal(self) -> str:
+        return "Sit in as little traffic as the best single road would. The gap is your regret."
+
+
+class Tried(NamedTuple):
+    times: int
+    average: float
+
+
+class InFog(Routes):
+    """The player, like Exp3, sees only the road taken."""
+
+    def happened(self, latest: Round, position: Position) -> str:
+        if position.over:
+            return super().happened(latest, position)
+        said = f"{self.choices[latest.choice]} cost {self.player.name} {amount(latest.paid)}"
+        return f"{said}. The other roads are lost in the fog."
+
+    def goal(self) -> str:
+        return "Keep up with the best single road, though you see only the one that you take."
+
+    def details(self, position: Position) -> list[Tried]:
+        """What the player has found out about each road."""
+        return [Tried(times, paid / (times or 1)) for times, paid in position.tried]
+
+    def ending(self, position: Position) -> Ending:
+        rival = self.algorithms_total(position)
+        what = (
+            f"The fog lifts. You paid {amount(position.cost)}; {self.benchmark(position)}. "
+            f"Exp3, in the same fog, expected {amount(rival)} on this run."
+        )
+        why = "One road was better on average. In fog, the only way to find it is to try the rest."
+        return super().ending(position)._replace(what=what, why=why)

@@ -1,0 +1,38 @@
+from game.records import Move, Position
+from webapp.boards.calls import Calls
+from webapp.boards.cast import Character
+from webapp.drawing.words import listed
+
+
+class Switches(Calls):
+    noun = "rule"
+    opening = "Flip some switches and hear its guess. Then say what the lamp does."
+    outcomes = "off", "on"
+    event = "the lamp was"
+    experts_title = "Switches"
+    totals_title = "Wrong alone"
+    stars_the_best = False  # the benchmark is a wiring, not one switch
+
+    @property
+    def cast(self) -> tuple[Character, ...]:
+        return tuple(
+            Character(f"Switch {each + 1}", "bulb-off") for each in range(self.setup.experts)
+        )
+
+    def goal(self) -> str:
+        return (
+            f"Make {self.opponent} guess wrong as often as you can. "
+            "Some wiring must fit all your answers."
+        )
+
+    def instruction(self, move: Move) -> str:
+        on = [str(number) for number, flag in enumerate(move.advice or (), 1) if flag]
+        flipped = (
+            f"turn on only switch{'es' * (len(on) > 1)} {listed(on)}"
+            if on
+            else "leave every switch off"
+        )
+        return f"{flipped}, and say the lamp is {self.outcomes[move.label or 0]}"
+
+    def dead_end(self, position: Position) -> str:
+        return "No suspect is left in doubt."

@@ -1,0 +1,87 @@
+"""The mind reader."""
+
+import math
+from typing import NamedTuple
+
+from pydantic import BaseModel, Field
+from werkzeug.datastructures import MultiDict
+
+from game.adversaries.patterns import PATTERNS
+from game.records import Move, Position, Round, Totals
+from webapp.boards.base import Ending, Score
+from webapp.boards.calls import Calls
+from webapp.boards.cast import Character
+from webapp.drawing.numbers import percent
+from webapp.web.parsing import parsed
+
+# A fair coin is accused of a habit in at most this share of games.
+FALSE_ALARMS = 0.1
+HABITS_SHOWN = 3
+MOST_TAPS = 100  # in one request
+
+
+class Burst(BaseModel):
+    taps: str = Field("", pattern="^[01]*$", max_length=MOST_TAPS)
+
+
+class Habit(NamedTuple):
+    words: str
+    share: float  # of the taps that it foretold
+    telling: bool  # more than chance would explain
+
+
+class Taps(Calls):
+    noun = "pattern"
+    opening = "It has already made its guess. Tap away, as fast as you like."
+    outcomes = "left", "right"
+    cast = tuple(Character(pattern.name, "psychic") for pattern in PATTERNS)
+
+    def moves_in(self, form: MultiDict[str, str]) -> list[Move]:
+        """Taps pile up while the last request is under way."""
+        taps = parsed(Burst, form.to_dict()).taps
+        return [Move(label=int(tap)) for tap in taps] or super().moves_in(form)
+
+    def goal(self) -> str:
+        return "Be unpredictable. It guesses a fair coin half the time. Can you hold it to that?"
+
+    def happened(self, latest: Round, position: Position) -> str:
+        guess, who = self.outcomes[latest.choice], self.player.name
+        verdict = f"{who.capitalize()} slipped past!" if latest.paid else f"Got {who}!"
+        return f"It bet on the {guess}. {verdict}"
+
+    def ending(self, position: Position) -> Ending:
+        hits, taps = round(position.played - position.paid), position.played
+        strongest = habits_in(position)[0]
+        what = f"That is {hits} of {taps}. Against a fair coin it would average half."
+        if strongest.telling:
+            face, why = "mind-reader", f"You tend to {strongest.words}."
+        else:
+            face = "imp-happy" if 2 * hits <= taps else "mind-reader"
+            why = "None of the habits that it looks for stood out from chance."
+        return Ending(face, f"It guessed {percent(hits / taps)} of your taps", what, why)
+
+    def details(self, position: Position) -> list[Habit]:
+        return habits_in(position) if position.over else []
+
+    def score(self, totals: Totals) -> Score:
+        share = self.board.score(totals)
+        return Score(share, "share guessed", False, percent(share))
+
+
+def habits_in(position: Position) -> list[Habit]:
+    """Those that foretold most."""
+    taps = position.played
+    ranked = sorted(zip(position.totals, PATTERNS, strict=True), key=lambda pair: pair[0])
+    return [
+        Habit(
+            pattern.habit,
+            1 - misses / taps,
+            len(PATTERNS) * chance_of_so_few(int(misses), taps) <= FALSE_ALARMS,
+        )
+        for misses, pattern in ranked[:HABITS_SHOWN]
+    ]
+
+
+def chance_of_so_few(misses: int, taps: int) -> float:
+    """The chance that guesses at a fair coin miss no more often than this."""
+    return sum(math.comb(taps, count) for count in range(misses + 1)) / (1 << taps)

@@ -1,0 +1,35 @@
+from game.boards.thresholds import fitting_thresholds
+from game.records import Move, Position, Round
+from webapp.boards.calls import Calls
+from webapp.boards.cast import Character
+from webapp.drawing.numbers import counted
+
+DOINGS = ("stay in", "go out")
+DEEDS = ("stayed in", "went out")
+
+
+class Thresholds(Calls):
+    """Points are temperatures, and the label is whether a cat goes out."""
+
+    noun = "threshold"
+    opening = "Pick a temperature and hear its guess. Then decide what the cat does."
+    outcomes = "in", "out"
+
+    @property
+    def cast(self) -> tuple[Character, ...]:
+        return tuple(Character(f"{each + 0.5}°", "cat") for each in range(self.setup.experts))
+
+    def goal(self) -> str:
+        return "You are the cat, and go out only above some temperature. Keep Halving guessing."
+
+    def happened(self, latest: Round, position: Position) -> str:
+        verdict = "a mistake!" if latest.paid else "no mistake."
+        deed, point = DEEDS[latest.label or 0], self.board.move_in(latest).point
+        left = counted(len(fitting_thresholds(position)), "threshold")
+        return f"At {point}° the cat {deed}: {verdict} {left} left."
+
+    def instruction(self, move: Move) -> str:
+        return f"pick {move.point}° and {DOINGS[move.label or 0]}"
+
+    def dead_end(self, position: Position) -> str:
+        return f"It has you now: the threshold is {fitting_thresholds(position)[0]}.5°."

@@ -1,0 +1,65 @@
+from game.records import Position, Round, Setup
+from game.search.optimal import Minimax
+from webapp.boards.base import Ending, Presenter
+from webapp.boards.roads import Roads
+from webapp.drawing.numbers import amount
+
+
+class Traffic(Roads):
+    opening = "Set the traffic on each road, then let it drive."
+
+    @classmethod
+    def suited_to(cls, setup: Setup) -> type[Presenter]:
+        return Peeking if setup.peek else cls
+
+    def sentence(self, latest: Round | None, position: Position) -> str:
+        if latest or not self.setup.whole_costs:
+            return super().sentence(latest, position)
+        return "A jammed road costs 1, and a clear one 0. Where will you put the jam?"
+
+    def ending(self, position: Position) -> Ending:
+        if not isinstance(self.learner, Minimax) or self.setup.experts > 2:
+            return super().ending(position)
+        plans = f"{2**position.played:,}" if position.played <= 20 else "the"
+        why = (
+            f"Here is the joke: all {plans} ways to jam one road a round score exactly par. "
+            "Its odds make your two moves equally good, so nothing you try matters."
+        )
+        return super().ending(position)._replace(face="robot-dice", why=why)
+
+
+class Peeking(Roads):
+    """The drawn cost is the score here, since odds × costs obeys the bound on every sequence."""
+
+    who = "Learner"
+
+    def goal(self) -> str:
+        return "You see its draw before you move. Make it pay more than its guarantee allows."
+
+    def sentence(self, latest: Round | None, position: Position) -> str:
+        roads = self.choices
+        past = f"It paid {amount(latest.paid)} on {roads[latest.choice]}. " if latest else ""
+        if position.peeked is None:
+            return past.strip()
+        return f"{past}Psst: it has drawn {roads[position.peeked]}{' next' if latest else ''}."
+
+    def promise(self, position: Position) -> str:
+        return f"That needs a hidden draw. Its cap would then be {amount(self.cap(position))}."
+
+    def ending(self, position: Position) -> Ending:
+        cap = self.cap(position)
+        what = (
+            f"It paid {amount(position.cost)}; {self.benchmark(position)}. "
+            f"Without peeking, its expected cost is capped at {amount(cap)}."
+        )
+        if position.cost > cap:
+            why = "The proof assumes that the costs are set before the draw. Dice seen are no dice."
+            return Ending("imp-happy", "You broke the guarantee", what, why)
+        why = "Jam the road that it has drawn, every round. A short game may still be too short."
+        return Ending("imp-oops", "It stayed under the cap", what, why)
+
+    def details(self, position: Position) -> int | None:
+        return position.peeked
+
+    def cap(self, position: Position) -> float:
+        return self.referee.bound(position) or 0.0

@@ -1,0 +1,1 @@
+"""Numbers, formulas and charts, as they appear on screen."""

@@ -1,0 +1,202 @@
+"""Charts as SVG. Colours are written out so that a chart stands alone; the page's CSS themes it."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from markupsafe import Markup, escape
+
+from webapp.drawing.numbers import amount
+
+WIDTH, TOP, BOTTOM, FONT = 360, 10, 34, 12
+COLOURS = {
+    "learner": "#0b66a8",
+    "adversary": "#b8460a",
+    "best": "#0a7558",
+    "muted": "#6a6056",
+    "violet": "#7a4bb0",
+    "gold": "#8a6a00",
+    "rose": "#b03a74",
+    "ink": "#2b2622",
+}
+
+Points = Sequence[tuple[float, float]]
+
+
+@dataclass(frozen=True)
+class Line:
+    """Labelled at its end. A single point is drawn as a dot."""
+
+    label: str
+    colour: str  # a key of COLOURS
+    points: Points
+    dashed: bool = False
+    faint: bool = False  # one of a crowd of unlabelled lines
+
+
+class Bar(NamedTuple):
+    label: str
+    height: float
+    colour: str = "learner"
+
+
+class Axis(NamedTuple):
+    """A range and how to mark it. For a log scale, plot logs and undo them in `write`."""
+
+    low: float
+    high: float
+    title: str = ""
+    ticks: Sequence[float] | None = None
+    write: Callable[[float], str] = lambda value: f"{value:,.10g}".replace("-", "−")
+
+    def marks(self) -> Sequence[float]:
+        return round_ticks(self.low, self.high) if self.ticks is None else self.ticks
+
+
+def round_step(rough: float) -> float:
+    """The least of …, 0.5, 1, 2, 5, 10, … that is no less than `rough`."""
+    power: float = 10 ** math.floor(math.log10(rough or 1))
+    return next(power * each for each in (1, 2, 5, 10) if power * each >= rough)
+
+
+def round_ticks(low: float, high: float, least_step: float = 0) -> list[float]:
+    """
+    >>> round_ticks(-1, 12)
+    [0, 5, 10]
+    """
+    step = round_step(max((high - low) / 5, least_step))
+    return [each * step for each in range(math.ceil(low / step), math.floor(high / step) + 1)]
+
+
+def rounds_axis(last: int) -> Axis:
+    return Axis(0, last, "round", round_ticks(0, last, least_step=1))
+
+
+def log_axis(low: float, high: float, title: str) -> Axis:
+    low, high = math.floor(math.log10(low)), math.ceil(math.log10(high))
+    return Axis(low, high, title, range(low, high + 1), lambda power: f"{10**power:,g}")
+
+
+def covering(lines: Sequence[Line], title: str = "") -> Axis:
+    """A vertical axis that holds 0, 1 and all of these lines."""
+    values = [0, 1, *(y for line in lines for _, y in line.points)]
+    return Axis(min(values), max(values), title)
+
+
+def line_chart(
+    lines: Sequence[Line], x: Axis, y: Axis, summary: str, height: int = 190, width: int = WIDTH
+) -> Markup:
+    """A line stops where it leaves the top of the axis. `summary` is for screen readers."""
+    marks = [(mark, y.write(mark)) for mark in y.marks()]
+    top = TOP + (FONT + 4 if y.title else 0)
+    left = 8 + text_width(max((text for _, text in marks), key=len, default=""))
+    right = width - 10 - text_width(max((line.label for line in lines), key=len, default=""))
+    floor = height - BOTTOM
+
+    def across(value: float) -> float:
+        return left + (value - x.low) / (x.high - x.low or 1) * (right - left)
+
+    def up(value: float) -> float:
+        return floor - (value - y.low) / (y.high - y.low or 1) * (floor - top)
+
+    parts = [text(0, FONT, y.title, "start")] if y.title else []
+    for mark, label in marks:
+        parts.append(rule(left, right, up(mark)) + text(left - 5, up(mark) + 4, label, "end"))
+    parts += [text(across(mark), floor + 16, x.write(mark)) for mark in x.marks()]
+    parts.append(text((left + right) / 2, floor + 30, x.title))
+    ends = []
+    for line in lines:
+        if points := [(across(a), up(b)) for a, b in below(line.points, y.high)]:
+            parts.append(stroke(line, points))
+            ends += [(points[-1][1], points[-1][0], line)] if line.label else []
+    ends.sort(key=lambda end: end[0])
+    heights = spread([end[0] for end in ends], top, floor - 6)  # clear of the axis
+    for (_, across_at, line), at in zip(ends, heights, strict=True):
+        parts.append(text(across_at + 7, at + 4, line.label, "start", line.colour))
+    return svg(parts, width, height, summary)
+
+
+def bar_chart(
+    bars: Sequence[Bar],
+    title: str,
+    summary: str,
+    height: int = 170,
+    width: int = WIDTH,
+    zeros: bool = False,
+) -> Markup:
+    """Columns with their counts on top. An empty one has no count, unless `zeros`."""
+    floor, slot = height - BOTTOM, (width - 16) / max(len(bars), 1)
+    tallest = max((bar.height for bar in bars), default=0) or 1
+    every = math.ceil(
+        (text_width(max((bar.label for bar in bars), key=len, default="")) + 4) / slot
+    )
+    parts = [rule(8, width - 8, floor), text(width / 2, floor + 30, title)]
+    for index, bar in enumerate(bars):
+        middle, tall = 8 + slot * (index + 0.5), bar.height / tallest * (floor - TOP - FONT)
+        thick = min(slot * 0.8, 56)
+        parts.append(
+            f'<rect x="{middle - thick / 2:.1f}" y="{floor - tall:.1f}" width="{thick:.1f}" '
+            f'height="{tall:.1f}" rx="2" {paint("fill", bar.colour)}/>'
+        )
+        if bar.height or zeros:
+            parts.append(text(middle, floor - tall - 4, amount(bar.height), colour="ink"))
+        if index % every == 0:
+            parts.append(text(middle, floor + 16, bar.label))
+    return svg(parts, width, height, summary)
+
+
+def below(points: Points, ceiling: float) -> Points:
+    """The points up to where the line first crosses the ceiling."""
+    for index, (x, y) in enumerate(points):
+        if y > ceiling:
+            if index == 0:
+                return []
+            x0, y0 = points[index - 1]
+            return [*points[:index], (x0 + (x - x0) * (ceiling - y0) / (y - y0), ceiling)]
+    return points
+
+
+def spread(heights: list[float], top: float, floor: float) -> list[float]:
+    """Sorted label heights, nudged apart so that none overlap."""
+    placed: list[float] = []
+    for height in heights:
+        placed.append(max(height, placed[-1] + FONT + 1 if placed else top))
+    return [min(at, floor - (len(placed) - 1 - i) * (FONT + 1)) for i, at in enumerate(placed)]
+
+
+def stroke(line: Line, points: Points) -> str:
+    path = " ".join([f"{x:.1f},{y:.1f}" for x, y in points])
+    style = 'stroke-width="1.6" stroke-dasharray="5 4"' if line.dashed else 'stroke-width="2.4"'
+    if line.faint:
+        style = 'stroke-width="1" opacity="0.3"'
+    drawn = f'<polyline points="{path}" fill="none" {paint("stroke", line.colour)} {style}/>'
+    if (line.dashed or line.faint) and len(points) > 1:
+        return drawn
+    x, y = points[-1]
+    return f'{drawn}<circle cx="{x:.1f}" cy="{y:.1f}" r="3.2" {paint("fill", line.colour)}/>'
+
+
+def paint(part: str, colour: str) -> str:
+    return f'class="{part}-{colour}" {part}="{COLOURS[colour]}"'
+
+
+def text(x: float, y: float, words: str, anchor: str = "middle", colour: str = "muted") -> str:
+    place = f'x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}"'
+    return f"<text {place} {paint('fill', colour)}>{escape(words)}</text>"
+
+
+def rule(left: float, right: float, y: float) -> str:
+    return f'<path d="M{left:.1f} {y:.1f}H{right:.1f}" class="rule" stroke="#e2d8c5"/>'
+
+
+def text_width(words: str) -> float:
+    return len(words) * FONT * 0.56
+
+
+def svg(parts: list[str], width: int, height: int, summary: str) -> Markup:
+    return Markup(
+        f'<svg xmlns="http://www.w3.org/2000/svg" class="chart" viewBox="0 0 {width} {height}" '
+        f'font-family="sans-serif" font-size="{FONT}" stroke-linejoin="round" role="img" '
+        f'aria-label="{escape(summary)}">{"".join(parts)}</svg>'
+    )

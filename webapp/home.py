@@ -1,0 +1,46 @@
+"""The front page, which leads to the guided path and to every level."""
+
+from flask import Blueprint, render_template
+
+from game.levels import LEVELS, SHELVES, Shelf
+from webapp.identity.browser import current_player
+from webapp.path import progress
+from webapp.path.chapters import FIRST
+from webapp.play.scoring import is_starred, stars_of
+from webapp.play.venues import Rerun
+from webapp.storage import games
+from webapp.web.database import store
+
+blueprint = Blueprint("home", __name__)
+
+
+def best_stars(player: str) -> dict[str, int]:
+    """The most stars earned on each starred level. Easier settings do not count."""
+    starred = {slug: level.setup for slug, level in LEVELS.items() if is_starred(level.setup)}
+    best = dict.fromkeys(starred, 0)
+    with store().read() as db:
+        for game in games.results(db, player, starred, but_not_in=Rerun.name):
+            if starred[game.level] == game.setup:
+                best[game.level] = max(best[game.level], stars_of(game) or 0)
+    return best
+
+
+def latest_shelf(player: str) -> Shelf:
+    """Where the player left off, or else the first. It is the one shelf that starts open."""
+    with store().read() as db:
+        played = {game.level for game in games.matching(db, player=player, venue="solo", limit=1)}
+    holding = (shelf for shelf in SHELVES if any(level.slug in played for level in shelf.levels))
+    return next(holding, SHELVES[0])
+
+
+@blueprint.get("/")
+def index() -> str:
+    player = current_player()
+    return render_template(
+        "home.html",
+        shelves=SHELVES,
+        open_shelf=latest_shelf(player),
+        stars=best_stars(player),
+        first=FIRST,
+        resume=progress.resume(),
+    )

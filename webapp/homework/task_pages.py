@@ -1,0 +1,116 @@
+"""A student at work on one task: its page, its games and its search for ε."""
+
+from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from sqlalchemy import Connection
+
+from game import Refusal
+from game.levels import LIMITS
+from webapp.homework import answers, deadlines, work
+from webapp.homework.entrance import to_the_entrance
+from webapp.homework.parts import Challenge, Part, Search
+from webapp.homework.progress import progress_of
+from webapp.homework.tasks import LEADER, TASK_OF_PART, part_in, task_in, tasks_of
+from webapp.homework.tries import rematch, search_chart, tries_at
+from webapp.homework.venue import may_study
+from webapp.homework.visits import SignedOut, current_visit, entrance_to
+from webapp.play import actions
+from webapp.play.screen import screen_of
+from webapp.storage import games, homework
+from webapp.web.database import store
+from webapp.web.pages import from_htmx, go_to, status_of
+
+blueprint = Blueprint("task_pages", __name__, url_prefix="/homework/<code:code>")
+
+
+@blueprint.errorhandler(SignedOut)
+def ask_for_code(error: SignedOut) -> ResponseReturnValue:
+    """The student then comes back to the task."""
+    assert request.view_args
+    code, slug = request.view_args["code"], request.view_args["slug"]
+    if request.method == "POST" and slug in TASK_OF_PART:
+        slug = TASK_OF_PART[slug].slug
+    return go_to(entrance_to(code, url_for(".show", code=code, slug=slug)), 403)
+
+
+def task_page(code: str, slug: str, part: Part | None = None, complaint: str | None = None) -> str:
+    """A task's page. For htmx, just the part that was tried."""
+    visit = current_visit(code)
+    with store().read() as db:
+        assignment, student = visit.signed_in(db)
+        task, progress = task_in(assignment, slug), progress_of(db, student)
+        has_rematch = LEADER in task.parts and progress.reached(LEADER)
+        return render_template(
+            "homework/part.html" if part and from_htmx() else "homework/task.html",
+            assignment=assignment,
+            student=student,
+            owner=visit.owner(db),
+            tasks=tasks_of(assignment),
+            task=task,
+            part=part,
+            progress=progress,
+            tries={each.slug: tries_at(db, student, each) for each in task.parts},
+            rematch=rematch(db, student, LEADER) if has_rematch else None,
+            search_chart=search_chart,
+            stored=(stored := homework.answers_of(db, student).get(slug, "")),
+            basis=answers.version_of(stored),
+            closed=deadlines.is_closed(assignment, student),
+            may_study=may_study(assignment, student),
+            complaint=complaint,
+            epsilons=LIMITS["epsilon"],
+            most_tries=work.MOST_TRIES,
+            longest=answers.LONGEST_ANSWER,
+        )
+
+
+@blueprint.get("/tasks/<slug>")
+def show(code: str, slug: str) -> str:
+    return task_page(code, slug)
+
+
+@blueprint.post("/parts/<slug>/play")
+def play(code: str, slug: str) -> ResponseReturnValue:
+    visit, afresh = current_visit(code), "afresh" in request.form
+    with store().read() as db:
+        part = part_in(homework.assignment_at(db, code), slug)
+    if not isinstance(part, Challenge):
+        abort(404, "That part has no game.")
+
+    def job(db: Connection) -> str:
+        return work.game_to_play(db, visit.at_work(db)[1], part, visit.player, afresh=afresh).id
+
+    try:
+        return redirect(url_for(".game", code=code, game_id=store().write(job)), 303)
+    except Refusal as refusal:
+        return task_page(code, TASK_OF_PART[slug].slug, part, str(refusal)), status_of(refusal)
+
+
+@blueprint.get("/games/<game_id>")
+def game(code: str, game_id: str) -> ResponseReturnValue:
+    with store().read() as db:
+        if not games.count(db, id=game_id):  # it went with its sheet
+            return to_the_entrance(code)
+        found = actions.own_game(db, game_id)
+        if (found.venue, found.venue_id) != (homework.VENUE, code):
+            abort(404, "That game is not part of this homework.")
+        owner = current_visit(code).owner(db)
+        return render_template("homework/game.html", screen=screen_of(db, found), owner=owner)
+
+
+@blueprint.post("/parts/<slug>/try")
+def try_epsilon(code: str, slug: str) -> ResponseReturnValue:
+    visit = current_visit(code)
+    with store().read() as db:
+        part = part_in(homework.assignment_at(db, code), slug)
+    if not isinstance(part, Search):
+        abort(404, "That part has no ε to find.")
+    task = TASK_OF_PART[slug].slug
+    try:
+        epsilon = work.epsilon_in(request.form.get("epsilon", ""))
+        trial = slug, epsilon, part.regret(epsilon)
+        store().write(lambda db: work.record_trial(db, visit.at_work(db)[1], *trial))
+    except Refusal as refusal:
+        return task_page(code, task, part, str(refusal)), status_of(refusal)
+    if from_htmx():
+        return task_page(code, task, part)
+    return redirect(url_for(".show", code=code, slug=task, _anchor=slug), 303)

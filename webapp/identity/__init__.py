@@ -1,0 +1,1 @@
+"""Who is calling: a browser, the instructor or a student."""

@@ -1,0 +1,109 @@
+"""The lab's charts: their colours, labels and axes, at a width for phones and one for the rest."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import cycle
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from webapp.drawing import charts, numbers
+from webapp.drawing.charts import Axis, Line
+from webapp.drawing.words import clipped
+from webapp.lab.settings import LINE_UP
+from webapp.storage.lab_reports import Figure, Row
+
+# Green is the best expert's and orange the adversary's, here as everywhere.
+PALETTE = ("learner", "gold", "violet", "rose", "ink", "muted")
+# There and back, so that a colour is shared only by learners who are seldom compared.
+COLOURS = {kind.name: colour for kind, colour in zip(LINE_UP, cycle(PALETTE + PALETTE[-2::-1]))}
+INITIALS = {
+    "Randomized Weighted Majority": "RWM",
+    "Weighted Majority": "WM",
+    "Iterated Majority": "IM",
+    "Follow the Leader": "FTL",
+}
+WIDE, NARROW = (640, 290), (330, 250)
+MARGIN = 14
+HEADROOM = 3  # a guarantee may stretch the axis to this many times what the results need
+
+
+def short(title: str) -> str:
+    return INITIALS.get(title, title)
+
+
+def amount(value: float) -> str:
+    """As everywhere, but a table's own units may be tiny or vast.
+
+    >>> amount(0.00042), amount(-2.5), amount(254458.26), amount(3e20), amount(1e-15)
+    ('0.00042', '−2.50', '254,458', '3e+20', '0')
+    """
+    if 1e-11 < abs(value) < 0.01 or abs(value) >= 1e12:
+        return f"{value:.3g}".replace("-", "−")
+    return numbers.amount(numbers.rounded(value, 0) if abs(value) >= 100_000 else value)
+
+
+def points(xs: ArrayLike, ys: ArrayLike) -> list[tuple[float, float]]:
+    return list(zip(np.asarray(xs).tolist(), np.asarray(ys).tolist(), strict=True))
+
+
+def from_zero(rounds: ArrayLike, totals: ArrayLike) -> list[tuple[float, float]]:
+    return [(0, 0), *points(rounds, totals)]
+
+
+def fitting(lines: Sequence[Line], title: str) -> Axis:
+    """Holds 0 and every solid line, and the dashed ones too unless they would flatten those."""
+    solid = [0, *(y for line in lines if not line.dashed for _, y in line.points)]
+    low, high = min(solid), max(solid)
+    span = high - low if high - low > 1e-11 else 1
+    peaks = [max(y for _, y in line.points) for line in lines if line.dashed]
+    near = [peak for peak in peaks if peak <= low + HEADROOM * span]
+    return Axis(low, max([low + span * (1.1 if near == peaks else 1.4), *near]), title, write=tick)
+
+
+def tick(value: float) -> str:
+    return format(value, "z,.10g" if abs(value) < 1e9 else ".3g").replace("-", "−")
+
+
+def rounds_axis(rounds: int) -> Axis:
+    def write(value: float) -> str:
+        return f"{value / 1000:,g}k" if value and rounds >= 5000 else tick(value)
+
+    return charts.rounds_axis(rounds)._replace(write=write)
+
+
+def columns(named: dict[str, ArrayLike]) -> list[Row]:
+    values = (np.asarray(column).tolist() for column in named.values())
+    return [list(named), *map(list, zip(*values, strict=True))]
+
+
+def line_figure(
+    title: str,
+    sentence: str,
+    lines: Sequence[Line],
+    axes: tuple[Axis, Axis],
+    rows: list[Row],
+    notes: Sequence[str] = (),
+) -> Figure:
+    def at_size(width: int, height: int) -> str:
+        labelled = [replace(line, label=clipped(line.label, width // 24)) for line in lines]
+        return charts.line_chart(labelled, *axes, clipped(title, 200), height, width)
+
+    return Figure(title, sentence, at_size(*WIDE), at_size(*NARROW), rows, list(notes))
+
+
+def as_file(drawn: Sequence[str], across: int = 1) -> str:
+    """Wide charts in a grid on white, since a file has no page behind it."""
+    width, height = (side + 2 * MARGIN for side in WIDE)
+    placed = [
+        f'<svg x="{index % across * width + MARGIN}" y="{index // across * height + MARGIN}" '
+        f'width="{WIDE[0]}" height="{WIDE[1]}">{chart}</svg>'
+        for index, chart in enumerate(drawn)
+    ]
+    width, height = width * across, height * math.ceil(len(drawn) / across)
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+        f'viewBox="0 0 {width} {height}"><rect width="100%" height="100%" fill="#fff"/>'
+        f"{''.join(placed)}</svg>"
+    )

@@ -1,0 +1,99 @@
+"""What a chapter is made of. Each one opens, is played, takes a bet and then explains itself."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic, NamedTuple, Protocol, TypeVar
+
+from markupsafe import Markup
+
+from webapp.drawing import charts
+from webapp.drawing.numbers import amount
+
+Record = TypeVar("Record")
+Outcome = TypeVar("Outcome", covariant=True)
+
+FIGURE_HEIGHT = 132  # leaves a phone room for two passages and the buttons
+
+
+class Line(NamedTuple):
+    """One passage, spoken by a symbol of static/art/cast.svg."""
+
+    face: str
+    words: str
+
+    @property
+    def speaker(self) -> str:
+        return self.face.removesuffix("-happy").removesuffix("-oops").removesuffix("-dice")
+
+
+class Scene(NamedTuple):
+    """As much as fits on a phone."""
+
+    title: str
+    lines: tuple[Line, ...]
+    figure: Markup | None = None
+
+
+class Option(NamedTuple):
+    label: str
+    retort: str  # said to whoever chose it, if they lose
+
+
+class Bet(NamedTuple):
+    question: Line
+    options: tuple[Option, ...]
+
+
+class Reveal(NamedTuple):
+    """All that depends on what the player did."""
+
+    answer: int  # the option that wins the bet
+    scenes: tuple[Scene, ...]
+    instance: str  # the theorem, with this player's numbers
+
+
+class Theorem(NamedTuple):
+    title: str
+    given: str
+    formulas: tuple[str, ...]  # LaTeX
+    why: str
+    by_weight: bool = False  # it is the one that game.proof replays
+
+
+class Exercise(Protocol[Outcome]):
+    """The part that is played. Its methods concern this browser and the named chapter."""
+
+    def begin(self, slug: str) -> None: ...
+
+    def under_way(self, slug: str) -> bool: ...
+
+    def record(self, slug: str) -> Outcome | None:
+        """What the player did, once that is enough to bet on."""
+
+    def screen(self, slug: str) -> tuple[str, dict[str, object]] | None:
+        """A template and its context, or None if nothing has been begun."""
+
+
+@dataclass(frozen=True)
+class Chapter(Generic[Record]):
+    slug: str
+    title: str
+    topic: str  # its name in a textbook
+    face: str
+    opening: tuple[Line, ...]
+    invitation: str  # on the button that begins the exercise
+    exercise: Exercise[Record]
+    bet: Bet
+    reveal: Callable[[Record], Reveal]
+    theorem: Theorem
+
+
+def comparison(title: str, *bars: charts.Bar) -> Markup:
+    summary = f"{title}. " + ", ".join(f"{bar.label}: {amount(bar.height)}" for bar in bars)
+    return charts.bar_chart(bars, title, summary, FIGURE_HEIGHT, zeros=True)
+
+
+def decline(what: str, values: Sequence[float]) -> Markup | None:
+    """A quantity at the start and after each mistake. With no mistake there is no picture."""
+    bars = [charts.Bar(str(count or "start"), value) for count, value in enumerate(values)]
+    return comparison(f"{what} after each mistake", *bars) if len(bars) > 1 else None

@@ -1,0 +1,164 @@
+"""A game's own page and its moves, wherever it is played."""
+
+from collections.abc import Callable
+from functools import partial
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from sqlalchemy import Connection
+
+from game import Refusal
+from game.records import Move, Setup
+from webapp.boards import presenter_for
+from webapp.identity.browser import current_player
+from webapp.play import actions, hints
+from webapp.play.actions import moment_in
+from webapp.play.fog import in_fog, veiled
+from webapp.play.screen import screen_of, standing_of
+from webapp.play.venues import Venue, venue_of
+from webapp.play.view import view_of
+from webapp.storage import games
+from webapp.storage.errors import Stale
+from webapp.storage.games import Game
+from webapp.storage.space import VISITORS_VENUES
+from webapp.web import quotas
+from webapp.web.database import store
+from webapp.web.pages import PAGE, from_htmx, go_to, page_asked_for, page_or_block, status_of
+from webapp.web.submissions import arrival_time, delivery, submission_id
+
+blueprint = Blueprint("games", __name__, url_prefix="/games")
+
+
+def owned(game_id: str) -> Game:
+    with store().read() as db:
+        return actions.own_game(db, game_id)
+
+
+def game_screen(
+    game_id: str,
+    draft: Move | None = None,
+    complaint: str | None = None,
+    hint: hints.Hint | None = None,
+) -> str:
+    with store().read() as db:
+        screen = screen_of(db, actions.own_game(db, game_id), draft, complaint, hint)
+    return page_or_block("play/game_page.html", "game", screen=screen)
+
+
+def changed(game_id: str) -> ResponseReturnValue:
+    return game_screen(game_id) if from_htmx() else redirect(url_for(".show", game_id=game_id), 303)
+
+
+def refused(game_id: str, refusal: Refusal, draft: Move | None = None) -> ResponseReturnValue:
+    """A refused move stays on the board, with the reason."""
+    kept = None if isinstance(refusal, Stale) else draft
+    return game_screen(game_id, kept, str(refusal)), status_of(refusal)
+
+
+def start_game(
+    level: str, setup: Setup, venue: str = Venue.name, like: Game | None = None
+) -> ResponseReturnValue:
+    game = Game(current_player(), level, setup, venue, id=submission_id())
+    quotas.charge_moves(quotas.size_of_rounds(setup, 2))
+    store().write(lambda db: actions.begin(db, game, like))
+    return redirect(url_for("games.show", game_id=game.id), 303)
+
+
+@blueprint.get("/<game_id>")
+def show(game_id: str) -> ResponseReturnValue:
+    with store().read() as db:
+        game = actions.own_game(db, game_id)
+        elsewhere = venue_of(game).address(db, game)
+    return redirect(elsewhere) if elsewhere and not from_htmx() else game_screen(game_id)
+
+
+@blueprint.post("/<game_id>/moves")
+def move(game_id: str) -> ResponseReturnValue:
+    moment, arrived, resent = moment_in(request.form), arrival_time(), delivery().resent
+    draft = None
+    try:
+        with store().read() as db:
+            game = actions.own_game(db, game_id)
+            moves = presenter_for(game.setup).moves_in(request.form)
+            draft = moves[0]
+            commit: Callable[[Connection], object] = (
+                partial(
+                    actions.play_resent,
+                    game_id=game_id,
+                    moment=moment,
+                    moves=moves,
+                    arrived=arrived,
+                )
+                if resent
+                else actions.judged(db, game, moment, moves, arrived)
+            )
+        size = quotas.size_of_rounds(game.setup, len(moves))
+        quotas.charge_moves(size, in_class=game.venue not in VISITORS_VENUES)
+        store().write(commit)
+    except Refusal as refusal:
+        if draft is None:  # the form itself is at fault, so the page keeps what was typed
+            raise
+        return refused(game_id, refusal, draft)
+    return changed(game_id)
+
+
+@blueprint.post("/<game_id>/hint")
+def hint(game_id: str) -> ResponseReturnValue:
+    game, moment = owned(game_id), moment_in(request.form)
+    try:
+        return game_screen(game_id, hint=hints.hint(game, moment))
+    except Refusal as refusal:
+        return refused(game_id, refusal)
+
+
+@blueprint.get("/<game_id>/par")
+def par(game_id: str) -> ResponseReturnValue:
+    """Asked for again and again while the worker is solving custom settings."""
+    game = owned(game_id)
+    standing = standing_of(game)
+    if standing is None or standing.par.pending:
+        return "", 204
+    return render_template("play/par.html", standing=standing, game_id=game_id, over=game.over)
+
+
+@blueprint.post("/<game_id>/preview")
+def preview(game_id: str) -> str:
+    """Shows how the learner would answer the advice on the board. Nothing is stored."""
+    with store().read() as db:
+        game = actions.own_game(db, game_id)
+        screen = screen_of(db, game, presenter_for(game.setup).moves_in(request.form)[0])
+    if from_htmx():
+        return render_template("play/preview.html", view=screen.view)
+    return render_template("play/game_page.html", screen=screen)
+
+
+@blueprint.post("/<game_id>/undo")
+def undo(game_id: str) -> ResponseReturnValue:
+    game, moment = owned(game_id), moment_in(request.form)
+    if delivery().resent and (moment.round, moment.undos) == (game.played + 2, game.undos - 1):
+        return changed(game_id)  # the copy that was sent first has done it
+    try:
+        if game.over:
+            return go_to(url_for(".show", game_id=hints.undo_finished(game, moment).id))
+        actions.undo(game, moment)
+    except Refusal as refusal:
+        return refused(game_id, refusal)
+    return changed(game_id)
+
+
+@blueprint.get("/<game_id>/history")
+def history(game_id: str) -> str:
+    page = page_asked_for()
+    with store().read() as db:
+        game = actions.own_game(db, game_id)
+        last = game.played - PAGE * (page - 1)
+        view = view_of(db, game, explained=venue_of(game).explains(db, game))
+        rounds = games.rounds_of(db, game, last - PAGE + 1, last)
+    return render_template(
+        "play/history.html",
+        view=view,
+        rounds=[veiled(each) if in_fog(game) else each for each in reversed(rounds)],
+        game_id=game_id,
+        page=page,
+        more=last > PAGE,
+    )

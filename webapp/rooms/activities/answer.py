@@ -1,0 +1,46 @@
+"""Returns to an earlier bet and marks it, once the class has played the game that answers it."""
+
+from markupsafe import Markup
+from sqlalchemy import Connection
+
+from webapp.rooms.activities.bet import Bet
+from webapp.rooms.activities.bet_screens import BetScreens
+from webapp.rooms.activities.flow import Activity, Progress, earlier
+from webapp.rooms.activities.question import Question
+from webapp.rooms.activities.results import Results
+from webapp.rooms.activities.screens import PhoneDrawer, Screens
+from webapp.rooms.activities.slide import Still
+from webapp.storage.rooms import Room, Student
+
+
+class Answer(Activity[Question, Still]):
+    """Its plan is that of the bet, which the lesson's reader finds."""
+
+    kind = "answer"
+    plan_shape, state_shape = Question, Still
+    asks = ("bet",)
+    scored = False
+
+    title = "Back to your bet"
+    now = Progress("The answer")
+
+    def bets(self, db: Connection) -> list[Bet]:
+        return [each for each in earlier(db, self.row, Bet) if each.plan == self.plan]
+
+    def begin(self, db: Connection) -> None:
+        for bet in self.bets(db):
+            bet.reveal(db)
+            bet.save(db)
+
+    def bet(self, db: Connection) -> Bet:
+        """The latest with any votes. If the bet was skipped, one that nobody voted in."""
+        skipped = Bet(self.row._replace(state='{"stage": "answer"}'))
+        return next((each for each in self.bets(db) if each.votes_in(db)), skipped)
+
+
+class AnswerScreens(Screens[Answer]):
+    def phones(self, db: Connection, room: Room) -> PhoneDrawer:
+        return BetScreens(Results(self.activity.bet(db))).phones(db, room)
+
+    def projector(self, db: Connection, students: list[Student]) -> Markup:
+        return BetScreens(Results(self.activity.bet(db))).projector(db, students)

@@ -1,0 +1,78 @@
+"""What the phones and the projector show when the room is the adversary."""
+
+import random
+from collections.abc import Callable
+from functools import cache
+
+from markupsafe import Markup
+from sqlalchemy import Connection
+
+from game.boards import board_of
+from game.records import Round
+from game.seats import front_runners
+from webapp.play.view import View, view_of
+from webapp.rooms.activities.jury import Jury, Voter
+from webapp.rooms.activities.lockstep_screens import as_told, experts_told
+from webapp.rooms.activities.round_charts import duel_chart
+from webapp.rooms.activities.rounds import api_rounds
+from webapp.rooms.activities.screens import PhoneDrawer, Screens, ballot_of
+from webapp.storage.rooms import Room, Student
+
+
+class JuryScreens(Screens[Jury]):
+    offer = "The room is the adversary", "Vote on how to hurt one algorithm"
+
+    def ruling(self, view: View) -> str:
+        """How the latest round was decided, and what that did to the algorithm."""
+        state = self.activity.state
+        if view.latest is None:
+            return view.sentence
+        if state.by_hands:
+            how = "A show of hands"
+        elif not any(state.split):
+            how = "Nobody voted, so chance"
+        else:
+            how = "A tie, so chance" if len(front_runners(state.split)) > 1 else "Your votes"
+        verb = "jammed" if view.latest.label is None else "chose"
+        return f"{how} {verb} {self.activity.choices[state.verdict]}. {view.sentence}"
+
+    def phones(self, db: Connection, room: Room) -> PhoneDrawer:
+        game, voters, nobody = self.activity.game(db), self.activity.standings(db), Voter()
+        view, phone = view_of(db, game), self.macro("phone")
+        table = self.macro("table")(view, self.ruling(view))
+        sidebar = self.macro("sidebar")(view, self.activity.state.split)
+        heading = cache(
+            lambda *record: self.macro("heading")(view, self.activity.now.status, *record)
+        )
+
+        def draw(student: Student, pick: float | None) -> Markup:
+            mine = voters.get(student.id, nobody)
+            top = heading(mine.played, mine.carried)
+            return phone(view, ballot_of(self.activity, room, pick), top, table, sidebar)
+
+        return draw
+
+    def projector(self, db: Connection, students: list[Student]) -> Markup:
+        game = self.activity.game(db)
+        view = view_of(db, game)
+        # Each row of the tally takes a little of the chart's room.
+        chart = duel_chart(db, game, f"Best {view.noun}", 195 - 16 * len(self.activity.choices))
+        return self.macro("projector")(view, self.ruling(view), self.activity.state.split, chart)
+
+    def api_view(self, db: Connection, student: Student, since: int) -> dict[str, object]:
+        def told(played: Round) -> dict[str, object]:
+            return as_told(played) | {"odds": played.odds, "learner_choice": played.choice}
+
+        view = view_of(db, self.activity.game(db))
+        return (
+            api_rounds(self.activity, db, student, since, told)
+            | experts_told(view)
+            | {"odds": view.odds}
+        )
+
+    def bot_picker(self, db: Connection, luck: random.Random) -> Callable[[Student], float]:
+        view = view_of(db, self.activity.game(db))
+        odds = view.odds or ()
+        harm = odds[::-1] if board_of(view.setup).predicts else odds
+        # Most bots go where it hurts, and some vote anyhow.
+        return lambda _: luck.choices(range(len(harm)), [0.1 + each**3 for each in harm])[0]

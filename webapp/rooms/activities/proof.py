@@ -1,0 +1,133 @@
+"""The class's game, or one student's without their name, replayed as the proof of a theorem."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from markupsafe import Markup
+from pydantic import BaseModel
+from sqlalchemy import Connection
+
+from game.boards import BOARDS
+from game.levels import LEVELS
+from game.proof import PROVABLE, Proof, proof
+from game.records import Setup
+from game.referee import Referee
+from game.vocabulary import BadField
+from webapp.review.proofs import slide_of
+from webapp.rooms.activities.flow import Activity, Progress, earlier
+from webapp.rooms.activities.jury import Jury
+from webapp.rooms.activities.screens import PhoneDrawer, Screens
+from webapp.rooms.activities.selfpaced import VENUE, SelfPaced, rank_key
+from webapp.storage import games, rooms
+from webapp.storage.games import Game
+from webapp.storage.rooms import Room, Student
+from webapp.web.parsing import parsed
+
+LEVELS_WITH_PROOFS = [
+    slug
+    for slug, level in LEVELS.items()
+    if level.setup.learner in PROVABLE
+    and BOARDS[level.setup.board].has_attack
+    and not level.setup.peek
+]
+
+
+class Theorem(BaseModel):
+    title: str
+    level: str
+
+
+class Showing(BaseModel):
+    game: str | None = None
+    round: int = 0
+    last: int = 0
+
+
+class ProofShow(Activity[Theorem, Showing]):
+    kind = "proof"
+    plan_shape, state_shape = Theorem, Showing
+    asks = ("level",)
+    scored = False
+
+    @classmethod
+    def plan_in(cls, fields: Mapping[str, Any]) -> BaseModel:
+        theorem = parsed(Theorem, fields)
+        if theorem.level not in LEVELS_WITH_PROOFS:
+            raise BadField(f"The level must be one of {', '.join(LEVELS_WITH_PROOFS)}.", "level")
+        return theorem
+
+    @property
+    def title(self) -> str:
+        return self.plan.title
+
+    @property
+    def now(self) -> Progress:
+        at, last = self.state.round, self.state.last
+        return Progress(
+            f"After round {at} of {last}" if at else "Before round 1",
+            "Next round of the proof" if at < last else None,
+            "Previous round" if at else None,
+        )
+
+    def attacks(self, db: Connection) -> list[Jury | SelfPaced]:
+        """The earlier activities on this level, the latest first."""
+        held: list[Jury | SelfPaced] = [*earlier(db, self.row, Jury)]
+        held += earlier(db, self.row, SelfPaced)
+        held.sort(key=lambda each: each.row.started, reverse=True)
+        return [each for each in held if each.plan.level == self.plan.level]
+
+    def begin(self, db: Connection) -> None:
+        best = next(filter(None, (strongest(db, each) for each in self.attacks(db))), None)
+        self.state.game = best.id if best else None
+        self.state.last = len(self.argued(db)[0].steps) - 1
+
+    def advance(self, db: Connection, hands: int | None = None) -> None:
+        self.state.round += 1
+
+    def go_back(self) -> None:
+        self.state.round -= 1
+
+    def argued(self, db: Connection) -> tuple[Proof, str]:
+        """The proof, and whose game it is on."""
+        game = games.by_id(db, self.state.game) if self.state.game else None
+        found = game and proof(game.setup, games.rounds_of(db, game))
+        if game and found:
+            return found, "One student’s game" if game.venue == VENUE else "The class’s game"
+        setup = next((each.plan.setup for each in self.attacks(db)), LEVELS[self.plan.level].setup)
+        return scripted_proof(setup), "A scripted game, for want of a student’s"
+
+
+class ProofScreens(Screens[ProofShow]):
+    def slide_in(self, macro: str, db: Connection) -> Markup:
+        found, whose = self.activity.argued(db)
+        slide = slide_of(found, min(self.activity.state.round, len(found.steps) - 1))
+        return self.macro(macro)(self.activity.title, whose, slide)
+
+    def phones(self, db: Connection, room: Room) -> PhoneDrawer:
+        same = self.slide_in("phone", db)
+        return lambda student, pick: same
+
+    def projector(self, db: Connection, students: list[Student]) -> Markup:
+        return self.slide_in("projector", db)
+
+
+def strongest(db: Connection, activity: Jury | SelfPaced) -> Game | None:
+    """The class's own game, or else its strongest attack and, among equals, the shortest."""
+    if isinstance(activity, Jury):
+        return activity.game(db) if activity.state.played else None
+    counted = activity.counted(db, rooms.students_of(db, activity.row.room, removed=False))
+    return min(counted.values(), key=lambda game: (rank_key(game), game.played), default=None)
+
+
+@lru_cache(maxsize=16)
+def scripted_proof(setup: Setup) -> Proof:
+    referee, chance = Referee(setup), np.random.default_rng(0)
+    position, rounds = referee.begin(chance), []
+    while not position.over:
+        played, position = referee.play(position, referee.board.attack(position), chance)
+        rounds.append(played)
+    found = proof(referee.setup, rounds)
+    assert found
+    return found

@@ -1,0 +1,82 @@
+"""What the phones and the projector show while each student is in a game of their own."""
+
+from statistics import fmean
+
+from flask import url_for
+from markupsafe import Markup
+from sqlalchemy import Connection
+
+from webapp.boards import presenter_for
+from webapp.boards.base import Score
+from webapp.boards.cast import STUDENT
+from webapp.boards.units import Units
+from webapp.data import credit_for
+from webapp.play.scoring import score_of
+from webapp.play.screen import screen_of
+from webapp.play.view import replayed
+from webapp.rooms.activities.results import count_placed
+from webapp.rooms.activities.screens import PhoneDrawer, Screens
+from webapp.rooms.activities.selfpaced import VENUE, SelfPaced
+from webapp.rooms.distribution import histogram
+from webapp.storage import games, rooms
+from webapp.storage.rooms import Room, Student
+
+
+class SelfPacedScreens(Screens[SelfPaced]):
+    offer = "Self-paced", "Everyone in a game of their own"
+
+    def phones(self, db: Connection, room: Room) -> PhoneDrawer:
+        level, card = self.activity.level, self.macro("phone")
+        address = url_for("phone.play", code=room.code)
+        if not self.activity.state.closed:
+            return lambda student, pick: card(self.activity.id, level, address)
+        outcomes = self.results.outcomes(db, rooms.students_of(db, room.code, removed=False))
+        ended, among = self.macro("ended"), count_placed(outcomes)
+        return lambda student, pick: ended(level, outcomes.get(student.id), among)
+
+    def resumed(self, db: Connection, student: Student) -> Markup | None:
+        tries = (
+            []
+            if self.activity.state.closed
+            else self.activity.tries(db, entrant=student.id, limit=1)
+        )
+        return self.macro("own_game")(self.activity.id, screen_of(db, tries[0])) if tries else None
+
+    def projector(self, db: Connection, students: list[Student]) -> Markup:
+        finished = list(self.activity.counted(db, students).values())
+        presenter = presenter_for(self.activity.plan.setup)
+        referee, setup = presenter.referee, presenter.setup
+        scores = [score_of(game) for game in finished]
+        averages = None
+        if finished and not referee.board.sealed:
+            averages = fmean(g.cost for g in finished), fmean(g.best for g in finished)
+        rivals = []
+        if finished and referee.board.seat == "learner":
+            ends = games.latest_positions(db, venue=VENUE, venue_id=self.activity.id, over=True)
+            tallies = [ends[game.id].algorithms for game in finished]
+            algorithms = referee.algorithms.items()
+            rivals = [(a, fmean(t[name].expected for t in tallies)) for name, a in algorithms]
+        return self.macro("projector")(
+            self.activity.level,
+            goal=presenter.goal(),
+            noun=presenter.noun,
+            who="The class" if referee.board.seat == "learner" else presenter.who,
+            credit=credit_for(setup),
+            units=presenter.units,
+            rounds=setup.rounds,
+            averages=averages,
+            rivals=rivals,
+            spread=scores and spread_of(scores, presenter.units),
+        )
+
+    def spotlight(self, db: Connection, student_id: str, at: int) -> Markup:
+        return self.macro("spotlight")(
+            replayed(db, self.activity.game_of(db, student_id), at, STUDENT)
+        )
+
+
+def spread_of(scores: list[Score], units: Units) -> Markup:
+    shares = scores[0].text.endswith("%")
+    values = [100 * score.value if shares else units.value(score.value) for score in scores]
+    title = f"students, by {scores[0].name}{' (%)' * shares}"
+    return histogram(values, title, 260, places=0 if shares else 2)

@@ -1,0 +1,82 @@
+"""A few words beside a figure that is drawn from this class's own games."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from flask import url_for
+from markupsafe import Markup
+from pydantic import BaseModel, Field
+from sqlalchemy import Connection
+
+from game.vocabulary import BadField
+from webapp.rooms.activities.flow import Activity, Progress
+from webapp.rooms.activities.results import Results
+from webapp.rooms.activities.screens import PhoneDrawer, Screens
+from webapp.rooms.activities.slide_figures import FIGURES, Figure
+from webapp.storage import rooms
+from webapp.storage.rooms import Room, Student
+from webapp.web.parsing import parsed
+
+MOST_PARAGRAPHS = 8  # as many as the projector holds
+
+
+class Words(BaseModel, str_strip_whitespace=True):
+    title: str
+    text: str = Field("", max_length=400)
+    figure: str = "robot"
+
+    @property
+    def paragraphs(self) -> list[str]:
+        return re.split(r"\n\s*\n", self.text)
+
+
+class Still(BaseModel):
+    pass
+
+
+class Slide(Activity[Words, Still]):
+    kind = "slide"
+    plan_shape, state_shape = Words, Still
+    asks = ("text", "figure")
+    scored = False
+
+    @classmethod
+    def plan_in(cls, fields: Mapping[str, Any]) -> BaseModel:
+        words = parsed(Words, fields)
+        if words.figure not in (*FIGURES, "join"):
+            raise BadField(f"The figure must be one of join, {', '.join(FIGURES)}.", "figure")
+        if len(words.paragraphs) > MOST_PARAGRAPHS:
+            raise BadField(f"A slide holds up to {MOST_PARAGRAPHS} paragraphs.", "text")
+        return words
+
+    @property
+    def title(self) -> str:
+        return self.plan.title
+
+    @property
+    def now(self) -> Progress:
+        return Progress("Phones out" if self.plan.figure in ("join", "homework") else "Phones down")
+
+
+class SlideScreens(Screens[Slide]):
+    def __init__(self, results: Results[Slide]) -> None:
+        super().__init__(results)
+        self.is_lobby = self.activity.plan.figure == "join"
+
+    def figure(self, db: Connection, students: list[Student]) -> Figure:
+        return FIGURES[self.activity.plan.figure](db, self.activity.row, students)
+
+    def phones(self, db: Connection, room: Room) -> PhoneDrawer:
+        if self.is_lobby:
+            return lambda student, pick: Markup()
+        figure = self.figure(db, rooms.students_of(db, room.code, removed=False))
+        parting = self.activity.plan.figure == "homework"
+        results = url_for("reports.of_student", code=room.code) if parting else None
+        same = self.macro("phone")(
+            self.activity.title, self.activity.plan.paragraphs, figure, results
+        )
+        return lambda student, pick: same
+
+    def projector(self, db: Connection, students: list[Student]) -> Markup:
+        return self.macro("projector")(self.activity.plan.paragraphs, self.figure(db, students))

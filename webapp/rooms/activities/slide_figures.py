@@ -1,0 +1,139 @@
+"""What a slide can show. Each says so when the class has played nothing to draw it from."""
+
+import random
+import time
+from collections import Counter
+from collections.abc import Callable
+from functools import cache, partial
+from statistics import fmean
+from typing import NamedTuple
+
+from markupsafe import Markup
+from sqlalchemy import Connection
+
+from game.adversaries.patterns import PATTERNS
+from game.boards import Board, board_of
+from game.boards.level import RWM
+from game.experiments.tuning import scripted_sweep
+from webapp.boards.taps import habits_in
+from webapp.drawing.numbers import amount, counted, rounded
+from webapp.drawing.sweep import sweep_chart
+from webapp.rooms.activities.flow import earlier
+from webapp.rooms.activities.lockstep import LockStep, LockStepResults
+from webapp.rooms.activities.selfpaced import VENUE, SelfPaced
+from webapp.rooms.distribution import histogram
+from webapp.storage import games, rooms
+from webapp.storage.games import Game
+from webapp.storage.homework import newest_assignments
+from webapp.storage.rooms import ActivityRow, Student
+from webapp.web.addresses import homework_link, qr_code, site_of
+from webapp.web.pages import macro
+
+FEWEST_FLIPPERS = 30
+FACES = ("robot", "robot-dice", "robot-oops", "robot-boss", "imp", "trophy", "driver", "psychic")
+
+
+class Figure(NamedTuple):
+    picture: Markup
+    caption: str = ""
+    link: str | None = None  # what the picture is the QR code of
+
+
+def finished(
+    db: Connection, slide: ActivityRow, students: list[Student], suits: Callable[[Board], bool]
+) -> list[Game]:
+    """From the last such activity in which anybody finished: stepping back starts an empty one."""
+    held = earlier(db, slide, SelfPaced)
+    activity = next(
+        (each for each in held if suits(board_of(each.plan.setup)) and each.done(db)), None
+    )
+    return list(activity.counted(db, students).values()) if activity else []
+
+
+def portrait(face: str, *_: object) -> Figure:
+    return Figure(macro("parts.html", "face")(face, "giant"))
+
+
+def nothing_yet(face: str) -> Figure:
+    return portrait(face)._replace(caption="Nobody here has played that game yet.")
+
+
+def coin_flippers(db: Connection, slide: ActivityRow, students: list[Student]) -> Figure:
+    begun = (each for each in earlier(db, slide, LockStep) if each.state.played)
+    market = next((each for each in begun if board_of(each.plan.setup).predicts), None)
+    if market is None:
+        return nothing_yet("newspaper")
+    days, coins = market.state.played, random.Random(market.id)
+    outcomes = LockStepResults(market).outcomes(db, students).values()
+    class_totals = [each.cost or 0 for each in outcomes if each.played == days]
+    who = "students" if len(class_totals) == len(outcomes) else "students who called every day"
+    flippers = max(len(class_totals), FEWEST_FLIPPERS)
+    flipped = [coins.getrandbits(days).bit_count() for _ in range(flippers)]
+    span = [min(flipped + class_totals), max(flipped + class_totals)]
+    picture = (
+        histogram(class_totals, f"{who}, by mistakes", 110, span) if class_totals else Markup()
+    )
+    picture += histogram(flipped, "simulated coin-flippers, by mistakes", 110, span, "muted")
+    best = counted(market.game(db).best, "mistake")
+    caption = (
+        f"In {counted(days, 'day')} the best advisor made {best}"
+        f", and the luckiest of {flippers:,} coins made {min(flipped)}."
+    )
+    return Figure(picture, caption)
+
+
+def draws(db: Connection, slide: ActivityRow, students: list[Student]) -> Figure:
+    played = finished(
+        db, slide, students, lambda board: board.has_attack and board.setup.learner == RWM
+    )
+    if not played:
+        return nothing_yet("robot-dice")
+    luck = [rounded(game.paid - game.cost, 0) for game in played]
+    caption = (
+        f"Over {counted(len(played), 'game')} it expected to pay "
+        f"{amount(fmean(game.cost for game in played))} on average, and its draws cost it "
+        f"{amount(fmean(game.paid for game in played))}."
+    )
+    return Figure(histogram(luck, "games, by drawn minus expected cost (rounded)", 220), caption)
+
+
+def habits(db: Connection, slide: ActivityRow, students: list[Student]) -> Figure:
+    played = finished(db, slide, students, lambda board: board.sealed)
+    if not played:
+        return nothing_yet("mind-reader")
+    found: Counter[str] = Counter()
+    ends = games.latest_positions(db, venue=VENUE, venue_id=played[0].venue_id, over=True)
+    for game in played:
+        strongest = habits_in(ends[game.id])[0]
+        found[strongest.words if strongest.telling else "nothing beyond chance"] += 1
+    names, counts = zip(*found.most_common(), strict=True)
+    picture = macro("rooms/live.html", "tally")(names, counts)
+    return Figure(picture, f"Students, by which of its {len(PATTERNS)} patterns gave them away.")
+
+
+def homework(db: Connection, slide: ActivityRow, students: list[Student]) -> Figure:
+    for assignment in newest_assignments(db):
+        if assignment.deadline is None or time.time() < assignment.deadline:
+            link = homework_link(assignment.code, site_of(rooms.situation(db, slide.room).room))
+            return Figure(qr_code(link), f"Homework: {assignment.title}", link)
+    return portrait("trophy")._replace(caption="No homework is open.")
+
+
+@cache
+def two_phase_sweep() -> Figure:
+    found = scripted_sweep("two-phase", 1000)
+    caption = (
+        f"Over 1,000 rounds, regret is least near ε = {found.best_epsilon:.2f}, where it is "
+        f"{amount(found.regrets.min())}. The formula says {found.tuned.epsilon:.3g}."
+    )
+    return Figure(sweep_chart(found), caption)
+
+
+FIGURES: dict[str, Callable[[Connection, ActivityRow, list[Student]], Figure]] = {
+    "coin-flippers": coin_flippers,
+    "draws": draws,
+    "habits": habits,
+    "homework": homework,
+    "sweep": lambda *_: two_phase_sweep(),
+    **{face: partial(portrait, face) for face in FACES},
+}

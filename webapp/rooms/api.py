@@ -1,0 +1,150 @@
+"""The HTTP API, for bots and scripts. It shares its rules and views with the pages."""
+
+import hashlib
+import secrets
+from typing import Any, TypeVar
+
+from flask import Blueprint, Response, abort, request
+from flask.typing import ResponseReturnValue
+from pydantic import BaseModel, Field, FiniteFloat
+from sqlalchemy import Connection
+from werkzeug.datastructures import WWWAuthenticate
+from werkzeug.exceptions import Unauthorized
+
+from webapp.identity import browser, instructor
+from webapp.rooms import attendance, controls, export
+from webapp.rooms.activities import activity_of, screens_of
+from webapp.rooms.activities.lockstep import LockStep
+from webapp.storage import picks, rooms
+from webapp.storage.errors import Stale
+from webapp.web import addresses
+from webapp.web.database import store
+from webapp.web.parsing import parsed
+from webapp.web.security import csrf
+from webapp.web.submissions import arrival_time
+
+blueprint = Blueprint("api", __name__, url_prefix="/api")
+csrf.exempt(blueprint)  # it reads no cookies, so another site has nothing to borrow
+
+Shape = TypeVar("Shape", bound=BaseModel)
+
+
+class NewRoom(BaseModel, strict=True):
+    activity: str
+    rounds: int | None = None
+    experts: int | None = None
+    epsilon: FiniteFloat | None = None
+
+
+class NewPlayer(BaseModel, strict=True):
+    name: str | None = None
+
+
+class Reveal(BaseModel, strict=True):
+    round: int
+
+
+class Pick(Reveal):
+    choice: FiniteFloat
+    activity_id: str | None = None
+
+
+class Since(BaseModel):
+    since: int = Field(1, ge=1, le=1_000_000)
+
+
+def body(shape: type[Shape]) -> Shape:
+    return parsed(shape, request.get_data() or b"{}")
+
+
+def bearer() -> str:
+    given = request.authorization
+    if given is None or given.type != "bearer" or not given.token:
+        raise Unauthorized("Send “Authorization: Bearer …”.", None, WWWAuthenticate("bearer"))
+    return given.token
+
+
+def player_of(token: str) -> str:
+    """Only a hash is stored, so a copy of the database lets nobody play."""
+    return attendance.THROUGH_THE_API + hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def require_key() -> None:
+    with store().read() as db:
+        if not instructor.is_key(db, bearer()):
+            abort(403, "Only the instructor’s key can do that.")
+
+
+@blueprint.post("/rooms")
+def open_room() -> ResponseReturnValue:
+    require_key()
+    asked = body(NewRoom)
+    plan = LockStep.plan_in({"level": asked.activity, **asked.model_dump(exclude_none=True)})
+    room = store().write(lambda db: controls.start(db, controls.open_room(db), LockStep.kind, plan))
+    return {"code": room.code}, 201
+
+
+@blueprint.post("/rooms/<code:code>/players")
+def join(code: str) -> ResponseReturnValue:
+    name, token = body(NewPlayer).name, secrets.token_urlsafe(24)
+    remote, origin = addresses.from_another_device(), attendance.THROUGH_THE_API + browser.origin()
+    student = store().write(
+        lambda db: attendance.join(db, code, player_of(token), name, origin=origin, remote=remote)
+    )
+    return {"token": token, "name": student.name}, 201
+
+
+@blueprint.get("/rooms/<code:code>")
+def state(code: str) -> dict[str, Any]:
+    player, since = player_of(bearer()), parsed(Since, request.args.to_dict()).since
+    with store().read() as db:
+        room, row, _ = situation = rooms.situation(db, code, player)
+        student = attendance.seated(situation)
+        view: dict[str, Any] = {"round": None, "experts": [], "choice": None, "history": []}
+        if row is None:
+            return view | {"kind": None, "activity_id": None, "open": False, "over": False}
+        activity = activity_of(row)
+        if number := activity.now.open_round:
+            mine = picks.of_student(db, row.id, student.id, number).get(number)
+            view["choice"] = int(mine) if activity.choices and mine is not None else mine
+        return view | {
+            "kind": row.kind,
+            "activity_id": row.id,
+            "open": bool(number) and not room.paused,
+            "over": activity.now.next_step is None,
+            **screens_of(activity).api_view(db, student, since),
+        }
+
+
+@blueprint.post("/rooms/<code:code>/moves")
+def move(code: str) -> dict[str, Any]:
+    player, pick = player_of(bearer()), body(Pick)
+    made = attendance.Pick(pick.activity_id, pick.round, pick.choice, arrival_time())
+    store().write(lambda db: attendance.pick(db, code, player, made))
+    return {
+        "round": pick.round,
+        "choice": int(pick.choice) if pick.choice % 1 == 0 else pick.choice,
+    }
+
+
+@blueprint.post("/rooms/<code:code>/reveal")
+def reveal(code: str) -> dict[str, Any]:
+    require_key()
+    number = body(Reveal).round
+
+    def job(db: Connection) -> None:
+        room, row, _ = rooms.situation(db, code)
+        activity = activity_of(row) if row else None
+        if activity is None or activity.now.open_round != number:
+            raise Stale("That round is not open.")
+        controls.advance(db, room, activity)
+
+    store().write(job)
+    return {"revealed": number}
+
+
+@blueprint.get("/rooms/<code:code>/export.csv", defaults={"table": "moves"})
+@blueprint.get("/rooms/<code:code>/summary.csv", defaults={"table": "summary"})
+def download(code: str, table: str) -> Response:
+    require_key()
+    return export.download(code, table)

@@ -1,0 +1,129 @@
+"""What happens in a room with nobody pressing anything: timers, and bots at a rehearsal."""
+
+import contextlib
+import threading
+import time
+from collections.abc import Callable
+from functools import partial
+
+from flask import Flask
+from sqlalchemy import Connection
+
+from game import Refusal
+from webapp.rooms import bots, controls, timers
+from webapp.rooms.activities import AnyActivity, activity_of
+from webapp.storage import Store, rooms
+from webapp.storage.errors import Missing
+from webapp.storage.rooms import Room
+from webapp.web.database import store
+
+RETRY_SECONDS = 1
+
+
+class BackgroundTask:
+    """A thread that does some work for a room soon after it changes, and otherwise sleeps.
+
+    The work returns the seconds until it is due again, or None to wait for the next change.
+    """
+
+    def __init__(self, app: Flask, work: Callable[[str], float | None], pause: float) -> None:
+        self._app, self._work, self._pause = app, work, pause
+        self._due: dict[str, float] = {}
+        self._changed = threading.Condition()
+        self._stopped = False
+        self._thread = threading.Thread(target=self._run, name=work.__name__, daemon=True)
+        self._thread.start()
+
+    def notify(self, topic: str) -> None:
+        if code := topic.partition(":")[2]:
+            self.schedule(code, self._pause)
+
+    def schedule(self, code: str, seconds: float) -> None:
+        when = time.monotonic() + seconds
+        with self._changed:
+            if when < self._due.get(code, when + 1):
+                self._due[code] = when
+                self._changed.notify()
+
+    def stop(self) -> None:
+        with self._changed:
+            self._stopped = True
+            self._changed.notify()
+        self._thread.join()
+
+    def _next(self) -> str | None:
+        with self._changed:
+            while not self._stopped:
+                code = min(self._due, key=self._due.__getitem__, default=None)
+                if code and self._due[code] <= time.monotonic():
+                    del self._due[code]
+                    return code
+                self._changed.wait(self._due[code] - time.monotonic() if code else None)
+        return None
+
+    def _run(self) -> None:
+        while code := self._next():
+            try:
+                # The room may have moved on, or been deleted, since it was read.
+                with self._app.test_request_context(), contextlib.suppress(Refusal, Missing):
+                    if (again := self._work(code)) is not None:
+                        self.schedule(code, again)
+            except Exception:
+                self._app.logger.exception("A room's %s failed", self._thread.name)
+                self.schedule(code, RETRY_SECONDS)
+
+
+def is_counting(room: Room) -> bool:
+    return bool(room.deadline or room.auto_reveal) and not room.paused and not room.spotlight
+
+
+def has_everyone_moved(db: Connection, room: Room, activity: AnyActivity) -> bool:
+    return room.auto_reveal and 0 < rooms.present_count(db, room.code) == activity.done_count(db)
+
+
+def keep_time(code: str) -> float | None:
+    """Runs the timer, and reveals the round once time is up or all have moved."""
+    with store().read() as db:
+        room, row, _ = rooms.situation(db, code)
+        if row is None or not is_counting(room) or activity_of(row).now.open_round is None:
+            return None
+        everyone = has_everyone_moved(db, room, activity_of(row))
+    if not everyone:
+        if room.deadline is None:
+            return None
+        due = min(room.deadline, (room.ticked or 0) + timers.TICK_SECONDS) - time.time()
+        if due > 0:
+            return due
+    store().write(partial(tick, seen=room, everyone=everyone))
+    return 0
+
+
+def tick(db: Connection, seen: Room, everyone: bool) -> None:
+    room, activity = controls.at_step(db, seen.code, seen.step)
+    if room.version != seen.version:  # it may have been paused meanwhile
+        return
+    now = time.time()
+    if everyone or (timers.deadline_of(room, now) or now) <= now:
+        controls.advance(db, room, activity)
+    elif timers.outage(room, now) > timers.LONG_OUTAGE_SECONDS:
+        controls.adjust(db, room.code, paused=True)
+    elif timers.outage(room, now):
+        rooms.change(db, room, deadline=timers.deadline_of(room, now), ticked=now)
+    else:
+        rooms.note_tick(db, room.code, now)
+
+
+def start_background_tasks(app: Flask) -> list[BackgroundTask]:
+    kept: Store = app.extensions["store"]
+    clock, rehearsal = (
+        BackgroundTask(app, keep_time, 0.05),
+        BackgroundTask(app, bots.play_a_little, 0.3),
+    )
+    kept.listen(clock.notify, rehearsal.notify)
+    with kept.read() as db:
+        everywhere, with_bots = rooms.all_rooms(db), rooms.head_counts(db, bot=True)
+    for room in filter(is_counting, everywhere):
+        clock.schedule(room.code, 0)
+    for code in with_bots:
+        rehearsal.schedule(code, 0)
+    return [clock, rehearsal]

@@ -1,0 +1,157 @@
+"""What an instructor can do to a room. Each is a write job, or part of one."""
+
+import time
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic import BaseModel
+from sqlalchemy import Connection
+
+from game import Refusal
+from webapp.identity.codes import ROOM_CODE_LENGTH, new_code
+from webapp.rooms import timers
+from webapp.rooms.activities import AnyActivity, activity_of, results_of
+from webapp.storage import rooms, schema
+from webapp.storage.deleting import in_portions
+from webapp.storage.errors import Stale
+from webapp.storage.keys import new_token
+from webapp.storage.rooms import ActivityRow, Room
+
+MOST_ROOMS, MOST_ACTIVITIES = 5000, 500
+MOVED_ON = "The room has already moved on."
+
+
+def open_room(db: Connection, seed: str | None = None) -> Room:
+    """Giving the same secret seed twice within a minute opens one room."""
+    code, now = new_code(ROOM_CODE_LENGTH, seed), time.time()
+    while schema.count(db, schema.rooms, code=code):
+        if seed and (room := rooms.situation(db, code).room).created > now - 60:
+            return room
+        code, seed = new_code(ROOM_CODE_LENGTH), None
+    if schema.count(db, schema.rooms) >= MOST_ROOMS:
+        raise Refusal(f"A server keeps {MOST_ROOMS:,} rooms. Delete an old one first.")
+    rooms.insert(db, room := Room(code, now))
+    return room
+
+
+def at_step(db: Connection, code: str, step: int) -> tuple[Room, AnyActivity]:
+    """The room, if it is still where the instructor's screen showed it."""
+    room, row, _ = rooms.situation(db, code)
+    if room.step != step:
+        raise Stale(MOVED_ON)
+    if row is None:
+        raise Refusal("Start an activity first.")
+    return room, activity_of(row)
+
+
+def start(
+    db: Connection,
+    room: Room,
+    kind: str,
+    plan: BaseModel,
+    activity_id: str = "",
+    *,
+    lesson_step: int | None = None,
+    timer: int = 0,
+) -> Room:
+    """Switch to a new activity. Giving the same id twice starts it once."""
+    if rooms.activities_of(db, id=activity_id):
+        return room
+    if schema.count(db, schema.activities, room=room.code) >= MOST_ACTIVITIES:
+        raise Refusal(f"A room holds {MOST_ACTIVITIES} activities. Open a new room.")
+    stored = plan.model_dump_json(), "{}", time.time()
+    row = ActivityRow(activity_id or new_token(), room.code, kind, *stored, lesson_step=lesson_step)
+    rooms.insert(db, row)
+    activity = activity_of(row)
+    activity.begin(db)
+    return switch_to(db, room, activity, timer)
+
+
+def switch_to(db: Connection, room: Room, activity: AnyActivity, timer: int = 0) -> Room:
+    """A timer belongs to the activity for which it was set, so it is left behind."""
+    if (leaving := rooms.situation(db, room.code).activity) and not leaving.ended:
+        rooms.change_activity(db, leaving.id, ended=time.time())
+    return stepped(db, room, activity, activity_id=activity.id, timer=timer)
+
+
+def restart(db: Connection, room: Room, activity: AnyActivity) -> Room:
+    """The same activity on new rounds. The earlier results stay in the export."""
+    step = activity.row.lesson_step
+    return start(db, room, activity.kind, activity.plan, lesson_step=step, timer=room.timer)
+
+
+def advance(db: Connection, room: Room, activity: AnyActivity, hands: int | None = None) -> Room:
+    if activity.now.next_step is None:
+        raise Stale("This activity is over. Start another, or restart it.")
+    if hands is not None:
+        activity.described(hands)
+        if activity.done_count(db):
+            raise Refusal("Phones have moved in this round, so a show of hands cannot decide it.")
+    activity.advance(db, hands)
+    return stepped(db, room, activity)
+
+
+def repeat(db: Connection, room: Room, activity: AnyActivity) -> Room:
+    if not activity.now.can_repeat:
+        raise Refusal("There is no vote to repeat just now.")
+    activity.repeat(db)
+    return stepped(db, room, activity)
+
+
+def click(db: Connection, room: Room, activity: AnyActivity, hands: int | None = None) -> Room:
+    """The one key: on through a replay if one is showing, and otherwise on with the activity."""
+    if room.spotlight is None:
+        return advance(db, room, activity, hands)
+    if room.spotlight_round >= results_of(activity).replay_length(db, room.spotlight):
+        return spotlight(db, room, None)
+    return spotlight(db, room, room.spotlight, room.spotlight_round + 1)
+
+
+def back(db: Connection, room: Room, activity: AnyActivity) -> Room:
+    """The back key. What the class has played stays played."""
+    if room.spotlight:
+        return spotlight(db, room, room.spotlight, max(room.spotlight_round - 1, 0))
+    if not activity.now.back_step:
+        return room
+    activity.go_back()
+    return stepped(db, room, activity)
+
+
+def spotlight(db: Connection, room: Room, student_id: str | None, at: int = 0) -> Room:
+    """A replay stops the timer, and its end gives the round its full time."""
+    changes: dict[str, Any] = {
+        "spotlight": student_id,
+        "spotlight_round": at,
+        "step": room.step + 1,
+    }
+    if row := rooms.situation(db, room.code).activity:
+        changes |= timers.restarted(room._replace(**changes), activity_of(row))
+    return rooms.change(db, room, **changes)
+
+
+@in_portions
+def delete_seats(db: Connection, code: str, ids: list[str]) -> Iterator[object]:
+    """It takes each off `ids` as it goes. The projector may be replaying one of their games."""
+    if (room := rooms.situation(db, code).room).spotlight:
+        spotlight(db, room, None)
+    while ids:
+        rooms.delete_students(db, code, [ids.pop()])
+        yield None
+    rooms.change(db, rooms.situation(db, code).room)
+
+
+def adjust(db: Connection, code: str, **settings: Any) -> Room:
+    """Change settings. A new timer, and the end of a pause, give the round its full time."""
+    room, row, _ = rooms.situation(db, code)
+    changes = {name: value for name, value in settings.items() if getattr(room, name) != value}
+    if row and changes.keys() & {"timer", "paused"}:
+        changes |= timers.restarted(room._replace(**changes), activity_of(row))
+    return rooms.change(db, room, **changes) if changes else room
+
+
+def stepped(db: Connection, room: Room, activity: AnyActivity, **changes: Any) -> Room:
+    activity.save(db)
+    if activity.row.ended and activity.now.next_step:  # the room has come back to it
+        rooms.change_activity(db, activity.id, ended=None)
+    changes |= {"step": room.step + 1, "paused": False, "spotlight": None}
+    return rooms.change(db, room, **changes, **timers.restarted(room._replace(**changes), activity))

@@ -1,0 +1,71 @@
+"""Loading, downloading and jumping about in a lesson."""
+
+from flask import Blueprint, Response, abort, request
+from flask.typing import ResponseReturnValue
+from pydantic import BaseModel
+from sqlalchemy import Connection
+
+from game import Refusal
+from webapp.rooms import controls
+from webapp.rooms.console import back_to_console, catch_up, staff_screen
+from webapp.rooms.lessons import running
+from webapp.rooms.lessons.reader import READY, read_lesson, text_of
+from webapp.storage import lessons, rooms
+from webapp.storage.errors import Stale
+from webapp.web.database import store
+from webapp.web.parsing import parsed
+from webapp.web.sign_in import require_instructor
+
+blueprint = Blueprint("lessons", __name__, url_prefix="/teach")
+blueprint.before_request(require_instructor)
+
+
+class Jump(BaseModel):
+    step: int
+    to: int
+
+
+def as_file(name: str, text: str) -> Response:
+    response = Response(text, mimetype="text/plain")
+    response.headers.set("Content-Disposition", "attachment", filename=f"{name}.toml")
+    return response
+
+
+@blueprint.get("/lessons/<any(full, short):name>.toml")
+def ready(name: str) -> Response:
+    return as_file(f"{name}-lesson", READY[name].read_text(encoding="utf-8"))
+
+
+@blueprint.get("/<code:code>/lesson.toml")
+def download(code: str) -> Response:
+    with store().read() as db:
+        stored = lessons.of_room(db, code) or abort(404, "This room has no lesson.")
+    return as_file(f"{code}-lesson", stored.text)
+
+
+@blueprint.post("/<code:code>/lesson")
+def load(code: str) -> ResponseReturnValue:
+    name, upload = request.form.get("ready", ""), request.files.get("file")
+    try:
+        if name not in READY and not upload:
+            raise Refusal("Choose a lesson file first.")
+        text = text_of(upload.read() if upload and name not in READY else READY[name].read_bytes())
+        read_lesson(text)
+    except Refusal as refusal:
+        return staff_screen(code, complaint=str(refusal)), 422
+    store().write(lambda db: running.load(db, rooms.situation(db, code).room, text))
+    return back_to_console(code)
+
+
+@blueprint.post("/<code:code>/jump")
+def jump(code: str) -> ResponseReturnValue:
+    asked = parsed(Jump, request.form.to_dict())
+
+    def job(db: Connection) -> None:
+        running.go_to(db, controls.at_step(db, code, asked.step)[0], asked.to - 1)
+
+    store().write(job)
+    return back_to_console(code)
+
+
+blueprint.register_error_handler(Stale, catch_up)

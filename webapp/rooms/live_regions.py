@@ -1,0 +1,252 @@
+"""The live region of each screen. A page, a poll and a stream all send what is drawn here."""
+
+import time
+from collections.abc import Sequence
+from threading import Condition, Lock
+from typing import NamedTuple
+
+from cachetools import LRUCache, cached
+from flask import Flask, g, url_for
+from markupsafe import Markup
+from sqlalchemy import Connection
+
+from webapp.identity import instructor
+from webapp.rooms.activities import AnyActivity, activity_of, results_of, screens_of
+from webapp.rooms.activities.screens import PhoneDrawer
+from webapp.rooms.activities.selfpaced import VENUE
+from webapp.rooms.attendance import REMOVED
+from webapp.rooms.lessons.running import Place, place_in, step_back
+from webapp.storage import games, picks, rooms
+from webapp.storage.errors import Missing
+from webapp.storage.rooms import Room, Situation, Student
+from webapp.web import addresses
+from webapp.web.database import store
+from webapp.web.live import Viewer
+from webapp.web.pages import macro
+
+LEADERS, NAMED, AWAITED = 5, 8, 30
+FEW = 50  # up to this many phones are looked up one by one
+
+
+class Header(NamedTuple):
+    """What every screen may know about a room."""
+
+    code: str
+    version: int
+    step: int
+    paused: bool
+    own_names: bool
+    locked: bool
+    seconds: float | None
+
+
+def header_of(room: Room) -> Header:
+    left = max(0, round(room.deadline - time.time(), 1)) if room.deadline else None
+    return Header(
+        room.code, room.version, room.step, room.paused, room.own_names, room.locked, left
+    )
+
+
+def notice(message: str, link: str | None = None) -> Markup:
+    return macro("rooms/live.html", "notice")(message, link)
+
+
+class Showing(NamedTuple):
+    """The middle of the projector."""
+
+    body: Markup | None = None
+    leaders: Sequence[tuple[int, str, str]] = ()
+
+
+@cached(
+    LRUCache(8),
+    lambda db, room, activity: (room.code, room.created, room.version),
+    condition=Condition(),
+)
+def phone_drawer(db: Connection, room: Room, activity: AnyActivity) -> PhoneDrawer:
+    """What all of a room's phones share is drawn by whoever needs it first."""
+    return screens_of(activity).phones(db, room)
+
+
+def phones(
+    db: Connection, situation: Situation, students: Sequence[Student | None], resume: bool = False
+) -> list[Markup]:
+    """`resume` includes a student's own game, which a live update leaves alone."""
+    room, row, _ = situation
+    header, live = header_of(room), macro("rooms/live.html", "phone")
+    seat = url_for("phone.seat", code=room.code)
+    activity = activity_of(row) if row else None
+    chosen: dict[str, float] = {}
+    if activity:
+        drawer = phone_drawer(db, room, activity)
+        if activity.now.open_round:
+            among = [s.id for s in students if s] if len(students) <= FEW else None
+            chosen = picks.of_round(db, activity.id, activity.now.open_round, among)
+
+    def draw(student: Student | None) -> Markup:
+        if student is None:
+            return notice(
+                "This device has no seat here.", url_for("phone.join_page", code=room.code)
+            )
+        if student.removed:
+            return notice(REMOVED)
+        body = screens_of(activity).resumed(db, student) if activity and resume else None
+        if activity and not body:
+            body = drawer(student, chosen.get(student.id))
+        return live(header, seat, student.shown_in(room), student.personal_code, body)
+
+    return [draw(student) for student in students]
+
+
+def projector(db: Connection, situation: Situation) -> Markup:
+    room, row, _ = situation
+    site, present = addresses.site_of(room), rooms.present_count(db, room.code)
+    activity = activity_of(row) if row else None
+    named = rooms.newest_students(db, room.code, NAMED)
+    done = activity.done(db) if activity and present <= NAMED else set()
+    showing = showing_of(db, room, activity, present) if activity else Showing()
+    return macro("rooms/projector.html", "live")(
+        header_of(room),
+        invitation=site and addresses.invitation(site, room.code),
+        stage=activity and stage_of(db, room, activity, place_in(db, room.code)),
+        present=present,
+        done=activity.done_count(db) if activity else 0,
+        names=[(student.shown_in(room), student.id in done) for student in named],
+        **showing._asdict(),
+    )
+
+
+def showing_of(db: Connection, room: Room, activity: AnyActivity, present: int) -> Showing:
+    """A move shows here only at a reveal or at the end of a game, so others redraw nothing."""
+    if screens_of(activity).is_lobby:
+        return Showing()
+    if room.spotlight:
+        at = min(room.spotlight_round, results_of(activity).replay_length(db, room.spotlight))
+        return Showing(screens_of(activity).spotlight(db, room.spotlight, at))
+    if not activity.scored:  # a slide may show what changes outside the room
+        return class_showing(db, room, activity)
+    finished = games.count(db, venue=VENUE, venue_id=activity.id, over=True)
+    return kept_showing(
+        db, room, activity, (room.code, room.created, room.version, present, finished)
+    )
+
+
+@cached(LRUCache(32), lambda db, room, activity, moment: moment, lock=Lock())
+def kept_showing(db: Connection, room: Room, activity: AnyActivity, moment: object) -> Showing:
+    return class_showing(db, room, activity)
+
+
+def class_showing(db: Connection, room: Room, activity: AnyActivity) -> Showing:
+    students = rooms.students_of(db, room.code, removed=False)
+    outcomes = results_of(activity).outcomes(db, students) if room.leaderboard else {}
+    ranked = [
+        (outcome.place, student.shown_in(room), outcome.shown)
+        for student in students
+        if (outcome := outcomes.get(student.id)) and outcome.place
+    ]
+    ranked.sort(key=lambda leader: leader[0])
+    return Showing(screens_of(activity).projector(db, students), ranked[:LEADERS])
+
+
+class Stage(NamedTuple):
+    """What the instructor's screens may know about the activity."""
+
+    title: str
+    full_title: str
+    status: str
+    next_step: str | None
+    awaits: str | None  # what students are counted as having done
+    hands: tuple[str, ...]
+    can_repeat: bool
+    back_step: str | None
+    unfinished: bool
+    replays: bool
+    scored: bool
+    timed: bool  # a timer would have a round to end
+    replaying: bool = False
+
+
+def way_back(db: Connection, activity: AnyActivity, place: Place | None) -> str | None:
+    earlier = place and step_back(db, place, activity)
+    return f"Back: {place.lesson.steps[earlier.at].cues.title}" if place and earlier else None
+
+
+def stage_of(db: Connection, room: Room, activity: AnyActivity, place: Place | None) -> Stage:
+    now = activity.now
+    stage = Stage(
+        activity.title,
+        activity.export_title,
+        now.status,
+        now.next_step or (f"Next: {place.next.title}" if place and place.next else None),
+        now.awaits,
+        activity.choices if now.takes_hands else (),
+        now.can_repeat,
+        now.back_step or way_back(db, activity, place),
+        activity.unfinished,
+        results_of(activity).replays,
+        activity.scored,
+        now.open_round is not None or now.can_repeat,
+    )
+    if room.spotlight is None:
+        return stage
+    at, last = room.spotlight_round, results_of(activity).replay_length(db, room.spotlight)
+    return stage._replace(
+        title="One student’s game",
+        full_title=activity.title,
+        status=f"Round {min(at, last)} of {last}" if at else "Before round 1",
+        next_step="Next round of the replay" if at < last else "Back to the class",
+        awaits=None,
+        hands=(),
+        back_step="Previous round" if at else None,
+        replaying=True,
+    )
+
+
+def console(db: Connection, situation: Situation) -> Markup:
+    room, row, _ = situation
+    activity = activity_of(row) if row else None
+    place, present = place_in(db, room.code), rooms.present(db, room.code)
+    done = activity.done(db) if activity else set()
+    awaited = [each.shown_in(room) for each in present if each.id not in done]
+    return macro("rooms/console.html", "live")(
+        header_of(room),
+        room,
+        stage=activity and stage_of(db, room, activity, place),
+        place=place,
+        present=len(present),
+        done=len(present) - len(awaited),
+        awaited=awaited[:AWAITED],
+        bots=rooms.head_count(db, room.code, bot=True),
+        sites=addresses.site_addresses(),
+        site=addresses.site_of(room),
+    )
+
+
+def draw_for_streams(app: Flask, viewers: Sequence[Viewer]) -> list[str]:
+    """One frame for each of these viewers, who are all of one room's phones or all its staff."""
+    # Drawing needs a request to build addresses from, and nobody has made one.
+    with app.test_request_context(base_url=app.config["PUBLIC_URL"]), store().read() as db:
+        g.csrf_token = ""  # htmx sends the page's own token in a header
+        try:
+            situation = rooms.situation(db, viewers[0].room)
+        except Missing:
+            return [str(notice("This room has been deleted."))] * len(viewers)
+        if viewers[0].screen == "phone":
+            players = [viewer.identity for viewer in viewers]
+            found = rooms.students_of(
+                db, situation.room.code, players if len(players) <= FEW else None
+            )
+            by_player = {student.player: student for student in found}
+            return list(phones(db, situation, [by_player.get(player) for player in players]))
+        return [
+            STAFF[viewer.screen](db, situation)
+            if instructor.accepts(db, viewer.identity)
+            else notice(
+                "You have been signed out.", url_for(PAGES[viewer.screen], code=viewer.room)
+            )
+            for viewer in viewers
+        ]
+
+
+STAFF = {"projector": projector, "console": console}
+PAGES = {"projector": "console.projector", "console": "console.show"}

@@ -1,0 +1,56 @@
+"""Giving a table from the lab to a room."""
+
+from typing import Literal
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from sqlalchemy import Connection
+
+from game.levels import TABLE
+from webapp.play.table_rows import MOST_ROUNDS, Rows, rows_to_play
+from webapp.rooms import controls
+from webapp.rooms.activities import activity_of
+from webapp.rooms.activities.flow import LevelPlan
+from webapp.storage import rooms, snapshots
+from webapp.web.database import store
+from webapp.web.parsing import parsed
+from webapp.web.sign_in import require_instructor
+from webapp.web.submissions import submission_id
+
+blueprint = Blueprint("table_games", __name__)
+
+
+class Gift(Rows):
+    room: str = ""  # empty for a new one
+    kind: Literal["lockstep", "selfpaced"]
+    ending: str = ""  # the activity that the instructor has agreed to end
+
+
+class InProgress(Exception):
+    """The id and the title of a room's unfinished game."""
+
+
+@blueprint.post("/lab/tables/<token>/give")
+def give(token: str) -> ResponseReturnValue:
+    if refused := require_instructor():
+        return refused
+    asked = parsed(Gift, request.form.to_dict())
+    setup, snapshot = rows_to_play(token, asked, MOST_ROUNDS)  # the spare rows are for restarts
+    activity_id = submission_id()
+
+    def job(db: Connection) -> str:
+        if started := rooms.activities_of(db, id=activity_id):  # a second click
+            return started[0].room
+        room, row, _ = rooms.situation(db, asked.room or controls.open_room(db).code)
+        if row and row.id != asked.ending and (running := activity_of(row)).unfinished:
+            raise InProgress(row.id, running.export_title)
+        snapshots.save(db, snapshot)
+        controls.start(db, room, asked.kind, LevelPlan(level=TABLE, setup=setup), activity_id)
+        return room.code
+
+    try:
+        return redirect(url_for("console.show", code=store().write(job)), 303)
+    except InProgress as found:  # the server asks, since the table's page may be an hour old
+        ending, title = found.args
+        gift = asked.model_copy(update={"ending": ending})
+        return render_template("rooms/ending.html", gift=gift, running=title, token=token), 409

@@ -1,0 +1,48 @@
+"""Slows down anyone who tries room codes at random. A class's typos come nowhere near it."""
+
+from threading import Lock
+
+from cachetools import TTLCache, cached
+from flask import Flask, Response, abort, request, session
+
+from webapp.identity import instructor
+from webapp.identity.browser import origin
+from webapp.rooms.api import player_of
+from webapp.storage import schema
+from webapp.web.database import store
+
+MOST_MISSES, WINDOW_SECONDS = 3000, 600
+PUBLIC = ("phone", "api", "reports")  # the blueprints in which a stranger can name a room
+
+
+def install(app: Flask) -> None:
+    misses = TTLCache[str, set[str]](100_000, WINDOW_SECONDS)
+
+    @cached(misses, key=origin, lock=Lock())
+    def tried() -> set[str]:
+        """The caller's different wrong codes. A tab left on a deleted room counts once."""
+        return set()
+
+    @app.before_request
+    def turn_away() -> None:
+        if request.blueprint in PUBLIC and len(tried()) >= MOST_MISSES and not has_a_seat():
+            abort(
+                429, "Too many wrong codes have come from this network. Try again in ten minutes."
+            )
+
+    @app.after_request
+    def count(response: Response) -> Response:
+        if response.status_code == 404 and request.blueprint in PUBLIC:
+            tried().add((request.view_args or request.form).get("code", "")[:100])
+        return response
+
+
+def has_a_seat() -> bool:
+    """Those already in the room play on, whatever their neighbours get up to."""
+    token = request.authorization and request.authorization.token
+    player = player_of(token) if token else session.get("player", "")
+    code = (request.view_args or {}).get("code", "")
+    with store().read() as db:
+        seated = schema.count(db, schema.students, room=code, player=player)
+        teaching = instructor.is_key(db, token) if token else instructor.is_signed_in(db)
+        return bool(seated) or teaching

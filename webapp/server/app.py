@@ -1,0 +1,87 @@
+"""Builds the Flask application."""
+
+import mimetypes
+from typing import Any
+
+from flask import Flask, request
+from flask_compress import Compress
+from werkzeug.routing import BaseConverter
+
+from webapp import home, homework, lab, path
+from webapp.homework.tasks import CHALLENGES
+from webapp.homework.venue import HomeworkVenue
+from webapp.identity import instructor
+from webapp.identity.codes import as_code
+from webapp.path.chapter_games import OnThePath
+from webapp.play import routes as play
+from webapp.play import solving
+from webapp.play.venues import VENUES, Rerun, Venue
+from webapp.review import replays
+from webapp.rooms import (
+    api,
+    console,
+    lesson_pages,
+    phone,
+    reports,
+    roster,
+    table_games,
+    wrong_codes,
+)
+from webapp.rooms.venue import RoomVenue
+from webapp.server import bodies, errors, health, size_limit, templating
+from webapp.solo import epsilon
+from webapp.solo import routes as solo
+from webapp.storage import Store
+from webapp.storage.keys import kept_secret
+from webapp.web import security, sign_in
+
+# Each has a `blueprint`.
+PARTS = (
+    *(home, sign_in, play, replays, solo, epsilon, path, lab, homework),
+    *(phone, console, roster, lesson_pages, reports, table_games, api),
+)
+
+# Windows takes types from its registry, which may call these plain text.
+TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+
+
+class CodeConverter(BaseConverter):
+    """A room's code in an address, however it was typed."""
+
+    def to_python(self, value: str) -> str:
+        return as_code(value)
+
+
+class Arena(Flask):
+    def log_exception(self, exc_info: Any) -> None:
+        """Names the route and not the address, which may hold a replay's or a table's token."""
+        self.logger.error("%s %s failed", request.method, request.url_rule, exc_info=exc_info)
+
+
+def create_app(store: Store, public_url: str | None = None, lan_port: int | None = None) -> Flask:
+    """Students are sent to `public_url`, or else to this machine's addresses on `lan_port`."""
+    for ending, kind in TYPES.items():
+        mimetypes.add_type(kind, ending)
+    app = Arena(__name__, root_path=str(templating.ROOT))
+    app.config.update(PUBLIC_URL=public_url, CLASSROOM_PORT=lan_port)
+    app.extensions["store"] = store
+    VENUES.update(
+        {kind.name: kind() for kind in (Venue, Rerun, OnThePath, RoomVenue, HomeworkVenue)}
+    )
+    solving.count_as_built_in(variant.setup for each in CHALLENGES for variant in each.variants)
+    app.url_map.converters["code"] = CodeConverter
+    bodies.install(app)
+    security.install(app, store.write(lambda db: kept_secret(db, "session")))
+    instructor.install(app)
+    wrong_codes.install(app)
+    size_limit.install(app)
+    errors.install(app)
+    templating.install(app)
+    app.config.update(
+        COMPRESS_ALGORITHM="gzip", COMPRESS_LEVEL=3, COMPRESS_ALGORITHM_STREAMING="deflate"
+    )
+    Compress(app)
+    for part in PARTS:
+        app.register_blueprint(part.blueprint)
+    health.install(app, store)
+    return app

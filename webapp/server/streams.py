@@ -1,0 +1,177 @@
+"""Server-sent events: the only asynchronous part of the server.
+
+A Flask view decides who may listen and calls `subscribe`. From then on this module holds the
+connection, and sends the viewer's whole live region each time that their room changes.
+"""
+
+import asyncio
+import logging
+import time
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, MutableMapping, Sequence
+from typing import Any
+
+from webapp.storage.rooms import CHANGE
+from webapp.web.live import Viewer
+
+Message = MutableMapping[str, Any]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
+Application = Callable[[Message, Receive, Send], Awaitable[None]]
+
+HEARTBEAT_SECONDS = 8
+STAFF_PAUSE_SECONDS = 0.2  # between redraws of the projector and console
+MAX_STREAMS_EACH = 12
+BEAT = b"event: beat\ndata:\n\n"
+HEADERS = [
+    (b"content-type", b"text/event-stream; charset=utf-8"),
+    (b"cache-control", b"no-store"),
+    (b"x-accel-buffering", b"no"),
+]
+
+log = logging.getLogger(__name__)
+
+
+Draw = Callable[[Sequence[Viewer]], Sequence[str]]
+Crowd = tuple[str, bool]  # a room, and whether these are its phones
+
+
+class Listener:
+    """Holds only the newest frame, so a stalled phone takes no memory and delays nobody."""
+
+    def __init__(self, viewer: Viewer) -> None:
+        self.viewer, self.frame, self.closed = viewer, b"", False
+        self.wanted = asyncio.Event()
+
+    def offer(self, frame: bytes) -> None:
+        self.frame = frame
+        self.wanted.set()
+
+    def close(self) -> None:
+        self.closed = True
+        self.wanted.set()
+
+
+class Streams:
+    """An ASGI application that adds streams to another."""
+
+    def __init__(self, inner: Application, draw: Draw) -> None:
+        self.inner, self.draw = inner, draw
+        self.listeners: dict[Crowd, dict[Viewer, list[Listener]]] = defaultdict(dict)
+        self.outdated: dict[Crowd, set[Viewer]] = defaultdict(set)
+        self.tasks: dict[Crowd | None, asyncio.Task[None]] = {}
+        self.loop: asyncio.AbstractEventLoop | None = None
+
+    def start(self) -> None:
+        self.loop = asyncio.get_running_loop()
+        self.tasks[None] = self.loop.create_task(self._beat())
+
+    def stop(self) -> None:
+        """End every stream. The server waits for open responses before it exits."""
+        self.loop = None
+        for task in self.tasks.values():
+            task.cancel()
+        for listener in self._everyone():
+            listener.close()
+
+    def notify(self, topic: str) -> None:
+        """A listener for the store. It may be called from any thread."""
+        kind, _, room = topic.partition(":")
+        if loop := self.loop:
+            loop.call_soon_threadsafe(self._changed, room, kind == CHANGE)
+
+    async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
+        if not scope["path"].endswith("/stream"):
+            return await self.inner(scope, receive, send)
+        subscription: list[Viewer] = []
+
+        async def unless_subscribed(message: Message) -> None:
+            if not subscription:
+                await send(message)
+
+        await self.inner({**scope, "subscription": subscription}, receive, unless_subscribed)
+        if subscription:
+            await self._stream(Listener(subscription[0]), receive, send)
+        return None
+
+    async def _stream(self, listener: Listener, receive: Receive, send: Send) -> None:
+        async def until_gone() -> None:
+            while (await receive())["type"] != "http.disconnect":
+                pass
+            listener.close()
+
+        viewer = listener.viewer
+        crowd = viewer.room, viewer.screen == "phone"
+        twins = self.listeners[crowd].setdefault(viewer, [])
+        twins.append(listener)
+        for oldest in twins[:-MAX_STREAMS_EACH]:
+            oldest.close()
+        watcher = asyncio.create_task(until_gone())
+        try:
+            await send({"type": "http.response.start", "status": 200, "headers": HEADERS})
+            self._redraw(crowd, {viewer})
+            while self.loop and await listener.wanted.wait() and not listener.closed:
+                listener.wanted.clear()
+                frame, listener.frame = listener.frame, b""
+                await send({"type": "http.response.body", "body": frame, "more_body": True})
+                del frame
+            await send({"type": "http.response.body"})
+        finally:
+            watcher.cancel()
+            twins.remove(listener)
+            if not twins:
+                del self.listeners[crowd][viewer]
+            if not self.listeners[crowd]:
+                del self.listeners[crowd]
+
+    def _changed(self, room: str, phones_too: bool) -> None:
+        """With no room named, every room's staff are redrawn."""
+        for crowd, viewers in self.listeners.items():
+            if room in ("", crowd[0]) and (phones_too or not crowd[1]):
+                self._redraw(crowd, set(viewers))
+
+    def _redraw(self, crowd: Crowd, viewers: set[Viewer]) -> None:
+        self.outdated[crowd] |= viewers
+        if crowd not in self.tasks:
+            self.tasks[crowd] = asyncio.create_task(self._pump(crowd))
+
+    async def _pump(self, crowd: Crowd) -> None:
+        """Draws for one crowd at a time, so that frames cannot overtake each other."""
+        try:
+            while viewers := list(self.outdated.pop(crowd, ())):
+                began = time.monotonic()
+                await self._deliver(crowd, viewers)
+                if not crowd[1]:
+                    spent = time.monotonic() - began
+                    await asyncio.sleep(min(max(STAFF_PAUSE_SECONDS, 4 * spent), 1))
+        finally:
+            del self.tasks[crowd]
+
+    async def _deliver(self, crowd: Crowd, viewers: list[Viewer]) -> None:
+        frames: Sequence[bytes | None]
+        try:
+            frames = await asyncio.to_thread(lambda: [framed(html) for html in self.draw(viewers)])
+        except Exception:
+            log.exception("A live update could not be drawn")
+            frames = [None] * len(viewers)
+        for viewer, frame in zip(viewers, frames, strict=True):
+            for listener in self.listeners.get(crowd, {}).get(viewer, ()):
+                if frame:
+                    listener.offer(frame)
+                else:
+                    listener.close()  # its browser will reconnect, rather than wait on old news
+
+    async def _beat(self) -> None:
+        while True:
+            await asyncio.sleep(HEARTBEAT_SECONDS)
+            for listener in self._everyone():
+                listener.offer(listener.frame or BEAT)
+
+    def _everyone(self) -> list[Listener]:
+        crowds = self.listeners.values()
+        return [listener for crowd in crowds for twins in crowd.values() for listener in twins]
+
+
+def framed(html: str) -> bytes:
+    """One event. A line break would end it, and in our HTML is only white space."""
+    return b"data: %b\n\n" % html.encode().replace(b"\n", b" ").replace(b"\r", b" ")

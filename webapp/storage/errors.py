@@ -1,0 +1,11 @@
+"""Their messages are sentences for whoever asked."""
+
+from game import Refusal
+
+
+class Missing(LookupError):
+    """What was asked for is not stored."""
+
+
+class Stale(Refusal):
+    """A move or command meant for a moment that has passed."""

@@ -1,0 +1,1 @@
+"""What every page needs from a request, and for its response."""

@@ -1,0 +1,67 @@
+"""What a request asks to see, and whether it wants a whole page or one block of it."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from flask import Response, get_template_attribute, render_template, request
+from jinja2_fragments.flask import render_block
+from markupsafe import Markup
+from pydantic import BaseModel, Field
+
+from game import Refusal
+from webapp.storage.errors import Stale
+from webapp.web.parsing import parsed
+
+PAGE = 50  # rows of a long list
+
+
+class Paging(BaseModel):
+    page: int = Field(1, ge=1, le=1000)
+
+
+def page_asked_for() -> int:
+    return parsed(Paging, request.args.to_dict()).page
+
+
+def page_or_block(template: str, block: str, **context: Any) -> str:
+    if from_htmx():
+        return render_block(template, block, **context)
+    return render_template(template, **context)
+
+
+def go_to(address: str, status: int = 200) -> Response:
+    """A redirect that takes the whole page along, also for a script, which gets `status`."""
+    if from_htmx():
+        return Response(status=status, headers={"HX-Redirect": address})
+    return Response(status=303, headers={"Location": address})
+
+
+def status_of(refusal: Refusal) -> int:
+    return 409 if isinstance(refusal, Stale) else 422
+
+
+def from_htmx() -> bool:
+    return "HX-Request" in request.headers
+
+
+def own_address(given: str) -> str | None:
+    """An address to send somebody on to, unless it could lead to another site."""
+    return given if re.fullmatch(r"/(?![/\\])[^\x00-\x20\x7f]*", given) else None
+
+
+class Scrubber(BaseModel):
+    round: int | None = None
+
+
+def round_asked_for(last: int) -> int:
+    """Where the page's scrubber stands. It starts at the end."""
+    at = parsed(Scrubber, request.args.to_dict()).round
+    if at is not None and not 0 <= at <= last:
+        raise Refusal(f"Choose a round from 0 to {last:,}.")
+    return last if at is None else at
+
+
+def macro(template: str, name: str) -> Callable[..., Markup]:
+    found: Callable[..., Markup] = get_template_attribute(template, name)
+    return found

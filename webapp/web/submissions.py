@@ -1,0 +1,45 @@
+"""What the server knows of a form that it has been sent, apart from its fields."""
+
+import hmac
+import time
+from base64 import urlsafe_b64encode
+
+from flask import current_app, request
+from pydantic import BaseModel, Field
+
+from webapp.identity.browser import current_player
+from webapp.storage.keys import new_token
+from webapp.web.parsing import parsed
+
+ARRIVED = "arena.arrived"  # a key of the WSGI environment
+
+
+def arrival_time() -> float:
+    """When the request's last byte came in. On a busy server that is well before now."""
+    return float(request.environ.get(ARRIVED) or time.time())
+
+
+class Delivery(BaseModel):
+    """What static/js/outbox.js adds to a form. Without JavaScript a form has none of it."""
+
+    resent: bool = False  # an earlier copy may have been stored already
+    sender: str = Field("", pattern="^[a-z0-9]{0,20}$")  # the page on which it was entered
+    stamp: int | None = Field(None, ge=0, lt=2**53)  # it rises with each entry
+    age: int | None = Field(None, ge=0, lt=2**53)  # milliseconds since it was entered
+
+
+def delivery() -> Delivery:
+    return parsed(Delivery, request.form.to_dict())
+
+
+def submission_id() -> str:
+    """A name for what this form creates. A double click gives the same one twice.
+
+    The form needs the `once` field of templates/parts.html.
+    """
+    if not (once := request.form.get("once")):
+        return new_token()
+    said = f"{current_player()} {request.path} {once}".encode(errors="replace")
+    return urlsafe_b64encode(
+        hmac.digest(str(current_app.secret_key).encode(), said, "sha256")[:12]
+    ).decode()
