@@ -26,6 +26,15 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (detail.requestConfig.parameters.round !== now) detail.shouldSwap = false;
 });
 
+// The learner's call is blurred until it is that of the board as it now stands.
+for (const failure of ["htmx:sendError", "htmx:timeout", "htmx:responseError"]) {
+  document.addEventListener(failure, ({ target }) => {
+    if (!target.matches(".previewed")) return;
+    target.classList.add("outdated");
+    setTimeout(() => (htmx.trigger(target, "retry"), target.classList.remove("outdated")), 1000);
+  });
+}
+
 // Phones send no click when two thumbs overlap, so a touch counts as it lands.
 {
   const ECHO_MS = 500; // a click this soon after a touch is that touch again

@@ -63,6 +63,7 @@ function show(html) {
   const version = Number(/data-version="(\d+)"/.exec(html)?.[1]);
   if (version < Number(live().dataset.version)) return; // overtaken on the way
   const movedOn = !html.includes(`data-moment="${live().dataset.moment}"`);
+  if (movedOn) document.querySelector(".console > .complaint")?.remove();
   if (movedOn && Date.now() - announcedAt > READING_MS) notice.replaceChildren();
   htmx.swap(live(), html, { swapStyle: "morph", settleDelay: 0 }, { contextElement: feed });
 }

@@ -49,15 +49,16 @@
     if (stored?.stamp <= stamp) localStorage.removeItem(STORED + slot);
   }
 
+  function turnAway() {
+    clearTimeout(flash);
+    flash = setTimeout(() => ((flash = null), paint()), FLASH_MS);
+    status.textContent = "That did not count, because the last one was still on its way.";
+  }
+
   function enter(form, button, delay = 0) {
     const { queue, lastRound } = form.dataset;
     const waiting = entries.get(slotOf(form));
-    if (waiting && queue === "first") {
-      clearTimeout(flash);
-      flash = setTimeout(() => ((flash = null), paint()), FLASH_MS);
-      status.textContent = "That tap was not played, because the last one was still on its way.";
-      return;
-    }
+    if (waiting && queue === "first") return turnAway();
     if (waiting && queue === "taps") {
       if (waiting.round + waiting.taps.length <= lastRound) waiting.taps += button.value;
       return keep(waiting);
@@ -71,6 +72,7 @@
       fields: String(fields),
       button: button?.id,
       page: location.href,
+      title: document.querySelector("h1")?.textContent,
       owner,
       sender: waiting?.sender ?? thisPage,
       stamp: (lastStamp = Math.max(Date.now(), lastStamp + 1)),
@@ -94,13 +96,13 @@
     timers.delete(entry.slot);
     const body = new URLSearchParams(entry.fields);
     const taps = entry.taps?.slice(0, MOST_TAPS);
-    const { stamp, sender, sent: resent = false } = entry;
-    const extras = { stamp, sender, resent, age: Math.max(0, Date.now() - stamp) };
+    const { stamp, sender } = entry;
+    const extras = { stamp, sender, age: Math.max(0, Date.now() - stamp) };
     for (const pair of Object.entries({ ...extras, ...(taps && { taps, round: entry.round }) })) {
       body.set(...pair);
     }
     const attempt = (entry.attempt = (entry.attempt ?? 0) + 1);
-    keep(Object.assign(entry, { sent: true, refusal: null }));
+    keep(Object.assign(entry, { refusal: null }));
     const reply = await post(entry.action, body);
     if (!isCurrent(entry) || entry.attempt !== attempt) return;
     // Our pages all have this header. A Wi-Fi's sign-in page or a proxy's error has not.
@@ -109,7 +111,7 @@
       sendLater(entry.slot, RETRY_MS * (1 + Math.random()));
     } else if (reply.ok && entry.taps?.length > taps?.length) {
       entry.round += taps.length;
-      send(Object.assign(entry, { taps: entry.taps.slice(taps.length), sent: false, trouble: null }));
+      send(Object.assign(entry, { taps: entry.taps.slice(taps.length), trouble: null }));
       show(entry, reply);
     } else {
       const refusal = reply.ok ? null : (reply.refusal ?? "The server refused that.");
@@ -145,11 +147,16 @@
     if (form && !headers.has("HX-Retarget")) {
       const target = form.closest("[hx-target]").getAttribute("hx-target");
       const how = { swapStyle: receipt ? "outerHTML" : "morph", settleDelay: 0 };
-      return htmx.swap(target, html, how, { contextElement: document.body });
+      const sent = new URLSearchParams(entry.fields);
+      const retyped = [...form.querySelectorAll("input[inputmode]")]
+        .filter(({ name, value }) => value !== sent.get(name))
+        .map((input) => [input, input.value]);
+      htmx.swap(target, html, how, { contextElement: document.body });
+      return retyped.forEach(([input, typed]) => (input.value = typed));
     }
     if (!refusal) return;
     if (entry.queue === "text") {
-      return receipt ? say(receipt, `Not saved. ${refusal}`) : announce(refusal, entry.page);
+      return receipt ? say(receipt, `Not saved. ${refusal}`) : pointTo(entry);
     }
     if (receipts.has(receipt)) receipt.replaceWith(receipts.get(receipt));
     announce(refusal);
@@ -200,7 +207,17 @@
       field.value = new URLSearchParams(entry.fields).get(field.name);
     }
     if (form || !entry.refusal) send(entry);
-    else announce(entry.refusal, entry.page);
+    else pointTo(entry);
+  }
+
+  // A list of tasks marks the text that is not saved. Other pages tell of it once.
+  function pointTo(entry) {
+    const mark = [...document.querySelectorAll("[data-answer]")].find(
+      (each) => each.closest("a").href === entry.page.split("#")[0],
+    );
+    if (mark) Object.assign(mark, { className: "owed", textContent: "Your latest text is not saved" });
+    else if (!entry.told) announce(`Your answer in “${entry.title}”: ${entry.refusal}`, entry.page);
+    keep(Object.assign(entry, { told: true }));
   }
 
   document.addEventListener("submit", (event) => {
@@ -211,6 +228,20 @@
 
   document.addEventListener("input", ({ target: { form } }) => {
     if (form?.dataset.queue === "text") enter(form, null, TYPING_MS);
+  });
+
+  // The answer to a move redraws the board, and would wipe what was set on it meanwhile.
+  document.addEventListener("click", (event) => {
+    if (!event.target.closest("[data-queue=first].htmx-request .board :is(input, button)")) return;
+    event.preventDefault();
+    event.stopPropagation();
+    turnAway();
+  }, { capture: true });
+
+  // A tab that comes back into view checks that its text is still the one that is saved.
+  document.addEventListener("visibilitychange", () => {
+    const box = document.querySelector("[data-queue=text]:has(.tick) textarea:read-write");
+    if (box && !document.hidden) enter(box.form, null, TYPING_MS);
   });
 
   document.addEventListener("htmx:afterSettle", paint);

@@ -22,7 +22,7 @@ document.addEventListener("click", ({ target }) => {
   if (!stepper) return;
   const input = stepper.parentElement.querySelector("input");
   const stepped = (parseInt(input.value) || 0) + Number(stepper.dataset.step);
-  input.value = Math.max(0, Math.min(stepped, input.dataset.most));
+  input.value = Math.max(0, Math.min(stepped, input.dataset.most ?? input.max));
   for (const type of ["input", "change"]) input.dispatchEvent(new Event(type, { bubbles: true }));
 });
 
@@ -37,8 +37,8 @@ document.addEventListener(
   { capture: true },
 );
 
-// A request that the page makes by itself, on a clock, is no news.
-const isPoll = ({ detail }) => detail.elt.matches("[hx-trigger^=every]");
+// A request that the page will make again by itself is no news.
+const isPoll = ({ detail }) => detail.elt.matches("[hx-trigger^=every], .previewed");
 
 for (const failure of ["htmx:sendError", "htmx:timeout", "htmx:responseError"]) {
   document.addEventListener(failure, (event) => {

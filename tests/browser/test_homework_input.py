@@ -5,7 +5,7 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import LAPTOP, assert_accessible, move, played
+from tests.browser.driving import LAPTOP, SlowLink, assert_accessible, move, played
 from tests.support import KEY
 from webapp.homework import sheets
 from webapp.identity.codes import new_code
@@ -177,8 +177,12 @@ def test_too_much_text_is_kept_and_pointed_to_from_the_next_task(course, ada, le
     says(ada, "✓ Saved")
     ada.fill("#answer", "x " * (length // 2) + "x")
     ada.get_by_role("link", name="Next task").click()
-    ada.get_by_role("link", name="Open that answer").click()
+    expect(ada.locator("#notice")).to_contain_text("Your answer in “Lead the leader astray”")
+    ada.goto(course.link)
+    expect(ada.locator("#notice")).to_be_empty()
+    ada.get_by_role("link", name="Your latest text is not saved").click()
     says(ada, "the limit is")
+    assert ada.locator("#receipt").bounding_box()["y"] < ada.locator("#answer").bounding_box()["y"]
     assert len(ada.input_value("#answer")) >= length
     expect(ada.locator("#receipt")).not_to_contain_text("✓")
     ada.fill("#answer", "Shorter")
@@ -212,6 +216,16 @@ def test_a_conflict_shows_both_texts_and_either_takes_one_click(course, ada, lap
     laptop.get_by_role("button", name="Go back to the saved answer").click()
     expect(laptop.locator("#answer")).to_have_value("Phone")
     says(laptop, "✓ Saved")
+
+
+def test_a_tab_that_comes_back_stops_saying_saved_if_its_text_has_been_replaced(ada, laptop):
+    write(ada, "Phone")
+    says(ada, "✓ Saved")
+    laptop.reload()
+    laptop.fill("#answer", "Laptop")
+    says(laptop, "✓ Saved: 6")
+    ada.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(ada.locator("#rival")).to_contain_text("Laptop")
 
 
 def test_an_old_draft_that_is_typed_on_after_a_reload_still_conflicts(course, ada, laptop):
@@ -304,6 +318,18 @@ def test_a_trial_made_offline_is_sent_and_a_bad_one_is_explained(course, ada):
     ada.fill("#epsilon-short", "7")
     ada.keyboard.press("Enter")
     expect(ada.locator("#said-short")).to_contain_text("must be a number")
+
+
+def test_a_trials_answer_leaves_alone_what_has_been_typed_since(course, ada):
+    ada.goto(f"{course.link}/tasks/epsilon")
+    link = SlowLink(ada)
+    for typed in ("0.8", "0.3"):
+        ada.fill("#epsilon-short", typed)
+        ada.keyboard.press("Enter")
+    link.wait_for(1)
+    link.clear()
+    expect(ada.locator("#said-short")).to_contain_text("ε = 0.8 gives")
+    expect(ada.locator("#epsilon-short")).to_have_value("0.3")
 
 
 def test_the_instructor_confirms_a_past_deadline_and_double_clicks_on_a_slow_link(course, device):

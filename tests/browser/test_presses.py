@@ -125,3 +125,11 @@ def test_the_links_in_every_header_are_big_enough_for_a_thumb(hall):
         assert links and all(
             min(link.bounding_box()[side] for side in ("width", "height")) >= 43.5 for link in links
         ), address
+
+
+def test_a_click_that_comes_twice_adds_the_bots_and_leaves_them(hall):
+    sent = posts_of(hall.console)
+    hall.console.eval_on_selector("#bots button", "button => (button.click(), button.click())")
+    expect(hall.projector.locator("#count")).to_have_text("30 here")
+    expect(hall.console.locator("#bots:not(.htmx-request)")).to_contain_text("Remove the 30 bots")
+    assert len(sent) == 1

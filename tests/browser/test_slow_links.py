@@ -71,7 +71,7 @@ def test_a_second_tap_in_solo_play_is_visibly_turned_away(page):
     link = SlowLink(page)
     page.click("#move-1")
     page.click("#move-0")
-    expect(page.locator("#outbox")).to_contain_text("That tap was not played")
+    expect(page.locator("#outbox")).to_contain_text("That did not count")
     expect(page.locator("#move-1")).to_have_attribute("aria-pressed", "true")
     link.wait_for(1)
     link.clear()
@@ -118,3 +118,40 @@ def test_a_wifi_s_sign_in_page_is_not_taken_for_an_answer(page):
     page.click("#move-1")
     played(page, 1)
     expect(page.locator("body")).not_to_contain_text("Accept our terms")
+
+
+def test_the_learners_call_is_blurred_until_it_fits_the_board(page):
+    start(page, "halving", experts=2)
+    link, verdict = SlowLink(page), page.locator("#verdict")
+    for advisor in (0, 1):
+        page.click(f"#up-{advisor}")
+    expect(verdict).to_have_css("filter", "blur(5px)")
+    link.lose_the_answer(), link.lose_the_answer()
+    expect(verdict).to_have_css("filter", "blur(5px)")
+    link.wait_for(1)
+    link.clear()
+    expect(page.locator(".call")).to_have_text("I say up")
+    expect(verdict).to_have_css("filter", "none")
+    expect(page.locator("#notice")).to_be_empty()
+
+
+def test_a_board_visibly_takes_no_change_while_its_move_is_on_the_way(page):
+    start(page, "weighted-majority")
+    link = SlowLink(page)
+    page.click("#move-1")
+    page.click("#up-0")
+    expect(page.locator("#up-0")).not_to_be_checked()
+    expect(page.locator("#outbox")).to_contain_text("That did not count")
+    link.wait_for(1)
+    link.clear()
+    played(page, 1)
+
+
+def test_taps_outlast_a_request_that_the_browser_repeats_by_itself(page):
+    start(page, "mind-reader")
+    link = SlowLink(page)
+    for tap in (1, 0, 0, 0):
+        page.click(f"#move-{tap}")
+    link.wait_for(1).fetch()
+    link.clear()
+    played(page, 4)

@@ -25,7 +25,7 @@ def test_a_repeated_move_counts_once(visitor):
     game = visitor.start("optimist-pessimist")
     assert visitor.move(game, 1, label=1).status_code == 200
     repeat = visitor.move(game, 1, label=1)
-    assert (repeat.status_code, shown(repeat.text, "cost")) == (409, "1")
+    assert (repeat.status_code, shown(repeat.text, "cost")) == (200, "1")
 
 
 def test_undo_reopens_the_same_round_and_outdates_other_tabs(visitor):
@@ -34,7 +34,7 @@ def test_undo_reopens_the_same_round_and_outdates_other_tabs(visitor):
     visitor.move(game, 1, label=1)
     undone = visitor.post(f"{game}/undo", HTMX, round=2, undos=0)
     assert re.findall(r'class="says (\w+)', undone.text) == advice
-    assert visitor.post(f"{game}/undo", HTMX, round=2, undos=0).status_code == 409
+    assert visitor.post(f"{game}/undo", HTMX, round=2, undos=0).text == undone.text
     assert visitor.move(game, 1, undos=0, label=0).status_code == 409
     assert visitor.move(game, 1, undos=1, label=0).status_code == 200
 

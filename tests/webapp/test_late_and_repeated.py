@@ -142,19 +142,27 @@ def test_a_pick_that_comes_after_its_round_is_told_what_counts(commute, stored, 
 
 def test_a_move_that_is_sent_again_is_played_once(visitor):
     game = visitor.start("optimist-pessimist")
-    replies = [visitor.move(game, 1, label=1, resent=True) for _ in range(2)]
+    replies = [visitor.move(game, 1, label=1) for _ in range(2)]
     assert [(each.status_code, shown(each.text, "cost")) for each in replies] == [(200, "1")] * 2
-    assert visitor.move(game, 1, label=0, resent=True).status_code == 409
+    assert visitor.move(game, 1, label=0).status_code == 409
     for _ in range(2):
-        undone = visitor.post(f"{game}/undo", HTMX, round=2, undos=0, resent=True)
+        undone = visitor.post(f"{game}/undo", HTMX, round=2, undos=0)
         assert (undone.status_code, 'data-played="0"' in undone.text) == (200, True)
+
+
+def test_another_move_for_a_round_that_is_played_is_no_copy(visitor):
+    game = visitor.start("halving")
+    statuses = [
+        visitor.move(game, 1, label=1, up=up).status_code for up in ([0, 1], [0, 1], [0, 2])
+    ]
+    assert statuses == [200, 200, 409]
 
 
 def test_a_burst_of_taps_that_has_grown_since_it_was_first_sent(visitor):
     game = visitor.start("mind-reader", rounds=10)
     visitor.move(game, 1, taps="011")
-    assert 'data-played="5"' in visitor.move(game, 1, taps="01100", resent=True).text
-    page = visitor.move(game, 6, taps="1111111", resent=True).text
+    assert 'data-played="5"' in visitor.move(game, 1, taps="01100").text
+    page = visitor.move(game, 6, taps="1111111").text
     rows = visitor.get(re.search(r'href="([^"]+rounds.csv)"', page)[1]).text.splitlines()
     at = rows[0].split(",").index("outcome")
     assert "".join(row.split(",")[at] for row in rows[1:]) == "0110011111"

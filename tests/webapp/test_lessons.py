@@ -257,3 +257,12 @@ def test_a_lesson_plays_parts_of_the_flights_on_different_days(app, teacher):
     with app.extensions["store"].read() as db:
         first, second = snapshots.dealt_in(db, teacher.code)
     assert abs(first.start - second.start) >= first.rounds == second.rounds == 100
+
+
+def test_skipping_to_a_step_that_the_back_key_left_takes_it_up_again(teacher):
+    load(teacher, LESSON)
+    (student,) = teacher.admit()
+    teacher.press("jump", to=2)
+    student.pick(2)
+    teacher.press("back"), teacher.press("jump", to=2)
+    assert "Saved: Hill Pass" in words(student.screen)

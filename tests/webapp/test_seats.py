@@ -90,3 +90,14 @@ def test_a_flood_of_seats_keeps_no_student_out_and_is_cleared_at_once(app, commu
     assert len(commute.student_ids()) == 6
     commute.do("groups/idle/delete")
     assert len(commute.student_ids()) == 2
+
+
+@pytest.mark.parametrize("played", [0, 1])
+def test_a_game_that_the_class_has_left_behind_leads_back_to_the_class(teacher, played):
+    teacher.begin("selfpaced", level="optimist-pessimist", rounds=1)
+    (student,) = teacher.admit()
+    game = student.own_game()
+    if played:
+        assert "Back to the class" not in student.move(game, 1, label=1).text
+    teacher.begin("bet", question="Well?")
+    assert student.get(game).text.count(f'href="{student.room}">Back to the class') == 1

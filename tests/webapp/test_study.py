@@ -216,7 +216,7 @@ def test_the_mind_reader_shows_nothing_of_its_next_guess(visitor):
     assert len(pages) == 1
     page = visitor.move(games[0], 1, taps="0101").text
     assert not re.search("Its odds|Switcher|Undo", page)
-    assert visitor.move(games[0], 1, taps="0101").status_code == 409
+    assert visitor.move(games[0], 1, taps="0111").status_code == 409
     page = visitor.move(games[0], 5, taps="01" * 40).text
     assert "You tend to switch sides" in page
     for path in ("", "?round=0", "?round=7", "/proof", "/against", "/rounds.csv"):

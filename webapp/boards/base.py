@@ -160,14 +160,15 @@ class Presenter:
         return Ending(face, f"You forced a regret of {amount(position.regret)}", what, why)
 
     def learners_ending(self, position: Position) -> Ending:
-        units, rival = self.units, self.algorithms_total(position)
+        units, expected = self.units, self.algorithms_total(position)
+        rival = units.total(expected, position.played)
         bare = f"You {self.spent(position)}; {self.benchmark(position)}."
-        what = f"{bare} {self.learner.title} would expect {units.total(rival, position.played)}."
+        what = f"{bare} {self.learner.title} would expect a total of {rival}."
         why = self.referee.script.idea if self.referee.script else ""
         if position.regret < 0:
             why += " Regret can be negative: you may switch, and the benchmark may not."
         face = "trophy" if position.regret <= 0 else self.onlooker
-        if position.regret > 0 and position.cost > rival:
+        if position.regret > 0 and position.cost > expected:
             face = face_of(self.learner)
         return Ending(face, f"Your regret is {units.gap(position.regret)}", what, why, bare)
 

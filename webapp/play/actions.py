@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from flask import abort
@@ -114,25 +115,28 @@ def judged(
     return commit
 
 
-def play_resent(
+def play_the_rest(
     db: Connection, game_id: str, moment: Moment, moves: Sequence[Move], arrived: float
 ) -> None:
-    """A write job for moves whose answer was lost: play those that are not stored yet.
+    """A write job for moves that may be a copy: play those that are not stored yet.
 
-    It judges them in the writer, so that it cannot race the copy that was sent first.
+    A browser resends a request whose answer was lost, and does not always tell the page.
     """
     game = games.by_id(db, game_id) or abort(404, "That game has been deleted.")
     stored = games.rounds_of(db, game, moment.round, moment.round + len(moves) - 1)
-    if moment.undos not in (None, game.undos) or not all(map(is_made_by, stored, moves)):
+    same = all(map(partial(is_made_by, referee_of(game)), stored, moves))
+    if moment.undos not in (None, game.undos) or not same:
         raise Stale(games.MOVED_ON)
     if len(stored) < len(moves) and not (stored and game.over):
         moment = Moment(round=moment.round + len(stored))
         judged(db, game, moment, moves[len(stored) :], arrived)(db)
 
 
-def is_made_by(played: Round, move: Move) -> bool:
-    same = (move.costs or played.costs, move.extra) == (played.costs, played.extra)
-    return same and move.choice in (None, played.choice) and move.label in (None, played.label)
+def is_made_by(referee: Referee, played: Round, move: Move) -> bool:
+    board = referee.board
+    made = Move(played.choice) if board.seat == "learner" else board.move_in(played)
+    supplied = vars(replace(made, advice=None) if referee.script else made)
+    return all(value in (None, getattr(move, name)) for name, value in supplied.items())
 
 
 def undo(game: Game, moment: Moment) -> None:

@@ -1,20 +1,18 @@
 """A game's own page and its moves, wherever it is played."""
 
-from collections.abc import Callable
-from functools import partial
+from contextlib import suppress
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from sqlalchemy import Connection
 
 from game import Refusal
-from game.records import Move, Setup
+from game.records import Setup
 from webapp.boards import presenter_for
 from webapp.identity.browser import current_player
 from webapp.play import actions, hints
 from webapp.play.actions import moment_in
 from webapp.play.fog import in_fog, veiled
-from webapp.play.screen import screen_of, standing_of
+from webapp.play.screen import Screen, screen_of, standing_of
 from webapp.play.venues import Venue, venue_of
 from webapp.play.view import view_of
 from webapp.storage import games
@@ -24,7 +22,7 @@ from webapp.storage.space import VISITORS_VENUES
 from webapp.web import quotas
 from webapp.web.database import store
 from webapp.web.pages import PAGE, from_htmx, go_to, page_asked_for, page_or_block, status_of
-from webapp.web.submissions import arrival_time, delivery, submission_id
+from webapp.web.submissions import arrival_time, submission_id
 
 blueprint = Blueprint("games", __name__, url_prefix="/games")
 
@@ -34,25 +32,21 @@ def owned(game_id: str) -> Game:
         return actions.own_game(db, game_id)
 
 
-def game_screen(
-    game_id: str,
-    draft: Move | None = None,
-    complaint: str | None = None,
-    hint: hints.Hint | None = None,
-) -> str:
-    with store().read() as db:
-        screen = screen_of(db, actions.own_game(db, game_id), draft, complaint, hint)
+def page_of(screen: Screen) -> str:
     return page_or_block("play/game_page.html", "game", screen=screen)
+
+
+def game_screen(game_id: str, complaint: str | None = None, hint: hints.Hint | None = None) -> str:
+    with store().read() as db:
+        return page_of(screen_of(db, actions.own_game(db, game_id), None, complaint, hint))
 
 
 def changed(game_id: str) -> ResponseReturnValue:
     return game_screen(game_id) if from_htmx() else redirect(url_for(".show", game_id=game_id), 303)
 
 
-def refused(game_id: str, refusal: Refusal, draft: Move | None = None) -> ResponseReturnValue:
-    """A refused move stays on the board, with the reason."""
-    kept = None if isinstance(refusal, Stale) else draft
-    return game_screen(game_id, kept, str(refusal)), status_of(refusal)
+def refused(game_id: str, refusal: Refusal) -> ResponseReturnValue:
+    return game_screen(game_id, str(refusal)), status_of(refusal)
 
 
 def start_game(
@@ -74,31 +68,25 @@ def show(game_id: str) -> ResponseReturnValue:
 
 @blueprint.post("/<game_id>/moves")
 def move(game_id: str) -> ResponseReturnValue:
-    moment, arrived, resent = moment_in(request.form), arrival_time(), delivery().resent
-    draft = None
+    moment, arrived = moment_in(request.form), arrival_time()
+    with store().read() as db:
+        game = actions.own_game(db, game_id)
+        moves = presenter_for(game.setup).moves_in(request.form)
+        try:
+            commit = actions.judged(db, game, moment, moves, arrived)
+        except Stale:
+            commit = None
+        except Refusal as refusal:
+            return page_of(screen_of(db, game, moves[0], str(refusal))), 422
+    size = quotas.size_of_rounds(game.setup, len(moves))
+    quotas.charge_moves(size, in_class=game.venue not in VISITORS_VENUES)
     try:
-        with store().read() as db:
-            game = actions.own_game(db, game_id)
-            moves = presenter_for(game.setup).moves_in(request.form)
-            draft = moves[0]
-            commit: Callable[[Connection], object] = (
-                partial(
-                    actions.play_resent,
-                    game_id=game_id,
-                    moment=moment,
-                    moves=moves,
-                    arrived=arrived,
-                )
-                if resent
-                else actions.judged(db, game, moment, moves, arrived)
-            )
-        size = quotas.size_of_rounds(game.setup, len(moves))
-        quotas.charge_moves(size, in_class=game.venue not in VISITORS_VENUES)
-        store().write(commit)
+        with suppress(Stale):
+            if commit and store().write(commit):
+                return changed(game_id)
+        store().write(lambda db: actions.play_the_rest(db, game_id, moment, moves, arrived))
     except Refusal as refusal:
-        if draft is None:  # the form itself is at fault, so the page keeps what was typed
-            raise
-        return refused(game_id, refusal, draft)
+        return refused(game_id, refusal)
     return changed(game_id)
 
 
@@ -135,8 +123,8 @@ def preview(game_id: str) -> str:
 @blueprint.post("/<game_id>/undo")
 def undo(game_id: str) -> ResponseReturnValue:
     game, moment = owned(game_id), moment_in(request.form)
-    if delivery().resent and (moment.round, moment.undos) == (game.played + 2, game.undos - 1):
-        return changed(game_id)  # the copy that was sent first has done it
+    if (moment.round, moment.undos) == (game.played + 2, game.undos - 1):
+        return changed(game_id)  # a copy that came first has done it
     try:
         if game.over:
             return go_to(url_for(".show", game_id=hints.undo_finished(game, moment).id))

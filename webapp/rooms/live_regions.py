@@ -86,7 +86,8 @@ def phones(
     def draw(student: Student | None) -> Markup:
         if student is None:
             return notice(
-                "This device has no seat here.", url_for("phone.join_page", code=room.code)
+                "This device’s seat has moved or gone.",
+                url_for("phone.join_page", code=room.code, personal=1),
             )
         if student.removed:
             return notice(REMOVED)

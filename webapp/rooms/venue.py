@@ -67,9 +67,10 @@ class RoomVenue(Venue):
         return not BOARDS[game.setup.board].sealed or self.running_in(db, game) is None
 
     def details(self, db: Connection, game: Game) -> dict[str, Any]:
-        results = results_so_far(db, game.venue_id)
+        results, room = results_so_far(db, game.venue_id), self.address(db, game)
         shown = {
             "activity": game.venue_id,
+            "left_behind": None if room else rooms.situation_around(db, game.venue_id).room.code,
             "finished": len(results.keys),
             "typical": results.middle,
             "ranked": is_ranked(game.setup),
@@ -79,7 +80,7 @@ class RoomVenue(Venue):
             return shown
         # This game may be too fresh to be among the results.
         own = games.matching(db, venue=VENUE, venue_id=game.venue_id, entrant=game.entrant)
-        mine, room = counted_games(own)[game.entrant], self.address(db, game)
+        mine = counted_games(own)[game.entrant]
         return shown | {
             "finished": len(results.keys) + (game.entrant not in results.keys),
             "typical": results.middle or score_of(mine),

@@ -22,7 +22,6 @@ def arrival_time() -> float:
 class Delivery(BaseModel):
     """What static/js/outbox.js adds to a form. Without JavaScript a form has none of it."""
 
-    resent: bool = False  # an earlier copy may have been stored already
     sender: str = Field("", pattern="^[a-z0-9]{0,20}$")  # the page on which it was entered
     stamp: int | None = Field(None, ge=0, lt=2**53)  # it rises with each entry
     age: int | None = Field(None, ge=0, lt=2**53)  # milliseconds since it was entered

@@ -44,14 +44,17 @@ def load(db: Connection, room: Room, text: str) -> None:
 
 
 def go_to(db: Connection, room: Room, index: int, as_left: ActivityRow | None = None) -> None:
-    """Start a step afresh, or take it up `as_left`."""
+    """Take a step up `as_left`, or else start it. One that the back key left carries on."""
     place = place_in(db, room.code)
     if place is None or not 0 <= index < len(place.lesson.steps):
         raise Refusal("The lesson has no such step.")
     # A lesson may be loaded long before the class arrives, so its clock starts on leaving step 1.
     began = time.time() - 60 * place.now.minutes if place.at == 0 < index else place.began
     lessons.change(db, room.code, step=index, began=began)
-    step = place.lesson.steps[index]
+    step, held = place.lesson.steps[index], last_held(db, room.code, index)
+    showing = rooms.situation(db, room.code).activity
+    if held and showing and held.started > showing.started:
+        as_left = held
     if as_left:
         controls.switch_to(db, room, activity_of(as_left))
     else:
@@ -62,11 +65,7 @@ def click(db: Connection, room: Room, activity: AnyActivity, hands: int | None) 
     """The one key: through the activity and, once that is over, to the lesson's next step."""
     place = place_in(db, room.code)
     if place and place.next and activity.now.next_step is None and room.spotlight is None:
-        # A step that began after this one was left by the back key, and carries on.
-        held = last_held(db, room.code, place.at + 1)
-        go_to(
-            db, room, place.at + 1, held if held and held.started > activity.row.started else None
-        )
+        go_to(db, room, place.at + 1)
     else:
         controls.click(db, room, activity, hands)
 
