@@ -22,7 +22,7 @@ def level_called(slug: str) -> Level:
     return LEVELS.get(slug) or abort(404, "There is no such level.")
 
 
-def settings_in(fields: Mapping[str, Any], names: Iterable[str]) -> dict[str, Any]:
+def settings_in(fields: Mapping[str, object], names: Iterable[str]) -> dict[str, Any]:
     """Those of these settings that are filled in, as numbers."""
     given = {name: fields[name] for name in names if fields.get(name, "") != ""}
     return parsed(Settings, given).model_dump(exclude_none=True)

@@ -8,7 +8,7 @@ from typing import NamedTuple, cast
 from markupsafe import Markup
 from sqlalchemy import Connection
 
-from game import Chooser
+from game import Learner
 from game.levels import Level, level_of
 from game.records import Bits, Move, Numbers, Position, Round, Seat, Setup
 from game.seats import odds_of_choices
@@ -22,7 +22,7 @@ from webapp.play.actions import referee_of
 from webapp.play.fog import in_fog, veiled
 from webapp.play.totals import totals_chart
 from webapp.storage import games
-from webapp.storage.games import Game, Point
+from webapp.storage.games import Game
 
 RECENT_ROUNDS = 6
 
@@ -45,25 +45,6 @@ class Expert(NamedTuple):
         return math.sqrt(self.size)
 
 
-class Rival(NamedTuple):
-    title: str
-    total: float
-    randomized: bool
-
-
-class Algorithm(NamedTuple):
-    title: str
-    idea: str
-    face: str
-    randomized: bool
-    follows_one: bool  # rather than taking a vote
-    epsilon: float | None
-    alpha: float | None
-    guarantee: str
-    promise: str
-    symbols: str
-
-
 @dataclass(frozen=True)
 class View:
     level: Level
@@ -74,18 +55,18 @@ class View:
     goal: str
     sentence: str
     noun: str  # what an expert is called here
-    experts_title: str
-    totals_title: str
     units: Units
-    counts_mistakes: bool
+    presenter: Presenter  # that of the set-up, which knows no seed
     choices: tuple[str, ...]
     cost: float
     paid: float
     best: float | None  # None in fog
     regret: float | None
     experts: list[Expert]
-    algorithm: Algorithm
-    rivals: list[Rival]
+    algorithm: Learner
+    face: str  # the algorithm's
+    promise: str
+    rivals: list[tuple[Learner, float]]  # with their totals
     odds: Numbers | None  # what the algorithm has committed to, for its adversary's eyes
     traffic: Numbers | None  # what the map shows
     labels: Bits
@@ -128,13 +109,11 @@ def view_of(
 ) -> View:
     """The game after round `at` (by default, now), with the player's unsent move on the board."""
     at = game.played if at is None else at
-    history = games.rounds_of(db, game, at - RECENT_ROUNDS + 1, at)[::-1]
-    presenter, position = presenter_of(referee_of(game), player), games.position_at(db, game, at)
-    curve, level = games.curve(db, game, at), level_of(game.level, game.setup)
-    view = build(level, presenter, position, history, curve, draft, explained)
+    presenter = presenter_of(referee_of(game), player)
+    view = whole_view(db, game, at, presenter, draft, explained)
     view = view if explained else unexplained(view)
     if in_fog(game):
-        return fogged(view, totals_chart(presenter, curve, fog=True))
+        return fogged(view, totals_chart(presenter, games.curve(db, game, at), fog=True))
     return view
 
 
@@ -167,21 +146,13 @@ def unexplained(view: View) -> View:
     return replace(view, ending=ending, rivals=[], explained=False)
 
 
-def build(
-    level: Level,
-    presenter: Presenter,
-    position: Position,
-    history: list[Round],
-    curve: list[Point],
-    draft: Move | None,
-    explained: bool,
+def whole_view(
+    db: Connection, game: Game, at: int, presenter: Presenter, draft: Move | None, explained: bool
 ) -> View:
-    referee, board, setup, learner = (
-        presenter.referee,
-        presenter.board,
-        presenter.setup,
-        presenter.learner,
-    )
+    referee, setup = presenter.referee, game.setup
+    board, learner = referee.board, referee.learner
+    history = games.rounds_of(db, game, at - RECENT_ROUNDS + 1, at)[::-1]
+    position = games.position_at(db, game, at)
     seat, latest = board.seat, history[0] if history else None
     sealed = board.sealed and not position.over
     advice, odds = position.deal.advice, None
@@ -195,7 +166,7 @@ def build(
     if draft and draft.costs and len(draft.costs) == setup.experts:
         traffic = tuple(min(max(cost, 0), 1) for cost in draft.costs)
     return View(
-        level=level,
+        level=level_of(game.level, setup),
         setup=setup,
         seat=seat,
         who=presenter.who,
@@ -203,30 +174,19 @@ def build(
         goal=presenter.goal(),
         sentence=presenter.sentence(latest, position),
         noun=presenter.noun,
-        experts_title=presenter.experts_title,
-        totals_title=presenter.totals_title,
         units=presenter.units,
-        counts_mistakes=board.counts_mistakes,
+        presenter=presenter_for(setup),
         choices=presenter.choices,
         cost=position.cost,
         paid=position.paid,
         best=position.best,
         regret=position.regret,
         experts=[] if sealed else experts_of(presenter, position, latest, advice),
-        algorithm=Algorithm(
-            learner.title,
-            learner.idea,
-            face_of(learner, latest.paid if latest and seat == "adversary" else None),
-            learner.randomized,
-            isinstance(learner, Chooser),
-            getattr(learner, "epsilon", None),
-            getattr(learner, "alpha", None),
-            learner.guarantee,
-            presenter.promise(position),
-            presenter_for(setup).symbols,
-        ),
+        algorithm=learner,
+        face=face_of(learner, latest.paid if latest and seat == "adversary" else None),
+        promise=presenter.promise(position),
         rivals=[
-            Rival(each.title, position.algorithms[name].expected, each.randomized)
+            (each, position.algorithms[name].expected)
             for name, each in referee.algorithms.items()
             if seat == "learner"
         ],
@@ -234,7 +194,7 @@ def build(
         traffic=traffic,
         labels=position.labels,
         history=history,
-        chart=totals_chart(presenter, curve, guaranteed=explained),
+        chart=totals_chart(presenter, games.curve(db, game, at), guaranteed=explained),
         ending=presenter.ending(position) if position.over else None,
         details=presenter.details(position),
         sealed=sealed,

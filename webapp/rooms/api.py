@@ -2,7 +2,7 @@
 
 import hashlib
 import secrets
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from flask import Blueprint, Response, abort, request
 from flask.typing import ResponseReturnValue
@@ -95,12 +95,12 @@ def join(code: str) -> ResponseReturnValue:
 
 
 @blueprint.get("/rooms/<code:code>")
-def state(code: str) -> dict[str, Any]:
+def state(code: str) -> dict[str, object]:
     player, since = player_of(bearer()), parsed(Since, request.args.to_dict()).since
     with store().read() as db:
         room, row, _ = situation = rooms.situation(db, code, player)
         student = attendance.seated(situation)
-        view: dict[str, Any] = {"round": None, "experts": [], "choice": None, "history": []}
+        view: dict[str, object] = {"round": None, "experts": [], "choice": None, "history": []}
         if row is None:
             return view | {"kind": None, "activity_id": None, "open": False, "over": False}
         activity = activity_of(row)
@@ -117,7 +117,7 @@ def state(code: str) -> dict[str, Any]:
 
 
 @blueprint.post("/rooms/<code:code>/moves")
-def move(code: str) -> dict[str, Any]:
+def move(code: str) -> dict[str, object]:
     player, pick = player_of(bearer()), body(Pick)
     made = attendance.Pick(pick.activity_id, pick.round, pick.choice, arrival_time())
     store().write(lambda db: attendance.pick(db, code, player, made))
@@ -128,7 +128,7 @@ def move(code: str) -> dict[str, Any]:
 
 
 @blueprint.post("/rooms/<code:code>/reveal")
-def reveal(code: str) -> dict[str, Any]:
+def reveal(code: str) -> dict[str, object]:
     require_key()
     number = body(Reveal).round
 

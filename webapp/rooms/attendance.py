@@ -10,8 +10,8 @@ from sqlalchemy import Connection
 from webapp.identity.names import as_name, new_alias
 from webapp.identity.students import Roster
 from webapp.rooms import timers
-from webapp.rooms.activities import activity_of
-from webapp.rooms.activities.screens import Ballot, ballot_of
+from webapp.rooms.activities import activity_of, screens_of
+from webapp.rooms.activities.screens import Ballot
 from webapp.storage import games, picks, rooms, schema
 from webapp.storage.errors import Stale
 from webapp.storage.rooms import ActivityRow, Room, Situation, Student
@@ -137,4 +137,4 @@ def pick(db: Connection, code: str, player: str, made: Pick) -> Ballot | None:
     activity.described(made.value)
     stands = picks.record(db, activity.id, made.round, student.id, made.value, made.stamp)
     rooms.pulse(db, code)
-    return ballot_of(activity, room, stands)
+    return screens_of(activity).ballot(room, stands)

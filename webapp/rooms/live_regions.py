@@ -1,6 +1,5 @@
 """The live region of each screen. A page, a poll and a stream all send what is drawn here."""
 
-import time
 from collections.abc import Sequence
 from threading import Condition, Lock
 from typing import NamedTuple
@@ -12,6 +11,7 @@ from sqlalchemy import Connection
 
 from webapp.identity import instructor
 from webapp.rooms.activities import AnyActivity, activity_of, results_of, screens_of
+from webapp.rooms.activities.flow import Progress
 from webapp.rooms.activities.screens import PhoneDrawer
 from webapp.rooms.activities.selfpaced import VENUE
 from webapp.rooms.attendance import REMOVED
@@ -28,25 +28,6 @@ LEADERS, NAMED, AWAITED = 5, 8, 30
 FEW = 50  # up to this many phones are looked up one by one
 
 
-class Header(NamedTuple):
-    """What every screen may know about a room."""
-
-    code: str
-    version: int
-    step: int
-    paused: bool
-    own_names: bool
-    locked: bool
-    seconds: float | None
-
-
-def header_of(room: Room) -> Header:
-    left = max(0, round(room.deadline - time.time(), 1)) if room.deadline else None
-    return Header(
-        room.code, room.version, room.step, room.paused, room.own_names, room.locked, left
-    )
-
-
 def notice(message: str, link: str | None = None) -> Markup:
     return macro("rooms/live.html", "notice")(message, link)
 
@@ -58,11 +39,7 @@ class Showing(NamedTuple):
     leaders: Sequence[tuple[int, str, str]] = ()
 
 
-@cached(
-    LRUCache(8),
-    lambda db, room, activity: (room.code, room.created, room.version),
-    condition=Condition(),
-)
+@cached(LRUCache(8), lambda db, room, activity: (activity.id, room.version), condition=Condition())
 def phone_drawer(db: Connection, room: Room, activity: AnyActivity) -> PhoneDrawer:
     """What all of a room's phones share is drawn by whoever needs it first."""
     return screens_of(activity).phones(db, room)
@@ -73,7 +50,7 @@ def phones(
 ) -> list[Markup]:
     """`resume` includes a student's own game, which a live update leaves alone."""
     room, row, _ = situation
-    header, live = header_of(room), macro("rooms/live.html", "phone")
+    live = macro("rooms/live.html", "phone")
     seat = url_for("phone.seat", code=room.code)
     activity = activity_of(row) if row else None
     chosen: dict[str, float] = {}
@@ -94,7 +71,7 @@ def phones(
         body = screens_of(activity).resumed(db, student) if activity and resume else None
         if activity and not body:
             body = drawer(student, chosen.get(student.id))
-        return live(header, seat, student.shown_in(room), student.personal_code, body)
+        return live(room, seat, student.shown_in(room), student.personal_code, body)
 
     return [draw(student) for student in students]
 
@@ -107,7 +84,7 @@ def projector(db: Connection, situation: Situation) -> Markup:
     done = activity.done(db) if activity and present <= NAMED else set()
     showing = showing_of(db, room, activity, present) if activity else Showing()
     return macro("rooms/projector.html", "live")(
-        header_of(room),
+        room,
         invitation=site and addresses.invitation(site, room.code),
         stage=activity and stage_of(db, room, activity, place_in(db, room.code)),
         present=present,
@@ -124,20 +101,14 @@ def showing_of(db: Connection, room: Room, activity: AnyActivity, present: int) 
     if room.spotlight:
         at = min(room.spotlight_round, results_of(activity).replay_length(db, room.spotlight))
         return Showing(screens_of(activity).spotlight(db, room.spotlight, at))
-    if not activity.scored:  # a slide may show what changes outside the room
-        return class_showing(db, room, activity)
+    # A slide may show what changes outside the room, so it is drawn afresh each time.
     finished = games.count(db, venue=VENUE, venue_id=activity.id, over=True)
-    return kept_showing(
-        db, room, activity, (room.code, room.created, room.version, present, finished)
-    )
+    moment = (activity.id, room.version, present, finished) if activity.scored else object()
+    return class_showing(db, room, activity, moment)
 
 
 @cached(LRUCache(32), lambda db, room, activity, moment: moment, lock=Lock())
-def kept_showing(db: Connection, room: Room, activity: AnyActivity, moment: object) -> Showing:
-    return class_showing(db, room, activity)
-
-
-def class_showing(db: Connection, room: Room, activity: AnyActivity) -> Showing:
+def class_showing(db: Connection, room: Room, activity: AnyActivity, moment: object) -> Showing:
     students = rooms.students_of(db, room.code, removed=False)
     outcomes = results_of(activity).outcomes(db, students) if room.leaderboard else {}
     ranked = [
@@ -154,16 +125,11 @@ class Stage(NamedTuple):
 
     title: str
     full_title: str
-    status: str
-    next_step: str | None
-    awaits: str | None  # what students are counted as having done
-    hands: tuple[str, ...]
-    can_repeat: bool
-    back_step: str | None
+    now: Progress
+    hands: tuple[str, ...]  # what a show of hands could choose
     unfinished: bool
     replays: bool
     scored: bool
-    timed: bool  # a timer would have a round to end
     replaying: bool = False
 
 
@@ -173,34 +139,24 @@ def way_back(db: Connection, activity: AnyActivity, place: Place | None) -> str 
 
 
 def stage_of(db: Connection, room: Room, activity: AnyActivity, place: Place | None) -> Stage:
-    now = activity.now
-    stage = Stage(
-        activity.title,
-        activity.export_title,
-        now.status,
-        now.next_step or (f"Next: {place.next.title}" if place and place.next else None),
-        now.awaits,
-        activity.choices if now.takes_hands else (),
-        now.can_repeat,
-        now.back_step or way_back(db, activity, place),
-        activity.unfinished,
-        results_of(activity).replays,
-        activity.scored,
-        now.open_round is not None or now.can_repeat,
-    )
+    now, results = activity.now, results_of(activity)
+    flags = activity.unfinished, results.replays, activity.scored
     if room.spotlight is None:
-        return stage
-    at, last = room.spotlight_round, results_of(activity).replay_length(db, room.spotlight)
-    return stage._replace(
-        title="One student’s game",
-        full_title=activity.title,
+        now = now._replace(
+            next_step=now.next_step
+            or (f"Next: {place.next.title}" if place and place.next else None),
+            back_step=now.back_step or way_back(db, activity, place),
+        )
+        hands = activity.choices if now.takes_hands else ()
+        return Stage(activity.title, activity.export_title, now, hands, *flags)
+    at, last = room.spotlight_round, results.replay_length(db, room.spotlight)
+    now = now._replace(
         status=f"Round {min(at, last)} of {last}" if at else "Before round 1",
         next_step="Next round of the replay" if at < last else "Back to the class",
-        awaits=None,
-        hands=(),
         back_step="Previous round" if at else None,
-        replaying=True,
+        awaits=None,
     )
+    return Stage("One student’s game", activity.title, now, (), *flags, replaying=True)
 
 
 def console(db: Connection, situation: Situation) -> Markup:
@@ -210,7 +166,6 @@ def console(db: Connection, situation: Situation) -> Markup:
     done = activity.done(db) if activity else set()
     awaited = [each.shown_in(room) for each in present if each.id not in done]
     return macro("rooms/console.html", "live")(
-        header_of(room),
         room,
         stage=activity and stage_of(db, room, activity, place),
         place=place,

@@ -17,7 +17,7 @@ from webapp.storage import rooms
 SECONDS_PER_STUDENT = 0.001  # a hall of 1,000 is added up once a second, and a seminar every time
 
 
-class Results(NamedTuple):
+class FinishedGames(NamedTuple):
     """The finished games of a self-paced activity, as they were a moment ago."""
 
     students: int
@@ -26,19 +26,19 @@ class Results(NamedTuple):
     middle: Score | None
 
 
-def expiry(activity_id: object, results: Results, now: float) -> float:
+def expiry(activity_id: object, results: FinishedGames, now: float) -> float:
     return now + results.students * SECONDS_PER_STUDENT
 
 
 @cached(TLRUCache(64, expiry), lambda db, activity_id: activity_id, condition=Condition())
-def results_so_far(db: Connection, activity_id: str) -> Results:
+def results_so_far(db: Connection, activity_id: str) -> FinishedGames:
     (row,) = rooms.activities_of(db, id=activity_id)
     students = rooms.students_of(db, row.room, removed=False)
     counted = SelfPaced(row).counted(db, students)
     keys = {student: rank_key(game) for student, game in counted.items()}
     order = sorted(keys, key=keys.__getitem__)
     middle = score_of(counted[order[len(order) // 2]]) if order else None
-    return Results(len(students), keys, Ranking(keys.values()), middle)
+    return FinishedGames(len(students), keys, Ranking(keys.values()), middle)
 
 
 def outcomes_of(db: Connection, activity: AnyActivity, version: int) -> dict[str, Outcome]:

@@ -1,7 +1,5 @@
 """The house rules for a student's own game in a room."""
 
-from typing import Any
-
 from flask import url_for
 from sqlalchemy import Connection
 
@@ -66,9 +64,9 @@ class RoomVenue(Venue):
         """How the mind reader works is the instructor's to reveal."""
         return not BOARDS[game.setup.board].sealed or self.running_in(db, game) is None
 
-    def details(self, db: Connection, game: Game) -> dict[str, Any]:
+    def details(self, db: Connection, game: Game) -> dict[str, object]:
         results, room = results_so_far(db, game.venue_id), self.address(db, game)
-        shown = {
+        shown: dict[str, object] = {
             "activity": game.venue_id,
             "left_behind": None if room else rooms.situation_around(db, game.venue_id).room.code,
             "finished": len(results.keys),

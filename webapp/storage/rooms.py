@@ -1,5 +1,6 @@
 """Stored rooms and their students."""
 
+import time
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
@@ -37,6 +38,10 @@ class Room(NamedTuple):
     activity_id: str | None = None
     address: str | None = None
     ticked: float | None = None  # when the server last showed that it could take moves
+
+    @property
+    def seconds_left(self) -> float | None:
+        return max(0, round(self.deadline - time.time(), 1)) if self.deadline else None
 
 
 class Student(NamedTuple):

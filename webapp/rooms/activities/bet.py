@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 from sqlalchemy import Connection
@@ -43,7 +43,7 @@ class Bet(Activity[Question, Voting]):
     asks = ASKS
 
     @classmethod
-    def plan_in(cls, fields: Mapping[str, Any]) -> BaseModel:
+    def plan_in(cls, fields: Mapping[str, object]) -> BaseModel:
         return question_in(fields)
 
     @property

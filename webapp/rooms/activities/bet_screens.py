@@ -10,7 +10,7 @@ from markupsafe import Markup
 from sqlalchemy import Connection
 
 from webapp.rooms.activities.bet import Bet
-from webapp.rooms.activities.screens import PhoneDrawer, Screens, ballot_of
+from webapp.rooms.activities.screens import PhoneDrawer, Screens
 from webapp.rooms.distribution import histogram
 from webapp.storage import picks
 from webapp.storage.rooms import Room, Student
@@ -61,7 +61,7 @@ class BetScreens(Screens[Bet]):
 
         def draw(student: Student, pick: float | None) -> Markup:
             mine = marked(closed[student.id]) if student.id in closed else None
-            ballot = ballot_of(self.activity, room, pick)
+            ballot = self.ballot(room, pick)
             return phone(
                 self.activity.plan.question,
                 self.activity.choices,

@@ -1,7 +1,7 @@
 """What the phones and the projector show when the students are the traffic."""
 
 import random
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import cache, partial
 from statistics import fmean
 from typing import NamedTuple
@@ -24,12 +24,12 @@ from webapp.drawing import charts
 from webapp.drawing.numbers import percent
 from webapp.rooms.activities.congestion import TWINS, Commuter, Congestion
 from webapp.rooms.activities.round_charts import CHART_ROUNDS, rounds_across
-from webapp.rooms.activities.rounds import api_rounds
-from webapp.rooms.activities.screens import PhoneDrawer, Screens, ballot_of
+from webapp.rooms.activities.rounds import RoundScreens
+from webapp.rooms.activities.screens import PhoneDrawer
 from webapp.rooms.distribution import Ranking
-from webapp.storage import games, picks
+from webapp.storage import games
+from webapp.storage.games import Game
 from webapp.storage.rooms import Room, Student
-from webapp.web.pages import macro
 
 ROAD_COLOURS = ("violet", "gold", "rose", "ink")
 ONE_CAR = 0.1  # the lightest traffic that the map draws
@@ -65,6 +65,12 @@ class TownsView(NamedTuple):
     bots: Traffic
 
 
+def cars_by_day(db: Connection, game: Game) -> dict[int, Counts]:
+    """For the charted days on which anybody drove."""
+    days = [each for each, _ in games.thinned(db, game, CHART_ROUNDS) if each]
+    return {day.number: cars_in(day) for day in days if any(cars_in(day))}
+
+
 def share_lines(
     town: Town, names: tuple[str, ...], days: dict[int, Counts]
 ) -> tuple[list[charts.Line], str]:
@@ -89,28 +95,15 @@ def view_of(
     activity: Congestion, db: Connection, commuters: dict[str, Commuter], chart_height: int
 ) -> TownsView:
     game, town = activity.game(db), activity.town
-    towns = {"": game, TWINS: activity.game(db, TWINS)}
-    cars = {
-        who: {
-            each.number: cars_in(each)
-            for each, _ in games.thinned(db, played, CHART_ROUNDS)
-            if each
-        }
-        for who, played in towns.items()
-    }
-    driven = {
-        who: {day: counts for day, counts in cars[who].items() if any(counts)} for who in cars
-    }
-    charted = {
-        who: share_lines(town, activity.choices, days) for who, days in driven.items() if days
-    }
+    cars = {who: cars_by_day(db, activity.game(db, who)) for who in ("", TWINS)}
+    charted = {who: share_lines(town, activity.choices, cars[who]) for who in cars if cars[who]}
     # One scale for both towns, so that they can be compared by eye.
     shares = [share for lines, _ in charted.values() for line in lines for _, share in line.points]
     top = max([0.5, *shares])
     upward = charts.Axis(0, top, ticks=[tick for tick in (0, 0.5, 1) if tick <= top], write=percent)
 
     def traffic(whose: str, drivers: list[DriverTotals]) -> Traffic:
-        counts, chart = cars[whose].get(game.played, ()), None
+        counts, chart = cars[whose].get(game.played, (0,) * len(town) if game.played else ()), None
         if charted:
             lines, summary = charted[whose]
             chart = charts.line_chart(lines, rounds_across(game), upward, summary, chart_height)
@@ -138,12 +131,8 @@ def view_of(
     )
 
 
-class CongestionScreens(Screens[Congestion]):
+class CongestionScreens(RoundScreens[Congestion]):
     offer = Congestion.own_level.title, "A road slows as the class crowds onto it"
-
-    @classmethod
-    def starter(cls, flow: type[Congestion], given: Mapping[str, str]) -> Markup:
-        return macro("play/fields.html", "fields")(flow.own_level, given)
 
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:
         activity = self.activity
@@ -163,7 +152,7 @@ class CongestionScreens(Screens[Congestion]):
             road = mine.latest.get(view.played)
             return phone(
                 view,
-                ballot_of(activity, room, pick),
+                self.ballot(room, pick),
                 mine.own,
                 mine.twin,
                 place=ranking.place(activity.score(mine)) if mine.own.days else None,
@@ -180,17 +169,15 @@ class CongestionScreens(Screens[Congestion]):
         view = view_of(self.activity, db, self.activity.standings(db, students), chart_height=118)
         return self.macro("projector")(view)
 
-    def api_view(self, db: Connection, student: Student, since: int) -> dict[str, object]:
-        def told(played: Round) -> dict[str, object]:
-            return {"costs": played.costs, "shares": played.odds}
+    def api_round(self, played: Round) -> dict[str, object]:
+        return {"costs": played.costs, "shares": played.odds}
 
-        own = self.activity.standings(db, [student]).get(student.id, Commuter()).own
-        return api_rounds(self.activity, db, student, since, told) | {
+    def api_standing(self, db: Connection, student: Student) -> dict[str, object]:
+        town, own = self.activity.town, self.activity.standing_of(db, student).own
+        return {
             "experts": self.activity.choices,
-            "roads": [
-                {"empty": road.cost(0, 1), "full": road.cost(1, 1)} for road in self.activity.town
-            ],
-            "totals": own.totals or (0,) * len(self.activity.town),
+            "roads": [{"empty": road.cost(0, 1), "full": road.cost(1, 1)} for road in town],
+            "totals": own.totals or (0,) * len(town),
             "regret": own.regret,
         }
 
@@ -198,9 +185,7 @@ class CongestionScreens(Screens[Congestion]):
         """Unlike the twins, rehearsal bots act as people do: some chase yesterday's best road."""
         game, roads = self.activity.game(db), range(len(self.activity.town))
         latest = games.latest_round(db, game)
-        taken = {
-            s: int(road) for s, road in picks.of_round(db, self.activity.id, game.played).items()
-        }
+        taken = self.activity.chosen(db, game.played)
 
         def pick(bot: Student) -> float:
             if latest is None or bot.id not in taken:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from pydantic import BaseModel
@@ -44,7 +43,7 @@ class Experts(CrowdGame[Calls, Caller]):
     asks = (*own_level.settings, "market")
 
     @classmethod
-    def plan_in(cls, fields: Mapping[str, Any]) -> LevelPlan:
+    def plan_in(cls, fields: Mapping[str, object]) -> LevelPlan:
         plan, market = super().plan_in(fields), str(fields.get("market") or "tips")
         if market not in MARKETS:
             raise BadField(f"The market must be one of {', '.join(MARKETS)}.", "market")

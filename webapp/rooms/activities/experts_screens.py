@@ -10,6 +10,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 from sqlalchemy import Connection
 
+from game import Learner
 from game.adversaries.markets import MARKETS
 from game.boards.panel import share_of_weight
 from game.records import Numbers, Round
@@ -18,8 +19,8 @@ from webapp.drawing import charts
 from webapp.drawing.numbers import from_log
 from webapp.rooms.activities.experts import Caller, Experts
 from webapp.rooms.activities.round_charts import charted_positions, race_chart
-from webapp.rooms.activities.rounds import api_rounds
-from webapp.rooms.activities.screens import PhoneDrawer, Screens, ballot_of
+from webapp.rooms.activities.rounds import RoundScreens
+from webapp.rooms.activities.screens import PhoneDrawer
 from webapp.rooms.distribution import Ranking
 from webapp.storage import games
 from webapp.storage.games import Game
@@ -27,7 +28,7 @@ from webapp.storage.rooms import Room, Student
 from webapp.web.pages import macro
 
 
-class Sitter(NamedTuple):
+class Weight(NamedTuple):
     """A student on the seesaw, or a band of them. Faces go by seat, not by person."""
 
     number: int
@@ -37,18 +38,14 @@ class Sitter(NamedTuple):
     breadth: float
 
 
-class Pivot(NamedTuple):
-    title: str
-    face: str
-
-
 class Seesaw(NamedTuple):
     """As much of a view as the advisors' balance draws."""
 
-    experts: list[Sitter]
+    experts: list[Weight]
     choices: tuple[str, ...]
     odds: Numbers
-    algorithm: Pivot
+    algorithm: Learner
+    face: str
 
 
 class PanelView(NamedTuple):
@@ -73,14 +70,13 @@ class PanelView(NamedTuple):
 def seesaw_of(activity: Experts, latest: Round) -> Seesaw:
     state, learner = activity.state, activity.learner
     heaviest = max(weight for side in state.seats for weight in side)
-    sitters: list[Sitter] = []
+    weights: list[Weight] = []
     for says, side in enumerate(state.seats):
         for weight in side:
-            number, size = len(sitters), weight / heaviest
+            number, size = len(weights), weight / heaviest
             face = ADVISORS[number % len(ADVISORS)].lower()
-            sitters.append(Sitter(number, face, says, size, math.sqrt(size)))
-    pivot = Pivot(learner.title, face_of(learner, latest.paid))
-    return Seesaw(sitters, activity.choices, latest.odds, pivot)
+            weights.append(Weight(number, face, says, size, math.sqrt(size)))
+    return Seesaw(weights, activity.choices, latest.odds, learner, face_of(learner, latest.paid))
 
 
 def chart_of(
@@ -130,13 +126,13 @@ def view_of(
     )
 
 
-class ExpertsScreens(Screens[Experts]):
+class ExpertsScreens(RoundScreens[Experts]):
     offer = Experts.own_level.title, "Weighted Majority runs over the class"
 
     @classmethod
     def starter(cls, flow: type[Experts], given: Mapping[str, str]) -> Markup:
         markets = macro("rooms/activities/experts.html", "starter")(MARKETS, given)
-        return markets + macro("play/fields.html", "fields")(flow.own_level, given)
+        return markets + super().starter(flow, given)
 
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:
         activity = self.activity
@@ -167,7 +163,7 @@ class ExpertsScreens(Screens[Experts]):
             )
 
         def draw(student: Student, pick: float | None) -> Markup:
-            mine, ballot = panel.get(student.id, nobody), ballot_of(activity, room, pick)
+            mine, ballot = panel.get(student.id, nobody), self.ballot(room, pick)
             tip = market.tip(student.id, ballot.round) if ballot else None
             return phone(
                 view,
@@ -186,25 +182,21 @@ class ExpertsScreens(Screens[Experts]):
         view = view_of(self.activity, db, self.activity.standings(db, students), chart_height=180)
         return self.macro("projector")(view)
 
-    def api_view(self, db: Connection, student: Student, since: int) -> dict[str, object]:
-        def told(played: Round) -> dict[str, object]:
-            return {"outcome": played.label, "vote": played.choice}
+    def api_round(self, played: Round) -> dict[str, object]:
+        return {"outcome": played.label, "vote": played.choice}
 
-        mistakes = self.activity.mistakes(
-            self.activity.standings(db, [student]).get(student.id, Caller())
-        )
-        number = self.activity.now.open_round
-        return api_rounds(self.activity, db, student, since, told) | {
-            "tip": number and self.activity.market(self.activity.game(db)).tip(student.id, number),
+    def api_standing(self, db: Connection, student: Student) -> dict[str, object]:
+        activity, number = self.activity, self.activity.now.open_round
+        mistakes = activity.mistakes(activity.standing_of(db, student))
+        return {
+            "tip": number and activity.market(activity.game(db)).tip(student.id, number),
             "mistakes": mistakes,
-            "weight": (1 - self.activity.plan.setup.epsilon) ** mistakes,
+            "weight": (1 - activity.plan.setup.epsilon) ** mistakes,
         }
 
     def bot_picker(self, db: Connection, luck: random.Random) -> Callable[[Student], float]:
-        market, number = (
-            self.activity.market(self.activity.game(db)),
-            self.activity.state.played + 1,
-        )
+        game = self.activity.game(db)
+        market, number = self.activity.market(game), game.played + 1
 
         def pick(bot: Student) -> float:
             tip = market.tip(bot.id, number)

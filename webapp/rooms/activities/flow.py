@@ -11,6 +11,8 @@ from game import Refusal
 from game.levels import LEVELS, LIMITS, Level, level_of
 from game.records import Setup
 from game.vocabulary import BadField
+from webapp.boards import presenter_for
+from webapp.boards.base import Presenter
 from webapp.play.settings import settings_in
 from webapp.storage import picks, rooms, schema
 from webapp.storage.rooms import ActivityRow
@@ -42,7 +44,7 @@ class Activity(ABC, Generic[Plan, State]):
     scored: ClassVar[bool] = True  # whether it belongs in exports and reports
 
     @classmethod
-    def plan_in(cls, fields: Mapping[str, Any]) -> BaseModel:
+    def plan_in(cls, fields: Mapping[str, object]) -> BaseModel:
         """The plan that a console form or a lesson's step asks for. A bad one raises Refusal."""
         return parsed(cls.plan_shape, fields)
 
@@ -131,7 +133,7 @@ class OfLevel(Activity[LevelPlan, State]):
         return [level for level in LEVELS.values() if cls.suits(level)]
 
     @classmethod
-    def plan_in(cls, fields: Mapping[str, Any]) -> LevelPlan:
+    def plan_in(cls, fields: Mapping[str, object]) -> LevelPlan:
         level = LEVELS.get(str(fields.get("level")))
         if level is None or not cls.suits(level):
             slugs = ", ".join(each.slug for each in cls.offered())
@@ -144,6 +146,10 @@ class OfLevel(Activity[LevelPlan, State]):
     @property
     def level(self) -> Level:
         return level_of(self.plan.level, self.plan.setup)
+
+    @property
+    def presenter(self) -> Presenter:
+        return presenter_for(self.plan.setup)
 
     @property
     def title(self) -> str:

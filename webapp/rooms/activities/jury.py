@@ -1,7 +1,6 @@
 """The room votes on each of the adversary's moves, against one algorithm on the projector."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from pydantic import BaseModel
 from sqlalchemy import Connection
@@ -32,6 +31,9 @@ class Voter(BaseModel):
     played: int = 0
     carried: int = 0  # rounds in which the room did as they voted
 
+    def after(self, carried: bool) -> "Voter":
+        return Voter(played=self.played + 1, carried=self.carried + carried)
+
 
 class Jury(RoundByRound[Vote, Voter]):
     kind = "jury"
@@ -43,7 +45,7 @@ class Jury(RoundByRound[Vote, Voter]):
         return bool(board_of(level.setup).ballot) and level.setup.learner in LEARNERS
 
     @classmethod
-    def plan_in(cls, fields: Mapping[str, Any]) -> LevelPlan:
+    def plan_in(cls, fields: Mapping[str, object]) -> LevelPlan:
         plan = super().plan_in(fields)
         if plan.setup.experts > MOST_EXPERTS:
             raise BadField(
@@ -61,14 +63,7 @@ class Jury(RoundByRound[Vote, Voter]):
         split = self.split_of(votes)
         verdict = verdict_of(split, actions.chance) if hands is None else hands
         self.play(db, game, {"adversary": board_of(game.setup).ballot[verdict]})
-        voters = {student: before.get(student, new) for student in votes}
-        self.save_standings(
-            db,
-            {
-                s: Voter(played=was.played + 1, carried=was.carried + (votes[s] == verdict))
-                for s, was in voters.items()
-            },
-        )
+        self.save_standings(db, {s: before.get(s, new).after(votes[s] == verdict) for s in votes})
         self.state = Vote(
             played=game.played + 1, split=split, verdict=verdict, by_hands=hands is not None
         )

@@ -7,19 +7,17 @@ from functools import cache
 from markupsafe import Markup
 from sqlalchemy import Connection
 
-from game.boards import board_of
 from game.records import Round
 from game.seats import front_runners
 from webapp.play.view import View, view_of
 from webapp.rooms.activities.jury import Jury, Voter
-from webapp.rooms.activities.lockstep_screens import as_told, experts_told
 from webapp.rooms.activities.round_charts import duel_chart
-from webapp.rooms.activities.rounds import api_rounds
-from webapp.rooms.activities.screens import PhoneDrawer, Screens, ballot_of
+from webapp.rooms.activities.rounds import RoundScreens
+from webapp.rooms.activities.screens import PhoneDrawer
 from webapp.storage.rooms import Room, Student
 
 
-class JuryScreens(Screens[Jury]):
+class JuryScreens(RoundScreens[Jury]):
     offer = "The room is the adversary", "Vote on how to hurt one algorithm"
 
     def ruling(self, view: View) -> str:
@@ -48,7 +46,7 @@ class JuryScreens(Screens[Jury]):
         def draw(student: Student, pick: float | None) -> Markup:
             mine = voters.get(student.id, nobody)
             top = heading(mine.played, mine.carried)
-            return phone(view, ballot_of(self.activity, room, pick), top, table, sidebar)
+            return phone(view, self.ballot(room, pick), top, table, sidebar)
 
         return draw
 
@@ -59,20 +57,12 @@ class JuryScreens(Screens[Jury]):
         chart = duel_chart(db, game, f"Best {view.noun}", 195 - 16 * len(self.activity.choices))
         return self.macro("projector")(view, self.ruling(view), self.activity.state.split, chart)
 
-    def api_view(self, db: Connection, student: Student, since: int) -> dict[str, object]:
-        def told(played: Round) -> dict[str, object]:
-            return as_told(played) | {"odds": played.odds, "learner_choice": played.choice}
-
-        view = view_of(db, self.activity.game(db))
-        return (
-            api_rounds(self.activity, db, student, since, told)
-            | experts_told(view)
-            | {"odds": view.odds}
-        )
+    def api_round(self, played: Round) -> dict[str, object]:
+        return super().api_round(played) | {"odds": played.odds, "learner_choice": played.choice}
 
     def bot_picker(self, db: Connection, luck: random.Random) -> Callable[[Student], float]:
         view = view_of(db, self.activity.game(db))
         odds = view.odds or ()
-        harm = odds[::-1] if board_of(view.setup).predicts else odds
+        harm = odds[::-1] if view.presenter.board.predicts else odds
         # Most bots go where it hurts, and some vote anyhow.
         return lambda _: luck.choices(range(len(harm)), [0.1 + each**3 for each in harm])[0]

@@ -10,7 +10,6 @@ from game.levels import Level
 from game.records import Move, Numbers, Round, costs_of_choices
 from game.seats import by_crowd
 from game.vocabulary import DECIMALS
-from webapp.boards import presenter_for
 from webapp.play.view import RECENT_ROUNDS
 from webapp.rooms.activities.results import Outcome
 from webapp.rooms.activities.rounds import Played, RoundByRound, RoundResults
@@ -91,6 +90,6 @@ class LockStepResults(RoundResults[LockStep, Standing]):
         return self.activity.state.played
 
     def outcome(self, mine: Standing) -> Outcome:
-        shown = presenter_for(self.activity.plan.setup).units.value
+        shown = self.activity.presenter.units.value
         score = shown(mine.ranked(self.activity.state.worst), self.activity.state.played)
         return Outcome(mine.played, shown(mine.cost, mine.played), shown(mine.regret), score)

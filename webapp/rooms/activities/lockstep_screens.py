@@ -17,8 +17,8 @@ from webapp.play.totals import totals_chart
 from webapp.play.view import View, replayed, view_of
 from webapp.rooms.activities.lockstep import LockStep, Standing
 from webapp.rooms.activities.round_charts import charted_positions, race_chart
-from webapp.rooms.activities.rounds import api_rounds
-from webapp.rooms.activities.screens import PhoneDrawer, Screens, ballot_of
+from webapp.rooms.activities.rounds import RoundScreens
+from webapp.rooms.activities.screens import PhoneDrawer
 from webapp.rooms.distribution import Ranking, histogram
 from webapp.storage import games, picks
 from webapp.storage.games import Game
@@ -81,22 +81,7 @@ def short_title(title: str) -> str:
     return title if len(title) <= 17 else title.split()[0]
 
 
-def as_told(played: Round) -> dict[str, object]:
-    """A refereed round, for the bot API."""
-    said = {"advice": played.advice, "outcome": played.label} if played.advice else {}
-    return {"costs": played.costs, **said}
-
-
-def experts_told(view: View) -> dict[str, object]:
-    """The experts and their advice for the open round, for the bot API."""
-    advice = [expert.says for expert in view.experts]
-    return {
-        "experts": [expert.name for expert in view.experts],
-        "advice": None if view.ending or None in advice else advice,
-    }
-
-
-class LockStepScreens(Screens[LockStep]):
+class LockStepScreens(RoundScreens[LockStep]):
     offer = "Lock-step", "The whole class on the same rounds"
 
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:
@@ -127,7 +112,7 @@ class LockStepScreens(Screens[LockStep]):
                 mine,
                 place=ranking.place(mine.ranked(state.worst)) if mine.played else None,
                 among=len(standings),
-                ballot=ballot_of(activity, room, pick),
+                ballot=self.ballot(room, pick),
                 board=boards[choice],
                 moves=moves,
                 sidebar=sidebar,
@@ -140,17 +125,12 @@ class LockStepScreens(Screens[LockStep]):
         game, state = self.activity.game(db), self.activity.state
         regrets = [each.regret or 0 for each in self.results.outcomes(db, students).values()]
         view = view_of(db, game)
-        prices = view.latest.choice_costs if view.latest else ()
-        taken = (
-            view.latest.choice
-            if view.latest and (any(state.split) or state.hands is not None)
-            else None
-        )
+        latest, chose = view.latest, any(state.split) or state.hands is not None
         return self.macro("projector")(
-            seen_by(db, game, view, taken),
+            seen_by(db, game, view, latest.choice if latest and chose else None),
             split=state.split,
             hands=state.hands,
-            prices=prices,
+            prices=latest.choice_costs if latest else (),
             chart=class_chart(db, game, view, 160),
             spread=histogram(regrets, "students, by their regret", 100) if regrets else None,
         )
@@ -166,10 +146,6 @@ class LockStepScreens(Screens[LockStep]):
         chart = totals_chart(presenter_of(actions.referee_of(game), STUDENT), curve)
         scored = replace(view, cost=mine.cost, best=mine.best, regret=mine.regret, chart=chart)
         return self.macro("spotlight")(scored)
-
-    def api_view(self, db: Connection, student: Student, since: int) -> dict[str, object]:
-        view = view_of(db, self.activity.game(db))
-        return api_rounds(self.activity, db, student, since, as_told) | experts_told(view)
 
     def bot_picker(self, db: Connection, luck: random.Random) -> Callable[[Student], float]:
         experts = view_of(db, self.activity.game(db)).experts

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 from markupsafe import Markup
@@ -52,7 +51,7 @@ class ProofShow(Activity[Theorem, Showing]):
     scored = False
 
     @classmethod
-    def plan_in(cls, fields: Mapping[str, Any]) -> BaseModel:
+    def plan_in(cls, fields: Mapping[str, object]) -> BaseModel:
         theorem = parsed(Theorem, fields)
         if theorem.level not in LEVELS_WITH_PROOFS:
             raise BadField(f"The level must be one of {', '.join(LEVELS_WITH_PROOFS)}.", "level")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import BaseModel, Field, StringConstraints
 
@@ -35,7 +35,7 @@ class Question(BaseModel, str_strip_whitespace=True, coerce_numbers_to_str=True)
         return bool(self.answer or self.right)
 
 
-def question_in(fields: Mapping[str, Any]) -> Question:
+def question_in(fields: Mapping[str, object]) -> Question:
     options = fields.get("options", [])
     if isinstance(options, str):
         options = [line for line in options.splitlines() if line.strip()]

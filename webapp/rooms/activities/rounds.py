@@ -1,23 +1,26 @@
 """What games have in common when the whole class picks, and then one reveal ends the round."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import Any, ClassVar, Generic, TypeVar
 
+from markupsafe import Markup
 from pydantic import BaseModel
 from sqlalchemy import Connection
 
 from game.levels import Level
 from game.records import Move, Round
-from webapp.boards import presenter_for
 from webapp.play import actions
 from webapp.play.settings import settings_in
+from webapp.play.view import view_of
 from webapp.rooms.activities.flow import LevelPlan, OfLevel, Progress
 from webapp.rooms.activities.results import MoveRow, Outcome, Results
+from webapp.rooms.activities.screens import Screens
 from webapp.rooms.distribution import Ranking
 from webapp.storage import games, picks, rooms
 from webapp.storage.games import Game
 from webapp.storage.rooms import Student
+from webapp.web.pages import macro
 
 
 class Played(BaseModel):
@@ -44,7 +47,7 @@ class RoundByRound(OfLevel[State], Generic[State, Record]):
 
     @property
     def choices(self) -> tuple[str, ...]:
-        return presenter_for(self.plan.setup).choices
+        return self.presenter.choices
 
     def begin(self, db: Connection, entrant: str = "") -> None:
         # No browser has this name, so no page can open the game and read ahead.
@@ -61,9 +64,9 @@ class RoundByRound(OfLevel[State], Generic[State, Record]):
         games.append(db, game, latest, after)
         return latest
 
-    def chosen(self, db: Connection) -> dict[str, int]:
-        """The picks in the open round, by student."""
-        made = picks.of_round(db, self.id, self.state.played + 1)
+    def chosen(self, db: Connection, number: int | None = None) -> dict[str, int]:
+        """By student, the picks in that round or else in the open one."""
+        made = picks.of_round(db, self.id, self.state.played + 1 if number is None else number)
         return {student: int(choice) for student, choice in made.items()}
 
     def split_of(self, chosen: Mapping[str, int]) -> tuple[int, ...]:
@@ -79,6 +82,9 @@ class RoundByRound(OfLevel[State], Generic[State, Record]):
         wanted = stored if ids is None else [each for each in ids if each in stored]
         return {each: self.standing_shape.model_validate_json(stored[each]) for each in wanted}
 
+    def standing_of(self, db: Connection, student: Student) -> Record:
+        return self.standings(db, [student]).get(student.id) or self.standing_shape()
+
     def standings_present(self, db: Connection) -> dict[str, Record]:
         return self.standings(db, rooms.students_of(db, self.row.room, removed=False))
 
@@ -93,7 +99,7 @@ class CrowdGame(RoundByRound[State, Record]):
     takes_hands = False
 
     @classmethod
-    def plan_in(cls, fields: Mapping[str, Any]) -> LevelPlan:
+    def plan_in(cls, fields: Mapping[str, object]) -> LevelPlan:
         level = cls.own_level
         return LevelPlan(
             level=level.slug, setup=level.customised(**settings_in(fields, level.settings))
@@ -130,10 +136,7 @@ class RoundResults(Results[ByRounds], Generic[ByRounds, Record]):
         return max(played.choice_costs) if choice is None else played.choice_costs[choice]
 
     def moves(self, db: Connection, students: list[Student]) -> Iterator[tuple[Student, MoveRow]]:
-        history, units = (
-            games.rounds_of(db, self.activity.game(db)),
-            presenter_for(self.activity.plan.setup).units,
-        )
+        history, units = games.rounds_of(db, self.activity.game(db)), self.activity.presenter.units
         made = picks.of_activity(db, self.activity.id)
 
         @cache
@@ -148,21 +151,32 @@ class RoundResults(Results[ByRounds], Generic[ByRounds, Record]):
                 yield student, row(each.number, made.get((each.number, student.id)))
 
 
-def api_rounds(
-    activity: RoundByRound[Any, Any],
-    db: Connection,
-    student: Student,
-    since: int,
-    told: Callable[[Round], Mapping[str, object]],
-) -> dict[str, object]:
-    """Where the game is, and its rounds from `since` on, each with what `told` says of it."""
-    mine = {n: int(c) for n, c in picks.of_student(db, activity.id, student.id, since).items()}
-    history = [
-        {"round": each.number, "choice": mine.get(each.number), **told(each)}
-        for each in games.rounds_of(db, activity.game(db), since)
-    ]
-    return {
-        "round": activity.state.played + 1,
-        "rounds": activity.plan.setup.rounds,
-        "history": history,
-    }
+class RoundScreens(Screens[ByRounds]):
+    @classmethod
+    def starter(cls, flow: type[ByRounds], given: Mapping[str, str]) -> Markup:
+        if issubclass(flow, CrowdGame):
+            return macro("play/fields.html", "fields")(flow.own_level, given)
+        return super().starter(flow, given)
+
+    def api_view(self, db: Connection, student: Student, since: int) -> dict[str, object]:
+        activity = self.activity
+        mine = {n: int(c) for n, c in picks.of_student(db, activity.id, student.id, since).items()}
+        history = [
+            {"round": each.number, "choice": mine.get(each.number), **self.api_round(each)}
+            for each in games.rounds_of(db, activity.game(db), since)
+        ]
+        so_far = {"round": activity.state.played + 1, "rounds": activity.plan.setup.rounds}
+        return {**so_far, "history": history, **self.api_standing(db, student)}
+
+    def api_round(self, played: Round) -> dict[str, object]:
+        said = {"advice": played.advice, "outcome": played.label} if played.advice else {}
+        return {"costs": played.costs, **said}
+
+    def api_standing(self, db: Connection, student: Student) -> dict[str, object]:
+        view = view_of(db, self.activity.game(db))
+        advice = [expert.says for expert in view.experts]
+        return {
+            "experts": [expert.name for expert in view.experts],
+            "advice": None if view.ending or None in advice else advice,
+            **({"odds": view.odds} if view.seat == "adversary" else {}),
+        }

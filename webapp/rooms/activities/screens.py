@@ -8,7 +8,7 @@ from typing import ClassVar, Generic, NamedTuple
 from markupsafe import Markup
 from sqlalchemy import Connection
 
-from webapp.rooms.activities.flow import AnyActivity, Flow, OfLevel
+from webapp.rooms.activities.flow import Flow, OfLevel
 from webapp.rooms.activities.results import Results
 from webapp.storage.rooms import Room, Student
 from webapp.web.pages import macro
@@ -28,13 +28,6 @@ class Ballot(NamedTuple):
     words: str | None
 
 
-def ballot_of(activity: AnyActivity, room: Room, pick: float | None) -> Ballot | None:
-    if (number := activity.now.open_round) is None:
-        return None
-    words = None if pick is None else activity.described(pick)
-    return Ballot(room.code, room.step, activity.id, number, pick, words)
-
-
 class Screens(ABC, Generic[Flow]):
     """Its macros, in templates/rooms/activities/KIND.html, get views, never the plan or state."""
 
@@ -52,6 +45,12 @@ class Screens(ABC, Generic[Flow]):
 
     def macro(self, name: str) -> Callable[..., Markup]:
         return macro(f"rooms/activities/{self.activity.kind}.html", name)
+
+    def ballot(self, room: Room, pick: float | None) -> Ballot | None:
+        if (number := self.activity.now.open_round) is None:
+            return None
+        words = None if pick is None else self.activity.described(pick)
+        return Ballot(room.code, room.step, self.activity.id, number, pick, words)
 
     @abstractmethod
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:

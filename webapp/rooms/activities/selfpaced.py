@@ -12,7 +12,6 @@ from sqlalchemy import Connection
 from game import Refusal
 from game.records import Round, Setup
 from game.referee import Referee
-from webapp.boards import presenter_for
 from webapp.play import actions, dealing
 from webapp.play.fog import in_fog
 from webapp.play.scoring import has_hidden_sequence, score_of
@@ -128,7 +127,7 @@ class SelfPacedResults(Results[SelfPaced]):
 
     def outcomes(self, db: Connection, students: list[Student]) -> dict[str, Outcome]:
         counted, gone = self.activity.counted(db, students), {s.id for s in students if s.removed}
-        units = presenter_for(self.activity.plan.setup).units
+        units = self.activity.presenter.units
         ranking = Ranking(rank_key(game) for who, game in counted.items() if who not in gone)
         return self.unfinished(db, students) | {
             who: Outcome(
@@ -149,7 +148,7 @@ class SelfPacedResults(Results[SelfPaced]):
         """How far each student's longest unfinished game got. It has no score and no place."""
         wanted, units = (
             {student.id for student in students},
-            presenter_for(self.activity.plan.setup).units,
+            self.activity.presenter.units,
         )
         return {
             game.entrant: Outcome(
@@ -168,7 +167,7 @@ class SelfPacedResults(Results[SelfPaced]):
             tries[game.entrant].append(game)
         referee, units = (
             Referee(self.activity.plan.setup),
-            presenter_for(self.activity.plan.setup).units,
+            self.activity.presenter.units,
         )
         for student in students:
             for number, game in enumerate(tries[student.id], 1):

@@ -6,7 +6,6 @@ from flask import url_for
 from markupsafe import Markup
 from sqlalchemy import Connection
 
-from webapp.boards import presenter_for
 from webapp.boards.base import Score
 from webapp.boards.cast import STUDENT
 from webapp.boards.units import Units
@@ -35,16 +34,13 @@ class SelfPacedScreens(Screens[SelfPaced]):
         return lambda student, pick: ended(level, outcomes.get(student.id), among)
 
     def resumed(self, db: Connection, student: Student) -> Markup | None:
-        tries = (
-            []
-            if self.activity.state.closed
-            else self.activity.tries(db, entrant=student.id, limit=1)
-        )
-        return self.macro("own_game")(self.activity.id, screen_of(db, tries[0])) if tries else None
+        activity = self.activity
+        tries = [] if activity.state.closed else activity.tries(db, entrant=student.id, limit=1)
+        return self.macro("own_game")(activity.id, screen_of(db, tries[0])) if tries else None
 
     def projector(self, db: Connection, students: list[Student]) -> Markup:
         finished = list(self.activity.counted(db, students).values())
-        presenter = presenter_for(self.activity.plan.setup)
+        presenter = self.activity.presenter
         referee, setup = presenter.referee, presenter.setup
         scores = [score_of(game) for game in finished]
         averages = None

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any
 
 from flask import url_for
 from markupsafe import Markup
@@ -42,7 +41,7 @@ class Slide(Activity[Words, Still]):
     scored = False
 
     @classmethod
-    def plan_in(cls, fields: Mapping[str, Any]) -> BaseModel:
+    def plan_in(cls, fields: Mapping[str, object]) -> BaseModel:
         words = parsed(Words, fields)
         if words.figure not in (*FIGURES, "join"):
             raise BadField(f"The figure must be one of join, {', '.join(FIGURES)}.", "figure")
