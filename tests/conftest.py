@@ -51,9 +51,9 @@ def one_connection_at_a_time(monkeypatch):
     """A request that holds one connection while it waits for another can exhaust the pool."""
 
     def guarded(method):
-        def checked(*arguments):
+        def checked(*arguments, **named):
             assert not (has_request_context() and g.get("reading")), "inside another read"
-            return method(*arguments)
+            return method(*arguments, **named)
 
         return checked
 

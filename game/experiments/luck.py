@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -112,12 +111,12 @@ def spread_against(
     require_game(rounds, experts, form, seed)
     seeds, learner = checked_seeds(seeds), learner.for_horizon(rounds)
     opening, runs = Scene(1, rounds, experts, seed), np.arange(len(seeds))
-    bouts = [
+    rounds_of_each = [
         rounds_against(player, script, opening, form) for player in runners(learner, experts, seeds)
     ]
     drawn, expected = np.zeros((2, len(seeds)))
     totals = np.zeros((len(seeds), experts))
-    for done, games in enumerate(zip(*bouts, strict=True), 1):
+    for done, games in enumerate(zip(*rounds_of_each, strict=True), 1):
         costs = np.vstack([game.costs for game in games])
         totals += costs
         drawn += costs[runs, np.hstack([game.followed for game in games])]
@@ -125,8 +124,8 @@ def spread_against(
         if progress:
             progress(done)
     best = tidied(totals.min(axis=1))
-    bounds: Any = [learner.bound(experts, total, rounds) for total in best.tolist()]
-    bounds = np.array(bounds) if earns(learner, "bound") and None not in bounds else None
+    each = [learner.bound(experts, total, rounds) for total in best.tolist()]
+    bounds = np.array(each) if earns(learner, "bound") and None not in each else None
     return Spread(seeds, tidied(drawn), tidied(expected), best, bounds)
 
 

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
+from numpy.typing import NDArray
 
 from game.adversaries import Reactive, Scene
 from game.adversaries.base import RECENT
@@ -25,9 +26,9 @@ class Played(NamedTuple):
 
     weights: Vector | None  # a chooser's odds, or a voter's weights if it has any
     costs: Vector
-    label: Any
-    expected: Any
-    followed: Any  # None for a voter
+    label: int | list[int] | None
+    expected: float | Vector
+    followed: int | NDArray[np.intp] | None  # None for a voter
 
 
 def rounds_against(
@@ -54,7 +55,7 @@ def rounds_against(
         followed: Any = None
         if voter:
             choice = vote_of(voter, calls)
-            expected: Any = float(choice != label)
+            expected: float | Vector = float(choice != label)
         else:
             followed = player.draw(odds)
             choice, expected = calls[followed, None], weighted_sum(odds, costs)

@@ -40,9 +40,7 @@ def tournament(
     """
     require_game(rounds, experts, form, seed)
     entrants = list(map(make_learner, LEARNERS) if learners is None else learners)
-    scripts = [
-        script_called(name) for name in (ADVERSARIES if adversaries is None else adversaries)
-    ]
+    scripts = list(map(script_called, ADVERSARIES if adversaries is None else adversaries))
     for learner in entrants:
         require_learner(learner)
 

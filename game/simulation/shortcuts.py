@@ -24,7 +24,7 @@ from game.simulation.table import Block
 from game.vocabulary import Feedback, Vector
 
 # With more experts than these, a round is enough work by itself. Found by timing.
-MOST_IN_STRETCHES, MOST_TO_SETTLE = 32, 128
+MOST_IN_SEGMENTS, MOST_TO_SETTLE = 32, 128
 LEAST_ALPHA = 1e-100  # the shared part is what keeps a matrix's rows from underflowing
 MOST_PASSES, SETTLED = 40, 1e-13
 
@@ -40,15 +40,15 @@ def by_learning(learner: Learner, memory: Vector, block: Block) -> Vector:
     return np.array(memories)
 
 
-def in_stretches(learner: Learner, memory: Vector, block: Block) -> Vector:
-    """Fixed Share's update is linear, so all that a stretch of rounds does is one matrix.
+def in_segments(learner: Learner, memory: Vector, block: Block) -> Vector:
+    """Fixed Share's update is linear, so all that a segment of rounds does is one matrix.
 
-    The matrices give the weights at the start of each stretch, and then the stretches are played
+    The matrices give the weights at the start of each segment, and then the segments are played
     side by side: about 3√T steps in place of T.
     """
     assert isinstance(learner, FixedShare)
     rounds, experts = block.seen.shape
-    if experts > MOST_IN_STRETCHES or learner.alpha < LEAST_ALPHA:
+    if experts > MOST_IN_SEGMENTS or learner.alpha < LEAST_ALPHA:
         return by_learning(learner, memory, block)
     side = math.isqrt(rounds) + 1
     costs = np.resize(block.seen, (side, side, experts))  # what the spare rounds give is dropped
@@ -57,8 +57,8 @@ def in_stretches(learner: Learner, memory: Vector, block: Block) -> Vector:
         matrices = learner.updated(matrices, costs[:, step, None])
         matrices /= matrices.sum(axis=(1, 2), keepdims=True)  # only ratios matter
     memories = np.empty_like(costs)
-    for stretch, matrix in enumerate(matrices):
-        memories[stretch, 0], memory = memory, shares(memory @ matrix)
+    for segment, matrix in enumerate(matrices):
+        memories[segment, 0], memory = memory, shares(memory @ matrix)
     for step in range(side - 1):
         memories[:, step + 1] = learner.learn(memories[:, step], Feedback(costs[:, step]))
     return memories.reshape(-1, experts)[: rounds + 1]
@@ -110,7 +110,7 @@ MEMORIES: dict[type[Learner], Callable[[Learner, Vector, Block], Vector]] = {
     RandomizedWeightedMajority: from_totals,
     FollowTheLeader: from_totals,
     AdaHedge: by_settling,
-    FixedShare: in_stretches,
+    FixedShare: in_segments,
 }
 
 

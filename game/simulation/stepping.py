@@ -1,7 +1,7 @@
 """Any learner, taken through its rounds one at a time. Nothing that it returns is trusted."""
 
 import textwrap
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -101,7 +101,7 @@ class Stepper:
             raise self._refusal(method, memory, "it must return the memory")
         return memory
 
-    def _per_expert(self, answer: Any, method: str) -> Vector:
+    def _per_expert(self, answer: object, method: str) -> Vector:
         try:
             numbers = np.array(answer, dtype=float)
         except (TypeError, ValueError):

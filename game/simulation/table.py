@@ -15,6 +15,8 @@ from game.vocabulary import DECIMALS, Refusal, Vector
 # Called with the amount of work done so far. It may raise, which cancels the work.
 Progress = Callable[[int], object]
 
+Reals = NDArray[np.bool_ | np.integer | np.floating]  # in whichever type they were given
+
 BLOCK_CELLS = 16_000
 MANY_EXPERTS = 200  # from here on one round is enough work for one numpy call
 LARGEST_COST = 1e100  # far from where a total could overflow
@@ -27,7 +29,7 @@ class Block(NamedTuple):
     costs: Vector  # in the table's own units
     seen: Vector  # as the learner sees them, in [0, 1]
     totals: Vector  # of the costs seen: before each round, and then after the last
-    labels: NDArray[Any] | None
+    labels: NDArray[np.int8] | None
 
     @property
     def advice(self) -> Vector:
@@ -105,7 +107,7 @@ class Table:
             if progress:
                 progress(rows.stop)
 
-    def _labels(self, outcomes: ArrayLike) -> NDArray[Any]:
+    def _labels(self, outcomes: ArrayLike) -> NDArray[np.int8]:
         labels = numbers_in(outcomes, "outcomes")
         if labels.shape != (self.rounds,):
             raise Refusal(
@@ -117,7 +119,7 @@ class Table:
         self._require(is_bit, "With outcomes, a cost is 1 for a wrong call or 0 for a right one")
         return labels.astype(np.int8)
 
-    def _require(self, test: Callable[[NDArray[Any]], NDArray[np.bool_]], rule: str) -> None:
+    def _require(self, test: Callable[[Reals], NDArray[np.bool_]], rule: str) -> None:
         for rows in self.slices():
             if not (valid := test(self.costs[rows])).all():
                 row, column = np.argwhere(~valid)[0]
@@ -127,7 +129,7 @@ class Table:
                 )
 
 
-def numbers_in(values: ArrayLike, what: str) -> NDArray[Any]:
+def numbers_in(values: ArrayLike, what: str) -> Reals:
     if np.ma.is_masked(values):
         raise Refusal(f"Some of the {what} are masked. Fill them in or drop their rounds.")
     try:
@@ -142,7 +144,7 @@ def numbers_in(values: ArrayLike, what: str) -> NDArray[Any]:
     raise Refusal(f"The {what} must all be real numbers, in a list or an array.")
 
 
-def is_bit(values: NDArray[Any]) -> NDArray[np.bool_]:
+def is_bit(values: Reals) -> NDArray[np.bool_]:
     valid: NDArray[np.bool_] = (values == 0) | (values == 1)
     return valid
 

@@ -9,7 +9,7 @@ from tests.browser.driving import LAPTOP, SlowLink, assert_accessible, move, pla
 from tests.support import KEY
 from webapp.homework import sheets
 from webapp.identity.codes import new_code
-from webapp.storage import Store, homework, schema
+from webapp.storage import Store, homework
 
 ANSWERS = "**/answer"
 # Playwright's own blocking lets through what a page sends as it closes.
@@ -26,13 +26,13 @@ class Course:
         self.store, self.code = store, new_code(8)
         tasks = ("leader", "epsilon")
         made = homework.Assignment(self.code, "Week 3", "Name", tasks, "UTC", True, 0, None)
-        store.write(lambda db: homework.insert(db, made))
+        store.write(lambda db: homework.ASSIGNMENTS.insert(db, made))
         self.link = f"/homework/{self.code}"
         self.task = f"{self.link}/tasks/leader"
 
     def close_in(self, seconds):
         due = {"deadline": time.time() + seconds}
-        self.store.write(lambda db: homework.change(db, schema.assignments, due, code=self.code))
+        self.store.write(lambda db: homework.ASSIGNMENTS.change(db, due, code=self.code))
 
     def sheets(self):
         with self.store.read() as db:
@@ -354,5 +354,5 @@ def test_the_instructor_confirms_a_past_deadline_and_double_clicks_on_a_slow_lin
     )
     expect(teacher.locator("#link")).to_be_visible()
     with course.store.read() as db:
-        titles = [each.title for each in homework.newest_assignments(db)]
+        titles = [each.title for each in homework.ASSIGNMENTS.all(db)]
     assert (len(posts), titles.count(course.code)) == (2, 1)

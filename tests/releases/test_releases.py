@@ -52,7 +52,7 @@ def test_every_page_opens_and_every_download_keeps_its_cells(release):
 
 def test_games_and_rooms_carry_on(release):
     with release.store.read() as db:
-        begun, everywhere = games.matching(db, venue="solo", over=False), rooms.all_rooms(db)
+        begun, everywhere = games.matching(db, venue="solo", over=False), rooms.ROOMS.all(db)
     assert len(begun) > 20
     for game in begun:
         assert release.store.write(partial(furnishing.play_on, game=game)).over

@@ -43,8 +43,8 @@ def watch_writes(store, teacher=None, pages=()):
     """The list of how many records are left after each write. The pages must open each time."""
     left, write = [held(store)], store.write
 
-    def watched(job):
-        answer = write(job)
+    def watched(job, *args, **named):
+        answer = write(job, *args, **named)
         left.append(held(store))
         if left[-1]:
             with ThreadPoolExecutor(1) as elsewhere:

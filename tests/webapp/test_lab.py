@@ -176,7 +176,7 @@ def test_a_long_job_is_followed_and_cancelled_through_the_database(app, visitor)
     assert visitor.get(f"/lab?{other_tab}&again=1").status_code == 202
     Visitor(app).post(f"/lab/cancel?{LONG.address}")
     with elsewhere.read() as db:
-        assert lab_jobs.at(db, LONG.address), "only its own browser's Cancel stops it"
+        assert lab_jobs.by_address(db, LONG.address), "only its own browser's Cancel stops it"
     stopped = visitor.post(f"/lab/cancel?{LONG.address}").location
     assert "Cancelled." in visitor.get(stopped).text
     with elsewhere.read() as db:
@@ -188,9 +188,9 @@ def test_a_long_job_is_followed_and_cancelled_through_the_database(app, visitor)
 def test_a_job_that_nobody_asks_after_is_dropped(app, monkeypatch):
     write = app.extensions["store"].write
     job_id = write(lambda db: lab_jobs.begin(db, "an address", "a player"))
-    assert write(lambda db: lab_jobs.tell(db, job_id, share=0.5))
-    monkeypatch.setattr(lab_jobs, "FORSAKEN_AFTER", -1)
-    assert not write(lambda db: lab_jobs.tell(db, job_id, share=0.6))
+    assert write(lambda db: lab_jobs.record_news(db, job_id, share=0.5))
+    monkeypatch.setattr(lab_jobs, "UNWANTED_AFTER", -1)
+    assert not write(lambda db: lab_jobs.record_news(db, job_id, share=0.6))
 
 
 def test_hopeless_work_is_given_up_early(monkeypatch):

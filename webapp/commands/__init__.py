@@ -1,21 +1,19 @@
 """The `regret-arena` command. Each subcommand imports its heavy libraries only when it runs."""
 
-from typing import Any
-
 import click
 
 from game import Refusal
+from webapp.commands.maintenance import backup, key, prune
 from webapp.commands.run import run
 from webapp.commands.serve import serve
 from webapp.commands.solve import solve
 from webapp.commands.tournament import tournament
-from webapp.commands.upkeep import backup, key, prune
 
 
 class Commands(click.Group):
     """Turns every refusal into one line on standard error and a non-zero exit status."""
 
-    def invoke(self, ctx: click.Context) -> Any:
+    def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
         except Refusal as refusal:

@@ -10,7 +10,7 @@ from urllib.parse import quote
 import click
 
 from game import Refusal
-from webapp.commands.opening import database_option, opened
+from webapp.commands.database import database_option, opened
 
 DEFAULT_PORT = 8000
 

@@ -7,8 +7,6 @@ from webapp.homework.settings import LONGEST_LINE
 from webapp.web.pages import PAGE
 from webapp.web.sign_in import require_instructor
 
-__all__ = ["blueprint"]
-
 teach = Blueprint("teach", __name__, url_prefix="/teach/homework")
 teach.before_request(require_instructor)
 for pages in (assignments, gradebook, roster):

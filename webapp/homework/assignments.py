@@ -3,10 +3,8 @@
 import statistics
 import time
 from collections import Counter
-from collections.abc import Callable
-from functools import partial
 
-from flask import Blueprint, current_app, redirect, render_template, request, url_for
+from flask import Blueprint, current_app, render_template, request
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
@@ -16,12 +14,11 @@ from webapp.homework.progress import entries_of
 from webapp.homework.tasks import TASKS, tasks_of
 from webapp.identity.codes import new_code
 from webapp.identity.names import searchable
-from webapp.storage import homework, rooms, schema
-from webapp.storage.homework import Assignment
-from webapp.storage.schema import count
+from webapp.storage import homework, rooms
+from webapp.storage.homework import ASSIGNMENTS, Assignment
 from webapp.web.addresses import homework_link, site_addresses
 from webapp.web.database import store
-from webapp.web.pages import PAGE, page_asked_for, status_of
+from webapp.web.pages import PAGE, page_asked_for, see_other, status_of
 from webapp.web.submissions import submission_id
 
 blueprint = Blueprint("assignments", __name__)
@@ -30,30 +27,24 @@ MOST_ASSIGNMENTS, CODE_LENGTH = 500, 8
 
 
 def to_assignment(code: str) -> ResponseReturnValue:
-    return redirect(url_for("homework.teach.assignments.show", code=code), 303)
+    return see_other("homework.teach.assignments.show", code=code)
 
 
-def announced(job: Callable[[Connection], None]) -> Callable[[Connection], None]:
-    """A lesson's last slide shows the newest homework, so it is redrawn after such a job."""
-
-    def both(db: Connection) -> None:
-        job(db)
-        rooms.change_all_showing(db, "slide")
-
-    return both
+def redraw_slides(db: Connection) -> None:
+    """A lesson's last slide shows the newest homework."""
+    rooms.change_all_showing(db, "slide")
 
 
 @blueprint.get("")
 def index() -> str:
     with store().read() as db:
-        found, counts = homework.newest_assignments(db), homework.head_counts(db)
+        found, counts = ASSIGNMENTS.all(db), homework.head_counts(db)
     return render_template("homework/assignments.html", assignments=found, head_counts=counts)
 
 
 @blueprint.get("/new")
 def new(complaint: Refusal | None = None) -> str:
-    with store().read() as db:
-        previous = next(iter(homework.newest_assignments(db, limit=1)), None)
+    previous = store().fetch(ASSIGNMENTS.first)
     form = request.form if complaint else settings.blank_form(previous)
     return render_template(
         "homework/new.html", form=form, tasks=TASKS.values(), complaint=complaint
@@ -71,19 +62,20 @@ def create() -> ResponseReturnValue:
             created=time.time(),
             **settings.settings_in(request.form),
         )
-        store().write(announced(lambda db: add(db, assignment, confirmed)))
+        store().write(add, assignment, confirmed)
     except Refusal as refusal:
         return new(refusal), 422
     return to_assignment(assignment.code)
 
 
 def add(db: Connection, assignment: Assignment, confirmed: str | None) -> None:
-    if count(db, schema.assignments, code=assignment.code):
+    if ASSIGNMENTS.count(db, code=assignment.code):
         return
     deadlines.confirm_if_passed(assignment.deadline, confirmed)
-    if count(db, schema.assignments) >= MOST_ASSIGNMENTS:
+    if ASSIGNMENTS.count(db) >= MOST_ASSIGNMENTS:
         raise Refusal(f"A server keeps {MOST_ASSIGNMENTS} assignments. Delete an old one first.")
-    homework.insert(db, assignment)
+    ASSIGNMENTS.insert(db, assignment)
+    redraw_slides(db)
 
 
 @blueprint.get("/<code:code>")
@@ -117,8 +109,7 @@ def show(code: str) -> str:
 
 @blueprint.get("/<code:code>/settings")
 def edit(code: str, complaint: Refusal | None = None) -> str:
-    with store().read() as db:
-        assignment = homework.assignment_at(db, code)
+    assignment = store().fetch(homework.assignment_at, code)
     form = request.form if complaint else settings.form_of(assignment)
     return render_template(
         "homework/settings.html",
@@ -137,10 +128,11 @@ def change(code: str) -> ResponseReturnValue:
         settings.check_fresh(form, assignment)
         if changes["deadline"] != assignment.deadline:
             deadlines.confirm_if_passed(changes["deadline"], form.get("passed"))
-        homework.change(db, schema.assignments, changes, code=code)
+        ASSIGNMENTS.change(db, changes, code=code)
+        redraw_slides(db)
 
     try:
-        store().write(announced(job))
+        store().write(job)
     except Refusal as refusal:
         return edit(code, refusal), status_of(refusal)
     return to_assignment(code)
@@ -150,7 +142,7 @@ def change(code: str) -> ResponseReturnValue:
 def delete_empty(code: str) -> ResponseReturnValue:
     if "sure" not in request.form:
         raise Refusal("Tick the box to confirm that the empty sheets are to be deleted.")
-    store().erase(partial(sheets.delete_all_empty, code=code))
+    store().erase(sheets.delete_all_empty, code)
     return to_assignment(code)
 
 
@@ -158,6 +150,6 @@ def delete_empty(code: str) -> ResponseReturnValue:
 def delete(code: str) -> ResponseReturnValue:
     if "sure" not in request.form:
         raise Refusal("Tick the box to confirm that everything is to be deleted.")
-    store().erase(lambda db: homework.delete_assignment(db, code))
-    store().write(announced(lambda db: None))
-    return redirect(url_for(".index"), 303)
+    store().erase(homework.delete_assignment, code)
+    store().write(redraw_slides)
+    return see_other(".index")

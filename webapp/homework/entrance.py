@@ -1,10 +1,7 @@
 """The link on the course page: saying who you are, and then your list of tasks."""
 
-from functools import partial
-
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, redirect, render_template, request
 from flask.typing import ResponseReturnValue
-from sqlalchemy import Connection
 
 from game import Refusal
 from webapp.homework import sheets
@@ -14,14 +11,14 @@ from webapp.homework.visits import current_visit
 from webapp.identity.browser import current_player, origin
 from webapp.storage import homework
 from webapp.web.database import store
-from webapp.web.pages import own_address
+from webapp.web.pages import own_address, see_other
 from webapp.web.submissions import submission_id
 
 blueprint = Blueprint("entrance", __name__, url_prefix="/homework/<code:code>")
 
 
 def to_the_entrance(code: str) -> ResponseReturnValue:
-    return redirect(url_for("homework.entrance.show", code=code), 303)
+    return see_other("homework.entrance.show", code=code)
 
 
 @blueprint.get("")
@@ -33,7 +30,7 @@ def show(code: str, refusal: Refusal | None = None) -> str:
         student = homework.student_on(db, code, visit.player)
         shared = {"assignment": assignment, "student": student, "tasks": tasks_of(assignment)}
         if student and not (refusal or onward):
-            (first,) = homework.students_of(db, code, most=1, name_key=student.name_key)
+            first = homework.SHEETS.first(db, assignment=code, name_key=student.name_key)
             return render_template(
                 "homework/tasks.html",
                 progress=progress_of(db, student),
@@ -50,22 +47,14 @@ def show(code: str, refusal: Refusal | None = None) -> str:
 @blueprint.post("")
 def enter(code: str) -> ResponseReturnValue:
     player, form = current_player(), request.form
-    if "personal" in form:
-        onward = own_address(request.args.get("next", ""))
-        job = partial(sheets.sign_in, code=code, player=player, personal_code=form["personal"])
-    else:
-        onward = None
-        job = partial(
-            sheets.join,
-            code=code,
-            player=player,
-            typed=form.get("name", ""),
-            afresh="afresh" in form,
-            origin=origin(),
-            sheet=submission_id(),
-        )
+    onward = None
     try:
-        store().write(job)
+        if "personal" in form:
+            onward = own_address(request.args.get("next", ""))
+            store().write(sheets.sign_in, code, player, form["personal"])
+        else:
+            name, afresh, sheet = form.get("name", ""), "afresh" in form, submission_id()
+            store().write(sheets.join, code, player, name, origin(), sheet, afresh=afresh)
     except Refusal as refusal:
         return show(code, refusal), 422
     return redirect(onward, 303) if onward else to_the_entrance(code)
@@ -73,11 +62,5 @@ def enter(code: str) -> ResponseReturnValue:
 
 @blueprint.post("/leave")
 def leave(code: str) -> ResponseReturnValue:
-    player = current_player()
-
-    def job(db: Connection) -> None:
-        if student := homework.student_on(db, code, player):
-            sheets.sign_out(db, student, player=player)
-
-    store().write(job)
+    store().write(sheets.leave, code, current_player())
     return to_the_entrance(code)

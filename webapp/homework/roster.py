@@ -1,6 +1,6 @@
 """One student, as the instructor sees them: their work, their code, and rival claims."""
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 from werkzeug.datastructures import MultiDict
@@ -15,7 +15,7 @@ from webapp.storage import homework
 from webapp.storage.errors import Stale
 from webapp.storage.homework import Assignment, Student
 from webapp.web.database import store
-from webapp.web.pages import status_of
+from webapp.web.pages import see_other, status_of
 
 blueprint = Blueprint("roster", __name__, url_prefix="/<code:code>/students/<student_id>")
 
@@ -55,7 +55,7 @@ def change(code: str, student_id: str, action: str) -> ResponseReturnValue:
         if action == "reset":
             sheets.reset_code(db, student)
         elif action == "merge":
-            for other in homework.students_of(db, code, id=form.get("other", "")):
+            if other := homework.SHEETS.first(db, assignment=code, id=form.get("other", "")):
                 sheets.merge(db, student, other)  # after a double click there is none left
         elif action == "rename":
             sheets.rename(db, student, form.get("name", ""))
@@ -67,7 +67,7 @@ def change(code: str, student_id: str, action: str) -> ResponseReturnValue:
         store().write(job)
     except Refusal as refusal:
         return show(code, student_id, refusal), status_of(refusal)
-    return redirect(url_for(".show", code=code, student_id=student_id), 303)
+    return see_other(".show", code=code, student_id=student_id)
 
 
 def extension_in(
@@ -94,7 +94,7 @@ def delete(code: str, student_id: str) -> ResponseReturnValue:
         return show(code, student_id, "Tick the box to confirm the deletion."), 422
 
     def job(db: Connection) -> None:
-        for student in homework.students_of(db, code, id=student_id):
+        if student := homework.SHEETS.first(db, assignment=code, id=student_id):
             homework.delete_student(db, student)
 
     store().erase(job)

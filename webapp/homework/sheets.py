@@ -9,11 +9,10 @@ from game import Refusal
 from webapp.homework import answers
 from webapp.identity.names import as_name, key_of
 from webapp.identity.students import Roster, new_personal_code
-from webapp.storage import homework, schema
+from webapp.storage import games, homework, schema
 from webapp.storage.deleting import FOUND_AT_ONCE, in_portions
-from webapp.storage.homework import Device, Student, games_of
+from webapp.storage.homework import DEVICES, SHEETS, TRIALS, Device, Student, games_of
 from webapp.storage.rooms import VACANT
-from webapp.storage.schema import count
 
 MOST_DEVICES = 20
 LONGEST_NAME = 100  # room for an email address
@@ -26,7 +25,7 @@ class NameInUse(Refusal):
 def delete_empty(db: Connection, code: str, most: int, **columns: str) -> int:
     """Returns how many there were."""
     ids = homework.empty_sheets(db, code, most, **columns)
-    db.execute(schema.sheets.delete().where(schema.sheets.c.id.in_(ids)))
+    SHEETS.delete(db, schema.sheets.c.id.in_(ids))
     return len(ids)
 
 
@@ -57,10 +56,10 @@ def join(
     code: str,
     player: str,
     typed: str,
-    *,
-    afresh: bool,
     origin: str = "",
     sheet: str = "",
+    *,
+    afresh: bool,
 ) -> None:
     """A name in use can always be claimed `afresh`, so that taking one locks nobody out.
 
@@ -71,11 +70,11 @@ def join(
     held = homework.student_on(db, code, player)
     if held and (held.id, held.name_key) == (sheet, key):
         return
-    first = next(iter(homework.students_of(db, code, most=1, name_key=key)), None)
+    first = SHEETS.first(db, assignment=code, name_key=key)
     if first and not afresh:
         raise NameInUse("Somebody has already started with that name or ID.")
     identity = ROSTER.newcomer(db, code, origin)
-    if sheet and not count(db, schema.sheets, id=sheet):
+    if sheet and not SHEETS.count(db, id=sheet):
         identity["id"] = sheet
     # The lot comes from the name, so starting again does not deal easier settings.
     lot = first.lot if first else hashlib.sha256(f"{code} {key}".encode()).hexdigest()[:16]
@@ -83,7 +82,7 @@ def join(
     student = Student(
         **identity, name=name, assignment=code, name_key=key, lot=lot, extension=extension
     )
-    homework.insert(db, student)
+    SHEETS.insert(db, student)
     add_device(db, student, player)
 
 
@@ -95,35 +94,38 @@ def sign_in(db: Connection, code: str, player: str, personal_code: str) -> None:
 
 def add_device(db: Connection, student: Student, player: str) -> None:
     """Whoever was signed in on that browser is signed out of it."""
-    if held := homework.student_on(db, student.assignment, player):
-        sign_out(db, held, player=player)
-    if count(db, schema.devices, student_id=student.id) >= MOST_DEVICES:
+    leave(db, student.assignment, player)
+    if DEVICES.count(db, student_id=student.id) >= MOST_DEVICES:
         sign_out(db, student)
-    homework.insert(db, Device(student.assignment, player, student.id, student.id))
+    DEVICES.insert(db, Device(student.assignment, player, student.id, student.id))
+
+
+def leave(db: Connection, code: str, player: str) -> None:
+    if student := homework.student_on(db, code, player):
+        sign_out(db, student, player=player)
 
 
 def sign_out(db: Connection, student: Student, **device: str) -> None:
     """From the browser given as `player`, or else from all. They lose hold of the games too."""
-    homework.delete(db, schema.devices, student_id=student.id, **device)
-    nobody = {"player": f"{VACANT}{student.id}"}
-    homework.change(db, schema.games, nobody, **games_of(student), **device)
+    DEVICES.delete(db, student_id=student.id, **device)
+    games.hand_over(db, f"{VACANT}{student.id}", **games_of(student), **device)
 
 
 def reset_code(db: Connection, student: Student) -> None:
     sign_out(db, student)
-    fresh = {"personal_code": new_personal_code(), "merged_codes": ""}
-    homework.change(db, schema.sheets, fresh, id=student.id)
+    SHEETS.change(db, {"personal_code": new_personal_code(), "merged_codes": ""}, id=student.id)
 
 
 def extend(db: Connection, student: Student, until: float | None) -> None:
     """For every sheet under the name."""
-    name = {"assignment": student.assignment, "name_key": student.name_key}
-    homework.change(db, schema.sheets, {"extension": until}, **name)
+    SHEETS.change(
+        db, {"extension": until}, assignment=student.assignment, name_key=student.name_key
+    )
 
 
 def rename(db: Connection, student: Student, typed: str) -> None:
     renamed = named(typed)
-    homework.change(db, schema.sheets, renamed, id=student.id)
+    SHEETS.change(db, renamed, id=student.id)
     claims = homework.students_of(db, student.assignment, name_key=renamed["name_key"])
     extend(db, claims[0], max(each.extension or 0 for each in claims) or None)
 
@@ -132,11 +134,11 @@ def merge(db: Connection, kept: Student, other: Student) -> None:
     """Two claims were one person. Every game, answer, code and device ends up with `kept`."""
     if kept.id == other.id or kept.name_key != other.name_key:
         raise Refusal("Only two claims to the same name or ID can be merged.")
-    homework.change(db, schema.games, {"entrant": kept.id}, **games_of(other))
-    for table in (schema.devices, schema.trials):
-        homework.change(db, table, {"student_id": kept.id}, student_id=other.id)
+    db.execute(schema.games.update().filter_by(**games_of(other)).values(entrant=kept.id))
+    for rows in (DEVICES, TRIALS):
+        rows.change(db, {"student_id": kept.id}, student_id=other.id)
     answers.combine(db, kept, other)
     codes = f"{kept.merged_codes} {other.merged_codes} {other.personal_code}".strip()
     changes = {"merged_codes": codes, "joined": min(kept.joined, other.joined)}
-    homework.change(db, schema.sheets, changes, id=kept.id)
+    SHEETS.change(db, changes, id=kept.id)
     homework.delete_student(db, other)

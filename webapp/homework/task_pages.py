@@ -1,6 +1,6 @@
 """A student at work on one task: its page, its games and its search for ε."""
 
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask import Blueprint, abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
@@ -18,7 +18,7 @@ from webapp.play import actions
 from webapp.play.screen import screen_of
 from webapp.storage import games, homework
 from webapp.web.database import store
-from webapp.web.pages import from_htmx, go_to, status_of
+from webapp.web.pages import from_htmx, go_to, see_other, status_of
 
 blueprint = Blueprint("task_pages", __name__, url_prefix="/homework/<code:code>")
 
@@ -33,7 +33,8 @@ def ask_for_code(error: SignedOut) -> ResponseReturnValue:
     return go_to(entrance_to(code, url_for(".show", code=code, slug=slug)), 403)
 
 
-def task_page(code: str, slug: str, part: Part | None = None, complaint: str | None = None) -> str:
+@blueprint.get("/tasks/<slug>")
+def show(code: str, slug: str, part: Part | None = None, complaint: str | None = None) -> str:
     """A task's page. For htmx, just the part that was tried."""
     visit = current_visit(code)
     with store().read() as db:
@@ -63,26 +64,20 @@ def task_page(code: str, slug: str, part: Part | None = None, complaint: str | N
         )
 
 
-@blueprint.get("/tasks/<slug>")
-def show(code: str, slug: str) -> str:
-    return task_page(code, slug)
-
-
 @blueprint.post("/parts/<slug>/play")
 def play(code: str, slug: str) -> ResponseReturnValue:
     visit, afresh = current_visit(code), "afresh" in request.form
-    with store().read() as db:
-        part = part_in(homework.assignment_at(db, code), slug)
+    part = part_in(store().fetch(homework.assignment_at, code), slug)
     if not isinstance(part, Challenge):
         abort(404, "That part has no game.")
 
     def job(db: Connection) -> str:
-        return work.game_to_play(db, visit.at_work(db)[1], part, visit.player, afresh=afresh).id
+        return work.game_to_play(db, visit.at_work(db), part, visit.player, afresh=afresh).id
 
     try:
-        return redirect(url_for(".game", code=code, game_id=store().write(job)), 303)
+        return see_other(".game", code=code, game_id=store().write(job))
     except Refusal as refusal:
-        return task_page(code, TASK_OF_PART[slug].slug, part, str(refusal)), status_of(refusal)
+        return show(code, TASK_OF_PART[slug].slug, part, str(refusal)), status_of(refusal)
 
 
 @blueprint.get("/games/<game_id>")
@@ -100,17 +95,16 @@ def game(code: str, game_id: str) -> ResponseReturnValue:
 @blueprint.post("/parts/<slug>/try")
 def try_epsilon(code: str, slug: str) -> ResponseReturnValue:
     visit = current_visit(code)
-    with store().read() as db:
-        part = part_in(homework.assignment_at(db, code), slug)
+    part = part_in(store().fetch(homework.assignment_at, code), slug)
     if not isinstance(part, Search):
         abort(404, "That part has no ε to find.")
     task = TASK_OF_PART[slug].slug
     try:
         epsilon = work.epsilon_in(request.form.get("epsilon", ""))
         trial = slug, epsilon, part.regret(epsilon)
-        store().write(lambda db: work.record_trial(db, visit.at_work(db)[1], *trial))
+        store().write(lambda db: work.record_trial(db, visit.at_work(db), *trial))
     except Refusal as refusal:
-        return task_page(code, task, part, str(refusal)), status_of(refusal)
+        return show(code, task, part, str(refusal)), status_of(refusal)
     if from_htmx():
-        return task_page(code, task, part)
-    return redirect(url_for(".show", code=code, slug=task, _anchor=slug), 303)
+        return show(code, task, part)
+    return see_other(".show", code=code, slug=task, _anchor=slug)

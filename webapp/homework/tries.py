@@ -37,8 +37,8 @@ class Rematch(NamedTuple):
 def tries_at(db: Connection, student: Student, part: Part) -> list[Try]:
     """Newest first."""
     if isinstance(part, Search):
-        trials, aim = homework.trials_of(db, student, part.slug), part.aim(student.lot)
-        return [Try(part.mark(each.regret), aim, each.epsilon) for each in trials]
+        trials = homework.TRIALS.all(db, student_id=student.id, part=part.slug)
+        return [Try(part.mark(each.regret), part.aim(student.lot), each.epsilon) for each in trials]
     return [
         Try(part.mark(game), part.aim_in(game.setup), replay=game.replay, hints=game.hints)
         for game in games_at(db, student, part, over=True)

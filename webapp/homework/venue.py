@@ -1,7 +1,5 @@
 """The house rules for a homework game."""
 
-from typing import Any
-
 from flask import url_for
 from sqlalchemy import Connection
 
@@ -58,7 +56,7 @@ class HomeworkVenue(Venue):
         """The reasons are the answers to the written questions."""
         return deadlines.is_closed(*setting_of(db, game))
 
-    def details(self, db: Connection, game: Game) -> dict[str, Any]:
+    def details(self, db: Connection, game: Game) -> dict[str, object]:
         assignment, student = setting_of(db, game)
         challenge = CHALLENGE_ON[game.level]
         return {

@@ -36,10 +36,10 @@ class Visit(NamedTuple):
             raise SignedOut
         return assignment, student
 
-    def at_work(self, db: Connection) -> tuple[Assignment, Student]:
-        found = self.signed_in(db)
-        deadlines.require_open(*found, self.entered)
-        return found
+    def at_work(self, db: Connection) -> Student:
+        assignment, student = self.signed_in(db)
+        deadlines.require_open(assignment, student, self.entered)
+        return student
 
 
 def current_visit(code: str) -> Visit:

@@ -8,11 +8,10 @@ from game import Refusal
 from game.levels import LIMITS
 from webapp.homework.parts import Challenge
 from webapp.play import actions
-from webapp.storage import games, homework, schema
+from webapp.storage import games
 from webapp.storage.games import Game
-from webapp.storage.homework import Student, Trial, games_of
+from webapp.storage.homework import TRIALS, Student, Trial, games_of
 from webapp.storage.keys import new_token
-from webapp.storage.schema import count
 from webapp.web.typed_numbers import number_in
 
 MOST_TRIES = 200  # at each part
@@ -59,7 +58,7 @@ def record_trial(
 ) -> None:
     """Trying a value again uses up no try."""
     theirs = {"student_id": student.id, "part": part}
-    homework.delete(db, schema.trials, epsilon=epsilon, **theirs)
-    if count(db, schema.trials, **theirs) >= MOST_TRIES:
+    TRIALS.delete(db, epsilon=epsilon, **theirs)
+    if TRIALS.count(db, **theirs) >= MOST_TRIES:
         raise Refusal(OUT_OF_TRIES)
-    homework.insert(db, Trial(new_token(), student.id, part, epsilon, regret, time.time()))
+    TRIALS.insert(db, Trial(new_token(), student.id, part, epsilon, regret, time.time()))

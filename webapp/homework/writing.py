@@ -1,6 +1,6 @@
 """The form for a written answer. Whatever goes wrong, what was typed stays on the screen."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -31,7 +31,7 @@ class Unsaved(NamedTuple):
 
 
 @blueprint.url_value_preprocessor
-def allow_long_paste(endpoint: str | None, values: dict[str, Any] | None) -> None:
+def allow_long_paste(endpoint: str | None, values: dict[str, object] | None) -> None:
     """An answer that is far too long must still be read, to be handed back.
 
     The CSRF check reads the form before any `before_request` of ours could raise the limit.

@@ -3,11 +3,7 @@
 import hmac
 import os
 
-from flask import (
-    Flask,
-    current_app,
-    session,
-)
+from flask import Flask, current_app, session
 from sqlalchemy import Connection
 
 from game import Refusal

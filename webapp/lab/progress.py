@@ -1,9 +1,14 @@
 """How a worker tells how far it has come, and gives up early on work that cannot finish in time."""
 
 import time
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
+from game import Learner, Refusal
 from game.simulation import Progress
+
+Answer = TypeVar("Answer")
 
 TELL_EVERY = 0.1  # seconds
 
@@ -19,6 +24,7 @@ class Meter:
         self.seconds, self.note = seconds, note
         self.deadline, self.told = time.monotonic() + seconds, 0.0
         self.steps = self.begun = 0
+        self.excuses: list[str] = []
 
     def step(self, doing: str, units: int) -> Progress:
         before, started = self.begun, time.monotonic()
@@ -39,9 +45,22 @@ class Meter:
 
         return progress
 
+    def in_turn(
+        self, learners: list[Learner], work: Callable[[Learner, Progress], Answer], units: int
+    ) -> list[Answer]:
+        """Each learner's answer. One that cannot play leaves its reason in `excuses` instead."""
+        self.steps += len(learners)
+        answers = []
+        for learner in learners:
+            try:
+                answers.append(work(learner, self.step(learner.title, units)))
+            except Refusal as reason:
+                self.excuses.append(str(reason))
+        return answers
 
-def reading(note: Path) -> tuple[float, str] | None:
+
+def read_note(note: Path) -> dict[str, float | str]:
     """The share done and the step in hand, unless they are yet to be written or half written."""
     line = note.read_text(encoding="utf-8") if note.exists() else ""
     share, _, doing = line.partition(" ")
-    return (float(share), doing.strip()) if line.endswith("\n") else None
+    return {"share": float(share), "doing": doing.strip()} if line.endswith("\n") else {}

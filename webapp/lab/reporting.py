@@ -8,7 +8,6 @@ import logging
 import threading
 from concurrent.futures import BrokenExecutor, Future, wait
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import time
@@ -16,7 +15,7 @@ from typing import NamedTuple
 
 from game import Refusal
 from webapp import jobs
-from webapp.lab.progress import TooLong, reading
+from webapp.lab.progress import TooLong, read_note
 from webapp.lab.settings import Settings
 from webapp.lab.views import answer
 from webapp.storage import Store, lab_jobs
@@ -32,10 +31,8 @@ TOO_LONG = (
     "Try fewer rounds, experts, learners or runs."
 )
 
-QUICK, LONG = (
-    jobs.Queue("quick reports", 20, places=8),
-    jobs.Queue("long reports", DEADLINE, places=4),
-)
+QUICK = jobs.Queue("quick reports", 20, places=8)
+LONG = jobs.Queue("long reports", DEADLINE, places=4)
 _waiting = threading.BoundedSemaphore(8)  # of the server's threads
 
 
@@ -53,13 +50,13 @@ def outcome(
     asked `again` waits, or else two tabs would cancel each other for ever.
     """
     with store.read() as db:
-        job, busy = lab_jobs.at(db, settings.address), lab_jobs.running_for(db, player)
+        job, busy = lab_jobs.by_address(db, settings.address), lab_jobs.running_for(db, player)
     if job and not job.report:
         if time() - job.asked > 1 or job.player not in (player, lab_jobs.SHARED):
-            store.write(partial(lab_jobs.ask, job=job, player=player))
+            store.write(lab_jobs.note_interest, job, player)
         return Pending(job.share, job.doing)
     if busy and not again:
-        cancel(store, player)
+        store.write(lab_jobs.cancel, player)
     if job and job.report:
         return job.report
     if cells <= QUICK_CELLS:
@@ -69,10 +66,6 @@ def outcome(
         with suppress(Refusal):  # the queue is full, and the page will ask again
             begin(store, settings, player)
     return Pending()
-
-
-def cancel(store: Store, player: str) -> None:
-    store.write(partial(lab_jobs.cancel, player=player))
 
 
 def quickly(store: Store, settings: Settings) -> Report | Pending:
@@ -112,7 +105,7 @@ def begin(store: Store, settings: Settings, player: str) -> None:
             future.cancel()
 
     try:
-        job_id = store.write(partial(lab_jobs.begin, address=settings.address, player=player))
+        job_id = store.write(lab_jobs.begin, settings.address, player)
     finally:
         threading.Thread(target=watch, name="lab job", daemon=True).start()
 
@@ -120,10 +113,9 @@ def begin(store: Store, settings: Settings, player: str) -> None:
 def follow(store: Store, job_id: str, future: Future[Report], note: Path) -> None:
     """Copy the worker's progress to the database until it has finished or is no longer wanted."""
     while not wait([future], BEAT).done:
-        news = Pending(*found)._asdict() if (found := reading(note)) else {}
-        if not store.write(partial(lab_jobs.tell, job_id=job_id, **news)):
+        if not store.write(lab_jobs.record_news, job_id, **read_note(note)):
             return
-    store.write(partial(lab_jobs.tell, job_id=job_id, report=report_of(future)))
+    store.write(lab_jobs.record_news, job_id, report=report_of(future))
 
 
 def report_of(future: Future[Report]) -> Report:

@@ -1,8 +1,6 @@
 """The lab's page, and its charts and numbers as files."""
 
-from typing import Any
-
-from flask import Blueprint, Response, abort, redirect, request, url_for
+from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from game import Refusal
@@ -10,17 +8,18 @@ from game.adversaries import ADVERSARIES
 from webapp.data import DATA_SETS
 from webapp.drawing.numbers import counted
 from webapp.identity.browser import current_player
-from webapp.lab import figures, reporting
+from webapp.lab import figures, reporting, uploads
 from webapp.lab.presets import WHAT_IF, preset_for
-from webapp.lab.settings import LINE_UP, VIEWS, Settings, as_typed, checked
+from webapp.lab.settings import LINE_UP, VIEWS, Settings, TypedFields, as_typed, checked
 from webapp.lab.sources import Origin, game_title, origin_of
-from webapp.storage import games, tables
+from webapp.storage import games, lab_jobs, tables
 from webapp.storage.lab_reports import Report
 from webapp.web.database import store
-from webapp.web.downloads import csv_download
+from webapp.web.downloads import attachment, csv_download
 from webapp.web.pages import from_htmx, page_or_block
 
 blueprint = Blueprint("lab", __name__, url_prefix="/lab")
+blueprint.register_blueprint(uploads.blueprint)
 blueprint.add_app_template_filter(figures.amount, "in_units")
 blueprint.add_app_template_filter(figures.short, "initials")
 
@@ -48,7 +47,7 @@ def index() -> ResponseReturnValue:
 @blueprint.post("/cancel")
 def cancel() -> ResponseReturnValue:
     address = checked(as_typed(request.args)).address
-    reporting.cancel(store(), current_player())
+    store().write(lab_jobs.cancel, current_player())
     return redirect(f"{url_for('.index')}?{address}&stopped=1", 303)
 
 
@@ -67,30 +66,22 @@ def download(number: int, ending: str) -> ResponseReturnValue:
     figure = report.figures[number - 1]
     if ending == "csv":
         return csv_download(name, figure.rows)
-    response = Response(figures.as_file([figure.wide]), mimetype="image/svg+xml")
-    response.headers.set("Content-Disposition", "attachment", filename=name)
-    return response
+    return attachment(name, figures.as_file([figure.wide]), "image/svg+xml")
 
 
-def asked(typed: dict[str, Any]) -> tuple[Settings, Origin]:
+def asked(typed: TypedFields) -> tuple[Settings, Origin]:
     settings = checked(typed)
-    with store().read() as db:
-        return settings, origin_of(db, settings)
+    return settings, store().fetch(origin_of, settings)
 
 
 def page(
-    typed: dict[str, Any],
+    typed: TypedFields,
     settings: Settings | None = None,
     origin: Origin | None = None,
-    **shown: Any,
+    **shown: object,
 ) -> str:
-    context: dict[str, Any] = {
-        "report": None,
-        "pending": None,
-        "complaint": None,
-        "preset": preset_for(settings),
-    }
-    context |= shown
+    blank = {"report": None, "pending": None, "complaint": None}
+    context = {**blank, "preset": preset_for(settings), **shown}
     if not from_htmx():
         context |= {
             "typed": typed,
@@ -106,11 +97,11 @@ def page(
 def source_choices(chosen: str, origin: Origin | None) -> dict[str, dict[str, str]]:
     with store().read() as db:
         played = games.matching(db, player=current_player(), over=True, limit=RECENT_GAMES)
-        uploads = tables.of_player(db, current_player())
+        uploaded = tables.of_player(db, current_player())
     groups = {
         "Adversaries": {name: script.title for name, script in ADVERSARIES.items()},
         "Real data": {name: data.title for name, data in DATA_SETS.items()},
-        "Your tables": {f"table:{stored.token}": stored.title for stored in uploads},
+        "Your tables": {f"table:{stored.token}": stored.title for stored in uploaded},
         "Finished games": {
             f"game:{game.replay}": f"{game_title(game)}, {counted(game.played, 'round')}"
             for game in played

@@ -19,6 +19,7 @@ MOST_REACTING_ROUNDS, MOST_TOURNAMENT_ROUNDS = 100_000, 10_000
 MOST_SEEDS, MOST_SWITCHES = 1_000, 100
 MOST_WATCHED = 500_000  # runs × experts, whose recent rounds an adversary that reacts remembers
 
+TypedFields = dict[str, Any]  # as typed in the form, over the defaults
 View = Literal["regret", "weights", "sweep", "luck", "tournament"]
 VIEWS: dict[View, str] = {
     "regret": "Regret",
@@ -84,7 +85,7 @@ def unused_fields(view: str, source: str, learners: tuple[str, ...]) -> set[str]
     return unused if view == "luck" else unused | {"seeds"}
 
 
-def as_typed(query: "MultiDict[str, str]") -> dict[str, Any]:
+def as_typed(query: "MultiDict[str, str]") -> TypedFields:
     """Every field, unchecked, for the form to show again."""
     fields = Settings().model_dump() | {key: value for key, value in query.items() if value}
     if "learner" in query:  # the form always sends a blank one, to tell none from the default
@@ -92,7 +93,7 @@ def as_typed(query: "MultiDict[str, str]") -> dict[str, Any]:
     return fields
 
 
-def checked(typed: dict[str, Any]) -> Settings:
+def checked(typed: TypedFields) -> Settings:
     unused = unused_fields(typed["view"], typed["source"], typed["learner"])
     fields = {key: value for key, value in typed.items() if key not in unused}
     if fields.get("source") == "game":

@@ -1,7 +1,6 @@
 """Your own tables: sending one, seeing what was understood, playing it and deleting it."""
 
 import io
-from functools import partial
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -14,7 +13,7 @@ from game.levels import TABLE
 from webapp.drawing.words import clipped
 from webapp.identity import instructor
 from webapp.identity.browser import current_player
-from webapp.lab.reading import take_in
+from webapp.lab.importing import import_table
 from webapp.play import actions
 from webapp.play.table_rows import MOST_EXPERTS, MOST_ROUNDS, Rows, rows_to_play
 from webapp.storage import lab_jobs, rooms, snapshots, tables
@@ -23,7 +22,7 @@ from webapp.tables import MAX_BYTES
 from webapp.tables.limits import LIMITS
 from webapp.web import quotas
 from webapp.web.database import store
-from webapp.web.pages import from_htmx
+from webapp.web.pages import from_htmx, see_other
 from webapp.web.parsing import parsed
 from webapp.web.security import MAX_BODY, csrf
 from webapp.web.submissions import submission_id
@@ -40,11 +39,9 @@ TOO_LARGE = (
 
 @blueprint.get("")
 def index(complaint: str | None = None, pasted: str = "", title: str = "") -> str:
-    with store().read() as db:
-        mine = tables.of_player(db, current_player())
     return render_template(
         "lab/tables.html",
-        tables=mine,
+        tables=store().fetch(tables.of_player, current_player()),
         complaint=complaint,
         pasted=pasted,
         title=title,
@@ -63,7 +60,7 @@ def upload() -> ResponseReturnValue:
         csrf.protect()
         sent = file_or(pasted)
         name = clipped(title.strip() or sent.filename or "Pasted table", 80)
-        stored = take_in(store(), sent, current_player(), name)
+        stored = import_table(store(), sent, current_player(), name)
     except Refusal as refusal:
         return refused(str(refusal), pasted, title), 422
     except TooManyRequests as over_quota:
@@ -97,21 +94,21 @@ def file_or(pasted: str) -> FileStorage:
     return file or FileStorage(io.BytesIO(pasted.encode("utf-8-sig")))
 
 
-def found(db: Connection, token: str) -> tables.Stored:
+def stored_table(db: Connection, token: str) -> tables.Stored:
     return tables.by_token(db, token) or abort(404, tables.GONE)
 
 
 @blueprint.get("/<token>")
 def show(token: str) -> str:
     with store().read() as db:
-        stored = found(db, token)
+        stored = stored_table(db, token)
         outline = tables.outline(db, stored)
         head = tables.window(db, stored, 0, SHOWN_ROUNDS)
         # The last round is where a row of totals or a cut-off file would show.
         last = max(head.rounds, stored.rounds - 1)
         tail = [tables.window(db, stored, last, 1)] if last < stored.rounds else []
         teaching = instructor.is_signed_in(db)
-        open_rooms = rooms.all_rooms(db) if teaching else None
+        open_rooms = rooms.ROOMS.all(db) if teaching else None
     return render_template(
         "lab/table.html",
         stored=stored,
@@ -126,12 +123,11 @@ def show(token: str) -> str:
 
 @blueprint.post("/<token>/delete")
 def delete(token: str) -> ResponseReturnValue:
-    with store().read() as db:
-        if found(db, token).player != current_player():
-            abort(403, "Only the browser that sent a table can delete it.")
+    if store().fetch(stored_table, token).player != current_player():
+        abort(403, "Only the browser that sent a table can delete it.")
     tables.delete(store(), token)
-    store().erase(partial(lab_jobs.forget, source=f"table:{token}"))
-    return redirect(url_for(".index"), 303)
+    store().erase(lab_jobs.forget, f"table:{token}")
+    return see_other(".index")
 
 
 @blueprint.post("/<token>/play")
@@ -139,11 +135,8 @@ def play(token: str) -> ResponseReturnValue:
     asked = parsed(Rows, request.form.to_dict())
     setup, snapshot = rows_to_play(token, asked, asked.rounds)
     game = Game(current_player(), TABLE, setup, id=submission_id())
-    with store().read() as db:
-        shared = snapshots.is_stored(
-            db, snapshot
-        )  # a class that plays the same rows stores them once
-    if not shared:
+    # A class that plays the same rows stores them once.
+    if not store().fetch(snapshots.is_stored, snapshot):
         quotas.charge_upload(len(snapshot.text))
     quotas.charge_moves(quotas.size_of_rounds(setup, 2))
 
@@ -152,4 +145,4 @@ def play(token: str) -> ResponseReturnValue:
         actions.begin(db, game)
 
     store().write(job)
-    return redirect(url_for("games.show", game_id=game.id), 303)
+    return see_other("games.show", game_id=game.id)

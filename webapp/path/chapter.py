@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from markupsafe import Markup
 
@@ -86,6 +86,9 @@ class Chapter(Generic[Record]):
     bet: Bet
     reveal: Callable[[Record], Reveal]
     theorem: Theorem
+
+
+AnyChapter = Chapter[Any]
 
 
 def comparison(title: str, *bars: charts.Bar) -> Markup:

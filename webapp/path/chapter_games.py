@@ -36,7 +36,7 @@ class OnThePath(Venue):
         """The chapter does that itself, and not before the bet. Anyone else may read it."""
         return game.player != current_player() or game.venue_id in session.get(BETS, ())
 
-    def details(self, db: Connection, game: Game) -> dict[str, Any]:
+    def details(self, db: Connection, game: Game) -> dict[str, object]:
         return {"slug": game.venue_id}
 
     def address(self, db: Connection, game: Game) -> str | None:
@@ -45,7 +45,7 @@ class OnThePath(Venue):
         return url_for("path.play", slug=game.venue_id) if is_current else None
 
 
-def latest(db: Connection, slug: str, **columns: Any) -> Game | None:
+def latest(db: Connection, slug: str, /, **columns: Any) -> Game | None:
     # The entrant is the player too, so that the venue's index finds the game at once.
     columns |= {"venue": OnThePath.name, "venue_id": slug, "entrant": current_player()}
     return next(iter(games.matching(db, limit=1, **columns)), None)
@@ -93,18 +93,16 @@ class Attempt:
         return LEVELS[self.level].customised(**self.settings)
 
     def begin(self, slug: str) -> None:
-        with store().read() as db:
-            newest = latest(db, slug)
+        newest = store().fetch(latest, slug)
         if newest and not newest.played and not newest.hints:
             return  # a double click, or a change of mind
         player = current_player()
         game = Game(player, self.level, self.setup, OnThePath.name, slug, entrant=player)
         quotas.charge_moves(quotas.size_of_rounds(self.setup, 2))
-        store().write(lambda db: actions.begin(db, game))
+        store().write(actions.begin, game)
 
     def under_way(self, slug: str) -> bool:
-        with store().read() as db:
-            game = latest(db, slug)
+        game = store().fetch(latest, slug)
         return game is not None and not game.over
 
     def record(self, slug: str) -> Played | None:

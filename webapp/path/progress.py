@@ -1,10 +1,10 @@
 """How far this browser has come. Games are in the database; bets are in its signed cookie."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from flask import session, url_for
 
-from webapp.path.chapter import Chapter
+from webapp.path.chapter import AnyChapter
 from webapp.path.chapter_games import BETS
 from webapp.path.chapters import CHAPTERS, IN_ORDER, after
 
@@ -36,14 +36,14 @@ def bookmark(slug: str) -> None:
     session[BOOKMARK] = slug
 
 
-def onward(chapter: Chapter[Any]) -> Place:
+def onward(chapter: AnyChapter) -> Place:
     following = after(chapter)
     if following is None:
         return Place("Free play", url_for("path.finale"))
     return Place(following.title, url_for("path.opening", slug=following.slug))
 
 
-def unfinished_step(chapter: Chapter[Any]) -> str | None:
+def unfinished_step(chapter: AnyChapter) -> str | None:
     """The address of what the player has begun in this chapter and not yet done."""
     slug = chapter.slug
     if chapter.exercise.under_way(slug):

@@ -1,8 +1,6 @@
 """One set of pages for every chapter. A page that is not due yet sends the player to what is."""
 
-from typing import Any
-
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask import Blueprint, abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from pydantic import BaseModel
 
@@ -12,12 +10,12 @@ from game.proof import proof
 from webapp.drawing.formulas import typeset
 from webapp.identity.browser import current_player
 from webapp.path import progress
-from webapp.path.chapter import Chapter, Line
+from webapp.path.chapter import AnyChapter, Line
 from webapp.path.chapter_games import Played
 from webapp.path.chapters import CHAPTERS, FIRST
 from webapp.path.dial import Dial
 from webapp.review.proofs import slide_of
-from webapp.web.pages import from_htmx, go_to, page_or_block, round_asked_for
+from webapp.web.pages import from_htmx, go_to, page_or_block, round_asked_for, see_other
 from webapp.web.parsing import parsed
 from webapp.web.typed_numbers import TypedNumber
 
@@ -40,17 +38,17 @@ class Turn(BaseModel):
 
 
 @blueprint.context_processor
-def surroundings() -> dict[str, Any]:
+def shared_context() -> dict[str, object]:
     known = {"chapters": list(CHAPTERS.values()), "bets": progress.bets()}
     chapter = CHAPTERS.get((request.view_args or {}).get("slug", ""))
     return {**known, "chapter": chapter, "onward": chapter and progress.onward(chapter)}
 
 
-def chapter_called(slug: str) -> Chapter[Any]:
+def chapter_called(slug: str) -> AnyChapter:
     return CHAPTERS.get(slug) or abort(404, "There is no such chapter.")
 
 
-def sent_back(chapter: Chapter[Any]) -> ResponseReturnValue:
+def sent_back(chapter: AnyChapter) -> ResponseReturnValue:
     step = progress.unfinished_step(chapter)
     return go_to(step or url_for(".opening", slug=chapter.slug))
 
@@ -77,7 +75,7 @@ def begin(slug: str) -> ResponseReturnValue:
     current_player()  # which also makes the cookie outlast the browser's session
     chapter_called(slug).exercise.begin(slug)
     progress.bookmark(slug)
-    return redirect(url_for(".play", slug=slug), 303)
+    return see_other(".play", slug=slug)
 
 
 @blueprint.get("/<slug>/play")
@@ -98,7 +96,7 @@ def turn(slug: str) -> ResponseReturnValue:
     current_player()
     dial.turn(parsed(Turn, request.form.to_dict()).epsilon)
     progress.bookmark(slug)
-    return play(slug) if from_htmx() else redirect(url_for(".play", slug=slug), 303)
+    return play(slug) if from_htmx() else see_other(".play", slug=slug)
 
 
 @blueprint.route("/<slug>/bet", methods=["GET", "POST"])
@@ -143,7 +141,7 @@ def theorem(slug: str) -> str:
 def proved(slug: str) -> ResponseReturnValue:
     chapter = chapter_called(slug)
     if not chapter.theorem.by_weight:
-        return redirect(url_for(".theorem", slug=slug), 303)
+        return see_other(".theorem", slug=slug)
     played: Played | None = chapter.exercise.record(slug)
     if played is None:
         return sent_back(chapter)

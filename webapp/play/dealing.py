@@ -35,7 +35,7 @@ def shipped(name: str) -> snapshots.Packed:
 
 
 def excerpt_for(db: Connection, game: Game) -> Excerpt:
-    held = rooms.activities_of(db, id=game.venue_id)
+    held = rooms.ACTIVITIES.all(db, id=game.venue_id)
     return reserved(db, held[0], game.setup) if held else chosen(db, game.setup, [])
 
 

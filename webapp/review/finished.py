@@ -1,8 +1,6 @@
 """What the pages about a finished game share."""
 
-from typing import Any
-
-from flask import abort, url_for
+from flask import abort, render_template, url_for
 from sqlalchemy import Connection
 
 from game.levels import LEVELS, level_of
@@ -12,6 +10,7 @@ from webapp.identity.browser import current_player
 from webapp.play.venues import venue_of
 from webapp.storage import games
 from webapp.storage.games import Game
+from webapp.web.pages import page_or_block
 
 
 def finished_game(db: Connection, token: str) -> Game:
@@ -26,10 +25,10 @@ def player_of(game: Game) -> Player:
     return YOU if game.player == current_player() else STRANGER
 
 
-def frame(game: Game) -> dict[str, Any]:
-    """What every such page needs. Only its player may learn a game's own address."""
+def page_about(game: Game, template: str, block: str | None = None, **context: object) -> str:
+    """For htmx, just the `block`. Only its player may learn a game's own address."""
     player, shelved = player_of(game), game.level in LEVELS
-    return {
+    context |= {
         "level": level_of(game.level, game.setup),
         "level_address": url_for("solo.settings", slug=game.level) if shelved else None,
         "token": game.replay,
@@ -37,3 +36,6 @@ def frame(game: Game) -> dict[str, Any]:
         "own_game": game.id if player is YOU else None,
         "noun": presenter_for(game.setup).noun,
     }
+    if block:
+        return page_or_block(template, block, **context)
+    return render_template(template, **context)

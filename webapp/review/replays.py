@@ -1,6 +1,7 @@
 """A finished game, for anyone who has its link: round by round, as CSV, and replayed by others."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from flask import Blueprint, Response, request
 from flask.typing import ResponseReturnValue
@@ -17,12 +18,12 @@ from webapp.play.totals import total_line
 from webapp.play.venues import Rerun, venue_of
 from webapp.play.view import replayed, view_of
 from webapp.review import study
-from webapp.review.finished import finished_game, frame, player_of
+from webapp.review.finished import finished_game, page_about, player_of
 from webapp.storage import games
 from webapp.storage.games import Game
 from webapp.web.database import store
 from webapp.web.downloads import csv_download
-from webapp.web.pages import page_or_block, round_asked_for
+from webapp.web.pages import round_asked_for
 
 blueprint = Blueprint("replays", __name__, url_prefix="/replays")
 blueprint.register_blueprint(study.blueprint)
@@ -34,21 +35,16 @@ def show(token: str) -> str:
         game = finished_game(db, token)
         explained = venue_of(game).explains(db, game)
         view = replayed(db, game, round_asked_for(game.played), player_of(game), explained)
-    return page_or_block(
-        "review/replay.html",
-        "frame",
-        view=view,
-        last=game.played,
-        studies=studies_of(game, explained),
-        **frame(game),
+    studies = studies_of(game, explained)
+    return page_about(
+        game, "review/replay.html", "frame", view=view, last=game.played, studies=studies
     )
 
 
 @blueprint.post("/<token>/rerun")
 def rerun(token: str) -> ResponseReturnValue:
     """The same settings and rounds, for whoever has the link."""
-    with store().read() as db:
-        game = finished_game(db, token)
+    game = store().fetch(finished_game, token)
     return start_game(game.level, game.setup, Rerun.name, like=game)
 
 
@@ -90,12 +86,12 @@ def against(token: str) -> str:
         usual = "weighted-majority" if rounds[0].advice else "follow-the-leader"
     name, setup = request.args.get("learner", usual), game.setup
     learner = make_learner(name, setup.epsilon, game.played, alpha=setup.alpha)
-    context = {"view": view, "learners": LEARNERS, "learner": learner, **frame(game)}
+    page = partial(page_about, game, "review/against.html", "result", view=view, learners=LEARNERS)
     try:
         costs = [each.costs for each in rounds]
         result = simulate(learner, costs, outcomes=outcomes_of(rounds), points=game.played)
     except Refusal as refusal:
-        return page_or_block("review/against.html", "result", reason=str(refusal), **context)
+        return page(learner=learner, reason=str(refusal))
     totals = [0, *result.learner_curve.tolist()]
     lines = [
         total_line(f"Best {view.noun}", "best", [(p.number, p.best) for p in curve], view.units),
@@ -105,17 +101,9 @@ def against(token: str) -> str:
         ),
     ]
     summary = f"As played: {view.total(game.cost)}. {learner.title}: {view.total(totals[-1])}."
-    chart = charts.line_chart(
-        lines, charts.rounds_axis(game.played), charts.covering(lines), summary
-    )
-    return page_or_block(
-        "review/against.html",
-        "result",
-        reason=None,
-        total=result.learner_cost,
-        chart=chart,
-        **context,
-    )
+    across, up = charts.rounds_axis(game.played), charts.covering(lines)
+    chart = charts.line_chart(lines, across, up, summary)
+    return page(learner=learner, reason=None, total=result.learner_cost, chart=chart)
 
 
 def outcomes_of(rounds: list[Round]) -> list[int] | None:

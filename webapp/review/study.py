@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 from pydantic import BaseModel, FiniteFloat
@@ -22,13 +22,13 @@ from webapp.play import hints, solving
 from webapp.play.actions import moment_in, referee_of
 from webapp.play.scoring import is_starred, score_of, stars_of
 from webapp.play.venues import venue_of
-from webapp.review.finished import finished_game, frame, player_of
+from webapp.review.finished import finished_game, page_about, player_of
 from webapp.review.proofs import slide_of
 from webapp.review.slips import reach_chart, slips_of
 from webapp.storage import games
 from webapp.storage.games import Game
 from webapp.web.database import store
-from webapp.web.pages import page_or_block, round_asked_for
+from webapp.web.pages import round_asked_for, see_other
 from webapp.web.parsing import parsed
 
 blueprint = Blueprint("study", __name__, url_prefix="/<token>")
@@ -59,12 +59,13 @@ def reviewed(token: str) -> str:
     if not has_par(setup):
         luck = solving.solved(review_luck, setup, game.seed, rounds, positions)
         luck = luck or abort(404, "This kind of game has no review.")
-        return render_template("review/luck.html", luck=luck, **frame(game))
+        return page_about(game, "review/luck.html", luck=luck)
     found = solving.solved(review, setup, rounds, positions)
     assert found
     if found.slips and game.player == current_player():
         hints.note_review(game)
-    return render_template(
+    return page_about(
+        game,
         "review/review.html",
         review=found,
         slips=slips_of(found, presenter_of(referee_of(game)), rounds),
@@ -73,16 +74,14 @@ def reviewed(token: str) -> str:
         stars=stars_of(game),
         starred=is_starred(setup),
         hints=game.hints,
-        **frame(game),
     )
 
 
 @blueprint.post("/play-on")
 def play_on(token: str) -> ResponseReturnValue:
-    with store().read() as db:
-        game = finished_game(db, token)
+    game = store().fetch(finished_game, token)
     fresh = hints.play_on(game, moment_in(request.form).round, current_player())
-    return redirect(url_for("games.show", game_id=fresh.id), 303)
+    return see_other("games.show", game_id=fresh.id)
 
 
 @blueprint.get("/proof")
@@ -95,13 +94,8 @@ def proved(token: str) -> str:
     else:
         found = solving.once(proof, game.setup, rounds, key=(token, game.undos))
     assert found
-    return page_or_block(
-        "review/proof.html",
-        "frame",
-        slide=slide_of(found, round_asked_for(len(found.steps) - 1)),
-        peek=game.setup.peek,
-        **frame(game),
-    )
+    slide = slide_of(found, round_asked_for(len(found.steps) - 1))
+    return page_about(game, "review/proof.html", "frame", slide=slide, peek=game.setup.peek)
 
 
 @blueprint.get("/fast-forward")
@@ -116,7 +110,8 @@ def fast_forward(token: str) -> str:
         raise Refusal("Choose one of the values of ε on the fast-forward page.")
     setup = replace(game.setup, epsilon=epsilon or game.setup.epsilon)
     path = solving.once(carried_on, setup, game.seed, rounds, key=(token, game.undos, setup))
-    return render_template(
+    return page_about(
+        game,
         "review/fast_forward.html",
         learner=referee_of(replace(game, setup=setup)).learner,
         epsilons=sorted(epsilons, reverse=True),
@@ -124,7 +119,6 @@ def fast_forward(token: str) -> str:
         end=path[-1],
         chart=onward_chart(path[:: HORIZON // 100], presenter_for(setup).noun),
         budgeted=setup.budget is not None,
-        **frame(game),
     )
 
 

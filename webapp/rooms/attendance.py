@@ -56,7 +56,7 @@ def join(
     alias = unused(db, code, f"{new_alias()} (bot)" if bot else new_alias())
     name = unused(db, code, as_name(name)) if name else alias
     student = Student(**identity, name=name, room=code, player=player, alias=alias, bot=bot)
-    rooms.insert(db, student)
+    rooms.STUDENTS.insert(db, student)
     if remote and not room.reached:
         rooms.change(db, room, reached=True)
     rooms.pulse(db, code)
@@ -65,10 +65,12 @@ def join(
 
 def unused(db: Connection, code: str, name: str) -> str:
     """The name, numbered if somebody in the room has it already."""
-    if not rooms.head_count(db, code, name=name):
+    if not rooms.STUDENTS.count(db, room=code, name=name):
         return name
-    numbered = (f"{name} {number}" for number in itertools.count(rooms.head_count(db, code) + 1))
-    return next(each for each in numbered if not rooms.head_count(db, code, name=each))
+    numbered = (
+        f"{name} {number}" for number in itertools.count(rooms.STUDENTS.count(db, room=code) + 1)
+    )
+    return next(each for each in numbered if not rooms.STUDENTS.count(db, room=code, name=each))
 
 
 def reclaim(db: Connection, code: str, player: str, personal_code: str) -> None:
@@ -93,8 +95,8 @@ def withdraw_open_pick(db: Connection, row: ActivityRow | None, student: Student
 
 
 def hand_over(db: Connection, student: Student, player: str) -> None:
-    rooms.change_student(db, student, player=player)
-    for activity in rooms.activities_of(db, room=student.room):
+    rooms.STUDENTS.change(db, {"player": player}, id=student.id)
+    for activity in rooms.ACTIVITIES.all(db, room=student.room):
         games.hand_over(db, player, venue="room", venue_id=activity.id, entrant=student.id)
 
 
@@ -103,7 +105,7 @@ def rename(db: Connection, room: Room, student: Student, typed: str, *, vetted: 
     name = as_name(typed)
     name = name if name == student.name else unused(db, room.code, name)
     alias = name if vetted else student.alias
-    rooms.change_student(db, student, name=name, alias=alias, name_fixed=vetted)
+    rooms.STUDENTS.change(db, {"name": name, "alias": alias, "name_fixed": vetted}, id=student.id)
     rooms.change(db, room)
 
 

@@ -110,7 +110,7 @@ def tick(db: Connection, seen: Room, everyone: bool) -> None:
     elif timers.outage(room, now):
         rooms.change(db, room, deadline=timers.deadline_of(room, now), ticked=now)
     else:
-        rooms.note_tick(db, room.code, now)
+        rooms.ROOMS.change(db, {"ticked": now}, code=room.code)
 
 
 def start_background_tasks(app: Flask) -> list[BackgroundTask]:
@@ -121,7 +121,7 @@ def start_background_tasks(app: Flask) -> list[BackgroundTask]:
     )
     kept.listen(clock.notify, rehearsal.notify)
     with kept.read() as db:
-        everywhere, with_bots = rooms.all_rooms(db), rooms.head_counts(db, bot=True)
+        everywhere, with_bots = rooms.ROOMS.all(db), rooms.head_counts(db, bot=True)
     for room in filter(is_counting, everywhere):
         clock.schedule(room.code, 0)
     for code in with_bots:

@@ -28,7 +28,7 @@ luck = random.Random()
 
 def add(db: Connection, code: str, count: int) -> None:
     """Top the room up to this many bots."""
-    for _ in range(count - rooms.head_count(db, code, bot=True)):
+    for _ in range(count - rooms.STUDENTS.count(db, room=code, bot=True)):
         attendance.join(db, code, f"bot:{new_token()}", bot=True)
 
 

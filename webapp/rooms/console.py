@@ -82,7 +82,7 @@ def catch_up(stale: Stale) -> ResponseReturnValue:
 def index() -> str:
     page = page_asked_for()
     with store().read() as db:
-        every, head_counts = rooms.all_rooms(db), rooms.head_counts(db)
+        every, head_counts = rooms.ROOMS.all(db), rooms.head_counts(db)
     return render_template(
         "rooms/index.html",
         rooms=every[PAGE * (page - 1) : PAGE * page],

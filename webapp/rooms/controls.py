@@ -30,7 +30,7 @@ def open_room(db: Connection, seed: str | None = None) -> Room:
         code, seed = new_code(ROOM_CODE_LENGTH), None
     if schema.count(db, schema.rooms) >= MOST_ROOMS:
         raise Refusal(f"A server keeps {MOST_ROOMS:,} rooms. Delete an old one first.")
-    rooms.insert(db, room := Room(code, now))
+    rooms.ROOMS.insert(db, room := Room(code, now))
     return room
 
 
@@ -55,13 +55,13 @@ def start(
     timer: int = 0,
 ) -> Room:
     """Switch to a new activity. Giving the same id twice starts it once."""
-    if rooms.activities_of(db, id=activity_id):
+    if rooms.ACTIVITIES.all(db, id=activity_id):
         return room
     if schema.count(db, schema.activities, room=room.code) >= MOST_ACTIVITIES:
         raise Refusal(f"A room holds {MOST_ACTIVITIES} activities. Open a new room.")
     stored = plan.model_dump_json(), "{}", time.time()
     row = ActivityRow(activity_id or new_token(), room.code, kind, *stored, lesson_step=lesson_step)
-    rooms.insert(db, row)
+    rooms.ACTIVITIES.insert(db, row)
     activity = activity_of(row)
     activity.begin(db)
     return switch_to(db, room, activity, timer)
@@ -70,7 +70,7 @@ def start(
 def switch_to(db: Connection, room: Room, activity: AnyActivity, timer: int = 0) -> Room:
     """A timer belongs to the activity for which it was set, so it is left behind."""
     if (leaving := rooms.situation(db, room.code).activity) and not leaving.ended:
-        rooms.change_activity(db, leaving.id, ended=time.time())
+        rooms.ACTIVITIES.change(db, {"ended": time.time()}, id=leaving.id)
     return stepped(db, room, activity, activity_id=activity.id, timer=timer)
 
 
@@ -152,6 +152,6 @@ def adjust(db: Connection, code: str, **settings: Any) -> Room:
 def stepped(db: Connection, room: Room, activity: AnyActivity, **changes: Any) -> Room:
     activity.save(db)
     if activity.row.ended and activity.now.next_step:  # the room has come back to it
-        rooms.change_activity(db, activity.id, ended=None)
+        rooms.ACTIVITIES.change(db, {"ended": None}, id=activity.id)
     changes |= {"step": room.step + 1, "paused": False, "spotlight": None}
     return rooms.change(db, room, **changes, **timers.restarted(room._replace(**changes), activity))

@@ -26,7 +26,7 @@ def download(code: str, table: str) -> Response:
 def held(db: Connection, code: str) -> Iterator[tuple[int, AnyActivity, list[Student]]]:
     """Each activity, numbered from 1, with the students who joined before it ended."""
     students = rooms.students_of(db, code)
-    activities = map(activity_of, rooms.activities_of(db, room=code))
+    activities = map(activity_of, rooms.ACTIVITIES.all(db, room=code))
     for number, activity in enumerate((each for each in activities if each.scored), 1):
         ended = activity.row.ended
         yield number, activity, [each for each in students if not ended or each.joined <= ended]

@@ -10,7 +10,7 @@ from webapp.rooms import controls
 from webapp.rooms.console import back_to_console, catch_up, staff_screen
 from webapp.rooms.lessons import running
 from webapp.rooms.lessons.reader import READY, read_lesson, text_of
-from webapp.storage import lessons, rooms
+from webapp.storage import rooms
 from webapp.storage.errors import Stale
 from webapp.web.database import store
 from webapp.web.parsing import parsed
@@ -39,7 +39,7 @@ def ready(name: str) -> Response:
 @blueprint.get("/<code:code>/lesson.toml")
 def download(code: str) -> Response:
     with store().read() as db:
-        stored = lessons.of_room(db, code) or abort(404, "This room has no lesson.")
+        stored = rooms.LESSONS.first(db, room=code) or abort(404, "This room has no lesson.")
     return as_file(f"{code}-lesson", stored.text)
 
 

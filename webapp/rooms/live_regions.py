@@ -172,7 +172,7 @@ def console(db: Connection, situation: Situation) -> Markup:
         present=len(present),
         done=len(present) - len(awaited),
         awaited=awaited[:AWAITED],
-        bots=rooms.head_count(db, room.code, bot=True),
+        bots=rooms.STUDENTS.count(db, room=room.code, bot=True),
         sites=addresses.site_addresses(),
         site=addresses.site_of(room),
     )

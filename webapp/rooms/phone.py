@@ -1,6 +1,5 @@
 """A student's pages: joining a room, playing in it, and their seat."""
 
-from functools import partial
 from typing import NamedTuple
 
 from flask import (
@@ -112,7 +111,7 @@ def stream(code: str) -> ResponseReturnValue:
     if student is None:
         raise Forbidden("You have no seat in this room. Join it first.")
     if not student.seen:
-        store().write(partial(rooms.change_student, student=student, seen=True))
+        store().write(rooms.STUDENTS.change, {"seen": True}, id=student.id)
     return subscribe(Viewer(code, "phone", player))
 
 
@@ -141,7 +140,7 @@ def stored_pick(code: str, player: str, made: attendance.Pick) -> Stored | None:
     """What counts in a round that has closed. The answer to an earlier copy may have been lost."""
     with store().read() as db:
         student = attendance.seated(rooms.situation(db, code, player))
-        for row in rooms.activities_of(db, room=code, id=made.activity_id):
+        for row in rooms.ACTIVITIES.all(db, room=code, id=made.activity_id):
             value = picks.of_student(db, row.id, student.id).get(made.round)
             return None if value is None else Stored(value, activity_of(row).described(value))
     return None

@@ -42,8 +42,8 @@ def of_class(code: str) -> ResponseReturnValue:
                 sections.append(
                     (number, activity.title, took_part, screens_of(activity).report(db, students))
                 )
-        present = rooms.head_count(db, code, removed=False)
-        bots = rooms.head_count(db, code, removed=False, bot=True)
+        present = rooms.STUDENTS.count(db, room=code, removed=False)
+        bots = rooms.STUDENTS.count(db, room=code, removed=False, bot=True)
     return render_template(
         "rooms/report.html", room=room, sections=sections, present=present, bots=bots
     )
@@ -55,7 +55,7 @@ def of_student(code: str) -> ResponseReturnValue:
         room, _, student = rooms.situation(db, code, current_player())
         if student is None or student.removed:
             return redirect(url_for("phone.show", code=code))
-        activities = map(activity_of, rooms.activities_of(db, room=code))
+        activities = map(activity_of, rooms.ACTIVITIES.all(db, room=code))
         entries = [entry_of(db, each, student, room.version) for each in activities if each.scored]
     return render_template(
         "rooms/results.html",

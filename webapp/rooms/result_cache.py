@@ -32,7 +32,7 @@ def expiry(activity_id: object, results: FinishedGames, now: float) -> float:
 
 @cached(TLRUCache(64, expiry), lambda db, activity_id: activity_id, condition=Condition())
 def results_so_far(db: Connection, activity_id: str) -> FinishedGames:
-    (row,) = rooms.activities_of(db, id=activity_id)
+    (row,) = rooms.ACTIVITIES.all(db, id=activity_id)
     students = rooms.students_of(db, row.room, removed=False)
     counted = SelfPaced(row).counted(db, students)
     keys = {student: rank_key(game) for student, game in counted.items()}

@@ -13,7 +13,7 @@ class Resync:
     @staticmethod
     def read(store: Store) -> dict[str, int]:
         with store.read() as db:
-            return {room.code: room.version for room in rooms.all_rooms(db)}
+            return {room.code: room.version for room in rooms.ROOMS.all(db)}
 
     def __call__(self, topic: str) -> None:
         if topic == ANYTHING:

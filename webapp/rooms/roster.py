@@ -71,7 +71,7 @@ def change(code: str, student_id: str, action: str) -> ResponseReturnValue:
         if action == "delete":
             rooms.delete_students(db, code, [student_id])
         else:
-            rooms.change_student(db, found[0], removed=action == "remove")
+            rooms.STUDENTS.change(db, {"removed": action == "remove"}, id=found[0].id)
         if action == "remove":
             attendance.withdraw_open_pick(db, row, found[0])
         if room.spotlight == student_id:

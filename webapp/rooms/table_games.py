@@ -39,7 +39,7 @@ def give(token: str) -> ResponseReturnValue:
     activity_id = submission_id()
 
     def job(db: Connection) -> str:
-        if started := rooms.activities_of(db, id=activity_id):  # a second click
+        if started := rooms.ACTIVITIES.all(db, id=activity_id):  # a second click
             return started[0].room
         room, row, _ = rooms.situation(db, asked.room or controls.open_room(db).code)
         if row and row.id != asked.ending and (running := activity_of(row)).unfinished:

@@ -39,7 +39,7 @@ class RoomVenue(Venue):
         if student is None or student.removed:
             raise Refusal("You are no longer in this room.")
         if row is None or row.id != game.venue_id:
-            (row,) = rooms.activities_of(db, id=game.venue_id)
+            (row,) = rooms.ACTIVITIES.all(db, id=game.venue_id)
         if (ended := SelfPaced(row).ended_at) is not None:
             if arrived > ended:
                 raise Stale("This activity has ended.")

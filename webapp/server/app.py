@@ -7,11 +7,13 @@ from flask import Flask, request
 from flask_compress import Compress
 from werkzeug.routing import BaseConverter
 
-from webapp import home, homework, lab, path
+from webapp import home, homework
 from webapp.homework.tasks import CHALLENGES
 from webapp.homework.venue import HomeworkVenue
 from webapp.identity import instructor
 from webapp.identity.codes import as_code
+from webapp.lab import routes as lab
+from webapp.path import routes as path
 from webapp.path.chapter_games import OnThePath
 from webapp.play import routes as play
 from webapp.play import solving
@@ -70,11 +72,11 @@ def create_app(store: Store, public_url: str | None = None, lan_port: int | None
     )
     solving.count_as_built_in(variant.setup for each in CHALLENGES for variant in each.variants)
     app.url_map.converters["code"] = CodeConverter
-    bodies.install(app)
-    security.install(app, store.write(lambda db: kept_secret(db, "session")))
+    app.before_request(bodies.refuse_dropped)
+    security.install(app, store.write(kept_secret, "session"))
     instructor.install(app)
     wrong_codes.install(app)
-    size_limit.install(app)
+    app.before_request(size_limit.refuse_when_full)
     errors.install(app)
     templating.install(app)
     app.config.update(
@@ -83,5 +85,5 @@ def create_app(store: Store, public_url: str | None = None, lan_port: int | None
     Compress(app)
     for part in PARTS:
         app.register_blueprint(part.blueprint)
-    health.install(app, store)
+    app.add_url_rule(health.PATH, "health", health.Health(store).answer)
     return app

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from tempfile import SpooledTemporaryFile
 
-from flask import Flask, abort, request
+from flask import abort, request
 
 from webapp.server.streams import Receive
 from webapp.tables import MAX_BYTES
@@ -104,10 +104,7 @@ class Bodies:
         oldest.drop()
 
 
-def install(app: Flask) -> None:
+def refuse_dropped() -> None:
     """Before any other check, which would misread the missing fields."""
-
-    @app.before_request
-    def refuse_dropped() -> None:
-        if request.environ.get(DROPPED):
-            abort(503, "The server could not receive all of that. Please send it again.")
+    if request.environ.get(DROPPED):
+        abort(503, "The server could not receive all of that. Please send it again.")

@@ -4,6 +4,7 @@ import asyncio
 import time
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
+from wsgiref.types import WSGIEnvironment
 
 from a2wsgi.wsgi import build_environ
 from flask import Flask
@@ -43,7 +44,7 @@ class Bridge:
         await send({"type": "http.response.start", "status": int(status[:3]), "headers": pairs})
         await send({"type": "http.response.body", "body": content})
 
-    def answer(self, environ: Any) -> tuple[bytes, str, Headers]:
+    def answer(self, environ: WSGIEnvironment) -> tuple[bytes, str, Headers]:
         chunks, status, headers = run_wsgi_app(self.app, environ, buffered=True)
         return b"".join(chunks), status, headers
 

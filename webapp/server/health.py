@@ -6,7 +6,6 @@ import time
 from concurrent.futures import Future
 from contextlib import suppress
 
-from flask import Flask
 from sqlalchemy import Connection
 from sqlalchemy.exc import SQLAlchemyError
 
@@ -41,7 +40,3 @@ class Health:
         db.execute(schema.secrets.insert(), {"name": "health", "value": filler})
         db.execute(schema.secrets.delete().filter_by(name="health"))
         return self._store.backend.size(db) <= space.CLASSES_LIMIT
-
-
-def install(app: Flask, store: Store) -> None:
-    app.add_url_rule(PATH, "health", Health(store).answer)

@@ -1,6 +1,6 @@
 """Refuses writes once the database is too large, and those of visitors first."""
 
-from flask import Flask, abort, request
+from flask import abort, request
 
 from webapp.storage import games
 from webapp.storage.space import CLASSES_LIMIT, VISITORS_LIMIT, VISITORS_VENUES, size_now
@@ -10,21 +10,18 @@ CLASS_BLUEPRINTS = ("phone", "api", "homework")
 FULL = "This server has run out of room, so nothing new can be saved. Please tell whoever runs it."
 
 
-def install(app: Flask) -> None:
-    @app.before_request
-    def refuse_when_full() -> None:
-        if request.method != "POST" or not request.endpoint:
-            return
-        size = size_now(store())
-        if size > VISITORS_LIMIT and size > limit_for_request():
-            abort(503, FULL)
+def refuse_when_full() -> None:
+    if request.method != "POST" or not request.endpoint:
+        return
+    size = size_now(store())
+    if size > VISITORS_LIMIT and size > limit_for_request():
+        abort(503, FULL)
 
 
 def limit_for_request() -> float:
     if request.path.startswith(("/teach", "/sign-")) or request.path.endswith("/delete"):
         return float("inf")
     if request.blueprint == "games":
-        with store().read() as db:
-            game = games.by_id(db, (request.view_args or {})["game_id"])
+        game = store().fetch(games.by_id, (request.view_args or {})["game_id"])
         return CLASSES_LIMIT if game and game.venue not in VISITORS_VENUES else VISITORS_LIMIT
     return CLASSES_LIMIT if request.blueprints[-1] in CLASS_BLUEPRINTS else VISITORS_LIMIT

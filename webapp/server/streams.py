@@ -33,7 +33,7 @@ log = logging.getLogger(__name__)
 
 
 Draw = Callable[[Sequence[Viewer]], Sequence[str]]
-Crowd = tuple[str, bool]  # a room, and whether these are its phones
+Audience = tuple[str, bool]  # a room, and whether these are its phones
 
 
 class Listener:
@@ -57,9 +57,9 @@ class Streams:
 
     def __init__(self, inner: Application, draw: Draw) -> None:
         self.inner, self.draw = inner, draw
-        self.listeners: dict[Crowd, dict[Viewer, list[Listener]]] = defaultdict(dict)
-        self.outdated: dict[Crowd, set[Viewer]] = defaultdict(set)
-        self.tasks: dict[Crowd | None, asyncio.Task[None]] = {}
+        self.listeners: dict[Audience, dict[Viewer, list[Listener]]] = defaultdict(dict)
+        self.outdated: dict[Audience, set[Viewer]] = defaultdict(set)
+        self.tasks: dict[Audience | None, asyncio.Task[None]] = {}
         self.loop: asyncio.AbstractEventLoop | None = None
 
     def start(self) -> None:
@@ -101,15 +101,15 @@ class Streams:
             listener.close()
 
         viewer = listener.viewer
-        crowd = viewer.room, viewer.screen == "phone"
-        twins = self.listeners[crowd].setdefault(viewer, [])
-        twins.append(listener)
-        for oldest in twins[:-MAX_STREAMS_EACH]:
+        audience = viewer.room, viewer.screen == "phone"
+        tabs = self.listeners[audience].setdefault(viewer, [])
+        tabs.append(listener)
+        for oldest in tabs[:-MAX_STREAMS_EACH]:
             oldest.close()
         watcher = asyncio.create_task(until_gone())
         try:
             await send({"type": "http.response.start", "status": 200, "headers": HEADERS})
-            self._redraw(crowd, {viewer})
+            self._redraw(audience, {viewer})
             while self.loop and await listener.wanted.wait() and not listener.closed:
                 listener.wanted.clear()
                 frame, listener.frame = listener.frame, b""
@@ -118,36 +118,36 @@ class Streams:
             await send({"type": "http.response.body"})
         finally:
             watcher.cancel()
-            twins.remove(listener)
-            if not twins:
-                del self.listeners[crowd][viewer]
-            if not self.listeners[crowd]:
-                del self.listeners[crowd]
+            tabs.remove(listener)
+            if not tabs:
+                del self.listeners[audience][viewer]
+            if not self.listeners[audience]:
+                del self.listeners[audience]
 
     def _changed(self, room: str, phones_too: bool) -> None:
         """With no room named, every room's staff are redrawn."""
-        for crowd, viewers in self.listeners.items():
-            if room in ("", crowd[0]) and (phones_too or not crowd[1]):
-                self._redraw(crowd, set(viewers))
+        for audience, viewers in self.listeners.items():
+            if room in ("", audience[0]) and (phones_too or not audience[1]):
+                self._redraw(audience, set(viewers))
 
-    def _redraw(self, crowd: Crowd, viewers: set[Viewer]) -> None:
-        self.outdated[crowd] |= viewers
-        if crowd not in self.tasks:
-            self.tasks[crowd] = asyncio.create_task(self._pump(crowd))
+    def _redraw(self, audience: Audience, viewers: set[Viewer]) -> None:
+        self.outdated[audience] |= viewers
+        if audience not in self.tasks:
+            self.tasks[audience] = asyncio.create_task(self._keep_drawing(audience))
 
-    async def _pump(self, crowd: Crowd) -> None:
-        """Draws for one crowd at a time, so that frames cannot overtake each other."""
+    async def _keep_drawing(self, audience: Audience) -> None:
+        """Draws for one audience at a time, so that frames cannot overtake each other."""
         try:
-            while viewers := list(self.outdated.pop(crowd, ())):
+            while viewers := list(self.outdated.pop(audience, ())):
                 began = time.monotonic()
-                await self._deliver(crowd, viewers)
-                if not crowd[1]:
+                await self._deliver(audience, viewers)
+                if not audience[1]:
                     spent = time.monotonic() - began
                     await asyncio.sleep(min(max(STAFF_PAUSE_SECONDS, 4 * spent), 1))
         finally:
-            del self.tasks[crowd]
+            del self.tasks[audience]
 
-    async def _deliver(self, crowd: Crowd, viewers: list[Viewer]) -> None:
+    async def _deliver(self, audience: Audience, viewers: list[Viewer]) -> None:
         frames: Sequence[bytes | None]
         try:
             frames = await asyncio.to_thread(lambda: [framed(html) for html in self.draw(viewers)])
@@ -155,7 +155,7 @@ class Streams:
             log.exception("A live update could not be drawn")
             frames = [None] * len(viewers)
         for viewer, frame in zip(viewers, frames, strict=True):
-            for listener in self.listeners.get(crowd, {}).get(viewer, ()):
+            for listener in self.listeners.get(audience, {}).get(viewer, ()):
                 if frame:
                     listener.offer(frame)
                 else:
@@ -168,8 +168,10 @@ class Streams:
                 listener.offer(listener.frame or BEAT)
 
     def _everyone(self) -> list[Listener]:
-        crowds = self.listeners.values()
-        return [listener for crowd in crowds for twins in crowd.values() for listener in twins]
+        audiences = self.listeners.values()
+        return [
+            listener for audience in audiences for tabs in audience.values() for listener in tabs
+        ]
 
 
 def framed(html: str) -> bytes:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from game import Refusal
@@ -16,7 +16,7 @@ from webapp.play.settings import level_called, settings_in
 from webapp.play.venues import Venue, venue_of
 from webapp.storage import games
 from webapp.web.database import store
-from webapp.web.pages import PAGE, page_asked_for
+from webapp.web.pages import PAGE, page_asked_for, see_other
 
 blueprint = Blueprint("solo", __name__)
 
@@ -51,10 +51,9 @@ def start(slug: str) -> ResponseReturnValue:
 @blueprint.get("/games")
 def your_games() -> str:
     page = page_asked_for()
-    with store().read() as db:
-        found = games.matching(
-            db, player=current_player(), limit=PAGE + 1, offset=PAGE * (page - 1)
-        )
+    found = store().fetch(
+        games.matching, player=current_player(), limit=PAGE + 1, offset=PAGE * (page - 1)
+    )
     listed = [
         Listed(
             g.id,
@@ -85,5 +84,5 @@ def delete(game_id: str) -> ResponseReturnValue:
     game = owned(game_id)
     if not venue_of(game).deletable:
         raise Refusal("Only games that you played on your own can be deleted here.")
-    store().write(lambda db: games.delete(db, id=game.id))
-    return redirect(url_for(".your_games"), 303)
+    store().write(games.delete, game.id)
+    return see_other(".your_games")

@@ -3,9 +3,11 @@
 import time
 from collections.abc import Callable, Iterator
 from functools import wraps
-from typing import Any, ParamSpec
+from typing import ParamSpec
 
 import sqlalchemy as sa
+
+from webapp.storage.schema import Condition, Value
 
 Arguments = ParamSpec("Arguments")
 
@@ -32,7 +34,9 @@ def in_portions(steps: Callable[Arguments, Iterator[object]]) -> Callable[Argume
     return portion
 
 
-def remaining(db: sa.Connection, column: sa.Column[Any], *conditions: Any) -> Iterator[Any]:
+def remaining(
+    db: sa.Connection, column: sa.Column[Value], *conditions: Condition
+) -> Iterator[Value]:
     """The column's value in one matching row after another. The caller must delete each row."""
     query = sa.select(column).where(*conditions).limit(FOUND_AT_ONCE)
     while found := db.scalars(query).all():

@@ -74,7 +74,7 @@ _CURVE = (
     .order_by(rounds.c.number)
 )
 _CURVE_POSITIONS = _CURVE.with_only_columns(rounds.c.position)
-_TAPE_OF_GAME = sa.select(excerpts.c.snapshot_id).filter_by(game_id=sa.bindparam("game"))
+_SNAPSHOT_OF_GAME = sa.select(excerpts.c.snapshot_id).filter_by(game_id=sa.bindparam("game"))
 _DELETE = games.delete().filter_by(id=sa.bindparam("game"))
 _ADD_ROUND = rounds.insert()
 _MOVE_ON = games.update().where(
@@ -90,7 +90,7 @@ def by_id(db: sa.Connection, game_id: str) -> Game | None:
 
 
 def matching(
-    db: sa.Connection, *, limit: int | None = None, offset: int = 0, **columns: Any
+    db: sa.Connection, /, *, limit: int | None = None, offset: int = 0, **columns: object
 ) -> list[Game]:
     """The games with these column values, newest first."""
     wanted = (games.c[name] == value for name, value in columns.items())
@@ -111,15 +111,15 @@ def results(db: sa.Connection, player: str, levels: Collection[str], but_not_in:
     return [_game_in(db, row) for row in db.execute(query).all()]
 
 
-def count(db: sa.Connection, **columns: Any) -> int:
+def count(db: sa.Connection, **columns: object) -> int:
     return schema.count(db, games, **columns)
 
 
-def entrants(db: sa.Connection, **columns: Any) -> set[str]:
+def entrants(db: sa.Connection, **columns: object) -> set[str]:
     return set(db.scalars(sa.select(games.c.entrant).filter_by(**columns).distinct()).all())
 
 
-def latest_positions(db: sa.Connection, **columns: Any) -> dict[str, Position]:
+def latest_positions(db: sa.Connection, **columns: object) -> dict[str, Position]:
     """By game."""
     latest = (rounds.c.game_id == games.c.id) & (rounds.c.number == games.c.played)
     query = sa.select(games.c.id, rounds.c.position).select_from(games).filter_by(**columns)
@@ -225,20 +225,20 @@ def copy_opening(db: sa.Connection, source: Game, fresh: Game, last: int) -> Gam
 
 
 def delete(db: sa.Connection, id: str) -> None:
-    snapshot_id = db.scalar(_TAPE_OF_GAME, {"game": id})
+    snapshot_id = db.scalar(_SNAPSHOT_OF_GAME, {"game": id})
     db.execute(_DELETE, {"game": id})
     if snapshot_id:
         snapshots.delete_if_unused(db, snapshot_id)
 
 
-def delete_each(db: sa.Connection, *conditions: Any) -> Iterator[None]:
+def delete_each(db: sa.Connection, *conditions: schema.Condition) -> Iterator[None]:
     """Steps for `deleting.in_portions`."""
     for game_id in remaining(db, games.c.id, *conditions):
         delete(db, game_id)
         yield
 
 
-def hand_over(db: sa.Connection, player: str, **columns: Any) -> None:
+def hand_over(db: sa.Connection, player: str, /, **columns: object) -> None:
     """Give the games with these column values to another browser."""
     db.execute(games.update().filter_by(**columns).values(player=player))
 

@@ -8,14 +8,8 @@ import sqlalchemy as sa
 from webapp.storage.deleting import in_portions, remaining
 from webapp.storage.errors import Missing
 from webapp.storage.games import delete_each as delete_games
-from webapp.storage.schema import (
-    answers,
-    assignments,
-    devices,
-    games,
-    sheets,
-    trials,
-)
+from webapp.storage.rows import Rows
+from webapp.storage.schema import answers, assignments, devices, games, sheets, trials
 
 Query = TypeVar("Query", bound="sa.Select[*tuple[Any, ...]]")
 
@@ -87,13 +81,11 @@ class Result(NamedTuple):
     entrants: str  # each game's student, with spaces between
 
 
-TABLES = {
-    Assignment: assignments,
-    Student: sheets,
-    Device: devices,
-    Answer: answers,
-    Trial: trials,
-}
+ASSIGNMENTS = Rows(assignments, Assignment, assignments.c.created.desc())
+SHEETS = Rows(sheets, Student, sheets.c.joined)
+DEVICES = Rows(devices, Device)
+ANSWERS = Rows(answers, Answer)
+TRIALS = Rows(trials, Trial, trials.c.tried.desc())
 
 _WRITTEN = answers.c.text != ""
 _others = sheets.alias("others")
@@ -105,28 +97,10 @@ _HAS_EARLIER = sa.exists().where(*_SAME_NAME, _others.c.joined < sheets.c.joined
 _HAS_LATER = sa.exists().where(*_SAME_NAME, _others.c.joined > sheets.c.joined)
 
 
-def insert(db: sa.Connection, record: Assignment | Student | Device | Answer | Trial) -> None:
-    db.execute(TABLES[type(record)].insert(), record._asdict())
-
-
-def change(db: sa.Connection, table: sa.Table, changes: dict[str, Any], **columns: Any) -> None:
-    db.execute(table.update().filter_by(**columns).values(changes))
-
-
-def delete(db: sa.Connection, table: sa.Table, **columns: Any) -> None:
-    db.execute(table.delete().filter_by(**columns))
-
-
 def assignment_at(db: sa.Connection, code: str) -> Assignment:
-    row = db.execute(sa.select(assignments).filter_by(code=code)).first()
-    if row is None:
+    if not (found := ASSIGNMENTS.first(db, code=code)):
         raise Missing(NO_ASSIGNMENT)
-    return Assignment(*row)
-
-
-def newest_assignments(db: sa.Connection, limit: int | None = None) -> list[Assignment]:
-    query = sa.select(assignments).order_by(assignments.c.created.desc()).limit(limit)
-    return [Assignment(*row) for row in db.execute(query)]
+    return found
 
 
 def head_counts(db: sa.Connection) -> dict[str, int]:
@@ -135,18 +109,15 @@ def head_counts(db: sa.Connection) -> dict[str, int]:
     return dict(db.execute(query.group_by(sheets.c.assignment)).all())
 
 
-def students_of(
-    db: sa.Connection, code: str, most: int | None = None, **columns: Any
-) -> list[Student]:
+def students_of(db: sa.Connection, code: str, **columns: object) -> list[Student]:
     """In order of arrival."""
-    query = sa.select(sheets).filter_by(assignment=code, **columns).order_by(sheets.c.joined)
-    return [Student(*row) for row in db.execute(query.limit(most)).all()]
+    return SHEETS.all(db, assignment=code, **columns)
 
 
 def student_called(db: sa.Connection, code: str, student_id: str) -> Student:
-    if not (found := students_of(db, code, id=student_id)):
+    if not (found := SHEETS.first(db, assignment=code, id=student_id)):
         raise Missing("That student has gone.")
-    return found[0]
+    return found
 
 
 def student_on(db: sa.Connection, code: str, player: str) -> Student | None:
@@ -157,14 +128,12 @@ def student_on(db: sa.Connection, code: str, player: str) -> Student | None:
 
 
 def sheet_on(db: sa.Connection, code: str, player: str) -> str | None:
-    sheet: str | None = db.scalar(
-        sa.select(devices.c.sheet).filter_by(assignment=code, player=player)
-    )
-    return sheet
+    device = DEVICES.first(db, assignment=code, player=player)
+    return device.sheet if device else None
 
 
 def empty_sheets(
-    db: sa.Connection, code: str, most: int | None = None, **columns: Any
+    db: sa.Connection, code: str, most: int | None = None, **columns: object
 ) -> Sequence[str]:
     """Oldest first. Not the first of several under a name: its row would pass to another."""
     theirs = games.c.venue == VENUE, games.c.venue_id == code, games.c.entrant == sheets.c.id
@@ -195,13 +164,12 @@ def answers_of(db: sa.Connection, student: Student) -> dict[str, str]:
 
 
 def answer_of(db: sa.Connection, student: Student, task: str) -> Answer:
-    row = db.execute(sa.select(answers).filter_by(student_id=student.id, task=task)).first()
-    return Answer(*row) if row else Answer(student.id, task, "")
+    return ANSWERS.first(db, student_id=student.id, task=task) or Answer(student.id, task, "")
 
 
 def put_answer(db: sa.Connection, answer: Answer) -> None:
-    delete(db, answers, student_id=answer.student_id, task=answer.task)
-    insert(db, answer)
+    ANSWERS.delete(db, student_id=answer.student_id, task=answer.task)
+    ANSWERS.insert(db, answer)
 
 
 def all_answers(db: sa.Connection, code: str) -> dict[tuple[str, str], str]:
@@ -233,12 +201,6 @@ def writers(
     return db.execute(_whose(query, code, only).group_by(answers.c.task)).all()
 
 
-def trials_of(db: sa.Connection, student: Student, part: str) -> list[Trial]:
-    """Newest first."""
-    query = sa.select(trials).filter_by(student_id=student.id, part=part)
-    return [Trial(*row) for row in db.execute(query.order_by(trials.c.tried.desc()))]
-
-
 def least_regrets(
     db: sa.Connection, code: str, only: Collection[str] | None
 ) -> Sequence[tuple[str, str, float]]:
@@ -268,13 +230,14 @@ def games_of(student: Student) -> dict[str, Any]:
 
 
 def delete_student(db: sa.Connection, student: Student) -> None:
-    delete(db, games, **games_of(student))
-    delete(db, sheets, id=student.id)
+    db.execute(games.delete().filter_by(**games_of(student)))
+    SHEETS.delete(db, id=student.id)
 
 
 @in_portions
 def delete_assignment(db: sa.Connection, code: str) -> Iterator[object]:
     yield from delete_games(db, games.c.venue == VENUE, games.c.venue_id == code)
     for student_id in remaining(db, sheets.c.id, sheets.c.assignment == code):
-        yield db.execute(sheets.delete().filter_by(id=student_id))
-    delete(db, assignments, code=code)
+        SHEETS.delete(db, id=student_id)
+        yield None
+    ASSIGNMENTS.delete(db, code=code)

@@ -73,16 +73,14 @@ def of_student(
 ) -> dict[int, float]:
     """By round."""
     query = sa.select(picks.c.round, picks.c.value).where(picks.c.round >= since)
-    rows = db.execute(query.filter_by(activity_id=activity_id, student_id=student_id))
-    return dict(rows.all())
+    return dict(db.execute(query.filter_by(activity_id=activity_id, student_id=student_id)).all())
 
 
 def standings_of(db: sa.Connection, activity_id: str, only: str | None = None) -> dict[str, str]:
     """Each student's running totals, as the JSON that the activity stored."""
     query = sa.select(standings.c.student_id, standings.c.standing)
     query = query.filter_by(student_id=only) if only else query
-    rows = db.execute(query.filter_by(activity_id=activity_id))
-    return dict(rows.all())
+    return dict(db.execute(query.filter_by(activity_id=activity_id)).all())
 
 
 def save_standings(db: sa.Connection, activity_id: str, changed: Mapping[str, str]) -> None:

@@ -1,4 +1,4 @@
-"""Stored rooms and their students."""
+"""Stored rooms, with their students, activities and lessons."""
 
 import time
 from collections.abc import Collection, Iterator
@@ -10,7 +10,8 @@ from webapp.storage import schema, snapshots
 from webapp.storage.deleting import in_portions, remaining
 from webapp.storage.errors import Missing
 from webapp.storage.games import delete_each as delete_games
-from webapp.storage.schema import activities, count, games, picks, rooms, students
+from webapp.storage.rows import Rows
+from webapp.storage.schema import activities, games, picks, rooms, students
 from webapp.storage.writer import announce
 
 # A change that every screen must show, and one that only the projector and console count.
@@ -74,11 +75,25 @@ class ActivityRow(NamedTuple):
     lesson_step: int | None = None
 
 
+class StoredLesson(NamedTuple):
+    """The text that was loaded, and the room's place in it."""
+
+    room: str
+    text: str
+    step: int
+    began: float
+
+
 class Situation(NamedTuple):
     room: Room
     activity: ActivityRow | None
     student: Student | None
 
+
+ROOMS = Rows(rooms, Room, rooms.c.created.desc())
+STUDENTS = Rows(students, Student, students.c.joined)
+ACTIVITIES = Rows(activities, ActivityRow, activities.c.started)
+LESSONS = Rows(schema.lessons, StoredLesson)
 
 _SITUATIONS = (
     sa.select(rooms, activities, students)
@@ -97,16 +112,16 @@ _ACTIVITY_END = _ROOM_END + len(ActivityRow._fields)
 
 def situation(db: sa.Connection, code: str, player: str = "") -> Situation:
     """A room, what it is doing and this player's seat in it, in one query. No room is a 404."""
-    return _situation_in(db.execute(_BY_CODE, {"code": code, "player": player}))
+    return _situation(db, _BY_CODE, code=code, player=player)
 
 
 def situation_around(db: sa.Connection, activity_id: str, player: str = "") -> Situation:
     """That of the room which held this activity, and may have gone on to another."""
-    return _situation_in(db.execute(_BY_ACTIVITY, {"activity": activity_id, "player": player}))
+    return _situation(db, _BY_ACTIVITY, activity=activity_id, player=player)
 
 
-def _situation_in(found: sa.Result[Any]) -> Situation:
-    if (row := found.first()) is None:
+def _situation(db: sa.Connection, query: sa.Executable, **values: str) -> Situation:
+    if (row := db.execute(query, values).first()) is None:
         raise Missing(NO_ROOM)
     activity, student = row[_ROOM_END:_ACTIVITY_END], row[_ACTIVITY_END:]
     return Situation(
@@ -116,11 +131,7 @@ def _situation_in(found: sa.Result[Any]) -> Situation:
     )
 
 
-def all_rooms(db: sa.Connection) -> list[Room]:
-    return [Room(*row) for row in db.execute(sa.select(rooms).order_by(rooms.c.created.desc()))]
-
-
-def head_counts(db: sa.Connection, **columns: Any) -> dict[str, int]:
+def head_counts(db: sa.Connection, **columns: object) -> dict[str, int]:
     query = sa.select(students.c.room, sa.func.count()).filter_by(removed=False, **columns)
     return dict(db.execute(query.group_by(students.c.room)).all())
 
@@ -128,16 +139,16 @@ def head_counts(db: sa.Connection, **columns: Any) -> dict[str, int]:
 def change(db: sa.Connection, room: Room, **changes: Any) -> Room:
     """Store changes to a room, and have all of its screens redrawn."""
     changes["version"] = room.version + 1
-    db.execute(rooms.update().filter_by(code=room.code), changes)
+    ROOMS.change(db, changes, code=room.code)
     announce(db, f"{CHANGE}:{room.code}")
     return room._replace(**changes)
 
 
 def change_all_showing(db: sa.Connection, kind: str) -> None:
     """Redraw every room whose activity is of this kind."""
-    query = sa.select(rooms).join(activities, activities.c.id == rooms.c.activity_id)
-    for row in db.execute(query.where(activities.c.kind == kind)).all():
-        change(db, Room(*row))
+    of_kind = sa.exists().where(activities.c.id == rooms.c.activity_id, activities.c.kind == kind)
+    for room in ROOMS.all(db, of_kind):
+        change(db, room)
 
 
 def pulse(db: sa.Connection, code: str) -> None:
@@ -147,48 +158,41 @@ def pulse(db: sa.Connection, code: str) -> None:
 @in_portions
 def delete_room(db: sa.Connection, code: str) -> Iterator[object]:
     """What the screens show goes last, so that a half-deleted room opens and can be deleted."""
-    db.execute(rooms.update().filter_by(code=code).values(locked=True, spotlight=None))
+    ROOMS.change(db, {"locked": True, "spotlight": None}, code=code)
     held = sa.select(activities.c.id).filter_by(room=code)
     yield from delete_games(db, games.c.venue == "room", games.c.venue_id.in_(held))
     for student_id in remaining(db, students.c.id, students.c.room == code):
-        yield db.execute(students.delete().filter_by(id=student_id))
+        STUDENTS.delete(db, id=student_id)
+        yield None
     shown = db.scalar(sa.select(rooms.c.activity_id).filter_by(code=code))
     for past in remaining(db, activities.c.id, activities.c.room == code, activities.c.id != shown):
         _delete_activity(db, past)
         yield None
     if shown:
         _delete_activity(db, shown)
-    db.execute(rooms.delete().filter_by(code=code))
+    ROOMS.delete(db, code=code)
     announce(db, f"{CHANGE}:{code}")
 
 
 def _delete_activity(db: sa.Connection, activity_id: str) -> None:
     dealt = snapshots.excerpt_of(db, activity_id=activity_id)
     db.execute(games.delete().filter_by(venue="class", venue_id=activity_id))
-    db.execute(activities.delete().filter_by(id=activity_id))
+    ACTIVITIES.delete(db, id=activity_id)
     if dealt:
         snapshots.delete_if_unused(db, dealt.snapshot_id)
 
 
 def students_of(
-    db: sa.Connection, code: str, players: Collection[str] | None = None, **columns: Any
+    db: sa.Connection, code: str, players: Collection[str] | None = None, **columns: object
 ) -> list[Student]:
     """In order of arrival."""
-    query = sa.select(students).filter_by(room=code, **columns).order_by(students.c.joined)
-    if players is not None:
-        query = query.where(students.c.player.in_(players))
-    return [Student(*row) for row in db.execute(query).all()]
+    among = [] if players is None else [students.c.player.in_(players)]
+    return STUDENTS.all(db, *among, room=code, **columns)
 
 
 def newest_students(db: sa.Connection, code: str, most: int) -> list[Student]:
-    query = sa.select(students).filter_by(room=code).where(*_PRESENT)
-    return [
-        Student(*row) for row in db.execute(query.order_by(students.c.joined.desc()).limit(most))
-    ]
-
-
-def head_count(db: sa.Connection, code: str, **columns: Any) -> int:
-    return count(db, students, room=code, **columns)
+    query = sa.select(students).filter_by(room=code).order_by(students.c.joined.desc())
+    return [Student(*row) for row in db.execute(query.where(*_PRESENT).limit(most))]
 
 
 _PRESENT = ~students.c.removed, ~students.c.player.startswith(VACANT)
@@ -200,49 +204,23 @@ _NEVER_MOVED = (
 
 def present(db: sa.Connection, code: str) -> list[Student]:
     """Those for whom the room waits, in order of arrival."""
-    query = sa.select(students).filter_by(room=code).where(*_PRESENT).order_by(students.c.joined)
-    return [Student(*row) for row in db.execute(query).all()]
+    return STUDENTS.all(db, *_PRESENT, room=code)
 
 
 def present_count(db: sa.Connection, code: str) -> int:
-    query = sa.select(sa.func.count()).select_from(students).filter_by(room=code).where(*_PRESENT)
-    return db.scalar(query) or 0
+    return STUDENTS.count(db, *_PRESENT, room=code)
 
 
-def never_moved(db: sa.Connection, code: str, most: int | None = None, **columns: Any) -> list[str]:
+def never_moved(
+    db: sa.Connection, code: str, most: int | None = None, **columns: object
+) -> list[str]:
     """Their ids, in order of arrival."""
     query = sa.select(students.c.id).filter_by(room=code, bot=False, **columns).where(*_NEVER_MOVED)
     return list(db.scalars(query.order_by(students.c.joined).limit(most)))
-
-
-def note_tick(db: sa.Connection, code: str, now: float) -> None:
-    db.execute(rooms.update().filter_by(code=code), {"ticked": now})
-
-
-def change_student(db: sa.Connection, student: Student, **changes: Any) -> None:
-    db.execute(students.update().filter_by(id=student.id), changes)
 
 
 def delete_students(db: sa.Connection, code: str, ids: Collection[str]) -> None:
     held = sa.select(activities.c.id).filter_by(room=code)
     theirs = games.c.venue == "room", games.c.venue_id.in_(held), games.c.entrant.in_(ids)
     db.execute(games.delete().where(*theirs))
-    db.execute(students.delete().filter_by(room=code).where(students.c.id.in_(ids)))
-
-
-def activities_of(db: sa.Connection, **columns: Any) -> list[ActivityRow]:
-    query = sa.select(activities).filter_by(**columns).order_by(activities.c.started)
-    return [ActivityRow(*row) for row in db.execute(query)]
-
-
-def change_activity(db: sa.Connection, activity_id: str, **changes: Any) -> None:
-    db.execute(activities.update().filter_by(id=activity_id), changes)
-
-
-def forget_lesson_steps(db: sa.Connection, code: str) -> None:
-    db.execute(activities.update().filter_by(room=code), {"lesson_step": None})
-
-
-def insert(db: sa.Connection, record: Room | Student | ActivityRow) -> None:
-    tables = {Room: schema.rooms, Student: schema.students, ActivityRow: schema.activities}
-    db.execute(tables[type(record)].insert(), record._asdict())
+    STUDENTS.delete(db, students.c.id.in_(ids), room=code)

@@ -1,7 +1,7 @@
 """The tables as they are today. Every change needs a migration."""
 
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 import sqlalchemy as sa
 from pydantic import TypeAdapter
@@ -11,31 +11,33 @@ from webapp.storage.lab_reports import Report
 from webapp.tables.packing import Outline
 
 metadata = sa.MetaData()
+Value = TypeVar("Value")
+Condition = sa.ColumnElement[bool]
 
 
-class Record(sa.TypeDecorator[Any]):
+class Record(sa.TypeDecorator[Value]):
     """A typed value, kept as JSON text. `remembered` values that many rows share are read once."""
 
     impl = sa.Text
     cache_ok = True
 
-    def __init__(self, kind: Any, remembered: int = 0) -> None:
+    def __init__(self, kind: type[Value], remembered: int = 0) -> None:
         super().__init__()
         self.kind, self.adapter = kind, TypeAdapter(kind)
         self.read = lru_cache(remembered)(self.adapter.validator.validate_json)
 
-    def process_bind_param(self, value: Any, dialect: sa.Dialect) -> str | None:
+    def process_bind_param(self, value: Value | None, dialect: sa.Dialect) -> str | None:
         return None if value is None else self.adapter.dump_json(value).decode()
 
-    def process_result_value(self, value: str | None, dialect: sa.Dialect) -> Any:
+    def process_result_value(self, value: str | None, dialect: sa.Dialect) -> Value | None:
         return None if value is None else self.read(value)
 
 
-def required(name: str, kind: Any, *more: Any, **options: Any) -> sa.Column[Any]:
+def required(name: str, kind: Any, *more: sa.ForeignKey, **options: Any) -> sa.Column[Any]:
     return sa.Column(name, kind, *more, nullable=False, **options)
 
 
-def belongs_to(name: str, parent: str, **options: Any) -> sa.Column[Any]:
+def belongs_to(name: str, parent: str, **options: bool) -> sa.Column[str]:
     return required(name, sa.Text, sa.ForeignKey(parent, ondelete="CASCADE"), **options)
 
 
@@ -51,8 +53,9 @@ def identity() -> list[sa.Column[Any]]:
     ]
 
 
-def count(db: sa.Connection, table: sa.Table, **columns: Any) -> int:
-    return db.scalar(sa.select(sa.func.count()).select_from(table).filter_by(**columns)) or 0
+def count(db: sa.Connection, table: sa.Table, *where: Condition, **columns: object) -> int:
+    query = sa.select(sa.func.count()).select_from(table)
+    return db.scalar(query.filter_by(**columns).where(*where)) or 0
 
 
 revision = sa.Table(

@@ -42,10 +42,8 @@ def is_stored(db: sa.Connection, snapshot: Packed) -> bool:
 def save(db: sa.Connection, snapshot: Packed) -> None:
     """Give it an excerpt in the same write job, since it is deleted with its last one."""
     if not is_stored(db, snapshot):
-        db.execute(
-            snapshots.insert(),
-            {"id": snapshot.id, "size": len(snapshot.text), "snapshot": snapshot.text},
-        )
+        row = {"id": snapshot.id, "size": len(snapshot.text), "snapshot": snapshot.text}
+        db.execute(snapshots.insert(), row)
 
 
 def unused(db: sa.Connection) -> Sequence[str]:

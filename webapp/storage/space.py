@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
-from functools import lru_cache, partial
+from functools import lru_cache
 
 import sqlalchemy as sa
 
@@ -17,31 +17,26 @@ VISITORS_VENUES = ("solo", "path", "rerun")
 
 
 @lru_cache(maxsize=1)
-def size_of(kept: Store, moment: int) -> int:
-    with kept.read() as db:
-        return kept.backend.size(db)
+def size_of(store: Store, moment: int) -> int:
+    return store.fetch(store.backend.size)
 
 
-def size_now(kept: Store) -> int:
+def size_now(store: Store) -> int:
     """Bytes in use, at most five seconds ago."""
-    return size_of(kept, int(time.monotonic() / 5))
+    return size_of(store, int(time.monotonic() / 5))
 
 
-def delete_visitors_data(kept: Store, before: float) -> tuple[int, int]:
+def delete_visitors_data(store: Store, before: float) -> tuple[int, int]:
     """Returns how many games and tables. They are found in reads, which delay no move."""
-    columns = schema.games.c
-    with kept.read() as db:
-        old = sa.select(columns.id).where(
-            columns.venue.in_(VISITORS_VENUES), columns.created < before
-        )
+    game, table = schema.games.c, schema.tables.c
+    with store.read() as db:
+        old = sa.select(game.id).where(game.venue.in_(VISITORS_VENUES), game.created < before)
         game_ids, snapshot_ids = db.scalars(old).all(), snapshots.unused(db)
-        tokens = db.scalars(
-            sa.select(schema.tables.c.token).where(schema.tables.c.created < before)
-        ).all()
+        tokens = db.scalars(sa.select(table.token).where(table.created < before)).all()
     for token in tokens:
-        tables.delete(kept, token)
+        tables.delete(store, token)
     for delete, ids in ((games.delete, game_ids), (snapshots.delete_if_unused, snapshot_ids)):
-        kept.erase(partial(_delete_each, delete=delete, left=iter(ids)))
+        store.erase(_delete_each, delete, iter(ids))
     return len(game_ids), len(tokens)
 
 

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Event, Lock
-from typing import Any
 
 import sqlalchemy as sa
 
@@ -129,6 +128,6 @@ def require_writable(path: Path) -> None:
             raise Refusal(f"The database is read-only: this user may not write to {needed}.")
 
 
-def configure(connection: sqlite3.Connection, _: Any) -> None:
+def configure(connection: sqlite3.Connection, _: object) -> None:
     for pragma in PRAGMAS:
         connection.execute(f"PRAGMA {pragma}")

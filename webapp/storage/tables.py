@@ -2,8 +2,7 @@
 
 import time
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass, field, fields
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -40,20 +39,18 @@ class Stored:
     created: float = field(default_factory=time.time)
 
 
-_ENTRIES = sa.select(*(tables.c[name] for name in Stored.__dataclass_fields__)).where(
-    tables.c.whole
-)
+_ENTRIES = sa.select(*(tables.c[each.name] for each in fields(Stored))).where(tables.c.whole)
 
 
 def by_token(db: sa.Connection, token: str) -> Stored | None:
     row = db.execute(_ENTRIES.filter_by(token=token)).first()
-    return Stored(**row._asdict()) if row else None
+    return Stored(*row) if row else None
 
 
 def of_player(db: sa.Connection, player: str) -> list[Stored]:
     """Newest first."""
     query = _ENTRIES.filter_by(player=player).order_by(tables.c.created.desc())
-    return [Stored(**row._asdict()) for row in db.execute(query)]
+    return [Stored(*row) for row in db.execute(query)]
 
 
 def outline(db: sa.Connection, stored: Stored) -> Outline:
@@ -81,7 +78,7 @@ def save(store: Store, stored: Stored, whole: Outline, packed: Iterable[bytes]) 
         abandoned = db.scalars(sa.select(tables.c.token).where(~tables.c.whole, old)).all()
     for token in abandoned:
         delete(store, token)
-    store.write(partial(_reserve, stored=stored, whole=whole))
+    store.write(_reserve, stored, whole)
     try:
         for number, piece in enumerate(packed):
             _write(store, pieces.insert().values(token=stored.token, number=number, packed=piece))

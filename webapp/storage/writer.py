@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError, OperationalError
@@ -17,7 +17,9 @@ from webapp.storage.database import migrate, open_backend
 from webapp.storage.deleting import UNFINISHED
 
 Answer = TypeVar("Answer")
-Waiting = tuple[Callable[[Connection], Any], Future[Any]]
+Rest = ParamSpec("Rest")
+Job = Callable[Concatenate[Connection, Rest], Answer]  # takes a connection, then its own arguments
+Waiting = tuple[Callable[[Connection], object], Future[Any]]
 
 SCRUB_SECONDS = 1
 
@@ -57,12 +59,17 @@ class Store:
         with self.backend.turn(), self.backend.transaction(self.backend.begin_read) as db:
             yield db
 
-    def write(self, job: Callable[[Connection], Answer]) -> Answer:
+    def fetch(self, query: Job[Rest, Answer], /, *args: Rest.args, **named: Rest.kwargs) -> Answer:
+        """A read that takes one call."""
+        with self.read() as db:
+            return query(db, *args, **named)
+
+    def write(self, job: Job[Rest, Answer], /, *args: Rest.args, **named: Rest.kwargs) -> Answer:
         """Run `job` and return its answer once it is on disk. A job that raises changes nothing.
 
         Jobs run one at a time, outside the request, so they should be short.
         """
-        return self.submit(job).result()
+        return self.submit(lambda db: job(db, *args, **named)).result()
 
     def submit(self, job: Callable[[Connection], Answer]) -> Future[Answer]:
         """A write that the caller does not wait for."""
@@ -70,14 +77,14 @@ class Store:
         self._waiting.put((job, answer))
         return answer
 
-    def erase(self, job: Callable[[Connection], object]) -> None:
+    def erase(self, job: Job[Rest, object], /, *args: Rest.args, **named: Rest.kwargs) -> None:
         """A write that deletes somebody's data, and may be `deleting.in_portions`.
 
         The data leaves the files now or, if a read still needs it, soon after.
         """
         while True:
             began = time.monotonic()
-            if self.write(job) is not UNFINISHED:
+            if self.write(job, *args, **named) is not UNFINISHED:
                 break
             # SQLite keeps no queue of writers, so another process gets in only during a pause.
             time.sleep(time.monotonic() - began)

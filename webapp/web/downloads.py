@@ -1,4 +1,4 @@
-"""CSV downloads that a spreadsheet opens safely."""
+"""Downloads, and CSV that a spreadsheet opens safely."""
 
 import csv
 import io
@@ -18,7 +18,11 @@ def csv_download(filename: str, rows: Iterable[Sequence[object]]) -> Response:
     csv.writer(text).writerows([as_text(cell) for cell in row] for row in rows)
     content = text.getvalue()
     # Excel reads accents correctly only after a byte-order mark; scripts are happier without.
-    response = Response(content if content.isascii() else "\ufeff" + content, mimetype="text/csv")
+    return attachment(filename, content if content.isascii() else "\ufeff" + content, "text/csv")
+
+
+def attachment(filename: str, content: str, mimetype: str) -> Response:
+    response = Response(content, mimetype=mimetype)
     response.headers.set("Content-Disposition", "attachment", filename=filename)
     return response
 

@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from flask import Response, get_template_attribute, render_template, request
+from flask import Response, get_template_attribute, redirect, render_template, request, url_for
 from jinja2_fragments.flask import render_block
 from markupsafe import Markup
 from pydantic import BaseModel, Field
+from werkzeug import Response as BaseResponse
 
 from game import Refusal
 from webapp.storage.errors import Stale
@@ -24,7 +25,7 @@ def page_asked_for() -> int:
     return parsed(Paging, request.args.to_dict()).page
 
 
-def page_or_block(template: str, block: str, **context: Any) -> str:
+def page_or_block(template: str, block: str, /, **context: object) -> str:
     if from_htmx():
         return render_block(template, block, **context)
     return render_template(template, **context)
@@ -35,6 +36,11 @@ def go_to(address: str, status: int = 200) -> Response:
     if from_htmx():
         return Response(status=status, headers={"HX-Redirect": address})
     return Response(status=303, headers={"Location": address})
+
+
+def see_other(endpoint: str, **values: Any) -> BaseResponse:
+    """The redirect that answers a form. It takes the arguments of `url_for`."""
+    return redirect(url_for(endpoint, **values), 303)
 
 
 def status_of(refusal: Refusal) -> int:

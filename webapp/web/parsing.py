@@ -1,6 +1,6 @@
 """Reads a request's fields into a shape, and says in our own words what is wrong with one."""
 
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
@@ -34,7 +34,7 @@ REASONS = {
 OTHERWISE = "that value cannot be used here."
 
 
-def parsed(shape: type[Shape], fields: Any) -> Shape:
+def parsed(shape: type[Shape], fields: object) -> Shape:
     """The fields in the given shape, or a Refusal that names the first bad one.
 
     Bytes are read as JSON. A field with a title is called by that, as its form calls it.

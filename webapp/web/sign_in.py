@@ -13,16 +13,15 @@ from webapp.storage.backend import ANYTHING
 from webapp.storage.keys import forget_secret, kept_secret
 from webapp.storage.writer import announce
 from webapp.web.database import store
-from webapp.web.pages import from_htmx, own_address
+from webapp.web.pages import from_htmx, own_address, see_other
 
 blueprint = Blueprint("instructor", __name__)
 
 
 def require_instructor() -> ResponseReturnValue | None:
     """A `before_request` for the instructor's blueprints."""
-    with store().read() as db:
-        if is_signed_in(db):
-            return None
+    if store().fetch(is_signed_in):
+        return None
     if from_htmx():
         raise Forbidden("Only the instructor can do that. Reload this page to sign in.")
     came_from = request.referrer if request.method == "POST" else request.url
@@ -56,8 +55,7 @@ def replace() -> ResponseReturnValue:
     if refused := require_instructor():
         return refused
     key = store().write(replace_key)
-    with store().read() as db:
-        session["instructor"] = proof_of(db, key, current_player())
+    session["instructor"] = store().fetch(proof_of, key, current_player())
     return render_template("new_key.html", key=key)
 
 
@@ -71,9 +69,7 @@ def sign_out() -> ResponseReturnValue:
         kept_secret(db, name)
         announce(db, ANYTHING)
 
-    with store().read() as db:
-        was_signed_in = is_signed_in(db)
-    if was_signed_in:
+    if store().fetch(is_signed_in):
         store().write(job)
     session.pop("instructor", None)
-    return redirect(url_for("home.index"), 303)
+    return see_other("home.index")

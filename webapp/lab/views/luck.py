@@ -12,7 +12,6 @@ from webapp.lab import figures
 from webapp.lab.figures import amount
 from webapp.lab.progress import Meter
 from webapp.lab.sources import Source
-from webapp.lab.views.turns import in_turn
 from webapp.storage.lab_reports import Figure, Report
 
 MOST_BARS = 17
@@ -33,8 +32,8 @@ def report(source: Source, meter: Meter) -> Report:
             learner, source.costs, outcomes=source.outcomes, seeds=seeds, progress=progress
         )
 
-    found = Report()
-    if played := in_turn(settings.learners(), runs, source.rounds, meter, found):
+    found = Report(excuses=meter.excuses)
+    if played := meter.in_turn(settings.learners(), runs, source.rounds):
         middles = bar_middles(np.concatenate([luck.drawn_regrets for _, luck in played]))
         found.figures = [figure_of(learner, luck, middles) for learner, luck in played]
     return found

@@ -13,7 +13,6 @@ from webapp.lab import figures
 from webapp.lab.figures import COLOURS, amount, from_zero, short
 from webapp.lab.progress import Meter
 from webapp.lab.sources import Source
-from webapp.lab.views.turns import in_turn
 from webapp.storage.lab_reports import Figure, Report, Score
 
 MOST_GUARANTEES = 3  # that are drawn; more would crowd out the learners' own lines
@@ -38,9 +37,9 @@ def report(source: Source, meter: Meter) -> Report:
         result, costs = source.play(learner, progress)
         return Run(learner, result, costs if isinstance(learner, FixedShare) else None)
 
-    found, learners = Report(), source.settings.learners()
+    found, learners = Report(excuses=meter.excuses), source.settings.learners()
     meter.steps += any(isinstance(learner, FixedShare) for learner in learners)
-    if runs := in_turn(learners, run, source.rounds, meter, found):
+    if runs := meter.in_turn(learners, run, source.rounds):
         found.figures.append(regret_figure(source, runs))
         found.scores = scores(source, runs)
     for each in runs:

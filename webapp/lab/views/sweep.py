@@ -15,7 +15,6 @@ from webapp.lab import figures
 from webapp.lab.figures import amount
 from webapp.lab.progress import Meter
 from webapp.lab.sources import Source
-from webapp.lab.views.turns import in_turn
 from webapp.storage.lab_reports import Figure, Report
 
 # Where each ε is slow: it needs a game of its own, or a pass over a vast table.
@@ -40,10 +39,9 @@ def report(source: Source, meter: Meter) -> Report:
             source, learner, refined(first, swept) if source.costs.size <= SMALL else first
         )
 
-    found = Report()
     runs = len(epsilons) + 1 if source.costs is None else 1
-    found.figures = in_turn(settings.learners(), figure, runs * source.rounds, meter, found)
-    return found
+    charts = meter.in_turn(settings.learners(), figure, runs * source.rounds)
+    return Report(charts, excuses=meter.excuses)
 
 
 def reacting_sweep(
@@ -81,11 +79,11 @@ def figure_of(source: Source, learner: Learner, swept: Sweep) -> Figure:
     # The guarantee is a valley with walls far above the results: only its floor can show.
     floor = [(x, y) for x, y in figures.points(logs, allowed) if y <= up.high]
     lines = [Line("guarantee", colour, floor, dashed=True), *results] if floor[1:] else results
-    # Labels stand on stalks above the curves, the left one higher so that it clears the other.
-    storey, stalks = (up.high - up.low) / 12, []
+    # Labels stand above the curves, the left one higher so that it clears the other.
+    label_height, markers = (up.high - up.low) / 12, []
     for at, label, ink in sorted([(formula, "formula", "gold"), (yours, "your ε", "ink")])[::-1]:
-        up = up._replace(high=up.high + storey)
-        stalks.append(Line(label, ink, [(at, up.low), (at, up.high)], dashed=True))
+        up = up._replace(high=up.high + label_height)
+        markers.append(Line(label, ink, [(at, up.low), (at, up.high)], dashed=True))
     lowest = min(logs[0], formula)
     ticks = range(math.ceil(lowest), 1)
     across = Axis(lowest, 0, "ε, on a log scale", ticks, lambda log: f"{10**log:g}")
@@ -110,5 +108,5 @@ def figure_of(source: Source, learner: Learner, swept: Sweep) -> Figure:
     )
     title = f"{learner.title} at every ε"
     return figures.line_figure(
-        title, sentence, stalks + lines, (across, up), rows, [*filter(None, notes)]
+        title, sentence, markers + lines, (across, up), rows, [*filter(None, notes)]
     )

@@ -9,7 +9,6 @@ from webapp.drawing.numbers import percent
 from webapp.lab import figures
 from webapp.lab.progress import Meter
 from webapp.lab.sources import Source
-from webapp.lab.views.turns import in_turn
 from webapp.storage.lab_reports import Figure, Report
 
 MOST_LINES = 6
@@ -42,6 +41,5 @@ def report(source: Source, meter: Meter) -> Report:
         axes = figures.rounds_axis(source.rounds), SHARES
         return figures.line_figure(f"Whom {learner.title} trusts", sentence, lines, axes, rows)
 
-    found = Report()
-    found.figures = in_turn(source.settings.learners(), figure, source.rounds, meter, found)
-    return found
+    charts = meter.in_turn(source.settings.learners(), figure, source.rounds)
+    return Report(charts, excuses=meter.excuses)

@@ -1,11 +1,9 @@
 """The chapters in order. Each one breaks the winner of the one before."""
 
-from typing import Any
-
-from webapp.path.chapter import Chapter
+from webapp.path.chapter import AnyChapter
 from webapp.path.chapters import claims, dice, fallible, perfect, warm_up
 
-IN_ORDER: tuple[Chapter[Any], ...] = (
+IN_ORDER: tuple[AnyChapter, ...] = (
     warm_up.UNPREDICTABLE,
     warm_up.REGRET,
     perfect.ELIMINATION,
@@ -21,5 +19,5 @@ CHAPTERS = {chapter.slug: chapter for chapter in IN_ORDER}
 FIRST = IN_ORDER[0]
 
 
-def after(chapter: Chapter[Any]) -> Chapter[Any] | None:
+def after(chapter: AnyChapter) -> AnyChapter | None:
     return next(iter(IN_ORDER[list(CHAPTERS).index(chapter.slug) + 1 :]), None)

@@ -94,7 +94,7 @@ class Activity(ABC, Generic[Plan, State]):
         raise NotImplementedError
 
     def save(self, db: Connection) -> None:
-        rooms.change_activity(db, self.id, state=self.state.model_dump_json())
+        rooms.ACTIVITIES.change(db, {"state": self.state.model_dump_json()}, id=self.id)
 
     def done(self, db: Connection) -> set[str]:
         """The students who have done what is asked of them just now."""
@@ -111,7 +111,7 @@ Flow = TypeVar("Flow", bound=AnyActivity)
 
 def earlier(db: Connection, step: ActivityRow, kind: type[Flow]) -> Iterator[Flow]:
     """The room's activities of this kind before this step, the latest first."""
-    rows = rooms.activities_of(db, room=step.room, kind=kind.kind)
+    rows = rooms.ACTIVITIES.all(db, room=step.room, kind=kind.kind)
     return (kind(row) for row in reversed(rows) if row.started <= step.started)
 
 

@@ -24,7 +24,7 @@ from webapp.rooms.activities.selfpaced import VENUE, SelfPaced
 from webapp.rooms.distribution import histogram
 from webapp.storage import games, rooms
 from webapp.storage.games import Game
-from webapp.storage.homework import newest_assignments
+from webapp.storage.homework import ASSIGNMENTS
 from webapp.storage.rooms import ActivityRow, Student
 from webapp.web.addresses import homework_link, qr_code, site_of
 from webapp.web.pages import macro
@@ -112,7 +112,7 @@ def habits(db: Connection, slide: ActivityRow, students: list[Student]) -> Figur
 
 
 def homework(db: Connection, slide: ActivityRow, students: list[Student]) -> Figure:
-    for assignment in newest_assignments(db):
+    for assignment in ASSIGNMENTS.all(db):
         if assignment.deadline is None or time.time() < assignment.deadline:
             link = homework_link(assignment.code, site_of(rooms.situation(db, slide.room).room))
             return Figure(qr_code(link), f"Homework: {assignment.title}", link)

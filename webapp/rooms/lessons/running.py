@@ -9,7 +9,7 @@ from game import Refusal
 from webapp.rooms import controls
 from webapp.rooms.activities import KINDS, AnyActivity, activity_of
 from webapp.rooms.lessons.reader import Cues, Lesson, read_lesson
-from webapp.storage import lessons, rooms
+from webapp.storage import rooms
 from webapp.storage.rooms import ActivityRow, Room
 
 
@@ -33,13 +33,14 @@ class Place(NamedTuple):
 
 
 def place_in(db: Connection, code: str) -> Place | None:
-    stored = lessons.of_room(db, code)
+    stored = rooms.LESSONS.first(db, room=code)
     return stored and Place(read_lesson(stored.text), stored.step, stored.began)
 
 
 def load(db: Connection, room: Room, text: str) -> None:
-    lessons.replace(db, lessons.Stored(room.code, text, 0, time.time()))
-    rooms.forget_lesson_steps(db, room.code)
+    rooms.LESSONS.delete(db, room=room.code)
+    rooms.LESSONS.insert(db, rooms.StoredLesson(room.code, text, 0, time.time()))
+    rooms.ACTIVITIES.change(db, {"lesson_step": None}, room=room.code)
     go_to(db, room, 0)
 
 
@@ -50,7 +51,7 @@ def go_to(db: Connection, room: Room, index: int, as_left: ActivityRow | None = 
         raise Refusal("The lesson has no such step.")
     # A lesson may be loaded long before the class arrives, so its clock starts on leaving step 1.
     began = time.time() - 60 * place.now.minutes if place.at == 0 < index else place.began
-    lessons.change(db, room.code, step=index, began=began)
+    rooms.LESSONS.change(db, {"step": index, "began": began}, room=room.code)
     step, held = place.lesson.steps[index], last_held(db, room.code, index)
     showing = rooms.situation(db, room.code).activity
     if held and showing and held.started > showing.started:
@@ -71,7 +72,7 @@ def click(db: Connection, room: Room, activity: AnyActivity, hands: int | None) 
 
 
 def last_held(db: Connection, code: str, index: int) -> ActivityRow | None:
-    return next(reversed(rooms.activities_of(db, room=code, lesson_step=index)), None)
+    return next(reversed(rooms.ACTIVITIES.all(db, room=code, lesson_step=index)), None)
 
 
 class Earlier(NamedTuple):

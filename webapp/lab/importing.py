@@ -25,7 +25,7 @@ _senders: set[str] = set()
 _lock = threading.Lock()
 
 
-def take_in(store: Store, upload: FileStorage, player: str, title: str) -> tables.Stored:
+def import_table(store: Store, upload: FileStorage, player: str, title: str) -> tables.Stored:
     from pebble import ProcessExpired
 
     with (
@@ -35,7 +35,7 @@ def take_in(store: Store, upload: FileStorage, player: str, title: str) -> table
         upload.save(path := Path(folder, "upload"))
         queue = SMALL if path.stat().st_size <= SMALL_BYTES else LARGE
         try:
-            outline, rounds, pieces = jobs.start(queue, cut_up, path).result()
+            outline, rounds, pieces = jobs.start(queue, split_into_pieces, path).result()
         except (TimeoutError, ProcessExpired, MemoryError):
             raise Refusal(
                 f"That could not be read in {DEADLINE} seconds with the memory to hand. "
@@ -70,7 +70,7 @@ def one_at_a_time(player: str) -> Iterator[None]:
         _senders.remove(player)
 
 
-def cut_up(path: Path) -> tuple[Outline, int, list[Path]]:
+def split_into_pieces(path: Path) -> tuple[Outline, int, list[Path]]:
     """In a worker: read the file, and leave its pieces beside it."""
     table = read_table(path.read_bytes())
     outline, pieces = outline_of(table), []

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from webapp.commands.opening import database_option, location_of, opened
+from webapp.commands.database import database_option, location_of, opened
 from webapp.drawing.numbers import counted
 
 
