@@ -51,14 +51,12 @@ def rough(value: float) -> str:
 def percent(share: float) -> str:
     """A share. One that is merely close to none or all is not rounded to it.
 
-    A half rounds away from 50%, so that a share and the rest add up to 100%.
-
-    >>> percent(1 / 3), percent(0.001), percent(0.999), percent(3 / 8), percent(5 / 8)
-    ('33%', '<1%', '>99%', '37%', '63%')
+    >>> percent(1 / 3), percent(0.001), percent(0.999), percent(1)
+    ('33%', '<1%', '>99%', '100%')
     """
     if 0 < share <= 0.005:
         return "<1%"
-    return ">99%" if 0.995 <= share < 1 else f"{50 + rounded(100 * share - 50, 0):.0f}%"
+    return ">99%" if 0.995 <= share < 1 else f"{rounded(100 * share, 0):.0f}%"
 
 
 def from_log(log: float) -> str:
