@@ -1,4 +1,4 @@
-"""A kind of game is three files and two lines, and nothing else asks which kind it has."""
+"""A kind of game is three files and one line, and nothing else asks which kind it has."""
 
 import re
 import shutil
@@ -23,10 +23,9 @@ def test_a_toy_kind_works_everywhere(tmp_path):
     shutil.copy(CHECKOUT / "pyproject.toml", tmp_path)
     for file, place in PLACES.items():
         shutil.copy(CHECKOUT / "tests/toy" / file, tmp_path / place)
-    for listing in (tmp_path / "game/boards/__init__.py", tmp_path / "webapp/boards/__init__.py"):
-        listing.write_text(
-            listing.read_text("utf-8").replace("FILES = (\n", 'FILES = (\n    "cups",\n'), "utf-8"
-        )
+    listing = tmp_path / "game/boards/__init__.py"
+    listed = listing.read_text("utf-8").replace("FILES = (\n", 'FILES = (\n    "cups",\n')
+    listing.write_text(listed, "utf-8")
     command = [sys.executable, "-m", "pytest", "-q", "--tb=short", "tests/toy/played.py"]
     played = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
     assert "4 passed" in played.stdout, played.stdout

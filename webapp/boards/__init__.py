@@ -5,6 +5,7 @@ A presenter's file, like its template in templates/boards, has the name of its b
 
 from functools import lru_cache
 
+from game.boards import BOARDS
 from game.catalogue import classes_in
 from game.records import Setup
 from game.referee import Referee
@@ -13,22 +14,7 @@ from webapp.boards.cast import YOU, Player
 
 __all__ = ["Presenter", "presenter_for", "presenter_of"]
 
-FILES = (
-    "switches",
-    "advice",
-    "thresholds",
-    "labels",
-    "traffic",
-    "taps",
-    "puzzle",
-    "routes",
-    "market",
-    "flights",
-    "columns",
-    "congestion",
-    "panel",
-)
-PRESENTERS = classes_in(__name__, FILES, Presenter)
+PRESENTERS = classes_in(__name__, BOARDS, Presenter)
 
 
 def presenter_of(referee: Referee, player: Player = YOU) -> Presenter:

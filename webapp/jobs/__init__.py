@@ -33,12 +33,12 @@ class Queue(NamedTuple):
 _workers = [Worker() for _ in range(5)]
 _free = LifoQueue[Worker]()  # so that a quiet server starts only one
 _free.queue.extend(_workers)
-_jobs: dict[Queue, deque[tuple[Callable[[], Any], Future[Any]]]] = {}
+_jobs: dict[Queue, deque[tuple[Callable[[], object], Future[Any]]]] = {}
 _shared = LRUCache[Hashable, Future[Any]](128)
 _lock = threading.RLock()
 
 
-def start(queue: Queue, job: Callable[..., Answer], *args: Any) -> Future[Answer]:
+def start(queue: Queue, job: Callable[..., Answer], *args: object) -> Future[Answer]:
     """The future raises TimeoutError past the deadline. Cancelling it stops the work."""
     future = Future[Answer]()
     with _lock:
@@ -52,7 +52,7 @@ def start(queue: Queue, job: Callable[..., Answer], *args: Any) -> Future[Answer
 
 
 def start_once(
-    key: Hashable, queue: Queue, job: Callable[..., Answer], *args: Any
+    key: Hashable, queue: Queue, job: Callable[..., Answer], *args: object
 ) -> Future[Answer]:
     """One run serves all who ask for this job with the same key, unless its worker failed."""
     with _lock:
@@ -86,7 +86,7 @@ def _work_through(queue: Queue) -> None:
                 return
 
 
-def _run(worker: Worker, seconds: float, job: Callable[[], Any], future: Future[Any]) -> None:
+def _run(worker: Worker, seconds: float, job: Callable[[], object], future: Future[Any]) -> None:
     if future.cancelled():
         return
     try:

@@ -17,11 +17,11 @@ IDLE_SECONDS = 300
 class Worker:
     def __init__(self) -> None:
         self._pool: ProcessPool | None = None
-        self._running: Future[Any] | None = None
+        self._running: Future[object] | None = None
         self._idle: threading.Timer | None = None
         self._lock, self._closed = threading.RLock(), False
 
-    def begin(self, seconds: float, job: Callable[[], Any]) -> Future[Any]:
+    def begin(self, seconds: float, job: Callable[[], object]) -> Future[object]:
         """The future raises TimeoutError past the deadline. That, or cancelling, kills the job."""
         from pebble import ProcessPool  # most servers never need it
 

@@ -82,13 +82,6 @@ def branch(source: Game, last: int, fresh: Game) -> Game:
     return store().write(commit)
 
 
-def play(game: Game, moment: Moment, move: Move, *more: Move) -> Game:
-    with store().read() as db:
-        check_unchanged(db, game)
-        commit = judged(db, game, moment, [move, *more], arrival_time())
-    return store().write(commit)
-
-
 def judged(
     db: Connection, game: Game, moment: Moment, moves: Sequence[Move], arrived: float
 ) -> Callable[[Connection], Game]:

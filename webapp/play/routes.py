@@ -21,15 +21,18 @@ from webapp.storage.games import Game
 from webapp.storage.space import VISITORS_VENUES
 from webapp.web import quotas
 from webapp.web.database import store
-from webapp.web.pages import PAGE, from_htmx, go_to, page_asked_for, page_or_block, status_of
+from webapp.web.pages import (
+    PAGE,
+    from_htmx,
+    go_to,
+    page_asked_for,
+    page_or_block,
+    see_other,
+    status_of,
+)
 from webapp.web.submissions import arrival_time, submission_id
 
 blueprint = Blueprint("games", __name__, url_prefix="/games")
-
-
-def owned(game_id: str) -> Game:
-    with store().read() as db:
-        return actions.own_game(db, game_id)
 
 
 def page_of(screen: Screen) -> str:
@@ -42,7 +45,7 @@ def game_screen(game_id: str, complaint: str | None = None, hint: hints.Hint | N
 
 
 def changed(game_id: str) -> ResponseReturnValue:
-    return game_screen(game_id) if from_htmx() else redirect(url_for(".show", game_id=game_id), 303)
+    return game_screen(game_id) if from_htmx() else see_other(".show", game_id=game_id)
 
 
 def refused(game_id: str, refusal: Refusal) -> ResponseReturnValue:
@@ -54,8 +57,8 @@ def start_game(
 ) -> ResponseReturnValue:
     game = Game(current_player(), level, setup, venue, id=submission_id())
     quotas.charge_moves(quotas.size_of_rounds(setup, 2))
-    store().write(lambda db: actions.begin(db, game, like))
-    return redirect(url_for("games.show", game_id=game.id), 303)
+    store().write(actions.begin, game, like)
+    return see_other("games.show", game_id=game.id)
 
 
 @blueprint.get("/<game_id>")
@@ -84,7 +87,7 @@ def move(game_id: str) -> ResponseReturnValue:
         with suppress(Stale):
             if commit and store().write(commit):
                 return changed(game_id)
-        store().write(lambda db: actions.play_the_rest(db, game_id, moment, moves, arrived))
+        store().write(actions.play_the_rest, game_id, moment, moves, arrived)
     except Refusal as refusal:
         return refused(game_id, refusal)
     return changed(game_id)
@@ -92,7 +95,7 @@ def move(game_id: str) -> ResponseReturnValue:
 
 @blueprint.post("/<game_id>/hint")
 def hint(game_id: str) -> ResponseReturnValue:
-    game, moment = owned(game_id), moment_in(request.form)
+    game, moment = store().fetch(actions.own_game, game_id), moment_in(request.form)
     try:
         return game_screen(game_id, hint=hints.hint(game, moment))
     except Refusal as refusal:
@@ -102,7 +105,7 @@ def hint(game_id: str) -> ResponseReturnValue:
 @blueprint.get("/<game_id>/par")
 def par(game_id: str) -> ResponseReturnValue:
     """Asked for again and again while the worker is solving custom settings."""
-    game = owned(game_id)
+    game = store().fetch(actions.own_game, game_id)
     standing = standing_of(game)
     if standing is None or standing.par.pending:
         return "", 204
@@ -122,7 +125,7 @@ def preview(game_id: str) -> str:
 
 @blueprint.post("/<game_id>/undo")
 def undo(game_id: str) -> ResponseReturnValue:
-    game, moment = owned(game_id), moment_in(request.form)
+    game, moment = store().fetch(actions.own_game, game_id), moment_in(request.form)
     if (moment.round, moment.undos) == (game.played + 2, game.undos - 1):
         return changed(game_id)  # a copy that came first has done it
     try:

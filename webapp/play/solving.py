@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable
 from concurrent.futures import Future
 from functools import cache
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from flask import has_request_context
 
@@ -61,14 +61,14 @@ def found_par(setup: Setup) -> Par:
 built_in_par = cache(found_par)
 
 
-def solved(job: Callable[..., Answer], setup: Setup, *args: Any) -> Answer:
+def solved(job: Callable[..., Answer], setup: Setup, *args: object) -> Answer:
     """`job(setup, *args)`, which may solve each round once. Only its own request waits."""
     if setup in _built_in or (setup.rounds <= QUICK_ROUNDS and not solver.needs_search(setup)):
         return job(setup, *args)
     return answer_of(jobs.start(own_queue(), job, setup, *args))
 
 
-def once(job: Callable[..., Answer], *args: Any, key: Hashable) -> Answer:
+def once(job: Callable[..., Answer], *args: object, key: Hashable) -> Answer:
     """`job(*args)` from the worker, shared by all who ask for that job with the same key."""
     return answer_of(jobs.start_once(key, own_queue(), job, *args))
 

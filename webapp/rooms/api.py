@@ -89,7 +89,7 @@ def join(code: str) -> ResponseReturnValue:
     name, token = body(NewPlayer).name, secrets.token_urlsafe(24)
     remote, origin = addresses.from_another_device(), attendance.THROUGH_THE_API + browser.origin()
     student = store().write(
-        lambda db: attendance.join(db, code, player_of(token), name, origin=origin, remote=remote)
+        attendance.join, code, player_of(token), name, origin=origin, remote=remote
     )
     return {"token": token, "name": student.name}, 201
 
@@ -120,7 +120,7 @@ def state(code: str) -> dict[str, object]:
 def move(code: str) -> dict[str, object]:
     player, pick = player_of(bearer()), body(Pick)
     made = attendance.Pick(pick.activity_id, pick.round, pick.choice, arrival_time())
-    store().write(lambda db: attendance.pick(db, code, player, made))
+    store().write(attendance.pick, code, player, made)
     return {
         "round": pick.round,
         "choice": int(pick.choice) if pick.choice % 1 == 0 else pick.choice,

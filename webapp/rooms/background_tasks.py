@@ -4,7 +4,6 @@ import contextlib
 import threading
 import time
 from collections.abc import Callable
-from functools import partial
 
 from flask import Flask
 from sqlalchemy import Connection
@@ -94,7 +93,7 @@ def keep_time(code: str) -> float | None:
         due = min(room.deadline, (room.ticked or 0) + timers.TICK_SECONDS) - time.time()
         if due > 0:
             return due
-    store().write(partial(tick, seen=room, everyone=everyone))
+    store().write(tick, seen=room, everyone=everyone)
     return 0
 
 
@@ -115,15 +114,11 @@ def tick(db: Connection, seen: Room, everyone: bool) -> None:
 
 def start_background_tasks(app: Flask) -> list[BackgroundTask]:
     kept: Store = app.extensions["store"]
-    clock, rehearsal = (
-        BackgroundTask(app, keep_time, 0.05),
-        BackgroundTask(app, bots.play_a_little, 0.3),
-    )
+    clock = BackgroundTask(app, keep_time, pause=0.05)
+    rehearsal = BackgroundTask(app, bots.play_a_little, pause=0.3)
     kept.listen(clock.notify, rehearsal.notify)
-    with kept.read() as db:
-        everywhere, with_bots = rooms.ROOMS.all(db), rooms.head_counts(db, bot=True)
-    for room in filter(is_counting, everywhere):
+    for room in filter(is_counting, kept.fetch(rooms.ROOMS.all)):
         clock.schedule(room.code, 0)
-    for code in with_bots:
+    for code in kept.fetch(rooms.head_counts, bot=True):
         rehearsal.schedule(code, 0)
     return [clock, rehearsal]

@@ -3,7 +3,6 @@
 import contextlib
 import random
 import time
-from functools import partial
 
 from sqlalchemy import Connection
 
@@ -47,7 +46,7 @@ def play_a_little(code: str) -> float | None:
         picker = screens_of(activity).bot_picker(db, luck) if activity.now.open_round else None
     if isinstance(activity, SelfPaced):
         for bot in waiting[:GAMES_AT_ONCE]:
-            move_in_own_game(store().write(partial(activity.game_for, student=bot)), bot)
+            move_in_own_game(store().write(activity.game_for, student=bot), bot)
     elif picker and (number := activity.now.open_round):
         some = luck.sample(waiting, min(len(waiting), len(bots) // 3 + 1))
         now = time.time()
@@ -63,11 +62,10 @@ def play_a_little(code: str) -> float | None:
 def move_in_own_game(game: Game, bot: Student) -> None:
     """Each bot has a skill of its own."""
     board, skill = board_of(game.setup), random.Random(bot.id).random()
-    with store().read() as db:
-        position = actions.current_position(db, game)
+    position = store().fetch(actions.current_position, game)
+    moment = Moment(round=game.played + 1)
     for _ in range(20):  # a move at random may break the rules
         with contextlib.suppress(Refusal):
-            actions.play(
-                game, Moment(round=game.played + 1), *board.bot_moves(position, luck, skill)
-            )
+            moves = board.bot_moves(position, luck, skill)
+            store().write(store().fetch(actions.judged, game, moment, moves, time.time()))
             return

@@ -1,8 +1,6 @@
 """The instructor's pages: the list of rooms, a room's console, and its projector."""
 
-from functools import partial
-
-from flask import Blueprint, Response, redirect, render_template, request, url_for
+from flask import Blueprint, Response, render_template, request
 from flask.typing import ResponseReturnValue
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection
@@ -18,7 +16,7 @@ from webapp.storage.errors import Stale
 from webapp.storage.keys import new_token
 from webapp.web.database import store
 from webapp.web.live import Viewer, subscribe
-from webapp.web.pages import PAGE, from_htmx, page_asked_for
+from webapp.web.pages import PAGE, from_htmx, page_asked_for, see_other
 from webapp.web.parsing import parsed
 from webapp.web.sign_in import require_instructor
 from webapp.web.submissions import submission_id
@@ -69,7 +67,7 @@ def staff_screen(code: str, screen: str = "console", complaint: str | None = Non
 
 
 def back_to_console(code: str) -> ResponseReturnValue:
-    return staff_screen(code) if from_htmx() else redirect(url_for("console.show", code=code), 303)
+    return staff_screen(code) if from_htmx() else see_other("console.show", code=code)
 
 
 @blueprint.errorhandler(Stale)
@@ -94,8 +92,8 @@ def index() -> str:
 
 @blueprint.post("")
 def open_room() -> ResponseReturnValue:
-    room = store().write(partial(controls.open_room, seed=submission_id()))
-    return redirect(url_for(".show", code=room.code), 303)
+    room = store().write(controls.open_room, seed=submission_id())
+    return see_other(".show", code=room.code)
 
 
 @blueprint.get("/<code:code>")
@@ -161,7 +159,7 @@ def step(code: str, command: str) -> ResponseReturnValue:
 @blueprint.post("/<code:code>/settings")
 def settings(code: str) -> ResponseReturnValue:
     asked = parsed(Settings, request.form.to_dict()).model_dump(exclude_none=True)
-    store().write(lambda db: controls.adjust(db, code, **asked))
+    store().write(controls.adjust, code, **asked)
     return back_to_console(code)
 
 
@@ -170,18 +168,18 @@ def rehearse(code: str) -> ResponseReturnValue:
     """Have this many bots. Zero removes them, with their moves."""
     count = parsed(Rehearsal, request.form.to_dict()).count
     if count:
-        store().write(partial(bots.add, code=code, count=count))
+        store().write(bots.add, code=code, count=count)
     else:
         with store().read() as db:
             ids = [bot.id for bot in rooms.students_of(db, code, bot=True)]
-        store().erase(partial(controls.delete_seats, code=code, ids=ids))
+        store().erase(controls.delete_seats, code=code, ids=ids)
     return back_to_console(code)
 
 
 @blueprint.post("/<code:code>/delete")
 def delete(code: str) -> ResponseReturnValue:
-    store().erase(lambda db: rooms.delete_room(db, code))
-    return redirect(url_for(".index"), 303)
+    store().erase(rooms.delete_room, code)
+    return see_other(".index")
 
 
 @blueprint.get("/<code:code>/<any(moves, summary):table>.csv")

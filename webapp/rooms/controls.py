@@ -140,7 +140,7 @@ def delete_seats(db: Connection, code: str, ids: list[str]) -> Iterator[object]:
     rooms.change(db, rooms.situation(db, code).room)
 
 
-def adjust(db: Connection, code: str, **settings: Any) -> Room:
+def adjust(db: Connection, /, code: str, **settings: Any) -> Room:
     """Change settings. A new timer, and the end of a pause, give the round its full time."""
     room, row, _ = rooms.situation(db, code)
     changes = {name: value for name, value in settings.items() if getattr(room, name) != value}

@@ -38,8 +38,7 @@ def ready(name: str) -> Response:
 
 @blueprint.get("/<code:code>/lesson.toml")
 def download(code: str) -> Response:
-    with store().read() as db:
-        stored = rooms.LESSONS.first(db, room=code) or abort(404, "This room has no lesson.")
+    stored = store().fetch(rooms.LESSONS.first, room=code) or abort(404, "This room has no lesson.")
     return as_file(f"{code}-lesson", stored.text)
 
 

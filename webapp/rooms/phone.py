@@ -1,7 +1,5 @@
 """A student's pages: joining a room, playing in it, and their seat."""
 
-from typing import NamedTuple
-
 from flask import (
     Blueprint,
     make_response,
@@ -31,7 +29,7 @@ from webapp.storage.games import Game
 from webapp.web import addresses
 from webapp.web.database import store
 from webapp.web.live import Viewer, subscribe
-from webapp.web.pages import from_htmx, macro
+from webapp.web.pages import from_htmx, macro, see_other
 from webapp.web.parsing import parsed
 from webapp.web.submissions import arrival_time, delivery
 from webapp.web.typed_numbers import TypedNumber
@@ -45,19 +43,15 @@ class Pick(BaseModel):
     choice: TypedNumber = Field(title="your choice")
 
 
-class Stored(NamedTuple):
-    value: float
-    words: str
-
-
 @blueprint.get("/join")
 @blueprint.get("/join/<code:code>")
 def join_page(code: str = "") -> ResponseReturnValue:
     """Looking does not take a seat: a link preview or a QR scanner looks too."""
     player = current_player()
     try:
-        with store().read() as db:
-            room, _, seated = rooms.situation(db, code, player) if code else (None, None, None)
+        room, _, seated = (
+            store().fetch(rooms.situation, code, player) if code else (None, None, None)
+        )
     except Missing as error:
         return join_form(code, str(error)), 404
     if seated and "personal" not in request.args:
@@ -76,18 +70,16 @@ def join() -> ResponseReturnValue:
     origin = browser.origin()
     try:
         if personal:
-            store().write(lambda db: attendance.reclaim(db, code, player, personal))
+            store().write(attendance.reclaim, code, player, personal)
         else:
-            store().write(
-                lambda db: attendance.join(db, code, player, origin=origin, remote=remote)
-            )
+            store().write(attendance.join, code, player, origin=origin, remote=remote)
     except Missing as error:
         return join_form(code, str(error)), 404
     except Forbidden as error:
         return join_form(code, error.description), 403
     except Refusal as refusal:
         return join_form(code, str(refusal)), 422
-    return redirect(url_for(".show", code=code), 303)
+    return see_other(".show", code=code)
 
 
 @blueprint.get("/rooms/<code:code>")
@@ -120,30 +112,24 @@ def move(code: str) -> ResponseReturnValue:
     pick, player, sent = parsed(Pick, request.form.to_dict()), current_player(), delivery()
     made = attendance.Pick(pick.activity, pick.round, pick.choice, arrival_time(), sent.stamp)
     try:
-        ballot = store().write(lambda db: attendance.pick(db, code, player, made))
-    except Stale:
-        if (stored := stored_pick(code, player, made)) is None:
-            raise
-        if stored.value == made.value:
-            raise Stale(
-                f"Your choice of {stored.words} was saved in time, and it counts."
-            ) from None
-        raise Stale(
-            f"That came too late, so your earlier choice of {stored.words} counts."
-        ) from None
+        ballot = store().write(attendance.pick, code, player, made)
+    except Stale as stale:
+        raise Stale(store().fetch(too_late, code, player, made) or str(stale)) from None
     if not from_htmx():
-        return redirect(url_for(".show", code=code), 303)
+        return see_other(".show", code=code)
     return macro("rooms/ballot.html", "receipt")(ballot, newest=True)
 
 
-def stored_pick(code: str, player: str, made: attendance.Pick) -> Stored | None:
+def too_late(db: Connection, code: str, player: str, made: attendance.Pick) -> str | None:
     """What counts in a round that has closed. The answer to an earlier copy may have been lost."""
-    with store().read() as db:
-        student = attendance.seated(rooms.situation(db, code, player))
-        for row in rooms.ACTIVITIES.all(db, room=code, id=made.activity_id):
-            value = picks.of_student(db, row.id, student.id).get(made.round)
-            return None if value is None else Stored(value, activity_of(row).described(value))
-    return None
+    student = attendance.seated(rooms.situation(db, code, player))
+    row = rooms.ACTIVITIES.first(db, room=code, id=made.activity_id)
+    if not row or (value := picks.of_student(db, row.id, student.id).get(made.round)) is None:
+        return None
+    words = activity_of(row).described(value)
+    if value == made.value:
+        return f"Your choice of {words} was saved in time, and it counts."
+    return f"That came too late, so your earlier choice of {words} counts."
 
 
 @blueprint.post("/rooms/<code:code>/play")
@@ -159,7 +145,7 @@ def play(code: str) -> ResponseReturnValue:
 
     game = store().write(own_game)
     if not from_htmx():
-        return redirect(url_for(".show", code=code), 303)
+        return see_other(".show", code=code)
     with store().read() as db:
         own = macro("rooms/activities/selfpaced.html", "own_game")
         return own(game.venue_id, screen_of(db, game))
@@ -186,8 +172,7 @@ def catch_up(stale: Stale) -> ResponseReturnValue:
 
 @blueprint.get("/rooms/<code:code>/seat")
 def seat(code: str) -> ResponseReturnValue:
-    with store().read() as db:
-        situation = rooms.situation(db, code, current_player())
+    situation = store().fetch(rooms.situation, code, current_player())
     if situation.student is None or situation.student.removed:
         return redirect(url_for(".show", code=code))
     student = situation.student
@@ -212,4 +197,4 @@ def rename(code: str) -> ResponseReturnValue:
         attendance.rename(db, situation.room, student, name, vetted=False)
 
     store().write(job)
-    return redirect(url_for(".show", code=code), 303)
+    return see_other(".show", code=code)

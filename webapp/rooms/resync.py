@@ -8,15 +8,14 @@ class Resync:
     """A listener for the store."""
 
     def __init__(self, store: Store) -> None:
-        self.store, self.versions = store, self.read(store)
+        self.store = store
+        self.versions = self.read()
 
-    @staticmethod
-    def read(store: Store) -> dict[str, int]:
-        with store.read() as db:
-            return {room.code: room.version for room in rooms.ROOMS.all(db)}
+    def read(self) -> dict[str, int]:
+        return {room.code: room.version for room in self.store.fetch(rooms.ROOMS.all)}
 
     def __call__(self, topic: str) -> None:
         if topic == ANYTHING:
-            before, self.versions = self.versions, self.read(self.store)
+            before, self.versions = self.versions, self.read()
             for code in {code for code, _ in before.items() ^ self.versions.items()}:
                 self.store.tell(f"{rooms.CHANGE}:{code}")

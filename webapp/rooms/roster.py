@@ -2,9 +2,8 @@
 
 import random
 from collections.abc import Callable
-from functools import partial
 
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
@@ -16,7 +15,7 @@ from webapp.rooms.activities.selfpaced import SelfPaced
 from webapp.rooms.console import back_to_console
 from webapp.storage import rooms
 from webapp.web.database import store
-from webapp.web.pages import PAGE, page_asked_for
+from webapp.web.pages import PAGE, page_asked_for, see_other
 from webapp.web.sign_in import require_instructor
 
 blueprint = Blueprint("roster", __name__, url_prefix="/teach/<code:code>")
@@ -82,15 +81,15 @@ def change(code: str, student_id: str, action: str) -> ResponseReturnValue:
 
     (store().erase if action == "delete" else store().write)(job)
     sought, page = request.args.get("name"), request.args.get("page")
-    return redirect(url_for(".show", code=code, name=sought, page=page), 303)
+    return see_other(".show", code=code, name=sought, page=page)
 
 
 @blueprint.post("/groups/<any(api, idle):group>/delete")
 def delete_group(code: str, group: str) -> ResponseReturnValue:
     with store().read() as db:
         ids = GROUPS[group](db, code)
-    store().erase(partial(controls.delete_seats, code=code, ids=ids))
-    return redirect(url_for(".show", code=code), 303)
+    store().erase(controls.delete_seats, code=code, ids=ids)
+    return see_other(".show", code=code)
 
 
 @blueprint.post("/replay")

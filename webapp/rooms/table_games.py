@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
@@ -13,6 +13,7 @@ from webapp.rooms.activities import activity_of
 from webapp.rooms.activities.flow import LevelPlan
 from webapp.storage import rooms, snapshots
 from webapp.web.database import store
+from webapp.web.pages import see_other
 from webapp.web.parsing import parsed
 from webapp.web.sign_in import require_instructor
 from webapp.web.submissions import submission_id
@@ -49,7 +50,7 @@ def give(token: str) -> ResponseReturnValue:
         return room.code
 
     try:
-        return redirect(url_for("console.show", code=store().write(job)), 303)
+        return see_other("console.show", code=store().write(job))
     except InProgress as found:  # the server asks, since the table's page may be an hour old
         ending, title = found.args
         gift = asked.model_copy(update={"ending": ending})

@@ -10,7 +10,8 @@ from game.levels import TABLE, Level, level_of
 from game.records import Setup
 from webapp.boards.base import Score
 from webapp.identity.browser import current_player
-from webapp.play.routes import owned, start_game
+from webapp.play import actions
+from webapp.play.routes import start_game
 from webapp.play.scoring import score_of, stars_of
 from webapp.play.settings import level_called, settings_in
 from webapp.play.venues import Venue, venue_of
@@ -73,7 +74,7 @@ def your_games() -> str:
 @blueprint.post("/games/<game_id>/again")
 def again(game_id: str) -> ResponseReturnValue:
     """A new game alone, with the same settings and a new seed."""
-    old = owned(game_id)
+    old = store().fetch(actions.own_game, game_id)
     if old.level == TABLE and old.venue != "solo":  # its other rows may be a room's future
         raise Refusal("These rows were given to a room. Its replay lets you play them again.")
     return start_game(old.level, old.setup)
@@ -81,7 +82,7 @@ def again(game_id: str) -> ResponseReturnValue:
 
 @blueprint.post("/games/<game_id>/delete")
 def delete(game_id: str) -> ResponseReturnValue:
-    game = owned(game_id)
+    game = store().fetch(actions.own_game, game_id)
     if not venue_of(game).deletable:
         raise Refusal("Only games that you played on your own can be deleted here.")
     store().write(games.delete, game.id)

@@ -131,7 +131,7 @@ def _situation(db: sa.Connection, query: sa.Executable, **values: str) -> Situat
     )
 
 
-def head_counts(db: sa.Connection, **columns: object) -> dict[str, int]:
+def head_counts(db: sa.Connection, /, **columns: object) -> dict[str, int]:
     query = sa.select(students.c.room, sa.func.count()).filter_by(removed=False, **columns)
     return dict(db.execute(query.group_by(students.c.room)).all())
 

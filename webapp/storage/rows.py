@@ -21,7 +21,7 @@ class Rows(Generic[Record]):
     ) -> None:
         self.table, self.kind, self.query = table, kind, sa.select(table).order_by(*order)
 
-    def all(self, db: sa.Connection, *where: Condition, **columns: object) -> list[Record]:
+    def all(self, db: sa.Connection, /, *where: Condition, **columns: object) -> list[Record]:
         query = self.query.filter_by(**columns).where(*where)
         return [self.kind(*row) for row in db.execute(query).all()]
 

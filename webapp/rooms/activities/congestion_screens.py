@@ -19,6 +19,8 @@ from game.boards.congestion import (
     equilibrium,
     is_equilibrium,
 )
+from game.learners import Multiplicative
+from game.levels import Level
 from game.records import Numbers, Round
 from webapp.drawing import charts
 from webapp.drawing.numbers import percent
@@ -52,12 +54,10 @@ class Traffic(NamedTuple):
 
 
 class TownsView(NamedTuple):
-    title: str
-    goal: str
+    level: Level
     status: str
-    epsilon: float
+    learner: Multiplicative
     played: int
-    over: bool
     names: tuple[str, ...]
     ranges: list[tuple[float, float]]  # each road's cost, empty and full
     equilibrium: Counts  # for as many cars as drove in the latest round
@@ -117,12 +117,10 @@ def view_of(
 
     people = traffic("", [each.own for each in commuters.values()])
     return TownsView(
-        title=activity.title,
-        goal=activity.level.blurb,
+        level=activity.level,
         status=activity.now.status,
-        epsilon=game.setup.epsilon,
+        learner=activity.learner,
         played=game.played,
-        over=game.over,
         names=activity.choices,
         ranges=[(road.cost(0, 1), road.cost(1, 1)) for road in town],
         equilibrium=equilibrium(town, sum(people.counts)),

@@ -13,6 +13,8 @@ from sqlalchemy import Connection
 from game import Learner
 from game.adversaries.markets import MARKETS
 from game.boards.panel import share_of_weight
+from game.learners import Multiplicative
+from game.levels import Level
 from game.records import Numbers, Round
 from webapp.boards.cast import ADVISORS, face_of
 from webapp.drawing import charts
@@ -49,10 +51,9 @@ class Seesaw(NamedTuple):
 
 
 class PanelView(NamedTuple):
-    title: str
-    goal: str
+    level: Level
     status: str
-    epsilon: float
+    learner: Multiplicative
     played: int
     choices: tuple[str, ...]
     latest: Round | None
@@ -61,7 +62,6 @@ class PanelView(NamedTuple):
     mistakes: float
     best: int | None  # of the students still here
     callers: int
-    guarantee: str
     bound: float | None
     chart: Markup
     secret: str | None  # how the market worked, once the game is over
@@ -107,10 +107,9 @@ def view_of(
     latest = games.latest_round(db, game)
     best = min(map(activity.mistakes, panel.values()), default=None)
     return PanelView(
-        title=activity.title,
-        goal=activity.level.blurb,
+        level=activity.level,
         status=activity.now.status,
-        epsilon=learner.epsilon,
+        learner=activity.learner,
         played=state.played,
         choices=activity.choices,
         latest=latest,
@@ -119,7 +118,6 @@ def view_of(
         mistakes=game.cost,
         best=best,
         callers=state.callers,
-        guarantee=learner.guarantee,
         bound=None if best is None else learner.bound(state.callers, best, state.played),
         chart=chart_of(activity, db, game, best, chart_height),
         secret=MARKETS[activity.market(game).kind].secret if game.over else None,
@@ -151,7 +149,7 @@ class ExpertsScreens(RoundScreens[Experts]):
             others = list(everyone)
             if has_called:
                 others.remove(mistakes)
-            log_keep, lead = math.log1p(-view.epsilon), min([mistakes, *others])
+            log_keep, lead = math.log1p(-view.learner.epsilon), min([mistakes, *others])
             return self.macro("standing")(
                 view,
                 mistakes,

@@ -1,6 +1,8 @@
-"""The two games for a crowd get the referee's records, and two tables get plainer names."""
+"""From the format of version 0.2.0 to that of 0.3.0."""
 
 import json
+import re
+import unicodedata
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,15 +12,29 @@ from alembic import op
 from webapp.storage.keys import new_token
 from webapp.storage.schema import required
 
-revision = "0008"
-down_revision = "0007"
+revision = "0006"
+down_revision = "0005"
 
 Json = dict[str, Any]
 SETUPS = {"experts": {"board": "panel", "experts": 1}, "congestion": {"board": "congestion"}}
 ROADS = ((10, 100), (20, 60), (30, 90), (25, 100))  # in hundredths, when empty and when full
+APOSTROPHES = "[\u2018\u2019\u02bc\u2032\u00b4`]"
 
 
 def upgrade() -> None:
+    op.add_column("games", required("hint_shown", sa.Boolean, server_default=sa.false()))
+    op.add_column("picks", sa.Column("stamp", sa.BigInteger))
+    op.add_column("rooms", sa.Column("ticked", sa.Double))
+    op.add_column("students", required("origin", sa.Text, server_default=""))
+    op.add_column("students", required("seen", sa.Boolean, server_default=sa.true()))
+    op.add_column("activities", sa.Column("lesson_step", sa.Integer))
+    op.create_index("students_by_origin", "students", ["room", "origin"])
+    op.add_column("homework_answers", required("sender", sa.Text, server_default=""))
+    op.add_column("homework_answers", required("stamp", sa.BigInteger, server_default="0"))
+    op.add_column("homework_students", required("origin", sa.Text, server_default=""))
+    op.add_column("homework_students", required("merged_codes", sa.Text, server_default=""))
+    op.add_column("homework_devices", required("sheet", sa.Text, server_default=""))
+    op.create_index("homework_by_origin", "homework_students", ["assignment", "origin", "joined"])
     op.add_column("students", required("merged_codes", sa.Text, server_default=""))
     op.drop_index("stretches_by_tape")
     op.rename_table("tapes", "snapshots")
@@ -26,7 +42,29 @@ def upgrade() -> None:
     op.execute("ALTER TABLE snapshots RENAME COLUMN tape TO snapshot")
     op.execute("ALTER TABLE excerpts RENAME COLUMN tape_id TO snapshot_id")
     op.create_index("excerpts_by_snapshot", "excerpts", ["snapshot_id"])
+    op.execute("UPDATE homework_devices SET sheet = student_id")
+    straighten_apostrophes(op.get_bind())
+    op.execute(
+        """UPDATE homework_students SET extension = (
+            SELECT MAX(other.extension) FROM homework_students AS other
+            WHERE other.assignment = homework_students.assignment
+            AND other.name_key = homework_students.name_key)"""
+    )
+    referee_the_crowds()
 
+
+def straighten_apostrophes(db: sa.Connection) -> None:
+    """It repeats `identity.key_of`, which later versions may change."""
+    rekey = sa.text("UPDATE homework_students SET name_key = :key WHERE id = :id")
+    for student_id, name in db.execute(sa.text("SELECT id, name FROM homework_students")).all():
+        if (straight := re.sub(APOSTROPHES, "'", name)) != name:
+            folded = unicodedata.normalize("NFKC", straight).casefold()
+            key = "".join(each for each in folded if each.isprintable() and not each.isspace())
+            db.execute(rekey, {"key": key, "id": student_id})
+
+
+def referee_the_crowds() -> None:
+    """The two games for a crowd get the records that the referee now makes."""
     db, found = op.get_bind(), sa.MetaData()
     activities, games, rounds = (
         sa.Table(name, found, autoload_with=db) for name in ("activities", "games", "rounds")
