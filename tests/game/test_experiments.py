@@ -3,7 +3,6 @@ import pickle
 
 import numpy as np
 import pytest
-from scipy.optimize import minimize_scalar
 
 import game
 from game.adversaries import ADVERSARIES, Oblivious, Scene
@@ -105,10 +104,11 @@ def test_the_tuned_epsilon_minimises_the_bound_that_is_shown(experts, best):
     def bound(epsilon):
         return game.RandomizedWeightedMajority(epsilon).bound(experts, best, rounds=10**6)
 
-    least = minimize_scalar(bound, bounds=(1e-6, 1 - 1e-6), options={"xatol": 1e-9})
-    assert tuned_epsilon(experts, best) == (pytest.approx(least.x, rel=1e-4), None)
+    epsilon, note = tuned_epsilon(experts, best)
+    others = [epsilon * 0.9999, epsilon * 1.0001, *np.linspace(0.001, 0.999, 50)]
+    assert note is None and bound(epsilon) < min(map(bound, others))
     log = math.log(experts)
-    assert least.fun == pytest.approx(best + 2 * math.sqrt(best * log) + log)
+    assert bound(epsilon) == pytest.approx(best + 2 * math.sqrt(best * log) + log)
 
 
 def test_regret_grows_like_the_root_only_when_epsilon_is_retuned():
