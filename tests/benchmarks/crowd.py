@@ -74,10 +74,10 @@ async def open_room(url):
 
 async def fill_room(urls, code, students):
     """Students arrive twenty at a time, each at the next of `urls`."""
-    door = asyncio.Semaphore(20)
+    at_once = asyncio.Semaphore(20)
 
     async def arrive(url):
-        async with door:
+        async with at_once:
             phone = Browser(url)
             await phone.get(f"/join/{code}")
             await phone.post("/join", htmx=False, code=code)

@@ -115,7 +115,7 @@ def lesson_screens(user, write):
 
 
 def homework_screens(user, write):
-    yield "homework door", Homework(user, title="Week 4").link
+    yield "homework entrance", Homework(user, title="Week 4").link
     assignment = Homework(user, deadline="2090-01-10T12:00")
     page, link = assignment.page, assignment.link
     write(partial(furnishing.hand_in, code=assignment.code, count=29))

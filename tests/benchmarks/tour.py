@@ -58,6 +58,7 @@ def alone(app, size):
             look_at(visitor, f"{replay}/proof", f"{replay}/proof?round=2")
         if slug == "commute":
             visitor.get(f"{replay}/review")
+        visitor.post(f"{replay}/rerun")
         visitor.post(f"{own}/again")
         visitor.post(f"{own}/delete")
     own = visitor.start("weighted-majority")
@@ -118,6 +119,7 @@ def in_class(app, size):
     game = student.own_game()
     for number in range(1, 11):
         student.move(game, number, choice=0)
+    student.get(f"/places/{game.rpartition('/')[2]}")
     every_screen()
     teacher.do("replay")
     for command in ("next", "back", "end-replay", "next"):
@@ -133,6 +135,7 @@ def in_class(app, size):
     teacher.press("jump", to=3)
     look_at(teacher, "/teach", f"{room}/lesson.toml", "/teach/lessons/full.toml")
     look_at(teacher, "/teach/level-settings?level=commute", "/sign-in")
+    teacher.do("groups/idle/delete")
     teacher.do("delete")
     teacher = Instructor(app)
     for count in (min(size.students, 1000), 0):
