@@ -133,6 +133,7 @@ def test_laws_that_every_chooser_keeps(name, seed, experts, epsilon):
     assert result.weights.min() >= 0
     assert result.weights.sum(axis=1) == pytest.approx(1)
     assert result.best_cost == pytest.approx(costs.sum(axis=0).min())
+    assert (result.bound is None) == (name in ("follow-the-leader", "exp3"))
     assert result.bound is None or (result.learner_curve <= result.bound_curve + 1e-9).all()
 
     other_future = np.vstack([costs[:20], 1 - costs[20:]])

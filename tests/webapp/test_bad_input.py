@@ -3,6 +3,7 @@
 import io
 import random
 import re
+from collections import defaultdict
 from html.parser import HTMLParser
 from urllib.parse import parse_qsl, quote, urlsplit
 
@@ -37,7 +38,7 @@ BAD = [
     *("9999-12-31T23:59", "0001-01-01T00:00", "game:x", "true", "[]"),
 ]
 TRIES = 4  # bad values for each field of each form
-FAREWELLS = ("delete", "leave", "sign-out", "remove")
+FAREWELLS = ("leave", "reset", "remove", "delete", "sign-out")  # each shuts out those before it
 
 
 class Requests(HTMLParser):
@@ -122,12 +123,20 @@ def send(user, luck, method, path, fields):
         )
     assert response.status_code < 500, (path, fields)
     assert response.mimetype != "text/html" or "<x-ploit>" not in response.text, (path, fields)
+    return response.status_code
+
+
+def turn_of(request):
+    """Farewells go last, and a part is deleted before the whole."""
+    path = request[1]
+    last = path.rpartition("/")[2]
+    return (FAREWELLS.index(last), -path.count("/")) if last in FAREWELLS else (-1, 0)
 
 
 def test_every_form_link_and_address(user):
     luck, requests = random.Random(0), crawled(user, furnished_pages(user))
     assert len(requests) > 80
-    requests.sort(key=lambda request: request[1].endswith(FAREWELLS))
+    requests.sort(key=turn_of)
     room = f"/api/rooms/{user.code}"
     requests[:0] = [
         ("POST", "/api/rooms", {"activity": "commute", "rounds": 2, "experts": 2, "epsilon": 0.5}),
@@ -141,11 +150,16 @@ def test_every_form_link_and_address(user):
             path = re.sub(r"<any\((\w+)[^>]*>", r"\1", rule.rule)
             path = re.sub("<[^>]+>", quote(bad, safe=""), path)
             send(user, luck, min(rule.methods - {"HEAD", "OPTIONS"}), path, {})
+    answers = defaultdict(set)
     for method, path, fields in requests:
         for name in [*fields, *(["page", "round"] if method == "GET" else [])]:
             for bad in luck.sample(BAD, TRIES):
                 moment = {"step": user.step} if "step" in fields else {}
-                send(user, luck, method, path, fields | moment | {name: bad})
+                status = send(user, luck, method, path, fields | moment | {name: bad})
+                answers[method, path].add(status)
+    # A form that was only ever turned away has not been tried. These two need a right code.
+    turned_away = {each for each, statuses in answers.items() if statuses <= {400, 403, 404}}
+    assert turned_away <= {("POST", "/sign-in"), ("POST", "/join")}
     with user.app.extensions["store"].read() as db:
         games, rounds = schema.games.c, schema.rounds.c
         stored = sa.select(sa.func.count()).where(rounds.game_id == games.id).scalar_subquery()

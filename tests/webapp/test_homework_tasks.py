@@ -24,6 +24,7 @@ def reaches(challenge, variant, position):
 @pytest.mark.parametrize(("challenge", "variant"), VARIANTS)
 def test_every_variant_is_solvable_and_knows_its_par_at_once(app, challenge, variant):
     par = par_of(variant.setup)
+    assert (par is None) == (challenge in (tasks.PEEK, tasks.FALSE_BOUND))
     assert par is None or par.value is not None
     assert all(reaches(challenge, variant, played_out(variant.setup, seed)) for seed in range(3))
 

@@ -87,9 +87,15 @@ def test_a_table_is_scaled_as_a_whole_and_its_game_outlives_it(app, visitor, mon
 
 def test_the_copy_of_a_table_goes_with_its_last_game(app, visitor):
     table = uploaded(app, "Secret,Other\n0.125,0.375\n0.5,0.625\n")
-    visitor.post(visitor.post(f"{table}/play", rounds=2).location + "/delete")
-    with app.extensions["store"].read() as db:
-        assert not [row for row in db.execute(schema.snapshots.select()) if "0.375" in row.snapshot]
+
+    def copies():
+        with app.extensions["store"].read() as db:
+            return sum("0.375" in row.snapshot for row in db.execute(schema.snapshots.select()))
+
+    for game in [visitor.post(f"{table}/play", rounds=2).location for _ in range(2)]:
+        assert copies() == 1
+        visitor.post(f"{game}/delete")
+    assert copies() == 0
 
 
 @pytest.mark.parametrize(
@@ -159,6 +165,7 @@ def test_a_class_learns_the_date_only_at_the_end(teacher, slug):
         student.get(path, headers={"Authorization": f"Bearer {bearer}"}).text
         for path, bearer in ((api, token), (f"{api}/export.csv", KEY))
     ]
+    assert '"history"' in answers[0] and student.name in answers[1]
     assert not A_DATE.search(" ".join([student.screen, teacher.projector, *answers]))
     assert DATA_SETS[slug].credit in words(teacher.projector)
     teacher.press()

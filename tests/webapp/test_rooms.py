@@ -298,6 +298,7 @@ def test_deleting_a_room_leaves_no_trace_on_disk(app, teacher):
     (student,) = teacher.admit()
     teacher.do(f"students/{teacher.student_ids()[0]}/rename", name="Zebedee Quux")
     game = student.own_game()
+    assert b"Zebedee" in bytes_on_disk(app.extensions["store"])
     teacher.do("delete")
     assert student.get(student.room).status_code == student.get(game).status_code == 404
     assert b"Zebedee" not in bytes_on_disk(app.extensions["store"])

@@ -223,9 +223,12 @@ def test_limits():
 CELLS = ["", " ", "0", "1", "2", "-1", "0,5", "1.234", "up", "-", "+", "outcome", "date", "A", "B"]
 ODD_CELLS = ['"', '"a\nb"', "nan", "1e999", "Total", "Notes", "# x", "\x0c", "\u2003", "²", "sep=;"]
 ROWS = st.lists(st.lists(st.sampled_from(2 * CELLS + ODD_CELLS), max_size=4), max_size=6)
+# Cells at random all but never make a table, so these are mostly numbers, under a header.
+NUMBERS = st.sampled_from(20 * ["0", "1", "2", "-1", "0.5"] + CELLS + ODD_CELLS)
+LIKELY_ROWS = st.lists(st.lists(NUMBERS, min_size=3, max_size=3), min_size=1, max_size=4)
 NEARLY_TABLES = st.builds(
     lambda rows, separator: "\n".join(map(separator.join, rows)).encode(),
-    ROWS,
+    ROWS | LIKELY_ROWS.map(lambda rows: [["A", "B", "C"], *rows]),
     st.sampled_from(",;\t"),
 )
 
