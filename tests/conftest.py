@@ -18,6 +18,10 @@ def pytest_addoption(parser):
     parser.addoption("--postgres", action="store_true", help="use PostgreSQL in place of SQLite")
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "reuses_pages: see `device` in tests/browser/conftest.py")
+
+
 @pytest.fixture(scope="session")
 def cluster():
     from tests.postgres import Cluster

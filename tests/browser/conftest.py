@@ -1,4 +1,5 @@
 import shutil
+from collections import defaultdict
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -30,23 +31,64 @@ def browser():
         yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[UNNEEDED])
 
 
+@pytest.fixture(scope="session")
+def spare_pages():
+    """Blank pages that earlier tests have finished with, by the options of their browsers."""
+    return defaultdict(list)
+
+
+def wipe(page, origin):
+    """Leave no cookie, unsent move, remembered tap or open stream for the next test."""
+    for other in page.context.pages:
+        if other is not page:
+            other.close()
+    if page.url.startswith(origin):
+        page.evaluate("sessionStorage.clear()")
+    page.goto("about:blank")
+    page.context.clear_cookies()
+    tools = page.context.new_cdp_session(page)
+    tools.send("Storage.clearDataForOrigin", {"origin": origin, "storageTypes": "local_storage"})
+    tools.detach()
+
+
 @pytest.fixture
-def device(browser, server):
-    """Opens a page in a browser of its own. A script error or a blocked resource fails the test."""
-    contexts, faults = [], []
+def device(request, browser, server, spare_pages):
+    """Opens a page in a browser of its own. A script error or a blocked resource fails the test.
+
+    Opening a browser costs more than a short test does, so tests marked `reuses_pages` hand theirs
+    on. A test that sets a route, a clock, a listener or the network needs `reuses_pages(False)`.
+    """
+    marker = request.node.get_closest_marker("reuses_pages")
+    reuses, opened, faults = marker and marker.args != (False,), [], []
+    listeners = {
+        "pageerror": lambda error: faults.append(error),
+        "console": lambda line: "Security Policy" in line.text and faults.append(line.text),
+    }
 
     def open_page(size=PHONE, base_url=server.url, **options):
         options = {"reduced_motion": "reduce", **options}
-        contexts.append(browser.new_context(viewport=size, base_url=base_url, **options))
-        contexts[-1].set_default_timeout(15_000)
-        page = contexts[-1].new_page()
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
+        spares = spare_pages[repr(options)] if reuses and base_url == server.url else None
+        if spares:
+            page = spares.pop()
+            page.set_viewport_size(size)
+        else:
+            context = browser.new_context(viewport=size, base_url=base_url, **options)
+            context.set_default_timeout(15_000)
+            page = context.new_page()
+        for event, listener in listeners.items():
+            page.on(event, listener)
+        opened.append((page, spares))
         return page
 
     yield open_page
-    for context in contexts:
-        context.close()
+    for page, spares in opened:
+        if spares is None:
+            page.context.close()
+            continue
+        for event, listener in listeners.items():
+            page.remove_listener(event, listener)
+        wipe(page, server.url)
+        spares.append(page)
     assert not faults
 
 

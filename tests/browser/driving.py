@@ -21,6 +21,13 @@ PLAY_ALL = """async (moves) => {
     });
   }
 }"""
+# A locator would do, but Playwright loads a large script of its own into each page that has one.
+BOTTOM = """async (selector) => {
+  await document.fonts.ready;
+  const { bottom, height } = document.querySelector(selector).getBoundingClientRect();
+  if (!height) throw new Error(`${selector} is hidden`);
+  return bottom + scrollY;
+}"""
 
 expect.set_options(timeout=15_000)
 
@@ -61,15 +68,15 @@ def scores(page):
 
 
 def assert_accessible(page):
-    found = Axe().run(page, options={"resultTypes": ["violations"], "preload": False})
+    axe = Axe("null") if page.evaluate("'axe' in window") else Axe()  # loading it is half the cost
+    found = axe.run(page, options={"resultTypes": ["violations"], "preload": False})
     assert not found.violations_count, found.generate_report()
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), "scrolls sideways"
 
 
 def assert_fits(page, selector=".moves"):
     """All down to `selector` shows without scrolling."""
-    page.evaluate("document.fonts.ready")
-    bottom = page.eval_on_selector(selector, "e => e.getBoundingClientRect().bottom + scrollY")
+    bottom = page.evaluate(BOTTOM, selector)
     assert bottom <= page.viewport_size["height"], f"{page.title()} ends at {bottom}"
 
 

@@ -2,7 +2,6 @@
 
 import io
 
-import pytest
 import zxingcpp
 from PIL import Image
 from playwright.sync_api import expect
@@ -28,14 +27,22 @@ ILLEGIBLE = """() => {
   }
   return faults;
 }"""
+SIZES = (SQUARER_PROJECTOR, {"width": 1280, "height": 800}, PROJECTOR)
+# The faults of each named live region in turn. Without its markup, it is the one on show.
+FAULTS = f"""(screens) => screens.flatMap(([name, html]) => {{
+  if (html) live().outerHTML = html;
+  const faults = ({ILLEGIBLE})(), {{ x, y, width, height }} = live().getBoundingClientRect();
+  const gaps = [x, y, width - innerWidth, height - innerHeight];
+  if (gaps.some((gap) => Math.abs(gap) > 1)) faults.push(`it misses the edges by ${{gaps}}`);
+  return faults.map((fault) => `${{name}}: ${{fault}}`);
+}})"""
 
 
-def assert_fills_every_projector(page, name=""):
-    for size in (SQUARER_PROJECTOR, {"width": 1280, "height": 800}, PROJECTOR):
+def assert_fills_every_projector(page, screens=(["on show", None],)):
+    """`screens` holds [name, markup] pairs. Resizing is dear, so each size takes them all."""
+    for size in SIZES:
         page.set_viewport_size(size)
-        assert page.evaluate(ILLEGIBLE) == [], (name, size)
-        box = page.locator("#live").bounding_box()
-        assert box == pytest.approx({"x": 0, "y": 0, **size}, abs=1), name
+        assert page.evaluate(FAULTS, list(screens)) == [], size
 
 
 class Hall:
@@ -47,8 +54,8 @@ class Hall:
         self.console.goto(f"sign-in#{KEY}")
         self.console.click("text=Open a room")
         self.code = self.console.inner_text("#code")
-        self.projector = self.console.context.new_page()
-        self.projector.set_viewport_size(PROJECTOR)
+        self.projector = device(PROJECTOR, **options)
+        self.projector.context.add_cookies(self.console.context.cookies())
         self.projector.goto(f"teach/{self.code}/projector")
 
     def phone(self, **options):
@@ -80,6 +87,9 @@ class Hall:
 
     def assert_legible(self):
         assert_fills_every_projector(self.projector)
+        self.assert_nothing_to_press()
+
+    def assert_nothing_to_press(self):
         expect(self.projector.locator("button:visible, input:visible, a:visible")).to_have_count(0)
 
     def scanned(self):

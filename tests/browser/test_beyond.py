@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from tests.browser.driving import assert_accessible, assert_fits, move, played, scores, start
 
+pytestmark = pytest.mark.reuses_pages
+
 ROUNDS = 3
 
 

@@ -7,6 +7,8 @@ from tests.browser.driving import assert_accessible, assert_fits, move, scores, 
 from tests.browser.hall import Hall, on_round, pick
 from tests.support import Server
 
+pytestmark = pytest.mark.reuses_pages
+
 
 def test_lock_step(hall):
     phones = [hall.phone(), hall.phone(color_scheme="dark")]
@@ -111,6 +113,7 @@ def test_starting_comes_first_on_a_phone_and_the_longest_bet_fits_the_projector(
     hall.assert_legible()
 
 
+@pytest.mark.reuses_pages(False)
 def test_a_clicker_advances_once_for_a_bounce_and_takes_a_show_of_hands(hall):
     hall.begin("lockstep", "market")
     expect(hall.projector.locator("#status")).to_have_text("Round 1/12")
@@ -136,6 +139,7 @@ def test_a_rehearsal_plays_itself(hall):
     expect(hall.projector.locator("#count")).to_have_text("0 here")
 
 
+@pytest.mark.reuses_pages(False)
 def test_a_phone_that_was_offline_or_asleep_catches_up_by_itself(hall):
     offline, asleep = hall.phone(), hall.phone()
     hall.begin("lockstep", "commute")
@@ -156,6 +160,7 @@ def test_a_phone_that_was_offline_or_asleep_catches_up_by_itself(hall):
     on_round(asleep, 4, timeout=3000)
 
 
+@pytest.mark.reuses_pages(False)
 def test_a_phone_polls_when_its_stream_is_held_up(hall):
     phone, held = hall.phone(), []
     phone.route("**/stream", lambda route: held.append(route))

@@ -14,6 +14,8 @@ from tests.support import HTMX, KEY
 from webapp.homework.tasks import TASKS
 from webapp.storage import Store
 
+pytestmark = pytest.mark.reuses_pages
+
 FORM = {"Content-Type": "application/x-www-form-urlencoded"}
 # Sets a board and presses its button in one call.
 MAKE_MOVE = """([ticked, button]) => {

@@ -9,6 +9,8 @@ from tests.browser.driving import LAPTOP, assert_accessible
 from tests.remote import bearing
 from tests.support import KEY
 
+pytestmark = pytest.mark.reuses_pages
+
 LONG = "/lab?source=jammer&rounds=100000&experts=4&learner=exp3&learner=adahedge"
 
 

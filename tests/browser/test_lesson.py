@@ -7,14 +7,17 @@ from functools import partial
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import assert_accessible, move
+from tests.browser.driving import PROJECTOR, assert_accessible, move
 from tests.browser.hall import Hall, assert_fills_every_projector, pick
 from tests.classroom import Instructor
+from tests.support import KEY
 from webapp.rooms import bots
 from webapp.rooms.activities import activity_of
 from webapp.rooms.lessons.reader import READY, read_lesson
 from webapp.storage import games, rooms
 from webapp.storage.keys import new_token
+
+pytestmark = pytest.mark.reuses_pages
 
 STEPS = read_lesson(READY["full"].read_text(encoding="utf-8")).steps
 
@@ -49,6 +52,7 @@ def play_own_game(phone, level):
     phone.wait_for_selector("#ending")
 
 
+@pytest.mark.reuses_pages(False)
 def test_the_whole_lesson_with_bots_and_two_phones(device):
     hall = Hall(device)
     hall.projector.clock.install()
@@ -58,7 +62,7 @@ def test_the_whole_lesson_with_bots_and_two_phones(device):
     expect(hall.projector.locator("#count")).to_have_text("6 here")
     hall.console.click("text=The 50-minute lesson")
     hall.projector.wait_for_selector("#next", state="attached")
-    seen = {}
+    seen, screens = {}, []
     for number, (cues, plan) in enumerate(STEPS, 1):
         expect(hall.console.locator("#lesson-step")).to_have_text(f"Step {number}/{len(STEPS)}")
         if cues.kind == "selfpaced":
@@ -76,7 +80,8 @@ def test_the_whole_lesson_with_bots_and_two_phones(device):
             press_the_key(hall)
             if repetitive:
                 break
-        hall.assert_legible()
+        screens.append([cues.title, hall.projector.evaluate("live().outerHTML")])
+        hall.assert_nothing_to_press()
         if repetitive:
             hall.console.wait_for_selector(f'#live[data-moment="{moment(hall)}"]')
             if hall.console.locator(".unfinished").count():
@@ -86,6 +91,7 @@ def test_the_whole_lesson_with_bots_and_two_phones(device):
             press_the_key(hall)
         for phone in (keen, idle):
             phone.wait_for_selector(f'#live[data-moment="{moment(hall)}"]')
+    assert_fills_every_projector(hall.projector, screens)
     assert "You forced 4 mistakes" in seen["Attack Halving"]
     assert "The right bet was 4." in seen["Who said 4?"]
     assert "11.67" in seen["Attack the dice"]
@@ -112,21 +118,26 @@ def finish_like_the_first_few(db, activity, students):
         )
 
 
+@pytest.fixture
+def projector(device):
+    """A projector's page with its fonts and without its stream, for a test to draw on."""
+    page = device(PROJECTOR)
+    page.goto(f"sign-in#{KEY}")
+    page.click("text=Open a room")
+    page.goto(f"teach/{page.inner_text('#code')}/projector")
+    page.evaluate("disconnect(), Promise.all([...document.fonts].map((font) => font.load()))")
+    return page
+
+
 @pytest.mark.parametrize("students", [0, 1, 30, 1000])
-def test_every_projector_screen_is_legible_whatever_the_class_size(app, device, students):
-    projector, teacher, store = Hall(device).projector, Instructor(app), app.extensions["store"]
-    projector.evaluate("disconnect()")
-
-    def check():
-        projector.evaluate("html => live().outerHTML = html", teacher.projector)
-        assert_fills_every_projector(projector, cues.title)
-
+def test_every_projector_screen_is_legible_whatever_the_class_size(app, projector, students):
+    teacher, store, screens = Instructor(app), app.extensions["store"], []
     teacher.do("bots", count=students)
     teacher.do("settings", leaderboard=1)
     teacher.do("lesson", ready="full")
     for number, (cues, _) in enumerate(STEPS, 1):
         teacher.press("jump", to=number)
-        check()
+        screens.append([cues.title, teacher.projector])
         with store.read() as db:
             activity = activity_of(rooms.situation(db, teacher.code).activity)
             everyone = rooms.students_of(db, teacher.code)
@@ -141,15 +152,16 @@ def test_every_projector_screen_is_legible_whatever_the_class_size(app, device, 
         for _ in range(6):
             with app.test_request_context():
                 bots.play_a_little(teacher.code) if activity.now.open_round else None
-            if "Next:" in teacher.projector or 'id="next"' not in teacher.projector:
+            if "Next:" in screens[-1][1] or 'id="next"' not in screens[-1][1]:
                 break
             teacher.press()
-            check()
+            screens.append([cues.title, teacher.projector])
+    assert len(screens) > 2 * len(STEPS)
+    assert_fills_every_projector(projector, screens)
 
 
-def test_the_longest_bets_and_slides_fit_every_projector(app, device):
-    projector, teacher = Hall(device).projector, Instructor(app)
-    projector.evaluate("disconnect()")
+def test_the_longest_bets_and_slides_fit_every_projector(app, projector):
+    teacher, screens = Instructor(app), []
 
     def text(length):
         return ("Weighted words " * 30)[: length - 1] + "."
@@ -169,12 +181,13 @@ def test_the_longest_bets_and_slides_fit_every_projector(app, device):
         for number, student in enumerate(students):
             if 'name="choice"' in student.screen:
                 student.pick(number)
-        projector.evaluate("html => live().outerHTML = html", teacher.projector)
-        assert_fills_every_projector(projector, f"after {press} presses")
+        screens.append([f"after {press} presses", teacher.projector])
         teacher.do("next", step=teacher.step)
+    assert_fills_every_projector(projector, screens)
     assert "Step 4/4" in teacher.get(teacher.room).text
 
 
+@pytest.mark.reuses_pages(False)
 def test_a_count_typed_in_the_last_round_does_not_blank_the_ending(device):
     hall = Hall(device)
     phone, previews = hall.phone(), []

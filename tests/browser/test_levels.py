@@ -9,6 +9,8 @@ from tests.browser.driving import assert_fits, move, played, scores, start, swit
 from tests.browser.hall import Hall, pick
 from tests.game import exact
 
+pytestmark = pytest.mark.reuses_pages
+
 ROUNDS = 6  # enough for the best choice to change, and for an opponent to find a habit
 
 

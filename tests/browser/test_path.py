@@ -2,18 +2,21 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import LAPTOP, assert_accessible, assert_fits, play_all, played
 from tests.path import BEST_PLAY
 from webapp.path.chapters import CHAPTERS
 
+pytestmark = pytest.mark.reuses_pages
+
 COMMUTE = [((), day % 4) for day in range(10)]
 
 
 def follow(page, selector="#forward"):
     with page.expect_navigation():
-        page.dispatch_event(selector, "click")
+        page.evaluate("selector => document.querySelector(selector).click()", selector)
 
 
 def press(page, selector):

@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from tests.browser.driving import assert_accessible, assert_fits
 from tests.browser.hall import Hall
 
+pytestmark = pytest.mark.reuses_pages
+
 
 @pytest.mark.parametrize(
     ("kind", "settings", "key", "scheme"),

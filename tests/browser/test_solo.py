@@ -5,23 +5,31 @@ from playwright.sync_api import expect
 
 from tests.browser.driving import LAPTOP, PHONE, assert_accessible, move, played, scores, start
 
+pytestmark = pytest.mark.reuses_pages
+
 EVERY_BOARD = ["commute", "market", "elimination", "halving", "market-maker", "traffic-randomized"]
 
 
-@pytest.mark.parametrize(("size", "scheme"), [(PHONE, "light"), (LAPTOP, "dark")])
-def test_axe_finds_nothing(device, size, scheme):
-    page = device(size, color_scheme=scheme)
+def assert_accessible_twice(page):
+    for size, scheme in ((LAPTOP, "dark"), (PHONE, "light")):
+        page.set_viewport_size(size)
+        page.emulate_media(color_scheme=scheme)
+        assert_accessible(page)
+
+
+@pytest.mark.reuses_pages(False)
+def test_axe_finds_nothing(page):
     for level in EVERY_BOARD:
         start(page, level)
         move(page, 0)
-        assert_accessible(page)
+        assert_accessible_twice(page)
     start(page, "optimist-pessimist-randomized", rounds=1)
     move(page, 0)
-    assert_accessible(page)
+    assert_accessible_twice(page)
     replay = page.get_attribute("a:text-is('Replay')", "href")
     for path in ("/", "/games", "/levels/halving", "/nowhere", replay, f"{replay}/against"):
         page.goto(path)
-        assert_accessible(page)
+        assert_accessible_twice(page)
 
 
 def test_a_game_by_keyboard_alone(device):

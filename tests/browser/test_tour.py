@@ -2,12 +2,15 @@
 
 from urllib.parse import urlsplit
 
+import pytest
 from playwright.sync_api import expect
 from werkzeug.exceptions import HTTPException
 
 from tests.browser.driving import LAPTOP, play_all
 from tests.path import BEST_PLAY
 from tests.support import KEY
+
+pytestmark = pytest.mark.reuses_pages
 
 NOT_SCREENS = (
     "static",
@@ -21,6 +24,20 @@ NOT_SCREENS = (
     ".place",
 )
 SIGN_IN = "instructor.sign_in_page"  # it is drawn at the address that was asked for
+# As after a pause, which a control that appears under the last tap would wait for.
+PAUSED = """() => {
+  sessionStorage.clear();
+  for (const each of document.querySelectorAll(".just-appeared")) {
+    each.classList.remove("just-appeared");
+  }
+}"""
+LOOK = """() => [
+  document.querySelector("h1")?.textContent.trim(),
+  Boolean(document.getElementById("sign-in")),
+  [...document.querySelectorAll("a[href]:not([target])")]
+    .filter((link) => link.checkVisibility({ visibilityProperty: true }))
+    .map((link) => [link.getAttribute("href"), link.href]),
+]"""
 
 
 class Tour:
@@ -41,13 +58,13 @@ class Tour:
     def look(self, page):
         """This screen is no refusal and has a way on. So has each new one that it links to."""
         page.wait_for_load_state()
-        expect(page.locator("h1:text-is('That did not work'), #sign-in")).to_have_count(0)
-        assert page.locator("a[href]:visible").count(), f"{page.url} is a dead end"
+        heading, asks_for_key, links = page.evaluate(LOOK)
+        assert heading != "That did not work" and not asks_for_key, page.url
+        assert links, f"{page.url} is a dead end"
         self.unseen.discard(self.screen_at(page.url))
-        links = page.locator("a[href]:not([target]):visible")
-        for number, address in enumerate(links.evaluate_all("all => all.map(a => a.href)")):
+        for written, address in links:
             if self.screen_at(address) in self.unseen and self.may_open(page, address):
-                self.follow(page, links.nth(number))
+                self.follow(page, f'a[href="{written}"]:not([target]):visible')
                 page.go_back()
 
     def may_open(self, page, address):
@@ -55,7 +72,8 @@ class Tour:
 
     def follow(self, page, control):
         with page.expect_navigation():
-            (page.locator(control).first if isinstance(control, str) else control).click()
+            page.evaluate(PAUSED)
+            page.locator(control).first.click()
         self.look(page)
 
 

@@ -1,9 +1,12 @@
 """A decimal comma, typed key by key, as a browser's number input would have dropped it."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import LAPTOP
 from tests.browser.hall import Hall
+
+pytestmark = pytest.mark.reuses_pages
 
 
 def retype(field, keys):
