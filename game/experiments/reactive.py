@@ -21,7 +21,7 @@ Form = Literal["traffic", "market"]
 FORMS: tuple[Form, ...] = get_args(Form)
 
 
-class Played(NamedTuple):
+class BatchRound(NamedTuple):
     """One round. With a batch, each field has a leading axis of runs."""
 
     weights: Vector | None  # a chooser's odds, or a voter's weights if it has any
@@ -33,7 +33,7 @@ class Played(NamedTuple):
 
 def rounds_against(
     player: Stepper | Batch, script: Reactive, opening: Scene, form: Form
-) -> Iterator[Played]:
+) -> Iterator[BatchRound]:
     """Each round, once the player has learnt from it."""
     voter = player if isinstance(player, Stepper) and isinstance(player.learner, Voter) else None
     runs = player.runs.shape if isinstance(player, Batch) else ()
@@ -62,7 +62,7 @@ def rounds_against(
         latest = (calls == choice)[..., None, :]
         sided = np.concatenate((sided[..., 1 - RECENT :, :], latest), axis=-2)
         player.learn(costs.copy(), label, followed)  # a learner may write on what it is handed
-        yield Played(weights, costs, label, expected, followed)
+        yield BatchRound(weights, costs, label, expected, followed)
 
 
 def vote_of(voter: Stepper, says_up: Flags) -> int:

@@ -8,7 +8,7 @@ from tests.homework import Homework
 from tests.support import HTMX, shown, words
 from webapp.homework import tasks
 from webapp.homework.parts import Challenge
-from webapp.path.chapter import Reveal, Scene
+from webapp.path.chapter import Reveal, RevealPage
 from webapp.path.chapter_games import Attempt
 from webapp.path.chapters import CHAPTERS
 from webapp.rooms import bots
@@ -39,7 +39,7 @@ def test_free_play_replay_and_export(visitor):
 
 def test_a_chapter(visitor):
     def reveal(played):
-        return Reveal(0, (Scene(f"It missed {played.game.cost:g} times", ()),), "")
+        return Reveal(0, (RevealPage(f"It missed {played.game.cost:g} times", ()),), "")
 
     CHAPTERS["cups"] = replace(
         CHAPTERS["regret"], slug="cups", exercise=Attempt("cups", "Go."), reveal=reveal

@@ -7,6 +7,7 @@ import pytest
 from flask import has_request_context
 from sqlalchemy import event
 
+from game import Refusal
 from tests.benchmarks.homework import fill
 from tests.classroom import field
 from tests.homework import Homework, Pupil, next_move, stop_clock
@@ -96,6 +97,16 @@ def test_a_clean_sheet_under_anothers_name_does_not_change_their_row(homework):
 
     homework.merge(homework.admit("ada", afresh=1), ada)
     assert homework.gradebook()["ada"]["answer: halving"] == "Mine"
+
+
+def test_a_blank_code_opens_no_sheet_however_many_were_merged(homework):
+    ada = homework.admit("Ada")
+    for _ in range(2):
+        homework.merge(ada, homework.admit("ada", afresh=1))
+    with homework.teacher.client.application.extensions["store"].read() as db:
+        for typed in ("", "-"):
+            with pytest.raises(Refusal, match="Nobody here"):
+                sheets.ROSTER.holder_of(db, homework.link.rpartition("/")[2], typed)
 
 
 @pytest.mark.parametrize("apostrophe", "\u2019\u2018\u02bc\u00b4`")

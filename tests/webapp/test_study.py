@@ -139,7 +139,7 @@ def test_custom_settings_are_solved_in_the_worker(visitor, settings, said):
     assert 'id="par-pending"' in visitor.get(game).text
     assert visitor.move(game, 1, label=1).status_code == 200
     setup = LEVELS["weighted-majority"].customised(**settings)
-    solving.once(solving.found_par, setup, key=setup)
+    solving.solved_once(solving.found_par, setup, key=setup)
     assert said in visitor.get(f"{game}/par").text
     assert ("Hint:" in visitor.post(f"{game}/hint", round=2).text) == (said == "Par: 10")
 

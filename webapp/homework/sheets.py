@@ -138,7 +138,7 @@ def merge(db: Connection, kept: Student, other: Student) -> None:
     for rows in (DEVICES, TRIALS):
         rows.change(db, {"student_id": kept.id}, student_id=other.id)
     answers.combine(db, kept, other)
-    codes = f"{kept.merged_codes} {other.merged_codes} {other.personal_code}".strip()
+    codes = " ".join([*kept.merged_codes.split(), *other.merged_codes.split(), other.personal_code])
     changes = {"merged_codes": codes, "joined": min(kept.joined, other.joined)}
     SHEETS.change(db, changes, id=kept.id)
     homework.delete_student(db, other)

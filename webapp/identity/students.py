@@ -61,13 +61,11 @@ class Roster:
     def holder_of(self, db: sa.Connection, code: str, typed: str) -> str:
         """The id of the student with this personal code, or with a sheet merged into theirs."""
         columns, given = self.code.table.c, as_code(typed)
-        merged = (" " + columns.merged_codes + " ").contains(f" {given} ") & (
-            columns.merged_codes != ""
-        )
+        merged = (" " + columns.merged_codes + " ").contains(f" {given} ")
         query = sa.select(columns.id).where(
             self.code == code, (columns.personal_code == given) | merged
         )
-        if not (found := db.scalar(query)):
+        if not given or not (found := db.scalar(query)):
             raise Refusal("Nobody here has that personal code. Your instructor can look yours up.")
         return str(found)
 

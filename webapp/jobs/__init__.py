@@ -1,7 +1,7 @@
 """Long work runs in a worker process, with a deadline, so that it never stalls a class.
 
-The jobs in one queue run one after another, and all queues share the workers. So a flood of jobs
-delays only its own queue.
+The jobs in one queue run one after another, and the queues take turns at the workers. So a flood
+of jobs fills only its own queue.
 """
 
 import threading
@@ -10,7 +10,6 @@ from collections.abc import Callable, Hashable
 from concurrent.futures import BrokenExecutor, Future, InvalidStateError
 from contextlib import suppress
 from functools import partial
-from queue import LifoQueue
 from typing import Any, NamedTuple, TypeVar
 
 from cachetools import LRUCache
@@ -20,20 +19,20 @@ from webapp.jobs.workers import Worker
 
 Answer = TypeVar("Answer")
 
-MOST_JOBS = 44  # in all queues: a request may be waiting for each, and holds a thread
 NOT_STARTED = "The server could not start that sum. Try again in a moment."
 
 
 class Queue(NamedTuple):
     name: str
     seconds: float  # that a job may run for
-    places: int
+    places: int  # a request may be waiting for each job, and holds one of the server's threads
+    owner: str = ""  # owners have a queue each, and between them half as many places again
 
 
 _workers = [Worker() for _ in range(5)]
-_free = LifoQueue[Worker]()  # so that a quiet server starts only one
-_free.queue.extend(_workers)
-_jobs: dict[Queue, deque[tuple[Callable[[], object], Future[Any]]]] = {}
+_free = list(_workers)  # the last one used comes first, so that a quiet server starts only one
+_jobs: dict[Queue, dict[Future[Any], Callable[[], object]]] = {}
+_turns = deque[Queue]()  # those that wait for a worker
 _shared = LRUCache[Hashable, Future[Any]](128)
 _lock = threading.RLock()
 
@@ -42,12 +41,14 @@ def start(queue: Queue, job: Callable[..., Answer], *args: object) -> Future[Ans
     """The future raises TimeoutError past the deadline. Cancelling it stops the work."""
     future = Future[Answer]()
     with _lock:
-        if len(_jobs.get(queue, ())) >= queue.places or sum(map(len, _jobs.values())) >= MOST_JOBS:
+        alike = sum(len(jobs) for each, jobs in _jobs.items() if each.name == queue.name)
+        if len(_jobs.get(queue, ())) >= queue.places or alike >= 1.5 * queue.places:
             raise Refusal("The server is busy with other people’s sums. Try again in a moment.")
-        waiting = _jobs.setdefault(queue, deque())
-        waiting.append((partial(job, *args), future))
-        if len(waiting) == 1:
-            threading.Thread(target=_work_through, args=(queue,), daemon=True).start()
+        if queue not in _jobs:
+            _turns.append(queue)
+        _jobs.setdefault(queue, {})[future] = partial(job, *args)
+        future.add_done_callback(partial(_give_up_place, _jobs[queue]))
+        _hand_out()
     return future
 
 
@@ -72,28 +73,31 @@ def stop_all() -> None:
         worker.close()
 
 
-def _work_through(queue: Queue) -> None:
-    waiting = _jobs[queue]
-    while True:
-        worker = _free.get()
-        with suppress(InvalidStateError):  # it has been cancelled
-            _run(worker, queue.seconds, *waiting[0])
-        _free.put(worker)
-        with _lock:
-            waiting.popleft()
-            if not waiting:
-                del _jobs[queue]
-                return
+def _give_up_place(waiting: dict[Future[Any], Any], future: Future[Any]) -> None:
+    with _lock:
+        waiting.pop(future)
 
 
-def _run(worker: Worker, seconds: float, job: Callable[[], object], future: Future[Any]) -> None:
-    if future.cancelled():
-        return
-    try:
-        running = worker.begin(seconds, job)
-        future.add_done_callback(lambda _: running.cancel())
-        answer = running.result()
-    except Exception as error:
-        future.set_exception(error)
-    else:
-        future.set_result(answer)
+def _hand_out() -> None:
+    while _turns and _free:
+        queue = _turns.popleft()
+        if first := next(iter(_jobs[queue].items()), None):
+            threading.Thread(target=_run, args=(_free.pop(), queue, *first), daemon=True).start()
+        else:
+            del _jobs[queue]
+
+
+def _run(worker: Worker, queue: Queue, future: Future[Any], job: Callable[[], object]) -> None:
+    with suppress(InvalidStateError):  # it has been cancelled
+        try:
+            running = worker.begin(queue.seconds, job)
+            future.add_done_callback(lambda _: running.cancel())
+            answer = running.result()
+        except BaseException as error:
+            future.set_exception(error)
+        else:
+            future.set_result(answer)
+    with _lock:
+        _free.append(worker)
+        _turns.append(queue)
+        _hand_out()

@@ -26,7 +26,7 @@ class Line(NamedTuple):
         return self.face.removesuffix("-happy").removesuffix("-oops").removesuffix("-dice")
 
 
-class Scene(NamedTuple):
+class RevealPage(NamedTuple):
     """As much as fits on a phone."""
 
     title: str
@@ -48,7 +48,7 @@ class Reveal(NamedTuple):
     """All that depends on what the player did."""
 
     answer: int  # the option that wins the bet
-    scenes: tuple[Scene, ...]
+    scenes: tuple[RevealPage, ...]
     instance: str  # the theorem, with this player's numbers
 
 

@@ -68,14 +68,14 @@ def solved(job: Callable[..., Answer], setup: Setup, *args: object) -> Answer:
     return answer_of(jobs.start(own_queue(), job, setup, *args))
 
 
-def once(job: Callable[..., Answer], *args: object, key: Hashable) -> Answer:
+def solved_once(job: Callable[..., Answer], *args: object, key: Hashable) -> Answer:
     """`job(*args)` from the worker, shared by all who ask for that job with the same key."""
     return answer_of(jobs.start_once(key, own_queue(), job, *args))
 
 
 def own_queue() -> jobs.Queue:
     """Each address has one, so that nobody can hold the solver."""
-    return jobs.Queue(f"solver for {has_request_context() and origin()}", DEADLINE, places=16)
+    return jobs.Queue("solver", DEADLINE, 14, owner=origin() if has_request_context() else "")
 
 
 def answer_of(future: Future[Answer]) -> Answer:

@@ -92,7 +92,7 @@ def proved(token: str) -> str:
     if game.played <= SHORT_GAME:
         found = proof(game.setup, rounds)
     else:
-        found = solving.once(proof, game.setup, rounds, key=(token, game.undos))
+        found = solving.solved_once(proof, game.setup, rounds, key=(token, game.undos))
     assert found
     slide = slide_of(found, round_asked_for(len(found.steps) - 1))
     return page_about(game, "review/proof.html", "frame", slide=slide, peek=game.setup.peek)
@@ -109,7 +109,7 @@ def fast_forward(token: str) -> str:
     if epsilon is not None and epsilon not in epsilons:
         raise Refusal("Choose one of the values of ε on the fast-forward page.")
     setup = replace(game.setup, epsilon=epsilon or game.setup.epsilon)
-    path = solving.once(carried_on, setup, game.seed, rounds, key=(token, game.undos, setup))
+    path = solving.solved_once(carried_on, setup, game.seed, rounds, key=(token, game.undos, setup))
     return page_about(
         game,
         "review/fast_forward.html",

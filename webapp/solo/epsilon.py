@@ -62,8 +62,8 @@ def show() -> str:
     if sequence not in SEQUENCES or rounds not in LENGTHS:
         lengths = ", ".join(map(str, LENGTHS))
         raise Refusal(f"Choose a sequence from {', '.join(SEQUENCES)}, and rounds from {lengths}.")
-    found = solving.once(scripted_sweep, sequence, rounds, key=(sequence, rounds))
-    horizons = solving.once(horizons_of, sequence, key=sequence)
+    found = solving.solved_once(scripted_sweep, sequence, rounds, key=(sequence, rounds))
+    horizons = solving.solved_once(horizons_of, sequence, key=sequence)
     return render_template(
         "solo/epsilon.html",
         choice=choice,

@@ -9,7 +9,7 @@ from game.boards.puzzle import FALSE_CLAIMS
 from game.learners.weighted_majority import CLEAR_MARGIN
 from game.levels import LEVELS
 from webapp.drawing.numbers import amount, counted
-from webapp.path.chapter import Bet, Chapter, Line, Option, Reveal, Scene, Theorem
+from webapp.path.chapter import Bet, Chapter, Line, Option, Reveal, RevealPage, Theorem
 from webapp.path.chapter_games import Attempt, Played
 from webapp.path.chapters.fallible import within_bound
 
@@ -64,7 +64,10 @@ def refuted(played: Played) -> Reveal:
         ),
     )
     answer = min(range(len(GUESSES)), key=lambda option: abs(GUESSES[option] - broken / TRIALS))
-    scenes = (Scene("Practically true", (tested, reply)), Scene("Every means every", moral))
+    scenes = (
+        RevealPage("Practically true", (tested, reply)),
+        RevealPage("Every means every", moral),
+    )
     return Reveal(answer, scenes, f"{within_bound(played)} The claim allowed {amount(allowed)}.")
 
 

@@ -4,7 +4,7 @@ from game import RandomizedWeightedMajority, WeightedMajority
 from game.experiments import duel
 from webapp.drawing.charts import Bar
 from webapp.drawing.numbers import amount, counted
-from webapp.path.chapter import Bet, Chapter, Line, Option, Reveal, Scene, Theorem, comparison
+from webapp.path.chapter import Bet, Chapter, Line, Option, Reveal, RevealPage, Theorem, comparison
 from webapp.path.chapter_games import Attempt, Played
 from webapp.path.dial import ROUNDS, Dial, Tries, best_stop, run
 
@@ -42,8 +42,8 @@ def hedged(played: Played) -> Reveal:
         Bar("Best advisor", game.best, "best"),
     )
     scenes = (
-        Scene("One secret", secret),
-        Scene("What dice buy", (Line("robot-dice", old), Line("professor", luck)), bars),
+        RevealPage("One secret", secret),
+        RevealPage("What dice buy", (Line("robot-dice", old), Line("professor", luck)), bars),
     )
     instance = (
         f"n = {game.setup.experts}, ε = {epsilon} and OPT = {amount(game.best)}, so the bound is "
@@ -125,7 +125,7 @@ def retuned(tried: Tries) -> Reveal:
         Line("imp-oops", "Whatever I do? That is so unfair."),
     )
     figure = comparison(f"Regret after {LONGER:,} days", *bars)
-    scenes = (Scene("Slow down", (why, verdict), figure), Scene("No regrets", growth))
+    scenes = (RevealPage("Slow down", (why, verdict), figure), RevealPage("No regrets", growth))
     result = run(mine)
     room = (result.bound or 0) - result.best_cost
     instance = (

@@ -11,7 +11,7 @@ from webapp.path.chapter import (
     Line,
     Option,
     Reveal,
-    Scene,
+    RevealPage,
     Theorem,
     comparison,
     decline,
@@ -68,7 +68,7 @@ def forgotten(played: Played) -> Reveal:
             "something in between.",
         ),
     )
-    scenes = (Scene("The price of a slip", (why, score), figure), Scene("Amnesia", moral))
+    scenes = (RevealPage("The price of a slip", (why, score), figure), RevealPage("Amnesia", moral))
     by_run = " + ".join(map(amount, runs))
     return Reveal(1, scenes, f"{within_bound(played)} Run by run, that is {by_run}.")
 
@@ -133,8 +133,8 @@ def squeezed(played: Played) -> Reveal:
         ),
     )
     scenes = (
-        Scene("Memory pays", (why, score)),
-        Scene("The squeeze", squeeze, decline("Total weight", weights)),
+        RevealPage("Memory pays", (why, score)),
+        RevealPage("The squeeze", squeeze, decline("Total weight", weights)),
     )
     return Reveal(1, scenes, within_bound(played))
 
@@ -217,7 +217,7 @@ def cornered(played: Played) -> Reveal:
         Bar("Best advisor", game.best, "best"),
         Bar("Coin, expected", coin, "muted"),
     )
-    scenes = (Scene("No way out", trap), Scene("Worse than guessing", guessing, bars))
+    scenes = (RevealPage("No way out", trap), RevealPage("Worse than guessing", guessing, bars))
     reached = "exactly" if game.cost == 2 * game.best else "more than"
     reached = "less than" if game.cost < 2 * game.best else reached
     forced = f"M = {mistakes}, {reached} twice OPT" if game.cost else "no mistake at all"

@@ -2,7 +2,7 @@
 
 from game.learners.base import floor_log2
 from webapp.drawing.numbers import amount
-from webapp.path.chapter import Bet, Chapter, Line, Option, Reveal, Scene, Theorem, decline
+from webapp.path.chapter import Bet, Chapter, Line, Option, Reveal, RevealPage, Theorem, decline
 from webapp.path.chapter_games import Attempt, Played
 
 MILLION = 1_000_000
@@ -38,8 +38,8 @@ def suspects_cleared(played: Played) -> Reveal:
         Line("professor", "Even then. You choose when it errs. The bound says how often."),
     )
     scenes = (
-        Scene("Mistakes run out", (why, score), decline("Suspects left", suspects)),
-        Scene("A mistake bound", meaning),
+        RevealPage("Mistakes run out", (why, score), decline("Suspects left", suspects)),
+        RevealPage("A mistake bound", meaning),
     )
     instance = f"d = {played.game.setup.experts}, and M = {amount(played.game.cost)}."
     return Reveal(1, scenes, instance + trail("Suspects left", suspects))
@@ -113,8 +113,8 @@ def pool_halved(played: Played) -> Reveal:
         ),
     )
     scenes = (
-        Scene("Half, and half again", (why, score), decline("Advisors trusted", trusted)),
-        Scene("Win or learn", moral),
+        RevealPage("Half, and half again", (why, score), decline("Advisors trusted", trusted)),
+        RevealPage("Win or learn", moral),
     )
     game = played.game
     instance = f"n = {game.setup.experts}, and M = {amount(game.cost)} ≤ {amount(played.bound)}."

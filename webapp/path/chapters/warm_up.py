@@ -4,7 +4,7 @@ from game.vocabulary import DECIMALS
 from webapp.boards.taps import habits_in
 from webapp.drawing.charts import Bar
 from webapp.drawing.numbers import amount, percent
-from webapp.path.chapter import Bet, Chapter, Line, Option, Reveal, Scene, Theorem, comparison
+from webapp.path.chapter import Bet, Chapter, Line, Option, Reveal, RevealPage, Theorem, comparison
 from webapp.path.chapter_games import Attempt, Played
 
 
@@ -38,8 +38,8 @@ def unmasked(played: Played) -> Reveal:
         ),
     )
     scenes = (
-        Scene("No magic", (trick, Line("mind-reader", hunch), taunt)),
-        Scene("Data that fights back", samples),
+        RevealPage("No magic", (trick, Line("mind-reader", hunch), taunt)),
+        RevealPage("Data that fights back", samples),
     )
     instance = f"A coin would be caught {amount(taps / 2)} times in {taps}, on average. "
     return Reveal(2, scenes, f"{instance}Your count was {hits}.")
@@ -103,8 +103,8 @@ def in_hindsight(played: Played) -> Reveal:
         Line("imp", "Without knowing which it is? Against me? We’ll see about that."),
     )
     scenes = (
-        Scene("Hindsight", (Line("psychic", seer), Line("cabbie", yours)), bars),
-        Scene("A fair promise", fair),
+        RevealPage("Hindsight", (Line("psychic", seer), Line("cabbie", yours)), bars),
+        RevealPage("A fair promise", fair),
     )
     instance = f"You paid {amount(game.cost)} and OPT was {amount(game.best)}"
     return Reveal(0 if gain else 1, scenes, f"{instance}, for a regret of {amount(regret)}.")

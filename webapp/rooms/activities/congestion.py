@@ -13,12 +13,12 @@ from game.learners.randomized_weighted_majority import RandomizedWeightedMajorit
 from game.vocabulary import DECIMALS
 from webapp.play import actions
 from webapp.rooms.activities.results import Outcome
-from webapp.rooms.activities.rounds import CrowdGame, Played, RoundResults
+from webapp.rooms.activities.rounds import CrowdGame, RoundResults, RoundsState
 
 TWINS = "twins"  # the entrant of their game
 
 
-class Days(Played):
+class Days(RoundsState):
     worst: float = 0  # the total of each day's slowest road
 
 

@@ -15,13 +15,13 @@ from game.records import Numbers
 from game.vocabulary import BadField
 from webapp.rooms.activities.flow import LevelPlan
 from webapp.rooms.activities.results import Outcome
-from webapp.rooms.activities.rounds import CrowdGame, Played, RoundResults
+from webapp.rooms.activities.rounds import CrowdGame, RoundResults, RoundsState
 from webapp.storage.games import Game
 
 SEATS = 7  # on each side of the seesaw
 
 
-class Calls(Played):
+class Calls(RoundsState):
     callers: int = 0  # the guarantee's n: all who have ever called, even if since deleted
     split: tuple[int, ...] = ()  # how many made each call in the latest round
     seats: tuple[Numbers, ...] = ()  # the weights behind each of those calls

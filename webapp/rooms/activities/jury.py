@@ -14,12 +14,12 @@ from game.vocabulary import BadField
 from webapp.play import actions
 from webapp.rooms.activities.flow import LevelPlan
 from webapp.rooms.activities.results import Outcome
-from webapp.rooms.activities.rounds import Played, RoundByRound, RoundResults
+from webapp.rooms.activities.rounds import RoundByRound, RoundResults, RoundsState
 
 MOST_EXPERTS = 6  # as many as a phone's buttons and the projector's tally can name
 
 
-class Vote(Played):
+class Vote(RoundsState):
     """The latest round's vote."""
 
     split: tuple[int, ...] = ()

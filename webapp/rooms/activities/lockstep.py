@@ -12,11 +12,11 @@ from game.seats import by_crowd
 from game.vocabulary import DECIMALS
 from webapp.play.view import RECENT_ROUNDS
 from webapp.rooms.activities.results import Outcome
-from webapp.rooms.activities.rounds import Played, RoundByRound, RoundResults
+from webapp.rooms.activities.rounds import RoundByRound, RoundResults, RoundsState
 from webapp.storage import games
 
 
-class Totals(Played):
+class Totals(RoundsState):
     worst: float = 0  # the total of each round's worst choice
     split: tuple[int, ...] = ()  # how many made each choice in the latest round
     hands: int | None = None  # the latest round's choice, if it was made by a show of hands

@@ -23,11 +23,11 @@ from webapp.storage.rooms import Student
 from webapp.web.pages import macro
 
 
-class Played(BaseModel):
+class RoundsState(BaseModel):
     played: int = 0
 
 
-State = TypeVar("State", bound=Played)
+State = TypeVar("State", bound=RoundsState)
 Record = TypeVar("Record", bound=BaseModel)
 
 
