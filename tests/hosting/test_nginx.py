@@ -10,7 +10,7 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.conftest import browser, device, server  # noqa: F401 - fixtures
+from tests.browser.conftest import browser, device, server, spare_pages  # noqa: F401 - fixtures
 from tests.browser.hall import Hall, pick
 from tests.support import CHECKOUT, KEY, Server, free_port
 
