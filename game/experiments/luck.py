@@ -15,7 +15,7 @@ from game.learners.base import weighted_sum
 from game.simulation import Progress
 from game.simulation.batch import Batch, runners
 from game.simulation.eligibility import earns, require_learner, require_playable, require_seed
-from game.simulation.result import Recorder, drawn_costs, tidy
+from game.simulation.result import Recorder, drawn_costs, excess, tidy
 from game.simulation.shortcuts import Shortcut, player_for
 from game.simulation.stepping import Plays, Stepper
 from game.simulation.table import Block, Table
@@ -35,7 +35,7 @@ class Spread:
 
     @property
     def drawn_regrets(self) -> Vector:
-        return self.drawn_costs - self.best_costs
+        return excess(self.drawn_costs, self.best_costs)
 
 
 def spread(

@@ -15,7 +15,7 @@ from game.learners import Learner
 from game.learners.randomized_weighted_majority import RandomizedWeightedMajority
 from game.simulation import Progress, Result
 from game.simulation.eligibility import require_learner, require_playable
-from game.simulation.result import Recorder
+from game.simulation.result import Recorder, excess
 from game.simulation.shortcuts import Shortcut, player_for
 from game.simulation.table import Table
 from game.vocabulary import Refusal, Vector
@@ -62,7 +62,7 @@ class Sweep:
 
     @property
     def regrets(self) -> Vector:
-        return self.learner_costs - self.best_cost
+        return excess(self.learner_costs, self.best_cost)
 
     @property
     def best_epsilon(self) -> float:

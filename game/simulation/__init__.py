@@ -1,8 +1,12 @@
 """A learner played through a whole table at once."""
 
+from dataclasses import replace
+
+import numpy as np
 from numpy.typing import ArrayLike
 
-from game.learners import Learner
+from game.learners import Chooser, Learner
+from game.learners.base import weighted_sum
 from game.simulation.eligibility import require_learner, require_playable, require_seed
 from game.simulation.result import POINTS, Recorder, Result
 from game.simulation.shortcuts import player_for
@@ -16,6 +20,7 @@ def simulate(
     costs: ArrayLike,
     *,
     outcomes: ArrayLike | None = None,
+    errors: ArrayLike | None = None,
     seed: int = 0,
     draw: bool = False,
     points: int = POINTS,
@@ -25,7 +30,8 @@ def simulate(
 
     If any cost lies outside [0, 1] the learner sees (cost − min)/(max − min), and the result is
     still in the table's own units. In a prediction game the costs are 1 for a wrong call and 0
-    for a right one, and `outcomes` gives each round's label, from which the advice follows.
+    for a right one, and `outcomes` gives each round's label, from which the advice follows. Where
+    the costs are absolute errors, `errors` gives them with their signs, for the result's blend.
 
     `draw` adds the drawn cost to the result, whose curves have at most `points` points.
     `progress` is called with the rounds done, and may raise to cancel.
@@ -42,6 +48,10 @@ def simulate(
     learner = learner.for_horizon(table.rounds)
     recorder = Recorder(learner, table, points, seed if draw else None)
     player = player_for(learner, table.experts, seed)
+    signed = None if errors is None else table.signed(errors)
+    blend = []
     for block in table.blocks(progress):
-        recorder.add(block, player.play(block))
-    return recorder.result()
+        recorder.add(block, plays := player.play(block))
+        if signed is not None and isinstance(learner, Chooser) and plays.weights is not None:
+            blend.append(weighted_sum(plays.weights, signed[block.rows]))
+    return replace(recorder.result(), blend_errors=np.concatenate(blend) if blend else None)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from game.learners import Chooser, Learner
 from game.simulation.batch import landed
@@ -14,6 +14,7 @@ from game.simulation.table import Block, Table
 from game.vocabulary import Refusal, Vector
 
 POINTS = 1000  # more than a chart can show
+NOISE = 1e-12  # of a sum in binary, as a share of its size
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +35,7 @@ class Result:
     average_bound_curve: Vector | None = field(repr=False)
     drawn_cost: float | None  # if it was asked for
     rescaled: bool  # the learner saw (cost − min)/(max − min)
+    blend_errors: Vector | None = field(default=None, repr=False)  # in every round, with signs
 
     @property
     def rounds(self) -> int:
@@ -41,11 +43,22 @@ class Result:
 
     @property
     def regret(self) -> float:
-        return self.learner_cost - self.best_cost
+        return float(excess(self.learner_cost, self.best_cost))
 
     @property
     def regret_curve(self) -> Vector:
-        return self.learner_curve - self.best_curve
+        return excess(self.learner_curve, self.best_curve)
+
+    @property
+    def allowed_regret(self) -> Vector | None:
+        """The most that the guarantee allows at each checkpoint, if only on average."""
+        bounds = self.average_bound_curve if self.bound_curve is None else self.bound_curve
+        return None if bounds is None else excess(bounds, self.best_curve)
+
+    @property
+    def blend_cost(self) -> float | None:
+        """The total absolute error of the forecasts averaged by the learner's odds."""
+        return None if self.blend_errors is None else tidy(abs(self.blend_errors).sum())
 
 
 class Recorder:
@@ -80,9 +93,14 @@ class Recorder:
             self.drawn += drawn_costs(self.learner, block, plays, [self.chance])[0]
 
     def result(self, fixed_in_advance: bool = True) -> Result:
-        expert_costs = np.array([tidy(total) for total in self.expert_costs.tolist()])
+        expert_costs = np.array(
+            [tidy(total, self.table.low) for total in self.expert_costs.tolist()]
+        )
         best_curve = self.table.in_own_units(self.best_seen, self.checkpoints)
-        best_curve[-1], self.learner_curve[-1] = expert_costs[self.best_expert], tidy(self.expected)
+        best_curve[-1], self.learner_curve[-1] = (
+            expert_costs[self.best_expert],
+            tidy(self.expected, self.table.low),
+        )
         bounds = self._bounds(self.learner.bound, "bound")
         average = None
         if fixed_in_advance:
@@ -129,6 +147,12 @@ def drawn_costs(
     return [float(block.costs[rows, followed].sum()) for followed in draws]
 
 
-def tidy(total: float) -> float:
-    """Without the last digits, which are only the noise of summing in binary."""
-    return float(f"{total:.14g}")
+def excess(cost: ArrayLike, other: ArrayLike) -> Vector:
+    """The difference, or 0 if that is only the noise of summing in binary."""
+    difference = np.subtract(cost, other)
+    return np.where(abs(difference) > NOISE * np.abs(other), difference, 0.0)
+
+
+def tidy(total: float, terms: float = 0) -> float:
+    """Without the last digits, which are noise. So is what is left when such `terms` cancel."""
+    return float(f"{total:.14g}") if abs(total) > NOISE * abs(terms) else 0.0

@@ -107,6 +107,12 @@ class Table:
             if progress:
                 progress(rows.stop)
 
+    def signed(self, errors: ArrayLike) -> Vector:
+        signed = np.asarray(numbers_in(errors, "errors"), dtype=float)
+        if not np.array_equal(abs(signed), self.costs):
+            raise Refusal("Each error must be its cost, with or without a minus sign.")
+        return signed
+
     def _labels(self, outcomes: ArrayLike) -> NDArray[np.int8]:
         labels = numbers_in(outcomes, "outcomes")
         if labels.shape != (self.rounds,):

@@ -51,19 +51,39 @@ if (setup) {
   });
 }
 
+// A reading that has been changed must be read again before it can be accepted.
+document.addEventListener("change", ({ target }) => target.closest("#reading")?.classList.add("changed"));
+
 if (upload) {
   const [words, bar] = upload.querySelector(".sending").children;
 
+  const { file, text } = upload.elements;
+  const verdict = document.getElementById("verdict-on-table");
+
+  function complain(textContent) {
+    const complaint = document.createElement("p");
+    verdict.replaceChildren(Object.assign(complaint, { className: "complaint", textContent }));
+    showRefusals();
+  }
+
+  // A browser will not send a file that has changed since it was chosen, and choosing the same one
+  // again counts as no change unless the field was emptied first.
+  file.addEventListener("click", () => (file.value = ""));
+  file.addEventListener("change", () => verdict.replaceChildren());
+  upload.addEventListener("htmx:sendError", () => {
+    file.files[0]?.slice(0, 1).arrayBuffer().catch(() => {
+      file.value = "";
+      document.getElementById("notice").replaceChildren();
+      complain("The file has changed since you chose it. Choose it again.");
+    });
+  });
+
   upload.addEventListener("htmx:beforeRequest", (event) => {
-    const { file, text } = upload.elements;
     const { mostFile, mostText, tooLarge } = upload.dataset;
-    const verdict = document.getElementById("verdict-on-table");
     verdict.replaceChildren();
     if ((file.files[0]?.size ?? 0) <= mostFile && new Blob([text.value]).size <= mostText) return;
     event.preventDefault();
-    const complaint = document.createElement("p");
-    verdict.append(Object.assign(complaint, { className: "complaint", textContent: tooLarge }));
-    showRefusals();
+    complain(tooLarge);
   });
 
   upload.addEventListener("htmx:xhr:progress", ({ detail: { loaded, total } }) => {

@@ -1,5 +1,6 @@
 """The lab in a real browser."""
 
+import os
 import re
 
 import pytest
@@ -46,8 +47,41 @@ def test_a_pasted_table_survives_its_refusal(page):
     assert_accessible(page)
     page.get_by_label("paste").fill(broken.replace("soon", "26"))
     page.get_by_role("button", name="Read it").click()
-    expect(page.get_by_role("link", name="Run it in the lab")).to_be_visible()
+    expect(page.get_by_role("button", name="Looks right")).to_be_visible()
     assert_accessible(page)
+
+
+def test_a_corrected_file_is_read_and_its_reading_changed(page, tmp_path):
+    file, read = tmp_path / "load.csv", page.get_by_role("button", name="Read it", exact=True)
+    page.goto("/lab/tables")
+    file.write_text("actual,Ann,Bo\n5,4,soon\n6,8,7\n")
+    page.get_by_label("A file").set_input_files(file)
+    read.click()
+    expect(page.locator("#upload .complaint")).to_contain_text("soon")
+    file.write_text("actual,target,Ann,Bo\n5,9,4,2\n6,9,8,7\n")
+    os.utime(file, (0, 0))
+    read.click()
+    expect(page.locator("#upload .complaint")).to_contain_text("Choose it again")
+    page.get_by_label("A file").set_input_files(file)
+    read.click()
+    expect(page.get_by_role("alert").first).to_contain_text("Which one is it?")
+    assert_accessible(page)
+    page.get_by_label("target").select_option(label="Left out")
+    page.get_by_role("button", name="Read it this way").click()
+    accept = page.get_by_role("button", name="Looks right")
+    expect(accept).to_be_in_viewport(ratio=1)
+    page.get_by_label("Bo", exact=True).select_option(label="Left out")
+    expect(accept).to_be_hidden()
+    page.get_by_role("button", name="Read it this way").click()
+    accept.click()
+    expect(page.locator("#results")).to_contain_text('1 forecast of "actual"')
+
+
+def test_a_large_download_arrives_whole(page):
+    page.goto("/lab?rounds=30000")
+    expect(page.locator(".plate")).to_be_visible()
+    text = page.request.get("/lab/1.csv?rounds=30000").text()
+    assert len(text) > 2**21 and text.splitlines()[-1].startswith("30000,")
 
 
 def test_without_javascript(device):

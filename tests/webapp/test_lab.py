@@ -15,6 +15,7 @@ from webapp.lab import figures, reporting
 from webapp.lab.presets import WHAT_IF
 from webapp.lab.progress import Meter, TooLong
 from webapp.lab.settings import VIEWS, Settings
+from webapp.lab.sources import Origin
 from webapp.lab.views import answer
 from webapp.lab.views.luck import bar_middles
 from webapp.storage import Store, lab_jobs
@@ -48,8 +49,8 @@ def test_every_preset_draws_and_its_address_is_its_own(visitor):
     assert says not in settled(visitor, settings.address.replace("0.03", "0.9")).text
 
 
-def test_the_answers_to_the_presets_are_true():
-    mind, changes, bold, unlucky, boston, stocks = (
+def test_the_answers_to_the_presets_are_true(visitor):
+    mind, changes, bold, unlucky, _, stocks = (
         answer(preset.settings, database="", seconds=600) for preset in WHAT_IF
     )
     drawing_dice, without = mind.scores
@@ -57,7 +58,8 @@ def test_the_answers_to_the_presets_are_true():
     assert (changes.scores[0].learner, changes.scores[0].regret < 0) == ("Fixed Share", True)
     assert "The best ε tried is 0.1, with 13.41" in bold.figures[0].sentence
     assert "Bad luck took 3 of these runs past it." in unlucky.figures[0].notes[1]
-    shares = [max(row[1:]) for row in boston.figures[0].rows[1:]]
+    rows = numbers(visitor, WHAT_IF[4].settings.address)
+    shares = [max(float(row[name]) for name in row if "odds on" in name) for row in rows]
     assert max(shares[:60]) < 0.5 < 0.95 < shares[-1]
     best, *learners = stocks.scores
     assert (best.learner, round(best.cost / 4981, 2)) == ("Always up (the best)", 0.47)
@@ -132,7 +134,7 @@ def test_a_finished_game_by_its_link(visitor):
     link = re.search(r"/replays/[\w-]+", page)[0]
     query = f"source=game&replay=http://localhost{link}/against&learner=weighted-majority"
     last = numbers(visitor, query)[-1]
-    assert (last["as played: regret"], last["weighted-majority: regret"]) == ("1.0", "1.0")
+    assert (last["as played: regret"], last["weighted-majority: regret"]) == ("1", "1")
 
 
 @pytest.mark.parametrize(
@@ -168,7 +170,11 @@ def test_a_long_job_is_followed_and_cancelled_through_the_database(app, visitor)
         player = session["player"]
     elsewhere = Store(reporting.location(here))
     for _ in range(1200):
-        if (pending := reporting.outcome(elsewhere, LONG, 10**6, player, again=True)).share:
+        if (
+            pending := reporting.outcome(
+                elsewhere, LONG, Origin("", "", cells=10**6), player, again=True
+            )
+        ).share:
             break
         time.sleep(0.05)
     assert pending.doing == "AdaHedge"
@@ -176,13 +182,13 @@ def test_a_long_job_is_followed_and_cancelled_through_the_database(app, visitor)
     assert visitor.get(f"/lab?{other_tab}&again=1").status_code == 202
     Visitor(app).post(f"/lab/cancel?{LONG.address}")
     with elsewhere.read() as db:
-        assert lab_jobs.by_address(db, LONG.address), "only its own browser's Cancel stops it"
+        assert lab_jobs.by_address(db, f"{LONG.address}#"), "only its own browser's Cancel stops it"
     stopped = visitor.post(f"/lab/cancel?{LONG.address}").location
     assert "Cancelled." in visitor.get(stopped).text
     with elsewhere.read() as db:
         assert not lab_jobs.running_for(db, player)
     elsewhere.close()
-    assert len(numbers(visitor, "rounds=1000&experts=400")) == 333
+    assert len(numbers(visitor, "rounds=1000&experts=400")) == 1000
 
 
 def test_a_job_that_nobody_asks_after_is_dropped(app, monkeypatch):

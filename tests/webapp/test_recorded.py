@@ -23,12 +23,13 @@ def uploaded(app, text):
     table = read_table(text.encode())
     outline = outline_of(table)
     stored = tables.Stored("somebody", "Trips", table.rounds, len(table.experts), len(text))
-    tables.save(app.extensions["store"], stored, outline, packed(table, outline))
-    return f"/lab/tables/{stored.token}"
+    tables.save(app.extensions["store"], stored, outline, enumerate(packed(table, outline)))
+    return f"/lab/tables/{stored.link}"
 
 
 def delete(app, table):
-    tables.delete(app.extensions["store"], table.rpartition("/")[2])
+    store = app.extensions["store"]
+    tables.delete(store, store.fetch(tables.by_link, table.rpartition("/")[2]).token)
 
 
 def finish(visitor, game, rounds, first=1):

@@ -1,12 +1,15 @@
+import csv
 import json
 import math
 from pathlib import Path
+from typing import get_args
 
 import pytest
 from click.testing import CliRunner
 
 from webapp.commands import Commands
-from webapp.commands.run import run
+from webapp.commands.run import ROLES, run
+from webapp.tables.reading import Cells, Choices, Role
 
 CALLS = "outcome,Ann,Bo,Cy\nup,up,down,down\ndown,down,up,up\nup,down,up,up\n"
 MINUTES = "day,Bus,東京\nMon,10,30\nTue,20,10\n"
@@ -60,6 +63,9 @@ def test_the_summary_gives_exp3_its_guarantee_on_average(play):
         (CALLS, "--learner weighted-majority --epsilon 2", "less than 1"),
         (CALLS, "--learner weighted-majority --seed -1", "--seed"),
         (MINUTES, "--learner weighted-majority", "costs"),
+        (MINUTES, "--learner adahedge --outcome Bus --no-outcome", "not both"),
+        (MINUTES, "--learner adahedge --expert Bus --ignore Bus", "two roles"),
+        (MINUTES, "--learner adahedge --ignore Buss", 'No column is named "Buss"'),
         (MINUTES + "Wed,,3\n", "--learner follow-the-leader", "Row 4, column B"),
     ],
 )
@@ -67,6 +73,27 @@ def test_a_refusal_is_one_line(play, text, options, cause):
     result = play(text, options)
     assert (result.exit_code, result.stdout, len(result.stderr.splitlines())) == (1, "", 1)
     assert cause in result.stderr
+
+
+LONG = "t,who,guess,real,spare\n2,Bo,9,10,0\n2,Al,14,10,0\n1,Bo,2,5,0\n1,Al,6,5,0\n"
+
+
+def test_options_overrule_the_proposal_and_every_round_is_written(play, tmp_path):
+    options = "--learner randomized-weighted-majority --json --long t who guess --outcome real"
+    report = json.loads(play(LONG, f"{options} --csv {tmp_path / 'out.csv'}").stdout)
+    assert (report["experts"], report["outcome"], report["best_cost"]) == (["Bo", "Al"], "real", 4)
+    on_bo = 2 / 3  # it was 3 less wrong in round 2, which comes first, on a scale of 3
+    blends = [11.5, on_bo * 2 + (1 - on_bo) * 6]
+    assert report["blend_cost"] == pytest.approx(1.5 + 5 - blends[1])
+    rows = list(csv.DictReader((tmp_path / "out.csv").read_text("utf-8").splitlines()))
+    assert [float(row[f"{report['learner']}: blend"]) for row in rows] == pytest.approx(blends)
+    assert "exists" in play(LONG, f"{options} --csv {tmp_path / 'table.csv'}").stderr
+
+
+def test_the_options_offer_what_the_reader_takes():
+    offered = {each.name: tuple(getattr(each.type, "choices", ())) for each in run.params}
+    assert (ROLES.choices, offered["cells"]) == (get_args(Role), get_args(Cells))
+    assert set(vars(Choices())) - set(offered) == {"roles", "typed"}
 
 
 def test_every_option_is_in_the_manual():

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from game import Refusal
 from webapp.tables import MAX_BYTES, MAX_EXPERTS, Form, limits, read_table
+from webapp.tables.reading import Choices, Reading
 
 CLEAN = "day,Café,Zürich\nMon,1200.5,3\nTue,-0.25,40\nWed,7,2500\n"
 COSTS = [[1200.5, 3], [-0.25, 40], [7, 2500]]
@@ -16,8 +17,8 @@ EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
 MANUAL = (Path(__file__).parents[2] / "docs" / "tables.md").read_text(encoding="utf-8")
 
 
-def read(text):
-    return read_table(text.encode())
+def read(text, **choices):
+    return read_table(text.encode(), Reading(Choices(**choices, typed=True)))
 
 
 def test_the_manual_is_true():
@@ -73,10 +74,12 @@ def test_encodings(encoding):
     ("encoding", "names"),
     [("cp1250", "Łódź,Gdańsk"), ("cp1251", "Метро,Такси"), ("cp932", "バス,電車")],
 )
-def test_another_code_page_keeps_its_numbers_and_is_told_how_to_mend_its_names(encoding, names):
-    table = read_table(f"day,{names}\nMon,31,25\nTue,28,26\n".encode(encoding))
+def test_another_code_page_keeps_its_numbers_and_can_be_named(encoding, names):
+    data = f"day,{names}\nMon,31,25\nTue,28,26\n".encode(encoding)
+    table = read_table(data)
     assert table.costs.tolist() == [[31, 25], [28, 26]]
-    assert "CSV UTF-8" in table.notes[0]
+    assert "choose its encoding" in table.notes[0]
+    assert ",".join(read_table(data, Reading(Choices(encoding=encoding))).experts) == names
 
 
 @given(st.text(st.characters(categories=["L", "S"]), min_size=1, max_size=8))
@@ -87,10 +90,10 @@ def test_utf8_is_never_taken_for_another_encoding(name):
 def test_notes_say_what_was_understood():
     assert pickle.loads(pickle.dumps(read("Commute\n\n" + EUROPEAN))).notes == (
         "Cells are separated by semicolons.",
-        "The decimal mark is a comma.",
         "The header is row 3; what stands above it was skipped.",
-        'The rounds are labelled by column A ("day").',
-        'No column is named "outcome", so the cells are costs.',
+        "The decimal mark is a comma.",
+        'The rounds are labelled by "day".',
+        "No column is the outcome.",
     )
 
 
@@ -102,7 +105,7 @@ def test_calls(pair):
     assert table.outcomes.tolist() == [1, 0, 0]
     assert table.advice.tolist() == [[1, 0], [1, 1], [0, 1]]
     assert table.costs.tolist() == [[0, 1], [1, 1], [0, 1]]
-    assert pair.lower() in table.notes[-1]
+    assert pair == "1/0" or f"written {pair.lower()}," in " ".join(table.notes)
     window = table.window(1, 2)
     assert (window.labels, window.advice.tolist()) == (("2", "3"), [[1, 1], [0, 1]])
 
@@ -128,8 +131,9 @@ def test_probabilities_are_forecasts():
         ("Bus", "1 2 3", True),
         ("Bus", "10 20 30 40 50", True),
         ("Bus", "0 1", True),
-        ("day", "30 25 41 28", True),
-        ("Time", "0 1 1 1", True),
+        ("day", "30 25 41 28", False),
+        ("Time", "30 25 41 28", True),
+        ("Horizon", "3.5 2.25 4.1 2.8", True),
     ],
 )
 def test_the_first_column(name, cells, is_expert):
@@ -165,32 +169,26 @@ def test_unusual_tables(text, experts, first_round):
         ("", "empty"),
         ("A,B\n", "Row 1 is the only row"),
         ("0.5,0.25\n1,0\n", "Row 1 .* no header"),
-        ("Title\n\nA,B\n1,2\n\n3,\n", r'Row 6, column B \("B"\) is empty'),
+        ("Title\n\nA,B\n1,2\n\n3,\n", r'Row 6, column B \("B"\) has no value'),
         ('A,B\n"x\ny",2\n3,4\n5,6\n', "Row 2, column A"),
-        ("sep=;\nA;B\n1;2\n3;nan\n", 'Row 3, column B .* "nan"'),
         ("A,B\n1,2\n-inf,4\n", "Row 3, column A"),
         ("A,B\n1,2\n1e999,4\n", "Row 3, column A .* too large"),
         ("day,A,B\nMon,x,y\nTue,1,2\nWed,3,4\n", "Row 2, column B"),
-        ("A,B\nn/a,2\nn/a,4\n", "Row 2, column A"),
         ("A,B\n5 min,2\n7 min,4\n", "Row 2, column A"),
         ("day,A,B\nMon,1/2,2\nTue,1/4,4\n", "Row 2, column B"),
-        ("A,B,C\n1,2,3\n4,5\n6,7,8\n", "Row 3 stops before column C"),
+        ("A,B,C\n1,2,3\n4,5\n6,7,8\n", "Row 3, column C .* has no value"),
         ("A,B\n1,2\n4,5,6\n7,9\n", 'Row 3, column C holds "6"'),
         ("A,B,Notes\n1,2,\n4,1,500,\n7,9,wet\n7,9,dry\n", 'Row 3, column C holds "500"'),
-        ("A,,C\n1,2,3\n4,5,6\n", "Row 1, column B is empty"),
-        (",B\n0.3,2\n0.1,5\n", "Row 1, column A is empty"),
-        ("A,B,a\n1,2,3\n", "Row 1, column C repeats the name of column A"),
-        ("outcome,A,Outcome\n1,0,1\n", "column C repeats"),
-        (CLEAN + "Average,402,847\n", 'Row 5, column A .* "Average"'),
-        (CLEAN + ",1207.25,2543\n", "Row 5, column A .* total"),
-        ("A,B\n5,2\n3,4\n1,7\n9,13\n", "Row 5 holds the total"),
-        ("A,B,Total\n5,2,7\n3,4,7\n", "add up to column C"),
-        ("A;B\n1.234;2.345\n", "Row 2, column A .* could be 1234"),
+        ("A,,C\n1,2,3\n4,5,6\n", "column B has no name"),
+        (",B\n0.3,2\n0.1,5\n", "column A has no name"),
+        ("outcome,A,Outcome\n1,0,1\n", "could each be the outcome"),
+        ("A,B,A\n1,2,3\n", "column A .* name of another column"),
+        ("A;B\n1.234;2.345\n", "Row 2 holds .* could be 1234 .* --decimal"),
         ("A;B\n0,5;2\n0.5;3\n", "Row 3, column A .* decimal mark is a comma"),
         ("A,B\n1,30\n2,25\n3,41\n4,28\n", "go up by 1"),
-        ("A," * 30 + "\n" + "x," * 30, "column U .* over 20 columns hold text"),
-        ("A,B\nup,down\n", 'no column is named "outcome"'),
-        ("outcome,A,B\nup,up,-\ndown,up,up\n", 'Row 2, column C .* "-"'),
+        ("A," * 30 + "B\n" + "x," * 30 + "1", "column U .* over 20 columns hold labels"),
+        ("A,B\nup,down\n", "no outcome of calls"),
+        ("outcome,A,B\nup,up,-\ndown,up,up\n", "Row 2, column C .* has no value"),
         ("outcome,A,B\nup,up,buy\ndown,up,sell\nup,up,buy\n", 'Row 2, column C .* "buy"'),
         ("outcome,A,B\n1,1,0\n0,11,0\n1,1,1\n0,0,1\n", "Row 3, column B .* holds 11"),
         ('A,B,Notes\n1,2,"wet\n3,4,dry\n', "Row 2 has a quotation mark"),
@@ -214,7 +212,7 @@ def wide(experts):
 
 def test_limits():
     assert read(wide(MAX_EXPERTS)).costs.shape == (1, MAX_EXPERTS)
-    tall = b"A\n" + b"1\n" * limits.MAX_ROWS
+    tall = b"A\n" + b"1\n" * (3 * limits.MAX_ROUNDS)
     for data in (wide(MAX_EXPERTS + 1).encode(), b"," * 10**6, tall, bytes(MAX_BYTES + 1)):
         with pytest.raises(Refusal, match="too large"):
             read_table(data)

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from game import Refusal
 from webapp.tables import read_table
+from webapp.tables.reading import Choices, Reading
 
 SHEET, STRINGS = "xl/worksheets/sheet1.xml", "xl/sharedStrings.xml"
 
@@ -61,7 +62,7 @@ def test_a_table_behind_a_page_of_notes():
     table = read_table(workbook([["Read me"], ["Times are in minutes"]], rows))
     assert (table.experts, table.labels) == (("Bus", "Bike"), ("2024-03-04", "2024-03-05"))
     assert table.costs.tolist() == [[1.234, 0.5], [30, 1e-7]]
-    assert table.notes[0] == 'Read the sheet "Page 2", and no other.'
+    assert table.notes[0] == 'The table is on the sheet "Page 2", and not "Sheet".'
 
 
 def test_booleans_and_shared_strings_are_calls():
@@ -74,7 +75,7 @@ def test_booleans_and_shared_strings_are_calls():
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        (workbook([[], [None, "A", "B"], [None, 1, 2], [None, 3]]), "Row 4, column C .* empty"),
+        (workbook([[], [None, "A", "B"], [None, 1, 2], [None, 3]]), "Row 4, column C .* no value"),
         (workbook([["A", "B"], [1, 2], [3, "#DIV/0!"]]), 'Row 3, column B .* "#DIV/0!"'),
         (workbook([["A", "B"], [1, 2]], XFD1048576="x"), "row 1048576, column XFD.* too large"),
         (workbook([["A", "B"], [1.234, "0,5"]]), "Row 2, column B .* decimal mark"),
@@ -98,3 +99,26 @@ def test_a_damaged_sheet_gives_a_table_or_a_refusal(place, damage):
     place %= len(xml)
     with suppress(Refusal):
         assert read_table(repacked({SHEET: xml[:place] + damage + xml[place + 1 :]})).rounds
+
+
+@pytest.mark.parametrize(
+    ("title", "about"),
+    [
+        ("About", [["Version", 2], ["Year", 2025], ["Rows", 3]]),
+        ("Sheet", [["Author", "Kim"], ["Year", 2025], ["Units", "minutes"], ["Licence", "CC0"]]),
+    ],
+)
+def test_an_about_sheet_and_hidden_columns_are_left_out(title, about):
+    rows = [["day", "Bus", "helper", "more", "Bike"], ["Mon", 31, 0, 0, 25], ["Tue", 28, 0, 1, 26]]
+    book, file = openpyxl.load_workbook(BytesIO(workbook(about, rows, rows))), BytesIO()
+    book.worksheets[0].title = title
+    book["Page 2"].column_dimensions.group("C", "D", hidden=True)
+    book.save(file)
+
+    def read(**choices):
+        return read_table(file.getvalue(), Reading(Choices(**choices)))
+
+    assert read().experts == ("Bus", "Bike")
+    assert read().notes[-1] == 'Left out as hidden in the workbook: "helper" and "more".'
+    assert read(roles={"more": "expert"}).experts == ("Bus", "more", "Bike")
+    assert read(sheet="Page 3").experts == ("Bus", "helper", "more", "Bike")

@@ -28,7 +28,7 @@ def sent(visitor, **fields):
 def test_a_table_is_shown_then_run(visitor):
     token = sent(visitor, text=MINUTES)
     page = words(visitor.get(f"/lab/tables/{token}").text)
-    assert "3 rounds of costs from 2 experts" in page
+    assert "3 rounds; 2 experts; each cell is a cost" in page
     assert "Wed 35 24 Total cost 94 75" in page
     query = f"source=table:{token}&learner=follow-the-leader&learner=weighted-majority"
     assert "cannot play plain costs" in settled(visitor, query).text
@@ -46,7 +46,7 @@ def test_any_window_of_a_large_file(app, visitor):
     token = sent(visitor, file=(io.BytesIO(text.encode()), "large.csv"))
     assert "4,994 more rounds d4999" in words(visitor.get(f"/lab/tables/{token}").text)
     with app.extensions["store"].read() as db:
-        stored = tables.by_token(db, token)
+        stored = tables.by_link(db, token)
         for start, rounds in ((0, 1), (2047, 2), (2048, 2048), (4990, 50), (0, 5000)):
             window = tables.window(db, stored, start, rounds)
             assert window.labels[0] == f"d{start}"
@@ -74,13 +74,13 @@ def test_names_stay_text(visitor):
     pages += [visitor.get(f"/lab/tables/{token}"), visitor.get("/lab/tables")]
     assert all("&lt;i&gt;" in page.text and "<i>a" not in page.text for page in pages)
     assert name in ElementTree.fromstring(visitor.get(f"/lab/1.svg?{query}").data).itertext()
-    assert "share: =SUM(A1)" in numbers(visitor, query)[0]
+    assert "adahedge: odds on =SUM(A1)" in numbers(visitor, query)[0]
 
 
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        (MINUTES.replace("26", ""), "Bike"),
+        (MINUTES.replace("26", "soon"), "Bike"),
         (f"{'x' * 201},b\n1,2\n3,5\n", "over 200 characters"),
         ("", "Choose a file"),
     ],

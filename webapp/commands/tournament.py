@@ -136,5 +136,5 @@ def chart_of(entrants: list[Learner], rows: list[list[Match]], own: int, rounds:
                 lines.insert(0, line)
         title = f"Regret against {script.title}"
         axes = figures.rounds_axis(rounds), figures.fitting(lines, title)
-        panels.append(figures.line_figure(title, "", lines, axes, []).wide)
+        panels.append(figures.line_figure(title, "", lines, axes).wide)
     return figures.as_file(panels, across=2)

@@ -48,6 +48,17 @@ def rough(value: float) -> str:
     return format(value, "z,.0f" if 1e3 <= abs(value) < 1e9 else "z,.4g").replace("-", "−")
 
 
+def in_units(value: float) -> str:
+    """As `amount`, but a table's own units may be tiny or vast.
+
+    >>> in_units(0.00042), in_units(254458.26), in_units(3e20), in_units(1e-15)
+    ('0.00042', '254,458', '3e+20', '1e-15')
+    """
+    if 0 < abs(value) < 0.1 or abs(value) >= 1e12:
+        return f"{value:.3g}".replace("-", "−")
+    return amount(rounded(value, 0) if abs(value) >= 100_000 else value)
+
+
 def percent(share: float) -> str:
     """A share. One that is merely close to none or all is not rounded to it.
 

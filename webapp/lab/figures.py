@@ -8,9 +8,9 @@ from itertools import cycle
 import numpy as np
 from numpy.typing import ArrayLike
 
-from webapp.drawing import charts, numbers
+from webapp.drawing import charts
 from webapp.drawing.charts import Axis, Line
-from webapp.drawing.words import clipped
+from webapp.drawing.words import clipped, shortened
 from webapp.lab.settings import LINE_UP
 from webapp.storage.lab_reports import Figure, Row
 
@@ -33,17 +33,6 @@ def short(title: str) -> str:
     return INITIALS.get(title, title)
 
 
-def amount(value: float) -> str:
-    """As everywhere, but a table's own units may be tiny or vast.
-
-    >>> amount(0.00042), amount(-2.5), amount(254458.26), amount(3e20), amount(1e-15)
-    ('0.00042', '−2.50', '254,458', '3e+20', '0')
-    """
-    if 1e-11 < abs(value) < 0.01 or abs(value) >= 1e12:
-        return f"{value:.3g}".replace("-", "−")
-    return numbers.amount(numbers.rounded(value, 0) if abs(value) >= 100_000 else value)
-
-
 def points(xs: ArrayLike, ys: ArrayLike) -> list[tuple[float, float]]:
     return list(zip(np.asarray(xs).tolist(), np.asarray(ys).tolist(), strict=True))
 
@@ -56,7 +45,7 @@ def fitting(lines: Sequence[Line], title: str) -> Axis:
     """Holds 0 and every solid line, and the dashed ones too unless they would flatten those."""
     solid = [0, *(y for line in lines if not line.dashed for _, y in line.points)]
     low, high = min(solid), max(solid)
-    span = high - low if high - low > 1e-11 else 1
+    span = high - low or 1
     peaks = [max(y for _, y in line.points) for line in lines if line.dashed]
     near = [peak for peak in peaks if peak <= low + HEADROOM * span]
     return Axis(low, max([low + span * (1.1 if near == peaks else 1.4), *near]), title, write=tick)
@@ -83,14 +72,17 @@ def line_figure(
     sentence: str,
     lines: Sequence[Line],
     axes: tuple[Axis, Axis],
-    rows: list[Row],
     notes: Sequence[str] = (),
+    rows: Sequence[Row] = (),
 ) -> Figure:
+    """With no `rows`, its numbers are those of every round."""
+
     def at_size(width: int, height: int) -> str:
-        labelled = [replace(line, label=clipped(line.label, width // 24)) for line in lines]
+        fitted = shortened([line.label for line in lines], width // 24)
+        labelled = [replace(line, label=fitted[line.label]) for line in lines]
         return charts.line_chart(labelled, *axes, clipped(title, 200), height, width)
 
-    return Figure(title, sentence, at_size(*WIDE), at_size(*NARROW), rows, list(notes))
+    return Figure(title, sentence, at_size(*WIDE), at_size(*NARROW), list(rows), list(notes))
 
 
 def as_file(drawn: Sequence[str], across: int = 1) -> str:

@@ -17,6 +17,7 @@ from game import Refusal
 from webapp import jobs
 from webapp.lab.progress import TooLong, read_note
 from webapp.lab.settings import Settings
+from webapp.lab.sources import Origin
 from webapp.lab.views import answer
 from webapp.storage import Store, lab_jobs
 from webapp.storage.lab_reports import Report
@@ -42,15 +43,16 @@ class Pending(NamedTuple):
 
 
 def outcome(
-    store: Store, settings: Settings, cells: int, player: str, *, again: bool
+    store: Store, settings: Settings, origin: Origin, player: str, *, again: bool
 ) -> Report | Pending:
     """The report, or how far it has come.
 
     A browser has one long job at a time. A new question replaces it, but one that is only being
     asked `again` waits, or else two tabs would cancel each other for ever.
     """
+    address = f"{settings.address}#{origin.edition}"
     with store.read() as db:
-        job, busy = lab_jobs.by_address(db, settings.address), lab_jobs.running_for(db, player)
+        job, busy = lab_jobs.by_address(db, address), lab_jobs.running_for(db, player)
     if job and not job.report:
         if time() - job.asked > 1 or job.player not in (player, lab_jobs.SHARED):
             store.write(lab_jobs.note_interest, job, player)
@@ -59,20 +61,18 @@ def outcome(
         store.write(lab_jobs.cancel, player)
     if job and job.report:
         return job.report
-    if cells <= QUICK_CELLS:
+    if origin.cells <= QUICK_CELLS:
         with suppress(TooLong):
-            return quickly(store, settings)
+            return quickly(store, settings, address)
     if not (busy and again):
         with suppress(Refusal):  # the queue is full, and the page will ask again
-            begin(store, settings, player)
+            begin(store, settings, address, player)
     return Pending()
 
 
-def quickly(store: Store, settings: Settings) -> Report | Pending:
+def quickly(store: Store, settings: Settings, address: str) -> Report | Pending:
     try:  # a class that follows one link shares one piece of work
-        future = jobs.start_once(
-            settings.address, QUICK, answer, settings, location(store), QUICK_SECONDS
-        )
+        future = jobs.start_once(address, QUICK, answer, settings, location(store), QUICK_SECONDS)
     except Refusal:
         return Pending()
     if not future.done() and _waiting.acquire(blocking=False):
@@ -85,7 +85,7 @@ def quickly(store: Store, settings: Settings) -> Report | Pending:
     return future.result()
 
 
-def begin(store: Store, settings: Settings, player: str) -> None:
+def begin(store: Store, settings: Settings, address: str, player: str) -> None:
     folder = TemporaryDirectory(prefix="regret-arena-", ignore_cleanup_errors=True)
     note = Path(folder.name, "progress")
     try:
@@ -105,7 +105,7 @@ def begin(store: Store, settings: Settings, player: str) -> None:
             future.cancel()
 
     try:
-        job_id = store.write(lab_jobs.begin, settings.address, player)
+        job_id = store.write(lab_jobs.begin, address, player)
     finally:
         threading.Thread(target=watch, name="lab job", daemon=True).start()
 

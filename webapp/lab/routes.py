@@ -6,10 +6,11 @@ from flask.typing import ResponseReturnValue
 from game import Refusal
 from game.adversaries import ADVERSARIES
 from webapp.data import DATA_SETS
-from webapp.drawing.numbers import counted
+from webapp.drawing.numbers import counted, in_units
 from webapp.identity.browser import current_player
 from webapp.lab import figures, reporting, uploads
 from webapp.lab.presets import WHAT_IF, preset_for
+from webapp.lab.round_downloads import every_round
 from webapp.lab.settings import LINE_UP, VIEWS, Settings, TypedFields, as_typed, checked
 from webapp.lab.sources import Origin, game_title, origin_of
 from webapp.storage import games, lab_jobs, tables
@@ -20,7 +21,7 @@ from webapp.web.pages import from_htmx, page_or_block
 
 blueprint = Blueprint("lab", __name__, url_prefix="/lab")
 blueprint.register_blueprint(uploads.blueprint)
-blueprint.add_app_template_filter(figures.amount, "in_units")
+blueprint.add_app_template_filter(in_units, "in_units")
 blueprint.add_app_template_filter(figures.short, "initials")
 
 RECENT_GAMES = 8
@@ -36,7 +37,7 @@ def index() -> ResponseReturnValue:
     if "stopped" in request.args:
         return page(typed, settings, origin)
     again = "again" in request.args
-    found = reporting.outcome(store(), settings, origin.cells, current_player(), again=again)
+    found = reporting.outcome(store(), settings, origin, current_player(), again=again)
     if isinstance(found, reporting.Pending):
         return page(typed, settings, origin, pending=found), 202
     if found.failure:
@@ -55,7 +56,7 @@ def cancel() -> ResponseReturnValue:
 def download(number: int, ending: str) -> ResponseReturnValue:
     """Figure `number` of the page with the same query, counted from 1."""
     settings, origin = asked(as_typed(request.args))
-    report = reporting.outcome(store(), settings, origin.cells, current_player(), again=True)
+    report = reporting.outcome(store(), settings, origin, current_player(), again=True)
     if not isinstance(report, Report) or report.failure:
         return redirect(f"{url_for('.index')}?{settings.address}", 303)
     name = f"{settings.view}-{number}.{ending}"
@@ -65,7 +66,9 @@ def download(number: int, ending: str) -> ResponseReturnValue:
         abort(404, "This set-up has no such chart.")
     figure = report.figures[number - 1]
     if ending == "csv":
-        return csv_download(name, figure.rows)
+        return (
+            csv_download(name, figure.rows) if figure.rows else every_round(name, settings, origin)
+        )
     return attachment(name, figures.as_file([figure.wide]), "image/svg+xml")
 
 
@@ -101,7 +104,9 @@ def source_choices(chosen: str, origin: Origin | None) -> dict[str, dict[str, st
     groups = {
         "Adversaries": {name: script.title for name, script in ADVERSARIES.items()},
         "Real data": {name: data.title for name, data in DATA_SETS.items()},
-        "Your tables": {f"table:{stored.token}": stored.title for stored in uploaded},
+        "Your tables": {
+            f"table:{stored.link}": stored.title for stored in uploaded if stored.rounds
+        },
         "Finished games": {
             f"game:{game.replay}": f"{game_title(game)}, {counted(game.played, 'round')}"
             for game in played

@@ -22,6 +22,7 @@ from webapp.review.finished import finished_game
 from webapp.storage import games, tables
 from webapp.storage.backend import Backend
 from webapp.storage.database import open_backend
+from webapp.tables import Table
 
 POINTS = 333  # on a curve; a round number would always catch an alternation on the same foot
 
@@ -34,6 +35,9 @@ class Origin:
     about: str
     credit: str = ""
     cells: int = 0  # 0 where there are always few
+    edition: str = ""  # changes when the source does, so that no old report is shown
+    link: str = ""  # of an uploaded table
+    notes: tuple[str, ...] = ()  # on how it was read
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,21 +47,25 @@ class Source:
     costs: Vector | None = None  # None if an adversary makes them up in answer to each learner
     outcomes: ArrayLike | None = None
     as_played: Vector | None = None  # a finished game's own running total
+    table: Table | None = None  # if the rounds come from one
 
     @property
     def rounds(self) -> int:
         return self.settings.rounds if self.costs is None else len(self.costs)
 
-    def play(self, learner: Learner, progress: Progress) -> tuple[Result, Vector]:
+    def play(
+        self, learner: Learner, progress: Progress, points: int = POINTS
+    ) -> tuple[Result, Vector]:
         """The result, and the costs that this learner met."""
         settings = self.settings
         if self.costs is None:
             played = duel(
-                learner, settings.source, **settings.game, points=POINTS, progress=progress
+                learner, settings.source, **settings.game, points=points, progress=progress
             )
             return played.result, played.costs
-        run = partial(simulate, seed=settings.seed, points=POINTS, progress=progress)
-        return run(learner, self.costs, outcomes=self.outcomes), self.costs
+        run = partial(simulate, seed=settings.seed, points=points, progress=progress)
+        errors = self.table.errors if self.table else None
+        return run(learner, self.costs, outcomes=self.outcomes, errors=errors), self.costs
 
 
 def origin_of(db: sa.Connection, settings: Settings) -> Origin:
@@ -82,8 +90,9 @@ def origin_of(db: sa.Connection, settings: Settings) -> Origin:
         cells = game.played * game.setup.experts
         return Origin(game_title(game), about, credit_for(game.setup), cells)
     stored = uploaded(db, name)
-    about = "An uploaded table. Costs and regret are in its own units."
-    return Origin(stored.title, about, cells=stored.rounds * stored.experts)
+    outline, cells = tables.outline(db, stored), stored.rounds * stored.experts
+    about = outline.summary or "An uploaded table. Costs and regret are in its own units."
+    return Origin(stored.title, about, "", cells, stored.token, stored.link, outline.notes)
 
 
 def loaded(settings: Settings, database: str) -> Source:
@@ -103,7 +112,7 @@ def loaded(settings: Settings, database: str) -> Source:
                 return replayed(db, settings)
             stored = uploaded(db, name)
             table = tables.window(db, stored, 0, stored.rounds)
-    return Source(settings, table.experts, table.costs, table.outcomes)
+    return Source(settings, table.experts, table.costs, table.outcomes, table=table)
 
 
 def replayed(db: sa.Connection, settings: Settings) -> Source:
@@ -126,8 +135,9 @@ def replayed(db: sa.Connection, settings: Settings) -> Source:
 def uploaded(db: sa.Connection, source: str) -> tables.Stored:
     if not source.startswith("table:"):
         raise Refusal(f"There is no source called “{source}”. Choose one from the list.")
-    if not (stored := tables.by_token(db, source.removeprefix("table:"))):
+    if not (stored := tables.by_link(db, source.removeprefix("table:"))):
         raise Refusal(tables.GONE)
+    tables.require_rounds(stored)
     return stored
 
 

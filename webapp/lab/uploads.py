@@ -1,8 +1,8 @@
-"""Your own tables: sending one, seeing what was understood, playing it and deleting it."""
+"""Your own tables: sending one, correcting how it was read, playing it and deleting it."""
 
 import io
 
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask import Blueprint, abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 from werkzeug.datastructures import FileStorage
@@ -13,16 +13,19 @@ from game.levels import TABLE
 from webapp.drawing.words import clipped
 from webapp.identity import instructor
 from webapp.identity.browser import current_player
-from webapp.lab.importing import import_table
+from webapp.lab import reading_form
+from webapp.lab.importing import FIRST_COLUMNS, LAST_COLUMNS, Unread, import_table, read_again
 from webapp.play import actions
 from webapp.play.table_rows import MOST_EXPERTS, MOST_ROUNDS, Rows, rows_to_play
 from webapp.storage import lab_jobs, rooms, snapshots, tables
 from webapp.storage.games import Game
 from webapp.tables import MAX_BYTES
 from webapp.tables.limits import LIMITS
+from webapp.tables.reader import REASONS
+from webapp.tables.reading import Choices, Reading
 from webapp.web import quotas
 from webapp.web.database import store
-from webapp.web.pages import from_htmx, see_other
+from webapp.web.pages import from_htmx, go_to, page_or_block, see_other
 from webapp.web.parsing import parsed
 from webapp.web.security import MAX_BODY, csrf
 from webapp.web.submissions import submission_id
@@ -38,11 +41,11 @@ TOO_LARGE = (
 
 
 @blueprint.get("")
-def index(complaint: str | None = None, pasted: str = "", title: str = "") -> str:
+def index(complaint: Exception | None = None, pasted: str = "", title: str = "") -> str:
     return render_template(
         "lab/tables.html",
         tables=store().fetch(tables.of_player, current_player()),
-        complaint=complaint,
+        **about(complaint),
         pasted=pasted,
         title=title,
         limits=LIMITS,
@@ -60,19 +63,20 @@ def upload() -> ResponseReturnValue:
         csrf.protect()
         sent = file_or(pasted)
         name = clipped(title.strip() or sent.filename or "Pasted table", 80)
-        stored = import_table(store(), sent, current_player(), name)
-    except Refusal as refusal:
-        return refused(str(refusal), pasted, title), 422
-    except TooManyRequests as over_quota:
-        return refused(str(over_quota.description), pasted, title), 429
-    address = url_for(".show", token=stored.token)
-    return ("", {"HX-Redirect": address}) if from_htmx() else redirect(address, 303)
+        stored = import_table(store(), sent, current_player(), name, "anyway" in request.form)
+    except (Refusal, TooManyRequests) as refusal:
+        status = 422 if isinstance(refusal, Refusal) else 429
+        if from_htmx():
+            return render_template("lab/complaint.html", **about(refusal)), status
+        return index(refusal, pasted, title), status
+    return go_to(url_for(".show", token=stored.link))
 
 
-def refused(complaint: str, pasted: str, title: str) -> str:
-    if from_htmx():
-        return render_template("lab/complaint.html", complaint=complaint)
-    return index(complaint, pasted, title)
+def about(complaint: Exception | None) -> dict[str, object]:
+    return {
+        "complaint": complaint and getattr(complaint, "description", str(complaint)),
+        "has_columns": isinstance(complaint, Unread) and bool(complaint.reading.columns),
+    }
 
 
 def read_form() -> tuple[str, str]:
@@ -95,37 +99,69 @@ def file_or(pasted: str) -> FileStorage:
 
 
 def stored_table(db: Connection, token: str) -> tables.Stored:
-    return tables.by_token(db, token) or abort(404, tables.GONE)
+    return tables.by_link(db, token) or abort(404, tables.GONE)
+
+
+def own_table(token: str) -> tables.Stored:
+    if (stored := store().fetch(stored_table, token)).player != current_player():
+        abort(403, "Only the browser that sent a table can change or delete it.")
+    return stored
 
 
 @blueprint.get("/<token>")
-def show(token: str) -> str:
+def show(token: str, tried: Reading | None = None) -> str:
+    """`tried` is a reading that gave no table, and is shown in place of the stored one."""
     with store().read() as db:
         stored = stored_table(db, token)
-        outline = tables.outline(db, stored)
-        head = tables.window(db, stored, 0, SHOWN_ROUNDS)
+        owned = stored.player == current_player()
+        # The file may hold more than was played, so only its sender sees its columns.
+        reading = (tried or tables.reading(db, stored)) if owned else None
         # The last round is where a row of totals or a cut-off file would show.
-        last = max(head.rounds, stored.rounds - 1)
-        tail = [tables.window(db, stored, last, 1)] if last < stored.rounds else []
-        teaching = instructor.is_signed_in(db)
-        open_rooms = rooms.ROOMS.all(db) if teaching else None
-    return render_template(
+        windows = [(0, SHOWN_ROUNDS), (max(SHOWN_ROUNDS, stored.rounds - 1), 1)]
+        parts = [tables.window(db, stored, *each) for each in windows if each[0] < stored.rounds]
+        outline = tables.outline(db, stored)
+        open_rooms = rooms.ROOMS.all(db) if instructor.is_signed_in(db) else None
+    return page_or_block(
         "lab/table.html",
+        "table",
         stored=stored,
         outline=outline,
-        parts=[head, *tail],
+        reading=reading,
+        form=reading_form,
+        reasons=REASONS,
+        parts=[] if tried else parts,
         shown=min(stored.experts, SHOWN_EXPERTS),
-        owned=stored.player == current_player(),
-        most={"experts": MOST_EXPERTS, "rounds": MOST_ROUNDS},
+        owned=owned,
+        most={
+            "experts": MOST_EXPERTS,
+            "rounds": MOST_ROUNDS,
+            "first": FIRST_COLUMNS,
+            "last": LAST_COLUMNS,
+        },
         rooms=open_rooms,
     )
 
 
+@blueprint.post("/<token>")
+def correct(token: str) -> ResponseReturnValue:
+    stored, then = own_table(token), request.form.get("then")
+    if not (reading := store().fetch(tables.reading, stored)):
+        raise Refusal("This table was stored without its file. Send the file again.")
+    choices = Choices() if then == "propose" else reading_form.choices_in(request.form)
+    if choices != reading.choices or not stored.rounds:
+        try:
+            read_again(store(), stored, choices)
+        except Unread as unread:
+            return show(token, unread.reading), 422
+        store().erase(lab_jobs.forget, f"table:{token}")
+    if then == "run":
+        return go_to(url_for("lab.index", source=f"table:{token}"))
+    return go_to(url_for(".show", token=token))
+
+
 @blueprint.post("/<token>/delete")
 def delete(token: str) -> ResponseReturnValue:
-    if store().fetch(stored_table, token).player != current_player():
-        abort(403, "Only the browser that sent a table can delete it.")
-    tables.delete(store(), token)
+    tables.delete(store(), own_table(token).token)
     store().erase(lab_jobs.forget, f"table:{token}")
     return see_other(".index")
 

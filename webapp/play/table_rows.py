@@ -1,7 +1,6 @@
 """An uploaded table as a level."""
 
 import hashlib
-from collections import Counter
 
 from flask import abort
 from pydantic import BaseModel, Field
@@ -10,7 +9,7 @@ from game import Refusal
 from game.levels import LIMITS, table_setup
 from game.records import Setup, Source
 from game.simulation.table import scale_of
-from webapp.drawing.words import clipped
+from webapp.drawing.words import clipped, shortened
 from webapp.play.dealing import snapshot_of
 from webapp.storage import snapshots, tables
 from webapp.tables import Form
@@ -26,24 +25,11 @@ class Rows(BaseModel):
     rounds: TypedWholeNumber = Field(ge=1, le=MOST_ROUNDS)
 
 
-def short_names(names: tuple[str, ...]) -> tuple[str, ...]:
-    """Names that fit a button. Those that clipping would confuse get their column's number.
-
-    >>> short_names(("Bus", "The very long way round, north", "The very long way round, south"))
-    ('Bus', 'The very long wa… #2', 'The very long wa… #3')
-    """
-    short = [clipped(name, LONGEST_NAME) for name in names]
-    alike = Counter(short)
-    return tuple(
-        f"{clipped(name, LONGEST_NAME - 3)} #{number}" if alike[name] > 1 else name
-        for number, name in enumerate(short, 1)
-    )
-
-
 def rows_to_play(token: str, asked: Rows, length: int) -> tuple[Setup, snapshots.Packed]:
     """The rules of a game on these rows, and a snapshot of up to `length` rows from the first."""
     with store().read() as db:
-        stored = tables.by_token(db, token) or abort(404, tables.GONE)
+        stored = tables.by_link(db, token) or abort(404, tables.GONE)
+        tables.require_rounds(stored)
         if asked.first + asked.rounds - 1 > stored.rounds:
             raise Refusal(
                 f"This table ends at round {stored.rounds:,}. Start earlier, or play fewer."
@@ -56,6 +42,6 @@ def rows_to_play(token: str, asked: Rows, length: int) -> tuple[Setup, snapshots
     origin = hashlib.sha256(repr((stored.rounds, outline.totals)).encode()).hexdigest()
     snapshot = snapshot_of(table, origin, asked.first - 1, MOST_EXPERTS)
     low, span = scale_of(outline.low, outline.high)
-    names = short_names(outline.experts[:MOST_EXPERTS])
+    names = tuple(shortened(outline.experts[:MOST_EXPERTS], LONGEST_NAME).values())
     source = Source(snapshot.id, clipped(stored.title, LONGEST_TITLE), names, low=low, span=span)
     return table_setup(source, asked.rounds, calls=outline.form is Form.CALLS), snapshot

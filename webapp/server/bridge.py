@@ -10,6 +10,7 @@ from a2wsgi.wsgi import build_environ
 from flask import Flask
 from werkzeug.datastructures import Headers
 from werkzeug.test import run_wsgi_app
+from werkzeug.wsgi import ClosingIterator
 
 from webapp.server import health
 from webapp.server.bodies import DROPPED, Bodies
@@ -18,6 +19,7 @@ from webapp.web.submissions import ARRIVED
 
 # Most of a move's time is spent waiting for the disk, and those that wait share one sync.
 THREADS = 48
+LARGE, SENDING_SECONDS = 2**20, 1800
 
 
 class Bridge:
@@ -39,14 +41,33 @@ class Bridge:
             environ["wsgi.input"], environ["CONTENT_LENGTH"] = body.file, str(body.size)
             environ[ARRIVED], environ[DROPPED] = time.time(), body.dropped
             loop = asyncio.get_running_loop()
-            content, status, headers = await loop.run_in_executor(threads, self.answer, environ)
+            begun = await loop.run_in_executor(threads, self.answer, environ)
+        content, rest, status, headers = begun
         pairs = [(name.encode("latin-1"), value.encode("latin-1")) for name, value in headers]
         await send({"type": "http.response.start", "status": int(status[:3]), "headers": pairs})
+        if rest:
+            try:
+                async with asyncio.timeout(SENDING_SECONDS):
+                    while content:
+                        await send(
+                            {"type": "http.response.body", "body": content, "more_body": True}
+                        )
+                        content = await loop.run_in_executor(threads, next, rest, b"")
+            except TimeoutError:
+                return  # which cuts the connection, so the file cannot pass for whole
+            finally:
+                rest.close()
         await send({"type": "http.response.body", "body": content})
 
-    def answer(self, environ: WSGIEnvironment) -> tuple[bytes, str, Headers]:
-        chunks, status, headers = run_wsgi_app(self.app, environ, buffered=True)
-        return b"".join(chunks), status, headers
+    def answer(self, environ: WSGIEnvironment) -> tuple[bytes, Any, str, Headers]:
+        """The body. Of a large one it is the start, and the rest is read as it is sent."""
+        chunks, status, headers = run_wsgi_app(self.app, environ)
+        rest, content = ClosingIterator(chunks), b""
+        for chunk in rest:
+            if len(content := content + chunk) >= LARGE:
+                return content, rest, status, headers
+        rest.close()
+        return content, None, status, headers
 
     def close(self) -> None:
         """Let the requests that have begun finish, while the store can still answer them."""

@@ -11,7 +11,7 @@ class Figure:
     sentence: str
     wide: str  # SVG, in which all text is already escaped
     narrow: str
-    rows: list[Row]  # for CSV, under a header
+    rows: list[Row]  # for CSV, under a header; none if that has a row for every round
     notes: list[str] = field(default_factory=list)
 
 
@@ -24,6 +24,14 @@ class Score:
     regret: float
     allowed: float | None = None  # the most regret that the guarantee allows
     on_average: bool = False
+
+
+@dataclass(frozen=True)
+class Accuracy:
+    forecast: str
+    total: float  # of the absolute errors
+    mean: float
+    root_mean_square: float
 
 
 @dataclass(frozen=True)
@@ -47,6 +55,8 @@ class League:
 class Report:
     figures: list[Figure] = field(default_factory=list)
     scores: list[Score] = field(default_factory=list)
+    findings: list[str] = field(default_factory=list)  # about a table
+    accuracies: list[Accuracy] = field(default_factory=list)
     league: League | None = None
     excuses: list[str] = field(default_factory=list)  # why a learner is missing
     failure: str | None = None

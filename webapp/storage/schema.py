@@ -9,6 +9,7 @@ from pydantic import TypeAdapter
 from game.records import Position, Round, Setup
 from webapp.storage.lab_reports import Report
 from webapp.tables.packing import Outline
+from webapp.tables.reading import Reading
 
 metadata = sa.MetaData()
 Value = TypeVar("Value")
@@ -259,6 +260,9 @@ tables = sa.Table(
     required("created", sa.Double),
     required("whole", sa.Boolean),
     required("outline", Record(Outline)),
+    required("link", sa.Text, server_default=""),
+    sa.Column("reading", Record(Reading)),
+    sa.Index("tables_by_link", "link"),
     sa.Index("tables_by_player", "player", "created"),
 )
 

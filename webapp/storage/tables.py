@@ -1,4 +1,8 @@
-"""Uploaded tables. Anyone with the token may read one, and only its sender may delete it."""
+"""Uploaded tables. Anyone with the link may read one, and only its sender may change it.
+
+A table that is read again becomes a new row under the same link, which then replaces the old.
+Pieces from 0 up hold its rounds, and pieces from −1 down the file that they were read from.
+"""
 
 import time
 from collections.abc import Iterable, Iterator
@@ -14,6 +18,7 @@ from webapp.storage.schema import pieces, tables
 from webapp.storage.writer import Store
 from webapp.tables import Table
 from webapp.tables.packing import Outline, unpacked
+from webapp.tables.reading import Reading
 
 
 class Allowance(NamedTuple):
@@ -21,7 +26,7 @@ class Allowance(NamedTuple):
     megabytes: int
 
 
-PER_BROWSER = Allowance(20, 100)
+PER_BROWSER = Allowance(20, 150)
 ABANDONED_AFTER = 3600  # seconds; a table still in part by then was cut short by a crash
 GONE = "There is no table at this link. Its owner may have deleted it."
 
@@ -32,9 +37,10 @@ class Stored:
 
     player: str
     title: str
-    rounds: int
+    rounds: int  # none while a question about the file is open
     experts: int
     size: int  # bytes
+    link: str = field(default_factory=new_token)
     token: str = field(default_factory=new_token)
     created: float = field(default_factory=time.time)
 
@@ -42,8 +48,8 @@ class Stored:
 _ENTRIES = sa.select(*(tables.c[each.name] for each in fields(Stored))).where(tables.c.whole)
 
 
-def by_token(db: sa.Connection, token: str) -> Stored | None:
-    row = db.execute(_ENTRIES.filter_by(token=token)).first()
+def by_link(db: sa.Connection, link: str) -> Stored | None:
+    row = db.execute(_ENTRIES.filter_by(link=link)).first()
     return Stored(*row) if row else None
 
 
@@ -60,6 +66,24 @@ def outline(db: sa.Connection, stored: Stored) -> Outline:
     return found
 
 
+def reading(db: sa.Connection, stored: Stored) -> Reading | None:
+    """None for a table that was stored before version 0.3.0, without its file."""
+    found: Reading | None = db.scalar(sa.select(tables.c.reading).filter_by(token=stored.token))
+    return found
+
+
+def file_pieces(db: sa.Connection, stored: Stored) -> Iterator[tuple[int, bytes]]:
+    mine = sa.select(pieces.c.number).filter_by(token=stored.token)
+    for number in db.scalars(mine.where(pieces.c.number < 0)).all():
+        query = sa.select(pieces.c.packed).filter_by(token=stored.token, number=number)
+        yield number, db.execute(query).scalar_one()
+
+
+def require_rounds(stored: Stored) -> None:
+    if not stored.rounds:
+        raise Refusal("This table has no rounds until its sender has said how to read it.")
+
+
 def window(db: sa.Connection, stored: Stored, start: int, rounds: int) -> Table:
     """Up to that many rounds, the first at index `start`. Only their pieces are read."""
     if not 0 <= start < stored.rounds or rounds < 1:
@@ -71,21 +95,30 @@ def window(db: sa.Connection, stored: Stored, start: int, rounds: int) -> Table:
     return unpacked(db.scalars(query.order_by(pieces.c.number)), whole).window(skipped, rounds)
 
 
-def save(store: Store, stored: Stored, whole: Outline, packed: Iterable[bytes]) -> None:
+def save(
+    store: Store,
+    stored: Stored,
+    whole: Outline,
+    packed: Iterable[tuple[int, bytes]],
+    reading: Reading | None = None,
+    replacing: Stored | None = None,
+) -> None:
     """A piece to a write, so that other people's moves go in between."""
     with store.read() as db:
         old = tables.c.created < time.time() - ABANDONED_AFTER
         abandoned = db.scalars(sa.select(tables.c.token).where(~tables.c.whole, old)).all()
     for token in abandoned:
         delete(store, token)
-    store.write(_reserve, stored, whole)
+    store.write(_reserve, stored, whole, reading)
     try:
-        for number, piece in enumerate(packed):
+        for number, piece in packed:
             _write(store, pieces.insert().values(token=stored.token, number=number, packed=piece))
-        _write(store, tables.update().filter_by(token=stored.token).values(whole=True))
+        store.write(_publish, stored, replacing)
     except Exception:
         delete(store, stored.token)
         raise
+    if replacing:
+        delete(store, replacing.token)
 
 
 def delete(store: Store, token: str) -> None:
@@ -103,7 +136,8 @@ def delete(store: Store, token: str) -> None:
 
 def require_room(db: sa.Connection, stored: Stored) -> None:
     usage = sa.select(sa.func.count(), sa.func.coalesce(sa.func.sum(tables.c.size), 0))
-    count, size = db.execute(usage.where(tables.c.player == stored.player)).one()
+    others = tables.c.player == stored.player, tables.c.link != stored.link
+    count, size = db.execute(usage.where(*others)).one()
     if count >= PER_BROWSER.tables or size + stored.size > PER_BROWSER.megabytes * 10**6:
         raise Refusal(
             f"There is no room. A browser keeps at most {PER_BROWSER.tables:,} tables and "
@@ -115,6 +149,15 @@ def _write(store: Store, statement: sa.Executable) -> None:
     store.write(lambda db: db.execute(statement).close())
 
 
-def _reserve(db: sa.Connection, stored: Stored, whole: Outline) -> None:
+def _reserve(db: sa.Connection, stored: Stored, whole: Outline, reading: Reading | None) -> None:
     require_room(db, stored)
-    db.execute(tables.insert(), {**vars(stored), "whole": False, "outline": whole})
+    row = {**vars(stored), "whole": False, "outline": whole, "reading": reading}
+    db.execute(tables.insert(), row)
+
+
+def _publish(db: sa.Connection, stored: Stored, replacing: Stored | None) -> None:
+    if replacing:
+        old = tables.update().filter_by(token=replacing.token, whole=True)
+        if not db.execute(old.values(whole=False)).rowcount:
+            raise Refusal("This table has just been changed or deleted in another tab.")
+    db.execute(tables.update().filter_by(token=stored.token).values(whole=True))

@@ -2,53 +2,49 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 # The first word of each pair is 1.
-PAIRS = (
-    ("up", "down"),
-    ("yes", "no"),
-    ("y", "n"),
-    ("true", "false"),
-    ("wahr", "falsch"),
-    ("vrai", "faux"),
-    ("verdadero", "falso"),
-    ("+", "-"),
+PAIRS = ["up/down", "yes/no", "y/n", "true/false", "wahr/falsch", "vrai/faux", "verdadero/falso"]
+PAIRS += ["+/-"]
+CALLS = {word: 1.0 - place for pair in PAIRS for place, word in enumerate(pair.split("/"))}
+MARKS = {"point": ".", "comma": ","}
+CURRENCY = re.compile(
+    r" *(?:(?:[a-z]{1,2} ?)?\$|円|元|(?<![a-z])(?:kr|zł|kč|ft|rs|r|lei|usd|eur|gbp|chf|jpy|cny"
+    r"|inr|[cz]a[dr]|aud|nzd|sek|nok|dkk|pln|czk|brl|mxn|krw)(?![a-z])\.?) *"
 )
-CALLS = {word: float(word == pair[0]) for pair in PAIRS for word in pair}
-DECIMAL_MARKS = {".": "point", ",": "comma"}
-CURRENCY_SIGNS = re.compile(r"^([+-]?) ?[$€£¥] ?| ?[$€£¥]$")
 ACCOUNTANTS_NEGATIVE = re.compile(r"\((.+)\)|(.*\d)-")
-MISSING = re.compile(r"n/?a|[+-]?(nan|inf|infinity)|null|none|missing|\?+|-+|\.|#\D.*")
-MONTH = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
-QUANTITY = re.compile(rf"[~<>]?[+-]?[\d.,]+ ?(?!{MONTH}|(st|nd|rd|th|am|pm)$)([^\W\d]+|\*)")
-
-
-def number_pattern(decimal: str) -> re.Pattern[str]:
-    grouping = "," if decimal == "." else "."
-    whole = rf"(\d+|[1-9]\d{{0,2}}([{grouping} '’]\d{{3}})+)"
-    return re.compile(rf"[+-]?({whole}([{decimal}]\d*)?|[{decimal}]\d+)(e[+-]?\d+)?", re.ASCII)
-
-
-NUMBER = {mark: number_pattern(mark) for mark in DECIMAL_MARKS}
+MISSING = re.compile(r"|#?n[/.]?a\.?|[+-]?nan|<na>|null|none|missing|\?+|-+|\.+")
+PLAIN_NUMBER = re.compile(r"-?\d+(\.\d+)?")
+NUMBER = {
+    mark: re.compile(
+        rf"[+-]?((\d+|[1-9]\d{{0,2}}([{group} '’]\d{{3}})+|[1-9]\d?({re.escape(group)}\d\d)+"
+        rf"[{group}]\d{{3}})([{mark}]\d*)?|[{mark}]\d+)(e[+-]?\d+)?",
+        re.ASCII,
+    )
+    for mark, group in (".,", ",.")
+}
 
 
 def plain(cell: str) -> str:
-    """In lower case, with full-width digits, no-break spaces and minus signs made ordinary."""
+    """In lower case, with ordinary digits, spaces and dashes, and $ for any currency sign."""
     if not cell.isascii():
-        cell = unicodedata.normalize("NFKC", cell).replace("−", "-").replace("–", "-")
+        cell = "".join("$" if unicodedata.category(each) == "Sc" else each for each in cell)
+        cell = re.sub("[−–—]", "-", unicodedata.normalize("NFKC", cell))
     return cell.strip().casefold()
 
 
 def number(cell: str, decimal: str) -> float | None:
     """The number that the cell spells with this decimal mark, if it spells one.
 
-    >>> number("1.234,5", ","), number("1.234,5", "."), number("-$1,200", "."), number("5%", ".")
+    >>> number("1.234,5", ","), number("1.234,5", "."), number("₹ (1,200)", "."), number("5%", ".")
     (1234.5, None, -1200.0, 0.05)
     """
-    text = plain(cell)
+    text, signs = CURRENCY.subn("", plain(cell), count=1)
+    if signs and text == "-":  # zero, in a spreadsheet's accounting format
+        return 0.0
     if accountants := ACCOUNTANTS_NEGATIVE.fullmatch(text):
-        text = "-" + (accountants[1] or accountants[2])
-    text = CURRENCY_SIGNS.sub(r"\1", text)
+        text = "-" + (accountants[1] or accountants[2]).strip()
     digits = text.removesuffix("%").rstrip()
     if not NUMBER[decimal].fullmatch(digits):
         return None
@@ -56,9 +52,10 @@ def number(cell: str, decimal: str) -> float | None:
     return value / 100 if text.endswith("%") else value
 
 
+@lru_cache(maxsize=20_000)
 def any_number(cell: str) -> float | None:
     """For judging a cell before the file's decimal mark is known."""
-    value = number(cell, ".")
+    value = float(cell) if PLAIN_NUMBER.fullmatch(cell) else number(cell, ".")
     return number(cell, ",") if value is None else value
 
 
@@ -67,9 +64,8 @@ def is_call(cell: str) -> bool:
 
 
 def is_value(cell: str) -> bool:
-    return bool(NUMBER["."].fullmatch(cell)) or plain(cell) in CALLS or any_number(cell) is not None
+    return any_number(cell) is not None or plain(cell) in CALLS
 
 
-def is_meant_as_value(cell: str) -> bool:
-    """Also true of "n/a" and "12 min", so that a column of them is refused rather than skipped."""
-    return is_value(cell) or any(kind.fullmatch(plain(cell)) for kind in (MISSING, QUANTITY))
+def is_missing(cell: str) -> bool:
+    return bool(MISSING.fullmatch(plain(cell)))

@@ -1,153 +1,132 @@
-"""Decides what each column is for, and holds every row to that plan."""
+"""Cuts a grid into columns, and tells those of numbers or calls from labels and empty ones."""
 
 import re
-from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import replace
+from itertools import pairwise, repeat, zip_longest
+from operator import itemgetter
+
+import numpy as np
 
 from game import Refusal
-from webapp.tables.cells import any_number, is_call, is_meant_as_value, plain
-from webapp.tables.grid import Grid, column_title, quoted
-from webapp.tables.header import OUTCOME
-from webapp.tables.labels import counts_rows, is_label_name, numbers_are_labels
-from webapp.tables.limits import MAX_TEXT_COLUMNS
+from webapp.tables import names
+from webapp.tables.cells import any_number, is_call, is_missing, is_value
+from webapp.tables.grid import FIRST_ROWS, Grid, column_key
+from webapp.tables.reading import Column, Question, Reading, quoted
 
-NUMBER_BUT_NO_YEAR = re.compile(r"(?!.*\d{4})-?\d")
-REMARKS_NAME = re.compile(r"(note|remark|comment)s?")
-
-
-@dataclass
-class Columns:
-    names: list[str]
-    experts: list[int] = field(default_factory=list)
-    outcome: int | None = None
-    labels: list[int] = field(default_factory=list)
-    remarks: list[int] = field(default_factory=list)
-    blank: list[int] = field(default_factory=list)
-
-    @property
-    def played(self) -> list[int]:
-        """The columns that are read as values: the experts, then the outcome."""
-        return self.experts if self.outcome is None else [*self.experts, self.outcome]
-
-    def title(self, column: int) -> str:
-        return column_title(column, self.names[column])
-
-    def place(self, body: Grid, row: int, played: int) -> str:
-        column = self.played[played]
-        return body.place(row, column, self.names[column])
+COMPACT_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
+# Such as "12 min" or "#DIV/0!". A column of them must be refused, and not skipped as text.
+MEANT_AS_NUMBER = re.compile(
+    r"[~<>]?[+-]?[\d.,]+ ?(?!jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|(st|nd|rd|th|[ap]m)$)"
+    r"([^\W\d]+|\*)|\d+/\d\d?|#.*!|[+-]?inf",
+    re.IGNORECASE,
+)
 
 
-def plan_columns(header: list[str], body: Grid, sample: list[list[str]]) -> Columns:
-    names = [" ".join(name.split()) for name in header]
-    if all(len(row) == len(names) + 1 for row in sample) and has_row_names(body, names, sample):
-        names.insert(0, "")
-    columns = Columns(names)
-    has_outcome = OUTCOME in map(plain, names)
-    for column, name in enumerate(names):
-        cells = [row[column] for row in sample if column < len(row) and row[column]]
-        is_leading = not columns.experts and (columns.outcome is None or is_label_name(name))
-        if plain(name) == OUTCOME and columns.outcome is None:
-            columns.outcome = column
-        elif not cells and not name:
-            columns.blank.append(column)
-        elif REMARKS_NAME.fullmatch(plain(name)) and (not cells or is_text(cells)):
-            columns.remarks.append(column)
-        elif cells and is_text(cells) and not could_be_expert(columns, column, cells, has_outcome):
-            (columns.labels if is_leading else columns.remarks).append(column)
-        elif cells and holds_row_numbers(columns, column, body, sample):
-            columns.labels.append(column)
-        else:
-            columns.experts.append(column)
-        if len(columns.labels) + len(columns.remarks) > MAX_TEXT_COLUMNS:
+def columns_of(header: list[str], body: Grid) -> list[Column]:
+    sample = body.sample()
+    if all(len(row) == len(header) + 1 for row in sample) and not names.is_label(header[0]):
+        first = [row[0] for row in sample[:3]]  # R writes a name for each row, but none above them
+        if first == ["1", "2", "3"] or (not is_value(first[0]) and names.is_truth(header[0])):
+            header = ["", *header]
+    return [
+        Column(" ".join(name.split()), column_key(index), cells)
+        for index, (name, *cells) in enumerate(zip_longest(header, *sample, fillvalue=""))
+    ]
+
+
+def evened(body: Grid, columns: list[Column]) -> Grid:
+    """Short rows are padded. A row with a cell too many may have slipped sideways."""
+    joins = np.fromiter(map(str.count, body.lines, repeat(body.joiner)), int, len(body.lines))
+    usual, lines = np.bincount(joins).argmax() + 1, body.lines.copy()
+    width = max((index + 1 for index, column in enumerate(columns) if column.name), default=0)
+    last = width - bool(width and names.REMARK.fullmatch(names.words(columns[width - 1].name)))
+    for row in np.flatnonzero(joins >= max(usual, width)).tolist():
+        if len(cells := body.cells(row)) > last:
             raise Refusal(
-                f"With {columns.title(column)}, over {MAX_TEXT_COLUMNS} columns hold text. "
-                "An expert's cells must be numbers or calls."
+                f"Row {body.numbers[row]}, {column_key(len(cells) - 1)} holds {quoted(cells[-1])}, "
+                "but the row has more cells than the others. Look for a stray separator in it."
             )
-    dates = [column for column in columns.remarks if is_label_name(names[column])]
-    if dates and not columns.labels:
-        columns.labels.append(dates[0])
-        columns.remarks.remove(dates[0])
-    return columns
+    for row in np.flatnonzero(joins < len(columns) - 1).tolist():
+        lines[row] += body.joiner * (len(columns) - 1 - joins[row])
+    return replace(body, lines=lines)
 
 
-def has_row_names(body: Grid, names: list[str], sample: list[list[str]]) -> bool:
-    """R writes a name for each row, but no header cell above them."""
-    if not names or not names[0] or is_label_name(names[0]):
+def propose_labels(reading: Reading, body: Grid) -> None:
+    """Whatever is neither a label nor left out stays an expert, for now."""
+    blank = [i for i, column in enumerate(reading.columns) if all(map(is_missing, column.cells))]
+    rest = set(map(itemgetter(*blank, blank[0]), body.split(blank[-1]))) if blank else set()
+    unsampled = dict(zip(blank, map(set, zip(*rest, strict=True)), strict=False))
+    truths = [column for column in reading.columns if names.is_truth(column.name)]
+    calls = any(is_call(column.cells[0]) for column in truths)
+    leading = True
+    for index, column in enumerate(reading.columns):
+        cells = [cell for cell in unsampled.get(index, column.cells) if not is_missing(cell)]
+        if column.chosen:
+            pass
+        elif index in body.hidden:
+            column.leave_out("hidden")
+        elif not cells:
+            column.leave_out("empty")
+        elif is_named_label(column):
+            column.role = "label"
+        elif is_text(column, cells, calls, leading):
+            column.leave_out("text")
+            if leading and not names.REMARK.fullmatch(names.words(column.name)):
+                column.role = "label"
+        elif numbers_rows(column, reading.columns[index + 1 :] if leading else None):
+            column.role = "label"
+        leading &= column.role != "expert"
+
+
+def is_text(column: Column, cells: list[str], calls: bool, leading: bool) -> bool:
+    if names.EXPERT.search(names.words(column.name)) and names.is_label(column.name):
+        return True  # such as model_id
+    is_first = column.key == column_key(0)
+    enough = len(cells) / (2 if is_first else 5)
+    if all(map(is_value, cells[:3])) or sum(map(is_value, cells)) >= enough:
         return False
-    first = [row[0] for row in sample]
-    if is_text(first):  # were it the last name that is missing, "outcome" would not come first
-        return plain(names[0]) == OUTCOME
-    return len(body) > 2 and all(body.cells(row)[:1] == [str(row + 1)] for row in range(3))
-
-
-def holds_row_numbers(columns: Columns, column: int, body: Grid, sample: list[list[str]]) -> bool:
-    """After the first column, numbers are labels only under a name that says so."""
-    name = columns.names[column]
-    if column > len(columns.blank):
-        if len(name) < 2 or not is_label_name(name):  # experts A to Z include an I, an N and a T
-            return False
-        if columns.experts and plain(name) != "date":
-            return counts_rows(body, column)
-    return numbers_are_labels(body, column, name, sample)
-
-
-def is_text(cells: list[str]) -> bool:
-    if all(map(is_meant_as_value, cells[:3])):
-        return False
-    return 2 * sum(map(is_meant_as_value, cells)) < len(cells)
-
-
-def could_be_expert(columns: Columns, column: int, cells: list[str], has_outcome: bool) -> bool:
-    """Numbers or calls in a spelling that we do not know must be refused, not skipped as text."""
-    name = columns.names[column]
-    if not name or is_label_name(name):
-        return False
-    is_first = column == len(columns.blank)
-    if not is_first and 2 * sum(bool(NUMBER_BUT_NO_YEAR.match(cell)) for cell in cells) > len(
-        cells
-    ):
+    if not column.name or names.EXPERT.fullmatch(names.words(column.name)):
         return True
-    if 5 * sum(any_number(cell) is not None for cell in cells) > len(cells):
+    meant = [cell for cell in cells if MEANT_AS_NUMBER.fullmatch(cell)]
+    is_date = is_first and all("/" in cell for cell in meant)  # such as 3/4
+    is_calls = calls and not leading and len(set(cells)) == 2  # in words that we do not know
+    return (is_date or 2 * len(meant) <= len(cells)) and not is_calls
+
+
+def is_named_label(column: Column) -> bool:
+    """A "time" may also be what a trip costs, and "Horizon" may be a firm that forecasts."""
+    said = names.words(column.name)
+    if not names.is_label(column.name) or names.EXPERT.search(said):
+        return False
+    values = first_numbers(column)
+    steps = np.diff(values)
+    is_erratic = 4 * min(sum(steps > 0), sum(steps < 0)) > len(steps)
+    is_measured = len(set(values)) == len(values) and not all(map(float.is_integer, values))
+    return not (is_erratic and (is_measured or said == "time"))
+
+
+def first_numbers(column: Column) -> list[float]:
+    return [value for value in map(any_number, column.cells[:FIRST_ROWS]) if value is not None]
+
+
+def numbers_rows(column: Column, after: list[Column] | None) -> bool:
+    """Whether its numbers count or date the rows. `after` is None once an expert has come."""
+    if all(map(COMPACT_DATE.fullmatch, column.cells[:3])):
         return True
-    words = set(map(plain, cells))
-    return has_outcome and (len(words) == 2 < len(cells) or any(map(is_call, words)))
-
-
-def check_names(columns: Columns, header_number: int) -> None:
-    if not columns.experts:
-        raise Refusal(
-            f"No column below row {header_number} holds an expert's numbers or calls. "
-            "Give each expert a column, with commas, semicolons or tabs between them."
+    is_named = bool(names.ROW_NUMBER.fullmatch(names.words(column.name)))
+    values = first_numbers(column) if is_named or after else []
+    counts = len(values) > 2 and all(b - a == 1 for a, b in pairwise(values))
+    if is_named and after is not None:
+        orderly = values == sorted(values) or all(value.is_integer() for value in values)
+        return orderly and (len(values) < 3 or not set(values) <= {0, 1})
+    if not counts or not after:
+        return counts and is_named
+    rest = (any_number(cell) or 0 for other in after for cell in other.cells)
+    if len(values) == FIRST_ROWS or all(0 <= value <= 1 for value in rest):
+        return True
+    if len(values) > 3 and values[0] in (0, 1):
+        cause = (
+            f"The numbers in {column} go up by 1 each row. Are they row numbers, or an expert’s?"
         )
-    seen: dict[str, int] = {}
-    for column in sorted(columns.played):
-        name, place = columns.names[column], f"Row {header_number}, {column_title(column)}"
-        if not name:
-            raise Refusal(f"{place} is empty, but the column below it needs a name.")
-        if (first := seen.setdefault(plain(name), column)) != column:
-            raise Refusal(f"{place} repeats the name of {columns.title(first)}. Rename one.")
-
-
-def check_rows(columns: Columns, body: Grid) -> None:
-    """Refuse a row whose cells may have slipped sideways."""
-    joins = [line.count(body.joiner) for line in body.lines]
-    usual = Counter(joins).most_common(1)[0][0]
-    width, needed = len(columns.names), max(columns.played + columns.labels) + 1
-    is_plain = usual + 1 == width and not columns.blank
-    for row, count in enumerate(joins):
-        if is_plain and count == usual:
-            continue
-        cells = body.lines[row].split(body.joiner)
-        if len(cells) < needed:
-            raise Refusal(
-                f"Row {body.numbers[row]} stops before {columns.title(len(cells))}. "
-                "Fill the row in, or delete it if it is no round."
-            )
-        # With a cell too many, what stands under "remarks" may be the last expert's.
-        end = needed if count > usual and len(cells) > width else width
-        for column in (*columns.blank, *range(end, len(cells))):
-            if column < len(cells) and (cell := cells[column].strip()):
-                raise Refusal(
-                    f"{body.place(row, column)} holds {quoted(cell)}, but the header has no place "
-                    "for it. Name the column, or look for a stray separator in the row."
-                )
+        raise Question(cause, "--role NAME label or --role NAME expert")
+    return False

@@ -1,77 +1,56 @@
-"""Rows of cells, whichever kind of file they came from, and their names in a spreadsheet."""
+"""Rows of cells, whichever kind of file they came from."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import compress
+from itertools import compress, repeat
+
+import numpy as np
+from numpy.typing import NDArray
 
 # Joins the cells of a row when they may themselves contain the file's separator.
 UNIT_SEPARATOR = "\x1f"
-FIRST_ROWS = 40
-SAMPLE_ROWS = 200
-SAMPLE_CELLS = 20_000
+FIRST_ROWS, SAMPLE_ROWS, SAMPLE_CELLS = 20, 100, 10_000
 
 
 @dataclass(frozen=True)
 class Grid:
-    """The rows that are not blank.
+    """A row stays one string, since numpy reads whole lines far faster than Python reads cells."""
 
-    A row stays one string, since a string for each cell would take several times the memory,
-    and numpy reads whole lines far faster than Python reads cells.
-    """
-
-    lines: list[str]
-    numbers: list[int]  # each line's row number, as a spreadsheet shows it
+    lines: list[str]  # those that are not blank
+    numbers: NDArray[np.intp]  # each line's row number, as a spreadsheet shows it
     joiner: str  # what stands between the cells of a line
-    separator: str | None  # what stood there in the file; None in a spreadsheet
+    separator: str | None  # what stood there in the file; None in a workbook
+    hidden: frozenset[int] = frozenset()  # columns
 
     @classmethod
     def of(cls, lines: list[str], joiner: str, separator: str | None) -> "Grid":
-        padding = joiner + " \t\xa0\x1a"  # DOS programs end a file with Ctrl-Z
-        filled = [bool(line.strip(padding)) for line in lines]
-        numbers = compress(range(1, len(lines) + 1), filled)
-        return cls(list(compress(lines, filled)), list(numbers), joiner, separator)
-
-    def __len__(self) -> int:
-        return len(self.lines)
+        padding = repeat(joiner + " \t\xa0\x1a")  # DOS programs end a file with Ctrl-Z
+        filled = list(map(bool, map(str.strip, lines, padding)))
+        return cls(list(compress(lines, filled)), np.flatnonzero(filled) + 1, joiner, separator)
 
     def cells(self, row: int) -> list[str]:
         """The row's cells, up to the last that holds something."""
-        cells = [cell.strip() for cell in self.lines[row].split(self.joiner)]
-        while cells and not cells[-1]:
-            cells.pop()
-        return cells
+        line = self.lines[row].rstrip(self.joiner + " \t\xa0")
+        return list(map(str.strip, line.split(self.joiner)))
 
-    @cached_property
-    def first_rows(self) -> list[list[str]]:
-        return [self.cells(row) for row in range(min(len(self), FIRST_ROWS))]
+    def split(self, last: int) -> Iterator[list[str]]:
+        return map(str.split, self.lines, repeat(self.joiner), repeat(last + 1))
 
-    def column(self, column: int) -> list[str]:
-        """A column that every row is known to reach."""
-        return [line.split(self.joiner, column + 1)[column].strip() for line in self.lines]
+    def column(self, index: int) -> list[str]:
+        return [row[index].strip() for row in self.split(index)]
 
     def below(self, row: int) -> "Grid":
         return replace(self, lines=self.lines[row + 1 :], numbers=self.numbers[row + 1 :])
 
     def sample(self) -> list[list[str]]:
-        """Evenly spaced rows from top to bottom: enough to tell what each column is for."""
-        width = max(line.count(self.joiner) for line in self.lines[:SAMPLE_ROWS]) + 1
-        wanted = max(10, min(SAMPLE_ROWS, SAMPLE_CELLS // width))
-        return [self.cells(row) for row in range(0, len(self), max(1, len(self) // wanted))]
-
-    def place(self, row: int, column: int, name: str = "") -> str:
-        return f"Row {self.numbers[row]}, {column_title(column, name)}"
+        """The first rows, the last and some between: enough to tell what each column is for."""
+        rows, width = len(self.lines), self.lines[-1].count(self.joiner) + 1
+        step = rows // min(SAMPLE_ROWS, SAMPLE_CELLS // width + 1) + 1
+        chosen = {*range(min(rows, FIRST_ROWS)), *range(0, rows, step), rows - 1}
+        return list(map(self.cells, sorted(chosen)))
 
 
-def column_title(column: int, name: str = "") -> str:
-    """The column as a spreadsheet letters it, with its name if it has one."""
-    letters, rest = "", column + 1
-    while rest:
-        rest, letter = divmod(rest - 1, 26)
-        letters = chr(ord("A") + letter) + letters
-    return f"column {letters} ({quoted(name)})" if name else f"column {letters}"
-
-
-def quoted(cell: str) -> str:
-    """A cell's text, made short and printable for a one-line message."""
-    shown = "".join(letter if letter.isprintable() else " " for letter in cell[:40])
-    return f'"{shown}..."' if len(cell) > 40 else f'"{shown}"'
+def column_key(column: int) -> str:
+    """As a spreadsheet letters it."""
+    before, letter = divmod(column, 26)
+    return (column_key(before - 1) if before else "column ") + chr(ord("A") + letter)

@@ -2,18 +2,10 @@
 
 from game import Refusal
 
-MAX_ROUNDS = 1_000_000
-MAX_EXPERTS = 5_000
-MAX_CELLS = 10_000_000  # rounds × experts
-MAX_BYTES = 100_000_000  # of a file, and of a spreadsheet once unpacked
-MAX_TEXT_COLUMNS = 20  # of labels and remarks together
+MAX_ROUNDS, MAX_EXPERTS, MAX_CELLS = 1_000_000, 5_000, 10_000_000
+MAX_BYTES = 100_000_000  # of a file, and of a workbook once unpacked
+MAX_LABELS = 20  # columns
 MAX_MAGNITUDE = 1e100  # leaves room to add up and square without overflow
-
-# Checked before the table is found, so they leave room for titles, labels and blank space.
-MAX_ROWS = 2 * MAX_ROUNDS + 1_000
-MAX_COLUMNS = 2 * MAX_EXPERTS
-MAX_AREA = 2 * MAX_CELLS
-
 LIMITS = (
     f"The limits are {MAX_ROUNDS:,} rounds, {MAX_EXPERTS:,} experts, "
     f"{MAX_CELLS:,} cells and {MAX_BYTES // 10**6} MB."
@@ -22,6 +14,14 @@ LIMITS = (
 
 def too_large(cause: str) -> Refusal:
     return Refusal(f"{cause}, which is too large. {LIMITS}")
+
+
+def check_area(rows: int = 0, columns: int = 0, cells: int = 0, what: str = "The file") -> None:
+    """Before the table is found, so it leaves room for titles, labels and blank space."""
+    sizes = {"rows": (rows - 1000, MAX_ROUNDS), "columns": (columns, MAX_EXPERTS)}
+    for noun, (size, limit) in (sizes | {"cells": (cells, MAX_CELLS)}).items():
+        if size > 2 * limit:
+            raise too_large(f"{what} has over {2 * limit:,} {noun}")
 
 
 def check_size(rounds: int, experts: int) -> None:

@@ -3,7 +3,7 @@
 import io
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
@@ -27,6 +27,7 @@ class Outline:
     high: float
     totals: tuple[float, ...]  # per expert
     piece_rounds: int
+    summary: str = ""
 
     @property
     def best_expert(self) -> int:
@@ -37,14 +38,16 @@ def outline_of(table: Table) -> Outline:
     longest = max(table.experts, key=len)
     if len(longest) > LONGEST_NAME:
         raise Refusal(f"The name “{longest[:30]}…” is over {LONGEST_NAME} characters. Shorten it.")
+    low = float(table.costs.min())
     return Outline(
         table.experts,
         table.form,
         table.notes,
-        low=float(table.costs.min()),
+        low=low,
         high=float(table.costs.max()),
-        totals=tuple(tidy(column.sum()) for column in table.costs.T),
+        totals=tuple(tidy(column.sum(), low) for column in table.costs.T),
         piece_rounds=min(PIECE_ROUNDS, PIECE_CELLS // len(table.experts)),
+        summary=table.summary,
     )
 
 
@@ -52,9 +55,11 @@ def packed(table: Table, outline: Outline) -> Iterator[bytes]:
     for start in range(0, table.rounds, outline.piece_rounds):
         part, piece = table.window(start, outline.piece_rounds), io.BytesIO()
         labels = json.dumps([label[:LONGEST_NAME] for label in part.labels]).encode()
+        costs = part.costs.astype(np.int8) if table.form is Form.CALLS else part.costs
+        outcomes = part.outcomes if part.truths is None else part.truths
         arrays = {
-            "costs": part.costs.astype(np.int8) if table.form is Form.CALLS else part.costs,
-            "outcomes": np.empty(0, np.int8) if part.outcomes is None else part.outcomes,
+            "costs": costs if part.errors is None else part.errors,  # which keep their signs
+            "outcomes": np.empty(0, np.int8) if outcomes is None else outcomes,
             "labels": np.frombuffer(labels, np.uint8),
         }
         # An npz file. numpy's own writer takes four times as long, to save a sixth of the space.
@@ -69,11 +74,12 @@ def unpacked(pieces: Iterable[bytes], outline: Outline) -> Table:
     """The rounds of one or more consecutive pieces."""
     parts = [dict(np.load(io.BytesIO(piece))) for piece in pieces]
     outcomes = np.concatenate([part["outcomes"] for part in parts])
-    return Table(
-        outline.experts,
-        tuple(label for part in parts for label in json.loads(part["labels"].tobytes())),
-        outline.form,
-        np.concatenate([part["costs"] for part in parts], dtype=float),
-        outcomes if outline.form is Form.CALLS else None,
-        outline.notes,
+    labels = tuple(label for part in parts for label in json.loads(part["labels"].tobytes()))
+    costs = np.concatenate([part["costs"] for part in parts], dtype=float)
+    table = Table(outline.experts, labels, outline.form, costs, notes=outline.notes)
+    if outline.form is Form.CALLS:
+        return replace(table, outcomes=outcomes)
+    # Forecasts that were stored before version 0.3.0 have only their costs.
+    return (
+        replace(table, costs=abs(costs), truths=outcomes, errors=costs) if outcomes.size else table
     )

@@ -1,80 +1,135 @@
 """From the bytes of a file to a table, step by step."""
 
+from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
 
 from game import Refusal
-from webapp.tables.cells import DECIMAL_MARKS
-from webapp.tables.columns import Columns, check_names, check_rows, plan_columns
-from webapp.tables.decimal_mark import decimal_mark
-from webapp.tables.forms import priced
+from webapp.tables import names
+from webapp.tables.cells import PAIRS
+from webapp.tables.columns import columns_of, evened, propose_labels
+from webapp.tables.costs import cells_of, priced
 from webapp.tables.grid import Grid
 from webapp.tables.header import find_header
-from webapp.tables.limits import MAX_BYTES, check_size, too_large
-from webapp.tables.spreadsheet import read_spreadsheet
+from webapp.tables.limits import MAX_BYTES, MAX_LABELS, MAX_MAGNITUDE, check_size, too_large
+from webapp.tables.long_tables import pivot, propose_long
+from webapp.tables.order import put_in_order
+from webapp.tables.reading import Column, Question, Reading, named
+from webapp.tables.roles import apply_choices, propose_roles, require_known
+from webapp.tables.rows import Rows, leave_out_gaps, leave_out_totals
 from webapp.tables.table import Table
 from webapp.tables.text import read_text
-from webapp.tables.totals import check_labels, check_sums
-from webapp.tables.values import Meanings, allowed_calls, read_values
+from webapp.tables.values import Values
+from webapp.tables.workbook import read_workbook
 
-ZIP_SIGNATURE = b"PK\x03\x04"
-OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
+REASONS = {
+    "you chose": "as you chose",
+    "hidden": "as hidden in the workbook",
+    "empty": "as empty throughout",
+    "text": "as text",
+    "interval": "as ends of intervals",
+    "error": "as errors worked out from other columns",
+    "total": "as the total of the other columns",
+    "spare": "as no part of the long table",
+    "gaps": "for gaps",
+}
 
 
-def read_table(data: bytes) -> Table:
+def read_table(data: bytes, reading: Reading | None = None) -> Table:
     """The table in a CSV, TSV or xlsx file. Anything else raises a Refusal that names the cause.
 
     >>> table = read_table(b"day;Bus;Bike\\nMon;31,5;25\\nTue;28;26,5\\n")
     >>> table.experts, table.labels, table.costs.tolist()
     (('Bus', 'Bike'), ('Mon', 'Tue'), [[31.5, 25.0], [28.0, 26.5]])
     """
-    grid, notes = read_grid(data)
-    header = find_header(grid)
-    body = grid.below(header)
-    if not body:
-        raise Refusal(f"There are no rounds below the header in row {grid.numbers[header]}.")
-    sample = body.sample()
-    columns = plan_columns(grid.cells(header), body, sample)
-    check_size(len(body), len(columns.experts))
-    check_names(columns, grid.numbers[header])
-    check_rows(columns, body)
-    labels = read_labels(body, columns)
-    meanings = Meanings(decimal_mark(body, columns), allowed_calls(columns, sample))
-    values = read_values(body, columns, meanings)
-    check_sums(body, columns, values)
-    form, costs, outcomes, form_note = priced(body, columns, values, meanings.words_seen)
-    if outcomes is None and grid.separator:
-        notes.append(f"The decimal mark is a {DECIMAL_MARKS[meanings.decimal]}.")
-    notes += [*layout_notes(grid, header, columns), form_note]
-    experts = tuple(columns.names[column] for column in columns.experts)
-    return Table(experts, labels, form, costs, outcomes, tuple(notes))
+    reading = reading or Reading()
+    choices, body = reading.choices, read_body(data, reading)
+    unknown = apply_choices(reading.columns, choices)
+    propose_labels(reading, body)
+    is_narrowed = bool(set(choices.experts) - set(unknown))
+    propose_roles(reading.columns, choices, only_chosen=is_narrowed)
+    propose_long(reading, body)
+    if not (is_long := bool(reading.having("names"))):
+        require_known(unknown, reading.columns)
+        check_size(len(body.lines) - 10, len(reading.having("expert")))  # the ten may be totals
+    rows, words = read_rows(body, reading)
+    if is_long:
+        pivot(rows, reading)
+        added = [column for column in rows.played if column.pivoted]
+        require_known(sorted(set(apply_choices(added, choices)) & set(unknown)), reading.columns)
+        propose_roles(rows.played, choices, only_chosen=bool(choices.experts) and not is_narrowed)
+        rows.keep_played()
+    check_names(rows.played)
+    leave_out_gaps(rows, reading)
+    check_size(len(rows.values), sum(column.role == "expert" for column in rows.played))
+    noun = put_in_order(rows, reading)
+    cells = reading.settled["cells"] = cells_of(rows, reading, bool(words))
+    return replace(priced(rows, cells, noun), notes=(*reading.notes, *notes(reading, words)))
 
 
-def read_grid(data: bytes) -> tuple[Grid, list[str]]:
+def read_body(data: bytes, reading: Reading) -> Grid:
+    """The rows below the header."""
     if len(data) > MAX_BYTES:
         raise too_large(f"The file is over {MAX_BYTES // 10**6} MB")
-    if data.startswith(OLD_OFFICE_SIGNATURE):
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise Refusal("The file is an old xls, or has a password. Save it as plain xlsx or CSV.")
-    return read_spreadsheet(data) if data.startswith(ZIP_SIGNATURE) else read_text(data)
-
-
-def read_labels(body: Grid, columns: Columns) -> tuple[str, ...]:
-    parts = [body.column(column) for column in columns.labels]
-    for column, labels in zip(columns.labels, parts, strict=True):
-        check_labels(body, columns, column, labels)
-    if not parts:
-        return tuple(map(str, range(1, len(body) + 1)))
-    return tuple(parts[0] if len(parts) == 1 else map(" ".join, zip(*parts, strict=True)))
-
-
-def layout_notes(grid: Grid, header: int, columns: Columns) -> Iterator[str]:
+    grid = (read_workbook if data.startswith(b"PK\x03\x04") else read_text)(data, reading)
+    reading.settled["header"] = ""
+    header = find_header(grid, reading.choices.header)
+    reading.settled["header"] = str(number := grid.numbers[header])
     if header:
-        yield f"The header is row {grid.numbers[header]}; what stands above it was skipped."
-    if columns.labels:
-        yield f"The rounds are labelled by {listed(columns, columns.labels)}."
-    if columns.remarks:
-        yield f"Skipped the text in {listed(columns, columns.remarks)}."
+        reading.notes.append(f"The header is row {number}; what stands above it was skipped.")
+    if header + 1 == len(grid.lines):
+        raise Refusal(f"There are no rounds below the header in row {number}.")
+    reading.columns = columns_of(grid.cells(header), body := grid.below(header))
+    return evened(body, reading.columns)
 
 
-def listed(columns: Columns, chosen: list[int]) -> str:
-    more = f" and {len(chosen) - 5} more" if len(chosen) > 5 else ""
-    return " and ".join(map(columns.title, chosen[:5])) + more
+def read_rows(body: Grid, reading: Reading) -> tuple[Rows, set[str]]:
+    """Those that hold values, and the words in which calls were written."""
+    check_names(played := reading.having("expert", "outcome"))
+    if len(labelled := reading.having("label", "names")) > MAX_LABELS:
+        raise Refusal(f"With {labelled[MAX_LABELS]}, over {MAX_LABELS} columns hold labels.")
+    labels = {column: body.column(reading.columns.index(column)) for column in labelled}
+    values = Values(body, reading, played)
+    rows = Rows(played, values.read(), labels, body.numbers)
+    leave_out_totals(rows, reading)
+    if not abs(rows.values).max() <= MAX_MAGNITUDE:
+        if (wrong := abs(rows.values) > MAX_MAGNITUDE).any():
+            row, position = divmod(int(wrong.argmax()), len(played))
+            raise Refusal(values.complaint(rows.numbers[row], position))
+        rows.leave_out(np.isfinite(rows.values).sum(axis=1) == 0, reading, "for holding no value")
+    return rows, values.words
+
+
+def check_names(played: list[Column]) -> None:
+    if not any(column.role == "expert" for column in played):
+        cause = "No column holds an expert’s numbers or calls."
+        raise Refusal(f"{cause} Give each a column, with commas, semicolons or tabs between them.")
+    uses = Counter(column.name for column in played)
+    for column in played:
+        if not column.name or uses[column.name] > 1:
+            if not column.chosen:
+                fault = "has the name of another column" if column.name else "has no name"
+                cause = f"The {column} {fault}. Is it an expert?"
+                raise Question(cause, f'--role "{column.key}" expert or --ignore "{column.key}"')
+            column.name = f"{column.name} ({column.key})" if column.name else column.key.title()
+
+
+def notes(reading: Reading, words: set[str]) -> Iterator[str]:
+    if reading.settled["decimal"] == "comma":
+        yield "The decimal mark is a comma."
+    if labels := reading.having("label"):
+        yield f"The rounds are labelled by {named(labels)}."
+    outcomes = reading.having("outcome")
+    yield f"The outcome is {outcomes[0]}." if outcomes else "No column is the outcome."
+    if truths := [each for each in reading.having("expert") if names.is_truth(each.name)]:
+        yield f"Played as experts, though named as outcomes often are: {named(truths)}."
+    if pairs := [pair for pair in PAIRS if words.intersection(pair.split("/"))]:
+        yield f"Calls are written {' and '.join(pairs)}, for up and down."
+    for reason, why in REASONS.items():
+        ignored = [each for each in reading.having("ignored") if each.reason == reason]
+        if ignored := [each for each in ignored if each.name or reason != "empty"]:
+            yield f"Left out {why}: {named(ignored)}."

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,14 +20,17 @@ class Form(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Rounds × experts, for `game.simulate(learner, table.costs, outcomes=table.outcomes)`."""
+    """Rounds × experts, for `game.simulate`."""
 
     experts: tuple[str, ...]
     labels: tuple[str, ...]  # one a round, as the file spells them; "1", "2", … if it has none
     form: Form
     costs: Vector  # in the file's own units
     outcomes: Bits | None = None  # for calls only
-    notes: tuple[str, ...] = ()  # what was understood, in sentences for a preview
+    truths: Vector | None = None  # for forecasts only
+    errors: Vector | None = None  # forecast − truth
+    summary: str = ""
+    notes: tuple[str, ...] = ()  # each decision, in a sentence
 
     @property
     def rounds(self) -> int:
@@ -41,6 +45,6 @@ class Table:
 
     def window(self, start: int, rounds: int) -> "Table":
         """That many consecutive rounds, the first of them at index `start`."""
-        kept = slice(start, start + rounds)
-        outcomes = None if self.outcomes is None else self.outcomes[kept]
-        return replace(self, labels=self.labels[kept], costs=self.costs[kept], outcomes=outcomes)
+        each = {key: vars(self)[key] for key in ("labels", "costs", "outcomes", "truths", "errors")}
+        kept: Any = {k: v[start : start + rounds] for k, v in each.items() if v is not None}
+        return replace(self, **kept)

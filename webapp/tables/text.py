@@ -2,7 +2,6 @@
 
 import csv
 import re
-from contextlib import suppress
 from itertools import islice
 
 from charset_normalizer import from_bytes
@@ -10,86 +9,53 @@ from charset_normalizer import from_bytes
 from game import Refusal
 from webapp.tables.cells import is_value
 from webapp.tables.grid import UNIT_SEPARATOR, Grid
-from webapp.tables.limits import MAX_AREA, MAX_COLUMNS, MAX_ROWS, too_large
+from webapp.tables.limits import check_area
+from webapp.tables.reading import Reading
 
 # In order of preference: commas come last because they also turn up inside numbers.
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
-NOT_UNICODE = (
-    "The file is not UTF-8, so its letters were read as Western European. "
-    'If a name looks wrong, save the file as xlsx or "CSV UTF-8".'
-)
-EXCEL_HINT = re.compile(r'"?sep=([\t;|,])"?[\t;|, ]*\n', re.IGNORECASE)
-CODE_FENCE = re.compile(r"\s*```\w*\s*")
+# Excel hides its `sep=;` line, so that has no row number. A chat puts fences round a table.
+NO_ROWS = re.compile(r'\ufeff*(?:"?sep=[\t;|,]"?[\t;|, ]*\n|\s*```\w*)?', re.IGNORECASE)
 
 
-def read_text(data: bytes) -> tuple[Grid, list[str]]:
-    """The grid, and notes on how it was read."""
-    text, notes = decoded(data)
-    hint = EXCEL_HINT.match(text)
-    if hint:  # Excel hides this line, so it has no row number
-        text = text[hint.end() :]
-    if text.count("\n") > MAX_ROWS:
-        raise too_large(f"The file has over {MAX_ROWS:,} lines")
+def read_text(data: bytes, reading: Reading) -> Grid:
+    # A table is no prose, and judged by its look even sound UTF-8 is taken for something else. With
+    # a sample of one byte, the first encoding that fits the whole file wins.
+    allowed = [reading.choices.encoding] if reading.choices.encoding else ENCODINGS
+    found = from_bytes(data, 1, 1, 99, cp_isolation=allowed, preemptive_behaviour=False).best()
+    if found is None or "\0" in (text := str(found)):
+        kind = " ".join(filter(None, (reading.choices.encoding, "text")))
+        raise Refusal(f"The file is neither {kind} nor an xlsx workbook. Save it as CSV or xlsx.")
+    if not found.encoding.startswith("utf"):
+        advice = "" if reading.choices.encoding else " If a name looks wrong, choose its encoding."
+        reading.settled["encoding"] = found.encoding
+        reading.notes.append(f"The file is not UTF-8, and was read as {found.encoding}." + advice)
+    text = text.replace(UNIT_SEPARATOR, " ").replace("\r\n", "\n").replace("\r", "\n")
+    text = NO_ROWS.sub("", text, count=1).rstrip("`\n")
+    check_area(rows=text.count("\n"))
     lines = text.split("\n")
-    if "```" in text:
-        lines = ["" if CODE_FENCE.fullmatch(line) else line for line in lines]
-    separator = hint[1] if hint else likeliest_separator(lines)
-    if text.count(separator) > MAX_AREA:
-        raise too_large(f"The file has over {MAX_AREA:,} cells")
-    if any(line.count(separator) > MAX_COLUMNS for line in lines if len(line) > MAX_COLUMNS):
-        raise too_large(f"The file has over {MAX_COLUMNS:,} columns")
+    ends = [*islice(filter(None, lines), 20), *islice(filter(None, reversed(lines)), 5)]
+    separator = max(SEPARATORS, key=lambda each: values_cut_out(ends, each))
+    check_area(columns=max(line.count(separator) for line in ends or [""]))
+    check_area(cells=text.count(separator))
     if separator in text:
-        notes.append(f"Cells are separated by {SEPARATORS[separator]}.")
-    if '"' in text:
-        return Grid.of(unquoted(lines, separator), UNIT_SEPARATOR, separator), notes
-    return Grid.of(lines, separator, separator), notes
-
-
-def decoded(data: bytes) -> tuple[str, list[str]]:
-    # A table is no prose: judged by its look, even sound UTF-8 is taken for something else. With a
-    # sample of one byte, the first encoding that fits the whole file wins.
-    match = from_bytes(
-        data,
-        steps=1,
-        chunk_size=1,
-        threshold=99,
-        cp_isolation=ENCODINGS,
-        preemptive_behaviour=False,
-    ).best()
-    if match is None or "\0" in (text := str(match)):
-        raise Refusal("The file is neither text nor an xlsx spreadsheet. Save it as CSV or xlsx.")
-    text = text.lstrip("\ufeff").replace(UNIT_SEPARATOR, " ")
-    notes = [] if match.encoding.startswith("utf") else [NOT_UNICODE]
-    return text.replace("\r\n", "\n").replace("\r", "\n"), notes
-
-
-def likeliest_separator(lines: list[str]) -> str:
-    """The one that cuts the most numbers and calls out of the first and last lines."""
-    ends = [*islice(filter(None, lines), 40), *islice(filter(None, reversed(lines)), 10)]
-
-    def score(separator: str) -> tuple[int, bool]:
-        values = 0
-        for line in ends:
-            with suppress(csv.Error):
-                cells = next(csv.reader([line[:1000]], delimiter=separator, skipinitialspace=True))
-                values += sum(is_value(cell.strip()) for cell in cells)
-        return values, any(separator in line for line in ends)
-
-    return max(SEPARATORS, key=score)
-
-
-def unquoted(lines: list[str], separator: str) -> list[str]:
-    """One line for each row, even where a quoted cell ran over several."""
+        reading.notes.append(f"Cells are separated by {SEPARATORS[separator]}.")
+    if '"' not in text:
+        return Grid.of(lines, separator, separator)
     # Strict, or a quote left open would swallow the rows below it.
     ended = (line + "\n" for line in lines)
-    reader = csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=True)
     rows: list[str] = []
     try:
-        for cells in reader:
-            rows.append(UNIT_SEPARATOR.join(cells))
+        cut = csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=True)
+        rows.extend(map(UNIT_SEPARATOR.join, cut))
     except csv.Error:
-        raise Refusal(
-            f"Row {len(rows) + 1} has a quotation mark that is not closed at the end of its cell."
-        ) from None
-    return rows
+        cause = "has a quotation mark that is not closed at the end of its cell"
+        raise Refusal(f"Row {len(rows) + 1} {cause}.") from None
+    return Grid.of(rows, UNIT_SEPARATOR, separator)
+
+
+def values_cut_out(lines: list[str], separator: str) -> tuple[int, bool]:
+    rows = csv.reader((line[:300] for line in lines), delimiter=separator, skipinitialspace=True)
+    values = sum(is_value(cell) for row in rows for cell in row)
+    return values, any(separator in line for line in lines)

@@ -1,94 +1,102 @@
-"""Turns the played columns into numbers, or names the cell that is none."""
+"""Turns the played columns into numbers: NaN for an empty cell, and infinity for a wrong one."""
 
 import math
 from contextlib import suppress
+from functools import cache
+from itertools import chain
 from operator import itemgetter
 
 import numpy as np
 
-from game import Refusal
 from game.vocabulary import Vector
-from webapp.tables.cells import CALLS, DECIMAL_MARKS, is_call, number, plain
-from webapp.tables.columns import Columns
-from webapp.tables.grid import Grid, quoted
+from webapp.tables.cells import CALLS, MARKS, is_call, is_missing, number, plain
+from webapp.tables.grid import Grid
 from webapp.tables.limits import MAX_MAGNITUDE
+from webapp.tables.reading import Column, Question, Reading, quoted
 
-# An unusual cell slows down only the block that it is in.
-BLOCK_CELLS = 100_000
+BLOCK_CELLS = 100_000  # an unusual cell slows down only the block that it is in
+# Where commas separate cells, a comma in a number groups thousands. Semicolons are chosen to free
+# the comma for decimals, but many programs write points with them too. Tabs tell nothing.
+CUSTOMARY = {",": {".": "point", ",": "point"}, ";": {",": "comma"}}
 
 
-class Meanings(dict[str, float]):
-    """The value of each spelling, worked out once. NaN stands for a cell that has none."""
+class Values:
+    def __init__(self, body: Grid, reading: Reading, played: list[Column]) -> None:
+        places = {column: index for index, column in enumerate(reading.columns)}
+        self.body, self.played, self.places = body, played, [places[each] for each in played]
+        self.pick = itemgetter(*self.places, self.places[0])  # of one it would return no tuple
+        self.words: set[str] = set()  # the calls that were met
+        reading.settled["decimal"] = reading.choices.decimal or ""
+        reading.settled["decimal"] = self.decimal = reading.choices.decimal or self.decimal_mark()
+        outcomes = [cell for each in reading.having("outcome") for cell in each.cells]
+        self.calls = dict(CALLS) if 2 * sum(map(is_call, outcomes)) > len(outcomes) else {}
+        if not any("+" in column.cells for column in played):
+            self.calls.pop("-", None)  # without a plus, a dash is how people write "missing"
 
-    def __init__(self, decimal: str, calls: dict[str, float]) -> None:
-        self.decimal, self.calls = decimal, calls
-        self.words_seen: set[str] = set()
+    def decimal_mark(self) -> str:
+        """The first number that can be read only one way decides for the whole table."""
+        doubt, where = "", 0
+        for row, line in enumerate(() if self.body.joiner == "," else self.body.lines):
+            for cell in (
+                self.pick(line.split(self.body.joiner)) if "." in line or "," in line else ()
+            ):
+                if "." in cell or "," in cell:
+                    fitting = [name for name in MARKS if number(cell, MARKS[name]) is not None]
+                    if len(fitting) == 1:
+                        return fitting[0]
+                    if fitting and not doubt:
+                        doubt, where = cell.strip(), self.body.numbers[row]
+        if not doubt or not self.body.separator:
+            return "point"
+        mark = "." if "." in doubt else ","
+        for column in self.played:  # as decimals, 426 and 1.230 would be 426.000 or 1.23
+            whole = [int(cell) for cell in column.cells if cell.isdecimal() and len(cell) < 99]
+            padded = any(mark in cell and cell.endswith("0") for cell in column.cells)
+            if padded and 0 < max(whole, default=0) < 1000:
+                return "comma" if mark == "." else "point"
+        if customary := CUSTOMARY.get(self.body.separator, {}).get(mark):
+            return customary
+        small, large = sorted(number(doubt, each) or 0 for each in MARKS.values())
+        cause = f"Row {where} holds {quoted(doubt)}, which could be {large:.0f} or {small:g}."
+        raise Question(f"{cause} Which is the decimal mark?", "--decimal point or --decimal comma")
 
-    def __missing__(self, cell: str) -> float:
-        value: float | None
+    def read(self) -> Vector:
+        lines = self.body.lines
+        step = max(1, BLOCK_CELLS // (self.places[-1] + len(self.places)))
+        return np.concatenate([self.block(lines[i : i + step]) for i in range(0, len(lines), step)])
+
+    def block(self, lines: list[str]) -> Vector:
+        joiner, pointed = self.body.joiner, lines
+        if self.decimal == "comma":  # points become something that numpy will not take for decimals
+            pointed = [line.replace(".", "?").replace(",", ".") for line in lines]
+        with suppress(ValueError):
+            return np.loadtxt(
+                pointed, delimiter=joiner, usecols=self.places, comments=None, ndmin=2
+            )
+        cells = chain.from_iterable(self.pick(line.split(joiner)) for line in lines)
+        return np.fromiter(map(cache(self.value), cells), float).reshape(len(lines), -1)[:, :-1]
+
+    def value(self, cell: str) -> float:
         if (word := plain(cell)) in self.calls:
-            self.words_seen.add(word)
-            value = self.calls[word]
-        else:
-            value = number(cell, self.decimal)
-        self[cell] = math.nan if value is None else value
-        return self[cell]
+            self.words.add(word)
+            return self.calls[word]
+        value = number(cell, MARKS[self.decimal])
+        return value if value is not None else math.nan if is_missing(cell) else math.inf
 
-
-def allowed_calls(columns: Columns, sample: list[list[str]]) -> dict[str, float]:
-    """Words have a value only where the outcome is two-valued."""
-    if columns.outcome is None:
-        return {}
-    outcomes = [row[columns.outcome] for row in sample if columns.outcome < len(row)]
-    if 2 * sum(map(is_call, outcomes)) < len(outcomes):
-        return {}
-    has_plus = any(plain(cell) == "+" for row in sample for cell in row)
-    # Without a plus anywhere, a dash is how people write "missing".
-    return {word: value for word, value in CALLS.items() if has_plus or word != "-"}
-
-
-def read_values(body: Grid, columns: Columns, meanings: Meanings) -> Vector:
-    """Rounds × played columns."""
-    played = columns.played
-    values = np.empty((len(body), len(played)))
-    step = max(1, BLOCK_CELLS // len(columns.names))
-    for start in range(0, len(body), step):
-        block = read_block(body.lines[start : start + step], body.joiner, played, meanings)
-        if not (sound := abs(block) <= MAX_MAGNITUDE).all():
-            row, position = map(int, np.argwhere(~sound)[0])
-            cell = body.lines[start + row].split(body.joiner)[played[position]].strip()
-            place = columns.place(body, start + row, position)
-            raise Refusal(f"{place} {complaint(cell, columns, meanings)}")
-        values[start : start + step] = block
-    return values
-
-
-def read_block(lines: list[str], joiner: str, played: list[int], meanings: Meanings) -> Vector:
-    pointed = lines
-    if meanings.decimal == ",":  # points become something that numpy will not take for decimals
-        pointed = [line.replace(".", "?").replace(",", ".") for line in lines]
-    with suppress(ValueError):
-        return np.loadtxt(pointed, delimiter=joiner, usecols=played, comments=None, ndmin=2)
-    meanings.clear()  # or it would grow with the file
-    pick = itemgetter(*played, played[0])  # of a single column it would return no tuple
-    rows = [list(map(meanings.__getitem__, pick(line.split(joiner)))) for line in lines]
-    return np.array(rows)[:, :-1]
-
-
-def complaint(cell: str, columns: Columns, meanings: Meanings) -> str:
-    if not cell:
-        return "is empty. Fill it in, or delete its row or column."
-    holds = f"holds {quoted(cell)}"
-    if number(cell, meanings.decimal) is not None:
-        return f"{holds}, which is too large: the limit is {MAX_MAGNITUDE:g}."
-    if any(number(cell, mark) is not None for mark in DECIMAL_MARKS):
-        return f"{holds}, but the table's decimal mark is a {DECIMAL_MARKS[meanings.decimal]}."
-    if columns.outcome is None and plain(cell) in CALLS and plain(cell) != "-":
-        return f'{holds}, which is a call, but no column is named "outcome".'
-    if columns.outcome is None:
-        return f"{holds}, which is not a number."
-    if not meanings.calls and plain(cell) in CALLS:
-        return f"{holds}, but the outcomes are numbers, so it must be one too."
-    if plain(cell) == "-":
-        return f'{holds}, which is a call only in a table that also uses "+".'
-    return f"{holds}, which is neither a number nor a call (1/0, up/down, yes/no, +/-)."
+    def complaint(self, row_number: int, position: int) -> str:
+        line = self.body.lines[self.body.numbers.searchsorted(row_number)]
+        cell = line.split(self.body.joiner)[self.places[position]].strip()
+        why = "which is not a number"
+        if number(cell, MARKS[self.decimal]) is not None:
+            why = f"which is too large: the limit is {MAX_MAGNITUDE:g}"
+        elif any(number(cell, mark) is not None for mark in MARKS.values()):
+            why = f"but the table’s decimal mark is a {self.decimal}"
+        elif self.calls or self.played[position].role == "outcome":
+            why = "which is neither a number nor a call (1/0, up/down, yes/no, +/-)"
+        elif plain(cell) in CALLS:
+            raise Question(
+                f"Row {row_number}, {self.played[position]} holds the call {quoted(cell)}, but the "
+                "table has no outcome of calls. Which column holds what happened?",
+                "--outcome NAME",
+            )
+        return f"Row {row_number}, {self.played[position]} holds {quoted(cell)}, {why}."

@@ -2,14 +2,11 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterable, Sequence
 
 from flask import Response
 
-# Where the list separator is not a comma, a spreadsheet overlooks our quotes. A semicolon, a tab
-# or a line break inside the text then starts a new cell.
-BEFORE_FORMULA = re.compile(r'^(?= *[\t\r\n])|(?:^|(?<=[;\t\r\n]))(?=[ "]*[-=+@])')
+from webapp.drawing.csv_cells import as_text
 
 
 def csv_download(filename: str, rows: Iterable[Sequence[object]]) -> Response:
@@ -21,12 +18,7 @@ def csv_download(filename: str, rows: Iterable[Sequence[object]]) -> Response:
     return attachment(filename, content if content.isascii() else "\ufeff" + content, "text/csv")
 
 
-def attachment(filename: str, content: str, mimetype: str) -> Response:
+def attachment(filename: str, content: str | Iterable[bytes], mimetype: str) -> Response:
     response = Response(content, mimetype=mimetype)
     response.headers.set("Content-Disposition", "attachment", filename=filename)
     return response
-
-
-def as_text(cell: object) -> object:
-    """Keeps a spreadsheet from running someone's text as a formula."""
-    return BEFORE_FORMULA.sub("'", cell) if isinstance(cell, str) else cell

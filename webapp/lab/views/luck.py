@@ -5,11 +5,11 @@ import numpy as np
 from game import Chooser, Learner, Refusal, spread
 from game.experiments import Spread, spread_against
 from game.simulation import Progress
+from game.simulation.result import excess
 from game.vocabulary import Vector
 from webapp.drawing import charts
-from webapp.drawing.numbers import rounded
+from webapp.drawing.numbers import in_units, rounded
 from webapp.lab import figures
-from webapp.lab.figures import amount
 from webapp.lab.progress import Meter
 from webapp.lab.sources import Source
 from webapp.storage.lab_reports import Figure, Report
@@ -46,25 +46,25 @@ def bar_middles(regrets: Vector) -> Vector:
     ([-1.0, 0.0, 1.0, 2.0], [0.3])
     """
     low, high = regrets.min(), regrets.max()
-    if amount(low) == amount(high):
-        return np.array([rounded(low) + 0])  # as the sentence writes it, and never −0
+    if in_units(low) == in_units(high):
+        return np.array([rounded(low) if abs(low) >= 0.1 else float(f"{low:z.3g}")])  # as written
     least_step = 1 if (regrets == regrets.round()).all() else 0
     step = charts.round_step(max((high - low) / (MOST_BARS - 2), least_step))
     return np.arange(round(low / step), round(high / step) + 1.0) * step
 
 
 def figure_of(learner: Learner, luck: Spread, middles: Vector) -> Figure:
-    regrets, expected = luck.drawn_regrets, luck.expected_costs - luck.best_costs
-    runs, low, high = len(luck.seeds), amount(regrets.min()), amount(regrets.max())
+    regrets, expected = luck.drawn_regrets, excess(luck.expected_costs, luck.best_costs)
+    runs, low, high = len(luck.seeds), in_units(regrets.min()), in_units(regrets.max())
     paid = f"is always {low}" if low == high else f"ranges from {low} to {high}"
     sentence = (
         f"In {runs:,} runs, each with its own draws, the regret really paid {paid}. "
-        f"The expected regret averages {amount(expected.mean())}."
+        f"The expected regret averages {in_units(expected.mean())}."
     )
     notes = ["Each bar counts the runs that came nearest to its place on the scale."]
     if luck.bounds is not None:
         passed = int((luck.drawn_costs > luck.bounds).sum())
-        allowed = {amount(each) for each in (luck.bounds - luck.best_costs).tolist()}
+        allowed = {in_units(each) for each in (luck.bounds - luck.best_costs).tolist()}
         guarantee = f"The guarantee of {min(allowed)}" if len(allowed) == 1 else "The guarantee"
         unlucky = f"Bad luck took {passed:,} of these runs" if passed else "None of these runs went"
         notes.append(f"{guarantee} is on the expected regret only. {unlucky} past it.")

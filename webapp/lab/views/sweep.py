@@ -11,8 +11,8 @@ from game.experiments import Sweep, tuned_epsilon
 from game.experiments.tuning import EPSILONS, FORMULA, refined
 from game.simulation import Progress
 from webapp.drawing.charts import Axis, Line
+from webapp.drawing.numbers import in_units
 from webapp.lab import figures
-from webapp.lab.figures import amount
 from webapp.lab.progress import Meter
 from webapp.lab.sources import Source
 from webapp.storage.lab_reports import Figure, Report
@@ -87,13 +87,13 @@ def figure_of(source: Source, learner: Learner, swept: Sweep) -> Figure:
     lowest = min(logs[0], formula)
     ticks = range(math.ceil(lowest), 1)
     across = Axis(lowest, 0, "ε, on a log scale", ticks, lambda log: f"{10**log:g}")
-    least, most = amount(swept.regrets.min()), amount(swept.regrets.max())
+    least, most = in_units(swept.regrets.min()), in_units(swept.regrets.max())
     sentence = (
-        f"Your ε, {chosen:g}, ends with a regret of {amount(regret)}, and the formula’s, "
-        f"{tuned.epsilon:.3g}, with {amount(swept.tuned_regret)}. The best ε tried is "
+        f"Your ε, {chosen:g}, ends with a regret of {in_units(regret)}, and the formula’s, "
+        f"{tuned.epsilon:.3g}, with {in_units(swept.tuned_regret)}. The best ε tried is "
         f"{swept.best_epsilon:g}, with {least}."
     )
-    if least == most == amount(swept.tuned_regret):
+    if least == most == in_units(swept.tuned_regret):
         sentence = f"Here ε makes no difference: each one tried ends with a regret of {least}."
     whose = RandomizedWeightedMajority.title
     notes = [
@@ -108,5 +108,5 @@ def figure_of(source: Source, learner: Learner, swept: Sweep) -> Figure:
     )
     title = f"{learner.title} at every ε"
     return figures.line_figure(
-        title, sentence, markers + lines, (across, up), rows, [*filter(None, notes)]
+        title, sentence, markers + lines, (across, up), [*filter(None, notes)], rows
     )

@@ -5,7 +5,7 @@ import math
 from game import tournament
 from game.adversaries import ADVERSARIES
 from game.experiments import Match
-from webapp.lab.figures import amount
+from webapp.drawing.numbers import in_units
 from webapp.lab.progress import Meter
 from webapp.lab.sources import Source
 from webapp.storage.lab_reports import Cell, League, Report, Row
@@ -35,14 +35,14 @@ def report(source: Source, meter: Meter) -> Report:
             return Cell(None, reasons.index(gist(match)) + 1)
         regret = match.result.regret
         heat = round(SHADES * math.sqrt(min(1, max(0, regret) / hottest)))
-        return Cell(regret, lowest=amount(regret) == amount(least), heat=heat)
+        return Cell(regret, lowest=in_units(regret) == in_units(least), heat=heat)
 
     safest = min(worst, key=lambda title: worst[title])
     rows: list[Row] = [["learner", *ADVERSARIES]]
     rows += [[learner.name, *row] for learner, row in zip(learners, regrets, strict=True)]
     league = League(
         f"The final regret of every learner against every adversary. Of those that play them "
-        f"all, none has a better worst case than {safest}: {amount(worst[safest])}.",
+        f"all, none has a better worst case than {safest}: {in_units(worst[safest])}.",
         {name: script.title for name, script in ADVERSARIES.items()},
         {learner.name: learner.title for learner in learners},
         [list(map(cell, row, lowest)) for row in matches],

@@ -33,13 +33,12 @@ def report(source: Source, meter: Meter) -> Report:
             name = f"{len(rest):,} others" if len(rest) > 1 else source.experts[rest[0]]
             curves.insert(0, (name, "muted", weights[:, rest].sum(axis=1)))
         lines = [Line(name, colour, figures.points(at, curve)) for name, colour, curve in curves]
-        rows = figures.columns({"round": at} | {f"share: {name}": c for name, _, c in curves})
         sentence = (
             f"Each expert’s share of the weight, going into each round. {source.experts[best]}, "
             f"the best in hindsight, holds {percent(weights[-1, best])} going into the last."
         )
         axes = figures.rounds_axis(source.rounds), SHARES
-        return figures.line_figure(f"Whom {learner.title} trusts", sentence, lines, axes, rows)
+        return figures.line_figure(f"Whom {learner.title} trusts", sentence, lines, axes)
 
     charts = meter.in_turn(source.settings.learners(), figure, source.rounds)
     return Report(charts, excuses=meter.excuses)

@@ -1,0 +1,338 @@
+"""One game, saved in the many shapes that tables of forecasts have."""
+
+import math
+import random
+from datetime import date, timedelta
+
+import pytest
+
+from game import Refusal
+from webapp.tables import Form, read_table
+from webapp.tables.reading import Choices, Question, Reading
+
+TRUTH = [52, 47, 61, 58, 44, 50, 66]
+ARIMA = [50, 49.5, 55, 60, 47, 51, 60]
+NEURAL = [57, 41, 62, 51, 45, 58, 70]
+DAYS = [date(2024, 12, 28) + timedelta(days) for days in range(7)]
+ERRORS = [[a - y, n - y] for y, a, n in zip(TRUTH, ARIMA, NEURAL, strict=True)]
+GAME = {"date": DAYS, "actual": TRUTH, "ARIMA": ARIMA, "Neural": NEURAL}
+
+
+def csv(columns, rows=None, below=""):
+    lines = [",".join(map(str, row)) for row in zip(*columns.values(), strict=True)]
+    chosen = lines if rows is None else [lines[row] for row in rows]
+    return "\n".join([",".join(columns), *chosen, below])
+
+
+def read(text, **choices):
+    return read_table(text.encode(), Reading(Choices(**choices, typed=True)))
+
+
+def renamed(old, new, cells=None):
+    return {
+        new if name == old else name: cells if cells and name == old else GAME[name]
+        for name in GAME
+    }
+
+
+def assert_is_the_game(table, said=""):
+    assert (table.experts, table.errors.tolist()) == (("ARIMA", "Neural"), ERRORS)
+    assert said in " ".join([table.summary, *table.notes])
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Outcome",
+        "ACTUAL",
+        "Actuals",
+        "observed",
+        "Truth",
+        "target",
+        "y",
+        "Y",
+        "y_true",
+        "yTest",
+        "Real price",
+        "Actual (MW)",
+        "obs",
+        "Load (actual)",
+        "observed_cases",
+        "groundTruth",
+        "y (kg)",
+        "Actual Total Load [MW]",
+        "true_value",
+    ],
+)
+def test_a_truth_is_known_by_its_name(name):
+    assert_is_the_game(read(csv(renamed("actual", name))), f'7 days; 2 forecasts of "{name}"')
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "y_pred",
+        "yhat",
+        "y_ridge",
+        "Real-time",
+        "Actual last year",
+        "Target model",
+        "Model Y",
+        "Last week",
+        "Day ahead",
+        "Error correction",
+        "Low scenario",
+        "Average",
+        "Total",
+        "Index",
+        "Ideal",
+    ],
+)
+def test_other_names_are_experts(name):
+    game = renamed("ARIMA", name)
+    assert read(csv(game)).experts == (name, "Neural")
+
+
+def test_several_truths_raise_a_question_that_either_option_settles():
+    text = csv(GAME | {"Target": [50] * 7})
+    with pytest.raises(Question, match=r'"actual" and "Target" .* --outcome'):
+        read(text)
+    assert_is_the_game(read(text, roles={"target": "ignored"}))
+    assert_is_the_game(read(text, experts=("ARIMA", "Neural"), roles={"actual": "outcome"}))
+    assert len(read(text, no_outcome=True).experts) == len(read(text, cells="gains").experts) == 4
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "said"),
+    [
+        ("Year", [2024] * 4 + [2025] * 3, "labelled"),
+        ("hour", [9, 17, 3, 22, 5, 8, 1], "labelled"),
+        ("NumWeek", [52, 52, 1, 1, 1, 1, 1], "labelled"),
+        ("day_of_week", [5, 6, 0, 1, 2, 3, 4], "labelled"),
+        ("unique_id", [7] * 7, "labelled"),
+        ("ID", [93, 12, 55, 71, 18, 40, 2], "labelled"),
+        ("fold", [0, 0, 0, 1, 1, 1, 1], "labelled"),
+        ("Forecast horizon", [1, 2, 3, 1, 2, 3, 1], "labelled"),
+        ("cutoff", ["2024-12-27"] * 7, "labelled"),
+        ("target_end_date", DAYS, "labelled"),
+        ("ARIMA-lo-90", [each - 4 for each in ARIMA], "intervals"),
+        ("yhat_upper", [each + 4 for each in ARIMA], "intervals"),
+        ("Hi 95", [each + 4 for each in ARIMA], "intervals"),
+        ("Neural_q10", [each - 4 for each in NEURAL], "intervals"),
+        ("abs_error_ARIMA", [abs(a) for a, _ in ERRORS], "errors"),
+        ("Miss", [-a for a, _ in ERRORS], "errors"),
+        ("Square", [n * n for _, n in ERRORS], "errors"),
+        ("Off by", [f"{n / y:.1%}" for (_, n), y in zip(ERRORS, TRUTH, strict=True)], "errors"),
+        ("pct", [f"{100 * n / y:.2f}" for (_, n), y in zip(ERRORS, TRUTH, strict=True)], "errors"),
+        ("Retired", [""] * 7, "empty"),
+        ("Retired", ["–"] * 7, "empty"),
+        ("target", ["weekly cases"] * 7, ""),
+        ("weather", ["average", "wet", "dry", "average", "wet", "wet", "dry"], ""),
+    ],
+)
+def test_what_is_no_expert_wherever_it_stands(name, cells, said):
+    for place in range(1, 5):
+        columns = list(GAME.items())
+        table = read(csv(dict([*columns[:place], (name, cells), *columns[place:]])))
+        assert_is_the_game(table, said)
+        assert f'"{name}"' in " ".join(table.notes)
+
+
+def test_one_value_in_a_long_empty_column_makes_it_an_expert_with_gaps():
+    rows = ["1,2,"] * 1000
+    rows[777] += "3"
+    with pytest.raises(Question, match="999 of the 1,000 rounds, or 1 of the 3 experts"):
+        read("\n".join(["A,B,C", *rows]))
+
+
+SPELLINGS = ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%y", "%d.%m.%Y", "%d %b %Y", '"%B %d, %Y"', "%Y%m%d"]
+SPELLINGS += ["%Y-%m-%dT06:00:00Z", "%d-%b-%y", "%m/%d/%Y 1:00 PM", "%a %d %b %Y", "%Y/%m/%d"]
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+@pytest.mark.parametrize("name", ["Date", "when"])
+def test_the_oldest_date_is_played_first(spelling, name):
+    game = renamed("date", name, [day.strftime(spelling) for day in DAYS])
+    assert_is_the_game(read(csv(game)))
+    assert_is_the_game(read(csv(game, range(6, -1, -1))), "newest round first")
+    assert read(csv(game, range(6, -1, -1)), order="file").errors.tolist() == ERRORS[::-1]
+    shuffled = csv(game, [3, 0, 6, 1, 5, 2, 4])
+    with pytest.raises(Question, match="--order dates"):
+        read(shuffled)
+    assert_is_the_game(read(shuffled, order="dates"))
+
+
+def test_calendar_columns_give_the_order_too():
+    parts = {unit: [getattr(day, unit) for day in DAYS] for unit in ("day", "month", "year")}
+    game = {name: GAME[name] for name in list(GAME)[1:]} | parts
+    assert_is_the_game(read(csv(game, range(6, -1, -1))), "7 days")
+    assert_is_the_game(read(csv(renamed("date", "week", [49, 50, 51, 52, 1, 2, 3]))), "7 weeks")
+
+
+def test_dates_that_start_again_keep_the_files_order():
+    assert_is_the_game(read(csv(GAME | {"date": DAYS[:4] + DAYS[:3]})), "start again")
+
+
+def test_a_date_that_reads_both_ways_is_not_guessed():
+    with pytest.raises(Question, match="--order"):
+        read("date,A,B\n01/02/2025,1,2\n02/01/2025,3,5\n")
+
+
+def long_rows(extra=""):
+    return [
+        f"{day},{name},{GAME[name][row]},{TRUTH[row]}{extra}"
+        for name in ("ARIMA", "Neural")
+        for row, day in enumerate(DAYS)
+    ]
+
+
+@pytest.mark.parametrize(
+    "header", ["ds,model,yhat,y", "when,who,guess,Actual", "day,model_id,x,y_true"]
+)
+def test_a_long_table_is_pivoted(header):
+    assert_is_the_game(read("\n".join([header, *long_rows()])), "is long")
+    assert_is_the_game(read("\n".join([header, *sorted(long_rows())])))
+    newest_first = sorted(long_rows(), key=lambda row: row[:10], reverse=True)
+    numbered = [f"{number},{row}" for number, row in enumerate(newest_first)]
+    assert_is_the_game(read("\n".join(["," + header, *numbered])))
+
+
+def test_a_long_table_may_hold_its_outcome_and_intervals_as_rows():
+    melted = GAME | {"ARIMA-hi-80": [99] * 7}
+    rows = [f"{DAYS[i]},{name},{melted[name][i]}" for name in list(melted)[1:] for i in range(7)]
+    text = "\n".join(["date,variable,value", *rows])
+    assert_is_the_game(read(text), "intervals")
+    assert read(text, experts=("neural",)).experts == ("Neural",)
+
+
+def test_what_a_long_table_leaves_open():
+    text = "\n".join(["date,model,first,actual,second", *long_rows(",1")])
+    with pytest.raises(Question, match=r'"first" and "second" .* --long'):
+        read(text)
+    assert_is_the_game(read(text, long=("date", "model", "first")))
+    header, rows = "date,model,forecast,actual", long_rows()
+    with pytest.raises(Question, match=r'Rows 2 and 16 both give "ARIMA"'):
+        read("\n".join([header, *rows, rows[0]]))
+    with pytest.raises(Question, match="another outcome"):
+        read("\n".join([header, *rows[:-1], rows[-1] + "0"]))
+    with pytest.raises(Question, match=r'"Neural" has no value.* --missing'):
+        read("\n".join([header, *rows[:-1]]))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_any_long_table_of_costs_equals_its_wide_one(seed):
+    chance = random.Random(seed)
+    rounds, routes = chance.randint(3, 300), [f"via {n}" for n in range(chance.randint(2, 9))]
+    cells = {(t, route): chance.randint(10, 60) for t in range(1, rounds) for route in routes}
+    rows = [f"{route},{t},{cost}" for (t, route), cost in cells.items()]
+    table = read(
+        "\n".join(["route,round,time", *(sorted(rows, key=lambda r: r[4]) if seed % 2 else rows)])
+    )
+    assert table.costs.tolist() == [[cells[t, each] for each in routes] for t in range(1, rounds)]
+
+
+def test_one_experts_table_with_a_column_of_words_is_not_long():
+    rows = [
+        f"{DAYS[0] + timedelta(n):%m/%d/%Y},{'wet' if n % 3 else 'dry'},{n % 7}" for n in range(500)
+    ]
+    assert read("\n".join(["date,weather,Bus", *rows])).experts == ("Bus",)
+
+
+@pytest.mark.parametrize(
+    "below",
+    [
+        "Total,378,372.5,384",
+        "GRAND TOTAL,,,",
+        "Average,54,53.2,54.9\nSum,378,372.5,384",
+        "2025 total,1,2,3",
+        "MAE,,3.2,4.6",
+        ",378,372.5,384",
+        ",54,53.21,54.86",
+        "合計,378,372.5,384",
+        "Source: our own records",
+    ],
+)
+def test_rows_that_are_no_rounds(below):
+    assert_is_the_game(read(csv(GAME, below=below)), "Left out")
+
+
+def test_totals_in_other_places_and_rounds_that_only_look_like_them():
+    assert read("A,B\n5,2\n3,4\n1,7\n9,13\n").rounds == 3
+    assert read("A,B\n5,2\n3,4\n1,7\n9,13\n", totals="play").rounds == 4
+    assert read("A,B,Total\n5,2,7\n3,4,7\n").experts == ("A", "B")
+    assert read("day,A,B\nMon,1,2\nTue,3,1\nSubtotal,4,3\nWed,2,2\n").labels == (
+        "Mon",
+        "Tue",
+        "Wed",
+    )
+    assert read("film,A,B\nUp,1,2\nTotal Recall,3,1\nMean Girls,5,9\n").rounds == 3
+    assert_is_the_game(read(csv({"type": ["median"] * 7} | GAME)))
+    assert read(csv(GAME, below="2025-01-04,378,372.5,384")).rounds == 8
+
+
+@pytest.mark.parametrize(
+    ("cell", "value"),
+    [
+        (" $ (1,200.50)", -1200.5),
+        ("($1,200.50)", -1200.5),
+        (" $ -   ", 0),
+        ("₹1,23,456.5", 123456.5),
+        ("12.5 ₽", 12.5),
+        ("R$ 12.5", 12.5),
+        ("CHF 1'200.5", 1200.5),
+        ("-₩300", -300),
+        ("12.5 zł", 12.5),
+        ("12.5-", -12.5),
+    ],
+)
+def test_money(cell, value):
+    assert read(f'A,B\n"{cell}",2\n0.5,3\n').costs[0, 0] == value
+
+
+def test_letter_case_tells_names_apart():
+    assert read("A,a\n1,2\n4,3\n").experts == ("A", "a")
+    assert read("A,a\n1,2\n4,3\n", experts=("a",)).costs.tolist() == [[2], [3]]
+
+
+def test_empty_cells_are_a_choice():
+    text = csv(GAME | {"Late": ["", "NA", *NEURAL[2:]]})
+    with pytest.raises(
+        Question, match=r"Row 2, column E .* 2 of the 7 rounds, or 1 of the 3 experts"
+    ):
+        read(text)
+    assert_is_the_game(read(text, missing="experts"), 'for gaps: "Late"')
+    assert read(text, missing="rounds").costs.shape == (5, 3)
+    assert_is_the_game(read(csv(GAME, below="2025-01-04,,3,4"), missing="experts"), "row 9")
+
+
+def test_gains_and_prices():
+    text = "date,Target,Costco\n2025-01-03,110,45\n2025-01-02,100,50\n"
+    assert read(text, cells="gains").costs.tolist() == [[-100, -50], [-110, -45]]
+    prices = read(text, cells="prices")
+    assert (prices.form, prices.labels) == (Form.COSTS, ("2025-01-03",))
+    assert prices.costs[0] == pytest.approx([-100 * math.log(1.1), -100 * math.log(0.9)])
+
+
+@pytest.mark.parametrize(
+    ("text", "choices", "message"),
+    [
+        ("Load,forecast A,forecast B\n5,6,7\n9,8,4\n", {}, "--outcome NAME or --no-outcome"),
+        ("Acme return,Bolt return\n5,6\n9,8\n", {}, "higher is better"),
+        ("X,Y,Z\n5,6,7\n9,8,4\n", {}, "--no-outcome"),
+        ("A,B,outcome\n0.2,0.4,rain\n0.5,0.1,dry\n", {}, "column C .* no numbers or calls"),
+        ("A,B,Actual\n2,4,\n5,1,\n", {}, "column C .* no numbers or calls"),
+        ("A,B\n5,6\n0,8\n", {"cells": "prices"}, "Row 3, column A .* not above 0"),
+        ("A,B\n5,6\n", {"cells": "prices"}, "two rows"),
+        ("A,B\n5,6\n", {"cells": "calls"}, "need an outcome"),
+        ("A,B\n5,6\n", {"cells": "costs", "roles": {"A": "outcome"}}, "have no outcome"),
+        ("A,B\n5,6\n", {"roles": {"C": "outcome"}}, 'No column is named "C"'),
+        ("A,B\n5,6\n", {"order": "dates"}, "No label is a date"),
+        ("A,B\n5,\n,6\n", {"missing": "rounds"}, "Every row"),
+        ("A,B\n5,\n,6\n", {"missing": "experts"}, "Every expert"),
+        ("A,B\n5,6\n", {"header": 2}, "cannot be the header"),
+        ("A,B\n5,6\n", {"encoding": "klingon"}, "klingon"),
+    ],
+)
+def test_what_stays_open_is_named(text, choices, message):
+    with pytest.raises(Refusal, match=message):
+        read(text, **choices)

@@ -1,0 +1,89 @@
+"""What a forecaster wants to know of a table's result, for the page and the command alike."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from game import AdaHedge, Learner, Result
+from game.experiments.hindsight import final_lead, squash_of
+from game.simulation.result import excess
+from game.vocabulary import Vector
+from webapp.drawing.numbers import in_units
+from webapp.drawing.words import clipped
+from webapp.tables import Table
+
+Played = Sequence[tuple[Learner, Result]]
+Writer = Callable[[float], str]
+
+
+def who_won(table: Table, played: Played, write: Writer = in_units) -> str:
+    learner, result = min(played, key=lambda each: each[1].learner_cost)
+    best, lead = result.best_expert, final_lead(table.costs, result.best_expert)
+    how = "was never behind"
+    if lead.taken_from is not None:
+        when = round_name(table, lead.since - 1)
+        how = f"caught up with {table.experts[lead.taken_from]} for good in {when}"
+    ties = np.count_nonzero(result.expert_costs == result.best_cost) > 1
+    rank = "one of the best experts" if ties else "the best expert"
+    won = f"{table.experts[best]} was {rank}, with a cost of {write(result.best_cost)}, and {how}."
+    who = f"{learner.title}, the best of these learners," if played[1:] else learner.title
+    cost = f"{'expected to pay' if learner.randomized else 'paid'} {write(result.learner_cost)}"
+    why = f"so it lost {write(result.regret)} in learning whom to trust"
+    if result.regret <= 0:
+        why = f"which is {write(-result.regret)} less, because it could change experts"
+    return f"{won} {who} {cost}, {why if result.regret else 'which is just the same'}."
+
+
+def about_blend(played: Played, write: Writer = in_units) -> str | None:
+    blends = [
+        (result.blend_cost, each, result)
+        for each, result in played
+        if result.blend_cost is not None
+    ]
+    if not blends:
+        return None
+    cost, learner, result = min(blends, key=lambda each: each[0])
+    gap = float(excess(cost, result.best_cost))
+    verdict = f"is {write(gap)} more than the best expert’s" if gap else "equals the best expert’s"
+    if gap < 0:
+        verdict = f"beats every expert, by {write(-gap)} or more"
+    return (
+        f"The blend, which averages the forecasts by the odds of {learner.title}, has a total "
+        f"error of {write(cost)}. That {verdict}."
+    )
+
+
+def about_scale(table: Table, learners: Sequence[Learner], write: Writer = in_units) -> str | None:
+    """If there is something to say, AdaHedge should be played beside these learners."""
+    epsilons = [each.epsilon for each in learners if hasattr(each, "epsilon")]
+    if not epsilons or not (squash := squash_of(table.costs, max(epsilons))):
+        return None
+    ordinary = f"between {write(squash.low)} and {write(squash.high)}"
+    cause = f"Every cost lies {ordinary}, on a scale that runs from 0 to 1."
+    if squash.wildest:
+        row, expert = squash.wildest
+        cause = (
+            f"A wild cost sets the scale: {table.experts[expert]} has "
+            f"{write(table.costs[row, expert])} in {round_name(table, row)}, while ordinary "
+            f"costs lie {ordinary}."
+        )
+    return (
+        f"{cause} A fixed ε learns almost nothing from such small differences, so compare "
+        f"{AdaHedge.title}, which sets its own rate."
+    )
+
+
+def signed_errors(table: Table, played: Played) -> Iterator[tuple[str, Vector]]:
+    """Of each blend, and of the two forecasts that a blend should be measured against."""
+    if table.errors is not None:
+        for learner, result in played:
+            if result.blend_errors is not None:
+                yield f"Blend of {learner.title}", result.blend_errors
+        best = played[0][1].best_expert
+        yield f"{table.experts[best]} (the best)", table.errors[:, best]
+        yield "Plain average of all", table.errors.mean(axis=1)
+
+
+def round_name(table: Table, row: int) -> str:
+    label, number = clipped(table.labels[row], 40), str(row + 1)
+    return f"round {row + 1:,}" + ("" if label in ("", number) else f" ({label})")

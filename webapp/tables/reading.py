@@ -1,0 +1,89 @@
+"""What a person has chosen about a file, and what has been understood of it."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from game import Refusal
+
+Role = Literal["label", "outcome", "expert", "names", "ignored"]  # "names": a long table's experts
+Cells = Literal["costs", "gains", "prices", "calls", "forecasts"]
+
+
+@dataclass(frozen=True)
+class Choices:
+    """Each overrules a proposal. A column is given by its name, or as "column C"."""
+
+    roles: dict[str, Role] = field(default_factory=dict)
+    experts: tuple[str, ...] = ()  # only these
+    long: tuple[str, str, str] | None = None  # the round, the expert and the value
+    no_outcome: bool = False
+    cells: Cells | None = None
+    order: Literal["file", "dates"] | None = None
+    missing: Literal["rounds", "experts"] | None = None
+    totals: Literal["skip", "play"] | None = None
+    decimal: Literal["point", "comma"] | None = None
+    header: int | None = None
+    sheet: str | None = None
+    encoding: str | None = None
+    typed: bool = False  # so a name that fits no column is a mistake
+
+
+@dataclass(eq=False)
+class Column:
+    name: str
+    key: str  # "column C", or for an expert of a long table its name
+    cells: list[str]  # a sample that begins with the first rows
+    role: Role = "expert"
+    reason: str = ""  # for leaving it out
+    chosen: bool = False  # by the person
+    pivoted: bool = False  # it is an expert of a long table, and no column of the file
+
+    def __str__(self) -> str:
+        if self.pivoted:
+            return quoted(self.name)
+        return f"{self.key} ({quoted(self.name)})" if self.name else self.key
+
+    def leave_out(self, reason: str) -> None:
+        if not self.chosen:
+            self.role, self.reason = "ignored", reason
+
+
+@dataclass
+class Reading:
+    """It is filled in step by step, so that it can be shown even after a refusal."""
+
+    choices: Choices = field(default_factory=Choices)
+    columns: list[Column] = field(default_factory=list)
+    settled: dict[str, str] = field(default_factory=dict)  # the choices that matter to this file
+    notes: list[str] = field(default_factory=list)
+    sheets: list[str] = field(default_factory=list)
+    complaint: str = ""  # why it got no further
+
+    def having(self, *roles: Role) -> list[Column]:
+        return [column for column in self.columns if column.role in roles]
+
+
+class Question(Refusal):
+    """The file has more than one reading, and an option settles which is meant."""
+
+    def __init__(self, cause: str, option: str) -> None:
+        super().__init__(cause, option)
+        self.cause, self.option = cause, option
+
+    def __str__(self) -> str:
+        return f"{self.cause} Settle it with {self.option}."
+
+
+def quoted(cell: str) -> str:
+    """A cell's text, made short and printable for a one-line message."""
+    shown = "".join(letter if letter.isprintable() else " " for letter in cell[:60])
+    return f'"{shown}..."' if len(cell) > 60 else f'"{shown}"'
+
+
+def listed(names: list[str]) -> str:
+    *first, last = [*names[:5], f"{len(names) - 5:,} more"] if len(names) > 6 else names
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def named(columns: list[Column]) -> str:
+    return listed([quoted(column.name) if column.name else column.key for column in columns])
