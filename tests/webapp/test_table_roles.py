@@ -4,6 +4,7 @@ import math
 import random
 from datetime import date, timedelta
 
+import numpy as np
 import pytest
 
 from game import Refusal
@@ -62,6 +63,10 @@ def assert_is_the_game(table, said=""):
         "y (kg)",
         "Actual Total Load [MW]",
         "true_value",
+        "obs_flow",
+        "Realiz1",
+        "Réalisé",
+        "Result",
     ],
 )
 def test_a_truth_is_known_by_its_name(name):
@@ -86,6 +91,12 @@ def test_a_truth_is_known_by_its_name(name):
         "Total",
         "Index",
         "Ideal",
+        "Real Estate",
+        "Residual LSTM",
+        "MAE model",
+        "Lower Saxony model",
+        "L1",
+        "p50",
     ],
 )
 def test_other_names_are_experts(name):
@@ -115,6 +126,14 @@ def test_several_truths_raise_a_question_that_either_option_settles():
         ("Forecast horizon", [1, 2, 3, 1, 2, 3, 1], "labelled"),
         ("cutoff", ["2024-12-27"] * 7, "labelled"),
         ("target_end_date", DAYS, "labelled"),
+        ("dayofweek", [5, 6, 0, 1, 2, 3, 4], "labelled"),
+        ("is_holiday", [0, 0, 0, 0, 1, 0, 0], "labelled"),
+        ("n_obs", [30, 31, 29, 30, 30, 28, 31], "labelled"),
+        ("latitude", [52.5] * 7, "labelled"),
+        ("conf.low", [each - 4 for each in ARIMA], "intervals"),
+        ("UCL", [each + 4 for each in ARIMA], "intervals"),
+        ("L95", [each - 4 for each in ARIMA], "intervals"),
+        ("sd", [2, 3, 2, 1, 4, 2, 2], "intervals"),
         ("ARIMA-lo-90", [each - 4 for each in ARIMA], "intervals"),
         ("yhat_upper", [each + 4 for each in ARIMA], "intervals"),
         ("Hi 95", [each + 4 for each in ARIMA], "intervals"),
@@ -136,6 +155,26 @@ def test_what_is_no_expert_wherever_it_stands(name, cells, said):
         table = read(csv(dict([*columns[:place], (name, cells), *columns[place:]])))
         assert_is_the_game(table, said)
         assert f'"{name}"' in " ".join(table.notes)
+
+
+@pytest.mark.parametrize(
+    "ends", ["p10 p90", "q0.05 q0.95", "2.5% 97.5%", "lower_ARIMA upper_ARIMA"]
+)
+def test_opposite_ends_are_an_interval_unless_they_cross(ends):
+    lower, upper = ends.split()
+    band = {lower: [each - 3 for each in ARIMA], upper: [each + 9 for each in ARIMA]}
+    assert_is_the_game(read(csv(GAME | band)), "intervals")
+    assert len(read(csv(GAME | band | {upper: [53] * 7})).experts) == 4
+
+
+def test_calls_may_be_any_two_words():
+    table = read("obs,odds,tree,net\nspam,0.9,Spam,ham\nham,0.2,ham,ham\nspam,0.4,ham,ham\n")
+    assert (table.experts, table.costs.tolist()) == (("tree", "net"), [[0, 1], [0, 0], [1, 1]])
+    assert {"Calls are written ham/spam, for up and down.", 'Left out as no calls: "odds".'} < {
+        *table.notes
+    }
+    named = read("won,Ann,Bo\nhome,home,away\naway,home,away\n", roles={"won": "outcome"})
+    assert named.costs.tolist() == [[0, 1], [1, 0]]
 
 
 def test_one_value_in_a_long_empty_column_makes_it_an_expert_with_gaps():
@@ -160,6 +199,27 @@ def test_the_oldest_date_is_played_first(spelling, name):
     with pytest.raises(Question, match="--order dates"):
         read(shuffled)
     assert_is_the_game(read(shuffled, order="dates"))
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["Sep-22", "Oct-22", "Nov-22", "Dec-22", "Jan-23", "Feb-23", "Mar-23"],
+        [f"Q{n % 4 + 1} {2017 + n // 4}" for n in range(7)],
+        [f"FY{2014 + n}" for n in range(7)],
+        [f"{day.year}年{day.month}月{day.day}日" for day in DAYS],
+        [f'"{day:%b %d, %Y (%b)}"' for day in DAYS],
+    ],
+)
+def test_other_spellings_of_time(cells):
+    game = renamed("date", "When", cells)
+    assert_is_the_game(read(csv(game)))
+    assert_is_the_game(read(csv(game, range(6, -1, -1))), "newest round first")
+
+
+def test_dates_that_cannot_be_read_are_said_to_be_so():
+    game = renamed("date", "date", [f"{n} brumaire 1801" for n in range(7, 0, -1)])
+    assert_is_the_game(read(csv(game)), "could not be read")
 
 
 def test_calendar_columns_give_the_order_too():
@@ -246,6 +306,8 @@ def test_one_experts_table_with_a_column_of_words_is_not_long():
         "Average,54,53.2,54.9\nSum,378,372.5,384",
         "2025 total,1,2,3",
         "MAE,,3.2,4.6",
+        "Highest,66,60,70\nLowest,44,47,41",
+        "Q1,218,218,224",
         ",378,372.5,384",
         ",54,53.21,54.86",
         "合計,378,372.5,384",
@@ -254,6 +316,15 @@ def test_one_experts_table_with_a_column_of_words_is_not_long():
 )
 def test_rows_that_are_no_rounds(below):
     assert_is_the_game(read(csv(GAME, below=below)), "Left out")
+
+
+def test_a_row_of_units_is_part_of_the_header():
+    assert_is_the_game(read(csv(GAME).replace("\n", "\n,MW,MW,MW\n", 1)), "header: row 2")
+
+
+def test_quarters_are_subtotals_only_among_smaller_units():
+    assert read("month,A\nJan,1\nFeb,5\nMar,2\nQ1,8\nApr,3\n").rounds == 4
+    assert read("item,A\n" + "".join(f"Q{n},{n % 3}\n" for n in range(1, 12))).rounds == 11
 
 
 def test_totals_in_other_places_and_rounds_that_only_look_like_them():
@@ -305,6 +376,38 @@ def test_empty_cells_are_a_choice():
     assert_is_the_game(read(csv(GAME, below="2025-01-04,,3,4"), missing="experts"), "row 9")
 
 
+def daily(**columns):
+    days = [DAYS[0] + timedelta(n) for n in range(250)]
+    return csv({"date": days} | {name: cells.round(2) for name, cells in columns.items()})
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_market_is_not_played_as_costs_unasked(seed):
+    a, b, c = np.random.default_rng(seed).normal(size=(3, 250))
+    walks = {"A": 90 * np.exp(a.cumsum() / 50), "B": 20 * np.exp(b.cumsum() / 50)}
+    for kind, text in {"prices": daily(**walks), "returns": daily(A=a, B=b, C=c)}.items():
+        with pytest.raises(Question, match=f"move as {kind} do .* --cells"):
+            read(text)
+        assert read(text, cells="costs").rounds == 250
+    with pytest.raises(Question, match=r'"Target".* no other column comes near'):
+        read(daily(Target=900 + c, **walks))
+    seasons = 30 + 9 * np.sin(np.arange(250) / 20)
+    for costs in ({"A": 30 + a, "B": 25 + b}, {"A": seasons, "B": 70 - seasons + b}):
+        assert read(daily(**costs)).form is Form.COSTS
+
+
+def test_one_shares_quotes():
+    text = "Date,Open,High,Low,Close,Volume\n2025-01-02,5,7,4,6,900\n2025-01-03,6,9,5,8,700\n"
+    with pytest.raises(Question, match=r'"Close" suggests .* --cells'):
+        read(text)
+    assert read(text, cells="prices").experts == ("Open", "High", "Low", "Close")
+
+
+def test_teams_that_meet_are_no_long_table():
+    rows = [f"{DAYS[n // 3]},{'ABC'[n % 3]},{'BCA'[n % 3]},0.{n},0.5,{n % 2}" for n in range(9)]
+    assert read("\n".join(["date,team1,team2,Elo,Coin,result", *rows])).experts == ("Elo", "Coin")
+
+
 def test_gains_and_prices():
     text = "date,Target,Costco\n2025-01-03,110,45\n2025-01-02,100,50\n"
     assert read(text, cells="gains").costs.tolist() == [[-100, -50], [-110, -45]]
@@ -318,6 +421,11 @@ def test_gains_and_prices():
     [
         ("Load,forecast A,forecast B\n5,6,7\n9,8,4\n", {}, "--outcome NAME or --no-outcome"),
         ("Acme return,Bolt return\n5,6\n9,8\n", {}, "higher is better"),
+        ("day,symbol,price\n1,A,5\n1,B,6\n2,A,9\n2,B,8\n", {}, "higher is better"),
+        ("Charge,Prévision\n5,6\n9,8\n", {}, "suggests forecasts"),
+        ("A,B\n5,\n,6\n", {}, "Every round and every expert .* --expert"),
+        ("A,B\n5,n/e\nND,6\n7,8\n", {}, r"2 of the 3 rounds\. Settle it with --missing rounds\."),
+        ("A,B\n5,6\n", {"sheet": "Data"}, "Only an xlsx"),
         ("X,Y,Z\n5,6,7\n9,8,4\n", {}, "--no-outcome"),
         ("A,B,outcome\n0.2,0.4,rain\n0.5,0.1,dry\n", {}, "column C .* no numbers or calls"),
         ("A,B,Actual\n2,4,\n5,1,\n", {}, "column C .* no numbers or calls"),

@@ -65,6 +65,8 @@ def run(
     if scale := findings.about_scale(table, [learner], figure):
         cost = figure(played(table, AdaHedge(), seed).learner_cost)
         found.append(f"{scale} It expects to pay {cost}.")
+    if reading.settled["cells"] == "costs" and not options["cells"]:
+        found.append("If higher cells are better, add --cells gains or --cells prices.")
     if as_json:
         click.echo(
             json.dumps(

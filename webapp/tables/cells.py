@@ -14,7 +14,7 @@ CURRENCY = re.compile(
     r"|inr|[cz]a[dr]|aud|nzd|sek|nok|dkk|pln|czk|brl|mxn|krw)(?![a-z])\.?) *"
 )
 ACCOUNTANTS_NEGATIVE = re.compile(r"\((.+)\)|(.*\d)-")
-MISSING = re.compile(r"|#?n[/.]?a\.?|[+-]?nan|<na>|null|none|missing|\?+|-+|\.+")
+MISSING = re.compile(r"|#?n[/.]?[ade]\.?|tb[ad]|[+-]?nan|<na>|null|none|missing|\?+|-+|\.+")
 PLAIN_NUMBER = re.compile(r"-?\d+(\.\d+)?")
 NUMBER = {
     mark: re.compile(

@@ -9,14 +9,14 @@ import numpy as np
 
 from game import Refusal
 from webapp.tables import names
-from webapp.tables.cells import any_number, is_call, is_missing, is_value
+from webapp.tables.cells import any_number, is_call, is_missing, is_value, plain
 from webapp.tables.grid import FIRST_ROWS, Grid, column_key
 from webapp.tables.reading import Column, Question, Reading, quoted
 
 COMPACT_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
 # Such as "12 min" or "#DIV/0!". A column of them must be refused, and not skipped as text.
 MEANT_AS_NUMBER = re.compile(
-    r"[~<>]?[+-]?[\d.,]+ ?(?!jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|(st|nd|rd|th|[ap]m)$)"
+    rf"[~<>]?[+-]?[\d.,]+ ?(?!{names.MONTH}|(st|nd|rd|th|[ap]m)$)"
     r"([^\W\d]+|\*)|\d+/\d\d?|#.*!|[+-]?inf",
     re.IGNORECASE,
 )
@@ -56,12 +56,13 @@ def propose_labels(reading: Reading, body: Grid) -> None:
     blank = [i for i, column in enumerate(reading.columns) if all(map(is_missing, column.cells))]
     rest = set(map(itemgetter(*blank, blank[0]), body.split(blank[-1]))) if blank else set()
     unsampled = dict(zip(blank, map(set, zip(*rest, strict=True)), strict=False))
-    truths = [column for column in reading.columns if names.is_truth(column.name)]
+    truths = reading.having("outcome") or [c for c in reading.columns if names.is_truth(c.name)]
     calls = any(is_call(column.cells[0]) for column in truths)
+    reading.own_calls, calling = own_calls(truths, reading.columns)
     leading = True
     for index, column in enumerate(reading.columns):
         cells = [cell for cell in unsampled.get(index, column.cells) if not is_missing(cell)]
-        if column.chosen:
+        if column.chosen or column in calling:
             pass
         elif index in body.hidden:
             column.leave_out("hidden")
@@ -75,7 +76,22 @@ def propose_labels(reading: Reading, body: Grid) -> None:
                 column.role = "label"
         elif numbers_rows(column, reading.columns[index + 1 :] if leading else None):
             column.role = "label"
+        elif calling:  # such as the odds of one word, though nothing says of which
+            column.leave_out("no calls")
         leading &= column.role != "expert"
+
+
+def own_calls(truths: list[Column], columns: list[Column]) -> tuple[tuple[str, ...], list[Column]]:
+    """The outcome's two words and the columns that hold them, if some expert uses them too."""
+
+    def words(column: Column) -> set[str]:
+        return {plain(cell) for cell in set(column.cells) if not is_missing(cell)}
+
+    for pair in (words(truth) for truth in truths if not is_value(truth.cells[0])):
+        is_pair = len(pair) == 2 and not any(map(is_value, pair))
+        if is_pair and len(calling := [each for each in columns if words(each) & pair]) > 1:
+            return tuple(sorted(pair)), calling
+    return (), []
 
 
 def is_text(column: Column, cells: list[str], calls: bool, leading: bool) -> bool:

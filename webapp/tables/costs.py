@@ -6,11 +6,14 @@ from itertools import compress
 import numpy as np
 
 from game import Refusal
+from game.vocabulary import Vector
 from webapp.tables import names
-from webapp.tables.reading import Cells, Question, Reading, named, quoted
+from webapp.tables.moments import time_columns
+from webapp.tables.reading import Cells, Column, Question, Reading, named, quoted
 from webapp.tables.rows import Rows
 from webapp.tables.table import Form, Table
 
+TELLING_ROWS = 50  # fewer may look like anything by chance
 RULES = {
     "costs": "each cell is a cost, so lower is better",
     "gains": "each cell is a gain, and a round costs its negative",
@@ -27,7 +30,8 @@ def cells_of(rows: Rows, reading: Reading, words: bool) -> Cells:
         cause = f"have no outcome, but {named(outcomes)} is one" if outcomes else "need an outcome"
         raise Question(f"Tables of {asked} {cause}.", "--outcome NAME or --cells KIND")
     if not outcomes:
-        return asked or plain_cells(reading)
+        return asked or plain_cells(rows, reading)
+    require_likeness(rows, outcomes[0])
     if not words and asked != "forecasts" and values.min() == -1 and (abs(values) == 1).all():
         rows.values = values = values.clip(0)
         reading.notes.append("Calls are written 1/-1, for up and down.")
@@ -43,10 +47,19 @@ def cells_of(rows: Rows, reading: Reading, words: bool) -> Cells:
     return asked or ("forecasts" if count else "calls")
 
 
-def plain_cells(reading: Reading) -> Cells:
-    """They are costs, unless their names say otherwise."""
+def require_likeness(rows: Rows, outcome: Column) -> None:
+    """Target is also a shop, and Real Madrid a team. Forecasts come near to what they forecast."""
+    if not outcome.chosen and len(sample := rows.values[:1000]) >= TELLING_ROWS:
+        truths = sample[:, rows.played.index(outcome)]
+        if ((sample.min(axis=0) <= truths.max()) & (sample.max(axis=0) >= truths.min())).sum() < 2:
+            cause = f"The {outcome} is named as an outcome, but no other column comes near it."
+            raise Question(f"{cause} Is it the outcome?", "--outcome NAME or --no-outcome")
+
+
+def plain_cells(rows: Rows, reading: Reading) -> Cells:
+    """They are costs, unless their names or their movements say otherwise."""
     said = {each: names.words(each.name) for each in reading.having("expert")}
-    said = {each: name for each, name in said.items() if not names.ERROR.search(name)}
+    said = {each: name for each, name in said.items() if not names.COST.search(name)}
     forecasts = [each for each, name in said.items() if names.FORECAST.search(name)]
     if forecasts and not reading.choices.no_outcome:
         cause = f"The name {named(forecasts[:1])} suggests forecasts, but no name says which"
@@ -54,12 +67,30 @@ def plain_cells(reading: Reading) -> Cells:
             f"{cause} column is the outcome. Which is it, unless these are costs?",
             "--outcome NAME or --no-outcome",
         )
-    in_file = [name for each, name in said.items() if not each.pivoted]
-    if in_file and all(map(names.GAIN.search, in_file)):
-        reading.settled["cells"] = ""
-        cause = f"The name {named(list(said)[:1])} suggests that higher is better."
-        raise Question(f"{cause} What are the cells?", "--cells costs, gains or prices")
-    return "costs"
+    in_file = [c for c, name in said.items() if not (c.pivoted or names.QUOTE.fullmatch(name))]
+    if in_file and all(names.GAIN.search(said[each]) for each in in_file):
+        cause = f"The name {named(in_file[:1])} suggests that higher is better."
+    elif in_file and time_columns(list(rows.labels))[1] and (kind := market_series(rows.values)):
+        cause = f"The columns move as {kind} do on a market, where higher is better."
+    else:
+        return "costs"
+    reading.settled["cells"] = ""
+    raise Question(f"{cause} What are the cells?", "--cells costs, gains or prices")
+
+
+def market_series(values: Vector) -> str | None:
+    """Returns are negative about half the time. A price stays where its last step left it."""
+    if len(sample := values[:1000, :20]) < TELLING_ROWS:
+        return None
+    if (abs((sample < 0).mean(axis=0) - 0.5) < 0.25).all():
+        return "returns"
+    if sample.min() <= 0 or sample.max() <= 1:
+        return None
+    steps = np.diff(levels := np.log(sample), axis=0)
+    # Noise round a level takes each step half back, and a smooth curve repeats it.
+    is_walk = abs((steps[1:] * steps[:-1]).sum(axis=0)) < 0.3 * (steps**2).sum(axis=0)
+    is_walk &= (2 * steps.std(axis=0) < levels.std(axis=0)) & ((steps != 0).mean(axis=0) > 0.5)
+    return "prices" if is_walk.mean() > 0.7 else None
 
 
 def priced(rows: Rows, cells: Cells, noun: str) -> Table:

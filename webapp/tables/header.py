@@ -41,7 +41,8 @@ def find_header(grid: Grid, asked: int | None) -> int:
         return row
     raise Question(
         f"Row {grid.numbers[row]} holds values, starting with {quoted(next(filter(None, cells)))}, "
-        "but there is no header above it. Add one, unless those values are the names.",
+        "but there is no header above it. Each expert needs a column with its name on top, "
+        "unless those values are the names.",
         "--header ROW",
     )
 

@@ -18,7 +18,7 @@ OPTION = "--long ROUND EXPERT VALUE, or --ignore NAME"
 
 def propose_long(reading: Reading, body: Grid) -> None:
     text = [each for each in reading.columns if each.reason == "text"]
-    if not reading.having("names"):
+    if not reading.having("names") and sum(each.chosen for each in reading.having("expert")) < 2:
         for column in naming_columns(reading, text, body):
             column.role = "names"
     if not reading.having("names"):

@@ -11,9 +11,14 @@ from webapp.tables.cells import any_number
 from webapp.tables.reading import Column
 
 Moment = tuple[float, ...]  # the largest unit first
-DATE = re.compile(r"(^|\D)(1[89]|2[01])\d\d(\D|\d\d$|\d{4}$|$)|^\d\d?[-./ ]\w+[-./ ]\d\d\b")
+DATE = re.compile(
+    r"(^|\D)(1[89]|2[01])\d\d(\D|\d\d$|\d{4}$|$)|^\d\d?[-./ ]\w+[-./ ]\d\d\b"
+    rf"|^(?i:{names.MONTH})-\d\d$"
+)
 DAY_AND_MONTH = re.compile(r"(\d\d?)([-./])(\d\d?)[-./]")
-LARGEST_FIRST = re.compile(r"(\d{4}|\d\d?:)[-+./:\dTZQWM ]+(?<!M)")
+LARGEST_FIRST = re.compile(r"((FY ?)?\d{4}|\d\d?:)[-+./:\dTZQWMH 年月日년월일]*(?<!M)")
+PART_OF_YEAR = re.compile(r"(?:[QHTW]|Week) ?(\d\d?)\W*(?:FY ?)?(\d{4})", re.IGNORECASE)
+MONTH_AND_TWO = re.compile(rf"({names.MONTH})-(\d\d)", re.IGNORECASE)
 SHORT_NUMBER = re.compile(r"\d{1,7}")  # under another name, 2024 is no year
 WEEKDAY = re.compile(r"(mon|tue|wed|thu|fri|sat|sun)\D*", re.IGNORECASE)
 HOURS = {"hours": (1, 1), "days": (23, 25), "weeks": (167, 169), "months": (671, 745)}
@@ -41,6 +46,9 @@ def time_columns(labels: list[Column]) -> tuple[list[Column], bool]:
 
 def readings_of(columns: list[list[str]]) -> list[list[Moment]]:
     """Each way to read these rows. 03/04 has two, unless only one puts the rows in order."""
+    months = [MONTH_AND_TWO.fullmatch(cell) for cells in columns[:1] for cell in cells[:3]]
+    if months and len({month[1] for month in months if month}) == len(months):  # so Jun-22 is 2022
+        columns = [[MONTH_AND_TWO.sub(r"1 \1 \2", cell) for cell in columns[0]], *columns[1:]]
     starts = [found for cells in columns[:1] for found in map(DAY_AND_MONTH.match, cells) if found]
     month_first = all(int(start[1]) <= 12 and start[2] != "." for start in starts)
     day_first = starts and all(int(start[3]) <= 12 for start in starts)
@@ -57,13 +65,15 @@ def readings_of(columns: list[list[str]]) -> list[list[Moment]]:
 def moment(cell: str, day_first: bool) -> Moment:
     if LARGEST_FIRST.fullmatch(cell):
         return tuple(map(int, re.findall(r"\d+", cell)))
+    if part := PART_OF_YEAR.fullmatch(cell):
+        return int(part[2]), int(part[1])
     if (value := any_number(cell)) is not None:
         return (value,)
     if WEEKDAY.fullmatch(cell):
         raise ValueError("A weekday has no place in time.")
     from dateutil.parser import parse  # most files never need it
 
-    start = cell[:100].partition(" - ")[0]
+    start = re.split(r" - | \(", cell[:100])[0]
     return parse(
         start, default=datetime(2000, 1, 1), dayfirst=day_first, ignoretz=True
     ).timetuple()[:6]

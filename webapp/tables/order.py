@@ -26,6 +26,8 @@ def put_in_order(rows: Rows, reading: Reading) -> str:
     if asked == "dates" and not is_clear:
         raise Question("No label is a date that can be read in only one way.", "--order file")
     if not ways:
+        if dated:
+            reading.notes.append("The dates could not be read, so the file’s order is played.")
         return "rounds"
     rises = sum(before < after for before, after in pairwise(ways[0]))
     falls = sum(before > after for before, after in pairwise(ways[0]))

@@ -18,7 +18,7 @@ from webapp.tables.long_tables import pivot, propose_long
 from webapp.tables.order import put_in_order
 from webapp.tables.reading import Column, Question, Reading, named
 from webapp.tables.roles import apply_choices, propose_roles, require_known
-from webapp.tables.rows import Rows, leave_out_gaps, leave_out_totals
+from webapp.tables.rows import Rows, leave_out_gaps, leave_out_totals, leave_out_units
 from webapp.tables.table import Table
 from webapp.tables.text import read_text
 from webapp.tables.values import Values
@@ -32,6 +32,8 @@ REASONS = {
     "interval": "as ends of intervals",
     "error": "as errors worked out from other columns",
     "total": "as the total of the other columns",
+    "volume": "as the volume of trade",
+    "no calls": "as no calls",
     "spare": "as no part of the long table",
     "gaps": "for gaps",
 }
@@ -95,6 +97,7 @@ def read_rows(body: Grid, reading: Reading) -> tuple[Rows, set[str]]:
     labels = {column: body.column(reading.columns.index(column)) for column in labelled}
     values = Values(body, reading, played)
     rows = Rows(played, values.read(), labels, body.numbers)
+    leave_out_units(rows, reading)
     leave_out_totals(rows, reading)
     if not abs(rows.values).max() <= MAX_MAGNITUDE:
         if (wrong := abs(rows.values) > MAX_MAGNITUDE).any():
@@ -127,7 +130,8 @@ def notes(reading: Reading, words: set[str]) -> Iterator[str]:
     yield f"The outcome is {outcomes[0]}." if outcomes else "No column is the outcome."
     if truths := [each for each in reading.having("expert") if names.is_truth(each.name)]:
         yield f"Played as experts, though named as outcomes often are: {named(truths)}."
-    if pairs := [pair for pair in PAIRS if words.intersection(pair.split("/"))]:
+    known = [*PAIRS, "/".join(reading.own_calls)]
+    if pairs := [pair for pair in known if words.intersection(pair.split("/"))]:
         yield f"Calls are written {' and '.join(pairs)}, for up and down."
     for reason, why in REASONS.items():
         ignored = [each for each in reading.having("ignored") if each.reason == reason]

@@ -58,6 +58,7 @@ class Reading:
     notes: list[str] = field(default_factory=list)
     sheets: list[str] = field(default_factory=list)
     complaint: str = ""  # why it got no further
+    own_calls: tuple[str, ...] = ()  # the table's own two words for calls, such as ham and spam
 
     def having(self, *roles: Role) -> list[Column]:
         return [column for column in self.columns if column.role in roles]

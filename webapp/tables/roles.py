@@ -44,23 +44,27 @@ def propose_roles(columns: list[Column], choices: Choices, only_chosen: bool) ->
     if len(outcomes) > 1:
         cause = f"{named(outcomes)} could each be the outcome. Which one is it?"
         raise Question(cause, "--outcome NAME, and --ignore NAME for one that is no expert")
-    stems = {names.words(column.name) for column in columns}
     experts = [column for column in columns if column.role == "expert"]
+    stems = {names.words(column.name) for column in columns}
     for column in experts:
         said = names.words(column.name)
         stem = names.INTERVAL_OF.sub("", said)
         if only_chosen:
             column.leave_out("you chose")
-        elif (stem != said and stem in stems) or (outcomes and names.INTERVAL.search(said)):
+        elif (stem != said and stem in stems) or (outcomes and names.INTERVAL.fullmatch(said)):
             column.leave_out("interval")
-        elif outcomes and names.ERROR.search(said):
+        elif outcomes and names.ERROR.search(said) and not is_near(column, outcomes[0]):
             column.leave_out("error")
+        elif said == "volume" and "close" in stems:
+            column.leave_out("volume")
         elif said in ("total", "totals", "sum") and len(experts) > 2:
             sample = numbers_of(experts)
             if np.allclose(2 * numbers_of([column])[:, 0], sample.sum(axis=1), rtol=1e-3):
                 column.leave_out("total")
-    if outcomes and 1 < len(experts) <= MOST_COMPARED and not experts[0].pivoted:
-        leave_out_errors([column for column in experts if column.role == "expert"], outcomes[0])
+    if outcomes and 1 < len(experts) <= MOST_COMPARED:
+        leave_out_intervals(experts)
+        if not experts[0].pivoted:
+            leave_out_errors([each for each in experts if each.role == "expert"], outcomes[0])
 
 
 def propose_outcome(columns: list[Column], open_: list[Column]) -> None:
@@ -74,13 +78,29 @@ def propose_outcome(columns: list[Column], open_: list[Column]) -> None:
         is_plain = names.words(column.name) != "label" and len(set(column.cells)) <= 3
         if column.reason in ("text", "empty") and is_plain and names.is_truth(column.name):
             cause = f"The {column} is named as an outcome, but holds no numbers or calls."
-            calls = "Calls are written 1/0, up/down, yes/no or +/-."
+            calls = "Write calls as 1/0, up/down or yes/no, or in the experts’ own two words."
             raise Question(f"{cause} {calls}", "--outcome NAME or --no-outcome")
     if [plain(each.name) for each in truths] == ["y"] and "x" in (plain(c.name) for c in open_):
         cause = f"Is {truths[0]} the outcome, or an expert as the column x is?"
         raise Question(cause, "--outcome NAME or --no-outcome")
     for column in truths:
         column.role = "outcome"
+
+
+def is_near(column: Column, outcome: Column) -> bool:
+    """Then it is a forecast, even under a name such as "Residual LSTM"."""
+    sample = numbers_of([column, outcome])
+    return len(np.unique(sample)) > 3 and 3 * abs(np.diff(sample)).sum() < abs(sample[:, 0]).sum()
+
+
+def leave_out_intervals(experts: list[Column]) -> None:
+    """Two columns that are named as opposite ends, such as p10 and p90, and that never cross."""
+    known = {plain(column.name): column for column in experts}
+    for name, lower in known.items():
+        upper = known.get(names.upper_end_of(name) or "")
+        if upper and (np.diff(numbers_of([lower, upper])) >= 0).all():
+            lower.leave_out("interval")
+            upper.leave_out("interval")
 
 
 def leave_out_errors(experts: list[Column], outcome: Column) -> None:

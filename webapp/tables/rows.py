@@ -1,5 +1,7 @@
 """The numbers of a table on their way to being rounds: totals and gaps are taken out."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import compress
 
@@ -10,6 +12,8 @@ from game import Refusal
 from game.vocabulary import Vector
 from webapp.tables import names
 from webapp.tables.reading import Column, Question, Reading, listed
+
+QUARTER = re.compile(r"[QH][1-4]([ -]\d+)?")  # among months or days, that is a subtotal
 
 
 @dataclass
@@ -43,48 +47,69 @@ class Rows:
         return f"{start} {self.numbers[row]}, {column}"
 
 
+def leave_out_units(rows: Rows, reading: Reading) -> None:
+    """A second row of the header has words for values, and no date or number for a label."""
+    for cells in [*rows.labels.values()][: len(rows.values) > 2]:
+        is_unlabelled = not cells[0] or (has_digit(cells[1]) and not has_digit(cells[0]))
+        if (
+            is_unlabelled
+            and np.isinf(rows.values[0]).any()
+            and not np.isfinite(rows.values[0]).any()
+        ):
+            rows.leave_out(np.arange(len(cells)) == 0, reading, "as part of the header")
+
+
+def has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
+
+
 def leave_out_totals(rows: Rows, reading: Reading) -> None:
     """A total or an average would pass for one more round."""
     totals = np.zeros(len(rows.values), bool)
     labels = {key: cells for key, cells in rows.labels.items() if key.role == "label"}
     for position, (column, cells) in enumerate(labels.items()):
-        # Among dates any mention will do. Among other words, "average" may be the weather.
-        dated = 2 * sum(cell[:1].isdigit() for cell in column.cells) > len(column.cells)
-        is_total = names.TOTAL.search if dated else names.ONLY_TOTAL.fullmatch
-        if dated or not position or names.is_label(column.name):
-            worded = {cell for cell in cells if cell > "@" or cell[-1:] > "@"}
-            found = {
-                cell for cell in filter(names.TOTAL.search, worded) if is_total(names.words(cell))
-            }
-            if found and 3 * (marked := np.isin(cells, list(found))).sum() <= 2 * len(cells):
+        for found in filter(None, labels_of_totals(column, cells, is_first=not position)):
+            if 3 * (marked := np.isin(cells, found)).sum() <= 2 * len(cells):
                 totals |= marked
-    while (last := ends_in_total(rows.values, list(labels.values()), totals)) is not None:
-        totals[last] = True
+    for end in (-1, 0):
+        while len(kept := np.flatnonzero(~totals)) > 2:
+            label = " ".join(cells[kept[end]] for cells in labels.values()) if labels else None
+            if not sums_up(rows.values, kept[end], np.delete(kept, end), label):
+                break
+            totals[kept[end]] = True
     if totals.any():
         reading.settled["totals"] = reading.choices.totals or "skip"
         if reading.choices.totals != "play":
             rows.leave_out(totals, reading, "as totals or averages")
 
 
-def ends_in_total(values: Vector, labels: list[list[str]], known: NDArray[np.bool_]) -> int | None:
-    """A row at either end that equals the sums or the means of the rows before it."""
-    kept = np.flatnonzero(~known)
-    for row, rest in [(kept[-end], kept[1 - end : len(kept) - end]) for end in (1, 0) if kept.size]:
-        label = " ".join(cells[row] for cells in labels)
-        hinted = bool(labels) and (
-            not label.strip() or bool(names.TOTAL.search(names.words(label)))
-        )
+def labels_of_totals(column: Column, cells: list[str], is_first: bool) -> Iterator[list[str]]:
+    """Each kind that the column holds."""
+    dated = 2 * sum(cell[:1].isdigit() for cell in column.cells) > len(column.cells)
+    if dated or is_first or names.is_label(column.name):
+        worded = {cell for cell in cells if cell > "@" or cell[-1:] > "@"}
+        # Among dates any mention will do. Among other words, "average" may be the weather.
+        is_total = names.TOTAL.search if dated else names.ONLY_TOTAL.fullmatch
+        yield [cell for cell in filter(names.TOTAL.search, worded) if is_total(names.words(cell))]
+        if dated or re.match(names.MONTH, cells[0].lower()):
+            yield list(filter(QUARTER.fullmatch, worded))
+
+
+def sums_up(values: Vector, row: int, rest: NDArray[np.intp], label: str | None) -> bool:
+    """Whether the row holds the sums of the rest, or their means if its label hints at that."""
+    hinted = label is not None and (not label.strip() or names.TOTAL.search(names.words(label)))
+    if not hinted:
         # In a tiny table a row can be the sum of the others by chance.
-        enough = len(rest) * values.shape[1] >= (2 if hinted else 10 if labels or not row else 6)
-        if len(rest) < 2 or not enough or not (hinted or not any(map(str.isdigit, label))):
-            continue
-        others = values[rest]
-        sums, shown = np.nansum(others, axis=0), np.isfinite(values[row])
-        if (abs(values[row]) > np.fmax.reduce(abs(others))).any() or hinted:
-            for summary in [sums, sums / len(rest)][: 1 + hinted]:
-                if shown.any() and np.allclose(values[row, shown], summary[shown], 5e-3, 0):
-                    return int(row)
-    return None
+        enough = len(rest) * values.shape[1] >= (6 if label is None and row else 10)
+        if not enough or has_digit(label or ""):
+            return False
+        if not (abs(values[row]) > np.fmax.reduce(abs(values[rest]))).any():
+            return False
+    sums, shown = np.nansum(values[rest], axis=0), np.isfinite(values[row])
+    summaries = [sums, sums / len(rest)] if hinted else [sums]
+    return shown.any() and any(
+        np.allclose(values[row, shown], x[shown], 5e-3, 0) for x in summaries
+    )
 
 
 def leave_out_gaps(rows: Rows, reading: Reading) -> None:
@@ -95,12 +120,19 @@ def leave_out_gaps(rows: Rows, reading: Reading) -> None:
     unknown = empty[:, ~is_expert].sum(axis=1) > 0
     gapped = empty[~unknown].sum(axis=0) > 0
     if not choice:
-        rounds, experts = empty.any(axis=1).sum(), gapped.sum()
-        either = f", or {experts:,} of the {is_expert.sum():,} experts" if experts else ""
         worst = np.arange(len(gapped)) == empty.sum(axis=0).argmax()  # such as a misspelt name
-        cause = f"{rows.place(empty & worst)} has no value. To play only whole rounds, leave out"
-        option = "--missing rounds or --missing experts" if experts else "--missing rounds"
-        raise Question(f"{cause} {rounds:,} of the {len(empty):,} rounds{either}.", option)
+        cause = f"{rows.place(empty & worst)} has no value."
+        losses = {
+            "rounds": (empty.any(axis=1).sum(), len(empty)),
+            "experts": (gapped.sum(), is_expert.sum()),
+        }
+        ways = {way: loss for way, loss in losses.items() if 0 < loss[0] < loss[1]}
+        if not ways:
+            cause += " Every round and every expert has a gap. Which columns are to be played?"
+            raise Question(cause, "--expert NAME or --ignore NAME")
+        either = ", or ".join(f"{lost:,} of the {of:,} {way}" for way, (lost, of) in ways.items())
+        option = " or ".join(f"--missing {way}" for way in ways)
+        raise Question(f"{cause} To play only whole rounds, leave out {either}.", option)
     rows.leave_out(empty.sum(axis=1) > 0 if choice == "rounds" else unknown, reading, "for gaps")
     if choice == "experts":
         if gapped[is_expert].all():

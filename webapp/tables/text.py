@@ -20,6 +20,8 @@ NO_ROWS = re.compile(r'\ufeff*(?:"?sep=[\t;|,]"?[\t;|, ]*\n|\s*```\w*)?', re.IGN
 
 
 def read_text(data: bytes, reading: Reading) -> Grid:
+    if reading.choices.sheet:
+        raise Refusal("Only an xlsx workbook has sheets, and this file is not one.")
     # A table is no prose, and judged by its look even sound UTF-8 is taken for something else. With
     # a sample of one byte, the first encoding that fits the whole file wins.
     allowed = [reading.choices.encoding] if reading.choices.encoding else ENCODINGS

@@ -1,6 +1,7 @@
 """Turns the played columns into numbers: NaN for an empty cell, and infinity for a wrong one."""
 
 import math
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from itertools import chain
@@ -29,35 +30,47 @@ class Values:
         reading.settled["decimal"] = reading.choices.decimal or ""
         reading.settled["decimal"] = self.decimal = reading.choices.decimal or self.decimal_mark()
         outcomes = [cell for each in reading.having("outcome") for cell in each.cells]
-        self.calls = dict(CALLS) if 2 * sum(map(is_call, outcomes)) > len(outcomes) else {}
+        self.calls = dict(zip(reading.own_calls, (1.0, 0.0), strict=False))
+        if 2 * sum(map(is_call, outcomes)) > len(outcomes):
+            self.calls = dict(CALLS)
         if not any("+" in column.cells for column in played):
             self.calls.pop("-", None)  # without a plus, a dash is how people write "missing"
 
+    def marked_cells(self) -> Iterator[tuple[int, str]]:
+        """Those with a point or a comma, each with the number of its row."""
+        for row, line in enumerate(self.body.lines):
+            if "." in line or "," in line:
+                for cell in self.pick(line.split(self.body.joiner)):
+                    if "." in cell or "," in cell:
+                        yield self.body.numbers[row], cell.strip()
+
     def decimal_mark(self) -> str:
         """The first number that can be read only one way decides for the whole table."""
-        doubt, where = "", 0
-        for row, line in enumerate(() if self.body.joiner == "," else self.body.lines):
-            for cell in (
-                self.pick(line.split(self.body.joiner)) if "." in line or "," in line else ()
-            ):
-                if "." in cell or "," in cell:
-                    fitting = [name for name in MARKS if number(cell, MARKS[name]) is not None]
-                    if len(fitting) == 1:
-                        return fitting[0]
-                    if fitting and not doubt:
-                        doubt, where = cell.strip(), self.body.numbers[row]
-        if not doubt or not self.body.separator:
+        if self.body.joiner == ",":
             return "point"
-        mark = "." if "." in doubt else ","
+        doubt = None
+        for row, cell in self.marked_cells():
+            fitting = [name for name in MARKS if number(cell, MARKS[name]) is not None]
+            if len(fitting) == 1:
+                return fitting[0]
+            if fitting and not doubt:
+                doubt = row, cell
+        return self.likely_mark(*doubt, self.body.separator) if doubt else "point"
+
+    def likely_mark(self, row: int, cell: str, separator: str | None) -> str:
+        """For a table in which every number reads both ways, as this cell does."""
+        if not separator:
+            return "point"
+        mark = "." if "." in cell else ","
         for column in self.played:  # as decimals, 426 and 1.230 would be 426.000 or 1.23
-            whole = [int(cell) for cell in column.cells if cell.isdecimal() and len(cell) < 99]
-            padded = any(mark in cell and cell.endswith("0") for cell in column.cells)
+            whole = [int(each) for each in column.cells if each.isdecimal() and len(each) < 99]
+            padded = any(mark in each and each.endswith("0") for each in column.cells)
             if padded and 0 < max(whole, default=0) < 1000:
                 return "comma" if mark == "." else "point"
-        if customary := CUSTOMARY.get(self.body.separator, {}).get(mark):
+        if customary := CUSTOMARY.get(separator, {}).get(mark):
             return customary
-        small, large = sorted(number(doubt, each) or 0 for each in MARKS.values())
-        cause = f"Row {where} holds {quoted(doubt)}, which could be {large:.0f} or {small:g}."
+        small, large = sorted(number(cell, each) or 0 for each in MARKS.values())
+        cause = f"Row {row} holds {quoted(cell)}, which could be {large:.0f} or {small:g}."
         raise Question(f"{cause} Which is the decimal mark?", "--decimal point or --decimal comma")
 
     def read(self) -> Vector:

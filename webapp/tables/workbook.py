@@ -12,7 +12,10 @@ from webapp.tables.grid import UNIT_SEPARATOR, Grid
 from webapp.tables.reading import Reading, listed, quoted
 from webapp.tables.workbook_survey import DAMAGED, Survey
 
-ABOUT = re.compile(r"\W*(about|read ?me|notes?|info|contents|cover|meta ?data|legend)\b", re.I)
+ABOUT = re.compile(
+    r"\W*(about|read ?me|notes?|info|contents|cover|meta ?data|legend|settings|config|summary)\b",
+    re.IGNORECASE,
+)
 
 
 def read_workbook(data: bytes, reading: Reading) -> Grid:
