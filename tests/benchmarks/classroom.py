@@ -5,6 +5,7 @@ python -m tests.benchmarks.classroom --students 1000 --rounds 50
 
 import argparse
 import asyncio
+import gc
 import json
 import random
 import re
@@ -13,16 +14,20 @@ import statistics
 import sys
 import tempfile
 import time
+from bisect import bisect
 from contextlib import ExitStack
 from pathlib import Path
 
 import psutil
+from uvicorn import Config
 
-from tests.benchmarks.crowd import fill_room, open_room
+from tests.benchmarks.crowd import Browser, fill_room, open_room, received
+from tests.benchmarks.link import Link
 from tests.support import Server
 from webapp.server.serving import allow_many_connections
 
 now = time.perf_counter
+TAPS, TAPS_A_SECOND = 30, 3
 
 
 def report(**row):
@@ -38,6 +43,7 @@ async def everyone(phones, seconds, move):
         await move(phone)
         return sent, now()
 
+    received.clear()
     return await asyncio.gather(*map(one, phones))
 
 
@@ -49,6 +55,7 @@ def figures(times, processes):
         "moves_per_s": round(len(times) / span),
         "move_p50_ms": round(1000 * statistics.median(waits), 1),
         "move_p95_ms": round(1000 * waits[int(0.95 * len(waits))], 1),
+        "bytes_a_move": received.total() // len(times),
         "rss_mb": sum(each.memory_info().rss for each in [*processes, *workers]) >> 20,
     }
 
@@ -61,7 +68,6 @@ async def lockstep(console, code, phones, spreads, processes, dropping, **start)
     activity = phones[0].field("activity")
     for number, spread in enumerate(spreads, 1):
         for phone in random.sample(phones, dropping):
-            phone.listener.cancel()
             await phone.listen(f"/rooms/{code}/stream")
 
         async def move(phone, number=number):
@@ -78,19 +84,26 @@ async def lockstep(console, code, phones, spreads, processes, dropping, **start)
                 spread_s=spread,
                 last_move_to_last_result_s=round(max(held) - max(sent for sent, _ in times), 3),
                 **figures(times, processes),
-                fragment_bytes=len(phones[0].frame),
             )
 
 
-async def selfpaced(console, code, phones, spreads, processes):
-    await console.post(f"/teach/{code}/start", kind="selfpaced", level="commute")
-    await asyncio.gather(*(phone.sees('id="begin"') for phone in phones))
+async def begin_games(console, code, phones, level):
+    await console.post(f"/teach/{code}/start", kind="selfpaced", level=level)
+    await console.sees("At your own pace")
 
     async def begin(phone):
-        page = await phone.post(f"/rooms/{code}/play", activity=phone.field("activity"))
+        while phone.field("activity") == getattr(phone, "activity", None):
+            await asyncio.sleep(0.1)
+        phone.activity = phone.field("activity")
+        page = await phone.post(f"/rooms/{code}/play", activity=phone.activity)
         phone.moves = re.search(r'action="([^"]+/moves)"', page)[1]
 
-    await everyone(phones, 5, begin)
+    await asyncio.gather(*(phone.sees('id="begin"') for phone in phones))
+    await everyone(phones, 3, begin)
+
+
+async def selfpaced(console, code, phones, spreads, processes):
+    await begin_games(console, code, phones, "commute")
     for number, spread in enumerate(spreads, 1):
 
         async def move(phone, number=number):
@@ -101,26 +114,79 @@ async def selfpaced(console, code, phones, spreads, processes):
         report(kind="selfpaced", round=number, spread_s=spread, **figures(times, processes))
 
 
+async def drum(phone, times):
+    """Taps on a steady beat. Those made while a request is out travel together in the next."""
+    first = now() + random.random()
+    due, done = [first + tap / TAPS_A_SECOND for tap in range(TAPS)], 0
+    while done < TAPS:
+        await asyncio.sleep(due[done] - now())
+        waiting = due[done : max(done + 1, bisect(due, now()))]
+        taps = "".join(random.choices("01", k=len(waiting)))
+        page = await phone.post(phone.moves, round=done + 1, taps=taps)
+        assert f'data-played="{(done := done + len(taps))}"' in page
+        times += [(tapped, now()) for tapped in waiting]
+
+
+async def mind_reader(console, code, phones, processes):
+    """While the class drums, latecomers join and the instructor steps another room on."""
+    await begin_games(console, code, phones, "mind-reader")
+    other, _, other_code = await open_room(console.port)
+    await other.post(f"/teach/{other_code}/start", kind="lockstep", level="commute", rounds=200)
+    await other.sees("Round 1/")
+    times, joins, steps = [], [], []
+
+    async def arrive(delay):
+        await asyncio.sleep(delay)
+        began = now()
+        await Browser(phones[0].port, brief=True).join(code)
+        joins.append(now() - began)
+
+    async def step_on():
+        for number in range(2, 20):
+            await asyncio.sleep(0.4)
+            began = now()
+            await other.post(f"/teach/{other_code}/next", step=other.field("step"))
+            steps.append(await other.sees(f"Round {number}/") - began)
+
+    received.clear()
+    latecomers = [arrive(1 + late / 3) for late in range(24)]
+    await asyncio.gather(step_on(), *latecomers, *(drum(phone, times) for phone in phones))
+    worst = {"join_worst_s": round(max(joins), 2), "next_worst_s": round(max(steps), 2)}
+    report(kind="mind reader", **figures(times, processes), **worst)
+
+
 async def run(servers, options):
     server, processes = servers[0], [psutil.Process(each.process.pid) for each in servers]
-    console, projector, code = await open_room(server.url)
+    ports = [each.port for each in servers]
+    if options.link:
+        link = Link(options.link, options.delay / 1000)
+        ports = [await link.to(port) for port in ports]
+    console, projector, code = await open_room(server.port)
+    phones = [Browser(ports[n % len(ports)], not options.laptops) for n in range(options.students)]
     began = now()
-    phones = await fill_room([each.url for each in servers], code, options.students)
+    await fill_room(phones, code)
     report(students=options.students, join_all_s=round(now() - began, 2))
     for phone in phones[: options.stalled]:
-        phone.stalled = await phone.http.get(f"/rooms/{code}/stream")  # and never read
-    spreads = [2] * options.rounds + [0]
-    start = {"kind": options.kind, "level": options.level}
-    await lockstep(console, code, phones, spreads, processes, options.dropping, **start)
-    processes[0].cpu_percent()
-    await asyncio.sleep(16)
-    report(idle_cpu_percent=processes[0].cpu_percent())
-    await selfpaced(console, code, phones, [5, 2, 0], processes)
+        phone.stalled = await phone.open_stream(f"/rooms/{code}/stream", len)
+        phone.stalled.transport.pause_reading()
+    gc.freeze()  # or the phones' own collector would pause in mid-reveal
+    if "lockstep" in options.parts:
+        spreads = [2] * options.rounds + [0]
+        start = {"kind": options.kind, "level": options.level}
+        await lockstep(console, code, phones, spreads, processes, options.dropping, **start)
+    if "idle" in options.parts:
+        processes[0].cpu_percent()
+        await asyncio.sleep(16)
+        report(idle_cpu_percent=processes[0].cpu_percent())
+    if "selfpaced" in options.parts:
+        await selfpaced(console, code, phones, [5, 2, 0, 0, 0], processes)
+    if "taps" in options.parts:
+        await mind_reader(console, code, phones, processes)
     began = now()
     server.process.send_signal(signal.SIGTERM if sys.platform == "win32" else signal.SIGINT)
     await asyncio.to_thread(server.process.wait)
     report(stop_s=round(now() - began, 2))
-    await asyncio.gather(*(browser.close() for browser in [console, projector, *phones]))
+    assert projector.frame
 
 
 if __name__ == "__main__":
@@ -133,9 +199,14 @@ if __name__ == "__main__":
     parser.add_argument("--dropping", type=int, default=0, help="phones that reconnect each round")
     parser.add_argument("--database", help="a PostgreSQL URL, in place of a new SQLite file")
     parser.add_argument("--processes", type=int, default=1, help="servers that share the database")
+    parser.add_argument("--laptops", action="store_true", help="everyone has the sidebar in view")
+    parser.add_argument("--link", type=float, help="Mbit/s, shared by all the students")
+    parser.add_argument("--delay", type=float, default=40, help="of the link, in ms each way")
+    parser.add_argument("--parts", nargs="+", default=["lockstep", "idle", "selfpaced", "taps"])
     options = parser.parse_args()
     allow_many_connections()
     with tempfile.TemporaryDirectory() as folder, ExitStack() as running:
         database = options.database or Path(folder) / "arena.sqlite3"
         servers = [running.enter_context(Server(database)) for _ in range(options.processes)]
-        asyncio.run(asyncio.wait_for(run(servers, options), 300 + 10 * options.rounds))
+        with asyncio.Runner(loop_factory=Config(None).get_loop_factory()) as runner:
+            runner.run(asyncio.wait_for(run(servers, options), 300 + 10 * options.rounds))

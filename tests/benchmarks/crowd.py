@@ -1,47 +1,127 @@
-"""Browsers, as a server sees them: cookies, form posts, compressed pages and event streams."""
+"""Browsers, as a server sees them: cookies, form posts, compressed pages and event streams.
+
+They share the machine with the server, and a general HTTP client would take as long as it does.
+"""
 
 import asyncio
 import re
 import time
+import zlib
+from collections import Counter
+from urllib.parse import urlencode
 
-import aiohttp
+import httptools
 
-from tests.support import HTMX, KEY, token_in
+from tests.support import KEY, token_in
+
+USUAL_HEADERS = (
+    "Accept: */*\r\nAccept-Encoding: gzip, deflate\r\nAccept-Language: en-US,en;q=0.9\r\n"
+    "User-Agent: Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko)\r\n"
+)
+received = Counter()  # bytes, headers included, by kind of connection
+
+
+class Connection(asyncio.Protocol):
+    """Holds one response at a time."""
+
+    kind = "replies"
+
+    def connection_made(self, transport):
+        self.transport, self.parser = transport, httptools.HttpResponseParser(self)
+
+    def ask(self, request):
+        self.headers, self.body, self.unpack = {}, b"", None
+        self.answer = asyncio.get_running_loop().create_future()
+        self.transport.write(request)
+        return self.answer
+
+    def data_received(self, data):
+        received[self.kind] += len(data)
+        self.parser.feed_data(data)
+
+    def connection_lost(self, error):
+        if not self.answer.done():
+            self.answer.set_exception(ConnectionResetError())
+
+    def on_header(self, name, value):
+        self.headers[name.lower()] = value.decode()
+        if name.lower() == b"content-encoding":
+            self.unpack = zlib.decompressobj(47).decompress
+
+    def on_body(self, chunk):
+        self.body += self.unpack(chunk) if self.unpack else chunk
+
+    def on_message_complete(self):
+        if not self.answer.done():
+            self.answer.set_result(self.parser.get_status_code())
+
+
+class Stream(Connection):
+    kind = "streams"
+
+    def on_headers_complete(self):
+        self.on_message_complete()
+
+    def on_body(self, chunk):
+        super().on_body(chunk)
+        *events, self.body = self.body.split(b"\n\n")
+        for event in events:
+            if event.startswith(b"data: "):
+                self.on_frame(event)
 
 
 class Browser:
-    def __init__(self, url):
-        self.http = aiohttp.ClientSession(
-            url,
-            cookie_jar=aiohttp.CookieJar(unsafe=True),  # it otherwise ignores an IP's cookies
-            connector=aiohttp.TCPConnector(keepalive_timeout=70),
-            timeout=aiohttp.ClientTimeout(total=None, sock_read=120),
-            raise_for_status=True,
-        )
-        self.frame, self.frame_at, self.listener = b"", 0, None
+    def __init__(self, port, brief=False):
+        """A phone asks to be `brief`, because the sidebar is off its screen."""
+        self.port, self.asked = port, {"brief": 1} if brief else {}
+        self.connection = self.stream = None
+        self.cookie, self.frame, self.frame_at = "", b"", 0
         self.fresh = asyncio.Event()
 
+    async def connect(self, kind):
+        loop = asyncio.get_running_loop()
+        return (await loop.create_connection(kind, "127.0.0.1", self.port))[1]
+
+    def written(self, method, path, headers="", body=""):
+        start = f"{method} {path} HTTP/1.1\r\nHost: 127.0.0.1:{self.port}\r\n"
+        return f"{start}{USUAL_HEADERS}{self.cookie}{headers}\r\n{body}".encode()
+
+    async def request(self, *parts):
+        if not self.connection or self.connection.transport.is_closing():
+            self.connection = await self.connect(Connection)
+        status, headers = await self.connection.ask(self.written(*parts)), self.connection.headers
+        assert status < 400, (status, parts[:2])
+        if cookie := headers.get(b"set-cookie"):
+            self.cookie = f"Cookie: {cookie.partition(';')[0]}\r\n"
+        if status in (302, 303):
+            return await self.request("GET", headers[b"location"])
+        return self.connection.body.decode()
+
     async def get(self, path):
-        async with self.http.get(path) as response:
-            page = await response.text()
-        self.token = token_in(page)
+        self.token = token_in(page := await self.request("GET", path))
         return page
 
     async def post(self, path, htmx=True, **fields):
-        headers = {"X-CSRFToken": self.token, **(HTMX if htmx else {})}
-        async with self.http.post(path, data=fields, headers=headers) as response:
-            return await response.text()
+        body = urlencode(fields | self.asked)
+        headers = f"X-CSRFToken: {self.token}\r\nContent-Length: {len(body)}\r\n"
+        headers += "Content-Type: application/x-www-form-urlencoded\r\n"
+        return await self.request("POST", path, headers + "HX-Request: true\r\n" * htmx, body)
+
+    async def open_stream(self, path, on_frame):
+        stream = await self.connect(Stream)
+        stream.on_frame = on_frame
+        assert await stream.ask(self.written("GET", f"{path}?{urlencode(self.asked)}")) == 200
+        return stream
 
     async def listen(self, path):
-        async def read(response):
-            async with response:
-                while line := await response.content.readline():
-                    if line.startswith(b"data: "):
-                        self.frame, self.frame_at = line, time.perf_counter()
-                        self.fresh.set()
+        def on_frame(frame):
+            self.frame, self.frame_at = frame, time.perf_counter()
+            self.fresh.set()
 
+        if self.stream:
+            self.stream.transport.close()
         self.frame = b""
-        self.listener = asyncio.create_task(read(await self.http.get(path)))
+        self.stream = await self.open_stream(path, on_frame)
         await self.sees("data-version")
 
     async def sees(self, text):
@@ -54,15 +134,16 @@ class Browser:
     def field(self, name):
         return re.search(rf'name="{name}" value="([^"]*)"'.encode(), self.frame)[1].decode()
 
-    async def close(self):
-        if self.listener:
-            self.listener.cancel()
-        await self.http.close()
+    async def join(self, code):
+        await self.get(f"/join/{code}")
+        await self.post("/join", htmx=False, code=code)
+        await self.listen(f"/rooms/{code}/stream")
+        return self
 
 
-async def open_room(url):
+async def open_room(port):
     """An instructor, with the console and the projector both live. Returns them and the code."""
-    console, projector = Browser(url), Browser(url)
+    console, projector = Browser(port), Browser(port)
     for browser in (console, projector):
         await browser.get("/sign-in")
         await browser.post("/sign-in", htmx=False, key=KEY)
@@ -72,16 +153,12 @@ async def open_room(url):
     return console, projector, code
 
 
-async def fill_room(urls, code, students):
-    """Students arrive twenty at a time, each at the next of `urls`."""
+async def fill_room(phones, code):
+    """Students arrive twenty at a time."""
     at_once = asyncio.Semaphore(20)
 
-    async def arrive(url):
+    async def arrive(phone):
         async with at_once:
-            phone = Browser(url)
-            await phone.get(f"/join/{code}")
-            await phone.post("/join", htmx=False, code=code)
-            await phone.listen(f"/rooms/{code}/stream")
-            return phone
+            await phone.join(code)
 
-    return await asyncio.gather(*(arrive(urls[n % len(urls)]) for n in range(students)))
+    await asyncio.gather(*map(arrive, phones))
