@@ -38,6 +38,9 @@ if (setup) {
     htmx.trigger(setup, "change");
   });
 
+  // Or the results would go on describing the set-up before this one.
+  setup.addEventListener("htmx:sendError", () => setTimeout(htmx.trigger, 2000, setup, "change"));
+
   // Once the hand has stopped: Safari limits changes of address, and a screen reader would babble.
   setup.addEventListener("htmx:afterSettle", () => {
     clearTimeout(settling);
@@ -52,7 +55,15 @@ if (setup) {
 }
 
 // A reading that has been changed must be read again before it can be accepted.
-document.addEventListener("change", ({ target }) => target.closest("#reading")?.classList.add("changed"));
+document.addEventListener("change", ({ target }) => {
+  const reading = target.closest("#reading");
+  reading?.classList.add("changed");
+  if (!reading || target.value !== "outcome") return;
+  // The outcome that this replaces would otherwise be played as a nearly perfect expert.
+  for (const other of reading.querySelectorAll(".column select")) {
+    if (other !== target && other.selectedOptions[0].text === "Outcome") other.value = "ignored";
+  }
+});
 
 if (upload) {
   const [words, bar] = upload.querySelector(".sending").children;
@@ -70,6 +81,7 @@ if (upload) {
   // again counts as no change unless the field was emptied first.
   file.addEventListener("click", () => (file.value = ""));
   file.addEventListener("change", () => verdict.replaceChildren());
+  text.addEventListener("input", () => (file.value = ""));
   upload.addEventListener("htmx:sendError", () => {
     file.files[0]?.slice(0, 1).arrayBuffer().catch(() => {
       file.value = "";

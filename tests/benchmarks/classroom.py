@@ -123,7 +123,8 @@ async def drum(phone, times):
         waiting = due[done : max(done + 1, bisect(due, now()))]
         taps = "".join(random.choices("01", k=len(waiting)))
         page = await phone.post(phone.moves, round=done + 1, taps=taps)
-        assert f'data-played="{(done := done + len(taps))}"' in page
+        done += len(taps)
+        assert f'data-played="{done}"' in page
         times += [(tapped, now()) for tapped in waiting]
 
 

@@ -1,4 +1,4 @@
-"""A proxy on loopback that stands for one access point, which all phones share in both directions."""
+"""A proxy on loopback that stands for one access point, shared by all phones and both ways."""
 
 import asyncio
 import math

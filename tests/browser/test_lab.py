@@ -77,6 +77,22 @@ def test_a_corrected_file_is_read_and_its_reading_changed(page, tmp_path):
     expect(page.locator("#results")).to_contain_text('1 forecast of "actual"')
 
 
+def test_a_paste_replaces_a_file_and_a_new_outcome_the_old_one(page):
+    page.goto("/lab/tables")
+    page.get_by_label("A file").set_input_files(__file__)
+    page.get_by_label("Or paste").fill("actual,Revised,Ann,Bo\n5,5,4,2\n6,7,8,7\n")
+    page.get_by_role("button", name="Read it", exact=True).click()
+    page.get_by_label("Revised").select_option(label="Outcome")
+    page.get_by_role("button", name="Read it this way").click()
+    page.get_by_role("button", name="Looks right").click()
+    expect(page.locator("#results")).to_contain_text('2 forecasts of "Revised"')
+    page.context.set_offline(True)
+    page.get_by_label("Follow the Leader").check()
+    expect(page.locator("#notice")).to_contain_text("No answer")
+    page.context.set_offline(False)
+    expect(page.locator("#results")).to_contain_text("Blend of Follow the Leader")
+
+
 def test_a_large_download_arrives_whole(page):
     page.goto("/lab?rounds=30000")
     expect(page.locator(".plate")).to_be_visible()

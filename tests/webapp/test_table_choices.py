@@ -48,14 +48,15 @@ def test_one_click_accepts_and_a_later_change_keeps_the_link(app, visitor):
     assert '3 days; 2 forecasts of "Actual"; a round costs' in words(visitor.get(table).text)
     assert chosen(visitor, table, then="run").location == f"/lab?{source(table)}"
     result = words(settled(visitor, source(table)).text)
-    assert (
-        "Ann was the best expert, with a cost of 4, and caught up with Bo for good in round 2"
-        in result
-    )
+    assert "with a cost of 4, and was never behind after catching up with Bo in round 2" in result
+    assert "Bo 8 2.67 2.94" in result and "better than the blend, with 4." in result
+    swept = words(settled(visitor, source(table) + "&view=sweep").text)
+    blend = re.search(r"has a total error of (\S+)\. That", result)[1]
+    assert f"The blend has a total error of {blend} with your ε" in swept
     assert "Plain average of all 4 1.33 1.35" in result and 'Left out as text: "secret"' in result
 
     assert chosen(visitor, table, cells="Gains").location == table
-    assert "Bo was one of" not in (result := words(settled(visitor, source(table)).text))
+    result = words(settled(visitor, source(table)).text)
     assert "Ann was the best expert, with a cost of −62" in result and "blend" not in result
     chosen(visitor, table, then="propose")
     assert "with a cost of 4" in settled(visitor, source(table)).text

@@ -413,6 +413,7 @@ def test_gains_and_prices():
     assert read(text, cells="gains").costs.tolist() == [[-100, -50], [-110, -45]]
     prices = read(text, cells="prices")
     assert (prices.form, prices.labels) == (Form.COSTS, ("2025-01-03",))
+    assert "Target did best, with +10.0%" in prices.summary
     assert prices.costs[0] == pytest.approx([-100 * math.log(1.1), -100 * math.log(0.9)])
 
 
@@ -426,6 +427,8 @@ def test_gains_and_prices():
         ("A,B\n5,\n,6\n", {}, "Every round and every expert .* --expert"),
         ("A,B\n5,n/e\nND,6\n7,8\n", {}, r"2 of the 3 rounds\. Settle it with --missing rounds\."),
         ("A,B\n5,6\n", {"sheet": "Data"}, "Only an xlsx"),
+        ("day,Sales,ARIMA,Naive\n1,5,6,7\n2,9,8,4\n", {}, '"Sales" suggests forecasts'),
+        ("Model,Jan,Feb,Mar\nActual,5,6,7\nAnn,9,8,4\n", {}, "swap the file’s rows"),
         ("X,Y,Z\n5,6,7\n9,8,4\n", {}, "--no-outcome"),
         ("A,B,outcome\n0.2,0.4,rain\n0.5,0.1,dry\n", {}, "column C .* no numbers or calls"),
         ("A,B,Actual\n2,4,\n5,1,\n", {}, "column C .* no numbers or calls"),

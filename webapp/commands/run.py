@@ -14,6 +14,10 @@ if TYPE_CHECKING:
     from webapp.tables.reading import Reading
 
 LONG_TABLE = 100_000  # cells: a smaller one is done before a progress bar could be read
+OTHER_READINGS = (
+    "If one column is what really happened, add --outcome NAME. If higher cells are better, add "
+    "--cells gains or --cells prices."
+)
 FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 ROLES = click.Choice(["label", "outcome", "expert", "names", "ignored"])
 CELLS = click.Choice(["costs", "gains", "prices", "calls", "forecasts"])
@@ -61,12 +65,12 @@ def run(
     if export:
         write_export(export, table, learner, result)
     runs = [(learner, result)]
-    found = [findings.who_won(table, runs, figure), findings.about_blend(runs, figure)]
+    found = [findings.who_won(table, runs, figure), findings.about_blend(table, runs, figure)]
     if scale := findings.about_scale(table, [learner], figure):
         cost = figure(played(table, AdaHedge(), seed).learner_cost)
         found.append(f"{scale} It expects to pay {cost}.")
     if reading.settled["cells"] == "costs" and not options["cells"]:
-        found.append("If higher cells are better, add --cells gains or --cells prices.")
+        found.append(OTHER_READINGS)
     if as_json:
         click.echo(
             json.dumps(

@@ -6,11 +6,13 @@ import numpy as np
 
 from game import AdaHedge, Learner, Result
 from game.experiments.hindsight import final_lead, squash_of
-from game.simulation.result import excess
+from game.simulation.result import excess, tidy
 from game.vocabulary import Vector
 from webapp.drawing.numbers import in_units
 from webapp.drawing.words import clipped
 from webapp.tables import Table
+
+RANKED = 10  # experts
 
 Played = Sequence[tuple[Learner, Result]]
 Writer = Callable[[float], str]
@@ -22,7 +24,7 @@ def who_won(table: Table, played: Played, write: Writer = in_units) -> str:
     how = "was never behind"
     if lead.taken_from is not None:
         when = round_name(table, lead.since - 1)
-        how = f"caught up with {table.experts[lead.taken_from]} for good in {when}"
+        how = f"was never behind after catching up with {table.experts[lead.taken_from]} in {when}"
     ties = np.count_nonzero(result.expert_costs == result.best_cost) > 1
     rank = "one of the best experts" if ties else "the best expert"
     won = f"{table.experts[best]} was {rank}, with a cost of {write(result.best_cost)}, and {how}."
@@ -34,22 +36,24 @@ def who_won(table: Table, played: Played, write: Writer = in_units) -> str:
     return f"{won} {who} {cost}, {why if result.regret else 'which is just the same'}."
 
 
-def about_blend(played: Played, write: Writer = in_units) -> str | None:
+def about_blend(table: Table, played: Played, write: Writer = in_units) -> str | None:
     blends = [
         (result.blend_cost, each, result)
         for each, result in played
         if result.blend_cost is not None
     ]
-    if not blends:
+    if not blends or table.errors is None:
         return None
     cost, learner, result = min(blends, key=lambda each: each[0])
     gap = float(excess(cost, result.best_cost))
     verdict = f"is {write(gap)} more than the best expert’s" if gap else "equals the best expert’s"
     if gap < 0:
         verdict = f"beats every expert, by {write(-gap)} or more"
+    plain = tidy(abs(table.errors.mean(axis=1)).sum())
+    how = "does better than the blend" if excess(plain, cost) < 0 else "does no better"
     return (
-        f"The blend, which averages the forecasts by the odds of {learner.title}, has a total "
-        f"error of {write(cost)}. That {verdict}."
+        f"The blend averages the forecasts with the weights of {learner.title}, and has a total "
+        f"error of {write(cost)}. That {verdict}. A plain average {how}, with {write(plain)}."
     )
 
 
@@ -65,7 +69,7 @@ def about_scale(table: Table, learners: Sequence[Learner], write: Writer = in_un
         cause = (
             f"A wild cost sets the scale: {table.experts[expert]} has "
             f"{write(table.costs[row, expert])} in {round_name(table, row)}, while ordinary "
-            f"costs lie {ordinary}."
+            f"costs lie {ordinary}. Check that round in your file."
         )
     return (
         f"{cause} A fixed ε learns almost nothing from such small differences, so compare "
@@ -74,13 +78,13 @@ def about_scale(table: Table, learners: Sequence[Learner], write: Writer = in_un
 
 
 def signed_errors(table: Table, played: Played) -> Iterator[tuple[str, Vector]]:
-    """Of each blend, and of the two forecasts that a blend should be measured against."""
+    """Of each blend, of the best few experts and of the plain average."""
     if table.errors is not None:
         for learner, result in played:
             if result.blend_errors is not None:
                 yield f"Blend of {learner.title}", result.blend_errors
-        best = played[0][1].best_expert
-        yield f"{table.experts[best]} (the best)", table.errors[:, best]
+        for expert in played[0][1].expert_costs.argsort(kind="stable")[:RANKED]:
+            yield table.experts[expert], table.errors[:, expert]
         yield "Plain average of all", table.errors.mean(axis=1)
 
 

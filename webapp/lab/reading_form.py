@@ -70,6 +70,11 @@ class Select(NamedTuple):
     chosen: bool
     open: bool  # reading stopped at this
 
+    @property
+    def prominent(self) -> bool:
+        """A code page is only ever a guess, so it stands where it cannot be missed."""
+        return self.field == "encoding"
+
 
 class Sent(BaseModel):
     choices: Choices

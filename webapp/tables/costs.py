@@ -61,6 +61,8 @@ def plain_cells(rows: Rows, reading: Reading) -> Cells:
     said = {each: names.words(each.name) for each in reading.having("expert")}
     said = {each: name for each, name in said.items() if not names.COST.search(name)}
     forecasts = [each for each, name in said.items() if names.FORECAST.search(name)]
+    quantities = [each for each, name in said.items() if names.QUANTITY.fullmatch(name)]
+    forecasts = forecasts or (quantities if len(quantities) == 1 < len(said) else [])
     if forecasts and not reading.choices.no_outcome:
         cause = f"The name {named(forecasts[:1])} suggests forecasts, but no name says which"
         raise Question(
@@ -72,6 +74,9 @@ def plain_cells(rows: Rows, reading: Reading) -> Cells:
         cause = f"The name {named(in_file[:1])} suggests that higher is better."
     elif in_file and time_columns(list(rows.labels))[1] and (kind := market_series(rows.values)):
         cause = f"The columns move as {kind} do on a market, where higher is better."
+    elif len(said) > 2 and all(map(names.PERIOD.fullmatch, said.values())):
+        cause = "The columns are named as months, but each must be an expert. If they are rounds, "
+        cause += "swap the file’s rows and columns."
     else:
         return "costs"
     reading.settled["cells"] = ""
@@ -89,8 +94,8 @@ def market_series(values: Vector) -> str | None:
     steps = np.diff(levels := np.log(sample), axis=0)
     # Noise round a level takes each step half back, and a smooth curve repeats it.
     is_walk = abs((steps[1:] * steps[:-1]).sum(axis=0)) < 0.3 * (steps**2).sum(axis=0)
-    is_walk &= (2 * steps.std(axis=0) < levels.std(axis=0)) & ((steps != 0).mean(axis=0) > 0.5)
-    return "prices" if is_walk.mean() > 0.7 else None
+    is_walk &= (1.5 * steps.std(axis=0) < levels.std(axis=0)) & ((steps != 0).mean(axis=0) > 0.5)
+    return "prices" if is_walk.mean() > 0.6 else None
 
 
 def priced(rows: Rows, cells: Cells, noun: str) -> Table:
@@ -108,6 +113,8 @@ def priced(rows: Rows, cells: Cells, noun: str) -> Table:
         if len(values) < 2:
             raise Refusal("Prices need two rows or more, since the first row is no round.")
         table = replace(table, labels=labels[1:], costs=0 - 100 * np.diff(np.log(values), axis=0))
+        change = values[-1] / values[0] - 1
+        who += f", of which {experts[change.argmax()]} did best, with {change.max():+.1%}"
     elif cells in ("calls", "forecasts"):
         truths = rows.values[:, position := int(is_expert.argmin())]
         errors, of = values - truths[:, None], quoted(rows.played[position].name)

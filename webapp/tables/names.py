@@ -24,13 +24,14 @@ LABEL = re.compile(rf"(({_BEFORE}) )*({_LABEL})( ({_LABEL}|{_AFTER}))*|.* (id|da
 ROW_NUMBER = re.compile(r"|#|idx|index|row|n[or]|number|case|[int]|(unnamed|level) \d.*")
 TRUTH = re.compile(
     r"\b(outcomes?|actuals?|observ(ed|ations?|ad[oa]|ée?)|(ground ?)?truth|true|targets?|obs"
-    r"|real(?! time| estate)|r[eé]ali[sz](ed?|ée?|ations?|ad[oa])?|measured)\b"
-    r"|^(y(?! \d)|ytrue)\b|^(label|gt|result|ist( ?wert)?)$"
+    r"|real(?! time| estate)|r[eé]ali[sz](ed?|ée?|ations?|ad[oa])?|measured|rzeczywist\w+)\b"
+    r"|^(y(?! \d)|ytrue)\b|^(label|gt|result|ist( ?wert)?|факт)$"
 )
 Y_OF_RIVAL = re.compile(r"y (?!true|test|obs|actual).*")
 FORECAST = re.compile(
     r"\b(forecasts?|fcst|pred(icted|ictions?)?|y?hat|fitted|estimated?|pr[eé]visi[oó]n|prognose)\b"
 )
+QUANTITY = re.compile(r"(sales|demand|load|consumption|revenue|temperature|cases)( \w{1,4})?")
 RIVAL = re.compile(r"\b(model|lag(ged)?|naive|prev(ious)?|last|yesterday)\b")
 ERROR = re.compile(
     r"\b(err|errors?(?! correction)|resid(ual)?s?|m?ae|s?m?ape|r?mse|loss|correct|wrong)\b"
@@ -48,6 +49,7 @@ EXPERT = re.compile(
     r"\b(model|expert|forecaster|method|team|algorithm|variable|ticker|symbol|firm)s?\b(?! \d$)"
 )
 MONTH = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+PERIOD = re.compile(rf"({MONTH})[a-z]*( \d+)?|(19|20)\d\d( \d+)+")
 VALUE = re.compile(rf"\b(value|cost|point)\b|{FORECAST.pattern}")
 REMARK = re.compile(r"(note|remark|comment)s?")
 _TOTAL = "(sub)?totals?|totale|totaal|sums?|summe|suma|somme|(ins)?gesamt|overall|all|means?"

@@ -131,6 +131,8 @@ def leave_out_gaps(rows: Rows, reading: Reading) -> None:
             cause += " Every round and every expert has a gap. Which columns are to be played?"
             raise Question(cause, "--expert NAME or --ignore NAME")
         either = ", or ".join(f"{lost:,} of the {of:,} {way}" for way, (lost, of) in ways.items())
+        if unknown.any() and "experts" in ways:
+            either += " and each round that has no outcome"
         option = " or ".join(f"--missing {way}" for way in ways)
         raise Question(f"{cause} To play only whole rounds, leave out {either}.", option)
     rows.leave_out(empty.sum(axis=1) > 0 if choice == "rounds" else unknown, reading, "for gaps")

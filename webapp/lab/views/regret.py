@@ -36,7 +36,7 @@ def report(source: Source, meter: Meter) -> Report:
         found.scores = scores(source, runs)
     if runs and (table := source.table):
         played = [(each.learner, each.result) for each in runs]
-        said = findings.who_won(table, played), findings.about_blend(played), about_scale
+        said = findings.who_won(table, played), findings.about_blend(table, played), about_scale
         found.findings = list(filter(None, said))
         found.accuracies = [accuracy(*each) for each in findings.signed_errors(table, played)]
     for each in runs:
@@ -92,7 +92,7 @@ def regret_figure(source: Source, runs: list[Run]) -> Figure:
     if loose := [learner.title for learner, allowed in shown if allowed.max() > up.high]:
         notes.append(f"Guarantees too loose to fit on the chart: {', '.join(loose)}.")
     if any(run.learner.randomized for run in runs):
-        notes.append("A learner that draws is scored on its expected cost.")
+        notes.append("A learner that chooses at random is scored on its expected cost.")
     if source.costs is None:
         notes.append("This adversary reacts, so each learner meets costs of its own.")
     if first.rescaled:

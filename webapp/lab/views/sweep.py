@@ -6,7 +6,7 @@ from itertools import count
 
 import numpy as np
 
-from game import Learner, RandomizedWeightedMajority, Refusal, Result, sweep
+from game import Learner, RandomizedWeightedMajority, Refusal, Result, simulate, sweep
 from game.experiments import Sweep, tuned_epsilon
 from game.experiments.tuning import EPSILONS, FORMULA, refined
 from game.simulation import Progress
@@ -65,6 +65,25 @@ def reacting_sweep(
     )
 
 
+def about_blends(source: Source, learner: Learner) -> str:
+    """Regret favours an ε that soon trusts one forecast, and an average gains from several."""
+    if not (table := source.table) or table.errors is None:
+        return ""
+    said = " That is for following one forecast a round. The blend"
+    if table.costs.size > VAST:
+        return f"{said} may do best at another ε."
+    blends = {
+        epsilon: simulate(made, table.costs, errors=table.errors, points=1).blend_cost or 0
+        for epsilon in sorted({*FEW_EPSILONS, source.settings.epsilon})
+        for made in [source.settings.made(learner.name, epsilon)]
+    }
+    best, yours = min(blends, key=blends.__getitem__), blends[source.settings.epsilon]
+    return (
+        f"{said} has a total error of {in_units(yours)} with your ε. The least of {len(blends)} "
+        f"tried is {in_units(blends[best])}, at ε = {best:g}."
+    )
+
+
 def figure_of(source: Source, learner: Learner, swept: Sweep) -> Figure:
     chosen, tuned, colour = source.settings.epsilon, swept.tuned, figures.COLOURS[learner.name]
     yours, formula = math.log10(chosen), math.log10(tuned.epsilon)
@@ -95,6 +114,7 @@ def figure_of(source: Source, learner: Learner, swept: Sweep) -> Figure:
     )
     if least == most == in_units(swept.tuned_regret):
         sentence = f"Here ε makes no difference: each one tried ends with a regret of {least}."
+    sentence += about_blends(source, learner)
     whose = RandomizedWeightedMajority.title
     notes = [
         tuned.note,
