@@ -28,7 +28,7 @@ def play_on(db, game, rounds=1000):
             latest, position = referee.play(position, move, actions.chance, history)
         except Refusal:
             continue
-        game = games.append(db, game, latest, position)
+        game = games.append(db, game, (latest, position))
     return game
 
 

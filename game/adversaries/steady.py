@@ -1,3 +1,5 @@
+from functools import lru_cache
+
 import numpy as np
 
 from game.adversaries.base import Scene, Stochastic
@@ -13,5 +15,12 @@ class Steady(Stochastic):
     method = "One expert is better on average, all game long. The rest is noise."
 
     def risks(self, scene: Scene) -> Vector:
-        risks = np.append(0.25, np.linspace(0.45, 0.6, scene.experts - 1))
-        return scene.secrets().permutation(risks)
+        return risks_of(scene.experts, scene.seed)
+
+
+@lru_cache(maxsize=4096)  # every round of a game asks again
+def risks_of(experts: int, seed: int) -> Vector:
+    risks = np.append(0.25, np.linspace(0.45, 0.6, experts - 1))
+    shuffled = Scene(1, 1, experts, seed).secrets().permutation(risks)
+    shuffled.flags.writeable = False
+    return shuffled

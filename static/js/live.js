@@ -3,17 +3,19 @@
 const FIRST_WORD_MS = 2500; // a proxy that buffers never lets the first frame through
 const SILENCE_MS = 12000; // the server sends a heartbeat every 8 s
 const POLL_MS = 2000;
+const LOOKING_MS = 3000;
 const READING_MS = 6000; // a notice outlasts a change of round by this much
 
 const feed = document.querySelector("[data-stream]");
 const live = () => document.getElementById("live");
-let source, watchdog, poller, deadline, lessonBegan;
+let source, watchdog, poller, deadline, lessonBegan, isBrief, looking;
 
 function connect() {
   disconnect();
   // A browser allows six connections to a server, so a hidden tab gives up its own.
   if (document.hidden) return;
-  source = new EventSource(feed.dataset.stream);
+  isBrief = !isSidebarInView();
+  source = new EventSource(feed.dataset.stream + (isBrief ? "?brief=1" : ""));
   source.addEventListener("message", ({ data }) => (heard(), show(data)));
   source.addEventListener("beat", heard);
   source.addEventListener("error", () => {
@@ -68,10 +70,14 @@ function show(html) {
   htmx.swap(live(), html, { swapStyle: "morph", settleDelay: 0 }, { contextElement: feed });
 }
 
-// An update must not undo what the person is doing: their own game, their typing, a pick that
-// was saved after the update was drawn, or a fold that they opened.
-Idiomorph.defaults.callbacks.beforeNodeMorphed = (old, fresh) =>
-  !(old.id && old.id === fresh.id && old.dataset?.keep);
+// The stream leaves the sidebar out until that is scrolled into view, and again soon after it goes.
+function followSidebar() {
+  clearTimeout(looking);
+  if (!isSidebarInView()) looking = isBrief ? null : setTimeout(connect, LOOKING_MS);
+  else if (isBrief && document.querySelector("#sidebar[data-omitted]:not([data-source])")) connect();
+}
+
+// A fold that the person has opened stays open.
 Idiomorph.defaults.callbacks.beforeAttributeUpdated = (name) => name !== "open";
 
 function settle() {
@@ -105,6 +111,9 @@ if (feed) {
     document.querySelector(".receipt.stored")?.removeAttribute("data-keep");
     connect();
   });
+  for (const type of ["scroll", "resize", "htmx:afterSettle"]) {
+    window.addEventListener(type, followSidebar);
+  }
   window.addEventListener("online", connect);
   navigator.connection?.addEventListener("change", poll);
   setInterval(tick, 250);

@@ -101,6 +101,7 @@
     for (const pair of Object.entries({ ...extras, ...(taps && { taps, round: entry.round }) })) {
       body.set(...pair);
     }
+    if (formOf(entry)?.closest("#game") && !isSidebarInView()) body.set("brief", 1);
     const attempt = (entry.attempt = (entry.attempt ?? 0) + 1);
     keep(Object.assign(entry, { refusal: null }));
     const reply = await post(entry.action, body);
@@ -160,7 +161,7 @@
     }
     if (receipts.has(receipt)) receipt.replaceWith(receipts.get(receipt));
     announce(refusal);
-    htmx.trigger(document.body, "outbox:refused");
+    document.dispatchEvent(new Event("outbox:refused"));
   }
 
   // An update from the server redraws the forms, so this runs again after each.

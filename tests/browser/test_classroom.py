@@ -163,7 +163,7 @@ def test_a_phone_that_was_offline_or_asleep_catches_up_by_itself(hall):
 @pytest.mark.reuses_pages(False)
 def test_a_phone_polls_when_its_stream_is_held_up(hall):
     phone, held = hall.phone(), []
-    phone.route("**/stream", lambda route: held.append(route))
+    phone.route("**/stream*", lambda route: held.append(route))
     phone.reload()
     hall.begin("lockstep", "commute")
     on_round(phone, 1)

@@ -36,6 +36,7 @@ class Presenter:
     opening: ClassVar[str]  # the sentence before the first move
     totals_title = "Total"  # over the experts' totals
     stars_the_best = True  # expert, in lists
+    rounds_shown = 1  # of the latest, on the board itself
     onlooker = "professor"  # the face on a learner's ending
 
     def __init__(self, referee: Referee, player: Player) -> None:

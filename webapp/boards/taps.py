@@ -33,6 +33,7 @@ class Habit(NamedTuple):
 class Taps(Calls):
     noun = "pattern"
     opening = "It has already made its guess. Tap away, as fast as you like."
+    rounds_shown = 6
     outcomes = "left", "right"
     cast = tuple(Character(pattern.name, "psychic") for pattern in PATTERNS)
 

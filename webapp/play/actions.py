@@ -1,8 +1,9 @@
 """Starting a game, moving and undoing."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from flask import abort
@@ -82,10 +83,31 @@ def branch(source: Game, last: int, fresh: Game) -> Game:
     return store().write(commit)
 
 
+class Judged(NamedTuple):
+    """Rounds that have been played out, but are not stored yet."""
+
+    game: Game  # before them
+    referee: Referee
+    played: list[tuple[Round, Position]]
+    arrived: float
+
+    @property
+    def position(self) -> Position:
+        return self.played[-1][1]
+
+    def commit(self, db: Connection) -> None:
+        """A write job."""
+        venue = venue_of(self.game)
+        venue.admit(db, self.game, self.arrived)
+        games.append(db, self.game, *self.played)
+        if self.position.over:
+            venue.finished(db, self.game)
+
+
 def judged(
     db: Connection, game: Game, moment: Moment, moves: Sequence[Move], arrived: float
-) -> Callable[[Connection], Game]:
-    """Judge a move, or a burst of taps, in the read that `game` came from. Returns the write job.
+) -> Judged:
+    """Judge a move, or a burst of taps, in the read that `game` came from.
 
     Taps that come after the last round are let go.
     """
@@ -97,15 +119,7 @@ def judged(
         played.append((latest, position))
         if position.over:
             break
-
-    def commit(db: Connection) -> Game:
-        venue_of(game).admit(db, game, arrived)
-        moved = game
-        for latest, after in played:
-            moved = games.append(db, moved, latest, after)
-        return moved
-
-    return commit
+    return Judged(game, referee, played, arrived)
 
 
 def play_the_rest(
@@ -122,7 +136,7 @@ def play_the_rest(
         raise Stale(games.MOVED_ON)
     if len(stored) < len(moves) and not (stored and game.over):
         moment = Moment(round=moment.round + len(stored))
-        judged(db, game, moment, moves[len(stored) :], arrived)(db)
+        judged(db, game, moment, moves[len(stored) :], arrived).commit(db)
 
 
 def is_made_by(referee: Referee, played: Round, move: Move) -> bool:

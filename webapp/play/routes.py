@@ -12,7 +12,7 @@ from webapp.identity.browser import current_player
 from webapp.play import actions, hints
 from webapp.play.actions import moment_in
 from webapp.play.fog import in_fog, veiled
-from webapp.play.screen import Screen, screen_of, standing_of
+from webapp.play.screen import Screen, brief_screen, screen_of, standing_of
 from webapp.play.venues import Venue, venue_of
 from webapp.play.view import view_of
 from webapp.storage import games
@@ -25,6 +25,8 @@ from webapp.web.pages import (
     PAGE,
     from_htmx,
     go_to,
+    is_brief,
+    macro,
     page_asked_for,
     page_or_block,
     see_other,
@@ -71,22 +73,25 @@ def show(game_id: str) -> ResponseReturnValue:
 
 @blueprint.post("/<game_id>/moves")
 def move(game_id: str) -> ResponseReturnValue:
-    moment, arrived = moment_in(request.form), arrival_time()
+    moment, arrived, early = moment_in(request.form), arrival_time(), None
     with store().read() as db:
         game = actions.own_game(db, game_id)
         moves = presenter_for(game.setup).moves_in(request.form)
         try:
-            commit = actions.judged(db, game, moment, moves, arrived)
+            judged = actions.judged(db, game, moment, moves, arrived)
         except Stale:
-            commit = None
+            judged = None
         except Refusal as refusal:
             return page_of(screen_of(db, game, moves[0], str(refusal))), 422
+        if judged and is_brief() and not judged.position.over:
+            early = brief_screen(db, judged)  # which saves a second read
     size = quotas.size_of_rounds(game.setup, len(moves))
     quotas.charge_moves(size, in_class=game.venue not in VISITORS_VENUES)
     try:
         with suppress(Stale):
-            if commit and store().write(commit):
-                return changed(game_id)
+            if judged:
+                store().write(judged.commit)
+                return macro("play/game.html", "game")(early) if early else changed(game_id)
         store().write(actions.play_the_rest, game_id, moment, moves, arrived)
     except Refusal as refusal:
         return refused(game_id, refusal)

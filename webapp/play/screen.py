@@ -10,12 +10,13 @@ from game.records import Move
 from game.solver import has_par
 from game.solver.luck import has_luck_review
 from game.solver.onward import can_carry_on
+from webapp.play.actions import Judged
 from webapp.play.hints import Hint
 from webapp.play.scoring import is_starred, stars_of
 from webapp.play.solving import Par, par_of
 from webapp.play.venues import venue_of
-from webapp.play.view import View, view_of
-from webapp.storage.games import Game
+from webapp.play.view import View, brief_view, view_of
+from webapp.storage.games import Game, at_position
 
 
 class AgainstPar(NamedTuple):
@@ -72,6 +73,16 @@ def screen_of(
         hint,
         studies_of(game, view.explained) if open_to_study else (),
     )
+
+
+def brief_screen(db: Connection, judged: Judged) -> Screen:
+    """The game as it will be once these rounds are stored, without its sidebar. It is not over."""
+    game = at_position(judged.game, judged.position, judged.game.undos)
+    venue, standing = venue_of(game), standing_of(game)
+    view = brief_view(db, game, judged)
+    can_hint = standing is not None and venue.allows_hints(db, game)
+    can_undo = venue.allows_undo(game)
+    return Screen(view, game.id, game.undos, can_undo, None, "", {}, None, standing, can_hint)
 
 
 def standing_of(game: Game) -> AgainstPar | None:

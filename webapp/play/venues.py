@@ -29,6 +29,9 @@ class Venue:
     def admit(self, db: Connection, game: Game, arrived: float) -> None:
         """Called in the transaction that changes a game. Raises Refusal if play had closed."""
 
+    def finished(self, db: Connection, game: Game) -> None:
+        """Called in the transaction that stores a game's last round."""
+
     def allows_undo(self, game: Game) -> bool:
         board = BOARDS[game.setup.board]
         return board.seat == "adversary" and not board.sealed

@@ -18,7 +18,7 @@ from webapp.boards.cast import YOU, Player, face_of
 from webapp.boards.units import Units
 from webapp.data import credit_for
 from webapp.drawing.numbers import from_log
-from webapp.play.actions import referee_of
+from webapp.play.actions import Judged, referee_of
 from webapp.play.fog import in_fog, veiled
 from webapp.play.totals import totals_chart
 from webapp.storage import games
@@ -80,6 +80,7 @@ class View:
     credit: str = ""  # for real data
     explained: bool = True  # or else the theory is withheld: see `unexplained`
     player: Player = YOU
+    brief: bool = False  # what the page already has, and what is out of view, is left out
 
     def total(self, cost: float) -> str:
         """A sum of costs over the rounds so far, as it is written on screen."""
@@ -110,14 +111,25 @@ def view_of(
     """The game after round `at` (by default, now), with the player's unsent move on the board."""
     at = game.played if at is None else at
     presenter = presenter_of(referee_of(game), player)
-    view = whole_view(db, game, at, presenter, draft, explained)
+    history = games.rounds_of(db, game, at - RECENT_ROUNDS + 1, at)[::-1]
+    chart = totals_chart(presenter, games.curve(db, game, at), in_fog(game), explained)
+    view = whole_view(game, presenter, games.position_at(db, game, at), history, chart, draft)
     view = view if explained else unexplained(view)
-    if in_fog(game):
-        return fogged(view, totals_chart(presenter, games.curve(db, game, at), fog=True))
-    return view
+    return fogged(view) if in_fog(game) else view
 
 
-def fogged(view: View, chart: Markup) -> View:
+def brief_view(db: Connection, game: Game, judged: Judged) -> View:
+    """Enough for the board, the scores and the moves. The theory is all in the sidebar."""
+    presenter = presenter_of(judged.referee)
+    history = [latest for latest, _ in judged.played[-presenter.rounds_shown :]]
+    if len(history) < presenter.rounds_shown:
+        first = game.played - presenter.rounds_shown + 1
+        history = games.rounds_of(db, judged.game, first) + history
+    view = whole_view(game, presenter, judged.position, history[::-1], Markup(), brief=True)
+    return fogged(view) if in_fog(game) else view
+
+
+def fogged(view: View) -> View:
     """The algorithms' totals and weights go too: they would tell of roads not taken."""
     history = [veiled(each) for each in view.history]
     return replace(
@@ -131,7 +143,6 @@ def fogged(view: View, chart: Markup) -> View:
         rivals=[],
         traffic=history[0].costs if history else cast(Numbers, (None,) * view.setup.experts),
         history=history,
-        chart=chart,
         switching=None,
         amounts=None,
     )
@@ -147,12 +158,16 @@ def unexplained(view: View) -> View:
 
 
 def whole_view(
-    db: Connection, game: Game, at: int, presenter: Presenter, draft: Move | None, explained: bool
+    game: Game,
+    presenter: Presenter,
+    position: Position,
+    history: list[Round],
+    chart: Markup,
+    draft: Move | None = None,
+    brief: bool = False,
 ) -> View:
     referee, setup = presenter.referee, game.setup
     board, learner = referee.board, referee.learner
-    history = games.rounds_of(db, game, at - RECENT_ROUNDS + 1, at)[::-1]
-    position = games.position_at(db, game, at)
     seat, latest = board.seat, history[0] if history else None
     sealed = board.sealed and not position.over
     advice, odds = position.deal.advice, None
@@ -184,24 +199,26 @@ def whole_view(
         experts=[] if sealed else experts_of(presenter, position, latest, advice),
         algorithm=learner,
         face=face_of(learner, latest.paid if latest and seat == "adversary" else None),
-        promise=presenter.promise(position),
+        promise="" if brief else presenter.promise(position),
         rivals=[
             (each, position.algorithms[name].expected)
             for name, each in referee.algorithms.items()
-            if seat == "learner"
+            if seat == "learner" and not brief
         ],
         odds=odds,
         traffic=traffic,
         labels=position.labels,
         history=history,
-        chart=totals_chart(presenter, games.curve(db, game, at), guaranteed=explained),
+        chart=chart,
         ending=presenter.ending(position) if position.over else None,
         details=presenter.details(position),
         sealed=sealed,
         switching=position.switching,
         amounts=latest.amounts if latest else None,
         credit=credit_for(setup),
+        explained=not brief,
         player=presenter.player,
+        brief=brief,
     )
 
 

@@ -17,6 +17,7 @@ from webapp.storage.rooms import Room
 from webapp.web.database import store
 
 RETRY_SECONDS = 1
+REST, MOST_REST_SECONDS = 8, 0.04  # a task rests for several times as long as it last worked
 
 
 class BackgroundTask:
@@ -29,13 +30,13 @@ class BackgroundTask:
         self._app, self._work, self._pause = app, work, pause
         self._due: dict[str, float] = {}
         self._changed = threading.Condition()
-        self._stopped = False
+        self._stopped, self._spent = False, 0.0
         self._thread = threading.Thread(target=self._run, name=work.__name__, daemon=True)
         self._thread.start()
 
     def notify(self, topic: str) -> None:
         if code := topic.partition(":")[2]:
-            self.schedule(code, self._pause)
+            self.schedule(code, self._pause + min(REST * self._spent, MOST_REST_SECONDS))
 
     def schedule(self, code: str, seconds: float) -> None:
         when = time.monotonic() + seconds
@@ -62,6 +63,7 @@ class BackgroundTask:
 
     def _run(self) -> None:
         while code := self._next():
+            began = time.thread_time()
             try:
                 # The room may have moved on, or been deleted, since it was read.
                 with self._app.test_request_context(), contextlib.suppress(Refusal, Missing):
@@ -70,6 +72,7 @@ class BackgroundTask:
             except Exception:
                 self._app.logger.exception("A room's %s failed", self._thread.name)
                 self.schedule(code, RETRY_SECONDS)
+            self._spent = time.thread_time() - began
 
 
 def is_counting(room: Room) -> bool:
@@ -114,7 +117,7 @@ def tick(db: Connection, seen: Room, everyone: bool) -> None:
 
 def start_background_tasks(app: Flask) -> list[BackgroundTask]:
     kept: Store = app.extensions["store"]
-    clock = BackgroundTask(app, keep_time, pause=0.05)
+    clock = BackgroundTask(app, keep_time, pause=0.002)
     rehearsal = BackgroundTask(app, bots.play_a_little, pause=0.3)
     kept.listen(clock.notify, rehearsal.notify)
     for room in filter(is_counting, kept.fetch(rooms.ROOMS.all)):

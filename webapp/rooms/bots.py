@@ -67,5 +67,5 @@ def move_in_own_game(game: Game, bot: Student) -> None:
     for _ in range(20):  # a move at random may break the rules
         with contextlib.suppress(Refusal):
             moves = board.bot_moves(position, luck, skill)
-            store().write(store().fetch(actions.judged, game, moment, moves, time.time()))
+            store().write(store().fetch(actions.judged, game, moment, moves, time.time()).commit)
             return

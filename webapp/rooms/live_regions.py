@@ -1,6 +1,7 @@
 """The live region of each screen. A page, a poll and a stream all send what is drawn here."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from threading import Condition, Lock
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from flask import Flask, g, url_for
 from markupsafe import Markup
 from sqlalchemy import Connection
 
+from webapp.drawing.stencils import stencil
 from webapp.identity import instructor
 from webapp.rooms.activities import AnyActivity, activity_of, results_of, screens_of
 from webapp.rooms.activities.flow import Progress
@@ -26,6 +28,7 @@ from webapp.web.pages import macro
 
 LEADERS, NAMED, AWAITED = 5, 8, 30
 FEW = 50  # up to this many phones are looked up one by one
+OMITTED = '<div id="sidebar" class="sidebar" data-omitted></div>'
 
 
 def notice(message: str, link: str | None = None) -> Markup:
@@ -47,12 +50,12 @@ def phone_drawer(db: Connection, room: Room, activity: AnyActivity) -> PhoneDraw
 
 def phones(
     db: Connection, situation: Situation, students: Sequence[Student | None], resume: bool = False
-) -> list[Markup]:
+) -> Iterator[Markup]:
     """`resume` includes a student's own game, which a live update leaves alone."""
     room, row, _ = situation
-    live = macro("rooms/live.html", "phone")
-    seat = url_for("phone.seat", code=room.code)
+    live = partial(macro("rooms/live.html", "phone"), room, url_for("phone.seat", code=room.code))
     activity = activity_of(row) if row else None
+    around = stencil(lambda name, body: live(name, "", body), 2)
     chosen: dict[str, float] = {}
     if activity:
         drawer = phone_drawer(db, room, activity)
@@ -71,9 +74,10 @@ def phones(
         body = screens_of(activity).resumed(db, student) if activity and resume else None
         if activity and not body:
             body = drawer(student, chosen.get(student.id))
-        return live(room, seat, student.shown_in(room), student.personal_code, body)
+        name = student.shown_in(room)
+        return around(name, body) if body else live(name, student.personal_code, None)
 
-    return [draw(student) for student in students]
+    return map(draw, students)
 
 
 def projector(db: Connection, situation: Situation) -> Markup:
@@ -178,7 +182,13 @@ def console(db: Connection, situation: Situation) -> Markup:
     )
 
 
-def draw_for_streams(app: Flask, viewers: Sequence[Viewer]) -> list[str]:
+def without_sidebar(html: str) -> str:
+    """Only a template can write these comments, since a user's text is escaped."""
+    before, found, rest = str.partition(html, "<!--sidebar-->")  # as Markup it is slower
+    return before + OMITTED + rest.rpartition("<!--/sidebar-->")[2] if found else html
+
+
+def draw_for_streams(app: Flask, viewers: Sequence[Viewer]) -> Iterator[str]:
     """One frame for each of these viewers, who are all of one room's phones or all its staff."""
     # Drawing needs a request to build addresses from, and nobody has made one.
     with app.test_request_context(base_url=app.config["PUBLIC_URL"]), store().read() as db:
@@ -186,22 +196,23 @@ def draw_for_streams(app: Flask, viewers: Sequence[Viewer]) -> list[str]:
         try:
             situation = rooms.situation(db, viewers[0].room)
         except Missing:
-            return [str(notice("This room has been deleted."))] * len(viewers)
-        if viewers[0].screen == "phone":
-            players = [viewer.identity for viewer in viewers]
-            found = rooms.students_of(
-                db, situation.room.code, players if len(players) <= FEW else None
-            )
-            by_player = {student.player: student for student in found}
-            return list(phones(db, situation, [by_player.get(player) for player in players]))
-        return [
-            STAFF[viewer.screen](db, situation)
-            if instructor.accepts(db, viewer.identity)
-            else notice(
-                "You have been signed out.", url_for(PAGES[viewer.screen], code=viewer.room)
-            )
-            for viewer in viewers
-        ]
+            yield from [str(notice("This room has been deleted."))] * len(viewers)
+            return
+        if viewers[0].screen != "phone":
+            yield from (for_staff(db, situation, viewer) for viewer in viewers)
+            return
+        players = [viewer.identity for viewer in viewers]
+        found = rooms.students_of(db, situation.room.code, players if len(players) <= FEW else None)
+        by_player = {student.player: student for student in found}
+        drawn = phones(db, situation, [by_player.get(player) for player in players])
+        for viewer, html in zip(viewers, drawn, strict=True):
+            yield without_sidebar(html) if viewer.brief else html
+
+
+def for_staff(db: Connection, situation: Situation, viewer: Viewer) -> Markup:
+    if instructor.accepts(db, viewer.identity):
+        return STAFF[viewer.screen](db, situation)
+    return notice("You have been signed out.", url_for(PAGES[viewer.screen], code=viewer.room))
 
 
 STAFF = {"projector": projector, "console": console}

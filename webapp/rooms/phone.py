@@ -29,7 +29,7 @@ from webapp.storage.games import Game
 from webapp.web import addresses
 from webapp.web.database import store
 from webapp.web.live import Viewer, subscribe
-from webapp.web.pages import from_htmx, macro, see_other
+from webapp.web.pages import from_htmx, is_brief, macro, see_other
 from webapp.web.parsing import parsed
 from webapp.web.submissions import arrival_time, delivery
 from webapp.web.typed_numbers import TypedNumber
@@ -104,7 +104,7 @@ def stream(code: str) -> ResponseReturnValue:
         raise Forbidden("You have no seat in this room. Join it first.")
     if not student.seen:
         store().write(rooms.STUDENTS.change, {"seen": True}, id=student.id)
-    return subscribe(Viewer(code, "phone", player))
+    return subscribe(Viewer(code, "phone", player, is_brief()))
 
 
 @blueprint.post("/rooms/<code:code>/moves")

@@ -46,7 +46,10 @@ class RoomVenue(Venue):
             rooms.change(db, room)  # it was waiting its turn, and the results are already showing
         elif room.paused:
             raise Stale("The room is paused.")
-        rooms.pulse(db, room.code)
+
+    def finished(self, db: Connection, game: Game) -> None:
+        """The instructor's screens show only finished games, so other moves redraw nothing."""
+        rooms.pulse(db, rooms.situation_around(db, game.venue_id).room.code)
 
     def allows_undo(self, game: Game) -> bool:
         """Not once a game is over, either: that would take a result back."""

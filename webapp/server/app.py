@@ -1,6 +1,5 @@
 """Builds the Flask application."""
 
-import mimetypes
 from typing import Any
 
 from flask import Flask, request
@@ -30,7 +29,7 @@ from webapp.rooms import (
     wrong_codes,
 )
 from webapp.rooms.venue import RoomVenue
-from webapp.server import bodies, errors, health, size_limit, templating
+from webapp.server import assets, bodies, errors, health, size_limit, templating
 from webapp.solo import epsilon
 from webapp.solo import routes as solo
 from webapp.storage import Store
@@ -42,9 +41,6 @@ PARTS = (
     *(home, sign_in, play, replays, solo, epsilon, path, lab, homework),
     *(phone, console, roster, lesson_pages, reports, table_games, api),
 )
-
-# Windows takes types from its registry, which may call these plain text.
-TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 class CodeConverter(BaseConverter):
@@ -62,9 +58,7 @@ class Arena(Flask):
 
 def create_app(store: Store, public_url: str | None = None, lan_port: int | None = None) -> Flask:
     """Students are sent to `public_url`, or else to this machine's addresses on `lan_port`."""
-    for ending, kind in TYPES.items():
-        mimetypes.add_type(kind, ending)
-    app = Arena(__name__, root_path=str(templating.ROOT))
+    app = Arena(__name__, root_path=str(assets.ROOT), static_folder=None)
     app.config.update(PUBLIC_URL=public_url, CLASSROOM_PORT=lan_port)
     app.extensions["store"] = store
     VENUES.update(
@@ -79,6 +73,7 @@ def create_app(store: Store, public_url: str | None = None, lan_port: int | None
     app.before_request(size_limit.refuse_when_full)
     errors.install(app)
     templating.install(app)
+    assets.install(app)
     app.config.update(
         COMPRESS_ALGORITHM="gzip", COMPRESS_LEVEL=3, COMPRESS_ALGORITHM_STREAMING="deflate"
     )

@@ -1,8 +1,10 @@
 """Hands requests from uvicorn's event loop to Flask's threads."""
 
 import asyncio
+import re
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 from wsgiref.types import WSGIEnvironment
 
@@ -13,12 +15,17 @@ from werkzeug.test import run_wsgi_app
 from werkzeug.wsgi import ClosingIterator
 
 from webapp.server import health
+from webapp.server.batches import Batches
 from webapp.server.bodies import DROPPED, Bodies
 from webapp.server.streams import Message, Receive, Send
 from webapp.web.submissions import ARRIVED
 
-# Most of a move's time is spent waiting for the disk, and those that wait share one sync.
-THREADS = 48
+THREADS, STAFF_THREADS = 24, 8
+# Each kind of request waits only behind its own kind. Those in batches must all be short.
+KINDS = re.compile(
+    rf"(?P<health>{health.PATH})|(?P<staff>/teach.*|/api/rooms/\w+/reveal)|(?P<moves>.*/moves)"
+    r"|(?P<arrivals>/join.*|/static/.*|/places/.*|/(api/)?rooms/\w+(/stream|/play|/players)?)"
+)
 LARGE, SENDING_SECONDS = 2**20, 1800
 
 
@@ -27,21 +34,24 @@ class Bridge:
 
     def __init__(self, app: Flask) -> None:
         self.app, self.bodies = app, Bodies()
-        self.threads = ThreadPoolExecutor(THREADS, "request")
-        # A database that hangs takes every other thread, and that is when this must answer.
-        self.health_thread = ThreadPoolExecutor(1, "health")
+        sizes = {"health": 1, "staff": STAFF_THREADS, "others": THREADS}
+        self.threads = {kind: ThreadPoolExecutor(size, kind) for kind, size in sizes.items()}
+        store = app.extensions["store"]
+        self.batches = {kind: Batches(store, kind) for kind in ("moves", "arrivals")}
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         untyped: Any = scope, None
         environ: Any = build_environ(*untyped)
-        threads = self.health_thread if environ["PATH_INFO"] == health.PATH else self.threads
+        found = KINDS.fullmatch(environ["PATH_INFO"])
+        kind = found.lastgroup or "" if found else "others"
+        loop, threads = asyncio.get_running_loop(), self.threads.get(kind, self.threads["others"])
+        start = self.batches.get(kind) or partial(loop.run_in_executor, threads)
         sender, declared = environ.get("REMOTE_ADDR", ""), int(environ.get("CONTENT_LENGTH", 0))
         async with self.bodies.received(receive, sender, declared) as body:
             environ.pop("HTTP_TRANSFER_ENCODING", None)
             environ["wsgi.input"], environ["CONTENT_LENGTH"] = body.file, str(body.size)
             environ[ARRIVED], environ[DROPPED] = time.time(), body.dropped
-            loop = asyncio.get_running_loop()
-            begun = await loop.run_in_executor(threads, self.answer, environ)
+            begun = await start(partial(self.answer, environ))
         content, rest, status, headers = begun
         pairs = [(name.encode("latin-1"), value.encode("latin-1")) for name, value in headers]
         await send({"type": "http.response.start", "status": int(status[:3]), "headers": pairs})
@@ -71,4 +81,5 @@ class Bridge:
 
     def close(self) -> None:
         """Let the requests that have begun finish, while the store can still answer them."""
-        self.threads.shutdown(cancel_futures=True)
+        for threads in (*self.threads.values(), *(each.threads for each in self.batches.values())):
+            threads.shutdown(cancel_futures=True)

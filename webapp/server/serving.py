@@ -108,6 +108,7 @@ def run(app: Flask, listener: socket.socket, when_ready: Callable[[], None]) -> 
         access_log=False,  # addresses hold replay links
         lifespan="off",
         ws="none",
+        server_header=False,
         backlog=4096,
         timeout_keep_alive=75,
         timeout_graceful_shutdown=1,

@@ -8,9 +8,10 @@ import asyncio
 import logging
 import time
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, MutableMapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, MutableMapping, Sequence
 from typing import Any
 
+from webapp.server.compressing import Gzipper
 from webapp.storage.rooms import CHANGE
 from webapp.web.live import Viewer
 
@@ -21,6 +22,7 @@ Application = Callable[[Message, Receive, Send], Awaitable[None]]
 
 HEARTBEAT_SECONDS = 8
 STAFF_PAUSE_SECONDS = 0.2  # between redraws of the projector and console
+PHONES_FIRST_SECONDS = 0.1  # which the projector and console wait, while phones are drawn
 MAX_STREAMS_EACH = 12
 BEAT = b"event: beat\ndata:\n\n"
 HEADERS = [
@@ -28,11 +30,12 @@ HEADERS = [
     (b"cache-control", b"no-store"),
     (b"x-accel-buffering", b"no"),
 ]
+GZIPPED = b"content-encoding", b"gzip"
 
 log = logging.getLogger(__name__)
 
 
-Draw = Callable[[Sequence[Viewer]], Sequence[str]]
+Draw = Callable[[Sequence[Viewer]], Iterable[str]]
 Audience = tuple[str, bool]  # a room, and whether these are its phones
 
 
@@ -83,7 +86,7 @@ class Streams:
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         if not scope["path"].endswith("/stream"):
             return await self.inner(scope, receive, send)
-        subscription: list[Viewer] = []
+        subscription: list[tuple[Viewer, bool]] = []  # and whether it takes gzip
 
         async def unless_subscribed(message: Message) -> None:
             if not subscription:
@@ -91,7 +94,8 @@ class Streams:
 
         await self.inner({**scope, "subscription": subscription}, receive, unless_subscribed)
         if subscription:
-            await self._stream(Listener(subscription[0]), receive, send)
+            viewer, gzipped = subscription[0]
+            await self._stream(Listener(viewer), receive, gzipping(send) if gzipped else send)
         return None
 
     async def _stream(self, listener: Listener, receive: Receive, send: Send) -> None:
@@ -139,6 +143,8 @@ class Streams:
         """Draws for one audience at a time, so that frames cannot overtake each other."""
         try:
             while viewers := list(self.outdated.pop(audience, ())):
+                if not audience[1] and (phones := self.tasks.get((audience[0], True))):
+                    await asyncio.wait([phones], timeout=PHONES_FIRST_SECONDS)
                 began = time.monotonic()
                 await self._deliver(audience, viewers)
                 if not audience[1]:
@@ -172,6 +178,18 @@ class Streams:
         return [
             listener for audience in audiences for tabs in audience.values() for listener in tabs
         ]
+
+
+def gzipping(send: Send) -> Send:
+    gzipper = Gzipper()
+
+    def send_packed(message: Message) -> Awaitable[None]:
+        if "headers" in message:
+            return send({**message, "headers": [*message["headers"], GZIPPED]})
+        body = gzipper.pack(message["body"]) if message.get("more_body") else gzipper.end()
+        return send({**message, "body": body})
+
+    return send_packed
 
 
 def framed(html: str) -> bytes:

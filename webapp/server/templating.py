@@ -1,21 +1,14 @@
 """What every template can use."""
 
-import zlib
 from contextlib import suppress
-from functools import cache
-from pathlib import Path
 
-from flask import Flask, url_for
+from flask import Flask
 from jinja2 import FileSystemBytecodeCache, StrictUndefined
 from jinja2.bccache import Bucket
 
 from webapp.boards import presenter_for
 from webapp.drawing import numbers
 from webapp.storage.keys import new_token
-
-# A wheel carries templates/ and static/ inside this package; a checkout has them beside it.
-PACKAGE = Path(__file__).resolve().parents[1]
-ROOT = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
 
 class CompiledTemplates(FileSystemBytecodeCache):
@@ -26,19 +19,12 @@ class CompiledTemplates(FileSystemBytecodeCache):
 
 
 def install(app: Flask) -> None:
-    @cache
-    def asset(name: str) -> str:
-        """A static file's URL. It changes with the content, so browsers may keep it for good."""
-        version = zlib.crc32((ROOT / "static" / name).read_bytes())
-        return url_for("static", filename=name, v=f"{version:x}")
-
-    app.config["SEND_FILE_MAX_AGE_DEFAULT"] = 365 * 24 * 3600
     app.jinja_env.bytecode_cache = CompiledTemplates()  # or a first move waits on compiling
     app.jinja_env.undefined = StrictUndefined
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     # Jinja compares each template's globals at every import, and a ChainMap makes that slow.
     app.jinja_env.make_globals = lambda _: app.jinja_env.globals  # type: ignore[method-assign,assignment]
-    app.jinja_env.globals.update(asset=asset, presenter_for=presenter_for, new_token=new_token)
+    app.jinja_env.globals.update(presenter_for=presenter_for, new_token=new_token)
     app.jinja_env.tests["difference_of"] = numbers.is_difference_of
     app.jinja_env.filters.update(
         amount=numbers.amount,

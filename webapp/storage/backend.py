@@ -8,6 +8,8 @@ from typing import ClassVar
 
 from sqlalchemy import Connection, Engine
 
+from webapp.storage.prepared import run
+
 # In place of a topic: another process has changed something, and it is not known what.
 ANYTHING = "*"
 
@@ -23,9 +25,9 @@ class Backend(ABC):
     @contextmanager
     def transaction(self, begin: str) -> Iterator[Connection]:
         with self.engine.connect() as db:
-            db.exec_driver_sql(begin)
+            run(db, begin)
             yield db
-            db.exec_driver_sql("COMMIT")  # after an exception the pool rolls back instead
+            run(db, "COMMIT")  # after an exception the pool rolls back instead
 
     def turn(self) -> AbstractContextManager[None]:
         """Held around each run of statements. It is for speed: nothing may rely on it."""

@@ -4,6 +4,7 @@ import secrets
 import time
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
+from functools import cache
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -14,6 +15,7 @@ from webapp.storage import schema, snapshots
 from webapp.storage.deleting import remaining
 from webapp.storage.errors import Stale
 from webapp.storage.keys import new_token
+from webapp.storage.prepared import Prepared
 from webapp.storage.schema import excerpts, games, rounds
 from webapp.storage.snapshots import Excerpt
 
@@ -57,36 +59,33 @@ class Point(NamedTuple):
     switching: float | None = None
 
 
-# Building a statement costs more than running it, so those on a move's path are built once.
 _OF_GAME = rounds.c.game_id == sa.bindparam("game")
 _COLUMNS = [games.c[each.name] for each in fields(Game) if each.name in games.c]
 _GAMES = sa.select(*_COLUMNS, excerpts.c.snapshot_id, excerpts.c.start).outerjoin(excerpts)
-_BY_ID = _GAMES.where(games.c.id == sa.bindparam("game"))
-_POSITION = sa.select(rounds.c.position).where(_OF_GAME, rounds.c.number == sa.bindparam("at"))
-_ROUNDS = (
+_BY_ID = Prepared(_GAMES.where(games.c.id == sa.bindparam("game")))
+_POSITION = Prepared(
+    sa.select(rounds.c.position).where(_OF_GAME, rounds.c.number == sa.bindparam("at"))
+)
+_ROUNDS = Prepared(
     sa.select(rounds.c.round)
     .where(_OF_GAME, rounds.c.number.between(sa.bindparam("first"), sa.bindparam("last")))
     .order_by(rounds.c.number)
 )
-_CURVE = (
-    sa.select(rounds.c.number, rounds.c.cost, rounds.c.best)
-    .where(_OF_GAME, rounds.c.number.in_(sa.bindparam("at", expanding=True)))
-    .order_by(rounds.c.number)
-)
-_CURVE_POSITIONS = _CURVE.with_only_columns(rounds.c.position)
 _SNAPSHOT_OF_GAME = sa.select(excerpts.c.snapshot_id).filter_by(game_id=sa.bindparam("game"))
 _DELETE = games.delete().filter_by(id=sa.bindparam("game"))
-_ADD_ROUND = rounds.insert()
-_MOVE_ON = games.update().where(
+_ADD_ROUND = Prepared(rounds.insert(), rounds.c.keys())
+_UNCHANGED = games.update().where(
     games.c.id == sa.bindparam("game"),
     games.c.played == sa.bindparam("was_played"),
     games.c.undos == sa.bindparam("was_undos"),
 )
+_PROGRESS = ("played", "over", "cost", "paid", "best")
+_MOVE_ON = Prepared(_UNCHANGED, (*_PROGRESS, "undos", "hint_shown"))
 
 
 def by_id(db: sa.Connection, game_id: str) -> Game | None:
-    row = db.execute(_BY_ID, {"game": game_id}).first()
-    return _game_in(db, row) if row else None
+    rows = _BY_ID.rows(db, game=game_id)
+    return _game_in(db, rows[0]) if rows else None
 
 
 def matching(
@@ -127,15 +126,15 @@ def latest_positions(db: sa.Connection, **columns: object) -> dict[str, Position
 
 
 def position_at(db: sa.Connection, game: Game, number: int) -> Position:
-    position: Position = db.execute(_POSITION, {"game": game.id, "at": number}).scalar_one()
+    position: Position = _POSITION.scalars(db, game=game.id, at=number)[0]
     return position
 
 
 def rounds_of(
     db: sa.Connection, game: Game, first: int = 1, last: int | None = None
 ) -> list[Round]:
-    span = {"first": max(first, 1), "last": game.played if last is None else last}
-    return list(db.scalars(_ROUNDS, {"game": game.id, **span}))
+    last = game.played if last is None else last
+    return _ROUNDS.scalars(db, game=game.id, first=max(first, 1), last=last)
 
 
 def latest_round(db: sa.Connection, game: Game) -> Round | None:
@@ -161,19 +160,28 @@ def positions_of(db: sa.Connection, game: Game) -> list[Position]:
 
 def thinned(db: sa.Connection, game: Game, most: int) -> list[tuple[Round | None, Position]]:
     """The opening, the latest round and a few between, so that a late chart costs no more."""
-    at = [*range(0, game.played, game.played // (most + 1) + 1), game.played]
-    query = _CURVE.with_only_columns(rounds.c.round, rounds.c.position)
-    return [(played, after) for played, after in db.execute(query, {"game": game.id, "at": at})]
+    rows = _spaced(db, game, game.played, game.played // (most + 1) + 1, "round", "position")
+    return [(played, after) for played, after in rows]
 
 
 def curve(db: sa.Connection, game: Game, last: int) -> list[Point]:
     """The running totals up to round `last`, thinned for a chart."""
-    at = [*range(0, last, last // CHART_POINTS + 1), last]
-    wanted = {"game": game.id, "at": at}
+    step = last // CHART_POINTS + 1
     if game.setup.switches:
-        positions = db.scalars(_CURVE_POSITIONS, wanted)
-        return [Point(each.played, each.cost, each.best, each.switching) for each in positions]
-    return [Point(*row) for row in db.execute(_CURVE, wanted)]
+        positions = _spaced(db, game, last, step, "position")
+        return [Point(each.played, each.cost, each.best, each.switching) for (each,) in positions]
+    return [Point(*row) for row in _spaced(db, game, last, step, "number", "cost", "best")]
+
+
+def _spaced(db: sa.Connection, game: Game, last: int, step: int, *columns: str) -> list[Any]:
+    at = {f"at{place}": number for place, number in enumerate([*range(0, last, step), last])}
+    return _some_rounds(len(at), columns).rows(db, game=game.id, **at)
+
+
+@cache
+def _some_rounds(count: int, columns: tuple[str, ...]) -> Prepared:
+    wanted = rounds.c.number.in_([sa.bindparam(f"at{place}") for place in range(count)])
+    return Prepared(sa.select(*rounds.c[columns]).where(_OF_GAME, wanted).order_by(rounds.c.number))
 
 
 def with_recording(db: sa.Connection, game: Game, snapshot_id: str, start: int) -> Game:
@@ -190,11 +198,17 @@ def insert(db: sa.Connection, game: Game, opening: Position, dealt: Excerpt | No
     _add_round(db, game, None, opening)
 
 
-def append(db: sa.Connection, game: Game, latest: Round, position: Position) -> Game:
-    """Store one more round, unless another request has moved the game on since it was read."""
-    moved = _move_on(db, game, position, game.undos)
-    _add_round(db, game, latest, position)
+def append(db: sa.Connection, game: Game, *played: tuple[Round, Position]) -> Game:
+    """Store more rounds, unless another request has moved the game on since it was read."""
+    moved = _move_on(db, game, played[-1][1], game.undos)
+    for latest, position in played:
+        _add_round(db, game, latest, position)
     return moved
+
+
+def at_position(game: Game, position: Position, undos: int) -> Game:
+    now = {name: getattr(position, name) for name in _PROGRESS}
+    return replace(game, **now, undos=undos, hint_shown=False)
 
 
 def take_back(db: sa.Connection, game: Game, earlier: Position) -> Game:
@@ -207,7 +221,7 @@ def count_hint(db: sa.Connection, game: Game) -> None:
     """Asking again in the same position is the same hint."""
     was = {"game": game.id, "was_played": game.played, "was_undos": game.undos}
     hints = games.c.hints + sa.case((games.c.hint_shown, 0), else_=1)
-    if not db.execute(_MOVE_ON.values(hints=hints, hint_shown=True), was).rowcount:
+    if not db.execute(_UNCHANGED.values(hints=hints, hint_shown=True), was).rowcount:
         raise Stale(MOVED_ON)
 
 
@@ -250,13 +264,11 @@ def _game_in(db: sa.Connection, row: Sequence[Any]) -> Game:
 
 def _add_round(db: sa.Connection, game: Game, latest: Round | None, position: Position) -> None:
     row = {"game_id": game.id, "number": position.played, "round": latest, "position": position}
-    db.execute(_ADD_ROUND, {**row, "cost": position.cost, "best": position.best})
+    _ADD_ROUND.change(db, **row, cost=position.cost, best=position.best)
 
 
 def _move_on(db: sa.Connection, game: Game, position: Position, undos: int) -> Game:
-    now = {name: getattr(position, name) for name in ("played", "over", "cost", "paid", "best")}
-    now["hint_shown"] = False
-    was = {"game": game.id, "was_played": game.played, "was_undos": game.undos}
-    if not db.execute(_MOVE_ON, {**was, **now, "undos": undos}).rowcount:
+    moved, was = at_position(game, position, undos), (game.played, game.undos)
+    if not _MOVE_ON.change(db, **vars(moved), game=game.id, was_played=was[0], was_undos=was[1]):
         raise Stale(MOVED_ON)
-    return replace(game, **now, undos=undos)
+    return moved

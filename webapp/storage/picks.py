@@ -4,15 +4,18 @@ from collections.abc import Collection, Mapping
 
 import sqlalchemy as sa
 
+from webapp.storage.prepared import Prepared
 from webapp.storage.schema import picks, standings, students
 
 # SQLite and PostgreSQL spell an upsert alike, but SQLAlchemy has no one way to write it.
-_PICK = sa.text(
-    "INSERT INTO picks (activity_id, round, student_id, value, stamp)"
-    " VALUES (:activity, :round, :student, :value, :stamp)"
-    " ON CONFLICT (activity_id, round, student_id)"
-    " DO UPDATE SET value = excluded.value, stamp = excluded.stamp"
-    " WHERE COALESCE(excluded.stamp >= picks.stamp, TRUE)"
+_PICK = Prepared(
+    sa.text(
+        "INSERT INTO picks (activity_id, round, student_id, value, stamp)"
+        " VALUES (:activity, :round, :student, :value, :stamp)"
+        " ON CONFLICT (activity_id, round, student_id)"
+        " DO UPDATE SET value = excluded.value, stamp = excluded.stamp"
+        " WHERE COALESCE(excluded.stamp >= picks.stamp, TRUE)"
+    )
 )
 _STAND = sa.text(
     "INSERT INTO standings (activity_id, student_id, standing)"
@@ -31,7 +34,7 @@ def record(
 ) -> float:
     """Returns the pick that stands: one with an earlier stamp was only slower to arrive."""
     place = {"activity": activity_id, "round": number, "student": student_id}
-    if db.execute(_PICK, {**place, "value": value, "stamp": stamp}).rowcount:
+    if _PICK.change(db, **place, value=value, stamp=stamp):
         return value
     return of_student(db, activity_id, student_id, number)[number]
 

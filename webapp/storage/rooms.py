@@ -10,6 +10,7 @@ from webapp.storage import schema, snapshots
 from webapp.storage.deleting import in_portions, remaining
 from webapp.storage.errors import Missing
 from webapp.storage.games import delete_each as delete_games
+from webapp.storage.prepared import Prepared
 from webapp.storage.rows import Rows
 from webapp.storage.schema import activities, games, picks, rooms, students
 from webapp.storage.writer import announce
@@ -104,8 +105,8 @@ _SITUATIONS = (
     )
 )
 _HOST = sa.select(activities.c.room).filter_by(id=sa.bindparam("activity")).correlate(None)
-_BY_CODE = _SITUATIONS.where(rooms.c.code == sa.bindparam("code"))
-_BY_ACTIVITY = _SITUATIONS.where(rooms.c.code == _HOST.scalar_subquery())
+_BY_CODE = Prepared(_SITUATIONS.where(rooms.c.code == sa.bindparam("code")))
+_BY_ACTIVITY = Prepared(_SITUATIONS.where(rooms.c.code == _HOST.scalar_subquery()))
 _ROOM_END = len(Room._fields)
 _ACTIVITY_END = _ROOM_END + len(ActivityRow._fields)
 
@@ -120,9 +121,10 @@ def situation_around(db: sa.Connection, activity_id: str, player: str = "") -> S
     return _situation(db, _BY_ACTIVITY, activity=activity_id, player=player)
 
 
-def _situation(db: sa.Connection, query: sa.Executable, **values: str) -> Situation:
-    if (row := db.execute(query, values).first()) is None:
+def _situation(db: sa.Connection, query: Prepared, **values: str) -> Situation:
+    if not (rows := query.rows(db, **values)):
         raise Missing(NO_ROOM)
+    row = rows[0]
     activity, student = row[_ROOM_END:_ACTIVITY_END], row[_ACTIVITY_END:]
     return Situation(
         Room(*row[:_ROOM_END]),

@@ -27,8 +27,11 @@ class Record(sa.TypeDecorator[Value]):
         self.kind, self.adapter = kind, TypeAdapter(kind)
         self.read = lru_cache(remembered)(self.adapter.validator.validate_json)
 
+    def write(self, value: Value | None) -> str | None:
+        return None if value is None else self.adapter.serializer.to_json(value).decode()
+
     def process_bind_param(self, value: Value | None, dialect: sa.Dialect) -> str | None:
-        return None if value is None else self.adapter.dump_json(value).decode()
+        return self.write(value)
 
     def process_result_value(self, value: str | None, dialect: sa.Dialect) -> Value | None:
         return None if value is None else self.read(value)

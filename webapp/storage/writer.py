@@ -1,20 +1,22 @@
-"""Reads from any thread; writes through one thread that commits all waiting jobs together."""
+"""Reads from any thread; writes run one at a time, and all that are waiting share a commit."""
 
 import logging
 import queue
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
+from greenlet import getcurrent, greenlet
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError, OperationalError
 
 from webapp.storage.database import migrate, open_backend
 from webapp.storage.deleting import UNFINISHED
+from webapp.storage.prepared import run
 
 Answer = TypeVar("Answer")
 Rest = ParamSpec("Rest")
@@ -22,6 +24,20 @@ Job = Callable[Concatenate[Connection, Rest], Answer]  # takes a connection, the
 Waiting = tuple[Callable[[Connection], object], Future[Any]]
 
 SCRUB_SECONDS = 1
+
+
+class Member(greenlet):  # type: ignore[misc]
+    """One of the tasks that `Store.together` runs. It is true until it has finished."""
+
+    def __init__(self, task: Callable[[], object]) -> None:
+        super().__init__()
+        self.task = task
+
+    def run(self) -> object:
+        try:
+            return self.task()
+        except Exception as error:
+            return error
 
 
 class Store:
@@ -69,7 +85,22 @@ class Store:
 
         Jobs run one at a time, outside the request, so they should be short.
         """
-        return self.submit(lambda db: job(db, *args, **named)).result()
+        member = getcurrent()
+        submit = member.parent.switch if isinstance(member, Member) else self.submit
+        answer: Future[Answer] = submit(lambda db: job(db, *args, **named))
+        return answer.result()
+
+    def together(self, tasks: Sequence[Callable[[], object]]) -> list[object]:
+        """Run each task as far as its `write`, commit all of those at once, and let them go on.
+
+        Returns what each returned or raised. A task must hold no lock or read while it writes.
+        """
+        members = [Member(task) for task in tasks]
+        said = {member: member.switch() for member in members}
+        while writing := {member: (said[member], Future[Any]()) for member in members if member}:
+            self._commit(list(writing.values()))
+            said |= {member: member.switch(answer) for member, (_, answer) in writing.items()}
+        return list(said.values())
 
     def submit(self, job: Callable[[Connection], Answer]) -> Future[Answer]:
         """A write that the caller does not wait for."""
@@ -128,13 +159,13 @@ class Store:
             ):
                 db.info["topics"] = topics
                 for job, answer in batch:
-                    db.exec_driver_sql("SAVEPOINT job")  # it hides the last one
+                    run(db, "SAVEPOINT job")  # it hides the last one
                     try:
                         done.append((answer, job(db)))
                     except OperationalError:
                         raise  # a full disk may have ended the whole transaction
                     except Exception as error:
-                        db.exec_driver_sql("ROLLBACK TO job")
+                        run(db, "ROLLBACK TO job")
                         answer.set_exception(error)
                 if topics:
                     self.backend.publish(db, topics)

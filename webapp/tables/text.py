@@ -4,8 +4,6 @@ import csv
 import re
 from itertools import islice
 
-from charset_normalizer import from_bytes
-
 from game import Refusal
 from webapp.tables.cells import is_value
 from webapp.tables.grid import UNIT_SEPARATOR, Grid
@@ -20,6 +18,8 @@ NO_ROWS = re.compile(r'\ufeff*(?:"?sep=[\t;|,]"?[\t;|, ]*\n|\s*```\w*)?', re.IGN
 
 
 def read_text(data: bytes, reading: Reading) -> Grid:
+    from charset_normalizer import from_bytes  # the server has its workers read most tables
+
     if reading.choices.sheet:
         raise Refusal("Only an xlsx workbook has sheets, and this file is not one.")
     # A table is no prose, and judged by its look even sound UTF-8 is taken for something else. With

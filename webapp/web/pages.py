@@ -51,6 +51,11 @@ def from_htmx() -> bool:
     return "HX-Request" in request.headers
 
 
+def is_brief() -> bool:
+    """Whether the page has said that its sidebar is out of view: see static/js/sidebar.js."""
+    return "brief" in (request.form if request.method == "POST" else request.args)
+
+
 def own_address(given: str) -> str | None:
     """An address to send somebody on to, unless it could lead to another site."""
     return given if re.fullmatch(r"/(?![/\\])[^\x00-\x20\x7f]*", given) else None

@@ -1,11 +1,16 @@
 """The cookie, the check of each form's origin, and the headers that keep a browser safe."""
 
 import hashlib
+import json
+from contextlib import suppress
 from datetime import timedelta
+from functools import lru_cache
 
-from flask import Flask, Response, request
-from flask.sessions import SecureCookieSessionInterface, SessionMixin
-from flask_wtf import CSRFProtect
+from flask import Flask, Request, Response, g, request, session
+from flask.sessions import SecureCookieSession, SecureCookieSessionInterface, SessionMixin
+from flask_wtf.csrf import CSRFProtect, validate_csrf
+from itsdangerous import BadSignature
+from wtforms import ValidationError
 
 MAX_BODY = 64 * 1024
 
@@ -18,10 +23,53 @@ HEADERS = {
     "Referrer-Policy": "same-origin",
 }
 
-csrf = CSRFProtect()
+REMEMBERED = 8192  # signatures. Checking them afresh would be a tenth of a move's work
+
+
+class Protection(CSRFProtect):  # type: ignore[misc]
+    def protect(self, apply_exemptions: bool = False) -> None:
+        """Scripts send the page's token in a header, and forms that they draw can repeat it."""
+        token = request.headers.get("X-CSRFToken")
+        with suppress(ValidationError):
+            if token and require_pair(token, session.get("csrf_token")):
+                g.csrf_token = token
+                return
+        super().protect(apply_exemptions)
+
+
+@lru_cache(REMEMBERED)
+def require_pair(token: str, cookies_token: str | None) -> bool:
+    """Only a good pair is remembered, since a bad one raises."""
+    validate_csrf(token)
+    return True
+
+
+csrf = Protection()
 
 
 class Cookies(SecureCookieSessionInterface):
+    def __init__(self, app: Flask) -> None:
+        signer, lifetime = self.get_signing_serializer(app), app.permanent_session_lifetime
+        assert signer
+
+        @lru_cache(REMEMBERED)
+        def contents(cookie: str) -> str:
+            return json.dumps(signer.loads(cookie, max_age=int(lifetime.total_seconds())))
+
+        self.contents = contents
+
+    def open_session(self, app: Flask, request: Request) -> SecureCookieSession:
+        try:
+            cookie = request.cookies.get(self.get_cookie_name(app), "")
+            return self.session_class(json.loads(self.contents(cookie)))
+        except BadSignature:
+            return self.session_class()
+
+    def save_session(self, app: Flask, session: SessionMixin, response: Response) -> None:
+        """No page may be cached, so one that only reads the cookie need not say so in Vary."""
+        if session.modified:
+            super().save_session(app, session, response)
+
     def get_cookie_secure(self, app: Flask) -> bool:
         """A lecture hall's Wi-Fi has no certificate, and a hosted server has one."""
         return request.is_secure or f"https://{request.host}" == public_origin(app)
@@ -51,7 +99,7 @@ def install(app: Flask, secret: str) -> None:
         WTF_CSRF_TIME_LIMIT=None,  # a game may sit in a tab overnight
         MAX_CONTENT_LENGTH=MAX_BODY,
     )
-    app.session_interface = Cookies()
+    app.session_interface = Cookies(app)
     csrf.init_app(app)
 
     @app.after_request

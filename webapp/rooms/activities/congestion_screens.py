@@ -138,7 +138,9 @@ class CongestionScreens(RoundScreens[Congestion]):
         view = view_of(activity, db, commuters, 150)
         ranking = Ranking(map(activity.score, commuters.values()))
         buttons, sidebar = self.macro("buttons")(view), self.macro("sidebar")(view)
-        phone, board = self.macro("phone"), cache(partial(self.macro("board"), view))
+        screen = self.phone_stencils(room, view, buttons, sidebar, holes=4)
+        board, is_over = cache(partial(self.macro("board"), view)), not activity.now.open_round
+        standing, ending = self.macro("standing"), self.macro("ending")
 
         @cache
         def sentence(road: int | None) -> Markup:
@@ -148,17 +150,12 @@ class CongestionScreens(RoundScreens[Congestion]):
         def draw(student: Student, pick: float | None) -> Markup:
             mine = commuters.get(student.id, nobody)
             road = mine.latest.get(view.played)
-            return phone(
-                view,
-                self.ballot(room, pick),
-                mine.own,
-                mine.twin,
-                place=ranking.place(activity.score(mine)) if mine.own.days else None,
-                among=len(commuters),
-                board=board(road),
-                sentence=sentence(road),
-                buttons=buttons,
-                sidebar=sidebar,
+            place = ranking.place(activity.score(mine)) if mine.own.days else None
+            return screen(pick)(
+                standing(view, mine.own, mine.twin, place, len(commuters)),
+                board(road),
+                sentence(road),
+                ending(mine.own, mine.twin) if is_over else "",
             )
 
         return draw

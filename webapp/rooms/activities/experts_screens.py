@@ -139,7 +139,8 @@ class ExpertsScreens(RoundScreens[Experts]):
         everyone = [activity.mistakes(each) for each in panel.values()]
         ranking = Ranking(everyone)
         board, sidebar = self.macro("board")(view), self.macro("sidebar")(view)
-        phone, buttons = self.macro("phone"), self.macro("buttons")()
+        screen = self.phone_stencils(room, view, board, self.macro("buttons")(), sidebar, holes=3)
+        number = activity.now.open_round
         sentence = cache(partial(self.macro("sentence"), view))
         whisper = cache(self.macro("whisper"))
 
@@ -161,17 +162,12 @@ class ExpertsScreens(RoundScreens[Experts]):
             )
 
         def draw(student: Student, pick: float | None) -> Markup:
-            mine, ballot = panel.get(student.id, nobody), self.ballot(room, pick)
-            tip = market.tip(student.id, ballot.round) if ballot else None
-            return phone(
-                view,
-                ballot,
-                standing=standing(activity.mistakes(mine), student.id in panel),
-                whisper="" if tip is None else whisper(tip, mine.good_tips, mine.played),
-                board=board,
-                sentence=sentence(mine.latest.get(view.played)),
-                buttons=buttons,
-                sidebar=sidebar,
+            mine = panel.get(student.id, nobody)
+            tip = market.tip(student.id, number) if number else None
+            return screen(pick)(
+                standing(activity.mistakes(mine), student.id in panel),
+                "" if tip is None else whisper(tip, mine.good_tips, mine.played),
+                sentence(mine.latest.get(view.played)),
             )
 
         return draw

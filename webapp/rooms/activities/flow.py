@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel
@@ -34,6 +35,12 @@ class Progress(NamedTuple):
     can_repeat: bool = False
 
 
+@lru_cache(maxsize=64)
+def stored_plan(shape: Any, text: str) -> Any:
+    """A plan never changes, and every move in its room needs it."""
+    return shape.model_validate_json(text)
+
+
 class Activity(ABC, Generic[Plan, State]):
     """The plan is fixed at the start; the state changes as the class moves on. Both are stored."""
 
@@ -50,7 +57,7 @@ class Activity(ABC, Generic[Plan, State]):
 
     def __init__(self, row: ActivityRow) -> None:
         self.row, self.id = row, row.id
-        self.plan = self.plan_shape.model_validate_json(row.plan)
+        self.plan: Plan = stored_plan(self.plan_shape, row.plan)
         self.state = self.state_shape.model_validate_json(row.state)
 
     @property

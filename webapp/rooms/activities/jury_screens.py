@@ -36,17 +36,17 @@ class JuryScreens(RoundScreens[Jury]):
 
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:
         game, voters, nobody = self.activity.game(db), self.activity.standings(db), Voter()
-        view, phone = view_of(db, game), self.macro("phone")
+        view = view_of(db, game)
         table = self.macro("table")(view, self.ruling(view))
         sidebar = self.macro("sidebar")(view, self.activity.state.split)
+        screen = self.phone_stencils(room, view, table, sidebar, holes=1)
         heading = cache(
             lambda *record: self.macro("heading")(view, self.activity.now.status, *record)
         )
 
         def draw(student: Student, pick: float | None) -> Markup:
             mine = voters.get(student.id, nobody)
-            top = heading(mine.played, mine.carried)
-            return phone(view, self.ballot(room, pick), top, table, sidebar)
+            return screen(pick)(heading(mine.played, mine.carried))
 
         return draw
 

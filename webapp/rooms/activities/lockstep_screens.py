@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 from markupsafe import Markup
 from sqlalchemy import Connection
@@ -12,6 +12,7 @@ from game.records import Round
 from webapp.boards import presenter_of
 from webapp.boards.cast import STUDENT
 from webapp.drawing import charts
+from webapp.drawing.stencils import stencil
 from webapp.play import actions
 from webapp.play.totals import totals_chart
 from webapp.play.view import View, replayed, view_of
@@ -23,6 +24,7 @@ from webapp.rooms.distribution import Ranking, histogram
 from webapp.storage import games, picks
 from webapp.storage.games import Game
 from webapp.storage.rooms import Room, Student
+from webapp.web.pages import macro
 
 # An algorithm keeps its colour from one game of a lesson to the next.
 RIVAL_COLOURS = {
@@ -90,12 +92,22 @@ class LockStepScreens(RoundScreens[LockStep]):
         view, nobody = view_of(db, game), Standing()
         ranking = Ranking(each.ranked(state.worst) for each in standings.values())
         made = {None, *(each.recent.get(view.played) for each in standings.values())}
-        # Students who made the same choice see the same board, so each is drawn once.
-        views = {choice: seen_by(db, game, view, choice) for choice in made}
-        boards = {choice: self.macro("board")(mine) for choice, mine in views.items()}
         sidebar = self.macro("sidebar")(view, class_chart(db, game, view, 190), state.split)
-        buttons, phone, row = (self.macro(name) for name in ("buttons", "phone", "history_row"))
-        moves = buttons(view)
+        moves, scoreboard = self.macro("buttons")(view), macro("play/panels.html", "scoreboard")
+        row, place, ending = map(self.macro, ("history_row", "place", "ending"))
+        numbers = [each.number for each in view.history]
+        # Students who made the same choices see the same things, so each is drawn once.
+        screens = {
+            choice: self.phone_stencils(
+                room, seen_by(db, game, view, choice), moves, sidebar, holes=4
+            )
+            for choice in made
+        }
+        places = [stencil(partial(place, len(standings), missed), 1) for missed in (False, True)]
+
+        @cache
+        def scores(cost: float, best: float, regret: float, played: int) -> Markup:
+            return scoreboard("You", cost, view.noun, best, regret, view.units, played)
 
         @cache
         def history_row(index: int, choice: int | None) -> Markup:
@@ -103,20 +115,13 @@ class LockStepScreens(RoundScreens[LockStep]):
 
         def draw(student: Student, pick: float | None) -> Markup:
             mine = standings.get(student.id, nobody)
-            choice = mine.recent.get(view.played)
-            rows = [
-                history_row(i, mine.recent.get(each.number)) for i, each in enumerate(view.history)
-            ]
-            return phone(
-                views[choice],
-                mine,
-                place=ranking.place(mine.ranked(state.worst)) if mine.played else None,
-                among=len(standings),
-                ballot=self.ballot(room, pick),
-                board=boards[choice],
-                moves=moves,
-                sidebar=sidebar,
-                history=Markup("".join(rows)),
+            rank = f"{ranking.place(mine.ranked(state.worst)):,}"
+            rows = map(history_row, range(len(numbers)), map(mine.recent.get, numbers))
+            return screens[mine.recent.get(view.played)](pick)(
+                places[mine.played < view.played](rank) if mine.played else view.goal,
+                scores(mine.cost, mine.best, mine.regret, mine.played),
+                ending(view, mine) if view.ending else "",
+                Markup("".join(rows)),
             )
 
         return draw

@@ -61,7 +61,7 @@ class RoundByRound(OfLevel[State], Generic[State, Record]):
         """One round, with these moves by seat."""
         position = games.position_at(db, game, game.played)
         latest, after = actions.referee_of(game).play_round(position, actions.chance, (), **moves)
-        games.append(db, game, latest, after)
+        games.append(db, game, (latest, after))
         return latest
 
     def chosen(self, db: Connection, number: int | None = None) -> dict[str, int]:

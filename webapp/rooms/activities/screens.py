@@ -3,11 +3,13 @@
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
+from functools import cache, partial
 from typing import ClassVar, Generic, NamedTuple
 
 from markupsafe import Markup
 from sqlalchemy import Connection
 
+from webapp.drawing.stencils import stencil
 from webapp.rooms.activities.flow import Flow, OfLevel
 from webapp.rooms.activities.results import Results
 from webapp.storage.rooms import Room, Student
@@ -15,6 +17,7 @@ from webapp.web.pages import macro
 
 # Draws one phone, given the student and what they have picked in the open round.
 PhoneDrawer = Callable[[Student, float | None], Markup]
+Stencils = Callable[[float | None], Callable[..., Markup]]
 
 
 class Ballot(NamedTuple):
@@ -51,6 +54,11 @@ class Screens(ABC, Generic[Flow]):
             return None
         words = None if pick is None else self.activity.described(pick)
         return Ballot(room.code, room.step, self.activity.id, number, pick, words)
+
+    def phone_stencils(self, room: Room, *shared: object, holes: int) -> Stencils:
+        """By pick: the macro `phone`, given the ballot and `shared`, with holes for the rest."""
+        phone = self.macro("phone")
+        return cache(lambda pick: stencil(partial(phone, self.ballot(room, pick), *shared), holes))
 
     @abstractmethod
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:

@@ -1,0 +1,52 @@
+// A brief update leaves out what the page already has, such as the map, and the sidebar while that
+// is below a phone's screen. Each such element arrives empty, marked data-omitted.
+
+function isSidebarInView() {
+  const HEADING_PX = 96; // a tall phone shows this much of it without scrolling
+  const top = document.getElementById("sidebar")?.getBoundingClientRect().top;
+  return matchMedia("(min-width: 56rem)").matches || top < innerHeight - HEADING_PX;
+}
+
+// An update must not undo what the person is doing either: their own game, or a pick that was
+// saved after the update was drawn.
+Idiomorph.defaults.callbacks.beforeNodeMorphed = (old, fresh) => {
+  if (!old.id || old.id !== fresh.id) return true;
+  if (!fresh.hasAttribute("data-omitted")) return !old.dataset.keep;
+  for (const { name, value } of fresh.attributes) old.setAttribute(name, value);
+  return false;
+};
+
+{
+  const RETRY_MS = 1000;
+  let fetching = false;
+
+  function momentOf(page) {
+    const { round, undos } = page.getElementById("play")?.elements ?? {};
+    return `${round?.value} ${undos?.value}`;
+  }
+
+  // A game's own sidebar names its source. A room's comes by the stream: see live.js.
+  async function fillIn() {
+    const wanted = () => isSidebarInView() && document.querySelector("#sidebar[data-omitted]");
+    const source = wanted()?.dataset?.source;
+    if (!source || fetching) return;
+    fetching = true;
+    try {
+      const options = { headers: { "HX-Request": "true" }, signal: AbortSignal.timeout(10000) };
+      const response = await fetch(source, options);
+      const page = new DOMParser().parseFromString(await response.text(), "text/html");
+      if (response.status === 404) return; // the next move will say why
+      const isCurrent = momentOf(page) === momentOf(document);
+      // Unless a move of this page is on its way, another tab has played on.
+      const id = isCurrent ? "sidebar" : !document.querySelector("#game .htmx-request") && "game";
+      if (id && wanted()) {
+        const how = { swapStyle: "morph", settleDelay: 0 };
+        htmx.swap(`#${id}`, page.getElementById(id).outerHTML, how, { contextElement: document.body });
+      }
+    } catch {} // there is no connection, or what answered was a Wi-Fi's sign-in page
+    fetching = false;
+    setTimeout(fillIn, RETRY_MS);
+  }
+
+  for (const type of ["scroll", "resize", "htmx:afterSettle"]) window.addEventListener(type, fillIn);
+}

@@ -1,0 +1,32 @@
+"""Gzip for a stream of frames, each of which is much like the last."""
+
+import struct
+import zlib
+
+HEADER = b"\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\xff"  # RFC 1952, with no name and no date
+LAST_BLOCK = b"\x03\x00"  # an empty one
+WINDOW = 2**15
+LEVEL, MEMORY_LEVEL = 4, 5
+
+
+class Gzipper:
+    """A compressor takes 256 KB, which is too much to keep for each phone.
+
+    So each frame gets a new one, which is told what the browser has just unpacked. What it
+    writes refers back to that, and so carries on the same stream.
+    """
+
+    def __init__(self) -> None:
+        self.start, self.recent, self.checksum, self.size = HEADER, b"", 0, 0
+
+    def pack(self, frame: bytes) -> bytes:
+        packer = zlib.compressobj(LEVEL, wbits=-15, memLevel=MEMORY_LEVEL, zdict=self.recent)
+        packed = self.start + packer.compress(frame) + packer.flush(zlib.Z_SYNC_FLUSH)
+        # A heartbeat is added to the frame before it, which the next frame will resemble.
+        is_short = 8 * len(frame) < len(self.recent)
+        self.start, self.recent = b"", (self.recent + frame if is_short else frame)[-WINDOW:]
+        self.checksum, self.size = zlib.crc32(frame, self.checksum), self.size + len(frame)
+        return packed
+
+    def end(self) -> bytes:
+        return self.start + LAST_BLOCK + struct.pack("<II", self.checksum, self.size % 2**32)
