@@ -1,4 +1,5 @@
 import math
+from typing import TypeVar
 
 import numpy as np
 
@@ -7,6 +8,8 @@ from game.vocabulary import Feedback, Vector
 
 # Stands in for a gap of 0. It makes η so large that only the leaders have any weight.
 NO_GAP = 1e-200
+
+Gaps = TypeVar("Gaps", float, Vector)
 
 
 class AdaHedge(Chooser):
@@ -53,7 +56,7 @@ class AdaHedge(Chooser):
         return best + 2 * math.sqrt(variance * math.log(experts)) + 16 / 3 * math.log(experts) + 2
 
 
-def rate(experts: int, gaps: Vector) -> Vector:
+def rate(experts: int, gaps: Gaps) -> Gaps:
     """η. A lone expert is followed at any rate, so it gets that of two in place of ln 1 = 0."""
     return math.log(max(experts, 2)) / (gaps + NO_GAP)
 

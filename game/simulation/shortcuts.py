@@ -6,6 +6,7 @@ before each round of a block, so that one call decides all of its rounds.
 
 import math
 from collections.abc import Callable
+from typing import Protocol
 
 import numpy as np
 
@@ -13,18 +14,20 @@ from game.learners import Chooser, Learner, Voter
 from game.learners.adahedge import AdaHedge, gap
 from game.learners.base import from_leader, shares, weighted_sum
 from game.learners.elimination import Elimination
+from game.learners.exp3 import Exp3
 from game.learners.fixed_share import FixedShare
 from game.learners.follow_the_leader import FollowTheLeader
 from game.learners.halving import Halving
 from game.learners.iterated_majority import IteratedMajority
 from game.learners.randomized_weighted_majority import RandomizedWeightedMajority
 from game.learners.weighted_majority import CLEAR_MARGIN, WeightedMajority
+from game.simulation.round_by_round import AdaHedgeRun, Exp3Run, fixed_share_memories
 from game.simulation.stepping import Plays, Stepper, is_built_in
 from game.simulation.table import Block
 from game.vocabulary import Feedback, Vector
 
 # With more experts than these, a round is enough work by itself. Found by timing.
-MOST_IN_SEGMENTS, MOST_TO_SETTLE = 32, 128
+MOST_IN_SEGMENTS, MOST_TO_SETTLE = 32, 48
 LEAST_ALPHA = 1e-100  # the shared part is what keeps a matrix's rows from underflowing
 MOST_PASSES, SETTLED = 40, 1e-13
 
@@ -49,7 +52,7 @@ def in_segments(learner: Learner, memory: Vector, block: Block) -> Vector:
     assert isinstance(learner, FixedShare)
     rounds, experts = block.seen.shape
     if experts > MOST_IN_SEGMENTS or learner.alpha < LEAST_ALPHA:
-        return by_learning(learner, memory, block)
+        return fixed_share_memories(learner, memory, block)
     side = math.isqrt(rounds) + 1
     costs = np.resize(block.seen, (side, side, experts))  # what the spare rounds give is dropped
     matrices = np.eye(experts)
@@ -70,8 +73,6 @@ def by_settling(learner: Learner, memory: Vector, block: Block) -> Vector:
     So guess that sum for every round, work out the gaps from the guess, and sum them for a better
     one. A guess that gives itself back is the answer, which usually takes under ten passes.
     """
-    if block.seen.shape[1] > MOST_TO_SETTLE:
-        return by_learning(learner, memory, block)
     costs = from_leader(block.seen)  # a shift changes no gap, and small sums are more exact
     memories = np.zeros((len(costs) + 1, len(memory)), order="F") + memory
     behind, gaps = memories[:, :-1], memories[:, -1:]
@@ -83,6 +84,20 @@ def by_settling(learner: Learner, memory: Vector, block: Block) -> Vector:
         if settled:
             return memories
     return by_learning(learner, memory, block)
+
+
+def between_fresh_starts(learner: Learner, memory: Vector, block: Block) -> Vector:
+    """Iterated Majority's memory is the totals since the latest round that left nobody perfect."""
+    packed = np.packbits(np.ascontiguousarray(block.seen == 0), axis=1)
+    rights = packed.view(f"V{packed.shape[1]}").ravel().tolist()
+    perfect, starts = int.from_bytes(np.packbits(memory == 0).tobytes()), [0]
+    for row, right in enumerate(map(int.from_bytes, rights), 1):  # each expert is a bit
+        perfect &= right
+        starts.append(starts[-1] if perfect else row)
+        perfect = perfect or -1
+    memories: Vector = block.totals - block.totals[starts]
+    memories[: starts.count(0)] += memory
+    return memories
 
 
 def between_mistakes(learner: Learner, memory: Vector, block: Block) -> Vector:
@@ -105,7 +120,7 @@ def between_mistakes(learner: Learner, memory: Vector, block: Block) -> Vector:
 MEMORIES: dict[type[Learner], Callable[[Learner, Vector, Block], Vector]] = {
     Elimination: between_mistakes,
     Halving: from_totals,
-    IteratedMajority: by_learning,
+    IteratedMajority: between_fresh_starts,
     WeightedMajority: from_totals,
     RandomizedWeightedMajority: from_totals,
     FollowTheLeader: from_totals,
@@ -150,7 +165,16 @@ def exact_votes(learner: Voter, totals: Vector, advice: Vector) -> list[int]:
     return [calls[situation] for situation in situations]
 
 
-def player_for(learner: Learner, experts: int, seed: int) -> Shortcut | Stepper:
-    if type(learner) in MEMORIES and is_built_in(learner):
-        return Shortcut(learner, experts)
-    return Stepper(learner, experts, seed)
+class Player(Protocol):
+    def play(self, block: Block) -> Plays: ...
+
+
+def player_for(learner: Learner, experts: int, seed: int) -> Player:
+    if not is_built_in(learner):
+        return Stepper(learner, experts, seed)
+    if isinstance(learner, Exp3):
+        return Exp3Run(learner, experts, seed)
+    if isinstance(learner, AdaHedge) and experts > MOST_TO_SETTLE:
+        return AdaHedgeRun(experts)
+    listed = type(learner) in MEMORIES
+    return Shortcut(learner, experts) if listed else Stepper(learner, experts, seed)

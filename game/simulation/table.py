@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,6 +16,7 @@ from game.vocabulary import DECIMALS, Refusal, Vector
 Progress = Callable[[int], object]
 
 Reals = NDArray[np.bool_ | np.integer | np.floating]  # in whichever type they were given
+Number = TypeVar("Number", np.int64, np.float64)
 
 BLOCK_CELLS = 16_000
 MANY_EXPERTS = 200  # from here on one round is enough work for one numpy call
@@ -95,12 +96,7 @@ class Table:
             ticks[0], ticks[1:] = carried, np.rint(costs * self.ticks_per_unit)
             if lowest:
                 ticks[1:] -= lowest
-            if wide:
-                for above, row in pairwise(ticks):
-                    row += above
-            else:
-                ticks.cumsum(axis=0, out=ticks)
-            carried = ticks[-1]
+            carried = sum_down(ticks)[-1]
             seen = (costs - self.low) / self.span if self.rescaled else costs
             labels = None if self.labels is None else self.labels[rows]
             yield Block(rows, costs, seen, ticks / (self.span * self.ticks_per_unit), labels)
@@ -133,6 +129,15 @@ class Table:
                     f"{rule}, but round {rows.start + row + 1}, column {column + 1} "
                     f"has {self.costs[rows][row, column]}."
                 )
+
+
+def sum_down(rows: NDArray[Number]) -> NDArray[Number]:
+    """Turns rows into running totals, in place."""
+    if rows.shape[1] < MANY_EXPERTS:
+        return rows.cumsum(axis=0, out=rows)
+    for above, row in pairwise(rows):
+        row += above
+    return rows
 
 
 def numbers_in(values: ArrayLike, what: str) -> Reals:

@@ -18,8 +18,15 @@ from game.learners import LEARNERS
 
 EPSILON = 0.1
 RATE = -math.log1p(-EPSILON)
-SIZES = {4: 50_000, 16: 30_000, 1000: 2000}  # experts: rounds
-GOALS = {4: 60, 16: 60, 1000: 3}
+SIZES = [
+    (50_000, 2),
+    (1000, 4),
+    (50_000, 4),
+    (30_000, 16),
+    (10_000, 100),
+    (2000, 1000),
+    (400, 5000),
+]
 
 
 class Column(base.Regressor):
@@ -67,9 +74,9 @@ def timed(work, repeats=3):
 def compare_with_peers(costs):
     """Returns the faster peer's rounds a second."""
     rounds, experts = costs.shape
-    ours, result = timed(partial(game.simulate, game.RandomizedWeightedMajority(EPSILON), costs), 9)
+    result = game.simulate(game.RandomizedWeightedMajority(EPSILON), costs)
     peers = {
-        "river": timed(partial(river_cost, costs.tolist()), 1 if experts > 100 else 3),
+        "river": timed(partial(river_cost, costs.tolist()), 1 if experts >= 100 else 3),
         "noregret": timed(partial(noregret_cost, -costs)),
     }
     print(f"\n{experts} experts, {rounds:,} rounds")
@@ -77,10 +84,6 @@ def compare_with_peers(costs):
         assert math.isclose(cost, result.learner_cost, rel_tol=1e-9), f"{name} disagrees"
         print(f"  {name:30}{rounds / seconds:12,.0f} rounds/s, with the same result")
     fastest = min(seconds for seconds, _ in peers.values())
-    print(
-        f"  {'game.simulate':30}{rounds / ours:12,.0f} rounds/s{fastest / ours:8.1f}× "
-        f"the faster (goal {GOALS[experts]}×)"
-    )
     return rounds / fastest
 
 
@@ -94,7 +97,7 @@ def time_every_learner(costs, peer_speed):
         if isinstance(learner, game.Voter):
             table = perfect if name in ("halving", "elimination") else wrong
             work = partial(game.simulate, learner, table, outcomes=outcomes)
-        speed = len(costs) / timed(work, 2)[0]
+        speed = len(costs) / timed(work)[0]
         print(f"  {name:30}{speed:12,.0f} rounds/s{speed / peer_speed:8.2f}×")
     seconds, swept = timed(partial(game.sweep, costs), 2)
     print(f"  a sweep of {len(swept.epsilons)} values of ε takes {seconds:.3f} s")
@@ -112,7 +115,7 @@ def measure_memory(costs):
 
 def main():
     chance = np.random.default_rng(0)
-    for experts, rounds in SIZES.items():
+    for rounds, experts in SIZES:
         costs = chance.random((rounds, experts))
         time_every_learner(costs, compare_with_peers(costs))
     measure_memory(chance.random((1_000_000, 16)))

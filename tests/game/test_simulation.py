@@ -80,6 +80,27 @@ def test_a_long_block_at_once_equals_its_rounds_one_by_one(learner, script):
     assert np.allclose(game.simulate(learner, costs).weights, odds, rtol=0, atol=1e-10)
 
 
+@pytest.mark.parametrize("experts", [1, 2, 5, 64, 65, 300])
+@pytest.mark.parametrize(
+    "learner",
+    [game.AdaHedge(), game.FixedShare(0.9), game.Exp3(), game.IteratedMajority()],
+)
+def test_each_shortcut_equals_its_class_stepped(learner, experts, monkeypatch):
+    monkeypatch.setattr("game.simulation.table.BLOCK_CELLS", 37 * experts)
+    costs, given = np.random.default_rng(experts).random((300, experts)), {}
+    if isinstance(learner, game.Voter):
+        costs, given = costs.round(), {"outcomes": costs[:, 0] < 0.3}
+    stepped = type("Stepped", (type(learner),), {})(**vars(learner))
+    fast, slow = (game.simulate(each, costs, seed=3, **given) for each in (learner, stepped))
+    assert np.allclose(fast.weights, slow.weights, rtol=0, atol=1e-9)
+    assert np.allclose(fast.learner_curve, slow.learner_curve, rtol=1e-10)
+
+
+def test_exp3_plays_on_when_every_weight_would_have_underflowed():
+    result = game.simulate(game.Exp3(rounds=1), np.ones((5000, 2)))
+    assert result.regret == 0 and np.allclose(result.weights.sum(axis=1), 1)
+
+
 def test_adahedge_is_stepped_if_its_gaps_do_not_settle(monkeypatch):
     costs = np.random.default_rng(0).random((50, 3))
     settled = game.simulate(game.AdaHedge(), costs)

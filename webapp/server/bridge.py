@@ -24,7 +24,8 @@ THREADS, STAFF_THREADS = 24, 8
 # Each kind of request waits only behind its own kind. Those in batches must all be short.
 KINDS = re.compile(
     rf"(?P<health>{health.PATH})|(?P<staff>/teach.*|/api/rooms/\w+/reveal)|(?P<moves>.*/moves)"
-    r"|(?P<arrivals>/join.*|/static/.*|/places/.*|/(api/)?rooms/\w+(/stream|/play|/players)?)"
+    r"|(?P<files>/static/.*)"
+    r"|(?P<arrivals>/join.*|/places/.*|/(api/)?rooms/\w+(/stream|/play|/players)?)"
 )
 LARGE, SENDING_SECONDS = 2**20, 1800
 
@@ -37,7 +38,7 @@ class Bridge:
         sizes = {"health": 1, "staff": STAFF_THREADS, "others": THREADS}
         self.threads = {kind: ThreadPoolExecutor(size, kind) for kind, size in sizes.items()}
         store = app.extensions["store"]
-        self.batches = {kind: Batches(store, kind) for kind in ("moves", "arrivals")}
+        self.batches = {kind: Batches(store, kind) for kind in ("moves", "files", "arrivals")}
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         untyped: Any = scope, None
