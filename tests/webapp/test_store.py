@@ -1,5 +1,6 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -40,6 +41,21 @@ def test_a_newer_database_is_refused(store):
     store.write(lambda db: db.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'"))
     with pytest.raises(Refusal, match="newer"):
         Store(store.engine.url.render_as_string())
+
+
+def test_tasks_share_a_commit_and_each_hears_its_own_answer(store):
+    commits, real_commit = [], store._commit
+    store._commit = lambda batch: (commits.append(len(batch)), real_commit(batch))
+
+    def twice():
+        store.write(adding("first"))
+        assert "first" in names(store)  # so it was on disk before the task went on
+        return store.write(lambda db: "second")
+
+    writes = [partial(store.write, job) for job in (adding("a"), adding("b", refuse))]
+    kept, refused, again, idle = store.together([*writes, twice, lambda: "no write"])
+    assert (kept, type(refused), again, idle) == (None, Refusal, "second", "no write")
+    assert (commits, names(store)) == ([3, 1], {"a", "first"})
 
 
 def test_waiting_jobs_share_one_commit_and_a_failed_one_spoils_no_other(store):

@@ -1,0 +1,55 @@
+"""A phone is sent only what it can see, and never shows anything stale."""
+
+from playwright.sync_api import expect
+
+from tests.browser.driving import LAPTOP, move, start
+from tests.browser.hall import on_round, pick
+
+OMITTED = "#sidebar[data-omitted]"
+DRAWN = """(selector) => document.querySelector(selector).outerHTML
+  .replaceAll(' data-omitted=""', "").replace(/\\s+/g, " ")"""
+
+
+def look_at_sidebar(page):
+    page.evaluate("document.getElementById('sidebar').scrollIntoView()")
+
+
+def test_the_map_stays_and_the_sidebar_comes_when_it_is_looked_at(page):
+    start(page, "commute")
+    for choice in (2, 0, 3):
+        move(page, choice)
+    expect(page.locator(OMITTED)).to_have_count(1)
+    page.context.set_offline(True)
+    look_at_sidebar(page)
+    expect(page.locator("#totals .chart")).to_have_css("filter", "blur(6px)")
+    page.context.set_offline(False)
+    expect(page.locator("#history tbody tr")).to_have_count(3)
+    move(page, 1)
+    expect(page.locator("#history tbody tr")).to_have_count(4)
+    shown = [page.evaluate(DRAWN, part) for part in (".town", "#sidebar")]
+    page.reload()
+    assert shown == [page.evaluate(DRAWN, part) for part in (".town", "#sidebar")]
+
+
+def test_a_phone_that_is_turned_into_a_laptop_catches_up_with_another_tab(page):
+    start(page, "commute")
+    move(page, 0)
+    other = page.context.new_page()
+    other.goto(page.url)
+    move(other, 1)
+    page.set_viewport_size(LAPTOP)
+    expect(page.locator("#history tbody tr")).to_have_count(2)
+    expect(page.locator(".round")).to_contain_text("Round 3/")
+
+
+def test_a_rooms_sidebar_follows_the_rounds_while_it_is_in_view(hall):
+    phone = hall.phone()
+    hall.begin("lockstep", "commute")
+    pick(phone, 1)
+    hall.press("Reveal round")
+    on_round(phone, 2)
+    expect(phone.locator(OMITTED)).to_have_count(1)
+    look_at_sidebar(phone)
+    expect(phone.locator("#history tbody tr")).to_have_count(1)
+    hall.press("Reveal round")
+    expect(phone.locator("#history tbody tr")).to_have_count(2)
