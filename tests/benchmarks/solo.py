@@ -36,7 +36,7 @@ def first_visit(url):
         return home / 1000, sum(sizes) / 1000
 
 
-def move_times(url, level):
+def move_times(url, level, **screen):
     """Milliseconds from sending a move to holding its reply, around rounds 10 and 1,000."""
     settings, move = GAMES[level]
     with httpx.Client(base_url=url) as http:
@@ -44,7 +44,8 @@ def move_times(url, level):
         game = http.post(f"/levels/{level}", data={"rounds": 1000, **settings}).headers["location"]
         times = []
         for number in range(1, 1001):
-            reply = http.post(f"{game}/moves", data={"round": number, **move(number)}, headers=HTMX)
+            fields = {"round": number, **move(number), **screen}
+            reply = http.post(f"{game}/moves", data=fields, headers=HTMX)
             times.append(1000 * reply.raise_for_status().elapsed.total_seconds())
     return statistics.median(times[5:15]), statistics.median(times[-10:])
 
@@ -66,6 +67,5 @@ if __name__ == "__main__":
             )
             for level, (settings, _) in GAMES.items():
                 early, late = move_times(server.url, level)
-                print(
-                    f"{level} {settings}: {early:.1f} ms, then {late:.1f} ms ({late / early:.1f}×)"
-                )
+                phone = move_times(server.url, level, brief=1)[0]
+                print(f"{level} {settings}: {early:.1f} ms, then {late:.1f}; phone {phone:.1f}")

@@ -42,9 +42,14 @@ class Showing(NamedTuple):
     leaders: Sequence[tuple[int, str, str]] = ()
 
 
-@cached(LRUCache(8), lambda db, room, activity: (activity.id, room.version), condition=Condition())
+_drawers, _drawing = LRUCache[tuple[str, int], PhoneDrawer](8), Condition()
+
+
+@cached(_drawers, lambda db, room, activity: (activity.id, room.version), condition=_drawing)
 def phone_drawer(db: Connection, room: Room, activity: AnyActivity) -> PhoneDrawer:
     """What all of a room's phones share is drawn by whoever needs it first."""
+    with _drawing:  # the one before holds every student's standing
+        _drawers.pop((activity.id, room.version - 1), None)
     return screens_of(activity).phones(db, room)
 
 
