@@ -187,10 +187,11 @@ def in_the_lab(app, size):
     np.savetxt(text, costs, "%.2f", ",", header=names, comments="")
     text.seek(0)
     table = teacher.post("/lab/tables", file=(text, "roads.csv")).location
-    query = f"source=table:{table.rpartition('/')[2]}"
+    query = f"source=table:{table.rpartition('/')[2]}&learner=adahedge"
     settled(teacher, query)
     look_at(teacher, "/lab/tables", table, f"/lab/1.svg?{query}", f"/lab/1.csv?{query}")
     teacher.post("/lab/cancel")
+    teacher.post(table, cells="gains", layout="None None")
     teacher.post(f"{table}/play", rounds=min(size.rounds, size.table[0]))
     teacher.post(f"{table}/give", rounds=10, kind="lockstep")
     teacher.post(f"{table}/delete")

@@ -118,7 +118,7 @@ class Store:
             if self.write(job, *args, **named) is not UNFINISHED:
                 break
             # SQLite keeps no queue of writers, so another process gets in only during a pause.
-            time.sleep(time.monotonic() - began)
+            time.sleep((time.monotonic() - began) / 3)
         self._scrub(now=True)
 
     def close(self) -> None:
