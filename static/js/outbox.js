@@ -124,6 +124,7 @@
   }
 
   async function post(action, body) {
+    const read = offerHeldReply(body);
     try {
       const response = await fetch(action, {
         method: "POST",
@@ -132,7 +133,7 @@
         keepalive: String(body).length < MOST_KEEPALIVE,
         signal: AbortSignal.timeout(TIMEOUT_MS),
       });
-      const [{ ok, status, headers }, html] = [response, await response.text()];
+      const [{ ok, status, headers }, html] = [response, await read(response)];
       const page = ok ? null : new DOMParser().parseFromString(html, "text/html");
       const refusal = page?.querySelector("[data-refusal]")?.dataset.refusal;
       return { ok, status, headers, html, refusal };

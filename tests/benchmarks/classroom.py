@@ -21,6 +21,7 @@ from pathlib import Path
 import psutil
 from uvicorn import Config
 
+from game.levels import LEVELS
 from tests.benchmarks.crowd import Browser, fill_room, open_room, received
 from tests.benchmarks.link import Link
 from tests.support import Server
@@ -102,12 +103,13 @@ async def begin_games(console, code, phones, level):
     await everyone(phones, 3, begin)
 
 
-async def selfpaced(console, code, phones, spreads, processes):
-    await begin_games(console, code, phones, "commute")
+async def selfpaced(console, code, phones, spreads, processes, level):
+    await begin_games(console, code, phones, level)
     for number, spread in enumerate(spreads, 1):
 
         async def move(phone, number=number):
-            page = await phone.post(phone.moves, round=number, choice=random.randrange(4))
+            made = {"choice" if LEVELS[level].seat == "learner" else "label": random.randrange(2)}
+            page = await phone.post(phone.moves, round=number, **made)
             assert f'data-played="{number}"' in page
 
         times = await everyone(phones, spread, move)
@@ -180,7 +182,7 @@ async def run(servers, options):
         await asyncio.sleep(16)
         report(idle_cpu_percent=processes[0].cpu_percent())
     if "selfpaced" in options.parts:
-        await selfpaced(console, code, phones, [5, 2, 0, 0, 0], processes)
+        await selfpaced(console, code, phones, [5, 2, 0, 0, 0], processes, options.level)
     if "taps" in options.parts:
         await mind_reader(console, code, phones, processes)
     began = now()

@@ -13,6 +13,7 @@ from urllib.parse import urlencode
 import httptools
 
 from tests.support import KEY, token_in
+from webapp.web.differences import PACKED
 
 USUAL_HEADERS = (
     "Accept: */*\r\nAccept-Encoding: gzip, deflate\r\nAccept-Language: en-US,en;q=0.9\r\n"
@@ -76,7 +77,7 @@ class Browser:
         self.port, self.asked = port, {"brief": 1} if brief else {}
         self.connection = self.stream = None
         self.cookie, self.frame, self.frame_at = "", b"", 0
-        self.fresh = asyncio.Event()
+        self.base, self.held, self.fresh = "", b"", asyncio.Event()
 
     async def connect(self, kind):
         loop = asyncio.get_running_loop()
@@ -95,14 +96,19 @@ class Browser:
             self.cookie = f"Cookie: {cookie.partition(';')[0]}\r\n"
         if status in (302, 303):
             return await self.request("GET", headers[b"location"])
-        return self.connection.body.decode()
+        content = self.connection.body
+        if headers.get(b"content-type") == PACKED:
+            content = zlib.decompressobj(-15, self.held).decompress(content)
+        if b"reply-name" in headers:
+            self.base, self.held = headers[b"reply-name"], content
+        return content.decode()
 
     async def get(self, path):
         self.token = token_in(page := await self.request("GET", path))
         return page
 
     async def post(self, path, htmx=True, **fields):
-        body = urlencode(fields | self.asked)
+        body = urlencode(fields | self.asked | {"base": self.base})
         headers = f"X-CSRFToken: {self.token}\r\nContent-Length: {len(body)}\r\n"
         headers += "Content-Type: application/x-www-form-urlencoded\r\n"
         return await self.request("POST", path, headers + "HX-Request: true\r\n" * htmx, body)

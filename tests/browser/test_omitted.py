@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from tests.browser.driving import LAPTOP, move, start
 from tests.browser.hall import on_round, pick
+from webapp.web.differences import PACKED
 
 OMITTED = "#sidebar[data-omitted]"
 DRAWN = """(selector) => document.querySelector(selector).outerHTML
@@ -16,8 +17,11 @@ def look_at_sidebar(page):
 
 def test_the_map_stays_and_the_sidebar_comes_when_it_is_looked_at(page):
     start(page, "commute")
+    kinds = []
+    page.on("response", lambda reply: kinds.append(reply.headers["content-type"]))
     for choice in (2, 0, 3):
         move(page, choice)
+    assert kinds.count(PACKED) == 2
     expect(page.locator(OMITTED)).to_have_count(1)
     page.context.set_offline(True)
     look_at_sidebar(page)

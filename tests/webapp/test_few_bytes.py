@@ -4,6 +4,7 @@ import gzip
 import random
 import re
 import zlib
+from functools import partial
 
 import httpx
 import pytest
@@ -46,6 +47,19 @@ def test_a_brief_reply_shows_the_table_that_a_reload_would(visitor, level):
         assert "data-omitted" in brief and "data-omitted" not in whole
     # A copy may follow a lost answer, so the page might lack anything.
     assert "data-omitted" not in visitor.move(game, number, brief=1, **MOVES[level]).text
+
+
+@pytest.mark.parametrize("screen", [{}, {"brief": 1}])
+@pytest.mark.parametrize("level", MOVES)
+def test_a_reply_goes_as_its_difference_from_the_last(visitor, level, screen):
+    game, burst = visitor.start(level), len(MOVES[level].get("taps", "1"))
+    move = partial(visitor.move, game, **MOVES[level], **screen)
+    first = move(1, base="")
+    second = move(1 + burst, base=first.headers["Reply-Name"])
+    page = zlib.decompressobj(-15, first.data).decompress(second.data).decode()
+    assert table_of(page) == table_of(visitor.get(game, headers=HTMX).text)
+    assert len(second.data) < (700 if screen else 1200)
+    assert "data-played" in move(1 + 2 * burst, base="forgotten").text
 
 
 def test_an_ending_is_whole_and_a_refused_move_shows_no_new_round(commute):

@@ -21,6 +21,7 @@ from webapp.storage.games import Game
 from webapp.storage.space import VISITORS_VENUES
 from webapp.web import quotas
 from webapp.web.database import store
+from webapp.web.differences import as_difference
 from webapp.web.pages import (
     PAGE,
     from_htmx,
@@ -47,7 +48,9 @@ def game_screen(game_id: str, complaint: str | None = None, hint: hints.Hint | N
 
 
 def changed(game_id: str) -> ResponseReturnValue:
-    return game_screen(game_id) if from_htmx() else see_other(".show", game_id=game_id)
+    if not from_htmx():
+        return see_other(".show", game_id=game_id)
+    return as_difference(game_screen(game_id))
 
 
 def refused(game_id: str, refusal: Refusal) -> ResponseReturnValue:
@@ -91,7 +94,8 @@ def move(game_id: str) -> ResponseReturnValue:
         with suppress(Stale):
             if judged:
                 store().write(judged.commit)
-                return macro("play/game.html", "game")(early) if early else changed(game_id)
+                game_macro = macro("play/game.html", "game")
+                return as_difference(game_macro(early)) if early else changed(game_id)
         store().write(actions.play_the_rest, game_id, moment, moves, arrived)
     except Refusal as refusal:
         return refused(game_id, refusal)

@@ -20,7 +20,9 @@ STATIC = ROOT / "static"
 BUNDLES = {
     "css/every-page.css": ["css/base.css", "css/play.css", "css/boards.css", "css/town.css"],
     "css/every-room.css": ["css/study.css", "css/rooms.css", "css/room-games.css"],
-    "js/every-page.js": ["js/page.js", "js/presses.js", "js/outbox.js", "js/boards.js"],
+    "js/every-page.js": [
+        f"js/{name}.js" for name in ("page", "presses", "differences", "outbox", "boards")
+    ],
     "js/updating.js": [
         "vendor/htmx-2.0.11.min.js",
         "vendor/idiomorph-ext-0.8.0.min.js",

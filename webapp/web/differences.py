@@ -1,0 +1,31 @@
+"""Sends a reply as its difference from the one before, which static/js/differences.js unpacks."""
+
+import secrets
+import zlib
+from threading import Lock
+
+from cachetools import TTLCache
+from flask import Response, request
+
+WINDOW = 2**15  # as far as deflate can refer back
+KEPT_BYTES, KEPT_SECONDS = 32_000_000, 180
+PACKED = "application/x-difference"
+
+_sent, _lock = TTLCache[str, bytes](KEPT_BYTES, KEPT_SECONDS, getsizeof=len), Lock()
+
+
+def as_difference(html: str) -> Response:
+    """A page that can unpack one names the reply that it holds, or none, in the field `base`.
+
+    If this process does not have that reply, the new one goes as it is.
+    """
+    if (base := request.form.get("base")) is None:
+        return Response(html)
+    content, name = html.encode(), secrets.token_urlsafe(9)
+    with _lock:
+        before, _sent[name] = _sent.pop(base, None), content[-WINDOW:]
+    if before is None:
+        return Response(content, headers={"Reply-Name": name})
+    packer = zlib.compressobj(4, wbits=-15, memLevel=5, zdict=before)
+    packed = packer.compress(content) + packer.flush()
+    return Response(packed, headers={"Reply-Name": name}, content_type=PACKED)
