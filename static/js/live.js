@@ -74,7 +74,7 @@ function show(html) {
 function followSidebar() {
   clearTimeout(looking);
   if (!isSidebarInView()) looking = isBrief ? null : setTimeout(connect, LOOKING_MS);
-  else if (isBrief && document.querySelector("#sidebar[data-omitted]:not([data-source])")) connect();
+  else if (isBrief && document.querySelector("#sidebar.absent:not([data-source])")) connect();
 }
 
 // A fold that the person has opened stays open.

@@ -1,10 +1,10 @@
-// A brief update leaves out what the page already has, such as the map, and the sidebar while that
-// is below a phone's screen. Each such element arrives empty, marked data-omitted.
+// A brief update leaves out what the page already has, such as the map: each such element arrives
+// empty, marked data-omitted. It also has a stand-in for the sidebar, which is below a phone's screen.
 
 function isSidebarInView() {
-  const HEADING_PX = 96; // a tall phone shows this much of it without scrolling
+  const EDGE_PX = 12; // a card has no words this near to its edge
   const top = document.getElementById("sidebar")?.getBoundingClientRect().top;
-  return matchMedia("(min-width: 56rem)").matches || top < innerHeight - HEADING_PX;
+  return matchMedia("(min-width: 56rem)").matches || top < innerHeight - EDGE_PX;
 }
 
 // An update must not undo what the person is doing either: their own game, or a pick that was
@@ -27,7 +27,7 @@ Idiomorph.defaults.callbacks.beforeNodeMorphed = (old, fresh) => {
 
   // A game's own sidebar names its source. A room's comes by the stream: see live.js.
   async function fillIn() {
-    const wanted = () => isSidebarInView() && document.querySelector("#sidebar[data-omitted]");
+    const wanted = () => isSidebarInView() && document.querySelector("#sidebar.absent");
     const source = wanted()?.dataset?.source;
     if (!source || fetching) return;
     fetching = true;

@@ -16,7 +16,7 @@ ROUNDS = 6  # enough for the best choice to change, and for an opponent to find 
 
 def latest_cells(page):
     page.locator("#sidebar").scroll_into_view_if_needed()
-    expect(page.locator("#sidebar[data-omitted]")).to_have_count(0)
+    expect(page.locator("#sidebar.absent")).to_have_count(0)
     return page.locator("#history tbody tr:first-child td").all_inner_texts()
 
 

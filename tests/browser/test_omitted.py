@@ -1,12 +1,13 @@
 """A phone is sent only what it can see, and never shows anything stale."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import LAPTOP, move, start
 from tests.browser.hall import on_round, pick
 from webapp.web.differences import PACKED
 
-OMITTED = "#sidebar[data-omitted]"
+OMITTED = "#sidebar.absent"
 DRAWN = """(selector) => document.querySelector(selector).outerHTML
   .replaceAll(' data-omitted=""', "").replace(/\\s+/g, " ")"""
 
@@ -25,7 +26,7 @@ def test_the_map_stays_and_the_sidebar_comes_when_it_is_looked_at(page):
     expect(page.locator(OMITTED)).to_have_count(1)
     page.context.set_offline(True)
     look_at_sidebar(page)
-    expect(page.locator("#totals .chart")).to_have_css("filter", "blur(6px)")
+    expect(page.get_by_text("It needs a connection")).to_be_in_viewport()
     page.context.set_offline(False)
     expect(page.locator("#history tbody tr")).to_have_count(3)
     move(page, 1)
@@ -33,6 +34,15 @@ def test_the_map_stays_and_the_sidebar_comes_when_it_is_looked_at(page):
     shown = [page.evaluate(DRAWN, part) for part in (".town", "#sidebar")]
     page.reload()
     assert shown == [page.evaluate(DRAWN, part) for part in (".town", "#sidebar")]
+
+
+@pytest.mark.parametrize(("width", "height"), [(412, 785), (430, 930), (820, 1180)])
+def test_no_stand_in_shows_without_scrolling(device, width, height):
+    start(page := device({"width": width, "height": height}), "commute")
+    move(page, 0)
+    expect(page.locator("#sidebar > p")).not_to_be_in_viewport()
+    tops = page.eval_on_selector_all(".move", "(all) => all.map((each) => each.offsetTop)")
+    assert tops.count(tops[0]) == tops.count(tops[-1])
 
 
 def test_a_phone_that_is_turned_into_a_laptop_catches_up_with_another_tab(page):

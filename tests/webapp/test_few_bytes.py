@@ -44,9 +44,9 @@ def test_a_brief_reply_shows_the_table_that_a_reload_would(visitor, level):
         whole = visitor.get(game, headers=HTMX).text
         assert table_of(brief) == table_of(whole)
         assert re.findall(r'data-traffic="\w+"', brief) == re.findall(r'data-traffic="\w+"', whole)
-        assert "data-omitted" in brief and "data-omitted" not in whole
+        assert "sidebar absent" in brief and not re.search("absent|data-omitted", whole)
     # A copy may follow a lost answer, so the page might lack anything.
-    assert "data-omitted" not in visitor.move(game, number, brief=1, **MOVES[level]).text
+    assert "absent" not in visitor.move(game, number, brief=1, **MOVES[level]).text
 
 
 @pytest.mark.parametrize("screen", [{}, {"brief": 1}])

@@ -28,7 +28,6 @@ from webapp.web.pages import macro
 
 LEADERS, NAMED, AWAITED = 5, 8, 30
 FEW = 50  # up to this many phones are looked up one by one
-OMITTED = '<div id="sidebar" class="sidebar" data-omitted></div>'
 
 
 def notice(message: str, link: str | None = None) -> Markup:
@@ -187,10 +186,10 @@ def console(db: Connection, situation: Situation) -> Markup:
     )
 
 
-def without_sidebar(html: str) -> str:
+def without_sidebar(html: str, absent: str) -> str:
     """Only a template can write these comments, since a user's text is escaped."""
     before, found, rest = str.partition(html, "<!--sidebar-->")  # as Markup it is slower
-    return before + OMITTED + rest.rpartition("<!--/sidebar-->")[2] if found else html
+    return before + absent + rest.rpartition("<!--/sidebar-->")[2] if found else html
 
 
 def draw_for_streams(app: Flask, viewers: Sequence[Viewer]) -> Iterator[str]:
@@ -210,8 +209,9 @@ def draw_for_streams(app: Flask, viewers: Sequence[Viewer]) -> Iterator[str]:
         found = rooms.students_of(db, situation.room.code, players if len(players) <= FEW else None)
         by_player = {student.player: student for student in found}
         drawn = phones(db, situation, [by_player.get(player) for player in players])
+        absent = str(macro("parts.html", "absent_sidebar")())
         for viewer, html in zip(viewers, drawn, strict=True):
-            yield without_sidebar(html) if viewer.brief else html
+            yield without_sidebar(html, absent) if viewer.brief else html
 
 
 def for_staff(db: Connection, situation: Situation, viewer: Viewer) -> Markup:
