@@ -58,6 +58,13 @@ def test_tasks_share_a_commit_and_each_hears_its_own_answer(store):
     assert (commits, names(store)) == ([3, 1], {"a", "first"})
 
 
+def test_a_failed_read_spoils_no_other_task(store):
+    store.write(adding("a"))
+    broken = partial(store.fetch, lambda db: db.exec_driver_sql("SELECT * FROM nowhere"))
+    before, failed, after = store.together([partial(names, store), broken, partial(names, store)])
+    assert before == after == {"a"} and isinstance(failed, sa.exc.DBAPIError)
+
+
 def test_waiting_jobs_share_one_commit_and_a_failed_one_spoils_no_other(store):
     started, release, commits = threading.Event(), threading.Event(), []
     real_commit = store._commit

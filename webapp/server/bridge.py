@@ -10,8 +10,6 @@ from wsgiref.types import WSGIEnvironment
 
 from a2wsgi.wsgi import build_environ
 from flask import Flask
-from werkzeug.datastructures import Headers
-from werkzeug.test import run_wsgi_app
 from werkzeug.wsgi import ClosingIterator
 
 from webapp.server import health
@@ -70,10 +68,11 @@ class Bridge:
                 rest.close()
         await send({"type": "http.response.body", "body": content})
 
-    def answer(self, environ: WSGIEnvironment) -> tuple[bytes, Any, str, Headers]:
+    def answer(self, environ: WSGIEnvironment) -> tuple[bytes, Any, str, list[tuple[str, str]]]:
         """The body. Of a large one it is the start, and the rest is read as it is sent."""
-        chunks, status, headers = run_wsgi_app(self.app, environ)
-        rest, content = ClosingIterator(chunks), b""
+        start: list[Any] = []  # Flask gives the status and the headers before it returns
+        chunks: Any = self.app(environ, lambda *given: start.extend(given))  # type: ignore[arg-type]
+        (status, headers), rest, content = start, ClosingIterator(chunks), b""
         for chunk in rest:
             if len(content := content + chunk) >= LARGE:
                 return content, rest, status, headers

@@ -10,12 +10,13 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from greenlet import getcurrent, greenlet
+from greenlet import getcurrent
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError, OperationalError
 
 from webapp.storage.database import migrate, open_backend
 from webapp.storage.deleting import UNFINISHED
+from webapp.storage.members import Member, Moment
 from webapp.storage.prepared import run
 
 Answer = TypeVar("Answer")
@@ -24,20 +25,6 @@ Job = Callable[Concatenate[Connection, Rest], Answer]  # takes a connection, the
 Waiting = tuple[Callable[[Connection], object], Future[Any]]
 
 SCRUB_SECONDS = 1
-
-
-class Member(greenlet):  # type: ignore[misc]
-    """One of the tasks that `Store.together` runs. It is true until it has finished."""
-
-    def __init__(self, task: Callable[[], object]) -> None:
-        super().__init__()
-        self.task = task
-
-    def run(self) -> object:
-        try:
-            return self.task()
-        except Exception as error:
-            return error
 
 
 class Store:
@@ -72,8 +59,17 @@ class Store:
     @contextmanager
     def read(self) -> Iterator[Connection]:
         """A connection that sees one moment of the database throughout."""
-        with self.backend.turn(), self.backend.transaction(self.backend.begin_read) as db:
-            yield db
+        member = getcurrent()
+        moment = member.moment if isinstance(member, Member) else Moment(self.backend)
+        with self.backend.turn():
+            try:
+                yield moment.connection()
+            except DBAPIError:  # PostgreSQL would refuse every later statement
+                moment.end()
+                raise
+            finally:
+                if not isinstance(member, Member):
+                    moment.end()
 
     def fetch(self, query: Job[Rest, Answer], /, *args: Rest.args, **named: Rest.kwargs) -> Answer:
         """A read that takes one call."""
@@ -95,11 +91,14 @@ class Store:
 
         Returns what each returned or raised. A task must hold no lock or read while it writes.
         """
-        members = [Member(task) for task in tasks]
+        moment = Moment(self.backend)  # which they share, from one commit to the next
+        members = [Member(task, moment) for task in tasks]
         said = {member: member.switch() for member in members}
         while writing := {member: (said[member], Future[Any]()) for member in members if member}:
+            moment.end()
             self._commit(list(writing.values()))
             said |= {member: member.switch(answer) for member, (_, answer) in writing.items()}
+        moment.end()
         return list(said.values())
 
     def submit(self, job: Callable[[Connection], Answer]) -> Future[Answer]:

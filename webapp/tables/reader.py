@@ -22,7 +22,6 @@ from webapp.tables.rows import Rows, leave_out_gaps, leave_out_totals, leave_out
 from webapp.tables.table import Table
 from webapp.tables.text import read_text
 from webapp.tables.values import Values
-from webapp.tables.workbook import read_workbook
 
 REASONS = {
     "you chose": "as you chose",
@@ -77,7 +76,12 @@ def read_body(data: bytes, reading: Reading) -> Grid:
         raise too_large(f"The file is over {MAX_BYTES // 10**6} MB")
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise Refusal("The file is an old xls, or has a password. Save it as plain xlsx or CSV.")
-    grid = (read_workbook if data.startswith(b"PK\x03\x04") else read_text)(data, reading)
+    if data.startswith(b"PK\x03\x04"):
+        from webapp.tables.workbook import read_workbook  # the server itself never needs it
+
+        grid = read_workbook(data, reading)
+    else:
+        grid = read_text(data, reading)
     reading.settled["header"] = ""
     header = find_header(grid, reading.choices.header)
     reading.settled["header"] = str(number := grid.numbers[header])
