@@ -46,7 +46,10 @@ def spread(
     seeds: Iterable[int] = range(100),
     progress: Progress | None = None,
 ) -> Spread:
-    """Each run is the one `simulate` gives for that seed. `progress` gets the rounds done."""
+    """Each run is the one `simulate` gives for that seed. `progress` gets the rounds done.
+
+    Exp3 magnifies rounding, so after several thousand rounds its two runs may part.
+    """
     require_learner(learner)
     seeds, table = checked_seeds(seeds), Table(costs, outcomes)
     require_playable(learner, table)

@@ -1,9 +1,10 @@
-"""Every page and API call at three sizes: python -m tests.benchmarks.term [SIZE …]
+"""Every page and API call at three sizes: python -m tests.benchmarks.term [--postgres] [SIZE …]
 
 It prints each route's slowest request in milliseconds, in one process and without the network.
 The larger two sizes have a term's data stored: 200 rooms and a million moves.
 """
 
+import atexit
 import os
 import re
 import sys
@@ -17,6 +18,7 @@ from flask import g, request
 
 from tests import furnishing
 from tests.benchmarks.tour import TOURS, Size
+from tests.postgres import Cluster
 from tests.support import KEY, words
 from webapp import jobs
 from webapp.rooms import controls
@@ -40,9 +42,9 @@ def earlier_class(db):
     furnishing.everyone_picks(db, room.code, 50)
 
 
-def timings(size):
+def timings(size, cluster):
     with tempfile.TemporaryDirectory() as folder:
-        store = Store(str(Path(folder) / "arena.sqlite3"))
+        store = Store(cluster.new_database() if cluster else str(Path(folder) / "arena.sqlite3"))
         app, spans, reached = create_app(store), defaultdict(float), set()
         for name in app.jinja_env.list_templates():
             app.jinja_env.get_template(name)
@@ -72,8 +74,12 @@ def note(spans, reached, response):
 
 if __name__ == "__main__":
     os.environ["REGRET_ARENA_KEY"] = KEY
-    timings(SIZES["seminar"])  # imports, and starts the workers
-    found = {name: timings(SIZES[name]) for name in sys.argv[1:] or SIZES}
+    names = [each for each in sys.argv[1:] if each != "--postgres"] or SIZES
+    cluster = Cluster() if "--postgres" in sys.argv else None
+    if cluster:
+        atexit.register(cluster.remove)
+    timings(SIZES["seminar"], cluster)  # imports, and starts the workers
+    found = {name: timings(SIZES[name], cluster) for name in names}
     jobs.stop_all()
     largest = list(found.values())[-1]
     print(" " * 50 + "".join(f"{name:>9}" for name in found))

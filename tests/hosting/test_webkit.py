@@ -50,6 +50,7 @@ def test_a_student_plays_alone_and_then_in_a_room(phone, own_server):
     for number in (1, 2):
         shown(phone, f"#move-{number}").click()
         shown(phone, f'#game[data-played="{number}"]')
+    assert phone.execute_script("return heldReply.name")  # so the difference was unpacked
     phone.get(f"{own_server.url}/levels/halving")
     shown(phone, "button", "Play").click()
     advisor = shown(phone, "label.advisor")
@@ -70,4 +71,5 @@ def test_a_student_plays_alone_and_then_in_a_room(phone, own_server):
             shown(phone, ".receipt", ("Lake Road", "", "Hill Pass")[road])
             room.post("reveal", KEY, round=number)
         shown(phone, "#ending", "Your regret is")
+        assert phone.execute_script("return !poller")  # so the gzipped stream came through
         assert [row["choice"] for row in room.export()] == ["2", "0"]

@@ -65,6 +65,13 @@ def test_a_failed_read_spoils_no_other_task(store):
     assert before == after == {"a"} and isinstance(failed, sa.exc.DBAPIError)
 
 
+@pytest.mark.sqlite
+def test_a_listener_to_other_processes_can_read_without_waiting(store):
+    stop, held = threading.Event(), []
+    store.backend.watch(lambda _: (held.append(store.backend._turns.locked()), stop.set()), stop)
+    assert held == [False]
+
+
 def test_waiting_jobs_share_one_commit_and_a_failed_one_spoils_no_other(store):
     started, release, commits = threading.Event(), threading.Event(), []
     real_commit = store._commit

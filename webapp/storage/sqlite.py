@@ -83,9 +83,11 @@ class Sqlite(Backend):
         )
         heard = None
         while not stop.wait(WATCH_SECONDS):
+            before = heard
             with suppress(sa.exc.OperationalError), self.turn(), self.engine.connect() as db:
-                if heard != (heard := db.scalar(others)):
-                    tell(ANYTHING)
+                heard = db.scalar(others)
+            if heard != before:
+                tell(ANYTHING)  # outside the turn, since a listener reads too
 
     def scrub(self, writing: Lock, *, now: bool) -> None:
         """Copy the write-ahead log into the file, and empty it.
