@@ -36,7 +36,7 @@ class Meter:
             settled = now - started > self.seconds / 40 and done > 0
             left = (now - started) * (units - done) / done if settled else 0
             last = done == units and self.begun == self.steps
-            if now + left / 2 > self.deadline and not last:
+            if now + 0.75 * left > self.deadline and not last:
                 raise TooLong
             if self.note and now - self.told > TELL_EVERY:
                 self.told, share = now, min(1, (before + done / units) / self.steps)
