@@ -94,8 +94,9 @@ def move(game_id: str) -> ResponseReturnValue:
         with suppress(Stale):
             if judged:
                 store().write(judged.commit)
-                game_macro = macro("play/game.html", "game")
-                return as_difference(game_macro(early)) if early else changed(game_id)
+                if early:
+                    return as_difference(macro("play/game.html", "game")(early))
+                return changed(game_id)
         store().write(actions.play_the_rest, game_id, moment, moves, arrived)
     except Refusal as refusal:
         return refused(game_id, refusal)

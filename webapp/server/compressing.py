@@ -3,10 +3,10 @@
 import struct
 import zlib
 
+from webapp.web.differences import WINDOW, deflated
+
 HEADER = b"\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\xff"  # RFC 1952, with no name and no date
 LAST_BLOCK = b"\x03\x00"  # an empty one
-WINDOW = 2**15
-LEVEL, MEMORY_LEVEL = 4, 5
 
 
 class Gzipper:
@@ -20,8 +20,7 @@ class Gzipper:
         self.start, self.recent, self.checksum, self.size = HEADER, b"", 0, 0
 
     def pack(self, frame: bytes) -> bytes:
-        packer = zlib.compressobj(LEVEL, wbits=-15, memLevel=MEMORY_LEVEL, zdict=self.recent)
-        packed = self.start + packer.compress(frame) + packer.flush(zlib.Z_SYNC_FLUSH)
+        packed = self.start + deflated(frame, self.recent, zlib.Z_SYNC_FLUSH)
         # A heartbeat is added to the frame before it, which the next frame will resemble.
         is_short = 8 * len(frame) < len(self.recent)
         self.start, self.recent = b"", (self.recent + frame if is_short else frame)[-WINDOW:]

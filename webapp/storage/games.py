@@ -219,9 +219,8 @@ def take_back(db: sa.Connection, game: Game, earlier: Position) -> Game:
 
 def count_hint(db: sa.Connection, game: Game) -> None:
     """Asking again in the same position is the same hint."""
-    was = {"game": game.id, "was_played": game.played, "was_undos": game.undos}
     hints = games.c.hints + sa.case((games.c.hint_shown, 0), else_=1)
-    if not db.execute(_UNCHANGED.values(hints=hints, hint_shown=True), was).rowcount:
+    if not db.execute(_UNCHANGED.values(hints=hints, hint_shown=True), _as_read(game)).rowcount:
         raise Stale(MOVED_ON)
 
 
@@ -268,7 +267,12 @@ def _add_round(db: sa.Connection, game: Game, latest: Round | None, position: Po
 
 
 def _move_on(db: sa.Connection, game: Game, position: Position, undos: int) -> Game:
-    moved, was = at_position(game, position, undos), (game.played, game.undos)
-    if not _MOVE_ON.change(db, **vars(moved), game=game.id, was_played=was[0], was_undos=was[1]):
+    moved = at_position(game, position, undos)
+    if not _MOVE_ON.change(db, **vars(moved), **_as_read(game)):
         raise Stale(MOVED_ON)
     return moved
+
+
+def _as_read(game: Game) -> dict[str, object]:
+    """The parameters of `_UNCHANGED`."""
+    return {"game": game.id, "was_played": game.played, "was_undos": game.undos}

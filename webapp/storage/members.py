@@ -10,7 +10,7 @@ from sqlalchemy.exc import DBAPIError, OperationalError
 from webapp.storage.backend import Backend
 
 
-class Moment:
+class LazyRead:
     """A read transaction, begun when it is first needed."""
 
     def __init__(self, backend: Backend) -> None:
@@ -38,9 +38,9 @@ class Moment:
 class Member(greenlet):  # type: ignore[misc]
     """One of the tasks that `Store.together` runs. It is true until it has finished."""
 
-    def __init__(self, task: Callable[[], object], moment: Moment) -> None:
+    def __init__(self, task: Callable[[], object], reading: LazyRead) -> None:
         super().__init__()
-        self.task, self.moment = task, moment
+        self.task, self.reading = task, reading
 
     def run(self) -> object:
         try:

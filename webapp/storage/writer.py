@@ -16,7 +16,7 @@ from sqlalchemy.exc import DBAPIError, OperationalError
 
 from webapp.storage.database import migrate, open_backend
 from webapp.storage.deleting import UNFINISHED
-from webapp.storage.members import Member, Moment
+from webapp.storage.members import LazyRead, Member
 from webapp.storage.prepared import run
 
 Answer = TypeVar("Answer")
@@ -60,16 +60,16 @@ class Store:
     def read(self) -> Iterator[Connection]:
         """A connection that sees one moment of the database throughout."""
         member = getcurrent()
-        moment = member.moment if isinstance(member, Member) else Moment(self.backend)
+        reading = member.reading if isinstance(member, Member) else LazyRead(self.backend)
         with self.backend.turn():
             try:
-                yield moment.connection()
+                yield reading.connection()
             except DBAPIError:  # PostgreSQL would refuse every later statement
-                moment.end()
+                reading.end()
                 raise
             finally:
                 if not isinstance(member, Member):
-                    moment.end()
+                    reading.end()
 
     def fetch(self, query: Job[Rest, Answer], /, *args: Rest.args, **named: Rest.kwargs) -> Answer:
         """A read that takes one call."""
@@ -91,14 +91,14 @@ class Store:
 
         Returns what each returned or raised. A task must hold no lock or read while it writes.
         """
-        moment = Moment(self.backend)  # which they share, from one commit to the next
-        members = [Member(task, moment) for task in tasks]
+        reading = LazyRead(self.backend)  # which they share, from one commit to the next
+        members = [Member(task, reading) for task in tasks]
         said = {member: member.switch() for member in members}
         while writing := {member: (said[member], Future[Any]()) for member in members if member}:
-            moment.end()
+            reading.end()
             self._commit(list(writing.values()))
             said |= {member: member.switch(answer) for member, (_, answer) in writing.items()}
-        moment.end()
+        reading.end()
         return list(said.values())
 
     def submit(self, job: Callable[[Connection], Answer]) -> Future[Answer]:

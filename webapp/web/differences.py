@@ -14,6 +14,12 @@ PACKED = "application/x-difference"
 _sent, _lock = TTLCache[str, bytes](KEPT_BYTES, KEPT_SECONDS, getsizeof=len), Lock()
 
 
+def deflated(content: bytes, before: bytes, ending: int = zlib.Z_FINISH) -> bytes:
+    """Raw deflate that may refer back to `before`, which the browser already has."""
+    packer = zlib.compressobj(4, wbits=-15, memLevel=5, zdict=before)
+    return packer.compress(content) + packer.flush(ending)
+
+
 def as_difference(html: str) -> Response:
     """A page that can unpack one names the reply that it holds, or none, in the field `base`.
 
@@ -26,6 +32,4 @@ def as_difference(html: str) -> Response:
         before, _sent[name] = _sent.pop(base, None), content[-WINDOW:]
     if before is None:
         return Response(content, headers={"Reply-Name": name})
-    packer = zlib.compressobj(4, wbits=-15, memLevel=5, zdict=before)
-    packed = packer.compress(content) + packer.flush()
-    return Response(packed, headers={"Reply-Name": name}, content_type=PACKED)
+    return Response(deflated(content, before), headers={"Reply-Name": name}, content_type=PACKED)

@@ -52,7 +52,7 @@ def from_htmx() -> bool:
 
 
 def is_brief() -> bool:
-    """Whether the page has said that its sidebar is out of view: see static/js/sidebar.js."""
+    """Whether the page has said that its sidebar is out of view: see static/js/omitted.js."""
     return "brief" in (request.form if request.method == "POST" else request.args)
 
 
