@@ -122,3 +122,11 @@ def test_an_about_sheet_and_hidden_columns_are_left_out(title, about):
     assert read().notes[-1] == 'Left out as hidden in the workbook: "helper" and "more".'
     assert read(roles={"more": "expert"}).experts == ("Bus", "more", "Bike")
     assert read(sheet="Page 3").experts == ("Bus", "helper", "more", "Bike")
+
+
+def test_a_hidden_column_is_left_out_whatever_words_its_calls_use():
+    rows = [["actual", "Copy", "Net"], ["spam", "spam", "ham"], ["ham", "ham", "ham"]]
+    book, file = openpyxl.load_workbook(BytesIO(workbook(rows))), BytesIO()
+    book.active.column_dimensions["B"].hidden = True
+    book.save(file)
+    assert read_table(file.getvalue()).experts == ("Net",)

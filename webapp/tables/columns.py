@@ -62,10 +62,12 @@ def propose_labels(reading: Reading, body: Grid) -> None:
     leading = True
     for index, column in enumerate(reading.columns):
         cells = [cell for cell in unsampled.get(index, column.cells) if not is_missing(cell)]
-        if column.chosen or column in calling:
+        if column.chosen:
             pass
         elif index in body.hidden:
             column.leave_out("hidden")
+        elif column in calling:
+            pass
         elif not cells:
             column.leave_out("empty")
         elif is_named_label(column):
@@ -81,7 +83,7 @@ def propose_labels(reading: Reading, body: Grid) -> None:
         leading &= column.role != "expert"
 
 
-def own_calls(truths: list[Column], columns: list[Column]) -> tuple[tuple[str, ...], list[Column]]:
+def own_calls(truths: list[Column], columns: list[Column]) -> tuple[tuple[str, ...], set[Column]]:
     """The outcome's two words and the columns that hold them, if some expert uses them too."""
 
     def words(column: Column) -> set[str]:
@@ -89,9 +91,9 @@ def own_calls(truths: list[Column], columns: list[Column]) -> tuple[tuple[str, .
 
     for pair in (words(truth) for truth in truths if not is_value(truth.cells[0])):
         is_pair = len(pair) == 2 and not any(map(is_value, pair))
-        if is_pair and len(calling := [each for each in columns if words(each) & pair]) > 1:
+        if is_pair and len(calling := {each for each in columns if words(each) & pair}) > 1:
             return tuple(sorted(pair)), calling
-    return (), []
+    return (), set()
 
 
 def is_text(column: Column, cells: list[str], calls: bool, leading: bool) -> bool:
