@@ -9,6 +9,7 @@ class RandomizedWeightedMajority(Multiplicative, Chooser):
     A round of expected cost c shrinks the total weight by a factor 1 − εc or more, and the total
     never falls below the best expert's own (1 − ε) ** OPT. An adversary who knows the odds but
     not the draw can no longer make a near-tie cost a whole mistake.
+    It is Hedge with the learning rate η = ln(1/(1 − ε)).
     Source: Littlestone and Warmuth, "The Weighted Majority Algorithm" (1994).
 
     >>> import numpy as np
@@ -24,7 +25,12 @@ class RandomizedWeightedMajority(Multiplicative, Chooser):
 
     @property
     def guarantee(self) -> str:
-        return "expected cost ≤ OPT/(1 − ε) + (ln n)/ε"
+        return "expected cost ≤ (OPT·ln(1/(1 − ε)) + ln n)/ε"
 
     def bound(self, experts: int, best: float, rounds: int) -> float | None:
-        return best / (1 - self.epsilon) + math.log(experts) / self.epsilon
+        """As ln(1/(1 − ε)) ≤ ε/(1 − ε), this is at most the simpler OPT/(1 − ε) + (ln n)/ε.
+
+        >>> round(RandomizedWeightedMajority(0.5).bound(experts=2, best=10, rounds=20), 2)
+        15.25
+        """
+        return (math.log(experts) - best * math.log1p(-self.epsilon)) / self.epsilon

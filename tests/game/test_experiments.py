@@ -103,9 +103,11 @@ def test_the_formula_is_kept_in_range_and_says_so(experts, best, note):
 
 
 @pytest.mark.parametrize(("experts", "best"), [(4, 1.5), (4, 1), (2, 250), (32, 0.1), (8, 10**5)])
-def test_the_tuned_epsilon_minimises_the_bound_that_is_shown(experts, best):
+def test_the_tuned_epsilon_minimises_the_simpler_bound(experts, best):
     def bound(epsilon):
-        return game.RandomizedWeightedMajority(epsilon).bound(experts, best, rounds=10**6)
+        simpler = best / (1 - epsilon) + math.log(experts) / epsilon
+        assert game.RandomizedWeightedMajority(epsilon).bound(experts, best, 10**6) < simpler
+        return simpler
 
     epsilon, note = tuned_epsilon(experts, best)
     others = [epsilon * 0.9999, epsilon * 1.0001, *np.linspace(0.001, 0.999, 50)]

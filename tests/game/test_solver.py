@@ -144,7 +144,7 @@ def test_a_long_line_of_play_needs_no_deep_recursion():
     ("setup", "guarantee"),
     [
         (Setup("advice", WM, 32, 1000, budget=20), r"2\.41.*at most 60 mistakes"),
-        (Setup("traffic", RWM, 32, 10**9), r"OPT/\(1 − ε\)"),
+        (Setup("traffic", RWM, 32, 10**9), r"expected cost ≤ \(OPT"),
         (Setup("traffic", "minimax", 32, 1000), "regret of at most 41.63"),
         (Setup("advice", BOSS, 10**400, 9, budget=1), r"2\^M"),
     ],

@@ -57,7 +57,7 @@ def test_the_answers_to_the_presets_are_true(visitor):
     assert (drawing_dice.regret < 5, without.cost) == (True, 200)
     assert (changes.scores[0].learner, changes.scores[0].regret < 0) == ("Fixed Share", True)
     assert "The best ε tried is 0.1, with 13.41" in bold.figures[0].sentence
-    assert "Bad luck took 3 of these runs past it." in unlucky.figures[0].notes[1]
+    assert "Bad luck took 11 of these runs past it." in unlucky.figures[0].notes[1]
     rows = numbers(visitor, WHAT_IF[4].settings.address)
     shares = [max(float(row[name]) for name in row if "odds on" in name) for row in rows]
     assert max(shares[:60]) < 0.5 < 0.95 < shares[-1]

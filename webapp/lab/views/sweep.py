@@ -118,8 +118,8 @@ def figure_of(source: Source, learner: Learner, swept: Sweep) -> Figure:
     whose = RandomizedWeightedMajority.title
     notes = [
         tuned.note,
-        f"The formula is {FORMULA}. It needs hindsight, and minimises {whose}’s guarantee, "
-        "not this curve.",
+        f"The formula is {FORMULA}. It needs hindsight, and minimises the simpler form of "
+        f"{whose}’s guarantee, OPT/(1 − ε) + (ln n)/ε, not this curve.",
         None if floor[1:] else "The guarantee is too loose to show at this scale.",
         "Each ε plays a game of its own; OPT is that of yours." if source.costs is None else None,
     ]
