@@ -14,7 +14,7 @@ class Adaptive(Reactive):
         "Your opponent studied your earlier moves and bet against your habits. "
         "It never saw the move you were about to make."
     )
-    method = "Studies the learner’s earlier moves, and bets against its habits."
+    method = "It studies the learner’s earlier moves and bets against its habits."
 
     def traffic_against(self, scene: Scene, study: Study) -> Vector:
         costs, habits = scene.luck().uniform(0.05, 0.35, scene.experts), study.habits()

@@ -9,7 +9,7 @@ from game.vocabulary import DOWN, UP
 class OptimistAndPessimist(Script):
     name = "optimist-and-pessimist"
     seedless = True
-    idea = "The two always disagreed, so one of them was right at least half the time."
+    idea = "The two experts always disagreed, so one of them was right at least half the time."
 
     def market(self, scene: Scene) -> Deal:
         return Deal(advice=(UP, DOWN))
@@ -17,7 +17,7 @@ class OptimistAndPessimist(Script):
 
 class Townsfolk(Script):
     name = "townsfolk"
-    idea = "Each advisor had a leaning, and none knew what you would do."
+    idea = "Each advisor tended to favour one answer, and none knew what you would do."
 
     def market(self, scene: Scene) -> Deal:
         leanings = scene.secrets().uniform(0.25, 0.75, scene.experts)

@@ -8,7 +8,7 @@ class Insider(CoinFlips):
 
     name = "insider"
     title = "Insider"
-    idea = "One choice was secretly perfect. The others were tossing coins."
+    idea = "One choice was secretly perfect. The others were decided by tossing coins."
     method = "One expert is secretly perfect, and the others toss coins."
 
     def risks(self, scene: Scene) -> Vector:

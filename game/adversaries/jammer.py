@@ -14,8 +14,8 @@ class Jammer(Reactive):
 
     name = "jammer"
     title = "Jammer"
-    idea = "Your opponent worked out your likeliest move, and made that one the wrong one."
-    method = "Knows the learner’s rule but not its dice, and makes its likeliest move wrong."
+    idea = "Your opponent worked out your likeliest move, and made sure that it was wrong."
+    method = "It makes the learner’s likeliest move wrong, but cannot see its random choices."
 
     def traffic_against(self, scene: Scene, study: Study) -> Vector:
         odds = study.habits() if study.odds is None else study.odds

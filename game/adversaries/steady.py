@@ -11,8 +11,8 @@ class Steady(Stochastic):
 
     name = "steady"
     title = "Steady"
-    idea = "One choice was secretly better on average, all game long. The rest was noise."
-    method = "One expert is better on average, all game long. The rest is noise."
+    idea = "One choice was secretly better on average all game. Everything else was chance."
+    method = "One expert is better on average for the whole game. Everything else is chance."
 
     def risks(self, scene: Scene) -> Vector:
         return risks_of(scene.experts, scene.seed)

@@ -14,7 +14,7 @@ class TwoPhase(Alternating):
 
     name = "two-phase"
     title = "Two phases"
-    idea = "The choices took turns to be bad for half the game. Then the turns stopped."
+    idea = "The choices took turns to be bad for half the game. Then the same ones stayed bad."
     method = "The experts take turns to be bad for half the game. Then half of them stay bad."
 
     def traffic_table(self, scene: Scene, count: int) -> Vector:

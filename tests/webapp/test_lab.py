@@ -95,12 +95,12 @@ def test_a_loose_guarantee_does_not_flatten_the_chart():
     lines = [Line("", "ink", [(0, 0), (9, 2)]), Line("", "ink", [(0, 90), (9, 99)], dashed=True)]
     assert figures.fitting(lines, "").high < 3
     (figure,) = report(source="alternating", rounds=20, epsilon=0.01, learner=(RWM,)).figures
-    assert figure.notes[0].endswith("to fit on the chart: Randomized Weighted Majority.")
+    assert figure.notes[0].endswith("the whole guarantee of Randomized Weighted Majority.")
 
 
 def test_the_sweep_says_when_the_formula_fails():
     found = report(view="sweep", source="insider", experts=2, rounds=4)
-    assert "undefined when OPT is 0" in found.figures[0].notes[0]
+    assert "undefined when OPT is 0" in found.figures[0].notes[1]
 
 
 def test_fixed_share_meets_the_best_switching_sequence():
@@ -184,7 +184,7 @@ def test_a_long_job_is_followed_and_cancelled_through_the_database(app, visitor)
     with elsewhere.read() as db:
         assert lab_jobs.by_address(db, f"{LONG.address}#"), "only its own browser's Cancel stops it"
     stopped = visitor.post(f"/lab/cancel?{LONG.address}").location
-    assert "Cancelled." in visitor.get(stopped).text
+    assert "was cancelled." in visitor.get(stopped).text
     with elsewhere.read() as db:
         assert not lab_jobs.running_for(db, player)
     elsewhere.close()

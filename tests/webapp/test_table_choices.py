@@ -137,7 +137,7 @@ def test_a_download_has_every_round(visitor, monkeypatch):
 @pytest.mark.parametrize(
     ("scale", "wild", "said"),
     [
-        (1, 99999, "A wild cost sets the scale: B has 99,999 in round 8"),
+        (1, 99999, "An extreme cost stretches the scale: B has 99,999 in round 8"),
         (1e-12, 9, "between 1e−12"),
     ],
 )

@@ -30,7 +30,7 @@ def who_won(table: Table, played: Played, write: Writer = in_units) -> str:
     won = f"{table.experts[best]} was {rank}, with a cost of {write(result.best_cost)}, and {how}."
     who = f"{learner.title}, the best of these learners," if played[1:] else learner.title
     cost = f"{'expected to pay' if learner.randomized else 'paid'} {write(result.learner_cost)}"
-    why = f"so it lost {write(result.regret)} in learning whom to trust"
+    why = f"so its regret is {write(result.regret)}"
     if result.regret <= 0:
         why = f"which is {write(-result.regret)} less, because it could change experts"
     return f"{won} {who} {cost}, {why if result.regret else 'which is just the same'}."
@@ -50,7 +50,9 @@ def about_blend(table: Table, played: Played, write: Writer = in_units) -> str |
     if gap < 0:
         verdict = f"beats every expert, by {write(-gap)} or more"
     plain = tidy(abs(table.errors.mean(axis=1)).sum())
-    how = "does better than the blend" if excess(plain, cost) < 0 else "does no better"
+    how = (
+        "does better than the blend" if excess(plain, cost) < 0 else "does no better than the blend"
+    )
     return (
         f"The blend averages the forecasts with the weights of {learner.title}, and has a total "
         f"error of {write(cost)}. That {verdict}. A plain average {how}, with {write(plain)}."
@@ -67,13 +69,13 @@ def about_scale(table: Table, learners: Sequence[Learner], write: Writer = in_un
     if squash.wildest:
         row, expert = squash.wildest
         cause = (
-            f"A wild cost sets the scale: {table.experts[expert]} has "
+            f"An extreme cost stretches the scale: {table.experts[expert]} has "
             f"{write(table.costs[row, expert])} in {round_name(table, row)}, while ordinary "
             f"costs lie {ordinary}. Check that round in your file."
         )
     return (
-        f"{cause} A fixed ε learns almost nothing from such small differences, so compare "
-        f"{AdaHedge.title}, which sets its own rate."
+        f"{cause} A fixed ε learns almost nothing from such small differences, so compare it with "
+        f"{AdaHedge.title}, which sets its own learning rate."
     )
 
 

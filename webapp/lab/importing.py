@@ -81,7 +81,7 @@ def split_by_worker(folder: Path, choices: Choices) -> Split:
         return jobs.start(queue, split_into_pieces, folder, choices).result()
     except (TimeoutError, ProcessExpired, MemoryError):
         raise Refusal(
-            f"That could not be read in {DEADLINE} seconds with the memory to hand. "
+            f"Reading that table needs more than {DEADLINE} seconds or too much memory. "
             "Try a smaller table, saved as CSV."
         ) from None
 

@@ -16,36 +16,38 @@ class Preset(NamedTuple):
 WHAT_IF = (
     Preset(
         "it reads your mind?",
-        "A learner with no dice is wrong in every round. One that draws stays close to the best "
-        "expert, since nobody can read a die.",
+        "A deterministic learner is wrong in every round. A learner that chooses at random stays "
+        "close to the best expert, because even a mind reader cannot predict dice.",
         Settings(source="jammer", rounds=200, learner=(RANDOMIZED, "weighted-majority")),
     ),
     Preset(
         "the best expert changes?",
-        "Fixed Share never writes anyone off, so it changes horses and beats every single expert. "
-        "Regret can be negative!",
+        "Fixed Share keeps a little weight on every expert, so it can move quickly to the new "
+        "leader. Here it beats every single expert, so its regret is negative!",
         Settings(source="shifting", experts=4, learner=(RANDOMIZED, "fixed-share")),
     ),
     Preset(
         "ε is too bold, or too shy?",
-        "Too bold, and you chase every swing. Too shy, and you miss a real change. "
-        "Drag ε down into the valley.",
+        "If ε is too large, the learner overreacts to every round. If it is too small, the "
+        "learner is slow to notice a real change. Drag ε to the lowest point of the solid curve.",
         Settings(view="sweep", learner=(RANDOMIZED,), epsilon=0.5),
     ),
     Preset(
         "you are just unlucky?",
-        "A guarantee is about the average over your draws. One run can do far better, or break it.",
+        "The guarantee limits your average regret over many runs. A single run can do much "
+        "better than the guarantee, or worse.",
         Settings(view="luck", source="alternating", rounds=100, learner=(RANDOMIZED,), seeds=300),
     ),
     Preset(
         "you fly to Boston?",
-        "For months no flight stands out. Then one pulls ahead, and the weight follows it.",
+        "For months, no flight is clearly the best. Then one takes the lead, and the learner "
+        "moves its weight to that flight.",
         Settings(view="weights", source="flights", learner=(RANDOMIZED,), epsilon=0.5),
     ),
     Preset(
         "you bet on stocks?",
-        "You do nearly as well as the best advisor, who just says “up” and is wrong on 47% of "
-        "days. Low regret is not riches.",
+        "You do nearly as well as the best expert, who always says “up” and is wrong on 47% of "
+        "days. Low regret does not make you rich.",
         Settings(source="sp500", learner=(RANDOMIZED, "follow-the-leader"), epsilon=0.03),
     ),
 )

@@ -127,7 +127,9 @@ def report_of(future: Future[Report]) -> Report:
         return Report(failure=jobs.NOT_STARTED)
     except Exception:
         logging.getLogger(__name__).exception("A lab job failed")
-        return Report(failure="The work broke off, perhaps for want of memory. Try a smaller game.")
+        return Report(
+            failure="The work failed, perhaps because memory ran out. Try a smaller game."
+        )
 
 
 def location(store: Store) -> str:

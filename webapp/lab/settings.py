@@ -118,7 +118,7 @@ def require_size(settings: Settings) -> None:
     if settings.rounds * settings.experts > MAX_CELLS:
         raise Refusal(f"Rounds × experts may be at most {MAX_CELLS:,}.")
     if settings.view == "tournament" and settings.rounds > MOST_TOURNAMENT_ROUNDS:
-        raise Refusal(f"A tournament has at most {MOST_TOURNAMENT_ROUNDS:,} rounds a match.")
+        raise Refusal(f"A tournament match has at most {MOST_TOURNAMENT_ROUNDS:,} rounds.")
     if settings.reacts and settings.rounds > MOST_REACTING_ROUNDS:
         raise Refusal(f"An adversary that reacts plays at most {MOST_REACTING_ROUNDS:,} rounds.")
     if settings.reacts and settings.seeds * settings.experts > MOST_WATCHED:

@@ -83,7 +83,7 @@ def origin_of(db: sa.Connection, settings: Settings) -> Origin:
             game = finished_game(db, name.removeprefix("game:"))
         except HTTPException as error:
             raise Refusal(error.description) from None
-        about = "The rounds of a finished game, just as they fell. Nobody reacts to these learners."
+        about = "These are the rounds of a finished game. They stay the same for every learner."
         if (units := presenter_for(game.setup).units)[:2] != (0, 1):
             low, high = units.total(0, 1), units.total(1, 1)
             about += f" Costs are scaled: {low} counts as 0, and {high} as 1."
@@ -91,7 +91,7 @@ def origin_of(db: sa.Connection, settings: Settings) -> Origin:
         return Origin(game_title(game), about, credit_for(game.setup), cells)
     stored = uploaded(db, name)
     outline, cells = tables.outline(db, stored), stored.rounds * stored.experts
-    about = outline.summary or "An uploaded table. Costs and regret are in its own units."
+    about = outline.summary or "Costs and regret are in this uploaded table’s own units."
     return Origin(stored.title, about, "", cells, stored.token, stored.link, outline.notes)
 
 

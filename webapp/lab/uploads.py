@@ -35,8 +35,8 @@ blueprint = Blueprint("tables", __name__, url_prefix="/tables")
 MOST_PASTED = 2_000_000  # bytes
 SHOWN_ROUNDS, SHOWN_EXPERTS = 5, 12
 TOO_LARGE = (
-    f"That is too large. A file may be {MAX_BYTES // 10**6} MB, "
-    f"and pasted text {MOST_PASTED // 10**6} MB."
+    f"That is too large. A file may be up to {MAX_BYTES // 10**6} MB, "
+    f"and pasted text up to {MOST_PASTED // 10**6} MB."
 )
 
 

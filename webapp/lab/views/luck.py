@@ -23,7 +23,7 @@ def report(source: Source, meter: Meter) -> Report:
 
     def runs(learner: Learner, progress: Progress) -> tuple[Learner, Spread]:
         if not (learner.randomized and isinstance(learner, Chooser)):
-            raise Refusal(f"{learner.title} draws nothing, so it has no luck to show.")
+            raise Refusal(f"{learner.title} makes no random choices, so luck does not affect it.")
         if source.costs is None:
             return learner, spread_against(
                 learner, settings.source, **settings.game, seeds=seeds, progress=progress
@@ -58,16 +58,16 @@ def figure_of(learner: Learner, luck: Spread, middles: Vector) -> Figure:
     runs, low, high = len(luck.seeds), in_units(regrets.min()), in_units(regrets.max())
     paid = f"is always {low}" if low == high else f"ranges from {low} to {high}"
     sentence = (
-        f"In {runs:,} runs, each with its own draws, the regret really paid {paid}. "
+        f"In {runs:,} runs, each with its own random choices, the actual regret {paid}. "
         f"The expected regret averages {in_units(expected.mean())}."
     )
-    notes = ["Each bar counts the runs that came nearest to its place on the scale."]
+    notes = ["Each bar counts the runs whose regret was nearest to its value."]
     if luck.bounds is not None:
         passed = int((luck.drawn_costs > luck.bounds).sum())
         allowed = {in_units(each) for each in (luck.bounds - luck.best_costs).tolist()}
         guarantee = f"The guarantee of {min(allowed)}" if len(allowed) == 1 else "The guarantee"
         unlucky = f"Bad luck took {passed:,} of these runs" if passed else "None of these runs went"
-        notes.append(f"{guarantee} is on the expected regret only. {unlucky} past it.")
+        notes.append(f"{guarantee} applies only to the expected regret. {unlucky} past it.")
     nearest = np.searchsorted((middles[:-1] + middles[1:]) / 2, regrets, side="right")
     counts = np.bincount(nearest, minlength=len(middles)).tolist()
     bars = [
@@ -76,7 +76,7 @@ def figure_of(learner: Learner, luck: Spread, middles: Vector) -> Figure:
     ]
     title = f"The luck of {learner.title}"
     wide, narrow = (
-        charts.bar_chart(bars, "regret really paid", title, height, width)
+        charts.bar_chart(bars, "actual regret", title, height, width)
         for width, height in (figures.WIDE, figures.NARROW)
     )
     rows = figures.columns(

@@ -90,15 +90,15 @@ def regret_figure(source: Source, runs: list[Run]) -> Figure:
     if bounded and not shown:
         notes.append("Tick fewer learners to see their guarantees drawn.")
     if loose := [learner.title for learner, allowed in shown if allowed.max() > up.high]:
-        notes.append(f"Guarantees too loose to fit on the chart: {', '.join(loose)}.")
+        notes.append(f"The chart cannot show the whole guarantee of {' or '.join(loose)}.")
     if any(run.learner.randomized for run in runs):
         notes.append("A learner that chooses at random is scored on its expected cost.")
     if source.costs is None:
-        notes.append("This adversary reacts, so each learner meets costs of its own.")
+        notes.append("This adversary reacts, so each learner faces different costs.")
     if first.rescaled:
-        notes.append("Learners see (cost − min)/(max − min), taken over the whole table.")
+        notes.append("Learners see the costs scaled so that the lowest is 0 and the highest is 1.")
     axes = figures.rounds_axis(source.rounds), up
-    sentence = f"How far each learner trails the best expert so far. {verdict(runs)}"
+    sentence = f"Regret is a learner’s cost so far minus the best expert’s. {verdict(runs)}"
     return figures.line_figure("Regret against time", sentence, lines, axes, notes)
 
 

@@ -69,7 +69,7 @@ def about_blends(source: Source, learner: Learner) -> str:
     """Regret favours an ε that soon trusts one forecast, and an average gains from several."""
     if not (table := source.table) or table.errors is None:
         return ""
-    said = " That is for following one forecast a round. The blend"
+    said = " These regrets are for following one forecast in each round. The blend"
     if table.costs.size > VAST:
         return f"{said} may do best at another ε."
     blends = {
@@ -79,8 +79,8 @@ def about_blends(source: Source, learner: Learner) -> str:
     }
     best, yours = min(blends, key=blends.__getitem__), blends[source.settings.epsilon]
     return (
-        f"{said} has a total error of {in_units(yours)} with your ε. The least of {len(blends)} "
-        f"tried is {in_units(blends[best])}, at ε = {best:g}."
+        f"{said} has a total error of {in_units(yours)} with your ε. Among the {len(blends)} "
+        f"values tried, its error is lowest at ε = {best:g}, where it is {in_units(blends[best])}."
     )
 
 
@@ -108,8 +108,8 @@ def figure_of(source: Source, learner: Learner, swept: Sweep) -> Figure:
     across = Axis(lowest, 0, "ε, on a log scale", ticks, lambda log: f"{10**log:g}")
     least, most = in_units(swept.regrets.min()), in_units(swept.regrets.max())
     sentence = (
-        f"Your ε, {chosen:g}, ends with a regret of {in_units(regret)}, and the formula’s, "
-        f"{tuned.epsilon:.3g}, with {in_units(swept.tuned_regret)}. The best ε tried is "
+        f"Your ε of {chosen:g} ends with a regret of {in_units(regret)}. The formula’s ε of "
+        f"{tuned.epsilon:.3g} ends with {in_units(swept.tuned_regret)}. The best ε tried is "
         f"{swept.best_epsilon:g}, with {least}."
     )
     if least == most == in_units(swept.tuned_regret):
@@ -117,12 +117,14 @@ def figure_of(source: Source, learner: Learner, swept: Sweep) -> Figure:
     sentence += about_blends(source, learner)
     whose = RandomizedWeightedMajority.title
     notes = [
+        f"The formula is {FORMULA}. Here n is the number of experts, and OPT is the best expert’s "
+        f"total cost in hindsight. The formula minimises the simpler form of {whose}’s guarantee, "
+        "OPT/(1 − ε) + (ln n)/ε, so it may miss the lowest point of this curve.",
         tuned.note,
-        f"The formula is {FORMULA}. It needs hindsight, and minimises the simpler form of "
-        f"{whose}’s guarantee, OPT/(1 − ε) + (ln n)/ε, not this curve.",
-        None if floor[1:] else "The guarantee is too loose to show at this scale.",
-        "Each ε plays a game of its own; OPT is that of yours." if source.costs is None else None,
+        None if floor[1:] else "The guarantee is too high to show on this chart.",
     ]
+    if source.costs is None:
+        notes.append("Each ε plays its own game, and OPT comes from the game with your ε.")
     rows = figures.columns(
         {"epsilon": swept.epsilons, "regret": swept.regrets, "guarantee on regret": allowed}
     )

@@ -41,8 +41,9 @@ def report(source: Source, meter: Meter) -> Report:
     rows: list[Row] = [["learner", *ADVERSARIES]]
     rows += [[learner.name, *row] for learner, row in zip(learners, regrets, strict=True)]
     league = League(
-        f"The final regret of every learner against every adversary. Of those that play them "
-        f"all, none has a better worst case than {safest}: {in_units(worst[safest])}.",
+        "The table shows each learner’s final regret against each adversary. Among the learners "
+        f"that can play every match, none has a better worst case than {safest}, whose highest "
+        f"regret is {in_units(worst[safest])}.",
         {name: script.title for name, script in ADVERSARIES.items()},
         {learner.name: learner.title for learner in learners},
         [list(map(cell, row, lowest)) for row in matches],

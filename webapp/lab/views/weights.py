@@ -34,8 +34,9 @@ def report(source: Source, meter: Meter) -> Report:
             curves.insert(0, (name, "muted", weights[:, rest].sum(axis=1)))
         lines = [Line(name, colour, figures.points(at, curve)) for name, colour, curve in curves]
         sentence = (
-            f"Each expert’s share of the weight, going into each round. {source.experts[best]}, "
-            f"the best in hindsight, holds {percent(weights[-1, best])} going into the last."
+            "The chart shows each expert’s share of the weight before each round. "
+            f"{source.experts[best]}, the best expert in hindsight, holds "
+            f"{percent(weights[-1, best])} before the last round."
         )
         axes = figures.rounds_axis(source.rounds), SHARES
         return figures.line_figure(f"Whom {learner.title} trusts", sentence, lines, axes)
