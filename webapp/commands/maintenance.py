@@ -11,7 +11,9 @@ from webapp.drawing.numbers import counted
 
 @click.command()
 @database_option
-@click.option("--replace", is_flag=True, help="Make a new key, signing out all who have the old.")
+@click.option(
+    "--replace", is_flag=True, help="Make a new key, and sign out everyone who has the old one."
+)
 def key(database: str | None, replace: bool) -> None:
     """Print the instructor's key."""
     from webapp.identity import instructor
@@ -33,8 +35,13 @@ def backup(file: Path, database: str | None) -> None:
 
 @click.command()
 @database_option
-@click.option("--days", type=click.IntRange(0, 100_000), required=True, help="Keep those newer.")
-@click.confirmation_option(prompt="Delete old solo games and uploaded tables for good?")
+@click.option(
+    "--days",
+    type=click.IntRange(0, 100_000),
+    required=True,
+    help="Delete only what is older than this many days.",
+)
+@click.confirmation_option(prompt="Delete old solo games and uploaded tables permanently?")
 def prune(database: str | None, days: int) -> None:
     """Delete visitors' old games and tables. Rooms and homework stay."""
     from webapp.storage.space import delete_visitors_data

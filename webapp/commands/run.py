@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 LONG_TABLE = 100_000  # cells: a smaller one is done before a progress bar could be read
 OTHER_READINGS = (
-    "If one column is what really happened, add --outcome NAME. If higher cells are better, add "
+    "If one column shows what really happened, add --outcome NAME. If higher is better, add "
     "--cells gains or --cells prices."
 )
 FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
@@ -25,25 +25,70 @@ CELLS = click.Choice(["costs", "gains", "prices", "calls", "forecasts"])
 
 @click.command()
 @click.argument("file", type=FILE)
-@click.option("--learner", "name", required=True, metavar="NAME", help="Such as weighted-majority.")
-@click.option("--epsilon", default=0.5, show_default=True, help="The learning rate.")
-@click.option("--seed", type=click.IntRange(min=0), default=0, help="Fixes Exp3's draws.")
+@click.option(
+    "--learner",
+    "name",
+    required=True,
+    metavar="NAME",
+    help="The learner, such as weighted-majority.",
+)
+@click.option(
+    "--epsilon",
+    default=0.5,
+    show_default=True,
+    help="The learning rate: the share of its weight that an expert loses for a cost of 1.",
+)
+@click.option(
+    "--seed", type=click.IntRange(min=0), default=0, help="The seed for Exp3's random choices."
+)
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-@click.option("--csv", "export", type=click.Path(path_type=Path), help="Write every round here.")
-@click.option("--outcome", metavar="NAME", help="The column that holds the truth.")
-@click.option("--no-outcome", is_flag=True, help="No column does.")
-@click.option("--expert", "experts", metavar="NAME", multiple=True, help="Only these are experts.")
+@click.option(
+    "--csv", "export", type=click.Path(path_type=Path), help="Write every round to this new file."
+)
+@click.option("--outcome", metavar="NAME", help="The column that shows what really happened.")
+@click.option("--no-outcome", is_flag=True, help="Treat no column as the outcome.")
+@click.option(
+    "--expert",
+    "experts",
+    metavar="NAME",
+    multiple=True,
+    help="Use only the named columns as experts. You can repeat this option.",
+)
 @click.option("--ignore", metavar="NAME", multiple=True, help="Leave this column out.")
-@click.option("--role", type=(str, ROLES), metavar="NAME ROLE", multiple=True, help="Any role.")
+@click.option(
+    "--role",
+    type=(str, ROLES),
+    metavar="NAME ROLE",
+    multiple=True,
+    help="Make a column a label, the outcome, an expert, a long table's names, or ignored.",
+)
 @click.option("--cells", type=CELLS, help="What the cells are.")
-@click.option("--long", nargs=3, metavar="ROUND EXPERT VALUE", help="A long table's columns.")
+@click.option(
+    "--long",
+    nargs=3,
+    metavar="ROUND EXPERT VALUE",
+    help="The three columns of a table that has a row for each round and expert.",
+)
 @click.option("--order", type=click.Choice(["file", "dates"]), help="The order of play.")
-@click.option("--missing", type=click.Choice(["rounds", "experts"]), help="What gaps leave out.")
-@click.option("--totals", type=click.Choice(["skip", "play"]), help="Rows that look like totals.")
+@click.option(
+    "--missing",
+    type=click.Choice(["rounds", "experts"]),
+    help="What to leave out where cells are empty.",
+)
+@click.option(
+    "--totals",
+    type=click.Choice(["skip", "play"]),
+    help="What to do with rows that look like totals.",
+)
 @click.option("--decimal", type=click.Choice(["point", "comma"]), help="The decimal mark.")
-@click.option("--header", type=click.IntRange(1, 10**7), metavar="ROW", help="The row of names.")
-@click.option("--sheet", metavar="NAME", help="A workbook's sheet.")
-@click.option("--encoding", metavar="NAME", help="An old code page, such as cp1251.")
+@click.option(
+    "--header",
+    type=click.IntRange(1, 10**7),
+    metavar="ROW",
+    help="The row that holds the column names.",
+)
+@click.option("--sheet", metavar="NAME", help="The workbook sheet to read.")
+@click.option("--encoding", metavar="NAME", help="The file's encoding, such as cp1251.")
 def run(
     file: Path,
     name: str,

@@ -22,10 +22,14 @@ DEFAULT_PORT = 8000
     type=click.IntRange(0, 65535),
     default=DEFAULT_PORT,
     show_default=True,
-    help="If it is busy, the next free one is used.",
+    help="The port to listen on. If it is busy, the next free one is used.",
 )
 @database_option
-@click.option("--public-url", metavar="URL", help="The address of a proxy or tunnel in front.")
+@click.option(
+    "--public-url",
+    metavar="URL",
+    help="The address that browsers use, if the server is behind a proxy or a tunnel.",
+)
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
 def serve(
     classroom: bool, port: int, database: str | None, public_url: str | None, no_browser: bool
@@ -58,7 +62,7 @@ def serve(
             if watched and (classroom or public_url or no_browser):
                 tell_instructor(app.config["PUBLIC_URL"] or local, key)
             elif no_browser:  # a service's output goes to a log
-                click.echo("To sign in as the instructor, run the `key` command for the key.")
+                click.echo("To sign in as the instructor, get the key from the `key` command.")
             if not no_browser:
                 link = sign_in_link(local, key, "" if classroom else "?home")
                 threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()

@@ -20,11 +20,23 @@ BOARD_OF = {
 
 
 @click.command()
-@click.option("--learner", required=True, metavar="NAME", help="An algorithm, or `optimal`.")
-@click.option("--experts", required=True, type=int, metavar="N", help="Experts, roads or switches.")
+@click.option("--learner", required=True, metavar="NAME", help="A learner's name, or `optimal`.")
+@click.option(
+    "--experts",
+    required=True,
+    type=int,
+    metavar="N",
+    help="The number of experts, roads or switches.",
+)
 @click.option("--budget", type=int, metavar="K", help="Some expert makes at most K mistakes.")
-@click.option("--rounds", type=int, metavar="T", help="The length of the game.")
-@click.option("--epsilon", default=0.5, show_default=True, metavar="E", help="The learner's ε.")
+@click.option("--rounds", type=int, metavar="T", help="The number of rounds.")
+@click.option(
+    "--epsilon",
+    default=0.5,
+    show_default=True,
+    metavar="E",
+    help="The learning rate: the share of its weight that an expert loses for a cost of 1.",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 def solve(
     learner: str,
@@ -52,7 +64,7 @@ def solve(
         }
         click.echo(json.dumps(report))
     elif measure == "regret":
-        click.echo(f"Par: regret of {solution.value:.6f}, the best with clear or jammed roads")
+        click.echo(f"Par: regret of {solution.value:.6f}, the most possible with costs of 0 or 1")
     else:
         click.echo(f"Par: {solution.value:.0f} mistake{'' if solution.value == 1 else 's'}")
 
@@ -82,11 +94,11 @@ def setup_of(
 
     if not BOARDS[BOARD_OF[name]].counts_mistakes:
         if rounds is None or budget is not None:
-            raise Refusal(f"Par against {name} is regret over a game: give --rounds, not --budget.")
+            raise Refusal(f"Par against {name} measures regret, so give --rounds, not --budget.")
     elif name in ("elimination", "halving"):
         if budget:
             raise Refusal(f"{name} assumes a perfect expert, so --budget can only be 0.")
         budget = 0
     elif budget is None:
-        raise Refusal(f"Without a --budget, {name} can be made wrong in every round: give one.")
+        raise Refusal(f"Give a --budget. Without one, {name} can be made wrong in every round.")
     return Setup(BOARD_OF[name], name, experts, rounds or MOST_ROUNDS, epsilon, budget=budget)

@@ -25,11 +25,20 @@ OWN_COLOURS = ("ink", "gold", "muted")
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--rounds", type=click.IntRange(1, 100_000), default=1000, show_default=True)
 @click.option("--experts", type=click.IntRange(2, 100), default=4, show_default=True)
-@click.option("--epsilon", default=0.5, show_default=True, help="For the built-in learners.")
-@click.option("--form", type=click.Choice(FORMS), default="market", show_default=True)
-@click.option("--seed", type=click.IntRange(min=0), default=0, help="Fixes all that is random.")
 @click.option(
-    "--chart", type=click.Path(dir_okay=False, path_type=Path), help="Default: FILE as .svg."
+    "--epsilon",
+    default=0.5,
+    show_default=True,
+    help="The learning rate of the built-in learners.",
+)
+@click.option("--form", type=click.Choice(FORMS), default="market", show_default=True)
+@click.option(
+    "--seed", type=click.IntRange(min=0), default=0, help="The seed for every random choice."
+)
+@click.option(
+    "--chart",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Where to write the chart.  [default: FILE with the ending .svg]",
 )
 def tournament(
     file: Path, rounds: int, experts: int, epsilon: float, form: Form, seed: int, chart: Path | None
@@ -54,7 +63,7 @@ def tournament(
                 )
             if len(rows) <= len(own) and not any(match.result for match in rows[-1]):
                 raise Refusal(rows[-1][0].reason)
-    echo(f"Final regret after {rounds:,} rounds with {experts} experts; lower is better.\n")
+    echo(f"Final regret after {rounds:,} rounds with {experts} experts (lower is better)\n")
     echo("\n".join(table(rows, len(own))))
     try:
         chart.write_text(chart_of(entrants, rows, len(own), rounds), encoding="utf-8")
@@ -111,7 +120,7 @@ def table(rows: list[list[Match]], own: int) -> Iterator[str]:
     first, *widths = (max(map(len, column)) for column in zip(*cells, strict=True))
     for name, *figures in cells:
         yield "  ".join([name.ljust(first), *map(str.rjust, figures, widths)])
-    yield "\n* Yours. A dash is a match that could not be played."
+    yield "\nA * marks your learners. A dash marks a match that could not be played."
     for row in rows[:own]:
         yield from (f"- {match.adversary}: {match.reason}" for match in row if match.reason)
     yield from (f"- {reason}" for reason in reasons_in(rows[own:]))
