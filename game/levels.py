@@ -33,7 +33,8 @@ SHELVES = (
     shelf(
         "Be the learner",
         "Keep up with the choice that proves best in hindsight.",
-        "commute commute-shifting commute-adaptive market market-shifting market-adaptive",
+        "commute commute-shifting commute-crowded commute-adaptive "
+        "market market-shifting market-adaptive",
     ),
     shelf(
         "Fool the vote",
@@ -42,21 +43,25 @@ SHELVES = (
     ),
     shelf(
         "Beat the dice",
-        "Tired of being predicted, the learner starts to gamble.",
+        "The learner is tired of being predicted, so it starts to roll dice.",
         "optimist-pessimist-randomized jam-leader jam-dice peek mind-reader",
     ),
     shelf(
         "Puzzles and bosses",
-        "Two false bounds, and two perfect learners.",
+        "Break two false bounds, and face two perfect learners.",
         "break-iterated break-weighted boss minimax",
     ),
-    shelf("The real world", "Nobody made these rounds up.", "flights sp500"),
+    shelf("The real world", "These rounds come from real data.", "flights sp500"),
     shelf(
         "Beyond the lecture",
-        "Learners that tune themselves, follow a change, or drive in fog.",
+        "Meet learners that tune themselves, follow a change, or drive in fog.",
         "commute-adahedge jam-adahedge commute-switching jam-fixed-share fog jam-exp3",
     ),
-    Shelf("The sandbox", "No stars here. Try things and see.", tuple(_unshelved.values())),
+    Shelf(
+        "The sandbox",
+        "There are no stars here. Try things, and see what happens.",
+        tuple(_unshelved.values()),
+    ),
 )
 
 LEVELS = {level.slug: level for each in SHELVES for level in each.levels}

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from game.learners import Learner, Voter, make_learner
+from game.learners import Voter, make_learner
 from game.records import Round, Setup
-from game.vocabulary import Feedback, Vector
+from game.vocabulary import Feedback
 
 PROVABLE = ("halving", "weighted-majority", "randomized-weighted-majority")
 
@@ -66,7 +66,7 @@ def proof(setup: Setup, rounds: Iterable[Round]) -> Proof | None:
         memory = learner.learn(memory, Feedback(costs, played.label))
         if not learner.weights(memory).any():
             break
-        total = log_total(learner, memory)
+        total = learner.log_total(memory)
         steps.append(
             Step(
                 number=played.number,
@@ -84,5 +84,16 @@ def proof(setup: Setup, rounds: Iterable[Round]) -> Proof | None:
     return Proof(setup.learner, epsilon, tuple(steps))
 
 
-def log_total(learner: Learner, memory: Vector) -> float:
-    return learner.log_unit(memory) + math.log(learner.weights(memory).sum())
+def key_rounds(found: Proof) -> dict[int, str]:
+    """The few that are worth a stop, in order, each with the reason."""
+    steps = found.steps[1:]
+    if found.learner == "randomized-weighted-majority":
+        telling = [(step, "Its costliest round") for step in steps]
+        telling = sorted(telling, key=lambda pair: -pair[0].charged)[:1]
+    else:
+        telling = [(step, "First mistake") for step in steps if step.charged][:1]
+        telling += [(step, "First right call") for step in steps if not step.charged][:1]
+    telling += [(step, "The floor first falls") for step in steps if step.best][:1]
+    stops = {step.number: "First round" for step in steps[:1]}
+    stops |= {step.number: why for step, why in reversed(telling)}
+    return dict(sorted((stops | {len(steps): "The end", 0: "The start"}).items()))

@@ -26,6 +26,19 @@ class Source:
 
 
 @dataclass(frozen=True)
+class Claim:
+    """Something said of every game. Its formulas are in game.notation."""
+
+    formula: str
+    when: str = ""  # true at the moments that it is about
+    assumes: str = ""  # true throughout the games that it is about
+    planned: bool = False  # T is the length that the game is to have, not the rounds so far
+    says: str = ""  # the claim in words
+    flaw: str = ""  # why it is false
+    hint: str = ""  # how to break it
+
+
+@dataclass(frozen=True)
 class Setup:
     """The rules of one game."""
 
@@ -43,6 +56,7 @@ class Setup:
     alpha: float = 0.01  # the part of the weight that Fixed Share hands back
     switches: int = 0  # if any, a second benchmark may change experts this many times
     source: Source | None = None  # recorded rounds, in place of a script
+    claim: Claim | None = None  # the adversary's task is to break it, which ends the game
 
 
 @dataclass(frozen=True)
@@ -119,6 +133,8 @@ class Position:
     over: bool = False
     cheapest: tuple[Numbers, ...] = ()  # see game.sequences
     tried: tuple[tuple[int, float], ...] = ()  # in fog, per road: times taken, and paid on it
+    jams: Bits = ()  # per recent round, the roads that an adversary jammed, one to a binary digit
+    quantities: dict[str, float] | None = None  # in a game with a claim: see game.quantities
 
     @property
     def switching(self) -> float | None:

@@ -6,12 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from game import seats, sequences
-from game.adversaries import ADVERSARIES, Scene, Script
-from game.adversaries.advisors import ADVISORS
+from game.adversaries import SCRIPTS, Scene, Script
 from game.adversaries.base import RECENT
 from game.boards import History, board_of
+from game.claims import is_settled
 from game.learners import Chooser
 from game.learners.fixed_share import FixedShare
+from game.quantities import moments_of
 from game.records import Move, Numbers, Position, Round, Setup, Tally, costs_of_choices
 from game.search.optimal import learner_for
 from game.vocabulary import DECIMALS, Feedback, Refusal, Vector, added
@@ -39,7 +40,7 @@ class Referee:
         self.learner = self.board.learner
         rivals = {name: learner_for(setup, name) for name in setup.rivals}
         self.algorithms = {setup.learner: self.learner} | rivals
-        self.script = script or (ADVERSARIES | ADVISORS).get(setup.script or "")
+        self.script = script or SCRIPTS.get(setup.script or "")
 
     def begin(self, chance: np.random.Generator) -> Position:
         experts = self.setup.experts
@@ -96,7 +97,10 @@ class Referee:
             position.played + 1, deal.advice, deal.label, costs, *scored, deal.amounts, deal.extra
         )
         after = self.board.settle(self._scored(position, latest, tallies), latest, history)
-        if after.played >= self.setup.rounds or self.board.exhausted(after):
+        if claim := self.setup.claim:
+            moment = moments_of(self.setup, [*history, latest], claim.planned)[-1]
+            after = replace(after, quantities=moment, over=is_settled(claim, moment))
+        if after.over or after.played >= self.setup.rounds or self.board.exhausted(after):
             return latest, replace(after, over=True)
         return latest, self._opened(after, chance)
 
@@ -129,6 +133,7 @@ class Referee:
             pinned=position.pinned,
             cheapest=extended(position.cheapest, latest.costs),
             tried=position.tried,
+            jams=position.jams,
         )
 
     def _opened(self, position: Position, chance: np.random.Generator) -> Position:
@@ -141,6 +146,7 @@ class Referee:
                 self.seed,
                 position.followed,
                 position.labels,
+                position.totals,
             )
             position = replace(position, deal=self.board.deal(self.script, scene))
         if (setup.peek or self.board.sealed) and isinstance(self.learner, Chooser):

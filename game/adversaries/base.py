@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from game.records import Bits, Deal
+from game.records import Bits, Deal, Numbers
 from game.vocabulary import Vector
 
 RECENT = 16  # how many rounds back a script can see
@@ -23,6 +23,7 @@ class Scene:
     seed: int
     followed: tuple[Bits, ...] = ()  # per recent round, the experts that the learner sided with
     labels: Bits = ()  # the recent ones
+    totals: Numbers = ()  # each expert's so far, in a game that is played round by round
 
     def secrets(self) -> np.random.Generator:
         """Chance that is the same in every round of this game."""

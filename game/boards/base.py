@@ -86,6 +86,13 @@ class Board:
         costs = None if self.predicts else played.costs
         return Move(label=played.label, advice=played.advice, costs=costs, extra=played.extra)
 
+    def recent_moves(self, position: Position) -> Bits:
+        """The adversary's, each as one number, where a routine of them can be played on."""
+        return ()
+
+    def move_numbered(self, number: int) -> Move:
+        raise Refusal("In this game you have to make each move yourself.")
+
     @property
     def ballot(self) -> tuple[Move, ...]:
         """Where one vote can make the adversary's whole move: the move for each choice."""

@@ -43,7 +43,7 @@ LEVEL = Level(
     "congestion",
     "driver",
     "You are the traffic",
-    "The larger the share of the class on a road, the more it costs. Pay as little as you can.",
+    "The more of the class takes a road, the slower it is. Spend as few minutes as you can.",
     Setup("congestion", RWM, experts=3, rounds=15),
     own_limits={"experts": Limit("The number of roads", 2, len(ROADS))},
 )

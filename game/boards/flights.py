@@ -27,7 +27,7 @@ class Flights(Board):
             "flights",
             "plane",
             FLIGHTS.title,
-            "Five real morning flights, and their real delays. Which do you board?",
+            "These five morning flights are real, and so are their delays. Which do you board?",
             recorded("flights", FLIGHTS, 15),
             settings=("rounds", "epsilon"),
             own_limits={"rounds": LIMITS["rounds"]._replace(high=200)},

@@ -1,6 +1,6 @@
 from game.boards.base import Board
 from game.boards.level import RWM, WM, Level
-from game.records import Move, Position, Setup
+from game.records import Bits, Move, Position, Setup
 from game.seats import odds_of_choices
 from game.vocabulary import DOWN, UP
 
@@ -23,7 +23,7 @@ class Labels(Board):
             "optimist-pessimist-randomized",
             "pessimist",
             "Now it rolls dice",
-            "The same two advisors, against Randomized Weighted Majority. "
+            "The same two advisors now face Randomized Weighted Majority. "
             "Does your trick still work?",
             Setup("labels", RWM, 2, 20, script="optimist-and-pessimist"),
             settings=("rounds", "epsilon"),
@@ -36,6 +36,12 @@ class Labels(Board):
             Setup("labels", WM, 4, 12, script="townsfolk"),
         ),
     )
+
+    def recent_moves(self, position: Position) -> Bits:
+        return () if self.setup.claim else position.labels
+
+    def move_numbered(self, number: int) -> Move:
+        return super().move_numbered(number) if self.setup.claim else Move(label=number)
 
     @property
     def ballot(self) -> tuple[Move, ...]:

@@ -7,6 +7,7 @@ total shrinks by 1 − ε/2 or more, just as the proof needs. That holds the vot
 the n, and so to the best of those who remain.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -81,3 +82,15 @@ def share_of_weight(learner: WeightedMajority, mine: int, others: Sequence[int])
     """
     weights = learner.weights(np.array([mine, *others], dtype=float))
     return float(weights[0] / weights.sum())
+
+
+def mistakes_allowed(learner: WeightedMajority, callers: int, mistakes: Sequence[int]) -> float:
+    """The proof, stopped at W ≤ n·(1 − ε/2)^M, with the weight that these callers really have.
+
+    The usual bound counts only the best caller's weight, and so grows with the size of the class.
+
+    >>> round(mistakes_allowed(WeightedMajority(0.5), 1000, [2] * 1000), 2)
+    4.82
+    """
+    left = learner.log_total(np.array(mistakes, dtype=float))
+    return max(0.0, math.log(callers) - left) / -math.log1p(-learner.epsilon / 2)

@@ -1,33 +1,26 @@
 """Bounds that look right and are not. The player's task is a game that breaks one."""
 
-import math
-from collections.abc import Callable
-from typing import NamedTuple
-
 from game.boards.base import Board
 from game.boards.level import WM, Level
-from game.records import Position, Setup, Totals
+from game.notation import parse, value_of
+from game.records import Claim, Position, Setup, Totals
 from game.vocabulary import DECIMALS
-
-
-class Claim(NamedTuple):
-    formula: str
-    cap: Callable[[int, float], float]  # of n and OPT
-    flaw: str
-
 
 FALSE_CLAIMS = {
     "weighted-majority": Claim(
         "M ≤ 2.4·OPT + log₂ n",
-        lambda experts, best: 2.4 * best + math.log2(experts),
-        "The factor belongs on both terms, and must be rounded up.",
+        flaw="The factor belongs on both terms, and it must be rounded up.",
     ),
     "iterated-majority": Claim(
         "M ≤ log₂ n·(OPT + 1)",
-        lambda experts, best: math.log2(experts) * (best + 1),
-        "It forgets the mistake that takes out the last trusted advisor.",
+        flaw="It forgets the mistake that removes the last trusted advisor.",
     ),
 }
+
+
+def allowed_by(claim: Claim, experts: int, best: float) -> float:
+    """The most mistakes that the claim permits."""
+    return value_of(parse(claim.formula).sides[-1], {"n": experts, "OPT": best}) or 0.0
 
 
 class Puzzle(Board):
@@ -47,7 +40,7 @@ class Puzzle(Board):
             "break-weighted",
             "pundit",
             "Too good to be true",
-            "A tempting bound for Weighted Majority. Three rounds can sink it.",
+            "Here is a tempting bound for Weighted Majority. Three rounds can break it.",
             Setup("puzzle", WM, 4, 12),
             settings=("rounds",),
         ),
@@ -58,8 +51,7 @@ class Puzzle(Board):
         return FALSE_CLAIMS[self.setup.learner]
 
     def allowed(self, best: float) -> float:
-        """The most mistakes that the claim permits."""
-        return self.claim.cap(self.setup.experts, best)
+        return allowed_by(self.claim, self.setup.experts, best)
 
     def score(self, totals: Totals) -> float:
         return round(totals.cost - self.allowed(totals.best), DECIMALS)

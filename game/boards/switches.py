@@ -29,7 +29,7 @@ class Switches(Board):
             "elimination",
             "bulb-on",
             "The lamp and the switches",
-            "Make up the wiring as you go, and keep Elimination guessing.",
+            "Invent the wiring as you go, and keep Elimination guessing.",
             Setup("switches", "elimination", 6, PLENTY),
             settings=("experts", "rounds"),
         ),

@@ -1,11 +1,13 @@
+from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
 
-from game.boards.base import Board
+from game.boards.base import Board, History
 from game.boards.level import FTL, NO_EPSILON, RWM, Level
 from game.learners import Chooser
-from game.records import Move, Position, Setup
+from game.records import Bits, Move, Position, Round, Setup
+from game.routines import REMEMBERED
 from game.search.closed_forms import against_the_leader
 from game.search.minimax import equilibrium
 from game.search.optimal import Minimax
@@ -44,7 +46,8 @@ class Traffic(Board):
             "peek",
             "imp-happy",
             "Peek at the dice",
-            "Cheat: see the draw before you jam a road. What is the guarantee worth now?",
+            "You may cheat, and see the draw before you jam a road. What is the guarantee worth "
+            "now?",
             Setup("traffic", RWM, 4, 20, whole_costs=True, peek=True),
         ),
         Level(
@@ -59,7 +62,7 @@ class Traffic(Board):
             "jam-adahedge",
             "imp",
             "Jam AdaHedge",
-            "It follows the leader until that hurts. Each trap makes it warier.",
+            "It follows the leader until that hurts. Each trap makes it more careful.",
             Setup("traffic", "adahedge", 3, 15, whole_costs=True),
             settings=NO_EPSILON,
         ),
@@ -90,10 +93,28 @@ class Traffic(Board):
             "traffic-randomized",
             "signpost",
             "Any traffic: the dice",
-            "The same sliders, against Randomized Weighted Majority.",
+            "Set each road anywhere from clear to jammed, against Randomized Weighted Majority.",
             Setup("traffic", RWM, 3, 10),
         ),
     )
+
+    @property
+    def has_routines(self) -> bool:
+        return self.setup.whole_costs and not (self.setup.peek or self.setup.claim)
+
+    def settle(self, position: Position, latest: Round, history: History) -> Position:
+        if not self.has_routines:
+            return position
+        jammed = sum(int(cost) << road for road, cost in enumerate(latest.costs))
+        return replace(position, jams=(*position.jams, jammed)[-REMEMBERED:])
+
+    def recent_moves(self, position: Position) -> Bits:
+        return position.jams
+
+    def move_numbered(self, number: int) -> Move:
+        if not self.has_routines:
+            return super().move_numbered(number)
+        return self.jamming([road for road in range(self.setup.experts) if number >> road & 1])
 
     @property
     def ballot(self) -> tuple[Move, ...]:

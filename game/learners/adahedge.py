@@ -31,7 +31,7 @@ class AdaHedge(Chooser):
 
     name = "adahedge"
     title = "AdaHedge"
-    idea = "Follows the leader while that works, and hedges more the more it is caught out."
+    idea = "It follows the leader while that works, and grows more careful each time it fails."
     randomized = True
 
     def start(self, experts: int) -> Vector:

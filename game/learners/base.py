@@ -54,6 +54,10 @@ class Learner(ABC):
         """The natural log of the factor taken out of `weights` to keep them from underflowing."""
         return 0.0
 
+    def log_total(self, memory: Vector) -> float:
+        """The natural log of the total weight."""
+        return self.log_unit(memory) + math.log(self.weights(memory).sum())
+
     @property
     def guarantee(self) -> str:
         """The theorem, with M the mistakes, n the experts and OPT the best expert's total."""

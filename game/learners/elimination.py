@@ -23,7 +23,7 @@ class Elimination(Voter):
 
     name = "elimination"
     title = "Elimination"
-    idea = "Says on if any switch it still suspects is on. When wrong, it clears those switches."
+    idea = "It guesses on if a suspect is on. When it is wrong, it clears those suspects."
 
     def start(self, experts: int) -> Vector:
         return np.ones(experts)

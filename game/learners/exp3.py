@@ -25,7 +25,7 @@ class Exp3(Chooser):
 
     name = "exp3"
     title = "Exp3"
-    idea = "Sees only the cost of its own choice, and counts it for more the rarer that choice was."
+    idea = "It sees only the cost of its own choice, and counts a rare choice’s cost for more."
     randomized = True
     bandit = True
     bound_on_average = True

@@ -26,7 +26,7 @@ class FixedShare(Chooser):
 
     name = "fixed-share"
     title = "Fixed Share"
-    idea = "Draws an expert by its record, but hands everyone a little weight back each round."
+    idea = "It draws an expert by its record, but gives each a little weight back every round."
     randomized = True
 
     epsilon: float = 0.5

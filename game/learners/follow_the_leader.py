@@ -16,7 +16,7 @@ class FollowTheLeader(Chooser):
 
     name = "follow-the-leader"
     title = "Follow the Leader"
-    idea = "Always follows whoever has done best so far."
+    idea = "It always follows the expert that has done best so far."
 
     def weights(self, memory: Vector) -> Vector:
         leader = memory.argmin(axis=-1, keepdims=True)

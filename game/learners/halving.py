@@ -18,7 +18,7 @@ class Halving(Voter):
 
     name = "halving"
     title = "Halving"
-    idea = "Goes with the majority of the advisors who have never been wrong."
+    idea = "It follows the majority of the advisors who have never been wrong."
 
     def weights(self, memory: Vector) -> Vector:
         return np.where(memory == 0, 1.0, 0.0)

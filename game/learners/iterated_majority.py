@@ -19,7 +19,7 @@ class IteratedMajority(Halving):
 
     name = "iterated-majority"
     title = "Iterated Majority"
-    idea = "Plays Halving, and forgives everyone whenever nobody is left to trust."
+    idea = "It plays Halving, and forgives everyone whenever nobody is left to trust."
 
     def learn(self, memory: Vector, feedback: Feedback) -> Vector:
         mistakes = memory + feedback.costs

@@ -20,7 +20,7 @@ class RandomizedWeightedMajority(Multiplicative, Chooser):
 
     name = "randomized-weighted-majority"
     title = "Randomized Weighted Majority"
-    idea = "Follows one expert drawn at random, with better odds for a better record."
+    idea = "It follows one expert drawn at random, with better odds for a better record."
     randomized = True
 
     @property

@@ -24,7 +24,7 @@ class WeightedMajority(Multiplicative, Voter):
 
     name = "weighted-majority"
     title = "Weighted Majority"
-    idea = "Takes a weighted vote, then shrinks the weight of every advisor who was wrong."
+    idea = "It takes a weighted vote, and then shrinks the weight of every wrong advisor."
 
     def predict(self, memory: Vector, advice: Vector) -> int:
         margin = float(self.margin(memory, advice))

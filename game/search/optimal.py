@@ -28,7 +28,7 @@ class OptimalDeterministic(Voter):
 
     name = "optimal-deterministic"
     title = "The Best Deterministic Learner"
-    idea = "Looks ahead to the end, and makes the call that leaves you least if it is wrong."
+    idea = "It looks ahead to the end, and makes the call that leaves you least if it is wrong."
 
     budget: int = 0
 
@@ -67,7 +67,7 @@ class Minimax(Chooser):
 
     name = "minimax"
     title = "The Minimax Learner"
-    idea = "Counts the rounds left, and sets the odds that your best plan would hurt least."
+    idea = "It counts the rounds left, and sets the odds that your best plan would hurt least."
     randomized = True
 
     rounds: int = 1

@@ -30,7 +30,7 @@ class Milestone(NamedTuple):
 
 
 def can_carry_on(setup: Setup, played: int) -> bool:
-    scripted = BOARDS[setup.board].has_attack and not setup.peek
+    scripted = BOARDS[setup.board].has_attack and not (setup.peek or setup.claim)
     return scripted and setup.learner in TIRELESS and played < HORIZON
 
 

@@ -28,7 +28,7 @@ class Solution:
 
 
 def has_par(setup: Setup) -> bool:
-    return setup.learner in BOARDS[setup.board].searches and not setup.peek
+    return setup.learner in BOARDS[setup.board].searches and not (setup.peek or setup.claim)
 
 
 def needs_search(setup: Setup) -> bool:

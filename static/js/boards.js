@@ -53,3 +53,22 @@ for (const failure of ["htmx:sendError", "htmx:timeout", "htmx:responseError"]) 
     });
   }
 }
+
+// Whoever asks for the weights as numbers keeps them, from game to game.
+{
+  const WANTED = "arena-weights";
+
+  function paintWeights() {
+    const isWanted = localStorage.getItem(WANTED) === "1";
+    document.documentElement.classList.toggle("with-weights", isWanted);
+    document.getElementById("weights")?.setAttribute("aria-pressed", isWanted);
+  }
+
+  document.addEventListener("click", ({ target }) => {
+    if (target.id !== "weights") return;
+    localStorage.setItem(WANTED, localStorage.getItem(WANTED) === "1" ? "" : "1");
+    paintWeights();
+  });
+  document.addEventListener("htmx:afterSettle", paintWeights);
+  paintWeights();
+}

@@ -15,16 +15,25 @@ function announce(words, address) {
   announcedAt = Date.now();
 }
 
-document.addEventListener("click", ({ target }) => {
+document.addEventListener("click", (event) => {
+  const { target } = event;
+  if (target.dataset.scrub) {
+    event.preventDefault();
+    return set(document.getElementById("scrub"), target.dataset.scrub);
+  }
   if (target.closest("[data-dismiss]")) notice.replaceChildren();
   if (target.closest("[data-print]")) print();
   const stepper = target.closest("[data-step]");
   if (!stepper) return;
   const input = stepper.parentElement.querySelector("input");
   const stepped = (parseInt(input.value) || 0) + Number(stepper.dataset.step);
-  input.value = Math.max(0, Math.min(stepped, input.dataset.most ?? input.max));
-  for (const type of ["input", "change"]) input.dispatchEvent(new Event(type, { bubbles: true }));
+  set(input, Math.max(0, Math.min(stepped, input.dataset.most ?? input.max)));
 });
+
+function set(input, value) {
+  input.value = value;
+  for (const type of ["input", "change"]) input.dispatchEvent(new Event(type, { bubbles: true }));
+}
 
 document.addEventListener(
   "submit",

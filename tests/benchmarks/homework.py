@@ -12,7 +12,7 @@ import time
 from functools import partial
 from pathlib import Path
 
-from game.boards.puzzle import FALSE_CLAIMS
+from game.boards.puzzle import FALSE_CLAIMS, allowed_by
 from tests.classroom import Instructor
 from tests.homework import Homework
 from tests.support import KEY
@@ -34,7 +34,11 @@ def game_row(student, part, chance):
     best = chance.randrange(3) if setup.board in ("traffic", "puzzle") else 0
     # Expected costs seldom repeat, which is the hard case.
     short = chance.uniform(-0.2, 0.2) if part.slug == "dice" else chance.choice((0, 0, 1, 2))
-    allowed = FALSE_CLAIMS[setup.learner].cap(setup.experts, best) if part is FALSE_BOUND else best
+    allowed = (
+        allowed_by(FALSE_CLAIMS[setup.learner], setup.experts, best)
+        if part is FALSE_BOUND
+        else best
+    )
     score = {"cost": allowed + part.target(setup) - short, "best": best, "over": True}
     game = Game(student.id, level, setup, **score, **homework.games_of(student))
     return {column.name: getattr(game, column.name) for column in schema.games.c}

@@ -6,8 +6,9 @@ import pytest
 from game import Refusal
 from tests.homework import Homework
 from tests.support import CHECKOUT, shown, words
-from webapp.rooms.lessons.reader import READY, read_lesson, text_of
+from webapp.rooms.lessons.reader import READY, read_lesson
 from webapp.storage import snapshots
+from webapp.web.step_files import text_of
 
 LESSON = """title = "Mine"
 [[step]]

@@ -9,7 +9,7 @@ from werkzeug.datastructures import MultiDict
 from game.records import Move, Position, Round, Setup, Totals
 from game.referee import Referee
 from webapp.boards.cast import Character, Player, face_of
-from webapp.boards.forms import move_in
+from webapp.boards.forms import move_in, routine_of
 from webapp.boards.units import Units
 from webapp.drawing.numbers import amount, counted
 
@@ -49,7 +49,9 @@ class Presenter:
         return cls
 
     def moves_in(self, form: MultiDict[str, str]) -> list[Move]:
-        return [move_in(form, self.setup.experts)]
+        if "routine" not in form:
+            return [move_in(form, self.setup.experts)]
+        return [self.board.move_numbered(each) for each in routine_of(form, self.setup.rounds)]
 
     @property
     def cast(self) -> tuple[Character, ...]:
@@ -65,7 +67,7 @@ class Presenter:
     def experts_title(self) -> str:
         return f"{self.noun.capitalize()}s"
 
-    @property
+    @cached_property
     def units(self) -> Units:
         return Units()
 
@@ -93,6 +95,10 @@ class Presenter:
         """An adversary's move, as something to do."""
         raise NotImplementedError
 
+    def reason(self, before: Position, latest: Round, after: Position) -> str:
+        """Why a move that leads from one position to the other is a good one."""
+        raise NotImplementedError
+
     def details(self, position: Position) -> object:
         """Whatever this board's template alone draws."""
         return None
@@ -107,9 +113,9 @@ class Presenter:
             self.units.total(each, position.played)
             for each in (bound, self.algorithms_total(position))
         )
-        said = f"Here that caps its {kind} at {cap}; it is at {now}."
+        said = f"Here that limits its {kind} to {cap}, and it has {now} so far."
         if position.played and bound >= position.played and position.best:
-            said += f" The cap does not bite yet, after only {counted(position.played, 'round')}."
+            said += " The game is still so short that no learner could pass this limit."
         return said
 
     @cached_property
@@ -126,6 +132,7 @@ class Presenter:
             "d": f"There are d = {experts}.",
             "K": f"K = {setup.budget} is the budget, and C(M, k) is M choose k.",
             "T": "T counts the rounds.",
+            "ε": "ε is the share of its weight that an expert loses for a cost of 1.",
         }
         used = re.findall(r"\w+", self.learner.guarantee)
         return " ".join(meaning for symbol, meaning in meanings.items() if symbol in used)
@@ -142,7 +149,7 @@ class Presenter:
             return self.learners_ending(position)
         spent = self.spent(position)
         if self.learner.randomized:
-            spent += f" in expectation ({amount(position.paid)} as the draws fell)"
+            spent += f" on average (its actual draws cost {amount(position.paid)})"
             why = (
                 "You saw its odds but never its draw, so a close call cost it only part of a round."
             )
@@ -153,25 +160,28 @@ class Presenter:
         else:
             escaped = amount(position.played - position.cost)
             why = (
-                f"It got away with {escaped} of a possible {position.played}. It has no "
+                f"It avoided a cost of {escaped}, out of a possible {position.played}. It has no "
                 "randomness, so you can see what it will do and punish exactly that."
             )
-        what = f"{self.learner.title} {spent}; {self.benchmark(position)}."
+        what = f"{self.learner.title} {spent}, and {self.benchmark(position)}."
         face = "imp-happy" if position.regret > 0 else "imp-oops"
         return Ending(face, f"You forced a regret of {amount(position.regret)}", what, why)
 
     def learners_ending(self, position: Position) -> Ending:
         units, expected = self.units, self.algorithms_total(position)
         rival = units.total(expected, position.played)
-        bare = f"You {self.spent(position)}; {self.benchmark(position)}."
+        bare = f"You {self.spent(position)}, and {self.benchmark(position)}."
         what = f"{bare} {self.learner.title} would expect a total of {rival}."
         why = self.referee.script.idea if self.referee.script else ""
         if position.regret < 0:
-            why += " Regret can be negative: you may switch, and the benchmark may not."
+            why += (
+                " Regret can be negative, because you may switch and the best single choice may "
+                "not."
+            )
         face = "trophy" if position.regret <= 0 else self.onlooker
         if position.regret > 0 and position.cost > expected:
             face = face_of(self.learner)
-        return Ending(face, f"Your regret is {units.gap(position.regret)}", what, why, bare)
+        return Ending(face, f"Your regret is {units.spelt(position.regret, 0)}", what, why, bare)
 
     def algorithms_total(self, position: Position) -> float:
         return position.algorithms[self.setup.learner].expected
@@ -179,14 +189,15 @@ class Presenter:
     def spent(self, position: Position) -> str:
         if self.board.predicts:
             return f"made {counted(position.cost, 'mistake')}"
-        return f"paid {self.units.total(position.cost, position.played)}"
+        verb = "travelled for" if self.units.minutes else "paid"
+        return f"{verb} {self.units.spelt(position.cost, position.played)}"
 
     def best_name(self, position: Position) -> str:
         return self.cast[position.totals.index(position.best)].name
 
     def benchmark(self, position: Position) -> str:
         verb, best = (
-            "made" if self.board.predicts else "cost",
+            "made" if self.board.predicts else "took" if self.units.minutes else "cost",
             self.units.total(position.best, position.played),
         )
         return f"the best {self.noun}, {self.best_name(position)}, {verb} {best}"

@@ -1,8 +1,10 @@
 """The words of boards on which advisors speak, and the learner then makes one of two calls."""
 
+import math
 from itertools import compress
 
 from game.records import Move, Position, Round
+from game.solver import OptimalDeterministic
 from webapp.boards.base import Ending, Presenter
 from webapp.boards.cast import ADVISORS, Character
 from webapp.drawing.numbers import amount, counted, percent
@@ -11,7 +13,7 @@ from webapp.drawing.words import listed
 TROUPES = {"optimist-and-pessimist": ("Optimist", "Pessimist")}
 WHY_IT_STOPS = {
     "elimination": "Each mistake clears at least one switch for good, so {n} switches allow {n}.",
-    "halving": "Each mistake takes out half or more of those it trusts. "
+    "halving": "Each mistake removes half or more of those it trusts. "
     "Starting from {n}, that can happen only {bound}.",
     "iterated-majority": "Whenever it forgives everyone it forgets all it knew, "
     "and you can fool it all over again.",
@@ -44,22 +46,38 @@ class Calls(Presenter):
             f"{self.event} {self.outcomes[latest.label or 0]}",
         )
         if self.board.seat == "learner":
-            verdict = "a mistake" if latest.paid else "right"
-            return f"{self.player.name.capitalize()} called {call} and {outcome}: {verdict}!"
+            verdict = "That is a mistake" if latest.paid else "That is right"
+            return f"{self.player.name.capitalize()} called {call} and {outcome}. {verdict}!"
         if self.learner.randomized:
             risk = f"Its chance of being wrong was {percent(latest.expected)}"
-            return f"{outcome.capitalize()}. {risk}; it drew {call}."
-        verdict = "a mistake!" if latest.paid else "no mistake."
+            return f"{outcome.capitalize()}. {risk}, and it drew {call}."
+        verdict = "That is a mistake!" if latest.paid else "It was right."
         restarted = self.setup.learner == "iterated-majority" and any(latest.costs)
         if restarted and not self.board.memory(position).any():
             verdict += " Nobody is left, so all are forgiven."
-        return f"It said {call} and {outcome}: {verdict}"
+        return f"It said {call} and {outcome}. {verdict}"
 
     def instruction(self, move: Move) -> str:
         names = [character.name for character in self.cast]
         up = list(compress(names, move.advice or ()))
         speakers = "everyone" if up == names else f"only {listed(up)}" if up else "nobody"
         return f"have {speakers} say up, and send the market {self.outcomes[move.label or 0]}"
+
+    def reason(self, before: Position, latest: Round, after: Position) -> str:
+        if not latest.paid:
+            return "That is no mistake yet, but it changes the weights so that more will follow."
+        if self.setup.learner == OptimalDeterministic.name:
+            return "Of the splits that fool it, this leaves you the most for later."
+        weights = self.learner.weights(self.board.memory(before))
+        share = float(weights @ latest.costs / weights.sum())
+        if math.isclose(share, 0.5):
+            return "A tie says down, so it is wrong, and you spend only half of the weight."
+        if math.isclose(share, 1):
+            return "It must follow a unanimous vote, and your budget allows everyone to be wrong."
+        return (
+            f"Then {percent(share)} of the weight is wrong. That wins the vote, and spares the "
+            "rest."
+        )
 
     def ending(self, position: Position) -> Ending:
         if not self.board.counts_mistakes:

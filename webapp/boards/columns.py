@@ -1,3 +1,5 @@
+from functools import cached_property
+
 from game.records import Position, Round
 from webapp.boards.recorded import Recorded
 from webapp.boards.units import Units
@@ -7,7 +9,7 @@ class Columns(Recorded):
     noun = "expert"
     opening = "Whom will you follow? You will see the costs only afterwards."
 
-    @property
+    @cached_property
     def units(self) -> Units:
         return Units(self.source.low, self.source.span, tabular=True)
 

@@ -1,6 +1,8 @@
+from functools import cached_property
+
 from game.records import Position, Round
-from webapp.boards.base import Ending
 from webapp.boards.recorded import Recorded
+from webapp.boards.units import Units
 from webapp.drawing.numbers import amount
 
 
@@ -9,20 +11,19 @@ class Flights(Recorded):
     opening = "Which flight? The minutes run from its scheduled departure to its arrival."
     onlooker = "plane"
 
+    @cached_property
+    def units(self) -> Units:
+        return Units(minutes=self.source.span)
+
     def goal(self) -> str:
         cap = amount(self.source.span)
-        return f"Keep up with the best flight. Cost is minutes ÷ {cap}, capped at 1."
+        return f"Keep up with the best flight. No morning counts as more than {cap} minutes."
 
     def happened(self, latest: Round, position: Position) -> str:
         assert latest.amounts
         mine, least = latest.amounts[latest.choice], min(latest.amounts)
-        flight = f"{self.player.possessive.capitalize()} flight"
+        said = f"{self.player.possessive.capitalize()} flight took {amount(mine)} minutes"
+        if mine > self.source.span:
+            said += f", which counts as {amount(self.source.span)}"
         rest = "None was quicker!" if mine == least else f"The quickest took {amount(least)}."
-        return f"{flight} took {amount(mine)} minutes, which costs {amount(latest.paid)}. {rest}"
-
-    def ending(self, position: Position) -> Ending:
-        ending, minutes = (
-            super().ending(position),
-            amount(round(position.regret * self.source.span)),
-        )
-        return ending._replace(what=f"{ending.what} In capped minutes, your regret is {minutes}.")
+        return f"{said}. {rest}"

@@ -1,5 +1,6 @@
 """Reads a board's form."""
 
+from itertools import cycle, islice
 from typing import Annotated
 
 from pydantic import BaseModel, Field, FiniteFloat
@@ -11,6 +12,7 @@ from webapp.web.parsing import parsed
 from webapp.web.typed_numbers import TypedWholeNumber
 
 Count = Annotated[int, Field(ge=0, le=1_000_000)]
+MOST_MOVES = 100  # in one request
 GROUP = "among-"  # among-0.3.5=2 means that the first two of experts 0, 3 and 5 say up
 
 
@@ -29,6 +31,18 @@ class Fields(BaseModel):
     jam: list[Count]
     point: int | None = None
     extra: list[FiniteFloat]
+
+
+class Routine(BaseModel):
+    round: Count
+    routine: str = Field(pattern=r"^[0-9]{1,10}( [0-9]{1,10}){0,2}$")
+
+
+def routine_of(form: MultiDict[str, str], rounds: int) -> list[int]:
+    """The numbers of its moves, to the end of the game or as far as one request may go."""
+    asked = parsed(Routine, form.to_dict())
+    count = max(1, min(MOST_MOVES, rounds - asked.round + 1))
+    return list(islice(cycle(map(int, asked.routine.split())), count))
 
 
 def move_in(form: MultiDict[str, str], experts: int) -> Move:

@@ -36,7 +36,7 @@ class Puzzle(Calls):
             why = f"{claim.flaw} The true bound is {unbroken(self.learner.guarantee)}."
             return Ending("trophy", "You broke it", what, why)
         why = "It is false all the same. Remember that a tied vote says down."
-        return Ending("imp-oops", "The claim got away this time", what, why)
+        return Ending("imp-oops", "The claim survived this time", what, why)
 
     def details(self, position: Position) -> Claimed:
         return Claimed(self.board.claim.formula, self.board.allowed(position.best))

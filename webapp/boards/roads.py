@@ -22,18 +22,26 @@ class Roads(Presenter):
         return tuple(Character(name, "signpost") for name in names[:count])
 
     def happened(self, latest: Round, position: Position) -> str:
-        road, paid, least = self.choices[latest.choice], amount(latest.paid), min(latest.costs)
+        road, least = self.choices[latest.choice], min(latest.costs)
+        paid = self.units.total(latest.paid, 1)
         if self.board.seat == "learner":
-            said = f"{road} cost {self.player.name} {paid}"
+            said = f"{road} took {self.player.name} {self.units.spelt(latest.paid)}"
             if latest.paid == least:
                 return f"{said}, and no road was quicker!"
             quickest = self.choices[latest.costs.index(least)]
-            return f"{said}. {quickest} would have cost {amount(least)}."
+            return f"{said}. {quickest} would have taken {self.units.total(least, 1)}."
         if self.learner.randomized:
             return (
                 f"It drew {road} and paid {paid}. Its expected cost was {amount(latest.expected)}."
             )
         return f"It took {road} and paid {paid}."
+
+    def reason(self, before: Position, latest: Round, after: Position) -> str:
+        pays = "expects to pay" if self.learner.randomized else "pays"
+        said = f"It {pays} {amount(latest.expected)}"
+        if after.best == before.best:
+            return f"{said}, and the best road’s total does not rise."
+        return f"{said}. The best road pays too, but the race stays close for later rounds."
 
     def instruction(self, move: Move) -> str:
         costs = move.costs or ()
@@ -49,7 +57,7 @@ class Roads(Presenter):
         regret = self.learner.average_bound(self.setup.experts, 0, self.setup.rounds) or 0
         said = (
             f"Over {counted(self.setup.rounds, 'round')} that allows an average regret of "
-            f"{amount(regret)}. One run may pass it"
+            f"{self.units.gap(regret)}. One run may pass it"
         )
         if self.board.seat == "adversary":
             return f"{said}, and it does not cover traffic that you set as you watch."
@@ -60,8 +68,8 @@ class Roads(Presenter):
         if best is not None:
             what = (
                 f"{ending.what} The best plan with up to {counted(self.setup.switches, 'switch')} "
-                f"cost {amount(best)}, "
-                f"and against that the regret is {amount(position.cost - best)}."
+                f"cost {self.units.gap(best)}, "
+                f"and against that the regret is {self.units.gap(position.cost - best)}."
             )
             why = "It keeps a little weight on every road, ready for a change that may never come."
             return ending._replace(what=what, why=script.idea if script else why)

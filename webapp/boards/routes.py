@@ -3,19 +3,20 @@ from typing import NamedTuple
 from game.records import Position, Round, Setup
 from webapp.boards.base import Ending, Presenter
 from webapp.boards.roads import Roads
-from webapp.drawing.numbers import amount
+from webapp.boards.units import ON_THE_ROAD
 
 
 class Routes(Roads):
     opening = "Which way today? You will see the traffic only afterwards."
     onlooker = "driver"
+    units = ON_THE_ROAD
 
     @classmethod
     def suited_to(cls, setup: Setup) -> type[Presenter]:
         return InFog if setup.fog else cls
 
     def goal(self) -> str:
-        return "Sit in as little traffic as the best single road would. The gap is your regret."
+        return "Drive as few minutes as the best single road takes. The gap is your regret."
 
 
 class Tried(NamedTuple):
@@ -29,7 +30,9 @@ class InFog(Routes):
     def happened(self, latest: Round, position: Position) -> str:
         if position.over:
             return super().happened(latest, position)
-        said = f"{self.choices[latest.choice]} cost {self.player.name} {amount(latest.paid)}"
+        said = (
+            f"{self.choices[latest.choice]} took {self.player.name} {self.units.spelt(latest.paid)}"
+        )
         return f"{said}. The other roads are lost in the fog."
 
     def goal(self) -> str:
@@ -42,8 +45,8 @@ class InFog(Routes):
     def ending(self, position: Position) -> Ending:
         rival = self.algorithms_total(position)
         what = (
-            f"The fog lifts. You paid {amount(position.cost)}; {self.benchmark(position)}. "
-            f"Exp3, in the same fog, expected {amount(rival)} on this run."
+            f"The fog lifts. You {self.spent(position)}, and {self.benchmark(position)}. "
+            f"Exp3, in the same fog, expected {self.units.gap(rival)} on this run."
         )
         why = "One road was better on average. In fog, the only way to find it is to try the rest."
         return super().ending(position)._replace(what=what, why=why)

@@ -1,6 +1,7 @@
-from game.records import Move, Position
+from game.records import Move, Position, Round
 from webapp.boards.calls import Calls
 from webapp.boards.cast import Character
+from webapp.drawing.numbers import counted
 from webapp.drawing.words import listed
 
 
@@ -33,6 +34,10 @@ class Switches(Calls):
             else "leave every switch off"
         )
         return f"{flipped}, and say the lamp is {self.outcomes[move.label or 0]}"
+
+    def reason(self, before: Position, latest: Round, after: Position) -> str:
+        cleared = self.board.memory(before).sum() - self.board.memory(after).sum()
+        return f"It guesses on and is wrong, and that clears only {counted(cleared, 'suspect')}."
 
     def dead_end(self, position: Position) -> str:
         return "No suspect is left in doubt."

@@ -11,17 +11,17 @@ from game.records import Move, Position, Round, Totals
 from webapp.boards.base import Ending, Score
 from webapp.boards.calls import Calls
 from webapp.boards.cast import Character
+from webapp.boards.forms import MOST_MOVES
 from webapp.drawing.numbers import percent
 from webapp.web.parsing import parsed
 
 # A fair coin is accused of a habit in at most this share of games.
 FALSE_ALARMS = 0.1
 HABITS_SHOWN = 3
-MOST_TAPS = 100  # in one request
 
 
 class Burst(BaseModel):
-    taps: str = Field("", pattern="^[01]*$", max_length=MOST_TAPS)
+    taps: str = Field("", pattern="^[01]*$", max_length=MOST_MOVES)
 
 
 class Habit(NamedTuple):
@@ -32,7 +32,7 @@ class Habit(NamedTuple):
 
 class Taps(Calls):
     noun = "pattern"
-    opening = "It has already made its guess. Tap away, as fast as you like."
+    opening = "It has already made its guess. Tap as fast as you like."
     rounds_shown = 6
     outcomes = "left", "right"
     cast = tuple(Character(pattern.name, "psychic") for pattern in PATTERNS)

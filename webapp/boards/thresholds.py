@@ -23,13 +23,17 @@ class Thresholds(Calls):
         return "You are the cat, and go out only above some temperature. Keep Halving guessing."
 
     def happened(self, latest: Round, position: Position) -> str:
-        verdict = "a mistake!" if latest.paid else "no mistake."
+        verdict = "That is a mistake!" if latest.paid else "It was right."
         deed, point = DEEDS[latest.label or 0], self.board.move_in(latest).point
         left = counted(len(fitting_thresholds(position)), "threshold")
-        return f"At {point}° the cat {deed}: {verdict} {left} left."
+        return f"At {point}° the cat {deed}. {verdict} That leaves {left}."
 
     def instruction(self, move: Move) -> str:
         return f"pick {move.point}° and {DOINGS[move.label or 0]}"
 
+    def reason(self, before: Position, latest: Round, after: Position) -> str:
+        were, left = (len(fitting_thresholds(each)) for each in (before, after))
+        return f"It is wrong, and {left} of the {were} thresholds still fit for later rounds."
+
     def dead_end(self, position: Position) -> str:
-        return f"It has you now: the threshold is {fitting_thresholds(position)[0]}.5°."
+        return f"It now knows that the threshold is {fitting_thresholds(position)[0]}.5°."

@@ -44,19 +44,22 @@ class Peeking(Roads):
         return f"{past}Psst: it has drawn {roads[position.peeked]}{' next' if latest else ''}."
 
     def promise(self, position: Position) -> str:
-        return f"That needs a hidden draw. Its cap would then be {amount(self.cap(position))}."
+        return f"That needs a hidden draw. Its limit would then be {amount(self.cap(position))}."
 
     def ending(self, position: Position) -> Ending:
         cap = self.cap(position)
         what = (
-            f"It paid {amount(position.cost)}; {self.benchmark(position)}. "
-            f"Without peeking, its expected cost is capped at {amount(cap)}."
+            f"It paid {amount(position.cost)}, and {self.benchmark(position)}. "
+            f"Without peeking, its expected cost is at most {amount(cap)}."
         )
         if position.cost > cap:
-            why = "The proof assumes that the costs are set before the draw. Dice seen are no dice."
+            why = (
+                "The proof assumes that the costs are set before the draw. Dice that you can see "
+                "protect nothing."
+            )
             return Ending("imp-happy", "You broke the guarantee", what, why)
         why = "Jam the road that it has drawn, every round. A short game may still be too short."
-        return Ending("imp-oops", "It stayed under the cap", what, why)
+        return Ending("imp-oops", "It stayed within the guarantee", what, why)
 
     def details(self, position: Position) -> int | None:
         return position.peeked

@@ -1,35 +1,46 @@
-"""Learners see a table's costs scaled to lie between 0 and 1. Its player sees the table's own."""
+"""Learners see costs between 0 and 1. A player sees a table's own units, or minutes."""
 
 import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from webapp.drawing.numbers import amount, rough
+from webapp.drawing.numbers import amount, counted, rough, rounded
 
 NOISELESS_DIGITS = 6  # of a sum of up to 1,000 costs, each kept to nine places
 
 
 class Units(NamedTuple):
-    """How to show a game's costs. Outside a table, they are shown as they are.
+    """How to show a game's costs. By default they are shown as they are.
 
-    >>> minutes = Units(low=20, span=50, tabular=True)
-    >>> minutes.total(0.3, rounds=2), minutes.gap(0.3), Units().total(0.3, rounds=2)
-    ('55', '15', '0.30')
+    >>> table, road = Units(low=20, span=50, tabular=True), Units(minutes=100)
+    >>> table.total(0.3, rounds=2), table.gap(0.3), Units().total(0.3, rounds=2), road.spelt(0.57)
+    ('55', '15', '0.30', '57 minutes')
     """
 
     low: float = 0
     span: float = 1
     tabular: bool = False
+    minutes: float = 0  # that a cost of 1 stands for, on screen only
 
-    def value(self, cost: float, rounds: int = 0) -> float:
+    def exported(self, cost: float, rounds: int = 0) -> float:
         """A sum over some rounds. A difference of two sums has none, since `low` cancels."""
         if not self.tabular:
             return cost
         places = NOISELESS_DIGITS - math.ceil(math.log10(self.span))
         return round(self.low * rounds + self.span * cost, places)
 
+    def value(self, cost: float, rounds: int = 0) -> float:
+        return round(self.minutes * cost, 4) if self.minutes else self.exported(cost, rounds)
+
     def write(self, value: float) -> str:
+        if self.minutes:
+            return amount(rounded(value, 0))
         return rough(value) if self.tabular else amount(value)
+
+    def spelt(self, cost: float, rounds: int = 1) -> str:
+        """With its unit, if it has one."""
+        value = self.value(cost, rounds)
+        return counted(rounded(value, 0), "minute") if self.minutes else self.write(value)
 
     def total(self, cost: float, rounds: int) -> str:
         return self.write(self.value(cost, rounds))
@@ -44,3 +55,6 @@ class Units(NamedTuple):
 
     def gap(self, regret: float) -> str:
         return self.total(regret, 0)
+
+
+ON_THE_ROAD = Units(minutes=100)  # traffic has two decimal places, so its minutes are whole

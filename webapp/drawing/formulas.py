@@ -1,18 +1,8 @@
-"""Typesetting. Only ever pass our own formulas: the converter escapes nothing."""
+"""Numbers as LaTeX."""
 
 import math
-from functools import lru_cache
-
-from markupsafe import Markup
 
 from webapp.drawing.numbers import amount, from_log
-
-
-@lru_cache(maxsize=4096)
-def typeset(latex: str) -> Markup:
-    from latex2mathml.converter import convert  # slow to import, and most pages have no formula
-
-    return Markup(convert(latex, display="block"))
 
 
 def figure(value: float) -> str:

@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 from game import Refusal
 from webapp.homework import deadlines, settings, sheets
 from webapp.homework.progress import entries_of
-from webapp.homework.tasks import TASKS, tasks_of
+from webapp.homework.tasks import offered, tasks_of
 from webapp.identity.codes import new_code
 from webapp.identity.names import searchable
 from webapp.storage import homework, rooms
@@ -47,7 +47,7 @@ def new(complaint: Refusal | None = None) -> str:
     previous = store().fetch(ASSIGNMENTS.first)
     form = request.form if complaint else settings.blank_form(previous)
     return render_template(
-        "homework/new.html", form=form, tasks=TASKS.values(), complaint=complaint
+        "homework/new.html", form=form, tasks=store().fetch(offered), complaint=complaint
     )
 
 
@@ -58,7 +58,7 @@ def create() -> ResponseReturnValue:
     try:
         assignment = Assignment(
             new_code(CODE_LENGTH, seed),
-            tasks=settings.tasks_in(request.form),
+            tasks=settings.tasks_in(request.form, store().fetch(offered)),
             created=time.time(),
             **settings.settings_in(request.form),
         )
@@ -83,7 +83,7 @@ def show(code: str) -> str:
     page, sought = page_asked_for(), request.args.get("name", "")
     with store().read() as db:
         assignment = homework.assignment_at(db, code)
-        tasks = tasks_of(assignment)
+        tasks = tasks_of(db, assignment)
         entries = entries_of(db, code, tasks)
         empty = len(homework.empty_sheets(db, code))
     key = searchable(sought)

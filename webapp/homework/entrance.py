@@ -28,7 +28,7 @@ def show(code: str, refusal: Refusal | None = None) -> str:
     with store().read() as db:
         assignment = homework.assignment_at(db, code)
         student = homework.student_on(db, code, visit.player)
-        shared = {"assignment": assignment, "student": student, "tasks": tasks_of(assignment)}
+        shared = {"assignment": assignment, "student": student, "tasks": tasks_of(db, assignment)}
         if student and not (refusal or onward):
             first = homework.SHEETS.first(db, assignment=code, name_key=student.name_key)
             return render_template(

@@ -1,4 +1,4 @@
-"""The two things that earn credit: a game with a target, and a search for ε.
+"""What earns credit: a game with a target, a search for ε, and a puzzle or a drill.
 
 Scores and targets are compared to two places, as they are shown, so the screen never disagrees
 with the verdict.
@@ -120,7 +120,24 @@ class Search:
         return f"a regret of {amount(self.target)} or less"
 
 
-Part = Challenge | Search
+@dataclass(frozen=True)
+class Solving:
+    """An exercise of webapp.exercises, to be finished without being shown a solution."""
+
+    kind: ClassVar[str] = "exercise"
+
+    slug: str
+    title: str
+    summary: str
+
+    def brief(self, lot: str) -> str:
+        return self.summary
+
+    def aim(self, lot: str) -> str:
+        return "every answer right, after as many tries as you need"
+
+
+Part = Challenge | Search | Solving
 
 
 @cache

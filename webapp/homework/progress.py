@@ -1,4 +1,4 @@
-"""Credit. It is worked out from stored games and trials, so there is no mark to forge or lose.
+"""Credit. It is worked out from the stored work, so there is no mark to forge or lose.
 
 Only a finished game counts, and a finished homework game can be neither undone nor deleted.
 """
@@ -18,7 +18,7 @@ from sqlalchemy import Connection
 from game.records import Setup
 from webapp.homework.parts import Part
 from webapp.homework.tasks import CHALLENGE_ON, SEARCHES, Task
-from webapp.storage import homework
+from webapp.storage import attempts, homework
 from webapp.storage.games import Game
 from webapp.storage.homework import Result, Student
 
@@ -50,8 +50,10 @@ class Progress:
 
     def next_task(self, tasks: Iterable[Task]) -> Task | None:
         """The first that still lacks its point or its answer."""
-        left = (task for task in tasks if self.credit(task) < 1 or task.slug not in self.answered)
-        return next(left, None)
+        return next((task for task in tasks if self.credit(task) < 1 or self.owes(task)), None)
+
+    def owes(self, task: Task) -> bool:
+        return bool(task.question) and task.slug not in self.answered
 
 
 class Entry(NamedTuple):
@@ -95,6 +97,11 @@ def progress_by_student(
     for who, part, regret in homework.least_regrets(db, code, only):
         own = found[who]
         (own.done if SEARCHES[part].is_reached_by(regret) else own.missed).add(part)
+    for part, over, helped, sheets in attempts.homework_results(db, homework.VENUE, code, only):
+        for who in sheets.split():
+            own = found[who]
+            (own.playing if not over else own.missed if helped else own.done).add(part)
+            own.hints += helped
     for task, writers in homework.writers(db, code, only):
         for who in writers.split():
             found[who].answered.add(task)

@@ -26,7 +26,7 @@ CLAIMS_SHOWN = 20
 def show(code: str, student_id: str, complaint: Refusal | str | None = None) -> str:
     with store().read() as db:
         assignment = homework.assignment_at(db, code)
-        student, tasks = homework.student_called(db, code, student_id), tasks_of(assignment)
+        student, tasks = homework.student_called(db, code, student_id), tasks_of(db, assignment)
         claims = homework.students_of(db, code, name_key=student.name_key)
         others = [each for each in claims if each != student][:CLAIMS_SHOWN]
         progress = progress_by_student(db, code, [each.id for each in (student, *others)])

@@ -6,11 +6,12 @@ from werkzeug.datastructures import MultiDict
 
 from game import Refusal
 from webapp.homework import deadlines
-from webapp.homework.tasks import TASKS
+from webapp.homework.tasks import TASKS, Task
 from webapp.storage.errors import Stale
 from webapp.storage.homework import Assignment
 
 LONGEST_LINE = 80
+USUAL_EXERCISES = ("proof-weighted-majority", "proof-randomized", "drill-odds")
 LABELS = {
     "title": "Title",
     "deadline": "Deadline",
@@ -47,16 +48,16 @@ def settings_in(form: MultiDict[str, str]) -> dict[str, Any]:
     }
 
 
-def tasks_in(form: MultiDict[str, str]) -> tuple[str, ...]:
-    ticked = set(form.getlist("task"))
-    if not ticked or not ticked <= set(TASKS):
+def tasks_in(form: MultiDict[str, str], offered: list[Task]) -> tuple[str, ...]:
+    ticked, slugs = set(form.getlist("task")), [task.slug for task in offered]
+    if not ticked or not ticked <= set(slugs):
         raise Refusal("Tick at least one of the tasks listed.")
-    return tuple(slug for slug in TASKS if slug in ticked)
+    return tuple(slug for slug in slugs if slug in ticked)
 
 
 def blank_form(previous: Assignment | None) -> MultiDict[str, str]:
     """A course keeps its time zone and its way of naming students."""
-    form = MultiDict([("task", slug) for slug in TASKS])
+    form = MultiDict([("task", slug) for slug in (*TASKS, *USUAL_EXERCISES)])
     form.update(
         {
             "title": "Online learning homework",

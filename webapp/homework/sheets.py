@@ -10,6 +10,7 @@ from webapp.homework import answers
 from webapp.identity.names import as_name, key_of
 from webapp.identity.students import Roster, new_personal_code
 from webapp.storage import games, homework, schema
+from webapp.storage.attempts import ATTEMPTS
 from webapp.storage.deleting import FOUND_AT_ONCE, in_portions
 from webapp.storage.homework import DEVICES, SHEETS, TRIALS, Device, Student, games_of
 from webapp.storage.rooms import VACANT
@@ -137,6 +138,7 @@ def merge(db: Connection, kept: Student, other: Student) -> None:
     db.execute(schema.games.update().filter_by(**games_of(other)).values(entrant=kept.id))
     for rows in (DEVICES, TRIALS):
         rows.change(db, {"student_id": kept.id}, student_id=other.id)
+    ATTEMPTS.change(db, {"sheet_id": kept.id}, sheet_id=other.id)
     answers.combine(db, kept, other)
     codes = " ".join([*kept.merged_codes.split(), *other.merged_codes.split(), other.personal_code])
     changes = {"merged_codes": codes, "joined": min(kept.joined, other.joined)}

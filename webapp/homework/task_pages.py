@@ -6,19 +6,22 @@ from sqlalchemy import Connection
 
 from game import Refusal
 from game.levels import LIMITS
+from webapp.exercises.work import start
 from webapp.homework import answers, deadlines, work
 from webapp.homework.entrance import to_the_entrance
 from webapp.homework.parts import Challenge, Part, Search
 from webapp.homework.progress import progress_of
-from webapp.homework.tasks import LEADER, TASK_OF_PART, part_in, task_in, tasks_of
+from webapp.homework.tasks import LEADER, part_in, task_in, tasks_of
 from webapp.homework.tries import rematch, search_chart, tries_at
 from webapp.homework.venue import may_study
 from webapp.homework.visits import SignedOut, current_visit, entrance_to
 from webapp.play import actions
 from webapp.play.screen import screen_of
 from webapp.storage import games, homework
+from webapp.storage.attempts import Attempt
 from webapp.web.database import store
 from webapp.web.pages import from_htmx, go_to, see_other, status_of
+from webapp.web.submissions import submission_id
 
 blueprint = Blueprint("task_pages", __name__, url_prefix="/homework/<code:code>")
 
@@ -28,8 +31,8 @@ def ask_for_code(error: SignedOut) -> ResponseReturnValue:
     """The student then comes back to the task."""
     assert request.view_args
     code, slug = request.view_args["code"], request.view_args["slug"]
-    if request.method == "POST" and slug in TASK_OF_PART:
-        slug = TASK_OF_PART[slug].slug
+    if request.method == "POST":
+        slug = store().fetch(part_in, code, slug)[0].slug
     return go_to(entrance_to(code, url_for(".show", code=code, slug=slug)), 403)
 
 
@@ -39,14 +42,14 @@ def show(code: str, slug: str, part: Part | None = None, complaint: str | None =
     visit = current_visit(code)
     with store().read() as db:
         assignment, student = visit.signed_in(db)
-        task, progress = task_in(assignment, slug), progress_of(db, student)
+        task, progress = task_in(db, assignment, slug), progress_of(db, student)
         has_rematch = LEADER in task.parts and progress.reached(LEADER)
         return render_template(
             "homework/part.html" if part and from_htmx() else "homework/task.html",
             assignment=assignment,
             student=student,
             owner=visit.owner(db),
-            tasks=tasks_of(assignment),
+            tasks=tasks_of(db, assignment),
             task=task,
             part=part,
             progress=progress,
@@ -67,17 +70,22 @@ def show(code: str, slug: str, part: Part | None = None, complaint: str | None =
 @blueprint.post("/parts/<slug>/play")
 def play(code: str, slug: str) -> ResponseReturnValue:
     visit, afresh = current_visit(code), "afresh" in request.form
-    part = part_in(store().fetch(homework.assignment_at, code), slug)
-    if not isinstance(part, Challenge):
+    task, part = store().fetch(part_in, code, slug)
+    if isinstance(part, Search):
         abort(404, "That part has no game.")
 
     def job(db: Connection) -> str:
+        assert isinstance(part, Challenge)
         return work.game_to_play(db, visit.at_work(db), part, visit.player, afresh=afresh).id
 
     try:
-        return see_other(".game", code=code, game_id=store().write(job))
+        if isinstance(part, Challenge):
+            return see_other(".game", code=code, game_id=store().write(job))
+        sheet = store().fetch(visit.at_work).id
+        blank = Attempt(submission_id(), visit.player, slug, homework.VENUE, code, sheet_id=sheet)
+        return see_other("exercises.show", attempt_id=start(blank).id)
     except Refusal as refusal:
-        return show(code, TASK_OF_PART[slug].slug, part, str(refusal)), status_of(refusal)
+        return show(code, task.slug, part, str(refusal)), status_of(refusal)
 
 
 @blueprint.get("/games/<game_id>")
@@ -95,16 +103,15 @@ def game(code: str, game_id: str) -> ResponseReturnValue:
 @blueprint.post("/parts/<slug>/try")
 def try_epsilon(code: str, slug: str) -> ResponseReturnValue:
     visit = current_visit(code)
-    part = part_in(store().fetch(homework.assignment_at, code), slug)
+    task, part = store().fetch(part_in, code, slug)
     if not isinstance(part, Search):
         abort(404, "That part has no ε to find.")
-    task = TASK_OF_PART[slug].slug
     try:
         epsilon = work.epsilon_in(request.form.get("epsilon", ""))
         trial = slug, epsilon, part.regret(epsilon)
         store().write(lambda db: work.record_trial(db, visit.at_work(db), *trial))
     except Refusal as refusal:
-        return show(code, task, part, str(refusal)), status_of(refusal)
+        return show(code, task.slug, part, str(refusal)), status_of(refusal)
     if from_htmx():
-        return show(code, task, part)
-    return see_other(".show", code=code, slug=task, _anchor=slug)
+        return show(code, task.slug, part)
+    return see_other(".show", code=code, slug=task.slug, _anchor=slug)

@@ -1,14 +1,19 @@
-"""The seven tasks. Each is worth one point, shared equally among its parts."""
+"""Seven games, and every puzzle and drill. A task is worth one point, shared among its parts."""
 
 from collections.abc import Sequence
 from itertools import product
 from typing import NamedTuple
 
 from flask import abort
+from sqlalchemy import Connection
 
 from game.levels import LEVELS
-from webapp.homework.parts import MARGIN, PLACES, Challenge, Part, Search, Variant, par
+from webapp.exercises import catalogue
+from webapp.homework.parts import MARGIN, PLACES, Challenge, Part, Search, Solving, Variant, par
+from webapp.storage import homework
 from webapp.storage.homework import Assignment
+
+NO_TASK = "There is no such task here."
 
 
 class Task(NamedTuple):
@@ -17,8 +22,8 @@ class Task(NamedTuple):
     title: str
     summary: str
     parts: tuple[Part, ...]
-    question: str
-    model_answer: str  # for the instructor alone
+    question: str = ""  # for a written answer
+    model_answer: str = ""  # for the instructor alone
 
 
 def varied(level: str, **choices: Sequence[int]) -> tuple[Variant, ...]:
@@ -32,7 +37,7 @@ ELIMINATION = Challenge(
     "Against Elimination",
     varied("elimination", experts=(5, 6, 7, 8)),
     par,
-    "Your lamp has {setup.experts} switches. Make up the wiring as you go.",
+    "Your lamp has {setup.experts} switches. Invent the wiring as you go.",
     "{target} mistakes",
 )
 HALVING = Challenge(
@@ -57,7 +62,8 @@ LEADER = Challenge(
     "Against Follow the Leader",
     varied("jam-leader", rounds=(10, 15, 20)),
     lambda setup: 0.4 * setup.rounds,
-    "Two roads and {setup.rounds} rounds. Reach the target to see how Randomized Weighted "
+    "There are two roads and {setup.rounds} rounds. Reach the target to see how Randomized "
+    "Weighted "
     "Majority copes with the very same jams.",
     "a final regret of {target} or more",
 )
@@ -66,7 +72,7 @@ DICE = Challenge(
     "Playing fair",
     varied("jam-dice", rounds=(8, 9, 10, 11, 12)),
     lambda setup: (1 - MARGIN) * par(setup),
-    "Three roads and {setup.rounds} rounds. You see its odds, but never its draw. "
+    "There are three roads and {setup.rounds} rounds. You see its odds, but never its draw. "
     "A perfect game forces an expected regret of {par}.",
     "a final regret of {target} or more",
 )
@@ -77,7 +83,7 @@ PEEK = Challenge(
     "Peeking",
     varied("peek", rounds=(16, 20, 24)),
     lambda setup: setup.rounds * (1 - 1 / setup.experts),
-    "Four roads and {setup.rounds} rounds, and now you see each draw before you move. "
+    "There are four roads and {setup.rounds} rounds, and now you see each draw before you move. "
     "The right plan works however the dice fall.",
     "a final regret of {target} or more",
 )
@@ -116,9 +122,9 @@ _TASKS = (
         "weighted-majority",
         "professor",
         "Tip the scales",
-        "Reach par against Weighted Majority: the most mistakes that anyone can force.",
+        "Force as many mistakes from Weighted Majority as anyone can. That number is par.",
         (WEIGHTED,),
-        "Why can every deterministic learner be made to err twice as often as the best advisor?",
+        "Why can every deterministic learner be made wrong twice as often as the best advisor?",
         "Take two advisors who always disagree, and make the outcome the opposite of the "
         "learner’s call. It errs T times. Their mistakes add up to T, so OPT ≤ T/2.",
     ),
@@ -126,7 +132,7 @@ _TASKS = (
         "leader",
         "robot",
         "Lead the leader astray",
-        "Give Follow the Leader a regret of 0.4 a round, then watch dice face the same jams.",
+        "Give Follow the Leader a regret of 0.4 a round. Then see how dice do on the same jams.",
         (LEADER,),
         "Why do the same jams hurt Randomized Weighted Majority less?",
         "Follow the Leader stakes everything on a lead of at most one, so jamming its road costs "
@@ -147,8 +153,8 @@ _TASKS = (
         "epsilon",
         "signpost",
         "How fast should it learn?",
-        "Two roads take turns to jam for half the game; then one stays jammed. "
-        "Find a good ε for Randomized Weighted Majority.",
+        "Two roads take turns to jam for half the game, and then one stays jammed. Find a good "
+        "learning rate ε for Randomized Weighted Majority.",
         (Search("short", 100), Search("long", 10_000)),
         "How did the best ε change with the length of the game, and why?",
         "It falls nearly tenfold for a hundred times the rounds, like 1/√T. Chasing the turns "
@@ -176,14 +182,37 @@ SEARCHES = {slug: part for slug, part in PARTS.items() if isinstance(part, Searc
 CHALLENGE_ON = {variant.level: each for each in CHALLENGES for variant in each.variants}
 
 
-def tasks_of(assignment: Assignment) -> list[Task]:
-    return [TASKS[slug] for slug in assignment.tasks]
+def task_for(topic: catalogue.Topic) -> Task:
+    parts = tuple(Solving(each.slug, each.label, each.summary) for each in topic.exercises)
+    title = f"The proof: {topic.title}" if topic.exercises[0].puzzle else topic.title
+    return Task(topic.slug, topic.face, title, topic.summary, parts)
 
 
-def task_in(assignment: Assignment, slug: str) -> Task:
-    return TASKS[slug] if slug in assignment.tasks else abort(404, "There is no such task here.")
+def offered(db: Connection) -> list[Task]:
+    return [*TASKS.values(), *map(task_for, catalogue.offered(db))]
 
 
-def part_in(assignment: Assignment, slug: str) -> Part:
-    task_in(assignment, TASK_OF_PART[slug].slug if slug in PARTS else "")
-    return PARTS[slug]
+def task_called(db: Connection, slug: str) -> Task:
+    if slug in TASKS:
+        return TASKS[slug]
+    topic = catalogue.topic_called(db, slug)
+    assert topic  # a puzzle is never deleted
+    return task_for(topic)
+
+
+def tasks_of(db: Connection, assignment: Assignment) -> list[Task]:
+    return [task_called(db, slug) for slug in assignment.tasks]
+
+
+def task_in(db: Connection, assignment: Assignment, slug: str) -> Task:
+    return task_called(db, slug) if slug in assignment.tasks else abort(404, NO_TASK)
+
+
+def task_with(db: Connection, assignment: Assignment, part: str) -> Task:
+    found = (each for each in tasks_of(db, assignment) if part in (p.slug for p in each.parts))
+    return next(found, None) or abort(404, NO_TASK)
+
+
+def part_in(db: Connection, code: str, slug: str) -> tuple[Task, Part]:
+    task = task_with(db, homework.assignment_at(db, code), slug)
+    return task, next(part for part in task.parts if part.slug == slug)

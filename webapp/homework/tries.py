@@ -10,10 +10,10 @@ from game import make_learner, simulate
 from game.boards.level import RWM
 from game.levels import LIMITS
 from webapp.drawing import charts
-from webapp.drawing.numbers import amount
-from webapp.homework.parts import Challenge, Mark, Part, Search
+from webapp.drawing.numbers import amount, counted
+from webapp.homework.parts import Challenge, Mark, Part, Search, Solving
 from webapp.homework.work import games_at
-from webapp.storage import games, homework
+from webapp.storage import attempts, games, homework
 from webapp.storage.homework import Student
 
 
@@ -36,6 +36,9 @@ class Rematch(NamedTuple):
 
 def tries_at(db: Connection, student: Student, part: Part) -> list[Try]:
     """Newest first."""
+    if isinstance(part, Solving):
+        tries = attempts.summaries(db, sheet_id=student.id, exercise=part.slug, over=True)
+        return [Try(mark_of(each), part.aim(student.lot)) for each in tries]
     if isinstance(part, Search):
         trials = homework.TRIALS.all(db, student_id=student.id, part=part.slug)
         return [Try(part.mark(each.regret), part.aim(student.lot), each.epsilon) for each in trials]
@@ -43,6 +46,12 @@ def tries_at(db: Connection, student: Student, part: Part) -> list[Try]:
         Try(part.mark(game), part.aim_in(game.setup), replay=game.replay, hints=game.hints)
         for game in games_at(db, student, part, over=True)
     ]
+
+
+def mark_of(attempt: attempts.Summary) -> Mark:
+    slips = f"after {counted(attempt.misses, 'slip')}" if attempt.misses else "without a slip"
+    text = "finished with “Show me”" if attempt.helped else f"solved {slips}"
+    return Mark(not attempt.helped, -attempt.misses, text)
 
 
 def search_chart(search: Search, tries: list[Try]) -> Markup:

@@ -52,7 +52,8 @@ def answer(code: str, slug: str) -> ResponseReturnValue:
 
     def job(db: Connection) -> str:
         assignment, student = visit.signed_in(db)
-        task_in(assignment, slug)
+        if not task_in(db, assignment, slug).question:
+            raise Refusal("This task has no written question.")
         return answers.save(db, assignment, student, draft)
 
     try:

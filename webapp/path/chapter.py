@@ -1,4 +1,4 @@
-"""What a chapter is made of. Each one opens, is played, takes a bet and then explains itself."""
+"""What a chapter is made of. Each one opens, is played, takes a bet, explains and sets a task."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -86,6 +86,7 @@ class Chapter(Generic[Record]):
     bet: Bet
     reveal: Callable[[Record], Reveal]
     theorem: Theorem
+    practice: tuple[str, ...]  # slugs of puzzles and drills. The first is part of the story
 
 
 AnyChapter = Chapter[Any]

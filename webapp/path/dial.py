@@ -63,17 +63,20 @@ def tries() -> Tries:
 
 def remark(tried: Tries) -> Line:
     if not tried:
-        return Line("robot-dice", "Pick an ε, and I’ll drive all thousand days with it.")
+        return Line("robot-dice", "Pick an ε, and I will drive all thousand days with it.")
     epsilon, result = tried[-1], run(tried[-1])
     early = float(result.regret_curve[result.checkpoints <= ROUNDS // 2][-1])
-    said = f"Regret {amount(result.regret)}."
+    said = f"My regret is {amount(result.regret)}."
     if epsilon == best_stop():
-        return Line("robot-happy", f"{said} That’s par! Calm at first, and quick when it counts.")
+        return Line(
+            "robot-happy",
+            f"{said} That is par! I stayed calm at first, and was quick when it mattered.",
+        )
     if epsilon > best_stop():
-        lost = f"I lost {amount(early)} of it chasing the road that had just been clear."
-        return Line("robot-oops", f"{said} Too jumpy: {lost}")
-    lost = f"I lost {amount(result.regret - early)} of it still trying a road that stayed jammed."
-    return Line("robot-oops", f"{said} Too sleepy: {lost}")
+        lost = f"I lost {amount(early)} of it by chasing the road that had just been clear."
+        return Line("robot-oops", f"{said} I was too jumpy. {lost}")
+    lost = f"I lost {amount(result.regret - early)} of it by trying a road that stayed jammed."
+    return Line("robot-oops", f"{said} I was too sleepy. {lost}")
 
 
 def regret_chart(tried: Tries) -> Markup:

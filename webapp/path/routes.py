@@ -7,16 +7,20 @@ from pydantic import BaseModel
 from game import Refusal
 from game.levels import LEVELS
 from game.proof import proof
-from webapp.drawing.formulas import typeset
+from webapp.drawing.prose import typeset
+from webapp.exercises import catalogue, work
 from webapp.identity.browser import current_player
 from webapp.path import progress
 from webapp.path.chapter import AnyChapter, Line
-from webapp.path.chapter_games import Played
+from webapp.path.chapter_games import OnThePath, Played
 from webapp.path.chapters import CHAPTERS, FIRST
 from webapp.path.dial import Dial
 from webapp.review.proofs import slide_of
+from webapp.storage import attempts
+from webapp.web.database import store
 from webapp.web.pages import from_htmx, go_to, page_or_block, round_asked_for, see_other
 from webapp.web.parsing import parsed
+from webapp.web.submissions import submission_id
 from webapp.web.typed_numbers import TypedNumber
 
 blueprint = Blueprint("path", __name__, url_prefix="/learn")
@@ -24,8 +28,8 @@ blueprint = Blueprint("path", __name__, url_prefix="/learn")
 ENCORES = ("boss", "peek", "jam-dice", "commute-adaptive")
 FAREWELL = Line(
     "robot-happy",
-    "Keep every advisor. Trust each by its record. Change your mind gently, and roll dice. Then "
-    "even an imp can’t leave you far behind the best.",
+    "Keep every advisor, and trust each one by its record. Change your mind gently, and roll "
+    "dice. Then even an imp cannot leave you far behind the best advisor.",
 )
 
 
@@ -130,10 +134,13 @@ def reveal(slug: str, number: int) -> ResponseReturnValue:
 def theorem(slug: str) -> str:
     chapter = chapter_called(slug)
     record = chapter.exercise.record(slug)
+    found = None if record is None else chapter.reveal(record)
+    figures = [scene.figure for scene in found.scenes if scene.figure] if found else []
     return render_template(
         "path/theorem.html",
+        picture=figures[-1] if figures else None,
         formulas=[typeset(latex) for latex in chapter.theorem.formulas],
-        reveal=None if record is None else chapter.reveal(record),
+        reveal=found,
     )
 
 
@@ -148,3 +155,28 @@ def proved(slug: str) -> ResponseReturnValue:
     found, at = proof(played.game.setup, played.rounds), round_asked_for(played.game.played)
     assert found
     return page_or_block("path/proof.html", "slide", slide=slide_of(found, at))
+
+
+@blueprint.get("/<slug>/your-turn")
+def your_turn(slug: str) -> str:
+    exercises = [catalogue.built_in()[each] for each in chapter_called(slug).practice]
+    tries = store().fetch(
+        attempts.summaries, attempts.REMEMBERED, player=current_player(), over=True
+    )
+    return render_template(
+        "path/your_turn.html",
+        exercises=exercises,
+        invitation=Line(
+            "professor",
+            f"You will remember it better if you do it yourself. {exercises[0].summary}",
+        ),
+        solved={each.exercise for each in tries},
+    )
+
+
+@blueprint.post("/<slug>/your-turn/<exercise>")
+def practise(slug: str, exercise: str) -> ResponseReturnValue:
+    if exercise not in chapter_called(slug).practice:
+        abort(404, "This chapter has no such exercise.")
+    blank = attempts.Attempt(submission_id(), current_player(), exercise, OnThePath.name, slug)
+    return go_to(url_for("exercises.show", attempt_id=work.start(blank).id))

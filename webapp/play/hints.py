@@ -6,7 +6,7 @@ from flask import session
 from sqlalchemy import Connection
 
 from game import Refusal
-from game.records import Move
+from game.records import Move, Setup
 from game.solver import has_par, solve
 from webapp.boards import presenter_of
 from webapp.play import actions
@@ -22,19 +22,22 @@ REVIEWS_KEPT = 10  # in the session cookie, which has little room
 
 
 class Hint(NamedTuple):
-    move: Move
+    move: Move | None
     words: str
 
 
 def hint(game: Game, moment: Moment) -> Hint:
     actions.check_current(game, moment)
-    if not has_par(game.setup):
+    claim = game.setup.claim
+    if not has_hints(game.setup):
         raise Refusal("This level has no par, and so no hints.")
     with store().read() as db:
         if not venue_of(game).allows_hints(db, game):
             raise Refusal("Hints are switched off here.")
         position = actions.current_position(db, game)
         history = games.rounds_of(db, game)
+    if claim:
+        return Hint(None, claim.hint)
     solution = solved(solve, game.setup, position, history)
     if solution is None or solution.move is None:
         raise Refusal("Nothing more can be forced from here.")
@@ -46,8 +49,14 @@ def hint(game: Game, moment: Moment) -> Hint:
         games.count_hint(db, game)
 
     store().write(commit)
-    words = presenter_of(actions.referee_of(game)).instruction(solution.move)
-    return Hint(solution.move, f"Hint: {words}.")
+    presenter = presenter_of(referee := actions.referee_of(game))
+    latest, after = referee.play(position, solution.move, actions.chance, history)
+    what, why = presenter.instruction(solution.move), presenter.reason(position, latest, after)
+    return Hint(solution.move, f"Hint: {what}. {why}")
+
+
+def has_hints(setup: Setup) -> bool:
+    return bool(setup.claim.hint) if setup.claim else has_par(setup)
 
 
 def note_review(game: Game) -> None:

@@ -11,7 +11,7 @@ from game.solver import has_par
 from game.solver.luck import has_luck_review
 from game.solver.onward import can_carry_on
 from webapp.play.actions import Judged
-from webapp.play.hints import Hint
+from webapp.play.hints import Hint, has_hints
 from webapp.play.scoring import is_starred, stars_of
 from webapp.play.solving import Par, par_of
 from webapp.play.venues import venue_of
@@ -69,7 +69,7 @@ def screen_of(
         venue.details(db, game),
         complaint,
         standing,
-        standing is not None and not game.over and venue.allows_hints(db, game),
+        has_hints(game.setup) and not game.over and venue.allows_hints(db, game),
         hint,
         studies_of(game, view.explained) if open_to_study else (),
     )
@@ -80,7 +80,7 @@ def brief_screen(db: Connection, judged: Judged) -> Screen:
     game = at_position(judged.game, judged.position, judged.game.undos)
     venue, standing = venue_of(game), standing_of(game)
     view = brief_view(db, game, judged)
-    can_hint = standing is not None and venue.allows_hints(db, game)
+    can_hint = has_hints(game.setup) and venue.allows_hints(db, game)
     can_undo = venue.allows_undo(game)
     return Screen(view, game.id, game.undos, can_undo, None, "", {}, None, standing, can_hint)
 

@@ -22,7 +22,7 @@ def totals_chart(
     summary = " ".join(f"{line.label}: {units.write(line.points[-1][1])}." for line in lines[::-1])
     last = min(setup.rounds, max(20 if setup.rounds <= 20 else 10, math.ceil(now.number * 1.2)))
     axis = charts.covering(lines)
-    headroom = 0 if units.tabular else min(last / 2, 4)
+    headroom = 0 if units.tabular or units.minutes else min(last / 2, 4)
     axis = axis._replace(high=max(axis.high * 1.1, headroom))
     capped = curve if guaranteed and referee.board.seat == "adversary" else []
     bounds = [(p.number, referee.bound_at(p.number, p.best, p.switching)) for p in capped]

@@ -9,8 +9,10 @@ from markupsafe import Markup
 from sqlalchemy import Connection
 
 from game import Learner
+from game.learners import Multiplicative
 from game.levels import Level, level_of
 from game.records import Bits, Move, Numbers, Position, Round, Seat, Setup
+from game.routines import routine_in
 from game.seats import odds_of_choices
 from webapp.boards import presenter_for, presenter_of
 from webapp.boards.base import Ending, Presenter
@@ -18,6 +20,7 @@ from webapp.boards.cast import YOU, Player, face_of
 from webapp.boards.units import Units
 from webapp.data import credit_for
 from webapp.drawing.numbers import from_log
+from webapp.play import claims
 from webapp.play.actions import Judged, referee_of
 from webapp.play.fog import in_fog, veiled
 from webapp.play.totals import totals_chart
@@ -80,11 +83,21 @@ class View:
     credit: str = ""  # for real data
     explained: bool = True  # or else the theory is withheld: see `unexplained`
     player: Player = YOU
+    claim: claims.Claimed | None = None
+    routine: tuple[int, ...] = ()  # what the adversary keeps doing
     brief: bool = False  # what the page already has, and what is out of view, is left out
 
     def total(self, cost: float) -> str:
         """A sum of costs over the rounds so far, as it is written on screen."""
         return self.units.total(cost, self.played)
+
+    @property
+    def shows_weights(self) -> bool:
+        """Whether the board can have the weights as numbers, for a player who asks."""
+        is_weighted = self.seat == "adversary" and isinstance(self.algorithm, Multiplicative)
+        fits = len(self.experts) <= (8 if self.presenter.board.predicts else 6)
+        has_room = self.presenter.board.predicts or self.setup.whole_costs
+        return is_weighted and fits and has_room and not self.sealed
 
     @property
     def latest(self) -> Round | None:
@@ -186,7 +199,7 @@ def whole_view(
         seat=seat,
         who=presenter.who,
         played=position.played,
-        goal=presenter.goal(),
+        goal=claims.GOAL if setup.claim else presenter.goal(),
         sentence=presenter.sentence(latest, position),
         noun=presenter.noun,
         units=presenter.units,
@@ -210,7 +223,7 @@ def whole_view(
         labels=position.labels,
         history=history,
         chart=chart,
-        ending=presenter.ending(position) if position.over else None,
+        ending=ending_of(presenter, position) if position.over else None,
         details=presenter.details(position),
         sealed=sealed,
         switching=position.switching,
@@ -218,8 +231,15 @@ def whole_view(
         credit=credit_for(setup),
         explained=not brief,
         player=presenter.player,
+        claim=claims.claimed(setup.claim, position) if setup.claim else None,
+        routine=routine_in(board.recent_moves(position)),
         brief=brief,
     )
+
+
+def ending_of(presenter: Presenter, position: Position) -> Ending:
+    claim = presenter.setup.claim
+    return claims.ending_of(claim, position) if claim else presenter.ending(position)
 
 
 def replayed(db: Connection, game: Game, at: int, player: Player, explained: bool = True) -> View:

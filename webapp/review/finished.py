@@ -35,6 +35,7 @@ def page_about(game: Game, template: str, block: str | None = None, **context: o
         "player": player,
         "own_game": game.id if player is YOU else None,
         "noun": presenter_for(game.setup).noun,
+        "units": presenter_for(game.setup).units,
     }
     if block:
         return page_or_block(template, block, **context)

@@ -7,10 +7,13 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from game import make_learner
-from game.proof import Proof, Step
+from game.proof import Proof, Step, key_rounds
 from webapp.drawing import charts
-from webapp.drawing.formulas import figure, ratio, typeset, weight
+from webapp.drawing.formulas import figure, ratio, weight
+from webapp.drawing.notation import in_symbols, in_words
 from webapp.drawing.numbers import from_log, percent
+from webapp.drawing.prose import typeset
+from webapp.review.derivations import derivation_of
 
 CHART_POINTS = 120
 
@@ -25,6 +28,12 @@ class Argument(NamedTuple):
     filled: Markup
 
 
+class Deduced(NamedTuple):
+    words: str
+    formula: Markup
+    numbers: str
+
+
 class Slide(NamedTuple):
     learner: str
     number: int
@@ -32,6 +41,8 @@ class Slide(NamedTuple):
     epsilon: float | None  # where its formulas have one
     chart: Markup
     arguments: tuple[Argument, ...]
+    derivation: tuple[Deduced, ...]
+    stops: dict[int, str]
 
 
 def slide_of(proof: Proof, number: int) -> Slide:
@@ -39,11 +50,23 @@ def slide_of(proof: Proof, number: int) -> Slide:
     step = tidied(proof.steps[number])
     kind = {"halving": ForHalving, "weighted-majority": ForVote}.get(proof.learner, ForDice)
     writer = kind(proof, step)
-    arguments = (writer.shrinking(), writer.ceiling(), writer.floor(), writer.squeeze())
-    title = writer.learner.title
-    epsilon = getattr(writer.learner, "epsilon", None)
+    values = {"n": writer.experts, "ε": proof.epsilon, "OPT": step.best}
+    values |= dict.fromkeys("MC", step.cost)
+    # In a long game the floor and the ceiling are too small for a float.
+    squeeze = f"{from_log(step.log_floor)} ≤ {from_log(step.log_ceiling)}"
+    derivation = tuple(
+        Deduced(words, in_symbols(formula), in_words(formula, values) if at else squeeze)
+        for at, (words, formula) in enumerate(derivation_of(proof))
+    )
     return Slide(
-        title, number, len(proof.steps) - 1, epsilon, squeeze_chart(proof, step), arguments
+        writer.learner.title,
+        number,
+        len(proof.steps) - 1,
+        getattr(writer.learner, "epsilon", None),
+        squeeze_chart(proof, step),
+        (writer.shrinking(), writer.ceiling(), writer.floor()),
+        derivation,
+        key_rounds(proof),
     )
 
 
@@ -71,22 +94,17 @@ def argument(colour: str, title: str, words: str, formula: str, filled: str) -> 
 class ForVote:
     """Weighted Majority's proof. The other two differ from it in a few lines."""
 
-    shrunk = r"1 - \varepsilon/2"
-    paid = "M"
-    conclusion = (
-        r"M \le \frac{\text{OPT} \cdot \ln\,\frac{1}{1-\varepsilon} + \ln\,n}"
-        r"{\ln\,\frac{1}{1-\varepsilon/2}}"
-    )
-
     def __init__(self, proof: Proof, step: Step) -> None:
         self.step, self.epsilon = step, proof.epsilon
         self.experts = round(math.exp(proof.steps[0].log_total))
         self.learner = make_learner(proof.learner, proof.epsilon)
+        self.halves = self.epsilon == 0.5 and not self.learner.randomized
+        self.shrunk = {1: "1/2", 0.5: "3/4"}.get(self.epsilon, r"1 - \varepsilon/2")
 
     def shrinking(self) -> Argument:
         step = self.step
         if not step.number:
-            words = "Every expert starts with weight 1. W is the total."
+            words = "Each of the n experts starts with the weight 1. W is their total."
             return argument("learner", "The start", words, "W_0 = n", f"W_0 = {self.experts}")
         words, most = self.reason()
         filled = rf"{ratio(step.kept)} \le {ratio(step.allowed)}"
@@ -95,15 +113,15 @@ class ForVote:
 
     def reason(self) -> tuple[str, str]:
         if not self.step.charged:
-            return "No mistake. Weights never grow, so neither does their total W.", "1"
+            return "The learner was right. No weight grows, so neither does W.", "1"
         share = percent(self.step.wrong_share)
         return (
-            f"A mistake, so at least half the weight was wrong. Here it was {share}.",
+            f"The learner was wrong, and so was half of the weight or more. Here it was {share}.",
             self.shrunk,
         )
 
     def ceiling(self) -> Argument:
-        words = "Every mistake pushes it down. M counts them."
+        words = "W starts at n, and each of the M mistakes multiplies it by that factor or less."
         formula = rf"W \le n \cdot ({self.shrunk})^M"
         power = rf"{1 - self.epsilon / 2:.6g}^{{{figure(self.step.cost)}}}"
         return argument("adversary", "The ceiling", words, formula, self.capped(power))
@@ -117,21 +135,12 @@ class ForVote:
         words = "The total includes the best expert, whose own total cost is OPT."
         power = rf"{1 - self.epsilon:.6g}^{{{figure(step.best)}}}"
         filled = rf"{weight(step.log_total)} \ge {power} {comes_to(step.log_floor)}"
-        formula = r"W \ge (1 - \varepsilon)^{\text{OPT}}"
+        kept = "1/2" if self.halves else r"1 - \varepsilon"
+        formula = rf"W \ge ({kept})^{{\text{{OPT}}}}"
         return argument("best", "The floor", words, formula, filled)
-
-    def squeeze(self) -> Argument:
-        step = self.step
-        bound = self.learner.bound(self.experts, step.best, step.number) or 0
-        words = f"The ceiling can never sink below the floor. Take logs and solve for {self.paid}."
-        filled = rf"{figure(step.cost)} \le {figure(bound)}"
-        return argument("ink", "The squeeze", words, self.conclusion, filled)
 
 
 class ForHalving(ForVote):
-    shrunk = "1/2"
-    conclusion = r"M \le \lfloor \log_2\,n \rfloor"
-
     def floor(self) -> Argument:
         words = "A wrong expert drops to weight 0, but the perfect one keeps weight 1."
         return argument(
@@ -140,15 +149,18 @@ class ForHalving(ForVote):
 
 
 class ForDice(ForVote):
-    paid = "C"
-    conclusion = r"C \le \frac{\text{OPT}}{1-\varepsilon} + \frac{\ln\,n}{\varepsilon}"
-
     def reason(self) -> tuple[str, str]:
-        words = f"Its odds times the costs came to c = {self.step.charged:.3g}, and W pays for it."
-        return words, r"1 - \varepsilon c"
+        words = (
+            f"The expected cost was F = {self.step.charged:.3g}. By convexity, a weight with the "
+            "cost c keeps at most 1 − εc of itself."
+        )
+        return words, r"1 - \varepsilon F"
 
     def ceiling(self) -> Argument:
-        words = "C is the sum of every round’s c. A round keeps at most exp(−εc) of W."
+        words = (
+            r"Since $1-x \le e^{-x}$, a round keeps at most $e^{-\varepsilon F}$ of W. "
+            "C is the sum of all the F."
+        )
         power = rf"e^{{-{self.epsilon:g} \cdot {figure(self.step.cost)}}}"
         formula = r"W \le n \cdot e^{-\varepsilon C}"
         return argument("adversary", "The ceiling", words, formula, self.capped(power))

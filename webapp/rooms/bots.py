@@ -8,10 +8,13 @@ from sqlalchemy import Connection
 
 from game import Refusal
 from game.boards import board_of
+from webapp.exercises import work
+from webapp.exercises.lines import Refuting
 from webapp.play import actions
 from webapp.play.actions import Moment
 from webapp.rooms import attendance
 from webapp.rooms.activities import activity_of, screens_of
+from webapp.rooms.activities.exercise import InClass
 from webapp.rooms.activities.selfpaced import SelfPaced
 from webapp.storage import rooms
 from webapp.storage.games import Game
@@ -47,6 +50,9 @@ def play_a_little(code: str) -> float | None:
     if isinstance(activity, SelfPaced):
         for bot in waiting[:GAMES_AT_ONCE]:
             move_in_own_game(store().write(activity.game_for, student=bot), bot)
+    elif isinstance(activity, InClass) and not activity.state.stage:
+        for bot in waiting[:GAMES_AT_ONCE]:
+            store().write(answer_once, activity, bot)
     elif picker and (number := activity.now.open_round):
         some = luck.sample(waiting, min(len(waiting), len(bots) // 3 + 1))
         now = time.time()
@@ -69,3 +75,16 @@ def move_in_own_game(game: Game, bot: Student) -> None:
             moves = board.bot_moves(position, luck, skill)
             store().write(store().fetch(actions.judged, game, moment, moves, time.time()).commit)
             return
+
+
+def answer_once(db: Connection, activity: InClass, bot: Student) -> None:
+    now, skill = time.time(), random.Random(bot.id).uniform(0.4, 1)
+    attempt = activity.latest(db, bot) or work.begin(
+        db, work.dealt(db, activity.blank_attempt(bot, new_token())), now, resume=True
+    )
+    question = work.question_in(attempt)
+    if isinstance(question, Refuting):
+        work.record(db, attempt, question.refuted())
+    else:
+        given = question.key() if luck.random() < skill else question.guess(luck)
+        work.answer(db, attempt, attempt.answered, given, now)

@@ -127,6 +127,7 @@ def start(code: str) -> ResponseReturnValue:
         raise Refusal("There is no such activity.")
     try:
         plan = KINDS[asked.kind].flow.plan_in(request.form.to_dict())
+        store().fetch(KINDS[asked.kind].flow.check, plan)
     except Refusal as refusal:
         return staff_screen(code, complaint=str(refusal)), 422
     store().write(

@@ -9,12 +9,13 @@ from game import Refusal
 from webapp.rooms import controls
 from webapp.rooms.console import back_to_console, catch_up, staff_screen
 from webapp.rooms.lessons import running
-from webapp.rooms.lessons.reader import READY, read_lesson, text_of
+from webapp.rooms.lessons.reader import READY, check_lesson
 from webapp.storage import rooms
 from webapp.storage.errors import Stale
 from webapp.web.database import store
 from webapp.web.parsing import parsed
 from webapp.web.sign_in import require_instructor
+from webapp.web.step_files import text_of
 
 blueprint = Blueprint("lessons", __name__, url_prefix="/teach")
 blueprint.before_request(require_instructor)
@@ -49,7 +50,7 @@ def load(code: str) -> ResponseReturnValue:
         if name not in READY and not upload:
             raise Refusal("Choose a lesson file first.")
         text = text_of(upload.read() if upload and name not in READY else READY[name].read_bytes())
-        read_lesson(text)
+        store().fetch(check_lesson, text)
     except Refusal as refusal:
         return staff_screen(code, complaint=str(refusal)), 422
     store().write(lambda db: running.load(db, rooms.situation(db, code).room, text))

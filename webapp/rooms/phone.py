@@ -14,6 +14,8 @@ from sqlalchemy import Connection
 from werkzeug.exceptions import Forbidden, NotFound
 
 from game import Refusal
+from webapp.exercises.view import view_of
+from webapp.exercises.work import start
 from webapp.identity import browser
 from webapp.identity.browser import current_player
 from webapp.identity.codes import as_code
@@ -22,10 +24,12 @@ from webapp.play.screen import screen_of
 from webapp.play.venues import venue_of
 from webapp.rooms import attendance, live_regions, venue
 from webapp.rooms.activities import activity_of
+from webapp.rooms.activities.exercise import InClass
 from webapp.rooms.activities.selfpaced import SelfPaced
 from webapp.storage import picks, rooms
 from webapp.storage.errors import Missing, Stale
 from webapp.storage.games import Game
+from webapp.storage.keys import new_token
 from webapp.web import addresses
 from webapp.web.database import store
 from webapp.web.live import Viewer, subscribe
@@ -149,6 +153,22 @@ def play(code: str) -> ResponseReturnValue:
     with store().read() as db:
         own = macro("rooms/activities/selfpaced.html", "own_game")
         return own(game.venue_id, screen_of(db, game))
+
+
+@blueprint.post("/rooms/<code:code>/work")
+def work(code: str) -> ResponseReturnValue:
+    """Open the student's own try at the room's exercise."""
+    situation = store().fetch(rooms.situation, code, current_player())
+    row, student = situation.activity, attendance.seated(situation)
+    if row is None or row.id != request.form.get("activity") or row.kind != InClass.kind:
+        raise Stale("That activity has ended.")
+    activity = InClass(row)
+    attempt = store().fetch(activity.latest, student)
+    attempt = attempt or start(activity.blank_attempt(student, new_token()))
+    if not from_htmx():
+        return see_other(".show", code=code)
+    view = store().fetch(view_of, attempt, student.player)
+    return macro("rooms/activities/exercise.html", "own_work")(row.id, view)
 
 
 @blueprint.get("/places/<game_id>")

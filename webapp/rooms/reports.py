@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 from webapp.identity.browser import current_player
 from webapp.rooms.activities import AnyActivity, activity_of, results_of, screens_of
 from webapp.rooms.activities.bet import Bet, Marked
+from webapp.rooms.activities.exercise import InClass
 from webapp.rooms.activities.results import Outcome, count_placed
 from webapp.rooms.export import held
 from webapp.rooms.result_cache import outcomes_of
@@ -27,6 +28,7 @@ class Entry(NamedTuple):
     game_ids: tuple[str, ...] = ()
     bets: tuple[Marked, ...] = ()
     answer: str | None = None
+    attempt_id: str | None = None
 
 
 @blueprint.get("/teach/<code:code>/report")
@@ -73,6 +75,6 @@ def entry_of(db: Connection, activity: AnyActivity, student: Student, version: i
         return Entry(activity.export_title, bets=said, answer=activity.shown_answer)
     own = games.matching(db, venue="room", venue_id=activity.id, entrant=student.id)
     outcomes = outcomes_of(db, activity, version)
-    return Entry(
-        activity.title, outcomes.get(student.id), count_placed(outcomes), tuple(g.id for g in own)
-    )
+    entry = Entry(activity.title, outcomes.get(student.id), count_placed(outcomes))
+    attempt = activity.latest(db, student) if isinstance(activity, InClass) else None
+    return entry._replace(game_ids=tuple(g.id for g in own), attempt_id=attempt and attempt.id)

@@ -7,6 +7,7 @@ from game import Refusal
 from game.boards import BOARDS
 from webapp.play.scoring import score_of
 from webapp.play.venues import Venue
+from webapp.rooms.activities.exercise import InClass
 from webapp.rooms.activities.selfpaced import (
     VENUE,
     SelfPaced,
@@ -24,6 +25,23 @@ from webapp.storage.games import Game
 LEAST_REFRESH_SECONDS, REFRESHES_A_SECOND = 2, 50
 
 
+def admit_to(
+    db: Connection, kind: type[SelfPaced | InClass], activity_id: str, player: str, arrived: float
+) -> None:
+    """Refuse a student's own work, unless it arrived while its activity was open."""
+    room, row, student = rooms.situation_around(db, activity_id, player)
+    if student is None or student.removed:
+        raise Refusal("You are no longer in this room.")
+    if row is None or row.id != activity_id:
+        (row,) = rooms.ACTIVITIES.all(db, id=activity_id)
+    if (ended := kind(row).ended_at) is not None:
+        if arrived > ended:
+            raise Stale("This activity has ended.")
+        rooms.change(db, room)  # it was waiting its turn, and the results are already showing
+    elif room.paused:
+        raise Stale("The room is paused.")
+
+
 class RoomVenue(Venue):
     name = VENUE
     label = "in class"
@@ -35,17 +53,7 @@ class RoomVenue(Venue):
         return url_for("phone.join_page", code=code, personal=1)
 
     def admit(self, db: Connection, game: Game, arrived: float) -> None:
-        room, row, student = rooms.situation_around(db, game.venue_id, game.player)
-        if student is None or student.removed:
-            raise Refusal("You are no longer in this room.")
-        if row is None or row.id != game.venue_id:
-            (row,) = rooms.ACTIVITIES.all(db, id=game.venue_id)
-        if (ended := SelfPaced(row).ended_at) is not None:
-            if arrived > ended:
-                raise Stale("This activity has ended.")
-            rooms.change(db, room)  # it was waiting its turn, and the results are already showing
-        elif room.paused:
-            raise Stale("The room is paused.")
+        admit_to(db, SelfPaced, game.venue_id, game.player, arrived)
 
     def finished(self, db: Connection, game: Game) -> None:
         """The instructor's screens show only finished games, so other moves redraw nothing."""

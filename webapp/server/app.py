@@ -6,17 +6,24 @@ from flask import Flask, request
 from flask_compress import Compress
 from werkzeug.routing import BaseConverter
 
-from webapp import home, homework
+from webapp import home, homework, manual
+from webapp.exercises import routes as exercises
+from webapp.exercises import venues
+from webapp.exercises.counterexamples import Counterexample
+from webapp.homework.exercise_venue import InHomework
 from webapp.homework.tasks import CHALLENGES
 from webapp.homework.venue import HomeworkVenue
 from webapp.identity import instructor
 from webapp.identity.codes import as_code
 from webapp.lab import routes as lab
 from webapp.path import routes as path
+from webapp.path.chapter_exercises import InChapter
 from webapp.path.chapter_games import OnThePath
 from webapp.play import routes as play
 from webapp.play import solving
 from webapp.play.venues import VENUES, Rerun, Venue
+from webapp.practice import own_puzzles
+from webapp.practice import routes as practice
 from webapp.review import replays
 from webapp.rooms import (
     api,
@@ -28,6 +35,7 @@ from webapp.rooms import (
     table_games,
     wrong_codes,
 )
+from webapp.rooms.exercise_venue import InRoom
 from webapp.rooms.venue import RoomVenue
 from webapp.server import assets, bodies, errors, health, size_limit, templating
 from webapp.solo import epsilon
@@ -35,10 +43,12 @@ from webapp.solo import routes as solo
 from webapp.storage import Store
 from webapp.storage.keys import kept_secret
 from webapp.web import security, sign_in
+from webapp.web.files import ROOT
 
 # Each has a `blueprint`.
 PARTS = (
     *(home, sign_in, play, replays, solo, epsilon, path, lab, homework),
+    *(exercises, practice, own_puzzles, manual),
     *(phone, console, roster, lesson_pages, reports, table_games, api),
 )
 
@@ -58,12 +68,13 @@ class Arena(Flask):
 
 def create_app(store: Store, public_url: str | None = None, lan_port: int | None = None) -> Flask:
     """Students are sent to `public_url`, or else to this machine's addresses on `lan_port`."""
-    app = Arena(__name__, root_path=str(assets.ROOT), static_folder=None)
+    app = Arena(__name__, root_path=str(ROOT), static_folder=None)
     app.config.update(PUBLIC_URL=public_url, CLASSROOM_PORT=lan_port)
     app.extensions["store"] = store
-    VENUES.update(
-        {kind.name: kind() for kind in (Venue, Rerun, OnThePath, RoomVenue, HomeworkVenue)}
-    )
+    for kind in (Venue, Rerun, OnThePath, RoomVenue, HomeworkVenue, Counterexample):
+        VENUES[kind.name] = kind()
+    for place in (venues.Practice, InChapter, InRoom, InHomework):
+        venues.VENUES[place.name] = place()
     solving.count_as_built_in(variant.setup for each in CHALLENGES for variant in each.variants)
     app.url_map.converters["code"] = CodeConverter
     app.before_request(bodies.refuse_dropped)

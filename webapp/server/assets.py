@@ -11,18 +11,23 @@ from flask import Flask, Response, abort, request, url_for
 from rcssmin import cssmin
 from rjsmin import jsmin
 
-# A wheel carries templates/ and static/ inside this package; a checkout has them beside it.
-PACKAGE = Path(__file__).resolve().parents[1]
-ROOT = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
+from webapp.web.files import ROOT
+
 STATIC = ROOT / "static"
 
 # Each is sent as one file, which saves requests and compresses better.
 BUNDLES = {
     "css/every-page.css": ["css/base.css", "css/play.css", "css/boards.css", "css/town.css"],
-    "css/every-room.css": ["css/study.css", "css/rooms.css", "css/room-games.css"],
+    "css/every-room.css": [
+        "css/study.css",
+        "css/exercises.css",
+        "css/rooms.css",
+        "css/room-games.css",
+    ],
     "js/every-page.js": [
         f"js/{name}.js" for name in ("page", "presses", "differences", "outbox", "boards")
     ],
+    "js/every-room.js": ["js/live.js", "js/exercises.js"],
     "js/updating.js": [
         "vendor/htmx-2.0.11.min.js",
         "vendor/idiomorph-ext-0.8.0.min.js",

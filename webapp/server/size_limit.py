@@ -2,7 +2,7 @@
 
 from flask import abort, request
 
-from webapp.storage import games
+from webapp.storage import attempts, games
 from webapp.storage.space import CLASSES_LIMIT, VISITORS_LIMIT, VISITORS_VENUES, size_now
 from webapp.web.database import store
 
@@ -21,7 +21,10 @@ def refuse_when_full() -> None:
 def limit_for_request() -> float:
     if request.path.startswith(("/teach", "/sign-")) or request.path.endswith("/delete"):
         return float("inf")
-    if request.blueprint == "games":
-        game = store().fetch(games.by_id, (request.view_args or {})["game_id"])
-        return CLASSES_LIMIT if game and game.venue not in VISITORS_VENUES else VISITORS_LIMIT
+    named = request.view_args or {}
+    if request.blueprint in ("games", "exercises"):
+        find = games.by_id if "game_id" in named else attempts.by_id
+        with store().read() as db:
+            work = find(db, named.get("game_id") or named["attempt_id"])
+        return CLASSES_LIMIT if work and work.venue not in VISITORS_VENUES else VISITORS_LIMIT
     return CLASSES_LIMIT if request.blueprints[-1] in CLASS_BLUEPRINTS else VISITORS_LIMIT

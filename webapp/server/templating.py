@@ -7,7 +7,7 @@ from jinja2 import FileSystemBytecodeCache, StrictUndefined
 from jinja2.bccache import Bucket
 
 from webapp.boards import presenter_for
-from webapp.drawing import numbers
+from webapp.drawing import notation, numbers, prose
 from webapp.storage.keys import new_token
 
 
@@ -31,4 +31,9 @@ def install(app: Flask) -> None:
         percent=numbers.percent,
         counted=numbers.counted,
         moment=numbers.moment,
+        sentence=prose.sentence,
+        passage=prose.passage,
+        in_symbols=notation.in_symbols,
+        in_numbers=notation.in_numbers,
+        worked_out=notation.worked_out,
     )

@@ -44,6 +44,18 @@ SEQUENCES = {
 }
 LENGTHS = (100, 1000, 10_000)
 FIXED = 0.5
+DERIVATION = r"""
+The expected cost is at most $\text{OPT}/(1-\varepsilon) + (\ln n)/\varepsilon$. Subtract OPT, and
+write $s = \varepsilon/(1-\varepsilon)$. Then the expected regret is at most
+
+$$s \cdot \text{OPT} + \frac{\ln n}{s} + \ln n.$$
+
+The first two terms have a product that does not depend on s, so their sum is least when they are
+equal. That happens at $s = \sqrt{(\ln n)/\text{OPT}}$, and then $\varepsilon = s/(1+s)$.
+
+Nobody knows OPT before the game. But OPT is at most T, so you can use $s = \sqrt{(\ln n)/T}$ in its
+place. Then the expected regret is at most $2\sqrt{T \ln n} + \ln n$.
+"""
 
 
 class Choice(BaseModel):
@@ -71,6 +83,7 @@ def show() -> str:
         lengths=LENGTHS,
         fixed=FIXED,
         formula=FORMULA,
+        derivation=DERIVATION,
         sweep=found,
         least=float(found.regrets.min()),
         sweep_chart=sweep_chart(found),

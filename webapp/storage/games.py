@@ -110,6 +110,13 @@ def results(db: sa.Connection, player: str, levels: Collection[str], but_not_in:
     return [_game_in(db, row) for row in db.execute(query).all()]
 
 
+def latest_on(db: sa.Connection, player: str, levels: Collection[str], most: int) -> list[Game]:
+    """This player's games on these levels that have a round, newest first."""
+    query = _GAMES.where(games.c.player == player, games.c.level.in_(list(levels)))
+    query = query.where(games.c.played > 0).order_by(games.c.created.desc()).limit(most)
+    return [_game_in(db, row) for row in db.execute(query).all()]
+
+
 def count(db: sa.Connection, **columns: object) -> int:
     return schema.count(db, games, **columns)
 

@@ -9,7 +9,7 @@ from webapp.storage.deleting import in_portions, remaining
 from webapp.storage.errors import Missing
 from webapp.storage.games import delete_each as delete_games
 from webapp.storage.rows import Rows
-from webapp.storage.schema import answers, assignments, devices, games, sheets, trials
+from webapp.storage.schema import answers, assignments, attempts, devices, games, sheets, trials
 
 Query = TypeVar("Query", bound="sa.Select[*tuple[Any, ...]]")
 
@@ -141,6 +141,7 @@ def empty_sheets(
     query = query.where(
         ~sa.exists().where(answers.c.student_id == sheets.c.id, _WRITTEN),
         ~sa.exists().where(trials.c.student_id == sheets.c.id),
+        ~sa.exists().where(attempts.c.sheet_id == sheets.c.id),
         ~sa.exists().where(*theirs),
         _HAS_EARLIER | ~_HAS_LATER,
     )

@@ -200,6 +200,7 @@ def newest_students(db: sa.Connection, code: str, most: int) -> list[Student]:
 _PRESENT = ~students.c.removed, ~students.c.player.startswith(VACANT)
 _NEVER_MOVED = (
     ~sa.exists().where(picks.c.student_id == students.c.id),
+    ~sa.exists().where(schema.attempts.c.student_id == students.c.id),
     ~sa.exists().where(games.c.player == students.c.player, games.c.entrant == students.c.id),
 )
 

@@ -7,6 +7,7 @@ import sqlalchemy as sa
 from pydantic import TypeAdapter
 
 from game.records import Position, Round, Setup
+from webapp.storage.answers import Answer, Slip
 from webapp.storage.lab_reports import Report
 from webapp.tables.packing import Outline
 from webapp.tables.reading import Reading
@@ -249,6 +250,45 @@ trials = sa.Table(
     required("regret", sa.Double),
     required("tried", sa.Double),
     sa.Index("homework_trials_by_student", "student_id", "part"),
+)
+
+
+def may_belong_to(name: str, parent: str) -> sa.Column[str]:
+    return sa.Column(name, sa.Text, sa.ForeignKey(parent, ondelete="CASCADE"))
+
+
+attempts = sa.Table(
+    "attempts",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    required("player", sa.Text),
+    required("exercise", sa.Text),
+    required("venue", sa.Text),
+    required("venue_id", sa.Text),
+    may_belong_to("student_id", "students.id"),
+    may_belong_to("sheet_id", "homework_students.id"),
+    required("created", sa.Double),
+    required("answered", sa.Integer),
+    required("misses", sa.Integer),
+    required("over", sa.Boolean),
+    required("helped", sa.Boolean),
+    required("slips", Record(tuple[Slip, ...], remembered=1024)),
+    sa.Column("game_id", sa.Text),
+    required("answers", Record(tuple[Answer, ...])),
+    required("problem", sa.Text),
+    sa.Index("attempts_by_player", "player", "created"),
+    sa.Index("attempts_by_venue", "venue", "venue_id"),
+    sa.Index("attempts_by_student", "student_id"),
+    sa.Index("attempts_by_sheet", "sheet_id"),
+)
+
+puzzles = sa.Table(
+    "puzzles",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    required("text", sa.Text),
+    required("listed", sa.Boolean),
+    required("created", sa.Double),
 )
 
 tables = sa.Table(

@@ -6,14 +6,15 @@ from functools import lru_cache
 
 import sqlalchemy as sa
 
-from webapp.storage import Store, games, schema, snapshots, tables
+from webapp.storage import Store, attempts, games, schema, snapshots, tables
 from webapp.storage.deleting import in_portions
 
 GIGABYTE = 10**9
 CROWDED = 4 * GIGABYTE  # past this, visitors' quotas shrink: see webapp.web.quotas
 # Past the first, play outside a class stops. Past the second, only the instructor can write.
 VISITORS_LIMIT, CLASSES_LIMIT = 10 * GIGABYTE, 20 * GIGABYTE
-VISITORS_VENUES = ("solo", "path", "rerun")
+VISITORS_VENUES = ("solo", "path", "rerun", "practice")
+COUNTEREXAMPLE = "counterexample"  # such a game may be part of a class's work, but keeps none of it
 
 
 @lru_cache(maxsize=1)
@@ -28,14 +29,21 @@ def size_now(store: Store) -> int:
 
 def delete_visitors_data(store: Store, before: float) -> tuple[int, int]:
     """Returns how many games and tables. They are found in reads, which delay no move."""
-    game, table = schema.games.c, schema.tables.c
+    table, passing = schema.tables.c, (*VISITORS_VENUES, COUNTEREXAMPLE)
     with store.read() as db:
-        old = sa.select(game.id).where(game.venue.in_(VISITORS_VENUES), game.created < before)
-        game_ids, snapshot_ids = db.scalars(old).all(), snapshots.unused(db)
+        game_ids, attempt_ids = (
+            db.scalars(sa.select(row.id).where(row.venue.in_(passing), row.created < before)).all()
+            for row in (schema.games.c, schema.attempts.c)
+        )
+        snapshot_ids = snapshots.unused(db)
         tokens = db.scalars(sa.select(table.token).where(table.created < before)).all()
     for token in tokens:
         tables.delete(store, token)
-    for delete, ids in ((games.delete, game_ids), (snapshots.delete_if_unused, snapshot_ids)):
+    for delete, ids in (
+        (games.delete, game_ids),
+        (snapshots.delete_if_unused, snapshot_ids),
+        (lambda db, each: attempts.ATTEMPTS.delete(db, id=each), attempt_ids),
+    ):
         store.erase(_delete_each, delete, iter(ids))
     return len(game_ids), len(tokens)
 

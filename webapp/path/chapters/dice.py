@@ -1,5 +1,7 @@
 """Randomized Weighted Majority, and its one dial."""
 
+import math
+
 from game import RandomizedWeightedMajority, WeightedMajority
 from game.experiments import duel
 from webapp.drawing.charts import Bar
@@ -15,26 +17,27 @@ def hedged(played: Played) -> Reveal:
     game, epsilon = played.game, played.game.setup.epsilon
     attacked = duel(RandomizedWeightedMajority(epsilon), "alternating", rounds=game.played).result
     secret = (
-        Line("imp-happy", f"Show me the roll and I do the opposite, all {game.played} times."),
+        Line("imp-happy", f"If I see the roll, I can do the opposite all {game.played} times."),
         Line(
             "robot-dice",
-            "So the roll stays secret. Then up, down, up, down, which fooled the old me every "
-            f"time, costs just {amount(attacked.learner_cost)} expected mistakes. The best advisor "
+            "So I keep the roll secret. Moving the market up and down in turn fooled the old me "
+            "every time. Now it costs me just {amount(attacked.learner_cost)} expected mistakes. "
+            "The best advisor "
             f"makes {amount(attacked.best_cost)}.",
         ),
     )
     voter, expected = played.cost_to(WeightedMajority(epsilon)), amount(game.cost)
-    old = f"On your moves the old me makes {counted(voter, 'mistake')}; I expect {expected}."
+    old = f"On your moves the old me makes {counted(voter, 'mistake')}, and I expect {expected}."
     if voter > game.cost:
         old += " A close call now costs only part of a mistake."
     else:
-        old += " Dice are insurance, and today it did not pay."
+        old += " Dice are like insurance, and today I did not need it."
     luck = f"The rolls actually cost it {amount(game.paid)}. "
     if amount(game.paid) == expected:
         luck += "That is exactly the average, which is what the guarantee is about."
     else:
-        luck += f"That was {'bad' if game.paid > game.cost else 'good'} luck: "
-        luck += "the guarantee is about the average."
+        luck += f"That was {'bad' if game.paid > game.cost else 'good'} luck. "
+        luck += "The guarantee is about the average."
     bars = comparison(
         "Mistakes on your moves",
         Bar("No dice", voter, "muted"),
@@ -46,8 +49,8 @@ def hedged(played: Played) -> Reveal:
         RevealPage("What dice buy", (Line("robot-dice", old), Line("professor", luck)), bars),
     )
     instance = (
-        f"n = {game.setup.experts}, ε = {epsilon} and OPT = {amount(game.best)}, so the bound is "
-        f"{amount(played.bound)}. You forced an expected {expected}."
+        f"You had n = {game.setup.experts}, ε = {epsilon} and OPT = {amount(game.best)}, so the "
+        f"bound is {amount(played.bound)}. You forced C = {expected}."
     )
     return Reveal(2, scenes, instance)
 
@@ -60,14 +63,15 @@ RANDOMIZE = Chapter(
     (
         Line(
             "robot-oops",
-            "You can make me worse than a coin! Just because nobody can predict a… oh. Oh!",
+            "You can make me worse than a coin, just because nobody can predict a coin. Oh! That "
+            "gives me an idea.",
         ),
         Line(
             "robot-dice",
-            "Same weights, no vote. I’ll follow one advisor at random, and the heavier ones more "
-            "often. You see my odds, but never my roll.",
+            "I will keep the weights, but take no vote. I will follow one advisor at random, and "
+            "the heavier ones more often. You see my odds, but never my roll.",
         ),
-        Line("imp", "Bah. Try the same trick."),
+        Line("imp", "Bah! Try the same trick on it."),
     ),
     "Try the same trick",
     Attempt("optimist-pessimist-randomized", "The bar shows its odds. It rolls after you move."),
@@ -86,13 +90,18 @@ RANDOMIZE = Chapter(
     hedged,
     Theorem(
         "The randomized guarantee",
-        "Let a cost c, from 0 to 1, multiply a weight by (1 − ε) to the power c. So far ε has been "
-        "½. With n advisors and a hidden roll, the expected cost C obeys",
-        (r"C \le \frac{\text{OPT}}{1-\varepsilon} + \frac{\ln\,n}{\varepsilon}",),
-        "The total weight now shrinks in step with the expected cost, not only at a mistake, and "
-        "the same squeeze applies. A small ε brings the factor on OPT close to 1.",
+        "Write ε (epsilon) for the share of its weight that a wrong advisor loses. So far it has "
+        "been ½. With n advisors and a hidden roll, the expected cost C obeys",
+        (
+            r"C \le \frac{\text{OPT} \cdot \ln\frac{1}{1-\varepsilon} + \ln n}{\varepsilon}",
+            r"\le \frac{\text{OPT}}{1-\varepsilon} + \frac{\ln n}{\varepsilon}",
+        ),
+        "A round of expected cost F leaves at most 1 − εF of the total weight. Since 1 − x ≤ "
+        "e⁻ˣ, the exponents add up, and the same squeeze applies. Textbooks also call this "
+        "algorithm Hedge.",
         by_weight=True,
     ),
+    ("drill-odds", "build-randomized", "fill-randomized", "break-randomized"),
 )
 
 
@@ -103,8 +112,11 @@ def retuned(tried: Tries) -> Reveal:
     if mine == short:
         yours = f"You found ε = {short}, the best on the dial for {ROUNDS:,} days."
     else:
-        yours = f"Your best try was ε = {mine}; for {ROUNDS:,} days, {short} does better."
-    why = Line("robot-dice", "Jumpiness costs me every day. Sleepiness costs me only once.")
+        yours = f"Your best try was ε = {mine}, but {short} does better for {ROUNDS:,} days."
+    why = Line(
+        "robot-dice",
+        "Reacting too much costs me every day. Reacting too slowly costs me only once.",
+    )
     verdict = Line("professor", f"{yours} For {LONGER:,}, it is {long} that wins.")
     compared = sorted({mine, short, long, 0.5})
     bars = [
@@ -114,22 +126,24 @@ def retuned(tried: Tries) -> Reveal:
     growth = (
         Line(
             "professor",
-            f"Ten times the days, but retuned, only {later / least:.1f} times the regret. With the "
-            "right ε, regret grows no faster than the square root of time.",
+            "The game is ten times as long, but with a new ε the regret is only "
+            f"{later / least:.1f} times as large. With the right ε, regret grows no faster than "
+            "the square root of the length.",
         ),
         Line(
             "robot-happy",
-            f"So my regret per day melts away: {least / ROUNDS:.3f}, then {later / LONGER:.3f}. "
-            "In the long run I keep up with the best road, whatever the traffic.",
+            f"So my regret per day falls, from {least / ROUNDS:.3f} to {later / LONGER:.3f}. "
+            "In the long run I keep up with the best road, whatever the traffic is.",
         ),
-        Line("imp-oops", "Whatever I do? That is so unfair."),
+        Line("imp-oops", "Does that hold whatever I do? That is so unfair."),
     )
     figure = comparison(f"Regret after {LONGER:,} days", *bars)
     scenes = (RevealPage("Slow down", (why, verdict), figure), RevealPage("No regrets", growth))
     result = run(mine)
-    room = (result.bound or 0) - result.best_cost
+    s = mine / (1 - mine)
+    room = s * ROUNDS + math.log(2) / s + math.log(2)
     instance = (
-        f"With ε = {mine}, n = 2 and OPT = {amount(result.best_cost)}, the first line allows "
+        f"With ε = {mine}, n = 2 and T = {ROUNDS:,}, the first line allows "
         f"{amount(room)}. The regret was {amount(result.regret)}."
     )
     return Reveal(0 if long < short else 1 if long == short else 2, scenes, instance)
@@ -143,36 +157,41 @@ TUNE = Chapter(
     (
         Line(
             "imp",
-            "Dice, eh? I’ll just play longer. Two roads take turns to jam for 500 days. Then one "
-            "stays jammed for 500 more.",
+            "So you have dice now. Then I will play for longer. Two roads take turns to jam for "
+            "500 days. Then one stays jammed for 500 more.",
         ),
         Line(
             "robot-dice",
-            "And I’ll chase every turn. Help! My dial, ε (epsilon), is the share of "
-            "weight that a jammed road loses. It’s been stuck on 0.5.",
+            "And I will chase every turn. Help! My dial is ε, the share of its weight that a "
+            "jammed road loses. Textbooks call it the learning rate. It has been stuck on 0.5.",
         ),
     ),
     "Turn the dial",
     Dial(),
     Bet(
-        Line("imp", f"The same plot, but ten times as long: {LONGER:,} days. The best ε is now…"),
+        Line(
+            "imp",
+            f"I play the same trick for {LONGER:,} days, which is ten times as long. What is the "
+            "best ε now?",
+        ),
         (
             Option("Smaller", ""),
             Option("The same", "The balance shifts with the length."),
-            Option("Larger", "That would chase ten times the turns."),
+            Option("Larger", "There are now ten times as many turns to chase."),
         ),
     ),
     retuned,
     Theorem(
         "Square-root regret",
-        "With n choices, expected regret R obeys the first line. It is least at ε = s/(1 + s), "
-        "where s = √(ln n / OPT), and there it becomes the second.",
+        "Subtract OPT from the simpler guarantee, and write s for ε/(1 − ε). In T rounds OPT ≤ "
+        "T, so the expected regret R obeys",
         (
-            r"R \le \frac{\varepsilon \cdot \text{OPT}}{1-\varepsilon}"
-            r" + \frac{\ln\,n}{\varepsilon}",
-            r"R \le 2 \sqrt{\text{OPT} \cdot \ln\,n} + \ln\,n",
+            r"R \le sT + \frac{\ln n}{s} + \ln n",
+            r"R \le 2 \sqrt{T \cdot \ln n} + \ln n",
         ),
-        "The first line is the randomized guarantee minus OPT: jumpiness plus sleepiness. In T "
-        "rounds OPT ≤ T, so R grows no faster than √T. This tunes the bound, not any one game.",
+        "The first term grows with s, and the second shrinks. Their sum is least when they are "
+        "equal, at s = √(ln n / T). So choose ε = s/(1 + s), which gives the second line. With "
+        "hindsight, you could use OPT in place of T.",
     ),
+    ("drill-epsilon", "build-tuning", "fill-tuning", "break-tuning"),
 )

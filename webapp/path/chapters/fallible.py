@@ -31,7 +31,7 @@ HALVINGS = round(math.log2(CROWD))
 def within_bound(played: Played) -> str:
     game = played.game
     return (
-        f"n = {game.setup.experts} and OPT = {amount(game.best)}, so the bound is "
+        f"You had n = {game.setup.experts} and OPT = {amount(game.best)}, so the bound is "
         f"{amount(played.bound)}. You forced M = {amount(game.cost)}."
     )
 
@@ -50,10 +50,10 @@ def forgotten(played: Played) -> Reveal:
     runs = mistakes_by_run(played)
     why = Line(
         "robot-oops",
-        f"Each of those {SLIPS} slips can cost me {HALVINGS + 1} mistakes and a fresh start. "
+        f"Each of its {SLIPS} mistakes can cost me {HALVINGS + 1} of my own, and a fresh start. "
         f"Then you get {HALVINGS} more.",
     )
-    score = against_par(played, "Split the trusted evenly, right down to the last one.")
+    score = against_par(played, "Split the trusted advisors evenly, down to the last one.")
     bars = [Bar(f"Run {number}", mistakes) for number, mistakes in enumerate(runs, 1)]
     figure = comparison("Its mistakes between fresh starts", *bars) if played.game.cost else None
     if restarts := len(runs) - 1:
@@ -61,14 +61,17 @@ def forgotten(played: Played) -> Reveal:
     else:
         amnesia = "You never made me start afresh. But after a fresh start"
     moral = (
-        Line("robot-oops", f"{amnesia}, the worst fool in town gets the same vote as the sage."),
+        Line("robot-oops", f"{amnesia}, the worst advisor in town has the same vote as the best."),
         Line(
             "barber",
-            "One slip and we’re dead to you, then suddenly all is forgotten? There must be "
-            "something in between.",
+            "After one mistake you ignore us, and then suddenly you forget everything. There "
+            "must be something in between.",
         ),
     )
-    scenes = (RevealPage("The price of a slip", (why, score), figure), RevealPage("Amnesia", moral))
+    scenes = (
+        RevealPage("The price of one mistake", (why, score), figure),
+        RevealPage("It forgets everything", moral),
+    )
     by_run = " + ".join(map(amount, runs))
     return Reveal(1, scenes, f"{within_bound(played)} Run by run, that is {by_run}.")
 
@@ -79,10 +82,17 @@ ITERATED = Chapter(
     "Iterated Majority",
     "barber",
     (
-        Line("imp", "A perfect advisor? Please. One slip from each, and Halving has nobody left."),
-        Line("robot", "When nobody is left, I’ll forgive all and start again. Iterated Majority!"),
         Line(
-            "imp-happy", "New rule: your best advisor may be wrong twice. Spend those slips well."
+            "imp", "No real advisor is perfect. Once each has been wrong, Halving has nobody left."
+        ),
+        Line(
+            "robot",
+            "When nobody is left, I will forgive them all and start again. This is called "
+            "Iterated Majority.",
+        ),
+        Line(
+            "imp-happy",
+            "This time your best advisor may be wrong twice. Use those two mistakes well.",
         ),
     ),
     "Test its patience",
@@ -90,11 +100,14 @@ ITERATED = Chapter(
     Bet(
         Line(
             "robot",
-            f"Take {CROWD:,} advisors, the best of whom slips {SLIPS} times. At most how many "
+            f"Take {CROWD:,} advisors, of whom the best is wrong {SLIPS} times. At most how many "
             "mistakes can you force?",
         ),
         (
-            Option(str(SLIPS + HALVINGS), "The slips multiply the halvings."),
+            Option(
+                str(SLIPS + HALVINGS),
+                "Each of those mistakes can cost a whole new series of halvings.",
+            ),
             Option(str(FORGETFUL), ""),
             Option(f"{CROWD:,}", "It still halves, so it is not that bad."),
         ),
@@ -102,11 +115,14 @@ ITERATED = Chapter(
     forgotten,
     Theorem(
         "Iterated Majority’s bound",
-        "If the best of n advisors makes OPT mistakes, the learner’s mistakes M obey",
+        "Write OPT for the number of mistakes that the best of the n advisors makes. Then the "
+        "number M of the learner’s mistakes obeys",
         (r"M \le (\lfloor \log_2\,n \rfloor + 1) \cdot \text{OPT} + \lfloor \log_2\,n \rfloor",),
-        "A run ends only when everyone has slipped, so at most OPT runs end. Each costs Halving’s "
-        "bound plus one, and the unfinished last run costs Halving’s bound at most.",
+        "A run lasts from one fresh start to the next. It ends only when everyone has been "
+        "wrong, so at most OPT runs end. Each of those costs at most Halving’s bound plus one, "
+        "and the last run costs at most Halving’s bound.",
     ),
+    ("break-iterated-majority", "build-iterated-majority", "fill-iterated-majority"),
 )
 
 
@@ -115,8 +131,8 @@ def squeezed(played: Played) -> Reveal:
     weights = played.at_mistakes(lambda position: sum(keep**total for total in position.totals))
     why = Line(
         "robot-happy",
-        f"{MINDFUL}, down from {FORGETFUL}! Each slip of the best advisor now adds under 2.41 to "
-        "my bound, however big the crowd.",
+        f"It is {MINDFUL}, and not {FORGETFUL}! Each mistake of the best advisor now adds less "
+        "than 2.41 to my bound, however many advisors there are.",
     )
     score = against_par(played, "Keep the seesaw nearly level, then go against it.")
     fall = (
@@ -125,11 +141,13 @@ def squeezed(played: Played) -> Reveal:
         else "You never made that happen."
     )
     squeeze = (
-        Line("robot", f"Each mistake of mine burns a quarter of the total weight, or more. {fall}"),
+        Line(
+            "robot", f"Each mistake of mine removes a quarter of the total weight, or more. {fall}"
+        ),
         Line(
             "professor",
-            "But the total can’t sink below the best advisor’s own weight. So the robot can err "
-            "often only if the best advisor does.",
+            "But the total cannot fall below the best advisor’s own weight. So the robot can be "
+            "wrong often only if the best advisor is too.",
         ),
     )
     scenes = (
@@ -145,13 +163,17 @@ WEIGHTED = Chapter(
     "Weighted Majority",
     "professor",
     (
-        Line("imp", "A robot that forgets can be robbed the same way for ever."),
+        Line("imp", "A robot that forgets can be fooled in the same way for ever."),
         Line(
             "robot",
-            "So I won’t forget, or banish. Every advisor gets a weight, halved at each slip. The "
-            "heavier side wins: Weighted Majority.",
+            "Then I will remember. I give every advisor a weight, and halve it at each of their "
+            "mistakes. The heavier side wins the vote. This is Weighted Majority.",
         ),
-        Line("imp-happy", "Same four advisors, same two slips. Watch them shrink."),
+        Line(
+            "imp-happy",
+            "You have the same four advisors, and the best may again be wrong twice. Watch them "
+            "shrink.",
+        ),
     ),
     "Tip the scales",
     Attempt(
@@ -160,24 +182,27 @@ WEIGHTED = Chapter(
     Bet(
         Line(
             "robot",
-            f"Again {CROWD:,} advisors, and the best slips {SLIPS} times. Forgetting could cost me "
-            f"{FORGETFUL} mistakes. What can I promise now?",
+            f"Take {CROWD:,} advisors again, of whom the best is wrong {SLIPS} times. Forgetting "
+            f"could cost me {FORGETFUL} mistakes. What can I promise now?",
         ),
         (
             Option(f"At most {SLIPS}", "It still has to find the best advisor."),
             Option(f"At most {MINDFUL}", ""),
-            Option(f"Nothing under {FORGETFUL}", "It no longer pays twice for one lesson."),
+            Option(f"Nothing under {FORGETFUL}", "It no longer has to learn the same thing twice."),
         ),
     ),
     squeezed,
     Theorem(
         "Weighted Majority’s bound",
-        "If the best of n advisors makes OPT mistakes, and each slip halves a weight, then",
-        (r"M \le 2.41 \cdot (\text{OPT} + \log_2\,n)",),
-        "At a mistake, at least half the weight is halved. So the total, which starts at n, keeps "
-        "at most ¾. Yet it always includes the best advisor’s weight, ½ to the power OPT.",
+        "The best of n advisors makes OPT mistakes, and each mistake halves an advisor’s weight. "
+        "Then the learner’s mistakes M obey",
+        (r"(1/2)^{\text{OPT}} \le n \cdot (3/4)^M", r"M \le 2.41 \cdot (\text{OPT} + \log_2\,n)"),
+        "Each of its mistakes halves at least half of the weight, so the total keeps at most ¾. "
+        "Yet the total includes the best advisor’s weight. Taking log₂ of the first line gives "
+        "M·log₂(4/3) ≤ OPT + log₂ n, and 1/log₂(4/3) is just under 2.41.",
         by_weight=True,
     ),
+    ("build-weighted-majority", "fill-weighted-majority", "drill-vote"),
 )
 
 
@@ -185,14 +210,19 @@ def cornered(played: Played) -> Reveal:
     game, rounds = played.game, played.game.played
     coin, mistakes, best = rounds / 2, amount(game.cost), amount(game.best)
     if game.cost == rounds:
-        score = Line("imp-happy", f"And you did it: wrong {rounds} times in {rounds}. My hero.")
+        score = Line("imp-happy", f"And you made it wrong in all {rounds} rounds. You are my hero.")
     else:
         spared = counted(rounds - game.cost, "time")
         score = Line("imp", f"You let it be right {spared}. Go against its call every round.")
     trap = (
-        Line("imp", "With no dice, I can work out its call, and do the opposite. Every round."),
         Line(
-            "pessimist", "Yet one of us is wrong half the time at most. There’s your factor of two."
+            "imp",
+            "It has no randomness, so I can work out its call in every round, and do the opposite.",
+        ),
+        Line(
+            "pessimist",
+            "Yet one of us is wrong at most half the time. So the robot makes twice as many "
+            "mistakes.",
         ),
         score,
     )
@@ -206,8 +236,8 @@ def cornered(played: Played) -> Reveal:
     guessing = (
         Line(
             "professor",
-            f"Call the best advisor’s mistakes OPT. If that is {percent(example)} of the rounds, "
-            f"twice OPT is {percent(2 * example)}. Blind guessing averages only 50%.",
+            f"If the best advisor is wrong in {percent(example)} of the rounds, then twice that "
+            f"is {percent(2 * example)}. Blind guessing averages only 50%.",
         ),
         Line("robot-oops", versus),
     )
@@ -221,7 +251,7 @@ def cornered(played: Played) -> Reveal:
     reached = "exactly" if game.cost == 2 * game.best else "more than"
     reached = "less than" if game.cost < 2 * game.best else reached
     forced = f"M = {mistakes}, {reached} twice OPT" if game.cost else "no mistake at all"
-    instance = f"T = {rounds} and OPT = {best}. You forced {forced}."
+    instance = f"You had T = {rounds} and OPT = {best}. You forced {forced}."
     return Reveal(2, scenes, instance)
 
 
@@ -233,16 +263,16 @@ FACTOR_OF_TWO = Chapter(
     (
         Line("imp", "Weighted Majority looks smug. Two advisors are all I need to ruin it."),
         Line("optimist", "The market will go up! I say so every day."),
-        Line("pessimist", "Down. Always down."),
-        Line("imp-happy", "No limit on slips now. You only move the market."),
+        Line("pessimist", "The market will go down. I always say so."),
+        Line("imp-happy", "They may be wrong as often as you like. You only move the market."),
     ),
     "Ruin it",
     Attempt("optimist-pessimist", "It has shown you its call. What a pity if it were wrong."),
     Bet(
         Line(
             "robot",
-            "Upgrade me, but no randomness. Could any such robot stay well under twice the best "
-            "advisor’s mistakes, whatever you do?",
+            "Suppose that you improve me, but give me no randomness. Could I then always stay "
+            "well under twice the best advisor’s mistakes?",
         ),
         (
             Option("Yes, with gentler weights", "Any weights still give one known call."),
@@ -253,9 +283,11 @@ FACTOR_OF_TWO = Chapter(
     cornered,
     Theorem(
         "The factor of two",
-        "For every deterministic learner and every T, some T rounds with two advisors give",
+        "A learner without randomness is called deterministic. For every such learner and every "
+        "number of rounds T, some game with two advisors gives",
         (r"M = T \ge 2 \cdot \text{OPT}",),
         "Let the advisors always disagree, and make each outcome the opposite of the learner’s "
         "call. The advisors share T mistakes between them, so the better one makes at most T/2.",
     ),
+    ("build-factor-of-two", "fill-factor-of-two", "break-factor-of-two"),
 )

@@ -12,16 +12,16 @@ def against_par(played: Played, tip: str) -> Line:
     """The imp on the player's score. The tip is for whoever left mistakes on the table."""
     forced, par = played.game.cost, amount(played.par)
     if forced >= played.par:
-        return Line("imp-happy", f"In your own game you forced all {par}. Deliciously done.")
+        return Line("imp-happy", f"In your own game you forced all {par}. That was delicious.")
     if not forced:
-        return Line("imp-oops", f"Not one mistake in your own game, of a possible {par}? {tip}")
+        return Line("imp-oops", f"In your own game you forced none of a possible {par}. {tip}")
     return Line("imp", f"In your own game you forced {amount(forced)} of a possible {par}. {tip}")
 
 
 def trail(what: str, values: list[float]) -> str:
     """A count at the start and after each mistake, as a sentence. Nothing, with no mistake."""
     steps = " → ".join(map(amount, values))
-    return f" {what}, mistake by mistake: {steps}." if len(values) > 1 else ""
+    return f" With each mistake, the {what} fell: {steps}." if len(values) > 1 else ""
 
 
 def suspects_cleared(played: Played) -> Reveal:
@@ -31,18 +31,21 @@ def suspects_cleared(played: Played) -> Reveal:
     meaning = (
         Line(
             "professor",
-            "That is a mistake bound: a cap on all the mistakes a learner will ever make, provided "
-            "some rule of the agreed kind fits every answer.",
+            "That is a mistake bound. It limits all the mistakes that a learner will ever make, "
+            "if some rule of an agreed kind fits every answer. Textbooks call that case "
+            "realizable.",
         ),
-        Line("imp", "Ever? Even if I pick the questions, and we play for a century?"),
-        Line("professor", "Even then. You choose when it errs. The bound says how often."),
+        Line("imp", "Does it hold even if I pick the questions, and we play for a century?"),
+        Line("professor", "Yes. You choose when it is wrong, but the bound says how often."),
     )
     scenes = (
         RevealPage("Mistakes run out", (why, score), decline("Suspects left", suspects)),
         RevealPage("A mistake bound", meaning),
     )
-    instance = f"d = {played.game.setup.experts}, and M = {amount(played.game.cost)}."
-    return Reveal(1, scenes, instance + trail("Suspects left", suspects))
+    instance = (
+        f"There were d = {played.game.setup.experts} switches, and M = {amount(played.game.cost)}."
+    )
+    return Reveal(1, scenes, instance + trail("suspects", suspects))
 
 
 ELIMINATION = Chapter(
@@ -59,11 +62,11 @@ ELIMINATION = Chapter(
         Line(
             "robot",
             "I suspect all six. If a suspect is on, I guess the lamp is too. If it stays dark, I "
-            "clear those suspects. Elimination!",
+            "clear those suspects. This is called Elimination.",
         ),
         Line(
             "imp-happy",
-            "Psst. Invent the wiring as you go; just never contradict yourself. “Par” is the most "
+            "You may invent the wiring as you go, but never contradict yourself. “Par” is the most "
             "mistakes that anyone can force.",
         ),
     ),
@@ -77,18 +80,21 @@ ELIMINATION = Chapter(
         (
             Option("7", "You can clear the switches one at a time."),
             Option("100", ""),
-            Option("A million", "More rounds buy you nothing."),
+            Option("A million", "More rounds do not give you more mistakes."),
         ),
     ),
     suspects_cleared,
     Theorem(
         "Elimination’s mistake bound",
-        "If the lamp is the OR of some of d switches (a monotone disjunction), then Elimination’s "
-        "mistakes M obey",
+        "Suppose that the lamp is the OR of some of d switches. Such a rule is a monotone "
+        "disjunction, and the set of all such rules is the hypothesis class. Then the number M "
+        "of Elimination’s mistakes obeys",
         (r"M \le d",),
-        "It never clears a wired switch, so its only error is to guess “on” for a dark lamp. Some "
-        "suspect was on just then, and is cleared. There are only d to clear.",
+        "It never clears a wired switch, so its only kind of mistake is to guess “on” for a dark "
+        "lamp. Some suspect was on just then, and that suspect is cleared. There are only d to "
+        "clear.",
     ),
+    ("build-elimination", "fill-elimination", "break-elimination"),
 )
 
 
@@ -96,20 +102,20 @@ def pool_halved(played: Played) -> Reveal:
     trusted = played.at_mistakes(lambda position: position.totals.count(0))
     why = Line(
         "robot",
-        "If I’m wrong, so were at least half of those I trust. A million can be halved only "
+        "If I am wrong, then so were at least half of those I trust. A million can be halved only "
         f"{floor_log2(MILLION)} times.",
     )
-    score = against_par(played, "Split the trusted evenly, then go against its vote.")
+    score = against_par(played, "Split the trusted advisors evenly, and then go against its vote.")
     moral = (
         Line(
             "robot-happy",
-            "Either I’m right, or I learn a great deal. Double the advisors, and it costs me just "
-            "one more mistake.",
+            "Either I am right, or I learn a great deal. If you double the advisors, it costs me "
+            "just one more mistake.",
         ),
         Line(
             "professor",
-            "An advisor can be any rule at all. The price is time: Halving consults every one, "
-            "where Elimination only glanced at the switches.",
+            "An advisor, or expert, can be any rule at all. The price is time, because Halving "
+            "must ask every rule, while Elimination only looks at the switches.",
         ),
     )
     scenes = (
@@ -117,8 +123,11 @@ def pool_halved(played: Played) -> Reveal:
         RevealPage("Win or learn", moral),
     )
     game = played.game
-    instance = f"n = {game.setup.experts}, and M = {amount(game.cost)} ≤ {amount(played.bound)}."
-    return Reveal(0, scenes, instance + trail("Advisors trusted", trusted))
+    instance = (
+        f"There were n = {game.setup.experts} advisors, and M = {amount(game.cost)} ≤ "
+        f"{amount(played.bound)}."
+    )
+    return Reveal(0, scenes, instance + trail("trusted advisors", trusted))
 
 
 HALVING = Chapter(
@@ -127,13 +136,21 @@ HALVING = Chapter(
     "Halving",
     "psychic",
     (
-        Line("imp", "One suspect per mistake? Give me a million suspects, and I’ll have a feast."),
+        Line(
+            "imp",
+            "You clear only one suspect for each mistake? Give me a million suspects, and I will "
+            "have a feast.",
+        ),
         Line(
             "robot",
             "Then meet Halving. Eight advisors call the stock market, and one is never wrong. I "
-            "side with the majority of those who haven’t slipped.",
+            "follow the majority of those who have not been wrong yet.",
         ),
-        Line("imp-happy", "You write their advice and move the market. Just keep one perfect."),
+        Line(
+            "imp-happy",
+            "You write their advice and move the market. You only have to keep one advisor "
+            "perfect.",
+        ),
     ),
     "Rig the vote",
     Attempt("halving", "Tap advisors to change their advice. Then go against the robot’s call."),
@@ -145,17 +162,19 @@ HALVING = Chapter(
         ),
         (
             Option(str(floor_log2(MILLION)), ""),
-            Option("1,000", "Far fewer: halving is fierce."),
+            Option("1,000", "It is far fewer, because halving is very fast."),
             Option("500,000", "That many are gone after one mistake."),
         ),
     ),
     pool_halved,
     Theorem(
         "Halving’s mistake bound",
-        "If one of n advisors is never wrong, then Halving’s mistakes M obey",
+        "Suppose that there are n advisors (experts), and that one is never wrong. Then the "
+        "number M of Halving’s mistakes obeys",
         (r"M \le \lfloor \log_2\,n \rfloor",),
         "Each mistake removes at least half of those still trusted, and the perfect one is never "
-        "removed.",
+        "removed. The brackets ⌊ ⌋ mean “round down”.",
         by_weight=True,
     ),
+    ("fill-halving", "build-halving", "break-halving"),
 )

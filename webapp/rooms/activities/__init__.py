@@ -7,6 +7,8 @@ from webapp.rooms.activities.bet import Bet, BetResults
 from webapp.rooms.activities.bet_screens import BetScreens
 from webapp.rooms.activities.congestion import Congestion, CongestionResults
 from webapp.rooms.activities.congestion_screens import CongestionScreens
+from webapp.rooms.activities.exercise import InClass, InClassResults
+from webapp.rooms.activities.exercise_screens import InClassScreens
 from webapp.rooms.activities.experts import Experts, ExpertsResults
 from webapp.rooms.activities.experts_screens import ExpertsScreens
 from webapp.rooms.activities.flow import AnyActivity
@@ -36,6 +38,7 @@ KINDS = {
     for kind in (
         Kind(LockStep, LockStepScreens, LockStepResults),
         Kind(SelfPaced, SelfPacedScreens, SelfPacedResults),
+        Kind(InClass, InClassScreens, InClassResults),
         Kind(Bet, BetScreens, BetResults),
         Kind(Experts, ExpertsScreens, ExpertsResults),
         Kind(Jury, JuryScreens, JuryResults),

@@ -76,5 +76,6 @@ class Congestion(CrowdGame[Days, Commuter]):
 
 class CongestionResults(RoundResults[Congestion, Commuter]):
     def outcome(self, mine: Commuter) -> Outcome:
-        own = mine.own
-        return Outcome(own.days, round(own.paid, DECIMALS), own.regret, self.activity.score(mine))
+        own, score, units = mine.own, self.activity.score(mine), self.activity.presenter.units
+        paid = round(own.paid, DECIMALS)
+        return Outcome(own.days, paid, own.regret, score, minutes=units.minutes)

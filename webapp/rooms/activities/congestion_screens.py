@@ -22,6 +22,7 @@ from game.boards.congestion import (
 from game.learners import Multiplicative
 from game.levels import Level
 from game.records import Numbers, Round
+from webapp.boards.units import Units
 from webapp.drawing import charts
 from webapp.drawing.numbers import percent
 from webapp.rooms.activities.congestion import TWINS, Commuter, Congestion
@@ -57,6 +58,7 @@ class TownsView(NamedTuple):
     level: Level
     status: str
     learner: Multiplicative
+    units: Units
     played: int
     names: tuple[str, ...]
     ranges: list[tuple[float, float]]  # each road's cost, empty and full
@@ -120,6 +122,7 @@ def view_of(
         level=activity.level,
         status=activity.now.status,
         learner=activity.learner,
+        units=activity.presenter.units,
         played=game.played,
         names=activity.choices,
         ranges=[(road.cost(0, 1), road.cost(1, 1)) for road in town],
@@ -155,7 +158,7 @@ class CongestionScreens(RoundScreens[Congestion]):
                 standing(view, mine.own, mine.twin, place, len(commuters)),
                 board(road),
                 sentence(road),
-                ending(mine.own, mine.twin) if is_over else "",
+                ending(view, mine.own, mine.twin) if is_over else "",
             )
 
         return draw

@@ -7,12 +7,13 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import NamedTuple
 
+import numpy as np
 from markupsafe import Markup
 from sqlalchemy import Connection
 
 from game import Learner
 from game.adversaries.markets import MARKETS
-from game.boards.panel import share_of_weight
+from game.boards.panel import mistakes_allowed, share_of_weight
 from game.learners import Multiplicative
 from game.levels import Level
 from game.records import Numbers, Round
@@ -63,6 +64,7 @@ class PanelView(NamedTuple):
     best: int | None  # of the students still here
     callers: int
     bound: float | None
+    weight: str  # of all the students still here
     chart: Markup
     secret: str | None  # how the market worked, once the game is over
 
@@ -93,10 +95,6 @@ def chart_of(
         lines.insert(
             1, charts.Line("Best student", "best", [(p.played, p.best) for p in positions])
         )
-        bound, callers = activity.learner.bound, activity.state.callers
-        cap = [(p.played, bound(callers, p.best, p.played) or 0) for p in positions]
-        if cap[-1][1] <= 3 * charts.covering(lines).high:  # any higher would flatten the rest
-            lines.insert(0, charts.Line("Guarantee", "muted", cap, dashed=True))
     return race_chart(lines, game, height)
 
 
@@ -105,7 +103,8 @@ def view_of(
 ) -> PanelView:
     game, state, learner = activity.game(db), activity.state, activity.learner
     latest = games.latest_round(db, game)
-    best = min(map(activity.mistakes, panel.values()), default=None)
+    mistakes = list(map(activity.mistakes, panel.values()))
+    best = min(mistakes, default=None)
     return PanelView(
         level=activity.level,
         status=activity.now.status,
@@ -118,7 +117,8 @@ def view_of(
         mistakes=game.cost,
         best=best,
         callers=state.callers,
-        bound=None if best is None else learner.bound(state.callers, best, state.played),
+        bound=mistakes_allowed(learner, state.callers, mistakes) if mistakes else None,
+        weight=from_log(learner.log_total(np.array(mistakes, dtype=float))) if mistakes else "",
         chart=chart_of(activity, db, game, best, chart_height),
         secret=MARKETS[activity.market(game).kind].secret if game.over else None,
     )

@@ -55,6 +55,10 @@ class Activity(ABC, Generic[Plan, State]):
         """The plan that a console form or a lesson's step asks for. A bad one raises Refusal."""
         return parsed(cls.plan_shape, fields)
 
+    @classmethod
+    def check(cls, db: Connection, plan: Any) -> None:
+        """Refuse a new plan that this server cannot carry out."""
+
     def __init__(self, row: ActivityRow) -> None:
         self.row, self.id = row, row.id
         self.plan: Plan = stored_plan(self.plan_shape, row.plan)
@@ -75,6 +79,11 @@ class Activity(ABC, Generic[Plan, State]):
     @property
     def unfinished(self) -> bool:
         return self.scored and self.now.next_step is not None
+
+    @property
+    def is_fresh(self) -> bool:
+        """Whether the class has yet to be moved on in it."""
+        return self.state == self.state_shape()
 
     @property
     def choices(self) -> tuple[str, ...]:

@@ -90,6 +90,7 @@ class LockStepResults(RoundResults[LockStep, Standing]):
         return self.activity.state.played
 
     def outcome(self, mine: Standing) -> Outcome:
-        shown = self.activity.presenter.units.value
-        score = shown(mine.ranked(self.activity.state.worst), self.activity.state.played)
-        return Outcome(mine.played, shown(mine.cost, mine.played), shown(mine.regret), score)
+        units, state = self.activity.presenter.units, self.activity.state
+        score = units.exported(mine.ranked(state.worst), state.played)
+        cost, regret = units.exported(mine.cost, mine.played), units.exported(mine.regret)
+        return Outcome(mine.played, cost, regret, score, minutes=units.minutes)

@@ -128,8 +128,8 @@ class LockStepScreens(RoundScreens[LockStep]):
 
     def projector(self, db: Connection, students: list[Student]) -> Markup:
         game, state = self.activity.game(db), self.activity.state
-        regrets = [each.regret or 0 for each in self.results.outcomes(db, students).values()]
-        view = view_of(db, game)
+        view, standings = view_of(db, game), self.activity.standings(db, students)
+        regrets = [view.units.value(each.regret) for each in standings.values()]
         latest, chose = view.latest, any(state.split) or state.hands is not None
         return self.macro("projector")(
             seen_by(db, game, view, latest.choice if latest and chose else None),

@@ -1,4 +1,4 @@
-"""The class's game, or one student's without their name, replayed as the proof of a theorem."""
+"""The class's game, or one student's without their name, as an illustration of a proof."""
 
 from collections.abc import Mapping
 from functools import lru_cache
@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 
 from game.boards import BOARDS
 from game.levels import LEVELS
-from game.proof import PROVABLE, Proof, proof
+from game.proof import PROVABLE, Proof, key_rounds, proof
 from game.records import Setup
 from game.referee import Referee
 from game.vocabulary import BadField
@@ -42,6 +42,12 @@ class Showing(BaseModel):
     game: str | None = None
     round: int = 0
     last: int = 0
+    stops: list[int] = []  # the rounds that the key steps through; with none, it takes them all
+    solving: bool = False  # the derivation of the bound is showing
+
+    def neighbour(self, step: int) -> int:
+        stops = self.stops or list(range(self.last + 1))
+        return stops[stops.index(self.round) + step]
 
 
 class ProofShow(Activity[Theorem, Showing]):
@@ -64,10 +70,12 @@ class ProofShow(Activity[Theorem, Showing]):
     @property
     def now(self) -> Progress:
         at, last = self.state.round, self.state.last
+        if self.state.solving:
+            return Progress("From the squeeze to the bound", back_step="Back to the chart")
         return Progress(
             f"After round {at} of {last}" if at else "Before round 1",
-            "Next round of the proof" if at < last else None,
-            "Previous round" if at else None,
+            f"Go to round {self.state.neighbour(1)}" if at < last else "Solve for the bound",
+            "An earlier round" if at else None,
         )
 
     def attacks(self, db: Connection) -> list[Jury | SelfPaced]:
@@ -80,29 +88,36 @@ class ProofShow(Activity[Theorem, Showing]):
     def begin(self, db: Connection) -> None:
         best = next(filter(None, (strongest(db, each) for each in self.attacks(db))), None)
         self.state.game = best.id if best else None
-        self.state.last = len(self.argued(db)[0].steps) - 1
+        self.state.stops = list(key_rounds(self.argued(db)[0]))
+        self.state.last = self.state.stops[-1]
 
     def advance(self, db: Connection, hands: int | None = None) -> None:
-        self.state.round += 1
+        if self.state.round == self.state.last:
+            self.state.solving = True
+        else:
+            self.state.round = self.state.neighbour(1)
 
     def go_back(self) -> None:
-        self.state.round -= 1
+        if self.state.solving:
+            self.state.solving = False
+        else:
+            self.state.round = self.state.neighbour(-1)
 
     def argued(self, db: Connection) -> tuple[Proof, str]:
         """The proof, and whose game it is on."""
         game = games.by_id(db, self.state.game) if self.state.game else None
         found = game and proof(game.setup, games.rounds_of(db, game))
         if game and found:
-            return found, "One student’s game" if game.venue == VENUE else "The class’s game"
+            return found, "one student’s game" if game.venue == VENUE else "the class’s game"
         setup = next((each.plan.setup for each in self.attacks(db)), LEVELS[self.plan.level].setup)
-        return scripted_proof(setup), "A scripted game, for want of a student’s"
+        return scripted_proof(setup), "a scripted game, as no student has played one"
 
 
 class ProofScreens(Screens[ProofShow]):
     def slide_in(self, macro: str, db: Connection) -> Markup:
         found, whose = self.activity.argued(db)
         slide = slide_of(found, min(self.activity.state.round, len(found.steps) - 1))
-        return self.macro(macro)(self.activity.title, whose, slide)
+        return self.macro(macro)(self.activity.title, whose, slide, self.activity.state.solving)
 
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:
         same = self.slide_in("phone", db)

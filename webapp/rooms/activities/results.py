@@ -5,7 +5,7 @@ from typing import ClassVar, Generic, NamedTuple
 
 from sqlalchemy import Connection
 
-from webapp.drawing.numbers import amount
+from webapp.boards.units import Units
 from webapp.rooms.activities.flow import Flow
 from webapp.storage.rooms import Student
 
@@ -30,10 +30,15 @@ class Outcome(NamedTuple):
     place: int | None = None
     words: str | None = None  # the score, where cost and regret are not the student's own
     finished: bool = True
+    sentence: str = ""  # says it all, where the work was no game
+    minutes: float = 0  # what a cost of 1 is on screen, if it is shown in minutes
+
+    def write(self, cost: float) -> str:
+        return Units(minutes=self.minutes).gap(cost)
 
     @property
     def shown(self) -> str:
-        return self.words.split()[-1] if self.words else amount(self.score or 0)
+        return self.words.split()[-1] if self.words else self.write(self.score or 0)
 
     @property
     def figures(self) -> tuple[float | None, ...]:

@@ -143,7 +143,7 @@ class RoundResults(Results[ByRounds], Generic[ByRounds, Record]):
         def row(number: int, pick: float | None) -> MoveRow:
             choice = None if pick is None else int(pick)
             cost = self.charge(history[number - 1], choice)
-            cost = None if cost is None else units.value(cost, 1)
+            cost = None if cost is None else units.exported(cost, 1)
             return MoveRow(number, choice, cost, missed=choice is None)
 
         for student in students:

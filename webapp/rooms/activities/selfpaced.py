@@ -132,9 +132,9 @@ class SelfPacedResults(Results[SelfPaced]):
         return self.unfinished(db, students) | {
             who: Outcome(
                 game.played,
-                units.value(game.cost, game.played),
-                units.value(game.regret),
-                units.value(score.value),
+                units.exported(game.cost, game.played),
+                units.exported(game.regret),
+                units.exported(score.value),
                 ranking.place(rank_key(game))
                 if is_ranked(game.setup) and who not in gone
                 else None,
@@ -153,8 +153,8 @@ class SelfPacedResults(Results[SelfPaced]):
         return {
             game.entrant: Outcome(
                 game.played,
-                units.value(game.cost, game.played),
-                None if in_fog(game) else units.value(game.regret),
+                units.exported(game.cost, game.played),
+                None if in_fog(game) else units.exported(game.regret),
                 finished=False,
             )
             for game in sorted(self.activity.tries(db, over=False), key=lambda game: game.played)
@@ -172,7 +172,7 @@ class SelfPacedResults(Results[SelfPaced]):
         for student in students:
             for number, game in enumerate(tries[student.id], 1):
                 for each in games.rounds_of(db, game):
-                    choice, cost = move_made(referee, each), units.value(each.expected, 1)
+                    choice, cost = move_made(referee, each), units.exported(each.expected, 1)
                     yield student, MoveRow(each.number, choice, cost, game=number)
 
 

@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Mapping
+from functools import partial
+from typing import Any
 
 from flask import url_for
 from markupsafe import Markup
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection
 
-from game.vocabulary import BadField
+from game.vocabulary import BadField, Refusal
+from webapp.drawing.prose import passage
 from webapp.rooms.activities.flow import Activity, Progress
 from webapp.rooms.activities.results import Results
 from webapp.rooms.activities.screens import PhoneDrawer, Screens
@@ -17,17 +20,18 @@ from webapp.storage import rooms
 from webapp.storage.rooms import Room, Student
 from webapp.web.parsing import parsed
 
-MOST_PARAGRAPHS = 8  # as many as the projector holds
+MOST_PARAGRAPHS, MOST_SHOWN = 8, 400  # as much as the projector holds
 
 
 class Words(BaseModel, str_strip_whitespace=True):
     title: str
-    text: str = Field("", max_length=400)
+    text: str = Field("", max_length=800)
     figure: str = "robot"
 
     @property
-    def paragraphs(self) -> list[str]:
-        return re.split(r"\n\s*\n", self.text)
+    def length(self) -> int:
+        """In characters as they show, since a formula's source is longer than the formula."""
+        return len(passage(self.text).striptags())
 
 
 class Still(BaseModel):
@@ -45,9 +49,18 @@ class Slide(Activity[Words, Still]):
         words = parsed(Words, fields)
         if words.figure not in (*FIGURES, "join"):
             raise BadField(f"The figure must be one of join, {', '.join(FIGURES)}.", "figure")
-        if len(words.paragraphs) > MOST_PARAGRAPHS:
-            raise BadField(f"A slide holds up to {MOST_PARAGRAPHS} paragraphs.", "text")
         return words
+
+    @classmethod
+    def check(cls, db: Connection, plan: Any) -> None:
+        try:
+            drawn = passage(plan.text, strict=True)
+        except Refusal as refusal:
+            raise BadField(str(refusal), "text") from None
+        if len(re.findall(r'<p>|<li>(?!\s*<p>)|display="block"', drawn)) > MOST_PARAGRAPHS:
+            raise BadField(f"A slide holds up to {MOST_PARAGRAPHS} paragraphs or items.", "text")
+        if plan.length > MOST_SHOWN:
+            raise BadField(f"A slide shows up to {MOST_SHOWN} characters.", "text")
 
     @property
     def title(self) -> str:
@@ -72,10 +85,11 @@ class SlideScreens(Screens[Slide]):
         figure = self.figure(db, rooms.students_of(db, room.code, removed=False))
         parting = self.activity.plan.figure == "homework"
         results = url_for("reports.of_student", code=room.code) if parting else None
-        same = self.macro("phone")(
-            self.activity.title, self.activity.plan.paragraphs, figure, results
-        )
-        return lambda student, pick: same
+        phone = partial(self.macro("phone"), self.activity.title, self.activity.plan.text)
+        same = phone(figure, results)
+        own = {who: phone(Figure(picture), results) for who, picture in figure.own.items()}
+        return lambda student, pick: own.get(student.id, same)
 
     def projector(self, db: Connection, students: list[Student]) -> Markup:
-        return self.macro("projector")(self.activity.plan.paragraphs, self.figure(db, students))
+        plan = self.activity.plan
+        return self.macro("projector")(plan.text, plan.length, self.figure(db, students))

@@ -3,7 +3,7 @@
 import random
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache, partial
 from statistics import fmean
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from game.adversaries.patterns import PATTERNS
 from game.boards import Board, board_of
 from game.boards.level import RWM
 from game.experiments.tuning import scripted_sweep
+from game.quantities import epsilon_for
 from webapp.boards.taps import habits_in
 from webapp.drawing.numbers import amount, counted, rounded
 from webapp.drawing.sweep import sweep_chart
@@ -37,6 +38,7 @@ class Figure(NamedTuple):
     picture: Markup
     caption: str = ""
     link: str | None = None  # what the picture is the QR code of
+    own: Mapping[str, Markup] = {}  # by student, what their phone shows in its place
 
 
 def finished(
@@ -103,12 +105,15 @@ def habits(db: Connection, slide: ActivityRow, students: list[Student]) -> Figur
         return nothing_yet("mind-reader")
     found: Counter[str] = Counter()
     ends = games.latest_positions(db, venue=VENUE, venue_id=played[0].venue_id, over=True)
+    own, table = {}, cache(macro("boards/taps.html", "habits"))
     for game in played:
-        strongest = habits_in(ends[game.id])[0]
-        found[strongest.words if strongest.telling else "nothing beyond chance"] += 1
+        theirs = tuple(habits_in(ends[game.id]))
+        found[theirs[0].words if theirs[0].telling else "nothing beyond chance"] += 1
+        own[game.entrant] = table(theirs)
     names, counts = zip(*found.most_common(), strict=True)
     picture = macro("rooms/live.html", "tally")(names, counts)
-    return Figure(picture, f"Students, by which of its {len(PATTERNS)} patterns gave them away.")
+    caption = f"This shows which of its {len(PATTERNS)} patterns gave each student away."
+    return Figure(picture, caption, own=own)
 
 
 def homework(db: Connection, slide: ActivityRow, students: list[Student]) -> Figure:
@@ -124,7 +129,9 @@ def two_phase_sweep() -> Figure:
     found = scripted_sweep("two-phase", 1000)
     caption = (
         f"Over 1,000 rounds, regret is least near ε = {found.best_epsilon:.2f}, where it is "
-        f"{amount(found.regrets.min())}. The formula says {found.tuned.epsilon:.3g}."
+        f"{amount(found.regrets.min())}. "
+        f"The formula with T says {epsilon_for(2, 1000):.3f}. With OPT in hindsight, it says "
+        f"{found.tuned.epsilon:.3f}, as marked."
     )
     return Figure(sweep_chart(found), caption)
 

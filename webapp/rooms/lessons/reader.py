@@ -1,12 +1,11 @@
 """Reads a lesson's TOML. Every step is checked now, so that none can fail in the lecture."""
 
-import tomllib
-from collections.abc import Collection
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel, Field
+from sqlalchemy import Connection
 
 from game import Refusal
 from game.vocabulary import BadField
@@ -14,11 +13,11 @@ from webapp.rooms.activities import KINDS
 from webapp.rooms.activities.answer import Answer
 from webapp.rooms.activities.bet import Bet
 from webapp.rooms.activities.question import Question
-from webapp.rooms.lessons.typos import first_typo, line_of, refusal_at
 from webapp.web.parsing import parsed
+from webapp.web.step_files import located, read_steps, require_known
 from webapp.web.typed_numbers import TypedNumber
 
-MOST_STEPS, MOST_BYTES = 100, 50_000
+MOST_STEPS = 100
 READY = {name: Path(__file__).parent / "ready" / f"{name}.toml" for name in ("full", "short")}
 
 
@@ -50,34 +49,19 @@ class Lesson(NamedTuple):
         return sum(step.cues.minutes for step in self.steps[:index])
 
 
-def text_of(file: bytes) -> str:
-    if len(file) > MOST_BYTES:
-        raise Refusal(f"A lesson may have up to {MOST_BYTES:,} bytes.")
-    try:
-        return file.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise Refusal(
-            "That is not a UTF-8 text file. Save it as UTF-8 and load it again."
-        ) from None
-
-
 @lru_cache(maxsize=16)
 def read_lesson(text: str) -> Lesson:
-    steps: list[Step] = []
-    number, fields = 0, dict[str, Any]()
-    try:
-        top = lowered(tomllib.loads(text))
-        require_known(top, Outline.model_fields)
-        outline = parsed(Outline, top)
-        for given in outline.step:
-            number, fields = number + 1, {}
-            steps.append(read_step(fields := lowered(given), steps))
-    except (ValueError, RecursionError) as error:
-        name = error.name if isinstance(error, BadField) else ""
-        cause = str(error) if isinstance(error, Refusal) else "This is not a TOML file."
-        located = refusal_at(number, line_of(text, number, name), cause, fields.get("title"))
-        raise first_typo(text) or located from None
+    outline, steps = read_steps(text, Outline, read_step)
     return Lesson(outline.title, steps)
+
+
+def check_lesson(db: Connection, text: str) -> None:
+    """What a room asks of a new lesson. One that it has stored must open even so."""
+    for number, (cues, plan) in enumerate(read_lesson(text).steps, 1):
+        try:
+            KINDS[cues.kind].flow.check(db, plan)
+        except Refusal as refusal:
+            raise located(text, number, refusal, cues.title) from None
 
 
 def read_step(fields: dict[str, Any], before: list[Step]) -> Step:
@@ -104,17 +88,3 @@ def held_back(title: object, before: list[Step]) -> Question:
             plan.answered_later = True
             return plan
     raise BadField(f"No earlier step is a bet{' with that title' if title else ''}.", "bet")
-
-
-def require_known(fields: dict[str, Any], known: Collection[str]) -> None:
-    """This comes first, or a misspelt name would be reported as a missing one, with no line."""
-    for name in fields:
-        if name not in known:
-            raise BadField(f"“{name[:40]}” is none of {', '.join(known)}.", name)
-
-
-def lowered(fields: dict[str, Any]) -> dict[str, Any]:
-    plain = {name.lower(): value for name, value in fields.items()}
-    if len(plain) < len(fields):
-        raise Refusal("Two names differ only in their capitals.")
-    return plain

@@ -83,7 +83,7 @@ class Earlier(NamedTuple):
 def step_back(db: Connection, place: Place, activity: AnyActivity) -> Earlier | None:
     """Where the back key leads. It neither leaves a game in the middle nor starts a new one."""
     index = place.at if activity.row.lesson_step is None else place.at - 1
-    under_way = activity.unfinished and activity.state != activity.state_shape()
+    under_way = activity.unfinished and not activity.is_fresh
     if index < 0 or under_way:
         return None
     held = last_held(db, activity.row.room, index)

@@ -1,4 +1,4 @@
-"""Finds the line of a mistake in a lesson's TOML, and says what is wrong there.
+"""Finds the line of a mistake in a TOML file of steps, and says what is wrong there.
 
 tomllib keeps no positions, and stops where the text ceases to make sense, which for an unclosed
 quote may be several steps later. So the text is cut into statements, and each is read alone.
@@ -23,7 +23,7 @@ POSITION = re.compile(r"at line (\d+), column (\d+)")  # before Python 3.14, onl
 
 UNCLOSED = 'The text has no closing quote. Text of several lines goes between """ and """.'
 NOT_A_SETTING = 'A line must have the form name = value, such as kind = "bet", or start with #.'
-BACKSLASH = "Write a backslash in text twice, as \\\\."
+BACKSLASH = "Write a backslash in text twice, as \\\\, or put the text in 'single quotes'."
 # By how the error's message begins.
 CAUSES = {
     "Illegal character '\\n'": UNCLOSED,
@@ -63,7 +63,7 @@ def statements_of(text: str) -> list[Statement]:
 
 
 def refusal_at(step: int, line: int, cause: str, title: object = "") -> Refusal:
-    where = f"Step {step}" if step else "At the top of the lesson"
+    where = f"Step {step}" if step else "At the top of the file"
     called = f" (“{str(title)[:60]}”)" if title else ""
     return Refusal(f"{where}{called}, line {line}: {cause}")
 

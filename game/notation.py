@@ -1,0 +1,210 @@
+"""Formulas as people write them, such as W ≤ n·(3/4)^M or 1 - eps*F.
+
+One formula is then checked on games, filled in with numbers, typeset and read aloud.
+"""
+
+import math
+import operator
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from game.quantities import MEANINGS
+from game.vocabulary import Refusal
+
+LONGEST = 160  # characters, which also bounds how deeply a formula can nest
+NOISE = 1e-9
+
+OPERATIONS: dict[str, Callable[..., float]] = {
+    "+": operator.add,
+    "−": operator.sub,
+    "·": operator.mul,
+    "beside": operator.mul,  # as in 2n
+    "/": operator.truediv,
+    "^": math.pow,
+    "minus": operator.neg,
+    "(": float,
+    "[": float,  # the part that a puzzle leaves blank
+    "⌊": lambda value: math.floor(value + NOISE),
+    "√": math.sqrt,
+    "ln": math.log,
+    "log₂": math.log2,
+}
+RELATIONS = {"≤": (-1, 0), "≥": (0, 1), "=": (0,), "<": (-1,), ">": (1,)}  # signs of left − right
+CLOSERS = {"(": ")", "[": "]", "⌊": "⌋"}
+FUNCTIONS = ("√", "ln", "log₂", "floor", "exp")
+
+SPELLINGS = {
+    **{name.lower(): name for name in (*MEANINGS, *FUNCTIONS, *"e+−·/^()[]⌊⌋≤≥=<>")},
+    **dict.fromkeys(("eps", "epsilon", "ϵ"), "ε"),
+    **dict.fromkeys(("log2", "log_2", "lg"), "log₂"),
+    **dict.fromkeys("-–", "−"),
+    **dict.fromkeys("*×⋅", "·"),
+    **{"**": "^", "÷": "/", "sqrt": "√", "<=": "≤", ">=": "≥", "{": "(", "}": ")"},
+}
+TOKEN = re.compile(
+    r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+|[½⅓⅔¼¾⅛])\s*%?)|"
+    + "|".join(map(re.escape, sorted(SPELLINGS, key=len, reverse=True)))
+    + r"|(?P<other>\S)"
+)
+
+
+class Term(NamedTuple):
+    kind: str  # "number", "symbol", or a key of OPERATIONS
+    parts: tuple["Term", ...] = ()
+    text: str = ""
+
+
+class Formula(NamedTuple):
+    """One term, or several with a relation between each two."""
+
+    sides: tuple[Term, ...]
+    relations: tuple[str, ...]
+
+    @property
+    def terms(self) -> Iterator[Term]:
+        for side in self.sides:
+            yield from within(side)
+
+    @property
+    def symbols(self) -> set[str]:
+        return {each.text for each in self.terms if each.kind == "symbol"} - {"e"}
+
+    @property
+    def blank(self) -> Term | None:
+        return next((each.parts[0] for each in self.terms if each.kind == "["), None)
+
+    def holds(self, values: Mapping[str, float]) -> bool | None:
+        """None where it says nothing, as when a symbol has no value or it divides by zero.
+
+        >>> parse("1 - F <= 2").holds({"F": 0.5}), parse("1/M > 0").holds({"M": 0})
+        (True, None)
+        """
+        sides = [value_of(side, values) for side in self.sides]
+        known = [side for side in sides if side is not None]
+        if len(known) < len(sides):
+            return None
+        signs = (sign_between(*pair) for pair in pairwise(known))
+        return all(s in RELATIONS[each] for s, each in zip(signs, self.relations, strict=True))
+
+
+def within(term: Term) -> Iterator[Term]:
+    yield term
+    for part in term.parts:
+        yield from within(part)
+
+
+def sign_between(left: float, right: float) -> int:
+    if math.isclose(left, right, rel_tol=NOISE, abs_tol=NOISE**2):
+        return 0
+    return 1 if left > right else -1
+
+
+def value_of(term: Term, values: Mapping[str, float]) -> float | None:
+    """
+    >>> value_of(parse("2√(T ln n)").sides[0], {"T": 4, "n": math.e})
+    4.0
+    """
+
+    def of(term: Term) -> float:
+        if term.kind == "number":
+            return number_in(term.text)
+        if term.kind == "symbol":
+            return math.e if term.text == "e" else values[term.text]
+        parts = [of(part) for part in term.parts]
+        value = OPERATIONS[term.kind](*parts)
+        cancels = term.kind in "+−" and abs(value) < NOISE * abs(parts[0])
+        return 0.0 if cancels else value  # what is left would be rounding, of either sign
+
+    try:
+        value = of(term)
+    except (KeyError, ArithmeticError, ValueError):
+        return None
+    return value if math.isfinite(value) else None
+
+
+def number_in(text: str) -> float:
+    digits = text.rstrip("% ")
+    value = unicodedata.numeric(digits) if len(digits) == 1 else float(digits)
+    return value / 100 if text.endswith("%") else value
+
+
+@lru_cache(maxsize=2048)
+def parse(text: str) -> Formula:
+    if len(text) > LONGEST:
+        raise Refusal(f"A formula may have up to {LONGEST} characters.")
+    return Parser(text).formula()
+
+
+def tokens_in(text: str) -> Iterator[str]:
+    lowered = text.lower().replace("²", "^2")
+    if re.search("log(?!_?2|₂)", lowered):
+        raise Refusal("Write ln for the natural logarithm, or log2 for the logarithm to base 2.")
+    for found in TOKEN.finditer(lowered):
+        if found["other"]:
+            raise Refusal(f"“{found['other']}” has no meaning in a formula here.")
+        yield "".join(found["number"].split()) if found["number"] else SPELLINGS[found[0]]
+
+
+class Parser:
+    """Each method reads the terms of one level of precedence, from the loosest to the tightest."""
+
+    def __init__(self, text: str) -> None:
+        self.left = ["", *reversed(list(tokens_in(text)))]  # the next token is the last
+
+    def taken(self, *wanted: str) -> str:
+        return self.left.pop() if self.left[-1] in wanted else ""
+
+    def formula(self) -> Formula:
+        sides, relations = [self.sum()], []
+        while relation := self.taken(*RELATIONS):
+            relations.append(relation)
+            sides.append(self.sum())
+        if self.left[-1]:
+            raise Refusal(f"This formula has a “{self.left[-1]}” that closes no bracket.")
+        return Formula(tuple(sides), tuple(relations))
+
+    def sum(self) -> Term:
+        term = self.signed(self.product)
+        while sign := self.taken("+", "−"):
+            term = Term(sign, (term, self.signed(self.product)))
+        return term
+
+    def signed(self, read: Callable[[], Term]) -> Term:
+        return Term("minus", (read(),)) if self.taken("+", "−") == "−" else read()
+
+    def product(self) -> Term:
+        term = self.power()
+        while self.left[-1] not in ("", "+", "−", *RELATIONS, *CLOSERS.values()):
+            sign = self.taken("·", "/")
+            if not sign and self.left[-1] not in SPELLINGS.values():
+                raise Refusal(f"Put a sign, such as · or +, before {self.left[-1]}.")
+            term = Term(sign or "beside", (term, self.signed(self.power)))
+        return term
+
+    def power(self) -> Term:
+        if name := self.taken(*FUNCTIONS):
+            inner = self.atom() if self.left[-1] in CLOSERS else self.power()
+            if name == "exp":
+                return Term("^", (Term("symbol", text="e"), inner))
+            base = Term("⌊" if name == "floor" else name, (inner,))
+        else:
+            base = self.atom()
+        return Term("^", (base, self.signed(self.power))) if self.taken("^") else base
+
+    def atom(self) -> Term:
+        if opener := self.taken(*CLOSERS):
+            inner = self.sum()
+            if not self.taken(CLOSERS[opener]):
+                raise Refusal(f"This formula has a “{opener}” that is never closed.")
+            return Term(opener, (inner,))
+        token = self.left[-1]
+        if token in MEANINGS or token == "e":
+            return Term("symbol", text=self.left.pop())
+        if not token or token in SPELLINGS.values():
+            where = f"before “{token}”" if token else "at the end"
+            raise Refusal(f"A number or a symbol is missing {where}.")
+        return Term("number", text=self.left.pop())

@@ -1,0 +1,88 @@
+// Arranging a proof and tapping in a formula need no server. Marking them does.
+{
+  const BOUNCE_MS = 350; // a second tap this soon would land on the line that took the first's place
+  const DRAFT = "arena-draft";
+  const byId = (id) => document.getElementById(id);
+  const placed = () => [...byId("placed").children];
+  let lastTap = -Infinity;
+  let lastBox = null;
+
+  function put(item, isPlaced) {
+    const later = [...byId("pile").children].find(({ dataset }) => +dataset.at > item.dataset.at);
+    if (isPlaced) byId("placed").append(item);
+    else byId("pile").insertBefore(item, later ?? null);
+    item.querySelector("input").disabled = !isPlaced;
+    item.querySelector("button").setAttribute("aria-describedby", isPlaced ? "how-placed" : "how-piled");
+  }
+
+  function keepDraft() {
+    const draft = { key: document.querySelector("[data-draft]").dataset.draft };
+    sessionStorage.setItem(DRAFT, JSON.stringify({ ...draft, order: placed().map(({ id }) => id) }));
+  }
+
+  function rearrange(button, byKeyboard) {
+    const item = button.closest("li");
+    const neighbour = item.nextElementSibling ?? item.previousElementSibling;
+    if (button.name === "lift") item.previousElementSibling?.before(item);
+    else put(item, item.parentElement.id === "pile");
+    const number = placed().indexOf(item) + 1;
+    byId("moved").textContent = number ? `That is now line ${number}.` : "That is back in the pile.";
+    byId("answering").classList.add("changed");
+    keepDraft();
+    const stays = button.name === "lift" && number > 1;
+    const next = stays ? button : (button.name === "lift" ? item : (neighbour ?? item)).querySelector("button");
+    if (byKeyboard) next.focus();
+  }
+
+  function insert(text) {
+    const boxes = [...document.querySelectorAll(".boxes input")];
+    const box = boxes.includes(lastBox) ? lastBox : boxes[0];
+    const { selectionStart: start, selectionEnd: end, value } = box;
+    const deleted = text || start < end ? 0 : (/(OPT|runs|ln |log₂ |.)$/.exec(value.slice(0, start))?.[0].length ?? 0);
+    box.setRangeText(text, start - deleted, end, "end");
+  }
+
+  document.addEventListener("focusin", ({ target }) => target.matches(".boxes input") && (lastBox = target));
+
+  // A sign that is tapped leaves the box in focus, so that a phone's own keyboard stays open.
+  document.addEventListener("mousedown", (event) => {
+    if (!event.target.closest("[data-insert]")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }, { capture: true });
+
+  document.addEventListener("click", (event) => {
+    const sign = event.target.closest("[data-insert]");
+    if (sign) return insert(sign.dataset.insert);
+    const button = event.target.closest(".piles button");
+    if (!button) return;
+    event.preventDefault();
+    const isTap = event.detail > 0;
+    if (button.form.matches(".htmx-request") || (isTap && event.timeStamp - lastTap < BOUNCE_MS)) return;
+    if (isTap) lastTap = event.timeStamp;
+    rearrange(button, !isTap);
+  });
+
+  function prepare() {
+    for (const keypad of document.querySelectorAll(".keypad")) keypad.hidden = false;
+    const draft = JSON.parse(sessionStorage.getItem(DRAFT));
+    if (!draft || draft.key !== document.querySelector("[data-draft]")?.dataset.draft) return;
+    if (draft.order.join() === placed().map(({ id }) => id).join()) return;
+    for (const item of placed()) put(item, false);
+    for (const id of draft.order) put(byId(id), true);
+    byId("answering").classList.add("changed");
+  }
+
+  // A verdict may be a long way from the button that asked for it.
+  document.addEventListener("htmx:afterSettle", ({ target }) => {
+    prepare();
+    if (target.id !== "exercise") return;
+    const news = document.querySelector("#solved, .on-board, #progress .mark");
+    if (news?.matches(".mark")) return news.scrollIntoView({ block: "start" });
+    if (news) return scrollTo(0, 0);
+    const line = document.querySelector(".piles .flagged, .numbered .cleared");
+    (line ?? document.querySelector(".checking")).scrollIntoView({ block: line ? "center" : "nearest" });
+  });
+
+  prepare();
+}

@@ -1,0 +1,162 @@
+"""Draws a formula of game.notation, in symbols or in a game's numbers, for the eye and the ear."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from game.notation import Formula, Term, parse, value_of
+
+SPOKEN = {
+    **{"≤": "is at most", "≥": "is at least", "=": "equals"},
+    **{"<": "is less than", ">": "is more than", "ε": "epsilon"},
+    **{"+": "plus", "−": "minus", "·": "times", "beside": "times"},
+    **{"ln": "the natural log of", "log₂": "log base 2 of"},
+}
+ATOMS = ("number", "symbol")
+
+
+class Drawn(NamedTuple):
+    """Everything in it comes from the notation's own vocabulary, so none of it needs escaping."""
+
+    mathml: str
+    words: str
+
+
+def figure(value: float) -> str:
+    """Four digits, with the rounding of floats taken out first.
+
+    >>> figure(2 / 3), figure(-12345.6), figure(0.5**20), figure(0.99995 - 1e-14)
+    ('0.6667', '−12346', '9.537e−07', '1')
+    """
+    value = float(f"{value:.11g}") * (1 + 1e-13)
+    return format(value, "z.0f" if 1e4 <= abs(value) < 1e15 else "z.4g").replace("-", "−")
+
+
+def bracketed(inner: Drawn, opener: str = "(", closer: str = ")") -> str:
+    return f"<mrow><mo>{opener}</mo>{inner.mathml}<mo>{closer}</mo></mrow>"
+
+
+def number(value: float, alone: bool = False) -> Drawn:
+    digits, _, exponent = figure(value).partition("e")
+    drawn = Drawn(f"<mn>{digits}</mn>", digits.replace("−", "minus "))
+    if exponent:
+        power = str(int(exponent.replace("−", "-"))).replace("-", "−")
+        mathml = f"{drawn.mathml}<mo>×</mo><msup><mn>10</mn><mn>{power}</mn></msup>"
+        drawn = Drawn(f"<mrow>{mathml}</mrow>", f"{drawn.words} times 10 to the {power}")
+    return (
+        drawn._replace(mathml=bracketed(drawn)) if not alone and (exponent or value < 0) else drawn
+    )
+
+
+class Pen(NamedTuple):
+    values: Mapping[str, float]  # of the symbols that are to be written as numbers
+    gap: bool = False  # the blank is drawn empty
+
+    def bare(self, term: Term) -> Drawn:
+        """Where the layout does the work of brackets, as in an exponent."""
+        while term.kind == "(" or (term.kind == "[" and not self.gap):
+            term = term.parts[0]
+        if term.kind == "symbol" and term.text in self.values:
+            return number(self.values[term.text], alone=True)
+        drawn = self.drawn(term)
+        return drawn if term.kind in (*ATOMS, "[") else drawn._replace(words=f"({drawn.words})")
+
+    def drawn(self, term: Term) -> Drawn:
+        kind = term.kind
+        if kind == "number":
+            return Drawn(f"<mn>{term.text}</mn>", term.text)
+        if kind == "symbol":
+            return number(self.values[term.text]) if term.text in self.values else symbol(term.text)
+        if kind == "[" and self.gap:
+            return Drawn('<mtext class="gap">?</mtext>', "blank")
+        parts = list(map(self.bare if kind in "/√⌊" else self.drawn, term.parts))
+        first, last = parts[0], parts[-1]
+        match kind:
+            case "[":
+                return first
+            case "(" if is_ratio(term.parts[0]):  # not every device has brackets that stretch
+                top, bottom = map(self.drawn, term.parts[0].parts)
+                level = Drawn(f'{top.mathml}<mo lspace="0" rspace="0">/</mo>{bottom.mathml}', "")
+                return Drawn(bracketed(level), f"({first.words})")
+            case "(":
+                return Drawn(bracketed(first), f"({first.words})")
+            case "⌊":
+                return Drawn(bracketed(first, "⌊", "⌋"), f"the floor of {first.words}")
+            case "√":
+                return Drawn(f"<msqrt>{first.mathml}</msqrt>", f"the square root of {first.words}")
+            case "/":
+                mathml = f"<mfrac>{first.mathml}{last.mathml}</mfrac>"
+                return Drawn(mathml, f"{first.words} over {last.words}")
+            case "^":
+                last = self.bare(term.parts[1])
+                mathml = f"<msup>{first.mathml}{last.mathml}</msup>"
+                return Drawn(mathml, f"{first.words} to the power {last.words}")
+            case "minus":
+                return Drawn(f"<mrow><mo>−</mo>{first.mathml}</mrow>", f"minus {first.words}")
+            case "ln" | "log₂":
+                inner = term.parts[0].parts[0] if term.parts[0].kind == "(" else None
+                if inner and inner.kind == "/" and not is_ratio(inner):
+                    first = self.bare(inner)
+                name = "<mi>ln</mi>" if kind == "ln" else "<msub><mi>log</mi><mn>2</mn></msub>"
+                mathml = f'<mrow>{name}<mspace width="0.2em"/>{first.mathml}</mrow>'
+                return Drawn(mathml, f"{SPOKEN[kind]} {first.words}")
+        sign = f"<mo>{kind.replace('beside', '·')}</mo>"
+        if kind == "beside" and not self.values:
+            sign = '<mspace width="0.12em"/>'
+        words = f"{first.words} {SPOKEN[kind]} {last.words}"
+        return Drawn(f"<mrow>{first.mathml}{sign}{last.mathml}</mrow>", words)
+
+
+def is_ratio(term: Term) -> bool:
+    return term.kind == "/" and all(part.kind == "number" for part in term.parts)
+
+
+def symbol(name: str) -> Drawn:
+    letter, _, below = name.partition("_")
+    mathml = f"<mi>{letter}</mi>"
+    if below:
+        mathml = f"<msub>{mathml}<mtext>{below}</mtext></msub>"
+    return Drawn(mathml, SPOKEN.get(name, name.replace("_", " ")))
+
+
+def joined(sides: list[Drawn], relations: tuple[str, ...]) -> Markup:
+    """Each side is a piece of its own, so that a narrow screen can break the line between two."""
+    pieces, words = [sides[0].mathml], [sides[0].words]
+    for relation, side in zip(relations, sides[1:], strict=True):
+        pieces.append(f'<mo form="infix">{Markup.escape(relation)}</mo>{side.mathml}')
+        words += [SPOKEN[relation], side.words]
+    inner = "".join(f'<math displaystyle="true">{each}</math>' for each in pieces)
+    return Markup(f'<span class="formula" role="img" aria-label="{" ".join(words)}">{inner}</span>')
+
+
+def in_numbers(text: str, values: Mapping[str, float], gap: bool = False) -> Markup:
+    formula, pen = parse(text), Pen(values, gap)
+    sides = [(pen.bare if each.kind in ATOMS else pen.drawn)(each) for each in formula.sides]
+    return joined(sides, formula.relations)
+
+
+@lru_cache(maxsize=1024)
+def in_symbols(text: str, gap: bool = False) -> Markup:
+    return in_numbers(text, {}, gap)
+
+
+def worked_out(text: str, values: Mapping[str, float]) -> Markup | None:
+    """With each side as one number. None if they are so already."""
+    formula: Formula = parse(text)
+    if all(side.kind in ATOMS for side in formula.sides):
+        return None
+    sides = [number(value_of(side, values) or 0, alone=True) for side in formula.sides]
+    return joined(sides, formula.relations)
+
+
+def in_words(text: str, values: Mapping[str, float]) -> str:
+    """Each side as one number, for a sentence.
+
+    >>> in_words("W_new ≤ W_old/2", {"W_old": 4, "W_new": 3})
+    '3 ≤ 2'
+    """
+    formula = parse(text)
+    first, *rest = (figure(value_of(side, values) or 0) for side in formula.sides)
+    return first + "".join(f" {r} {each}" for r, each in zip(formula.relations, rest, strict=True))

@@ -1,0 +1,107 @@
+"""Markdown with LaTeX between dollar signs. Whoever wrote it, it yields no script and no style."""
+
+import html
+import re
+from collections.abc import Callable
+from functools import cache, lru_cache
+from xml.etree.ElementTree import tostring
+
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+from game import Refusal
+
+# The converter also passes on addresses, classes and styles, from commands such as \href.
+LAYOUT = {
+    *("accent", "accentunder", "columnalign", "columnspacing", "depth", "display", "displaystyle"),
+    *("fence", "form", "height", "largeop", "linebreak", "linethickness", "lspace", "mathsize"),
+    *("mathvariant", "maxsize", "minsize", "movablelimits", "notation", "rowspacing", "rspace"),
+    *("scriptlevel", "stretchy", "symmetric", "voffset", "width"),
+}
+FUNCTIONS = ("ln", "log", "exp", "sin", "cos")
+OTHER_DELIMITERS = re.compile(r"\\\(\s*(.+?)\s*\\\)|\\\[(.+?)\\\]", re.DOTALL)
+# Between double quotes, TOML takes the start of \frac or \times for an invisible character.
+SWALLOWED = re.compile(r"[\b\f]|\$[^$\n]*[\t\r][a-z]")
+
+
+class BadLatex(Refusal):
+    pass
+
+
+@lru_cache(maxsize=4096)
+def typeset(latex: str, inline: bool = False) -> Markup:
+    from latex2mathml.converter import convert_to_element  # slow to import, and seldom needed
+
+    if latex.count("{") - latex.count(r"\{") != latex.count("}") - latex.count(r"\}"):
+        raise BadLatex(f"The braces in the formula “{latex[:60]}” do not match.")
+    try:
+        root = convert_to_element(latex, display="inline" if inline else "block")
+    except Exception:  # its many errors share no base class
+        raise BadLatex(f"The formula “{latex[:60]}” is not complete LaTeX.") from None
+    for element in root.iter():
+        element.attrib = {name: each for name, each in element.items() if name in LAYOUT}
+        # It writes signs as character references, in text that it would then leave unescaped.
+        element.text = element.text and html.unescape(element.text)
+        if element.tag == "mi" and len(text := element.text or "") > 1 and text[0] == "\\":
+            raise BadLatex(f"The LaTeX command “{text[:40]}” is not known.")
+        if element.tag == "mi" and element.text in FUNCTIONS:  # or ln n would read as lnn
+            element.tag, element.attrib = "mo", {"lspace": "0.1em", "rspace": "0.17em"}
+    return Markup(tostring(root, encoding="unicode", short_empty_elements=False))
+
+
+def markdown(formula: Callable[[str, bool], str] = typeset) -> MarkdownIt:
+    """It has no raw HTML. A price such as $5 is no formula."""
+    parser = MarkdownIt("js-default")
+    parser.use(
+        dollarmath_plugin,
+        allow_labels=False,
+        allow_space=False,
+        allow_digits=False,
+        double_inline=True,
+    )
+    for rule in ("math_inline", "math_inline_double", "math_block"):
+        parser.add_render_rule(
+            rule,
+            lambda _, tokens, at, *__: str(
+                formula(tokens[at].content.strip(), tokens[at].type == "math_inline")
+            ),
+        )
+    return parser
+
+
+def typeset_or_shown(latex: str, inline: bool) -> Markup:
+    try:
+        return typeset(latex, inline)
+    except BadLatex:
+        return Markup("<code>{}</code>").format(latex)
+
+
+@cache
+def passage_parser(strict: bool) -> MarkdownIt:
+    """Nothing in a passage leads off the screen that it is on, or competes with its title."""
+    parser = markdown(typeset if strict else typeset_or_shown)
+    return parser.disable(["link", "image", "autolink", "reference", "heading", "lheading", "code"])
+
+
+def with_dollars(text: str, strict: bool) -> str:
+    if strict and SWALLOWED.search(text):
+        raise BadLatex("Write each backslash twice, or put the text between 'single quotes'.")
+    return OTHER_DELIMITERS.sub(
+        lambda found: f"${found[1]}$" if found[1] else f"$${found[2]}$$", text
+    )
+
+
+@lru_cache(maxsize=256)
+def passage(text: str, strict: bool = False) -> Markup:
+    r"""Paragraphs and lists. Only if `strict` is a broken formula refused.
+
+    >>> passage("*One* <b> costs $5 or $6")
+    Markup('<p><em>One</em> &lt;b&gt; costs $5 or $6</p>\n')
+    """
+    return Markup(passage_parser(strict).render(with_dollars(text, strict)))
+
+
+@lru_cache(maxsize=2048)
+def sentence(text: str, strict: bool = False) -> Markup:
+    return Markup(passage_parser(strict).renderInline(with_dollars(text, strict)))

@@ -1,0 +1,1 @@
+"""Proof puzzles and drills: dealing one, marking its answers, and its page in every venue."""

@@ -1,0 +1,134 @@
+"""Every exercise that can be set, by its slug."""
+
+import random
+from collections.abc import Callable
+from functools import cache, partial
+from typing import NamedTuple
+
+from sqlalchemy import Connection
+
+from game.levels import LEVELS
+from game.vocabulary import BadField
+from webapp.exercises import dealing
+from webapp.exercises.drills import DRILLS
+from webapp.exercises.instances import Played, last_game
+from webapp.exercises.problem import Problem
+from webapp.exercises.puzzles import READY, Puzzle, read_puzzle
+from webapp.storage.attempts import PUZZLES
+
+PROOFS = (
+    *("elimination", "halving", "iterated-majority", "weighted-majority"),
+    *("factor-of-two", "randomized", "tuning"),
+)
+WAYS = {
+    "build": ("Build it", "Put the lines of the proof in order, and leave out the false ones."),
+    "fill": ("Fill it", "Supply what is missing, first with a game’s numbers and then in symbols."),
+    "break": ("Break it", "Find the one false line, and play a game in which it fails."),
+}
+
+
+class Exercise(NamedTuple):
+    slug: str
+    label: str  # among the exercises of its topic
+    title: str
+    summary: str
+    face: str
+    make: Callable[[random.Random, Played | None], Problem]
+    puzzle: Puzzle | None = None
+
+    def deal(self, db: Connection, player: str, luck: random.Random | None = None) -> Problem:
+        own = last_game(db, player, self.puzzle) if self.puzzle else None
+        return self.make(luck or random.Random(), own)
+
+
+class Topic(NamedTuple):
+    """A proof with the ways to work on it, or one drill."""
+
+    slug: str
+    title: str
+    summary: str
+    face: str
+    exercises: tuple[Exercise, ...]
+
+
+def topic_of(name: str, puzzle: Puzzle) -> Topic:
+    face = LEVELS[puzzle.level].face
+    makers = {
+        "build": dealing.to_build,
+        "fill": dealing.blanks_in(puzzle) and dealing.to_fill,
+        "break": dealing.impostors_in(puzzle) and dealing.to_break,
+    }
+    exercises = tuple(
+        Exercise(
+            f"{way}-{name}",
+            WAYS[way][0],
+            f"{way.capitalize()} the proof: {puzzle.title}",
+            WAYS[way][1],
+            face,
+            partial(make, puzzle),
+            puzzle,
+        )
+        for way, make in makers.items()
+        if callable(make)
+    )
+    summary = "Work through the proof, one line at a time."
+    return Topic(f"proof-{name}", puzzle.title, summary, face, exercises)
+
+
+def ready_text(name: str) -> str:
+    return (READY / f"{name}.toml").read_text(encoding="utf-8")
+
+
+@cache
+def proofs() -> list[Topic]:
+    return [topic_of(name, read_puzzle(ready_text(name))) for name in PROOFS]
+
+
+@cache
+def drills() -> list[Topic]:
+    return [
+        Topic(
+            slug := f"drill-{name}",
+            drill.title,
+            drill.summary,
+            drill.face,
+            (Exercise(slug, "Drill", drill.title, drill.summary, drill.face, drill.problem),),
+        )
+        for name, drill in DRILLS.items()
+    ]
+
+
+def own_topics(db: Connection, /, **columns: object) -> list[Topic]:
+    return [topic_of(each.name, read_puzzle(each.text)) for each in PUZZLES.all(db, **columns)]
+
+
+def offered(db: Connection) -> list[Topic]:
+    """To an instructor."""
+    return [*proofs(), *own_topics(db, listed=True), *drills()]
+
+
+@cache
+def built_in() -> dict[str, Exercise]:
+    return {each.slug: each for topic in (*proofs(), *drills()) for each in topic.exercises}
+
+
+def topic_called(db: Connection, slug: str) -> Topic | None:
+    ready = [topic for topic in (*proofs(), *drills()) if topic.slug == slug]
+    found = ready or own_topics(db, name=slug.partition("-")[2])
+    return next((topic for topic in found if topic.slug == slug), None)
+
+
+def find(db: Connection, slug: str) -> Exercise | None:
+    if slug in built_in():
+        return built_in()[slug]
+    own = topic_called(db, f"proof-{slug.partition('-')[2]}")
+    return own and next((each for each in own.exercises if each.slug == slug), None)
+
+
+def exercise_called(db: Connection, slug: str) -> Exercise:
+    if found := find(db, slug):
+        return found
+    raise BadField(
+        f"There is no exercise called “{slug[:80]}”. The names are listed under Teach, Puzzles.",
+        "exercise",
+    )

@@ -1,0 +1,95 @@
+"""The board on which a student breaks a false line. Its game is an ordinary one, with a claim."""
+
+from dataclasses import replace
+
+from sqlalchemy import Connection
+
+from game import Refusal
+from game.claims import verdict_on
+from webapp.exercises import venues, work
+from webapp.exercises.lines import Line, OfLines, Refuting
+from webapp.exercises.problem import problem_in
+from webapp.play import actions
+from webapp.play.venues import Venue
+from webapp.storage import attempts, games
+from webapp.storage.attempts import Attempt
+from webapp.storage.games import Game
+from webapp.storage.space import COUNTEREXAMPLE
+
+
+def line_to_refute(attempt: Attempt) -> Line | None:
+    """Only one that the student has been told is false."""
+    if attempt.over:
+        return None
+    question, last = work.question_in(attempt), attempt.answers[-1:]
+    if isinstance(question, Refuting):
+        return question.line
+    if isinstance(question, OfLines) and last and last[0].line is not None:
+        line = question.lines[last[0].line]
+        return line if line.false and line.claim else None
+    return None
+
+
+def open_board(db: Connection, attempt: Attempt, player: str, game_id: str) -> Attempt:
+    """A write job. Giving the same id twice opens one."""
+    line, puzzle = line_to_refute(attempt), problem_in(attempt.problem).puzzle
+    if line is None or puzzle is None:
+        raise Refusal("There is no false line to break just now.")
+    setup = replace(puzzle.setup, claim=puzzle.claim_of(line))
+    actions.begin(db, Game(player, puzzle.level, setup, COUNTEREXAMPLE, attempt.id, id=game_id))
+    attempts.save(db, attempt := attempt._replace(game_id=game_id))
+    return attempt
+
+
+def board_of(db: Connection, attempt: Attempt, player: str) -> Game | None:
+    """A board that was opened on another device stays there."""
+    game = games.by_id(db, attempt.game_id) if attempt.game_id else None
+    return game if game and game.player == player else None
+
+
+def is_refutation(db: Connection, game: Game) -> bool:
+    claim, moment = game.setup.claim, games.position_at(db, game, game.played).quantities
+    return bool(claim and moment and verdict_on(claim, moment) is False)
+
+
+class Counterexample(Venue):
+    """`venue_id` is the attempt, which may have been deleted since."""
+
+    name = COUNTEREXAMPLE
+    label = "a counterexample"
+    template = "exercises/venue.html"
+
+    def attempt_on(self, db: Connection, game: Game) -> Attempt | None:
+        attempt = attempts.by_id(db, game.venue_id)
+        if attempt is None or attempt.game_id != game.id:
+            return None
+        return attempt if venues.venue_of(attempt).is_player(db, attempt, game.player) else None
+
+    def admit(self, db: Connection, game: Game, arrived: float) -> None:
+        if attempt := self.attempt_on(db, game):
+            venues.venue_of(attempt).admit(db, attempt, arrived)
+
+    def finished(self, db: Connection, game: Game) -> None:
+        attempt, ended = self.attempt_on(db, game), games.by_id(db, game.id)
+        if attempt and ended and not attempt.over and is_refutation(db, ended):
+            question = work.question_in(attempt)
+            if isinstance(question, Refuting):
+                work.record(db, attempt, question.refuted())
+
+    def allows_undo(self, game: Game) -> bool:
+        return not game.over
+
+    def allows_hints(self, db: Connection, game: Game) -> bool:
+        attempt = self.attempt_on(db, game)
+        return not attempt or venues.venue_of(attempt).surroundings(db, attempt).shows_solutions
+
+    def allows_study(self, db: Connection, game: Game) -> bool:
+        return False
+
+    def details(self, db: Connection, game: Game) -> dict[str, object]:
+        attempt = self.attempt_on(db, game)
+        return {"attempt": attempt and attempt.id, "broken": game.over and is_refutation(db, game)}
+
+    def address(self, db: Connection, game: Game) -> str | None:
+        attempt = self.attempt_on(db, game)
+        return attempt and venues.venue_of(attempt).address(db, attempt)

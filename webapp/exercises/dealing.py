@@ -1,0 +1,125 @@
+"""The three things to do with a proof: build it, fill it and break it."""
+
+import random
+import re
+
+from game.levels import LEVELS
+from game.notation import parse, value_of
+from game.quantities import MEANINGS
+from webapp.drawing.notation import figure
+from webapp.exercises.instances import Instance, Played, instance_of
+from webapp.exercises.lines import Line, Ordering, Refuting, Spotting
+from webapp.exercises.problem import AnyQuestion, Problem
+from webapp.exercises.puzzles import Puzzle
+from webapp.exercises.questions import Table, Typed, Usual
+
+SIGNS = ("ln", "log₂", "√", "⌊", "⌋")
+MOST_FALSE = 3  # in one pile
+ALWAYS_TOLD = ("n", "d", "T", "ε", "M", "C", "OPT")  # so that the right number has to be picked out
+
+
+def to_build(puzzle: Puzzle, luck: random.Random, own: Played | None) -> Problem:
+    false = [line for line in puzzle.lines if line.false]
+    pile = puzzle.proof + luck.sample(false, min(len(false), MOST_FALSE))
+    luck.shuffle(pile)
+    prompt = "Choose lines from the pile, so that each follows from those above it."
+    prompt += " Some of them are false." if false else ""
+    question = Ordering(prompt=prompt, lines=pile)
+    return problem_of(puzzle, "Build", [question], goal=puzzle.proof[-1].claim)
+
+
+def to_break(puzzle: Puzzle, luck: random.Random, own: Played | None) -> Problem:
+    false = luck.choice(impostors_in(puzzle))
+    lines = [false if line.name == false.instead_of else line for line in puzzle.proof]
+    prompt = "Exactly one line of this proof is false. Choose it."
+    solution = f"Line {lines.index(false) + 1} is the false one."
+    questions: list[AnyQuestion] = [Spotting(prompt=prompt, lines=lines, solution=solution)]
+    if false.claim:
+        prompt = "Now play a game in which this line fails."
+        questions.append(Refuting(prompt=prompt, line=false, solution=false.because))
+    else:
+        questions[0].solution += f" {false.because}"
+    return problem_of(puzzle, "Break", questions)
+
+
+def to_fill(puzzle: Puzzle, luck: random.Random, own: Played | None) -> Problem:
+    gapped = blanks_in(puzzle)
+    found = {line.name: instance_of(puzzle, line, own) for line in gapped}
+    questions: list[AnyQuestion] = [
+        in_numbers(puzzle, line, instance) for line in gapped if (instance := found[line.name])
+    ]
+    for line in gapped:
+        if parse(blank_of(line)).symbols or not found[line.name]:
+            questions.append(in_symbols(puzzle, line))
+    return problem_of(puzzle, "Fill", questions)
+
+
+def impostors_in(puzzle: Puzzle) -> list[Line]:
+    return [line for line in puzzle.lines if line.instead_of]
+
+
+def blanks_in(puzzle: Puzzle) -> list[Line]:
+    return [line for line in puzzle.proof if "[" in line.claim]
+
+
+def problem_of(puzzle: Puzzle, verb: str, questions: list[AnyQuestion], goal: str = "") -> Problem:
+    return Problem(
+        title=f"{verb} the proof: {puzzle.title}",
+        face=LEVELS[puzzle.level].face,
+        given=puzzle.given,
+        goal=goal,
+        reminder="\n".join(f"- {latex_of(name)} is {MEANINGS[name]}." for name in puzzle.symbols),
+        questions=questions,
+        puzzle=puzzle,
+    )
+
+
+def latex_of(symbol: str) -> str:
+    letter, _, below = symbol.partition("_")
+    return rf"${letter}_\text{{{below}}}$" if below else symbol
+
+
+def blank_of(line: Line) -> str:
+    return re.split(r"[\[\]]", line.claim)[1]
+
+
+def gap_question(line: Line, **fields: object) -> Typed:
+    usual = [
+        Usual(answers=[wrong], slip=f"Filled the gap with {wrong}", why=why)
+        for wrong, why in line.usual.items()
+    ]
+    shared = {"line": line.says, "claim": line.claim, "answers": [blank_of(line)], "usual": usual}
+    return Typed.model_validate(
+        shared | {"labels": ["The gap"], "slip": "Filled the gap wrongly"} | fields
+    )
+
+
+def in_numbers(puzzle: Puzzle, line: Line, instance: Instance) -> Typed:
+    blank, values = blank_of(line), instance.values
+    told = {*parse(blank).symbols, *(each for each in ALWAYS_TOLD if each in puzzle.symbols)}
+    facts = [
+        [meaning[0].upper() + meaning[1:], figure(values[name])]
+        for name, meaning in MEANINGS.items()
+        if name in told and name in values
+    ]
+    answer = figure(value_of(parse(blank).sides[0], values) or 0)
+    return gap_question(
+        line,
+        prompt="Which number does this step put in the gap?",
+        table=Table(caption=instance.where, rows=facts),
+        values=values,
+        advice="That is not the number that this step gives. Read the line’s reason again.",
+        solution=f"The gap is {answer}. {line.because}",
+    )
+
+
+def in_symbols(puzzle: Puzzle, line: Line) -> Typed:
+    return gap_question(
+        line,
+        prompt="Now fill the gap in symbols, so that the line is true of every game.",
+        symbols=puzzle.symbols,
+        signs=[each for each in SIGNS if any(each in other.claim for other in puzzle.proof)],
+        values={"ε": puzzle.setup.epsilon} if puzzle.fixed else {},
+        advice="That is not what this step gives. Think of how you found its number.",
+        solution=f"The gap is {blank_of(line)}. {line.because}",
+    )

@@ -1,0 +1,128 @@
+"""A puzzle's lines on games: on the student's own, on an example, and on many to check them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+from sqlalchemy import Connection
+
+from game.boards import BOARDS
+from game.claims import is_assumed, verdict_on
+from game.levels import LEVELS
+from game.notation import parse
+from game.quantities import OF_ONE_ROUND, Moment, epsilon_for, moments_of
+from game.records import Round, Setup
+from game.trials import trial_games
+from game.vocabulary import BadField
+from webapp.drawing.notation import in_words
+from webapp.exercises.lines import Line
+from webapp.exercises.puzzles import Puzzle, read_puzzle
+from webapp.storage import games
+from webapp.web.step_files import located
+
+ROUNDS_SHOWN = 60  # of a longer game. Much later, a weight would be too small for a float
+GAMES_SEARCHED = 20  # of the student's latest with this learner
+EXAMPLES, TRIALS = 8, 300
+
+
+class Instance(NamedTuple):
+    """A line at one moment of a game."""
+
+    values: Moment
+    where: str
+
+
+class Played(NamedTuple):
+    moments: list[Moment]
+    whose: str
+    is_whole: bool = True
+
+
+def moments_in(puzzle: Puzzle, setup: Setup, rounds: list[Round]) -> list[Moment]:
+    """As far as the proof's assumption holds."""
+    if puzzle.tuned:
+        setup = replace(setup, rounds=len(rounds), epsilon=epsilon_for(setup.experts, len(rounds)))
+    moments = moments_of(setup, rounds, puzzle.tuned)
+    spoilt = (at for at, each in enumerate(moments) if not is_assumed(puzzle.assumes, each))
+    return moments[: next(spoilt, None)]
+
+
+def suits(puzzle: Puzzle, setup: Setup) -> bool:
+    board, model = BOARDS[setup.board], puzzle.setup
+    is_plain = board.seat == "adversary" and not (board.sealed or setup.peek or setup.claim)
+    is_alike = setup.learner == model.learner and model.script in (None, setup.script)
+    return is_plain and is_alike and (not puzzle.fixed or setup.epsilon == model.epsilon)
+
+
+def last_game(db: Connection, player: str, puzzle: Puzzle) -> Played | None:
+    levels = [slug for slug, each in LEVELS.items() if each.setup.learner == puzzle.setup.learner]
+    for game in games.latest_on(db, player, levels, GAMES_SEARCHED):
+        if suits(puzzle, game.setup):
+            rounds = games.rounds_of(db, game, last=ROUNDS_SHOWN)
+            if (moments := moments_in(puzzle, game.setup, rounds))[1:]:
+                whose = "your last game" + ", replayed with the tuned ε" * puzzle.tuned
+                return Played(moments, whose, len(moments) > game.played)
+    return None
+
+
+@lru_cache(maxsize=64)
+def example_rounds(setup: Setup, number: int) -> list[list[Round]]:
+    return [each for each in trial_games(setup, number) if each]
+
+
+def examples(puzzle: Puzzle) -> Iterator[Played]:
+    for rounds in example_rounds(replace(puzzle.setup, rounds=10), EXAMPLES):
+        moments = moments_in(puzzle, puzzle.setup, rounds)
+        yield Played(moments, "an example game", len(moments) > len(rounds))
+
+
+def instance_in(puzzle: Puzzle, line: Line, played: Played) -> Instance | None:
+    """A line about one round is shown on an early one that changed a weight, others at the end."""
+    claim = puzzle.claim_of(line)
+    apt = [each for each in played.moments if verdict_on(claim, each)]
+    if not apt:
+        return None
+    if line.when or parse(line.claim).symbols & OF_ONE_ROUND:
+        moment = ([each for each in apt if each.get("W_wrong")] or apt)[:2][-1]
+        where = f"In round {moment['round']:.0f}" if moment["round"] else "At the start"
+    else:
+        moment = apt[-1]
+        is_end = played.is_whole and moment is played.moments[-1]
+        where = "At the end" if is_end else f"After round {moment['round']:.0f}"
+    return Instance(moment, f"{where} of {played.whose}")
+
+
+def instance_of(puzzle: Puzzle, line: Line, own: Played | None) -> Instance | None:
+    """On the student's own game, unless that has no moment to which the line applies."""
+    if not line.claim:
+        return None
+    mine = own and instance_in(puzzle, line, own)
+    others = (instance_in(puzzle, line, each) for each in examples(puzzle))
+    return mine or next(filter(None, others), None)
+
+
+def check_on_games(text: str) -> Puzzle:
+    """Refuse a file unless bots break every false line that has a claim, and no true one."""
+    puzzle = read_puzzle(text)
+    claims = {n: puzzle.claim_of(line) for n, line in enumerate(puzzle.lines, 1) if line.claim}
+    unseen = set(claims)  # true lines that have yet to apply, and false ones that have yet to fail
+    for rounds in trial_games(puzzle.setup, TRIALS):
+        for moment in moments_of(puzzle.setup, rounds, puzzle.tuned):
+            for number, claim in claims.items():
+                verdict, is_false = verdict_on(claim, moment), puzzle.lines[number - 1].false
+                if verdict is False and not is_false:
+                    said = f"after round {moment['round']:.0f} of a trial game it says"
+                    fault = f"This step is not true: {said} {in_words(claim.formula, moment)}."
+                    raise located(text, number, BadField(fault, "claim"))
+                if verdict is not None and verdict != is_false and (moment["round"] or verdict):
+                    unseen.discard(number)
+    for number in sorted(unseen):
+        fault = (
+            f"None of {TRIALS} trial games broke this claim, so a student may find no "
+            "counterexample. Change the level’s settings, or leave the claim out."
+            if puzzle.lines[number - 1].false
+            else f"This claim had a value in none of {TRIALS} trial games. Check its symbols."
+        )
+        raise located(text, number, BadField(fault, "claim"))
+    return puzzle

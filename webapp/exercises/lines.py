@@ -1,0 +1,116 @@
+"""Questions about the lines of a proof: put them in order, find the false one, refute it."""
+
+import random
+from typing import Literal
+
+from pydantic import BaseModel
+
+from game import Refusal
+from webapp.drawing.numbers import counted
+from webapp.exercises.questions import Given, Question, positions_in
+from webapp.storage.answers import Answer, Slip
+
+
+class Line(BaseModel):
+    """One step of a proof, or a tempting false one."""
+
+    name: str
+    says: str
+    claim: str = ""  # in game.notation. Square brackets mark what “Fill it” leaves blank
+    when: str = ""
+    needs: list[str] = []  # the names of the lines that must come before it
+    because: str  # why it follows from them, or why it is false
+    false: bool = False
+    instead_of: str = ""  # the true line for which “Break it” may give this false one
+    hint: str = ""  # how to play a counterexample
+    usual: dict[str, str] = {}  # wrong answers for the blank, each with its explanation
+
+    def slip(self, what: str) -> Slip:
+        return Slip(what, self.says, self.claim)
+
+
+class OfLines(Question):
+    """An answer names lines by their places here, which say nothing of which are true."""
+
+    lines: list[Line]
+
+    def asked(self) -> dict[str, object]:
+        return super().asked() | {"lines": [(each.says, each.claim) for each in self.lines]}
+
+
+class Ordering(OfLines):
+    kind: Literal["ordering"] = "ordering"
+
+    def mark(self, given: Given) -> Answer:
+        if not (order := positions_in(given, len(self.lines))):
+            raise Refusal("Put at least one line in your proof first.")
+        above: set[str] = set()
+        for number, at in enumerate(order, 1):
+            line = self.lines[at]
+            if line.false:
+                words = f"**Line {number} is false.** {line.because}"
+                return Answer(given, words, slip=line.slip("Used a false line"), line=at)
+            if missing := set(line.needs) - above:
+                lacks = (
+                    f"{counted(len(missing), 'line')} that {'are' if len(missing) > 1 else 'is'}"
+                )
+                words = f"**Line {number} does not follow yet.** {line.because} "
+                words += f"It needs {lacks} not above it."
+                return Answer(given, words, slip=line.slip("Used a line too early"), line=at)
+            above.add(line.name)
+        # Every true line leads to the last, so a proof that has the last line has them all.
+        if left := sum(not line.false for line in self.lines) - len(order):
+            words = f"Every line so far follows. The proof needs {counted(left, 'more line')}."
+            return Answer(given, words)
+        return Answer(given, "Every line follows from the lines above it.", right=True)
+
+    def key(self) -> Given:
+        order: dict[str, int] = {}
+        for _ in self.lines:
+            for at, line in enumerate(self.lines):
+                if not line.false and set(line.needs) <= set(order):
+                    order.setdefault(line.name, at)
+        return tuple(map(str, order.values()))
+
+    def guess(self, luck: random.Random) -> Given:
+        order = list(self.key())
+        stray = str(luck.randrange(len(self.lines)))
+        return tuple(dict.fromkeys([*order[: luck.randrange(len(order))], stray, *order]))
+
+
+class Spotting(OfLines):
+    kind: Literal["spotting"] = "spotting"
+
+    def mark(self, given: Given) -> Answer:
+        if len(chosen := positions_in(given, len(self.lines))) != 1:
+            raise Refusal("Choose the one line that is false.")
+        at, line = chosen[0], self.lines[chosen[0]]
+        if line.false:
+            return Answer(given, self.solution, right=True, line=at)
+        words = f"**Line {at + 1} is true.** {line.because}"
+        return Answer(given, words, slip=line.slip("Called a true line false"), line=at)
+
+    def key(self) -> Given:
+        return tuple(str(at) for at, line in enumerate(self.lines) if line.false)
+
+    def guess(self, luck: random.Random) -> Given:
+        return (str(luck.randrange(len(self.lines))),)
+
+
+class Refuting(Question):
+    """It is answered on a board: see webapp.exercises.counterexamples."""
+
+    kind: Literal["refuting"] = "refuting"
+    line: Line
+
+    def asked(self) -> dict[str, object]:
+        return super().asked() | {"says": self.line.says, "claim": self.line.claim}
+
+    def mark(self, given: Given) -> Answer:
+        raise Refusal("Only a game that breaks the line can answer this.")
+
+    def refuted(self) -> Answer:
+        return Answer((), self.solution, right=True)
+
+    def key(self) -> Given:
+        return ()

@@ -1,0 +1,27 @@
+"""An exercise as it was dealt to one student."""
+
+from functools import lru_cache
+from typing import Annotated
+
+from pydantic import BaseModel, Field
+
+from webapp.exercises.lines import Ordering, Refuting, Spotting
+from webapp.exercises.puzzles import Puzzle
+from webapp.exercises.questions import Choice, Typed
+
+AnyQuestion = Choice | Typed | Ordering | Spotting | Refuting
+
+
+class Problem(BaseModel):
+    title: str
+    face: str
+    given: str  # what is known before the first question
+    goal: str = ""  # the formula to prove, unless it would give an answer away
+    reminder: str = ""  # for whoever asks
+    questions: list[Annotated[AnyQuestion, Field(discriminator="kind")]]
+    puzzle: Puzzle | None = None
+
+
+@lru_cache(maxsize=64)
+def problem_in(stored: str) -> Problem:
+    return Problem.model_validate_json(stored)

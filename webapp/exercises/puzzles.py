@@ -1,0 +1,171 @@
+"""A proof puzzle, and its file. docs/puzzles.md describes the format."""
+
+import re
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field, StringConstraints
+
+from game.boards import BOARDS
+from game.levels import LEVELS
+from game.notation import parse
+from game.quantities import MEANINGS, epsilon_for
+from game.records import Claim, Setup
+from game.vocabulary import BadField, Refusal
+from webapp.drawing.prose import sentence
+from webapp.exercises.lines import Line
+from webapp.play.settings import settings_in
+from webapp.web.parsing import parsed
+from webapp.web.step_files import Fields, located, read_steps, require_known
+from webapp.web.typed_numbers import TypedNumber, TypedWholeNumber
+
+READY = Path(__file__).parent / "ready"
+MOST_STEPS, MOST_EXPERTS, MOST_ROUNDS = 24, 8, 30
+LEARNERS = (
+    *("elimination", "halving", "iterated-majority", "weighted-majority"),
+    *("randomized-weighted-majority", "follow-the-leader"),
+)
+# Those on which a student can play a counterexample.
+PLAYABLE = [
+    slug
+    for slug, level in LEVELS.items()
+    if level.seat == "adversary"
+    and level.setup.learner in LEARNERS
+    and (BOARDS[level.setup.board].has_attack or level.setup.learner == "elimination")
+    and not level.setup.peek
+]
+Words = Annotated[str, StringConstraints(min_length=1, max_length=400)]
+
+
+class Top(BaseModel, str_strip_whitespace=True):
+    title: str = Field(min_length=1, max_length=60)
+    given: str = Field(min_length=1, max_length=600)
+    level: str
+    experts: Annotated[TypedWholeNumber, Field(le=MOST_EXPERTS)] | None = None
+    rounds: Annotated[TypedWholeNumber, Field(le=MOST_ROUNDS)] | None = None
+    budget: TypedWholeNumber | None = None
+    epsilon: TypedNumber | None = None
+    tuned: bool = False
+    assumes: str = ""
+    step: list[dict[str, Any]] = Field(min_length=2, max_length=MOST_STEPS, title="[[step]]")
+
+
+class Step(Line, str_strip_whitespace=True, coerce_numbers_to_str=True):
+    """A line, as a file may give it."""
+
+    name: str = Field("", max_length=40)
+    says: Words
+    because: Words
+    hint: str = Field("", max_length=400)
+    usual: dict[str, Words] = Field({}, max_length=8)
+
+
+class Puzzle(BaseModel):
+    title: str
+    given: str
+    level: str
+    setup: Setup  # of its counterexamples and its examples
+    fixed: bool = False  # the proof is for the set-up's ε alone
+    tuned: bool = False  # the proof is for the ε that suits the length of the game
+    assumes: str = ""
+    lines: list[Line]
+
+    @property
+    def proof(self) -> list[Line]:
+        return [line for line in self.lines if not line.false]
+
+    @property
+    def symbols(self) -> list[str]:
+        used = {name for line in self.lines if line.claim for name in parse(line.claim).symbols}
+        return [name for name in MEANINGS if name in used]
+
+    def claim_of(self, line: Line) -> Claim:
+        words = line.says, line.because, line.hint
+        return Claim(line.claim, line.when, self.assumes, self.tuned, *words)
+
+
+@lru_cache(maxsize=128)
+def read_puzzle(text: str) -> Puzzle:
+    top, lines = read_steps(text, Top, read_line)
+    try:
+        setup = setup_of(top)
+        require_readable(top, words=("given",), formulas=("assumes",))
+    except Refusal as refusal:
+        raise located(text, 0, refusal) from None
+    for number, line in enumerate(lines, 1):
+        if fault := fault_among(line, lines):
+            raise located(text, number, fault)
+    settings = top.model_dump(include={"title", "given", "level", "tuned", "assumes"})
+    return Puzzle(**settings, setup=setup, fixed=top.epsilon is not None, lines=lines)
+
+
+def setup_of(top: Top) -> Setup:
+    if top.level not in PLAYABLE:
+        raise BadField(f"The level must be one of {', '.join(PLAYABLE)}.", "level")
+    given = top.model_dump(exclude_none=True)
+    setup = LEVELS[top.level].customised(
+        **settings_in(given, ("experts", "rounds", "budget", "epsilon"))
+    )
+    setup = replace(setup, rounds=min(setup.rounds, MOST_ROUNDS))
+    if top.tuned and top.epsilon is not None:
+        raise BadField("Give either “epsilon” or “tuned”, and not both.", "tuned")
+    return replace(setup, epsilon=epsilon_for(setup.experts, setup.rounds)) if top.tuned else setup
+
+
+def read_line(fields: Fields, before: list[Line]) -> Line:
+    require_known(fields, Step.model_fields)
+    needs = fields.get("needs", [])
+    step = parsed(Step, fields | {"needs": needs if isinstance(needs, list) else [needs]})
+    step.name = step.name or str(len(before) + 1)
+    require_readable(step, words=("says", "because", "hint"), formulas=("claim", "when"))
+    if step.name in {line.name for line in before}:
+        raise BadField(f"An earlier step is also named “{step.name}”.", "name")
+    if unknown := set(step.needs) - {line.name for line in before if not line.false}:
+        raise BadField(f"No earlier true step is named “{min(unknown)[:40]}”.", "needs")
+    if step.claim.count("[") > 1 or (step.false and "[" in step.claim):
+        raise BadField("A true step may have one blank, and a false step none.", "claim")
+    try:
+        if any(
+            parse(wrong).relations or not sentence(why, True) for wrong, why in step.usual.items()
+        ):
+            raise Refusal("A usual answer is only what goes in the blank.")
+    except Refusal as refusal:
+        raise BadField(str(refusal), "usual") from None
+    return Line(**step.model_dump())
+
+
+def require_readable(given: BaseModel, words: tuple[str, ...], formulas: tuple[str, ...]) -> None:
+    for name in (*words, *formulas):
+        text = getattr(given, name)
+        try:
+            if name in words:
+                sentence(text, strict=True)
+            elif text and not parse(text).relations:
+                raise Refusal("This formula needs one of the signs ≤, ≥, =, < and >.")
+        except Refusal as refusal:
+            raise BadField(str(refusal), name) from None
+
+
+def fault_among(line: Line, lines: list[Line]) -> BadField | None:
+    proof = [each for each in lines if not each.false]
+    if len(proof) < 2:
+        return BadField("A proof needs at least two true steps.")
+    if line.instead_of and not line.false:
+        return BadField("Only a step with false = true can stand instead of another.", "instead_of")
+    if line.instead_of not in ("", *(each.name for each in proof)):
+        return BadField(f"No true step is named “{line.instead_of[:40]}”.", "instead_of")
+    if line in proof[:-1] and not any(line.name in each.needs for each in proof):
+        return BadField("No later step needs this one. Name it in the “needs” of a step that does.")
+    return None
+
+
+def name_for(title: str) -> str:
+    """
+    >>> name_for("Halving, again!"), name_for("减半")
+    ('own-halving-again', 'own-jianban')
+    """
+    from anyascii import anyascii
+
+    return "-".join(["own", *re.findall("[a-z0-9]+", anyascii(title).lower())])[:70]

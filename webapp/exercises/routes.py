@@ -1,0 +1,123 @@
+"""An exercise's own page and its answers, wherever it is done."""
+
+from flask import Blueprint, redirect, request
+from flask.typing import ResponseReturnValue
+from pydantic import BaseModel, Field
+from sqlalchemy import Connection
+
+from game import Refusal
+from webapp.boards.forms import Count
+from webapp.exercises import counterexamples, work
+from webapp.exercises.questions import Given
+from webapp.exercises.venues import venue_of
+from webapp.exercises.view import view_of
+from webapp.identity.browser import current_player
+from webapp.storage import attempts
+from webapp.storage.attempts import Attempt
+from webapp.storage.errors import Stale
+from webapp.storage.keys import new_token
+from webapp.web import quotas
+from webapp.web.database import store
+from webapp.web.pages import from_htmx, go_to, page_or_block, status_of
+from webapp.web.parsing import parsed
+from webapp.web.submissions import arrival_time, submission_id
+
+blueprint = Blueprint("exercises", __name__, url_prefix="/exercises/<attempt_id>")
+
+ANSWER_BYTES, BOARD_BYTES = 1000, 3000  # about what each takes in the database
+
+
+class Form(BaseModel):
+    turn: Count
+    given: list[str] = Field(max_length=30)
+    show: bool = False
+    # Without JavaScript, these rearrange a proof that is not yet to be marked.
+    toggle: str | None = None
+    lift: str | None = None
+
+    @property
+    def rearranged(self) -> Given | None:
+        order = list(self.given)
+        if self.toggle is not None:
+            others = [each for each in order if each != self.toggle]
+            return tuple(others if others != order else [*order, self.toggle])
+        if self.lift in order[1:]:
+            at = order.index(self.lift)
+            order[at - 1 : at + 1] = order[at], order[at - 1]
+        return None if self.lift is None else tuple(order)
+
+
+def page_of(attempt_id: str, draft: Given | None = None, complaint: str | None = None) -> str:
+    with store().read() as db:
+        attempt = work.own_attempt(db, attempt_id, player := current_player())
+        view = view_of(db, attempt, player, draft, complaint)
+    return page_or_block("exercises/page.html", "exercise", view=view)
+
+
+def to_its_page(attempt: Attempt) -> ResponseReturnValue:
+    return go_to(store().fetch(venue_of(attempt).address, attempt))
+
+
+def changed(attempt: Attempt) -> ResponseReturnValue:
+    return page_of(attempt.id) if from_htmx() else to_its_page(attempt)
+
+
+@blueprint.get("")
+def show(attempt_id: str) -> ResponseReturnValue:
+    with store().read() as db:
+        attempt = work.own_attempt(db, attempt_id, current_player())
+        address = venue_of(attempt).address(db, attempt)
+    is_elsewhere = address != request.script_root + request.path
+    return redirect(address) if is_elsewhere and not from_htmx() else page_of(attempt_id)
+
+
+@blueprint.post("/moves")
+def answer(attempt_id: str) -> ResponseReturnValue:
+    boxes = [request.form[name] for name in sorted(request.form) if name.startswith("box")]
+    form = parsed(Form, request.form.to_dict() | {"given": request.form.getlist("given") + boxes})
+    if form.rearranged is not None:
+        return page_of(attempt_id, form.rearranged)
+    player, arrived, given = current_player(), arrival_time(), tuple(form.given)
+    store().fetch(work.own_attempt, attempt_id, player)
+    quotas.charge_moves(ANSWER_BYTES, in_class=True)
+
+    def job(db: Connection) -> Attempt:
+        before = attempts.by_id(db, attempt_id)
+        if before is None:
+            raise Refusal("This exercise has been deleted.")
+        after = work.answer(db, before, form.turn, None if form.show else given, arrived)
+        is_found = after != before and after.answers[-1].settles
+        if is_found and counterexamples.line_to_refute(after):
+            return counterexamples.open_board(db, after, player, new_token())
+        return after
+
+    try:
+        return changed(store().write(job))
+    except Refusal as refusal:
+        draft = None if isinstance(refusal, Stale) else given
+        return page_of(attempt_id, draft, str(refusal)), status_of(refusal)
+
+
+@blueprint.post("/board")
+def board(attempt_id: str) -> ResponseReturnValue:
+    """Opens a new board for a counterexample, or with `close` goes back to the proof."""
+    player, game_id, closing = current_player(), submission_id(), "close" in request.form
+    known = store().fetch(work.own_attempt, attempt_id, player)
+    quotas.charge_moves(BOARD_BYTES, in_class=bool(known.student_id or known.sheet_id))
+
+    def job(db: Connection) -> Attempt:
+        attempt = attempts.by_id(db, attempt_id) or known
+        if closing:
+            attempts.save(db, attempt._replace(game_id=None))
+            return attempt
+        return counterexamples.open_board(db, attempt, player, game_id)
+
+    return changed(store().write(job))
+
+
+@blueprint.post("/again")
+def again(attempt_id: str) -> ResponseReturnValue:
+    player = current_player()
+    old = store().fetch(work.own_attempt, attempt_id, player)
+    place = old.exercise, old.venue, old.venue_id, old.student_id, old.sheet_id
+    return to_its_page(work.start(Attempt(submission_id(), player, *place), resume=False))

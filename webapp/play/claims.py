@@ -1,0 +1,50 @@
+"""A game whose player is to break a claim. It has the claim in place of the usual scoreboard."""
+
+from typing import NamedTuple
+
+from game.claims import is_assumed, verdict_on
+from game.notation import parse
+from game.quantities import MEANINGS, Moment
+from game.records import Claim, Position
+from webapp.boards.base import Ending
+from webapp.drawing.notation import figure, in_words
+from webapp.drawing.words import listed
+
+GOAL = "This line is false. Play a game in which it fails."
+
+
+class Claimed(NamedTuple):
+    says: str
+    formula: str
+    standing: str  # how the game stands against it
+
+
+def claimed(claim: Claim, position: Position) -> Claimed:
+    moment = position.quantities
+    verdict = moment and verdict_on(claim, moment)
+    if moment is None:
+        standing = "Its numbers will show here as you play."
+    elif verdict is None:
+        standing = "It says nothing about a round like the last one."
+    else:
+        numbers = in_words(claim.formula, moment)
+        standing = f"It now says {numbers}, which is {'true' if verdict else 'false'}."
+    return Claimed(claim.says, claim.formula, standing)
+
+
+def values_in(claim: Claim, moment: Moment) -> str:
+    used = [name for name in MEANINGS if name in parse(claim.formula).symbols]
+    return listed([f"{name.replace('_', ' ')} = {figure(moment[name])}" for name in used])
+
+
+def ending_of(claim: Claim, position: Position) -> Ending:
+    moment = position.quantities or {}
+    if verdict_on(claim, moment) is False:
+        return Ending(
+            "trophy", "You broke it", f"In your game, {values_in(claim, moment)}.", claim.flaw
+        )
+    if not is_assumed(claim.assumes, moment):
+        what = f"The proof is only about games in which {claim.assumes}, and yours is not one now."
+        return Ending("imp-oops", "That game does not count", what, "")
+    what = "It was true all through this game, but there is a game in which it fails."
+    return Ending("imp-oops", "The line survived this time", what, "")

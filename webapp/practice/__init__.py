@@ -1,0 +1,1 @@
+"""The practice page, and the instructor's own puzzles."""

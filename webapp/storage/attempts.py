@@ -1,0 +1,101 @@
+"""Stored tries at exercises, and the puzzles that instructors have written."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from webapp.storage import schema
+from webapp.storage.answers import Answer, Slip
+from webapp.storage.prepared import Prepared
+from webapp.storage.rows import Rows
+from webapp.storage.schema import attempts
+
+REMEMBERED = 2000  # of one browser's attempts, on its practice page
+
+
+class Attempt(NamedTuple):
+    """It holds the right answers, so templates never get one."""
+
+    id: str
+    player: str  # the browser that began it
+    exercise: str
+    venue: str  # see webapp.exercises.venues
+    venue_id: str = ""
+    student_id: str | None = None  # in a room
+    sheet_id: str | None = None  # in a homework
+    created: float = 0
+    answered: int = 0
+    misses: int = 0
+    over: bool = False
+    helped: bool = False  # a solution was shown
+    slips: tuple[Slip, ...] = ()  # each kind once
+    game_id: str | None = None  # the board that is open, for a counterexample
+    answers: tuple[Answer, ...] = ()
+    problem: str = ""  # as JSON, and as it was dealt: the exercise may have changed since
+
+
+class Summary(NamedTuple):
+    id: str
+    exercise: str
+    student_id: str | None
+    answered: int
+    misses: int
+    over: bool
+    helped: bool
+    slips: tuple[Slip, ...]
+
+
+class StoredPuzzle(NamedTuple):
+    name: str
+    text: str
+    listed: bool  # one that was removed still serves the lessons and homework that name it
+    created: float
+
+
+ATTEMPTS = Rows(attempts, Attempt, attempts.c.created.desc())
+PUZZLES = Rows(schema.puzzles, StoredPuzzle, schema.puzzles.c.created)
+
+_THIS = attempts.c.id == sa.bindparam("attempt")
+_BY_ID = Prepared(sa.select(attempts).where(_THIS))
+_PROGRESS = ("answered", "misses", "over", "helped", "slips", "game_id", "answers")
+_SAVE = Prepared(attempts.update().where(_THIS), _PROGRESS)
+
+
+def by_id(db: sa.Connection, attempt_id: str) -> Attempt | None:
+    rows = _BY_ID.rows(db, attempt=attempt_id)
+    return Attempt(*rows[0]) if rows else None
+
+
+def save(db: sa.Connection, attempt: Attempt) -> None:
+    _SAVE.change(db, attempt=attempt.id, **{name: getattr(attempt, name) for name in _PROGRESS})
+
+
+def summaries(db: sa.Connection, /, most: int | None = None, **columns: object) -> list[Summary]:
+    """Newest first."""
+    query = sa.select(*attempts.c[Summary._fields]).filter_by(**columns)
+    rows = db.execute(query.order_by(attempts.c.created.desc()).limit(most)).all()
+    return [Summary(*row) for row in rows]
+
+
+def students_done(db: sa.Connection, venue: str, activity_id: str) -> set[str]:
+    query = sa.select(attempts.c.student_id).filter_by(venue=venue, venue_id=activity_id, over=True)
+    return set(db.scalars(query).all())
+
+
+def homework_results(
+    db: sa.Connection, venue: str, code: str, only: Collection[str] | None
+) -> Sequence[tuple[str, bool, bool, str]]:
+    """An exercise, whether it is over and was helped, and those sheets, with spaces between."""
+    alike = attempts.c.exercise, attempts.c.over, attempts.c.helped
+    query = sa.select(*alike, sa.func.aggregate_strings(attempts.c.sheet_id, " ")).group_by(*alike)
+    if only is None:
+        return db.execute(query.filter_by(venue=venue, venue_id=code)).all()
+    return db.execute(query.where(attempts.c.sheet_id.in_(only))).all()
+
+
+def is_set(db: sa.Connection, puzzle: str) -> bool:
+    """Whether a homework, a room or a lesson may name one of this puzzle's exercises."""
+    places = schema.assignments.c.tasks, schema.activities.c.plan, schema.lessons.c.text
+    texts = (sa.func.lower(sa.type_coerce(column, sa.Text)) for column in places)
+    return any(db.scalar(sa.select(sa.exists().where(each.contains(puzzle)))) for each in texts)
