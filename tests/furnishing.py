@@ -7,7 +7,7 @@ from game.records import Move
 from webapp.homework import sheets, work
 from webapp.homework.tasks import CHALLENGES, SEARCHES, TASKS
 from webapp.play import actions
-from webapp.rooms import attendance, controls
+from webapp.rooms import attendance, bots, controls
 from webapp.rooms.activities import activity_of
 from webapp.storage import games, homework, rooms, schema
 from webapp.storage.games import Game
@@ -67,11 +67,21 @@ def everyone_plays(db, code, but=()):
             play_on(db, activity.game_for(db, student))
 
 
+def everyone_answers(db, code, but=()):
+    """Each student finishes the room's exercise, most with a slip or two."""
+    activity = activity_of(rooms.situation(db, code).activity)
+    for student in rooms.students_of(db, code):
+        while student.player not in but and not getattr(activity.latest(db, student), "over", 0):
+            bots.answer_once(db, activity, student)
+
+
 def class_does_it_all(db, code):
     """Takes the room's activity, whatever it is, to its last screen."""
     while (activity := activity_of((now := rooms.situation(db, code)).activity)).now.next_step:
         if activity.kind == "selfpaced":
             everyone_plays(db, code)
+        elif activity.kind == "exercise" and activity.is_fresh:
+            everyone_answers(db, code)
         elif activity.now.open_round:
             everyone_picks(db, code)
         controls.advance(db, now.room, activity)

@@ -51,7 +51,7 @@ def trial_row(student, part, chance):
 
 
 def fill(db, code, size):
-    chance, tasks = random.Random(0), tasks_of(homework.assignment_at(db, code))
+    chance, tasks = random.Random(0), tasks_of(db, homework.assignment_at(db, code))
     for number in range(size):
         sheets.join(db, code, f"player {number}", f"s{number:07}", afresh=True)
     rows = {schema.games: [], schema.trials: [], schema.answers: []}

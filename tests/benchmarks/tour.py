@@ -10,11 +10,13 @@ import numpy as np
 from game.levels import LEVELS
 from tests import furnishing
 from tests.classroom import Instructor
+from tests.exercises import Work
 from tests.homework import Homework
 from tests.lab import settled
 from tests.path import BEST_PLAY
 from tests.remote import Room
 from tests.support import HTMX, KEY, Visitor
+from webapp.exercises.catalogue import built_in, ready_text
 from webapp.storage import games
 
 
@@ -84,6 +86,22 @@ def on_the_path(app, size):
     visitor.post(f"{chapter}/bet", option=0)
     look_at(visitor, *(f"{chapter}/{step}" for step in ("reveal/1", "theorem", "proof")))
     visitor.post("/learn/tune/play", HTMX, epsilon=0.1)
+    visitor.get(f"{chapter}/your-turn")
+    Work(visitor, visitor.post(f"{chapter}/your-turn/fill-weighted-majority").location).solve()
+
+
+def at_practice(app, size):
+    teacher, file = Instructor(app), (io.BytesIO(ready_text("randomized").encode()), "a.toml")
+    for slug in built_in():
+        Work.on(teacher, slug).solve()
+    work = Work.on(teacher, "break-halving")
+    work.answer(work.question.key())
+    teacher.post(f"{work.address}/board", HTMX)
+    teacher.post(f"{work.address}/again")
+    teacher.post("/teach/puzzles", file=file)
+    teacher.post("/teach/puzzles/own-randomized-weighted-majority/remove")
+    look_at(teacher, work.address, "/practice", "/teach/puzzles", "/teach/puzzles/halving.toml")
+    look_at(teacher, "/manual/", "/manual/revision", "/manual/pictures/game.png")
 
 
 def in_class(app, size):
@@ -114,6 +132,11 @@ def in_class(app, size):
     teacher.press()
     every_screen()
     teacher.press("repeat")
+    teacher.begin("exercise", exercise="build-halving")
+    write(partial(furnishing.everyone_answers, code=code, but=[furnishing.player_of(student)]))
+    Work.in_class(student).solve()
+    teacher.press()
+    every_screen()
     teacher.begin("selfpaced", level="commute")
     write(partial(furnishing.everyone_plays, code=code, but=[furnishing.player_of(student)]))
     game = student.own_game()
@@ -197,4 +220,4 @@ def in_the_lab(app, size):
     teacher.post(f"{table}/delete")
 
 
-TOURS = (alone, on_the_path, in_class, by_script, at_home, in_the_lab)
+TOURS = (alone, on_the_path, at_practice, in_class, by_script, at_home, in_the_lab)

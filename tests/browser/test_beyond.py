@@ -33,7 +33,7 @@ def test_choosing_a_route(page, level):
         played(page, day + 1)
     table = [[float(cell) for cell in row[0].split(" · ")] for row in history(page)]
     if level == "flights":
-        table = [[min(minutes, 120) / 120 for minutes in row] for row in table]
+        table = [[min(minutes, 120) for minutes in row] for row in table]
     assert_scores(page, sum(row[day] for day, row in enumerate(table)), table)
 
 

@@ -116,7 +116,7 @@ def test_review_proof_and_playing_on(device):
     review = link(page, "Review")
     page.goto(link(page, "The proof"))
     page.keyboard.press("ArrowLeft")
-    expect(page.locator("#proof[data-round='1'] .filled").last).to_have_text("1≤4")
+    expect(page.locator("#proof[data-round='1'] .filled").last).to_have_text("1 ≤ 4")
     assert_accessible(page)
     page.goto(review)
     expect(page.locator("#slip-2")).to_contain_text("Pick 4° and go out")

@@ -25,12 +25,12 @@ def test_lock_step(hall):
     hall.console.click("#toggle-leaderboard")
     hall.press("Reveal round 1")
     rows = hall.projector.locator("#split tr").all_inner_texts()
-    counts, costs = ([float(row.split()[at]) for row in rows] for at in (-3, -1))
+    counts, costs = ([float(row.split()[at]) for row in rows] for at in (-3, -2))
     assert counts == [1, 2, 0, 0]
     for phone, road in zip(phones, (0, 1, 1), strict=True):
         on_round(phone, 2)
         assert scores(phone) == pytest.approx((costs[road], min(costs), costs[road] - min(costs)))
-    assert scores(hall.projector)[0] == pytest.approx((costs[0] + 2 * costs[1]) / 3, abs=0.0051)
+    assert scores(hall.projector)[0] == pytest.approx((costs[0] + 2 * costs[1]) / 3, abs=0.51)
     expect(hall.projector.locator("#leaders li")).to_have_count(3)
     hall.assert_legible()
     assert_fits(phones[0], ".receipt")
@@ -74,7 +74,9 @@ def test_self_paced(hall):
     on_round_one = slow.locator(".heading .round")
     expect(on_round_one).to_have_text("Round 1")
     hall.press("End the games")
-    expect(quick.locator("#ended")).to_contain_text("forced: 2, in 2 rounds. Place 1 of 2")
+    expect(quick.locator("#ended")).to_contain_text(
+        "forced: 2, in 2 rounds. You are in place 1 of 2"
+    )
 
 
 def test_a_bet_and_typing_that_live_updates_leave_alone(hall):

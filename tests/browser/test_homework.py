@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from tests.browser.driving import LAPTOP, assert_accessible, assert_fits, played
 from tests.homework import fields_of, good_epsilon, next_move, ones
 from tests.support import HTMX, KEY
+from webapp.homework.settings import USUAL_EXERCISES
 from webapp.homework.tasks import TASKS
 from webapp.storage import Store
 
@@ -46,6 +47,8 @@ def set_homework(teacher):
     teacher.wait_for_url("**/teach")
     teacher.goto("/teach/homework/new")
     teacher.fill("[name=deadline]", "2090-01-10T23:59")
+    for slug in USUAL_EXERCISES:
+        teacher.uncheck(f"[value={slug}]")
     press(teacher, "Get the link")
     return teacher.inner_text("#link")
 

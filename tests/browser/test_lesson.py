@@ -7,10 +7,11 @@ from functools import partial
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import PROJECTOR, assert_accessible, move
+from tests.browser.driving import PROJECTOR, assert_accessible, assert_fits, move
 from tests.browser.hall import Hall, assert_fills_every_projector, pick
 from tests.classroom import Instructor
 from tests.support import KEY
+from webapp.exercises.catalogue import built_in
 from webapp.rooms import bots
 from webapp.rooms.activities import activity_of
 from webapp.rooms.lessons.reader import READY, read_lesson
@@ -47,9 +48,22 @@ def play_own_game(phone, level):
             phone.locator(".stepper input").first.fill(str(half))
             move(phone, 1)
     else:
-        for label in [1, 0] * 10:
+        for label in [1, 0] * 2:
             move(phone, label)
+        assert_fits(phone)
+        phone.keyboard.press("k")
     phone.wait_for_selector("#ending")
+
+
+def answer_first_question(phone):
+    phone.wait_for_selector("#answering")
+    if phone.query_selector("[name=box0]"):
+        phone.fill("[name=box0]", "1")
+    else:
+        phone.dispatch_event("button.proof-line", "click")
+    if phone.query_selector("#check"):
+        phone.dispatch_event("#check", "click")
+    phone.wait_for_selector(".mark, #claim")
 
 
 @pytest.mark.reuses_pages(False)
@@ -71,11 +85,14 @@ def test_the_whole_lesson_with_bots_and_two_phones(device):
         elif cues.kind == "bet" and not plan.options:
             keen.fill("[name=choice]", "4")
             keen.keyboard.press("Enter")
-        elif cues.kind in ("bet", "lockstep"):
+        elif cues.kind == "exercise":
+            keen.click("#begin")
+            answer_first_question(keen)
+        elif cues.kind in ("bet", "lockstep", "jury"):
             pick(keen, 0), pick(idle, 1)
         else:
             seen[cues.title] = hall.projector.inner_text("#live")
-        repetitive = cues.kind in ("lockstep", "proof")
+        repetitive = cues.kind in ("lockstep", "jury", "proof")
         while (label := next_label(hall)) and "Next:" not in label:
             press_the_key(hall)
             if repetitive:
@@ -95,14 +112,16 @@ def test_the_whole_lesson_with_bots_and_two_phones(device):
     assert "You forced 4 mistakes" in seen["Attack Halving"]
     assert "The right bet was 4." in seen["Who said 4?"]
     assert "11.67" in seen["Attack the dice"]
-    assert "One student’s game" in seen["The squeeze"]
+    assert "one student’s game" in seen["The squeeze"]
     assert "least near ε = 0.10" in seen["Tuning ε"]
     assert_accessible(hall.console)
     hall.console.click("text=See the class’s report")
-    expect(hall.console.locator(".report .panel")).to_have_count(12)
+    expect(hall.console.locator(".report .panel")).to_have_count(16)
     assert_accessible(hall.console)
     keen.click("a:text-is('Your results')")
-    expect(keen.locator("main")).to_contain_text("Regret forced: 10, in 20 rounds. Place 1")
+    expect(keen.locator("main")).to_contain_text(
+        "Regret forced: 10, in 20 rounds. You are in place 1"
+    )
 
 
 def finish_like_the_first_few(db, activity, students):
@@ -151,12 +170,27 @@ def test_every_projector_screen_is_legible_whatever_the_class_size(app, projecto
                 )
         for _ in range(6):
             with app.test_request_context():
-                bots.play_a_little(teacher.code) if activity.now.open_round else None
+                for _ in range(3 if cues.kind == "exercise" else bool(activity.now.open_round)):
+                    bots.play_a_little(teacher.code)
             if "Next:" in screens[-1][1] or 'id="next"' not in screens[-1][1]:
                 break
             teacher.press()
             screens.append([cues.title, teacher.projector])
     assert len(screens) > 2 * len(STEPS)
+    assert_fills_every_projector(projector, screens)
+
+
+def test_every_exercise_fits_every_projector(app, projector):
+    teacher, screens = Instructor(app), []
+    teacher.do("bots", count=12)
+    for slug in built_in():
+        teacher.begin("exercise", exercise=slug)
+        with app.test_request_context():
+            for _ in range(3):
+                bots.play_a_little(teacher.code)
+        for _ in range(2 if slug.startswith("build") else 1):
+            teacher.press()
+            screens.append([slug, teacher.projector])
     assert_fills_every_projector(projector, screens)
 
 

@@ -26,7 +26,7 @@ def press(page, selector):
 
 def play(page, slug):
     if slug == "tune":
-        for stop, remark in ((7, "Too jumpy"), (2, "Too sleepy"), (4, "That’s par")):
+        for stop, remark in ((7, "too jumpy"), (2, "too sleepy"), (4, "That is par")):
             page.click(f"#stop-{stop}")
             expect(page.locator("#remark")).to_contain_text(remark)
             assert_fits(page, ".actions")
@@ -52,7 +52,7 @@ def test_the_whole_path_on_a_phone(page):
             follow(page)
         play(page, slug)
         follow(page)
-        for control in (".options [value='0']", "#forward", "#forward"):
+        for control in (".options [value='0']", "#forward", "#forward", "#onward"):
             assert_fits(page, ".actions")
             follow(page, control)
     expect(page.locator("#tally")).to_contain_text("You finished 10 of 10 chapters")
@@ -65,7 +65,7 @@ def test_a_chapter_by_keyboard_in_the_dark(device):
     with page.expect_navigation():
         page.keyboard.press("Enter")
     page.keyboard.press("4")
-    expect(page.locator("#remark")).to_contain_text("That’s par")
+    expect(page.locator("#remark")).to_contain_text("That is par")
     for key in ("Enter", "2", "Enter", "t"):
         if key != "t":
             assert_accessible(page)

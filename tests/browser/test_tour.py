@@ -22,6 +22,7 @@ NOT_SCREENS = (
     "fields",
     ".par",
     ".place",
+    ".picture",
 )
 SIGN_IN = "instructor.sign_in_page"  # it is drawn at the address that was asked for
 # As after a pause, which a control that appears under the last tap would wait for.
@@ -96,7 +97,7 @@ def walk_a_chapter(tour, page):
     tour.follow(page, "text=One is never wrong")
     tour.follow(page, "#forward")
     play_all(page, BEST_PLAY["halving"])
-    for control in ("#forward", "#option-0", "#forward", "#theorem"):
+    for control in ("#forward", "#option-0", "#forward", "#theorem", "#forward", "#forward"):
         tour.follow(page, control)
 
 

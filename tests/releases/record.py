@@ -18,8 +18,10 @@ from pathlib import Path
 from game.levels import LEVELS
 from tests import furnishing
 from tests.classroom import Instructor, field, rows_of
+from tests.exercises import Work
 from tests.homework import Homework
 from tests.support import CHECKOUT, HTMX, KEY
+from webapp.exercises.catalogue import ready_text
 from webapp.rooms.lessons.reader import READY
 from webapp.server.app import create_app
 from webapp.storage import Store
@@ -31,6 +33,7 @@ ACTIVITIES = {
     "jury": {"level": "jam-dice"},
     "bet": {"question": "Which?", "options": "Left\nRight", "answer": "Neither"},
     "selfpaced": {"level": "commute", "rounds": 2},
+    "exercise": {"exercise": "break-halving"},
 }
 
 
@@ -46,6 +49,17 @@ def own_games(user, write):
     user.post("/learn/halving")
     user.post("/learn/tune/play", epsilon=0.1)
     yield from ("/", "/games", "/learn/halving/play", "/learn/tune/play")
+
+
+def own_exercises(user):
+    """A finished try and an unfinished one of every kind, and a puzzle of the instructor's."""
+    user.post("/teach/puzzles", file=(io.BytesIO(ready_text("halving").encode()), "mine.toml"))
+    for slug in ("build-tuning", "fill-own-halving", "break-halving", "drill-vote"):
+        yield Work.on(user, slug).solve().address
+        begun = Work.on(user, slug)
+        begun.answer(begun.question.key()[:4])
+        yield begun.address
+    yield from ("/practice", "/teach/puzzles")
 
 
 def own_table(user):
@@ -71,6 +85,8 @@ def rooms_under_way(user, write):
             user.begin(kind, **settings)
         if kind == "selfpaced":
             write(partial(furnishing.everyone_plays, code=code))
+        elif kind == "exercise":
+            write(partial(furnishing.everyone_answers, code=code))
         elif kind != "lesson":
             write(partial(furnishing.everyone_picks, code=code, rounds=1 if kind == "bet" else 3))
             assert field(user.get(seat, headers=HTMX).text, "round")
@@ -93,7 +109,7 @@ def record(folder, archive):
     store = Store(str(folder / "arena.sqlite3"))
     user, write = Instructor(app := create_app(store)), store.write
     pages = [*own_games(user, write), *own_table(user), *rooms_under_way(user, write)]
-    pages += homework_handed_in(user, write)
+    pages += [*own_exercises(user), *homework_handed_in(user, write)]
     answers = {page: user.get(page) for page in pages}
     assert all(answer.status_code == 200 for answer in answers.values())
     kept = {

@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 from game import Refusal
 from game.levels import LEVELS
 from tests.classroom import Instructor
+from tests.exercises import Work
 from tests.homework import Homework
 from tests.remote import bearing
 from tests.support import HTMX, KEY
@@ -86,6 +87,14 @@ def furnished_pages(user):
     user.move(pages[-1], 1, cost=[1, 0, 0])
     table = (io.BytesIO(b"A,B\n0,1\n1,0\n"), "table.csv")
     pages += [user.post("/lab/tables", file=table).location, user.post("/learn/halving").location]
+    pages += [Work.on(user, slug).address for slug in ("build-halving", "fill-halving")]
+    refuting = Work.on(user, "break-halving")
+    refuting.answer(refuting.question.key())
+    pages += [
+        refuting.address,
+        Work.on(user, "drill-coin").solve().address,
+        "/learn/tune/your-turn",
+    ]
     user.post("/join", code=user.code)
     user.do("lesson", ready="short"), user.press()
     homework = Homework(user)

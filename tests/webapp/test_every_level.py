@@ -36,7 +36,9 @@ def test_a_finished_game_can_be_looked_at_in_every_way(app, visitor, slug):
         again = visitor.get(f"{replay}/against?learner={game.setup.learner}").text
         with app.extensions["store"].read() as db:
             tally = games.position_at(db, game, game.played).algorithms[game.setup.learner]
-        assert float(shown(again, "challenger")) == pytest.approx(tally.expected, abs=0.0051)
+        minutes = {"routes": 100, "flights": 120}.get(game.setup.board)
+        expected = pytest.approx(tally.expected * (minutes or 1), abs=0.51 if minutes else 0.0051)
+        assert float(shown(again, "challenger")) == expected
 
 
 def test_the_switching_benchmark_is_the_best_of_all_plans(visitor):
@@ -51,7 +53,7 @@ def test_the_switching_benchmark_is_the_best_of_all_plans(visitor):
         )
         assert shown(page, "switching") == str(best)
     cap = best / 0.5 + (np.log(3) + 2 * np.log(3 / 0.1) + 7 * np.log(1 / 0.9)) / 0.5
-    assert f"caps its expected cost at {cap:.2f}" in page
+    assert f"limits its expected cost to {cap:.2f}" in page
 
 
 def test_exp3_promises_only_an_average(visitor):
@@ -72,4 +74,4 @@ def test_nothing_in_fog_depends_on_the_roads_not_taken(app, visitor, monkeypatch
         text = " ".join(page.text for page in pages).replace(game, "")
         seen.append(re.sub(r'(csrf_token" value=|CSRFToken": )"[^"]+"', "", text))
     assert seen[0] == seen[1]
-    assert shown(visitor.move(game, 3, choice=0).text, "best") == "1.50"
+    assert shown(visitor.move(game, 3, choice=0).text, "best") == "150"

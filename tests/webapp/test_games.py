@@ -136,7 +136,7 @@ def test_a_long_game_has_a_thinned_chart_and_a_paged_history(visitor):
     pages = [visitor.get(f"{game}/history?page={number}").text for number in (1, 2, 3)]
     numbers = re.findall(r'<th scope="row">(\d+)', "".join(pages))
     assert numbers == [str(number) for number in range(130, 0, -1)]
-    assert "does not bite yet" in words(page)
+    assert "no learner could pass this limit" in words(page)
 
 
 def test_a_deleted_game_is_gone(visitor):

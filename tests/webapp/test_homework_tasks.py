@@ -74,7 +74,7 @@ def test_the_peek_target_breaks_the_guarantee_and_luck_does_not_reach_it():
 
 
 def test_the_answer_key_for_epsilon():
-    manual = (CHECKOUT / "docs/homework.md").read_text(encoding="utf-8").replace(",", "")
+    manual = (CHECKOUT / "docs/answers.md").read_text(encoding="utf-8").replace(",", "")
     row = r"^\| (\d+) \| (\S+) \| (\S+) \| (\S+) \| (\S+) to (\S+) \|$"
     key = {int(rounds): map(float, rest) for rounds, *rest in re.findall(row, manual, re.M)}
     for search in tasks.SEARCHES.values():

@@ -1,11 +1,16 @@
 import io
 import re
+from html.parser import HTMLParser
 
+import numpy as np
 import pytest
 
 from game import Refusal
+from game.records import Move
+from game.referee import Referee
 from tests.homework import Homework
 from tests.support import CHECKOUT, shown, words
+from webapp.drawing.prose import passage
 from webapp.rooms.lessons.reader import READY, read_lesson
 from webapp.storage import snapshots
 from webapp.web.step_files import text_of
@@ -27,6 +32,11 @@ def load(teacher, text):
     return teacher.do("lesson", file=(io.BytesIO(text.encode()), "mine.toml"))
 
 
+def jump(teacher, title):
+    steps = read_lesson(READY["full"].read_text(encoding="utf-8")).steps
+    teacher.press("jump", to=[cues.title for cues, _ in steps].index(title) + 1)
+
+
 @pytest.mark.parametrize(("name", "minutes"), [("full", 50), ("short", 15)])
 def test_the_ready_lessons_fill_their_time(name, minutes):
     lesson = read_lesson(READY[name].read_text(encoding="utf-8"))
@@ -35,7 +45,7 @@ def test_the_ready_lessons_fill_their_time(name, minutes):
 
 def test_the_documented_lesson_loads():
     manual = (CHECKOUT / "docs/lessons.md").read_text(encoding="utf-8")
-    assert len(read_lesson(re.search(r"```toml\n(.*?)```", manual, re.S)[1]).steps) == 4
+    assert len(read_lesson(re.search(r"```toml\n(.*?)```", manual, re.S)[1]).steps) == 5
 
 
 @pytest.mark.parametrize(
@@ -60,16 +70,15 @@ def test_the_documented_lesson_loads():
         ('"<b>Hello</b>"', '["a", "b"', "Step 1, line 5: A list needs"),
         ("<b>Hello</b>", r"\epsilon", "Step 1, line 5: Write a backslash"),
         ("<b>Hello</b>", 'Say "hi"', "Step 1, line 5: .*a quote inside text"),
-        ("<b>Hello</b>", r"a\n\n" * 9, "Step 1.*line 5: .*8 paragraphs"),
         ('"slide"', '"movie"', "Step 1.*line 4: .*kind must be one of.*not “movie”"),
         ('[[step]]\ntitle = "S', '[step]\ntitle = "S', r"Step 2, line 6: .*exactly \[\[step"),
         ('[[step]]\ntitle = "S', '[[steps]]\ntitle = "S', r"Step 2, line 6: .*exactly \[\[step"),
         ('[[step]]\ntitle = "S', 'title = "S', "line 6: “title” is given twice"),
         ('title = "First"', "", "Step 1, line 2: Check “title”: it is missing"),
-        ('title = "Mine"', 'titel = "Mine"', "At the top of the lesson, line 1: “titel”"),
+        ('title = "Mine"', 'titel = "Mine"', "At the top of the file, line 1: “titel”"),
         ('"slide"\ntext = "<b>Hello</b>"', '"answer"', "Step 1.*No earlier step is a bet"),
     ],
-    ids=range(27),
+    ids=range(26),
 )
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_a_mistake_is_named_with_its_step_line_and_cause(right, wrong, message, newline):
@@ -83,7 +92,7 @@ def test_a_quote_dropped_from_any_line_of_the_ready_lesson_is_blamed_on_that_lin
     assert len(quoted) > 80
     for at in quoted:
         step = lines[:at].count("[[step]]")
-        place = f"Step {step}" if step else "At the top of the lesson"
+        place = f"Step {step}" if step else "At the top of the file"
         with pytest.raises(Refusal, match=f"{place}, line {at + 1}: .*no closing quote"):
             read_lesson("\n".join([*lines[:at], lines[at][:-1], *lines[at + 1 :]]))
 
@@ -112,35 +121,111 @@ def test_a_lesson_is_loaded_downloaded_jumped_in_and_survives_a_bad_one(teacher)
 def test_notes_and_coming_answers_stay_on_the_console(teacher):
     (student,) = teacher.admit()
     teacher.do("lesson", ready="full")
-    teacher.press("jump", to=13)
+    jump(teacher, "Bet: a learner with dice")
     assert "few pick it" in teacher.get(teacher.room).text
     assert "few pick it" not in teacher.projector + student.screen
 
 
 def test_slides_and_proofs_come_from_the_classs_own_games(teacher):
     (student,) = teacher.admit()
-    teacher.do("lesson", ready="short")
-    teacher.press("jump", to=5)
-    assert "A scripted game" in teacher.projector
-    teacher.press("jump", to=7)
+    teacher.do("lesson", ready="full")
+    jump(teacher, "The squeeze")
+    assert "a scripted game" in teacher.projector
+    jump(teacher, "Attack the dice")
     game = student.own_game()
-    for number in range(1, 11):
-        ending = student.move(game, number, label=number % 2).text
-    teacher.press("jump", to=9)
-    drawn = re.search(r"\((\d+) as the draws fell", ending)[1]
-    assert f"pay 5.83 on average, and its draws cost it {drawn}." in words(teacher.projector)
-    teacher.press("jump", to=4)
-    game = student.own_game()
-    for number in range(1, 11):
-        student.move(game, number, label=1)
+    ending = student.move(game, 1, routine="1 0").text
+    jump(teacher, "Expected is not drawn")
+    drawn = re.search(r"actual draws cost (\d+)", ending)[1]
+    assert f"pay 11.67 on average, and its draws cost it {drawn}." in words(teacher.projector)
+    jump(teacher, "Attack Weighted Majority")
+    student.move(student.own_game(), 1, routine="1")
     teacher.press(), teacher.press(), teacher.press()
-    assert "One student’s game" in teacher.projector
+    assert "one student’s game" in teacher.projector
     assert "After round 1 the total weight is 1.5" in teacher.projector
     assert student.name not in teacher.projector
-    teacher.press("jump", to=4), teacher.press("jump", to=5)
-    assert "One student’s game" in teacher.projector
+    jump(teacher, "Attack Weighted Majority"), jump(teacher, "The squeeze")
+    assert "one student’s game" in teacher.projector
     teacher.do(f"students/{teacher.student_ids()[0]}/delete")
-    assert "A scripted game" in teacher.projector
+    assert "a scripted game" in teacher.projector
+
+
+def test_each_phone_shows_its_owners_habits(teacher):
+    left, right, idle = teacher.admit(3)
+    teacher.do("lesson", ready="full"), teacher.press()
+    for student, tap in ((left, "0"), (right, "1")):
+        student.move(student.own_game(), 1, taps=tap * 60)
+    jump(teacher, "The mind reader, unmasked")
+    assert "favour the left ⚑ 100%" in words(left.screen) and "the right" not in left.screen
+    assert "favour the right ⚑ 100%" in words(right.screen)
+    assert "gave each student away" in idle.screen
+
+
+@pytest.mark.parametrize("name", READY)
+def test_the_lessons_commute_shows_why_one_hedges(name):
+    steps = read_lesson(READY[name].read_text(encoding="utf-8")).steps
+    (setup,) = (plan.setup for _, plan in steps if "commute" in getattr(plan, "level", ""))
+    for seed in range(100):
+        referee, chance = Referee(setup, seed), np.random.default_rng(seed)
+        position = referee.begin(chance)
+        while not position.over:
+            _, position = referee.play(position, Move(0), chance)
+        hedged, leader = (each.expected for each in position.algorithms.values())
+        assert hedged < 0.65 * leader and hedged - position.best < 0.3 * (leader - position.best)
+
+
+def slide(text):
+    return LESSON.replace('"<b>Hello</b>"', text)
+
+
+def test_a_slide_takes_latex_lists_and_emphasis(teacher):
+    (student,) = teacher.admit()
+    text = r"A *small* $\varepsilon$ costs $5 or $6:" "\n\n- one\n- \\(x^2\\)\n\n$$\\frac{a}{b}$$"
+    assert load(teacher, slide(f"'''{text}'''")).status_code == 200
+    for screen in (teacher.projector, student.screen):
+        for part in (
+            "<em>small</em>",
+            "<mi>ε</mi>",
+            "$5 or $6",
+            "<li>one</li>",
+            "<msup>",
+            "<mfrac>",
+        ):
+            assert part in screen
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$\text{<x-ploit>}$ <x-ploit> $\text{&lt;x-ploit&gt;}$ $<x-ploit>$",
+        r"[a](javascript:x-ploit) ![a](//x-ploit) <http://x-ploit>",
+        r"$\href{javascript:x-ploit}{a} \style{x-ploit}{b} \class{x-ploit}{c} \color{x-ploit}d$",
+        r'$\hspace{1" x-ploit="} \mathrm{"><x-ploit>}$',
+    ],
+)
+def test_a_slide_stays_text(text):
+    class Markup(HTMLParser):
+        def handle_starttag(self, tag, attributes):
+            assert tag in ("p", "code") or tag.startswith("m")
+            assert not {"x-ploit", "href", "style", "class", "src"} & set(dict(attributes))
+
+    Markup().feed(drawn := passage(text))
+    assert drawn.startswith("<p>")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('"' + r"a\n\n" * 9 + '"', "8 paragraphs"),
+        ('"' + "word " * 90 + '"', "400 characters"),
+        (r'"$\frac12$"', "each backslash twice"),
+        (r'"$2 \times 3$"', "each backslash twice"),
+        (r"'$\frac{1$'", "braces"),
+        (r"'$\epsilom$'", "epsilom” is not known"),
+    ],
+)
+def test_a_slide_that_would_be_garbled_is_refused_with_its_line(teacher, text, message):
+    answer = teacher.post(f"{teacher.room}/lesson", file=(io.BytesIO(slide(text).encode()), "a"))
+    assert re.search(f"Step 1.*line 5: .*{message}", words(answer.text))
 
 
 def test_the_report_has_no_names_and_a_student_sees_only_their_own_results(teacher):
@@ -154,7 +239,7 @@ def test_the_report_has_no_names_and_a_student_sees_only_their_own_results(teach
     assert not {"Right", "Neither!", other.name} & set(words(own).split())
 
 
-@pytest.mark.parametrize(("name", "steps", "presses"), [("full", 24, 92), ("short", 10, 32)])
+@pytest.mark.parametrize(("name", "steps", "presses"), [("full", 27, 86), ("short", 10, 26)])
 def test_one_key_runs_a_ready_lesson_that_anyone_may_join_late(teacher, name, steps, presses):
     """With nobody playing, a proof is scripted on the settings that the class was given."""
     teacher.do("lesson", ready=name)
@@ -168,13 +253,20 @@ def test_one_key_runs_a_ready_lesson_that_anyone_may_join_late(teacher, name, st
 
 
 def test_the_back_key_steps_back_through_a_proof_and_takes_back_nothing_else(teacher):
-    teacher.do("lesson", ready="short")
-    teacher.press("jump", to=5), teacher.press(), teacher.press(), teacher.press("back")
-    assert shown(teacher.projector, "status") == "After round 1 of 20"
-    teacher.press("back"), teacher.press("back")
-    assert shown(teacher.projector, "status") == "Before round 1"
-    teacher.press("jump", to=2), teacher.press(), teacher.press("back")
-    assert shown(teacher.projector, "status") == "Round 2/6"
+    teacher.do("lesson", ready="full"), jump(teacher, "The squeeze")
+    stops = []
+    for command in ("next",) * 4 + ("back",) * 5:
+        teacher.press(command)
+        stops.append(shown(teacher.projector, "status").removeprefix("After round "))
+    forward = ["1 of 20", "2 of 20", "20 of 20"]
+    assert stops == [
+        *forward,
+        "From the squeeze to the bound",
+        *forward[::-1],
+        *["Before round 1"] * 2,
+    ]
+    jump(teacher, "Call the market"), teacher.press(), teacher.press("back")
+    assert shown(teacher.projector, "status") == "Round 2/12"
 
 
 def test_a_bets_options_and_answer_may_be_bare_numbers():
@@ -187,7 +279,7 @@ def test_a_phone_gets_the_homeworks_link_rather_than_a_code_to_scan(app, teacher
     monkeypatch.setitem(app.config, "PUBLIC_URL", "http://a.test")
     link = Homework(teacher, title="Week 1").link
     (student,) = teacher.admit()
-    teacher.do("lesson", ready="full"), teacher.press("jump", to=24)
+    teacher.do("lesson", ready="full"), jump(teacher, "Before next time")
     assert f'href="http://a.test{link}"' in student.screen and 'class="qr"' not in student.screen
     assert f"Week 1 a.test{link}" in words(teacher.projector)
 
@@ -207,7 +299,7 @@ def test_a_latecomer_is_not_charged_beside_the_coins_for_days_not_called(teacher
 def test_setting_homework_redraws_the_last_slide(teacher):
     (student,) = teacher.admit()
     teacher.do("lesson", ready="full")
-    teacher.press("jump", to=24)
+    jump(teacher, "Before next time")
     before, homework = student.screen, Homework(teacher)
     assert homework.link not in before and homework.link in student.screen
 
@@ -233,7 +325,7 @@ def test_a_proof_after_the_room_was_the_adversary_is_on_the_classs_game(teacher)
     for _ in range(3):
         student.pick(1), teacher.press()
     teacher.press("jump", to=2), teacher.press()
-    assert "The class’s game" in teacher.projector
+    assert "the class’s game" in teacher.projector
     assert shown(teacher.projector, "status") == "After round 1 of 3"
 
 

@@ -45,13 +45,13 @@ def carry_on(visitor):
 @pytest.mark.parametrize(
     ("slug", "answer", "at_best", "at_gentlest"),
     [
-        ("elimination", "100", "6 → 5 → 4 → 3 → 2 → 1 → 0", "Not one mistake"),
+        ("elimination", "100", "6 → 5 → 4 → 3 → 2 → 1 → 0", "forced none of a possible"),
         ("halving", "19", "8 → 4 → 2 → 1", "M = 0 ≤ 3"),
         ("iterated-majority", "120", "that is 3 + 3 + 2", "never made me start afresh"),
         ("weighted-majority", "At most 48", "you forced all 7", "You never made that happen"),
         ("factor-of-two", "No, none could", "I lost to a coin", "I beat a coin today, 0 to 10"),
-        ("randomize", "20", "makes 20 mistakes; I expect 11.67", "today it did not pay"),
-        ("tempting-bound", "Hardly any", "in 3 rounds: M = 3, where you allowed 2", "It survived"),
+        ("randomize", "20", "makes 20 mistakes, and I expect 11.67", "I did not need it"),
+        ("tempting-bound", "Hardly any", "with M = 3 where you allowed 2", "It survived"),
     ],
 )
 def test_replies_follow_the_play_and_the_bet(app, visitor, slug, answer, at_best, at_gentlest):
@@ -64,7 +64,7 @@ def test_replies_follow_the_play_and_the_bet(app, visitor, slug, answer, at_best
     wrong = (right + 1) % 3
     said = told(visitor, slug, wrong)
     assert at_gentlest in said and at_best not in said
-    assert f"{CHAPTERS[slug].bet.options[wrong].retort} The answer: “{answer}”" in said
+    assert f"{CHAPTERS[slug].bet.options[wrong].retort} The answer is “{answer}”" in said
 
 
 def test_a_game_below_par_gets_a_tip(visitor):
@@ -81,25 +81,27 @@ def test_a_tie_with_the_coin(visitor):
 def test_the_mind_reader_names_a_habit(visitor):
     visitor.post(f"{begin(visitor, 'unpredictable')}/moves", round=1, taps="1" * 40)
     said = told(visitor, "unpredictable")
-    assert "“favour the right”, was right 100% of the time. That is more than luck" in said
+    assert "was right 100% of the time. That is more than luck" in said
+    assert "favour the right ⚑ 100%" in said
     assert "i.i.d." in said
 
 
 @pytest.mark.parametrize(("paid", "reply"), [(20, "exactly half"), (25, "just 15 of your 40")])
-def test_escaping_the_mind_reader(paid, reply):
+def test_escaping_the_mind_reader(app, paid, reply):
     setup = warm_up.UNPREDICTABLE.exercise.setup
     game = Game("", "mind-reader", setup, played=40, paid=paid)
     end = Position((20.0,) * setup.experts, {}, played=40, over=True)
-    said = str(warm_up.unmasked(Played(game, [], [end])).scenes[0])
+    with app.test_request_context():
+        said = str(warm_up.unmasked(Played(game, [], [end])).scenes[0])
     assert reply in said and "Luck could explain that" in said
 
 
 @pytest.mark.parametrize(
     ("traffic", "cost", "answer", "reply"),
     [
-        ([(0, 1), (1, 0)], 0, "Below zero", "yours is −1. You beat every road"),
+        ([(0, 1), (1, 0)], 0, "Below zero", "yours is −100. You beat every road"),
         ([(0, 1), (1, 0)], 1, "Below zero", "yours is 0"),
-        ([(0, 1), (0, 1)], 2, "Exactly zero", "Yours is 2"),
+        ([(0, 1), (0, 1)], 2, "Exactly zero", "Yours is 200"),
     ],
 )
 def test_regret_of_every_sign(traffic, cost, answer, reply):
@@ -114,7 +116,7 @@ def test_regret_of_every_sign(traffic, cost, answer, reply):
 def test_tuning_by_hand(app, visitor):
     for epsilon in dial.STOPS:
         visitor.post("/learn/tune/play", epsilon=epsilon)
-        remark = "Too sleepy" if epsilon < 0.1 else "Too jumpy" if epsilon > 0.1 else "That’s par"
+        remark = "too sleepy" if epsilon < 0.1 else "too jumpy" if epsilon > 0.1 else "That is par"
         assert remark in visitor.get("/learn/tune/play").text
     assert "You found ε = 0.1" in told(visitor, "tune")
     visitor = Visitor(app)

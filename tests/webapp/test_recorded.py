@@ -63,7 +63,7 @@ def test_a_game_keeps_its_days_when_the_shipped_data_changes(visitor, monkeypatc
     changed = dealing.snapshot_of(replace(real, costs=real.costs * 0 + 500), "flights")
     monkeypatch.setattr(dealing, "shipped", lambda name: changed)
     snapshots.by_id.cache_clear()
-    assert shown(finish(visitor, visitor.start("flights", rounds=2), 2), "best") == "2"
+    assert shown(finish(visitor, visitor.start("flights", rounds=2), 2), "best") == "240"
     row = csv_of(visitor, finish(visitor, game, 2))[1]
     minutes = [float(row[f"amount: {name}"]) for name in real.experts]
     assert minutes == real.costs[real.labels.index(row["label"])].tolist()

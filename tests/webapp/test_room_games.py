@@ -146,7 +146,9 @@ def test_each_expert_sees_their_own_weight(teacher):
     assert shown(late, "weight") == "0.75" and "before your first call" in late
     assert "Weight on down: 33%. On up: 67%." in teacher.projector
     assert [row["score"] for row in teacher.export("summary")] == ["1", "1", "0", ""]
-    assert "Mistakes: 1 . You called" in words(students[0].get(f"{students[0].room}/results").text)
+    assert "You made 1 mistake , and called" in words(
+        students[0].get(f"{students[0].room}/results").text
+    )
 
 
 def test_a_tip_is_scored_against_the_market(teacher):
@@ -192,8 +194,8 @@ def test_traffic_regret_counts_your_own_car_and_only_the_days_you_drove(teacher)
         [float(row[n]) for n in ("cost", "regret", "score")] for row in teacher.export("summary")
     ]
     assert summary == [[1.325, 0.325, 1.325], [1.5, 0.6, 1.5], [0.5, 0, 1.5], [0.5, 0, 1.5]]
-    assert shown(students[1].screen, "regret") == "0.60"
-    assert shown(teacher.projector, "class-regret") == "0.23"
+    assert shown(students[1].screen, "regret") == "60"
+    assert shown(teacher.projector, "class-regret") == "23"
     assert "At equilibrium" in teacher.projector.partition('id="bots"')[0]
     cars = re.search(r"Lake Road 1 (\d) 1 Main Street 3 (\d) 3", words(students[0].screen))
     assert int(cars[1]) + int(cars[2]) == 4

@@ -51,7 +51,7 @@ def test_a_latecomers_regret_counts_rounds_played_but_the_ranking_counts_all(com
     assert float(summary[late.name]["regret"]) == pytest.approx(second[1] - min(second))
     assert float(summary[late.name]["score"]) == pytest.approx(max(first) + second[1])
     assert float(summary[early.name]["score"]) == pytest.approx(first[0] + second[0])
-    assert float(shown(late.screen, "regret")) == pytest.approx(second[1] - min(second))
+    assert float(shown(late.screen, "regret")) == round(100 * (second[1] - min(second)))
     place = 1 + (round(first[0] + second[0], 6) < round(max(first) + second[1], 6))
     assert f"place {place} of 2" in words(late.screen)
 
@@ -248,7 +248,7 @@ def test_with_chance_the_first_game_counts_and_a_retry_gets_new_rounds(teacher):
     traffic = [re.findall(r'class="vector">([^<]+)', each[-1]) for each in (pages, retry)]
     assert traffic[0] != traffic[1]
     (row,) = teacher.export("summary")
-    assert float(row["cost"]) == float(shown(pages[-1], "cost"))
+    assert round(100 * float(row["cost"])) == float(shown(pages[-1], "cost"))
     assert [row["try"] for row in teacher.export()] == list("111222")
 
 
@@ -332,7 +332,7 @@ def test_a_students_results_keep_up_with_a_self_paced_class(teacher):
     teacher.begin("selfpaced", level="optimist-pessimist", rounds=1)
     for place, (student, label) in enumerate(zip(teacher.admit(2), (1, 0), strict=True), 1):
         student.move(student.own_game(), 1, label=label)
-        assert f"Place {place} of {place}" in student.get(f"{student.room}/results").text
+        assert f"in place {place} of {place}" in student.get(f"{student.room}/results").text
 
 
 def test_the_mind_reader_keeps_its_secret_until_the_activity_ends(teacher):

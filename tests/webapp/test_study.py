@@ -176,11 +176,11 @@ def test_a_learners_review_adds_up(visitor):
     replay = replay_of(page)
     review = visitor.get(f"{replay}/review").text
     luck, predictable, choices, regret = (
-        float(shown(review, part).replace("−", "-"))
+        float(shown(review, part).replace("−", "-").replace(",", ""))
         for part in ("luck", "predictable", "choices", "regret")
     )
-    assert luck + predictable + choices == pytest.approx(regret, abs=0.02)
-    assert predictable > 5
+    assert luck + predictable + choices == pytest.approx(regret, abs=2)
+    assert predictable > 500
     assert visitor.post(f"{replay}/play-on", round=1).status_code == 422
     assert visitor.get(f"{replay}/fast-forward").status_code == 404
 

@@ -144,15 +144,15 @@ def test_a_double_click_begins_one_game_or_opens_one_room(teacher):
 
 
 def test_giving_a_table_asks_about_the_very_game_that_it_would_end(teacher):
-    give = f"/lab/tables/{sent(teacher, text=MINUTES, title='Minutes')}/give"
+    give = f"/lab/tables/{sent(teacher, text=MINUTES, title='Timings')}/give"
     gift = {"room": teacher.code, "kind": "lockstep", "rounds": 2}
     teacher.begin("lockstep", level="commute")
     earlier = field(teacher.post(give, **gift).text, "ending")
     teacher.begin("congestion")
     asked = teacher.post(give, **gift, ending=earlier)
-    assert (asked.status_code, "Minutes" in teacher.projector) == (409, False)
+    assert (asked.status_code, "Timings" in teacher.projector) == (409, False)
     assert teacher.post(give, **gift, ending=field(asked.text, "ending")).status_code == 303
-    assert "Minutes" in teacher.projector
+    assert "Timings" in teacher.projector
 
 
 @pytest.mark.parametrize(

@@ -189,7 +189,7 @@ class Presenter:
     def spent(self, position: Position) -> str:
         if self.board.predicts:
             return f"made {counted(position.cost, 'mistake')}"
-        verb = "travelled for" if self.units.minutes else "paid"
+        verb = "spent" if self.units.minutes else "paid"
         return f"{verb} {self.units.spelt(position.cost, position.played)}"
 
     def best_name(self, position: Position) -> str:
@@ -197,7 +197,7 @@ class Presenter:
 
     def benchmark(self, position: Position) -> str:
         verb, best = (
-            "made" if self.board.predicts else "took" if self.units.minutes else "cost",
+            "made" if self.board.predicts else "cost",
             self.units.total(position.best, position.played),
         )
         return f"the best {self.noun}, {self.best_name(position)}, {verb} {best}"

@@ -25,11 +25,11 @@ class Roads(Presenter):
         road, least = self.choices[latest.choice], min(latest.costs)
         paid = self.units.total(latest.paid, 1)
         if self.board.seat == "learner":
-            said = f"{road} took {self.player.name} {self.units.spelt(latest.paid)}"
+            said = f"{road} cost {self.player.name} {self.units.spelt(latest.paid)}"
             if latest.paid == least:
                 return f"{said}, and no road was quicker!"
             quickest = self.choices[latest.costs.index(least)]
-            return f"{said}. {quickest} would have taken {self.units.total(least, 1)}."
+            return f"{said}. {quickest} would have cost {self.units.total(least, 1)}."
         if self.learner.randomized:
             return (
                 f"It drew {road} and paid {paid}. Its expected cost was {amount(latest.expected)}."

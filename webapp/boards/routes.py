@@ -16,7 +16,7 @@ class Routes(Roads):
         return InFog if setup.fog else cls
 
     def goal(self) -> str:
-        return "Drive as few minutes as the best single road takes. The gap is your regret."
+        return "Lose as few minutes in traffic as the best single road. The gap is your regret."
 
 
 class Tried(NamedTuple):
@@ -31,7 +31,7 @@ class InFog(Routes):
         if position.over:
             return super().happened(latest, position)
         said = (
-            f"{self.choices[latest.choice]} took {self.player.name} {self.units.spelt(latest.paid)}"
+            f"{self.choices[latest.choice]} cost {self.player.name} {self.units.spelt(latest.paid)}"
         )
         return f"{said}. The other roads are lost in the fog."
 

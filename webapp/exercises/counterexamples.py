@@ -81,7 +81,7 @@ class Counterexample(Venue):
 
     def allows_hints(self, db: Connection, game: Game) -> bool:
         attempt = self.attempt_on(db, game)
-        return not attempt or venues.venue_of(attempt).surroundings(db, attempt).shows_solutions
+        return not attempt or venues.venue_of(attempt).shows_solutions(db, attempt)
 
     def allows_study(self, db: Connection, game: Game) -> bool:
         return False

@@ -78,7 +78,8 @@ class Puzzle(BaseModel):
 
     @property
     def symbols(self) -> list[str]:
-        used = {name for line in self.lines if line.claim for name in parse(line.claim).symbols}
+        formulas = (each for line in self.lines for each in (line.claim, *line.usual) if each)
+        used = {name for each in formulas for name in parse(each).symbols}
         return [name for name in MEANINGS if name in used]
 
     def claim_of(self, line: Line) -> Claim:

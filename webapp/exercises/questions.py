@@ -16,6 +16,7 @@ from webapp.web.typed_numbers import number_in
 
 Given = tuple[str, ...]
 
+UNIT = re.compile(r"(min(ute)?s?|mistakes?|guesses|taps?)$", re.IGNORECASE)
 TOLERANCE = 0.01  # of an answer that is not a whole number
 # Two formulas count as the same if they agree wherever their symbols take these values.
 PROBES = [
@@ -142,9 +143,7 @@ class Typed(Question):
 
     def read(self, typed: str) -> Term:
         pointed = re.sub(r"[\d.]*,[\d.,]*\d", lambda n: f"{number_in(n[0]):f}", typed)
-        formula = parse(
-            pointed.strip().removesuffix(".") if self.symbols else without_unit(pointed)
-        )
+        formula = parse(UNIT.sub("", pointed.strip().removesuffix(".")))
         if formula.relations:
             raise Refusal("Type only the answer, without an equals sign or an inequality.")
         if unknown := formula.symbols - {*self.symbols, *(self.values if self.symbols else ())}:
@@ -184,12 +183,6 @@ class Typed(Question):
         if self.symbols:
             return tuple(answers)
         return tuple(written(value_of(parse(a).sides[0], self.values) or 0) for a in answers)
-
-
-def without_unit(typed: str) -> str:
-    return re.sub(
-        r"\s*(min(ute)?s?|mistakes?|guesses|taps?)\.?\s*$", "", typed, flags=re.IGNORECASE
-    )
 
 
 def written(value: float) -> str:

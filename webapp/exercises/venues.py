@@ -22,7 +22,6 @@ class Surroundings(NamedTuple):
     onward: Link | None = None  # once it is over
     note: str = ""  # likewise
     closed: str = ""  # why no more answers are taken
-    shows_solutions: bool = True
 
 
 class Practice:
@@ -43,6 +42,9 @@ class Practice:
 
     def finished(self, db: Connection, attempt: Attempt) -> None:
         """Called in the transaction that stores its last answer."""
+
+    def shows_solutions(self, db: Connection, attempt: Attempt) -> bool:
+        return True
 
     def surroundings(self, db: Connection, attempt: Attempt) -> Surroundings:
         page = url_for("practice.index")

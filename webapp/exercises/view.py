@@ -48,6 +48,7 @@ class View(NamedTuple):
     last: Answer | None = None
     evidence: Proved | None = None  # a true line that the student called false
     can_refute: bool = False
+    can_show: bool = False
     complaint: str | None = None
     board: Screen | None = None
     ending: Ending | None = None
@@ -92,6 +93,7 @@ def view_of(
         asked=question.asked(),
         draft=(tried.given if tried else ()) if draft is None else draft,
         evidence=evidence,
+        can_show=venue_of(attempt).shows_solutions(db, attempt),
         can_refute=counterexamples.line_to_refute(attempt) is not None,
     )
 

@@ -93,7 +93,7 @@ def answer(
     question, venue = question_in(attempt), venue_of(attempt)
     venue.admit(db, attempt, when)
     if given is None:
-        if not venue.surroundings(db, attempt).shows_solutions:
+        if not venue.shows_solutions(db, attempt):
             raise Refusal("Solutions are not shown here.")
         key = question.key()
         line = question.mark(key).line if key else None

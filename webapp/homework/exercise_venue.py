@@ -34,6 +34,9 @@ class InHomework(Practice):
     def admit(self, db: Connection, attempt: Attempt, arrived: float) -> None:
         deadlines.require_open(*setting_of(db, attempt), arrived)
 
+    def shows_solutions(self, db: Connection, attempt: Attempt) -> bool:
+        return homework.assignment_at(db, attempt.venue_id).hints
+
     def surroundings(self, db: Connection, attempt: Attempt) -> Surroundings:
         assignment, student = setting_of(db, attempt)
         task = task_with(db, assignment, attempt.exercise)
@@ -46,5 +49,4 @@ class InHomework(Practice):
             if attempt.helped
             else "✓ You have earned the credit for this part.",
             f"{deadlines.due(assignment, student)}. No more answers count." if is_closed else "",
-            shows_solutions=assignment.hints,
         )

@@ -110,7 +110,7 @@ def in_hindsight(played: Played) -> Reveal:
             "road in advance."
         )
     bars = comparison(
-        "Minutes on the road",
+        "Minutes in traffic",
         Bar("You", ON_THE_ROAD.value(game.cost)),
         Bar("Best road", ON_THE_ROAD.value(game.best), "best"),
         Bar("Psychic", ON_THE_ROAD.value(foresight), "violet"),
@@ -131,9 +131,7 @@ def in_hindsight(played: Played) -> Reveal:
         RevealPage("Hindsight", (Line("psychic", seer), Line("cabbie", yours)), bars),
         RevealPage("A fair promise", fair),
     )
-    instance = (
-        f"You drove for {ON_THE_ROAD.spelt(game.cost)} and OPT was {ON_THE_ROAD.gap(game.best)}"
-    )
+    instance = f"You spent {ON_THE_ROAD.spelt(game.cost)} and OPT was {ON_THE_ROAD.gap(game.best)}"
     return Reveal(
         0 if gain else 1, scenes, f"{instance}, so your regret was {ON_THE_ROAD.gap(regret)}."
     )
@@ -157,7 +155,7 @@ REGRET = Chapter(
         ),
     ),
     "Start the car",
-    Attempt("commute", "Pick a road. You find out only afterwards how long each road took."),
+    Attempt("commute", "Pick a road. You find out only afterwards how much traffic each road had."),
     Bet(
         Line(
             "psychic",

@@ -1,0 +1,79 @@
+"""A student at a puzzle or a drill on Flask's test client, with a view of the right answers."""
+
+import re
+from dataclasses import replace
+from functools import cache
+
+from game.boards import board_of
+from game.claims import verdict_on
+from game.quantities import moments_of
+from game.trials import trial_games
+from tests.classroom import field
+from tests.homework import fields_of
+from tests.support import HTMX
+from webapp.exercises import work
+from webapp.storage import attempts, games
+
+
+@cache
+def counterexample(setup):
+    """The moves of the shortest that bots find, for a set-up with a claim."""
+    found, claim = [], setup.claim
+    for rounds in trial_games(replace(setup, claim=None), 60):
+        verdicts = [verdict_on(claim, each) for each in moments_of(setup, rounds, claim.planned)]
+        found += [rounds[: verdicts.index(False, 1)]] if False in verdicts[1:] else []
+    return [board_of(setup).move_in(each) for each in min(found, key=len)]
+
+
+def address_in(page):
+    return re.search(r'action="(/exercises/[\w-]+)/', page)[1]
+
+
+class Work:
+    def __init__(self, visitor, address):
+        self.visitor, self.address = visitor, address
+        self.store = visitor.client.application.extensions["store"]
+
+    @classmethod
+    def on(cls, visitor, slug, **fields):
+        return cls(visitor, visitor.post(f"/practice/{slug}", **fields).location)
+
+    @classmethod
+    def in_class(cls, student):
+        activity = field(student.screen, "activity")
+        opened = student.post(f"{student.room}/work", HTMX, activity=activity)
+        return cls(student, address_in(opened.text))
+
+    @property
+    def attempt(self):
+        return self.store.fetch(attempts.by_id, self.address.rpartition("/")[2])
+
+    @property
+    def question(self):
+        return work.question_in(self.attempt)
+
+    @property
+    def page(self):
+        return self.visitor.get(self.address, headers=HTMX).text
+
+    def answer(self, given=(), **fields):
+        fields = {"turn": self.attempt.answered, "given": list(given)} | fields
+        return self.visitor.post(f"{self.address}/moves", HTMX, **fields)
+
+    def refute(self):
+        game = self.store.fetch(games.by_id, self.attempt.game_id)
+        for number, move in enumerate(counterexample(game.setup), 1):
+            reply = self.visitor.move(f"/games/{game.id}", number, **fields_of(move))
+        return reply
+
+    def close_board(self):
+        return self.visitor.post(f"{self.address}/board", HTMX, close=1)
+
+    def solve(self):
+        while not self.attempt.over:
+            if self.question.kind == "refuting":
+                assert "You broke it" in self.refute().text
+                self.close_board()
+            else:
+                assert self.answer(self.question.key()).status_code == 200
+        return self

@@ -1,0 +1,216 @@
+"""Doing a puzzle or a drill: alone, on the guided path, in a room and for homework."""
+
+import random
+import re
+
+import pytest
+
+from tests.exercises import Work
+from tests.homework import Homework, stop_clock
+from tests.support import HTMX, Visitor, words
+from webapp.drawing.prose import sentence
+from webapp.exercises.catalogue import built_in
+from webapp.path.chapters import CHAPTERS
+from webapp.storage import attempts, space
+
+
+def false_line(work):
+    return next(str(at) for at, line in enumerate(work.question.lines) if line.false)
+
+
+@pytest.mark.parametrize("slug", built_in())
+def test_every_exercise_can_be_solved_and_holds_back_its_answers(visitor, slug):
+    work = Work.on(visitor, slug)
+    question, page = work.question, visitor.get(work.address).text
+    secrets = [line.because for line in getattr(question, "lines", ())] or [question.solution]
+    assert not any(sentence(each) in page for each in secrets)
+    assert "You solved it without a slip" in work.solve().page
+
+
+def test_the_markup_of_a_line_says_nothing_of_its_truth_or_its_place(visitor):
+    for slug in ("build-weighted-majority", "break-weighted-majority"):
+        items = re.findall(
+            r"<li\b[^>]*>(?:<input|<button).*?</li>", Work.on(visitor, slug).page, re.S
+        )
+        shapes = {
+            re.sub(r'<span class="says-what">.*</math>|\d+', "", e, flags=re.S) for e in items
+        }
+        assert len(items) >= 8 and len(shapes) == 1
+    assert len({Work.on(visitor, "build-halving", afresh=1).question.key() for _ in range(4)}) > 1
+
+
+def test_true_lines_and_gaps_use_the_students_last_game(visitor):
+    assert "of an example game" in Work.on(visitor, "build-weighted-majority").solve().page
+    visitor.move(visitor.start("optimist-pessimist"), 1, routine="1 0")
+    visitor.move(visitor.start("optimist-pessimist", epsilon=0.1), 1, label=1)  # not this proof's ε
+    page = Work.on(visitor, "build-weighted-majority").solve().page
+    assert "example game" not in page and "At the end of your last game" in page
+    assert 'aria-label="20 is at most 2.41 times (10 plus log base 2 of 2)"' in page
+    filling, keys = Work.on(visitor, "fill-weighted-majority"), []
+    while not filling.attempt.over:
+        filling.answer(key := filling.question.key())
+        keys += key
+    assert keys == ["0.75", "20", "10", "11", "M", "OPT", "OPT + log₂ n"]
+
+
+def test_a_false_line_in_a_pile_opens_a_board_and_the_proof_is_kept(visitor):
+    work = Work.on(visitor, "build-halving")
+    assert visitor.post(f"{work.address}/board", HTMX).status_code == 422
+    order = (work.question.key()[0], false_line(work))
+    assert "Line 2 is false" in words(work.answer(order).text)
+    assert "Play a game in which it fails" in visitor.post(f"{work.address}/board", HTMX).text
+    hint = visitor.post(f"/games/{work.attempt.game_id}/hint", HTMX, round=1).text
+    assert work.question.lines[int(order[1])].hint in words(hint)
+    assert "You broke it" in work.refute().text and not work.attempt.over
+    placed = re.findall(r'name="given" value="(\d+)">', work.close_board().text)
+    assert tuple(placed) == order
+
+
+def test_only_a_game_that_breaks_the_line_finishes_the_exercise(visitor):
+    work = Work.on(visitor, "break-factor-of-two")
+    assert "Break this line" in work.answer([false_line(work)]).text
+    assert work.answer(["0"]).status_code == 422
+    gentle = visitor.move(f"/games/{work.attempt.game_id}", 1, label=0).text
+    assert "That game does not count" in gentle and not work.attempt.over
+    visitor.post(f"{work.address}/board", HTMX)
+    assert "You broke it" in work.refute().text and work.attempt.over
+
+
+def test_copies_old_tabs_and_unreadable_answers_change_nothing(app, visitor):
+    work = Work.on(visitor, "drill-coin", once="a")
+    assert Work.on(visitor, "drill-coin").address == work.address
+    key = work.question.key()
+    refused = work.answer(["ten?"])
+    assert refused.status_code == 422 and 'value="ten?"' in refused.text
+    work.answer(["1"]), work.answer(["1"])
+    assert [work.answer(given, turn=1).status_code for given in (key, key, ["2"])] == [
+        200,
+        200,
+        409,
+    ]
+    assert (work.attempt.answered, work.attempt.misses) == (2, 1)
+    assert Work(Visitor(app), work.address).answer(key).status_code == 404
+
+
+def test_a_proof_can_be_arranged_without_javascript(visitor):
+    work = Work.on(visitor, "build-halving")
+    for fields, order in (({"toggle": 3}, "123"), ({"toggle": 1}, "2"), ({"lift": 2}, "21")):
+        page = visitor.post(f"{work.address}/moves", turn=0, given=["1", "2"], **fields).text
+        assert "".join(re.findall(r'name="given" value="(\d+)">', page)) == order
+    assert work.attempt.answered == 0
+
+
+def test_practice_brings_back_a_slip_until_a_clean_try(visitor):
+    def owed():
+        return words(visitor.get("/practice").text.partition('id="proofs"')[0])
+
+    work = Work.on(visitor, "drill-regret")
+    work.answer(work.question.key())
+    assert "Try these again" not in owed()
+    work.answer(work.question.usual[0].answers)
+    work.solve()
+    assert "Compared with the best choice of each round" in owed()
+    helped = Work.on(visitor, "drill-regret")
+    assert "Compared with" in owed()
+    helped.answer(show=1), helped.solve()
+    assert "You asked to see a solution" in owed()
+    Work.on(visitor, "drill-regret").solve()
+    assert "Try these again" not in owed()
+
+
+def test_each_chapter_has_one_exercise_and_between_them_they_offer_all(visitor):
+    assert {each for chapter in CHAPTERS.values() for each in chapter.practice} == set(built_in())
+    page = visitor.get("/learn/halving/your-turn").text
+    start = re.search(r'action="([^"]+)" data-queue', page)[1]
+    assert (
+        'href="/learn/iterated-majority"'
+        in Work(visitor, visitor.post(start).location).solve().page
+    )
+    assert "Next: Nobody is perfect" in visitor.get("/learn/halving/your-turn").text
+
+
+def test_the_projector_shows_where_the_class_went_wrong_only_when_asked(teacher):
+    students = teacher.admit(4)
+    teacher.begin("exercise", exercise="drill-regret")
+    works = [Work.in_class(student) for student in students[:3]]
+    for work in works[:2]:
+        work.answer(work.question.key())
+        for _ in range(2):
+            work.answer(work.question.usual[0].answers), work.answer(["777"])
+    works[1].solve(), works[2].solve()
+    assert "2 of 4 have finished" in words(teacher.projector)
+    assert "Compared" not in teacher.projector and "Question 2" in students[0].screen
+    teacher.press()
+    shown = words(teacher.projector)
+    assert "Of the 3 students who answered, 1 solved it without a slip" in shown
+    assert "Compared with the best choice of each round 2" in shown
+    assert "after 4 slips" in students[1].screen and "no answer" in students[3].screen
+    assert works[0].answer(works[0].question.key()).status_code == 409
+    assert [row["cost"] for row in teacher.export("summary")] == ["4", "4", "0", ""]
+    assert teacher.export()[1]["choice"] == "Compared with the best choice of each round"
+    assert "Try these again" in students[0].get("/practice").text
+    teacher.press("back")
+    works[0].solve()
+    teacher.do("delete")
+    assert works[0].attempt is None
+
+
+def test_an_exercise_moves_with_its_seat(app, teacher):
+    (student,) = teacher.admit()
+    personal = re.search(r'id="personal-code">([^<]+)', student.screen)[1]
+    teacher.begin("exercise", exercise="break-halving")
+    work = Work.in_class(student)
+    work.answer(work.question.key())
+    teacher.do("groups/idle/delete")
+    other = Visitor(app)
+    other.post("/join", code=teacher.code, personal=personal)
+    assert work.answer(show=1).status_code == 404
+    work.refute()
+    assert not work.attempt.over
+    other.post(f"{work.address}/board", HTMX)
+    assert Work(other, work.address).solve().attempt.over
+
+
+def test_homework_credits_an_exercise_that_was_finished_without_help(teacher, monkeypatch):
+    homework = Homework(teacher, task=["proof-halving", "drill-coin"], deadline="2090-01-01T00:00")
+    pupil = homework.admit("Ada")
+    helped = Work(pupil, pupil.open("drill-coin"))
+    helped.answer(show=1)
+    assert "earns no credit" in helped.solve().page
+    for part in ("build-halving", "break-halving"):
+        work = Work(pupil, pupil.open(part))
+        work.answer(work.question.guess(random.Random(0)))
+        assert "You have earned the credit" in work.solve().page
+    row = homework.gradebook()["Ada"]
+    assert (row["points"], row["hints"]) == ("0.67", "1") and "answer: drill-coin" not in row
+    late = Work(pupil, pupil.open("fill-halving"))
+    twin = homework.admit("ada", afresh=1)
+    Work(twin, twin.open("drill-coin")).solve()
+    teacher.post(f"{homework.page}/empty-sheets/delete", sure=1)
+    homework.merge(pupil, twin)
+    assert homework.gradebook()["Ada"]["points"] == "1.67"
+    for page in (homework.page, homework.sheet("Ada")):
+        assert "1.67" in teacher.get(page).text
+    assert "Solved after" in words(pupil.get(f"{pupil.link}/tasks/proof-halving").text)
+    stop_clock(monkeypatch, 4e9)
+    assert late.answer(late.question.key()).status_code in (409, 422) and not late.attempt.answered
+    teacher.post(f"{homework.page}/delete", sure=1)
+    assert late.attempt is None
+
+
+def test_homework_without_hints_shows_no_solution(teacher):
+    pupil = Homework(teacher, task=["proof-halving"], hints=None).admit("Ada")
+    work = Work(pupil, pupil.open("break-halving"))
+    assert work.answer(show=1).status_code == 422
+    assert 'id="hint"' not in work.answer(work.question.key()).text
+    assert pupil.post(f"/games/{work.attempt.game_id}/hint", HTMX, round=1).status_code == 422
+
+
+def test_pruning_deletes_practice_and_keeps_a_classs_work(teacher):
+    (student,) = teacher.admit()
+    teacher.begin("exercise", exercise="drill-coin")
+    works = Work.in_class(student), Work.on(student, "drill-coin")
+    for work in works:
+        work.store.write(attempts.ATTEMPTS.change, {"created": 5}, id=work.attempt.id)
+    space.delete_visitors_data(works[0].store, before=10)
+    assert [work.attempt is None for work in works] == [False, True]
