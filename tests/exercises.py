@@ -12,17 +12,19 @@ from tests.classroom import field
 from tests.homework import fields_of
 from tests.support import HTMX
 from webapp.exercises import work
+from webapp.exercises.instances import TRIALS
 from webapp.storage import attempts, games
 
 
 @cache
 def counterexample(setup):
-    """The moves of the shortest that bots find, for a set-up with a claim."""
-    found, claim = [], setup.claim
-    for rounds in trial_games(replace(setup, claim=None), 60):
+    """The moves of the first that bots find, for a set-up with a claim."""
+    claim = setup.claim
+    for rounds in trial_games(replace(setup, claim=None), TRIALS):
         verdicts = [verdict_on(claim, each) for each in moments_of(setup, rounds, claim.planned)]
-        found += [rounds[: verdicts.index(False, 1)]] if False in verdicts[1:] else []
-    return [board_of(setup).move_in(each) for each in min(found, key=len)]
+        if False in verdicts[1:]:
+            return [board_of(setup).move_in(each) for each in rounds[: verdicts.index(False, 1)]]
+    raise AssertionError(f"nothing broke {claim.formula}")
 
 
 def address_in(page):

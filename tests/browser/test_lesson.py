@@ -132,7 +132,7 @@ def finish_like_the_first_few(db, activity, students):
         copy = replace(model, id=new_token(), replay=new_token(), entrant=student.id)
         games.insert(
             db,
-            replace(copy, player=student.player, created=model.created + 99),
+            replace(copy, player="nobody", created=model.created + 99),
             games.position_at(db, model, model.played),
         )
 

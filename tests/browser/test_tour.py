@@ -93,7 +93,7 @@ def play_alone(tour, page):
 
 
 def walk_a_chapter(tour, page):
-    tour.follow(page, "text=Chapters")
+    tour.follow(page, "a:text-is('Chapters')")
     tour.follow(page, "text=One is never wrong")
     tour.follow(page, "#forward")
     play_all(page, BEST_PLAY["halving"])

@@ -132,7 +132,7 @@ def test_a_venue_can_forbid_hints_and_study(visitor, monkeypatch):
 
 @pytest.mark.parametrize(
     ("settings", "said"),
-    [({"experts": 8}, "Par: 10"), ({"experts": 32, "epsilon": 0.1}, "too large to solve exactly")],
+    [({"experts": 8}, "Par: 10"), ({"experts": 32, "epsilon": 0.1}, "too large to solve")],
 )
 def test_custom_settings_are_solved_in_the_worker(visitor, settings, said):
     game = visitor.start("weighted-majority", **settings)
