@@ -143,6 +143,8 @@ def tokens_in(text: str) -> Iterator[str]:
     lowered = text.lower().replace("²", "^2")
     if re.search("log(?!_?2|₂)", lowered):
         raise Refusal("Write ln for the natural logarithm, or log2 for the logarithm to base 2.")
+    if word := re.search(r"\b(and|or|not|min|max|abs|ceil|sum)\b", lowered):
+        raise Refusal(f"A formula here cannot use “{word[0]}”.")
     for found in TOKEN.finditer(lowered):
         if found["other"]:
             raise Refusal(f"“{found['other']}” has no meaning in a formula here.")

@@ -40,6 +40,10 @@ PATTERNS = (
     Pattern("Pairs", "tap in pairs, as in left left right right", mirror(2)),
     Pattern("Echo of three", "copy the tap three back", echo(3)),
     Pattern("Triples", "reverse the tap three back", mirror(3)),
-    Pattern("Historian", "follow three taps as you did last time", sequel),
-    Pattern("Contrarian", "avoid following three taps as before", lambda taps: 1 - sequel(taps)),
+    Pattern("Historian", "do what you did last time after the same three taps", sequel),
+    Pattern(
+        "Contrarian",
+        "avoid what you did last time after the same three taps",
+        lambda taps: 1 - sequel(taps),
+    ),
 )

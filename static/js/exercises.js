@@ -1,10 +1,11 @@
 // Arranging a proof and tapping in a formula need no server. Marking them does.
 {
-  const BOUNCE_MS = 350; // a second tap this soon would land on the line that took the first's place
+  const BOUNCE_MS = 350; // a second tap this soon, in one place, would land on the line that took the first's place
   const DRAFT = "arena-draft";
   const byId = (id) => document.getElementById(id);
   const placed = () => [...byId("placed").children];
-  let lastTap = -Infinity;
+  const NEAR_PX = 20;
+  let lastTap = null;
   let lastBox = null;
 
   function put(item, isPlaced) {
@@ -58,8 +59,10 @@
     if (!button) return;
     event.preventDefault();
     const isTap = event.detail > 0;
-    if (button.form.matches(".htmx-request") || (isTap && event.timeStamp - lastTap < BOUNCE_MS)) return;
-    if (isTap) lastTap = event.timeStamp;
+    const isBounce = isTap && lastTap && event.timeStamp - lastTap.timeStamp < BOUNCE_MS
+      && Math.hypot(event.x - lastTap.x, event.y - lastTap.y) < NEAR_PX;
+    if (button.form.matches(".htmx-request") || isBounce) return;
+    if (isTap) lastTap = event;
     rearrange(button, !isTap);
   });
 

@@ -66,7 +66,10 @@ function show(html) {
   if (version < Number(live().dataset.version)) return; // overtaken on the way
   const movedOn = !html.includes(`data-moment="${live().dataset.moment}"`);
   if (movedOn) document.querySelector(".console > .complaint")?.remove();
-  if (movedOn && Date.now() - announcedAt > READING_MS) notice.replaceChildren();
+  if (movedOn) {
+    const shown = notice.firstElementChild;
+    setTimeout(() => shown?.remove(), announcedAt + READING_MS - Date.now());
+  }
   htmx.swap(live(), html, { swapStyle: "morph", settleDelay: 0 }, { contextElement: feed });
 }
 

@@ -58,7 +58,9 @@
   function enter(form, button, delay = 0) {
     const { queue, lastRound } = form.dataset;
     const waiting = entries.get(slotOf(form));
-    if (waiting && queue === "first") return turnAway();
+    // Outside a game, the second press of a button was never meant as a second move.
+    const isRepeat = waiting?.button === button?.id && !form.closest("#game");
+    if (waiting && queue === "first") return isRepeat || turnAway();
     if (waiting && queue === "taps") {
       if (waiting.round + waiting.taps.length <= lastRound) waiting.taps += button.value;
       return keep(waiting);

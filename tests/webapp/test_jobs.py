@@ -6,6 +6,7 @@ import psutil
 import pytest
 
 from game import Refusal
+from tests.support import eventually
 from webapp import jobs
 from webapp.jobs import workers
 from webapp.play import solving
@@ -54,6 +55,7 @@ def test_many_addresses_cannot_fill_the_queues_of_other_work():
 
 
 def test_queues_take_turns_and_a_cancelled_job_gives_up_its_place(monkeypatch):
+    eventually(lambda: len(jobs._free) >= len(jobs._workers))  # or one would come back to this list
     monkeypatch.setattr(jobs, "_free", [workers.Worker()])
     (worker,), busy, other = jobs._free, jobs.Queue("busy", 600, 2), jobs.Queue("idle", 60, 1)
     running = jobs.start(busy, time.sleep, 600)

@@ -157,7 +157,7 @@ def test_each_phone_shows_its_owners_habits(teacher):
     jump(teacher, "The mind reader, unmasked")
     assert "favour the left ⚑ 100%" in words(left.screen) and "the right" not in left.screen
     assert "favour the right ⚑ 100%" in words(right.screen)
-    assert "gave each student away" in idle.screen
+    assert "whom one gave away" in idle.screen
 
 
 @pytest.mark.parametrize("name", READY)
@@ -239,7 +239,7 @@ def test_the_report_has_no_names_and_a_student_sees_only_their_own_results(teach
     assert not {"Right", "Neither!", other.name} & set(words(own).split())
 
 
-@pytest.mark.parametrize(("name", "steps", "presses"), [("full", 27, 86), ("short", 10, 26)])
+@pytest.mark.parametrize(("name", "steps", "presses"), [("full", 27, 87), ("short", 10, 26)])
 def test_one_key_runs_a_ready_lesson_that_anyone_may_join_late(teacher, name, steps, presses):
     """With nobody playing, a proof is scripted on the settings that the class was given."""
     teacher.do("lesson", ready=name)

@@ -1,5 +1,6 @@
 """The guided path: its order, its memory, and replies that are true however the game went."""
 
+import ast
 import math
 import re
 
@@ -13,6 +14,7 @@ from webapp.path.chapter_games import Played
 from webapp.path.chapters import CHAPTERS, warm_up
 from webapp.storage import games
 from webapp.storage.games import Game
+from webapp.web.files import ROOT
 
 
 def begin(visitor, slug):
@@ -217,3 +219,10 @@ def test_a_game_gives_away_neither_its_bet_nor_a_later_chapter(visitor):
 def test_a_chapter_s_chart_leaves_out_the_guarantee(visitor):
     assert "Guarantee" in visitor.get(visitor.start("halving")).text
     assert "Guarantee" not in visitor.get(visitor.post("/learn/halving").location).text
+
+
+def test_no_chapter_has_a_placeholder_outside_an_f_string():
+    for path in (ROOT / "webapp/path/chapters").glob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Constant) and isinstance(node.value, str):
+                assert not re.search(r"\{\w+[.(]\w", node.value), node.value

@@ -130,9 +130,10 @@ def test_a_proof_to_break_has_one_false_line_which_may_be_the_last(puzzle):
 @every_puzzle
 def test_gaps_come_in_numbers_and_then_in_symbols(puzzle):
     questions = dealing.to_fill(puzzle, random.Random(0), None).questions
-    in_symbols = [bool(each.symbols) for each in questions]
-    assert in_symbols == sorted(in_symbols) and len(set(in_symbols)) == 2
-    for question in questions:
+    assert {bool(each.symbols) for each in questions} == {False, True}
+    for at, question in enumerate(questions):
+        assert not question.symbols or questions[at - 1].claim == question.claim
+        assert not {claim for _, claim in question.before} & {q.claim for q in questions[at:]}
         assert question.mark(question.key()).right and not question.mark(("777",)).right
         for usual in question.usual if question.symbols else ():
             assert question.mark(tuple(usual.answers)).words == usual.why
@@ -143,7 +144,7 @@ def test_gaps_come_in_numbers_and_then_in_symbols(puzzle):
     [
         ("fill-randomized", "1 − εF", ["1-eps*f", "1 - Fε", "(2-2εF)/2"], ["1-ε", "1-F/2"]),
         ("fill-weighted-majority", "OPT + log₂ n", ["log2(n)+opt", "OPT+ln n/ln 2"], ["OPT+n"]),
-        ("fill-tuning", "ln n/T", ["(ln n)/T", "1/T·ln(n)"], ["ln(n/T)", "s^2"]),
+        ("fill-tuning", "(ln n)/T", ["ln n/T", "1/T·ln(n)"], ["ln(n/T)", "s^2"]),
         ("fill-iterated-majority", "⌊log₂ n⌋ + 1", ["floor(log2 (2n))"], ["log2 n + 1"]),
     ],
 )

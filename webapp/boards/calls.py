@@ -71,13 +71,12 @@ class Calls(Presenter):
         weights = self.learner.weights(self.board.memory(before))
         share = float(weights @ latest.costs / weights.sum())
         if math.isclose(share, 0.5):
-            return "A tie says down, so it is wrong, and you spend only half of the weight."
+            return (
+                "On a tie it says down, so it is wrong, although only half of the weight is wrong."
+            )
         if math.isclose(share, 1):
             return "It must follow a unanimous vote, and your budget allows everyone to be wrong."
-        return (
-            f"Then {percent(share)} of the weight is wrong. That wins the vote, and spares the "
-            "rest."
-        )
+        return f"Then {percent(share)} of the weight is wrong, which is enough to win the vote."
 
     def ending(self, position: Position) -> Ending:
         if not self.board.counts_mistakes:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from game.notation import Formula, Term, parse, value_of
+from game.notation import CLOSERS, Formula, Term, parse, value_of
 
 SPOKEN = {
     **{"≤": "is at most", "≥": "is at least", "=": "equals"},
@@ -56,12 +56,20 @@ class Pen(NamedTuple):
 
     def bare(self, term: Term) -> Drawn:
         """Where the layout does the work of brackets, as in an exponent."""
-        while term.kind == "(" or (term.kind == "[" and not self.gap):
-            term = term.parts[0]
+        term = self.unwrapped(term)
         if term.kind == "symbol" and term.text in self.values:
             return number(self.values[term.text], alone=True)
         drawn = self.drawn(term)
         return drawn if term.kind in (*ATOMS, "[") else drawn._replace(words=f"({drawn.words})")
+
+    def on_one_line(self, fraction: Term) -> str:
+        top, bottom = map(self.drawn, fraction.parts)
+        return f'{top.mathml}<mo lspace="0" rspace="0">/</mo>{bottom.mathml}'
+
+    def unwrapped(self, term: Term) -> Term:
+        while term.kind == "(" or (term.kind == "[" and not self.gap):
+            term = term.parts[0]
+        return term
 
     def drawn(self, term: Term) -> Drawn:
         kind = term.kind
@@ -77,14 +85,16 @@ class Pen(NamedTuple):
             case "[":
                 return first
             case "(" if is_ratio(term.parts[0]):  # not every device has brackets that stretch
-                top, bottom = map(self.drawn, term.parts[0].parts)
-                level = Drawn(f'{top.mathml}<mo lspace="0" rspace="0">/</mo>{bottom.mathml}', "")
+                level = Drawn(self.on_one_line(term.parts[0]), "")
                 return Drawn(bracketed(level), f"({first.words})")
             case "(":
                 return Drawn(bracketed(first), f"({first.words})")
             case "⌊":
                 return Drawn(bracketed(first, "⌊", "⌋"), f"the floor of {first.words}")
             case "√":
+                under = self.unwrapped(term.parts[0])
+                if under.kind == "/":  # not every device has a root sign that stretches
+                    first = first._replace(mathml=self.on_one_line(under))
                 return Drawn(f"<msqrt>{first.mathml}</msqrt>", f"the square root of {first.words}")
             case "/":
                 mathml = f"<mfrac>{first.mathml}{last.mathml}</mfrac>"
@@ -160,3 +170,20 @@ def in_words(text: str, values: Mapping[str, float]) -> str:
     formula = parse(text)
     first, *rest = (figure(value_of(side, values) or 0) for side in formula.sides)
     return first + "".join(f" {r} {each}" for r, each in zip(formula.relations, rest, strict=True))
+
+
+def written_with(term: Term, values: Mapping[str, float]) -> str:
+    """A calculation in plain text.
+
+    >>> written_with(parse("1 - eps F + T ln n").sides[0], {"ε": 0.5, "F": 1, "T": 9, "n": 3})
+    '1 − 0.5·1 + 9·ln 3'
+    """
+    if term.kind in ATOMS:
+        text = figure(values[term.text]) if term.text in values else term.text
+        return f"({text})" if "−" in text else text
+    parts = [written_with(part, values) for part in term.parts]
+    if term.kind in CLOSERS:
+        return f"{term.kind}{parts[0]}{CLOSERS[term.kind]}"
+    if len(parts) == 1:
+        return {"minus": "−", "√": "√"}.get(term.kind, f"{term.kind} ") + parts[0]
+    return {"+": " + ", "−": " − ", "beside": "·"}.get(term.kind, term.kind).join(parts)

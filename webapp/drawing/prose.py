@@ -36,7 +36,9 @@ def typeset(latex: str, inline: bool = False) -> Markup:
     if latex.count("{") - latex.count(r"\{") != latex.count("}") - latex.count(r"\}"):
         raise BadLatex(f"The braces in the formula “{latex[:60]}” do not match.")
     try:
-        root = convert_to_element(latex, display="inline" if inline else "block")
+        root = convert_to_element(
+            latex.replace("{aligned}", "{align*}"), display="inline" if inline else "block"
+        )
     except Exception:  # its many errors share no base class
         raise BadLatex(f"The formula “{latex[:60]}” is not complete LaTeX.") from None
     for element in root.iter():
@@ -45,14 +47,18 @@ def typeset(latex: str, inline: bool = False) -> Markup:
         element.text = element.text and html.unescape(element.text)
         if element.tag == "mi" and len(text := element.text or "") > 1 and text[0] == "\\":
             raise BadLatex(f"The LaTeX command “{text[:40]}” is not known.")
+        if element.tag == "mi" and element.text == "&":
+            raise BadLatex("Lines can be aligned with & only in aligned, cases or a matrix.")
         if element.tag == "mi" and element.text in FUNCTIONS:  # or ln n would read as lnn
             element.tag, element.attrib = "mo", {"lspace": "0.1em", "rspace": "0.17em"}
     return Markup(tostring(root, encoding="unicode", short_empty_elements=False))
 
 
-def markdown(formula: Callable[[str, bool], str] = typeset) -> MarkdownIt:
+def markdown(
+    formula: Callable[[str, bool], str] = typeset, preset: str = "js-default"
+) -> MarkdownIt:
     """It has no raw HTML. A price such as $5 is no formula."""
-    parser = MarkdownIt("js-default")
+    parser = MarkdownIt(preset)
     parser.use(
         dollarmath_plugin,
         allow_labels=False,
@@ -105,3 +111,18 @@ def passage(text: str, strict: bool = False) -> Markup:
 @lru_cache(maxsize=2048)
 def sentence(text: str, strict: bool = False) -> Markup:
     return Markup(passage_parser(strict).renderInline(with_dollars(text, strict)))
+
+
+@cache
+def formula_parser() -> MarkdownIt:
+    return markdown(typeset_or_shown, "zero")
+
+
+@lru_cache(maxsize=2048)
+def with_formulas(text: str) -> Markup:
+    """Plain text in which only LaTeX is special.
+
+    >>> with_formulas("2*3*4 <b>"), "<math" in with_formulas("$x$")
+    (Markup('2*3*4 &lt;b&gt;'), True)
+    """
+    return Markup(formula_parser().renderInline(text))

@@ -9,10 +9,11 @@ from webapp.drawing import charts
 from webapp.drawing.numbers import amount
 
 
-def sweep_chart(found: Sweep) -> Markup:
+def sweep_chart(found: Sweep, marked: float | None = None) -> Markup:
+    """The formula that is marked is the one with hindsight, unless another's ε is given."""
     points = [(math.log10(e), float(r)) for e, r in zip(found.epsilons, found.regrets, strict=True)]
     best = min(points, key=lambda point: point[1])
-    formula, top = math.log10(found.tuned.epsilon), float(found.regrets.max())
+    formula, top = math.log10(marked or found.tuned.epsilon), float(found.regrets.max())
     # The two marks are often close, so their labels stand on poles of different heights.
     lines = [
         charts.Line("", "adversary", points),

@@ -6,14 +6,14 @@ import re
 from game.levels import LEVELS
 from game.notation import parse, value_of
 from game.quantities import MEANINGS
-from webapp.drawing.notation import figure
-from webapp.exercises.instances import Instance, Played, instance_of
+from webapp.drawing.notation import figure, written_with
+from webapp.exercises.instances import Instance, Played, examples, instance_in
 from webapp.exercises.lines import Line, Ordering, Refuting, Spotting
 from webapp.exercises.problem import AnyQuestion, Problem
 from webapp.exercises.puzzles import Puzzle
-from webapp.exercises.questions import Table, Typed, Usual
+from webapp.exercises.questions import Table, Typed, Usual, is_near
 
-SIGNS = ("ln", "log₂", "√", "⌊", "⌋")
+SIGNS = ("^", "ln", "log₂", "√", "⌊", "⌋")
 MOST_FALSE = 3  # in one pile
 ALWAYS_TOLD = ("n", "d", "T", "ε", "M", "C", "OPT")  # so that the right number has to be picked out
 
@@ -43,15 +43,39 @@ def to_break(puzzle: Puzzle, luck: random.Random, own: Played | None) -> Problem
 
 
 def to_fill(puzzle: Puzzle, luck: random.Random, own: Played | None) -> Problem:
-    gapped = blanks_in(puzzle)
-    found = {line.name: instance_of(puzzle, line, own) for line in gapped}
-    questions: list[AnyQuestion] = [
-        in_numbers(puzzle, line, instance) for line in gapped if (instance := found[line.name])
-    ]
-    for line in gapped:
-        if parse(blank_of(line)).symbols or not found[line.name]:
+    """A line is settled in symbols before a later one leans on it."""
+    questions: list[AnyQuestion] = []
+    for line in blanks_in(puzzle):
+        if instance := instance_to_fill(puzzle, line, luck, own):
+            questions.append(in_numbers(puzzle, line, instance))
+        if parse(blank_of(line)).symbols or not instance:
             questions.append(in_symbols(puzzle, line))
     return problem_of(puzzle, "Fill", questions)
+
+
+def instance_to_fill(
+    puzzle: Puzzle, line: Line, luck: random.Random, own: Played | None
+) -> Instance | None:
+    """On the student's own game, or else on an example in which a wrong idea gives itself away."""
+    if own and (mine := instance_in(puzzle, line, own)):
+        return mine
+    later = (g._replace(moments=g.moments[at:]) for g in examples(puzzle) for at in range(3))
+    found = [each for game in later if (each := instance_in(puzzle, line, game))]
+    luck.shuffle(found)
+    return min(found, key=lambda each: coincidences(puzzle, line, each), default=None)
+
+
+def coincidences(puzzle: Puzzle, line: Line, instance: Instance) -> int:
+    """How many usual answers, and numbers in the table, happen to equal the right answer."""
+    rivals = {*line.usual, *told_with(puzzle, line)} - {blank_of(line)}
+    right, *others = (
+        value_of(parse(each).sides[0], instance.values) for each in (blank_of(line), *rivals)
+    )
+    return sum(is_near(each, right or 0) for each in others if each is not None)
+
+
+def told_with(puzzle: Puzzle, line: Line) -> set[str]:
+    return {*parse(line.claim).symbols, *(each for each in ALWAYS_TOLD if each in puzzle.symbols)}
 
 
 def impostors_in(puzzle: Puzzle) -> list[Line]:
@@ -83,43 +107,43 @@ def blank_of(line: Line) -> str:
     return re.split(r"[\[\]]", line.claim)[1]
 
 
-def gap_question(line: Line, **fields: object) -> Typed:
+def gap_question(puzzle: Puzzle, line: Line, **fields: object) -> Typed:
     usual = [
         Usual(answers=[wrong], slip=f"Filled the gap with {wrong}", why=why)
         for wrong, why in line.usual.items()
     ]
     shared = {"line": line.says, "claim": line.claim, "answers": [blank_of(line)], "usual": usual}
-    return Typed.model_validate(
-        shared | {"labels": ["The gap"], "slip": "Filled the gap wrongly"} | fields
-    )
+    before = [(each.says, each.claim) for each in puzzle.proof if each.name in line.needs]
+    words = {"labels": ["The gap"], "slip": "Filled the gap wrongly", "advice": line.because}
+    return Typed.model_validate(shared | words | {"before": before} | fields)
 
 
 def in_numbers(puzzle: Puzzle, line: Line, instance: Instance) -> Typed:
     blank, values = blank_of(line), instance.values
-    told = {*parse(blank).symbols, *(each for each in ALWAYS_TOLD if each in puzzle.symbols)}
     facts = [
-        [meaning[0].upper() + meaning[1:], figure(values[name])]
+        [f"{latex_of(name)}, {meaning}", figure(values[name])]
         for name, meaning in MEANINGS.items()
-        if name in told and name in values
+        if name in told_with(puzzle, line) and name in values
     ]
-    answer = figure(value_of(parse(blank).sides[0], values) or 0)
+    term = parse(blank).sides[0]
+    steps = dict.fromkeys((written_with(term, values), figure(value_of(term, values) or 0)))
     return gap_question(
+        puzzle,
         line,
         prompt="Which number does this step put in the gap?",
         table=Table(caption=instance.where, rows=facts),
         values=values,
-        advice="That is not the number that this step gives. Read the line’s reason again.",
-        solution=f"The gap is {answer}. {line.because}",
+        solution=f"The gap is {' = '.join(steps)}.",
     )
 
 
 def in_symbols(puzzle: Puzzle, line: Line) -> Typed:
     return gap_question(
+        puzzle,
         line,
         prompt="Now fill the gap in symbols, so that the line is true of every game.",
         symbols=puzzle.symbols,
         signs=[each for each in SIGNS if any(each in other.claim for other in puzzle.proof)],
         values={"ε": puzzle.setup.epsilon} if puzzle.fixed else {},
-        advice="That is not what this step gives. Think of how you found its number.",
-        solution=f"The gap is {blank_of(line)}. {line.because}",
+        solution=f"The gap is {blank_of(line)}.",
     )

@@ -12,7 +12,7 @@ from game.claims import is_assumed, verdict_on
 from game.levels import LEVELS
 from game.notation import parse
 from game.quantities import OF_ONE_ROUND, Moment, epsilon_for, moments_of
-from game.records import Round, Setup
+from game.records import Claim, Round, Setup
 from game.trials import trial_games
 from game.vocabulary import BadField
 from webapp.drawing.notation import in_words
@@ -102,6 +102,16 @@ def instance_of(puzzle: Puzzle, line: Line, own: Played | None) -> Instance | No
     return mine or next(filter(None, others), None)
 
 
+@lru_cache(maxsize=256)
+def failure_of(setup: Setup, claim: Claim) -> Moment | None:
+    """A moment of a trial game at which the claim is false."""
+    games = trial_games(setup, TRIALS) if claim.formula else ()
+    moments = (each for rounds in games for each in moments_of(setup, rounds, claim.planned))
+    return next(
+        (each for each in moments if each["round"] and verdict_on(claim, each) is False), None
+    )
+
+
 def check_on_games(text: str) -> Puzzle:
     """Refuse a file unless bots break every false line that has a claim, and no true one."""
     puzzle = read_puzzle(text)
@@ -119,8 +129,8 @@ def check_on_games(text: str) -> Puzzle:
                     unseen.discard(number)
     for number in sorted(unseen):
         fault = (
-            f"None of {TRIALS} trial games broke this claim, so a student may find no "
-            "counterexample. Change the level’s settings, or leave the claim out."
+            f"None of {TRIALS} trial games broke this claim, so it may be true. "
+            "If it is false, change the level’s settings, or leave the claim out."
             if puzzle.lines[number - 1].false
             else f"This claim had a value in none of {TRIALS} trial games. Check its symbols."
         )

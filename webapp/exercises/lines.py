@@ -26,7 +26,7 @@ class Line(BaseModel):
     usual: dict[str, str] = {}  # wrong answers for the blank, each with its explanation
 
     def slip(self, what: str) -> Slip:
-        return Slip(what, self.says, self.claim)
+        return Slip(what, self.says, self.claim, false=self.false)
 
 
 class OfLines(Question):

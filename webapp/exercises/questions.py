@@ -99,9 +99,9 @@ class Usual(BaseModel):
 
 
 class Typed(Question):
-    """One box for each label. Each takes a number or a sum, or else a formula in `symbols`."""
+    """One box for each label. Each takes a calculation, or else a formula in `symbols`."""
 
-    public: ClassVar[set[str]] = {"prompt", "table", "labels", "symbols", "line", "keys"}
+    public: ClassVar[set[str]] = {"prompt", "table", "labels", "symbols", "line", "before", "keys"}
 
     kind: Literal["typed"] = "typed"
     labels: list[str] = ["Your answer"]
@@ -112,6 +112,7 @@ class Typed(Question):
     symbols: list[str] = []
     signs: list[str] = []  # beyond those of arithmetic, that the proof uses
     line: str = ""  # of a proof, in words
+    before: list[tuple[str, str]] = []  # the words and formulas of the lines that it needs
     claim: str = ""  # that line's formula, of which the blank is asked for
     values: dict[str, float] = {}  # of its symbols, as far as they are known
 
@@ -150,7 +151,7 @@ class Typed(Question):
             wanted = f"Use only {', '.join(self.symbols)}" if self.symbols else "Type a number"
             raise Refusal(f"{wanted} here, and not {min(unknown)}.")
         if not self.symbols and value_of(formula.sides[0], {}) is None:
-            raise Refusal("That sum has no value. Check it for a division by zero.")
+            raise Refusal("That calculation has no value. Check it for a division by zero.")
         return formula.sides[0]
 
     def are(self, terms: list[Term], answers: list[str]) -> bool:
@@ -170,7 +171,7 @@ class Typed(Question):
             return f"Look again at {next(n for n, t, a in rows if not self.are([t], [a]))}."
         if self.symbols or terms[0].kind == "number":
             return ""
-        return f"Your sum comes to {figure(value_of(terms[0], {}) or 0)}."
+        return f"What you typed comes to {figure(value_of(terms[0], {}) or 0)}."
 
     def key(self) -> Given:
         return self.as_typed(self.answers)

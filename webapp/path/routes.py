@@ -170,7 +170,7 @@ def your_turn(slug: str) -> str:
             "professor",
             f"You will remember it better if you do it yourself. {exercises[0].summary}",
         ),
-        solved={each.exercise for each in tries},
+        solved={each.exercise for each in tries if not each.helped},
     )
 
 

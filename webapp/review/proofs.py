@@ -121,7 +121,10 @@ class ForVote:
         )
 
     def ceiling(self) -> Argument:
-        words = "W starts at n, and each of the M mistakes multiplies it by that factor or less."
+        words = (
+            "W starts at n, and each of the M mistakes leaves at most "
+            f"{percent(1 - self.epsilon / 2)} of it."
+        )
         formula = rf"W \le n \cdot ({self.shrunk})^M"
         power = rf"{1 - self.epsilon / 2:.6g}^{{{figure(self.step.cost)}}}"
         return argument("adversary", "The ceiling", words, formula, self.capped(power))

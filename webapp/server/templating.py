@@ -33,6 +33,7 @@ def install(app: Flask) -> None:
         moment=numbers.moment,
         sentence=prose.sentence,
         passage=prose.passage,
+        with_formulas=prose.with_formulas,
         in_symbols=notation.in_symbols,
         in_numbers=notation.in_numbers,
         worked_out=notation.worked_out,

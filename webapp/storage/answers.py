@@ -11,6 +11,7 @@ class Slip:
     line: str = ""  # of a proof, in words
     formula: str = ""
     gapped: bool = False  # the mistake was in the formula's blank
+    false: bool = False  # the line is
 
 
 @dataclass(frozen=True)

@@ -109,5 +109,8 @@ def randomized(experts: int, best: int, epsilon: float) -> Typed:
         solution=f"Here ln(1/(1 − ε)) = {figure(rate)} and ln n = {figure(log)}. So the bound is "
         f"({best} · {figure(rate)} + {figure(log)}) / {epsilon} = {figure(bound)}.",
         slip="Misjudged the randomized bound",
-        advice="You can type the whole sum, and it is worked out for you.",
+        advice=(
+            "Work out the two logarithms first. Multiply the first by OPT, add ln n, and divide "
+            "by ε."
+        ),
     )

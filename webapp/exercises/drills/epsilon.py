@@ -39,10 +39,20 @@ class Epsilon(Drill):
                 "Used the wrong base for the logarithm",
                 "That uses the logarithm to base 10, which a calculator calls log. Use ln.",
             ),
+            Wrong(
+                math.sqrt(math.log2(experts) / rounds),
+                "Used the wrong base for the logarithm",
+                "That uses the logarithm to base 2. Use the natural logarithm, ln.",
+            ),
+            Wrong(
+                math.sqrt(log) / rounds,
+                "Left T outside the square root",
+                "The square root covers T too. Type it with brackets, as √((ln n)/T).",
+            ),
             Wrong(1 / s, "Turned the fraction upside down", "A longer game needs a *smaller* s."),
             solution=f"The sum is least when sT = (ln n)/s. So s = √({figure(log)} / {rounds}) = "
             f"{figure(s)}.",
-            slip="Did not balance the two terms",
+            slip="Miscalculated s",
             advice="One term grows with s, and the other shrinks. Make them equal.",
         )
         rate = ask(

@@ -88,6 +88,11 @@ def weights_question(day: Day, epsilon: float) -> Typed:
             "Multiplied by ε in place of 1 − ε",
             "A jammed road *loses* the share ε of its weight, so it keeps 1 − ε.",
         ),
+        Wrong(
+            day.after / day.after.sum(),
+            "Gave the odds in place of the weights",
+            "Those are the odds. Do not divide the weights by their total.",
+        ),
         solution=f"Each jammed road’s weight is multiplied by {figure(1 - epsilon)}. "
         f"The weights are now {listed([figure(each) for each in day.after])}.",
         slip="Got a new weight wrong",

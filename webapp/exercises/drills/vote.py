@@ -41,7 +41,10 @@ class Vote(Drill):
             questions.append(weights_question(table, weights, after, call, label))
             seen.add("right" if call == label else "wrong")
             seen |= {"outweighed"} if is_outweighed(advice, call) else set()
-        given = "You are Weighted Majority with ε = ½. Four experts call the market."
+        given = (
+            "You are Weighted Majority with ε = ½. Four experts call the market. On a tie, you "
+            "call down."
+        )
         return (given, questions) if len(seen) == 3 else None
 
 

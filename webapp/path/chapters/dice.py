@@ -21,7 +21,7 @@ def hedged(played: Played) -> Reveal:
         Line(
             "robot-dice",
             "So I keep the roll secret. Moving the market up and down in turn fooled the old me "
-            "every time. Now it costs me just {amount(attacked.learner_cost)} expected mistakes. "
+            f"every time. Now it costs me just {amount(attacked.learner_cost)} expected mistakes. "
             "The best advisor "
             f"makes {amount(attacked.best_cost)}.",
         ),

@@ -177,7 +177,7 @@ WEIGHTED = Chapter(
     ),
     "Tip the scales",
     Attempt(
-        "weighted-majority", "Seat the advisors so the seesaw barely tips. Then go against it."
+        "weighted-majority", "Split the weight as evenly as you can. Then go against the vote."
     ),
     Bet(
         Line(

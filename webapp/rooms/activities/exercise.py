@@ -1,5 +1,6 @@
 """A proof puzzle or a drill for every student, and then where the class went wrong."""
 
+import math
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
@@ -10,6 +11,8 @@ from sqlalchemy import Connection
 
 from webapp.drawing.numbers import counted
 from webapp.exercises.catalogue import Exercise, exercise_called
+from webapp.exercises.dealing import impostors_in
+from webapp.exercises.lines import Line
 from webapp.rooms.activities.flow import Activity, Progress
 from webapp.rooms.activities.results import MoveRow, Outcome, Results
 from webapp.storage import attempts, rooms
@@ -19,7 +22,7 @@ from webapp.storage.rooms import Student
 from webapp.web.parsing import parsed
 
 VENUE = "room"
-LINES_SHOWN = 8  # of a proof, at once
+LINES_SHOWN, FALSE_SHOWN = 8, 6  # of a proof, at once
 
 
 class Chosen(BaseModel, str_strip_whitespace=True, str_to_lower=True):
@@ -28,7 +31,8 @@ class Chosen(BaseModel, str_strip_whitespace=True, str_to_lower=True):
 
 class Working(BaseModel):
     title: str = ""
-    pages: int = 0  # of the proof, for a puzzle
+    pages: int = 0  # of a puzzle's false lines, and then of its proof
+    false_pages: int = 0
     stage: int = 0  # 0 while students work, 1 for their slips, and then each of those pages
     closed_at: float = 0
 
@@ -57,10 +61,12 @@ class InClass(Activity[Chosen, Working]):
             return Progress(
                 "At your own pace", "Show where the class went wrong", awaits="finished"
             )
+        ahead = stage - self.state.false_pages  # the next page, counted from the proof's first
+        first = "Show the proof" if ahead == 1 else "Show the false lines" if stage == 1 else None
+        onward = (first or "Show the next lines") if more else None
         if stage == 1:
-            onward = "Show the proof" if more else None
             return Progress("Where we went wrong", onward, "Reopen the exercise", awaits="finished")
-        return Progress("The proof", "Show the next lines" if more else None, "Back")
+        return Progress("The proof" if ahead > 1 else "The false lines", onward, "Back")
 
     @property
     def is_fresh(self) -> bool:
@@ -76,7 +82,9 @@ class InClass(Activity[Chosen, Working]):
     def begin(self, db: Connection) -> None:
         exercise = self.exercise(db)
         lines = len(exercise.puzzle.proof) if exercise.puzzle else 0
-        self.state = Working(title=exercise.title, pages=-(-lines // LINES_SHOWN))
+        false_pages = math.ceil(len(false_lines_of(exercise)) / FALSE_SHOWN)
+        pages = false_pages + math.ceil(lines / LINES_SHOWN)
+        self.state = Working(title=exercise.title, pages=pages, false_pages=false_pages)
 
     def advance(self, db: Connection, hands: int | None = None) -> None:
         self.state.closed_at = self.state.closed_at if self.state.stage else time.time()
@@ -104,6 +112,12 @@ class InClass(Activity[Chosen, Working]):
 
     def done_count(self, db: Connection) -> int:
         return len(self.done(db) & {student.id for student in rooms.present(db, self.row.room)})
+
+
+def false_lines_of(exercise: Exercise) -> list[Line]:
+    """Those that “Break it” deals. Neighbours had different ones."""
+    is_breaking = exercise.slug.startswith("break-")
+    return impostors_in(exercise.puzzle) if exercise.puzzle and is_breaking else []
 
 
 def commonest(tries: Mapping[str, list[Summary]]) -> list[tuple[Slip, int]]:

@@ -8,8 +8,15 @@ from markupsafe import Markup
 from sqlalchemy import Connection
 
 from webapp.exercises import catalogue
+from webapp.exercises.instances import failure_of
 from webapp.exercises.view import view_of
-from webapp.rooms.activities.exercise import LINES_SHOWN, InClass, commonest
+from webapp.rooms.activities.exercise import (
+    FALSE_SHOWN,
+    LINES_SHOWN,
+    InClass,
+    commonest,
+    false_lines_of,
+)
 from webapp.rooms.activities.screens import PhoneDrawer, Screens
 from webapp.storage import rooms
 from webapp.storage.rooms import Room, Student
@@ -49,7 +56,8 @@ class InClassScreens(Screens[InClass]):
 
     def lines(self, db: Connection) -> list[tuple[int, str, str]]:
         """Those that are showing, each with its number."""
-        puzzle, page = self.activity.exercise(db).puzzle, self.activity.state.stage - 2
+        puzzle, state = self.activity.exercise(db).puzzle, self.activity.state
+        page = state.stage - 2 - state.false_pages
         if puzzle is None or page < 0:
             return []
         numbered = [(n, line.says, line.claim) for n, line in enumerate(puzzle.proof, 1)]
@@ -60,7 +68,11 @@ class InClassScreens(Screens[InClass]):
         if not self.activity.state.stage:
             return self.macro("working")(exercise)
         if lines := self.lines(db):
-            return self.macro("proof")(lines)
+            return self.macro("proof")(lines, exercise.puzzle and exercise.puzzle.given)
+        if (page := self.activity.state.stage - 2) >= 0 and (puzzle := exercise.puzzle):
+            false = false_lines_of(exercise)[FALSE_SHOWN * page : FALSE_SHOWN * (page + 1)]
+            failures = [failure_of(puzzle.setup, puzzle.claim_of(line)) for line in false]
+            return self.macro("false_lines")(zip(false, failures, strict=True))
         return self.report(db, students)
 
     def report(self, db: Connection, students: list[Student]) -> Markup:

@@ -81,6 +81,8 @@ def coin_flippers(db: Connection, slide: ActivityRow, students: list[Student]) -
         f"In {counted(days, 'day')} the best advisor made {best}"
         f", and the luckiest of {flippers:,} coins made {min(flipped)}."
     )
+    if left_out := len(outcomes) - len(class_totals):
+        caption += f" The chart leaves out {counted(left_out, 'student')} who missed a day."
     return Figure(picture, caption)
 
 
@@ -112,7 +114,7 @@ def habits(db: Connection, slide: ActivityRow, students: list[Student]) -> Figur
         own[game.entrant] = table(theirs)
     names, counts = zip(*found.most_common(), strict=True)
     picture = macro("rooms/live.html", "tally")(names, counts)
-    caption = f"This shows which of its {len(PATTERNS)} patterns gave each student away."
+    caption = f"It knew {len(PATTERNS)} habits. Each bar counts the students whom one gave away."
     return Figure(picture, caption, own=own)
 
 
@@ -126,14 +128,13 @@ def homework(db: Connection, slide: ActivityRow, students: list[Student]) -> Fig
 
 @cache
 def two_phase_sweep() -> Figure:
-    found = scripted_sweep("two-phase", 1000)
+    found, marked = scripted_sweep("two-phase", 1000), epsilon_for(2, 1000)
     caption = (
         f"Over 1,000 rounds, regret is least near ε = {found.best_epsilon:.2f}, where it is "
         f"{amount(found.regrets.min())}. "
-        f"The formula with T says {epsilon_for(2, 1000):.3f}. With OPT in hindsight, it says "
-        f"{found.tuned.epsilon:.3f}, as marked."
+        f"The formula says {marked:.3f}, because it must be safe against all traffic."
     )
-    return Figure(sweep_chart(found), caption)
+    return Figure(sweep_chart(found, marked), caption)
 
 
 FIGURES: dict[str, Callable[[Connection, ActivityRow, list[Student]], Figure]] = {
