@@ -40,10 +40,10 @@ PATTERNS = (
     Pattern("Pairs", "tap in pairs, as in left left right right", mirror(2)),
     Pattern("Echo of three", "copy the tap three back", echo(3)),
     Pattern("Triples", "reverse the tap three back", mirror(3)),
-    Pattern("Historian", "do what you did last time after the same three taps", sequel),
+    Pattern("Historian", "repeat what followed these three taps", sequel),
     Pattern(
         "Contrarian",
-        "avoid what you did last time after the same three taps",
+        "avoid what followed these three taps",
         lambda taps: 1 - sequel(taps),
     ),
 )

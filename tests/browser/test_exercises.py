@@ -58,14 +58,14 @@ def test_filling_gaps_by_typing_and_by_tapping(page, question_on):
     begin(page, "fill-factor-of-two")
     for number in range(1, 6):
         expect(page.locator("#prompt")).to_contain_text(f"Question {number}")
-        if number < 5:
+        if number == 4:
+            for sign in ("OPT", "", "T", "/", "2"):
+                page.dispatch_event(f"[data-insert='{sign}']", "click")
+            expect(page.locator("[name=box0]")).to_have_value("T/2")
+            assert_accessible(page)
+        else:
             page.fill("[name=box0]", question_on(page).key()[0])
-            page.keyboard.press("Enter")
-    for sign in ("OPT", "", "T", "/", "2"):
-        page.dispatch_event(f"[data-insert='{sign}']", "click")
-    expect(page.locator("[name=box0]")).to_have_value("T/2")
-    assert_accessible(page)
-    page.keyboard.press("Enter")
+        page.keyboard.press("Enter")
     expect(page.locator("#solved")).to_contain_text("without a slip")
 
 

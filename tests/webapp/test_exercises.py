@@ -50,7 +50,7 @@ def test_true_lines_and_gaps_use_the_students_last_game(visitor):
     while not filling.attempt.over:
         filling.answer(key := filling.question.key())
         keys += key
-    assert keys == ["0.75", "20", "10", "11", "M", "OPT", "OPT + log₂ n"]
+    assert keys == ["0.75", "20", "M", "10", "OPT", "11", "OPT + log₂ n"]
 
 
 def test_a_false_line_in_a_pile_opens_a_board_and_the_proof_is_kept(visitor):
