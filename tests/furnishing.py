@@ -5,7 +5,7 @@ import random
 from game import Refusal
 from game.records import Move
 from webapp.homework import sheets, work
-from webapp.homework.tasks import CHALLENGES, SEARCHES, TASKS
+from webapp.homework.tasks import CHALLENGES, TASKS
 from webapp.play import actions
 from webapp.rooms import attendance, bots, controls
 from webapp.rooms.activities import activity_of
@@ -100,7 +100,7 @@ def hand_in(db, code, count):
                 games.copy_opening(db, sample, game, sample.played)
             else:
                 samples[game.level, game.setup] = play_on(db, game)
-        for part in SEARCHES:
+        for part in ("short", "long"):
             work.record_trial(db, pupil, part, 0.1, 20)
         for task in TASKS:
             homework.put_answer(

@@ -155,7 +155,7 @@ class Pupil(Visitor):
         return PARTS[part].variant_for(self.student.lot)
 
     def find_epsilon(self, part):
-        response = self.try_epsilon(part, good_epsilon(PARTS[part].rounds))
+        response = self.try_epsilon(part, good_epsilon(PARTS[part].rounds("")))
         assert "close enough" in response.text
 
     def answer(self, task, text, headers=HTMX, **fields):

@@ -4,7 +4,7 @@ from flask import Blueprint, render_template
 
 from game.levels import LEVELS, SHELVES, Shelf
 from webapp.identity.browser import current_player
-from webapp.path import progress
+from webapp.path import across_devices, progress
 from webapp.path.chapters import FIRST
 from webapp.play.scoring import is_starred, stars_of
 from webapp.play.venues import Rerun
@@ -12,6 +12,7 @@ from webapp.storage import games
 from webapp.web.database import store
 
 blueprint = Blueprint("home", __name__)
+blueprint.before_request(across_devices.load)
 
 
 def best_stars(player: str) -> dict[str, int]:

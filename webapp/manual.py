@@ -10,8 +10,9 @@ from markupsafe import Markup
 from mdit_py_plugins.anchors import anchors_plugin
 
 from webapp.drawing.prose import markdown
+from webapp.identity.staff import Rank
 from webapp.web.files import ROOT
-from webapp.web.sign_in import require_instructor
+from webapp.web.sign_in import open_to, require_staff
 
 blueprint = Blueprint("manual", __name__, url_prefix="/manual")
 
@@ -40,10 +41,11 @@ def page_called(name: str) -> Page:
 
 @blueprint.get("/")
 @blueprint.get("/<name>")
+@open_to(Rank.ASSISTANT)
 def page(name: str = "index") -> ResponseReturnValue:
     if name not in NAMES:
         abort(404, "The manual has no such page.")
-    if name in FOR_INSTRUCTORS and (refused := require_instructor()):
+    if name in FOR_INSTRUCTORS and (refused := require_staff()):
         return refused
     return render_template("manual.html", name=name, page=page_called(name))
 

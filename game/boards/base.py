@@ -29,6 +29,7 @@ class Board:
     experts_noun: ClassVar[str] = "roads"  # where they are what the learner chooses among
     sealed: ClassVar[bool] = False  # the learner draws first, and shows neither odds nor draw
     counts_mistakes: ClassVar[bool] = False  # the score is the learner's mistakes, not its regret
+    refutes: ClassVar[bool] = False  # any score above 0 breaks a false claim, and ends the game
     searches: ClassVar[Mapping[str, Search]] = {}  # for perfect play, by the learner attacked
     has_attack: ClassVar[bool] = False
 

@@ -26,7 +26,7 @@ def allowed_by(claim: Claim, experts: int, best: float) -> float:
 class Puzzle(Board):
     """The adversary sets advice and label, with no budget, until the claim breaks."""
 
-    seat = "adversary"
+    seat, refutes = "adversary", True
     levels = (
         Level(
             "break-iterated",

@@ -38,7 +38,7 @@ function set(input, value) {
 document.addEventListener(
   "submit",
   (event) => {
-    const { confirm: question, confirmWhile = "body" } = event.target.dataset;
+    const { confirm: question, confirmWhile = "body" } = { ...event.target.dataset, ...event.submitter?.dataset };
     if (!question || !document.querySelector(confirmWhile) || confirm(question)) return;
     event.preventDefault();
     event.stopPropagation();

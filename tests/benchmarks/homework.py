@@ -45,7 +45,7 @@ def game_row(student, part, chance):
 
 
 def trial_row(student, part, chance):
-    regret = part.target * chance.uniform(0.92, 1.3)
+    regret = part.target(student.lot) * chance.uniform(0.92, 1.3)
     epsilon = round(chance.uniform(0.01, 0.9), 2)
     return homework.Trial(new_token(), student.id, part.slug, epsilon, regret, 0)._asdict()
 

@@ -32,7 +32,8 @@ SIZES = {
     "limit": Size(5000, 50, 32, 1000, (1_000_000, 10), other_rooms=199),
 }
 # Streams are in tests.benchmarks.classroom, and the key cannot be replaced while it is set.
-UNTIMED = {"static", "phone.stream", "console.stream", "instructor.replace"}
+OF_A_COURSE = ("courses", "me", "lti", "pairing")  # see tests.benchmarks.course
+UNTIMED = {"console.rename", "static", "phone.stream", "console.stream", "instructor.replace"}
 
 
 def earlier_class(db):
@@ -55,7 +56,8 @@ def timings(size, cluster):
         for tour in TOURS:
             tour(app, size)
         store.close()
-    assert not (missed := app.view_functions.keys() - reached - UNTIMED), missed
+    others = {each for each in app.view_functions if each.split(".")[0] not in OF_A_COURSE}
+    assert not (missed := others - reached - UNTIMED), missed
     return spans
 
 

@@ -73,7 +73,7 @@ def win(page, store, part):
 
 
 def find_epsilon(page, part):
-    page.fill(f"#epsilon-{part.slug}", good_epsilon(part.rounds))
+    page.fill(f"#epsilon-{part.slug}", good_epsilon(part.rounds("")))
     page.keyboard.press("Enter")
     expect(page.locator(f"#said-{part.slug}")).to_contain_text("close enough")
 

@@ -18,6 +18,7 @@ from pathlib import Path
 from game.levels import LEVELS
 from tests import furnishing
 from tests.classroom import Instructor, field, rows_of
+from tests.courses import Assignment, Course, submit
 from tests.exercises import Work
 from tests.homework import Homework
 from tests.support import CHECKOUT, HTMX, KEY
@@ -105,11 +106,28 @@ def homework_handed_in(user, write):
     return [assignment.link, assignment.page, f"{assignment.page}/gradebook.csv", *sheets]
 
 
+def course_under_way(user):
+    """Every kind of task, with a mark, an override and attendance."""
+    course = Course(user)
+    assignment = Assignment(course, "halving", "epsilon", "chapter-halving", "drill-coin")
+    user.post(f"{assignment.tasks}/level", level="jam-dice", share=90)
+    question, ada = assignment.ask("Why [[this|that]]?"), assignment.pupil("Ada")
+    ada.solve("halving"), ada.solve("level-jam-dice"), ada.try_epsilon("short", 0.2)
+    ada.answer(question, "Because."), ada.post("/join", code=course.open_room())
+    answer, sheet = assignment.next_answer(user, question), assignment.sheet("Ada")
+    submit(user, answer, item=assignment.rubric(question)[1], comment="Say more.")
+    submit(user, sheet, f"{sheet}/overrides/drill-coin", points=1, reason="On paper.")
+    course.invite("assistant")
+    yield from (course.page, assignment.page, assignment.tasks, answer, sheet)
+    yield from (f"{course.page}/{each}" for each in ("staff", "grades.csv", "attendance.csv"))
+    yield f"{assignment.page}/work.csv"
+
+
 def record(folder, archive):
     store = Store(str(folder / "arena.sqlite3"))
     user, write = Instructor(app := create_app(store)), store.write
     pages = [*own_games(user, write), *own_table(user), *rooms_under_way(user, write)]
-    pages += [*own_exercises(user), *homework_handed_in(user, write)]
+    pages += [*own_exercises(user), *homework_handed_in(user, write), *course_under_way(user)]
     answers = {page: user.get(page) for page in pages}
     assert all(answer.status_code == 200 for answer in answers.values())
     kept = {

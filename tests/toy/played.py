@@ -70,13 +70,7 @@ def test_a_room(app, teacher):
 def test_a_homework(teacher):
     part = Challenge("cups", "Cups", tasks.varied("cups"), lambda _: 1, "Hide it.", "{target}")
     task = tasks.Task("cups", "imp", "Cups", "Hide the coin.", (part,), "How?", "Move it.")
-    for listing, entry in (
-        (tasks.TASKS, task),
-        (tasks.TASK_OF_PART, task),
-        (tasks.PARTS, part),
-        (tasks.CHALLENGE_ON, part),
-    ):
-        listing["cups"] = entry
+    tasks.TASKS["cups"], tasks.PARTS["cups"] = task, part
     homework = Homework(teacher, task="cups")
     ada = homework.admit("Ada")
     assert "Target reached" in fool_it(ada, ada.open("cups"))

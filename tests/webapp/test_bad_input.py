@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 from game import Refusal
 from game.levels import LEVELS
 from tests.classroom import Instructor
+from tests.courses import Assignment, Course
 from tests.exercises import Work
 from tests.homework import Homework
 from tests.remote import bearing
@@ -99,6 +100,13 @@ def furnished_pages(user):
     user.do("lesson", ready="short"), user.press()
     homework = Homework(user)
     user.post(homework.link, name="Ada")
+    course = Course(user)
+    assignment = Assignment(
+        course, "halving", "epsilon", "chapter-halving", deadline="2030-01-01T00:00"
+    )
+    assignment.pupil("Ada").answer(assignment.ask("Why?"), "Because.")
+    course.open_room(), course.invite("assistant")
+    pages += [course.page, assignment.page, assignment.sheet("Ada"), "/teach/platforms", "/me"]
     return [*pages, user.room, f"/rooms/{user.code}", homework.page, homework.link]
 
 

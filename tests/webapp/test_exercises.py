@@ -214,3 +214,16 @@ def test_pruning_deletes_practice_and_keeps_a_classs_work(teacher):
         work.store.write(attempts.ATTEMPTS.change, {"created": 5}, id=work.attempt.id)
     space.delete_visitors_data(works[0].store, before=10)
     assert [work.attempt is None for work in works] == [False, True]
+
+
+def test_the_projector_shows_each_false_line_failing(teacher):
+    teacher.begin("exercise", exercise="break-halving")
+    teacher.press(), teacher.press()
+    assert words(teacher.projector).count("of one game, it says") == 4
+    teacher.press()
+    assert "The perfect expert is always trusted" in teacher.projector
+
+
+def test_a_bet_may_have_latex_and_no_other_markup(teacher):
+    teacher.begin("bet", question=r"Is $\begin{aligned} a &= b \end{aligned}$ 2*3*4 <i>?")
+    assert "<mtable" in teacher.projector and "2*3*4 &lt;i&gt;" in teacher.projector

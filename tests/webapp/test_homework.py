@@ -55,7 +55,7 @@ def test_a_miss_earns_nothing_and_one_part_of_two_earns_half(homework):
     ada = homework.admit("ada")
     assert "above the target" in ada.try_epsilon("short", "0.9").text
     assert homework.gradebook()["ada"]["points"] == "0"
-    with_comma = good_epsilon(PARTS["short"].rounds).replace(".", ",")
+    with_comma = good_epsilon(PARTS["short"].rounds("")).replace(".", ",")
     assert "close enough" in ada.try_epsilon("short", with_comma).text
     ada.try_epsilon("short", "0.001")
     assert homework.gradebook()["ada"]["points"] == "0.5"
@@ -236,7 +236,7 @@ def test_bad_input_from_a_student_is_explained(teacher):
 
 def test_it_all_works_without_javascript(homework):
     ada, task = homework.admit("ada"), f"{homework.link}/tasks/epsilon"
-    epsilon = good_epsilon(PARTS["long"].rounds)
+    epsilon = good_epsilon(PARTS["long"].rounds(""))
     tried = ada.post(f"{homework.link}/parts/long/try", epsilon=epsilon)
     assert tried.location == f"{task}#long"
     assert ada.post(f"{homework.link}/parts/long/try", epsilon="2").status_code == 422

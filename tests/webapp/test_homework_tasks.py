@@ -37,7 +37,8 @@ def test_the_targets_are_those_that_the_tasks_name():
 
 
 def test_no_level_serves_two_challenges():
-    assert all(tasks.CHALLENGE_ON[variant.level] is each for each, variant in VARIANTS)
+    levels = tasks.by_level(list(tasks.TASKS.values()))
+    assert all(levels[variant.level][1] is each for each, variant in VARIANTS)
 
 
 def test_every_variant_is_dealt_to_somebody():
@@ -77,11 +78,11 @@ def test_the_answer_key_for_epsilon():
     manual = (CHECKOUT / "docs/answers.md").read_text(encoding="utf-8").replace(",", "")
     row = r"^\| (\d+) \| (\S+) \| (\S+) \| (\S+) \| (\S+) to (\S+) \|$"
     key = {int(rounds): map(float, rest) for rounds, *rest in re.findall(row, manual, re.M)}
-    for search in tasks.SEARCHES.values():
-        least, best, target, low, high = key[search.rounds]
-        costs = scripted_table("two-phase", search.rounds)[0]
+    for search in tasks.TASKS["epsilon"].parts:
+        least, best, target, low, high = key[search.rounds("")]
+        costs = scripted_table("two-phase", search.rounds(""))[0]
         floor = sweep(costs, np.linspace(0.95 * best, 1.05 * best, 21)).regrets.min()
-        assert least_regret(search.rounds) == pytest.approx(floor, abs=0.001)
-        assert (round(floor, 2), search.target) == (least, target)
+        assert least_regret(search.rounds("")) == pytest.approx(floor, abs=0.001)
+        assert (round(floor, 2), search.target("")) == (least, target)
         tried = (0.9 * low, low, high, 1.1 * high)
-        assert [search.mark(search.regret(e)).reached for e in tried] == [0, 1, 1, 0]
+        assert [search.mark(search.regret(e, ""), "").reached for e in tried] == [0, 1, 1, 0]

@@ -18,7 +18,7 @@ from webapp.rooms.distribution import binned
 def test_the_least_regret_is_the_same_on_every_page(visitor, rounds, least):
     page = words(visitor.get(f"/epsilon?rounds={rounds}").text)
     assert re.search(r"with expected regret ([\d.]+)\.", page)[1] == least
-    assert f"regret of {least}." in Search("any", rounds).brief("")
+    assert f"regret of {least}." in Search("any", "", (rounds,)).brief("")
 
 
 def test_the_chapter_the_slide_and_the_lab_agree_on_it(app, visitor):
@@ -29,7 +29,7 @@ def test_the_chapter_the_slide_and_the_lab_agree_on_it(app, visitor):
 
 
 def test_homeworks_targets_are_those_that_stored_trials_were_marked_against():
-    assert [Search("any", rounds).target for rounds in (100, 10_000)] == [4.84, 46.06]
+    assert [Search("any", "", (rounds,)).target("") for rounds in (100, 10_000)] == [4.84, 46.06]
 
 
 def test_a_total_of_flights_is_written_as_exact_arithmetic_rounds_it():

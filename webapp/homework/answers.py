@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from game import Refusal
-from webapp.homework import deadlines
+from webapp.homework import deadlines, grading
 from webapp.storage import homework
 from webapp.storage.errors import Stale
 from webapp.storage.homework import Answer, Assignment, Student
@@ -55,6 +55,8 @@ def save(db: Connection, assignment: Assignment, student: Student, draft: Draft)
         if not same_page and draft.basis not in ("", version_of(stored.text)):
             raise Edited(stored.text)
     homework.put_answer(db, Answer(student.id, draft.task, text, draft.sender, draft.stamp))
+    if text != stored.text:
+        grading.note_edit(db, assignment, student, draft.task, draft.entered)
     return text
 
 

@@ -38,13 +38,13 @@ def redraw_slides(db: Connection) -> None:
 @blueprint.get("")
 def index() -> str:
     with store().read() as db:
-        found, counts = ASSIGNMENTS.all(db), homework.head_counts(db)
+        found, counts = ASSIGNMENTS.all(db, course=""), homework.head_counts(db)
     return render_template("homework/assignments.html", assignments=found, head_counts=counts)
 
 
 @blueprint.get("/new")
 def new(complaint: Refusal | None = None) -> str:
-    previous = store().fetch(ASSIGNMENTS.first)
+    previous = store().fetch(ASSIGNMENTS.first, course="")
     form = request.form if complaint else settings.blank_form(previous)
     return render_template(
         "homework/new.html", form=form, tasks=store().fetch(offered), complaint=complaint
@@ -72,7 +72,7 @@ def add(db: Connection, assignment: Assignment, confirmed: str | None) -> None:
     if ASSIGNMENTS.count(db, code=assignment.code):
         return
     deadlines.confirm_if_passed(assignment.deadline, confirmed)
-    if ASSIGNMENTS.count(db) >= MOST_ASSIGNMENTS:
+    if ASSIGNMENTS.count(db, course="") >= MOST_ASSIGNMENTS:
         raise Refusal(f"A server keeps {MOST_ASSIGNMENTS} assignments. Delete an old one first.")
     ASSIGNMENTS.insert(db, assignment)
     redraw_slides(db)

@@ -1,5 +1,6 @@
 """When homework closes. The server's clock decides; an assignment's zone only names the moment."""
 
+import math
 import time
 import zoneinfo
 from datetime import datetime
@@ -13,7 +14,8 @@ from webapp.storage.homework import Assignment, Student
 FIELD = "%Y-%m-%dT%H:%M"  # what a datetime-local input sends
 NO_BREAK = "\N{NO-BREAK SPACE}"
 YEARS = range(2000, 2100)
-UNITS = (("day", 24 * 3600), ("hour", 3600), ("minute", 60))
+DAY = 24 * 3600
+UNITS = (("day", DAY), ("hour", 3600), ("minute", 60))
 GRACE = 300  # seconds in which what was entered before a deadline may still arrive
 TRANSIT = 10  # seconds that a request may spend on its way, which its age leaves out
 
@@ -59,7 +61,7 @@ def as_field(seconds: float | None, zone: str) -> str:
     return "" if seconds is None else local(seconds, zone).strftime(FIELD)
 
 
-def from_field(typed: str, zone: str) -> float | None:
+def from_field(typed: str, zone: str, what: str = "deadline") -> float | None:
     if zone and zone not in zones():
         raise Refusal("Choose a time zone from the list.")
     if not typed.strip():
@@ -67,9 +69,9 @@ def from_field(typed: str, zone: str) -> float | None:
     try:
         moment = datetime.strptime(typed.strip().replace(" ", "T"), FIELD)
     except ValueError:
-        raise Refusal("Give the deadline a date and a time, such as 2030-01-31 23:59.") from None
+        raise Refusal(f"Give the {what} a date and a time, such as 2030-01-31 23:59.") from None
     if moment.year not in YEARS:
-        raise Refusal(f"The deadline’s year must be from {YEARS[0]} to {YEARS[-1]}.")
+        raise Refusal(f"The {what}’s year must be from {YEARS[0]} to {YEARS[-1]}.")
     seconds = moment.replace(tzinfo=zone_called(zone)).timestamp()
     if local(seconds, zone).replace(tzinfo=None) != moment:
         raise Refusal("The clocks skip that time when they go forward. Choose another.")
@@ -91,9 +93,34 @@ def deadline_for(assignment: Assignment, student: Student | None = None) -> floa
     return extension_of(assignment, student) or assignment.deadline
 
 
-def is_closed(assignment: Assignment, student: Student | None = None) -> bool:
+def is_preview(assignment: Assignment, student: Student | None) -> bool:
+    return bool(assignment.course and student and not student.member)
+
+
+def closing_for(assignment: Assignment, student: Student | None = None) -> float | None:
+    """When late work is no longer taken either."""
     deadline = deadline_for(assignment, student)
-    return deadline is not None and now() >= deadline
+    if deadline is None or is_preview(assignment, student):
+        return None
+    return deadline + assignment.late_days * DAY
+
+
+def is_closed(assignment: Assignment, student: Student | None = None) -> bool:
+    closing = closing_for(assignment, student)
+    return closing is not None and now() >= closing
+
+
+def has_opened(assignment: Assignment, student: Student | None = None) -> bool:
+    return assignment.has_opened(now()) or is_preview(assignment, student)
+
+
+def share_lost(assignment: Assignment, student: Student, handed_in: float) -> float:
+    """Each day that has begun counts as a whole one."""
+    deadline = deadline_for(assignment, student)
+    if deadline is None or handed_in < deadline:
+        return 0
+    days = min(math.floor((handed_in - deadline) / DAY) + 1, assignment.late_days)
+    return min(days * assignment.penalty / 100, 1)
 
 
 def time_entered(arrived: float, age: int | None) -> float:
@@ -102,8 +129,10 @@ def time_entered(arrived: float, age: int | None) -> float:
 
 
 def require_open(assignment: Assignment, student: Student, entered: float) -> None:
-    deadline = deadline_for(assignment, student)
-    if deadline is not None and entered >= deadline:
+    if not has_opened(assignment, student):
+        raise Stale("This homework is not open, so that was not saved.")
+    closing = closing_for(assignment, student)
+    if closing is not None and entered >= closing:
         raise Stale("The deadline has passed, so that was not saved. Ask for an extension.")
 
 
@@ -113,7 +142,22 @@ def due(assignment: Assignment, student: Student | None = None) -> str:
         return "No deadline"
     when, left = written(deadline, assignment.zone), deadline - now()
     if left <= 0:
-        return f"Closed {when}"
+        closes = written(deadline + assignment.late_days * DAY, assignment.zone)
+        is_late = -left < assignment.late_days * DAY
+        return (
+            f"Was due {when} · late work is taken until {closes}" if is_late else f"Closed {closes}"
+        )
     spans = (counted(left // length, unit) for unit, length in UNITS if left >= length)
     verb = "Due" if deadline == assignment.deadline else "Extended to"
     return f"{verb} {when} · " + f"{next(spans, 'under a minute')} left".replace(" ", NO_BREAK)
+
+
+def late_rule(assignment: Assignment) -> str:
+    if not assignment.late_days or assignment.deadline is None:
+        return ""
+    taken = f"Late work is taken for {counted(assignment.late_days, 'day')}."
+    loss = (
+        f" A part that you first finish late loses {assignment.penalty:g}% for each day begun, "
+        "and so does an answer that you change late."
+    )
+    return taken + (loss if assignment.penalty else "")

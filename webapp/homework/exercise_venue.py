@@ -4,7 +4,7 @@ from flask import url_for
 from sqlalchemy import Connection
 
 from webapp.exercises.venues import Link, Practice, Surroundings
-from webapp.homework import deadlines
+from webapp.homework import deadlines, grading
 from webapp.homework.tasks import task_with
 from webapp.homework.visits import entrance_to
 from webapp.homework.work import MOST_TRIES
@@ -33,6 +33,10 @@ class InHomework(Practice):
 
     def admit(self, db: Connection, attempt: Attempt, arrived: float) -> None:
         deadlines.require_open(*setting_of(db, attempt), arrived)
+
+    def finished(self, db: Connection, attempt: Attempt) -> None:
+        if not attempt.helped:
+            grading.credit(db, *setting_of(db, attempt), attempt.exercise, deadlines.now())
 
     def shows_solutions(self, db: Connection, attempt: Attempt) -> bool:
         return homework.assignment_at(db, attempt.venue_id).hints

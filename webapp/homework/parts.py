@@ -1,14 +1,14 @@
-"""What earns credit: a game with a target, a search for ε, and a puzzle or a drill.
+"""What earns credit: a game with a target, a search for ε, a puzzle or a drill, and a chapter.
 
 Scores and targets are compared to two places, as they are shown, so the screen never disagrees
 with the verdict.
 """
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, TypeVar
 
 from game.boards.puzzle import FALSE_CLAIMS
 from game.experiments import scripted_table, sweep
@@ -22,6 +22,8 @@ from webapp.storage.games import Game
 
 PLACES = 2
 MARGIN = 0.1  # "within 10%"
+
+Choice = TypeVar("Choice")
 
 
 class Variant(NamedTuple):
@@ -43,7 +45,13 @@ def par(setup: Setup) -> float:
     return value
 
 
-@dataclass(frozen=True)
+def dealt(choices: Sequence[Choice], lot: str, name: str) -> Choice:
+    """Stored sheets rely on this: a change to it, or to the choices, would deal afresh."""
+    drawn = hashlib.sha256(f"{lot} {name}".encode()).digest()
+    return choices[int.from_bytes(drawn) % len(choices)]
+
+
+@dataclass(frozen=True, eq=False)
 class Challenge:
     """A game whose final score must reach a target."""
 
@@ -55,16 +63,16 @@ class Challenge:
     target: Callable[[Setup], float]
     briefing: str  # this and `aiming` are filled in by `worded`
     aiming: str
+    written: Callable[[float], str] = amount  # a score
 
     def variant_for(self, lot: str) -> Variant:
-        """Stored sheets rely on this: a change to it, or to the variants, would deal afresh."""
-        drawn = hashlib.sha256(f"{lot} {self.slug}".encode()).digest()
-        return self.variants[int.from_bytes(drawn) % len(self.variants)]
+        return dealt(self.variants, lot, self.slug)
 
     def mark(self, game: Game) -> Mark:
         score = score_of(game)
-        reached = round(score.value, PLACES) >= round(self.target(game.setup), PLACES)
-        return Mark(reached, score.value, f"{score.name}: {score.text}")
+        sign = 1 if score.higher_is_better else -1
+        reached = sign * round(score.value, PLACES) >= sign * round(self.target(game.setup), PLACES)
+        return Mark(reached, sign * score.value, f"{score.name}: {score.text}")
 
     def brief(self, lot: str) -> str:
         return self.worded(self.briefing, self.variant_for(lot).setup)
@@ -79,7 +87,7 @@ class Challenge:
         claim = FALSE_CLAIMS.get(setup.learner)
         return words.format(
             setup=setup,
-            target=amount(self.target(setup)),
+            target=self.written(self.target(setup)),
             par=amount(par(setup)) if "{par}" in words else "",
             learner=setup.learner.replace("-", " ").title(),
             claim=claim and unbroken(claim.formula),
@@ -93,31 +101,34 @@ class Search:
     kind: ClassVar[str] = "search"
 
     slug: str
-    rounds: int
+    title: str
+    lengths: tuple[int, ...]  # each student is dealt one
 
-    @property
-    def title(self) -> str:
-        return f"{self.rounds:,} rounds"
+    def rounds(self, lot: str) -> int:
+        return dealt(self.lengths, lot, "epsilon")
 
-    @property
-    def target(self) -> float:
-        return round((1 + MARGIN) * least_regret(self.rounds), PLACES)
+    def target(self, lot: str) -> float:
+        return round((1 + MARGIN) * least_regret(self.rounds(lot)), PLACES)
 
-    def regret(self, epsilon: float) -> float:
-        return float(sweep(scripted_table("two-phase", self.rounds)[0], [epsilon]).regrets[0])
+    def regret(self, epsilon: float, lot: str) -> float:
+        return float(sweep(scripted_table("two-phase", self.rounds(lot))[0], [epsilon]).regrets[0])
 
-    def is_reached_by(self, regret: float) -> bool:
-        return round(regret, PLACES) <= self.target
+    def is_reached_by(self, regret: float, lot: str) -> bool:
+        return round(regret, PLACES) <= self.target(lot)
 
-    def mark(self, regret: float) -> Mark:
-        return Mark(self.is_reached_by(regret), -regret, f"regret: {amount(regret)}")
+    def mark(self, regret: float, lot: str) -> Mark:
+        return Mark(self.is_reached_by(regret, lot), -regret, f"regret: {amount(regret)}")
 
     def brief(self, lot: str) -> str:
-        least = amount(least_regret(self.rounds))
-        return f"The best ε has an expected regret of {least}. Come within {MARGIN:.0%} of that."
+        length = f"Your game has {self.rounds(lot):,} rounds. " if self.lengths[1:] else ""
+        least = amount(least_regret(self.rounds(lot)))
+        return (
+            f"{length}The best ε has an expected regret of {least}. Come within {MARGIN:.0%} of "
+            "that."
+        )
 
     def aim(self, lot: str) -> str:
-        return f"a regret of {amount(self.target)} or less"
+        return f"a regret of {amount(self.target(lot))} or less"
 
 
 @dataclass(frozen=True)
@@ -137,7 +148,27 @@ class Solving:
         return "every answer right, after as many tries as you need"
 
 
-Part = Challenge | Search | Solving
+@dataclass(frozen=True)
+class Reading:
+    """A chapter of the story. It is done once its game is played and its bet is placed."""
+
+    kind: ClassVar[str] = "chapter"
+    title: ClassVar[str] = "The chapter"
+
+    chapter: str
+
+    @property
+    def slug(self) -> str:
+        return f"chapter-{self.chapter}"
+
+    def brief(self, lot: str) -> str:
+        return "Play it in the story, and then come back here from your course page."
+
+    def aim(self, lot: str) -> str:
+        return "a finished game and a bet, which need not be right"
+
+
+Part = Challenge | Search | Solving | Reading
 
 
 @cache

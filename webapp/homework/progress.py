@@ -15,10 +15,11 @@ from typing import NamedTuple
 from pydantic import TypeAdapter
 from sqlalchemy import Connection
 
+from game.boards import board_of
 from game.records import Setup
-from webapp.homework.parts import Part
-from webapp.homework.tasks import CHALLENGE_ON, SEARCHES, Task
-from webapp.storage import attempts, homework
+from webapp.homework.parts import Challenge, Part, Reading, Search
+from webapp.homework.tasks import Task, by_level, tasks_of
+from webapp.storage import attempts, courses, homework
 from webapp.storage.games import Game
 from webapp.storage.homework import Result, Student
 
@@ -34,11 +35,14 @@ class Progress:
     playing: set[str] = field(default_factory=set)
     answered: set[str] = field(default_factory=set)
     hints: int = 0
+    read_at: dict[str, float] = field(default_factory=dict)  # for the parts that are chapters
 
     def reached(self, part: Part) -> bool:
         return part.slug in self.done
 
     def credit(self, task: Task) -> float:
+        if not task.parts:
+            return float(task.slug in self.answered)
         return sum(map(self.reached, task.parts)) / len(task.parts)
 
     def points(self, tasks: Iterable[Task]) -> float:
@@ -70,33 +74,54 @@ class Entry(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def reaches(level: str, setup: str, cost: float, best: float) -> bool:
-    game = Game("", level, SETUP.validate_json(setup), cost=cost, best=best)
-    return CHALLENGE_ON[level].mark(game).reached
+def reaches(challenge: Challenge, level: str, stored: str, *totals: float) -> bool:
+    setup, (cost, best, paid) = SETUP.validate_json(stored), totals
+    game = Game("", level, setup, cost=cost, best=best, paid=paid, played=setup.rounds)
+    return challenge.mark(game).reached
 
 
-def count_misses(results: list[Result]) -> int:
-    """These differ only in a rising cost, so those that reach the target come last."""
-    return bisect_left(results, True, key=lambda r: reaches(r.level, r.setup, r.cost, r.best))
+def is_attack(challenge: Challenge) -> bool:
+    board = board_of(challenge.variants[0].setup)
+    return board.seat == "adversary" and not board.sealed
+
+
+def verdicts(challenge: Challenge, results: list[Result]) -> list[bool]:
+    """These differ only in a rising cost, so those of an attack that reach its target come last."""
+
+    def reached(result: Result) -> bool:
+        return reaches(challenge, result.level, result.setup, result.cost, result.best, result.paid)
+
+    if not is_attack(challenge):
+        return list(map(reached, results))
+    misses = bisect_left(results, True, key=reached)
+    return [place >= misses for place in range(len(results))]
 
 
 def progress_by_student(
     db: Connection, code: str, only: Collection[str] | None = None
 ) -> defaultdict[str, Progress]:
     found: defaultdict[str, Progress] = defaultdict(Progress)
-    all_but_cost = attrgetter("level", "setup", "over", "best")
-    for (level, _, over, _), group in groupby(homework.game_results(db, code, only), all_but_cost):
-        part, results = CHALLENGE_ON[level].slug, list(group)
-        misses = count_misses(results) if over else 0
-        for place, result in enumerate(results):
-            hints = result.hints
+    tasks = tasks_of(db, homework.assignment_at(db, code))
+    parts, levels = {part.slug: part for task in tasks for part in task.parts}, by_level(tasks)
+    with_draws = not all(is_attack(challenge) for _, challenge in levels.values())
+    played = homework.game_results(db, code, only, with_draws)
+    for (level, _, over, _), group in groupby(played, attrgetter("level", "setup", "over", "best")):
+        (_, challenge), results = levels[level], list(group)
+        marks = verdicts(challenge, results) if over else [False] * len(results)
+        for result, is_reached in zip(results, marks, strict=True):
+            hints, part = result.hints, challenge.slug
             for who in result.entrants.split():
                 own = found[who]
-                (own.playing if not over else own.missed if place < misses else own.done).add(part)
+                (own.playing if not over else own.done if is_reached else own.missed).add(part)
                 own.hints += hints
-    for who, part, regret in homework.least_regrets(db, code, only):
-        own = found[who]
-        (own.done if SEARCHES[part].is_reached_by(regret) else own.missed).add(part)
+    for who, lot, part, regret in homework.least_regrets(db, code, only):
+        own, search = found[who], parts[part]
+        assert isinstance(search, Search)
+        (own.done if search.is_reached_by(regret, lot) else own.missed).add(part)
+    if any(isinstance(part, Reading) for part in parts.values()):
+        for who, chapter, at in courses.chapters_done(db, code, only):
+            found[who].done.add(part := Reading(chapter).slug)
+            found[who].read_at[part] = at
     for part, over, helped, sheets in attempts.homework_results(db, homework.VENUE, code, only):
         for who in sheets.split():
             own = found[who]

@@ -7,9 +7,9 @@ from sqlalchemy import Connection
 from game import Refusal
 from game.levels import LIMITS
 from webapp.exercises.work import start
-from webapp.homework import answers, deadlines, work
-from webapp.homework.entrance import to_the_entrance
-from webapp.homework.parts import Challenge, Part, Search
+from webapp.homework import answers, deadlines, grading, work
+from webapp.homework.entrance import shown_grades, to_the_entrance
+from webapp.homework.parts import Challenge, Part, Reading, Search
 from webapp.homework.progress import progress_of
 from webapp.homework.tasks import LEADER, part_in, task_in, tasks_of
 from webapp.homework.tries import rematch, search_chart, tries_at
@@ -53,6 +53,7 @@ def show(code: str, slug: str, part: Part | None = None, complaint: str | None =
             task=task,
             part=part,
             progress=progress,
+            grades=shown_grades(db, assignment, student),
             tries={each.slug: tries_at(db, student, each) for each in task.parts},
             rematch=rematch(db, student, LEADER) if has_rematch else None,
             search_chart=search_chart,
@@ -71,7 +72,7 @@ def show(code: str, slug: str, part: Part | None = None, complaint: str | None =
 def play(code: str, slug: str) -> ResponseReturnValue:
     visit, afresh = current_visit(code), "afresh" in request.form
     task, part = store().fetch(part_in, code, slug)
-    if isinstance(part, Search):
+    if isinstance(part, Search | Reading):
         abort(404, "That part has no game.")
 
     def job(db: Connection) -> str:
@@ -106,10 +107,15 @@ def try_epsilon(code: str, slug: str) -> ResponseReturnValue:
     task, part = store().fetch(part_in, code, slug)
     if not isinstance(part, Search):
         abort(404, "That part has no ε to find.")
+
+    def job(db: Connection, epsilon: float, regret: float) -> None:
+        work.record_trial(db, student := visit.at_work(db), slug, epsilon, regret)
+        if part.is_reached_by(regret, student.lot):
+            grading.credit(db, homework.assignment_at(db, code), student, slug, visit.entered)
+
     try:
         epsilon = work.epsilon_in(request.form.get("epsilon", ""))
-        trial = slug, epsilon, part.regret(epsilon)
-        store().write(lambda db: work.record_trial(db, visit.at_work(db), *trial))
+        store().write(job, epsilon, part.regret(epsilon, store().fetch(visit.at_work).lot))
     except Refusal as refusal:
         return show(code, task.slug, part, str(refusal)), status_of(refusal)
     if from_htmx():

@@ -1,6 +1,8 @@
-"""Seven games, and every puzzle and drill. A task is worth one point, shared among its parts."""
+"""What can be set: seven games, every puzzle and drill, and in a course also tasks of one's own."""
 
+import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -9,11 +11,27 @@ from sqlalchemy import Connection
 
 from game.levels import LEVELS
 from webapp.exercises import catalogue
-from webapp.homework.parts import MARGIN, PLACES, Challenge, Part, Search, Solving, Variant, par
+from webapp.homework.own_levels import challenge_on
+from webapp.homework.parts import (
+    MARGIN,
+    PLACES,
+    Challenge,
+    Part,
+    Reading,
+    Search,
+    Solving,
+    Variant,
+    dealt,
+    par,
+)
+from webapp.path.chapters import CHAPTERS
 from webapp.storage import homework
 from webapp.storage.homework import Assignment
+from webapp.storage.plans import TaskPlan
 
 NO_TASK = "There is no such task here."
+ALTERNATIVES = re.compile(r"\[\[([^\[\]|]*(?:\|[^\[\]|]*)+)\]\]")
+SHORT_GAMES = (20, 40, 70, 120, 200, 400)  # far enough apart that no one ε suits them all
 
 
 class Task(NamedTuple):
@@ -24,6 +42,20 @@ class Task(NamedTuple):
     parts: tuple[Part, ...]
     question: str = ""  # for a written answer
     model_answer: str = ""  # for the instructor alone
+    points: float = 1  # shared among its parts
+    answer_points: float = 0
+
+    @property
+    def out_of(self) -> float:
+        return self.points + self.answer_points
+
+    def wording(self, text: str, lot: str) -> str:
+        """Of each [[4|8|16]] in the question or its answer, the student's own choice."""
+
+        def chosen(found: re.Match[str]) -> str:
+            return dealt(found[1].split("|"), lot, self.slug).strip()
+
+        return ALTERNATIVES.sub(chosen, text)
 
 
 def varied(level: str, **choices: Sequence[int]) -> tuple[Variant, ...]:
@@ -155,7 +187,7 @@ _TASKS = (
         "How fast should it learn?",
         "Two roads take turns to jam for half the game, and then one stays jammed. Find a good "
         "learning rate ε for Randomized Weighted Majority.",
-        (Search("short", 100), Search("long", 10_000)),
+        (Search("short", "100 rounds", (100,)), Search("long", "10,000 rounds", (10_000,))),
         "How did the best ε change with the length of the game, and why?",
         "It falls nearly tenfold for a hundred times the rounds, like 1/√T. Chasing the turns "
         "costs in proportion to ε·T, and noticing that they have stopped costs about (ln 2)/ε.",
@@ -175,11 +207,20 @@ _TASKS = (
 
 TASKS = {task.slug: task for task in _TASKS}
 PARTS = {part.slug: part for task in _TASKS for part in task.parts}
-TASK_OF_PART = {part.slug: task for task in _TASKS for part in task.parts}
 CHALLENGES = [part for part in PARTS.values() if isinstance(part, Challenge)]
-SEARCHES = {slug: part for slug, part in PARTS.items() if isinstance(part, Search)}
-# A stored game names only its level, so no level may serve two challenges.
-CHALLENGE_ON = {variant.level: each for each in CHALLENGES for variant in each.variants}
+# A homework outside a course may be under way, so it keeps the same two lengths for everyone.
+IN_A_COURSE = TASKS | {
+    "epsilon": TASKS["epsilon"]._replace(
+        parts=(
+            Search("short", "A short game", SHORT_GAMES),
+            Search(
+                "long",
+                "A game that is 100 times as long",
+                tuple(100 * each for each in SHORT_GAMES),
+            ),
+        )
+    )
+}
 
 
 def task_for(topic: catalogue.Topic) -> Task:
@@ -200,12 +241,53 @@ def task_called(db: Connection, slug: str) -> Task:
     return task_for(topic)
 
 
-def tasks_of(db: Connection, assignment: Assignment) -> list[Task]:
-    return [task_called(db, slug) for slug in assignment.tasks]
+@lru_cache(maxsize=512)
+def own_task(slug: str, plan: TaskPlan) -> Task | None:
+    kind, _, name = slug.partition("-")
+    if kind == "level":
+        level = LEVELS[name]
+        return Task(
+            slug, level.face, level.title, level.blurb, (challenge_on(level, plan.targets),)
+        )
+    if kind == "chapter":
+        chapter = CHAPTERS[name]
+        exercise = catalogue.built_in()[chapter.practice[0]]
+        parts = Reading(name), Solving(exercise.slug, exercise.title, exercise.summary)
+        summary = "Play this chapter of the story, and do its exercise."
+        return Task(slug, chapter.face, chapter.title, summary, parts)
+    if kind == "question":
+        summary = "Answer in your own words."
+        return Task(slug, "professor", plan.title, summary, (), plan.question, plan.model_answer)
+    return IN_A_COURSE.get(slug)
 
 
 def task_in(db: Connection, assignment: Assignment, slug: str) -> Task:
-    return task_called(db, slug) if slug in assignment.tasks else abort(404, NO_TASK)
+    if slug not in assignment.tasks:
+        abort(404, NO_TASK)
+    if (plan := assignment.plans.get(slug)) is None:
+        return task_called(db, slug)
+    task = own_task(slug, plan) or task_called(db, slug)
+    return task._replace(points=plan.points, answer_points=plan.answer_points)
+
+
+def tasks_of(db: Connection, assignment: Assignment) -> list[Task]:
+    return [task_in(db, assignment, slug) for slug in assignment.tasks]
+
+
+def out_of(assignment: Assignment) -> float:
+    """For one in a course."""
+    return sum(plan.points + plan.answer_points for plan in assignment.plans.values())
+
+
+def by_level(tasks: list[Task]) -> dict[str, tuple[Task, Challenge]]:
+    """A stored game names only its level, so no level may serve two tasks of an assignment."""
+    return {
+        variant.level: (task, part)
+        for task in tasks
+        for part in task.parts
+        if isinstance(part, Challenge)
+        for variant in part.variants
+    }
 
 
 def task_with(db: Connection, assignment: Assignment, part: str) -> Task:

@@ -11,7 +11,7 @@ from game.boards.level import RWM
 from game.levels import LIMITS
 from webapp.drawing import charts
 from webapp.drawing.numbers import amount, counted
-from webapp.homework.parts import Challenge, Mark, Part, Search, Solving
+from webapp.homework.parts import Challenge, Mark, Part, Reading, Search, Solving
 from webapp.homework.work import games_at
 from webapp.storage import attempts, games, homework
 from webapp.storage.homework import Student
@@ -36,12 +36,17 @@ class Rematch(NamedTuple):
 
 def tries_at(db: Connection, student: Student, part: Part) -> list[Try]:
     """Newest first."""
+    if isinstance(part, Reading):
+        return []
     if isinstance(part, Solving):
         tries = attempts.summaries(db, sheet_id=student.id, exercise=part.slug, over=True)
         return [Try(mark_of(each), part.aim(student.lot)) for each in tries]
     if isinstance(part, Search):
         trials = homework.TRIALS.all(db, student_id=student.id, part=part.slug)
-        return [Try(part.mark(each.regret), part.aim(student.lot), each.epsilon) for each in trials]
+        return [
+            Try(part.mark(each.regret, student.lot), part.aim(student.lot), each.epsilon)
+            for each in trials
+        ]
     return [
         Try(part.mark(game), part.aim_in(game.setup), replay=game.replay, hints=game.hints)
         for game in games_at(db, student, part, over=True)
@@ -54,15 +59,15 @@ def mark_of(attempt: attempts.Summary) -> Mark:
     return Mark(not attempt.helped, -attempt.misses, text)
 
 
-def search_chart(search: Search, tries: list[Try]) -> Markup:
+def search_chart(search: Search, tries: list[Try], lot: str) -> Markup:
     """Only the values tried: the curve through them is the student's to find."""
     across = charts.log_axis(LIMITS["epsilon"].low, LIMITS["epsilon"].high, "ε, on a log scale")
-    level = [(across.low, search.target), (across.high, search.target)]
+    level = [(across.low, search.target(lot)), (across.high, search.target(lot))]
     lines = [charts.Line("Target", "best", level, dashed=True)]
     for each in tries:
         point = (math.log10(each.epsilon or 1), -each.mark.merit)
         lines.append(charts.Line("", "best" if each.mark.reached else "adversary", [point]))
-    summary = f"Regret against ε for each value tried. The target is {amount(search.target)}."
+    summary = f"Regret against ε for each value tried. The target is {amount(search.target(lot))}."
     return charts.line_chart(lines, across, charts.covering(lines, "regret"), summary, height=170)
 
 

@@ -3,11 +3,11 @@
 from flask import url_for
 from sqlalchemy import Connection
 
-from webapp.homework import deadlines
+from webapp.homework import deadlines, grading
 from webapp.homework.progress import progress_of
-from webapp.homework.tasks import CHALLENGE_ON, TASK_OF_PART
+from webapp.homework.tasks import by_level, tasks_of
 from webapp.homework.visits import entrance_to
-from webapp.identity import instructor
+from webapp.identity import staff
 from webapp.play.venues import Venue
 from webapp.storage import games, homework
 from webapp.storage.games import Game
@@ -41,6 +41,13 @@ class HomeworkVenue(Venue):
         """The game is read again, because its sheet may have been merged since it was judged."""
         deadlines.require_open(*setting_of(db, games.by_id(db, game.id) or game), arrived)
 
+    def finished(self, db: Connection, game: Game) -> None:
+        ended = games.by_id(db, game.id) or game
+        assignment, student = setting_of(db, ended)
+        _, challenge = by_level(tasks_of(db, assignment))[game.level]
+        if challenge.mark(ended).reached:
+            grading.credit(db, assignment, student, challenge.slug, deadlines.now())
+
     def allows_undo(self, game: Game) -> bool:
         """Not once a game is over: that would take its credit back."""
         return super().allows_undo(game) and not game.over
@@ -49,8 +56,8 @@ class HomeworkVenue(Venue):
         return homework.assignment_at(db, game.venue_id).hints
 
     def allows_study(self, db: Connection, game: Game) -> bool:
-        teaching = instructor.is_signed_in(db)
-        return teaching or may_study(*setting_of(db, game))
+        assignment, student = setting_of(db, game)
+        return bool(staff.current(db).rank_in(assignment.course)) or may_study(assignment, student)
 
     def explains(self, db: Connection, game: Game) -> bool:
         """The reasons are the answers to the written questions."""
@@ -58,10 +65,10 @@ class HomeworkVenue(Venue):
 
     def details(self, db: Connection, game: Game) -> dict[str, object]:
         assignment, student = setting_of(db, game)
-        challenge = CHALLENGE_ON[game.level]
+        task, challenge = by_level(tasks_of(db, assignment))[game.level]
         return {
             "assignment": assignment,
-            "task": TASK_OF_PART[challenge.slug],
+            "task": task,
             "part": challenge.slug,
             "sheet": student.id,
             "aim": challenge.aim_in(game.setup),

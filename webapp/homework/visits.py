@@ -34,6 +34,8 @@ class Visit(NamedTuple):
         student = homework.student_on(db, self.code, self.player)
         if not student or self.sheet not in (None, student.id, self.owner(db)):
             raise SignedOut
+        if not deadlines.has_opened(assignment, student):
+            raise Forbidden("This homework has not opened yet.")
         return assignment, student
 
     def at_work(self, db: Connection) -> Student:

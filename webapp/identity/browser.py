@@ -16,6 +16,13 @@ def current_player() -> str:
     return str(session["player"])
 
 
+def is_exposed() -> bool:
+    """Whether this request crossed a hall's Wi-Fi unencrypted, where anyone could read it."""
+    is_local = (request.remote_addr or "").startswith(("127.", "::1"))
+    is_secure = current_app.session_interface.get_cookie_secure(current_app)
+    return bool(current_app.config["CLASSROOM_PORT"]) and not is_local and not is_secure
+
+
 def origin() -> str:
     """A name for the caller's address that does not give the address away."""
     address = request.remote_addr or ""

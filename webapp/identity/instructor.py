@@ -3,11 +3,12 @@
 import hmac
 import os
 
-from flask import Flask, current_app, session
+from flask import Flask, current_app
 from sqlalchemy import Connection
 
 from game import Refusal
 from webapp.storage.backend import ANYTHING
+from webapp.storage.courses import PAIRINGS
 from webapp.storage.keys import forget_secret, kept_secret, read_secret
 from webapp.storage.writer import announce
 
@@ -30,6 +31,7 @@ def replace_key(db: Connection) -> str:
     if os.environ.get(VARIABLE):
         raise Refusal(f"{VARIABLE} sets the key. Change it there, and restart the server.")
     forget_secret(db, "instructor")
+    PAIRINGS.delete(db, member="")
     announce(db, ANYTHING)
     return kept_key(db)
 
@@ -42,20 +44,6 @@ def proof_of(db: Connection, key: str, player: str) -> str:
     """What a cookie holds in place of the key. Signing out or replacing the key makes it void."""
     salted = key + (read_secret(db, f"sign-out {player}") or "")
     return hmac.new(str(current_app.secret_key).encode(), salted.encode(), "sha256").hexdigest()
-
-
-def credential() -> str:
-    """What this browser has to show, in a form that a stream can keep and show again."""
-    return f"{session.get('player', '')} {session.get('instructor', '')}"
-
-
-def accepts(db: Connection, shown: str) -> bool:
-    player, proof = shown.split(" ")
-    return bool(proof) and hmac.compare_digest(proof, proof_of(db, current_key(db), player))
-
-
-def is_signed_in(db: Connection) -> bool:
-    return accepts(db, credential())
 
 
 def is_key(db: Connection, key: str) -> bool:

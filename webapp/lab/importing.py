@@ -15,7 +15,7 @@ from werkzeug.datastructures import FileStorage
 from game import Refusal
 from webapp import jobs
 from webapp.drawing.words import clipped
-from webapp.identity import instructor
+from webapp.identity import staff
 from webapp.storage import Store, tables
 from webapp.tables import Form, read_table
 from webapp.tables.packing import LONGEST_NAME, Outline, outline_of, packed
@@ -94,7 +94,7 @@ def keep(
     stored = replace(entry, rounds=split.rounds, experts=len(split.outline.experts), size=size)
     with store.read() as db:
         tables.require_room(db, stored)  # a table that is refused costs nothing
-        teaching = instructor.is_signed_in(db)
+        teaching = staff.current(db).highest
     if not teaching:
         quotas.charge_upload(max(0, size - (old.size if old else 0)))
     pieces = ((int(path.name), path.read_bytes()) for path in folder.iterdir())

@@ -11,13 +11,13 @@ from werkzeug.exceptions import RequestEntityTooLarge, TooManyRequests
 from game import Refusal
 from game.levels import TABLE
 from webapp.drawing.words import clipped
-from webapp.identity import instructor
+from webapp.identity import staff
 from webapp.identity.browser import current_player
 from webapp.lab import reading_form
 from webapp.lab.importing import FIRST_COLUMNS, LAST_COLUMNS, Unread, import_table, read_again
 from webapp.play import actions
 from webapp.play.table_rows import MOST_EXPERTS, MOST_ROUNDS, Rows, rows_to_play
-from webapp.storage import lab_jobs, rooms, snapshots, tables
+from webapp.storage import lab_jobs, snapshots, tables
 from webapp.storage.games import Game
 from webapp.tables import MAX_BYTES
 from webapp.tables.limits import LIMITS
@@ -120,11 +120,13 @@ def show(token: str, tried: Reading | None = None) -> str:
         windows = [(0, SHOWN_ROUNDS), (max(SHOWN_ROUNDS, stored.rounds - 1), 1)]
         parts = [tables.window(db, stored, *each) for each in windows if each[0] < stored.rounds]
         outline = tables.outline(db, stored)
-        open_rooms = rooms.ROOMS.all(db) if instructor.is_signed_in(db) else None
+        who = staff.current(db)
+        open_rooms = who.rooms(db) if who.highest else None
     return page_or_block(
         "lab/table.html",
         "table",
         stored=stored,
+        has_key=who.has_key,
         outline=outline,
         reading=reading,
         form=reading_form,

@@ -10,7 +10,7 @@ from game.proof import proof
 from webapp.drawing.prose import typeset
 from webapp.exercises import catalogue, work
 from webapp.identity.browser import current_player
-from webapp.path import progress
+from webapp.path import across_devices, progress
 from webapp.path.chapter import AnyChapter, Line
 from webapp.path.chapter_games import OnThePath, Played
 from webapp.path.chapters import CHAPTERS, FIRST
@@ -24,6 +24,8 @@ from webapp.web.submissions import submission_id
 from webapp.web.typed_numbers import TypedNumber
 
 blueprint = Blueprint("path", __name__, url_prefix="/learn")
+blueprint.before_request(across_devices.load)
+blueprint.after_request(across_devices.save)
 
 ENCORES = ("boss", "peek", "jam-dice", "commute-adaptive")
 FAREWELL = Line(

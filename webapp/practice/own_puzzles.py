@@ -2,7 +2,7 @@
 
 import time
 
-from flask import Blueprint, Response, abort, render_template, request
+from flask import Blueprint, Response, abort, g, render_template, request
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
@@ -10,20 +10,22 @@ from game import Refusal
 from webapp.exercises import catalogue
 from webapp.exercises.instances import TRIALS, check_on_games
 from webapp.exercises.puzzles import Puzzle, name_for, read_puzzle
+from webapp.identity.staff import Rank, Staff
 from webapp.storage.attempts import PUZZLES, StoredPuzzle, is_set
 from webapp.web.database import store
 from webapp.web.downloads import attachment
 from webapp.web.pages import see_other
-from webapp.web.sign_in import require_instructor
+from webapp.web.sign_in import open_to, require_staff
 from webapp.web.step_files import text_of
 
 blueprint = Blueprint("puzzles", __name__, url_prefix="/teach/puzzles")
-blueprint.before_request(require_instructor)
+blueprint.before_request(require_staff)
 
 MOST_PUZZLES = 100
 
 
 @blueprint.get("")
+@open_to(Rank.ASSISTANT)
 def index(complaint: str | None = None) -> str:
     return render_template(
         "practice/puzzles.html",
@@ -37,21 +39,29 @@ def index(complaint: str | None = None) -> str:
 
 
 @blueprint.post("")
+@open_to(Rank.INSTRUCTOR)
 def load() -> ResponseReturnValue:
     try:
         if not (upload := request.files.get("file")):
             raise Refusal("Choose a puzzle file first.")
         puzzle = check_on_games(text := text_of(upload.read()))
-        name = store().write(keep, puzzle, text)
+        name = store().write(keep, puzzle, text, g.staff)
     except Refusal as refusal:
         return index(str(refusal)), 422
     return see_other(".index", loaded=name)
 
 
-def keep(db: Connection, puzzle: Puzzle, text: str) -> str:
+def require_own(stored: StoredPuzzle, who: Staff) -> None:
+    """Every course can set a puzzle, so only whoever loaded it may change it."""
+    if not who.has_key and stored.added_by not in (each.id for each in who.members):
+        abort(403, "Somebody else loaded the puzzle with that title, so you cannot change it.")
+
+
+def keep(db: Connection, puzzle: Puzzle, text: str, who: Staff) -> str:
     """A file with the title of an earlier one replaces it, wherever that has been set."""
     name = name_for(puzzle.title)
     if earlier := PUZZLES.first(db, name=name):
+        require_own(earlier, who)
         was = read_puzzle(earlier.text)
         before, after = (catalogue.topic_of(name, each).exercises for each in (was, puzzle))
         if [each.slug for each in before] != [each.slug for each in after] and is_set(db, name):
@@ -63,11 +73,13 @@ def keep(db: Connection, puzzle: Puzzle, text: str) -> str:
     elif PUZZLES.count(db, listed=True) >= MOST_PUZZLES:
         raise Refusal(f"A server keeps {MOST_PUZZLES} puzzles. Remove one first.")
     else:
-        PUZZLES.insert(db, StoredPuzzle(name, text, True, time.time()))
+        adder = "" if who.has_key else who.members[0].id
+        PUZZLES.insert(db, StoredPuzzle(name, text, True, time.time(), adder))
     return name
 
 
 @blueprint.get("/<name>.toml")
+@open_to(Rank.ASSISTANT)
 def download(name: str) -> Response:
     if name in catalogue.PROOFS:
         return attachment(f"{name}.toml", catalogue.ready_text(name), "text/plain")
@@ -76,6 +88,9 @@ def download(name: str) -> Response:
 
 
 @blueprint.post("/<name>/remove")
+@open_to(Rank.INSTRUCTOR)
 def remove(name: str) -> ResponseReturnValue:
-    store().write(PUZZLES.change, {"listed": False}, name=name)
+    if stored := store().fetch(PUZZLES.first, name=name):
+        require_own(stored, g.staff)
+        store().write(PUZZLES.change, {"listed": False}, name=name)
     return see_other(".index")

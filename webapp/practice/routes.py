@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from webapp.exercises import catalogue, work
 from webapp.exercises.catalogue import Exercise
 from webapp.exercises.venues import Practice
-from webapp.identity import instructor
+from webapp.identity import staff
 from webapp.identity.browser import current_player
 from webapp.storage import attempts
 from webapp.storage.answers import Slip
@@ -58,7 +58,7 @@ def is_open_to(db: Connection, slug: str, player: str) -> bool:
     """An instructor's puzzle may be meant for next week, so a student must have been set it."""
     if slug in catalogue.built_in():
         return True
-    was_set = ATTEMPTS.count(db, player=player, exercise=slug) or instructor.is_signed_in(db)
+    was_set = ATTEMPTS.count(db, player=player, exercise=slug) or staff.current(db).highest
     return bool(was_set and catalogue.find(db, slug))
 
 

@@ -2,17 +2,20 @@
 
 import itertools
 import time
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flask import abort
 from sqlalchemy import Connection
 
+from game import Refusal
+from webapp.identity import members
 from webapp.identity.names import as_name, new_alias
 from webapp.identity.students import Roster
 from webapp.rooms import timers
 from webapp.rooms.activities import activity_of, screens_of
 from webapp.rooms.activities.screens import Ballot
 from webapp.storage import games, picks, rooms, schema
+from webapp.storage.courses import Member
 from webapp.storage.errors import Stale
 from webapp.storage.rooms import ActivityRow, Room, Situation, Student
 
@@ -22,7 +25,7 @@ LOCKED = "This room is locked. Ask the instructor to let you in."
 
 
 def delete_unused(db: Connection, code: str, most: int, **columns: str) -> bool:
-    idle = rooms.never_moved(db, code, most, seen=False, removed=False, **columns)
+    idle = rooms.never_moved(db, code, most, seen=False, removed=False, member="", **columns)
     rooms.delete_students(db, code, idle)
     return bool(idle)
 
@@ -45,22 +48,46 @@ def join(
     origin: str = "",
     bot: bool = False,
     remote: bool = False,
+    formerly: str = "",
 ) -> Student:
-    """This player's seat, made now if they have none."""
+    """This player's seat, made now if they have none. A guest who has signed in keeps theirs."""
     room, _, student = rooms.situation(db, code, player)
     if student:
         return student
+    member = members.student_on(db, player, course=room.course) if room.course else None
+    if member and (guest := rooms.situation(db, code, formerly).student):
+        hand_over(db, guest, player)
+        rooms.STUDENTS.change(db, as_member(db, code, member), id=guest.id)
+        rooms.change(db, room)
+        return join(db, code, player)
     if room.locked and not bot:
         abort(403, LOCKED)
     identity = ROSTER.newcomer(db, code, origin, replaces=not origin.startswith(THROUGH_THE_API))
     alias = unused(db, code, f"{new_alias()} (bot)" if bot else new_alias())
     name = unused(db, code, as_name(name)) if name else alias
     student = Student(**identity, name=name, room=code, player=player, alias=alias, bot=bot)
+    if member:
+        student = student._replace(**as_member(db, code, member))
     rooms.STUDENTS.insert(db, student)
     if remote and not room.reached:
         rooms.change(db, room, reached=True)
     rooms.pulse(db, code)
     return student
+
+
+def as_member(db: Connection, code: str, member: Member) -> dict[str, Any]:
+    listed = f"{member.name} ({member.label})" if member.label else member.name
+    return {"name": unused(db, code, listed), "member": member.id, "name_fixed": True}
+
+
+def count_as_present(db: Connection, code: str, member: Member) -> None:
+    """With a seat that no device holds, for somebody who came without joining."""
+    room = rooms.situation(db, code).room
+    if room.course == member.course and not rooms.STUDENTS.count(db, room=code, member=member.id):
+        identity = ROSTER.newcomer(db, code, "")
+        nobody, listed = rooms.VACANT + identity["id"], as_member(db, code, member)
+        seat = Student(**identity, **listed, room=code, player=nobody, alias=new_alias())
+        rooms.STUDENTS.insert(db, seat)
 
 
 def unused(db: Connection, code: str, name: str) -> str:
@@ -80,6 +107,10 @@ def reclaim(db: Connection, code: str, player: str, personal_code: str) -> None:
     """
     room, row, held = rooms.situation(db, code, player)
     (found,) = rooms.students_of(db, code, id=ROSTER.holder_of(db, code, personal_code))
+    if found.member:
+        raise Refusal("Use the personal code that your course gave you.")
+    if held and held.member:
+        raise Refusal("You already have your own seat in this room.")
     if held and held.id != found.id:
         withdraw_open_pick(db, row, held)
         hand_over(db, held, f"{rooms.VACANT}{held.id}")
@@ -103,6 +134,10 @@ def hand_over(db: Connection, student: Student, player: str) -> None:
 def rename(db: Connection, room: Room, student: Student, typed: str, *, vetted: bool) -> None:
     """A name that the instructor gave is `vetted`, and may always go on the projector."""
     name = as_name(typed)
+    if student.member:  # the roster has their name, so only the alias changes
+        rooms.STUDENTS.change(db, {"alias": name}, id=student.id)
+        rooms.change(db, room)
+        return
     name = name if name == student.name else unused(db, room.code, name)
     alias = name if vetted else student.alias
     rooms.STUDENTS.change(db, {"name": name, "alias": alias, "name_fixed": vetted}, id=student.id)

@@ -70,7 +70,7 @@ class BackgroundTask:
                     if (again := self._work(code)) is not None:
                         self.schedule(code, again)
             except Exception:
-                self._app.logger.exception("A room's %s failed", self._thread.name)
+                self._app.logger.exception("The background task %s failed", self._thread.name)
                 self.schedule(code, RETRY_SECONDS)
             self._spent = time.thread_time() - began
 

@@ -1,28 +1,29 @@
 """The instructor's pages: the list of rooms, a room's console, and its projector."""
 
-from flask import Blueprint, Response, render_template, request
+from flask import Blueprint, Response, abort, g, render_template, request
 from flask.typing import ResponseReturnValue
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection
 
 from game import Refusal
-from webapp.identity.instructor import credential
+from webapp.identity.staff import Rank, credential
 from webapp.play.settings import level_called
 from webapp.rooms import bots, controls, export, live_regions
 from webapp.rooms.activities import KINDS
 from webapp.rooms.lessons import running
 from webapp.storage import rooms
+from webapp.storage.courses import COURSES
 from webapp.storage.errors import Stale
 from webapp.storage.keys import new_token
 from webapp.web.database import store
 from webapp.web.live import Viewer, subscribe
 from webapp.web.pages import PAGE, from_htmx, page_asked_for, see_other
 from webapp.web.parsing import parsed
-from webapp.web.sign_in import require_instructor
+from webapp.web.sign_in import open_to, require_staff
 from webapp.web.submissions import submission_id
 
 blueprint = Blueprint("console", __name__, url_prefix="/teach")
-blueprint.before_request(require_instructor)
+blueprint.before_request(require_staff)
 
 
 class Step(BaseModel):
@@ -51,13 +52,14 @@ class Rehearsal(BaseModel):
 
 def staff_screen(code: str, screen: str = "console", complaint: str | None = None) -> str:
     with store().read() as db:
-        live = live_regions.STAFF[screen](db, rooms.situation(db, code))
+        live = live_regions.STAFF[screen](db, situation := rooms.situation(db, code))
         teaching = running.place_in(db, code) is not None
     if from_htmx():
         return live
     return render_template(
         f"rooms/{screen}_page.html",
         code=code,
+        room=situation.room,
         live=live,
         teaching=teaching,
         complaint=complaint,
@@ -77,13 +79,17 @@ def catch_up(stale: Stale) -> ResponseReturnValue:
 
 
 @blueprint.get("")
+@open_to(Rank.ASSISTANT)
 def index() -> str:
     page = page_asked_for()
     with store().read() as db:
-        every, head_counts = rooms.ROOMS.all(db), rooms.head_counts(db)
+        every, head_counts = rooms.ROOMS.all(db, course=""), rooms.head_counts(db)
+        courses = [each for each in COURSES.all(db) if g.staff.rank_in(each.id)]
+    every = every if g.staff.has_key else []
     return render_template(
         "rooms/index.html",
         rooms=every[PAGE * (page - 1) : PAGE * page],
+        courses=courses,
         head_counts=head_counts,
         page=page,
         more=len(every) > PAGE * page,
@@ -97,23 +103,29 @@ def open_room() -> ResponseReturnValue:
 
 
 @blueprint.get("/<code:code>")
+@open_to(Rank.PAIRED)
 def show(code: str) -> str:
     return staff_screen(code)
 
 
 @blueprint.get("/<code:code>/projector")
+@open_to(Rank.ASSISTANT)
 def projector(code: str) -> str:
     return staff_screen(code, "projector")
 
 
 @blueprint.get("/<code:code>/<any(console, projector):screen>/stream")
+@open_to(Rank.PAIRED)
 def stream(code: str, screen: str) -> Response:
     with store().read() as db:
         rooms.situation(db, code)
+    if screen == "projector" and g.rank == Rank.PAIRED:
+        abort(403, "A paired phone has only the console.")
     return subscribe(Viewer(code, screen, credential()))
 
 
 @blueprint.get("/level-settings")
+@open_to(Rank.PAIRED)
 def fields() -> str:
     """The settings of the level just chosen."""
     level = level_called(request.args.get("level", ""))
@@ -121,6 +133,7 @@ def fields() -> str:
 
 
 @blueprint.post("/<code:code>/start")
+@open_to(Rank.PAIRED)
 def start(code: str) -> ResponseReturnValue:
     asked = parsed(Start, request.form.to_dict())
     if asked.kind not in KINDS or not KINDS[asked.kind].screens.offer:
@@ -137,6 +150,7 @@ def start(code: str) -> ResponseReturnValue:
 
 
 @blueprint.post("/<code:code>/<any(next, back, repeat, restart, 'end-replay'):command>")
+@open_to(Rank.PAIRED)
 def step(code: str, command: str) -> ResponseReturnValue:
     asked = parsed(Step, request.form.to_dict())
 
@@ -158,13 +172,22 @@ def step(code: str, command: str) -> ResponseReturnValue:
 
 
 @blueprint.post("/<code:code>/settings")
+@open_to(Rank.PAIRED)
 def settings(code: str) -> ResponseReturnValue:
     asked = parsed(Settings, request.form.to_dict()).model_dump(exclude_none=True)
     store().write(controls.adjust, code, **asked)
     return back_to_console(code)
 
 
+@blueprint.post("/<code:code>/name")
+@open_to(Rank.ASSISTANT)
+def rename(code: str) -> ResponseReturnValue:
+    store().write(controls.adjust, code, name=controls.room_name(request.form.get("name", "")))
+    return see_other(".show", code=code)
+
+
 @blueprint.post("/<code:code>/bots")
+@open_to(Rank.PAIRED)
 def rehearse(code: str) -> ResponseReturnValue:
     """Have this many bots. Zero removes them, with their moves."""
     count = parsed(Rehearsal, request.form.to_dict()).count
@@ -178,11 +201,16 @@ def rehearse(code: str) -> ResponseReturnValue:
 
 
 @blueprint.post("/<code:code>/delete")
+@open_to(Rank.INSTRUCTOR)
 def delete(code: str) -> ResponseReturnValue:
+    room = store().fetch(rooms.ROOMS.first, code=code)
     store().erase(rooms.delete_room, code)
+    if room and room.course:
+        return see_other("courses.pages.show", course=room.course)
     return see_other(".index")
 
 
 @blueprint.get("/<code:code>/<any(moves, summary):table>.csv")
+@open_to(Rank.ASSISTANT)
 def download(code: str, table: str) -> Response:
     return export.download(code, table)

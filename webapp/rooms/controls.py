@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 
 from game import Refusal
 from webapp.identity.codes import ROOM_CODE_LENGTH, new_code
+from webapp.identity.names import as_name
 from webapp.rooms import timers
 from webapp.rooms.activities import AnyActivity, activity_of, results_of
 from webapp.storage import rooms, schema
@@ -18,10 +19,11 @@ from webapp.storage.keys import new_token
 from webapp.storage.rooms import ActivityRow, Room
 
 MOST_ROOMS, MOST_ACTIVITIES = 5000, 500
+LONGEST_NAME = 60
 MOVED_ON = "The room has already moved on."
 
 
-def open_room(db: Connection, seed: str | None = None) -> Room:
+def open_room(db: Connection, seed: str | None = None, name: str = "", course: str = "") -> Room:
     """Giving the same secret seed twice within a minute opens one room."""
     code, now = new_code(ROOM_CODE_LENGTH, seed), time.time()
     while schema.count(db, schema.rooms, code=code):
@@ -30,8 +32,12 @@ def open_room(db: Connection, seed: str | None = None) -> Room:
         code, seed = new_code(ROOM_CODE_LENGTH), None
     if schema.count(db, schema.rooms) >= MOST_ROOMS:
         raise Refusal(f"A server keeps {MOST_ROOMS:,} rooms. Delete an old one first.")
-    rooms.ROOMS.insert(db, room := Room(code, now))
+    rooms.ROOMS.insert(db, room := Room(code, now, name=name, course=course))
     return room
+
+
+def room_name(typed: str) -> str:
+    return as_name(typed, LONGEST_NAME) if typed.strip() else ""
 
 
 def at_step(db: Connection, code: str, step: int) -> tuple[Room, AnyActivity]:

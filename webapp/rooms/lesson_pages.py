@@ -6,6 +6,7 @@ from pydantic import BaseModel
 from sqlalchemy import Connection
 
 from game import Refusal
+from webapp.identity.staff import Rank
 from webapp.rooms import controls
 from webapp.rooms.console import back_to_console, catch_up, staff_screen
 from webapp.rooms.lessons import running
@@ -14,11 +15,11 @@ from webapp.storage import rooms
 from webapp.storage.errors import Stale
 from webapp.web.database import store
 from webapp.web.parsing import parsed
-from webapp.web.sign_in import require_instructor
+from webapp.web.sign_in import open_to, require_staff
 from webapp.web.step_files import text_of
 
 blueprint = Blueprint("lessons", __name__, url_prefix="/teach")
-blueprint.before_request(require_instructor)
+blueprint.before_request(require_staff)
 
 
 class Jump(BaseModel):
@@ -33,17 +34,20 @@ def as_file(name: str, text: str) -> Response:
 
 
 @blueprint.get("/lessons/<any(full, short):name>.toml")
+@open_to(Rank.PAIRED)
 def ready(name: str) -> Response:
     return as_file(f"{name}-lesson", READY[name].read_text(encoding="utf-8"))
 
 
 @blueprint.get("/<code:code>/lesson.toml")
+@open_to(Rank.PAIRED)
 def download(code: str) -> Response:
     stored = store().fetch(rooms.LESSONS.first, room=code) or abort(404, "This room has no lesson.")
     return as_file(f"{code}-lesson", stored.text)
 
 
 @blueprint.post("/<code:code>/lesson")
+@open_to(Rank.PAIRED)
 def load(code: str) -> ResponseReturnValue:
     name, upload = request.form.get("ready", ""), request.files.get("file")
     try:
@@ -58,6 +62,7 @@ def load(code: str) -> ResponseReturnValue:
 
 
 @blueprint.post("/<code:code>/jump")
+@open_to(Rank.PAIRED)
 def jump(code: str) -> ResponseReturnValue:
     asked = parsed(Jump, request.form.to_dict())
 

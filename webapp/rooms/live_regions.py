@@ -11,7 +11,7 @@ from markupsafe import Markup
 from sqlalchemy import Connection
 
 from webapp.drawing.stencils import stencil
-from webapp.identity import instructor
+from webapp.identity import staff
 from webapp.rooms.activities import AnyActivity, activity_of, results_of, screens_of
 from webapp.rooms.activities.flow import Progress
 from webapp.rooms.activities.screens import PhoneDrawer
@@ -79,7 +79,8 @@ def phones(
         if activity and not body:
             body = drawer(student, chosen.get(student.id))
         name = student.shown_in(room)
-        return around(name, body) if body else live(name, student.personal_code, None)
+        code = "" if student.member else student.personal_code  # a member has the course's
+        return around(name, body) if body else live(name, code, None)
 
     return map(draw, students)
 
@@ -215,7 +216,7 @@ def draw_for_streams(app: Flask, viewers: Sequence[Viewer]) -> Iterator[str]:
 
 
 def for_staff(db: Connection, situation: Situation, viewer: Viewer) -> Markup:
-    if instructor.accepts(db, viewer.identity):
+    if staff.staff_for(db, viewer.identity).rank_in_room(db, viewer.room):
         return STAFF[viewer.screen](db, situation)
     return notice("You have been signed out.", url_for(PAGES[viewer.screen], code=viewer.room))
 

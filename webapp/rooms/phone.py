@@ -6,6 +6,7 @@ from flask import (
     redirect,
     render_template,
     request,
+    session,
     url_for,
 )
 from flask.typing import ResponseReturnValue
@@ -16,7 +17,7 @@ from werkzeug.exceptions import Forbidden, NotFound
 from game import Refusal
 from webapp.exercises.view import view_of
 from webapp.exercises.work import start
-from webapp.identity import browser
+from webapp.identity import browser, members
 from webapp.identity.browser import current_player
 from webapp.identity.codes import as_code
 from webapp.play import actions
@@ -27,6 +28,7 @@ from webapp.rooms.activities import activity_of
 from webapp.rooms.activities.exercise import InClass
 from webapp.rooms.activities.selfpaced import SelfPaced
 from webapp.storage import picks, rooms
+from webapp.storage.courses import MEMBERS
 from webapp.storage.errors import Missing, Stale
 from webapp.storage.games import Game
 from webapp.storage.keys import new_token
@@ -35,6 +37,7 @@ from webapp.web.database import store
 from webapp.web.live import Viewer, subscribe
 from webapp.web.pages import from_htmx, is_brief, macro, see_other
 from webapp.web.parsing import parsed
+from webapp.web.sign_in import sign_in_student
 from webapp.web.submissions import arrival_time, delivery
 from webapp.web.typed_numbers import TypedNumber
 
@@ -64,7 +67,33 @@ def join_page(code: str = "") -> ResponseReturnValue:
 
 
 def join_form(code: str, complaint: str | None = None) -> str:
-    return render_template("rooms/join.html", code=code, complaint=complaint)
+    is_stranger = store().fetch(is_stranger_to_course, code, current_player())
+    return render_template("rooms/join.html", code=code, complaint=complaint, asks_who=is_stranger)
+
+
+def is_stranger_to_course(db: Connection, code: str, player: str) -> bool:
+    """Whether the room records attendance, and does not know who this is."""
+    room = rooms.ROOMS.first(db, code=code)
+    return bool(room and room.course and not members.student_on(db, player, course=room.course))
+
+
+def signed_in_with(code: str, personal: str) -> bool:
+    """Whether this is the code of a student of the room's course, and not that of a seat."""
+    with store().read() as db:
+        course = rooms.situation(db, code).room.course
+        if not MEMBERS.count(db, code=as_code(personal), course=course):
+            return False
+        member = members.student_with(db, personal)
+    sign_in_student(member)
+    return True
+
+
+def is_yet_to_say_who(code: str) -> bool:
+    with store().read() as db:
+        is_seated = rooms.situation(db, code, player := current_player()).student
+        return not (is_seated or "guest" in request.form) and is_stranger_to_course(
+            db, code, player
+        )
 
 
 @blueprint.post("/join")
@@ -73,10 +102,15 @@ def join() -> ResponseReturnValue:
     personal, remote = request.form.get("personal", "").strip(), addresses.from_another_device()
     origin = browser.origin()
     try:
-        if personal:
+        if personal and not signed_in_with(code, personal):
             store().write(attendance.reclaim, code, player, personal)
+        elif is_yet_to_say_who(code):
+            return join_form(code, "Enter your personal code." if "asked" in request.form else None)
         else:
-            store().write(attendance.join, code, player, origin=origin, remote=remote)
+            player, formerly = current_player(), session.get("visitor", "")
+            store().write(
+                attendance.join, code, player, origin=origin, remote=remote, formerly=formerly
+            )
     except Missing as error:
         return join_form(code, str(error)), 404
     except Forbidden as error:
@@ -200,7 +234,8 @@ def seat(code: str) -> ResponseReturnValue:
         "rooms/seat.html",
         code=code,
         name=student.shown_in(situation.room),
-        personal_code=student.personal_code,
+        personal_code=None if student.member else student.personal_code,
+        is_guest=bool(situation.room.course and not student.member),
         may_rename=situation.room.own_names and not student.name_fixed,
     )
 

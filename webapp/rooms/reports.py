@@ -7,6 +7,7 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
 from webapp.identity.browser import current_player
+from webapp.identity.staff import Rank
 from webapp.rooms.activities import AnyActivity, activity_of, results_of, screens_of
 from webapp.rooms.activities.bet import Bet, Marked
 from webapp.rooms.activities.exercise import InClass
@@ -16,7 +17,7 @@ from webapp.rooms.result_cache import outcomes_of
 from webapp.storage import games, picks, rooms
 from webapp.storage.rooms import Student
 from webapp.web.database import store
-from webapp.web.sign_in import require_instructor
+from webapp.web.sign_in import open_to, require_staff
 
 blueprint = Blueprint("reports", __name__)
 
@@ -32,8 +33,9 @@ class Entry(NamedTuple):
 
 
 @blueprint.get("/teach/<code:code>/report")
+@open_to(Rank.ASSISTANT)
 def of_class(code: str) -> ResponseReturnValue:
-    if refused := require_instructor():
+    if refused := require_staff():
         return refused
     with store().read() as db:
         room, sections = rooms.situation(db, code).room, []

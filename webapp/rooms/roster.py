@@ -2,13 +2,15 @@
 
 import random
 from collections.abc import Callable
+from functools import partial
 
-from flask import Blueprint, abort, render_template, request
+from flask import Blueprint, abort, g, render_template, request
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
 from game import Refusal
 from webapp.identity.names import searchable
+from webapp.identity.staff import Rank
 from webapp.rooms import attendance, controls
 from webapp.rooms.activities import activity_of, results_of
 from webapp.rooms.activities.selfpaced import SelfPaced
@@ -16,10 +18,10 @@ from webapp.rooms.console import back_to_console
 from webapp.storage import rooms
 from webapp.web.database import store
 from webapp.web.pages import PAGE, page_asked_for, see_other
-from webapp.web.sign_in import require_instructor
+from webapp.web.sign_in import WHO_MAY, open_to, require_staff
 
 blueprint = Blueprint("roster", __name__, url_prefix="/teach/<code:code>")
-blueprint.before_request(require_instructor)
+blueprint.before_request(require_staff)
 
 
 def through_the_api(db: Connection, code: str) -> list[str]:
@@ -30,11 +32,12 @@ def through_the_api(db: Connection, code: str) -> list[str]:
 # Seats that can be deleted together.
 GROUPS: dict[str, Callable[[Connection, str], list[str]]] = {
     "api": through_the_api,
-    "idle": rooms.never_moved,
+    "idle": partial(rooms.never_moved, member=""),  # a member's seat is their attendance
 }
 
 
 @blueprint.get("/roster")
+@open_to(Rank.ASSISTANT)
 def show(code: str) -> str:
     page, sought = page_asked_for(), request.args.get("name", "")
     with store().read() as db:
@@ -59,8 +62,11 @@ def show(code: str) -> str:
 
 
 @blueprint.post("/students/<student_id>/<any(rename, remove, readmit, delete):action>")
+@open_to(Rank.ASSISTANT)
 def change(code: str, student_id: str, action: str) -> ResponseReturnValue:
     name = request.form.get("name", "")
+    if action == "delete" and g.rank < Rank.INSTRUCTOR:
+        abort(403, WHO_MAY[Rank.INSTRUCTOR])
 
     def job(db: Connection) -> None:
         room, row, _ = rooms.situation(db, code)
@@ -85,6 +91,7 @@ def change(code: str, student_id: str, action: str) -> ResponseReturnValue:
 
 
 @blueprint.post("/groups/<any(api, idle):group>/delete")
+@open_to(Rank.INSTRUCTOR)
 def delete_group(code: str, group: str) -> ResponseReturnValue:
     with store().read() as db:
         ids = GROUPS[group](db, code)
@@ -93,6 +100,7 @@ def delete_group(code: str, group: str) -> ResponseReturnValue:
 
 
 @blueprint.post("/replay")
+@open_to(Rank.PAIRED)
 def replay(code: str) -> ResponseReturnValue:
     """Put one student's game on the projector: the one named, or one picked at random."""
     named = request.form.get("student")

@@ -2,11 +2,12 @@
 
 from typing import Literal
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, abort, g, render_template, request
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
 from game.levels import TABLE
+from webapp.identity.staff import Rank
 from webapp.play.table_rows import MOST_ROUNDS, Rows, rows_to_play
 from webapp.rooms import controls
 from webapp.rooms.activities import activity_of
@@ -15,7 +16,7 @@ from webapp.storage import rooms, snapshots
 from webapp.web.database import store
 from webapp.web.pages import see_other
 from webapp.web.parsing import parsed
-from webapp.web.sign_in import require_instructor
+from webapp.web.sign_in import open_to, require_staff
 from webapp.web.submissions import submission_id
 
 blueprint = Blueprint("table_games", __name__)
@@ -32,10 +33,13 @@ class InProgress(Exception):
 
 
 @blueprint.post("/lab/tables/<token>/give")
+@open_to(Rank.ASSISTANT)
 def give(token: str) -> ResponseReturnValue:
-    if refused := require_instructor():
+    if refused := require_staff():
         return refused
     asked = parsed(Gift, request.form.to_dict())
+    if store().fetch(g.staff.rank_in_room, asked.room) < Rank.ASSISTANT:
+        abort(403, "Choose a room of one of your courses.")
     setup, snapshot = rows_to_play(token, asked, MOST_ROUNDS)  # the spare rows are for restarts
     activity_id = submission_id()
 

@@ -5,7 +5,7 @@ from threading import Lock
 from cachetools import TTLCache, cached
 from flask import Flask, Response, abort, request, session
 
-from webapp.identity import instructor
+from webapp.identity import instructor, staff
 from webapp.identity.browser import origin
 from webapp.rooms.api import player_of
 from webapp.storage import schema
@@ -44,5 +44,5 @@ def has_a_seat() -> bool:
     code = (request.view_args or {}).get("code", "")
     with store().read() as db:
         seated = schema.count(db, schema.students, room=code, player=player)
-        teaching = instructor.is_key(db, token) if token else instructor.is_signed_in(db)
+        teaching = instructor.is_key(db, token) if token else bool(staff.current(db).highest)
         return bool(seated) or teaching

@@ -6,16 +6,20 @@ from flask import Flask, request
 from flask_compress import Compress
 from werkzeug.routing import BaseConverter
 
-from webapp import home, homework, manual
+from webapp import courses, home, homework, lti, manual
+from webapp.courses import student_home
 from webapp.exercises import routes as exercises
 from webapp.exercises import venues
 from webapp.exercises.counterexamples import Counterexample
 from webapp.homework.exercise_venue import InHomework
+from webapp.homework.grading import regrade_member
 from webapp.homework.tasks import CHALLENGES
 from webapp.homework.venue import HomeworkVenue
 from webapp.identity import instructor
 from webapp.identity.codes import as_code
 from webapp.lab import routes as lab
+from webapp.lti import framing
+from webapp.path import across_devices
 from webapp.path import routes as path
 from webapp.path.chapter_exercises import InChapter
 from webapp.path.chapter_games import OnThePath
@@ -29,6 +33,7 @@ from webapp.rooms import (
     api,
     console,
     lesson_pages,
+    pairing,
     phone,
     reports,
     roster,
@@ -49,7 +54,8 @@ from webapp.web.files import ROOT
 PARTS = (
     *(home, sign_in, play, replays, solo, epsilon, path, lab, homework),
     *(exercises, practice, own_puzzles, manual),
-    *(phone, console, roster, lesson_pages, reports, table_games, api),
+    *(phone, console, roster, lesson_pages, reports, table_games, pairing, api),
+    *(courses, student_home, lti),
 )
 
 
@@ -75,11 +81,13 @@ def create_app(store: Store, public_url: str | None = None, lan_port: int | None
         VENUES[kind.name] = kind()
     for place in (venues.Practice, InChapter, InRoom, InHomework):
         venues.VENUES[place.name] = place()
+    across_devices.ON_CHAPTER_DONE[:] = [regrade_member]
     solving.count_as_built_in(variant.setup for each in CHALLENGES for variant in each.variants)
     app.url_map.converters["code"] = CodeConverter
     app.before_request(bodies.refuse_dropped)
     security.install(app, store.write(kept_secret, "session"))
     instructor.install(app)
+    framing.install(app)
     wrong_codes.install(app)
     app.before_request(size_limit.refuse_when_full)
     errors.install(app)

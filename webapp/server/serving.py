@@ -17,6 +17,7 @@ from flask import Flask
 
 from game import Refusal
 from webapp import jobs
+from webapp.lti.scores import start_delivery
 from webapp.rooms.background_tasks import start_background_tasks
 from webapp.rooms.live_regions import draw_for_streams
 from webapp.rooms.resync import Resync
@@ -101,7 +102,7 @@ def run(app: Flask, listener: socket.socket, when_ready: Callable[[], None]) -> 
     streams = Streams(bridge, partial(draw_for_streams, app))
     store = app.extensions["store"]
     store.listen(streams.notify, Resync(store))
-    tasks = start_background_tasks(app)
+    tasks = [*start_background_tasks(app), start_delivery(app)]
     config = uvicorn.Config(
         mounted(streams, urlsplit(app.config["PUBLIC_URL"] or "").path),
         log_level="warning",

@@ -6,7 +6,7 @@ from webapp.storage import attempts, games
 from webapp.storage.space import CLASSES_LIMIT, VISITORS_LIMIT, VISITORS_VENUES, size_now
 from webapp.web.database import store
 
-CLASS_BLUEPRINTS = ("phone", "api", "homework")
+CLASS_BLUEPRINTS = ("phone", "api", "homework", "me", "lti", "pairing")
 FULL = "This server has run out of room, so nothing new can be saved. Please tell whoever runs it."
 
 

@@ -7,8 +7,13 @@ from jinja2 import FileSystemBytecodeCache, StrictUndefined
 from jinja2.bccache import Bucket
 
 from webapp.boards import presenter_for
+from webapp.courses.forms import version_of
 from webapp.drawing import notation, numbers, prose
+from webapp.homework import deadlines
+from webapp.homework.tasks import out_of
+from webapp.identity.staff import Rank
 from webapp.storage.keys import new_token
+from webapp.web.pages import PAGE
 
 
 class CompiledTemplates(FileSystemBytecodeCache):
@@ -24,7 +29,10 @@ def install(app: Flask) -> None:
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     # Jinja compares each template's globals at every import, and a ChainMap makes that slow.
     app.jinja_env.make_globals = lambda _: app.jinja_env.globals  # type: ignore[method-assign,assignment]
-    app.jinja_env.globals.update(presenter_for=presenter_for, new_token=new_token)
+    app.jinja_env.globals.update(presenter_for=presenter_for, new_token=new_token, Rank=Rank)
+    app.jinja_env.globals.update(
+        deadlines=deadlines, out_of=out_of, version_of=version_of, page_size=PAGE
+    )
     app.jinja_env.tests["difference_of"] = numbers.is_difference_of
     app.jinja_env.filters.update(
         amount=numbers.amount,

@@ -51,6 +51,7 @@ class StoredPuzzle(NamedTuple):
     text: str
     listed: bool  # one that was removed still serves the lessons and homework that name it
     created: float
+    added_by: str = ""  # a member of staff, or nobody for the holder of the key
 
 
 ATTEMPTS = Rows(attempts, Attempt, attempts.c.created.desc())
@@ -92,6 +93,13 @@ def homework_results(
     if only is None:
         return db.execute(query.filter_by(venue=venue, venue_id=code)).all()
     return db.execute(query.where(attempts.c.sheet_id.in_(only))).all()
+
+
+def slips_made(db: sa.Connection, venue: str, code: str) -> Sequence[tuple[tuple[Slip, ...], str]]:
+    """The slips of a try, and the sheets that have such a try, with spaces between."""
+    query = sa.select(attempts.c.slips, sa.func.aggregate_strings(attempts.c.sheet_id, " "))
+    query = query.filter_by(venue=venue, venue_id=code).where(attempts.c.misses > 0)
+    return db.execute(query.group_by(attempts.c.slips)).all()
 
 
 def is_set(db: sa.Connection, puzzle: str) -> bool:

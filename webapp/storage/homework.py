@@ -1,6 +1,6 @@
 """Stored assignments and their students' work. The games themselves are in `games`."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 import sqlalchemy as sa
@@ -8,8 +8,19 @@ import sqlalchemy as sa
 from webapp.storage.deleting import in_portions, remaining
 from webapp.storage.errors import Missing
 from webapp.storage.games import delete_each as delete_games
+from webapp.storage.plans import TaskPlan
+from webapp.storage.prepared import Prepared
 from webapp.storage.rows import Rows
-from webapp.storage.schema import answers, assignments, attempts, devices, games, sheets, trials
+from webapp.storage.schema import (
+    answers,
+    assignments,
+    attempts,
+    devices,
+    games,
+    members,
+    sheets,
+    trials,
+)
 
 Query = TypeVar("Query", bound="sa.Select[*tuple[Any, ...]]")
 
@@ -26,6 +37,18 @@ class Assignment(NamedTuple):
     hints: bool
     created: float
     deadline: float | None
+    # The rest are for an assignment in a course.
+    course: str = ""
+    lineage: str = ""  # the code of the first of its copies, by which a link in the LMS finds it
+    line_item: str = ""  # the address of its column in the LMS
+    plans: Mapping[str, TaskPlan] = {}  # by task
+    opens: float | None = None  # none for a draft
+    late_days: int = 0  # for which late work is taken
+    penalty: float = 0  # per cent, for each day begun
+    released: bool = False  # students see their marks
+
+    def has_opened(self, now: float) -> bool:
+        return not self.course or (self.opens is not None and self.opens <= now)
 
 
 class Student(NamedTuple):
@@ -41,6 +64,7 @@ class Student(NamedTuple):
     name_key: str
     lot: str  # decides this student's settings
     extension: float | None = None  # the same on all sheets with this name
+    member: str = ""  # in a course, a sheet without one is a preview
 
 
 class Device(NamedTuple):
@@ -79,6 +103,7 @@ class Result(NamedTuple):
     cost: float
     hints: int  # in each game
     entrants: str  # each game's student, with spaces between
+    paid: float = 0
 
 
 ASSIGNMENTS = Rows(assignments, Assignment, assignments.c.created.desc())
@@ -95,6 +120,17 @@ _SAME_NAME = (
 )
 _HAS_EARLIER = sa.exists().where(*_SAME_NAME, _others.c.joined < sheets.c.joined)
 _HAS_LATER = sa.exists().where(*_SAME_NAME, _others.c.joined > sheets.c.joined)
+_CODE, _PLAYER = sa.bindparam("code", type_=sa.Text), sa.bindparam("player", type_=sa.Text)
+_ON_DEVICE = Prepared(
+    sa.select(sheets)
+    .join(devices)
+    .where(devices.c.assignment == _CODE, devices.c.player == _PLAYER)
+)
+_OF_MEMBER = Prepared(
+    sa.select(sheets)
+    .join(members, members.c.id == sheets.c.member)
+    .where(sheets.c.assignment == _CODE, members.c.player == _PLAYER, ~members.c.dropped)
+)
 
 
 def assignment_at(db: sa.Connection, code: str) -> Assignment:
@@ -122,14 +158,18 @@ def student_called(db: sa.Connection, code: str, student_id: str) -> Student:
 
 def student_on(db: sa.Connection, code: str, player: str) -> Student | None:
     """Who is signed in to this assignment on that browser."""
-    device = (devices.c.assignment == code, devices.c.player == player)
-    row = db.execute(sa.select(sheets).join(devices).where(*device)).first()
-    return Student(*row) if row else None
+    if row := _ON_DEVICE.rows(db, code=code, player=player) or _OF_MEMBER.rows(
+        db, code=code, player=player
+    ):
+        return Student(*row[0])
+    return None
 
 
 def sheet_on(db: sa.Connection, code: str, player: str) -> str | None:
-    device = DEVICES.first(db, assignment=code, player=player)
-    return device.sheet if device else None
+    if device := DEVICES.first(db, assignment=code, player=player):
+        return device.sheet
+    student = student_on(db, code, player)
+    return student.id if student else None
 
 
 def empty_sheets(
@@ -148,9 +188,10 @@ def empty_sheets(
     return db.scalars(query.order_by(sheets.c.joined).limit(most)).all()
 
 
-def _whose(query: Query, code: str, only: Collection[str] | None) -> Query:
-    query = query.join(sheets).where(sheets.c.assignment == code)
-    return query if only is None else query.where(sheets.c.id.in_(only))
+def whose(query: Query, code: str, only: Collection[str] | None) -> Query:
+    """Narrows a query of rows that belong to sheets."""
+    among = sheets.c.assignment == code if only is None else sheets.c.id.in_(only)
+    return query.join(sheets).where(among)
 
 
 def _listed(ids: sa.ColumnElement[str]) -> sa.ColumnElement[str]:
@@ -169,13 +210,12 @@ def answer_of(db: sa.Connection, student: Student, task: str) -> Answer:
 
 
 def put_answer(db: sa.Connection, answer: Answer) -> None:
-    ANSWERS.delete(db, student_id=answer.student_id, task=answer.task)
-    ANSWERS.insert(db, answer)
+    ANSWERS.put(db, answer)
 
 
 def all_answers(db: sa.Connection, code: str) -> dict[tuple[str, str], str]:
     """By student and task."""
-    rows = db.execute(_whose(sa.select(answers), code, None)).all()
+    rows = db.execute(whose(sa.select(answers), code, None)).all()
     return {(student_id, task): text for student_id, task, text, *_ in rows}
 
 
@@ -184,14 +224,14 @@ def answers_to(
 ) -> Sequence[tuple[str, str, str, bool]]:
     """Student, name, text and whether the name has an earlier sheet, in order of name."""
     query = sa.select(sheets.c.id, sheets.c.name, answers.c.text, _HAS_EARLIER)
-    query = _whose(query.select_from(answers), code, None).where(answers.c.task == task, _WRITTEN)
+    query = whose(query.select_from(answers), code, None).where(answers.c.task == task, _WRITTEN)
     query = query.order_by(sheets.c.name_key, sheets.c.joined)
     return db.execute(query.limit(limit).offset(offset)).all()
 
 
 def count_answers(db: sa.Connection, code: str, task: str) -> int:
     query = sa.select(sa.func.count()).select_from(answers).filter_by(task=task).where(_WRITTEN)
-    return db.scalar(_whose(query, code, None)) or 0
+    return db.scalar(whose(query, code, None)) or 0
 
 
 def writers(
@@ -199,29 +239,32 @@ def writers(
 ) -> Sequence[tuple[str, str]]:
     """Each task, and the students who have answered it, with spaces between."""
     query = sa.select(answers.c.task, _listed(answers.c.student_id)).where(_WRITTEN)
-    return db.execute(_whose(query, code, only).group_by(answers.c.task)).all()
+    return db.execute(whose(query, code, only).group_by(answers.c.task)).all()
 
 
 def least_regrets(
     db: sa.Connection, code: str, only: Collection[str] | None
-) -> Sequence[tuple[str, str, float]]:
-    """Student, part, and the least regret found."""
-    each = (trials.c.student_id, trials.c.part)
+) -> Sequence[tuple[str, str, str, float]]:
+    """Student, lot, part, and the least regret found."""
+    each = (trials.c.student_id, sheets.c.lot, trials.c.part)
     query = sa.select(*each, sa.func.min(trials.c.regret)).select_from(trials)
-    return db.execute(_whose(query, code, only).group_by(*each)).all()
+    return db.execute(whose(query, code, only).group_by(*each)).all()
 
 
-def game_results(db: sa.Connection, code: str, only: Collection[str] | None) -> list[Result]:
-    """In order of their fields."""
+def game_results(
+    db: sa.Connection, code: str, only: Collection[str] | None, with_draws: bool
+) -> list[Result]:
+    """In order of their fields. Drawn costs seldom repeat, so they are fetched only if needed."""
     setup = sa.type_coerce(games.c.setup, sa.Text)
     # The database sorts to group, and numbers are quicker to compare than set-ups.
-    alike = (games.c.cost, games.c.best, games.c.hints, games.c.over, games.c.level, setup)
-    query = sa.select(*alike, _listed(games.c.entrant)).group_by(*alike)
+    alike = [games.c.cost, games.c.best, games.c.hints, games.c.over, games.c.level, setup]
+    alike += [games.c.paid] if with_draws else []
+    query = sa.select(_listed(games.c.entrant), *alike).group_by(*alike)
     query = query.where(games.c.venue == VENUE, games.c.venue_id == code)
     rows = db.execute(query if only is None else query.where(games.c.entrant.in_(only))).all()
     return sorted(
-        Result(level, setup, over, best, cost, hints, entrants)
-        for cost, best, hints, over, level, setup, entrants in rows
+        Result(level, setup, over, best, cost, hints, entrants, *paid)
+        for entrants, cost, best, hints, over, level, setup, *paid in rows
     )
 
 

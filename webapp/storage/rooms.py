@@ -40,6 +40,8 @@ class Room(NamedTuple):
     activity_id: str | None = None
     address: str | None = None
     ticked: float | None = None  # when the server last showed that it could take moves
+    name: str = ""
+    course: str = ""
 
     @property
     def seconds_left(self) -> float | None:
@@ -60,9 +62,10 @@ class Student(NamedTuple):
     removed: bool = False
     name_fixed: bool = False  # the instructor gave it
     seen: bool = False  # a phone has listened to the room from it
+    member: str = ""  # of the room's course. Their `name` is then the roster's
 
     def shown_in(self, room: Room) -> str:
-        return self.name if room.own_names else self.alias
+        return self.name if room.own_names and not self.member else self.alias
 
 
 class ActivityRow(NamedTuple):

@@ -1,7 +1,7 @@
 """The plain queries that every kind of record needs."""
 
-from collections.abc import Callable, Mapping
-from typing import Generic, NamedTuple, TypeVar
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import sqlalchemy as sa
 
@@ -17,7 +17,7 @@ class Rows(Generic[Record]):
     """
 
     def __init__(
-        self, table: sa.Table, kind: Callable[..., Record], *order: sa.ColumnElement[float]
+        self, table: sa.Table, kind: Callable[..., Record], *order: sa.ColumnElement[Any]
     ) -> None:
         self.table, self.kind, self.query = table, kind, sa.select(table).order_by(*order)
 
@@ -29,11 +29,20 @@ class Rows(Generic[Record]):
         row = db.execute(self.query.filter_by(**columns).limit(1)).first()
         return self.kind(*row) if row else None
 
-    def count(self, db: sa.Connection, *where: Condition, **columns: object) -> int:
+    def count(self, db: sa.Connection, /, *where: Condition, **columns: object) -> int:
         return count(db, self.table, *where, **columns)
 
     def insert(self, db: sa.Connection, record: Record) -> None:
         db.execute(self.table.insert(), record._asdict())
+
+    def insert_all(self, db: sa.Connection, records: Iterable[Record]) -> None:
+        if rows := [each._asdict() for each in records]:
+            db.execute(self.table.insert(), rows)
+
+    def put(self, db: sa.Connection, record: Record) -> None:
+        """In place of the row that has its primary key, on which no other row may depend."""
+        self.delete(db, **{key.name: getattr(record, key.name) for key in self.table.primary_key})
+        self.insert(db, record)
 
     def change(
         self, db: sa.Connection, changes: Mapping[str, object], /, **columns: object

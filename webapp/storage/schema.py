@@ -9,6 +9,7 @@ from pydantic import TypeAdapter
 from game.records import Position, Round, Setup
 from webapp.storage.answers import Answer, Slip
 from webapp.storage.lab_reports import Report
+from webapp.storage.plans import TaskPlan
 from webapp.tables.packing import Outline
 from webapp.tables.reading import Reading
 
@@ -44,6 +45,11 @@ def required(name: str, kind: Any, *more: sa.ForeignKey, **options: Any) -> sa.C
 
 def belongs_to(name: str, parent: str, **options: bool) -> sa.Column[str]:
     return required(name, sa.Text, sa.ForeignKey(parent, ondelete="CASCADE"), **options)
+
+
+def optional_text(*names: str) -> list[sa.Column[Any]]:
+    """Empty where there is none."""
+    return [required(name, sa.Text, server_default="") for name in names]
 
 
 def identity() -> list[sa.Column[Any]]:
@@ -131,6 +137,7 @@ rooms = sa.Table(
     sa.Column("activity_id", sa.Text),
     sa.Column("address", sa.Text),
     sa.Column("ticked", sa.Double),
+    *optional_text("name", "course"),
 )
 
 students = sa.Table(
@@ -144,6 +151,8 @@ students = sa.Table(
     required("removed", sa.Boolean),
     required("name_fixed", sa.Boolean, server_default=sa.false()),
     required("seen", sa.Boolean, server_default=sa.true()),
+    *optional_text("member"),
+    sa.Index("students_by_member", "member"),
     sa.Index("students_by_origin", "room", "origin"),
     sa.Index("students_by_player", "room", "player", unique=True),
     sa.Index("students_by_name", "room", "name", unique=True),
@@ -205,6 +214,12 @@ assignments = sa.Table(
     required("hints", sa.Boolean),
     required("created", sa.Double),
     sa.Column("deadline", sa.Double),
+    *optional_text("course", "lineage", "line_item"),
+    required("plans", Record(dict[str, TaskPlan], remembered=64), server_default="{}"),
+    sa.Column("opens", sa.Double),
+    required("late_days", sa.Integer, server_default="0"),
+    required("penalty", sa.Double, server_default="0"),
+    required("released", sa.Boolean, server_default=sa.false()),
 )
 
 sheets = sa.Table(
@@ -215,6 +230,8 @@ sheets = sa.Table(
     required("name_key", sa.Text),
     required("lot", sa.Text),
     sa.Column("extension", sa.Double),
+    *optional_text("member"),
+    sa.Index("homework_by_member", "member", "assignment"),
     sa.Index("homework_by_origin", "assignment", "origin", "joined"),
     sa.Index("homework_by_name", "assignment", "name_key"),
     sa.Index("homework_by_code", "assignment", "personal_code", unique=True),
@@ -289,6 +306,116 @@ puzzles = sa.Table(
     required("text", sa.Text),
     required("listed", sa.Boolean),
     required("created", sa.Double),
+    *optional_text("added_by"),
+)
+
+courses = sa.Table(
+    "courses",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    required("title", sa.Text),
+    required("zone", sa.Text),
+    required("created", sa.Double),
+    *optional_text("platform", "context", "members_url", "line_items_url"),
+)
+
+members = sa.Table(
+    "members",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    belongs_to("course", "courses.id"),
+    required("role", sa.Text),
+    required("code", sa.Text, unique=True),
+    required("player", sa.Text, unique=True),
+    *optional_text("name", "number", "login", "email", "canvas_id", "lms_user", "section"),
+    required("dropped", sa.Boolean),
+    required("path", sa.Text),
+    sa.Index("members_by_course", "course"),
+)
+
+chapters = sa.Table(
+    "chapters_done",
+    metadata,
+    belongs_to("member", "members.id", primary_key=True),
+    sa.Column("chapter", sa.Text, primary_key=True),
+    required("at", sa.Double),
+)
+
+pairings = sa.Table(
+    "pairings",
+    metadata,
+    belongs_to("room", "rooms.code", primary_key=True),
+    *optional_text("member", "token", "player"),
+    required("until", sa.Double),
+)
+
+hand_ins = sa.Table(
+    "homework_hand_ins",
+    metadata,
+    belongs_to("sheet", "homework_students.id", primary_key=True),
+    sa.Column("part", sa.Text, primary_key=True),
+    required("at", sa.Double),
+)
+
+rubric_items = sa.Table(
+    "rubric_items",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    belongs_to("assignment", "assignments.code"),
+    required("task", sa.Text),
+    required("points", sa.Double),
+    required("comment", sa.Text),
+    required("position", sa.Integer),
+    sa.Index("rubric_items_by_assignment", "assignment"),
+)
+
+marks = sa.Table(
+    "marks",
+    metadata,
+    belongs_to("sheet", "homework_students.id", primary_key=True),
+    sa.Column("task", sa.Text, primary_key=True),
+    *optional_text("items", "comment", "marker", "version"),
+    required("outdated", sa.Boolean),
+)
+
+overrides = sa.Table(
+    "overrides",
+    metadata,
+    belongs_to("sheet", "homework_students.id", primary_key=True),
+    sa.Column("task", sa.Text, primary_key=True),
+    required("points", sa.Double),
+    *optional_text("reason", "author"),
+    required("at", sa.Double),
+)
+
+grades = sa.Table(
+    "grades",
+    metadata,
+    belongs_to("sheet", "homework_students.id", primary_key=True),
+    *optional_text("assignment", "member"),
+    required("points", sa.Double),
+    required("shown", sa.Double),
+    required("changes", sa.Integer),
+    required("sent", sa.Integer),
+    required("failures", sa.Integer),
+    required("retry_at", sa.Double),
+    *optional_text("trouble"),
+    sa.Index("grades_by_assignment", "assignment"),
+)
+
+platforms = sa.Table(
+    "lti_platforms",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    *optional_text("site", "issuer", "client_id", "deployments"),
+    *optional_text("login_url", "token_url", "keys_url", "audience"),
+)
+
+nonces = sa.Table(
+    "lti_nonces",
+    metadata,
+    sa.Column("nonce", sa.Text, primary_key=True),
+    required("used", sa.Double),
 )
 
 tables = sa.Table(

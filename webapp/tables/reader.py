@@ -70,18 +70,22 @@ def read_table(data: bytes, reading: Reading | None = None) -> Table:
     return replace(priced(rows, cells, noun), notes=(*reading.notes, *notes(reading, words)))
 
 
-def read_body(data: bytes, reading: Reading) -> Grid:
-    """The rows below the header."""
+def read_grid(data: bytes, reading: Reading) -> Grid:
+    """The cells of a file, whatever they mean."""
     if len(data) > MAX_BYTES:
         raise too_large(f"The file is over {MAX_BYTES // 10**6} MB")
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise Refusal("The file is an old xls, or has a password. Save it as plain xlsx or CSV.")
     if data.startswith(b"PK\x03\x04"):
-        from webapp.tables.workbook import read_workbook  # the server itself never needs it
+        from webapp.tables.workbook import read_workbook  # slow to import, and seldom needed
 
-        grid = read_workbook(data, reading)
-    else:
-        grid = read_text(data, reading)
+        return read_workbook(data, reading)
+    return read_text(data, reading)
+
+
+def read_body(data: bytes, reading: Reading) -> Grid:
+    """The rows below the header."""
+    grid = read_grid(data, reading)
     reading.settled["header"] = ""
     header = find_header(grid, reading.choices.header)
     reading.settled["header"] = str(number := grid.numbers[header])

@@ -61,6 +61,15 @@ def from_another_device() -> bool:
     return not caller.startswith("127.") and caller not in ("::1", "", *own_addresses())
 
 
+def students_site() -> str:
+    """The public address, or else the one by which this request came."""
+    return next(iter(site_addresses()), request.url_root.rstrip("/"))
+
+
+def secure_site() -> str:
+    """Never an address on a hall's Wi-Fi."""
+    return current_app.config["PUBLIC_URL"] or request.url_root.rstrip("/")
+
+
 def homework_link(code: str, site: str | None = None) -> str:
-    """On the public address, or else on the one by which this request came."""
-    return f"{site or next(iter(site_addresses()), request.url_root.rstrip('/'))}/homework/{code}"
+    return f"{site or students_site()}/homework/{code}"

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
 from functools import lru_cache
@@ -14,11 +15,18 @@ from wtforms import ValidationError
 
 MAX_BODY = 64 * 1024
 
+
+def policy(framers: Sequence[str] = (), *, posts_out: bool = False) -> str:
+    forms = "" if posts_out else "form-action 'self'; "
+    ancestors = " ".join(framers) or "'none'"
+    return (
+        f"default-src 'self'; object-src 'none'; base-uri 'none'; {forms}frame-ancestors "
+        f"{ancestors}"
+    )
+
+
+POLICY = policy()
 HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'self'; object-src 'none'; base-uri 'none'; "
-        "form-action 'self'; frame-ancestors 'none'"
-    ),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
 }
@@ -105,6 +113,7 @@ def install(app: Flask, secret: str) -> None:
     @app.after_request
     def protect(response: Response) -> Response:
         response.headers.update(HEADERS)
+        response.headers.setdefault("Content-Security-Policy", POLICY)
         if request.endpoint != "static":
             response.headers.setdefault("Cache-Control", "no-store")  # Back shows the present
         return response

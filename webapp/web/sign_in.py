@@ -1,15 +1,21 @@
-"""The instructor's sign-in page, and the check before their other pages."""
+"""The sign-in page for staff, and the check before their other pages."""
 
+from collections.abc import Callable
+from typing import TypeVar
 from urllib.parse import urlsplit
 
-from flask import Blueprint, redirect, render_template, request, session, url_for
+from flask import Blueprint, current_app, g, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 from werkzeug.exceptions import Forbidden
 
-from webapp.identity.browser import current_player
-from webapp.identity.instructor import is_key, is_signed_in, proof_of, replace_key
+from webapp.identity import members, staff
+from webapp.identity.browser import current_player, is_exposed
+from webapp.identity.codes import as_code
+from webapp.identity.instructor import is_key, proof_of, replace_key
+from webapp.identity.staff import Rank
 from webapp.storage.backend import ANYTHING
+from webapp.storage.courses import MEMBERS, Member
 from webapp.storage.keys import forget_secret, kept_secret
 from webapp.storage.writer import announce
 from webapp.web.database import store
@@ -17,19 +23,56 @@ from webapp.web.pages import from_htmx, own_address, see_other
 
 blueprint = Blueprint("instructor", __name__)
 
+View = TypeVar("View", bound=Callable[..., object])
+LEAST_RANK: dict[object, Rank] = {}  # by view
+WHO_MAY = {
+    Rank.INSTRUCTOR: "Only an instructor of the course can do that.",
+    Rank.OWNER: "Only the holder of the server’s key can do that.",
+}
 
-def require_instructor() -> ResponseReturnValue | None:
-    """A `before_request` for the instructor's blueprints."""
-    if store().fetch(is_signed_in):
+
+def open_to(rank: Rank) -> Callable[[View], View]:
+    """A guarded view that has no such mark is for the holder of the key alone."""
+
+    def marked(view: View) -> View:
+        LEAST_RANK[view] = rank
+        return view
+
+    return marked
+
+
+def require_staff() -> ResponseReturnValue | None:
+    """A `before_request`. The rank is that in the course or the room which the address names."""
+    named, view = request.view_args or {}, current_app.view_functions[request.endpoint or ""]
+    with store().read() as db:
+        g.staff = who = staff.current(db)
+        if "course" in named:
+            g.rank = who.rank_in(named["course"])
+        elif "code" in named:
+            g.rank = who.rank_in_room(db, named["code"])
+        else:
+            g.rank = who.highest or who.pairing_rank(db)
+    if g.rank >= (least := LEAST_RANK.get(view, Rank.OWNER)):
         return None
+    if who.highest:
+        elsewhere = "That is not part of a course in which you are signed in as staff."
+        raise Forbidden(WHO_MAY[least] if g.rank >= Rank.ASSISTANT else elsewhere)
     if from_htmx():
         raise Forbidden("Only the instructor can do that. Reload this page to sign in.")
     came_from = request.referrer if request.method == "POST" else request.url
     return sign_in_form(urlsplit(came_from or "")._replace(scheme="", netloc="").geturl()), 403
 
 
+def sign_in_student(member: Member) -> None:
+    if current_player() != member.player:
+        store().write(members.adopt_visitor, current_player(), member)
+        members.become(member)
+
+
 def sign_in_form(onward: str, complaint: str | None = None) -> str:
     current_player()
+    if is_exposed():
+        return render_template("exposed.html")
     return render_template("sign_in.html", onward=onward, complaint=complaint)
 
 
@@ -43,16 +86,25 @@ def sign_in_page() -> str:
 @blueprint.post("/sign-in")
 def sign_in() -> ResponseReturnValue:
     key, onward = request.form.get("key", "").strip(), request.form.get("next", "")
+    if is_exposed():
+        return sign_in_form(onward), 403
     with store().read() as db:
-        if not is_key(db, key):
-            return sign_in_form(onward, "That is not this server’s key."), 403
-        session["instructor"] = proof_of(db, key, current_player())
+        member = MEMBERS.first(db, code=as_code(key), dropped=False)
+        if member and member.role != "student":
+            staff.sign_in_as(db, member)
+            onward = onward or url_for("courses.pages.show", course=member.course)
+        elif is_key(db, key):
+            members.leave()
+            session["instructor"] = proof_of(db, key, current_player())
+        else:
+            refusal = "That is not this server’s key, or a link that is still in use."
+            return sign_in_form(onward, refusal), 403
     return redirect(own_address(onward) or url_for("console.index"), 303)
 
 
 @blueprint.post("/teach/key")
 def replace() -> ResponseReturnValue:
-    if refused := require_instructor():
+    if refused := require_staff():
         return refused
     key = store().write(replace_key)
     session["instructor"] = store().fetch(proof_of, key, current_player())
@@ -69,7 +121,8 @@ def sign_out() -> ResponseReturnValue:
         kept_secret(db, name)
         announce(db, ANYTHING)
 
-    if store().fetch(is_signed_in):
+    if store().fetch(staff.current).highest:
         store().write(job)
     session.pop("instructor", None)
+    session.pop("staff", None)
     return see_other("home.index")

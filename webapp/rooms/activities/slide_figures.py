@@ -1,5 +1,6 @@
 """What a slide can show. Each says so when the class has played nothing to draw it from."""
 
+import math
 import random
 import time
 from collections import Counter
@@ -119,9 +120,10 @@ def habits(db: Connection, slide: ActivityRow, students: list[Student]) -> Figur
 
 
 def homework(db: Connection, slide: ActivityRow, students: list[Student]) -> Figure:
-    for assignment in ASSIGNMENTS.all(db):
-        if assignment.deadline is None or time.time() < assignment.deadline:
-            link = homework_link(assignment.code, site_of(rooms.situation(db, slide.room).room))
+    room, now = rooms.situation(db, slide.room).room, time.time()
+    for assignment in ASSIGNMENTS.all(db, course=room.course):
+        if assignment.has_opened(now) and now < (assignment.deadline or math.inf):
+            link = homework_link(assignment.code, site_of(room))
             return Figure(qr_code(link), f"Homework: {assignment.title}", link)
     return portrait("trophy")._replace(caption="No homework is open.")
 

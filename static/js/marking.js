@@ -1,0 +1,18 @@
+// Keeps the sum of a mark's items in view, and saves from inside its comment.
+{
+  const form = document.getElementById("marking");
+  const sum = document.getElementById("sum");
+
+  function addUp() {
+    const ticked = [...form.querySelectorAll("[data-points]:checked")];
+    const added = parseFloat(form.elements.new_points?.value.replace("−", "-").replace(",", ".")) || 0;
+    const total = ticked.reduce((before, { dataset }) => before + Number(dataset.points), added);
+    sum.value = Number(Math.min(Math.max(total, 0), sum.dataset.most).toFixed(2));
+  }
+
+  form.addEventListener("input", addUp);
+  form.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
+  });
+  addUp();
+}

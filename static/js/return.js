@@ -1,0 +1,2 @@
+// Takes the chosen link back to the LMS.
+document.getElementById("return").submit();

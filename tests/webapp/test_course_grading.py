@@ -1,0 +1,233 @@
+import io
+import re
+import zipfile
+from datetime import UTC, datetime
+
+import pytest
+
+from game.levels import LEVELS
+from tests.classroom import rows_of
+from tests.courses import Assignment, Course, form_on, submit, text_of, went_to
+from tests.exercises import Work
+from tests.furnishing import play_on
+from tests.homework import Pupil, good_epsilon, stop_clock
+from tests.support import bytes_on_disk
+from webapp.homework.own_levels import measure_of
+from webapp.homework.progress import progress_of
+from webapp.homework.tasks import IN_A_COURSE, tasks_of
+from webapp.storage import games, homework
+
+DEADLINE = datetime(2030, 3, 1, 12, tzinfo=UTC).timestamp()
+DAY = 86400
+
+
+@pytest.fixture
+def course(teacher):
+    return Course(teacher)
+
+
+def test_order_weights_and_removal(course):
+    assignment = Assignment(course, "halving", "elimination", "drill-coin")
+    assignment.pupil("Ada").solve("halving")
+    went_to(submit(course.teacher, assignment.tasks, up="elimination", **{"points halving": "2,5"}))
+    assert assignment.stored.tasks[:2] == ("elimination", "halving")
+    assert course.totals()["Lovelace"] == 2.5
+    assert "have work" in text_of(submit(course.teacher, assignment.tasks, remove="halving"))
+    went_to(submit(course.teacher, assignment.tasks, remove="elimination"))
+    assert assignment.stored.tasks == ("halving", "drill-coin")
+    same = course.teacher.post(f"{assignment.tasks}/level", level="halving")
+    assert "use the same level" in text_of(same)
+    same = course.teacher.post(f"{assignment.tasks}/ready", task="chapter-unpredictable")
+    assert "use the same exercise" in text_of(same)
+
+
+def test_every_level_can_be_set_and_its_credit_agrees_with_its_screen(course):
+    assignment = Assignment(course, "drill-coin")
+    ada = assignment.pupil("Ada")
+    for slug, level in LEVELS.items():
+        share = (measure_of(level) or ("", 100))[1]
+        went_to(course.teacher.post(f"{assignment.tasks}/level", level=slug, share=share))
+        game = ada.open(f"level-{slug}").rpartition("/")[2]
+        course.store.write(lambda db, game=game: play_on(db, games.by_id(db, game)))
+        assert "Target" in text_of(ada.get(f"{ada.link}/tasks/level-{slug}")).replace(
+            "Reached", "Target"
+        )
+    with course.store.read() as db:
+        sheet = homework.students_of(db, assignment.code, member=course.member("Ada").id)[0]
+        progress, verdicts = progress_of(db, sheet), set()
+        for (part,) in (task.parts for task in tasks_of(db, assignment.stored)[1:]):
+            (game,) = games.matching(db, level=part.variants[0].level, entrant=sheet.id)
+            verdicts.add(reached := game.over and part.mark(game).reached)
+            assert progress.reached(part) == reached, part.slug
+            assert (
+                len(part.variants) > 1
+                or game.level == "boss"
+                or LEVELS[game.level].seat == "learner"
+            )
+    assert verdicts == {True, False}
+    assert course.teacher.get(assignment.tasks).status_code == 200
+
+
+def test_a_level_at_par_earns_its_points(course):
+    assignment = Assignment(course, "drill-coin")
+    went_to(
+        course.teacher.post(f"{assignment.tasks}/level", level="elimination", experts=3, share=100)
+    )
+    assert [each.score for each in assignment.stored.plans["level-elimination"].targets] == [
+        3,
+        4,
+        5,
+    ]
+    assignment.pupil("Ada").solve("level-elimination")
+    assert course.totals()["Lovelace"] == 1
+
+
+def test_no_one_epsilon_suits_everybody(course):
+    short, _ = IN_A_COURSE["epsilon"].parts
+    lots = {short.rounds(str(n)): str(n) for n in range(99)}.values()
+    for epsilon in (each / 50 for each in range(1, 50)):
+        assert not all(short.is_reached_by(short.regret(epsilon, lot), lot) for lot in lots)
+    ada = Assignment(course, "epsilon").pupil("Ada")
+    rounds = int(re.search(r"has (\d+) rounds", text_of(ada.get(f"{ada.link}/tasks/epsilon")))[1])
+    assert "close enough" in ada.try_epsilon("long", good_epsilon(100 * rounds)).text
+    assert course.totals()["Lovelace"] == 0.5
+
+
+def test_a_question_differs_and_its_answer_keeps_step(teacher):
+    course = Course(teacher, "id\n" + "\n".join(f"s{n:02}" for n in range(14)))
+    assignment = Assignment(course, "drill-coin")
+    task, seen = assignment.ask("Take n = [[8|16|32]].", model_answer="It is [[3|4|5]]."), set()
+    for member in course.members:
+        assignment.pupil(member.name).answer(task, "No idea.")
+        page = text_of(teacher.get(address := assignment.next_answer(teacher, task)))
+        seen.add(re.search(r"n = (\d+)\..*It is (\d)", page).groups())
+        went_to(submit(teacher, address, address.partition("?")[0], comment="Try."))
+    assert len(seen) > 1 and seen <= {("8", "3"), ("16", "4"), ("32", "5")}
+    uneven = teacher.post(f"{assignment.tasks}/question", title="A", question="[[1|2]] [[1|2|3]]")
+    assert "same number of choices" in text_of(uneven)
+
+
+def test_opening_lateness_and_an_extension(course, monkeypatch):
+    dates = {
+        "opens": "2030-02-01T00:00",
+        "deadline": "2030-03-01T12:00",
+        "late_days": 3,
+        "penalty": 10,
+    }
+    assignment = Assignment(course, "halving", "elimination", "leader", **dates)
+    ada = assignment.pupil("Ada")
+    assert ada.get(f"{ada.link}/tasks/halving").status_code == 403
+    assert "Opens Fri 1 Feb 2030" in text_of(ada.get(ada.link, follow_redirects=True))
+    stop_clock(monkeypatch, DEADLINE - 1)
+    ada.solve("halving")
+    stop_clock(monkeypatch, DEADLINE + 1.5 * DAY)
+    ada.solve("halving"), ada.solve("elimination")
+    assert course.totals()["Lovelace"] == 1.8
+    assert "Being late cost 0.20 points" in text_of(ada.get(f"{ada.link}/tasks/elimination"))
+    stop_clock(monkeypatch, DEADLINE + 3 * DAY)
+    assert ada.post(f"{ada.link}/parts/leader/play").status_code == 409
+    sheet = assignment.sheet("Ada")
+    went_to(submit(course.teacher, sheet, f"{sheet}/extension", until="2030-03-03T12:00"))
+    ada.solve("leader")
+    assert course.totals()["Lovelace"] == 2.8
+
+
+def test_a_preview_opens_a_draft_and_leaves_no_row(course):
+    assignment = Assignment(course, "halving", opens="")
+    previewer = Pupil(assignment)
+    previewer.post("/sign-in", key=course.invite("assistant").member.code)
+    went_to(previewer.post(f"{assignment.page}/preview"))
+    previewer.solve("halving"), previewer.answer("halving", "Only a try.")
+    assert "1 of 2 points" in text_of(previewer.get(assignment.link))
+    assert "No answers yet" in text_of(course.teacher.get(assignment.page))
+    assert len(rows_of(course.teacher.get(f"{assignment.page}/work.csv"))) == 3
+    went_to(previewer.post(f"{assignment.page}/preview/end"))
+    assert len(course.store.fetch(homework.students_of, assignment.code)) == 3
+    assert not course.store.fetch(games.count, venue_id=assignment.code)
+
+
+def test_marking_from_rubric_to_release(course):
+    assignment, teacher = Assignment(course, "halving", "drill-coin"), course.teacher
+    ada, grace = assignment.pupil("Ada"), course.invite("assistant")
+    ada.answer("halving", "Half go each time.")
+    address = assignment.next_answer(grace, "halving")
+    page, (whole, half) = grace.get(address).text, assignment.rubric("halving")
+    assert "Half go each time" in page and "Lovelace" not in page and "00123" not in page
+    rival, mine = form_on(teacher.get(address).text, address), form_on(page, address)
+    for _ in range(2):  # a double click
+        went_to(grace.post(address, **mine | {"item": half, "comment": "Say why one stays."}))
+    assert "Grace has just marked" in text_of(teacher.post(address, **rival | {"item": whole}))
+    assert course.totals()["Lovelace"] == 0.5
+    assert submit(grace, address, new_points="1", new_comment="Mine").status_code == 403
+
+    overview = f"{assignment.page}/marking/halving"
+    went_to(submit(teacher, overview, f"{overview}/rubric", **{f"points {half}": "0.25"}))
+    assert course.totals()["Lovelace"] == 0.25
+    went_to(submit(teacher, assignment.tasks, **{"answer_points halving": "4"}))
+    assert course.totals()["Lovelace"] == 1
+    assert "partly correct. Halve and halve again 1" in text_of(
+        teacher.get(f"{assignment.page}/mistakes")
+    )
+
+    sheet, task = assignment.sheet("Ada"), f"{ada.link}/tasks/halving"
+    override = f"{sheet}/overrides/drill-coin"
+    assert submit(teacher, sheet, override, points="1").status_code == 422
+    went_to(submit(teacher, sheet, override, points="1", reason="Done on paper."))
+    assert "Say why" not in ada.get(task).text and "0 of 6" in text_of(ada.get("/me"))
+    went_to(teacher.post(f"{assignment.page}/release"))
+    assert "Say why one stays" in ada.get(task).text and "2 of 6" in text_of(ada.get("/me"))
+    assert "Done on paper" in ada.get(f"{ada.link}/tasks/drill-coin").text
+
+    stale = form_on(grace.get(address).text, address)
+    ada.answer("halving", "A better answer.")
+    assert "just changed" in text_of(grace.post(address, **stale))
+    assert "0 of 1 answer marked" in text_of(teacher.get(assignment.page))
+
+
+def test_the_commonest_slips_count_each_student_once(course):
+    assignment = Assignment(course, "drill-regret")
+    for name in ("Ada", "Emmy"):
+        pupil = assignment.pupil(name)
+        work = Work(pupil, went_to(pupil.post(f"{pupil.link}/parts/drill-regret/play")))
+        work.answer(("1",)), work.answer(("2",))
+    work.solve()
+    page = text_of(course.teacher.get(f"{assignment.page}/mistakes"))
+    assert "Added up the wrong costs 2" in page and "Work out a regret 2 1" in page
+    assert course.totals()["Noether"] == 1
+
+
+def test_copying_and_exporting(course):
+    assignment = Assignment(course, "halving", deadline="2030-03-01T12:00")
+    ada = assignment.pupil("Ada")
+    ada.solve("halving"), ada.answer("halving", "Half go.")
+    ada.post("/join", code=course.open_room())
+    colleague = course.invite("instructor")
+    copy = went_to(colleague.post(f"{course.page}/copy", title="Next term"))
+    page = text_of(colleague.get(copy))
+    assert "no students yet" in page and "Week 3 A draft" in page and "Lecture 1 ·" not in page
+    with zipfile.ZipFile(io.BytesIO(course.teacher.get(f"{course.page}/export.zip").data)) as file:
+        whole = "".join(file.read(name).decode() for name in file.namelist())
+        assert file.read("records/rounds.jsonl").count(b"\n") > 3
+    assert "Half go." in whole and "partly correct" in whole and "Lecture 1" in whole
+    secrets = (
+        value for each in (*course.members, colleague.member) for value in (each.code, each.player)
+    )
+    assert not any(each in whole for each in secrets)
+
+
+@pytest.mark.sqlite
+def test_erasing_leaves_nothing(teacher):
+    course = Course(teacher, "name,id\nQuentin Erased,q9\nRosalind Erased,r9\n", "To be erased")
+    assignment, room = Assignment(course, "halving"), course.open_room("An erased lecture")
+    for name in ("Quentin", "Rosalind"):
+        pupil = assignment.pupil(name)
+        (
+            pupil.solve("halving"),
+            pupil.answer("halving", f"{name} wrote this"),
+            pupil.post("/join", code=room),
+        )
+    went_to(teacher.post(f"{course.page}/students/{course.member('Quentin').id}/delete", sure="on"))
+    assert b"Quentin" not in (left := bytes_on_disk(course.store)) and b"Rosalind wrote" in left
+    assert teacher.post(f"{course.page}/delete", title="Another").status_code == 422
+    went_to(teacher.post(f"{course.page}/delete", title="to be erased"))
+    assert not re.search(b"Rosalind|be erased|erased lecture", bytes_on_disk(course.store))

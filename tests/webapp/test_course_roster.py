@@ -1,0 +1,227 @@
+import io
+
+import pytest
+from openpyxl import Workbook, load_workbook
+
+from game import Refusal
+from tests.classroom import rows_of
+from tests.courses import CANVAS, MOODLE, Assignment, Course, as_file, form_on, text_of, went_to
+from tests.path import BEST_PLAY
+from tests.support import HTMX, Visitor
+from webapp.courses.roster_files import kinds_in, people_in, read_listing
+from webapp.storage.courses import Person
+
+PLAIN = "Name,Student ID,Email\nAda Lovelace,00123,al@example.edu\nZoë Ng,00456,zn@example.edu\n"
+TWO = [
+    Person("Ada Lovelace", "00123", email="al@example.edu"),
+    Person("Zoë Ng", "00456", email="zn@example.edu"),
+]
+
+
+def people(content):
+    listing = read_listing(content.encode() if isinstance(content, str) else content)
+    return [each.person for each in people_in(listing, kinds_in(listing))]
+
+
+def workbook(text):
+    book, file = Workbook(), io.BytesIO()
+    for line in text.splitlines():
+        book.active.append(line.split(","))
+    book.save(file)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        PLAIN,
+        PLAIN.replace(",", ";").encode("cp1252"),
+        PLAIN.replace(",", "\t").encode("utf-16"),
+        "Class list for spring\n\n" + PLAIN.replace("\n", "\r\n\r\n"),
+        PLAIN.replace("Name,Student ID,Email", "\ufeffNAME , student_id,E-Mail"),
+        PLAIN.partition("\n")[2],
+        workbook(PLAIN + "Total,,"),
+    ],
+    ids=range(7),
+)
+def test_a_roster_as_people_save_it(saved):
+    assert people(saved) == TWO
+
+
+def test_pasted_lists():
+    assert people("ab123\ncd456") == [Person(number="ab123"), Person(number="cd456")]
+    assert people("Ada L <al@x.edu>\nBo <bo@x.edu>")[1] == Person("Bo", email="bo@x.edu")
+    assert people("Lovelace, Ada\nNg, Zoë")[0] == Person("Lovelace Ada")
+    with pytest.raises(Refusal, match="5,000"):
+        people("someone\n" * 6000)
+
+
+def test_canvas_rows_that_are_nobody_are_left_out():
+    found = people(CANVAS)
+    assert len(found) == 3
+    assert people("ID,SIS User ID,Student\n501,00123,Ada") == [
+        Person("Ada", "00123", canvas_id="501")
+    ]
+    assert found[0] == Person(
+        "Lovelace, Ada", "00123", "al101", canvas_id="501", section="Mornings"
+    )
+
+
+def test_one_student_under_several_spellings_stays_one(teacher):
+    course = Course(teacher, "ab123\ncd456\n")
+    codes = {each.code for each in course.members}
+    course.enrol("name,email\nAda,AB123@uni.edu\nCy,cd456@uni.edu\n")
+    assert {each.code for each in course.members} == codes and course.member(
+        "Ada"
+    ).number == "ab123"
+    course.enrol("name,email\nAda,ab123@elsewhere.edu\n")
+    assert len(course.members) == 3
+
+
+def test_namesakes_stay_two_and_two_sections_stay_one(teacher):
+    course = Course(teacher, "name,id,section\nLi Wei,1,A\nLi Wei,2,A\nLi Wei,2,Lab\n")
+    assert sorted((each.number, each.section) for each in course.members) == [
+        ("1", "A"),
+        ("2", "A, Lab"),
+    ]
+
+
+def test_a_drop_loses_no_work_and_an_absent_student_has_a_row(teacher):
+    course = Course(teacher)
+    ada = Assignment(course, "halving").pupil("Ada")
+    ada.solve("halving")
+    assert course.totals() == {"Lovelace": 1, "Noether": 0, "Żuk": 0}
+    assert "Drop the 2 students" in course.enrol("id\n456\n1000\n", drop="on")
+    assert "/me" in ada.get(ada.link).location
+    assert "no longer on" in text_of(Visitor(course.app).post("/me", key=course.member("Ada").code))
+    course.enrol(MOODLE)
+    assert "1 of 2 points" in text_of(ada.get(ada.link)) and course.totals()["1000"] == 0
+
+
+def test_only_the_code_gives_access_and_a_new_one_signs_every_device_out(teacher, visitor):
+    course = Course(teacher)
+    assignment = Assignment(course, "halving")
+    for guess in ("Lovelace, Ada", "00123", "al101", ""):
+        assert visitor.post("/me", key=guess).status_code == 422
+        visitor.post(assignment.link, name=guess)
+    assert "/me" in visitor.get(assignment.link).location
+    phone = assignment.pupil("Ada")
+    game, solo = phone.open("halving"), phone.start("halving")
+    went_to(teacher.post(f"{course.page}/people/{course.member('Ada').id}/reset"))
+    assert phone.get(game, headers=HTMX).status_code == phone.get(solo).status_code == 404
+    laptop = assignment.pupil("Ada")
+    assert laptop.get(game, headers=HTMX).status_code == laptop.get(solo).status_code == 200
+    links = rows_of(teacher.get(f"{course.page}/roster/links.csv"))
+    assert f"/me#{course.member('Ada').code}" in links[-1]["link"]
+
+
+def test_the_story_follows_a_student_and_earns_its_part(teacher):
+    course = Course(teacher)
+    Assignment(course, "chapter-halving")
+    phone = Visitor(course.app)
+    own = phone.start("commute")
+    course.student("Ada", phone).post("/learn/halving")
+    game = "/games/" + phone.get("/learn/halving/play").text.split("/games/")[1].split("/")[0]
+    for number, (up, label) in enumerate(BEST_PLAY["halving"], 1):
+        phone.move(game, number, up=list(up), label=label)
+    laptop = course.student("Ada")
+    went_to(laptop.post("/learn/halving/bet", option=0))
+    assert phone.get("/learn/halving/reveal/1").status_code == laptop.get(own).status_code == 200
+    assert course.totals() == {"Lovelace": 0.5, "Noether": 0, "Żuk": 0}
+    course.student("Emmy", laptop)
+    assert (
+        laptop.get("/learn/halving/reveal/1").status_code == 303 and not course.totals()["Noether"]
+    )
+
+
+def test_a_room_records_attendance_and_shows_no_name(teacher, visitor):
+    course = Course(teacher)
+    code = course.open_room()
+    assert "records attendance" in text_of(visitor.post("/join", code=code))
+    went_to(visitor.post("/join", code=code, personal=course.member("Ada").code.lower()))
+    went_to(Visitor(course.app).post("/join", code=code, guest=1))
+    went_to((late := Visitor(course.app)).post("/join", code=code, guest=1))
+    went_to(late.post("/join", code=code, personal=course.member("Emmy").code))
+    assert "3 here" in text_of(teacher.get(f"/teach/{code}"))
+    assert course.student("Ada").get(f"/rooms/{code}").status_code == 200
+    teacher.post(f"/teach/{code}/settings", own_names=1, leaderboard=1)
+    teacher.post(f"/teach/{code}/start", kind="lockstep", level="commute")
+    for page in (f"/teach/{code}/projector", f"/teach/{code}"):
+        assert "Lovelace" not in teacher.get(page).text
+    assert "Lovelace" not in visitor.get(f"/rooms/{code}").text
+    assert "Lovelace, Ada (00123)" in teacher.get(f"/teach/{code}/summary.csv").text
+    assert [row["attended"] for row in rows_of(teacher.get(f"{course.page}/attendance.csv"))] == [
+        "1",
+        "1",
+        "0",
+    ]
+
+
+def filled(course, export, **changes):
+    page = course.teacher.post(f"{course.page}/grades", file=as_file(export)).text
+    action = f"{course.page}/grades/filled"
+    response = course.teacher.post(action, **form_on(page, action) | changes)
+    return page, response.text.removeprefix("\ufeff").splitlines()
+
+
+def test_canvas_gets_its_own_rows_and_only_our_columns(teacher):
+    course = Course(teacher)
+    Assignment(course, "halving").pupil("Ada").solve("halving")
+    Assignment(course, "drill-coin", title="=Extra")
+    course.enrol("name,id\nLate Comer,777\n")
+    page, lines = filled(course, CANVAS + '"Unknown, Una",504,00999,uu,Mornings,,,,\n')
+    assert "Late Comer" in page and "Unknown, Una" in page
+    assert lines == [
+        "Student,ID,SIS User ID,SIS Login ID,Section,Week 3 (72),'=Extra",
+        "    Points Possible,,,,,20.0,1.0",
+        '"Lovelace, Ada",501,00123,al101,Mornings,10.0,0.0',
+        '"Noether, Emmy",502,00456,en202,Evenings,0.0,0.0',
+        '"Żuk, Łucja",503,00789,lz303,Evenings,0.0,0.0',
+    ]
+
+
+def test_moodle_gets_no_student_that_it_does_not_know(teacher):
+    course = Course(teacher, MOODLE + "Extra,Person,1,,,extra@example.edu,-,-,1\n")
+    Assignment(course, "halving").pupil("Ada").solve("halving")
+    _, lines = filled(course, MOODLE)
+    assert lines[0] == "First name,Last name,ID number,Email address,Assignment: Week 3 (Real)"
+    assert lines[1] == "Ada,Lovelace,00123,al101@example.edu,50.0" and len(lines) == 4
+    assert teacher.post(f"{course.page}/grades", file=as_file("a,b\n1,2")).status_code == 422
+
+
+def test_xlsx_keeps_ids_and_names_as_text(teacher):
+    course = Course(teacher, "name,id\n=1+1,00123\n")
+    Assignment(course, "halving")
+    sheet = load_workbook(io.BytesIO(teacher.get(f"{course.page}/grades.xlsx").data)).active
+    assert [(sheet[at].value, sheet[at].data_type) for at in ("A2", "B2", "G2")] == [
+        ("=1+1", "s"),
+        ("00123", "s"),
+        (0, "n"),
+    ]
+
+
+def test_an_untidy_list_finds_the_students_that_are_there(teacher):
+    untidy = (
+        "Name, email\n1. Ada Lovelace <ada@uni.edu>\nBob Ng\tbob@uni.edu ;\nEmmy Noether, en202\n"
+        "Cy <cy@uni.edu>; Di <di@uni.edu>\n"
+    )
+    assert people(untidy) == [
+        Person("Ada Lovelace", email="ada@uni.edu"),
+        Person("Bob Ng", email="bob@uni.edu"),
+        Person("Emmy Noether", "en202"),
+        *(Person(name, email=f"{name.lower()}@uni.edu") for name in ("Cy", "Di")),
+    ]
+    (course := Course(teacher)).enrol(untidy)
+    assert course.member("Emmy").number == "00456" and len(course.members) == 6
+
+
+def test_a_browser_is_one_person_and_a_student_has_one_seat_and_one_code(teacher):
+    course = Course(teacher)
+    code, shared = course.open_room(), course.invite("assistant")
+    course.student("Ada").post("/join", code=code)
+    shared.post("/join", code=code, guest=1)
+    assert course.student("Ada", shared).get(course.page).status_code == 403
+    assert "personal code" not in text_of(shared.get(f"/rooms/{code}"))
+    went_to(teacher.post(f"{course.page}/students/{course.member('Emmy').id}/attendance/{code}"))
+    assert "1 here" in text_of(teacher.get(f"/teach/{code}"))
+    assert "2 came" in text_of(teacher.get(course.page))

@@ -1,0 +1,198 @@
+import re
+import time
+from html import unescape
+from types import SimpleNamespace
+from urllib.parse import parse_qsl, urlsplit
+
+import jwt
+import pytest
+
+from tests.classroom import field
+from tests.courses import MOODLE, Assignment, Course, form_on, text_of, went_to
+from tests.homework import Pupil
+from tests.lms import Lms, key_pair
+from tests.support import Visitor
+from webapp.lti import protocol, scores
+from webapp.lti.claims import SPEC
+from webapp.storage.courses import PLATFORMS
+
+
+@pytest.fixture
+def lms(teacher):
+    lms = Lms("http://localhost", teacher.get("/lti/keys").json)
+    went_to(teacher.post("/teach/platforms", **lms.settings))
+    yield lms
+    lms.server.shutdown(), lms.server.server_close()
+    for each in teacher.app.extensions["store"].fetch(PLATFORMS.all):
+        went_to(teacher.post(f"/teach/platforms/{each.id}/delete", sure="on"))
+
+
+def signed(app, lms, user, link="home", **claims):
+    """As in a frame that has no cookies."""
+    onward = app.test_client(use_cookies=False).get(lms.login_address(user, link)).location
+    return lms.launch(dict(parse_qsl(urlsplit(onward).query)), **claims)
+
+
+def launched(app, sent):
+    return app.test_client(use_cookies=False).post("/lti/launch", data=sent)
+
+
+def entered(visitor, lms, user, link="home"):
+    app = visitor.client.application
+    page = launched(app, signed(app, lms, user, link))
+    assert page.status_code == 200, text_of(page)
+    return visitor.post("/lti/enter", key=re.search(r'/lti/enter#([^"]+)', page.text)[1])
+
+
+@pytest.fixture
+def course(teacher, lms):
+    course = Course(teacher, MOODLE)
+    fields = form_on(entered(teacher, lms, "prof").text, "/lti/connect")
+    assert went_to(teacher.post("/lti/connect", **fields | {"course": course.id})) == course.page
+    return course
+
+
+def add_link(app, lms, **choice):
+    page = launched(app, signed(app, lms, "prof", "choose")).text
+    answer = app.test_client(use_cookies=False).post(
+        "/lti/choose", data={"key": field(page, "key"), **choice}
+    )
+    lms.take_link({"JWT": unescape(field(answer.text, "JWT"))})
+    return len(lms.links) - 1
+
+
+def deliver(app):
+    with app.test_request_context():
+        while not scores.deliver():
+            pass
+
+
+def test_only_an_instructor_connects_a_course_and_only_their_own(app, lms, teacher, visitor):
+    assert "not connected" in text_of(launched(app, signed(app, lms, "ada")))
+    fields = form_on(entered(visitor, lms, "prof").text, "/lti/connect")
+    assert (
+        visitor.post("/lti/connect", **fields | {"course": Course(teacher).id}).status_code == 403
+    )
+    page = went_to(visitor.post("/lti/connect", **fields))
+    assert "signed in as Alan Turing , an instructor" in text_of(visitor.get(page))
+
+
+def test_each_gets_their_role_and_a_name_opens_nobodys_work(app, lms, course):
+    helper, ada, namesake = (Visitor(app) for _ in range(3))
+    assert went_to(entered(helper, lms, "helper")) == course.page
+    assert helper.get(f"{course.page}/settings").status_code == 403
+    own = course.member("Ada")
+    assert went_to(entered(namesake, lms, "namesake")) == went_to(entered(ada, lms, "ada")) == "/me"
+    assert [
+        own.code[:4] + " " + own.code[4:8] in each.get("/me").text for each in (ada, namesake)
+    ] == [True, False]
+    assert len(course.members) == 4 and ada.get(course.page).status_code == 403
+    assert launched(app, signed(app, lms, "dean")).status_code == 403
+    assert launched(app, signed(app, lms, "ada", "choose")).status_code == 403
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        "forged",
+        "unsigned",
+        "expired",
+        "timeless",
+        "audience",
+        "party",
+        "issuer",
+        "deployment",
+        "nonce",
+        "state",
+        "junk",
+    ],
+)
+def test_a_bad_launch_is_refused(app, lms, course, fault):
+    sent, key, algorithm = signed(app, lms, "ada"), key_pair("lms")[0], "RS256"
+    claims = jwt.decode(sent["id_token"], options={"verify_signature": False})
+    kid = {"kid": jwt.get_unverified_header(sent["id_token"])["kid"]}
+    changes = {
+        "expired": {"exp": int(time.time()) - 5},
+        "audience": {"aud": "another-tool"},
+        "party": {"aud": ["arena", "other"], "azp": "other"},
+        "issuer": {"iss": "https://other.test"},
+        "deployment": {f"{SPEC}/lti/claim/deployment_id": "2"},
+        "nonce": {"nonce": "another"},
+    }
+    claims = {k: v for k, v in claims.items() if (k, fault) != ("exp", "timeless")} | changes.get(
+        fault, {}
+    )
+    key, algorithm = {"forged": (key_pair("forger")[0], "RS256"), "unsigned": (None, "none")}.get(
+        fault, (key, algorithm)
+    )
+    bad = sent | {
+        "id_token": "a.b.c" if fault == "junk" else jwt.encode(claims, key, algorithm, kid)
+    }
+    assert (
+        launched(app, bad | ({"state": "made-up"} if fault == "state" else {})).status_code == 403
+    )
+    assert not course.member("Ada").lms_user
+    assert launched(app, sent).status_code == 200
+    assert "used already" in text_of(launched(app, sent))
+
+
+def test_only_a_registered_platform_may_frame_us_and_never_a_real_page(teacher, lms):
+    framed = teacher.get(teacher.room, headers={"Sec-Fetch-Dest": "iframe"})
+    assert framed.headers["Content-Security-Policy"].endswith(f"frame-ancestors {lms.url}")
+    assert "own tab" in framed.text and "Waiting" not in framed.text
+    assert teacher.get(teacher.room).headers["Content-Security-Policy"].endswith("ancestors 'none'")
+    for bad in ("http://lms.test", "https://a.test; script-src *", "https://*"):
+        assert teacher.post("/teach/platforms", **lms.settings | {"site": bad}).status_code == 422
+
+
+def test_links_roster_and_scores_that_are_retried(app, lms, course, monkeypatch):
+    assignment, room, teacher = (
+        Assignment(course, "halving", "elimination"),
+        course.open_room(),
+        course.teacher,
+    )
+    ada, link = Pupil(assignment), add_link(app, lms, assignment=assignment.code)
+    assert lms.columns[0]["scoreMaximum"] == 4
+    assert went_to(entered(ada, lms, "ada", add_link(app, lms, room=room))) == f"/join/{room}"
+    assert went_to(entered(ada, lms, "ada", link)) == assignment.link
+    ada.solve("halving")
+    lms.is_down = True
+    deliver(app)
+    assert "error 503. This affects Ada" in text_of(teacher.get(assignment.page))
+    assert "1 score could not be sent" in text_of(teacher.get(course.page))
+    lms.is_down = False
+    ada.solve("elimination")
+    monkeypatch.setattr(scores, "time", SimpleNamespace(time=lambda: time.time() + 20))
+    deliver(app)
+    assert (lms.scores["ada"]["scoreGiven"], lms.scores["ada"]["gradingProgress"]) == (
+        2,
+        "PendingManual",
+    )
+
+    page = teacher.post(f"{course.page}/lms/roster").text
+    went_to(teacher.post(confirm := f"{course.page}/roster/confirm", **form_on(page, confirm)))
+    went_to(teacher.post(f"{assignment.page}/release"))
+    deliver(app)
+    found = {
+        user: (each["scoreGiven"], each["gradingProgress"]) for user, each in lms.scores.items()
+    }
+    assert (
+        found == {"ada": (2, "FullyGraded"), "emmy": (0, "FullyGraded")}
+        and len(course.members) == 3
+    )
+    assert "This affects Łucja" in text_of(teacher.get(assignment.page))
+
+
+def test_a_column_can_be_made_without_a_link(app, lms, course):
+    assignment = Assignment(course, "drill-coin")
+    for _ in range(2):
+        went_to(course.teacher.post(f"{course.page}/lms/assignments/{assignment.code}"))
+    assert [each["label"] for each in lms.columns] == ["Week 3"]
+    assert assignment.stored.line_item == lms.columns[0]["id"]
+
+
+def test_a_platform_may_change_its_key(app, lms, course):
+    private, public = key_pair("forger")
+    lms.config.get_registration().set_platform_private_key(private).set_platform_public_key(public)
+    protocol.latest_keys_at.cache_clear()  # as after a second
+    assert launched(app, signed(app, lms, "ada")).status_code == 200

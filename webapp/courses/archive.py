@@ -1,0 +1,87 @@
+"""A whole course as one zip file. It has nothing that signs anyone in."""
+
+import json
+import tempfile
+from collections.abc import Iterator
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import sqlalchemy as sa
+from flask import Response, send_file
+
+from webapp.courses import tables
+from webapp.rooms import export
+from webapp.storage import homework, schema
+from webapp.storage.courses import Course
+from webapp.storage.homework import ASSIGNMENTS
+from webapp.storage.rooms import ROOMS
+from webapp.storage.schema import Condition, Record
+from webapp.web.downloads import csv_text
+
+PRIVATE = {
+    "personal_code",
+    "merged_codes",
+    "origin",
+    "player",
+    "seed",
+    "replay",
+    "position",
+    "path",
+}
+
+
+def records_of(course: str) -> dict[sa.Table, Condition]:
+    s = schema
+    codes = sa.select(s.assignments.c.code).filter_by(course=course)
+    sheets = sa.select(s.sheets.c.id).where(
+        s.sheets.c.assignment.in_(codes), s.sheets.c.member != ""
+    )
+    members = sa.select(s.members.c.id).filter_by(course=course)
+    rooms = sa.select(s.rooms.c.code).filter_by(course=course)
+    played = (s.games.c.venue == homework.VENUE) & s.games.c.venue_id.in_(codes)
+    return {
+        s.courses: s.courses.c.id == course,
+        s.members: s.members.c.course == course,
+        s.chapters: s.chapters.c.member.in_(members),
+        s.assignments: s.assignments.c.course == course,
+        s.rubric_items: s.rubric_items.c.assignment.in_(codes),
+        s.sheets: s.sheets.c.id.in_(sheets),
+        **{each: each.c.student_id.in_(sheets) for each in (s.answers, s.trials)},
+        **{each: each.c.sheet.in_(sheets) for each in (s.hand_ins, s.marks, s.overrides)},
+        s.attempts: s.attempts.c.sheet_id.in_(sheets),
+        s.games: played,
+        s.rounds: s.rounds.c.game_id.in_(sa.select(s.games.c.id).where(played)),
+        s.lessons: s.lessons.c.room.in_(rooms),
+    }
+
+
+def json_lines(db: sa.Connection, table: sa.Table, where: Condition) -> Iterator[bytes]:
+    private = PRIVATE | ({"code"} if table is schema.members else set())
+    private -= {"position"} if table is schema.rubric_items else set()
+    columns = [
+        sa.type_coerce(each, sa.Text).label(each.name) if isinstance(each.type, Record) else each
+        for each in table.c
+        if each.name not in private
+    ]
+    found = db.execute(sa.select(*columns).where(where).execution_options(yield_per=2000))
+    for some in found.mappings().partitions():
+        yield "".join(json.dumps(dict(row)) + "\n" for row in some).encode()
+
+
+def download(db: sa.Connection, course: Course) -> Response:
+    file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
+    with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("grades.csv", csv_text(tables.grade_rows(db, course)))
+        archive.writestr("attendance.csv", csv_text(tables.attendance_rows(db, course)))
+        for assignment in ASSIGNMENTS.all(db, course=course.id):
+            rows = tables.assignment_rows(db, assignment)
+            archive.writestr(f"assignments/{assignment.code}.csv", csv_text(rows))
+        for room in ROOMS.all(db, course=course.id):
+            for kind in (export.moves, export.summary):
+                archive.writestr(
+                    f"rooms/{room.code}-{kind.__name__}.csv", csv_text(kind(db, room.code))
+                )
+        for table, where in records_of(course.id).items():
+            with archive.open(f"records/{table.name}.jsonl", "w", force_zip64=True) as part:
+                part.writelines(json_lines(db, table, where))
+    file.seek(0)
+    return send_file(file, "application/zip", as_attachment=True, download_name="course.zip")

@@ -1,0 +1,72 @@
+"""What the pages of a course share."""
+
+import zlib
+from typing import Annotated, Any
+
+from flask import Response, g, request, url_for
+from pydantic import AfterValidator, BaseModel, Field
+from sqlalchemy import Connection
+
+from game import Refusal
+from webapp.storage.errors import Missing, Stale
+from webapp.storage.homework import ASSIGNMENTS, Assignment
+from webapp.web.pages import go_to
+from webapp.web.parsing import Shape, parsed
+from webapp.web.typed_numbers import TypedNumber
+
+MOST_POINTS = 1000
+LARGEST_FILE = 5_000_000  # bytes
+
+
+def one_line(typed: str) -> str:
+    return "".join(
+        each for each in " ".join(typed.split()) if each.isprintable() or each in "\u200c\u200d"
+    )
+
+
+def paragraphs(typed: str) -> str:
+    return typed.replace("\r\n", "\n").replace("\0", "")
+
+
+Line = Annotated[str, AfterValidator(one_line)]
+Text = Annotated[str, AfterValidator(paragraphs)]
+Points = Annotated[TypedNumber, Field(ge=0, le=MOST_POINTS), AfterValidator(lambda n: round(n, 2))]
+
+
+class Form(BaseModel, str_strip_whitespace=True):
+    pass
+
+
+def form_as(shape: type[Shape]) -> Shape:
+    return parsed(shape, request.form.to_dict())
+
+
+def go(endpoint: str, **values: Any) -> Response:
+    """To another page of the same course."""
+    return go_to(url_for(endpoint, course=g.course.id, **values))
+
+
+def assignment_in(db: Connection, course: str, code: str) -> Assignment:
+    if not (found := ASSIGNMENTS.first(db, course=course, code=code)):
+        raise Missing("This course has no such assignment.")
+    return found
+
+
+def version_of(*values: object) -> str:
+    return str(zlib.crc32(repr(values).encode()))
+
+
+def require_fresh(seen: str, stored: object, wanted: object) -> None:
+    """A form that would change nothing is not stale: it may have been sent twice."""
+    if seen != version_of(stored) and wanted != stored:
+        raise Stale("Not saved: this was changed after you opened the page. Reload it to see how.")
+
+
+def require_sure() -> None:
+    if "sure" not in request.form:
+        raise Refusal("Tick the box to confirm that.")
+
+
+def allow_file(endpoint: str | None, values: dict[str, Any] | None) -> None:
+    """A `url_value_preprocessor`, since the CSRF check reads the form before anything else."""
+    request.max_content_length = request.max_form_memory_size = LARGEST_FILE

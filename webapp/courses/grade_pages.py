@@ -1,0 +1,117 @@
+"""The class's grades and attendance, and the files that take them elsewhere."""
+
+from flask import Blueprint, Response, g, render_template, request
+from flask.typing import ResponseReturnValue
+from pydantic import Field
+
+from game import Refusal
+from webapp.courses import tables
+from webapp.courses.forms import Form, allow_file, assignment_in
+from webapp.courses.lms_files import MOODLE_OUT_OF, Export
+from webapp.courses.people import selection
+from webapp.courses.roster_files import Listing
+from webapp.courses.roster_pages import listing_sent
+from webapp.identity.staff import Rank
+from webapp.storage import courses, grades
+from webapp.storage.rooms import ROOMS
+from webapp.web.database import store
+from webapp.web.downloads import csv_download, xlsx_download
+from webapp.web.parsing import parsed
+from webapp.web.sign_in import open_to
+from webapp.web.typed_numbers import TypedNumber
+
+blueprint = Blueprint("grade_pages", __name__, url_prefix="/<course>")
+blueprint.url_value_preprocessor(allow_file)
+
+DOWNLOADS = {"csv": csv_download, "xlsx": xlsx_download}
+
+
+class Scale(Form):
+    most: TypedNumber = Field(MOODLE_OUT_OF, gt=0, le=10_000, title="what the column is out of")
+
+
+@blueprint.get("/grades")
+@open_to(Rank.ASSISTANT)
+def show(course: str, complaint: str | None = None) -> str:
+    with store().read() as db:
+        chosen = selection(db, course)
+        return render_template(
+            "courses/grades.html",
+            chosen=chosen,
+            assignments=tables.graded_in(db, course),
+            points=grades.points_in(db, course, [each.id for each in chosen.shown]),
+            complaint=complaint,
+        )
+
+
+@blueprint.get("/attendance")
+@open_to(Rank.ASSISTANT)
+def attendance(course: str) -> str:
+    with store().read() as db:
+        return render_template(
+            "courses/attendance.html",
+            chosen=selection(db, course),
+            rooms=ROOMS.all(db, course=course)[::-1],
+            present=courses.attendance(db, course),
+        )
+
+
+@blueprint.get("/<any(grades, attendance):table>.<any(csv, xlsx):kind>")
+@open_to(Rank.INSTRUCTOR)
+def download(course: str, table: str, kind: str) -> Response:
+    rows = tables.grade_rows if table == "grades" else tables.attendance_rows
+    with store().read() as db:
+        return DOWNLOADS[kind](f"{table}.{kind}", rows(db, g.course))
+
+
+@blueprint.get("/assignments/<code:code>/work.<any(csv, xlsx):kind>")
+@open_to(Rank.INSTRUCTOR)
+def work(course: str, code: str, kind: str) -> Response:
+    with store().read() as db:
+        rows = tables.assignment_rows(db, assignment_in(db, course, code))
+        return DOWNLOADS[kind](f"work-{code}.{kind}", rows)
+
+
+@blueprint.post("/grades")
+@open_to(Rank.INSTRUCTOR)
+def read_export(course: str) -> ResponseReturnValue:
+    try:
+        listing = listing_sent()
+        with store().read() as db:
+            export = Export(listing, courses.students_of(db, course, dropped=False))
+            assignments = tables.graded_in(db, course)
+            unmarked = {
+                each.code: sum(
+                    total - done
+                    for task, (done, total) in grades.marking_counts(db, each.code).items()
+                    if task in each.plans and each.plans[task].answer_points
+                )
+                for each in assignments
+            }
+    except Refusal as refusal:
+        return show(course, str(refusal)), 422
+    return render_template(
+        "courses/confirm_grades.html", export=export, assignments=assignments, unmarked=unmarked
+    )
+
+
+@blueprint.post("/grades/filled")
+@open_to(Rank.INSTRUCTOR)
+def filled(course: str) -> Response:
+    form = request.form
+    listing = parsed(Listing, form.get("listing", "").encode())
+    with store().read() as db:
+        export = Export(listing, courses.students_of(db, course, dropped=False))
+        chosen = [
+            export.choice(
+                each,
+                heading,
+                parsed(Scale, {"most": form.get(f"most {each.code}", MOODLE_OUT_OF)}).most,
+            )
+            for each in tables.graded_in(db, course)
+            if (heading := form.get(f"column {each.code}"))
+        ]
+        if not chosen:
+            raise Refusal("Go back, and choose a column for at least one assignment.")
+        rows = export.filled(chosen, grades.points_in(db, course))
+        return csv_download("grades-to-import.csv", rows)

@@ -1,0 +1,115 @@
+"""Bringing a roster in, with a screen that confirms it, and handing the personal codes out."""
+
+from flask import Blueprint, Response, g, render_template, request
+from flask.typing import ResponseReturnValue
+
+from game import Refusal
+from webapp.courses import enrolment
+from webapp.courses.forms import allow_file, go
+from webapp.courses.roster_files import KINDS, Listing, kinds_in, people_in, read_listing
+from webapp.identity.staff import Rank
+from webapp.storage import courses
+from webapp.storage.courses import Member, Person
+from webapp.web.addresses import students_site
+from webapp.web.database import store
+from webapp.web.downloads import csv_download
+from webapp.web.pages import page_or_block
+from webapp.web.parsing import parsed
+from webapp.web.sign_in import open_to
+
+blueprint = Blueprint("roster_pages", __name__, url_prefix="/<course>/roster")
+blueprint.url_value_preprocessor(allow_file)
+
+COLUMNS_OFFERED = 8  # of those whose meaning is not known
+
+
+def listing_sent() -> Listing:
+    upload = request.files.get("file")
+    return read_listing((upload and upload.read()) or request.form.get("pasted", "").encode())
+
+
+def listing_confirmed() -> tuple[Listing, list[str]]:
+    listing = parsed(Listing, request.form.get("listing", "").encode())
+    kinds = request.form.getlist("kind")
+    if len(kinds) != len(listing.header) or not set(kinds) <= set(KINDS):
+        raise Refusal("Say what each column holds.")
+    return listing, kinds
+
+
+def people_of(listing: Listing, kinds: list[str]) -> list[Person]:
+    return [each.person for each in people_in(listing, kinds)]
+
+
+def confirming(listing: Listing, kinds: list[str]) -> str:
+    found = list(people_in(listing, kinds))
+    people = [each.person for each in found]
+    changes = store().fetch(enrolment.changes_for, g.course.id, people)
+    return page_or_block(
+        "courses/confirm_roster.html",
+        "reading",
+        listing=listing,
+        kinds=kinds,
+        labels={kind: label for kind, (label, _) in KINDS.items()},
+        changes=changes,
+        found=len(people),
+        sample=[each.row for each in found[:5]] or listing.rows[:5],
+    )
+
+
+@blueprint.get("")
+@open_to(Rank.INSTRUCTOR)
+def new(course: str, complaint: str | None = None) -> str:
+    return render_template("courses/add_students.html", complaint=complaint)
+
+
+@blueprint.post("")
+@open_to(Rank.INSTRUCTOR)
+def read(course: str) -> ResponseReturnValue:
+    try:
+        if "listing" in request.form:
+            return confirming(*listing_confirmed())
+        kinds = kinds_in(listing := listing_sent())
+        kept = [at for at, kind in enumerate(kinds) if kind or at < COLUMNS_OFFERED]
+        return confirming(listing.only(kept), [kinds[at] for at in kept])
+    except Refusal as refusal:
+        if "listing" in request.form:
+            raise
+        return new(course, str(refusal)), 422
+
+
+@blueprint.post("/confirm")
+@open_to(Rank.INSTRUCTOR)
+def confirm(course: str) -> Response:
+    if not (people := people_of(*listing_confirmed())):
+        raise Refusal("No column has a name, an ID or an email address. Say which one does.")
+    store().write(enrolment.enrol, course, people, "drop" in request.form)
+    return go("courses.people.students")
+
+
+def personal_link(member: Member, site: str) -> str:
+    """A browser never sends what follows the #, so the code reaches no proxy's log."""
+    return f"{site}/me#{member.code}"
+
+
+def enrolled(course: str) -> list[Member]:
+    students = store().fetch(courses.students_of, course, dropped=False)
+    return sorted(students, key=lambda each: each.section)
+
+
+@blueprint.get("/links.csv")
+@open_to(Rank.INSTRUCTOR)
+def links(course: str) -> Response:
+    site = students_site()
+    rows = (
+        (each.name, each.label, each.email, each.section, each.code, personal_link(each, site))
+        for each in enrolled(course)
+    )
+    return csv_download(
+        "personal-links.csv", [("name", "id", "email", "section", "code", "link"), *rows]
+    )
+
+
+@blueprint.get("/slips")
+@open_to(Rank.INSTRUCTOR)
+def slips(course: str) -> str:
+    return render_template("courses/slips.html", students=enrolled(course), site=students_site())

@@ -1,0 +1,67 @@
+"""Where a student signs in with their personal code, and sees their course."""
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from game import Refusal
+from webapp.identity import members
+from webapp.identity.browser import current_player, is_exposed
+from webapp.path import across_devices
+from webapp.storage import courses, schema
+from webapp.storage.grades import GRADES
+from webapp.storage.homework import ASSIGNMENTS, SHEETS
+from webapp.storage.rooms import ROOMS, STUDENTS
+from webapp.web.database import store
+from webapp.web.pages import own_address, see_other
+from webapp.web.sign_in import sign_in_student
+
+blueprint = Blueprint("me", __name__, url_prefix="/me")
+blueprint.before_request(across_devices.load)
+blueprint.after_request(across_devices.save)
+
+
+@blueprint.get("")
+def show(complaint: str | None = None) -> str:
+    """With a page to go on to, it asks for a code even if somebody is signed in."""
+    onward = own_address(request.values.get("next", ""))
+    with store().read() as db:
+        member = members.student_on(db, current_player())
+        if member is None or onward or complaint:
+            return render_template(
+                "courses/code.html", onward=onward or "", complaint=complaint, member=member
+            )
+        assignments = ASSIGNMENTS.all(
+            db, schema.assignments.c.opens.is_not(None), course=member.course
+        )
+        sheets = {each.assignment: each for each in SHEETS.all(db, member=member.id)}
+        own = schema.grades.c.sheet.in_([each.id for each in sheets.values()])
+        seats = schema.rooms.c.code.in_([each.room for each in STUDENTS.all(db, member=member.id)])
+        return render_template(
+            "courses/home.html",
+            member=member,
+            course=courses.course_called(db, member.course),
+            assignments=assignments[::-1],
+            sheets=sheets,
+            points=None
+            if is_exposed()
+            else {each.assignment: each.shown for each in GRADES.all(db, own)},
+            rooms=ROOMS.all(db, seats),
+        )
+
+
+@blueprint.post("")
+def sign_in() -> ResponseReturnValue:
+    try:
+        member = store().fetch(members.student_with, request.form.get("key", ""))
+    except Refusal as refusal:
+        return show(str(refusal)), 422
+    sign_in_student(member)
+    across_devices.load()
+    return redirect(own_address(request.form.get("next", "")) or url_for(".show"), 303)
+
+
+@blueprint.post("/leave")
+def leave() -> ResponseReturnValue:
+    members.leave()
+    across_devices.load()
+    return see_other("home.index")

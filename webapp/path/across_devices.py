@@ -1,0 +1,47 @@
+"""For a student in a course, keeps what the path has in the cookie in the database too."""
+
+import json
+import time
+from collections.abc import Callable
+
+from flask import Response, g, session
+from sqlalchemy import Connection
+
+from webapp.identity import members
+from webapp.identity.browser import current_player
+from webapp.path import dial
+from webapp.path.chapter_games import BETS
+from webapp.path.progress import BOOKMARK
+from webapp.storage.courses import CHAPTERS_DONE, MEMBERS, ChapterDone, Member
+from webapp.web.database import store
+
+KEYS = (BETS, BOOKMARK, dial.KEY)
+ON_CHAPTER_DONE: list[Callable[[Connection, Member], None]] = []  # see webapp.server.app
+
+
+def load() -> None:
+    """A `before_request`. Bets that were placed before signing in are added to those stored."""
+    g.member = "member" in session and store().fetch(members.student_on, current_player())
+    if g.member:
+        stored = json.loads(g.member.path)
+        stored[BETS] = session.get(BETS, {}) | stored.get(BETS, {})
+        if any(session.get(key) != value for key, value in stored.items()):
+            session.update(stored)
+
+
+def save(response: Response) -> Response:
+    place = {key: session[key] for key in KEYS if key in session}
+    if g.get("member") and place != json.loads(g.member.path):
+        store().write(keep, g.member, place)
+    return response
+
+
+def keep(db: Connection, member: Member, place: dict[str, dict[str, object]]) -> None:
+    if not MEMBERS.count(db, id=member.id):
+        return
+    MEMBERS.change(db, {"path": json.dumps(place)}, id=member.id)
+    known = {each.chapter for each in CHAPTERS_DONE.all(db, member=member.id)}
+    if fresh := place[BETS].keys() - known:
+        CHAPTERS_DONE.insert_all(db, (ChapterDone(member.id, each, time.time()) for each in fresh))
+        for listener in ON_CHAPTER_DONE:
+            listener(db, member)

@@ -1,0 +1,176 @@
+"""Stored marking in a course, and each sheet's total."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from webapp.storage.homework import whose
+from webapp.storage.rows import Record, Rows
+from webapp.storage.schema import (
+    Condition,
+    answers,
+    assignments,
+    grades,
+    hand_ins,
+    marks,
+    members,
+    overrides,
+    rubric_items,
+    sheets,
+)
+
+
+class HandIn(NamedTuple):
+    """When a part was first reached, or a written answer last changed."""
+
+    sheet: str
+    part: str
+    at: float
+
+
+class RubricItem(NamedTuple):
+    id: str
+    assignment: str
+    task: str
+    points: float
+    comment: str
+    position: int
+
+
+class Mark(NamedTuple):
+    """It holds no points, so that a change to the rubric marks everyone again."""
+
+    sheet: str
+    task: str
+    items: str  # their ids, with spaces between
+    comment: str
+    marker: str
+    version: str  # new with each save
+    outdated: bool = False  # the answer has changed since
+
+
+class Override(NamedTuple):
+    sheet: str
+    task: str
+    points: float
+    reason: str
+    author: str
+    at: float
+
+
+class Grade(NamedTuple):
+    """A sheet's total. webapp.homework.grading works it out again whenever it could change."""
+
+    sheet: str
+    assignment: str
+    member: str
+    points: float = 0
+    shown: float = 0  # to the student and the LMS, who see marks only once they are released
+    changes: int = 0  # to what is shown
+    sent: int = 0  # how many of those the LMS has
+    failures: int = 0  # to send it, in a row
+    retry_at: float = 0
+    trouble: str = ""
+
+
+HAND_INS = Rows(hand_ins, HandIn)
+RUBRIC_ITEMS = Rows(rubric_items, RubricItem, rubric_items.c.position)
+MARKS = Rows(marks, Mark)
+OVERRIDES = Rows(overrides, Override)
+GRADES = Rows(grades, Grade)
+
+UNSENT = grades.c.changes > grades.c.sent
+_ENROLLED = (members.c.id == sheets.c.member) & ~members.c.dropped
+
+
+def of_sheets(
+    db: sa.Connection,
+    rows: Rows[Record],
+    code: str,
+    only: Collection[str] | None,
+    *where: Condition,
+) -> list[Record]:
+    query = whose(sa.select(rows.table), code, only).where(*where)
+    return [rows.kind(*row) for row in db.execute(query).all()]
+
+
+def save_totals(db: sa.Connection, changed: Sequence[Grade]) -> None:
+    rows = [
+        {"which": each.sheet, "points": each.points, "shown": each.shown, "changes": each.changes}
+        for each in changed
+    ]
+    if rows:
+        db.execute(grades.update().filter_by(sheet=sa.bindparam("which")), rows)
+
+
+def points_in(
+    db: sa.Connection, course: str, only: Collection[str] | None = None
+) -> dict[tuple[str, str], float]:
+    """By member and assignment."""
+    codes = sa.select(assignments.c.code).filter_by(course=course)
+    query = sa.select(grades.c.member, grades.c.assignment, grades.c.points)
+    query = query.where(grades.c.assignment.in_(codes))
+    rows = db.execute(query if only is None else query.where(grades.c.member.in_(only))).all()
+    return {(member, code): points for member, code, points in rows}
+
+
+def means_in(db: sa.Connection, codes: Collection[str]) -> dict[str, float]:
+    """By assignment, over the students who are enrolled."""
+    query = sa.select(grades.c.assignment, sa.func.avg(grades.c.points))
+    query = query.join(members, members.c.id == grades.c.member)
+    query = query.where(grades.c.assignment.in_(codes), ~members.c.dropped)
+    return dict(db.execute(query.group_by(grades.c.assignment)).all())
+
+
+def _written() -> "sa.Select[str]":
+    its_mark = (marks.c.sheet == answers.c.student_id) & (marks.c.task == answers.c.task)
+    query = sa.select(answers.c.student_id).select_from(answers).join(sheets)
+    query = query.join(members, _ENROLLED)
+    return query.outerjoin(marks, its_mark).where(answers.c.text != "")
+
+
+_IS_MARKED = marks.c.outdated.is_(sa.false())
+
+
+def marking_counts(db: sa.Connection, code: str) -> dict[str, tuple[int, int]]:
+    """By task, how many answers are marked, and how many there are."""
+    counts = sa.func.count(sa.case((_IS_MARKED, 1))), sa.func.count()
+    query = _written().with_only_columns(answers.c.task, *counts).where(sheets.c.assignment == code)
+    return {task: (done, total) for task, done, total in db.execute(query.group_by(answers.c.task))}
+
+
+def to_mark(db: sa.Connection, code: str, task: str) -> Sequence[tuple[str, bool, str | None]]:
+    """Each sheet with an answer, whether it is marked, and its items. The order is arbitrary."""
+    query = _written().add_columns(_IS_MARKED, marks.c["items"]).order_by(answers.c.student_id)
+    return db.execute(query.where(sheets.c.assignment == code, answers.c.task == task)).all()
+
+
+def enrolled_sheets(db: sa.Connection, code: str) -> set[str]:
+    query = sa.select(sheets.c.id).join(members, _ENROLLED).where(sheets.c.assignment == code)
+    return set(db.scalars(query).all())
+
+
+def unsent(
+    db: sa.Connection, code: str, *where: Condition, most: int | None = None
+) -> list[tuple[Grade, str, str]]:
+    """Each with its student's name and LMS user, which may be empty."""
+    query = sa.select(members.c.name, members.c.lms_user, grades)
+    query = query.select_from(grades).join(members, members.c.id == grades.c.member)
+    query = query.where(grades.c.assignment == code, UNSENT, ~members.c.dropped, *where)
+    rows = db.execute(query.order_by(grades.c.retry_at).limit(most)).all()
+    return [(Grade(*grade), name, user) for name, user, *grade in rows]
+
+
+def send_again(db: sa.Connection, code: str, *where: Condition) -> None:
+    again = grades.update().values(changes=grades.c.changes + 1, retry_at=0)
+    db.execute(again.filter_by(assignment=code).where(*where))
+
+
+def failing_in(db: sa.Connection, codes: Collection[str]) -> dict[str, int]:
+    """By assignment, how many scores could not be sent."""
+    query = sa.select(grades.c.assignment, sa.func.count()).join(
+        members, members.c.id == grades.c.member
+    )
+    query = query.where(grades.c.assignment.in_(codes), grades.c.failures > 0, ~members.c.dropped)
+    return dict(db.execute(query.group_by(grades.c.assignment)).all())

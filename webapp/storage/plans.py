@@ -1,0 +1,21 @@
+"""A task's settings. It is stored as JSON, so a new field needs a default."""
+
+from dataclasses import dataclass
+
+from game.records import Setup
+
+
+@dataclass(frozen=True)
+class Target:
+    setup: Setup
+    score: float
+
+
+@dataclass(frozen=True)
+class TaskPlan:
+    points: float = 1  # shared among the parts that the server marks
+    answer_points: float = 0  # for the written answer
+    targets: tuple[Target, ...] = ()  # of a level. Each student is dealt one
+    title: str = ""  # this and the rest are for a question of one's own
+    question: str = ""
+    model_answer: str = ""
