@@ -23,6 +23,8 @@ NOT_SCREENS = (
     ".par",
     ".place",
     ".picture",
+    *(".links", ".export", ".work", ".next_answer"),
+    *("lti.launches", "pairing.page"),  # another site or a QR code leads to these
 )
 SIGN_IN = "instructor.sign_in_page"  # it is drawn at the address that was asked for
 # As after a pause, which a control that appears under the last tap would wait for.
@@ -34,7 +36,7 @@ PAUSED = """() => {
 }"""
 LOOK = """() => [
   document.querySelector("h1")?.textContent.trim(),
-  Boolean(document.getElementById("sign-in")),
+  Boolean(document.querySelector("#sign-in [type=password]")),
   [...document.querySelectorAll("a[href]:not([target])")]
     .filter((link) => link.checkVisibility({ visibilityProperty: true }))
     .map((link) => [link.getAttribute("href"), link.href]),
@@ -145,6 +147,34 @@ def set_homework(tour, teacher, student):
     tour.look(teacher)
 
 
+def run_a_course(tour, teacher, student):
+    tour.follow(teacher, ".masthead >> text=Teach")
+    teacher.click("#new-course summary")
+    teacher.fill("#new-course [name=title]", "Learning")
+    tour.follow(teacher, "text=Start the course")
+    teacher.fill("#new-assignment [name=title]", "Week 4")
+    tour.follow(teacher, "button:text-is('New assignment')")
+    teacher.press("[name=task][value=halving]", "Space")
+    for control in (
+        "#add-game button",
+        "[name=done]",
+        "[name=now]",
+        ".course-bar >> text=Students",
+    ):
+        tour.follow(teacher, control)
+    tour.follow(teacher, "text=Add or update")
+    teacher.fill("#pasted", "Ada, al1")
+    for control in ("text=Read the list", "text=Save the roster", "#roster a"):
+        tour.follow(teacher, control)
+    student.goto(teacher.inner_text("#link"))
+    for control in ("#assignments a", "#next"):
+        student.wait_for_selector(control)
+        tour.follow(student, control)
+    student.fill("#answer", "Half go.")
+    student.wait_for_selector("#receipt .tick")
+    tour.follow(teacher, ".list a")
+
+
 def test_every_kind_of_screen_is_reached_by_clicking(app, device):
     tour, student, teacher = Tour(app), device(), device(LAPTOP)
     for page in (student, teacher):
@@ -156,4 +186,5 @@ def test_every_kind_of_screen_is_reached_by_clicking(app, device):
     sign_in(tour, teacher)
     hold_a_class(tour, teacher, student)
     set_homework(tour, teacher, student)
+    run_a_course(tour, teacher, student)
     assert tour.unseen == set()
