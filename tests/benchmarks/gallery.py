@@ -25,7 +25,7 @@ from tests.browser.driving import LAPTOP, PHONE, PROJECTOR, assert_accessible
 from tests.classroom import Instructor
 from tests.homework import Homework
 from tests.path import BEST_PLAY
-from tests.releases.record import ACTIVITIES, own_table
+from tests.releases.record import ACTIVITIES, course_under_way, own_table
 from tests.support import KEY, Server
 from webapp.lab.settings import VIEWS
 from webapp.rooms.lessons.reader import READY, read_lesson
@@ -84,6 +84,9 @@ def room_screens(user, write):
             user.begin(kind, **settings)
         if kind == "selfpaced":
             write(partial(furnishing.everyone_plays, code=code))
+        elif kind == "exercise":
+            write(partial(furnishing.everyone_answers, code=code))
+            user.press()
         elif kind != "lobby":
             write(partial(furnishing.everyone_picks, code=code, rounds=1 if kind == "bet" else 4))
         for _ in range(3 * (kind == "bet")):
@@ -129,6 +132,16 @@ def homework_screens(user, write):
     yield from [("homework list", "/teach/homework"), ("homework new", "/teach/homework/new")]
 
 
+def course_screens(user, write):
+    course, assignment, tasks, answer, sheet, *_ = course_under_way(user)
+    yield from [("course", course), ("course assignment", assignment), ("course tasks", tasks)]
+    yield from [("course answer", answer), ("course rubric", answer.partition("/answers")[0])]
+    yield from [("course sheet", sheet), ("course mistakes", f"{assignment}/mistakes")]
+    for end in ("students", "roster", "roster/slips", "grades", "attendance", "staff", "settings"):
+        yield f"course {end.rpartition('/')[2]}", f"{course}/{end}"
+    yield from [("course platforms", "/teach/platforms"), ("course code", "/me")]
+
+
 @contextmanager
 def furnished():
     """A running server, the cookie of a browser that may see it all, and each screen's address."""
@@ -137,7 +150,14 @@ def furnished():
         database = Path(folder, "arena.sqlite3")
         with closing(Store(str(database))) as store:
             user = Instructor(create_app(store))
-            parts = (solo_screens, path_screens, room_screens, lesson_screens, homework_screens)
+            parts = (
+                solo_screens,
+                path_screens,
+                room_screens,
+                lesson_screens,
+                homework_screens,
+                course_screens,
+            )
             screens = dict(screen for part in parts for screen in part(user, store.write))
             cookie = user.client.get_cookie(user.app.config["SESSION_COOKIE_NAME"])
         with Server(database, "--public-url", "http://arena.test:8000") as server:

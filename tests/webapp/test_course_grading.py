@@ -124,7 +124,7 @@ def test_opening_lateness_and_an_extension(course, monkeypatch):
     ada.solve("halving"), ada.solve("elimination")
     assert course.totals()["Lovelace"] == 1.8
     assert "Being late cost 0.20 points" in text_of(ada.get(f"{ada.link}/tasks/elimination"))
-    stop_clock(monkeypatch, DEADLINE + 3 * DAY)
+    stop_clock(monkeypatch, DEADLINE + 3 * DAY + 60)
     assert ada.post(f"{ada.link}/parts/leader/play").status_code == 409
     sheet = assignment.sheet("Ada")
     went_to(submit(course.teacher, sheet, f"{sheet}/extension", until="2030-03-03T12:00"))
@@ -231,3 +231,27 @@ def test_erasing_leaves_nothing(teacher):
     assert teacher.post(f"{course.page}/delete", title="Another").status_code == 422
     went_to(teacher.post(f"{course.page}/delete", title="to be erased"))
     assert not re.search(b"Rosalind|be erased|erased lecture", bytes_on_disk(course.store))
+
+
+def test_marks_and_overrides_follow_a_tasks_points(course):
+    assignment, teacher = Assignment(course, "halving"), course.teacher
+    assignment.pupil("Ada").answer("halving", "Half go.")
+    items = assignment.rubric("halving")
+    went_to(submit(teacher, assignment.next_answer(teacher, "halving"), item=items))
+    for points in (0, 10, 1, 10):
+        went_to(submit(teacher, assignment.tasks, **{"answer_points halving": points}))
+        assert course.totals()["Lovelace"] == points
+    sheet = assignment.sheet("Emmy")
+    went_to(submit(teacher, sheet, f"{sheet}/overrides/halving", points=11, reason="On paper."))
+    went_to(submit(teacher, assignment.tasks, **{"answer_points halving": 1}))
+    assert course.totals()["Noether"] == 2
+    overview = f"{assignment.page}/marking/halving"
+    for item, marked in zip(items, (1, 0), strict=True):
+        went_to(submit(teacher, overview, f"{overview}/rubric", remove=item))
+        assert f"{marked} of 1 answer marked" in text_of(teacher.get(overview))
+
+
+def test_a_preview_ends_with_its_sign_in(course):
+    assignment, grace = Assignment(course, "halving", opens=""), course.invite("assistant")
+    grace.post(f"{assignment.page}/preview"), grace.post("/sign-out")
+    assert grace.get(f"{assignment.link}/tasks/halving").status_code == 303

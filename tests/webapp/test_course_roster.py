@@ -225,3 +225,36 @@ def test_a_browser_is_one_person_and_a_student_has_one_seat_and_one_code(teacher
     went_to(teacher.post(f"{course.page}/students/{course.member('Emmy').id}/attendance/{code}"))
     assert "1 here" in text_of(teacher.get(f"/teach/{code}"))
     assert "2 came" in text_of(teacher.get(course.page))
+
+
+@pytest.mark.parametrize(
+    ("lists", "names"),
+    [
+        (
+            ["1,Ada L,a@x.edu\n2,Bo N,b@x.edu", "1,Abe A,z@x.edu\n2,Ada L,a@x.edu"],
+            "Abe A|Ada L|Bo N",
+        ),
+        (["name,id\nAda L,7", "name,id\nAbe A,7"], "Ada L"),
+        (["name,id,email\nAda L,N/A,-\nBo N,n/a,-"], "Ada L|Bo N"),
+        (["name,section\nWei Li,A\nLi Wei,B"], "Li Wei|Wei Li"),
+        (["name,id\nLi Wei,1\nLi Wei,2", "name\nLi Wei\nLi Wei"], "Li Wei|Li Wei"),
+        (["name,login\nAda L,ab123", "name,login\nAda L,ab123@x.edu"], "Ada L"),
+        (["name,id\nWei Li,111", "name,email,lms user\nLi Wei,l@x.edu,u9"], "Li Wei|Wei Li"),
+    ],
+)
+def test_nobody_takes_over_anothers_record_or_gets_two(teacher, lists, names):
+    course = Course(teacher, lists[0])
+    before = {each.code: each.name for each in course.members}
+    for each in lists[1:]:
+        course.enrol(each)
+    assert "|".join(each.name for each in course.members) == names
+    assert before.items() <= {each.code: each.name for each in course.members}.items()
+
+
+def test_a_dropped_student_leaves_the_room_and_keeps_their_attendance(teacher):
+    course = Course(teacher)
+    (ada := course.student("Ada")).post("/join", code=(code := course.open_room()))
+    for action, is_out in (("drop", True), ("readmit", False)):
+        teacher.post(f"{course.page}/people/{course.member('Ada').id}/{action}")
+        assert ("has removed you" in ada.get(f"/rooms/{code}").text) == is_out
+        assert "1 came" in text_of(teacher.get(course.page))

@@ -196,3 +196,23 @@ def test_a_platform_may_change_its_key(app, lms, course):
     lms.config.get_registration().set_platform_private_key(private).set_platform_public_key(public)
     protocol.latest_keys_at.cache_clear()  # as after a second
     assert launched(app, signed(app, lms, "ada")).status_code == 200
+
+
+def test_one_score_that_always_fails_holds_up_no_other(app, lms, course, monkeypatch):
+    assignment, real, sent = Assignment(course, "drill-coin"), protocol.Client.send, []
+    link = add_link(app, lms, assignment=assignment.code)
+    for user in ("ada", "emmy"):
+        entered(Visitor(app), lms, user, link)
+    went_to(course.teacher.post(f"{assignment.page}/release"))
+
+    def send(client, line_item, user, *rest):
+        sent.append(user)
+        if user == sent[0]:
+            raise protocol.Unreachable("The LMS answered with the error 500.")
+        real(client, line_item, user, *rest)
+
+    monkeypatch.setattr(protocol.Client, "send", send)
+    for later in (0, 100):
+        monkeypatch.setattr(scores, "time", SimpleNamespace(time=lambda s=later: time.time() + s))
+        deliver(app)
+    assert {*lms.scores} == {"ada", "emmy"} - {sent[0]}

@@ -8,14 +8,15 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from game import Refusal
-from webapp.courses.matching import Directory
+from webapp.courses.matching import Directory, is_somebody_else, keys_of
 from webapp.courses.roster_files import MOST_STUDENTS
 from webapp.identity.members import new_member
-from webapp.storage import courses, schema
+from webapp.storage import courses
 from webapp.storage.courses import MEMBERS, Member, Person
 from webapp.storage.grades import GRADES, Grade
 from webapp.storage.homework import ASSIGNMENTS, SHEETS, Assignment, Student
 from webapp.storage.keys import new_token
+from webapp.storage.rooms import STUDENTS
 
 
 class Changes(NamedTuple):
@@ -23,6 +24,7 @@ class Changes(NamedTuple):
     changed: list[Member]  # as they are to be. They include those who come back
     unchanged: int
     absent: list[Member]  # enrolled, but not in the list
+    doubts: list[str]  # why some rows are left out
 
 
 def named(person: Person) -> Person:
@@ -39,8 +41,22 @@ def updated(member: Member, person: Person) -> Member:
 def changes_for(db: Connection, course: str, people: Iterable[Person]) -> Changes:
     before = {each.id: each for each in courses.students_of(db, course)}
     directory, listed = Directory(before.values()), dict[str, Member]()
-    for person in map(directory.understood, people):
-        if found := directory.find(person):
+    doubts, in_doubt = [], set[str]()
+    for person in people:
+        if person.lms_user:  # that lets its holder sign in, so it is matched as a launch is
+            found = directory.surely(person)
+        else:
+            found = directory.find(person := directory.understood(person))
+        is_bare = not keys_of(person)
+        if found and not person.lms_user and is_somebody_else(found.person, person):
+            doubts.append(f"{person.name} has the same ID or address as {found.name}.")
+            in_doubt.add(found.id)
+            continue
+        if is_bare and not found and (namesakes := directory.namesakes(person)):
+            doubts.append(f"Several students are called {person.name}, and the list has no ID.")
+            in_doubt |= namesakes
+            continue
+        if found and not (is_bare and found.id in listed and found.name != person.name):
             is_in_two = found.id in listed and person.section not in found.section.split(", ")
             sections = ", ".join(filter(None, (found.section, person.section)))
             member = updated(found, person._replace(section=sections) if is_in_two else person)
@@ -54,8 +70,9 @@ def changes_for(db: Connection, course: str, people: Iterable[Person]) -> Change
         raise Refusal(
             f"A course may have up to {MOST_STUDENTS:,} students, counting those dropped."
         )
-    absent = [each for each in before.values() if each.id not in listed and not each.dropped]
-    return Changes(added, changed, len(listed) - len(added) - len(changed), absent)
+    named_here = listed.keys() | in_doubt
+    absent = [each for each in before.values() if each.id not in named_here and not each.dropped]
+    return Changes(added, changed, len(listed) - len(added) - len(changed), absent, doubts)
 
 
 def enrol(db: Connection, course: str, people: Iterable[Person], drop_absent: bool) -> Changes:
@@ -65,9 +82,8 @@ def enrol(db: Connection, course: str, people: Iterable[Person], drop_absent: bo
     admit(db, course, changes.added)
     for member in changes.changed:
         save(db, member)
-    if drop_absent:
-        absent = schema.members.c.id.in_([each.id for each in changes.absent])
-        db.execute(schema.members.update().where(absent).values(dropped=True))
+    for member in changes.absent if drop_absent else ():
+        save(db, member._replace(dropped=True))
     return changes
 
 
@@ -78,6 +94,8 @@ def admit(db: Connection, course: str, students: list[Member]) -> None:
 
 
 def save(db: Connection, member: Member) -> None:
+    if not MEMBERS.count(db, id=member.id, dropped=member.dropped):
+        STUDENTS.change(db, {"removed": member.dropped}, member=member.id)
     MEMBERS.change(db, member.person._asdict() | {"dropped": member.dropped}, id=member.id)
     SHEETS.change(db, {"name": member.name}, member=member.id)
 

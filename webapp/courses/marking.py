@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from typing import Annotated, NamedTuple
 
+import sqlalchemy as sa
 from flask import Blueprint, Response, abort, g, render_template, request
 from flask.typing import ResponseReturnValue
 from pydantic import Field
@@ -178,8 +179,11 @@ def change_rubric(course: str, code: str, slug: str) -> Response:
             RUBRIC_ITEMS.change(db, item.model_dump(), id=old.id)
         if (removed := form.get("remove", "")) in (each.id for each in rubric):
             RUBRIC_ITEMS.delete(db, id=removed)
+            left = schema.marks.c["items"]
+            without = sa.func.trim(sa.func.replace(left, removed, ""))
+            used = schema.marks.update().where(left.contains(removed, autoescape=True))
             db.execute(
-                schema.marks.update().filter_by(task=slug, items=removed).values(outdated=True)
+                used.values(items=without, outdated=schema.marks.c.outdated | (without == ""))
             )
         if added:
             add_item(db, code, slug, added, item_id)

@@ -1,9 +1,10 @@
 """Tells whether somebody in a file, or from an LMS, is a student whom the course already has."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from webapp.identity.names import key_of
+from webapp.identity.names import key_of, searchable
 from webapp.storage.courses import Member, Person
 
 # From the surest down. A match on one counts only if none of the surer ones disagrees.
@@ -19,6 +20,8 @@ def key_for(value: str) -> str:
 def keys_of(person: Person) -> dict[str, str]:
     """An LMS's own IDs are exact."""
     keys = {name: key_for(value) for name in SUREST if (value := getattr(person, name))}
+    if "login" in keys:  # the whole of one that is an address is also their email
+        keys["login"] = keys["login"].partition("@")[0]
     return keys | ({"lms_user": person.lms_user} if person.lms_user else {})
 
 
@@ -33,6 +36,14 @@ def name_key(name: str) -> str:
     True
     """
     return " ".join(sorted(map(key_of, name.replace(",", " ").split())))
+
+
+def is_somebody_else(known: Person, listed: Person) -> bool:
+    """Whether two that share one ID or address have nothing else in common."""
+    names = [set(map(searchable, re.split(r"[\s,-]+", each.name))) for each in (known, listed)]
+    is_unnamed = not listed.name or known.name in known[1:]
+    shared = keys_of(known).items() & keys_of(listed).items()
+    return not is_unnamed and not (names[0] & names[1]) - {""} and len(shared) < 2
 
 
 class Directory:
@@ -54,6 +65,9 @@ class Directory:
         yield from (("handle", each) for each in sorted(handles_of(keys)))
         if name:
             yield "name", name_key(name)
+
+    def namesakes(self, person: Person) -> set[str]:
+        return self._ids.get(("name", name_key(person.name)), set())
 
     def understood(self, person: Person) -> Person:
         """What one list calls an ID, the roster may know as a user name."""

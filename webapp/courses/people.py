@@ -140,7 +140,7 @@ def change(course: str, member_id: str, action: str) -> Response:
     def job(db: Connection) -> Member:
         member = courses.member_called(db, course, member_id)
         if action != "reset":
-            MEMBERS.change(db, {"dropped": action == "drop"}, id=member.id)
+            enrolment.save(db, member._replace(dropped=action == "drop"))
         if action == "reset" or member.role != "student":
             members.reset_code(db, member)
         if member.role != "student":

@@ -36,6 +36,7 @@ KINDS = {
 }
 KIND_OF = {heading: kind for kind, (_, known) in KINDS.items() for heading in known.split()}
 NO_STUDENTS = ("pointspossible", "studenttest", "teststudent", "muted", "manualposting", "total")
+NO_VALUE = ("", "na", "none", "null", "tbd", "unknown")
 STUDENT_ROLES = re.compile("student|learner|^$", re.IGNORECASE)
 EMAIL = re.compile(r"[^@\s<>,;:\"()]+@[^@\s<>,;:\"()]+")
 NUMBERING = re.compile(r"^\s*(\d{1,4}[.)]|[-*•])\s")
@@ -142,6 +143,8 @@ def kinds_in(listing: Listing) -> list[str]:
         ids = sum(has_digit(cell) and " " not in cell for cell in cells)
         if emails > len(cells) / 2:
             guess = "email"
+        elif cells == [str(number) for number in range(1, len(cells) + 1)]:
+            guess = ""  # the rows are numbered
         elif len(set(cells)) < len(cells) / 2:
             guess = "section"
         else:
@@ -155,7 +158,12 @@ def people_in(listing: Listing, kinds: list[str]) -> Iterator[Found]:
     for row in listing.rows:
         cells: dict[str, str] = {}
         for at, kind in enumerate(kinds):
-            if kind and (cell := listing.cell(row, at)):
+            cell = listing.cell(row, at)
+            if (
+                kind
+                and cell
+                and (kind in ("name", "first", "last") or searchable(cell) not in NO_VALUE)
+            ):
                 cells[kind] = f"{cells[kind]} {cell}" if kind in cells else cell
         role, first, last = (cells.pop(kind, "") for kind in ("role", "first", "last"))
         if EMAIL.fullmatch(cells.get("login", "")) and "email" not in cells:

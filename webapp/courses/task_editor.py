@@ -92,6 +92,8 @@ def edited(
         require_no_overlap(tasks := tasks_of(db, changed))
         for task in tasks:
             fit_rubric(db, code, task, assignment.plans.get(task.slug))
+            if task.answer_points:
+                plans[task.slug] = replace(plans[task.slug], rubric_points=task.answer_points)
         store_changes(db, assignment, tasks=changed.tasks, plans=plans)
 
     store().write(job)
@@ -119,8 +121,8 @@ def fit_rubric(db: Connection, code: str, task: Task, before: TaskPlan | None) -
             for at, (share, words) in enumerate(FIRST_RUBRIC)
         )
         RUBRIC_ITEMS.insert_all(db, items)
-    elif before and before.answer_points and task.answer_points not in (0, before.answer_points):
-        scaled = schema.rubric_items.c.points * task.answer_points / before.answer_points
+    elif before and before.rubric_points and task.answer_points not in (0, before.rubric_points):
+        scaled = schema.rubric_items.c.points * task.answer_points / before.rubric_points
         db.execute(
             schema.rubric_items.update()
             .filter_by(assignment=code, task=task.slug)
@@ -204,7 +206,7 @@ def write_question(course: str, code: str, slug: str | None = None) -> Response:
 
     def edit(db: Connection, assignment: Assignment, plans: Plans) -> None:
         if slug is None:
-            plans[fresh] = TaskPlan(0, 1, (), **words)
+            plans[fresh] = TaskPlan(0, 1, **words)
         elif slug in plans and plans[slug].question:
             wanted = replace(plans[slug], **words)
             require_fresh(seen, plans[slug], wanted)

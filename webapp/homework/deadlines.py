@@ -128,6 +128,11 @@ def time_entered(arrived: float, age: int | None) -> float:
     return arrived if age is None else arrived - min(age / 1000 + TRANSIT, GRACE)
 
 
+def handed_in() -> float:
+    """When what is being stored counts as sent, since it may have waited for its turn."""
+    return now() - TRANSIT
+
+
 def require_open(assignment: Assignment, student: Student, entered: float) -> None:
     if not has_opened(assignment, student):
         raise Stale("This homework is not open, so that was not saved.")

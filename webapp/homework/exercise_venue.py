@@ -36,7 +36,7 @@ class InHomework(Practice):
 
     def finished(self, db: Connection, attempt: Attempt) -> None:
         if not attempt.helped:
-            grading.credit(db, *setting_of(db, attempt), attempt.exercise, deadlines.now())
+            grading.credit(db, *setting_of(db, attempt), attempt.exercise, deadlines.handed_in())
 
     def shows_solutions(self, db: Connection, attempt: Attempt) -> bool:
         return homework.assignment_at(db, attempt.venue_id).hints

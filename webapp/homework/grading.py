@@ -37,10 +37,13 @@ class TaskGrade(NamedTuple):
     items: list[RubricItem]
     mark: Mark | None
     override: Override | None
+    out_of: float
 
     @property
     def points(self) -> float:
-        return self.override.points if self.override else self.earned + self.written
+        return (
+            min(self.override.points, self.out_of) if self.override else self.earned + self.written
+        )
 
     def shown_in(self, assignment: Assignment) -> float:
         return self.points if assignment.released else self.earned
@@ -90,7 +93,14 @@ def grades_of(
             written_lost = written * losses.get(answer_part(task.slug), 0)
             earned = each * len(reached) - lost
             yield TaskGrade(
-                earned, written - written_lost, lost, written_lost, items, mark, overrides.get(key)
+                earned,
+                written - written_lost,
+                lost,
+                written_lost,
+                items,
+                mark,
+                overrides.get(key),
+                task.out_of,
             )
 
     return {sheet.id: list(graded(sheet)) for sheet in sheets}

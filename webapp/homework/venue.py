@@ -46,7 +46,7 @@ class HomeworkVenue(Venue):
         assignment, student = setting_of(db, ended)
         _, challenge = by_level(tasks_of(db, assignment))[game.level]
         if challenge.mark(ended).reached:
-            grading.credit(db, assignment, student, challenge.slug, deadlines.now())
+            grading.credit(db, assignment, student, challenge.slug, deadlines.handed_in())
 
     def allows_undo(self, game: Game) -> bool:
         """Not once a game is over: that would take its credit back."""

@@ -10,6 +10,7 @@ from webapp.identity.students import PERSONAL_CODE_LENGTH
 from webapp.storage import schema
 from webapp.storage.backend import ANYTHING
 from webapp.storage.courses import MEMBERS, PAIRINGS, Member, Person, Role
+from webapp.storage.homework import end_previews_on
 from webapp.storage.keys import new_token
 from webapp.storage.rooms import STUDENTS, VACANT
 from webapp.storage.space import VISITORS_VENUES
@@ -56,6 +57,7 @@ def adopt_visitor(db: Connection, visitor: str, member: Member) -> None:
     """A write job. What was played alone on a browser goes to the student who signs in on it."""
     if MEMBERS.count(db, player=visitor):
         return
+    end_previews_on(db, visitor)
     for table in (schema.games, schema.attempts):
         alone = table.update().filter_by(player=visitor).where(table.c.venue.in_(VISITORS_VENUES))
         db.execute(alone.values(player=member.player))

@@ -54,6 +54,8 @@ def send(assignment: Assignment, owed: list[tuple[Grade, str, str]]) -> None:
             client.send(assignment.line_item, user, grade.shown, out_of(assignment), is_final)
         except Unreachable as fault:
             store().write(put_off, grade, str(fault), assignment=assignment.code)
+            # In case the fault is with this score after all, the others go first next time.
+            store().write(put_off, grade, str(fault), 1, sheet=grade.sheet)
             return
         except Refusal as fault:
             store().write(put_off, grade, str(fault), sheet=grade.sheet)
@@ -62,8 +64,8 @@ def send(assignment: Assignment, owed: list[tuple[Grade, str, str]]) -> None:
             store().write(GRADES.change, done, sheet=grade.sheet)
 
 
-def put_off(db: Connection, /, grade: Grade, trouble: str, **which: str) -> None:
-    wait = min(FIRST_WAIT * 2 ** min(grade.failures, 10), LONGEST_WAIT)
+def put_off(db: Connection, /, grade: Grade, trouble: str, extra: float = 0, **which: str) -> None:
+    wait = min(FIRST_WAIT * 2 ** min(grade.failures, 10), LONGEST_WAIT) + extra
     later = {"failures": grade.failures + 1, "retry_at": time.time() + wait, "trouble": trouble}
     db.execute(schema.grades.update().filter_by(**which).where(grades.UNSENT).values(later))
 

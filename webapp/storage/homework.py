@@ -273,6 +273,13 @@ def games_of(student: Student) -> dict[str, Any]:
     return {"venue": VENUE, "venue_id": student.assignment, "entrant": student.id}
 
 
+def end_previews_on(db: sa.Connection, player: str) -> None:
+    """In a course, only a preview has a device."""
+    in_courses = sa.select(assignments.c.code).where(assignments.c.course != "")
+    for device in DEVICES.all(db, devices.c.assignment.in_(in_courses), player=player):
+        delete_student(db, student_called(db, device.assignment, device.student_id))
+
+
 def delete_student(db: sa.Connection, student: Student) -> None:
     db.execute(games.delete().filter_by(**games_of(student)))
     SHEETS.delete(db, id=student.id)

@@ -15,6 +15,7 @@ class Target:
 class TaskPlan:
     points: float = 1  # shared among the parts that the server marks
     answer_points: float = 0  # for the written answer
+    rubric_points: float = 0  # the last of those above 0, which its rubric adds up to
     targets: tuple[Target, ...] = ()  # of a level. Each student is dealt one
     title: str = ""  # this and the rest are for a question of one's own
     question: str = ""

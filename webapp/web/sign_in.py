@@ -16,6 +16,7 @@ from webapp.identity.instructor import is_key, proof_of, replace_key
 from webapp.identity.staff import Rank
 from webapp.storage.backend import ANYTHING
 from webapp.storage.courses import MEMBERS, Member
+from webapp.storage.homework import end_previews_on
 from webapp.storage.keys import forget_secret, kept_secret
 from webapp.storage.writer import announce
 from webapp.web.database import store
@@ -114,9 +115,10 @@ def replace() -> ResponseReturnValue:
 @blueprint.post("/sign-out")
 def sign_out() -> ResponseReturnValue:
     """A copy of the cookie is signed out too, as are open consoles and projectors."""
-    name = f"sign-out {current_player()}"
+    name = f"sign-out {(player := current_player())}"
 
     def job(db: Connection) -> None:
+        end_previews_on(db, player)
         forget_secret(db, name)
         kept_secret(db, name)
         announce(db, ANYTHING)
