@@ -1,6 +1,5 @@
 """Doing a puzzle or a drill: alone, on the guided path, in a room and for homework."""
 
-import random
 import re
 
 import pytest
@@ -179,7 +178,9 @@ def test_homework_credits_an_exercise_that_was_finished_without_help(teacher, mo
     assert "earns no credit" in helped.solve().page
     for part in ("build-halving", "break-halving"):
         work = Work(pupil, pupil.open(part))
-        work.answer(work.question.guess(random.Random(0)))
+        is_spotting = work.question.kind == "spotting"  # where the slip is to pick a true line
+        slip = next(at for at, line in enumerate(work.question.lines) if line.false != is_spotting)
+        work.answer((str(slip),))
         assert "You have earned the credit" in work.solve().page
     row = homework.gradebook()["Ada"]
     assert (row["points"], row["hints"]) == ("0.67", "1") and "answer: drill-coin" not in row
