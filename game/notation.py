@@ -73,10 +73,6 @@ class Formula(NamedTuple):
     def symbols(self) -> set[str]:
         return {each.text for each in self.terms if each.kind == "symbol"} - {"e"}
 
-    @property
-    def blank(self) -> Term | None:
-        return next((each.parts[0] for each in self.terms if each.kind == "["), None)
-
     def holds(self, values: Mapping[str, float]) -> bool | None:
         """None where it says nothing, as when a symbol has no value or it divides by zero.
 

@@ -43,7 +43,7 @@ MEANINGS = {
 OF_ONE_ROUND = frozenset(list(MEANINGS)[list(MEANINGS).index("mistake") :])
 
 
-def epsilon_for(experts: int, rounds: int) -> float:
+def epsilon_for(experts: int, rounds: float) -> float:
     """The ε that needs no hindsight: s/(1 + s), where s = √(ln n / T).
 
     >>> round(epsilon_for(experts=4, rounds=100), 4)

@@ -1,6 +1,5 @@
 """What ε does: a sweep over one table, and regret as the game gets longer."""
 
-import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -13,6 +12,7 @@ from game.adversaries import Script
 from game.experiments.duels import duel, scripted_table
 from game.learners import Learner
 from game.learners.randomized_weighted_majority import RandomizedWeightedMajority
+from game.quantities import epsilon_for
 from game.simulation import Progress, Result
 from game.simulation.eligibility import require_learner, require_playable
 from game.simulation.result import Recorder, excess
@@ -42,8 +42,7 @@ def tuned_epsilon(experts: int, best: float) -> Tuning:
     """
     if best <= 0:
         return Tuning(HIGHEST, f"The formula is undefined when OPT is 0, so ε is {HIGHEST}.")
-    s = math.sqrt(math.log(experts) / best)
-    epsilon = s / (1 + s)
+    epsilon = epsilon_for(experts, best)
     kept = min(max(epsilon, LOWEST), HIGHEST)
     note = None if kept == epsilon else f"The formula gives {epsilon:.4g}, so ε is held at {kept}."
     return Tuning(kept, note)

@@ -8,6 +8,8 @@ from pydantic import AfterValidator, BaseModel, Field
 from sqlalchemy import Connection
 
 from game import Refusal
+from webapp.homework.answers import storable
+from webapp.identity.names import one_line
 from webapp.storage.errors import Missing, Stale
 from webapp.storage.homework import ASSIGNMENTS, Assignment
 from webapp.web.pages import go_to
@@ -18,18 +20,8 @@ MOST_POINTS = 1000
 LARGEST_FILE = 5_000_000  # bytes
 
 
-def one_line(typed: str) -> str:
-    return "".join(
-        each for each in " ".join(typed.split()) if each.isprintable() or each in "\u200c\u200d"
-    )
-
-
-def paragraphs(typed: str) -> str:
-    return typed.replace("\r\n", "\n").replace("\0", "")
-
-
 Line = Annotated[str, AfterValidator(one_line)]
-Text = Annotated[str, AfterValidator(paragraphs)]
+Text = Annotated[str, AfterValidator(storable)]
 Points = Annotated[TypedNumber, Field(ge=0, le=MOST_POINTS), AfterValidator(lambda n: round(n, 2))]
 
 

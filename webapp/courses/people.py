@@ -18,7 +18,7 @@ from webapp.identity.staff import Rank
 from webapp.rooms.attendance import count_as_present
 from webapp.storage import courses, grades, rooms, schema
 from webapp.storage.courses import MEMBERS, Member, Person
-from webapp.storage.homework import ASSIGNMENTS, SHEETS
+from webapp.storage.homework import ASSIGNMENTS
 from webapp.web.addresses import secure_site, students_site
 from webapp.web.database import store
 from webapp.web.pages import PAGE, page_asked_for
@@ -97,7 +97,6 @@ def student(course: str, member_id: str) -> str:
             member=member,
             link=personal_link(member, students_site()),
             assignments=ASSIGNMENTS.all(db, course=course)[::-1],
-            sheets={each.assignment: each.id for each in SHEETS.all(db, member=member.id)},
             points=grades.points_in(db, course, [member.id]),
             rooms=[
                 (each, each.code in seated) for each in rooms.ROOMS.all(db, course=course)[::-1]

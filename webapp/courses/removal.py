@@ -9,15 +9,12 @@ from webapp.storage.attempts import ATTEMPTS
 from webapp.storage.courses import COURSES, MEMBERS, PAIRINGS, Member
 from webapp.storage.deleting import in_portions, remaining
 from webapp.storage.homework import ASSIGNMENTS, SHEETS
-from webapp.storage.space import COUNTEREXAMPLE, VISITORS_VENUES
-
-ALONE = (*VISITORS_VENUES, COUNTEREXAMPLE)
+from webapp.storage.space import ALONE
 
 
 def end_previews(db: Connection, course: str) -> None:
     for assignment in ASSIGNMENTS.all(db, course=course):
-        for sheet in SHEETS.all(db, assignment=assignment.code, member=""):
-            homework.delete_student(db, sheet)
+        homework.end_previews_of(db, assignment.code)
 
 
 def own_work(db: Connection, member: Member) -> Iterator[object]:

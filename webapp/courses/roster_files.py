@@ -8,8 +8,7 @@ from typing import NamedTuple
 from pydantic import BaseModel, Field
 
 from game import Refusal
-from webapp.courses.forms import one_line
-from webapp.identity.names import searchable
+from webapp.identity.names import one_line, searchable
 from webapp.storage.courses import Person
 from webapp.tables.reader import read_grid
 from webapp.tables.reading import Reading

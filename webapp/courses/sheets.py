@@ -8,7 +8,7 @@ from game import Refusal
 from webapp.courses.forms import Form, Line, Points, assignment_in, form_as, go, require_fresh
 from webapp.drawing.numbers import counted
 from webapp.homework import deadlines
-from webapp.homework.grading import grades_of, regrade
+from webapp.homework.grading import grades_on, regrade
 from webapp.homework.progress import progress_of
 from webapp.homework.tasks import task_in, tasks_of
 from webapp.homework.tries import tries_at
@@ -40,15 +40,15 @@ def sheet_in(db: Connection, course: str, code: str, member: str) -> tuple[Assig
 def show(course: str, code: str, member_id: str) -> str:
     with store().read() as db:
         assignment, sheet = sheet_in(db, course, code, member_id)
-        tasks = tasks_of(db, assignment)
+        tasks, progress = tasks_of(db, assignment), progress_of(db, sheet)
         return render_template(
             "courses/sheet.html",
             assignment=assignment,
             student=sheet,
             is_dropped=courses.member_called(db, course, member_id).dropped,
             tasks=tasks,
-            progress=progress_of(db, sheet),
-            grades=grades_of(db, assignment, [sheet])[sheet.id],
+            progress=progress,
+            grades=grades_on(db, assignment, sheet, progress),
             tries={part.slug: tries_at(db, sheet, part) for task in tasks for part in task.parts},
             answers=homework.answers_of(db, sheet),
         )
@@ -64,8 +64,7 @@ def extend(course: str, code: str, member_id: str) -> Response:
         assignment, sheet = sheet_in(db, course, code, member_id)
         until = deadlines.from_field(typed, assignment.zone, "extension")
         require_fresh(seen, sheet.extension, until)
-        if until is not None and (assignment.deadline is None or until <= assignment.deadline):
-            raise Refusal("An extension must be later than the class’s deadline.")
+        deadlines.require_later(assignment, until)
         SHEETS.change(db, {"extension": until}, id=sheet.id)
         regrade(db, assignment, sheet._replace(extension=until))
 

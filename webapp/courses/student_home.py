@@ -4,12 +4,13 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from game import Refusal
+from webapp.courses.tables import graded_in
 from webapp.identity import members
 from webapp.identity.browser import current_player, is_exposed
 from webapp.path import across_devices
 from webapp.storage import courses, schema
 from webapp.storage.grades import GRADES
-from webapp.storage.homework import ASSIGNMENTS, SHEETS
+from webapp.storage.homework import SHEETS
 from webapp.storage.rooms import ROOMS, STUDENTS
 from webapp.web.database import store
 from webapp.web.pages import own_address, see_other
@@ -30,9 +31,6 @@ def show(complaint: str | None = None) -> str:
             return render_template(
                 "courses/code.html", onward=onward or "", complaint=complaint, member=member
             )
-        assignments = ASSIGNMENTS.all(
-            db, schema.assignments.c.opens.is_not(None), course=member.course
-        )
         sheets = {each.assignment: each for each in SHEETS.all(db, member=member.id)}
         own = schema.grades.c.sheet.in_([each.id for each in sheets.values()])
         seats = schema.rooms.c.code.in_([each.room for each in STUDENTS.all(db, member=member.id)])
@@ -40,7 +38,7 @@ def show(complaint: str | None = None) -> str:
             "courses/home.html",
             member=member,
             course=courses.course_called(db, member.course),
-            assignments=assignments[::-1],
+            assignments=graded_in(db, member.course),
             sheets=sheets,
             points=None
             if is_exposed()

@@ -22,7 +22,7 @@ from webapp.play.settings import level_called, settings_in
 from webapp.play.solving import solved_once
 from webapp.storage import homework, schema
 from webapp.storage.grades import OVERRIDES, RUBRIC_ITEMS, RubricItem, of_sheets
-from webapp.storage.homework import SHEETS, Assignment
+from webapp.storage.homework import Assignment
 from webapp.storage.keys import new_token
 from webapp.storage.plans import TaskPlan
 from webapp.web.database import store
@@ -243,8 +243,7 @@ def arrange(course: str, code: str) -> Response:
 
 def clear_away(db: Connection, assignment: Assignment, task: Task) -> None:
     """Only a task that no student has worked on can go. A chapter is played in the story."""
-    for sheet in SHEETS.all(db, assignment=assignment.code, member=""):
-        homework.delete_student(db, sheet)
+    homework.end_previews_of(db, assignment.code)
     own = task._replace(parts=tuple(part for part in task.parts if part.kind != "chapter"))
     progress = progress_by_student(db, assignment.code).values()
     is_overridden = any(

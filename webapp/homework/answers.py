@@ -32,8 +32,12 @@ class Draft(NamedTuple):
 
     @property
     def text(self) -> str:
-        """A line break counts as one character. PostgreSQL cannot store a NUL."""
-        return self.typed.replace("\r\n", "\n").replace("\0", "").strip()
+        return storable(self.typed).strip()
+
+
+def storable(typed: str) -> str:
+    """A line break counts as one character. PostgreSQL cannot store a NUL."""
+    return typed.replace("\r\n", "\n").replace("\0", "")
 
 
 def version_of(text: str) -> str:

@@ -83,6 +83,11 @@ def confirm_if_passed(deadline: float | None, confirmed: str | None) -> None:
         raise Passed(deadline)
 
 
+def require_later(assignment: Assignment, until: float | None) -> None:
+    if until is not None and (assignment.deadline is None or until <= assignment.deadline):
+        raise Refusal("An extension must be later than the class’s deadline.")
+
+
 def extension_of(assignment: Assignment, student: Student | None) -> float | None:
     """An extension counts only while it is later than the class's deadline."""
     own = student.extension if student else None

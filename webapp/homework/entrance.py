@@ -6,8 +6,8 @@ from sqlalchemy import Connection
 
 from game import Refusal
 from webapp.homework import deadlines, sheets
-from webapp.homework.grading import TaskGrade, grades_of
-from webapp.homework.progress import progress_of
+from webapp.homework.grading import TaskGrade, grades_on
+from webapp.homework.progress import Progress, progress_of
 from webapp.homework.tasks import tasks_of
 from webapp.homework.visits import current_visit
 from webapp.identity.browser import current_player, is_exposed, origin
@@ -25,12 +25,12 @@ def to_the_entrance(code: str) -> ResponseReturnValue:
 
 
 def shown_grades(
-    db: Connection, assignment: Assignment, student: Student
+    db: Connection, assignment: Assignment, student: Student, progress: Progress
 ) -> list[TaskGrade] | None:
     """In a course, unless they would cross a hall's Wi-Fi."""
     if not assignment.course or is_exposed():
         return None
-    return grades_of(db, assignment, [student])[student.id]
+    return grades_on(db, assignment, student, progress)
 
 
 @blueprint.get("")
@@ -49,8 +49,8 @@ def show(code: str, refusal: Refusal | None = None) -> ResponseReturnValue:
             first = homework.SHEETS.first(db, assignment=code, name_key=student.name_key)
             return render_template(
                 "homework/tasks.html",
-                progress=progress_of(db, student),
-                grades=shown_grades(db, assignment, student),
+                progress=(progress := progress_of(db, student)),
+                grades=shown_grades(db, assignment, student, progress),
                 owner=visit.owner(db),
                 counts=first == student,
                 **shared,

@@ -4,7 +4,7 @@ Whatever changes one of these calls `regrade` in the same write job.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from sqlalchemy import Connection
@@ -61,7 +61,7 @@ def grades_of(
     db: Connection,
     assignment: Assignment,
     sheets: Collection[Student],
-    progress: defaultdict[str, Progress] | None = None,
+    progress: Mapping[str, Progress] | None = None,
 ) -> dict[str, list[TaskGrade]]:
     """By sheet, one for each task."""
     code, tasks = assignment.code, tasks_of(db, assignment)
@@ -104,6 +104,12 @@ def grades_of(
             )
 
     return {sheet.id: list(graded(sheet)) for sheet in sheets}
+
+
+def grades_on(
+    db: Connection, assignment: Assignment, sheet: Student, progress: Progress
+) -> list[TaskGrade]:
+    return grades_of(db, assignment, [sheet], {sheet.id: progress})[sheet.id]
 
 
 def regrade(db: Connection, assignment: Assignment, sheet: Student | None = None) -> None:

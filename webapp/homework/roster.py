@@ -82,8 +82,7 @@ def extension_in(
             "Not saved: the extension was changed after you opened this page. "
             f"It is now {settings.in_words('deadline', now)}. Press Extend again to replace it."
         )
-    if until is not None and (assignment.deadline is None or until <= assignment.deadline):
-        raise Refusal("An extension must be later than the class’s deadline.")
+    deadlines.require_later(assignment, until)
     deadlines.confirm_if_passed(until, form.get("passed"))
     return until
 

@@ -53,7 +53,7 @@ def show(code: str, slug: str, part: Part | None = None, complaint: str | None =
             task=task,
             part=part,
             progress=progress,
-            grades=shown_grades(db, assignment, student),
+            grades=shown_grades(db, assignment, student, progress),
             tries={each.slug: tries_at(db, student, each) for each in task.parts},
             rematch=rematch(db, student, LEADER) if has_rematch else None,
             search_chart=search_chart,

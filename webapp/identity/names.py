@@ -27,11 +27,14 @@ def new_alias() -> str:
     return f"{secrets.choice(MOODS.split())} {secrets.choice(ANIMALS.split())}"
 
 
-def as_name(typed: str, longest: int = LONGEST_NAME) -> str:
-    """A name on one line, without control characters or any that reverse the text around it."""
+def one_line(typed: str) -> str:
+    """Without control characters, or any that reverse the text around it."""
     joiners = "\u200c\u200d"  # Persian and emoji need these two
-    words = unicodedata.normalize("NFC", typed).split()
-    name = "".join(c for c in " ".join(words) if c.isprintable() or c in joiners).strip()
+    return "".join(c for c in " ".join(typed.split()) if c.isprintable() or c in joiners)
+
+
+def as_name(typed: str, longest: int = LONGEST_NAME) -> str:
+    name = one_line(unicodedata.normalize("NFC", typed)).strip()
     if not 1 <= len(name) <= longest:
         raise Refusal(f"A name needs 1 to {longest} characters.")
     return name

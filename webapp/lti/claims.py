@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, Field, ValidationError
 
 from game import Refusal
-from webapp.courses.forms import one_line
 from webapp.courses.roster_files import LONGEST_CELL
+from webapp.identity.names import one_line
 from webapp.storage.courses import Person, Role
 
 SPEC = "https://purl.imsglobal.org/spec"

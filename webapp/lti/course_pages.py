@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from game import Refusal
 from webapp.courses import find_course, roster_pages
 from webapp.courses.forms import assignment_in, go
-from webapp.courses.roster_files import MOST_STUDENTS, Listing
+from webapp.courses.roster_files import MOST_STUDENTS, TOO_MANY, Listing
 from webapp.homework.tasks import out_of
 from webapp.identity.staff import Rank
 from webapp.lti import admission
@@ -50,7 +50,7 @@ def roster(course: str) -> ResponseReturnValue:
             and role_among(each.get("roles", ())) == "student"
         ]
         if len(people) > MOST_STUDENTS:
-            raise Refusal(f"A course may have up to {MOST_STUDENTS:,} students.")
+            raise Refusal(TOO_MANY)
         rows = [[getattr(person, name) for name in COLUMNS] for person in people]
         return roster_pages.confirming(Listing(header=[*COLUMNS.values()], rows=rows), [*COLUMNS])
     except Refusal as refusal:

@@ -273,6 +273,12 @@ def games_of(student: Student) -> dict[str, Any]:
     return {"venue": VENUE, "venue_id": student.assignment, "entrant": student.id}
 
 
+def end_previews_of(db: sa.Connection, code: str) -> None:
+    """For an assignment in a course."""
+    for sheet in students_of(db, code, member=""):
+        delete_student(db, sheet)
+
+
 def end_previews_on(db: sa.Connection, player: str) -> None:
     """In a course, only a preview has a device."""
     in_courses = sa.select(assignments.c.code).where(assignments.c.course != "")

@@ -15,6 +15,7 @@ CROWDED = 4 * GIGABYTE  # past this, visitors' quotas shrink: see webapp.web.quo
 VISITORS_LIMIT, CLASSES_LIMIT = 10 * GIGABYTE, 20 * GIGABYTE
 VISITORS_VENUES = ("solo", "path", "rerun", "practice")
 COUNTEREXAMPLE = "counterexample"  # such a game may be part of a class's work, but keeps none of it
+ALONE = (*VISITORS_VENUES, COUNTEREXAMPLE)
 
 
 @lru_cache(maxsize=1)
@@ -29,10 +30,10 @@ def size_now(store: Store) -> int:
 
 def delete_visitors_data(store: Store, before: float) -> tuple[int, int]:
     """Returns how many games and tables. They are found in reads, which delay no move."""
-    table, passing = schema.tables.c, (*VISITORS_VENUES, COUNTEREXAMPLE)
+    table = schema.tables.c
     with store.read() as db:
         game_ids, attempt_ids = (
-            db.scalars(sa.select(row.id).where(row.venue.in_(passing), row.created < before)).all()
+            db.scalars(sa.select(row.id).where(row.venue.in_(ALONE), row.created < before)).all()
             for row in (schema.games.c, schema.attempts.c)
         )
         snapshot_ids = snapshots.unused(db)
