@@ -17,7 +17,7 @@
   }
 
   function keepDraft() {
-    const draft = { key: document.querySelector("[data-draft]").dataset.draft };
+    const draft = { key: document.querySelector(".piles").dataset.draft };
     sessionStorage.setItem(DRAFT, JSON.stringify({ ...draft, order: placed().map(({ id }) => id) }));
   }
 
@@ -69,7 +69,7 @@
   function prepare() {
     for (const keypad of document.querySelectorAll(".keypad")) keypad.hidden = false;
     const draft = JSON.parse(sessionStorage.getItem(DRAFT));
-    if (!draft || draft.key !== document.querySelector("[data-draft]")?.dataset.draft) return;
+    if (!draft || draft.key !== document.querySelector(".piles")?.dataset.draft) return;
     if (draft.order.join() === placed().map(({ id }) => id).join()) return;
     for (const item of placed()) put(item, false);
     for (const id of draft.order) put(byId(id), true);

@@ -12,6 +12,7 @@ from webapp.rooms.activities.competition import Competition
 from webapp.rooms.activities.competition_screens import CompetitionScreens
 from webapp.rooms.activities.results import Results
 from webapp.rooms.activities.selfpaced import SelfPaced
+from webapp.rooms.pausing import require_running
 from webapp.storage import rooms
 from webapp.storage.errors import Stale
 from webapp.storage.rooms import Room, Student
@@ -53,7 +54,10 @@ def running(
     student = attendance.seated(situation)
     if row is None or wanted not in (None, row.id):
         raise Stale("That activity is not running.")
-    return room, student, activity_of(row)
+    activity = activity_of(row)
+    if isinstance(activity, Competition) and not activity.state.closed:
+        require_running(room)
+    return room, student, activity
 
 
 def start(db: Connection, code: str, player: str, asked: NewGame) -> None:

@@ -14,6 +14,7 @@ from webapp.identity.students import Roster
 from webapp.rooms import timers
 from webapp.rooms.activities import activity_of, screens_of
 from webapp.rooms.activities.screens import Ballot
+from webapp.rooms.pausing import require_running
 from webapp.storage import games, picks, rooms, schema
 from webapp.storage.courses import Member
 from webapp.storage.errors import Stale
@@ -167,11 +168,10 @@ def pick(db: Connection, code: str, player: str, made: Pick) -> Ballot | None:
     activity = activity_of(row) if row and made.activity_id in (None, row.id) else None
     if activity is None or activity.now.open_round != made.round:
         raise Stale("That round is not open, so your move did not count.")
-    if room.paused:
-        raise Stale("The room is paused, so your move did not count.")
     if (deadline := timers.deadline_of(room, time.time())) and made.arrived > deadline:
         raise Stale("Time was up, so your move did not count.")
     activity.described(made.value)
+    require_running(room)
     stands = picks.record(db, activity.id, made.round, student.id, made.value, made.stamp)
     rooms.pulse(db, code)
     return screens_of(activity).ballot(room, stands)

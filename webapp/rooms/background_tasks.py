@@ -1,9 +1,9 @@
 """What happens in a room with nobody pressing anything: timers, and bots at a rehearsal."""
 
-import contextlib
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 
 from flask import Flask
 from sqlalchemy import Connection
@@ -11,6 +11,7 @@ from sqlalchemy import Connection
 from game import Refusal
 from webapp.rooms import bots, controls, timers
 from webapp.rooms.activities import activity_of
+from webapp.rooms.pausing import Paused
 from webapp.storage import Store, rooms
 from webapp.storage.errors import Missing
 from webapp.storage.rooms import Room
@@ -65,8 +66,8 @@ class BackgroundTask:
         while code := self._next():
             began = time.thread_time()
             try:
-                # The room may have moved on, or been deleted, since it was read.
-                with self._app.test_request_context(), contextlib.suppress(Refusal, Missing):
+                # The room may have moved on, or been deleted or paused, since it was read.
+                with self._app.test_request_context(), suppress(Refusal, Missing, Paused):
                     if (again := self._work(code)) is not None:
                         self.schedule(code, again)
             except Exception:

@@ -16,6 +16,7 @@ from webapp.rooms.activities.selfpaced import (
     is_ranked,
     rank_key,
 )
+from webapp.rooms.pausing import require_running
 from webapp.rooms.result_cache import results_so_far
 from webapp.storage import games, rooms
 from webapp.storage.errors import Stale
@@ -38,8 +39,8 @@ def admit_to(
         if arrived > ended:
             raise Stale("This activity has ended.")
         rooms.change(db, room)  # it was waiting its turn, and the results are already showing
-    elif room.paused:
-        raise Stale("The room is paused.")
+    else:
+        require_running(room)
 
 
 class RoomVenue(Venue):

@@ -10,23 +10,34 @@ from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
 
 from game import Refusal
 from webapp.jobs import NOT_STARTED
+from webapp.rooms.pausing import Paused
 from webapp.storage.errors import Missing
 from webapp.web.pages import from_htmx, status_of
 
+# A refusal that will pass says when to try again, in seconds. No other has a Retry-After header.
+WAITS = {429: 600, 503: 2}
+PAUSE_WAIT = 2
 
-def complaint(message: str, status: int) -> Response:
+
+def complaint(message: str, status: int, wait: int | None = None) -> Response:
+    wait = wait or WAITS.get(status)
+    headers = {"Retry-After": str(wait)} if wait else {}
     if request.path.startswith("/api/"):
-        return make_response(jsonify(error=message), status)
+        return make_response(jsonify(error=message), status, headers)
     if from_htmx():
-        headers = {"HX-Retarget": "#notice", "HX-Reswap": "innerHTML"}
+        headers |= {"HX-Retarget": "#notice", "HX-Reswap": "innerHTML"}
         return make_response(render_template("notice.html", message=message), status, headers)
-    return make_response(render_template("error.html", message=message), status)
+    return make_response(render_template("error.html", message=message), status, headers)
 
 
 def install(app: Flask) -> None:
     @app.errorhandler(Refusal)
     def refused(refusal: Refusal) -> Response:
         return complaint(str(refusal), status_of(refusal))
+
+    @app.errorhandler(Paused)
+    def paused(error: Paused) -> Response:
+        return complaint(error.description, 409, PAUSE_WAIT)
 
     @app.errorhandler(Missing)
     def missing(error: Missing) -> Response:
