@@ -1,5 +1,7 @@
+import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 
@@ -147,3 +149,38 @@ def test_a_long_log_is_emptied_although_the_writer_is_never_idle(store, monkeypa
         store.write(adding(str(number)))
         store.backend.scrub(threading.Lock(), now=False)
         assert log.stat().st_size < 11 * 4096
+
+
+@pytest.mark.sqlite
+@pytest.mark.parametrize("copied", [False, True])
+def test_the_log_cannot_be_both_restarted_and_copied_while_a_checkpoint_runs(store, copied):
+    """Together they are SQLite's WAL-reset bug. The rival shares none of the store's own locks."""
+    could = []
+
+    def interfere(db, cursor, statement, *_):
+        if "wal_checkpoint" in statement:
+            with suppress(sqlite3.OperationalError):  # the guard may hold the write lock
+                rival.execute("INSERT INTO lti_nonces VALUES (random(), 0)")
+            could.append(not rival.execute("PRAGMA wal_checkpoint(RESTART)").fetchone()[0])
+
+    store.write(adding("a"))
+    path = store.engine.url.database
+    rival = sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)
+    with closing(rival):
+        if copied:
+            rival.execute("PRAGMA wal_checkpoint(PASSIVE)")
+        sa.event.listen(store.engine, "before_cursor_execute", interfere)
+        store.backend.scrub(threading.Lock(), now=True)
+        store.close()
+    assert could and not any(could)
+
+
+@pytest.mark.sqlite
+def test_a_delete_that_a_read_held_up_leaves_the_files_although_writes_go_on(store):
+    store.write(lambda db: [adding(f"a-name-to-erase {number}")(db) for number in range(20)])
+    with store.read() as db:
+        schema.count(db, schema.secrets)
+        store.erase(lambda db: db.execute(schema.secrets.delete()))
+    store.write(adding("a move"))
+    store.backend.scrub(threading.Lock(), now=False)
+    assert not on_disk(store, "a-name-to-erase")

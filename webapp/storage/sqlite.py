@@ -47,7 +47,7 @@ class Sqlite(Backend):
             path.touch(mode=0o600)  # it holds the instructor's key and students' work
         require_writable(path)
         self.name, self._turns, self._turn_began = new_token(), Lock(), 0.0
-        self._scrubbing, self._logged = Lock(), 0
+        self._scrubbing, self._logged, self._due = Lock(), 0, False
         self.engine = sa.create_engine(
             url.set(database=str(path)),
             isolation_level="AUTOCOMMIT",
@@ -95,19 +95,38 @@ class Sqlite(Backend):
         Copying stops nobody. Emptying stops every writer, so it is tried only when little is left
         to copy, and it gives up at once if somebody is reading.
         """
-        with self._scrubbing, self.engine.connect() as db:
+        with self._scrubbing:
             for _ in range(2):  # the second pass copies what was written during the first
-                _, logged, copied = db.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)").one()
-            idle, self._logged = logged == self._logged, logged
-            due = now or idle or logged > MANY_PAGES
-            if not due or logged <= 0 or logged - copied > FEW_PAGES:
+                with self.transaction(self.begin_read) as guard:
+                    _, logged, copied = self._checkpoint(guard, "PASSIVE")
+            self._due |= now or logged == self._logged or logged > MANY_PAGES
+            self._due &= logged != 0
+            self._logged = logged
+            if not self._due or logged < 0 or logged - copied > FEW_PAGES:
                 return
+            with writing:
+                with self.transaction(self.begin_write) as guard, self.turn():
+                    self._checkpoint(guard, "PASSIVE")
+                # A read that begins when all is copied does not use the log, and lets it be emptied.
+                with self.transaction(self.begin_read) as guard:
+                    self._due = bool(self._checkpoint(guard, "TRUNCATE")[0])
+
+    def _checkpoint(self, guard: sa.Connection, mode: str) -> tuple[int, int, int]:
+        """Returns whether it gave up, and how many pages are in the log and have been copied.
+
+        Before SQLite 3.51.3, commits are lost if a writer restarts the log just as a checkpoint
+        begins (sqlite.org/wal.html#walresetbug). No mode is safe, since each goes on without the
+        write lock if it is taken. So `guard`, an open transaction, reads throughout: a reader that
+        uses the log forbids the restart, and one that does not forbids the copying.
+        """
+        guard.exec_driver_sql("PRAGMA schema_version").close()  # BEGIN alone takes no lock
+        with self.engine.connect() as db:
             db.exec_driver_sql("PRAGMA busy_timeout = 0").close()
             try:
-                with writing, self.turn():
-                    db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").close()
+                busy, logged, copied = db.exec_driver_sql(f"PRAGMA wal_checkpoint({mode})").one()
             finally:
                 db.exec_driver_sql(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}").close()
+        return busy, logged, copied
 
     def size(self, db: sa.Connection) -> int:
         pages, free, each = (
