@@ -39,8 +39,31 @@ def db(request, tmp_path):
         yield db
 
 
-def test_an_upgraded_database_has_the_schema_of_a_new_one(db):
-    assert compare_metadata(MigrationContext.configure(db), schema.metadata) == []
+def foreign_keys(db):
+    query = "SELECT name, `from`, `table`, `to`, on_delete"
+    return set(db.exec_driver_sql(f"{query} FROM sqlite_master, pragma_foreign_key_list(name)"))
+
+
+def test_an_upgraded_database_has_the_schema_of_a_new_one(db, tmp_path):
+    """SQLAlchemy overlooks the ON DELETE of a column added in SQLite, so SQLite is asked itself."""
+    differences = compare_metadata(MigrationContext.configure(db), schema.metadata)
+    if db.dialect.name == "sqlite":
+        differences = [each for each in differences if each[0] not in ("add_fk", "remove_fk")]
+        with closing(Store(str(tmp_path / "new.sqlite3"))) as new:
+            assert foreign_keys(db) == new.fetch(foreign_keys)
+    assert differences == []
+
+
+def test_counterexamples_are_tied_to_their_attempts_and_orphans_go(tmp_path):
+    shutil.unpack_archive(Path(__file__).with_name("0.5.0.zip"), tmp_path)
+    with closing(sqlite3.connect(location := tmp_path / "arena.sqlite3")) as old, old:
+        (lost,), *kept = old.execute(
+            "SELECT DISTINCT venue_id FROM games WHERE venue LIKE 'count%'"
+        )
+        old.execute("DELETE FROM attempts WHERE id = ?", [lost])
+    with closing(Store(str(location))) as store, store.read() as db:
+        left = db.exec_driver_sql("SELECT attempt_id FROM games WHERE venue LIKE 'count%'").all()
+    assert kept and set(left) == set(kept)
 
 
 def test_names_that_differ_in_an_apostrophe_become_one_students_and_keep_their_work(db):

@@ -193,7 +193,7 @@ def test_a_long_job_is_followed_and_cancelled_through_the_database(app, visitor)
 
 def test_a_job_that_nobody_asks_after_is_dropped(app, monkeypatch):
     write = app.extensions["store"].write
-    job_id = write(lambda db: lab_jobs.begin(db, "an address", "a player"))
+    job_id = write(lambda db: lab_jobs.begin(db, "an address", "a player", "two-phase"))
     assert write(lambda db: lab_jobs.record_news(db, job_id, share=0.5))
     monkeypatch.setattr(lab_jobs, "UNWANTED_AFTER", -1)
     assert not write(lambda db: lab_jobs.record_news(db, job_id, share=0.6))

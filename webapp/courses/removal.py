@@ -7,8 +7,9 @@ from sqlalchemy import Connection
 from webapp.storage import Store, games, homework, rooms, schema, tables
 from webapp.storage.attempts import ATTEMPTS
 from webapp.storage.courses import COURSES, MEMBERS, PAIRINGS, Member
-from webapp.storage.deleting import in_portions, remaining
+from webapp.storage.deleting import UNFINISHED, in_portions, remaining
 from webapp.storage.homework import ASSIGNMENTS, SHEETS
+from webapp.storage.lab_jobs import JOBS
 from webapp.storage.space import ALONE
 
 
@@ -18,10 +19,15 @@ def end_previews(db: Connection, course: str) -> None:
 
 
 def own_work(db: Connection, member: Member) -> Iterator[object]:
-    """What a student did alone, and then the member."""
+    """What a student did alone or with a friend, and then the member."""
+    while duels := rooms.duels_of(db, member.player, 1):
+        while rooms.delete_room(db, duels[0].code) is UNFINISHED:
+            pass  # once their seat had gone, nothing would lead to the rest
+        yield None
     theirs = schema.games.c.player == member.player, schema.games.c.venue.in_(ALONE)
     yield from games.delete_each(db, *theirs)
     ATTEMPTS.delete(db, schema.attempts.c.venue.in_(ALONE), player=member.player)
+    JOBS.delete(db, player=member.player)
     PAIRINGS.delete(db, member=member.id)
     MEMBERS.delete(db, id=member.id)
     yield None

@@ -105,7 +105,7 @@ def begin(store: Store, settings: Settings, address: str, player: str) -> None:
             future.cancel()
 
     try:
-        job_id = store.write(lab_jobs.begin, address, player)
+        job_id = store.write(lab_jobs.begin, address, player, settings.source)
     finally:
         threading.Thread(target=watch, name="lab job", daemon=True).start()
 

@@ -17,7 +17,7 @@ from webapp.lab import reading_form
 from webapp.lab.importing import FIRST_COLUMNS, LAST_COLUMNS, Unread, import_table, read_again
 from webapp.play import actions
 from webapp.play.table_rows import MOST_EXPERTS, MOST_ROUNDS, Rows, rows_to_play
-from webapp.storage import lab_jobs, snapshots, tables
+from webapp.storage import snapshots, tables
 from webapp.storage.games import Game
 from webapp.tables import MAX_BYTES
 from webapp.tables.limits import LIMITS
@@ -155,7 +155,6 @@ def correct(token: str) -> ResponseReturnValue:
             read_again(store(), stored, choices)
         except Unread as unread:
             return show(token, unread.reading), 422
-        store().erase(lab_jobs.forget, f"table:{token}")
     if then == "run":
         return go_to(url_for("lab.index", source=f"table:{token}"))
     return go_to(url_for(".show", token=token))
@@ -164,7 +163,6 @@ def correct(token: str) -> ResponseReturnValue:
 @blueprint.post("/<token>/delete")
 def delete(token: str) -> ResponseReturnValue:
     tables.delete(store(), own_table(token).token)
-    store().erase(lab_jobs.forget, f"table:{token}")
     return see_other(".index")
 
 

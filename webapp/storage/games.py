@@ -20,6 +20,7 @@ from webapp.storage.schema import excerpts, games, rounds
 from webapp.storage.snapshots import Excerpt
 
 CHART_POINTS = 60
+COUNTEREXAMPLE = "counterexample"  # a venue
 MOVED_ON = "This game has changed since you saw it. Here it is as it stands."
 
 
@@ -50,6 +51,11 @@ class Game:
     @property
     def regret(self) -> float:
         return self.cost - self.best
+
+    @property
+    def attempt_id(self) -> str | None:
+        """The attempt with which it is deleted."""
+        return self.venue_id if self.venue == COUNTEREXAMPLE else None
 
 
 class Point(NamedTuple):
@@ -257,6 +263,11 @@ def delete_each(db: sa.Connection, *conditions: schema.Condition) -> Iterator[No
     for game_id in remaining(db, games.c.id, *conditions):
         delete(db, game_id)
         yield
+
+
+def delete_all(db: sa.Connection, *conditions: schema.Condition) -> None:
+    for _ in delete_each(db, *conditions):
+        pass
 
 
 def hand_over(db: sa.Connection, player: str, /, **columns: object) -> None:

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from webapp.storage.deleting import in_portions, remaining
 from webapp.storage.errors import Missing
-from webapp.storage.games import delete_each as delete_games
+from webapp.storage.games import delete_all, delete_each
 from webapp.storage.plans import TaskPlan
 from webapp.storage.prepared import Prepared
 from webapp.storage.rows import Rows
@@ -288,13 +288,13 @@ def end_previews_on(db: sa.Connection, player: str) -> None:
 
 
 def delete_student(db: sa.Connection, student: Student) -> None:
-    db.execute(games.delete().filter_by(**games_of(student)))
+    delete_all(db, *(games.c[name] == value for name, value in games_of(student).items()))
     SHEETS.delete(db, id=student.id)
 
 
 @in_portions
 def delete_assignment(db: sa.Connection, code: str) -> Iterator[object]:
-    yield from delete_games(db, games.c.venue == VENUE, games.c.venue_id == code)
+    yield from delete_each(db, games.c.venue == VENUE, games.c.venue_id == code)
     for student_id in remaining(db, sheets.c.id, sheets.c.assignment == code):
         SHEETS.delete(db, id=student_id)
         yield None

@@ -8,6 +8,7 @@ import sqlalchemy as sa
 from webapp.storage.keys import new_token
 from webapp.storage.lab_reports import Report
 from webapp.storage.rows import Rows
+from webapp.storage.schema import games, tables
 from webapp.storage.schema import lab_jobs as jobs
 
 UNWANTED_AFTER = 6  # seconds in which no page has asked about a job
@@ -27,6 +28,8 @@ class Job(NamedTuple):
     heard: float
     share: float
     report: Report | None
+    game_id: str | None  # the game or the table that it studies, with which it is deleted
+    table_token: str | None
 
     @property
     def current(self) -> bool:
@@ -43,14 +46,18 @@ def by_address(db: sa.Connection, address: str) -> Job | None:
     return job if job and job.current else None
 
 
-def begin(db: sa.Connection, address: str, player: str) -> str | None:
+def begin(db: sa.Connection, address: str, player: str, source: str) -> str | None:
     """The new job's id, or None if another request has just begun the same one."""
     if by_address(db, address):
         return None
     now = time.time()
     newest = sa.select(jobs.c.id).order_by(jobs.c.heard.desc()).limit(MOST_KEPT)
     JOBS.delete(db, (jobs.c.address == address) | jobs.c.id.not_in(newest))
-    job = Job(new_token(), address, player, "", now, now, 0, None)
+    game = sa.select(games.c.id).filter_by(replay=source.removeprefix("game:"))
+    table = sa.select(tables.c.token).filter_by(link=source.removeprefix("table:"), whole=True)
+    job = Job(
+        new_token(), address, player, "", now, now, 0, None, db.scalar(game), db.scalar(table)
+    )
     JOBS.insert(db, job)
     return job.id
 
@@ -74,8 +81,3 @@ def running_for(db: sa.Connection, player: str) -> bool:
 
 def cancel(db: sa.Connection, player: str) -> None:
     JOBS.delete(db, UNFINISHED, player=player)
-
-
-def forget(db: sa.Connection, source: str) -> None:
-    """Drop all that was worked out from a source that has been deleted."""
-    JOBS.delete(db, jobs.c.address.contains(source, autoescape=True))

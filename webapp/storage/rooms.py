@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from webapp.storage import schema, snapshots
 from webapp.storage.deleting import in_portions, remaining
 from webapp.storage.errors import Missing
-from webapp.storage.games import delete_each as delete_games
+from webapp.storage.games import delete_all, delete_each
 from webapp.storage.prepared import Prepared
 from webapp.storage.rows import Rows
 from webapp.storage.schema import activities, games, picks, rooms, students
@@ -191,7 +191,7 @@ def delete_room(db: sa.Connection, code: str) -> Iterator[object]:
     """What the screens show goes last, so that a half-deleted room opens and can be deleted."""
     ROOMS.change(db, {"locked": True, "spotlight": None}, code=code)
     held = sa.select(activities.c.id).filter_by(room=code)
-    yield from delete_games(db, games.c.venue == "room", games.c.venue_id.in_(held))
+    yield from delete_each(db, games.c.venue == "room", games.c.venue_id.in_(held))
     for student_id in remaining(db, students.c.id, students.c.room == code):
         STUDENTS.delete(db, id=student_id)
         yield None
@@ -255,5 +255,5 @@ def never_moved(
 def delete_students(db: sa.Connection, code: str, ids: Collection[str]) -> None:
     held = sa.select(activities.c.id).filter_by(room=code)
     theirs = games.c.venue == "room", games.c.venue_id.in_(held), games.c.entrant.in_(ids)
-    db.execute(games.delete().where(*theirs))
+    delete_all(db, *theirs)
     STUDENTS.delete(db, students.c.id.in_(ids), room=code)

@@ -47,6 +47,10 @@ def belongs_to(name: str, parent: str, **options: bool) -> sa.Column[str]:
     return required(name, sa.Text, sa.ForeignKey(parent, ondelete="CASCADE"), **options)
 
 
+def may_belong_to(name: str, parent: str) -> sa.Column[str]:
+    return sa.Column(name, sa.Text, sa.ForeignKey(parent, ondelete="CASCADE"))
+
+
 def optional_text(*names: str) -> list[sa.Column[Any]]:
     """Empty where there is none."""
     return [required(name, sa.Text, server_default="") for name in names]
@@ -101,6 +105,8 @@ games = sa.Table(
     required("paid", sa.Double),
     required("best", sa.Double),
     required("hint_shown", sa.Boolean, server_default=sa.false()),
+    may_belong_to("attempt_id", "attempts.id"),  # a counterexample's `venue_id` once more
+    sa.Index("games_by_attempt_id", "attempt_id"),
     sa.Index("games_by_player", "player", "created"),
     sa.Index("games_by_venue", "venue", "venue_id", "entrant"),
 )
@@ -268,11 +274,6 @@ trials = sa.Table(
     required("tried", sa.Double),
     sa.Index("homework_trials_by_student", "student_id", "part"),
 )
-
-
-def may_belong_to(name: str, parent: str) -> sa.Column[str]:
-    return sa.Column(name, sa.Text, sa.ForeignKey(parent, ondelete="CASCADE"))
-
 
 attempts = sa.Table(
     "attempts",
@@ -478,6 +479,10 @@ lab_jobs = sa.Table(
     required("heard", sa.Double),
     required("share", sa.Double),
     sa.Column("report", Record(Report)),
+    may_belong_to("game_id", "games.id"),
+    may_belong_to("table_token", "tables.token"),
+    sa.Index("lab_jobs_by_game_id", "game_id"),
+    sa.Index("lab_jobs_by_table_token", "table_token"),
 )
 
 # How SQLite's server processes notice each other's changes.

@@ -8,13 +8,14 @@ import sqlalchemy as sa
 
 from webapp.storage import Store, attempts, games, rooms, schema, snapshots, tables
 from webapp.storage.deleting import in_portions
+from webapp.storage.games import COUNTEREXAMPLE as COUNTEREXAMPLE
 
 GIGABYTE = 10**9
 CROWDED = 4 * GIGABYTE  # past this, visitors' quotas shrink: see webapp.web.quotas
 # Past the first, play outside a class stops. Past the second, only the instructor can write.
 VISITORS_LIMIT, CLASSES_LIMIT = 10 * GIGABYTE, 20 * GIGABYTE
 VISITORS_VENUES = ("solo", "path", "rerun", "practice")
-COUNTEREXAMPLE = "counterexample"  # such a game may be part of a class's work, but keeps none of it
+# A counterexample may be part of a class's work, but keeps none of it.
 ALONE = (*VISITORS_VENUES, COUNTEREXAMPLE)
 
 

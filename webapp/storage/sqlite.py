@@ -107,7 +107,7 @@ class Sqlite(Backend):
             with writing:
                 with self.transaction(self.begin_write) as guard, self.turn():
                     self._checkpoint(guard, "PASSIVE")
-                # A read that begins when all is copied does not use the log, and lets it be emptied.
+                # A read that begins once all is copied does not use the log, so it can be emptied.
                 with self.transaction(self.begin_read) as guard:
                     self._due = bool(self._checkpoint(guard, "TRUNCATE")[0])
 
