@@ -1,5 +1,6 @@
 """What a game came to, from its row alone."""
 
+from game.adversaries import Reactive
 from game.records import Setup
 from game.referee import Referee
 from game.solver import has_par
@@ -21,6 +22,13 @@ def has_hidden_sequence(setup: Setup) -> bool:
     script = Referee(setup).script
     seeded = script is not None and not getattr(script, "seedless", False)
     return seeded or setup.source is not None
+
+
+def has_fixed_rounds(setup: Setup) -> bool:
+    """Whether the seed or the recording settles every round, whatever moves are made."""
+    referee = Referee(setup)
+    is_dealt = setup.source is not None or referee.script is not None
+    return referee.board.seat == "learner" and is_dealt and not isinstance(referee.script, Reactive)
 
 
 def is_starred(setup: Setup) -> bool:

@@ -57,10 +57,10 @@ class Venue:
 
 
 class Rerun(Venue):
-    """The rounds of a finished game again. Its replay gives them away, so it is never ranked."""
+    """A finished game again, with its seed. Its replay gives that away, so it is never ranked."""
 
     name = "rerun"
-    label = "the same rounds again"
+    label = "from a replay"
     starred = False
 
     def details(self, db: Connection, game: Game) -> dict[str, object]:

@@ -13,6 +13,7 @@ from game.records import Round
 from webapp.boards import presenter_for
 from webapp.drawing import charts
 from webapp.play.routes import start_game
+from webapp.play.scoring import has_fixed_rounds
 from webapp.play.screen import studies_of
 from webapp.play.totals import total_line
 from webapp.play.venues import Rerun, venue_of
@@ -35,15 +36,20 @@ def show(token: str) -> str:
         game = finished_game(db, token)
         explained = venue_of(game).explains(db, game)
         view = replayed(db, game, round_asked_for(game.played), player_of(game), explained)
-    studies = studies_of(game, explained)
     return page_about(
-        game, "review/replay.html", "frame", view=view, last=game.played, studies=studies
+        game,
+        "review/replay.html",
+        "frame",
+        view=view,
+        last=game.played,
+        studies=studies_of(game, explained),
+        has_fixed_rounds=has_fixed_rounds(game.setup),
     )
 
 
 @blueprint.post("/<token>/rerun")
 def rerun(token: str) -> ResponseReturnValue:
-    """The same settings and rounds, for whoever has the link."""
+    """The same settings, seed and rows of data, for whoever has the link."""
     game = store().fetch(finished_game, token)
     return start_game(game.level, game.setup, Rerun.name, like=game)
 
