@@ -145,14 +145,14 @@ def test_a_deleted_game_is_gone(visitor):
     assert visitor.get(game).status_code == 404
 
 
-def test_the_scoreboard_says_equals_only_when_its_rounded_numbers_subtract_exactly(visitor):
-    for costs, written, rounded in [
-        ([0.5, 0.25], ["0.50", "0.25", "0.25"], False),
-        ([0.506, 0.254], ["0.51", "0.25", "0.25"], True),
+def test_the_scoreboards_rounded_numbers_subtract_exactly(visitor):
+    for costs, written in [
+        ([0.5, 0.25], ["0.50", "0.25", "0.25"]),
+        ([0.506, 0.254], ["0.51", "0.25", "0.26"]),
     ]:
         page = visitor.move(visitor.start("traffic-leader"), 1, cost=costs).text
         assert [shown(page, name) for name in ("cost", "best", "regret")] == written
-        assert ("scoreboard rounded" in page) == rounded
+        assert "scoreboard rounded" not in page
 
 
 def test_elimination_ends_once_an_earlier_round_pins_the_last_suspect(visitor):

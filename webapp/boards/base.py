@@ -13,7 +13,7 @@ from game.referee import Referee
 from webapp.boards.cast import Character, Player, face_of
 from webapp.boards.forms import move_in, routine_of
 from webapp.boards.units import Units
-from webapp.drawing.numbers import amount, counted
+from webapp.drawing.numbers import amount, counted, shown_sum
 
 
 class Score(NamedTuple):
@@ -22,6 +22,7 @@ class Score(NamedTuple):
     higher_is_better: bool
     text: str  # the value, as it is written on screen
     is_share: bool = False  # which is written in per cent
+    out_of: float = 1  # a CSV divides by this, so that every share in it is from 0 to 1
 
 
 class Ending(NamedTuple):
@@ -184,7 +185,10 @@ class Presenter:
         if self.board.counts_mistakes:
             return Score(value, "mistakes forced", True, amount(value))
         name = "regret forced" if attacking else "regret"
-        return Score(value, name, attacking, self.units.gap(value))
+        return Score(value, name, attacking, self.regret(totals))
+
+    def regret(self, totals: Totals) -> str:
+        return self.units.regret(totals.cost, totals.best, totals.played)
 
     def ending(self, position: Position) -> Ending:
         if self.board.seat == "learner":
@@ -200,14 +204,14 @@ class Presenter:
                 "It lost every single round. With no randomness, you always knew what it would do."
             )
         else:
-            escaped = amount(position.played - position.cost)
+            escaped = amount(shown_sum([position.played, -position.cost]))
             why = (
                 f"It avoided a cost of {escaped}, out of a possible {position.played}. It has no "
                 "randomness, so you can see what it will do and punish exactly that."
             )
         what = f"{self.learner.title} {spent}, and {self.benchmark(position)}."
         face = "imp-happy" if position.regret > 0 else "imp-oops"
-        return Ending(face, f"You forced a regret of {amount(position.regret)}", what, why)
+        return Ending(face, f"You forced a regret of {self.regret(position)}", what, why)
 
     def learners_ending(self, position: Position) -> Ending:
         units, expected = self.units, self.algorithms_total(position)
@@ -223,7 +227,8 @@ class Presenter:
         face = "trophy" if position.regret <= 0 else self.onlooker
         if position.regret > 0 and position.cost > expected:
             face = face_of(self.learner)
-        return Ending(face, f"Your regret is {units.spelt(position.regret, 0)}", what, why, bare)
+        headline = f"Your regret is {units.with_unit(self.regret(position))}"
+        return Ending(face, headline, what, why, bare)
 
     def algorithms_total(self, position: Position) -> float:
         return position.algorithms[self.setup.learner].expected

@@ -58,7 +58,7 @@ class Penalties(Presenter):
 
     def score(self, totals: Totals) -> Score:
         value = rounded(100 * self.board.score(totals), 1)
-        return Score(value, "chance of a goal", True, in_percent(value))
+        return Score(value, "chance of a goal", True, in_percent(value), out_of=100)
 
     def aim(self) -> Aim:
         asks = "Their average chance of a goal must reach this percentage."

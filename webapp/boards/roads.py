@@ -69,7 +69,7 @@ class Roads(Presenter):
             what = (
                 f"{ending.what} The best plan with up to {counted(self.setup.switches, 'switch')} "
                 f"cost {self.units.gap(best)}, "
-                f"and against that the regret is {self.units.gap(position.cost - best)}."
+                f"and against that the regret is {self.units.regret(position.cost, best)}."
             )
             why = "It keeps a little weight on every road, ready for a change that may never come."
             return ending._replace(what=what, why=script.idea if script else why)

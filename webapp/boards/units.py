@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from webapp.drawing.numbers import amount, counted, rough, rounded
+from webapp.drawing.numbers import amount, rough, rounded, shown_sum
 
 NOISELESS_DIGITS = 6  # of a sum of up to 1,000 costs, each kept to nine places
 
@@ -39,8 +39,10 @@ class Units(NamedTuple):
 
     def spelt(self, cost: float, rounds: int = 1) -> str:
         """With its unit, if it has one."""
-        value = self.value(cost, rounds)
-        return counted(rounded(value, 0), "minute") if self.minutes else self.write(value)
+        return self.with_unit(self.total(cost, rounds))
+
+    def with_unit(self, written: str) -> str:
+        return f"{written} minute{'s' * (written != '1')}" if self.minutes else written
 
     def total(self, cost: float, rounds: int) -> str:
         return self.write(self.value(cost, rounds))
@@ -55,6 +57,15 @@ class Units(NamedTuple):
 
     def gap(self, regret: float) -> str:
         return self.total(regret, 0)
+
+    def regret(self, cost: float, best: float, rounds: int = 0) -> str:
+        """The difference of two totals as they are shown.
+
+        >>> Units().regret(5.696, 3.484)
+        '2.22'
+        """
+        terms = self.value(cost, rounds), -self.value(best, rounds)
+        return self.write(shown_sum(terms, self.write))
 
 
 ON_THE_ROAD = Units(minutes=100)  # traffic has two decimal places, so its minutes are whole

@@ -207,12 +207,14 @@ def report(
 
 
 def summary(table: "Table", learner: "Learner", result: "Result") -> Iterator[str]:
+    from webapp.lab.findings import shown_regret
+
     yield from (table.summary, *table.notes)
     yield f"\n{learner.title}, {table.rounds:,} rounds, {len(table.experts):,} experts"
     expected = " (expected)" if learner.randomized else ""
     yield f"  Learner's cost  {figure(result.learner_cost)}{expected}"
     yield f"  Best expert     {figure(result.best_cost)} ({table.experts[result.best_expert]})"
-    yield f"  Regret          {figure(result.regret)}"
+    yield f"  Regret          {figure(shown_regret(result, figure))}"
     if result.blend_cost is not None:
         yield f"  Blend's cost    {figure(result.blend_cost)}"
     if result.bound is not None:

@@ -2,7 +2,10 @@
 
 import math
 import time
+from collections.abc import Callable, Sequence
 from decimal import Decimal
+
+Writer = Callable[[float], str]
 
 
 def rounded(value: float, places: int = 2) -> float:
@@ -26,6 +29,32 @@ def amount(value: float) -> str:
     """
     whole = abs(value - round(value)) < 1e-7  # each round of a sum is kept to nine places
     return format(rounded(value), "z,.0f" if whole else "z,.2f").replace("-", "−")
+
+
+def as_shown(value: float, write: Writer = amount) -> float:
+    """The number that a reader sees, and would type into a calculator.
+
+    >>> as_shown(35 / 3), as_shown(-12345.6, rough)
+    (11.67, -12346.0)
+    """
+    return float(write(value).replace(",", "").replace("−", "-"))
+
+
+def shown_sum(terms: Sequence[float], write: Writer = amount) -> float:
+    """The sum to write beside these terms: that of the terms as they are shown, so it adds up.
+
+    >>> amount(5.696 - 3.484), amount(shown_sum([5.696, -3.484]))
+    ('2.21', '2.22')
+
+    A sum that is written more finely than its largest term keeps its own digits.
+
+    >>> in_units(shown_sum([5.7004, -5.7], in_units))
+    '0.0004'
+    """
+    shown = [as_shown(each, write) for each in terms]
+    largest, error = max(shown, key=abs), as_shown(sum(terms), write) - sum(shown)
+    is_finer = not math.isclose(as_shown(largest + error, write) - largest, error, rel_tol=1e-6)
+    return sum(terms if is_finer else shown)
 
 
 def is_difference_of(gap: str, first: str, second: str) -> bool:
@@ -52,7 +81,7 @@ def in_units(value: float) -> str:
     """As `amount`, but a table's own units may be tiny or vast.
 
     >>> in_units(0.00042), in_units(254458.26), in_units(3e20), in_units(1e-15)
-    ('0.00042', '254,458', '3e+20', '1e-15')
+    ('0.00042', '254,458', '3e+20', '1e−15')
     """
     if 0 < abs(value) < 0.1 or abs(value) >= 1e12:
         return f"{value:.3g}".replace("-", "−")

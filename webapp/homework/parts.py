@@ -73,9 +73,10 @@ class Challenge:
         return dealt(self.variants, lot, self.slug)
 
     def mark(self, game: Game) -> Mark:
-        score = score_of(game)
+        score, target = score_of(game), self.target(game.setup)
         sign = 1 if score.higher_is_better else -1
-        reached = sign * round(score.value, PLACES) >= sign * round(self.target(game.setup), PLACES)
+        reached = sign * round(score.value, PLACES) >= sign * round(target, PLACES)
+        reached |= score.text == self.written(target)  # as the student sees them
         return Mark(reached, sign * score.value, f"{score.name}: {score.text}")
 
     def brief(self, lot: str) -> str:

@@ -1,6 +1,6 @@
 """What a forecaster wants to know of a table's result, for the page and the command alike."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -8,14 +8,22 @@ from game import AdaHedge, Learner, Result
 from game.experiments.hindsight import final_lead, squash_of
 from game.simulation.result import excess, tidy
 from game.vocabulary import Vector
-from webapp.drawing.numbers import in_units
+from webapp.drawing.numbers import Writer, in_units, shown_sum
 from webapp.drawing.words import clipped
 from webapp.tables import Table
 
 RANKED = 10  # experts
 
 Played = Sequence[tuple[Learner, Result]]
-Writer = Callable[[float], str]
+
+
+def shown_gap(cost: float, other: float, write: Writer = in_units) -> float:
+    """The difference to write beside two totals. Float noise between them counts as none."""
+    return shown_sum([cost, -other], write) if excess(cost, other) else 0
+
+
+def shown_regret(result: Result, write: Writer = in_units) -> float:
+    return shown_gap(result.learner_cost, result.best_cost, write)
 
 
 def who_won(table: Table, played: Played, write: Writer = in_units) -> str:
@@ -30,9 +38,10 @@ def who_won(table: Table, played: Played, write: Writer = in_units) -> str:
     won = f"{table.experts[best]} was {rank}, with a cost of {write(result.best_cost)}, and {how}."
     who = f"{learner.title}, the best of these learners," if played[1:] else learner.title
     cost = f"{'expected to pay' if learner.randomized else 'paid'} {write(result.learner_cost)}"
-    why = f"so its regret is {write(result.regret)}"
+    regret = shown_regret(result, write)
+    why = f"so its regret is {write(regret)}"
     if result.regret <= 0:
-        why = f"which is {write(-result.regret)} less, because it could change experts"
+        why = f"which is {write(-regret)} less, because it could change experts"
     return f"{won} {who} {cost}, {why if result.regret else 'which is just the same'}."
 
 
@@ -45,7 +54,7 @@ def about_blend(table: Table, played: Played, write: Writer = in_units) -> str |
     if not blends or table.errors is None:
         return None
     cost, learner, result = min(blends, key=lambda each: each[0])
-    gap = float(excess(cost, result.best_cost))
+    gap = shown_gap(cost, result.best_cost, write)
     verdict = f"is {write(gap)} more than the best expert’s" if gap else "equals the best expert’s"
     if gap < 0:
         verdict = f"beats every expert, by {write(-gap)} or more"

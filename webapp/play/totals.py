@@ -19,7 +19,9 @@ def totals_chart(
     lines = [total_line(presenter.who, "learner", [(p.number, p.cost) for p in curve], units)]
     if not fog:
         lines = [*benchmarks(presenter, curve), *lines]
-    summary = " ".join(f"{line.label}: {units.write(line.points[-1][1])}." for line in lines[::-1])
+    ends = {line.label: units.write(line.points[-1][1]) for line in lines[::-1]}
+    ends |= {} if fog else {"Regret": units.regret(now.cost, now.best, now.number)}
+    summary = " ".join(f"{label}: {end}." for label, end in ends.items())
     last = min(setup.rounds, max(20 if setup.rounds <= 20 else 10, math.ceil(now.number * 1.2)))
     axis = charts.covering(lines)
     headroom = 0 if units.tabular or units.minutes else min(last / 2, 4)

@@ -11,12 +11,12 @@ from game import Refusal
 from game.proof import has_proof, proof
 from game.records import Round
 from game.solver import has_par
-from game.solver.luck import review_luck
+from game.solver.luck import LuckReview, review_luck
 from game.solver.onward import HORIZON, Milestone, can_carry_on, carried_on
 from game.solver.review import review
 from webapp.boards import presenter_for, presenter_of
 from webapp.drawing import charts
-from webapp.drawing.numbers import amount
+from webapp.drawing.numbers import amount, shown_sum
 from webapp.identity.browser import current_player
 from webapp.play import hints, solving
 from webapp.play.actions import moment_in, referee_of
@@ -59,7 +59,7 @@ def reviewed(token: str) -> str:
     if not has_par(setup):
         luck = solving.solved(review_luck, setup, game.seed, rounds, positions)
         luck = luck or abort(404, "This kind of game has no review.")
-        return page_about(game, "review/luck.html", luck=luck)
+        return page_about(game, "review/luck.html", luck=luck, shown=written_parts(game, luck))
     found = solving.solved(review, setup, rounds, positions)
     assert found
     if found.slips and game.player == current_player():
@@ -75,6 +75,18 @@ def reviewed(token: str) -> str:
         starred=is_starred(setup),
         hints=game.hints,
     )
+
+
+def written_parts(game: Game, luck: LuckReview) -> dict[str, str]:
+    """The regret as the game showed it. Its last part is what the other two leave."""
+    units = presenter_for(game.setup).units
+    cost, *others = map(units.value, (game.cost, game.best, luck.luck, luck.predictable))
+    return {
+        "regret": units.regret(game.cost, game.best),
+        "luck": units.gap(luck.luck),
+        "predictable": units.gap(luck.predictable),
+        "choices": units.write(shown_sum([cost, *(-each for each in others)], units.write)),
+    }
 
 
 @blueprint.post("/play-on")

@@ -103,8 +103,9 @@ def regret_figure(source: Source, runs: list[Run]) -> Figure:
 
 
 def verdict(runs: list[Run]) -> str:
-    least = min(run.result.regret for run in runs)
-    leaders = [run.learner.title for run in runs if in_units(run.result.regret) == in_units(least)]
+    regrets = {run.learner.title: findings.shown_regret(run.result) for run in runs}
+    least = min(regrets.values())
+    leaders = [title for title, regret in regrets.items() if in_units(regret) == in_units(least)]
     ends = f"{' and '.join(leaders)} {'end' if len(leaders) > 1 else 'ends'}"
     return f"{ends} {'lowest, ' if len(runs) > len(leaders) else ''}at {in_units(least)}."
 
@@ -116,7 +117,7 @@ def scores(source: Source, runs: list[Run]) -> list[Score]:
             short(run.learner.title),
             COLOURS[run.learner.name],
             run.result.learner_cost,
-            run.result.regret,
+            findings.shown_regret(run.result),
             None if run.result.allowed_regret is None else float(run.result.allowed_regret[-1]),
             run.learner.bound_on_average and run.result.allowed_regret is not None,
         )
@@ -125,7 +126,8 @@ def scores(source: Source, runs: list[Run]) -> list[Score]:
     first = runs[0].result
     if source.as_played is not None:
         cost = float(source.as_played[-1])
-        rows.append(Score("As played", "", "muted", cost, float(excess(cost, first.best_cost))))
+        regret = findings.shown_gap(cost, first.best_cost)
+        rows.append(Score("As played", "", "muted", cost, regret))
     if source.costs is not None:
         name = f"{source.experts[first.best_expert]} (the best)"
         rows.append(Score(name, "", "best", first.best_cost, 0))
@@ -152,7 +154,7 @@ def switching_figure(source: Source, run: Run, progress: Progress) -> Figure:
     sentence = (
         f"The best sequence of experts with at most {counted(switches, 'switch')} costs "
         f"{in_units(best.cost)}. Fixed Share’s regret against it is "
-        f"{in_units(float(excess(result.learner_cost, best.cost)))}, and its guarantee allows "
+        f"{in_units(findings.shown_gap(result.learner_cost, best.cost))}, and its guarantee allows "
         f"{in_units(best.bound - best.cost)}."
     )
     stints = [
