@@ -9,7 +9,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from game.quantities import MEANINGS
@@ -29,27 +29,32 @@ OPERATIONS: dict[str, Callable[..., float]] = {
     "(": float,
     "[": float,  # the part that a puzzle leaves blank
     "⌊": lambda value: math.floor(value + NOISE),
+    "⌈": lambda value: math.ceil(value - NOISE),
     "√": math.sqrt,
     "ln": math.log,
     "log₂": math.log2,
 }
 RELATIONS = {"≤": (-1, 0), "≥": (0, 1), "=": (0,), "<": (-1,), ">": (1,)}  # signs of left − right
-CLOSERS = {"(": ")", "[": "]", "⌊": "⌋"}
-FUNCTIONS = ("√", "ln", "log₂", "floor", "exp")
+CLOSERS = {"(": ")", "[": "]", "⌊": "⌋", "⌈": "⌉"}
+ROUNDINGS = {"floor": "⌊", "ceil": "⌈"}
+FUNCTIONS = ("√", "ln", "log₂", "exp", *ROUNDINGS)
 
 SPELLINGS = {
-    **{name.lower(): name for name in (*MEANINGS, *FUNCTIONS, *"e+−·/^()[]⌊⌋≤≥=<>")},
-    **dict.fromkeys(("eps", "epsilon", "ϵ"), "ε"),
-    "alpha": "α",
+    **{name.lower(): name for name in (*MEANINGS, *FUNCTIONS, *"e+−·/^()[]⌊⌋⌈⌉≤≥=<>")},
+    **{name.lower().replace("_", ""): name for name in MEANINGS if "_" in name},
+    **dict.fromkeys(("eps", "epsilon"), "ε"),
     **dict.fromkeys(("log2", "log_2", "lg"), "log₂"),
-    **dict.fromkeys("-–", "−"),
-    **dict.fromkeys("*×⋅", "·"),
-    **{"**": "^", "÷": "/", "sqrt": "√", "<=": "≤", ">=": "≥", "{": "(", "}": ")"},
+    **dict.fromkeys("-–—\N{HYPHEN}", "−"),
+    **dict.fromkeys("*×⋅\N{ASTERISK OPERATOR}", "·"),
+    **dict.fromkeys(("**", "\N{MODIFIER LETTER CIRCUMFLEX ACCENT}"), "^"),
+    **dict.fromkeys("÷\N{FRACTION SLASH}", "/"),
+    **{"alpha": "α", "sqrt": "√", "ceiling": "ceil", "{": "(", "}": ")"},
+    **{"<=": "≤", ">=": "≥", "≈": "="},
 }
 TOKEN = re.compile(
-    r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+|[½⅓⅔¼¾⅛])\s*%?)|"
+    r"(?P<number>(?:(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+−]?[0-9]+)?|[¼-¾⅐-⅞])(?: *%)?)|"
     + "|".join(map(re.escape, sorted(SPELLINGS, key=len, reverse=True)))
-    + r"|(?P<other>\S)"
+    + r"|(?P<times>x(?= *[\w(√⌊⌈.]))|(?P<other>\S)"
 )
 
 
@@ -94,6 +99,11 @@ def within(term: Term) -> Iterator[Term]:
         yield from within(part)
 
 
+def rewritten(term: Term, change: Callable[[Term], Term | None]) -> Term:
+    """The term with its parts replaced, wherever `change` gives a replacement."""
+    return change(term) or term._replace(parts=tuple(rewritten(p, change) for p in term.parts))
+
+
 def sign_between(left: float, right: float) -> int:
     if math.isclose(left, right, rel_tol=NOISE, abs_tol=NOISE**2):
         return 0
@@ -112,7 +122,7 @@ def value_of(term: Term, values: Mapping[str, float]) -> float | None:
         if term.kind == "symbol":
             return math.e if term.text == "e" else values[term.text]
         parts = [of(part) for part in term.parts]
-        value = OPERATIONS[term.kind](*parts)
+        value = float(OPERATIONS[term.kind](*parts))
         cancels = term.kind in "+−" and abs(value) < NOISE * abs(parts[0])
         return 0.0 if cancels else value  # what is left would be rounding, of either sign
 
@@ -124,28 +134,45 @@ def value_of(term: Term, values: Mapping[str, float]) -> float | None:
 
 
 def number_in(text: str) -> float:
-    digits = text.rstrip("% ")
+    digits = text.rstrip("%").replace("−", "-")
     value = unicodedata.numeric(digits) if len(digits) == 1 else float(digits)
     return value / 100 if text.endswith("%") else value
 
 
 @lru_cache(maxsize=2048)
 def parse(text: str) -> Formula:
+    return Parser(plain(text)).formula()
+
+
+def plain(text: str) -> str:
+    """The text with ordinary characters in place of wide, italic and raised ones.
+
+    >>> plain("2.5×10⁻¹ + ½ log₂ n")
+    '2.5×10^(−1) + ½ log2 n'
+    """
     if len(text) > LONGEST:
         raise Refusal(f"A formula may have up to {LONGEST} characters.")
-    return Parser(text).formula()
+    pieces = []
+    for style, run in groupby(text, lambda each: unicodedata.decomposition(each).split(" ")[0]):
+        written = "".join(run)
+        usual = written if style == "<fraction>" else unicodedata.normalize("NFKC", written)
+        pieces.append(f"^({usual})" if style == "<super>" else usual)
+    return "".join(pieces)
 
 
 def tokens_in(text: str) -> Iterator[str]:
-    lowered = text.lower().replace("²", "^2")
-    if re.search("log(?!_?2|₂)", lowered):
+    lowered = text.lower()
+    if re.search("log(?!_?2)", lowered):
         raise Refusal("Write ln for the natural logarithm, or log2 for the logarithm to base 2.")
-    if word := re.search(r"\b(and|or|not|min|max|abs|ceil|sum)\b", lowered):
+    if word := re.search(r"\b(and|or|not|min|max|abs|sum)\b", lowered):
         raise Refusal(f"A formula here cannot use “{word[0]}”.")
     for found in TOKEN.finditer(lowered):
         if found["other"]:
             raise Refusal(f"“{found['other']}” has no meaning in a formula here.")
-        yield "".join(found["number"].split()) if found["number"] else SPELLINGS[found[0]]
+        if found["number"]:
+            yield found["number"].replace(" ", "")
+        else:
+            yield "·" if found["times"] else SPELLINGS[found[0]]
 
 
 class Parser:
@@ -189,7 +216,7 @@ class Parser:
             inner = self.atom() if self.left[-1] in CLOSERS else self.power()
             if name == "exp":
                 return Term("^", (Term("symbol", text="e"), inner))
-            base = Term("⌊" if name == "floor" else name, (inner,))
+            base = Term(ROUNDINGS.get(name, name), (inner,))
         else:
             base = self.atom()
         return Term("^", (base, self.signed(self.power))) if self.taken("^") else base

@@ -6,7 +6,7 @@ Moment = dict[str, float]
 
 # No two symbols differ only in their case, so that a student may type either.
 MEANINGS = {
-    "n": "the number of experts",
+    "n": "the number of {experts}",
     "d": "the number of switches",
     "T": "the number of rounds",
     "ε": "the share of its weight that an expert loses for a cost of 1",
@@ -18,12 +18,12 @@ MEANINGS = {
     "R": "the learner’s expected regret",
     "A": "the number of mistakes that the first expert has made",
     "B": "the number of mistakes that the second expert has made",
-    "W": "the total weight of all the experts",
-    "K": "the number of switches that are still suspects",
+    "W": "the total weight of all the {experts}",
+    "K": "the number of switches that are still suspects",  # W, as stored puzzles may write it
     "runs": "the number of runs that have ended",
     "missed": "how often the learner guessed “off” for a lamp that was on",
     "alarms": "how often the learner guessed “on” for a lamp that was off",
-    "wired": "the number of switches that are wired",
+    "wired": "the number of switches that are wired, which is also written r",
     "phases": "the number of phases that have begun",
     "L": "the planned length of the latest phase",
     "roots": "the sum of the square roots of the phases’ planned lengths",
@@ -43,7 +43,7 @@ MEANINGS = {
     "F": "the learner’s expected cost in one round",
     "W_old": "the total weight before a round",
     "W_new": "the total weight after that round",
-    "W_wrong": "the sum, over the experts, of weight times cost in that round",
+    "W_wrong": "the sum, over the {experts}, of weight times cost in that round",
     "K_old": "the number of suspects before a round",
     "K_new": "the number of suspects after that round",
     "lamp": "1 if the lamp was on in the round, and otherwise 0",

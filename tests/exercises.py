@@ -62,8 +62,8 @@ class Work:
         fields = {"turn": self.attempt.answered, "given": list(given)} | fields
         return self.visitor.post(f"{self.address}/moves", HTMX, **fields)
 
-    def refute(self):
-        game = self.store.fetch(games.by_id, self.attempt.game_id)
+    def refute(self, game_id=None):
+        game = self.store.fetch(games.by_id, game_id or self.attempt.game_id)
         for number, move in enumerate(counterexample(game.setup), 1):
             reply = self.visitor.move(f"/games/{game.id}", number, **fields_of(move))
         return reply

@@ -49,7 +49,7 @@ class Winnow(Voter):
 
     @property
     def guarantee(self) -> str:
-        return "M ≤ 2r·⌈log₂ d⌉, if an OR of r of the d variables fits every label"
+        return "M ≤ 2r·⌈log₂ d⌉, if an OR of r ≥ 1 of the d variables fits every label"
 
     def bound(self, experts: int, best: float, rounds: int) -> float | None:
         """A perfect expert is an OR of one variable. Without one, r is not known."""

@@ -38,6 +38,11 @@ VALUES = {"n": 8, "OPT": 3, "M": 5, "ε": 0.25, "F": 0.4, "T": 50}
         ("75 %", 0.75),
         ("n²", 64),
         ("ln(n)^2", math.log(8) ** 2),
+        ("⌈log₂ (n+1)⌉ + ceil(2.0)", 6),
+        ("2 x OPT", 6),
+        ("\N{MATHEMATICAL ITALIC SMALL N}/2ᴹ", 0.25),
+        ("floor(10^308)*floor(10^308)", None),
+        ("1e999", None),
         ("1/0", None),
         ("ln(-1)", None),
         ("9^9^9", None),
@@ -88,7 +93,7 @@ def test_arithmetic_agrees_with_python_in_exact_fractions(text):
     assert value_of(parse(text).sides[0], {}) == expected
 
 
-@given(st.text("0123.+-*/^()[]⌊⌋≤=nMeε√%½ l", max_size=14))
+@given(st.text("0123.+-*/^()[]⌊⌋⌈⌉≤=nMeε√%½²⁻x l", max_size=14))
 def test_any_text_is_refused_or_can_be_drawn(text):
     try:
         formula = parse(text)

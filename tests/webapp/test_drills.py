@@ -7,7 +7,6 @@ from fractions import Fraction
 
 import pytest
 
-from game import Refusal
 from game.zero_sum import solved
 from webapp.exercises.drills import DRILLS
 
@@ -141,13 +140,3 @@ def test_every_deal_can_catch_the_commonest_slips(name, slip):
         questions = DRILLS[name].problem(random.Random(seed)).questions
         wrong = ((q, usual.answers) for q in questions for usual in getattr(q, "usual", ()))
         assert slip in {question.mark(tuple(answers)).slip.what for question, answers in wrong}
-
-
-def test_a_number_may_be_typed_as_people_write_it():
-    question = DRILLS["regret"].problem(random.Random(0)).questions[0]
-    question.answers = ["0.75"]
-    for typed in ("0,75", ".75", "3/4", "¾", "75%", " 1 − 0.25 ", "0.75 minutes", "0.75."):
-        assert question.mark((typed,)).right, typed
-    for typed in ("", "1,500", "M", "1/0", "x = 3", "1 = 1"):
-        with pytest.raises(Refusal):
-            question.mark((typed,))

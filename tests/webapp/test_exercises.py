@@ -164,10 +164,24 @@ def test_an_exercise_moves_with_its_seat(app, teacher):
     other = Visitor(app)
     other.post("/join", code=teacher.code, personal=personal)
     assert work.answer(show=1).status_code == 404
-    work.refute()
-    assert not work.attempt.over
-    other.post(f"{work.address}/board", HTMX)
+    assert work.refute().status_code == 404 and not work.attempt.over
     assert Work(other, work.address).solve().attempt.over
+
+
+def test_a_board_counts_on_whichever_device_it_is_finished(app, teacher):
+    homework = Homework(teacher, task=["proof-halving"])
+    phone = homework.admit("Ada")
+    work = Work(phone, phone.open("break-halving"))
+    work.answer(work.question.key())
+    first = work.attempt.game_id
+    laptop = Work(Visitor(app), work.address)
+    laptop.visitor.post(homework.link, personal=phone.personal_code)
+    assert f"/games/{first}/moves" in laptop.page
+    laptop.close_board()
+    laptop.visitor.post(f"{work.address}/board", HTMX)
+    assert work.attempt.game_id != first
+    assert "You broke it" in work.refute(first).text
+    assert work.attempt.over and homework.gradebook()["Ada"]["points"] == "0.33"
 
 
 def test_homework_credits_an_exercise_that_was_finished_without_help(teacher, monkeypatch):

@@ -19,8 +19,9 @@ from tests.exercises import Work, counterexample
 from tests.homework import Homework
 from tests.support import CHECKOUT, Visitor, words
 from webapp.exercises import dealing
-from webapp.exercises.catalogue import PROOFS, built_in, ready_text
-from webapp.exercises.instances import check_on_games, instance_of, moments_in
+from webapp.exercises.catalogue import PROOFS, ready_text
+from webapp.exercises.checking import check_on_games
+from webapp.exercises.instances import instance_of, moments_in
 from webapp.exercises.lines import Ordering
 from webapp.exercises.puzzles import read_puzzle
 from webapp.review.derivations import derivation_of
@@ -136,23 +137,8 @@ def test_gaps_come_in_numbers_and_then_in_symbols(puzzle):
         assert not {claim for _, claim in question.before} & {q.claim for q in questions[at:]}
         assert question.mark(question.key()).right and not question.mark(("777",)).right
         for usual in question.usual if question.symbols else ():
-            assert question.mark(tuple(usual.answers)).words == usual.why
-
-
-@pytest.mark.parametrize(
-    ("slug", "blank", "same", "different"),
-    [
-        ("fill-randomized", "1 − εF", ["1-eps*f", "1 - Fε", "(2-2εF)/2"], ["1-ε", "1-F/2"]),
-        ("fill-weighted-majority", "OPT + log₂ n", ["log2(n)+opt", "OPT+ln n/ln 2"], ["OPT+n"]),
-        ("fill-tuning", "(ln n)/T", ["ln n/T", "1/T·ln(n)"], ["ln(n/T)", "s^2"]),
-        ("fill-iterated-majority", "⌊log₂ n⌋ + 1", ["floor(log2 (2n))"], ["log2 n + 1"]),
-    ],
-)
-def test_any_equal_formula_fills_a_gap(slug, blank, same, different):
-    questions = built_in()[slug].make(random.Random(0), None).questions
-    (question,) = (each for each in questions if each.symbols and each.answers == [blank])
-    marks = [question.mark((each,)).right for each in (*same, *different)]
-    assert marks == [True] * len(same) + [False] * len(different)
+            marked = question.mark(tuple(usual.answers))
+            assert not marked.right and marked.words.endswith(usual.why)
 
 
 @pytest.mark.parametrize(
@@ -202,6 +188,34 @@ def test_the_manuals_puzzle_can_be_set_everywhere_and_is_hidden_until_then(app, 
     assert "so the regret" in Work.on(student, f"break-{name}").page
 
 
+def test_an_assumption_is_about_every_round_so_far():
+    text = EXAMPLE.replace("C = T = A + B", "F = 1").replace("OPT ≤ [T/2]", "C = T")
+    assert check_on_games(text.replace("R ≥ T/2", "R = T − OPT")).title
+
+
+def test_only_the_very_same_title_replaces_a_puzzle(teacher):
+    titles = ["M ≤ 2·OPT", "M ≥ 2·OPT", "m ≥ 2·opt", "M ≥ 2·OPT", "?", "!"]
+    texts = [
+        EXAMPLE.replace("The leader can fail", title).replace("An adversary", f"Adversary {at}")
+        for at, title in enumerate(titles)
+    ]
+    pages = [teacher.get(load(teacher, text).location).text for text in texts]
+    assert ["in place of" in page for page in pages] == [False] * 3 + [True] + [False] * 2
+    names = re.findall(r'href="(/teach/puzzles/own[\w-]*\.toml)"', pages[-1])[-5:]
+    assert [teacher.get(name).text for name in names] == [texts[at] for at in (0, 3, 2, 4, 5)]
+
+
+@pytest.mark.parametrize(("name", "experts"), [("boosting", "points"), ("halving", "experts")])
+def test_a_proof_calls_its_experts_what_they_are(name, experts):
+    reminder = dealing.to_build(PUZZLES[name], random.Random(0), None).reminder
+    assert f"n is the number of {experts}." in reminder and f"all the {experts}." in reminder
+
+
+def test_a_stored_puzzle_may_still_call_the_suspects_k():
+    assert "K" not in PUZZLES["elimination"].symbols
+    assert "K" in check_on_games(re.sub(r"\bW(?=[ _])", "K", ready_text("elimination"))).symbols
+
+
 def test_a_lesson_that_names_no_exercise_is_refused(teacher):
     step = b'title = "A"\n[[step]]\ntitle = "B"\nkind = "exercise"\nexercise = "build-own-none"'
     refused = teacher.post(f"{teacher.room}/lesson", file=(io.BytesIO(step), "a"))
@@ -223,6 +237,10 @@ def test_an_instructors_words_stay_text(teacher):
         ("R ≥ T/2", "R ≥ T", "Step 2, line 15: This step is not true: after round 2 .* 1 ≥ 2"),
         ("OPT = 0", "OPT ≤ T", "Step 3, line 22: None of 300 trial games broke"),
         ("R ≥ T/2", "R ≥ ε", "Step 2, line 15: This claim had a value in none"),
+        ("C = T = A + B", "C > T", "At the top of the file, line 3: What it assumes held"),
+        ("C = T = A + B", "wired = 1", "At the top of the file, line 3: What it assumes held"),
+        ('needs = ["half"]', 'needs = ["half"]\nwhen = "F > 1"', "line 14: This “when” did not"),
+        ("false = true", 'false = true\nwhen = "round = 0"', "line 20: This “when” did not hold"),
         ("R ≥ T/2", "R ≥ x", "Step 2, line 15: “x” has no meaning"),
         ("R ≥ T/2", "R", "Step 2, line 15: This formula needs one of the signs"),
         ('needs = ["half"]', 'needs = ["halve"]', "Step 2, line 13: No earlier true step"),

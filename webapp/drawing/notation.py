@@ -1,19 +1,22 @@
 """Draws a formula of game.notation, in symbols or in a game's numbers, for the eye and the ear."""
 
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from markupsafe import Markup
 
 from game.notation import CLOSERS, Formula, Term, parse, value_of
+from game.quantities import MEANINGS
+from webapp.drawing.words import listed
 
 SPOKEN = {
-    **{"≤": "is at most", "≥": "is at least", "=": "equals"},
+    **{"≤": "is at most", "≥": "is at least", "=": "equals", "≈": "is about"},
     **{"<": "is less than", ">": "is more than", "ε": "epsilon"},
     **{"+": "plus", "−": "minus", "·": "times", "beside": "times"},
     **{"ln": "the natural log of", "log₂": "log base 2 of"},
 }
+ROUNDED = {"⌊": "the floor of", "⌈": "the ceiling of"}
 ATOMS = ("number", "symbol")
 
 
@@ -34,6 +37,16 @@ def figure(value: float) -> str:
     return format(value, "z.0f" if 1e4 <= abs(value) < 1e15 else "z.4g").replace("-", "−")
 
 
+def equation(calculation: str, value: float) -> str:
+    """A calculation and its result, with ≈ where the rounded numbers would give another one.
+
+    >>> equation("2/3", 2 / 3), equation("0.3333 + 0.3333", 2 / 3)
+    ('2/3 = 0.6667', '0.3333 + 0.3333 ≈ 0.6667')
+    """
+    is_same = figure(value_of(parse(calculation).sides[0], {}) or 0) == figure(value)
+    return f"{calculation} {'=' if is_same else '≈'} {figure(value)}"
+
+
 def bracketed(inner: Drawn, opener: str = "(", closer: str = ")") -> str:
     return f"<mrow><mo>{opener}</mo>{inner.mathml}<mo>{closer}</mo></mrow>"
 
@@ -50,9 +63,13 @@ def number(value: float, alone: bool = False) -> Drawn:
     )
 
 
-class Pen(NamedTuple):
-    values: Mapping[str, float]  # of the symbols that are to be written as numbers
-    gap: bool = False  # the blank is drawn empty
+class Pen:
+    """Draws terms, with numbers for the symbols in `values`. With `gap`, the blank is empty."""
+
+    def __init__(self, values: Mapping[str, float], gap: bool = False) -> None:
+        self.values, self.gap = values, gap
+        # Some layouts look at a part twice, which would double the work at each level of nesting.
+        self.drawn = cache(self.drawn_afresh)
 
     def bare(self, term: Term) -> Drawn:
         """Where the layout does the work of brackets, as in an exponent."""
@@ -71,7 +88,7 @@ class Pen(NamedTuple):
             term = term.parts[0]
         return term
 
-    def drawn(self, term: Term) -> Drawn:
+    def drawn_afresh(self, term: Term) -> Drawn:
         kind = term.kind
         if kind == "number":
             return Drawn(f"<mn>{term.text}</mn>", term.text)
@@ -79,7 +96,7 @@ class Pen(NamedTuple):
             return number(self.values[term.text]) if term.text in self.values else symbol(term.text)
         if kind == "[" and self.gap:
             return Drawn('<mtext class="gap">?</mtext>', "blank")
-        parts = list(map(self.bare if kind in "/√⌊" else self.drawn, term.parts))
+        parts = list(map(self.bare if kind in "/√⌊⌈" else self.drawn, term.parts))
         first, last = parts[0], parts[-1]
         match kind:
             case "[":
@@ -89,8 +106,9 @@ class Pen(NamedTuple):
                 return Drawn(bracketed(level), f"({first.words})")
             case "(":
                 return Drawn(bracketed(first), f"({first.words})")
-            case "⌊":
-                return Drawn(bracketed(first, "⌊", "⌋"), f"the floor of {first.words}")
+            case "⌊" | "⌈":
+                mathml = bracketed(first, kind, CLOSERS[kind])
+                return Drawn(mathml, f"{ROUNDED[kind]} {first.words}")
             case "√":
                 under = self.unwrapped(term.parts[0])
                 if under.kind == "/":  # not every device has a root sign that stretches
@@ -141,10 +159,14 @@ def joined(sides: list[Drawn], relations: tuple[str, ...]) -> Markup:
     return Markup(f'<span class="formula" role="img" aria-label="{" ".join(words)}">{inner}</span>')
 
 
-def in_numbers(text: str, values: Mapping[str, float], gap: bool = False) -> Markup:
-    formula, pen = parse(text), Pen(values, gap)
+def drawn_formula(formula: Formula, values: Mapping[str, float], gap: bool = False) -> Markup:
+    pen = Pen(values, gap)
     sides = [(pen.bare if each.kind in ATOMS else pen.drawn)(each) for each in formula.sides]
     return joined(sides, formula.relations)
+
+
+def in_numbers(text: str, values: Mapping[str, float], gap: bool = False) -> Markup:
+    return drawn_formula(parse(text), values, gap)
 
 
 @lru_cache(maxsize=1024)
@@ -161,15 +183,24 @@ def worked_out(text: str, values: Mapping[str, float]) -> Markup | None:
     return joined(sides, formula.relations)
 
 
-def in_words(text: str, values: Mapping[str, float]) -> str:
+def in_words(text: str | Formula, values: Mapping[str, float]) -> str:
     """Each side as one number, for a sentence.
 
     >>> in_words("W_new ≤ W_old/2", {"W_old": 4, "W_new": 3})
     '3 ≤ 2'
     """
-    formula = parse(text)
+    formula = parse(text) if isinstance(text, str) else text
     first, *rest = (figure(value_of(side, values) or 0) for side in formula.sides)
     return first + "".join(f" {r} {each}" for r, each in zip(formula.relations, rest, strict=True))
+
+
+def values_in(formula: Formula, values: Mapping[str, float]) -> str:
+    """
+    >>> values_in(parse("W_new ≤ W_old/2"), {"W_old": 4, "W_new": 3})
+    'W old = 4 and W new = 3'
+    """
+    used = [name for name in MEANINGS if name in formula.symbols]
+    return listed([f"{name.replace('_', ' ')} = {figure(values[name])}" for name in used])
 
 
 def written_with(term: Term, values: Mapping[str, float]) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from flask import abort
 from sqlalchemy import Connection
 
 from game import Refusal
@@ -41,10 +42,8 @@ def open_board(db: Connection, attempt: Attempt, player: str, game_id: str) -> A
     return attempt
 
 
-def board_of(db: Connection, attempt: Attempt, player: str) -> Game | None:
-    """A board that was opened on another device stays there."""
-    game = games.by_id(db, attempt.game_id) if attempt.game_id else None
-    return game if game and game.player == player else None
+def attempt_on(db: Connection, game: Game) -> Attempt:
+    return attempts.by_id(db, game.venue_id) or abort(404, "This exercise has been deleted.")
 
 
 def is_refutation(db: Connection, game: Game) -> bool:
@@ -53,43 +52,45 @@ def is_refutation(db: Connection, game: Game) -> bool:
 
 
 class Counterexample(Venue):
-    """`venue_id` is the attempt, which may have been deleted since."""
+    """`venue_id` is the attempt. Its student can play the game on any of their devices."""
 
     name = COUNTEREXAMPLE
     label = "a counterexample"
     template = "exercises/venue.html"
 
-    def attempt_on(self, db: Connection, game: Game) -> Attempt | None:
-        attempt = attempts.by_id(db, game.venue_id)
-        if attempt is None or attempt.game_id != game.id:
-            return None
-        return attempt if venues.venue_of(attempt).is_player(db, attempt, game.player) else None
+    def is_player(self, db: Connection, game: Game, player: str) -> bool:
+        attempt = attempt_on(db, game)
+        return venues.venue_of(attempt).is_player(db, attempt, player)
+
+    def entrance(self, db: Connection, game: Game) -> str | None:
+        attempt = attempt_on(db, game)
+        return venues.venue_of(attempt).entrance(db, attempt)
 
     def admit(self, db: Connection, game: Game, arrived: float) -> None:
-        if attempt := self.attempt_on(db, game):
-            venues.venue_of(attempt).admit(db, attempt, arrived)
+        attempt = attempt_on(db, game)
+        venues.venue_of(attempt).admit(db, attempt, arrived)
 
     def finished(self, db: Connection, game: Game) -> None:
-        attempt, ended = self.attempt_on(db, game), games.by_id(db, game.id)
-        if attempt and ended and not attempt.over and is_refutation(db, ended):
+        """Any board of the attempt counts, even if another device has opened a newer one."""
+        attempt, ended = attempt_on(db, game), games.by_id(db, game.id)
+        if ended and not attempt.over and is_refutation(db, ended):
             question = work.question_in(attempt)
             if isinstance(question, Refuting):
-                work.record(db, attempt, question.refuted())
+                work.record(db, attempt._replace(game_id=game.id), question.refuted())
 
     def allows_undo(self, game: Game) -> bool:
         return not game.over
 
     def allows_hints(self, db: Connection, game: Game) -> bool:
-        attempt = self.attempt_on(db, game)
-        return not attempt or venues.venue_of(attempt).shows_solutions(db, attempt)
+        attempt = attempt_on(db, game)
+        return venues.venue_of(attempt).shows_solutions(db, attempt)
 
     def allows_study(self, db: Connection, game: Game) -> bool:
         return False
 
     def details(self, db: Connection, game: Game) -> dict[str, object]:
-        attempt = self.attempt_on(db, game)
-        return {"attempt": attempt and attempt.id, "broken": game.over and is_refutation(db, game)}
+        return {"attempt": game.venue_id, "broken": game.over and is_refutation(db, game)}
 
-    def address(self, db: Connection, game: Game) -> str | None:
-        attempt = self.attempt_on(db, game)
-        return attempt and venues.venue_of(attempt).address(db, attempt)
+    def address(self, db: Connection, game: Game) -> str:
+        attempt = attempt_on(db, game)
+        return venues.venue_of(attempt).address(db, attempt)

@@ -4,16 +4,17 @@ import random
 import re
 
 from game.levels import LEVELS
-from game.notation import parse, value_of
-from game.quantities import MEANINGS
-from webapp.drawing.notation import figure, written_with
+from game.notation import LONGEST, parse, value_of
+from webapp.drawing.notation import equation, figure, written_with
 from webapp.exercises.instances import Instance, Played, examples, instance_in
 from webapp.exercises.lines import Line, Ordering, Refuting, Spotting
 from webapp.exercises.problem import AnyQuestion, Problem
 from webapp.exercises.puzzles import Puzzle
-from webapp.exercises.questions import Table, Typed, Usual, is_near
+from webapp.exercises.questions import Table
+from webapp.exercises.rounding import is_near, slack_of
+from webapp.exercises.typed import Typed, Usual
 
-SIGNS = ("^", "ln", "log₂", "√", "⌊", "⌋")
+SIGNS = ("^", "ln", "log₂", "√", "⌊", "⌋", "⌈", "⌉")
 MOST_FALSE = 3  # in one pile
 ALWAYS_TOLD = ("n", "d", "T", "ε", "M", "C", "OPT")  # so that the right number has to be picked out
 
@@ -87,12 +88,13 @@ def blanks_in(puzzle: Puzzle) -> list[Line]:
 
 
 def problem_of(puzzle: Puzzle, verb: str, questions: list[AnyQuestion], goal: str = "") -> Problem:
+    meanings = puzzle.meanings
     return Problem(
         title=f"{verb} the proof: {puzzle.title}",
         face=LEVELS[puzzle.level].face,
         given=puzzle.given,
         goal=goal,
-        reminder="\n".join(f"- {latex_of(name)} is {MEANINGS[name]}." for name in puzzle.symbols),
+        reminder="\n".join(f"- {latex_of(name)} is {meanings[name]}." for name in puzzle.symbols),
         questions=questions,
         puzzle=puzzle,
     )
@@ -122,19 +124,25 @@ def in_numbers(puzzle: Puzzle, line: Line, instance: Instance) -> Typed:
     blank, values = blank_of(line), instance.values
     facts = [
         [f"{latex_of(name)}, {meaning}", figure(values[name])]
-        for name, meaning in MEANINGS.items()
+        for name, meaning in puzzle.meanings.items()
         if name in told_with(puzzle, line) and name in values
     ]
-    term = parse(blank).sides[0]
-    steps = dict.fromkeys((written_with(term, values), figure(value_of(term, values) or 0)))
+    term, used = parse(blank).sides[0], sorted(parse(blank).symbols)
+    calculation, value = written_with(term, values), value_of(term, values) or 0
+    is_plain = calculation.strip("()") == figure(value) or len(calculation) > LONGEST
+
+    def gap_with(*numbers: float) -> float:
+        return value_of(term, dict(zip(used, numbers, strict=True))) or 0
+
     return gap_question(
         puzzle,
         line,
         prompt="Which number does this step put in the gap?",
         table=Table(caption=instance.where, rows=facts),
         values=values,
+        slack=slack_of(gap_with, *(values[name] for name in used)),
         signs=[each for each in SIGNS if each in blank],
-        solution=f"The gap is {' = '.join(steps)}.",
+        solution=f"The gap is {figure(value) if is_plain else equation(calculation, value)}.",
     )
 
 

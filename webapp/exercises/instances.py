@@ -1,4 +1,4 @@
-"""A puzzle's lines on games: on the student's own, on an example, and on many to check them."""
+"""A puzzle's lines on games: on the student's own, or on an example."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -15,12 +15,9 @@ from game.notation import parse
 from game.quantities import OF_ONE_ROUND, Moment, epsilon_for
 from game.records import Claim, Round, Setup
 from game.trials import trial_games
-from game.vocabulary import BadField
-from webapp.drawing.notation import in_words
 from webapp.exercises.lines import Line
-from webapp.exercises.puzzles import Puzzle, read_puzzle
+from webapp.exercises.puzzles import Puzzle
 from webapp.storage import games
-from webapp.web.step_files import located
 
 ROUNDS_SHOWN = 60  # of a longer game. Much later, a weight would be too small for a float
 GAMES_SEARCHED = 20  # of the student's latest with this learner
@@ -41,11 +38,11 @@ class Played(NamedTuple):
 
 
 def moments_in(puzzle: Puzzle, setup: Setup, rounds: list[Round]) -> list[Moment]:
-    """As far as the proof's assumption holds."""
+    """The start, and then each round for as long as the proof's assumption holds."""
     if puzzle.tuned:
         setup = replace(setup, rounds=len(rounds), epsilon=epsilon_for(setup.experts, len(rounds)))
     moments = moments_of(setup, rounds, puzzle.tuned)
-    spoilt = (at for at, each in enumerate(moments) if not is_assumed(puzzle.assumes, each))
+    spoilt = (at for at in range(1, len(moments)) if not is_assumed(puzzle.assumes, moments[at]))
     return moments[: next(spoilt, None)]
 
 
@@ -112,29 +109,3 @@ def failure_of(setup: Setup, claim: Claim) -> Moment | None:
     return next(
         (each for each in moments if each["round"] and verdict_on(claim, each) is False), None
     )
-
-
-def check_on_games(text: str) -> Puzzle:
-    """Refuse a file unless bots break every false line that has a claim, and no true one."""
-    puzzle = read_puzzle(text)
-    claims = {n: puzzle.claim_of(line) for n, line in enumerate(puzzle.lines, 1) if line.claim}
-    unseen = set(claims)  # true lines that have yet to apply, and false ones that have yet to fail
-    for rounds in trial_games(puzzle.setup, TRIALS):
-        for moment in moments_of(puzzle.setup, rounds, puzzle.tuned):
-            for number, claim in claims.items():
-                verdict, is_false = verdict_on(claim, moment), puzzle.lines[number - 1].false
-                if verdict is False and not is_false:
-                    said = f"after round {moment['round']:.0f} of a trial game it says"
-                    fault = f"This step is not true: {said} {in_words(claim.formula, moment)}."
-                    raise located(text, number, BadField(fault, "claim"))
-                if verdict is not None and verdict != is_false and (moment["round"] or verdict):
-                    unseen.discard(number)
-    for number in sorted(unseen):
-        fault = (
-            f"None of {TRIALS} trial games broke this claim, so it may be true. "
-            "If it is false, change the level’s settings, or leave the claim out."
-            if puzzle.lines[number - 1].false
-            else f"This claim had a value in none of {TRIALS} trial games. Check its symbols."
-        )
-        raise located(text, number, BadField(fault, "claim"))
-    return puzzle

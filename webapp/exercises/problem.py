@@ -7,7 +7,8 @@ from pydantic import BaseModel, Field
 
 from webapp.exercises.lines import Ordering, Refuting, Spotting
 from webapp.exercises.puzzles import Puzzle
-from webapp.exercises.questions import Choice, Typed
+from webapp.exercises.questions import Choice
+from webapp.exercises.typed import Typed
 
 AnyQuestion = Choice | Typed | Ordering | Spotting | Refuting
 
@@ -20,6 +21,12 @@ class Problem(BaseModel):
     reminder: str = ""  # for whoever asks
     questions: list[Annotated[AnyQuestion, Field(discriminator="kind")]]
     puzzle: Puzzle | None = None
+
+    def model_post_init(self, _: object) -> None:
+        """Give each gap its puzzle, which is stored only once."""
+        for question in self.questions:
+            if isinstance(question, Typed):
+                question.puzzle = self.puzzle
 
 
 @lru_cache(maxsize=64)

@@ -23,10 +23,18 @@ from webapp.web.typed_numbers import TypedNumber, TypedWholeNumber
 
 READY = Path(__file__).parent / "ready"
 MOST_STEPS, MOST_EXPERTS, MOST_ROUNDS = 24, 8, 30
-LEARNERS = (
-    *("elimination", "halving", "iterated-majority", "weighted-majority"),
-    *("randomized-weighted-majority", "follow-the-leader", "doubling", "winnow", "adaboost"),
-)
+# Those that a puzzle may be about, each with what its experts are.
+LEARNERS = {
+    "elimination": "switches",
+    "halving": "experts",
+    "iterated-majority": "experts",
+    "weighted-majority": "experts",
+    "randomized-weighted-majority": "experts",
+    "follow-the-leader": "experts",
+    "doubling": "experts",
+    "winnow": "switches",
+    "adaboost": "points",
+}
 # Those on which a student can play a counterexample.
 PLAYABLE = [
     slug
@@ -72,6 +80,10 @@ class Puzzle(BaseModel):
     assumes: str = ""
     lines: list[Line]
 
+    def __hash__(self) -> int:
+        """Lets what is worked out about a puzzle be cached. Nothing changes one once it is read."""
+        return hash((self.title, self.setup))
+
     @property
     def proof(self) -> list[Line]:
         return [line for line in self.lines if not line.false]
@@ -81,6 +93,11 @@ class Puzzle(BaseModel):
         formulas = (each for line in self.lines for each in (line.claim, *line.usual) if each)
         used = {name for each in formulas for name in parse(each).symbols}
         return [name for name in MEANINGS if name in used]
+
+    @property
+    def meanings(self) -> dict[str, str]:
+        experts = LEARNERS[self.setup.learner]
+        return {name: each.format(experts=experts) for name, each in MEANINGS.items()}
 
     def claim_of(self, line: Line) -> Claim:
         words = line.says, line.because, line.hint

@@ -13,6 +13,7 @@ from webapp.exercises.venues import venue_of
 from webapp.exercises.view import view_of
 from webapp.identity.browser import current_player
 from webapp.storage import attempts
+from webapp.storage.answers import Answer
 from webapp.storage.attempts import Attempt
 from webapp.storage.errors import Stale
 from webapp.storage.keys import new_token
@@ -78,21 +79,24 @@ def answer(attempt_id: str) -> ResponseReturnValue:
     if form.rearranged is not None:
         return page_of(attempt_id, form.rearranged)
     player, arrived, given = current_player(), arrival_time(), tuple(form.given)
-    store().fetch(work.own_attempt, attempt_id, player)
+    seen = store().fetch(work.own_attempt, attempt_id, player)
     quotas.charge_moves(ANSWER_BYTES, in_class=True)
 
-    def job(db: Connection) -> Attempt:
+    def job(db: Connection, marked: Answer) -> Attempt:
         before = attempts.by_id(db, attempt_id)
         if before is None:
             raise Refusal("This exercise has been deleted.")
-        after = work.answer(db, before, form.turn, None if form.show else given, arrived)
+        after = work.store_answer(db, before, form.turn, marked, arrived)
         is_found = after != before and after.answers[-1].settles
         if is_found and counterexamples.line_to_refute(after):
             return counterexamples.open_board(db, after, player, new_token())
         return after
 
     try:
-        return changed(store().write(job))
+        said = None if form.show else given
+        if work.is_copy(seen, form.turn, said):
+            return changed(seen)
+        return changed(store().write(job, work.marked(seen, said)))
     except Refusal as refusal:
         draft = None if isinstance(refusal, Stale) else given
         return page_of(attempt_id, draft, str(refusal)), status_of(refusal)

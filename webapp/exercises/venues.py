@@ -22,6 +22,7 @@ class Surroundings(NamedTuple):
     onward: Link | None = None  # once it is over
     note: str = ""  # likewise
     closed: str = ""  # why no more answers are taken
+    due: str = ""  # its deadline, until then
 
 
 class Practice:

@@ -1,16 +1,22 @@
 """All that an exercise's template gets. An answer is not here until its question is settled."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
+from markupsafe import Markup
 from sqlalchemy import Connection
 
+from game import Refusal
 from webapp.exercises import counterexamples, work
 from webapp.exercises.instances import Instance, instance_of, last_game
 from webapp.exercises.lines import Line, OfLines, Ordering
 from webapp.exercises.problem import Problem, problem_in
 from webapp.exercises.questions import Given, Question
+from webapp.exercises.typed import Typed
 from webapp.exercises.venues import Surroundings, venue_of
 from webapp.play.screen import Screen, screen_of
+from webapp.storage import games
 from webapp.storage.answers import Answer
 from webapp.storage.attempts import Attempt
 
@@ -46,6 +52,7 @@ class View(NamedTuple):
     asked: dict[str, object] | None = None
     draft: Given = ()
     last: Answer | None = None
+    read_as: Sequence[Markup] = ()  # how the last answer was understood
     evidence: Proved | None = None  # a true line that the student called false
     can_refute: bool = False
     can_show: bool = False
@@ -78,9 +85,10 @@ def view_of(
         at + 1,
         len(problem.questions),
         last=last,
+        read_as=read_as(problem, last) if last else (),
         complaint=complaint,
     )
-    if (game := counterexamples.board_of(db, attempt, player)) and not view.place.closed:
+    if attempt.game_id and not view.place.closed and (game := games.by_id(db, attempt.game_id)):
         return view._replace(board=screen_of(db, game))
     if attempt.over:
         return view._replace(ending=ending_of(db, attempt, problem, player))
@@ -96,6 +104,14 @@ def view_of(
         can_show=venue_of(attempt).shows_solutions(db, attempt),
         can_refute=counterexamples.line_to_refute(attempt) is not None,
     )
+
+
+def read_as(problem: Problem, answer: Answer) -> list[Markup]:
+    question = problem.questions[answer.question]
+    if isinstance(question, Typed) and not answer.shown:
+        with suppress(Refusal):  # an earlier version may have stored it
+            return question.as_read(answer.given)
+    return []
 
 
 def proved(

@@ -81,39 +81,48 @@ def question_in(attempt: Attempt) -> AnyQuestion:
     return problem_in(attempt.problem).questions[settled_count(attempt)]
 
 
-def answer(
-    db: Connection, attempt: Attempt, turn: int, given: Given | None, when: float
-) -> Attempt:
-    """With nothing `given`, the student asks for the solution. A copy of an answer does nothing."""
-    if turn != attempt.answered:
-        earlier = attempt.answers[turn] if turn < attempt.answered else None
-        if earlier and (earlier.shown if given is None else earlier.given == given):
-            return attempt
-        raise Stale(MOVED_ON)
-    question, venue = question_in(attempt), venue_of(attempt)
+def marked(attempt: Attempt, given: Given | None) -> Answer:
+    """The verdict on an answer. With nothing `given`, the student asks for the solution."""
+    question, at = question_in(attempt), settled_count(attempt)
+    if given is not None:
+        return replace(question.mark(given), question=at)
+    key = question.key()
+    line = question.mark(key).line if key else None
+    return Answer(key, question.solution, line=line, shown=True, question=at)
+
+
+def is_copy(attempt: Attempt, turn: int, given: Given | None) -> bool:
+    """Whether this answer is stored already. Raises Stale if its turn went to another answer."""
+    if turn == attempt.answered:
+        return False
+    earlier = attempt.answers[turn] if turn < attempt.answered else None
+    if earlier and (earlier.shown if given is None else earlier.given == given):
+        return True
+    raise Stale(MOVED_ON)
+
+
+def store_answer(db: Connection, attempt: Attempt, turn: int, new: Answer, when: float) -> Attempt:
+    """Store what was `marked` at that turn. Marking comes first, since moves wait behind a job."""
+    if is_copy(attempt, turn, None if new.shown else new.given):
+        return attempt
+    venue = venue_of(attempt)
     venue.admit(db, attempt, when)
-    if given is None:
-        if not venue.shows_solutions(db, attempt):
-            raise Refusal("Solutions are not shown here.")
-        key = question.key()
-        line = question.mark(key).line if key else None
-        return record(db, attempt, Answer(key, question.solution, line=line, shown=True))
-    if attempt.answered >= MOST_ANSWERS:
+    if new.shown and not venue.shows_solutions(db, attempt):
+        raise Refusal("Solutions are not shown here.")
+    if not new.shown and attempt.answered >= MOST_ANSWERS:
         raise Refusal(f"One try may have {MOST_ANSWERS} answers. Please start again.")
-    marked = replace(question.mark(given), question=settled_count(attempt))
-    is_repeated = attempt.answers[-1:] == (marked,)
-    return attempt if is_repeated else record(db, attempt, marked)
+    return attempt if attempt.answers[-1:] == (new,) else record(db, attempt, new)
 
 
-def record(db: Connection, attempt: Attempt, marked: Answer) -> Attempt:
+def record(db: Connection, attempt: Attempt, new: Answer) -> Attempt:
     at, last = settled_count(attempt), len(problem_in(attempt.problem).questions) - 1
     after = attempt._replace(
         answered=attempt.answered + 1,
-        misses=attempt.misses + bool(marked.slip),
-        over=marked.settles and at == last,
-        helped=attempt.helped or marked.shown,
-        slips=tuple(dict.fromkeys(filter(None, (*attempt.slips, marked.slip)))),
-        answers=(*attempt.answers, replace(marked, question=at)),
+        misses=attempt.misses + bool(new.slip),
+        over=new.settles and at == last,
+        helped=attempt.helped or new.shown,
+        slips=tuple(dict.fromkeys(filter(None, (*attempt.slips, new.slip)))),
+        answers=(*attempt.answers, replace(new, question=at)),
     )
     attempts.save(db, after)
     if after.over:

@@ -45,12 +45,16 @@ class InHomework(Practice):
         assignment, student = setting_of(db, attempt)
         task = task_with(db, assignment, attempt.exercise)
         page = url_for("homework.task_pages.show", code=assignment.code, slug=task.slug)
-        is_closed = deadlines.is_closed(assignment, student)
+        due, is_closed = (
+            deadlines.due(assignment, student),
+            deadlines.is_closed(assignment, student),
+        )
         return Surroundings(
             Link("Back to the task", page),
             Link("Back to the task", page),
             "A try in which you pressed “Show me” earns no credit, so do it again."
             if attempt.helped
             else "✓ You have earned the credit for this part.",
-            f"{deadlines.due(assignment, student)}. No more answers count." if is_closed else "",
+            f"{due}. No more answers count." if is_closed else "",
+            due if assignment.deadline and not is_closed else "",
         )

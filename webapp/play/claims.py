@@ -4,11 +4,9 @@ from typing import NamedTuple
 
 from game.claims import is_assumed, verdict_on
 from game.notation import parse
-from game.quantities import MEANINGS, Moment
 from game.records import Claim, Position
 from webapp.boards.base import Ending
-from webapp.drawing.notation import figure, in_words
-from webapp.drawing.words import listed
+from webapp.drawing.notation import in_words, values_in
 
 GOAL = "This line is false. Play a game in which it fails."
 
@@ -32,17 +30,11 @@ def claimed(claim: Claim, position: Position) -> Claimed:
     return Claimed(claim.says, claim.formula, standing)
 
 
-def values_in(claim: Claim, moment: Moment) -> str:
-    used = [name for name in MEANINGS if name in parse(claim.formula).symbols]
-    return listed([f"{name.replace('_', ' ')} = {figure(moment[name])}" for name in used])
-
-
 def ending_of(claim: Claim, position: Position) -> Ending:
     moment = position.quantities or {}
     if verdict_on(claim, moment) is False:
-        return Ending(
-            "trophy", "You broke it", f"In your game, {values_in(claim, moment)}.", claim.flaw
-        )
+        numbers = values_in(parse(claim.formula), moment)
+        return Ending("trophy", "You broke it", f"In your game, {numbers}.", claim.flaw)
     if not is_assumed(claim.assumes, moment):
         what = f"The proof is only about games in which {claim.assumes}, and yours is not one now."
         return Ending("imp-oops", "That game does not count", what, "")

@@ -1,16 +1,20 @@
 """Where an instructor loads puzzles of their own, and finds the name of every exercise."""
 
 import time
+from itertools import count
 
 from flask import Blueprint, Response, abort, g, render_template, request
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
 from game import Refusal
+from webapp import jobs
 from webapp.exercises import catalogue
-from webapp.exercises.instances import TRIALS, check_on_games
+from webapp.exercises.checking import check_on_games
+from webapp.exercises.instances import TRIALS
 from webapp.exercises.puzzles import Puzzle, name_for, read_puzzle
 from webapp.identity.staff import Rank, Staff
+from webapp.play.solving import answer_of, own_queue
 from webapp.storage.attempts import PUZZLES, StoredPuzzle, is_set
 from webapp.web.database import store
 from webapp.web.downloads import attachment
@@ -35,6 +39,7 @@ def index(complaint: str | None = None) -> str:
         trials=TRIALS,
         complaint=complaint,
         loaded=request.args.get("loaded"),
+        replaced="replaced" in request.args,
     )
 
 
@@ -44,11 +49,26 @@ def load() -> ResponseReturnValue:
     try:
         if not (upload := request.files.get("file")):
             raise Refusal("Choose a puzzle file first.")
-        puzzle = check_on_games(text := text_of(upload.read()))
-        name = store().write(keep, puzzle, text, g.staff)
+        text = text_of(upload.read())
+        puzzle = answer_of(jobs.start(own_queue(), check_on_games, text))
+        name, earlier = store().fetch(place_for, puzzle.title)
+        store().write(keep, name, earlier, puzzle, text, g.staff)
     except Refusal as refusal:
         return index(str(refusal)), 422
-    return see_other(".index", loaded=name)
+    return see_other(".index", loaded=name, **({"replaced": 1} if earlier else {}))
+
+
+def place_for(db: Connection, title: str) -> tuple[str, Puzzle | None]:
+    """The name for a puzzle, and the one with the very same title, which it replaces.
+
+    A name keeps only a title's letters and digits, so other titles may have taken it.
+    """
+    for number in count(1):
+        name = name_for(title) + (f"-{number}" if number > 1 else "")
+        stored = PUZZLES.first(db, name=name)
+        if not stored or read_puzzle(stored.text).title == title:
+            break
+    return name, stored and read_puzzle(stored.text)
 
 
 def require_own(stored: StoredPuzzle, who: Staff) -> None:
@@ -57,12 +77,14 @@ def require_own(stored: StoredPuzzle, who: Staff) -> None:
         abort(403, "Somebody else loaded the puzzle with that title, so you cannot change it.")
 
 
-def keep(db: Connection, puzzle: Puzzle, text: str, who: Staff) -> str:
-    """A file with the title of an earlier one replaces it, wherever that has been set."""
-    name = name_for(puzzle.title)
+def keep(
+    db: Connection, name: str, was: Puzzle | None, puzzle: Puzzle, text: str, who: Staff
+) -> None:
+    """Store the puzzle, in place of the one that `was` there, wherever that has been set."""
     if earlier := PUZZLES.first(db, name=name):
         require_own(earlier, who)
-        was = read_puzzle(earlier.text)
+        if not was:
+            raise Refusal("A puzzle with a title like this one has just been loaded. Try again.")
         before, after = (catalogue.topic_of(name, each).exercises for each in (was, puzzle))
         if [each.slug for each in before] != [each.slug for each in after] and is_set(db, name):
             raise Refusal(
@@ -75,7 +97,6 @@ def keep(db: Connection, puzzle: Puzzle, text: str, who: Staff) -> str:
     else:
         adder = "" if who.has_key else who.members[0].id
         PUZZLES.insert(db, StoredPuzzle(name, text, True, time.time(), adder))
-    return name
 
 
 @blueprint.get("/<name>.toml")

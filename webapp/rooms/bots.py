@@ -100,4 +100,4 @@ def answer_once(db: Connection, activity: InClass, bot: Student) -> None:
         work.record(db, attempt, question.refuted())
     else:
         given = question.key() if luck.random() < skill else question.guess(luck)
-        work.answer(db, attempt, attempt.answered, given, now)
+        work.store_answer(db, attempt, attempt.answered, work.marked(attempt, given), now)

@@ -6,14 +6,16 @@ from typing import ClassVar, NamedTuple
 
 from webapp.drawing.notation import figure
 from webapp.exercises.problem import AnyQuestion, Problem
-from webapp.exercises.questions import Table, Typed, Usual, is_near, written
+from webapp.exercises.questions import Table
+from webapp.exercises.rounding import is_near
+from webapp.exercises.typed import Typed, Usual, written
 
 Numbers = float | Iterable[float]
 
 
 class Wrong(NamedTuple):
     answer: Numbers
-    slip: str  # the same for every student, so that a class's can be counted
+    slip: str  # the same for every student, so that a class's can be counted. Or none
     why: str
 
 
@@ -57,13 +59,15 @@ def ask(
     advice: str,
     table: Table | None = None,
     labels: Sequence[str] = ("Your answer",),
+    slack: float = 0,
+    per_cent: bool = False,
 ) -> Typed:
     """A usual wrong answer that happens to be right on these numbers is left out."""
     right = listed(answer)
     usual = [
         Usual(answers=list(map(written, listed(each.answer))), slip=each.slip, why=each.why)
         for each in wrong
-        if not all(map(is_near, listed(each.answer), right))
+        if not all(is_near(*pair, slack) for pair in zip(listed(each.answer), right, strict=True))
     ]
     return Typed(
         prompt=prompt,
@@ -74,4 +78,6 @@ def ask(
         solution=solution,
         slip=slip,
         advice=advice,
+        slack=slack,
+        per_cent=per_cent,
     )

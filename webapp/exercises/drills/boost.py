@@ -5,6 +5,7 @@ from game.learners.adaboost import vote_for
 from webapp.drawing.notation import figure
 from webapp.exercises.drills.base import Drill, Wrong, ask
 from webapp.exercises.problem import AnyQuestion
+from webapp.exercises.rounding import slack_of
 
 
 class Boost(Drill):
@@ -45,6 +46,7 @@ class Boost(Drill):
             ),
             slip="Miscalculated a cut’s vote",
             advice="Find its error first.",
+            slack=slack_of(vote_for, error),
         )
         weights = ask(
             "The new weights add up to 1 again. What does each point weigh now?",
@@ -82,5 +84,6 @@ class Boost(Drill):
             ),
             slip="Miscalculated a weighted error",
             advice="Add up the new weights of the points that it gets wrong.",
+            slack=slack_of(lambda weight: later * weight, 0.5 / right),
         )
         return given, [vote, weights, following]

@@ -2,10 +2,10 @@ import math
 import random
 
 from game import Halving, RandomizedWeightedMajority
-from webapp.drawing.notation import figure
+from webapp.drawing.notation import equation, figure
 from webapp.exercises.drills.base import Drill, Wrong, ask
 from webapp.exercises.problem import AnyQuestion
-from webapp.exercises.questions import Typed
+from webapp.exercises.typed import Typed
 
 WRONG_BASE = "Used the wrong base for the logarithm"
 
@@ -45,8 +45,8 @@ def halving(experts: int) -> Typed:
         ),
         Wrong(
             math.log2(experts),
-            "Did not round the logarithm",
-            "A number of mistakes is a whole number, so you can round that down.",
+            "",
+            "That limit is true. But a number of mistakes is whole, so you can round it down.",
         ),
         Wrong(
             experts // 2,
@@ -93,7 +93,7 @@ def randomized(experts: int, best: int, epsilon: float) -> Typed:
         bound,
         Wrong(
             best / (1 - epsilon) + log / epsilon,
-            "Gave the simpler, looser bound",
+            "",
             "That is OPT/(1 − ε) + (ln n)/ε, which is true but looser than the bound asked for.",
         ),
         Wrong(
@@ -107,7 +107,7 @@ def randomized(experts: int, best: int, epsilon: float) -> Typed:
             "The division by ε applies to the whole bracket.",
         ),
         solution=f"Here ln(1/(1 − ε)) = {figure(rate)} and ln n = {figure(log)}. So the bound is "
-        f"({best} · {figure(rate)} + {figure(log)}) / {epsilon} = {figure(bound)}.",
+        f"{equation(f'({best} · {figure(rate)} + {figure(log)}) / {epsilon}', bound)}.",
         slip="Misjudged the randomized bound",
         advice=(
             "Work out the two logarithms first. Multiply the first by OPT, add ln n, and divide "

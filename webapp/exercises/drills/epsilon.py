@@ -2,9 +2,10 @@ import math
 import random
 
 from game.quantities import epsilon_for
-from webapp.drawing.notation import figure
+from webapp.drawing.notation import equation, figure
 from webapp.exercises.drills.base import Drill, Wrong, ask
 from webapp.exercises.problem import AnyQuestion
+from webapp.exercises.rounding import slack_of
 
 
 class Epsilon(Drill):
@@ -50,8 +51,8 @@ class Epsilon(Drill):
                 "The square root covers T too. Type it with brackets, as √((ln n)/T).",
             ),
             Wrong(1 / s, "Turned the fraction upside down", "A longer game needs a *smaller* s."),
-            solution=f"The sum is least when sT = (ln n)/s. So s = √({figure(log)} / {rounds}) = "
-            f"{figure(s)}.",
+            solution=f"The sum is least when sT = (ln n)/s. So s = "
+            f"{equation(f'√({figure(log)} / {rounds})', s)}.",
             slip="Miscalculated s",
             advice="One term grows with s, and the other shrinks. Make them equal.",
         )
@@ -72,6 +73,7 @@ class Epsilon(Drill):
             solution=f"From s = ε/(1 − ε) you get ε = s/(1 + s) = {figure(epsilon)}.",
             slip="Miscalculated ε",
             advice="Solve s = ε/(1 − ε) for ε.",
+            slack=slack_of(lambda s: s / (1 + s), s),
         )
         guarantee = ask(
             f"What is the bound on the expected regret when s = {figure(s)}?",
@@ -87,7 +89,8 @@ class Epsilon(Drill):
                 "Each of the first two terms is √(T·ln n), and you need both.",
             ),
             solution=f"The first two terms are each √(T·ln n) = {figure(s * rounds)}, and ln n = "
-            f"{figure(log)}. So the bound is {figure(bound)}, or {figure(bound / rounds)} a round.",
+            f"{figure(log)}. So the bound is about {figure(bound)}, or "
+            f"{figure(bound / rounds)} a round.",
             slip="Miscalculated the tuned bound",
             advice="Put your s into all three terms.",
         )

@@ -4,6 +4,7 @@ from webapp.drawing.notation import figure
 from webapp.exercises.drills.base import Drill, Wrong, ask
 from webapp.exercises.problem import AnyQuestion
 from webapp.exercises.questions import Table
+from webapp.exercises.rounding import slack_of
 
 
 class Mix(Drill):
@@ -49,6 +50,7 @@ class Mix(Drill):
             ),
             slip="Miscalculated a lower bound on the value",
             advice="Average each column, and then think as the keeper.",
+            per_cent=True,
             table=table,
         )
         odds = ask(
@@ -77,6 +79,8 @@ class Mix(Drill):
             solution=f"Against either dive it is {figure(value)}. That is the value of the game.",
             slip="Miscalculated the value of a game",
             advice="Either column will do, because they are now equal.",
+            per_cent=True,
+            slack=slack_of(lambda chance: chance * max(c - a, b - d), left),
             table=table,
         )
         return "You take penalties against a keeper who knows your odds.", [even, odds, worth]

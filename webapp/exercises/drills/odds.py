@@ -6,11 +6,13 @@ import numpy as np
 from game import Feedback, RandomizedWeightedMajority
 from game.moments import true_weights
 from game.vocabulary import Vector
-from webapp.drawing.notation import figure
+from webapp.drawing.notation import equation, figure
 from webapp.drawing.words import listed
 from webapp.exercises.drills.base import Drill, Wrong, ask, plus
 from webapp.exercises.problem import AnyQuestion
-from webapp.exercises.questions import Table, Typed
+from webapp.exercises.questions import Table
+from webapp.exercises.rounding import slack_of
+from webapp.exercises.typed import Typed
 
 ROADS, ROUNDS = ("Lake", "Main", "Hill"), 3
 DRAWN = "Gave the drawn cost in place of the expected cost"
@@ -120,8 +122,8 @@ def odds_question(day: Day) -> Typed:
             "Never drew a road that is behind",
             "Follow the Leader would never take it, but you draw every road that has any weight.",
         ),
-        solution=f"The total weight is {plus(day.weights)} = {figure(total)}, so the chance is "
-        f"{figure(day.weights[road])} / {figure(total)} = {figure(day.odds[road])}.",
+        solution=f"The total weight is {equation(plus(day.weights), total)}, so the chance is "
+        f"{equation(f'{figure(day.weights[road])} / {figure(total)}', day.odds[road])}.",
         slip="Miscalculated the odds",
         advice="Divide its weight by the total weight.",
         table=day.table(with_costs=False),
@@ -153,6 +155,7 @@ def cost_question(day: Day) -> Typed:
         f"expected cost is {figure(day.expected)}. The draw makes no difference to it.",
         slip="Miscalculated an expected cost",
         advice="It is the chance that you draw a jammed road.",
+        slack=slack_of(lambda *weights: np.average(day.costs, weights=weights), *day.weights),
         table=day.table(),
     )
 
@@ -177,9 +180,10 @@ def regret_question(days: list[Day]) -> Typed:
             DRAWN,
             "That uses the roads that you happened to draw. Use the expected costs.",
         ),
-        solution=f"Your expected cost is {plus(expected)} = {figure(sum(expected))}. The best road "
-        f"cost {figure(best)}, so your expected regret is {figure(sum(expected) - best)}.",
+        solution=f"Your expected cost is {equation(plus(expected), sum(expected))}. The best road "
+        f"cost {figure(best)}, so your expected regret is about {figure(sum(expected) - best)}.",
         slip="Miscalculated the regret",
         advice="Add up the expected costs, and subtract the total of the best single road.",
+        slack=slack_of(lambda *costs: sum(costs), *expected),
         table=Table(caption="Costs", head=["Round", *ROADS, "Drawn", "Expected"], rows=rows),
     )

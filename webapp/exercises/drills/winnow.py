@@ -79,7 +79,7 @@ class WinnowsStep(Drill):
         )
         d, r = 1 << luck.randint(6, 20), luck.randint(2, 6)
         bound = ask(
-            f"Now there are {d:,} switches, of which {r} are wired. How many mistakes does "
+            f"Now there are {d} switches, of which {r} are wired. How many mistakes does "
             "Winnow’s bound allow?",
             mistake_bound(d, r),
             Wrong(
@@ -98,7 +98,7 @@ class WinnowsStep(Drill):
                 "That is Elimination’s bound, and Winnow’s is far smaller.",
             ),
             solution=(
-                f"A weight can double log₂ {d:,} = {doublings(d)} times, so the bound is 2 · {r} "
+                f"A weight can double log₂ {d} = {doublings(d)} times, so the bound is 2 · {r} "
                 f"· {doublings(d)} = {mistake_bound(d, r)}."
             ),
             slip="Miscalculated Winnow’s bound",
