@@ -188,7 +188,7 @@ def test_every_exercise_fits_every_projector(app, projector):
         with app.test_request_context():
             for _ in range(3):
                 bots.play_a_little(teacher.code)
-        for _ in range(2 if slug.startswith("build") else 1):
+        for _ in range(2 if slug.startswith(("build", "break")) else 1):
             teacher.press()
             screens.append([slug, teacher.projector])
     assert_fills_every_projector(projector, screens)
