@@ -9,6 +9,7 @@ from game.adversaries import ADVERSARIES, Oblivious, Reactive, Scene, Script
 from game.experiments.reactive import FORMS, Form, rounds_against
 from game.learners import Learner
 from game.simulation import simulate
+from game.simulation.copies import own_copy
 from game.simulation.eligibility import (
     require_advice,
     require_learner,
@@ -57,7 +58,7 @@ def duel(
         run = partial(simulate, seed=seed, draw=True, points=points, progress=progress)
         return Duel(run(learner, costs, outcomes=outcomes), costs, outcomes)
 
-    learner = learner.for_horizon(rounds)
+    learner = own_copy(learner).for_horizon(rounds)
     costs, weights = np.zeros((rounds, experts)), np.zeros((rounds, experts))
     expected, outcomes = np.zeros(rounds), np.zeros(rounds) if form == "market" else None
     player, opening = Stepper(learner, experts, seed), Scene(1, rounds, experts, seed)
@@ -92,8 +93,9 @@ def scripted_table(
 
 
 def script_called(adversary: Script | str) -> Script:
+    """A script for one game."""
     if isinstance(adversary, Oblivious | Reactive):
-        return adversary
+        return own_copy(adversary)
     if not isinstance(adversary, str):
         raise Refusal("An adversary is a name, or an instance of Oblivious or of Reactive.")
     if adversary not in ADVERSARIES:

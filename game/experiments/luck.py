@@ -14,6 +14,7 @@ from game.learners import Chooser, Learner
 from game.learners.base import weighted_sum
 from game.simulation import Progress
 from game.simulation.batch import Batch, runners
+from game.simulation.copies import own_copy
 from game.simulation.eligibility import earns, require_learner, require_playable, require_seed
 from game.simulation.result import Recorder, drawn_costs, excess, tidy
 from game.simulation.shortcuts import Shortcut, player_for
@@ -53,11 +54,11 @@ def spread(
     require_learner(learner)
     seeds, table = checked_seeds(seeds), Table(costs, outcomes)
     require_playable(learner, table)
-    learner = learner.for_horizon(table.rounds)
+    learner = own_copy(learner).for_horizon(table.rounds)
     recorder = Recorder(learner, table, points=1, seed=None)
     chances = [np.random.default_rng(seed) for seed in seeds]
     drawn, expected = np.zeros((2, len(seeds)))
-    shared = player_for(learner, table.experts, seeds[0])
+    shared = player_for(own_copy(learner), table.experts, seeds[0])
     if isinstance(shared, Shortcut):  # its odds do not depend on its draws, so they serve all runs
         for block in table.blocks(progress):
             recorder.add(block, plays := shared.play(block))
@@ -112,10 +113,11 @@ def spread_against(
         costs, outcomes = scripted_table(script, rounds, experts, form, seed)
         return spread(learner, costs, outcomes=outcomes, seeds=seeds, progress=progress)
     require_game(rounds, experts, form, seed)
-    seeds, learner = checked_seeds(seeds), learner.for_horizon(rounds)
+    seeds, learner = checked_seeds(seeds), own_copy(learner).for_horizon(rounds)
     opening, runs = Scene(1, rounds, experts, seed), np.arange(len(seeds))
     rounds_of_each = [
-        rounds_against(player, script, opening, form) for player in runners(learner, experts, seeds)
+        rounds_against(player, own_copy(script), opening, form)
+        for player in runners(learner, experts, seeds)
     ]
     drawn, expected = np.zeros((2, len(seeds)))
     totals = np.zeros((len(seeds), experts))

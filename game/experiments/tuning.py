@@ -14,6 +14,7 @@ from game.learners import Learner
 from game.learners.randomized_weighted_majority import RandomizedWeightedMajority
 from game.quantities import epsilon_for
 from game.simulation import Progress, Result
+from game.simulation.copies import own_copy
 from game.simulation.eligibility import require_learner, require_playable
 from game.simulation.result import Recorder, excess
 from game.simulation.shortcuts import Shortcut, player_for
@@ -87,7 +88,7 @@ def sweep(
     learners = [kind(epsilon) for epsilon in (*epsilons, tuned.epsilon)]
     require_learner(learners[0])
     require_playable(learners[0], table)
-    learners = [learner.for_horizon(table.rounds) for learner in learners]
+    learners = [own_copy(learner).for_horizon(table.rounds) for learner in learners]
     players = [player_for(learner, table.experts, seed=0) for learner in learners]
     recorders = [Recorder(learner, table, points=1, seed=None) for learner in learners]
     for block in table.blocks(

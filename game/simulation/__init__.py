@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from game.learners import Chooser, Learner
 from game.learners.base import weighted_sum
+from game.simulation.copies import own_copy
 from game.simulation.eligibility import require_learner, require_playable, require_seed
 from game.simulation.result import POINTS, Recorder, Result
 from game.simulation.shortcuts import player_for
@@ -45,7 +46,7 @@ def simulate(
     require_seed(seed)
     table = Table(costs, outcomes)
     require_playable(learner, table)
-    learner = learner.for_horizon(table.rounds)
+    learner = own_copy(learner).for_horizon(table.rounds)
     recorder = Recorder(learner, table, points, seed if draw else None)
     player = player_for(learner, table.experts, seed)
     signed = None if errors is None else table.signed(errors)

@@ -12,6 +12,7 @@ from game.learners.doubling import Doubling
 from game.learners.exp3 import Exp3
 from game.learners.fixed_share import FixedShare
 from game.learners.randomized_weighted_majority import RandomizedWeightedMajority
+from game.simulation.copies import own_copy
 from game.simulation.stepping import Stepper, is_built_in
 from game.vocabulary import Feedback, Vector
 
@@ -44,7 +45,7 @@ def runners(learner: Learner, experts: int, seeds: Sequence[int]) -> list[Batch 
     """Between them they make a run for each seed, in order."""
     if isinstance(learner, IN_BATCHES) and is_built_in(learner):
         return [Batch(learner, experts, seeds)]
-    return [Stepper(learner, experts, seed) for seed in seeds]
+    return [Stepper(own_copy(learner), experts, seed) for seed in seeds]
 
 
 def rolls_of(seeds: Sequence[int]) -> Iterator[Vector]:

@@ -5,6 +5,9 @@ import numpy as np
 import pytest
 
 import game
+from game.adversaries.jammer import Jammer
+from game.competition import Rules, as_player, played_by
+from game.experiments import spread_against
 from game.learners import LEARNERS
 
 COSTS = np.random.default_rng(0).random((50, 3)).round(1)
@@ -116,3 +119,71 @@ def test_the_examples_in_the_docs(page):
             names = test.globs
         else:
             exec(block, names)
+
+
+class Counting(game.Chooser):
+    """It keeps its memory in `self`, in a list from the class's body, and in its horizon."""
+
+    rounds, pace = 0, 1
+    seen = []  # noqa: RUF012
+
+    def for_horizon(self, rounds):
+        self.pace *= 2
+        return self
+
+    def weights(self, memory):
+        return (1 + self.pace / (1 + self.rounds + len(self.seen))) ** -memory
+
+    def learn(self, memory, feedback):
+        self.rounds += 1
+        self.seen.append(feedback.costs)
+        return memory + feedback.costs
+
+
+class Tidy(game.Chooser):
+    """The same rule, with everything in the memory."""
+
+    def start(self, experts):
+        return np.zeros(experts + 1)
+
+    def weights(self, memory):
+        return (1 + 2 / (1 + 2 * memory[-1])) ** -memory[:-1]
+
+    def learn(self, memory, feedback):
+        return memory + np.append(feedback.costs, 1)
+
+
+@pytest.mark.parametrize(
+    "play",
+    [
+        lambda one: [game.simulate(one, COSTS).regret for _ in range(2)],
+        lambda one: [match.result.regret for match in game.tournament([one], rounds=20)[0]],
+        lambda one: game.spread(one, COSTS, seeds=range(3)).expected_costs,
+        lambda one: spread_against(one, "adaptive", rounds=20, seeds=range(3)).expected_costs,
+        lambda one: game.sweep(COSTS, [0.1, 0.5], kind=lambda _: one).learner_costs,
+        lambda one: played_by(as_player(one, Rules(rounds=20)), Rules(rounds=20), seed=1),
+    ],
+    ids=["simulate", "tournament", "spread", "spread_against", "sweep", "competition"],
+)
+def test_what_a_learner_keeps_in_self_belongs_to_one_game(play):
+    assert play(Counting()) == pytest.approx(play(Tidy()))
+
+
+def test_what_an_adversary_keeps_in_self_belongs_to_one_game():
+    class Tiring(Jammer):
+        rounds = 0
+
+        def traffic_against(self, scene, study):
+            self.rounds += 1
+            assert self.rounds == scene.round
+            return super().traffic_against(scene, study)
+
+    game.tournament([Tidy(), Tidy()], [Tiring()], rounds=5, form="traffic")
+    spread_against(Tidy(), Tiring(), rounds=5, seeds=range(2))
+
+
+def test_a_learner_that_cannot_be_copied_is_told_why():
+    learner = Tidy()
+    learner.steps = (each for each in range(9))
+    with pytest.raises(game.Refusal, match=r"copy of Tidy.*generator"):
+        game.simulate(learner, COSTS)
