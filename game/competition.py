@@ -6,7 +6,7 @@ number as anybody else's does, and the scatter of its games says how well.
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
@@ -21,6 +21,7 @@ from game.learners.fixed_share import FixedShare
 from game.learners.follow_the_leader import FollowTheLeader
 from game.learners.randomized_weighted_majority import RandomizedWeightedMajority
 from game.quantities import epsilon_for
+from game.simulation.copies import own_copy
 from game.simulation.stepping import ODDS_TOLERANCE, Stepper
 from game.vocabulary import Feedback, Refusal, Vector, added
 
@@ -30,6 +31,7 @@ GAMES, BASELINE_GAMES = 60, 1200  # each a multiple of the kinds
 FEWEST_ROADS, MOST_ROADS, FEWEST_ROUNDS, MOST_ROUNDS = 2, 8, 20, 200
 WARM_UP = 7  # rounds of coin flips that a hidden learner has met already, and that are not scored
 STUDENTS_T = 2.145  # for 95%, with the 14 degrees of freedom of a single kind
+LUCK = 1.5  # margins, or about three standard deviations of one entry's score
 
 
 @dataclass(frozen=True)
@@ -164,13 +166,14 @@ def played_by(player: Player, rules: Rules, seed: int, games: int = GAMES) -> Sc
 def as_player(entrant: Chooser | type[Adversary], rules: Rules) -> Player:
     """A student's own, which plays each game apart and is not trusted."""
     if isinstance(entrant, type):
-        adversaries = [entrant() for _ in range(GAMES)]
+        adversaries = [own_copy(entrant()) for _ in range(GAMES)]
         return lambda _, odds: [
             np.asarray(each.costs(row))
             for each, row in zip(adversaries, np.array(odds), strict=True)
         ]
-    learner = entrant.for_horizon(rules.rounds)
-    games, followed = [Stepper(learner, rules.experts, seed) for seed in range(GAMES)], list[int]()
+    learners = (own_copy(entrant).for_horizon(rules.rounds) for _ in range(GAMES))
+    games = [Stepper(learner, rules.experts, seed) for seed, learner in enumerate(learners)]
+    followed = list[int]()
 
     def move(costs: Vector | None, _: Vector | None) -> ArrayLike:
         for game, row, road in zip(games, np.array(costs, ndmin=2), followed, strict=False):
@@ -225,6 +228,17 @@ def merit(score: Score, rules: Rules) -> float:
     return score.regret if rules.seat == "learner" else -score.regret
 
 
-def beats(score: Score, other: Score, rules: Rules) -> bool:
-    """By more than chance would explain, even in the luckiest of many entries."""
-    return merit(other, rules) - merit(score, rules) > 2 * math.hypot(score.margin, other.margin)
+def targets(built_in: Iterable[Score], rules: Rules) -> dict[str, Score]:
+    """The mean regrets that beat "most" and "all" of the built-in entrants by more than luck.
+
+    They are the same for every entry, so a better place on the board never earns less.
+    """
+    ranked = sorted(built_in, key=lambda score: merit(score, rules))
+    sign = 1 if rules.seat == "learner" else -1
+
+    def beyond(other: Score) -> float:
+        return merit(other, rules) - LUCK * other.margin * math.sqrt(BASELINE_GAMES / GAMES)
+
+    best, middle = ranked[0], ranked[(len(ranked) - 1) // 2]
+    merits = {"most": max(beyond(middle), merit(best, rules)), "all": beyond(best)}
+    return {name: Score(round(sign * each, 2), 0) for name, each in merits.items()}

@@ -11,9 +11,10 @@ from game.competition import (
     Score,
     as_player,
     baselines,
-    beats,
     built_in_players,
+    merit,
     played_by,
+    targets,
 )
 
 SHORT = Rules(rounds=20)
@@ -78,11 +79,19 @@ def test_bad_odds_are_refused(move):
         Entry.begun(SHORT, 0).after(move)
 
 
-def test_only_a_clear_lead_beats():
-    assert beats(Score(2, 0.3), Score(3.1, 0.4), SHORT) and not beats(
-        Score(2, 0.3), Score(2.9, 0.4), SHORT
-    )
-    assert beats(Score(3, 0.1), Score(2, 0.1), Rules("adversary"))
+@pytest.mark.parametrize("seat", ["learner", "adversary"])
+def test_a_place_above_all_the_built_in_entries_is_at_least_above_most(seat):
+    rules, bunched = Rules(seat), [Score(2 + step / 100, 0.1) for step in range(6)]
+    best = min(merit(each, rules) for each in bunched)
+    most, everyone = (merit(each, rules) for each in targets(bunched, rules).values())
+    assert everyone < most == pytest.approx(best)
+
+
+def test_a_copy_of_the_best_built_in_entry_does_not_beat_them_all_by_entering_often():
+    needed = targets(baselines(SHORT).values(), SHORT)
+    for seed in range(1, 21):
+        score = played_by(built_in_players(SHORT, GAMES)["AdaHedge"], SHORT, seed)
+        assert needed["all"].regret < score.regret < needed["most"].regret
 
 
 class Wary(game.Chooser):
@@ -119,4 +128,4 @@ class Patient(game.Adversary):
 @pytest.mark.parametrize(("entrant", "rules"), [(Wary(), Rules()), (Patient, Rules("adversary"))])
 def test_all_the_built_in_entries_can_be_beaten(entrant, rules):
     score = played_by(as_player(entrant, rules), rules, 1)
-    assert all(beats(score, other, rules) for other in baselines(rules).values())
+    assert merit(score, rules) < merit(targets(baselines(rules).values(), rules)["all"], rules)

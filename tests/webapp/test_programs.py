@@ -2,19 +2,23 @@
 
 import re
 import sys
+from types import SimpleNamespace
 
 import httpx
 import pytest
+import requests
 from click.testing import CliRunner
 
 import game
+from game.competition import Score
 from tests.classroom import in_background
 from tests.courses import Assignment, Course
 from tests.remote import Program, Room, sign_in
 from tests.support import CHECKOUT, Visitor, words
-from webapp.commands import main
+from webapp.commands import main, remote_room
 from webapp.rooms import bots
 from webapp.rooms.activities import activity_of
+from webapp.rooms.activities.competition import Entrant
 from webapp.storage import rooms
 
 MANUAL = (CHECKOUT / "docs/competition.md").read_text("utf-8")
@@ -160,6 +164,35 @@ def test_an_entry_counts_in_a_course_only_with_the_student_s_own_code(app, teach
     assert course.totals()["Lovelace"] == 0.67
 
 
+def test_credit_follows_the_board_and_the_task_gives_the_scores_needed(app, teacher):
+    course, store = Course(teacher), app.extensions["store"]
+    code, assignment = course.open_room(), Assignment(course, "competition-learner")
+    teacher.post(f"/teach/{code}/start", kind="competition")
+    task = words(assignment.pupil("Ada").get(f"{assignment.link}/tasks/competition-learner").text)
+    needed = re.findall(r"mean regret of ([\d.]+) or less", task)
+    assert needed == ["2.78", "2.08"] and " and ".join(needed) in MANUAL
+
+    def finish(db, member, score):
+        room = rooms.situation(db, code, member.player)
+        activity_of(room.activity).finish(db, room.student, Entrant(begun=1), score)
+
+    scores = {"Ada": Score(2.084, 0.9), "Emmy": Score(2.3, 0.9)}
+    for name, score in scores.items():
+        Program(app, code, personal_code=course.member(name).code)
+        store.write(finish, course.member(name), score)
+    assert course.totals() == {"Lovelace": 1, "Noether": 0.67, "Żuk": 0}
+    board = words(teacher.get(f"/teach/{code}/report").text)
+    order = ("2.08 ± 0.90", "beat all 2.08", "2.30 ± 0.90", "AdaHedge", "beat most 2.78")
+    assert sorted(order, key=board.index) == [*order]
+
+
+def test_the_rooms_page_practises_with_the_rooms_rules(teacher, enter):
+    (student,) = teacher.admit()
+    teacher.begin("competition", experts=3, rounds=25)
+    options = re.search(r"enter mine.py (--experts \d+ --rounds \d+)", words(student.screen))[1]
+    assert "25 rounds on 3 roads" in enter(LEARNER, *options.split()).output
+
+
 @pytest.fixture
 def enter(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "path", list(sys.path))
@@ -204,3 +237,58 @@ def test_one_command_enters_a_competition_and_plays_either_kind_of_game(own_serv
             ).output
         )
         assert "personal code" in enter(LEARNER, link, "--code", "WRONG").output
+
+
+def test_a_program_opens_a_file_beside_it_while_it_plays(enter, tmp_path):
+    (tmp_path / "rate.txt").write_text("0.5")
+    assert enter(LEARNER.replace("0.5 **", "float(open('rate.txt').read()) **")).exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("kind", "ending"),
+    [
+        ({"kind": "competition", "rounds": 20, "entries": 1}, "That was entry 1"),
+        ({"kind": "selfpaced", "level": "commute", "rounds": 3}, "The game is over"),
+        ({"kind": "lockstep", "level": "commute", "rounds": 3}, "after round 3"),
+    ],
+    ids=["competition", "selfpaced", "lockstep"],
+)
+def test_a_program_outlasts_a_pause_a_restart_and_lost_replies(
+    own_server, enter, monkeypatch, kind, ending
+):
+    with httpx.Client(base_url=own_server.url) as http:
+        room = Room(http)
+        console = f"/teach/{room.code}"
+        sign_in(http)
+        http.post(f"{console}/settings", data={"auto_reveal": 1})
+        http.post(f"{console}/start", data=kind)
+        send, sent, after_waits = requests.Session.request, [], []
+
+        def pause(paused):
+            http.post(f"{console}/settings", data={"paused": paused})
+
+        def request(session, method, address, json, **options):
+            """Each round 2 meets a pause, each round 3 a dead server, and any post a lost reply."""
+            is_new = method == "POST" and (address, json) not in sent
+            sent.append((address, json))
+            if is_new and json.get("round") == 2:
+                pause(1)
+                after_waits.extend([lambda: pause(0), *[str] * 3])
+            if is_new and json.get("round") == 3:
+                own_server.kill()
+                after_waits.extend([own_server.start, *[str] * 30])
+            reply = send(session, method, address, json=json, **options)
+            if is_new:
+                raise requests.ConnectionError
+            return reply
+
+        monkeypatch.setattr(requests.Session, "request", request)
+        monkeypatch.setattr(
+            remote_room,
+            "time",
+            SimpleNamespace(sleep=lambda _: after_waits and after_waits.pop()()),
+        )
+        said = enter(LEARNER, f"{own_server.url}/join/{room.code}").output
+        assert "The room is paused. Waiting" in said and ending in said, said
+        rows = [row for row in room.export() if row["activity"] == "2"]
+        assert [row["missed"] for row in rows] == ["0"] * (1 if "entries" in kind else 3)

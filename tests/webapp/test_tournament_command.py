@@ -104,3 +104,42 @@ def test_in_a_folder_one_that_crashes_or_hangs_loses_only_its_own_matches(tmp_pa
     ):
         assert reason in result.output
     assert (tmp_path / "tournament.svg").exists()
+
+
+def test_a_folder_plays_only_the_students_own_learners_each_beside_its_own_files(tmp_path):
+    rated = "import game, tools\n" + EXAMPLE.replace("0.95", "tools.rate()")
+    library = f"open({str(tmp_path / 'ran')!r}, 'w')\n{EXAMPLE}"
+    files = {
+        "ana/mine.py": rated,
+        "ana/tools.py": "def rate(): return float(open('rate.txt').read())",
+        "ana/rate.txt": "0.95",
+        "ben/mine.py": rated,
+        "ben/tools.py": "class Odd(Exception): pass\ndef rate(): return 0",
+        "ben/plot.py": library.removesuffix(EXAMPLE),
+        "ben/pyvenv.cfg": "",
+        "cy/mine.py": EXAMPLE,
+        "cy/week3/pyvenv.cfg": "",
+        "cy/snake/conda-meta/history": "",
+    }
+    hidden = ("ben/bin", "cy/week3/Lib/x", "cy/snake/lib", "cy/site-packages", "cy/.old")
+    files |= {f"{at}/other.py": library for at in (*hidden, "cy/__pycache__", "__MACOSX/cy")}
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    said = CliRunner().invoke(tournament, [str(tmp_path), "--rounds", "20"]).output
+    rows = dict(re.findall(r"(?m)^\* (\S+) +(.*)", said))
+    assert sorted(rows) == ["ana/mine", "ben/mine", "cy/mine"] and not (tmp_path / "ran").exists()
+    assert rows["ana/mine"] == rows["cy/mine"] != rows["ben/mine"]
+    assert "no learner: ben/plot." in said and "tools" not in said
+
+
+def test_a_file_in_another_folder_opens_a_file_beside_it(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    (tmp_path / "work").mkdir()
+    (tmp_path / "work/rate.txt").write_text("0.95")
+    (tmp_path / "work/mine.py").write_text(
+        EXAMPLE.replace("0.95", "float(open('rate.txt').read())")
+    )
+    ran = CliRunner().invoke(tournament, ["work/mine.py", "--rounds", "5"])
+    assert ran.exit_code == 0 and (tmp_path / "work/mine.svg").exists(), ran.output

@@ -19,12 +19,14 @@ from game.competition import (
     merit,
     played_by,
 )
-from webapp.commands.entrants import blamed_on, classes_in, made
+from webapp.commands.entrants import classes_in, made, running
 from webapp.commands.run import echo
 
 
 @click.command()
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument(
+    "file", type=click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path)
+)
 @click.argument("link", required=False)
 @click.argument("rest", nargs=-1, metavar="")  # of a code that was pasted with its spaces
 @click.option(
@@ -37,14 +39,14 @@ from webapp.commands.run import echo
     type=click.IntRange(FEWEST_ROADS, MOST_ROADS),
     default=Rules.experts,
     show_default=True,
-    help="The roads in practice.",
+    help="The roads in practice. An entry has the room’s.",
 )
 @click.option(
     "--rounds",
     type=click.IntRange(FEWEST_ROUNDS, MOST_ROUNDS),
     default=Rules.rounds,
     show_default=True,
-    help="The rounds in practice.",
+    help="The rounds in practice. An entry has the room’s.",
 )
 def enter(
     file: Path,
@@ -57,7 +59,7 @@ def enter(
     rounds: int,
 ) -> None:
     """Enter the learner or adversary in FILE in the room at LINK. With no link, practise."""
-    with blamed_on(file):
+    with running(file):
         kind = chosen(classes_in(file, Chooser, Voter, Adversary), wanted)
         program: Any = made(kind)
     if link is None:
@@ -81,7 +83,9 @@ def enter(
         return echo(room.play_game(file, program, state))
     rules = Rules(state["seat"], len(state["experts"]), state["rounds"])
     practised(file, program, rules)  # so that a fault does not use up an entry
-    state = room.play_entry(file, player_of(program, rules))
+    with running(file):
+        player = player_of(program, rules)
+    state = room.play_entry(file, player)
     others = {name: Score(**each) for name, each in state["baselines"].items()}
     show_board(kind.__name__, Score(**state["score"]), others, rules)
     return echo(
@@ -105,13 +109,14 @@ def player_of(program: Any, rules: Rules) -> Any:
 
 
 def practised(file: Path, program: Any, rules: Rules) -> Score:
-    with blamed_on(file):
+    with running(file):
         return played_by(player_of(program, rules), rules, seed=secrets.randbits(63))
 
 
 def show_board(title: str, own: Score, others: dict[str, Score], rules: Rules) -> None:
     better = "lower" if rules.seat == "learner" else "higher"
-    echo(f"Mean regret after {rules.rounds} rounds, with its 95% margin ({better} is better)\n")
+    played = f"{rules.rounds} rounds on {rules.experts} roads"
+    echo(f"Mean regret after {played}, with its 95% margin ({better} is better)\n")
     lines = [(f"* {title}", own), *((f"  {name}", score) for name, score in others.items())]
     width = max(len(name) for name, _ in lines)
     for name, score in sorted(lines, key=lambda line: merit(line[1], rules)):

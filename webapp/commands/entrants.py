@@ -5,7 +5,7 @@ import runpy
 import sys
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,8 +17,12 @@ MODULE = "your_learner"  # not __main__, so that the file's own trials do not ru
 Made = TypeVar("Made")
 
 
+class NoEntrant(Refusal):
+    """The file ran, but it defines nothing that can play."""
+
+
 def classes_in(file: Path, *bases: type) -> list[Any]:
-    sys.path.insert(0, str(file.resolve().parent))  # as Python does for a script
+    sys.path.insert(0, str(file.parent))  # as Python does for a script
     kinds = dict.fromkeys(
         kind
         for kind in runpy.run_path(str(file), run_name=MODULE).values()
@@ -28,7 +32,7 @@ def classes_in(file: Path, *bases: type) -> list[Any]:
     wanted = [kind for kind in kinds if not (kind in parents and inspect.isabstract(kind))]
     if not wanted:
         names = " or ".join(f"game.{base.__name__}" for base in bases)
-        raise Refusal(f"{file} defines no subclass of {names}.")
+        raise NoEntrant(f"{file} defines no subclass of {names}.")
     return wanted
 
 
@@ -54,10 +58,14 @@ def own_lines(error: BaseException, file: Path) -> list[traceback.FrameSummary]:
 
 
 @contextmanager
-def blamed_on(file: Path) -> Iterator[None]:
-    """Show an error with the student's own lines, and none of ours."""
+def running(file: Path) -> Iterator[None]:
+    """Run a student's code in its own folder, and show an error with their lines and none of ours.
+
+    The path must be absolute.
+    """
     try:
-        yield
+        with chdir(file.parent):
+            yield
     except Refusal:
         raise
     except (Exception, SystemExit) as error:

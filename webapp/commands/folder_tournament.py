@@ -5,6 +5,7 @@ import os
 import traceback
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import chdir
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,22 +15,11 @@ from pebble import ProcessExpired, ProcessPool
 from game import Refusal, tournament
 from game.adversaries import ADVERSARIES
 from game.experiments import Match
-from webapp.commands.entrants import learners_in, own_lines
+from webapp.commands.entrants import NoEntrant, learners_in, own_lines
+from webapp.commands.hand_ins import HandIn
 
 Answer = TypeVar("Answer")
 loaded = cache(learners_in)  # in a worker, which only ever sees one file
-
-
-def files_in(folder: Path) -> list[Path]:
-    """An LMS may give each student's work a folder of its own."""
-    found = (each for each in folder.rglob("*") if each.suffix.lower() == ".py" and each.is_file())
-    if files := sorted(each for each in found if not is_hidden(each.relative_to(folder))):
-        return files
-    raise Refusal(f"{folder} holds no Python files.")
-
-
-def is_hidden(path: Path) -> bool:
-    return any(part.startswith((".", "__")) for part in path.parts)
 
 
 def quieten() -> None:
@@ -42,7 +32,8 @@ def quieten() -> None:
 def guarded(file: Path, work: Callable[..., Answer], *arguments: object) -> Answer | str:
     """In a worker: the answer, or else why there is none."""
     try:
-        return work(file, *arguments)
+        with chdir(file.parent):
+            return work(file, *arguments)
     except Refusal as refusal:
         return str(refusal)
     except BaseException as error:  # even sys.exit
@@ -52,7 +43,10 @@ def guarded(file: Path, work: Callable[..., Answer], *arguments: object) -> Answ
 
 
 def titles_in(file: Path) -> list[str]:
-    return [str(each.title) for each in loaded(file)]
+    try:
+        return [str(each.title) for each in loaded(file)]
+    except NoEntrant:
+        return []
 
 
 def one_match(file: Path, index: int, adversary: str, game: dict[str, Any]) -> Match:
@@ -89,13 +83,13 @@ def rows_of(file: Path, name: str, seconds: float, game: dict[str, Any]) -> list
         return rows
 
 
-def play_folder(
-    folder: Path, seconds: float, game: dict[str, Any], done: Callable[[], object]
-) -> list[list[Match]]:
-    def of_file(file: Path) -> list[list[Match]]:
-        rows = rows_of(file, file.relative_to(folder).with_suffix("").as_posix(), seconds, game)
+def play_files(
+    files: list[HandIn], seconds: float, game: dict[str, Any], done: Callable[[], object]
+) -> dict[HandIn, list[list[Match]]]:
+    def of_file(file: HandIn) -> list[list[Match]]:
+        rows = rows_of(file.path, file.name, seconds, game) if file.may_play else []
         done()
         return rows
 
     with ThreadPoolExecutor(os.cpu_count()) as threads:
-        return [row for rows in threads.map(of_file, files_in(folder)) for row in rows]
+        return dict(zip(files, threads.map(of_file, files), strict=True))

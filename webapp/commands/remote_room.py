@@ -9,21 +9,29 @@ from typing import Any
 
 import numpy as np
 import requests
-from tenacity import retry, retry_if_exception_type, stop_after_attempt, wait_exponential
+from tenacity import Retrying, retry_if_exception_type, stop_after_attempt, wait_exponential
 
 from game import Adversary, Refusal, Voter
 from game.competition import Player
 from game.simulation.eligibility import require_advice
 from game.simulation.stepping import Stepper
-from webapp.commands.entrants import blamed_on
+from webapp.commands.entrants import running
 from webapp.commands.run import echo
 
 State = dict[str, Any]
-TIMEOUT_SECONDS, POLL_SECONDS, TRIES = 15, 0.3, 7
+TIMEOUT_SECONDS, POLL_SECONDS, RETRY_SECONDS, TRIES_TO_JOIN = 15, 0.3, 1, 7
 
 
 class RoundClosed(Refusal):
-    """The server's 409."""
+    """A 409 that is final."""
+
+
+class NotNow(Refusal):
+    """The same request may succeed after so many seconds."""
+
+    def __init__(self, reason: str, seconds: float = RETRY_SECONDS) -> None:
+        super().__init__(reason)
+        self.seconds = seconds
 
 
 class RemoteRoom:
@@ -34,36 +42,48 @@ class RemoteRoom:
         self.site = f"{found[1] or 'http://'}{found[2]}"
         self.address, self.http = f"{self.site}/api/rooms/{found[3]}", requests.Session()
 
-    @retry(
-        retry=retry_if_exception_type(requests.RequestException),
-        stop=stop_after_attempt(TRIES),
-        wait=wait_exponential(0.1),
-        reraise=True,
-    )
-    def fetch(self, path: str, body: State | None) -> tuple[requests.Response, State]:
-        """The server acts on a copy once, so any request may be sent again."""
+    def fetch(self, path: str, body: State | None) -> State:
         method = "GET" if body is None else "POST"
-        reply = self.http.request(method, self.address + path, json=body, timeout=TIMEOUT_SECONDS)
-        if reply.status_code > 501:
-            reply.raise_for_status()
-        return reply, reply.json()
+        try:
+            reply = self.http.request(
+                method, self.address + path, json=body, timeout=TIMEOUT_SECONDS
+            )
+            answer: State = reply.json()  # a proxy whose server is down answers in HTML
+        except requests.RequestException:
+            suspects = "your connection" if path != "/players" else "the link and your connection"
+            raise NotNow(f"No Regret Arena answered at {self.site}. Check {suspects}.") from None
+        if reply.ok:
+            return answer
+        error, wait = answer.get("error", reply.reason), reply.headers.get("Retry-After", "")
+        if wait.isdecimal() or reply.status_code > 501:
+            raise NotNow(error, int(wait) if wait.isdecimal() else RETRY_SECONDS)
+        raise (RoundClosed if reply.status_code == 409 else Refusal)(error)
 
     def call(self, path: str = "", body: State | None = None) -> State:
-        try:
-            reply, answer = self.fetch(path, body)
-        except requests.RequestException:
-            raise Refusal(
-                f"No Regret Arena answered at {self.site}. Check the link and your connection."
-            ) from None
-        if not reply.ok:
-            raise (RoundClosed if reply.status_code == 409 else Refusal)(
-                answer.get("error", reply.reason)
-            )
-        return answer
+        """Waits for as long as a pause or an outage lasts. The server acts on a copy once."""
+        told = ""
+        while True:
+            try:
+                answer = self.fetch(path, body)
+            except NotNow as delay:
+                if str(delay) != told:
+                    told = str(delay)
+                    echo(f"{told} Waiting to go on. Press Ctrl+C to give up.")
+                time.sleep(delay.seconds)
+                continue
+            if told:
+                echo("Going on.")
+            return answer
 
     def join(self, personal_code: str | None, name: str | None) -> State:
         asked = {"personal_code": personal_code, "name": name, "token": secrets.token_hex()}
-        joined = self.call("/players", asked)
+        a_few_times = Retrying(  # and no more, since the link may be wrong
+            retry=retry_if_exception_type(NotNow),
+            stop=stop_after_attempt(TRIES_TO_JOIN),
+            wait=wait_exponential(0.1),
+            reraise=True,
+        )
+        joined = a_few_times(self.fetch, "/players", asked)
         self.http.headers["Authorization"] = f"Bearer {joined['token']}"
         return joined
 
@@ -72,11 +92,11 @@ class RemoteRoom:
 
     def play_entry(self, file: Path, player: Player) -> State:
         state = self.call("/games", {})
-        echo(f"Entry {state['entry']} has begun. It is used up even if it does not finish.")
+        echo(f"Entry {state['entry']} has begun. If you stop it, it is used up.")
         named = {"activity_id": state["activity_id"], "entry": state["entry"]}
         field = "odds" if state["seat"] == "learner" else "costs"
         while state["round"]:
-            with blamed_on(file):
+            with running(file):
                 move = listed(player(state["costs"], state["odds"]))
             state = self.call("/moves", {**named, "round": state["round"], field: move})
         return state
@@ -94,11 +114,12 @@ class RemoteRoom:
                 "and an adversary those in which it sets the traffic."
             )
         state = self.call("/games", {"again": True}) if is_own else state
-        mover = program if isinstance(program, Adversary) else OwnLearner(program, state)
+        with running(file):
+            mover = program if isinstance(program, Adversary) else OwnLearner(program, state)
         named = {"activity_id": state["activity_id"]} | ({"game": state["game"]} if is_own else {})
         seen = 0
         while state["activity_id"] == named["activity_id"]:
-            with blamed_on(file):
+            with running(file):
                 for past in state["history"]:
                     if past["round"] > seen and isinstance(mover, OwnLearner):
                         mover.learn(past)

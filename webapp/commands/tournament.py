@@ -13,7 +13,7 @@ from game import Refusal, make_learner
 from game.adversaries import ADVERSARIES
 from game.experiments import FORMS, Form, Match
 from game.experiments import tournament as play
-from webapp.commands.entrants import blamed_on, learners_in
+from webapp.commands.entrants import learners_in, running
 from webapp.commands.run import echo
 
 BESIDE = ("randomized-weighted-majority", "adahedge", "fixed-share")  # in the chart
@@ -71,7 +71,9 @@ def tournament(
         "seed": seed,
         "points": POINTS,
     }
-    own = rows_of_folder(file, seconds, game) if file.is_dir() else rows_of_file(file, game)
+    own = (
+        rows_of_folder(file, seconds, game) if file.is_dir() else rows_of_file(file.resolve(), game)
+    )
     with progress_bar(len(built_in)) as bar:
         others = {
             learner.name: play([learner], **game)[0]
@@ -95,7 +97,7 @@ def progress_bar(length: int) -> Any:
 
 def rows_of_file(file: Path, game: dict[str, Any]) -> list[list[Match]]:
     """One's own file runs here, so that it can print and be debugged."""
-    with blamed_on(file):
+    with running(file):
         rows = play(learners_in(file), **game)
     for row in rows:
         if not any(match.result for match in row):
@@ -105,10 +107,16 @@ def rows_of_file(file: Path, game: dict[str, Any]) -> list[list[Match]]:
 
 def rows_of_folder(folder: Path, seconds: float, game: dict[str, Any]) -> list[list[Match]]:
     """The best first. One that has lost games comes after all that have lost fewer."""
-    from webapp.commands.folder_tournament import files_in, play_folder
+    from webapp.commands.folder_tournament import play_files
+    from webapp.commands.hand_ins import hand_ins
 
-    with progress_bar(len(files_in(folder))) as bar:
-        rows = play_folder(folder, seconds, game, lambda: bar.update(1))
+    files = hand_ins(folder)
+    with progress_bar(len(files)) as bar:
+        played = play_files(files, seconds, game, lambda: bar.update(1))
+    if idle := [file.name for file, rows in played.items() if not (rows or file.is_imported)]:
+        echo(f"These files define no learner: {', '.join(idle)}.\n")
+    if not (rows := [row for each in played.values() for row in each]):
+        raise Refusal(f"No file in {folder} defines a subclass of game.Chooser or game.Voter.")
     return sorted(rows, key=lambda row: (-len(regrets_in(row)), sum(regrets_in(row))))
 
 

@@ -2,18 +2,17 @@
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from sqlalchemy import Connection, select
 
 from game import Refusal
 from webapp.courses.tables import graded_in
 from webapp.identity import members
 from webapp.identity.browser import current_player, is_exposed
 from webapp.path import across_devices
-from webapp.rooms.activities.competition import Competition
+from webapp.rooms.activities.competition import open_competitions
 from webapp.storage import courses, schema
 from webapp.storage.grades import GRADES
 from webapp.storage.homework import SHEETS
-from webapp.storage.rooms import ACTIVITIES, ROOMS, STUDENTS
+from webapp.storage.rooms import ROOMS, STUDENTS
 from webapp.web.database import store
 from webapp.web.pages import own_address, see_other
 from webapp.web.sign_in import sign_in_student
@@ -48,13 +47,6 @@ def show(complaint: str | None = None) -> str:
             rooms=ROOMS.all(db, seats),
             competitions=open_competitions(db, member.course),
         )
-
-
-def open_competitions(db: Connection, course: str) -> list[tuple[str, str]]:
-    """The room and title of each."""
-    running = select(schema.rooms.c.activity_id).filter_by(course=course)
-    rows = ACTIVITIES.all(db, schema.activities.c.id.in_(running), kind=Competition.kind)
-    return [(each.row.room, each.title) for each in map(Competition, rows) if not each.state.closed]
 
 
 @blueprint.post("")

@@ -2,12 +2,15 @@
 
 from dataclasses import replace
 
+from sqlalchemy import Connection
+
 from game import Doubling, simulate
 from game.boards.cuts import ISLAND, turned
 from game.levels import LEVELS
 from webapp.boards.penalties import in_percent
+from webapp.drawing.numbers import amount
 from webapp.homework.parts import MARGIN, Challenge, Milestone, Task, Variant, par, varied
-from webapp.identity.members import COMPETITION_STEPS
+from webapp.rooms.activities.competition import open_competitions
 
 COINS = Challenge(
     "coins",
@@ -113,8 +116,8 @@ TASKS = (
 
 STEPS = {
     "entered": ("Enter", "a finished entry"),
-    "most": ("Beat most of them", "an entry that clearly beats most of the built-in ones"),
-    "all": ("Beat them all", "an entry that clearly beats all the built-in ones"),
+    "most": ("Beat most of them", "a place at or above “beat most” on the competition’s board"),
+    "all": ("Beat them all", "a place at or above “beat all” on the competition’s board"),
 }
 BRIEF = "While a competition is open, your course’s page links to it. Its room shows how to enter."
 COMPETITIONS = tuple(
@@ -124,8 +127,7 @@ COMPETITIONS = tuple(
         f"The competition of {plural}",
         f"Write {one}, and enter it in a competition in one of this course’s rooms.",
         tuple(
-            Milestone(f"{seat}-{step}", *STEPS[step], BRIEF * (step == "entered"))
-            for step in COMPETITION_STEPS
+            Milestone(f"{seat}-{step}", *STEPS[step], BRIEF * (step == "entered")) for step in STEPS
         ),
     )
     for seat, face, plural, one in (
@@ -133,3 +135,13 @@ COMPETITIONS = tuple(
         ("adversary", "imp", "adversaries", "an adversary"),
     )
 )
+
+
+def scores_needed(db: Connection, course: str, milestone: str) -> dict[str, str]:
+    """By room, what earns this step of a competition in each one that is open."""
+    seat, _, step = milestone.partition("-")
+    return {
+        each.row.room: f"{amount(target.regret)} or {'less' if seat == 'learner' else 'more'}"
+        for each in open_competitions(db, course)
+        if each.plan.rules.seat == seat and (target := each.targets.get(step))
+    }

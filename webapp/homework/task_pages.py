@@ -1,5 +1,7 @@
 """A student at work on one task: its page, its games and its search for ε."""
 
+from functools import partial
+
 from flask import Blueprint, abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
@@ -12,6 +14,7 @@ from webapp.homework.entrance import shown_grades, to_the_entrance
 from webapp.homework.first_lecture import LEADER
 from webapp.homework.parts import Challenge, Milestone, Part, Search
 from webapp.homework.progress import progress_of
+from webapp.homework.second_lecture import scores_needed
 from webapp.homework.tasks import part_in, task_in, tasks_of
 from webapp.homework.tries import rematch, search_chart, tries_at
 from webapp.homework.venue import may_study
@@ -58,6 +61,7 @@ def show(code: str, slug: str, part: Part | None = None, complaint: str | None =
             tries={each.slug: tries_at(db, student, each) for each in task.parts},
             rematch=rematch(db, student, LEADER) if has_rematch else None,
             search_chart=search_chart,
+            scores_needed=partial(scores_needed, db, assignment.course),
             stored=(stored := homework.answers_of(db, student).get(slug, "")),
             basis=answers.version_of(stored),
             closed=deadlines.is_closed(assignment, student),

@@ -23,8 +23,6 @@ STAFF_CODE_LENGTH = 24
 NO_SUCH_CODE = "Nobody has that personal code. Check it, or ask your instructor for a new one."
 DROPPED = "You are no longer on this course’s roster. Your work is kept, so ask your instructor."
 KEPT_ON_LEAVING = ("csrf_token", "_permanent")  # in the cookie
-# Each is reached by an entry that clearly beats this share of the built-in entrants.
-COMPETITION_STEPS = {"entered": 0, "most": 0.6, "all": 1}
 ON_MILESTONE: list[Callable[[Connection, Member], None]] = []  # see webapp.server.app
 
 

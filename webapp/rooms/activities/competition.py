@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 from pydantic import BaseModel, Field
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
 from game import Refusal
 from game.competition import (
@@ -19,15 +19,16 @@ from game.competition import (
     Rules,
     Score,
     baselines,
-    beats,
     merit,
+    targets,
 )
 from webapp.drawing.numbers import rounded
 from webapp.identity import members
 from webapp.rooms.activities.flow import Activity, Progress
 from webapp.rooms.activities.results import MoveRow, Outcome, Results
 from webapp.rooms.distribution import Ranking
-from webapp.storage import picks, rooms
+from webapp.rooms.pausing import require_running
+from webapp.storage import picks, rooms, schema
 from webapp.storage.errors import Stale
 from webapp.storage.rooms import Room, Student
 from webapp.web.parsing import parsed
@@ -121,6 +122,10 @@ class Competition(Activity[Terms, Running]):
             return Progress("Closed", back_step="Reopen the competition", awaits="entered")
         return Progress("Open", "Close the competition", awaits="entered")
 
+    @property
+    def targets(self) -> dict[str, Score]:
+        return targets(self.plan.baselines.values(), self.plan.rules)
+
     def advance(self, db: Connection, hands: int | None = None) -> None:
         self.state.closed = True
 
@@ -145,10 +150,9 @@ class Competition(Activity[Terms, Running]):
         return len(self.done(db) & {student.id for student in rooms.present(db, self.row.room)})
 
     def require_open(self, room: Room) -> None:
-        if self.state.closed or room.paused:
-            raise Stale(
-                "The competition has closed." if self.state.closed else "The room is paused."
-            )
+        if self.state.closed:
+            raise Stale("The competition has closed.")
+        require_running(room)
 
     def enter(self, db: Connection, room: Room, student: Student) -> Entrant:
         """A write job. It abandons an entry that is under way, unless that has no move yet."""
@@ -192,15 +196,20 @@ class Competition(Activity[Terms, Running]):
         return self.keep(db, student, mine)
 
     def finish(self, db: Connection, student: Student, mine: Entrant, score: Score) -> Entrant:
-        rules, others = self.plan.rules, self.plan.baselines.values()
-        beaten = sum(beats(score, other, rules) for other in others) / len(others)
-        reached = (name for name, share in members.COMPETITION_STEPS.items() if beaten >= share)
+        rules, shown = self.plan.rules, score._replace(regret=rounded(score.regret))
+        met = (n for n, each in self.targets.items() if merit(shown, rules) <= merit(each, rules))
         if student.member:
-            members.reach(db, student.member, [f"{rules.seat}-{name}" for name in reached])
+            members.reach(db, student.member, [f"{rules.seat}-{n}" for n in ("entered", *met)])
         rooms.change(db, rooms.situation(db, self.row.room).room)
         return self.keep(
             db, student, Entrant(begun=mine.begun, scores=mine.scores | {mine.begun: score})
         )
+
+
+def open_competitions(db: Connection, course: str) -> list[Competition]:
+    running = select(schema.rooms.c.activity_id).filter_by(course=course)
+    rows = rooms.ACTIVITIES.all(db, schema.activities.c.id.in_(running), kind=Competition.kind)
+    return [each for each in map(Competition, rows) if not each.state.closed]
 
 
 def latest_scores(entrants: Mapping[str, Entrant], students: list[Student]) -> dict[Student, Score]:

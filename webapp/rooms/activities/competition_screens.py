@@ -7,6 +7,7 @@ from markupsafe import Markup
 from sqlalchemy import Connection
 
 from game.competition import GAMES, Score, merit
+from webapp.drawing.numbers import amount, rounded
 from webapp.rooms.activities.competition import Asked, Competition, Entrant, latest_scores, written
 from webapp.rooms.activities.screens import PhoneDrawer, Screens
 from webapp.rooms.distribution import Ranking
@@ -47,12 +48,18 @@ class CompetitionScreens(Screens[Competition]):
             for s, score in ranked
         }
 
-    def board(self, lines: Mapping[str, Line], rows: int) -> Markup:
-        """The leading students, among all the built-in entrants."""
+    def board(self, lines: Mapping[str, Line], room: Room, rows: int) -> Markup:
+        """The leading students, among all the built-in entrants and a course's targets."""
         rules, baselines = self.activity.plan.rules, self.activity.plan.baselines
         shown = [Line(None, name, score, written(score)) for name, score in baselines.items()]
-        shown += list(lines.values())[: rows - len(shown)]
-        shown.sort(key=lambda line: merit(line.score, rules))
+        if room.course:
+            shown += [
+                Line(None, f"Target: beat {name}", score, amount(score.regret))
+                for name, score in self.activity.targets.items()
+            ]
+        shown = [*list(lines.values())[: rows - len(shown)], *shown]
+        # As a target is reached: by the score that is shown, and a tie is enough.
+        shown.sort(key=lambda line: rounded(merit(line.score, rules)))
         return self.macro("board")(shown, rules)
 
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:
@@ -67,7 +74,7 @@ class CompetitionScreens(Screens[Competition]):
             bool(room.course),
             activity.state.closed,
         )
-        screen = self.phone_stencils(room, *shared, self.board(lines, ROWS), holes=2)(None)
+        screen = self.phone_stencils(room, *shared, self.board(lines, room, ROWS), holes=2)(None)
         own = self.macro("own")
 
         def draw(student: Student, pick: float | None) -> Markup:
@@ -81,7 +88,7 @@ class CompetitionScreens(Screens[Competition]):
 
     def projector(self, db: Connection, students: list[Student], rows: int = ROWS) -> Markup:
         room = rooms.situation(db, self.activity.row.room).room
-        board = self.board(self.lines(self.activity.entrants(db), students, room), rows)
+        board = self.board(self.lines(self.activity.entrants(db), students, room), room, rows)
         return self.macro("projector")(board, GAMES, self.activity.plan.rules)
 
     def report(self, db: Connection, students: list[Student]) -> Markup:
