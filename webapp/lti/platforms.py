@@ -33,17 +33,18 @@ def safe(address: str) -> str:
 
 def origin_of(address: str) -> str:
     """It goes into a header, so it may have nothing but a host and a port."""
-    parts = urlsplit(address)
+    parts = urlsplit(safe(address))
     if not re.fullmatch(r"[\w.-]+(:\d+)?", parts.netloc, re.ASCII):
         raise Refusal("it must be an address such as https://lms.example.edu.")
     return f"{parts.scheme}://{parts.netloc}"
 
 
 Address = Annotated[str, Field(max_length=500), AfterValidator(safe)]
+Origin = Annotated[str, Field(max_length=500), AfterValidator(origin_of)]
 
 
 class Registration(Form):
-    site: Annotated[Address, AfterValidator(origin_of)] = Field(title="the LMS’s address")
+    site: Origin = Field(title="the LMS’s address")
     issuer: Line = Field(min_length=1, max_length=500, title="the issuer")
     client_id: Line = Field(min_length=1, max_length=255, title="the client ID")
     deployments: Line = Field(min_length=1, max_length=5000, title="the deployment IDs")

@@ -1,9 +1,9 @@
 """Reads a request's fields into a shape, and says in our own words what is wrong with one."""
 
-from typing import TypeVar
+from collections.abc import Mapping
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
-from pydantic_core import ErrorDetails
 
 from game.vocabulary import BadField, Refusal
 
@@ -55,7 +55,7 @@ def parsed(shape: type[Shape], fields: object) -> Shape:
         raise BadField(f"Check {what}: {reason_for(fault)}", str(name)) from None
 
 
-def reason_for(fault: ErrorDetails) -> str:
+def reason_for(fault: Mapping[str, Any]) -> str:
     kind, facts = fault["type"], fault.get("ctx", {})
     if kind == "value_error" and not isinstance(facts["error"], Refusal):
         return OTHERWISE
