@@ -24,14 +24,17 @@ def server(tmp_path_factory):
         yield server
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def browser():
-    """Chromium from the PATH, or else Playwright's own. With neither, these tests fail."""
+    """Chromium from the PATH, or else Playwright's own. With neither, these tests fail.
+
+    Playwright keeps an event loop running on this thread, which would forbid `asyncio.run`.
+    """
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[UNNEEDED])
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def spare_pages():
     """Blank pages that earlier tests have finished with, by the options of their browsers."""
     return defaultdict(list)

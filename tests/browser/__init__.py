@@ -1,0 +1,1 @@
+"""Being a package, it has its browser closed before any other test begins."""
