@@ -116,6 +116,8 @@ def tidied(row: list[str]) -> Iterator[list[str]]:
     """A name, an ID and an address for each student in a line. A mail program puts many in one."""
     line = NUMBERING.sub("", " ".join(cell[: 50 * LONGEST_CELL] for cell in row))
     emails = [word for word in re.split(r'[\s<>,;:"()]+', line) if EMAIL.fullmatch(word)]
+    if len(emails) > MOST_STUDENTS:
+        raise Refusal(TOO_MANY)
     for number, email in enumerate(emails or [""], 1):
         own, _, line = line.partition(email) if email else (line, "", "")
         words = re.findall(r'[^\s<>,;|"()]+', own + (f" {line}" if number == len(emails) else ""))

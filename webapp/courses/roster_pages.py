@@ -4,6 +4,7 @@ from flask import Blueprint, Response, g, render_template, request
 from flask.typing import ResponseReturnValue
 
 from game import Refusal
+from webapp import jobs
 from webapp.courses import enrolment
 from webapp.courses.forms import allow_file, go
 from webapp.courses.roster_files import KINDS, Listing, kinds_in, people_in, read_listing
@@ -21,11 +22,19 @@ blueprint = Blueprint("roster_pages", __name__, url_prefix="/<course>/roster")
 blueprint.url_value_preprocessor(allow_file)
 
 COLUMNS_OFFERED = 8  # of those whose meaning is not known
+READING = jobs.Queue("rosters", 20, places=4)
 
 
 def listing_sent() -> Listing:
+    """A worker reads it, since a small workbook may unpack to a very large one."""
+    from pebble import ProcessExpired
+
     upload = request.files.get("file")
-    return read_listing((upload and upload.read()) or request.form.get("pasted", "").encode())
+    data = (upload and upload.read()) or request.form.get("pasted", "").encode()
+    try:
+        return jobs.start(READING, read_listing, data).result()
+    except (TimeoutError, ProcessExpired, MemoryError):
+        raise Refusal("That list is too large to read. Save only the students, as CSV.") from None
 
 
 def listing_confirmed() -> tuple[Listing, list[str]]:

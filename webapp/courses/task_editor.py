@@ -36,7 +36,7 @@ from webapp.web.typed_numbers import TypedNumber
 
 blueprint = Blueprint("task_editor", __name__, url_prefix="/<course>/assignments/<code:code>/tasks")
 
-MOST_TASKS, LONGEST_QUESTION = 40, 3000
+MOST_TASKS, LONGEST_QUESTION, MOST_CHOICES = 40, 3000, 50
 FIRST_RUBRIC = ((1, "The answer is correct."), (0.5, "The answer is partly correct."))
 
 Plans = dict[str, TaskPlan]  # in the order of the tasks
@@ -57,8 +57,10 @@ class Question(Form):
             raise Refusal(
                 "Each [[…|…]] needs the same number of choices, so that they stay in step."
             )
+        if (choices := max(sizes, default=1)) > MOST_CHOICES:
+            raise Refusal(f"Each [[…|…]] may have up to {MOST_CHOICES} choices.")
         for text in (self.question, self.model_answer):
-            for at in range(max(sizes, default=1)):
+            for at in range(choices):
                 passage(with_choice(text, at), strict=True)
         return self.model_dump()
 

@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Callable
 from functools import cache, lru_cache
-from xml.etree.ElementTree import tostring
+from xml.etree.ElementTree import Element, tostring
 
 from markdown_it import MarkdownIt
 from markupsafe import Markup
@@ -20,7 +20,13 @@ LAYOUT = {
     *("scriptlevel", "stretchy", "symmetric", "voffset", "width"),
 }
 FUNCTIONS = ("ln", "log", "exp", "sin", "cos")
-OTHER_DELIMITERS = re.compile(r"\\\(\s*(.+?)\s*\\\)|\\\[(.+?)\\\]", re.DOTALL)
+OTHER_DELIMITERS = re.compile(
+    r"(?<!\\)\\(?:\(\s*+((?:[^\\]|\\[^()])++)\\\)|\[((?:[^\\]|\\[^\[\]])++)\\\])"
+)
+# These copy their contents, so that each one inside another multiplies the work.
+COPYING = re.compile(r"\\(def|newcommand|newenvironment|DeclareMathOperator|sideset)(?![a-zA-Z])")
+DEEPEST = 100  # elements inside one another
+MOST_CELLS = 2000  # Markdown fills up the short rows of a table
 # Between double quotes, TOML takes the start of \frac or \times for an invisible character.
 SWALLOWED = re.compile(r"[\b\f]|\$[^$\n]*[\t\r][a-z]")
 
@@ -35,12 +41,16 @@ def typeset(latex: str, inline: bool = False) -> Markup:
 
     if latex.count("{") - latex.count(r"\{") != latex.count("}") - latex.count(r"\}"):
         raise BadLatex(f"The braces in the formula “{latex[:60]}” do not match.")
+    if command := COPYING.search(latex):
+        raise BadLatex(f"The LaTeX command “{command[0]}” cannot be used here.")
     try:
         root = convert_to_element(
             latex.replace("{aligned}", "{align*}"), display="inline" if inline else "block"
         )
     except Exception:  # its many errors share no base class
         raise BadLatex(f"The formula “{latex[:60]}” is not complete LaTeX.") from None
+    if is_deeper(root, DEEPEST):
+        raise BadLatex(f"The formula “{latex[:60]}” has too many parts inside one another.")
     for element in root.iter():
         element.attrib = {name: each for name, each in element.items() if name in LAYOUT}
         # It writes signs as character references, in text that it would then leave unescaped.
@@ -54,6 +64,10 @@ def typeset(latex: str, inline: bool = False) -> Markup:
     return Markup(tostring(root, encoding="unicode", short_empty_elements=False))
 
 
+def is_deeper(element: Element, most: int) -> bool:
+    return most == 0 or any(is_deeper(child, most - 1) for child in element)
+
+
 def markdown(
     formula: Callable[[str, bool], str] = typeset, preset: str = "js-default"
 ) -> MarkdownIt:
@@ -64,6 +78,7 @@ def markdown(
         allow_labels=False,
         allow_space=False,
         allow_digits=False,
+        allow_blank_lines=False,  # or each unclosed $$ would search all the rest
         double_inline=True,
     )
     for rule in ("math_inline", "math_inline_double", "math_block"):
@@ -94,7 +109,7 @@ def with_dollars(text: str, strict: bool) -> str:
     if strict and SWALLOWED.search(text):
         raise BadLatex("Write each backslash twice, or put the text between 'single quotes'.")
     return OTHER_DELIMITERS.sub(
-        lambda found: f"${found[1]}$" if found[1] else f"$${found[2]}$$", text
+        lambda found: f"${found[1].rstrip()}$" if found[1] else f"$${found[2]}$$", text
     )
 
 
@@ -105,6 +120,9 @@ def passage(text: str, strict: bool = False) -> Markup:
     >>> passage("*One* <b> costs $5 or $6")
     Markup('<p><em>One</em> &lt;b&gt; costs $5 or $6</p>\n')
     """
+    lines = text.split("\n")
+    if strict and len(lines) * max(line.count("|") for line in lines) > MOST_CELLS:
+        raise Refusal(f"A table may have up to {MOST_CELLS:,} cells.")
     return Markup(passage_parser(strict).render(with_dollars(text, strict)))
 
 

@@ -34,7 +34,9 @@ def one_line(typed: str) -> str:
 
 
 def as_name(typed: str, longest: int = LONGEST_NAME) -> str:
-    name = one_line(unicodedata.normalize("NFC", typed)).strip()
+    name = one_line(typed)
+    if len(name) <= 4 * longest:  # joining accents to letters takes the square of their number
+        name = unicodedata.normalize("NFC", name).strip()
     if not 1 <= len(name) <= longest:
         raise Refusal(f"A name needs 1 to {longest} characters.")
     return name

@@ -43,6 +43,7 @@ from webapp.rooms import (
 from webapp.rooms.exercise_venue import InRoom
 from webapp.rooms.venue import RoomVenue
 from webapp.server import assets, bodies, errors, health, size_limit, templating
+from webapp.server.request_limits import LimitedRequest
 from webapp.solo import epsilon, two_learners
 from webapp.solo import routes as solo
 from webapp.storage import Store
@@ -67,6 +68,8 @@ class CodeConverter(BaseConverter):
 
 
 class Arena(Flask):
+    request_class = LimitedRequest
+
     def log_exception(self, exc_info: Any) -> None:
         """Names the route and not the address, which may hold a replay's or a table's token."""
         self.logger.error("%s %s failed", request.method, request.url_rule, exc_info=exc_info)

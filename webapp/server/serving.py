@@ -23,6 +23,7 @@ from webapp.rooms.live_regions import draw_for_streams
 from webapp.rooms.resync import Resync
 from webapp.server import accepting
 from webapp.server.bridge import Bridge
+from webapp.server.request_limits import LimitedHeads
 from webapp.server.streams import Application, Message, Receive, Send, Streams
 
 LOOPBACK = "127.0.0.1"
@@ -105,6 +106,7 @@ def run(app: Flask, listener: socket.socket, when_ready: Callable[[], None]) -> 
     tasks = [*start_background_tasks(app), start_delivery(app)]
     config = uvicorn.Config(
         mounted(streams, urlsplit(app.config["PUBLIC_URL"] or "").path),
+        http=LimitedHeads,
         log_level="warning",
         access_log=False,  # addresses hold replay links
         lifespan="off",

@@ -10,8 +10,8 @@ PAIRS += ["+/-"]
 CALLS = {word: 1.0 - place for pair in PAIRS for place, word in enumerate(pair.split("/"))}
 MARKS = {"point": ".", "comma": ","}
 CURRENCY = re.compile(
-    r" *(?:(?:[a-z]{1,2} ?)?\$|円|元|(?<![a-z])(?:kr|zł|kč|ft|rs|r|lei|usd|eur|gbp|chf|jpy|cny"
-    r"|inr|[cz]a[dr]|aud|nzd|sek|nok|dkk|pln|czk|brl|mxn|krw)(?![a-z])\.?) *"
+    r"(?<! ) *(?:(?:[a-z]{1,2} ?)?\$|円|元|(?<![a-z])(?:kr|zł|kč|ft|rs|r|lei|usd|eur|gbp|chf|jpy"
+    r"|cny|inr|[cz]a[dr]|aud|nzd|sek|nok|dkk|pln|czk|brl|mxn|krw)(?![a-z])\.?) *"
 )
 ACCOUNTANTS_NEGATIVE = re.compile(r"\((.+)\)|(.*\d)-")
 MISSING = re.compile(r"|#?n[/.]?[ade]\.?|tb[ad]|[+-]?nan|<na>|null|none|missing|\?+|-+|\.+")

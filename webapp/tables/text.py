@@ -14,7 +14,7 @@ from webapp.tables.reading import Reading
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 # Excel hides its `sep=;` line, so that has no row number. A chat puts fences round a table.
-NO_ROWS = re.compile(r'\ufeff*(?:"?sep=[\t;|,]"?[\t;|, ]*\n|\s*```\w*)?', re.IGNORECASE)
+NO_ROWS = re.compile(r'^\ufeff*(?:"?sep=[\t;|,]"?[\t;|, ]*\n|\s*```\w*)?', re.IGNORECASE)
 
 
 def read_text(data: bytes, reading: Reading) -> Grid:

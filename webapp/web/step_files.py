@@ -1,5 +1,6 @@
 """Reads a TOML file that an instructor wrote: a few settings, and then a list of [[step]]s."""
 
+import re
 import tomllib
 from collections.abc import Callable, Collection
 from typing import Any, TypeVar
@@ -11,6 +12,12 @@ from webapp.web.parsing import parsed
 from webapp.web.toml_typos import first_typo, line_of, refusal_at
 
 MOST_BYTES = 50_000
+# tomllib's time and memory grow with the square of a name's parts. Texts are searched too, so that
+# no name can pass for one, and that is why so many are allowed.
+MOST_DOTS = 20
+DOTTED_NAME = re.compile(
+    rf"""(?:\.[ \t]*(?:[\w-]++|"(?:\\.|[^"\\\n])*"|'[^'\n]*')[ \t]*){{{MOST_DOTS + 1}}}"""
+)
 Fields = dict[str, Any]
 Top = TypeVar("Top", bound=BaseModel)
 Step = TypeVar("Step")
@@ -31,6 +38,9 @@ def read_steps(
     text: str, shape: type[Top], read_step: Callable[[Fields, list[Step]], Step]
 ) -> tuple[Top, list[Step]]:
     """`shape` has a field `step`. `read_step` also gets the steps that came before."""
+    if dotted := DOTTED_NAME.search(text):
+        line = text.count("\n", 0, dotted.start()) + 1
+        raise Refusal(f"Line {line}: A name may have up to {MOST_DOTS} dots.")
     steps: list[Step] = []
     number, fields = 0, Fields()
     try:

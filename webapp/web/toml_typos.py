@@ -108,7 +108,7 @@ def explained(statement: Statement, error: str) -> tuple[int, str]:
         return below, "A space here is a no-break space. Type it again."
     if mark in {*"“”„\u2018’"} or (cause == UNCLOSED and value.endswith(("”", "“"))):
         return below, 'Quotes must be straight, as in "text", and not curly.'
-    if value[:3] in ('"""', "'''") and (not at or re.search(r"\n\s*\w+ *=", statement.text)):
+    if value[:3] in ('"""', "'''") and (not at or re.search(r"\n[ \t]*\w+ *=", statement.text)):
         return 0, f"The text that begins here has no closing {value[:3]}."
     if value.startswith("[") and error.startswith(("Unclosed array", "Invalid value")):
         return below, 'A list needs quotes, commas and both brackets, as in ["Yes", "No"].'
