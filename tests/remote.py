@@ -1,6 +1,7 @@
 """Callers of a real server: scripts on the API, and a phone that listens."""
 
 import json
+from itertools import takewhile
 
 from game.competition import Rules, as_player
 from tests.classroom import rows_of
@@ -47,11 +48,16 @@ def sign_in(http, key=KEY):
     return http.post("/sign-in", data={"key": key})
 
 
+def next_frame(lines):
+    """What a browser makes of a stream's next event."""
+    return "\n".join(line.removeprefix("data: ") for line in takewhile(bool, lines))
+
+
 def wait_for(lines, text):
     """Reads a stream up to the first frame that has this text. Heartbeats bound the wait."""
-    for _, line in zip(range(16), lines, strict=False):
-        if text in line:
-            return line
+    for _ in range(8):
+        if text in (frame := next_frame(lines)):
+            return frame
     raise AssertionError(f"the stream never said {text!r}")
 
 

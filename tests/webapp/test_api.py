@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
-from tests.remote import Room, bearing, sign_in, take_a_seat
+from tests.remote import Room, bearing, next_frame, sign_in, take_a_seat
 from tests.support import CHECKOUT, KEY
 
 
@@ -104,7 +104,7 @@ def test_ctrl_c_stops_a_server_with_open_streams(own_server):
         take_a_seat(http, code)
         with http.stream("GET", f"/rooms/{code}/stream") as stream:
             lines = stream.iter_lines()
-            assert "Round 1/10" in next(lines)
+            assert "Round 1/10" in next_frame(lines)
             if sys.platform != "win32":  # there Ctrl-C goes to a whole console, tests included
                 own_server.process.send_signal(signal.SIGINT)
                 list(lines)  # it ends properly: a cut connection would raise

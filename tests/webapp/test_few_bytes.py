@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markupsafe import Markup
 
-from tests.remote import Room, take_a_seat
+from tests.remote import Room, next_frame, take_a_seat
 from tests.support import HTMX, KEY, words
 from webapp.drawing.stencils import stencil
 from webapp.server import assets
@@ -68,10 +68,8 @@ def test_an_ending_is_whole_and_a_refused_move_shows_no_new_round(commute):
     activity = re.search(r'name="activity" value="([^"]*)', student.screen)[1]
     page = student.post(f"{student.room}/play", HTMX, activity=activity).text
     game = re.search(r'data-slot="([^"]*)', page)[1]
-    commute.do("settings", paused=1)
-    refused = student.move(game, 1, brief=1, choice=0)
+    refused = student.move(game, 2, brief=1, choice=0)
     assert (refused.status_code, 'data-played="0"' in refused.text) == (409, True)
-    commute.do("settings", paused=0)
     assert len(gzip.compress(student.move(game, 1, brief=1, choice=0).data)) < 1100
     assert "Running totals" in student.move(game, 2, brief=1, choice=0).text
 
@@ -91,13 +89,13 @@ def test_a_round_takes_a_phone_few_bytes_and_a_laptop_gets_the_sidebar(own_serve
         take_a_seat(http, room.code)
         address = f"/rooms/{room.code}/stream"
         with http.stream("GET", address, headers={"Accept-Encoding": "identity"}) as stream:
-            assert "Guarantee" in next(stream.iter_lines())
+            assert "Guarantee" in next_frame(stream.iter_lines())
         with http.stream("GET", f"{address}?brief=1") as stream:
-            frames = filter(None, stream.iter_lines())
-            assert "Guarantee" not in next(frames)
+            lines = stream.iter_lines()
+            assert "Guarantee" not in next_frame(lines)
             before = stream.num_bytes_downloaded
             room.post("reveal", KEY, round=1)
-            assert "Round 2/10" in next(frames)
+            assert "Round 2/10" in next_frame(lines)
             assert stream.num_bytes_downloaded - before < 1000
 
 

@@ -193,5 +193,5 @@ def gzipping(send: Send) -> Send:
 
 
 def framed(html: str) -> bytes:
-    """One event. A line break would end it, and in our HTML is only white space."""
-    return b"data: %b\n\n" % html.encode().replace(b"\n", b" ").replace(b"\r", b" ")
+    """One event, with a field for each line. A browser joins them with line breaks again."""
+    return b"data: %b\n\n" % b"\ndata: ".join(html.encode().splitlines())
