@@ -130,7 +130,6 @@ def test_two_friends_need_only_a_link(app, teacher):
     assert host.post(host.link).status_code == 303 and "Send this link" in host.screen
     guest, third = Friend(app, host.link), Friend(app, host.link)
     assert "already has two players" in third.get(host.link).text
-    assert third.post("/join", code=host.code).status_code == 403
     for number in (1, 2):
         host.move(0)
         assert f"Round {number}/2" in guest.screen
@@ -159,6 +158,38 @@ def test_a_friend_who_leaves_is_replaced_until_they_come_back(app, monkeypatch):
     assert "Round 3/12" in guest.screen and "The robot moved for you" in guest.screen
     guest.move(1), host.move(1), host.move(1)
     assert "Round 4/12" in host.screen
+
+
+def test_a_friend_who_was_away_still_finds_the_result(app, monkeypatch):
+    monkeypatch.setattr(friends, "PATIENCE_SECONDS", 0)
+    host = Friend(app, rounds=2)
+    guest = Friend(app, host.link)
+    host.move(0), host.stop_waiting(), host.move(0)
+    host.post(f"{host.link}/again")
+    assert 'id="comparison"' in guest.screen and "wants to play again" in guest.screen
+    assert "/levels/duel" in host.screen
+
+
+def test_every_address_of_a_duel_leads_a_friend_to_its_challenge(app, visitor):
+    host = Friend(app)
+    for address in (host.room, f"/join/{host.code}", f"{host.room}/results"):
+        assert "You are challenged" in visitor.client.get(address, follow_redirects=True).text
+    assert visitor.post("/join", code=host.code).location == host.link
+    assert "locked" not in visitor.get(f"/join/{host.code}?personal=1").text
+
+
+def test_the_list_of_duels_has_each_opponent_and_score(app):
+    host = Friend(app, rounds=2)
+    assert "Waiting for a friend" in host.get("/duel").text
+    guest = Friend(app, host.link)
+    host.move(0), guest.move(0)
+    assert "Round 2/2" in host.get("/duel").text
+    host.move(0), guest.move(1)
+    mine, theirs = jams(host)
+    for address in ("/duel", "/games"):
+        page = words(host.get(address).text)
+        assert guest.name in page and ("You win" if mine < theirs else "You lose") in page
+        assert re.search(rf"{mine} jams?, and your opponent in {theirs}", page)
 
 
 def test_a_link_is_made_once_and_only_for_a_duel(app, teacher, visitor):

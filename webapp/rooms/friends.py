@@ -1,6 +1,7 @@
 """A duel between two friends. It is a room with two seats and no instructor."""
 
 import time
+from typing import NamedTuple
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -8,6 +9,7 @@ from pydantic import BaseModel
 from sqlalchemy import Connection
 
 from game import Refusal
+from webapp.boards.duel import ending_of
 from webapp.identity import browser
 from webapp.identity.browser import current_player
 from webapp.rooms import attendance, controls
@@ -49,12 +51,34 @@ def to_the_duel(code: str) -> ResponseReturnValue:
     return ("", 204) if from_htmx() else see_other("phone.show", code=code)
 
 
+class ListedDuel(NamedTuple):
+    room: Room
+    title: str
+    score: str
+
+
+def listed(db: Connection, room: Room, player: str) -> ListedDuel:
+    _, row, student = rooms.situation(db, room.code, player)
+    if not (row and student and (duels := Duels(row)).state.paired):
+        return ListedDuel(room, "Waiting for a friend", "Nobody has accepted your link yet.")
+    seat = duels.standing_of(db, student)
+    friend, ending = rooms.STUDENTS.first(db, id=seat.partner), ending_of(duels.bout(seat))
+    progress = duels.now.status if duels.now.open_round else ending.headline
+    title = f"Against {friend.shown_in(room) if friend else 'the robot'}"
+    return ListedDuel(room, title, f"{progress}. {ending.what}")
+
+
+@blueprint.app_template_global()
+def own_duels() -> list[ListedDuel]:
+    """The page of a player's games lists them too, and its code may not import this."""
+    player = current_player()
+    with store().read() as db:
+        return [listed(db, room, player) for room in rooms.duels_of(db, player, PAGE)]
+
+
 @blueprint.get("")
 def invite(complaint: str | None = None) -> str:
-    duels = store().fetch(rooms.duels_of, current_player(), PAGE)
-    return render_template(
-        "rooms/duels.html", level=Duels.own_level, duels=duels, complaint=complaint
-    )
+    return render_template("rooms/duels.html", level=Duels.own_level, complaint=complaint)
 
 
 @blueprint.post("")
@@ -126,7 +150,7 @@ def stop_waiting(code: str) -> ResponseReturnValue:
 
 @blueprint.post("/<code:code>/again")
 def again(code: str) -> ResponseReturnValue:
-    """It takes both, so that neither loses a result that they are still reading."""
+    """It takes both, so that neither loses a result that they have yet to read."""
     player = current_player()
     quotas.charge_moves(CHARGE)
 
@@ -135,7 +159,7 @@ def again(code: str) -> ResponseReturnValue:
         student, state = attendance.seated(situation), duels.state
         if duels.now.next_step is not None:  # a second press, after the new duel has begun
             return
-        if {state.eager, state.away} <= {"", student.id}:
+        if state.eager in ("", student.id):
             state.eager = student.id
             controls.stepped(db, situation.room, duels)
         else:

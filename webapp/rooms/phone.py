@@ -61,9 +61,10 @@ def join_page(code: str = "") -> ResponseReturnValue:
         )
     except Missing as error:
         return join_form(code, str(error)), 404
-    if seated and "personal" not in request.args:
-        return redirect(url_for(".show", code=code))
-    return join_form(code, attendance.LOCKED if room and room.locked and not seated else None)
+    if room and (seated or room.host) and "personal" not in request.args:
+        return redirect(url_for(".show" if seated else "friends.challenge", code=code))
+    is_locked_out = room and room.locked and not (seated or room.host)
+    return join_form(code, attendance.LOCKED if is_locked_out else None)
 
 
 def join_form(code: str, complaint: str | None = None) -> str:
@@ -104,6 +105,8 @@ def join() -> ResponseReturnValue:
     try:
         if personal and not signed_in_with(code, personal):
             store().write(attendance.reclaim, code, player, personal)
+        elif store().fetch(rooms.situation, code).room.host:
+            return see_other("friends.challenge", code=code)
         elif is_yet_to_say_who(code):
             return join_form(code, "Enter your personal code." if "asked" in request.form else None)
         else:
@@ -130,7 +133,8 @@ def show(code: str, complaint: str | None = None) -> ResponseReturnValue:
             return redirect(url_for(".join_page", code=code))
         (live,) = live_regions.phones(db, situation, [situation.student], resume=True)
     template = "rooms/caught_up.html" if from_htmx() else "rooms/phone.html"
-    return render_template(template, code=code, live=live, complaint=complaint)
+    is_duel = bool(situation.room.host)
+    return render_template(template, code=code, live=live, complaint=complaint, is_duel=is_duel)
 
 
 @blueprint.get("/rooms/<code:code>/stream")

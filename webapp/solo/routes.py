@@ -15,7 +15,7 @@ from webapp.play.routes import start_game
 from webapp.play.scoring import score_of, stars_of
 from webapp.play.settings import level_called, settings_in
 from webapp.play.venues import Venue, venue_of
-from webapp.storage import games, rooms
+from webapp.storage import games
 from webapp.web.database import store
 from webapp.web.pages import PAGE, page_asked_for, see_other
 
@@ -68,10 +68,7 @@ def your_games() -> str:
         )
         for g in found[:PAGE]
     ]
-    duels = store().fetch(rooms.duels_of, current_player(), PAGE)
-    return render_template(
-        "solo/games.html", games=listed, duels=duels, page=page, more=len(found) > PAGE
-    )
+    return render_template("solo/games.html", games=listed, page=page, more=len(found) > PAGE)
 
 
 @blueprint.post("/games/<game_id>/again")

@@ -21,8 +21,6 @@ from webapp.storage.rooms import Room, Student
 from webapp.web.addresses import qr_code
 from webapp.web.pages import macro
 
-ASKED, WAS_ASKED = "You have asked your friend to play again.", "Your friend wants to play again."
-
 
 class DuelScreens(RoundScreens[Duels]):
     offer = "Duel", "In pairs, one drives and the other jams"
@@ -52,7 +50,7 @@ class DuelScreens(RoundScreens[Duels]):
             seat = seats.get(student.id, nobody)
             bout, other = activity.bout(seat), names.get(seat.partner, "the robot")
             turn = turn_of(seat.turns[-1]) if seat.turns else None
-            eager = {student.id: ASKED, seat.partner: WAS_ASKED, "": ""}.get(
+            eager = {student.id: "you", seat.partner: "friend", "": ""}.get(
                 activity.state.eager, ""
             )
             return screen(turn, activity.drives(seat), eager)(pick)(
