@@ -33,3 +33,8 @@ def test_signing_out_ends_that_session_on_the_server_and_no_other(app, teacher):
     assert [each.get(roster).status_code for each in (teacher, copy, colleague)] == [403, 403, 200]
     teacher.post("/sign-in", key=KEY)
     assert [each.get(roster).status_code for each in (teacher, copy)] == [200, 403]
+
+
+def test_somebody_who_has_yet_to_sign_in_is_offered_the_first_class(visitor):
+    assert 'href="/manual/first-class"' in visitor.get("/teach").text
+    assert visitor.get("/manual/first-class").status_code == 200
