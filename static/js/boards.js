@@ -19,10 +19,14 @@ document.addEventListener("click", ({ target }) => {
   if (road) press(document.getElementById(`cost-${road}`) ?? document.getElementById(`move-${road}`));
 });
 
-// A slider can turn on the first so many of a wall's switches.
-document.addEventListener("input", ({ target: slider }) => {
-  if (slider.id !== "first") return;
-  slider.form.querySelectorAll("[name=up]").forEach((box, at) => (box.checked = at < slider.value));
+// A wall's slider counts the switches that are on. It turns them on from the first, and off from the last.
+document.addEventListener("input", ({ target }) => {
+  const slider = target.form?.querySelector("#switches-on");
+  if (!slider) return;
+  const [on, off] = [":checked", ":not(:checked)"].map((is) => [...slider.form.querySelectorAll(`[name=up]${is}`)]);
+  if (target !== slider) return (slider.value = on.length);
+  const more = slider.value - on.length;
+  for (const box of more < 0 ? on.slice(more) : off.slice(0, more)) box.checked = more > 0;
 });
 
 // A cut follows its two sliders, and a drag across the points sets them. A tap only shifts it.

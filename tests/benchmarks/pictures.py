@@ -73,7 +73,7 @@ def second_lecture(device):
         start(phone, level)
         for number, each in enumerate(moves):
             if level == "winnow":
-                phone.fill("#first", str(2 ** (6 - number) - 1))
+                phone.fill("#switches-on", str(2 ** (6 - number) - 1))
             move(phone, each)
     save("second-lecture", *phones, height=PHONE["height"])
 

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import assert_accessible, assert_fits, move, played, start
+from tests.browser.driving import assert_accessible, assert_fits, move, played, start, switch_on
 
 pytestmark = pytest.mark.reuses_pages
 
@@ -37,7 +37,7 @@ def test_three_drags_make_a_perfect_vote(page):
 
 def test_the_slider_and_a_tap_set_the_wall(page):
     start(page, "winnow")
-    page.fill("#first", "64")
+    page.fill("#switches-on", "64")
     expect(page.locator(".gauge .guess")).to_have_text("Winnow guesses on")
     page.press("#up-9", "Space")
     expect(page.locator(".gauge .guess")).to_have_text("Winnow guesses off")
@@ -45,6 +45,15 @@ def test_the_slider_and_a_tap_set_the_wall(page):
     expect(page.locator("#suspects")).to_have_text("63")
     expect(page.locator(".gauge")).to_contain_text("they weigh 126")
     assert_fits(page), assert_accessible(page)
+
+
+def test_the_wall_s_buttons_turn_one_switch_on_or_off(page):
+    start(page, "winnow")
+    switch_on(page, [2, 31])
+    move(page, 0)
+    for key, on in (("+", [0, 2, 31]), ("-", [0, 2]), ("-", [0])):
+        page.keyboard.press(key)
+        assert [int(each.input_value()) for each in page.locator("[name=up]:checked").all()] == on
 
 
 def test_two_friends_duel_by_a_link(device):
