@@ -1,16 +1,16 @@
-// At the deadline a task's page stops taking input. What was entered before it is still sent.
+// At the deadline a page stops taking input, and shows its #closing. What was entered before is still sent.
 {
   const page = document.querySelector("[data-seconds-left]");
   // Counted from the request, so that neither a wrong clock nor a slow link makes it late.
   const { requestStart } = performance.getEntriesByType("navigation")[0];
   const closes = Date.now() - performance.now() + requestStart + 1000 * page.dataset.secondsLeft;
+  const all = (selector) => document.querySelectorAll(selector);
 
-  // A timeout would not count the time for which a phone sleeps.
-  const watch = setInterval(() => {
+  // A timeout would not count the time for which a phone sleeps, and a late reply redraws the controls.
+  setInterval(() => {
     if (Date.now() < closes) return;
-    clearInterval(watch);
-    page.querySelector("textarea").readOnly = true;
-    for (const button of page.querySelectorAll("button.button")) button.disabled = true;
-    document.getElementById("closing").hidden = false;
+    for (const box of all("main :is(textarea, input):read-write")) box.readOnly = true;
+    for (const button of all("main button:enabled:not([name=discard])")) button.disabled = true;
+    for (const message of all("#closing[hidden]")) message.hidden = false;
   }, 200);
 }

@@ -1,11 +1,8 @@
 // Arranging a proof and tapping in a formula need no server. Marking them does.
 {
-  const BOUNCE_MS = 350; // a second tap this soon, in one place, would land on the line that took the first's place
-  const DRAFT = "arena-draft";
   const byId = (id) => document.getElementById(id);
   const placed = () => [...byId("placed").children];
-  const NEAR_PX = 20;
-  let lastTap = null;
+  const report = (input) => input.dispatchEvent(new Event("input", { bubbles: true })); // to drafts.js
   let lastBox = null;
 
   function put(item, isPlaced) {
@@ -16,11 +13,6 @@
     item.querySelector("button").setAttribute("aria-describedby", isPlaced ? "how-placed" : "how-piled");
   }
 
-  function keepDraft() {
-    const draft = { key: document.querySelector(".piles").dataset.draft };
-    sessionStorage.setItem(DRAFT, JSON.stringify({ ...draft, order: placed().map(({ id }) => id) }));
-  }
-
   function rearrange(button, byKeyboard) {
     const item = button.closest("li");
     const neighbour = item.nextElementSibling ?? item.previousElementSibling;
@@ -29,7 +21,7 @@
     const number = placed().indexOf(item) + 1;
     byId("moved").textContent = number ? `That is now line ${number}.` : "That is back in the pile.";
     byId("answering").classList.add("changed");
-    keepDraft();
+    report(item.querySelector("input"));
     const stays = button.name === "lift" && number > 1;
     const next = stays ? button : (button.name === "lift" ? item : (neighbour ?? item)).querySelector("button");
     if (byKeyboard) next.focus();
@@ -41,6 +33,7 @@
     const { selectionStart: start, selectionEnd: end, value } = box;
     const deleted = text || start < end ? 0 : (/(OPT|runs|ln |log₂ |.)$/.exec(value.slice(0, start))?.[0].length ?? 0);
     box.setRangeText(text, start - deleted, end, "end");
+    report(box);
   }
 
   document.addEventListener("focusin", ({ target }) => target.matches(".boxes input") && (lastBox = target));
@@ -58,22 +51,18 @@
     const button = event.target.closest(".piles button");
     if (!button) return;
     event.preventDefault();
-    const isTap = event.detail > 0;
-    const isBounce = isTap && lastTap && event.timeStamp - lastTap.timeStamp < BOUNCE_MS
-      && Math.hypot(event.x - lastTap.x, event.y - lastTap.y) < NEAR_PX;
-    if (button.form.matches(".htmx-request") || isBounce) return;
-    if (isTap) lastTap = event;
-    rearrange(button, !isTap);
+    if (!button.form.matches(".htmx-request")) rearrange(button, !event.detail);
+  });
+
+  document.addEventListener("draft:restored", ({ target, detail: order }) => {
+    if (!target.closest(".piles")) return;
+    for (const item of placed()) put(item, false);
+    for (const at of order) put(byId(`line-${at}`), true);
+    byId("answering").classList.add("changed");
   });
 
   function prepare() {
     for (const keypad of document.querySelectorAll(".keypad")) keypad.hidden = false;
-    const draft = JSON.parse(sessionStorage.getItem(DRAFT));
-    if (!draft || draft.key !== document.querySelector(".piles")?.dataset.draft) return;
-    if (draft.order.join() === placed().map(({ id }) => id).join()) return;
-    for (const item of placed()) put(item, false);
-    for (const id of draft.order) put(byId(id), true);
-    byId("answering").classList.add("changed");
   }
 
   // A verdict may be a long way from the button that asked for it.

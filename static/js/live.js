@@ -8,6 +8,7 @@ const READING_MS = 6000; // a notice outlasts a change of round by this much
 
 const feed = document.querySelector("[data-stream]");
 const live = () => document.getElementById("live");
+const isPaused = () => document.getElementById("stage")?.inert;
 let source, watchdog, poller, deadline, lessonBegan, isBrief, looking;
 
 function connect() {
@@ -70,7 +71,11 @@ function show(html) {
     const shown = notice.firstElementChild;
     setTimeout(() => shown?.remove(), announcedAt + READING_MS - Date.now());
   }
+  const wasPaused = isPaused();
   htmx.swap(live(), html, { swapStyle: "morph", settleDelay: 0 }, { contextElement: feed });
+  if (!wasPaused || isPaused()) return;
+  if (!movedOn) notice.replaceChildren();
+  document.dispatchEvent(new Event("room:resumed"));
 }
 
 // The stream leaves the sidebar out until that is scrolled into view, and again soon after it goes.
@@ -86,6 +91,7 @@ Idiomorph.defaults.callbacks.beforeAttributeUpdated = (name) => name !== "open";
 function settle() {
   // A server with no public address does not know what this browser calls it.
   document.querySelector("[data-origin]")?.replaceChildren(location.origin);
+  if (feed.dataset.called) noteRoom({ ...feed.dataset, ...live().dataset });
   const clock = document.querySelector("[data-seconds]");
   if (clock) {
     // Counted from the server's figure, so a wrong clock on the phone does not matter.

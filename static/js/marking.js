@@ -10,7 +10,7 @@
     sum.value = Number(Math.min(Math.max(total, 0), sum.dataset.most).toFixed(2));
   }
 
-  form.addEventListener("input", addUp);
+  for (const type of ["input", "draft:restored"]) form.addEventListener(type, addUp);
   form.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
   });

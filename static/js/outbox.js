@@ -1,5 +1,5 @@
 // The one queue for moves, bets and written answers. What is entered stays in the browser's
-// storage, and is sent again, until the server has said that it is saved or refused.
+// storage, and is sent again, until the server has said that it is saved or refused for good.
 //
 // A form joins with data-queue, which says what a second entry does while one is waiting:
 //   first   it is turned away, since it would be a move in a round that nobody has seen yet
@@ -9,23 +9,21 @@
 // Forms with the same data-slot share one place in the queue.
 // What is entered on a page with data-owner is taken up again only by pages with the same owner.
 {
-  const STORED = "arena-outbox:";
   const TIMEOUT_MS = 10000;
   const RETRY_MS = 1000;
   const SLOW_MS = 700;
   const TYPING_MS = 700;
   const FLASH_MS = 2500;
-  const KEPT_MS = 30 * 24 * 3600 * 1000;
   const MOST_TAPS = 100; // in one request
   const MOST_KEEPALIVE = 30000; // a browser sends only 64 KB on behalf of a closed page
 
+  const stored = storedUnder("arena-outbox:");
   const entries = new Map();
   const timers = new Map();
   const receipts = new WeakMap(); // what each said before it said "Sending"
   const status = document.getElementById("outbox");
   const thisPage = Math.random().toString(36).slice(2);
   const owner = document.querySelector("[data-owner]")?.dataset.owner;
-  let leaving = false;
   let lastStamp = 0;
   let flash = null;
 
@@ -36,17 +34,15 @@
 
   function keep(entry) {
     entries.set(entry.slot, entry);
-    try {
-      localStorage.setItem(STORED + entry.slot, JSON.stringify(entry));
-    } catch {} // with its storage full, the page can still send
+    stored.set(entry.slot, entry);
   }
 
-  function forget({ slot, stamp, queue }) {
-    entries.delete(slot);
-    if (leaving && queue === "text") return; // the next page may have been drawn without it
-    // Another tab may have put a newer entry there.
-    const stored = JSON.parse(localStorage.getItem(STORED + slot));
-    if (stored?.stamp <= stamp) localStorage.removeItem(STORED + slot);
+  // A saved text is left for the next page, which may already have been drawn without it.
+  function forget(entry, isSavedText = false) {
+    entries.delete(entry.slot);
+    if (!(stored.get(entry.slot)?.stamp <= entry.stamp)) return; // another tab's is newer
+    if (isSavedText) stored.set(entry.slot, { ...entry, savedAt: Date.now() });
+    else stored.remove(entry.slot);
   }
 
   function turnAway() {
@@ -108,10 +104,11 @@
     keep(Object.assign(entry, { refusal: null }));
     const reply = await post(entry.action, body);
     if (!isCurrent(entry) || entry.attempt !== attempt) return;
+    const wait = 1000 * reply?.headers.get("Retry-After"); // "not now", as from a paused room
     // Our pages all have this header. A Wi-Fi's sign-in page or a proxy's error has not.
-    if (!reply?.headers.has("Referrer-Policy") || reply.status > 500) {
+    if (!reply?.headers.has("Referrer-Policy") || reply.status > 500 || wait) {
       entry.trouble = reply?.refusal ?? "There is no connection.";
-      sendLater(entry.slot, RETRY_MS * (1 + Math.random()));
+      sendLater(entry.slot, (wait || RETRY_MS) + RETRY_MS * Math.random());
     } else if (reply.ok && entry.taps?.length > taps?.length) {
       entry.round += taps.length;
       send(Object.assign(entry, { taps: entry.taps.slice(taps.length), trouble: null }));
@@ -119,7 +116,7 @@
     } else {
       const refusal = reply.ok ? null : (reply.refusal ?? "The server refused that.");
       if (refusal && entry.queue === "text") keep(Object.assign(entry, { refusal, trouble: null }));
-      else forget(entry);
+      else forget(entry, entry.queue === "text" && !reply.headers.has("HX-Redirect"));
       show(entry, { ...reply, refusal });
     }
     paint();
@@ -148,7 +145,10 @@
     const form = formOf(entry);
     const receipt = form?.querySelector(".receipt");
     if (form && headers.has("HX-Redirect")) return location.assign(headers.get("HX-Redirect"));
+    if (form && !refusal) forgetDraft(form);
     if (form && !headers.has("HX-Retarget")) {
+      // After a wait, a room may be about to replace the page that explains the refusal.
+      if (refusal && entry.trouble && entry.queue !== "text") announce(refusal);
       const target = form.closest("[hx-target]").getAttribute("hx-target");
       const how = { swapStyle: receipt ? "outerHTML" : "morph", settleDelay: 0 };
       const sent = new URLSearchParams(entry.fields);
@@ -156,7 +156,7 @@
         .filter(({ name, value }) => value !== sent.get(name))
         .map((input) => [input, input.value]);
       htmx.swap(target, html, how, { contextElement: document.body });
-      return retyped.forEach(([input, typed]) => (input.value = typed));
+      return retyped.forEach(([input, typed]) => set(input, typed));
     }
     if (!refusal) return;
     if (entry.queue === "text") {
@@ -220,7 +220,9 @@
       (each) => each.closest("a").href === entry.page.split("#")[0],
     );
     if (mark) Object.assign(mark, { className: "owed", textContent: "Your latest text is not saved" });
-    else if (!entry.told) announce(`Your answer in “${entry.title}”: ${entry.refusal}`, entry.page);
+    else if (!entry.told) {
+      announce(`Your answer in “${entry.title}”: ${entry.refusal}`, entry.page, "Open that answer");
+    }
     keep(Object.assign(entry, { told: true }));
   }
 
@@ -251,12 +253,9 @@
   document.addEventListener("htmx:afterSettle", paint);
   document.addEventListener("visibilitychange", sendAll); // also the last event before a page closes
   window.addEventListener("online", sendAll);
-  window.addEventListener("beforeunload", () => (leaving = true));
+  document.addEventListener("room:resumed", sendAll);
 
-  for (const key of Object.keys(localStorage).filter((key) => key.startsWith(STORED))) {
-    const entry = JSON.parse(localStorage.getItem(key));
-    if (Date.now() - entry.stamp > KEPT_MS) forget(entry);
-    else resume(entry);
-  }
+  const askedForPage = Date.now() - performance.now();
+  for (const entry of stored.all()) (entry.savedAt < askedForPage ? forget : resume)(entry);
   paint();
 }

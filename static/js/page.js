@@ -3,17 +3,24 @@
 const notice = document.getElementById("notice");
 let announcedAt = 0;
 
-function announce(words, address) {
+function drawNotice(words, address, label) {
   const drawn = document.getElementById("blank-notice").content.cloneNode(true);
   drawn.firstElementChild.prepend(words);
   if (address) {
     const link = Object.assign(document.createElement("a"), { href: address });
-    link.append("Open that answer");
+    link.append(label);
     drawn.querySelector("button").before(link, " · ");
   }
-  notice.replaceChildren(drawn);
+  return drawn;
+}
+
+function announce(...parts) {
+  notice.replaceChildren(drawNotice(...parts));
   announcedAt = Date.now();
 }
+
+// Nobody reads a notice while the phone is in their pocket.
+document.addEventListener("visibilitychange", () => (announcedAt = Date.now()));
 
 document.addEventListener("click", (event) => {
   const { target } = event;
@@ -21,7 +28,7 @@ document.addEventListener("click", (event) => {
     event.preventDefault();
     return set(document.getElementById("scrub"), target.dataset.scrub);
   }
-  if (target.closest("[data-dismiss]")) notice.replaceChildren();
+  target.closest("[data-dismiss]")?.parentElement.remove();
   if (target.closest("[data-print]")) print();
   const stepper = target.closest("[data-step]");
   if (!stepper) return;

@@ -6,7 +6,9 @@
   const GUARD_MS = 600;
   const DRUMMING_MS = 1500; // a run of taps takes longer to stop
   const BOUNCE_MS = 500;
+  const DOUBLE_TAP_MS = 350;
   let guarding = null;
+  let lastMove = null;
 
   // The last press may have been on the page before this one.
   const recall = (name) => JSON.parse(sessionStorage.getItem(`arena-${name}`));
@@ -63,6 +65,17 @@
 
   document.addEventListener("htmx:afterSettle", guard);
   guard();
+
+  // A double tap makes one move, even if the answer to its first half is back before the second.
+  document.addEventListener("click", (event) => {
+    const isMove = event.target.closest("[data-queue=first] :is(button:not([type=button]), .road)");
+    if (!isMove || !event.detail) return; // a key's click has no count
+    const { x, y, timeStamp: at } = event;
+    const isNear = lastMove && Math.hypot(x - lastMove.x, y - lastMove.y) < NEAR_PX;
+    if (!isNear || at - lastMove.at > DOUBLE_TAP_MS) return (lastMove = { x, y, at });
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }, { capture: true });
 
   // A clicked button takes no focus, or the space bar, meant to scroll, would press it again.
   document.addEventListener("mousedown", (event) => {

@@ -206,3 +206,43 @@ def test_a_finished_students_place_changes_as_others_pass_them(hall):
         move(phone, label)
         expect(phone.locator("#place")).to_contain_text("place 1 of")
     expect(first.locator("#place")).to_contain_text("place 2 of 2")
+
+
+def test_a_phone_on_any_other_page_hears_that_the_class_has_moved_on(hall):
+    phone = hall.phone()
+    hall.begin("selfpaced", "commute", rounds=1)
+    phone.press("#begin", "Enter")
+    phone.press("#move-0", "Enter")
+    phone.get_by_role("link", name="Replay").press("Enter")
+    phone.wait_for_url("**/replays/*")
+    hall.console.click("#toggle-leaderboard")
+    hall.console.wait_for_selector("#toggle-leaderboard[aria-pressed=true]")
+    with phone.expect_request_finished(lambda request: "version=" in request.url):
+        phone.reload()
+    expect(phone.locator("#moved-on")).to_be_empty()
+    hall.begin("bet", question="Which?", options="This\nThat")
+    expect(phone.get_by_role("link", name="Back to the class")).to_be_visible()
+    phone.goto("/")
+    phone.get_by_role("link", name="Back to the class").press("Enter")
+    expect(phone.get_by_role("heading", name="Which?")).to_be_visible()
+    expect(phone.locator("#moved-on")).to_be_empty()
+
+
+def test_a_stream_keeps_the_lines_of_code_and_of_notes(hall):
+    lesson = """title = "Lines"
+[[step]]
+title = "Code"
+kind = "slide"
+text = "```\\nfor t in rounds:\\n    play(t)\\n```"
+notes = "First.\\n\\nSecond."
+"""
+    phone = hall.phone()
+    file = {"name": "lines.toml", "mimeType": "text/plain", "buffer": lesson.encode()}
+    hall.console.set_input_files("[type=file]", file)
+    with hall.console.expect_navigation():
+        hall.console.eval_on_selector("[type=file]", "input => input.form.requestSubmit()")
+    for page in (phone, hall.projector):
+        assert page.inner_text("pre").strip() == "for t in rounds:\n    play(t)"
+    hall.phone()
+    expect(hall.console.locator("#live")).to_contain_text("2 here")
+    assert hall.console.inner_text(".notes") == "First.\n\nSecond."

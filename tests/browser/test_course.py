@@ -37,10 +37,10 @@ def set_question(teacher):
     teacher.press("[value=drill-coin]", "Space")
     with teacher.expect_navigation():
         teacher.press("#add-drill button", "Enter")
-    expect(teacher.locator("#arrange.unsaved .points").first).to_have_value("4")
+    expect(teacher.locator("#arrange:has(.unsaved) .points").first).to_have_value("4")
     with teacher.expect_navigation():
         teacher.press("[name=remove][value=drill-coin]", "Enter")
-    expect(teacher.locator("#arrange:not(.unsaved)")).to_contain_text("1 task, worth 4")
+    expect(teacher.locator("#arrange:not(:has(.unsaved))")).to_contain_text("1 task, worth 4")
     press(teacher, "Save and go on")
     press(teacher, "Save and open it now")
     expect(teacher.locator("#state")).to_contain_text("No deadline · 4 points")
@@ -56,6 +56,9 @@ def mark(marker, key):
     marker.wait_for_selector("#marking")
     expect(marker.locator("#sum")).to_have_text("0")
     marker.keyboard.press(key)
+    marker.fill("[name=comment]", "Say why.")
+    marker.reload()
+    expect(marker.locator("#sum")).to_have_text("2")
     marker.keyboard.press("Enter")
     expect(marker.locator("#marked")).to_contain_text("1 of 1 answer marked")
 
@@ -90,6 +93,7 @@ def test_from_roster_to_imported_grades(device, tmp_path):
     expect(teacher.locator("#release")).to_contain_text("Students can see")
     student.reload()
     expect(student.locator(".feedback")).to_contain_text("2 of 4 points")
+    expect(student.locator(".feedback")).to_contain_text("Say why.")
 
     press(teacher, "Grades")
     teacher.set_input_files("#round-trip [name=file]", export)

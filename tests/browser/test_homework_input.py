@@ -18,13 +18,15 @@ FAILING_FETCH = """{
   window.fetch = (...request) => localStorage.cutOff ? Promise.reject() : real(...request);
 }"""
 
+AS_ON_AN_IPHONE = 'addEventListener("beforeunload", (event) => event.stopImmediatePropagation())'
+
 
 class Course:
     """An assignment in the server's own database."""
 
     def __init__(self, store):
         self.store, self.code = store, new_code(8)
-        tasks = ("leader", "epsilon")
+        tasks = ("leader", "epsilon", "proof-halving")
         made = homework.Assignment(self.code, "Week 3", "Name", tasks, "UTC", True, 0, None)
         store.write(lambda db: homework.ASSIGNMENTS.insert(db, made))
         self.link = f"/homework/{self.code}"
@@ -119,6 +121,9 @@ def test_text_survives_an_instant_reload(course, ada):
 
 
 def test_text_that_is_saved_during_a_slow_reload_is_in_the_new_page(course, ada):
+    ada.add_init_script(AS_ON_AN_IPHONE)
+    ada.reload()
+
     def deliver_after_the_save(route):
         drawn = route.fetch()
         saves[0].continue_()
@@ -200,6 +205,14 @@ def test_what_was_typed_before_the_deadline_counts_and_then_the_box_closes(cours
     ada.context.set_offline(False)
     says(ada, "✓ Saved")
     assert course.answers() == ["In time"]
+
+
+def test_a_task_with_nothing_to_write_closes_at_the_deadline_too(course, ada):
+    course.close_in(600)
+    ada.goto(f"{course.link}/tasks/proof-halving")
+    ada.evaluate("late => { Date.now = () => late }", 1000 * (time.time() + 601))
+    expect(ada.locator("#closing")).to_be_visible()
+    expect(ada.get_by_role("button", name="Start").first).to_be_disabled()
 
 
 def test_a_conflict_shows_both_texts_and_either_takes_one_click(course, ada, laptop):

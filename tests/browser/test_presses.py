@@ -71,6 +71,20 @@ def test_enter_on_the_board_makes_no_move(device, level, settings, control):
     assert not [address for address in sent if address.endswith("/moves")]
 
 
+def test_a_double_tap_plays_one_round_though_the_first_is_answered_at_once(device):
+    page = device(has_touch=True)
+    start(page, "commute")
+    page.wait_for_selector("#move-0:not(.just-appeared)")
+    stop_the_clock(page)
+    sent, button = posts_of(page), centre(page, "#move-0")
+    for rounds, wait in ((1, 150), (1, 300), (2, 0)):
+        page.touchscreen.tap(*button)
+        played(page, rounds)
+        page.clock.run_for(wait)
+    page.reload()
+    assert len(sent) == 2
+
+
 def test_enter_after_a_hint_takes_no_second_one_and_the_hint_goes_with_the_move(device):
     page = device(LAPTOP)
     start(page, "halving", experts=4)
@@ -84,7 +98,7 @@ def test_enter_after_a_hint_takes_no_second_one_and_the_hint_goes_with_the_move(
     expect(page.locator("#game[data-hinted]")).to_have_count(0)
     page.evaluate("document.querySelectorAll('[name=up]').forEach(b => b.checked = false)")
     page.locator("[name=up]:not([disabled])").first.evaluate("box => box.click()")
-    page.click("#move-1")
+    page.dispatch_event("#move-1", "click")
     expect(page.locator("#hints")).to_have_text("with 1 hint")
 
 

@@ -55,6 +55,60 @@ def test_a_tap_made_offline_is_sent_if_its_round_is_still_open(hall):
         expect(phone.locator("#outbox")).to_be_empty()
 
 
+def test_a_pick_that_meets_a_pause_waits_for_its_end(hall):
+    phone = hall.phone()
+    hall.begin("lockstep", "commute")
+    on_round(phone, 1)
+    go_offline(phone)
+    phone.click("#move-2")
+    come_back_to_a_pause(hall, phone)
+    hall.console.get_by_role("button", name="Resume").press("Enter")
+    expect(phone.locator(".receipt")).to_contain_text("Saved: Hill Pass")
+    assert "paused" not in phone.inner_text("body").lower()
+
+
+def come_back_to_a_pause(hall, phone):
+    hall.console.reload()  # or it would take a second press so soon for a bounce
+    hall.console.get_by_role("button", name="Pause").press("Enter")
+    expect(hall.projector.locator(".clock")).to_have_text("Paused")
+    phone.context.set_offline(False)
+    expect(phone.locator("#outbox")).to_contain_text("paused")
+
+
+def test_taps_outlast_a_pause_and_a_reload_and_say_so_if_their_game_ends_first(hall):
+    phone = hall.phone()
+    hall.begin("selfpaced", "mind-reader")
+    phone.press("#begin", "Enter")
+    played(phone, 0)
+    go_offline(phone)
+    phone.keyboard.type("duu" * 10)
+    come_back_to_a_pause(hall, phone)
+    phone.reload()
+    hall.console.get_by_role("button", name="Resume").press("Enter")
+    played(phone, 30)
+    assert "paused" not in phone.inner_text("body").lower()
+
+    go_offline(phone)
+    phone.keyboard.type("ud")
+    come_back_to_a_pause(hall, phone)
+    hall.console.press("#next button", "Enter")
+    phone.wait_for_selector("#ended")
+    expect(phone.locator("#notice")).to_contain_text("not saved")
+    expect(phone.locator("#outbox")).to_be_empty()
+
+
+def test_a_refusal_to_start_in_a_pause_goes_with_the_pause(hall):
+    phone = hall.phone()
+    hall.begin("exercise")
+    hall.console.get_by_role("button", name="Pause").press("Enter")
+    phone.wait_for_selector("#stage[inert]")
+    phone.dispatch_event("#begin", "click")
+    expect(phone.locator("#notice")).to_contain_text("paused")
+    hall.console.get_by_role("button", name="Resume").press("Enter")
+    phone.wait_for_selector("#stage:not([inert])")
+    assert "paused" not in phone.inner_text("body").lower()
+
+
 def test_a_refused_bet_says_why_and_the_earlier_one_stands(hall):
     phone = hall.phone()
     hall.begin("bet", question="How many?")

@@ -16,6 +16,16 @@ def current_player() -> str:
     return str(session["player"])
 
 
+def person_digest() -> str:
+    """Tells apart the people who take turns at one browser, and gives nothing away about them."""
+    memberships = sorted(member for member, _ in session.get("staff", []))
+    return digest(repr((session.get("player"), "instructor" in session, memberships)))
+
+
+def digest(text: str) -> str:
+    return hmac.digest(str(current_app.secret_key).encode(), text.encode(), "sha256")[:6].hex()
+
+
 def is_exposed() -> bool:
     """Whether this request crossed a hall's Wi-Fi unencrypted, where anyone could read it."""
     is_local = (request.remote_addr or "").startswith(("127.", "::1"))
@@ -29,4 +39,4 @@ def origin() -> str:
     with suppress(ValueError):  # an IPv6 device can choose the second half of its address
         found = ipaddress.IPv6Address(address)
         address = str(found.ipv4_mapped or int(found) >> 64)
-    return hmac.digest(str(current_app.secret_key).encode(), address.encode(), "sha256")[:6].hex()
+    return digest(address)

@@ -37,7 +37,7 @@ def admit_to(
         (row,) = rooms.ACTIVITIES.all(db, id=activity_id)
     if (ended := kind(row).ended_at) is not None:
         if arrived > ended:
-            raise Stale("This activity has ended.")
+            raise Stale("This activity has ended, so what you last entered was not saved.")
         rooms.change(db, room)  # it was waiting its turn, and the results are already showing
     else:
         require_running(room)

@@ -25,7 +25,8 @@ BUNDLES = {
         "css/room-games.css",
     ],
     "js/every-page.js": [
-        f"js/{name}.js" for name in ("page", "presses", "differences", "outbox", "boards")
+        *("js/page.js", "js/presses.js", "js/boards.js", "js/last-room.js"),
+        *("js/stored.js", "js/drafts.js", "js/differences.js", "js/outbox.js"),
     ],
     "js/every-room.js": ["js/live.js", "js/exercises.js"],
     "js/updating.js": [

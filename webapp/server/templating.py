@@ -11,6 +11,7 @@ from webapp.courses.forms import version_of
 from webapp.drawing import notation, numbers, prose
 from webapp.homework import deadlines
 from webapp.homework.tasks import out_of
+from webapp.identity.browser import person_digest
 from webapp.identity.staff import Rank
 from webapp.storage.keys import new_token
 from webapp.web.pages import PAGE
@@ -33,6 +34,7 @@ def install(app: Flask) -> None:
     app.jinja_env.globals.update(
         deadlines=deadlines, out_of=out_of, version_of=version_of, page_size=PAGE
     )
+    app.jinja_env.globals.update(person_digest=person_digest)
     app.jinja_env.tests["difference_of"] = numbers.is_difference_of
     app.jinja_env.filters.update(
         amount=numbers.amount,

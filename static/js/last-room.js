@@ -1,0 +1,37 @@
+// A tab that has left its room for any other page says so when the room moves on.
+
+const LAST_ROOM = "arena-last-room";
+
+function noteRoom({ poll, called, version, moment, at = Date.now() }) {
+  sessionStorage.setItem(LAST_ROOM, JSON.stringify({ poll, called, version, moment, at }));
+}
+
+{
+  const ASKING_MS = 4000;
+  const LESSON_MS = 2 * 3600 * 1000; // for which it goes on asking
+  const room = JSON.parse(sessionStorage.getItem(LAST_ROOM));
+  const news = document.getElementById("moved-on");
+  const forget = () => sessionStorage.removeItem(LAST_ROOM);
+
+  async function ask() {
+    if (Date.now() - room.at > LESSON_MS) return forget();
+    try {
+      const options = { headers: { "HX-Request": "true" }, signal: AbortSignal.timeout(ASKING_MS) };
+      const response = !document.hidden && (await fetch(`${room.poll}?version=${room.version}`, options));
+      if (response.status === 404) return forget();
+      if (response.status === 200) {
+        const page = new DOMParser().parseFromString(await response.text(), "text/html");
+        const { version, moment } = page.getElementById("live").dataset;
+        if (!moment) return forget(); // the seat has gone
+        if (moment !== room.moment) {
+          return news.append(drawNotice(`The ${room.called} has moved on.`, room.poll, `Back to the ${room.called}`));
+        }
+        noteRoom(Object.assign(room, { version }));
+      }
+    } catch {} // there is no connection, or what answered was a Wi-Fi's sign-in page
+    setTimeout(ask, ASKING_MS);
+  }
+
+  news.addEventListener("click", ({ target }) => target.matches("[data-dismiss]") && forget());
+  if (room && !document.querySelector("[data-stream]")) ask();
+}
