@@ -9,7 +9,7 @@ function drawNotice(words, address, label) {
   if (address) {
     const link = Object.assign(document.createElement("a"), { href: address });
     link.append(label);
-    drawn.querySelector("button").before(link, " · ");
+    drawn.querySelector("button").before(document.createElement("br"), link, " · ");
   }
   return drawn;
 }

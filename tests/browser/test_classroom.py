@@ -243,6 +243,6 @@ notes = "First.\\n\\nSecond."
         hall.console.eval_on_selector("[type=file]", "input => input.form.requestSubmit()")
     for page in (phone, hall.projector):
         assert page.inner_text("pre").strip() == "for t in rounds:\n    play(t)"
-    hall.phone()
+    hall.phone()  # which has the console redrawn
     expect(hall.console.locator("#live")).to_contain_text("2 here")
     assert hall.console.inner_text(".notes") == "First.\n\nSecond."

@@ -12,7 +12,6 @@ from webapp.rooms.activities.competition import Competition
 from webapp.rooms.activities.competition_screens import CompetitionScreens
 from webapp.rooms.activities.results import Results
 from webapp.rooms.activities.selfpaced import SelfPaced
-from webapp.rooms.pausing import require_running
 from webapp.storage import rooms
 from webapp.storage.errors import Stale
 from webapp.storage.rooms import Room, Student
@@ -54,10 +53,7 @@ def running(
     student = attendance.seated(situation)
     if row is None or wanted not in (None, row.id):
         raise Stale("That activity is not running.")
-    activity = activity_of(row)
-    if isinstance(activity, Competition) and not activity.state.closed:
-        require_running(room)
-    return room, student, activity
+    return room, student, activity_of(row)
 
 
 def start(db: Connection, code: str, player: str, asked: NewGame) -> None:
