@@ -1,6 +1,7 @@
 """Keeps what this version stores, for later ones to open: python -m tests.releases.record
 
-It writes VERSION.zip beside itself. Run it once, on the commit that is released.
+It writes one user's data to VERSION.zip, and a class's to classes/VERSION.zip. Run it once, on the
+commit that is released.
 """
 
 import io
@@ -22,6 +23,7 @@ from tests.classroom import Instructor, field, rows_of
 from tests.courses import Assignment, Course, submit
 from tests.exercises import Work
 from tests.homework import Homework
+from tests.releases.record_class import record_class
 from tests.remote import Program
 from tests.support import CHECKOUT, HTMX, KEY, Visitor
 from webapp.exercises.catalogue import ready_text
@@ -162,8 +164,9 @@ def record(folder, archive):
 if __name__ == "__main__":
     os.environ["REGRET_ARENA_KEY"] = KEY
     version = tomllib.loads((CHECKOUT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        zipfile.ZipFile(Path(__file__).with_name(f"{version}.zip"), "x", zipfile.ZIP_LZMA) as out,
-    ):
-        record(Path(folder), out)
+    for recorder, name in (record, f"{version}.zip"), (record_class, f"classes/{version}.zip"):
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            zipfile.ZipFile(Path(__file__).parent / name, "x", zipfile.ZIP_LZMA) as out,
+        ):
+            recorder(Path(folder), out)

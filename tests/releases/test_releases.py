@@ -1,45 +1,22 @@
 """What each released version stored still opens, says the same, and can be played on."""
 
-import json
-import shutil
 from functools import partial
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
-from itsdangerous import TimestampSigner
 
 from tests import furnishing
 from tests.classroom import Instructor, rows_of
-from tests.support import KEY
 from webapp.rooms.lessons.reader import read_lesson
-from webapp.server.app import create_app
-from webapp.storage import Store, games, rooms
+from webapp.storage import games, rooms
 
 RELEASES = sorted(Path(__file__).parent.glob("*.zip"))
 assert RELEASES
 
 
 @pytest.fixture(params=RELEASES, ids=lambda path: path.stem)
-def release(request, tmp_path, monkeypatch):
-    shutil.unpack_archive(request.param, tmp_path)
-    kept = json.loads((tmp_path / "kept.json").read_text("utf-8"))
-    monkeypatch.setenv("REGRET_ARENA_KEY", KEY)
-    location = str(tmp_path / "arena.sqlite3")
-    if request.config.getoption("--postgres"):
-        location = request.getfixturevalue("cluster").copy_of(location)
-    store = Store(location)
-    app = create_app(store)
-    app.testing = True
-    # The cookie is read on the day that it was made, or it would expire.
-    _, made = app.session_interface.get_signing_serializer(app).loads(
-        kept["cookie"], return_timestamp=True
-    )
-    monkeypatch.setattr(TimestampSigner, "get_timestamp", lambda _: int(made.timestamp()))
-    browser = app.test_client()
-    browser.set_cookie(app.config["SESSION_COOKIE_NAME"], kept["cookie"])
-    yield SimpleNamespace(app=app, store=store, browser=browser, folder=tmp_path, **kept)
-    store.close()
+def release(request, unpack, reopen):
+    return reopen(unpack(request.param))
 
 
 def test_every_page_opens_and_every_download_keeps_its_cells(release):
