@@ -27,6 +27,16 @@ def course(teacher):
     return Course(teacher)
 
 
+def test_work_that_was_entered_in_time_and_arrives_late_loses_nothing(course, monkeypatch):
+    dates = {"deadline": "2030-03-01T12:00", "late_days": 3, "penalty": 10}
+    ada = Assignment(course, "drill-coin", **dates).pupil("Ada")
+    work = Work(ada, ada.open("drill-coin"))
+    work.answer(work.question.key())
+    stop_clock(monkeypatch, DEADLINE + 100)
+    work.answer(work.question.key(), age=101_000)
+    assert course.totals()["Lovelace"] == 1
+
+
 def test_order_weights_and_removal(course):
     assignment = Assignment(course, "halving", "elimination", "drill-coin")
     assignment.pupil("Ada").solve("halving")

@@ -1,6 +1,8 @@
 """Doing a puzzle or a drill: alone, on the guided path, in a room and for homework."""
 
+import random
 import re
+from datetime import UTC, datetime
 
 import pytest
 
@@ -10,7 +12,7 @@ from tests.support import HTMX, Visitor, words
 from webapp.drawing.prose import sentence
 from webapp.exercises.catalogue import built_in
 from webapp.path.chapters import CHAPTERS
-from webapp.storage import attempts, space
+from webapp.storage import attempts, schema, space
 
 
 def false_line(work):
@@ -211,6 +213,49 @@ def test_homework_credits_an_exercise_that_was_finished_without_help(teacher, mo
     assert late.answer(late.question.key()).status_code in (409, 422) and not late.attempt.answered
     teacher.post(f"{homework.page}/delete", sure=1)
     assert late.attempt is None
+
+
+def test_hints_on_a_counterexamples_board_are_counted_and_outlast_pruning(teacher):
+    homework = Homework(teacher, task=["proof-halving"])
+    work = Work(pupil := homework.admit("Ada"), pupil.open("break-halving"))
+    work.answer(work.question.key())
+    for _ in range(2):
+        pupil.post(f"/games/{work.attempt.game_id}/hint", HTMX, round=1)
+    assert "You solved it with 1 hint" in work.solve().page
+    work.store.write(
+        lambda db: db.execute(
+            schema.games.update().values(created=5).filter_by(attempt_id=work.attempt.id)
+        )
+    )
+    space.delete_visitors_data(work.store, before=10)
+    row = homework.gradebook()["Ada"]
+    assert (row["points"], row["hints"]) == ("0.33", "1")
+
+
+@pytest.mark.parametrize(
+    ("late", "age", "status"), [(200, 201, 200), (200, 100, 409), (301, 999, 409)]
+)
+def test_whatever_was_entered_before_the_deadline_has_five_minutes(
+    teacher, monkeypatch, late, age, status
+):
+    homework = Homework(
+        teacher, task=["halving", "drill-coin"], deadline="2090-01-01T00:00", zone="UTC"
+    )
+    pupil = homework.admit("Ada")
+    work, game = Work(pupil, pupil.open("drill-coin")), pupil.open("halving")
+    assert "Due Sun 1 Jan 2090" in words(work.page)
+    stop_clock(monkeypatch, datetime(2090, 1, 1, tzinfo=UTC).timestamp() + late)
+    replies = (
+        work.answer(work.question.key(), age=1000 * age),
+        pupil.move(game, 1, label=0, age=1000 * age),
+        pupil.answer("halving", "In time.", age=1000 * age),
+    )
+    assert [each.status_code for each in replies] == [status] * 3
+
+
+def test_a_line_that_a_gap_leans_on_keeps_its_condition():
+    ceiling = built_in()["fill-weighted-majority"].make(random.Random(0), None).questions[1]
+    assert [says[:12] for says, _ in ceiling.before] == ["At the start", "At a mistake", ""]
 
 
 def test_homework_without_hints_shows_no_solution(teacher):

@@ -10,7 +10,7 @@ from webapp.storage.courses import COURSES, MEMBERS, PAIRINGS, Member
 from webapp.storage.deleting import UNFINISHED, in_portions, remaining
 from webapp.storage.homework import ASSIGNMENTS, SHEETS
 from webapp.storage.lab_jobs import JOBS
-from webapp.storage.space import ALONE
+from webapp.storage.space import VISITORS_VENUES
 
 
 def end_previews(db: Connection, course: str) -> None:
@@ -24,9 +24,9 @@ def own_work(db: Connection, member: Member) -> Iterator[object]:
         while rooms.delete_room(db, duels[0].code) is UNFINISHED:
             pass  # once their seat had gone, nothing would lead to the rest
         yield None
-    theirs = schema.games.c.player == member.player, schema.games.c.venue.in_(ALONE)
+    theirs = schema.games.c.player == member.player, schema.games.c.venue.in_(VISITORS_VENUES)
     yield from games.delete_each(db, *theirs)
-    ATTEMPTS.delete(db, schema.attempts.c.venue.in_(ALONE), player=member.player)
+    ATTEMPTS.delete(db, schema.attempts.c.venue.in_(VISITORS_VENUES), player=member.player)
     JOBS.delete(db, player=member.player)
     PAIRINGS.delete(db, member=member.id)
     MEMBERS.delete(db, id=member.id)

@@ -2,20 +2,20 @@
 
 from dataclasses import replace
 
-from flask import abort
+from flask import abort, url_for
 from sqlalchemy import Connection
 
 from game import Refusal
 from game.claims import verdict_on
-from webapp.exercises import venues, work
+from webapp.exercises import work
 from webapp.exercises.lines import Line, OfLines, Refuting
 from webapp.exercises.problem import problem_in
 from webapp.play import actions
-from webapp.play.venues import Venue
+from webapp.play.venues import Venue, Work, venue_of
 from webapp.storage import attempts, games
 from webapp.storage.attempts import Attempt
-from webapp.storage.games import Game
-from webapp.storage.space import COUNTEREXAMPLE
+from webapp.storage.games import COUNTEREXAMPLE, Game
+from webapp.web.submissions import Arrival
 
 
 def line_to_refute(attempt: Attempt) -> Line | None:
@@ -42,7 +42,7 @@ def open_board(db: Connection, attempt: Attempt, player: str, game_id: str) -> A
     return attempt
 
 
-def attempt_on(db: Connection, game: Game) -> Attempt:
+def attempt_on(db: Connection, game: Work) -> Attempt:
     return attempts.by_id(db, game.venue_id) or abort(404, "This exercise has been deleted.")
 
 
@@ -58,32 +58,32 @@ class Counterexample(Venue):
     label = "a counterexample"
     template = "exercises/venue.html"
 
-    def is_player(self, db: Connection, game: Game, player: str) -> bool:
+    def is_player(self, db: Connection, game: Work, player: str) -> bool:
         attempt = attempt_on(db, game)
-        return venues.venue_of(attempt).is_player(db, attempt, player)
+        return venue_of(attempt).is_player(db, attempt, player)
 
-    def entrance(self, db: Connection, game: Game) -> str | None:
+    def entrance(self, db: Connection, game: Work) -> str | None:
         attempt = attempt_on(db, game)
-        return venues.venue_of(attempt).entrance(db, attempt)
+        return venue_of(attempt).entrance(db, attempt)
 
-    def admit(self, db: Connection, game: Game, arrived: float) -> None:
+    def admit(self, db: Connection, game: Work, arrived: Arrival) -> None:
         attempt = attempt_on(db, game)
-        venues.venue_of(attempt).admit(db, attempt, arrived)
+        venue_of(attempt).admit(db, attempt, arrived)
 
-    def finished(self, db: Connection, game: Game) -> None:
+    def finished(self, db: Connection, game: Work, arrived: Arrival) -> None:
         """Any board of the attempt counts, even if another device has opened a newer one."""
         attempt, ended = attempt_on(db, game), games.by_id(db, game.id)
         if ended and not attempt.over and is_refutation(db, ended):
             question = work.question_in(attempt)
             if isinstance(question, Refuting):
-                work.record(db, attempt._replace(game_id=game.id), question.refuted())
+                work.record(db, attempt._replace(game_id=game.id), question.refuted(), arrived)
 
     def allows_undo(self, game: Game) -> bool:
         return not game.over
 
-    def allows_hints(self, db: Connection, game: Game) -> bool:
+    def allows_hints(self, db: Connection, game: Work) -> bool:
         attempt = attempt_on(db, game)
-        return venues.venue_of(attempt).shows_solutions(db, attempt)
+        return venue_of(attempt).allows_hints(db, attempt)
 
     def allows_study(self, db: Connection, game: Game) -> bool:
         return False
@@ -91,6 +91,7 @@ class Counterexample(Venue):
     def details(self, db: Connection, game: Game) -> dict[str, object]:
         return {"attempt": game.venue_id, "broken": game.over and is_refutation(db, game)}
 
-    def address(self, db: Connection, game: Game) -> str:
+    def address(self, db: Connection, game: Work) -> str:
         attempt = attempt_on(db, game)
-        return venues.venue_of(attempt).address(db, attempt)
+        own_page = url_for("exercises.show", attempt_id=attempt.id)
+        return venue_of(attempt).address(db, attempt) or own_page

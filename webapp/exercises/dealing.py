@@ -115,7 +115,11 @@ def gap_question(puzzle: Puzzle, line: Line, **fields: object) -> Typed:
         for wrong, why in line.usual.items()
     ]
     shared = {"line": line.says, "claim": line.claim, "answers": [blank_of(line)], "usual": usual}
-    before = [(each.says, each.claim) for each in puzzle.proof if each.name in line.needs]
+    before = [  # a formula alone would be false of a line that is about only some rounds
+        (each.says if each.when or not each.claim else "", each.claim)
+        for each in puzzle.proof
+        if each.name in line.needs
+    ]
     words = {"labels": ["The gap"], "slip": "Filled the gap wrongly", "advice": line.because}
     return Typed.model_validate(shared | words | {"before": before} | fields)
 

@@ -1,6 +1,6 @@
 """An exercise's own page and its answers, wherever it is done."""
 
-from flask import Blueprint, redirect, request
+from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection
@@ -9,9 +9,9 @@ from game import Refusal
 from webapp.boards.forms import Count
 from webapp.exercises import counterexamples, work
 from webapp.exercises.questions import Given
-from webapp.exercises.venues import venue_of
 from webapp.exercises.view import view_of
 from webapp.identity.browser import current_player
+from webapp.play.venues import venue_of
 from webapp.storage import attempts
 from webapp.storage.answers import Answer
 from webapp.storage.attempts import Attempt
@@ -21,7 +21,7 @@ from webapp.web import quotas
 from webapp.web.database import store
 from webapp.web.pages import from_htmx, go_to, page_or_block, status_of
 from webapp.web.parsing import parsed
-from webapp.web.submissions import arrival_time, submission_id
+from webapp.web.submissions import current_arrival, submission_id
 
 blueprint = Blueprint("exercises", __name__, url_prefix="/exercises/<attempt_id>")
 
@@ -56,7 +56,8 @@ def page_of(attempt_id: str, draft: Given | None = None, complaint: str | None =
 
 
 def to_its_page(attempt: Attempt) -> ResponseReturnValue:
-    return go_to(store().fetch(venue_of(attempt).address, attempt))
+    elsewhere = store().fetch(venue_of(attempt).address, attempt)
+    return go_to(elsewhere or url_for("exercises.show", attempt_id=attempt.id))
 
 
 def changed(attempt: Attempt) -> ResponseReturnValue:
@@ -67,9 +68,8 @@ def changed(attempt: Attempt) -> ResponseReturnValue:
 def show(attempt_id: str) -> ResponseReturnValue:
     with store().read() as db:
         attempt = work.own_attempt(db, attempt_id, current_player())
-        address = venue_of(attempt).address(db, attempt)
-    is_elsewhere = address != request.script_root + request.path
-    return redirect(address) if is_elsewhere and not from_htmx() else page_of(attempt_id)
+        elsewhere = venue_of(attempt).address(db, attempt)
+    return redirect(elsewhere) if elsewhere and not from_htmx() else page_of(attempt_id)
 
 
 @blueprint.post("/moves")
@@ -78,7 +78,7 @@ def answer(attempt_id: str) -> ResponseReturnValue:
     form = parsed(Form, request.form.to_dict() | {"given": request.form.getlist("given") + boxes})
     if form.rearranged is not None:
         return page_of(attempt_id, form.rearranged)
-    player, arrived, given = current_player(), arrival_time(), tuple(form.given)
+    player, arrived, given = current_player(), current_arrival(), tuple(form.given)
     seen = store().fetch(work.own_attempt, attempt_id, player)
     quotas.charge_moves(ANSWER_BYTES, in_class=True)
 

@@ -14,9 +14,9 @@ from webapp.exercises.lines import Line, OfLines, Ordering
 from webapp.exercises.problem import Problem, problem_in
 from webapp.exercises.questions import Given, Question
 from webapp.exercises.typed import Typed
-from webapp.exercises.venues import Surroundings, venue_of
 from webapp.play.screen import Screen, screen_of
-from webapp.storage import games
+from webapp.play.venues import Surroundings, venue_of
+from webapp.storage import attempts, games
 from webapp.storage.answers import Answer
 from webapp.storage.attempts import Attempt
 
@@ -30,6 +30,7 @@ class Proved(NamedTuple):
 class Ending(NamedTuple):
     misses: int
     helped: bool
+    hints: int
     proof: list[Proved]  # of a puzzle
     worked: list[Question]  # of a drill
     false: Line | None  # the line that “Break it” had
@@ -101,7 +102,7 @@ def view_of(
         asked=question.asked(),
         draft=(tried.given if tried else ()) if draft is None else draft,
         evidence=evidence,
-        can_show=venue_of(attempt).shows_solutions(db, attempt),
+        can_show=venue_of(attempt).allows_hints(db, attempt),
         can_refute=counterexamples.line_to_refute(attempt) is not None,
     )
 
@@ -129,7 +130,7 @@ def proved(
 def ending_of(db: Connection, attempt: Attempt, problem: Problem, player: str) -> Ending:
     first, puzzle = problem.questions[0], problem.puzzle
     if puzzle is None:
-        return Ending(attempt.misses, attempt.helped, [], [*problem.questions], None, None)
+        return Ending(attempt.misses, attempt.helped, 0, [], [*problem.questions], None, None)
     lines, false = puzzle.proof, None
     if isinstance(first, Ordering):  # in the student's own order
         lines = [first.lines[int(at)] for at in attempt.answers[-1].given]
@@ -137,4 +138,5 @@ def ending_of(db: Connection, attempt: Attempt, problem: Problem, player: str) -
         false = next(line for line in first.lines if line.false)
     proof, has_played = proved(db, problem, player, lines)
     unplayed = None if has_played else puzzle.level
-    return Ending(attempt.misses, attempt.helped, proof, [], false, unplayed)
+    hints = attempts.summaries(db, id=attempt.id)[0].hints
+    return Ending(attempt.misses, attempt.helped, hints, proof, [], false, unplayed)

@@ -10,7 +10,7 @@ from game import Refusal
 from webapp.exercises.catalogue import exercise_called
 from webapp.exercises.problem import AnyQuestion, problem_in
 from webapp.exercises.questions import Given
-from webapp.exercises.venues import venue_of
+from webapp.play.venues import venue_of
 from webapp.storage import attempts
 from webapp.storage.answers import Answer
 from webapp.storage.attempts import ATTEMPTS, Attempt
@@ -19,7 +19,7 @@ from webapp.storage.space import VISITORS_VENUES
 from webapp.web import quotas
 from webapp.web.database import store
 from webapp.web.pages import go_to
-from webapp.web.submissions import arrival_time
+from webapp.web.submissions import Arrival, current_arrival
 
 MOST_ANSWERS = 200  # in one attempt
 NOT_YOURS = "This browser has no such exercise."
@@ -49,7 +49,7 @@ def under_way(db: Connection, blank: Attempt) -> Attempt | None:
     return latest if latest and not latest.over else None
 
 
-def begin(db: Connection, fresh: Attempt, arrived: float, resume: bool) -> Attempt:
+def begin(db: Connection, fresh: Attempt, arrived: Arrival, resume: bool) -> Attempt:
     """Giving the same id twice begins one."""
     if begun := attempts.by_id(db, fresh.id) or (resume and under_way(db, fresh)):
         return begun
@@ -68,7 +68,7 @@ def start(blank: Attempt, resume: bool = True) -> Attempt:
             return begun
         fresh = dealt(db, blank)
     quotas.charge_moves(len(fresh.problem), in_class=fresh.venue not in VISITORS_VENUES)
-    return store().write(begin, fresh, arrival_time(), resume)
+    return store().write(begin, fresh, current_arrival(), resume)
 
 
 def settled_count(attempt: Attempt) -> int:
@@ -101,20 +101,22 @@ def is_copy(attempt: Attempt, turn: int, given: Given | None) -> bool:
     raise Stale(MOVED_ON)
 
 
-def store_answer(db: Connection, attempt: Attempt, turn: int, new: Answer, when: float) -> Attempt:
+def store_answer(
+    db: Connection, attempt: Attempt, turn: int, new: Answer, arrived: Arrival
+) -> Attempt:
     """Store what was `marked` at that turn. Marking comes first, since moves wait behind a job."""
     if is_copy(attempt, turn, None if new.shown else new.given):
         return attempt
     venue = venue_of(attempt)
-    venue.admit(db, attempt, when)
-    if new.shown and not venue.shows_solutions(db, attempt):
+    venue.admit(db, attempt, arrived)
+    if new.shown and not venue.allows_hints(db, attempt):
         raise Refusal("Solutions are not shown here.")
     if not new.shown and attempt.answered >= MOST_ANSWERS:
         raise Refusal(f"One try may have {MOST_ANSWERS} answers. Please start again.")
-    return attempt if attempt.answers[-1:] == (new,) else record(db, attempt, new)
+    return attempt if attempt.answers[-1:] == (new,) else record(db, attempt, new, arrived)
 
 
-def record(db: Connection, attempt: Attempt, new: Answer) -> Attempt:
+def record(db: Connection, attempt: Attempt, new: Answer, arrived: Arrival) -> Attempt:
     at, last = settled_count(attempt), len(problem_in(attempt.problem).questions) - 1
     after = attempt._replace(
         answered=attempt.answered + 1,
@@ -126,5 +128,5 @@ def record(db: Connection, attempt: Attempt, new: Answer) -> Attempt:
     )
     attempts.save(db, after)
     if after.over:
-        venue_of(after).finished(db, after)
+        venue_of(after).finished(db, after, arrived)
     return after

@@ -10,6 +10,7 @@ from game import Refusal
 from webapp.drawing.numbers import counted
 from webapp.storage.errors import Stale
 from webapp.storage.homework import Assignment, Student
+from webapp.web.submissions import Arrival
 
 FIELD = "%Y-%m-%dT%H:%M"  # what a datetime-local input sends
 NO_BREAK = "\N{NO-BREAK SPACE}"
@@ -128,14 +129,10 @@ def share_lost(assignment: Assignment, student: Student, handed_in: float) -> fl
     return min(days * assignment.penalty / 100, 1)
 
 
-def time_entered(arrived: float, age: int | None) -> float:
-    """When a form counts as sent. A browser could lie about its `age`, so that has a limit."""
-    return arrived if age is None else arrived - min(age / 1000 + TRANSIT, GRACE)
-
-
-def handed_in() -> float:
-    """When what is being stored counts as sent, since it may have waited for its turn."""
-    return now() - TRANSIT
+def time_entered(arrived: Arrival) -> float:
+    """When a form counts as sent. A browser could lie about its age, so that has a limit."""
+    at, age = arrived
+    return at if age is None else at - min(age / 1000 + TRANSIT, GRACE)
 
 
 def require_open(assignment: Assignment, student: Student, entered: float) -> None:

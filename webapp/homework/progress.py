@@ -130,11 +130,12 @@ def progress_by_student(
             if name in milestones:
                 found[who].done.add(milestones[name])
                 found[who].reached_at[milestones[name]] = at
-    for part, over, helped, sheets in attempts.homework_results(db, homework.VENUE, code, only):
+    solving = attempts.homework_results(db, homework.VENUE, code, only)
+    for part, over, helped, hints, sheets in solving:
         for who in sheets.split():
             own = found[who]
             (own.playing if not over else own.missed if helped else own.done).add(part)
-            own.hints += helped
+            own.hints += hints + helped
     for task, writers in homework.writers(db, code, only):
         for who in writers.split():
             found[who].answered.add(task)

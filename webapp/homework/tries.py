@@ -40,7 +40,7 @@ def tries_at(db: Connection, student: Student, part: Part) -> list[Try]:
         return []
     if isinstance(part, Solving):
         tries = attempts.summaries(db, sheet_id=student.id, exercise=part.slug, over=True)
-        return [Try(mark_of(each), part.aim(student.lot)) for each in tries]
+        return [Try(mark_of(each), part.aim(student.lot), hints=each.hints) for each in tries]
     if isinstance(part, Search):
         trials = homework.TRIALS.all(db, student_id=student.id, part=part.slug)
         return [

@@ -1,22 +1,30 @@
-"""The house rules for a homework game."""
+"""The house rules for a game or an exercise that is part of a homework."""
 
 from flask import url_for
 from sqlalchemy import Connection
 
 from webapp.homework import deadlines, grading
 from webapp.homework.progress import progress_of
-from webapp.homework.tasks import by_level, tasks_of
+from webapp.homework.tasks import by_level, task_with, tasks_of
 from webapp.homework.visits import entrance_to
+from webapp.homework.work import MOST_TRIES
 from webapp.identity import staff
-from webapp.play.venues import Venue
+from webapp.play.venues import Link, Surroundings, Venue, Work
 from webapp.storage import games, homework
+from webapp.storage.attempts import Attempt
 from webapp.storage.games import Game
 from webapp.storage.homework import Assignment, Student
+from webapp.web.submissions import Arrival
 
 
-def setting_of(db: Connection, game: Game) -> tuple[Assignment, Student]:
-    code = game.venue_id
-    return homework.assignment_at(db, code), homework.student_called(db, code, game.entrant)
+def setting_of(db: Connection, work: Work) -> tuple[Assignment, Student]:
+    code = work.venue_id
+    return homework.assignment_at(db, code), homework.student_called(db, code, work.entrant)
+
+
+def as_stored(db: Connection, work: Work) -> Work:
+    """A game is read again, because it was judged outside the transaction."""
+    return games.by_id(db, work.id) or work if isinstance(work, Game) else work
 
 
 def may_study(assignment: Assignment, student: Student) -> bool:
@@ -29,31 +37,59 @@ class HomeworkVenue(Venue):
     label = "homework"
     template = "homework/venue.html"
     deletable = False
+    most_tries = MOST_TRIES
 
-    def is_player(self, db: Connection, game: Game, player: str) -> bool:
-        student = homework.student_on(db, game.venue_id, player)
-        return student is not None and student.id == game.entrant
+    def is_player(self, db: Connection, work: Work, player: str) -> bool:
+        student = homework.student_on(db, work.venue_id, player)
+        return student is not None and student.id == work.entrant
 
-    def entrance(self, db: Connection, game: Game) -> str:
-        return entrance_to(game.venue_id, self.address(db, game))
+    def entrance(self, db: Connection, work: Work) -> str:
+        page = self.address(db, work) or url_for("exercises.show", attempt_id=work.id)
+        return entrance_to(work.venue_id, page)
 
-    def admit(self, db: Connection, game: Game, arrived: float) -> None:
-        """The game is read again, because its sheet may have been merged since it was judged."""
-        deadlines.require_open(*setting_of(db, games.by_id(db, game.id) or game), arrived)
+    def address(self, db: Connection, work: Work) -> str | None:
+        if isinstance(work, Attempt):
+            return None
+        return url_for("homework.task_pages.game", code=work.venue_id, game_id=work.id)
 
-    def finished(self, db: Connection, game: Game) -> None:
-        ended = games.by_id(db, game.id) or game
-        assignment, student = setting_of(db, ended)
-        _, challenge = by_level(tasks_of(db, assignment))[game.level]
-        if challenge.mark(ended).reached:
-            grading.credit(db, assignment, student, challenge.slug, deadlines.handed_in())
+    def admit(self, db: Connection, work: Work, arrived: Arrival) -> None:
+        entered = deadlines.time_entered(arrived)
+        deadlines.require_open(*setting_of(db, as_stored(db, work)), entered)
+
+    def finished(self, db: Connection, work: Work, arrived: Arrival) -> None:
+        assignment, student = setting_of(db, ended := as_stored(db, work))
+        if isinstance(ended, Attempt):
+            part, is_earned = ended.exercise, not ended.helped
+        else:
+            _, challenge = by_level(tasks_of(db, assignment))[ended.level]
+            part, is_earned = challenge.slug, challenge.mark(ended).reached
+        if is_earned:
+            grading.credit(db, assignment, student, part, deadlines.time_entered(arrived))
+
+    def allows_hints(self, db: Connection, work: Work) -> bool:
+        return homework.assignment_at(db, work.venue_id).hints
+
+    def surroundings(self, db: Connection, attempt: Attempt) -> Surroundings:
+        assignment, student = setting_of(db, attempt)
+        task = task_with(db, assignment, attempt.exercise)
+        page = url_for("homework.task_pages.show", code=assignment.code, slug=task.slug)
+        due, is_closed = (
+            deadlines.due(assignment, student),
+            deadlines.is_closed(assignment, student),
+        )
+        return Surroundings(
+            Link("Back to the task", page),
+            Link("Back to the task", page),
+            "A try in which you pressed “Show me” earns no credit, so do it again."
+            if attempt.helped
+            else "✓ You have earned the credit for this part.",
+            f"{due}. No more answers count." if is_closed else "",
+            due if assignment.deadline and not is_closed else "",
+        )
 
     def allows_undo(self, game: Game) -> bool:
         """Not once a game is over: that would take its credit back."""
         return super().allows_undo(game) and not game.over
-
-    def allows_hints(self, db: Connection, game: Game) -> bool:
-        return homework.assignment_at(db, game.venue_id).hints
 
     def allows_study(self, db: Connection, game: Game) -> bool:
         assignment, student = setting_of(db, game)
@@ -78,6 +114,3 @@ class HomeworkVenue(Venue):
             "reached": game.over and challenge.mark(game).reached,
             "credited": game.over and progress_of(db, student).reached(challenge),
         }
-
-    def address(self, db: Connection, game: Game) -> str:
-        return url_for("homework.task_pages.game", code=game.venue_id, game_id=game.id)

@@ -10,7 +10,7 @@ from webapp.homework import deadlines
 from webapp.identity.browser import current_player
 from webapp.storage import homework
 from webapp.storage.homework import Assignment, Student
-from webapp.web.submissions import arrival_time, delivery
+from webapp.web.submissions import current_arrival
 
 
 class SignedOut(Forbidden):
@@ -45,7 +45,7 @@ class Visit(NamedTuple):
 
 
 def current_visit(code: str) -> Visit:
-    entered = deadlines.time_entered(arrival_time(), delivery().age)
+    entered = deadlines.time_entered(current_arrival())
     return Visit(code, current_player(), request.form.get("sheet"), entered)
 
 

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from flask import session, url_for
 from sqlalchemy import Connection
 
 from game import Learner
@@ -15,39 +14,18 @@ from webapp.identity.browser import current_player
 from webapp.play import actions
 from webapp.play.screen import screen_of
 from webapp.play.solving import built_in_par
-from webapp.play.venues import Venue
 from webapp.storage import games
 from webapp.storage.games import Game
 from webapp.web import quotas
 from webapp.web.database import store
 
+VENUE = "path"
 BETS = "path-bets"  # in the session
-
-
-class OnThePath(Venue):
-    """`venue_id` is the chapter."""
-
-    name = "path"
-    label = "guided path"
-    template = "path/venue.html"
-    deletable = False
-
-    def explains(self, db: Connection, game: Game) -> bool:
-        """The chapter does that itself, and not before the bet. Anyone else may read it."""
-        return game.player != current_player() or game.venue_id in session.get(BETS, ())
-
-    def details(self, db: Connection, game: Game) -> dict[str, object]:
-        return {"slug": game.venue_id}
-
-    def address(self, db: Connection, game: Game) -> str | None:
-        newest = latest(db, game.venue_id)
-        is_current = newest is not None and newest.id == game.id
-        return url_for("path.play", slug=game.venue_id) if is_current else None
 
 
 def latest(db: Connection, slug: str, /, **columns: Any) -> Game | None:
     # The entrant is the player too, so that the venue's index finds the game at once.
-    columns |= {"venue": OnThePath.name, "venue_id": slug, "entrant": current_player()}
+    columns |= {"venue": VENUE, "venue_id": slug, "entrant": current_player()}
     return next(iter(games.matching(db, limit=1, **columns)), None)
 
 
@@ -97,7 +75,7 @@ class Attempt:
         if newest and not newest.played and not newest.hints:
             return  # a double click, or a change of mind
         player = current_player()
-        game = Game(player, self.level, self.setup, OnThePath.name, slug, entrant=player)
+        game = Game(player, self.level, self.setup, VENUE, slug, entrant=player)
         quotas.charge_moves(quotas.size_of_rounds(self.setup, 2))
         store().write(actions.begin, game)
 

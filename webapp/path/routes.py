@@ -12,9 +12,10 @@ from webapp.exercises import catalogue, work
 from webapp.identity.browser import current_player
 from webapp.path import across_devices, progress
 from webapp.path.chapter import AnyChapter, Line
-from webapp.path.chapter_games import OnThePath, Played
+from webapp.path.chapter_games import Played
 from webapp.path.chapters import CHAPTERS, FIRST, STORIES, story_of
 from webapp.path.dial import Dial
+from webapp.path.venue import OnThePath
 from webapp.review.proofs import slide_of
 from webapp.storage import attempts
 from webapp.web.database import store

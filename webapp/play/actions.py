@@ -26,7 +26,7 @@ from webapp.web import quotas
 from webapp.web.database import store
 from webapp.web.pages import go_to
 from webapp.web.parsing import parsed
-from webapp.web.submissions import arrival_time
+from webapp.web.submissions import Arrival, current_arrival
 
 MAX_GAMES = 5000  # for each browser
 
@@ -90,7 +90,7 @@ class Judged(NamedTuple):
     game: Game  # before them
     referee: Referee
     played: list[tuple[Round, Position]]
-    arrived: float
+    arrived: Arrival
 
     @property
     def position(self) -> Position:
@@ -102,11 +102,11 @@ class Judged(NamedTuple):
         venue.admit(db, self.game, self.arrived)
         games.append(db, self.game, *self.played)
         if self.position.over:
-            venue.finished(db, self.game)
+            venue.finished(db, self.game, self.arrived)
 
 
 def judged(
-    db: Connection, game: Game, moment: Moment, moves: Sequence[Move], arrived: float
+    db: Connection, game: Game, moment: Moment, moves: Sequence[Move], arrived: Arrival
 ) -> Judged:
     """Judge a move, or a burst of taps, in the read that `game` came from.
 
@@ -125,7 +125,7 @@ def judged(
 
 
 def store_moves(
-    first: Judged | None, game_id: str, moment: Moment, moves: Sequence[Move], arrived: float
+    first: Judged | None, game_id: str, moment: Moment, moves: Sequence[Move], arrived: Arrival
 ) -> bool:
     """Returns whether they were stored as they were `first` judged, which a copy is not."""
     with suppress(Stale):
@@ -137,7 +137,7 @@ def store_moves(
 
 
 def play_the_rest(
-    db: Connection, game_id: str, moment: Moment, moves: Sequence[Move], arrived: float
+    db: Connection, game_id: str, moment: Moment, moves: Sequence[Move], arrived: Arrival
 ) -> None:
     """A write job for moves that may be a copy: play those that are not stored yet.
 
@@ -162,7 +162,7 @@ def is_made_by(referee: Referee, played: Round, move: Move) -> bool:
 
 def undo(game: Game, moment: Moment) -> None:
     check_undoable(game, moment)
-    arrived = arrival_time()
+    arrived = current_arrival()
 
     def commit(db: Connection) -> None:
         venue_of(game).admit(db, game, arrived)

@@ -16,7 +16,7 @@ from webapp.play.venues import venue_of
 from webapp.storage import games
 from webapp.storage.games import Game
 from webapp.web.database import store
-from webapp.web.submissions import arrival_time, submission_id
+from webapp.web.submissions import current_arrival, submission_id
 
 REVIEWS_KEPT = 10  # in the session cookie, which has little room
 
@@ -36,19 +36,19 @@ def hint(game: Game, moment: Moment) -> Hint:
             raise Refusal("Hints are switched off here.")
         position = actions.current_position(db, game)
         history = games.rounds_of(db, game)
-    if claim:
-        return Hint(None, claim.hint)
-    solution = solved(solve, game.setup, position, history)
-    if solution is None or solution.move is None:
+    solution = None if claim else solved(solve, game.setup, position, history)
+    if not claim and (solution is None or solution.move is None):
         raise Refusal("Nothing more can be forced from here.")
-
-    arrived = arrival_time()
+    arrived = current_arrival()
 
     def commit(db: Connection) -> None:
         venue_of(game).admit(db, game, arrived)
         games.count_hint(db, game)
 
     store().write(commit)
+    if claim:
+        return Hint(None, claim.hint)
+    assert solution and solution.move
     presenter = presenter_of(referee := actions.referee_of(game))
     latest, after = referee.play(position, solution.move, actions.chance, history)
     what, why = presenter.instruction(solution.move), presenter.reason(position, latest, after)

@@ -11,7 +11,7 @@ from webapp.play import actions, hints
 from webapp.play.actions import moment_in
 from webapp.play.fog import in_fog, veiled
 from webapp.play.screen import Screen, brief_screen, screen_of, standing_of
-from webapp.play.venues import Venue, venue_of
+from webapp.play.venues import FreePlay, venue_of
 from webapp.play.view import view_of
 from webapp.storage import games
 from webapp.storage.errors import Stale
@@ -31,7 +31,7 @@ from webapp.web.pages import (
     see_other,
     status_of,
 )
-from webapp.web.submissions import arrival_time, submission_id
+from webapp.web.submissions import current_arrival, submission_id
 
 blueprint = Blueprint("games", __name__, url_prefix="/games")
 
@@ -56,7 +56,7 @@ def refused(game_id: str, refusal: Refusal) -> ResponseReturnValue:
 
 
 def start_game(
-    level: str, setup: Setup, venue: str = Venue.name, like: Game | None = None
+    level: str, setup: Setup, venue: str = FreePlay.name, like: Game | None = None
 ) -> ResponseReturnValue:
     game = Game(current_player(), level, setup, venue, id=submission_id())
     quotas.charge_moves(quotas.size_of_rounds(setup, 2))
@@ -74,7 +74,7 @@ def show(game_id: str) -> ResponseReturnValue:
 
 @blueprint.post("/<game_id>/moves")
 def move(game_id: str) -> ResponseReturnValue:
-    moment, arrived, early = moment_in(request.form), arrival_time(), None
+    moment, arrived, early = moment_in(request.form), current_arrival(), None
     with store().read() as db:
         game = actions.own_game(db, game_id)
         moves = presenter_for(game.setup).moves_in(request.form)

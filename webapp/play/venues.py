@@ -1,43 +1,76 @@
-"""Where a game is played. The moves are the same everywhere; the house rules differ."""
+"""Where a game or an exercise is done. Moves and marking are the same, but house rules differ."""
 
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
+from flask import url_for
 from sqlalchemy import Connection
 
 from game.boards import BOARDS
+from webapp.storage.attempts import Attempt
 from webapp.storage.games import Game
+from webapp.web.submissions import Arrival
 
-VENUES: dict[str, "Venue"] = {}  # by name, as webapp.server.app lists them
+Work = Game | Attempt
+
+
+class Link(NamedTuple):
+    label: str
+    address: str
+
+
+class Surroundings(NamedTuple):
+    """What an exercise's page says of the place that it is in."""
+
+    back: Link | None = None
+    onward: Link | None = None  # once it is over
+    note: str = ""  # likewise
+    closed: str = ""  # why no more answers are taken
+    due: str = ""  # its deadline, until then
 
 
 class Venue:
-    """Playing alone."""
+    """The house rules for working alone. A subclass is found by the `name` that its work stores."""
 
-    name: ClassVar[str] = "solo"
+    named: ClassVar[dict[str, "Venue"]] = {}
+
+    name: ClassVar[str]
     label: ClassVar[str] = ""  # beside its games in the player's list
-    template: ClassVar[str] = "solo/venue.html"  # has the macros `banner` and `next_steps`
-    deletable: ClassVar[bool] = True  # by its player
+    template: ClassVar[str] = "solo/venue.html"  # has a game's `banner` and `next_steps`
+    deletable: ClassVar[bool] = True  # by a game's player
     starred: ClassVar[bool] = True
+    most_tries: ClassVar[int | None] = None  # at one exercise, where no quota limits them
 
-    def is_player(self, db: Connection, game: Game, player: str) -> bool:
-        return game.player == player
+    def __init_subclass__(cls) -> None:
+        Venue.named[cls.name] = cls()
 
-    def entrance(self, db: Connection, game: Game) -> str | None:
+    def is_player(self, db: Connection, work: Work, player: str) -> bool:
+        return work.player == player
+
+    def entrance(self, db: Connection, work: Work) -> str | None:
         """The page on which its player can prove who they are, from another browser."""
         return None
 
-    def admit(self, db: Connection, game: Game, arrived: float) -> None:
-        """Called in the transaction that changes a game. Raises Refusal if play had closed."""
+    def address(self, db: Connection, work: Work) -> str | None:
+        """The page that the work is done on, if that is not its own."""
+        return None
 
-    def finished(self, db: Connection, game: Game) -> None:
-        """Called in the transaction that stores a game's last round."""
+    def admit(self, db: Connection, work: Work, arrived: Arrival) -> None:
+        """Raise Refusal if work had closed. It is called in the transaction that changes it."""
+
+    def finished(self, db: Connection, work: Work, arrived: Arrival) -> None:
+        """Give any credit. It is called in the transaction that stores the last move or answer."""
+
+    def allows_hints(self, db: Connection, work: Work) -> bool:
+        """Whether a game has its hints, and an exercise has “Show me”."""
+        return True
+
+    def surroundings(self, db: Connection, attempt: Attempt) -> Surroundings:
+        page = url_for("practice.index")
+        return Surroundings(Link("Practice", page), Link("More practice", page))
 
     def allows_undo(self, game: Game) -> bool:
         board = BOARDS[game.setup.board]
         return board.seat == "adversary" and not board.sealed
-
-    def allows_hints(self, db: Connection, game: Game) -> bool:
-        return True
 
     def allows_study(self, db: Connection, game: Game) -> bool:
         """Whether a finished game's link opens: replay, CSV, review, proof and fast-forward."""
@@ -51,9 +84,13 @@ class Venue:
         """What the venue's macros show."""
         return {}
 
-    def address(self, db: Connection, game: Game) -> str | None:
-        """The page that the game is played on, if that is not the game's own."""
-        return None
+
+class FreePlay(Venue):
+    name = "solo"
+
+
+class Practice(Venue):
+    name = "practice"
 
 
 class Rerun(Venue):
@@ -67,5 +104,5 @@ class Rerun(Venue):
         return {"rerun": True}
 
 
-def venue_of(game: Game) -> Venue:
-    return VENUES[game.venue]
+def venue_of(work: Work) -> Venue:
+    return Venue.named[work.venue]

@@ -8,9 +8,9 @@ from sqlalchemy import Connection
 
 from webapp.exercises import catalogue, work
 from webapp.exercises.catalogue import Exercise
-from webapp.exercises.venues import Practice
 from webapp.identity import staff
 from webapp.identity.browser import current_player
+from webapp.play.venues import Practice
 from webapp.storage import attempts
 from webapp.storage.answers import Slip
 from webapp.storage.attempts import ATTEMPTS, Attempt, Summary

@@ -18,7 +18,7 @@ from webapp.storage.rooms import Room, Student
 from webapp.web import quotas
 from webapp.web.database import store
 from webapp.web.parsing import parsed
-from webapp.web.submissions import arrival_time
+from webapp.web.submissions import Arrival, arrival_time
 
 
 class NewGame(BaseModel, strict=True):
@@ -69,7 +69,7 @@ def start(db: Connection, code: str, player: str, asked: NewGame) -> None:
 
 def move_in_game(code: str, player: str) -> int:
     """Returns the round that it played. A copy of a move is played once, as on the pages."""
-    asked, arrived = parsed(GameMove, request.get_data()), arrival_time()
+    asked, arrived = parsed(GameMove, request.get_data()), Arrival(arrival_time())
     with store().read() as db:
         _, student, activity = running(db, code, player, asked.activity_id)
         tries = (

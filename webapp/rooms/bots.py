@@ -23,6 +23,7 @@ from webapp.storage.games import Game
 from webapp.storage.keys import new_token
 from webapp.storage.rooms import Student
 from webapp.web.database import store
+from webapp.web.submissions import Arrival
 
 GAMES_AT_ONCE, ENTRIES_AT_ONCE = 30, 3
 PAUSE_SECONDS = 0.3
@@ -80,7 +81,9 @@ def move_in_own_game(game: Game, bot: Student) -> None:
     for _ in range(20):  # a move at random may break the rules
         with contextlib.suppress(Refusal):
             moves = board.bot_moves(position, luck, skill)
-            store().write(store().fetch(actions.judged, game, moment, moves, time.time()).commit)
+            store().write(
+                store().fetch(actions.judged, game, moment, moves, Arrival(time.time())).commit
+            )
             return
 
 
@@ -91,13 +94,13 @@ def score_of_a_bot(rules: Rules) -> Score:
 
 
 def answer_once(db: Connection, activity: InClass, bot: Student) -> None:
-    now, skill = time.time(), random.Random(bot.id).uniform(0.4, 1)
+    now, skill = Arrival(time.time()), random.Random(bot.id).uniform(0.4, 1)
     attempt = activity.latest(db, bot) or work.begin(
         db, work.dealt(db, activity.blank_attempt(bot, new_token())), now, resume=True
     )
     question = work.question_in(attempt)
     if isinstance(question, Refuting):
-        work.record(db, attempt, question.refuted())
+        work.record(db, attempt, question.refuted(), now)
     else:
         given = question.key() if luck.random() < skill else question.guess(luck)
         work.store_answer(db, attempt, attempt.answered, work.marked(attempt, given), now)

@@ -1,4 +1,4 @@
-"""The house rules for a student's own game in a room."""
+"""The house rules for a student's own game or exercise in a room."""
 
 from flask import url_for
 from sqlalchemy import Connection
@@ -6,9 +6,10 @@ from sqlalchemy import Connection
 from game import Refusal
 from game.boards import BOARDS
 from webapp.play.scoring import score_of
-from webapp.play.venues import Venue
+from webapp.play.venues import Link, Surroundings, Venue, Work
 from webapp.rooms.activities.exercise import InClass
 from webapp.rooms.activities.selfpaced import (
+    MOST_TRIES,
     VENUE,
     SelfPaced,
     counted_games,
@@ -19,28 +20,25 @@ from webapp.rooms.activities.selfpaced import (
 from webapp.rooms.pausing import require_running
 from webapp.rooms.result_cache import results_so_far
 from webapp.storage import games, rooms
+from webapp.storage.attempts import Attempt
 from webapp.storage.errors import Stale
 from webapp.storage.games import Game
+from webapp.web.submissions import Arrival
 
 # A finished phone asks for its place again, less often in a larger class.
 LEAST_REFRESH_SECONDS, REFRESHES_A_SECOND = 2, 50
 
 
-def admit_to(
-    db: Connection, kind: type[SelfPaced | InClass], activity_id: str, player: str, arrived: float
-) -> None:
-    """Refuse a student's own work, unless it arrived while its activity was open."""
-    room, row, student = rooms.situation_around(db, activity_id, player)
-    if student is None or student.removed:
-        raise Refusal("You are no longer in this room.")
-    if row is None or row.id != activity_id:
-        (row,) = rooms.ACTIVITIES.all(db, id=activity_id)
-    if (ended := kind(row).ended_at) is not None:
-        if arrived > ended:
-            raise Stale("This activity has ended, so what you last entered was not saved.")
-        rooms.change(db, room)  # it was waiting its turn, and the results are already showing
-    else:
-        require_running(room)
+def kind_of(work: Work) -> type[SelfPaced | InClass]:
+    return SelfPaced if isinstance(work, Game) else InClass
+
+
+def holder_of(db: Connection, work: Work) -> str:
+    """The browser that holds the work's seat. A game is handed over with its seat."""
+    if isinstance(work, Game):
+        return work.player
+    student = rooms.STUDENTS.first(db, id=work.entrant)
+    return student.player if student else ""
 
 
 class RoomVenue(Venue):
@@ -48,24 +46,51 @@ class RoomVenue(Venue):
     label = "in class"
     template = "rooms/activities/selfpaced.html"
     deletable = False
+    most_tries = MOST_TRIES
 
-    def entrance(self, db: Connection, game: Game) -> str | None:
-        code = rooms.situation_around(db, game.venue_id).room.code
+    def is_player(self, db: Connection, work: Work, player: str) -> bool:
+        return holder_of(db, work) == player
+
+    def entrance(self, db: Connection, work: Work) -> str:
+        code = rooms.situation_around(db, work.venue_id).room.code
         return url_for("phone.join_page", code=code, personal=1)
 
-    def admit(self, db: Connection, game: Game, arrived: float) -> None:
-        admit_to(db, SelfPaced, game.venue_id, game.player, arrived)
+    def address(self, db: Connection, work: Work) -> str | None:
+        code = self.running_in(db, work)
+        return url_for("phone.show", code=code) if code else None
 
-    def finished(self, db: Connection, game: Game) -> None:
-        """The instructor's screens show only finished games, so other moves redraw nothing."""
-        rooms.pulse(db, rooms.situation_around(db, game.venue_id).room.code)
+    def admit(self, db: Connection, work: Work, arrived: Arrival) -> None:
+        """Refuse work unless it arrived while its activity was open."""
+        room, row, student = rooms.situation_around(db, work.venue_id, holder_of(db, work))
+        if student is None or student.removed:
+            raise Refusal("You are no longer in this room.")
+        if row is None or row.id != work.venue_id:
+            (row,) = rooms.ACTIVITIES.all(db, id=work.venue_id)
+        if (ended := kind_of(work)(row).ended_at) is None:
+            require_running(room)
+        elif arrived.at > ended:
+            raise Stale("This activity has ended, so what you last entered was not saved.")
+        else:
+            rooms.change(db, room)  # it was waiting its turn, and the results are already showing
+
+    def finished(self, db: Connection, work: Work, arrived: Arrival) -> None:
+        """Redraw the instructor's screens, which show only finished work."""
+        rooms.pulse(db, rooms.situation_around(db, work.venue_id).room.code)
+
+    def allows_hints(self, db: Connection, work: Work) -> bool:
+        """An exercise has them, because only games are ranked."""
+        return isinstance(work, Attempt)
+
+    def surroundings(self, db: Connection, attempt: Attempt) -> Surroundings:
+        if self.running_in(db, attempt):
+            return Surroundings(note="Read it through, or try another while the others finish.")
+        code = rooms.situation_around(db, attempt.venue_id).room.code
+        back = Link("Back to the class", url_for("phone.show", code=code))
+        return Surroundings(back, closed="The class has finished this exercise.")
 
     def allows_undo(self, game: Game) -> bool:
         """Not once a game is over, either: that would take a result back."""
         return super().allows_undo(game) and not has_chance(game.setup) and not game.over
-
-    def allows_hints(self, db: Connection, game: Game) -> bool:
-        return False
 
     def allows_study(self, db: Connection, game: Game) -> bool:
         """Recorded rounds are a classmate's future, and a replay unmasks the mind reader."""
@@ -99,12 +124,8 @@ class RoomVenue(Venue):
             "refresh": max(LEAST_REFRESH_SECONDS, results.students // REFRESHES_A_SECOND),
         }
 
-    def address(self, db: Connection, game: Game) -> str | None:
-        code = self.running_in(db, game)
-        return url_for("phone.show", code=code) if code else None
-
-    def running_in(self, db: Connection, game: Game) -> str | None:
-        """The room's code, until the game's activity ends."""
-        room, row, _ = rooms.situation_around(db, game.venue_id)
-        running = row and row.id == game.venue_id and not SelfPaced(row).state.closed
-        return room.code if running else None
+    def running_in(self, db: Connection, work: Work) -> str | None:
+        """The room's code, until the work's activity ends."""
+        room, row, _ = rooms.situation_around(db, work.venue_id)
+        is_running = row and row.id == work.venue_id and kind_of(work)(row).ended_at is None
+        return room.code if is_running else None

@@ -9,22 +9,15 @@ from werkzeug.routing import BaseConverter
 from webapp import courses, home, homework, lti, manual
 from webapp.courses import student_home
 from webapp.exercises import routes as exercises
-from webapp.exercises import venues
-from webapp.exercises.counterexamples import Counterexample
-from webapp.homework.exercise_venue import InHomework
 from webapp.homework.grading import regrade_member
 from webapp.homework.tasks import CHALLENGES
-from webapp.homework.venue import HomeworkVenue
 from webapp.identity import instructor, members
 from webapp.identity.codes import as_code
 from webapp.lab import routes as lab
 from webapp.lti import framing
 from webapp.path import routes as path
-from webapp.path.chapter_exercises import InChapter
-from webapp.path.chapter_games import OnThePath
 from webapp.play import routes as play
 from webapp.play import solving
-from webapp.play.venues import VENUES, Rerun, Venue
 from webapp.practice import own_puzzles
 from webapp.practice import routes as practice
 from webapp.review import replays
@@ -38,10 +31,9 @@ from webapp.rooms import (
     reports,
     roster,
     table_games,
+    venue,  # noqa: F401 - it defines the venue that a room's work names
     wrong_codes,
 )
-from webapp.rooms.exercise_venue import InRoom
-from webapp.rooms.venue import RoomVenue
 from webapp.server import assets, bodies, errors, health, size_limit, templating
 from webapp.server.request_limits import LimitedRequest
 from webapp.solo import epsilon, two_learners
@@ -80,10 +72,6 @@ def create_app(store: Store, public_url: str | None = None, lan_port: int | None
     app = Arena(__name__, root_path=str(ROOT), static_folder=None)
     app.config.update(PUBLIC_URL=public_url, CLASSROOM_PORT=lan_port)
     app.extensions["store"] = store
-    for kind in (Venue, Rerun, OnThePath, RoomVenue, HomeworkVenue, Counterexample):
-        VENUES[kind.name] = kind()
-    for place in (venues.Practice, InChapter, InRoom, InHomework):
-        venues.VENUES[place.name] = place()
     members.ON_MILESTONE[:] = [regrade_member]
     solving.count_as_built_in(variant.setup for each in CHALLENGES for variant in each.variants)
     app.url_map.converters["code"] = CodeConverter

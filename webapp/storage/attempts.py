@@ -20,7 +20,7 @@ class Attempt(NamedTuple):
     id: str
     player: str  # the browser that began it
     exercise: str
-    venue: str  # see webapp.exercises.venues
+    venue: str  # see webapp.play.venues
     venue_id: str = ""
     student_id: str | None = None  # in a room
     sheet_id: str | None = None  # in a homework
@@ -34,6 +34,11 @@ class Attempt(NamedTuple):
     answers: tuple[Answer, ...] = ()
     problem: str = ""  # as JSON, and as it was dealt: the exercise may have changed since
 
+    @property
+    def entrant(self) -> str:
+        """Who its student is to the venue, as for a game."""
+        return self.student_id or self.sheet_id or ""
+
 
 class Summary(NamedTuple):
     id: str
@@ -44,6 +49,7 @@ class Summary(NamedTuple):
     over: bool
     helped: bool
     slips: tuple[Slip, ...]
+    hints: int  # on its boards
 
 
 class StoredPuzzle(NamedTuple):
@@ -57,6 +63,11 @@ class StoredPuzzle(NamedTuple):
 ATTEMPTS = Rows(attempts, Attempt, attempts.c.created.desc())
 PUZZLES = Rows(schema.puzzles, StoredPuzzle, schema.puzzles.c.created)
 
+_HINTS = (
+    sa.select(sa.func.coalesce(sa.func.sum(schema.games.c.hints), 0))
+    .where(schema.games.c.attempt_id == attempts.c.id)
+    .scalar_subquery()
+)
 _THIS = attempts.c.id == sa.bindparam("attempt")
 _BY_ID = Prepared(sa.select(attempts).where(_THIS))
 _PROGRESS = ("answered", "misses", "over", "helped", "slips", "game_id", "answers")
@@ -74,7 +85,7 @@ def save(db: sa.Connection, attempt: Attempt) -> None:
 
 def summaries(db: sa.Connection, /, most: int | None = None, **columns: object) -> list[Summary]:
     """Newest first."""
-    query = sa.select(*attempts.c[Summary._fields]).filter_by(**columns)
+    query = sa.select(*attempts.c[Summary._fields[:-1]]).filter_by(**columns).add_columns(_HINTS)
     rows = db.execute(query.order_by(attempts.c.created.desc()).limit(most)).all()
     return [Summary(*row) for row in rows]
 
@@ -86,12 +97,12 @@ def students_done(db: sa.Connection, venue: str, activity_id: str) -> set[str]:
 
 def homework_results(
     db: sa.Connection, venue: str, code: str, only: Collection[str] | None
-) -> Sequence[tuple[str, bool, bool, str]]:
-    """An exercise, whether it is over and was helped, and those sheets, with spaces between."""
-    alike = attempts.c.exercise, attempts.c.over, attempts.c.helped
+) -> Sequence[tuple[str, bool, bool, int, str]]:
+    """An exercise, whether it is over and was helped, its hints, and those sheets, with spaces."""
+    alike = attempts.c.exercise, attempts.c.over, attempts.c.helped, _HINTS.label("hints")
     query = sa.select(*alike, sa.func.aggregate_strings(attempts.c.sheet_id, " ")).group_by(*alike)
     if only is None:
-        return db.execute(query.filter_by(venue=venue, venue_id=code)).all()
+        return db.execute(query.where(attempts.c.venue == venue, attempts.c.venue_id == code)).all()
     return db.execute(query.where(attempts.c.sheet_id.in_(only))).all()
 
 

@@ -8,15 +8,12 @@ import sqlalchemy as sa
 
 from webapp.storage import Store, attempts, games, rooms, schema, snapshots, tables
 from webapp.storage.deleting import in_portions
-from webapp.storage.games import COUNTEREXAMPLE as COUNTEREXAMPLE
 
 GIGABYTE = 10**9
 CROWDED = 4 * GIGABYTE  # past this, visitors' quotas shrink: see webapp.web.quotas
 # Past the first, play outside a class stops. Past the second, only the instructor can write.
 VISITORS_LIMIT, CLASSES_LIMIT = 10 * GIGABYTE, 20 * GIGABYTE
 VISITORS_VENUES = ("solo", "path", "rerun", "practice")
-# A counterexample may be part of a class's work, but keeps none of it.
-ALONE = (*VISITORS_VENUES, COUNTEREXAMPLE)
 
 
 @lru_cache(maxsize=1)
@@ -34,7 +31,9 @@ def delete_visitors_data(store: Store, before: float) -> tuple[int, int]:
     table = schema.tables.c
     with store.read() as db:
         game_ids, attempt_ids = (
-            db.scalars(sa.select(row.id).where(row.venue.in_(ALONE), row.created < before)).all()
+            db.scalars(
+                sa.select(row.id).where(row.venue.in_(VISITORS_VENUES), row.created < before)
+            ).all()
             for row in (schema.games.c, schema.attempts.c)
         )
         snapshot_ids = snapshots.unused(db)

@@ -3,6 +3,7 @@
 import hmac
 import time
 from base64 import urlsafe_b64encode
+from typing import NamedTuple
 
 from flask import current_app, request
 from pydantic import BaseModel, Field
@@ -29,6 +30,17 @@ class Delivery(BaseModel):
 
 def delivery() -> Delivery:
     return parsed(Delivery, request.form.to_dict())
+
+
+class Arrival(NamedTuple):
+    """When a form reached the server, and how long before that the browser says it was entered."""
+
+    at: float
+    age: int | None = None  # in milliseconds
+
+
+def current_arrival() -> Arrival:
+    return Arrival(arrival_time(), delivery().age)
 
 
 def submission_id() -> str:

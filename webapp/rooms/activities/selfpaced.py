@@ -24,6 +24,7 @@ from webapp.rooms.distribution import Ranking
 from webapp.storage import games, rooms
 from webapp.storage.games import Game
 from webapp.storage.rooms import Student
+from webapp.web.submissions import Arrival
 
 VENUE, MOST_TRIES = "room", 50
 
@@ -118,7 +119,7 @@ class SelfPaced(OfLevel[Running]):
             raise Refusal(f"{MOST_TRIES} tries is the most in one activity.")
         level, setup = self.plan.level, self.plan.setup
         game = Game(student.player, level, setup, VENUE, self.id, student.id)
-        venue_of(game).admit(db, game, time.time())
+        venue_of(game).admit(db, game, Arrival(time.time()))
         return actions.begin(db, game)
 
     def done(self, db: Connection) -> set[str]:
