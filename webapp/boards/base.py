@@ -22,7 +22,12 @@ class Score(NamedTuple):
     higher_is_better: bool
     text: str  # the value, as it is written on screen
     is_share: bool = False  # which is written in per cent
-    out_of: float = 1  # a CSV divides by this, so that every share in it is from 0 to 1
+    out_of: int = 1  # 100, if the value itself is in per cent
+
+    @property
+    def exported(self) -> float:
+        """In a CSV, every share is from 0 to 1."""
+        return self.value if self.out_of == 1 else round(self.value / self.out_of, 9)
 
 
 class Ending(NamedTuple):

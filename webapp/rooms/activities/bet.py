@@ -128,8 +128,14 @@ class Bet(Activity[Question, Voting]):
 
 class BetResults(Results[Bet]):
     def outcomes(self, db: Connection, students: list[Student]) -> dict[str, Outcome]:
+        """Once the answer is out, a student's latest vote scores 1 if it is right, or else 0."""
         votes = Counter(student.id for student, row in self.moves(db, students) if not row.missed)
-        return {student: Outcome(count) for student, count in votes.items()}
+        cast = sorted(picks.of_activity(db, self.activity.id).items())
+        right = {who: self.activity.marked(pick).right for (_, who), pick in cast}
+        return {
+            who: Outcome(count, score=None if (mark := right[who]) is None else int(mark))
+            for who, count in votes.items()
+        }
 
     def moves(self, db: Connection, students: list[Student]) -> Iterator[tuple[Student, MoveRow]]:
         cast = picks.of_activity(db, self.activity.id)

@@ -37,6 +37,12 @@ class Outcome(NamedTuple):
         return Units(minutes=self.minutes).gap(cost)
 
     @property
+    def shown_regret(self) -> str:
+        """As the game's scoreboard had it."""
+        assert self.cost is not None and self.regret is not None
+        return Units(minutes=self.minutes).regret(self.cost, self.cost - self.regret)
+
+    @property
     def shown(self) -> str:
         return self.words.split()[-1] if self.words else self.write(self.score or 0)
 

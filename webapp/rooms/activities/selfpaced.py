@@ -146,7 +146,7 @@ class SelfPacedResults(Results[SelfPaced]):
             who: Outcome(
                 game.played,
                 *self.cost_and_regret(game),
-                units.exported(score.value),
+                units.exported(score.exported),
                 ranking.place(rank_key(game))
                 if is_ranked(game.setup) and who not in gone
                 else None,
