@@ -6,8 +6,8 @@ from game import Refusal
 from game.boards import Board
 from game.competition import Score
 from game.records import Move
-from webapp.homework import sheets, work
-from webapp.homework.tasks import by_level, tasks_of
+from webapp.courses.homework import sheets, work
+from webapp.courses.homework.tasks import by_level, tasks_of
 from webapp.play import actions
 from webapp.rooms import attendance, bots, controls
 from webapp.rooms.activities import activity_of

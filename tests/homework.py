@@ -13,8 +13,8 @@ from game.solver import has_par, solve
 from game.solver.attack import attack
 from tests.classroom import field, rows_of
 from tests.support import HTMX, Visitor
-from webapp.homework import deadlines, first_lecture
-from webapp.homework.tasks import PARTS
+from webapp.courses.homework import deadlines, first_lecture
+from webapp.courses.homework.tasks import PARTS
 from webapp.storage import games
 from webapp.storage.homework import students_of
 from webapp.web import submissions

@@ -3,12 +3,12 @@
 from flask import Blueprint, render_template
 
 from game.levels import LEVELS, SHELVES, Shelf
-from webapp.identity.browser import current_player
-from webapp.path import across_devices, progress
-from webapp.path.chapters import FIRST
+from webapp.people.browser import current_player
 from webapp.play.scoring import is_starred, stars_of
 from webapp.play.venues import Rerun
 from webapp.storage import games
+from webapp.study.story import across_devices, progress
+from webapp.study.story.chapters import FIRST
 from webapp.web.database import store
 
 blueprint = Blueprint("home", __name__)

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from mdit_py_plugins.anchors import anchors_plugin
 
 from webapp.drawing.prose import markdown
-from webapp.identity.staff import Rank
+from webapp.people.staff import Rank
 from webapp.web.files import ROOT
 from webapp.web.sign_in import open_to, require_staff
 

@@ -16,9 +16,9 @@ from tests.benchmarks.homework import ANSWER, game_row, trial_row
 from tests.classroom import Instructor
 from tests.courses import CANVAS, Assignment, Course, as_file, submit
 from tests.support import KEY
-from webapp.homework.grading import regrade
-from webapp.homework.settings import READY
-from webapp.homework.tasks import tasks_of
+from webapp.courses.homework.grading import regrade
+from webapp.courses.homework.settings import READY
+from webapp.courses.homework.tasks import tasks_of
 from webapp.server.app import create_app
 from webapp.storage import Store, homework, schema
 from webapp.storage.answers import Slip

@@ -16,11 +16,11 @@ from game.boards.puzzle import FALSE_CLAIMS, allowed_by
 from tests.classroom import Instructor
 from tests.homework import Homework
 from tests.support import KEY
-from webapp.homework import sheets
-from webapp.homework.first_lecture import FALSE_BOUND
-from webapp.homework.parts import Search
-from webapp.homework.tasks import tasks_of
-from webapp.identity.students import MOST_FROM_ONE_ORIGIN
+from webapp.courses.homework import sheets
+from webapp.courses.homework.first_lecture import FALSE_BOUND
+from webapp.courses.homework.parts import Search
+from webapp.courses.homework.tasks import tasks_of
+from webapp.people.students import MOST_FROM_ONE_ORIGIN
 from webapp.server.app import create_app
 from webapp.storage import Store, homework, schema
 from webapp.storage.games import Game

@@ -11,8 +11,8 @@ from playwright.sync_api import expect
 from tests.browser.driving import LAPTOP, assert_accessible, assert_fits, played
 from tests.homework import fields_of, good_epsilon, next_move, ones
 from tests.support import HTMX, KEY
-from webapp.homework.first_lecture import TASKS
-from webapp.homework.settings import READY
+from webapp.courses.homework.first_lecture import TASKS
+from webapp.courses.homework.settings import READY
 from webapp.storage import Store
 
 pytestmark = pytest.mark.reuses_pages

@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 
 from tests.browser.driving import LAPTOP, SlowLink, assert_accessible, move, played
 from tests.support import KEY
-from webapp.homework import sheets
-from webapp.identity.codes import new_code
+from webapp.courses.homework import sheets
+from webapp.people.codes import new_code
 from webapp.storage import Store, homework
 
 ANSWERS = "**/answer"

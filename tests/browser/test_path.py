@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.driving import LAPTOP, assert_accessible, assert_fits, play_all, played
 from tests.path import BEST_PLAY, SECOND_STORY
-from webapp.path.chapters import STORIES
+from webapp.study.story.chapters import STORIES
 
 pytestmark = pytest.mark.reuses_pages
 

@@ -14,7 +14,7 @@ from alembic.migration import MigrationContext
 from game.boards.congestion import cars_in, moves_of
 from game.records import Move
 from game.referee import Referee
-from webapp.identity.names import key_of
+from webapp.people.names import key_of
 from webapp.storage import Store, games, homework, schema
 
 OLD_ROWS = """

@@ -6,13 +6,13 @@ from dataclasses import replace
 from tests.classroom import in_background, rows_of
 from tests.homework import Homework
 from tests.support import HTMX, shown, words
-from webapp.homework import tasks
-from webapp.homework.parts import Challenge, Task, varied
-from webapp.path import chapters
-from webapp.path.chapter import Reveal, RevealPage
-from webapp.path.chapter_games import Attempt
-from webapp.path.chapters import CHAPTERS
+from webapp.courses.homework import tasks
+from webapp.courses.homework.parts import Challenge, Task, varied
 from webapp.rooms import bots
+from webapp.study.story import chapters
+from webapp.study.story.chapter import Reveal, RevealPage
+from webapp.study.story.chapter_games import Attempt
+from webapp.study.story.chapters import CHAPTERS
 
 
 def fool_it(player, game):

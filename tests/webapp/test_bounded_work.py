@@ -12,15 +12,15 @@ from openpyxl import Workbook
 
 from game import Refusal
 from tests.steps import lines_of_python
+from webapp.courses.homework import deadlines
+from webapp.courses.homework.answers import LONGEST_ANSWER
 from webapp.courses.roster_files import Listing, kinds_in, people_in, read_listing
 from webapp.courses.task_editor import LONGEST_QUESTION, Question
 from webapp.drawing import prose
 from webapp.exercises.puzzles import read_puzzle
-from webapp.homework import deadlines
-from webapp.homework.answers import LONGEST_ANSWER
-from webapp.identity.names import as_name, key_of, searchable
+from webapp.people.names import as_name, key_of, searchable
 from webapp.rooms.lessons.reader import read_lesson
-from webapp.tables import read_table
+from webapp.spreadsheets import read_table
 from webapp.web.parsing import parsed
 from webapp.web.step_files import MOST_BYTES
 

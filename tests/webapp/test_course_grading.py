@@ -13,9 +13,9 @@ from tests.furnishing import play_on
 from tests.homework import Pupil, good_epsilon, stop_clock
 from tests.support import bytes_on_disk
 from webapp.courses import task_editor
-from webapp.homework.own_levels import measure_of
-from webapp.homework.progress import progress_of
-from webapp.homework.tasks import IN_A_COURSE, tasks_of
+from webapp.courses.homework.own_levels import measure_of
+from webapp.courses.homework.progress import progress_of
+from webapp.courses.homework.tasks import IN_A_COURSE, tasks_of
 from webapp.storage import games, homework
 
 DEADLINE = datetime(2030, 3, 1, 12, tzinfo=UTC).timestamp()

@@ -11,8 +11,8 @@ from tests.homework import Homework, stop_clock
 from tests.support import HTMX, Visitor, words
 from webapp.drawing.prose import sentence
 from webapp.exercises.catalogue import built_in
-from webapp.path.chapters import CHAPTERS
 from webapp.storage import attempts, schema, space
+from webapp.study.story.chapters import CHAPTERS
 
 
 def false_line(work):

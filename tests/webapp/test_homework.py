@@ -10,8 +10,8 @@ from game import make_learner
 from game.records import Move
 from tests.homework import Homework, Pupil, good_epsilon, next_move, stop_clock
 from tests.support import HTMX, shown, words
-from webapp.homework import deadlines, work
-from webapp.homework.tasks import PARTS
+from webapp.courses.homework import deadlines, work
+from webapp.courses.homework.tasks import PARTS
 from webapp.storage import games
 from webapp.storage.homework import assignment_at
 

@@ -7,7 +7,7 @@ import pytest
 from tests.classroom import field
 from tests.homework import Homework, Pupil, stop_clock
 from tests.support import HTMX
-from webapp.homework import deadlines
+from webapp.courses.homework import deadlines
 
 DEADLINE = "2090-01-10T12:00"
 

@@ -3,8 +3,8 @@
 import pytest
 
 from tests.homework import Homework, Pupil
-from webapp.homework import sheets
-from webapp.identity import students
+from webapp.courses.homework import sheets
+from webapp.people import students
 
 
 @pytest.fixture

@@ -12,8 +12,8 @@ from tests.benchmarks.homework import fill
 from tests.classroom import field
 from tests.homework import Homework, Pupil, next_move, stop_clock
 from tests.support import bytes_on_disk, eventually, shown, words
-from webapp.homework import deadlines, progress, sheets, tries
-from webapp.homework.first_lecture import TASKS
+from webapp.courses.homework import deadlines, progress, sheets, tries
+from webapp.courses.homework.first_lecture import TASKS
 from webapp.storage.homework import Answer, put_answer, students_of
 from webapp.web import quotas
 

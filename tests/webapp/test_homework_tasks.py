@@ -13,10 +13,10 @@ from game.experiments import scripted_table, sweep
 from game.records import Move
 from tests.homework import blind_attack, played_out
 from tests.support import CHECKOUT
-from webapp.homework import first_lecture as first
-from webapp.homework import second_lecture as second
-from webapp.homework import tasks
-from webapp.homework.parts import least_regret
+from webapp.courses.homework import first_lecture as first
+from webapp.courses.homework import second_lecture as second
+from webapp.courses.homework import tasks
+from webapp.courses.homework.parts import least_regret
 from webapp.play.solving import par_of
 from webapp.storage.games import Game, at_position
 

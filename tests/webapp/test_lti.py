@@ -12,8 +12,8 @@ from tests.courses import MOODLE, Assignment, Course, form_on, text_of, went_to
 from tests.homework import Pupil
 from tests.lms import Lms, key_pair
 from tests.support import Visitor
-from webapp.lti import protocol, scores
-from webapp.lti.claims import SPEC
+from webapp.courses.lti import protocol, scores
+from webapp.courses.lti.claims import SPEC
 from webapp.storage.courses import PLATFORMS
 
 

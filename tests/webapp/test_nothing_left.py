@@ -23,7 +23,7 @@ from tests.homework import Homework, Pupil
 from tests.remote import Program
 from tests.support import HTMX, KEY, Visitor
 from webapp.exercises.catalogue import ready_text
-from webapp.identity.staff import offer_pairing
+from webapp.people.staff import offer_pairing
 from webapp.server.app import create_app
 from webapp.storage import Store, courses, games, lab_jobs, rooms, schema, snapshots, space
 from webapp.storage.writer import announce

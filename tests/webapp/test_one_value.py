@@ -6,12 +6,12 @@ from decimal import ROUND_HALF_UP, Decimal
 import pytest
 
 from tests.support import words
-from webapp.data import FLIGHTS
+from webapp.boards.data import FLIGHTS
+from webapp.courses.homework.parts import Search
 from webapp.drawing.numbers import amount, percent, rough
-from webapp.homework.parts import Search
-from webapp.path import dial
 from webapp.rooms.activities.slide_figures import two_phase_sweep
 from webapp.rooms.distribution import binned
+from webapp.study.story import dial
 
 
 @pytest.mark.parametrize(("rounds", "least"), [(100, "4.40"), (1000, "13.41"), (10_000, "41.88")])

@@ -9,11 +9,11 @@ import pytest
 from game.records import Position, Round
 from tests.path import BEST_PLAY, DOWN, GENTLEST_PLAY, UP
 from tests.support import Visitor, words
-from webapp.path import dial
-from webapp.path.chapter_games import Played
-from webapp.path.chapters import CHAPTERS, warm_up
 from webapp.storage import games
 from webapp.storage.games import Game
+from webapp.study.story import dial
+from webapp.study.story.chapter_games import Played
+from webapp.study.story.chapters import CHAPTERS, warm_up
 from webapp.web.files import ROOT
 
 
@@ -222,7 +222,7 @@ def test_a_chapter_s_chart_leaves_out_the_guarantee(visitor):
 
 
 def test_no_chapter_has_a_placeholder_outside_an_f_string():
-    for path in (ROOT / "webapp/path/chapters").glob("*.py"):
+    for path in (ROOT / "webapp/study/story/chapters").glob("*.py"):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Constant) and isinstance(node.value, str):
                 assert not re.search(r"\{\w+[.(]\w", node.value), node.value

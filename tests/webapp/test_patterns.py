@@ -19,7 +19,7 @@ METHODS = ("match", "fullmatch", "search", "sub", "subn", "split", "findall", "f
 SHORT_TEXTS = (
     "game.notation",
     "webapp.exercises",
-    "webapp.tables.names",
+    "webapp.spreadsheets.names",
     "webapp.commands",
     "webapp.web.typed_numbers",
 )

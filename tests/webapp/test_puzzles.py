@@ -24,8 +24,8 @@ from webapp.exercises.checking import check_on_games
 from webapp.exercises.instances import instance_of, moments_in
 from webapp.exercises.lines import Ordering
 from webapp.exercises.puzzles import read_puzzle
-from webapp.review.derivations import derivation_of
-from webapp.review.proofs import slide_of
+from webapp.play.review.derivations import derivation_of
+from webapp.play.review.proofs import slide_of
 
 PUZZLES = {name: read_puzzle(ready_text(name)) for name in PROOFS}
 EXAMPLE = (CHECKOUT / "docs/puzzles.md").read_text("utf-8").split("```")[1].removeprefix("toml\n")

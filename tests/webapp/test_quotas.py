@@ -6,7 +6,7 @@ import pytest
 from cachetools import TTLCache
 
 from tests.support import Visitor
-from webapp.identity import browser
+from webapp.people import browser
 from webapp.web import quotas
 
 

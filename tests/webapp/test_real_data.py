@@ -2,8 +2,8 @@ from datetime import date, timedelta
 
 import numpy as np
 
-from webapp.data import DATA_SETS, FLIGHTS, MARKET, derive
-from webapp.tables import Form
+from webapp.boards.data import DATA_SETS, FLIGHTS, MARKET, derive
+from webapp.spreadsheets import Form
 
 
 def test_every_data_set_is_playable_and_in_date_order():

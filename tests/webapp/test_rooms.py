@@ -8,7 +8,7 @@ from markupsafe import escape
 
 from tests.classroom import Student, field, in_background
 from tests.support import HTMX, KEY, Visitor, bytes_on_disk, shown, words
-from webapp.identity import codes
+from webapp.people import codes
 from webapp.rooms import attendance, background_tasks, bots
 from webapp.rooms.distribution import binned, histogram
 from webapp.storage import picks, rooms

@@ -6,7 +6,7 @@ import pytest
 
 from tests.classroom import Student, field, in_background
 from tests.support import HTMX, Visitor, shown, words
-from webapp.identity import students
+from webapp.people import students
 from webapp.rooms import attendance, background_tasks
 
 

@@ -9,8 +9,8 @@ from tests.homework import Homework
 from tests.path import SECOND_STORY
 from tests.support import HTMX, shown, words
 from tests.webapp.test_path import begin, carry_on, told
-from webapp.homework.settings import READY
-from webapp.path.chapters import CHAPTERS
+from webapp.courses.homework.settings import READY
+from webapp.study.story.chapters import CHAPTERS
 
 
 def play(visitor, game, moves):

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from game import Refusal
-from webapp.tables import Form, read_table
-from webapp.tables.reading import Choices, Question, Reading
+from webapp.spreadsheets import Form, read_table
+from webapp.spreadsheets.reading import Choices, Question, Reading
 
 TRUTH = [52, 47, 61, 58, 44, 50, 66]
 ARIMA = [50, 49.5, 55, 60, 47, 51, 60]

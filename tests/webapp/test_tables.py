@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from game import Refusal
-from webapp.tables import MAX_BYTES, MAX_EXPERTS, Form, limits, read_table
-from webapp.tables.reading import Choices, Reading
+from webapp.spreadsheets import MAX_BYTES, MAX_EXPERTS, Form, limits, read_table
+from webapp.spreadsheets.reading import Choices, Reading
 
 CLEAN = "day,Café,Zürich\nMon,1200.5,3\nTue,-0.25,40\nWed,7,2500\n"
 COSTS = [[1200.5, 3], [-0.25, 40], [7, 2500]]

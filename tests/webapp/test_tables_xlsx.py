@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from game import Refusal
-from webapp.tables import read_table
-from webapp.tables.reading import Choices, Reading
+from webapp.spreadsheets import read_table
+from webapp.spreadsheets.reading import Choices, Reading
 
 SHEET, STRINGS = "xl/worksheets/sheet1.xml", "xl/sharedStrings.xml"
 

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from game import Refusal
 from tests.support import CHECKOUT, HTMX, words
-from webapp.homework.work import epsilon_in
+from webapp.courses.homework.work import epsilon_in
 from webapp.web.parsing import parsed
 from webapp.web.typed_numbers import number_in
 

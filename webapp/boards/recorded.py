@@ -7,7 +7,7 @@ from game.recordings import Recording
 from game.records import Position, Source
 from webapp.boards.base import Ending, Presenter
 from webapp.boards.cast import ADVISORS, Character
-from webapp.data import DATA_SETS
+from webapp.boards.data import DATA_SETS
 
 
 class Recorded(Presenter):

@@ -16,7 +16,7 @@ from webapp.drawing.numbers import counted
 )
 def key(database: str | None, replace: bool) -> None:
     """Print the instructor's key."""
-    from webapp.identity import instructor
+    from webapp.people import instructor
 
     with opened(database) as store:
         click.echo(store.write(instructor.replace_key if replace else instructor.kept_key))

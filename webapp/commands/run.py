@@ -10,8 +10,8 @@ import click
 
 if TYPE_CHECKING:
     from game import Learner, Result
-    from webapp.tables import Table
-    from webapp.tables.reading import Reading
+    from webapp.spreadsheets import Table
+    from webapp.spreadsheets.reading import Reading
 
 LONG_TABLE = 100_000  # cells: a smaller one is done before a progress bar could be read
 OTHER_READINGS = (
@@ -101,7 +101,7 @@ def run(
     """Play a learner through FILE, a CSV, TSV or xlsx table (- for standard input)."""
     from game import AdaHedge, make_learner
     from webapp.lab import findings
-    from webapp.tables import read_table
+    from webapp.spreadsheets import read_table
 
     make_learner(name, epsilon)  # a mistyped option should not wait for a large file
     table = read_table(contents(file), reading := reading_for(**options))
@@ -129,7 +129,7 @@ def run(
 def reading_for(
     outcome: str | None, ignore: tuple[str, ...], role: tuple[tuple[str, Any], ...], **rest: Any
 ) -> "Reading":
-    from webapp.tables.reading import Choices, Reading
+    from webapp.spreadsheets.reading import Choices, Reading
 
     if outcome and rest["no_outcome"]:
         raise click.UsageError("Give --outcome or --no-outcome, and not both.")
@@ -166,7 +166,7 @@ def echo(text: str) -> None:
 
 
 def contents(file: Path) -> bytes:
-    from webapp.tables import MAX_BYTES
+    from webapp.spreadsheets import MAX_BYTES
 
     try:
         with click.open_file(file, "rb") as stream:

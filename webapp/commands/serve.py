@@ -35,7 +35,7 @@ def serve(
     classroom: bool, port: int, database: str | None, public_url: str | None, no_browser: bool
 ) -> None:
     """Serve the game."""
-    from webapp.identity import instructor
+    from webapp.people import instructor
     from webapp.server import serving
     from webapp.server.app import create_app
     from webapp.web.addresses import site_addresses

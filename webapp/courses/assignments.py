@@ -9,14 +9,14 @@ from sqlalchemy import Connection
 from game import Refusal
 from webapp.courses import enrolment
 from webapp.courses.forms import Form, Line, assignment_in, form_as, go, require_fresh, require_sure
-from webapp.homework import deadlines
-from webapp.homework.assignments import CODE_LENGTH, redraw_slides
-from webapp.homework.grading import regrade
-from webapp.homework.sheets import add_device
-from webapp.homework.tasks import out_of, tasks_of
-from webapp.identity.browser import current_player
-from webapp.identity.codes import new_code
-from webapp.identity.staff import Rank
+from webapp.courses.homework import deadlines
+from webapp.courses.homework.assignments import CODE_LENGTH, redraw_slides
+from webapp.courses.homework.grading import regrade
+from webapp.courses.homework.sheets import add_device
+from webapp.courses.homework.tasks import out_of, tasks_of
+from webapp.people.browser import current_player
+from webapp.people.codes import new_code
+from webapp.people.staff import Rank
 from webapp.storage import courses, grades, homework, schema
 from webapp.storage.courses import Course
 from webapp.storage.grades import RUBRIC_ITEMS

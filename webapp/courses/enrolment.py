@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from game import Refusal
 from webapp.courses.matching import Directory, is_somebody_else, keys_of
 from webapp.courses.roster_files import MOST_STUDENTS
-from webapp.identity.members import new_member
+from webapp.people.members import new_member
 from webapp.storage import courses
 from webapp.storage.courses import MEMBERS, Member, Person
 from webapp.storage.grades import GRADES, Grade

@@ -8,8 +8,8 @@ from pydantic import AfterValidator, BaseModel, Field
 from sqlalchemy import Connection
 
 from game import Refusal
-from webapp.homework.answers import storable
-from webapp.identity.names import one_line
+from webapp.courses.homework.answers import storable
+from webapp.people.names import one_line
 from webapp.storage.errors import Missing, Stale
 from webapp.storage.homework import ASSIGNMENTS, Assignment
 from webapp.web.pages import go_to

@@ -11,7 +11,7 @@ from webapp.courses.lms_files import MOODLE_OUT_OF, Export
 from webapp.courses.people import selection
 from webapp.courses.roster_files import Listing
 from webapp.courses.roster_pages import listing_sent
-from webapp.identity.staff import Rank
+from webapp.people.staff import Rank
 from webapp.storage import courses, grades
 from webapp.storage.rooms import ROOMS
 from webapp.web.database import store

@@ -11,11 +11,11 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from game import Refusal
+from webapp.courses.homework.tasks import out_of
 from webapp.courses.matching import Directory
 from webapp.courses.roster_files import Listing, kinds_in, people_in
 from webapp.drawing.numbers import rounded
-from webapp.homework.tasks import out_of
-from webapp.identity.names import searchable
+from webapp.people.names import searchable
 from webapp.storage.courses import Member, Person
 from webapp.storage.homework import Assignment
 from webapp.web.typed_numbers import number_in

@@ -13,11 +13,11 @@ from sqlalchemy import Connection
 from game import Refusal
 from webapp.courses import mistakes
 from webapp.courses.forms import MOST_POINTS, Form, Line, Text, assignment_in, go, require_fresh
-from webapp.homework import answers
-from webapp.homework.grading import regrade
-from webapp.homework.parts import Task
-from webapp.homework.tasks import task_in
-from webapp.identity.staff import Rank
+from webapp.courses.homework import answers
+from webapp.courses.homework.grading import regrade
+from webapp.courses.homework.parts import Task
+from webapp.courses.homework.tasks import task_in
+from webapp.people.staff import Rank
 from webapp.storage import grades, homework, schema
 from webapp.storage.errors import Stale
 from webapp.storage.grades import MARKS, RUBRIC_ITEMS, Mark, RubricItem

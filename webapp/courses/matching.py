@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from webapp.identity.names import key_of, searchable
+from webapp.people.names import key_of, searchable
 from webapp.storage.courses import Member, Person
 
 # From the surest down. A match on one counts only if none of the surer ones disagrees.

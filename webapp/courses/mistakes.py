@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from webapp.homework.grading import points_for
-from webapp.homework.parts import Part, Task
-from webapp.homework.progress import progress_by_student
-from webapp.homework.tasks import tasks_of
+from webapp.courses.homework.grading import points_for
+from webapp.courses.homework.parts import Part, Task
+from webapp.courses.homework.progress import progress_by_student
+from webapp.courses.homework.tasks import tasks_of
 from webapp.storage import attempts, grades, homework
 from webapp.storage.answers import Slip
 from webapp.storage.grades import MARKS, RUBRIC_ITEMS, RubricItem

@@ -10,9 +10,9 @@ from game import Refusal
 from webapp.courses import archive, removal
 from webapp.courses.assignments import copy_into
 from webapp.courses.forms import Form, Line, form_as, go
-from webapp.homework import deadlines
-from webapp.identity import members, staff
-from webapp.identity.staff import Rank
+from webapp.courses.homework import deadlines
+from webapp.people import members, staff
+from webapp.people.staff import Rank
 from webapp.rooms import controls
 from webapp.storage import courses, grades, rooms
 from webapp.storage.courses import COURSES, MEMBERS, PLATFORMS, Course, Member, Person

@@ -12,9 +12,9 @@ from webapp.courses.forms import Form, Line, form_as, go, require_fresh, require
 from webapp.courses.matching import Directory
 from webapp.courses.roster_files import LONGEST_CELL
 from webapp.courses.roster_pages import personal_link
-from webapp.identity import members, staff
-from webapp.identity.names import searchable
-from webapp.identity.staff import Rank
+from webapp.people import members, staff
+from webapp.people.names import searchable
+from webapp.people.staff import Rank
 from webapp.rooms.attendance import count_as_present
 from webapp.storage import courses, grades, rooms, schema
 from webapp.storage.courses import MEMBERS, Member, Person

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from pydantic import BaseModel, Field
 
 from game import Refusal
-from webapp.identity.names import one_line, searchable
+from webapp.people.names import one_line, searchable
+from webapp.spreadsheets.reader import read_grid
+from webapp.spreadsheets.reading import Reading
 from webapp.storage.courses import Person
-from webapp.tables.reader import read_grid
-from webapp.tables.reading import Reading
 
 MOST_STUDENTS, MOST_COLUMNS, LONGEST_CELL = 5000, 400, 200
 TOO_MANY = f"A course may have up to {MOST_STUDENTS:,} students."

@@ -8,7 +8,7 @@ from webapp import jobs
 from webapp.courses import enrolment
 from webapp.courses.forms import allow_file, go
 from webapp.courses.roster_files import KINDS, Listing, kinds_in, people_in, read_listing
-from webapp.identity.staff import Rank
+from webapp.people.staff import Rank
 from webapp.storage import courses
 from webapp.storage.courses import Member, Person
 from webapp.web.addresses import students_site

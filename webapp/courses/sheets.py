@@ -6,13 +6,13 @@ from sqlalchemy import Connection
 
 from game import Refusal
 from webapp.courses.forms import Form, Line, Points, assignment_in, form_as, go, require_fresh
+from webapp.courses.homework import deadlines
+from webapp.courses.homework.grading import grades_on, regrade
+from webapp.courses.homework.progress import progress_of
+from webapp.courses.homework.tasks import task_in, tasks_of
+from webapp.courses.homework.tries import tries_at
 from webapp.drawing.numbers import counted
-from webapp.homework import deadlines
-from webapp.homework.grading import grades_on, regrade
-from webapp.homework.progress import progress_of
-from webapp.homework.tasks import task_in, tasks_of
-from webapp.homework.tries import tries_at
-from webapp.identity.staff import Rank
+from webapp.people.staff import Rank
 from webapp.storage import courses, homework
 from webapp.storage.grades import OVERRIDES, Override
 from webapp.storage.homework import SHEETS, Assignment, Student

@@ -5,14 +5,14 @@ from flask.typing import ResponseReturnValue
 
 from game import Refusal
 from webapp.courses.tables import graded_in
-from webapp.identity import members
-from webapp.identity.browser import current_player, is_exposed
-from webapp.path import across_devices
+from webapp.people import members
+from webapp.people.browser import current_player, is_exposed
 from webapp.rooms.activities.competition import open_competitions
 from webapp.storage import courses, schema
 from webapp.storage.grades import GRADES
 from webapp.storage.homework import SHEETS
 from webapp.storage.rooms import ROOMS, STUDENTS
+from webapp.study.story import across_devices
 from webapp.web.database import store
 from webapp.web.pages import own_address, see_other
 from webapp.web.sign_in import sign_in_student

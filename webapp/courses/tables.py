@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from sqlalchemy import Connection
 
+from webapp.courses.homework import deadlines
+from webapp.courses.homework.grading import grades_of
+from webapp.courses.homework.tasks import out_of, tasks_of
 from webapp.drawing.numbers import rounded
-from webapp.homework import deadlines
-from webapp.homework.grading import grades_of
-from webapp.homework.tasks import out_of, tasks_of
 from webapp.storage import courses, grades, homework
 from webapp.storage.courses import Course, Member
 from webapp.storage.homework import ASSIGNMENTS, Assignment

@@ -12,14 +12,13 @@ from game import Refusal
 from game.levels import LEVELS
 from webapp.courses.assignments import store_changes
 from webapp.courses.forms import Form, Line, Points, Text, assignment_in, form_as, go, require_fresh
+from webapp.courses.homework import own_levels
+from webapp.courses.homework.parts import ALTERNATIVES, Task
+from webapp.courses.homework.progress import progress_by_student
+from webapp.courses.homework.second_lecture import COMPETITIONS
+from webapp.courses.homework.tasks import by_level, offered, own_task, task_in, tasks_of
 from webapp.drawing.prose import passage
-from webapp.homework import own_levels
-from webapp.homework.parts import ALTERNATIVES, Task
-from webapp.homework.progress import progress_by_student
-from webapp.homework.second_lecture import COMPETITIONS
-from webapp.homework.tasks import by_level, offered, own_task, task_in, tasks_of
-from webapp.identity.staff import Rank
-from webapp.path.chapters import CHAPTERS
+from webapp.people.staff import Rank
 from webapp.play.settings import level_called, settings_in
 from webapp.play.solving import solved_once
 from webapp.storage import homework, schema
@@ -27,6 +26,7 @@ from webapp.storage.grades import OVERRIDES, RUBRIC_ITEMS, RubricItem, of_sheets
 from webapp.storage.homework import Assignment
 from webapp.storage.keys import new_token
 from webapp.storage.plans import TaskPlan
+from webapp.study.story.chapters import CHAPTERS
 from webapp.web.database import store
 from webapp.web.pages import macro
 from webapp.web.parsing import parsed

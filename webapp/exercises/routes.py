@@ -10,7 +10,7 @@ from webapp.boards.forms import Count
 from webapp.exercises import counterexamples, work
 from webapp.exercises.questions import Given
 from webapp.exercises.view import view_of
-from webapp.identity.browser import current_player
+from webapp.people.browser import current_player
 from webapp.play.venues import venue_of
 from webapp.storage import attempts
 from webapp.storage.answers import Answer

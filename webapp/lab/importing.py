@@ -15,11 +15,11 @@ from werkzeug.datastructures import FileStorage
 from game import Refusal
 from webapp import jobs
 from webapp.drawing.words import clipped
-from webapp.identity import staff
+from webapp.people import staff
+from webapp.spreadsheets import Form, read_table
+from webapp.spreadsheets.packing import LONGEST_NAME, Outline, outline_of, packed
+from webapp.spreadsheets.reading import Choices, Question, Reading
 from webapp.storage import Store, tables
-from webapp.tables import Form, read_table
-from webapp.tables.packing import LONGEST_NAME, Outline, outline_of, packed
-from webapp.tables.reading import Choices, Question, Reading
 from webapp.web import quotas
 
 DEADLINE = 60

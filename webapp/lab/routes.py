@@ -5,14 +5,14 @@ from flask.typing import ResponseReturnValue
 
 from game import Refusal
 from game.adversaries import ADVERSARIES
-from webapp.data import DATA_SETS
+from webapp.boards.data import DATA_SETS
 from webapp.drawing.numbers import counted, in_units
-from webapp.identity.browser import current_player
 from webapp.lab import figures, reporting, uploads
 from webapp.lab.presets import WHAT_IF, preset_for
 from webapp.lab.round_downloads import every_round
 from webapp.lab.settings import LINE_UP, VIEWS, Settings, TypedFields, as_typed, checked
 from webapp.lab.sources import Origin, game_title, origin_of
+from webapp.people.browser import current_player
 from webapp.storage import games, lab_jobs, tables
 from webapp.storage.lab_reports import Report
 from webapp.web.database import store

@@ -16,13 +16,13 @@ from game.levels import level_of
 from game.simulation import Progress, Result
 from game.vocabulary import Vector
 from webapp.boards import presenter_for
-from webapp.data import DATA_SETS, credit_for
+from webapp.boards.data import DATA_SETS, credit_for
 from webapp.lab.settings import Settings
-from webapp.review.finished import finished_game
+from webapp.play.review.finished import finished_game
+from webapp.spreadsheets import Table
 from webapp.storage import games, tables
 from webapp.storage.backend import Backend
 from webapp.storage.database import open_backend
-from webapp.tables import Table
 
 POINTS = 333  # on a curve; a round number would always catch an alternation on the same foot
 

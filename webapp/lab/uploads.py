@@ -11,18 +11,18 @@ from werkzeug.exceptions import RequestEntityTooLarge, TooManyRequests
 from game import Refusal
 from game.levels import TABLE
 from webapp.drawing.words import clipped
-from webapp.identity import staff
-from webapp.identity.browser import current_player
 from webapp.lab import reading_form
 from webapp.lab.importing import FIRST_COLUMNS, LAST_COLUMNS, Unread, import_table, read_again
+from webapp.people import staff
+from webapp.people.browser import current_player
 from webapp.play import actions
 from webapp.play.table_rows import MOST_EXPERTS, MOST_ROUNDS, Rows, rows_to_play
+from webapp.spreadsheets import MAX_BYTES
+from webapp.spreadsheets.limits import LIMITS
+from webapp.spreadsheets.reader import REASONS
+from webapp.spreadsheets.reading import Choices, Reading
 from webapp.storage import snapshots, tables
 from webapp.storage.games import Game
-from webapp.tables import MAX_BYTES
-from webapp.tables.limits import LIMITS
-from webapp.tables.reader import REASONS
-from webapp.tables.reading import Choices, Reading
 from webapp.web import quotas
 from webapp.web.database import store
 from webapp.web.pages import from_htmx, go_to, page_or_block, see_other

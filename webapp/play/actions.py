@@ -16,7 +16,7 @@ from game import Refusal
 from game.records import Move, Position, Round
 from game.referee import Referee
 from webapp.boards.forms import Count
-from webapp.identity.browser import current_player
+from webapp.people.browser import current_player
 from webapp.play.dealing import excerpt_for
 from webapp.play.venues import venue_of
 from webapp.storage import games, snapshots

@@ -13,12 +13,12 @@ from sqlalchemy import Connection
 from game import Refusal
 from game.recordings import Snapshot, repeats
 from game.records import Setup
-from webapp.data import DATA_SETS
+from webapp.boards.data import DATA_SETS
+from webapp.spreadsheets import Table
 from webapp.storage import rooms, snapshots
 from webapp.storage.games import Game
 from webapp.storage.rooms import ActivityRow
 from webapp.storage.snapshots import Excerpt
-from webapp.tables import Table
 
 
 def snapshot_of(

@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from game import Refusal
 from game.records import Setup
 from webapp.boards import presenter_for
-from webapp.identity.browser import current_player
+from webapp.people.browser import current_player
 from webapp.play import actions, hints
 from webapp.play.actions import moment_in
 from webapp.play.fog import in_fog, veiled

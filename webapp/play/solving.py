@@ -11,7 +11,7 @@ from game import Refusal, solver
 from game.levels import LEVELS
 from game.records import Setup
 from webapp import jobs
-from webapp.identity.browser import origin
+from webapp.people.browser import origin
 
 Answer = TypeVar("Answer")
 

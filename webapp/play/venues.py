@@ -35,7 +35,7 @@ class Venue:
 
     name: ClassVar[str]
     label: ClassVar[str] = ""  # beside its games in the player's list
-    template: ClassVar[str] = "solo/venue.html"  # has a game's `banner` and `next_steps`
+    template: ClassVar[str] = "study/free_play/venue.html"  # has a game's `banner` and `next_steps`
     deletable: ClassVar[bool] = True  # by a game's player
     starred: ClassVar[bool] = True
     most_tries: ClassVar[int | None] = None  # at one exercise, where no quota limits them

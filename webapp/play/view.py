@@ -17,8 +17,8 @@ from game.seats import odds_of_choices
 from webapp.boards import presenter_for, presenter_of
 from webapp.boards.base import Ending, Presenter
 from webapp.boards.cast import YOU, Player, face_of
+from webapp.boards.data import credit_for
 from webapp.boards.units import Units
-from webapp.data import credit_for
 from webapp.drawing.numbers import from_log
 from webapp.play import claims
 from webapp.play.actions import Judged, referee_of

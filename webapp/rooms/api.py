@@ -11,8 +11,8 @@ from sqlalchemy import Connection
 from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Unauthorized
 
-from webapp.identity import browser, instructor
-from webapp.identity.codes import as_code
+from webapp.people import browser, instructor
+from webapp.people.codes import as_code
 from webapp.rooms import api_games, attendance, controls, export
 from webapp.rooms.activities import activity_of, screens_of
 from webapp.rooms.activities.competition import FOR_MEMBERS, Competition

@@ -8,9 +8,9 @@ from flask import abort
 from sqlalchemy import Connection
 
 from game import Refusal
-from webapp.identity import members
-from webapp.identity.names import as_name, new_alias
-from webapp.identity.students import Roster
+from webapp.people import members
+from webapp.people.names import as_name, new_alias
+from webapp.people.students import Roster
 from webapp.rooms import timers
 from webapp.rooms.activities import activity_of, screens_of
 from webapp.rooms.activities.screens import Ballot

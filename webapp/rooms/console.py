@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 from sqlalchemy import Connection
 
 from game import Refusal
-from webapp.identity.staff import Rank, credential
+from webapp.people.staff import Rank, credential
 from webapp.play.settings import level_called
 from webapp.rooms import bots, controls, export, live_regions
 from webapp.rooms.activities import KINDS

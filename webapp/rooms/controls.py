@@ -8,8 +8,8 @@ from pydantic import BaseModel
 from sqlalchemy import Connection
 
 from game import Refusal
-from webapp.identity.codes import ROOM_CODE_LENGTH, new_code
-from webapp.identity.names import as_name
+from webapp.people.codes import ROOM_CODE_LENGTH, new_code
+from webapp.people.names import as_name
 from webapp.rooms import timers
 from webapp.rooms.activities import AnyActivity, activity_of, results_of
 from webapp.storage import rooms, schema

@@ -10,8 +10,8 @@ from sqlalchemy import Connection
 
 from game import Refusal
 from webapp.boards.duel import ending_of
-from webapp.identity import browser
-from webapp.identity.browser import current_player
+from webapp.people import browser
+from webapp.people.browser import current_player
 from webapp.rooms import attendance, controls
 from webapp.rooms.activities.duels import Duels
 from webapp.rooms.activities.flow import LevelPlan

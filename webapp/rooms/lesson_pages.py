@@ -6,7 +6,7 @@ from pydantic import BaseModel
 from sqlalchemy import Connection
 
 from game import Refusal
-from webapp.identity.staff import Rank
+from webapp.people.staff import Rank
 from webapp.rooms import controls
 from webapp.rooms.console import back_to_console, catch_up, staff_screen
 from webapp.rooms.lessons import running

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from sqlalchemy import Connection
 
 from webapp.drawing.stencils import stencil
-from webapp.identity import staff
+from webapp.people import staff
 from webapp.rooms.activities import AnyActivity, activity_of, results_of, screens_of
 from webapp.rooms.activities.flow import Progress
 from webapp.rooms.activities.screens import PhoneDrawer

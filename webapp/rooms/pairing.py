@@ -4,9 +4,9 @@ from flask import Blueprint, g, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
-from webapp.identity import staff
-from webapp.identity.browser import current_player
-from webapp.identity.staff import Rank
+from webapp.people import staff
+from webapp.people.browser import current_player
+from webapp.people.staff import Rank
 from webapp.storage import rooms
 from webapp.web.addresses import qr_code, site_of
 from webapp.web.database import store

@@ -17,9 +17,9 @@ from werkzeug.exceptions import Forbidden, NotFound
 from game import Refusal
 from webapp.exercises.view import view_of
 from webapp.exercises.work import start
-from webapp.identity import browser, members
-from webapp.identity.browser import current_player
-from webapp.identity.codes import as_code
+from webapp.people import browser, members
+from webapp.people.browser import current_player
+from webapp.people.codes import as_code
 from webapp.play import actions
 from webapp.play.screen import screen_of
 from webapp.play.venues import venue_of

@@ -6,8 +6,8 @@ from flask import Blueprint, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
-from webapp.identity.browser import current_player
-from webapp.identity.staff import Rank
+from webapp.people.browser import current_player
+from webapp.people.staff import Rank
 from webapp.rooms.activities import AnyActivity, activity_of, results_of, screens_of
 from webapp.rooms.activities.bet import Bet, Marked
 from webapp.rooms.activities.exercise import InClass

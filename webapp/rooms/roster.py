@@ -9,8 +9,8 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
 from game import Refusal
-from webapp.identity.names import searchable
-from webapp.identity.staff import Rank
+from webapp.people.names import searchable
+from webapp.people.staff import Rank
 from webapp.rooms import attendance, controls
 from webapp.rooms.activities import activity_of, results_of
 from webapp.rooms.activities.selfpaced import SelfPaced

@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
 from game.levels import TABLE
-from webapp.identity.staff import Rank
+from webapp.people.staff import Rank
 from webapp.play.table_rows import MOST_ROUNDS, Rows, rows_to_play
 from webapp.rooms import controls
 from webapp.rooms.activities import activity_of

@@ -5,8 +5,8 @@ from threading import Lock
 from cachetools import TTLCache, cached
 from flask import Flask, Response, abort, request, session
 
-from webapp.identity import instructor, staff
-from webapp.identity.browser import origin
+from webapp.people import instructor, staff
+from webapp.people.browser import origin
 from webapp.rooms.api import player_with
 from webapp.storage import schema
 from webapp.storage.errors import Missing

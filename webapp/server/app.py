@@ -6,21 +6,18 @@ from flask import Flask, request
 from flask_compress import Compress
 from werkzeug.routing import BaseConverter
 
-from webapp import courses, home, homework, lti, manual
-from webapp.courses import student_home
+from webapp import courses, home, manual
+from webapp.courses import homework, lti, student_home
+from webapp.courses.homework.grading import regrade_member
+from webapp.courses.homework.tasks import CHALLENGES
+from webapp.courses.lti import framing
 from webapp.exercises import routes as exercises
-from webapp.homework.grading import regrade_member
-from webapp.homework.tasks import CHALLENGES
-from webapp.identity import instructor, members
-from webapp.identity.codes import as_code
 from webapp.lab import routes as lab
-from webapp.lti import framing
-from webapp.path import routes as path
+from webapp.people import instructor, members
+from webapp.people.codes import as_code
 from webapp.play import routes as play
 from webapp.play import solving
-from webapp.practice import own_puzzles
-from webapp.practice import routes as practice
-from webapp.review import replays
+from webapp.play.review import replays
 from webapp.rooms import (
     api,
     console,
@@ -36,10 +33,13 @@ from webapp.rooms import (
 )
 from webapp.server import assets, bodies, errors, health, size_limit, templating
 from webapp.server.request_limits import LimitedRequest
-from webapp.solo import epsilon, two_learners
-from webapp.solo import routes as solo
 from webapp.storage import Store
 from webapp.storage.keys import kept_secret
+from webapp.study.free_play import epsilon, two_learners
+from webapp.study.free_play import routes as solo
+from webapp.study.practice import own_puzzles
+from webapp.study.practice import routes as practice
+from webapp.study.story import routes as path
 from webapp.web import security, sign_in
 from webapp.web.files import ROOT
 

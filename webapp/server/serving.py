@@ -17,7 +17,7 @@ from flask import Flask
 
 from game import Refusal
 from webapp import jobs
-from webapp.lti.scores import start_delivery
+from webapp.courses.lti.scores import start_delivery
 from webapp.rooms.background_tasks import start_background_tasks
 from webapp.rooms.live_regions import draw_for_streams
 from webapp.rooms.resync import Resync

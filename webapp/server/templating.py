@@ -8,11 +8,11 @@ from jinja2.bccache import Bucket
 
 from webapp.boards import presenter_for
 from webapp.courses.forms import version_of
+from webapp.courses.homework import deadlines
+from webapp.courses.homework.tasks import out_of
 from webapp.drawing import notation, numbers, prose
-from webapp.homework import deadlines
-from webapp.homework.tasks import out_of
-from webapp.identity.browser import person_digest
-from webapp.identity.staff import Rank
+from webapp.people.browser import person_digest
+from webapp.people.staff import Rank
 from webapp.storage.keys import new_token
 from webapp.web.pages import PAGE
 

@@ -60,7 +60,7 @@ class Override(NamedTuple):
 
 
 class Grade(NamedTuple):
-    """A sheet's total. webapp.homework.grading works it out again whenever it could change."""
+    """A sheet's total. The grading module works it out again whenever it could change."""
 
     sheet: str
     assignment: str

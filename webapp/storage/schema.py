@@ -7,11 +7,11 @@ import sqlalchemy as sa
 from pydantic import TypeAdapter
 
 from game.records import Position, Round, Setup
+from webapp.spreadsheets.packing import Outline
+from webapp.spreadsheets.reading import Reading
 from webapp.storage.answers import Answer, Slip
 from webapp.storage.lab_reports import Report
 from webapp.storage.plans import TaskPlan
-from webapp.tables.packing import Outline
-from webapp.tables.reading import Reading
 
 metadata = sa.MetaData()
 Value = TypeVar("Value")
@@ -57,7 +57,7 @@ def optional_text(*names: str) -> list[sa.Column[Any]]:
 
 
 def identity() -> list[sa.Column[Any]]:
-    """What a student has, in a room or in a homework: see webapp.identity.students."""
+    """What a student has, in a room or in a homework: see webapp.people.students."""
     return [
         sa.Column("id", sa.Text, primary_key=True),
         required("name", sa.Text),

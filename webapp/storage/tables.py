@@ -12,13 +12,13 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from game import Refusal
+from webapp.spreadsheets import Table
+from webapp.spreadsheets.packing import Outline, unpacked
+from webapp.spreadsheets.reading import Reading
 from webapp.storage.deleting import in_portions, remaining
 from webapp.storage.keys import new_token
 from webapp.storage.schema import pieces, tables
 from webapp.storage.writer import Store
-from webapp.tables import Table
-from webapp.tables.packing import Outline, unpacked
-from webapp.tables.reading import Reading
 
 
 class Allowance(NamedTuple):

@@ -11,7 +11,7 @@ from cachetools import TTLCache
 from flask import abort
 
 from game.records import Setup
-from webapp.identity.browser import current_player, origin
+from webapp.people.browser import current_player, origin
 from webapp.storage import space
 from webapp.web.database import store
 

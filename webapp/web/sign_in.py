@@ -9,11 +9,11 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 from werkzeug.exceptions import Forbidden
 
-from webapp.identity import members, staff
-from webapp.identity.browser import current_player, is_exposed
-from webapp.identity.codes import as_code
-from webapp.identity.instructor import is_key, proof_of, replace_key
-from webapp.identity.staff import Rank
+from webapp.people import members, staff
+from webapp.people.browser import current_player, is_exposed
+from webapp.people.codes import as_code
+from webapp.people.instructor import is_key, proof_of, replace_key
+from webapp.people.staff import Rank
 from webapp.storage.backend import ANYTHING
 from webapp.storage.courses import MEMBERS, Member
 from webapp.storage.homework import end_previews_on

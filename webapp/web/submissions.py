@@ -8,7 +8,7 @@ from typing import NamedTuple
 from flask import current_app, request
 from pydantic import BaseModel, Field
 
-from webapp.identity.browser import current_player
+from webapp.people.browser import current_player
 from webapp.storage.keys import new_token
 from webapp.web.parsing import parsed
 

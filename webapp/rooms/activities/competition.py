@@ -23,7 +23,7 @@ from game.competition import (
     targets,
 )
 from webapp.drawing.numbers import rounded
-from webapp.identity import members
+from webapp.people import members
 from webapp.rooms.activities.flow import Activity, Progress
 from webapp.rooms.activities.results import MoveRow, Outcome, Results
 from webapp.rooms.distribution import Ranking

@@ -14,7 +14,7 @@ from game.proof import Proof, has_proof, key_rounds, proof
 from game.records import Setup
 from game.referee import Referee
 from game.vocabulary import BadField
-from webapp.review.proofs import slide_of
+from webapp.play.review.proofs import slide_of
 from webapp.rooms.activities.flow import Activity, Progress, earlier
 from webapp.rooms.activities.jury import Jury
 from webapp.rooms.activities.screens import PhoneDrawer, Screens

@@ -10,8 +10,8 @@ from game.records import Round
 from game.seats import odds_of_choices
 from webapp.boards.base import Score
 from webapp.boards.cast import STUDENT
+from webapp.boards.data import credit_for
 from webapp.boards.units import Units
-from webapp.data import credit_for
 from webapp.play.fog import in_fog, veiled
 from webapp.play.scoring import score_of
 from webapp.play.screen import screen_of

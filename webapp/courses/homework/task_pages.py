@@ -1,0 +1,130 @@
+"""A student at work on one task: its page, its games and its search for ε."""
+
+from functools import partial
+
+from flask import Blueprint, abort, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from sqlalchemy import Connection
+
+from game import Refusal
+from game.levels import LIMITS
+from webapp.courses.homework import answers, deadlines, grading, work
+from webapp.courses.homework.entrance import shown_grades, to_the_entrance
+from webapp.courses.homework.first_lecture import LEADER
+from webapp.courses.homework.parts import Challenge, Milestone, Part, Search
+from webapp.courses.homework.progress import progress_of
+from webapp.courses.homework.second_lecture import scores_needed
+from webapp.courses.homework.tasks import part_in, task_in, tasks_of
+from webapp.courses.homework.tries import rematch, search_chart, tries_at
+from webapp.courses.homework.venue import may_study
+from webapp.courses.homework.visits import SignedOut, current_visit, entrance_to
+from webapp.exercises.work import start
+from webapp.play import actions
+from webapp.play.screen import screen_of
+from webapp.storage import games, homework
+from webapp.storage.attempts import Attempt
+from webapp.web.database import store
+from webapp.web.pages import from_htmx, go_to, see_other, status_of
+from webapp.web.submissions import submission_id
+
+blueprint = Blueprint("task_pages", __name__, url_prefix="/homework/<code:code>")
+
+
+@blueprint.errorhandler(SignedOut)
+def ask_for_code(error: SignedOut) -> ResponseReturnValue:
+    """The student then comes back to the task."""
+    assert request.view_args
+    code, slug = request.view_args["code"], request.view_args["slug"]
+    if request.method == "POST":
+        slug = store().fetch(part_in, code, slug)[0].slug
+    return go_to(entrance_to(code, url_for(".show", code=code, slug=slug)), 403)
+
+
+@blueprint.get("/tasks/<slug>")
+def show(code: str, slug: str, part: Part | None = None, complaint: str | None = None) -> str:
+    """A task's page. For htmx, just the part that was tried."""
+    visit = current_visit(code)
+    with store().read() as db:
+        assignment, student = visit.signed_in(db)
+        task, progress = task_in(db, assignment, slug), progress_of(db, student)
+        has_rematch = LEADER in task.parts and progress.reached(LEADER)
+        return render_template(
+            "courses/homework/part.html" if part and from_htmx() else "courses/homework/task.html",
+            assignment=assignment,
+            student=student,
+            owner=visit.owner(db),
+            tasks=tasks_of(db, assignment),
+            task=task,
+            part=part,
+            progress=progress,
+            grades=shown_grades(db, assignment, student, progress),
+            tries={each.slug: tries_at(db, student, each) for each in task.parts},
+            rematch=rematch(db, student, LEADER) if has_rematch else None,
+            search_chart=search_chart,
+            scores_needed=partial(scores_needed, db, assignment.course),
+            stored=(stored := homework.answers_of(db, student).get(slug, "")),
+            basis=answers.version_of(stored),
+            closed=deadlines.is_closed(assignment, student),
+            may_study=may_study(assignment, student),
+            complaint=complaint,
+            epsilons=LIMITS["epsilon"],
+            most_tries=work.MOST_TRIES,
+            longest=answers.LONGEST_ANSWER,
+        )
+
+
+@blueprint.post("/parts/<slug>/play")
+def play(code: str, slug: str) -> ResponseReturnValue:
+    visit, afresh = current_visit(code), "afresh" in request.form
+    task, part = store().fetch(part_in, code, slug)
+    if isinstance(part, Search | Milestone):
+        abort(404, "That part has no game.")
+
+    def job(db: Connection) -> str:
+        assert isinstance(part, Challenge)
+        return work.game_to_play(db, visit.at_work(db), part, visit.player, afresh=afresh).id
+
+    try:
+        if isinstance(part, Challenge):
+            return see_other(".game", code=code, game_id=store().write(job))
+        sheet = store().fetch(visit.at_work).id
+        blank = Attempt(submission_id(), visit.player, slug, homework.VENUE, code, sheet_id=sheet)
+        return see_other("exercises.show", attempt_id=start(blank).id)
+    except Refusal as refusal:
+        return show(code, task.slug, part, str(refusal)), status_of(refusal)
+
+
+@blueprint.get("/games/<game_id>")
+def game(code: str, game_id: str) -> ResponseReturnValue:
+    with store().read() as db:
+        if not games.count(db, id=game_id):  # it went with its sheet
+            return to_the_entrance(code)
+        found = actions.own_game(db, game_id)
+        if (found.venue, found.venue_id) != (homework.VENUE, code):
+            abort(404, "That game is not part of this homework.")
+        owner = current_visit(code).owner(db)
+        return render_template(
+            "courses/homework/game.html", screen=screen_of(db, found), owner=owner
+        )
+
+
+@blueprint.post("/parts/<slug>/try")
+def try_epsilon(code: str, slug: str) -> ResponseReturnValue:
+    visit = current_visit(code)
+    task, part = store().fetch(part_in, code, slug)
+    if not isinstance(part, Search):
+        abort(404, "That part has no ε to find.")
+
+    def job(db: Connection, epsilon: float, regret: float) -> None:
+        work.record_trial(db, student := visit.at_work(db), slug, epsilon, regret)
+        if part.is_reached_by(regret, student.lot):
+            grading.credit(db, homework.assignment_at(db, code), student, slug, visit.entered)
+
+    try:
+        epsilon = work.epsilon_in(request.form.get("epsilon", ""))
+        store().write(job, epsilon, part.regret(epsilon, store().fetch(visit.at_work).lot))
+    except Refusal as refusal:
+        return show(code, task.slug, part, str(refusal)), status_of(refusal)
+    if from_htmx():
+        return show(code, task.slug, part)
+    return see_other(".show", code=code, slug=task.slug, _anchor=slug)

@@ -1,0 +1,119 @@
+"""What can be set: ready games, every puzzle and drill, and in a course also tasks of one's own."""
+
+from functools import lru_cache
+
+from flask import abort
+from sqlalchemy import Connection
+
+from game.levels import LEVELS
+from webapp.courses.homework import first_lecture, second_lecture
+from webapp.courses.homework.own_levels import challenge_on
+from webapp.courses.homework.parts import Challenge, Milestone, Part, Search, Solving, Task
+from webapp.exercises import catalogue
+from webapp.storage import homework
+from webapp.storage.homework import Assignment
+from webapp.storage.plans import TaskPlan
+from webapp.study.story.chapters import CHAPTERS
+
+NO_TASK = "There is no such task here."
+SHORT_GAMES = (20, 40, 70, 120, 200, 400)  # far enough apart that no one ε suits them all
+
+
+_TASKS = *first_lecture.TASKS, *second_lecture.TASKS
+TASKS = {task.slug: task for task in _TASKS}
+PARTS = {part.slug: part for task in _TASKS for part in task.parts}
+CHALLENGES = [part for part in PARTS.values() if isinstance(part, Challenge)]
+# A homework outside a course may be under way, so it keeps the same two lengths for everyone.
+IN_A_COURSE = TASKS | {
+    **{task.slug: task for task in second_lecture.COMPETITIONS},
+    "epsilon": TASKS["epsilon"]._replace(
+        parts=(
+            Search("short", "A short game", SHORT_GAMES),
+            Search(
+                "long",
+                "A game that is 100 times as long",
+                tuple(100 * each for each in SHORT_GAMES),
+            ),
+        )
+    ),
+}
+
+
+def task_for(topic: catalogue.Topic) -> Task:
+    parts = tuple(Solving(each.slug, each.label, each.summary) for each in topic.exercises)
+    title = f"The proof: {topic.title}" if topic.exercises[0].puzzle else topic.title
+    return Task(topic.slug, topic.face, title, topic.summary, parts)
+
+
+def offered(db: Connection) -> list[Task]:
+    return [*TASKS.values(), *map(task_for, catalogue.offered(db))]
+
+
+def task_called(db: Connection, slug: str) -> Task:
+    if slug in TASKS:
+        return TASKS[slug]
+    topic = catalogue.topic_called(db, slug)
+    assert topic  # a puzzle is never deleted
+    return task_for(topic)
+
+
+@lru_cache(maxsize=512)
+def own_task(slug: str, plan: TaskPlan) -> Task | None:
+    kind, _, name = slug.partition("-")
+    if kind == "level":
+        level = LEVELS[name]
+        return Task(
+            slug, level.face, level.title, level.blurb, (challenge_on(level, plan.targets),)
+        )
+    if kind == "chapter":
+        chapter = CHAPTERS[name]
+        exercise = catalogue.built_in()[chapter.practice[0]]
+        aim = "a finished game and a bet, which need not be right"
+        brief = "Play it in the story, and then come back here from your course page."
+        reading = Milestone(name, "The chapter", aim, brief, is_chapter=True)
+        parts = reading, Solving(exercise.slug, exercise.title, exercise.summary)
+        summary = "Play this chapter of the story, and do its exercise."
+        return Task(slug, chapter.face, chapter.title, summary, parts)
+    if kind == "question":
+        summary = "Answer in your own words."
+        return Task(slug, "professor", plan.title, summary, (), plan.question, plan.model_answer)
+    return IN_A_COURSE.get(slug)
+
+
+def task_in(db: Connection, assignment: Assignment, slug: str) -> Task:
+    if slug not in assignment.tasks:
+        abort(404, NO_TASK)
+    if (plan := assignment.plans.get(slug)) is None:
+        return task_called(db, slug)
+    task = own_task(slug, plan) or task_called(db, slug)
+    return task._replace(points=plan.points, answer_points=plan.answer_points)
+
+
+def tasks_of(db: Connection, assignment: Assignment) -> list[Task]:
+    return [task_in(db, assignment, slug) for slug in assignment.tasks]
+
+
+def out_of(assignment: Assignment) -> float:
+    """For one in a course."""
+    return sum(plan.points + plan.answer_points for plan in assignment.plans.values())
+
+
+def by_level(tasks: list[Task]) -> dict[str, tuple[Task, Challenge]]:
+    """A stored game names only its level, so no level may serve two tasks of an assignment."""
+    return {
+        variant.level: (task, part)
+        for task in tasks
+        for part in task.parts
+        if isinstance(part, Challenge)
+        for variant in part.variants
+    }
+
+
+def task_with(db: Connection, assignment: Assignment, part: str) -> Task:
+    found = (each for each in tasks_of(db, assignment) if part in (p.slug for p in each.parts))
+    return next(found, None) or abort(404, NO_TASK)
+
+
+def part_in(db: Connection, code: str, slug: str) -> tuple[Task, Part]:
+    task = task_with(db, homework.assignment_at(db, code), slug)
+    return task, next(part for part in task.parts if part.slug == slug)

@@ -1,0 +1,111 @@
+"""Who a launch is, in the course that it came from. These are write jobs."""
+
+import time
+
+from sqlalchemy import Connection
+
+from game import Refusal
+from webapp.courses import enrolment
+from webapp.courses.lti.claims import Launch
+from webapp.courses.matching import Directory
+from webapp.courses.roster_files import MOST_STUDENTS
+from webapp.people.members import new_member
+from webapp.storage import courses, grades, schema
+from webapp.storage.courses import COURSES, MEMBERS, NONCES, Course, Member, Nonce
+from webapp.storage.homework import ASSIGNMENTS
+
+LOGIN_SECONDS = 600
+
+
+def use_nonce(db: Connection, nonce: str) -> None:
+    NONCES.delete(db, schema.nonces.c.used < time.time() - 2 * LOGIN_SECONDS)
+    if NONCES.count(db, nonce=nonce):
+        raise Refusal("That launch has been used already. Open the link in your LMS again.")
+    NONCES.insert(db, Nonce(nonce, time.time()))
+
+
+def course_of(db: Connection, launch: Launch) -> Course | None:
+    return COURSES.first(db, platform=launch.platform, context=launch.context)
+
+
+def admit(db: Connection, launch: Launch) -> Member | None:
+    """None if no course is connected to the LMS's."""
+    if not (course := course_of(db, launch)):
+        return None
+    services = {
+        name: value
+        for name in ("members_url", "line_items_url")
+        if (value := getattr(launch, name))
+    }
+    if services:
+        COURSES.change(db, services, id=course.id)
+    member = (
+        student_for(db, course, launch)
+        if launch.role == "student"
+        else staff_for(db, course, launch)
+    )
+    assignment = ASSIGNMENTS.first(db, course=course.id, lineage=launch.assignment)
+    # With two links to one assignment, students' launches would send the scores back and forth.
+    may_move = assignment and (not assignment.line_item or launch.role == "instructor")
+    if assignment and may_move and launch.line_item not in ("", assignment.line_item):
+        use_line_item(db, assignment.code, launch.line_item)
+    return member
+
+
+def use_line_item(db: Connection, code: str, address: str) -> None:
+    ASSIGNMENTS.change(db, {"line_item": address}, code=code)
+    grades.send_again(db, code, schema.grades.c.changes > 0)
+
+
+def student_for(db: Connection, course: Course, launch: Launch) -> Member:
+    """The LMS decides who is enrolled."""
+    person = launch.person
+    known = MEMBERS.first(db, course=course.id, role="student", lms_user=person.lms_user)
+    if known and not known.dropped:
+        return known
+    students = courses.students_of(db, course.id)
+    if found := known or Directory(students).surely(person):
+        enrolment.save(db, member := found._replace(lms_user=person.lms_user, dropped=False))
+        grades.GRADES.change(db, {"retry_at": 0}, member=member.id)
+        return member
+    if len(students) >= MOST_STUDENTS:
+        raise Refusal(f"This course is full: it has {MOST_STUDENTS:,} students.")
+    enrolment.admit(
+        db, course.id, [member := new_member(course.id, "student", enrolment.named(person))]
+    )
+    return member
+
+
+def staff_for(db: Connection, course: Course, launch: Launch) -> Member:
+    is_staff = schema.members.c.role != "student"
+    known = MEMBERS.all(db, is_staff, course=course.id, lms_user=launch.person.lms_user)
+    if not known:
+        MEMBERS.insert(
+            db, member := new_member(course.id, launch.role, enrolment.named(launch.person))
+        )
+        return member
+    if known[0].dropped:
+        raise Refusal("An instructor has removed you from this course’s staff.")
+    if known[0].role != launch.role:
+        MEMBERS.change(db, {"role": launch.role}, id=known[0].id)
+    return known[0]._replace(role=launch.role)
+
+
+def connect(db: Connection, course: str, launch: Launch) -> Member:
+    if not course_of(db, launch):
+        if courses.course_called(db, course).platform:
+            raise Refusal("That course is connected to another course in an LMS.")
+        COURSES.change(db, {"platform": launch.platform, "context": launch.context}, id=course)
+    member = admit(db, launch)
+    assert member
+    return member
+
+
+def disconnect(db: Connection, course: str) -> None:
+    """Another LMS would have other IDs for the same people."""
+    blank = dict.fromkeys(("platform", "context", "members_url", "line_items_url"), "")
+    COURSES.change(db, blank, id=course)
+    MEMBERS.change(db, {"lms_user": ""}, course=course)
+    for assignment in ASSIGNMENTS.all(db, course=course):
+        ASSIGNMENTS.change(db, {"line_item": ""}, code=assignment.code)
+        grades.GRADES.change(db, {"failures": 0, "trouble": ""}, assignment=assignment.code)

@@ -1,0 +1,88 @@
+"""What a launch says, once its signature has been checked."""
+
+from collections.abc import Iterable
+from typing import Any
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, Field, ValidationError
+
+from game import Refusal
+from webapp.courses.roster_files import LONGEST_CELL
+from webapp.people.names import one_line
+from webapp.storage.courses import Person, Role
+
+SPEC = "https://purl.imsglobal.org/spec"
+MEMBERSHIP = "http://purl.imsglobal.org/vocab/lis/v2/membership"
+# The first that fits counts, since Canvas calls an assistant an instructor too. A role in the
+# institution says nothing about this course.
+ROLES: dict[Role, set[str]] = {
+    "assistant": {f"{MEMBERSHIP}/Instructor#TeachingAssistant", f"{MEMBERSHIP}#TeachingAssistant"},
+    "instructor": {f"{MEMBERSHIP}#Instructor", "Instructor"},
+    "student": {f"{MEMBERSHIP}#Learner", "Learner"},
+}
+
+
+class Launch(BaseModel):
+    platform: str
+    deployment: str
+    context: str = Field(min_length=1)
+    title: str
+    role: Role
+    person: Person
+    assignment: str  # its lineage
+    room: str
+    members_url: str
+    line_items_url: str
+    line_item: str
+    choosing: dict[str, Any] | None  # the settings of a request for a deep link
+
+
+def role_among(roles: Iterable[str]) -> Role | None:
+    given = set(roles)
+    return next((role for role, names in ROLES.items() if names & given), None)
+
+
+def person_in(claims: dict[str, Any], user: str, number: object) -> Person:
+    parts = (claims.get(name) or "" for name in ("given_name", "family_name"))
+    texts = claims.get("name") or " ".join(parts), number or "", claims.get("email") or ""
+    name, number, email = (one_line(str(each))[:LONGEST_CELL] for each in texts)
+    return Person(name, number, email=email, lms_user=str(user))
+
+
+def is_safe(address: str) -> bool:
+    """Encrypted, or on this computer."""
+    try:
+        parts = urlsplit(address)
+    except ValueError:
+        return False
+    is_local = parts.scheme == "http" and parts.hostname in ("localhost", "127.0.0.1")
+    return is_local or (parts.scheme == "https" and bool(parts.hostname))
+
+
+def launch_in(claims: dict[str, Any], platform: str) -> Launch:
+    def part(name: str) -> dict[str, Any]:
+        found = claims.get(f"{SPEC}/{name}")
+        return found if isinstance(found, dict) else {}
+
+    if not (role := role_among(claims[f"{SPEC}/lti/claim/roles"])):
+        raise Refusal("Only a course’s students, assistants and instructors can open this.")
+    context, custom = part("lti/claim/context"), part("lti/claim/custom")
+    grading = part("lti-ags/claim/endpoint")
+    try:
+        return Launch(
+            platform=platform,
+            deployment=claims[f"{SPEC}/lti/claim/deployment_id"],
+            context=context.get("id", ""),
+            title=one_line(str(context.get("title") or context.get("label") or "A course"))[:80],
+            role=role,
+            person=person_in(claims, claims["sub"], part("lti/claim/lis").get("person_sourcedid")),
+            assignment=custom.get("assignment", ""),
+            room=custom.get("room", ""),
+            members_url=part("lti-nrps/claim/namesroleservice").get("context_memberships_url")
+            or "",
+            line_items_url=grading.get("lineitems") or "",
+            line_item=grading.get("lineitem") or "",
+            choosing=part("lti-dl/claim/deep_linking_settings") or None,
+        )
+    except ValidationError:
+        raise Refusal("Open this from inside a course in your LMS.") from None

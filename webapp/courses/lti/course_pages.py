@@ -1,0 +1,80 @@
+"""What an instructor can ask of the LMS that their course is connected to."""
+
+from typing import TYPE_CHECKING
+
+from flask import Blueprint, Response, g
+from flask.typing import ResponseReturnValue
+
+from game import Refusal
+from webapp.courses import find_course, roster_pages
+from webapp.courses.forms import assignment_in, go
+from webapp.courses.homework.tasks import out_of
+from webapp.courses.lti import admission
+from webapp.courses.lti.claims import person_in, role_among
+from webapp.courses.roster_files import MOST_STUDENTS, TOO_MANY, Listing
+from webapp.people.staff import Rank
+from webapp.storage.courses import PLATFORMS
+from webapp.storage.grades import GRADES
+from webapp.web.database import store
+from webapp.web.sign_in import open_to, require_staff
+
+if TYPE_CHECKING:
+    from webapp.courses.lti.protocol import Client
+
+blueprint = Blueprint("course_pages", __name__, url_prefix="/teach/courses/<course>/lms")
+blueprint.before_request(require_staff)
+blueprint.before_request(find_course)
+
+COLUMNS = {"name": "Name", "number": "Student ID", "email": "Email", "lms_user": "LMS user"}
+
+
+def client_for(service: str) -> "Client":
+    from webapp.courses.lti.protocol import Client
+
+    if not service or not (platform := store().fetch(PLATFORMS.first, id=g.course.platform)):
+        raise Refusal(
+            "The LMS has not offered that service. Turn it on there, and open this course from "
+            "the LMS again."
+        )
+    return Client(store(), platform)
+
+
+@blueprint.post("/roster")
+@open_to(Rank.INSTRUCTOR)
+def roster(course: str) -> ResponseReturnValue:
+    try:
+        people = [
+            person_in(each, each["user_id"], each.get("lis_person_sourcedid"))
+            for each in client_for(g.course.members_url).members(g.course.members_url)
+            if each.get("status", "Active") == "Active"
+            and role_among(each.get("roles", ())) == "student"
+        ]
+        if len(people) > MOST_STUDENTS:
+            raise Refusal(TOO_MANY)
+        rows = [[getattr(person, name) for name in COLUMNS] for person in people]
+        return roster_pages.confirming(Listing(header=[*COLUMNS.values()], rows=rows), [*COLUMNS])
+    except Refusal as refusal:
+        return roster_pages.new(course, str(refusal)), 422
+
+
+@blueprint.post("/assignments/<code:code>")
+@open_to(Rank.INSTRUCTOR)
+def send(course: str, code: str) -> Response:
+    """Makes the assignment's column if it has none, and retries at once what has failed."""
+    assignment, address = store().fetch(assignment_in, course, code), g.course.line_items_url
+    if not assignment.line_item:
+        if not out_of(assignment):
+            raise Refusal("This assignment has no points yet.")
+        found = client_for(address).line_item(
+            address, assignment.lineage, assignment.title, out_of(assignment)
+        )
+        store().write(admission.use_line_item, code, found)
+    store().write(GRADES.change, {"retry_at": 0}, assignment=code)
+    return go("courses.assignments.show", code=code)
+
+
+@blueprint.post("/disconnect")
+@open_to(Rank.INSTRUCTOR)
+def disconnect(course: str) -> Response:
+    store().write(admission.disconnect, course)
+    return go("courses.pages.settings")

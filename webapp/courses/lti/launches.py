@@ -1,0 +1,252 @@
+"""From a link in the LMS to the right page, signed in. No step inside its frame needs a cookie.
+
+A checked launch becomes a signed ticket, which the browser takes to a tab of its own.
+"""
+
+import time
+from urllib.parse import urlencode
+
+from flask import (
+    Blueprint,
+    Response,
+    current_app,
+    make_response,
+    redirect,
+    render_template,
+    request,
+    url_for,
+)
+from flask.typing import ResponseReturnValue
+from itsdangerous import BadData, URLSafeTimedSerializer
+from sqlalchemy import Connection
+
+from game import Refusal
+from webapp.courses.homework.tasks import out_of
+from webapp.courses.lti import admission
+from webapp.courses.lti.claims import Launch, is_safe, launch_in
+from webapp.courses.lti.framing import framable
+from webapp.courses.pages import add_course
+from webapp.people import staff
+from webapp.people.browser import current_player, is_exposed
+from webapp.people.staff import Rank
+from webapp.storage.courses import COURSES, PLATFORMS, Course, Member, Platform
+from webapp.storage.homework import ASSIGNMENTS
+from webapp.storage.keys import new_token
+from webapp.storage.rooms import ROOMS
+from webapp.web.addresses import secure_site
+from webapp.web.database import store
+from webapp.web.security import csrf
+from webapp.web.sign_in import sign_in_student
+from webapp.web.submissions import submission_id
+
+blueprint = Blueprint("launches", __name__, url_prefix="/lti")
+
+TICKET_SECONDS = 1800
+TOO_OLD = "That link is too old, or is not one of ours. Open it from your LMS again."
+NOT_CONNECTED = "Your instructor has not connected this course to Regret Arena yet."
+
+
+def signer(purpose: str) -> URLSafeTimedSerializer:
+    return URLSafeTimedSerializer(str(current_app.secret_key), salt=f"lti {purpose}")
+
+
+def opened(purpose: str, token: str, seconds: int) -> str:
+    try:
+        return str(signer(purpose).loads(token, max_age=seconds))
+    except BadData:
+        raise Refusal(TOO_OLD) from None
+
+
+def platform_called(name: str) -> Platform:
+    if not (platform := store().fetch(PLATFORMS.first, id=name)):
+        raise Refusal("This LMS is not registered with this server.")
+    return platform
+
+
+def launch_sent() -> Launch:
+    launch = Launch.model_validate_json(
+        opened("ticket", request.form.get("key", ""), TICKET_SECONDS)
+    )
+    platform_called(launch.platform)
+    return launch
+
+
+def launch_address() -> str:
+    return f"{secure_site()}/lti/launch"
+
+
+@blueprint.before_request
+def refuse_open_network() -> None:
+    if is_exposed():
+        raise Refusal("An LMS can open this server only over https.")
+
+
+@blueprint.errorhandler(Refusal)
+def refused(refusal: Refusal) -> ResponseReturnValue:
+    return framable(render_template("courses/lti/refused.html", message=str(refusal))), 403
+
+
+@blueprint.get("/keys")
+def keys() -> dict[str, object]:
+    from webapp.courses.lti import protocol
+
+    return protocol.public_keys(store())
+
+
+@blueprint.route("/login", methods=["GET", "POST"])
+@csrf.exempt  # type: ignore[untyped-decorator]
+def login() -> ResponseReturnValue:
+    given = request.values
+    which = {"client_id": given["client_id"]} if given.get("client_id") else {}
+    found = store().fetch(PLATFORMS.first, issuer=given.get("iss", ""), **which)
+    platform, nonce = platform_called(found.id if found else ""), new_token()
+    asked = {
+        **{"scope": "openid", "response_type": "id_token", "response_mode": "form_post"},
+        **{"prompt": "none", "client_id": platform.client_id, "redirect_uri": launch_address()},
+        **{"state": signer("state").dumps(f"{platform.id} {nonce}"), "nonce": nonce},
+        **{name: given[name] for name in ("login_hint", "lti_message_hint") if name in given},
+    }
+    joiner = "&" if "?" in platform.login_url else "?"
+    response = redirect(platform.login_url + joiner + urlencode(asked), 303)
+    # Each launch has a cookie of its own, so that two tabs do not disturb each other.
+    place = {"max_age": admission.LOGIN_SECONDS, "path": url_for(".launch")}
+    response.set_cookie(f"lti-{nonce}", "1", secure=True, httponly=True, samesite="None", **place)  # type: ignore[arg-type]
+    return response
+
+
+@blueprint.post("/launch")
+@csrf.exempt  # type: ignore[untyped-decorator]
+def launch() -> ResponseReturnValue:
+    from webapp.courses.lti import protocol
+
+    name, nonce = opened("state", request.form.get("state", ""), admission.LOGIN_SECONDS).split()
+    if "error" in request.form:
+        raise Refusal("Your LMS did not confirm who you are. Reload its page, and try again.")
+    client = protocol.Client(store(), platform_called(name))
+    claims = client.verified(request.form.get("id_token", ""))
+    if claims.get("nonce") != nonce:
+        raise Refusal("That launch does not belong to this sign-in.")
+    store().write(admission.use_nonce, nonce)
+    found = launch_in(claims, name)
+    if not (member := store().write(admission.admit, found)) and found.role != "instructor":
+        raise Refusal(NOT_CONNECTED)
+    ticket = signer("ticket").dumps(found.model_dump_json())
+    if found.choosing and member:
+        return choices(member, ticket)
+    address = f"{url_for('.entrance')}#{ticket}"
+    # If this browser cannot show that it began the launch, it is told whose launch it is.
+    if f"lti-{nonce}" in request.cookies and request.headers.get("Sec-Fetch-Dest") == "document":
+        return redirect(address, 303)
+    name = member.name if member else found.person.name
+    return framable(
+        render_template("courses/lti/open.html", address=address, name=name, is_new=not member)
+    )
+
+
+def choices(member: Member, ticket: str) -> Response:
+    if member.role != "instructor":
+        raise Refusal("Only an instructor can add a link.")
+    with store().read() as db:
+        assignments = [
+            each for each in ASSIGNMENTS.all(db, course=member.course)[::-1] if each.tasks
+        ]
+        rooms = ROOMS.all(db, course=member.course)
+    return framable(
+        render_template(
+            "courses/lti/choose.html", assignments=assignments, rooms=rooms, ticket=ticket
+        )
+    )
+
+
+@blueprint.post("/choose")
+@csrf.exempt  # type: ignore[untyped-decorator]
+def choose() -> Response:
+    from webapp.courses.lti import protocol
+
+    found = launch_sent()
+    member, onward = (
+        store().write(admission.admit, found),
+        (found.choosing or {}).get("deep_link_return_url", ""),
+    )
+    if not member or member.role != "instructor" or not is_safe(str(onward)):
+        raise Refusal(TOO_OLD)
+    title, custom, most = "Regret Arena", {}, 0.0
+    with store().read() as db:
+        if assignment := ASSIGNMENTS.first(
+            db, course=member.course, code=request.form.get("assignment", "")
+        ):
+            title, custom, most = (
+                assignment.title,
+                {"assignment": assignment.lineage},
+                out_of(assignment),
+            )
+        elif room := ROOMS.first(db, course=member.course, code=request.form.get("room", "")):
+            title, custom = room.name or f"Room {room.code}", {"room": room.code}
+    client = protocol.Client(store(), platform_called(found.platform))
+    answer = client.deep_link(found, launch_address(), title, custom, most)
+    return framable(
+        render_template("courses/lti/return.html", onward=onward, answer=answer), posts_out=True
+    )
+
+
+@blueprint.get("/enter")
+def entrance() -> str:
+    current_player()
+    return render_template("by_link.html")
+
+
+@blueprint.post("/enter")
+def enter() -> ResponseReturnValue:
+    found = launch_sent()
+    if member := store().write(admission.admit, found):
+        return welcomed(member, found)
+    if found.role != "instructor":
+        raise Refusal(NOT_CONNECTED)
+    with store().read() as db:
+        who = staff.current(db)
+        own = [
+            each for each in COURSES.all(db, platform="") if who.rank_in(each.id) >= Rank.INSTRUCTOR
+        ]
+    return render_template(
+        "courses/lti/connect.html", launch=found, courses=own, ticket=request.form["key"]
+    )
+
+
+@blueprint.post("/connect")
+def connect() -> ResponseReturnValue:
+    found, chosen = launch_sent(), request.form.get("course", "")
+    is_allowed = not chosen or store().fetch(staff.current).rank_in(chosen) >= Rank.INSTRUCTOR
+    if found.role != "instructor" or not is_allowed:
+        raise Refusal("Only an instructor of both courses can connect them.")
+    fresh = Course(submission_id(), found.title, "", time.time())
+
+    def job(db: Connection) -> Member:
+        if not chosen and not admission.course_of(db, found):
+            add_course(db, fresh, None)
+        return admission.connect(db, chosen or fresh.id, found)
+
+    return welcomed(store().write(job), found)
+
+
+def welcomed(member: Member, found: Launch) -> Response:
+    is_student = member.role == "student"
+    if is_student:
+        sign_in_student(member)
+    with store().read() as db:
+        if not is_student:
+            staff.sign_in_as(db, member)
+        assignment = ASSIGNMENTS.first(db, course=member.course, lineage=found.assignment)
+        room = ROOMS.first(db, course=member.course, code=found.room)
+    if assignment and is_student:
+        address = url_for("homework.entrance.show", code=assignment.code)
+    elif assignment:
+        address = url_for("courses.assignments.show", course=member.course, code=assignment.code)
+    elif room:
+        address = url_for("phone.join_page" if is_student else "console.show", code=room.code)
+    else:
+        address = (
+            url_for("me.show")
+            if is_student
+            else url_for("courses.pages.show", course=member.course)
+        )
+    return make_response(redirect(address, 303))

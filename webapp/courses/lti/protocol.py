@@ -1,0 +1,222 @@
+"""All that goes through pylti1p3. It is slow to import, so others import this when they need it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from functools import lru_cache
+from threading import Lock
+from typing import Any, cast
+
+import requests
+from cachetools import TLRUCache, TTLCache, cached
+from jwcrypto.jwk import JWK
+from pylti1p3.assignments_grades import AssignmentsGradesService
+from pylti1p3.deep_link import DeepLink
+from pylti1p3.deep_link_resource import DeepLinkResource
+from pylti1p3.exception import LtiException, LtiServiceException
+from pylti1p3.grade import Grade
+from pylti1p3.lineitem import LineItem
+from pylti1p3.message_launch import MessageLaunch
+from pylti1p3.names_roles import NamesRolesProvisioningService
+from pylti1p3.registration import Registration
+from pylti1p3.service_connector import ServiceConnector
+from pylti1p3.tool_config.dict import ToolConfDict
+from sqlalchemy import Connection
+
+from game import Refusal
+from webapp.courses.lti.claims import SPEC, Launch, is_safe
+from webapp.storage import Store, schema
+from webapp.storage.courses import Platform
+from webapp.storage.keys import read_secret
+
+TIMEOUT = 10  # seconds
+SCORE, LINE_ITEM = (f"{SPEC}/lti-ags/scope/{name}" for name in ("score", "lineitem"))
+
+_tokens = TLRUCache[str, tuple[str, float]](1000, lambda _, token, now: now + token[1] - 30)
+_lock = Lock()
+
+
+class Unreachable(Refusal):
+    """The fault is with the LMS, and not with one student's score."""
+
+
+class Session(requests.Session):
+    def send(self, request: requests.PreparedRequest, **options: Any) -> requests.Response:
+        """Also called for each redirect."""
+        if not is_safe(request.url or ""):
+            raise requests.RequestException("an address is not https")
+        options["timeout"] = TIMEOUT
+        return super().send(request, **options)
+
+
+class Connector(ServiceConnector):
+    def _scope_key(self, scopes: Any) -> str:
+        return f"{self._registration.get_client_id()} {super()._scope_key(scopes)}"
+
+    def _get_cached_access_token(self, scope_key: str) -> str | None:
+        with _lock:
+            return _tokens.get(scope_key, (None,))[0]
+
+    def _cache_access_token(self, scope_key: str, access_token: str, expires_in: float) -> None:
+        with _lock:
+            _tokens[scope_key] = access_token, float(expires_in)
+
+
+@cached(TTLCache(100, 300), lock=Lock())
+def keys_at(address: str, key_id: str) -> Any:
+    """A whole class may launch within a minute. A new key's id has them fetched again."""
+    return latest_keys_at(address)
+
+
+@cached(TTLCache(100, 1), lock=Lock())
+def latest_keys_at(address: str) -> Any:
+    answer = Session().get(address)
+    answer.raise_for_status()
+    return answer.json()
+
+
+class Verifier(MessageLaunch[Any, Any, Any, Any]):
+    """The library keeps the state and the nonce in cookies, which a frame may not have.
+
+    So webapp.courses.lti.launches checks those two.
+    """
+
+    def _get_request_param(self, key: str) -> str:
+        return str(self._request)
+
+    def fetch_public_key(self, key_set_url: str) -> Any:
+        key_id = str(self._jwt["header"].get("kid"))
+        keys = keys_at(key_set_url, key_id)
+        is_known = any(each.get("kid") == key_id for each in keys["keys"])
+        return keys if is_known else latest_keys_at(key_set_url)
+
+    def claims(self) -> dict[str, Any]:
+        self.set_auto_validation(False).set_jwt_verify_options(
+            # It compares the audience itself. Two clocks may differ, so only the expiry counts.
+            {"verify_aud": False, "verify_iat": False, "require": ["exp"]}
+        )
+        self.validate_jwt_format().validate_registration().validate_jwt_signature()
+        return dict(self.validate_deployment().validate_message().get_launch_data())
+
+
+@lru_cache(maxsize=4)
+def key_pair(store: Store) -> tuple[str, str]:
+    """Private and public. They are made at their first use."""
+
+    def keep(db: Connection, fresh: str) -> str:
+        if not (kept := read_secret(db, "lti")):
+            db.execute(schema.secrets.insert(), {"name": "lti", "value": fresh})
+        return kept or fresh
+
+    private = store.fetch(read_secret, "lti") or store.write(
+        keep, JWK.generate(kty="RSA", size=2048).export_to_pem(True, None).decode()
+    )
+    return private, JWK.from_pem(private.encode()).export_to_pem().decode()
+
+
+def public_keys(store: Store) -> dict[str, object]:
+    return {"keys": [Registration.get_jwk(key_pair(store)[1])]}
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """An address may hold a token, so no message repeats one."""
+    try:
+        yield
+    except LtiServiceException as error:
+        status = error.response.status_code
+        if status == 401:
+            with _lock:
+                _tokens.clear()
+        is_about_one = (
+            400 <= status < 500 and status not in (401, 403, 429) and "token" not in str(error)[:80]
+        )
+        raise (Refusal if is_about_one else Unreachable)(
+            f"The LMS answered with the error {status}."
+        ) from None
+    except requests.RequestException:
+        raise Unreachable("The LMS could not be reached.") from None
+    except (LtiException, LookupError, TypeError, ValueError, AttributeError) as error:
+        cause = f" {error}" if isinstance(error, LtiException) else ""
+        raise Unreachable(f"The LMS’s message was not accepted.{cause[:200]}") from None
+
+
+class Client:
+    """This server's side of one registration."""
+
+    def __init__(self, store: Store, platform: Platform) -> None:
+        settings: Any = {
+            "client_id": platform.client_id,
+            "auth_login_url": platform.login_url,
+            "auth_token_url": platform.token_url,
+            "auth_audience": platform.audience or None,
+            "key_set_url": platform.keys_url,
+            "deployment_ids": platform.deployments.split(),
+        }
+        self.platform, (private, public) = platform, key_pair(store)
+        self.config = ToolConfDict({platform.issuer: settings})
+        self.config.set_private_key(platform.issuer, private)
+        self.config.set_public_key(platform.issuer, public)
+        self.registration = self.config.find_registration_by_issuer(platform.issuer)
+        self.connector = Connector(self.registration, Session())
+
+    def verified(self, id_token: str) -> dict[str, Any]:
+        unused = object()
+        try:
+            claims = Verifier(
+                id_token, self.config, session_service=unused, cookie_service=unused
+            ).claims()
+        except requests.RequestException:
+            raise Unreachable("The LMS’s public keys could not be fetched. Try again.") from None
+        except Exception as error:  # what is not yet verified may have any shape
+            raise Refusal(f"That launch was not accepted. {str(error)[:200]}") from None
+        own = self.platform.client_id
+        if claims.get("azp", own) != own:
+            raise Refusal("That launch was meant for another tool.")
+        return claims
+
+    def members(self, address: str) -> list[dict[str, Any]]:
+        with explained():
+            service = NamesRolesProvisioningService(
+                self.connector, {"context_memberships_url": address}
+            )
+            return [dict(each) for each in service.get_members()]
+
+    def line_item(self, address: str, lineage: str, title: str, out_of: float) -> str:
+        """The address of an assignment's column, which is made if there is none."""
+        service = AssignmentsGradesService(
+            self.connector, cast(Any, {"scope": [LINE_ITEM], "lineitems": address})
+        )
+        with explained():
+            return str(service.find_or_create_lineitem(column(lineage, title, out_of)).get_id())
+
+    def send(self, line_item: str, user: str, points: float, out_of: float, is_final: bool) -> None:
+        grade = Grade().set_user_id(user).set_score_given(points).set_score_maximum(out_of)
+        grade.set_timestamp(datetime.now(UTC).isoformat(timespec="milliseconds"))
+        grade.set_activity_progress("Completed" if is_final else "Submitted")
+        grade.set_grading_progress("FullyGraded" if is_final else "PendingManual")
+        service = AssignmentsGradesService(
+            self.connector, cast(Any, {"scope": [SCORE], "lineitem": line_item})
+        )
+        with explained():
+            service.put_grade(grade)
+
+    def deep_link(
+        self, launch: Launch, url: str, title: str, custom: dict[str, str], out_of: float
+    ) -> str:
+        """The signed answer to a request for a link."""
+        link = DeepLinkResource().set_url(url).set_title(title).set_custom_params(custom)
+        if out_of:
+            link.set_lineitem(column(custom["assignment"], title, out_of))
+        answer = DeepLink(self.registration, launch.deployment, cast(Any, launch.choosing))
+        return answer.get_response_jwt([link])
+
+
+def column(lineage: str, title: str, out_of: float) -> LineItem:
+    return (
+        LineItem()
+        .set_tag(lineage)
+        .set_resource_id(lineage)
+        .set_label(title)
+        .set_score_maximum(out_of)
+    )

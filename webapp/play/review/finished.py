@@ -1,0 +1,42 @@
+"""What the pages about a finished game share."""
+
+from flask import abort, render_template, url_for
+from sqlalchemy import Connection
+
+from game.levels import LEVELS, level_of
+from webapp.boards import presenter_for
+from webapp.boards.cast import STRANGER, YOU, Player
+from webapp.people.browser import current_player
+from webapp.play.venues import venue_of
+from webapp.storage import games
+from webapp.storage.games import Game
+from webapp.web.pages import page_or_block
+
+
+def finished_game(db: Connection, token: str) -> Game:
+    found = games.matching(db, replay=token, over=True)
+    game = found[0] if found else abort(404, "There is no finished game at this link.")
+    if not venue_of(game).allows_study(db, game):
+        abort(403, "This game cannot be studied yet: others may still be playing it.")
+    return game
+
+
+def player_of(game: Game) -> Player:
+    return YOU if game.player == current_player() else STRANGER
+
+
+def page_about(game: Game, template: str, block: str | None = None, **context: object) -> str:
+    """For htmx, just the `block`. Only its player may learn a game's own address."""
+    player, shelved = player_of(game), game.level in LEVELS
+    context |= {
+        "level": level_of(game.level, game.setup),
+        "level_address": url_for("solo.settings", slug=game.level) if shelved else None,
+        "token": game.replay,
+        "player": player,
+        "own_game": game.id if player is YOU else None,
+        "noun": presenter_for(game.setup).noun,
+        "units": presenter_for(game.setup).units,
+    }
+    if block:
+        return page_or_block(template, block, **context)
+    return render_template(template, **context)

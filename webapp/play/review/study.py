@@ -1,0 +1,148 @@
+"""Learning from a finished game: its review, its proof, and its fast-forward."""
+
+from dataclasses import replace
+
+from flask import Blueprint, abort, request
+from flask.typing import ResponseReturnValue
+from markupsafe import Markup
+from pydantic import BaseModel, FiniteFloat
+
+from game import Refusal
+from game.proof import has_proof, proof
+from game.records import Round
+from game.solver import has_par
+from game.solver.luck import LuckReview, review_luck
+from game.solver.onward import HORIZON, Milestone, can_carry_on, carried_on
+from game.solver.review import review
+from webapp.boards import presenter_for, presenter_of
+from webapp.drawing import charts
+from webapp.drawing.numbers import amount, shown_sum
+from webapp.people.browser import current_player
+from webapp.play import hints, solving
+from webapp.play.actions import moment_in, referee_of
+from webapp.play.review.finished import finished_game, page_about, player_of
+from webapp.play.review.proofs import slide_of
+from webapp.play.review.slips import reach_chart, slips_of
+from webapp.play.scoring import is_starred, score_of, stars_of
+from webapp.play.venues import venue_of
+from webapp.storage import games
+from webapp.storage.games import Game
+from webapp.web.database import store
+from webapp.web.pages import round_asked_for, see_other
+from webapp.web.parsing import parsed
+
+blueprint = Blueprint("study", __name__, url_prefix="/<token>")
+
+OTHER_EPSILONS = (0.5, 0.25, 0.1, 0.03)
+SHORT_GAME = 60  # rounds: so few that their proof takes no longer than a move
+
+
+class Onward(BaseModel):
+    epsilon: FiniteFloat | None = None
+
+
+def studied(token: str) -> tuple[Game, list[Round]]:
+    """For the pages that state the guarantee."""
+    with store().read() as db:
+        game = finished_game(db, token)
+        if not venue_of(game).explains(db, game):
+            abort(403, "This page would give away an answer, so it opens later.")
+        return game, games.rounds_of(db, game)
+
+
+@blueprint.get("/review")
+def reviewed(token: str) -> str:
+    with store().read() as db:
+        game = finished_game(db, token)
+        rounds, positions = games.rounds_of(db, game), games.positions_of(db, game)
+    setup = game.setup
+    if not has_par(setup):
+        luck = solving.solved(review_luck, setup, game.seed, rounds, positions)
+        luck = luck or abort(404, "This kind of game has no review.")
+        return page_about(game, "play/review/luck.html", luck=luck, shown=written_parts(game, luck))
+    found = solving.solved(review, setup, rounds, positions)
+    assert found
+    if found.slips and game.player == current_player():
+        hints.note_review(game)
+    return page_about(
+        game,
+        "play/review/review.html",
+        review=found,
+        slips=slips_of(found, presenter_of(referee_of(game)), rounds),
+        chart=reach_chart(found, player_of(game)),
+        score=score_of(game),
+        stars=stars_of(game),
+        starred=is_starred(setup),
+        hints=game.hints,
+    )
+
+
+def written_parts(game: Game, luck: LuckReview) -> dict[str, str]:
+    """The regret as the game showed it. Its last part is what the other two leave."""
+    units = presenter_for(game.setup).units
+    cost, *others = map(units.value, (game.cost, game.best, luck.luck, luck.predictable))
+    return {
+        "regret": units.regret(game.cost, game.best),
+        "luck": units.gap(luck.luck),
+        "predictable": units.gap(luck.predictable),
+        "choices": units.write(shown_sum([cost, *(-each for each in others)], units.write)),
+    }
+
+
+@blueprint.post("/play-on")
+def play_on(token: str) -> ResponseReturnValue:
+    game = store().fetch(finished_game, token)
+    fresh = hints.play_on(game, moment_in(request.form).round, current_player())
+    return see_other("games.show", game_id=fresh.id)
+
+
+@blueprint.get("/proof")
+def proved(token: str) -> str:
+    game, rounds = studied(token)
+    if not has_proof(game.setup):
+        abort(404, "This learner has no proof by total weight.")
+    if game.played <= SHORT_GAME:
+        found = proof(game.setup, rounds)
+    else:
+        found = solving.solved_once(proof, game.setup, rounds, key=(token, game.undos))
+    assert found
+    slide = slide_of(found, round_asked_for(len(found.steps) - 1))
+    return page_about(game, "play/review/proof.html", "frame", slide=slide, peek=game.setup.peek)
+
+
+@blueprint.get("/fast-forward")
+def fast_forward(token: str) -> str:
+    game, rounds = studied(token)
+    if not can_carry_on(game.setup, game.played):
+        abort(404, "This game cannot be fast-forwarded.")
+    learner = referee_of(game).learner
+    epsilons = {game.setup.epsilon, *OTHER_EPSILONS} if hasattr(learner, "epsilon") else set()
+    epsilon = parsed(Onward, request.args.to_dict()).epsilon
+    if epsilon is not None and epsilon not in epsilons:
+        raise Refusal("Choose one of the values of ε on the fast-forward page.")
+    setup = replace(game.setup, epsilon=epsilon or game.setup.epsilon)
+    path = solving.solved_once(carried_on, setup, game.seed, rounds, key=(token, game.undos, setup))
+    return page_about(
+        game,
+        "play/review/fast_forward.html",
+        learner=referee_of(replace(game, setup=setup)).learner,
+        epsilons=sorted(epsilons, reverse=True),
+        handover=path[game.played],
+        end=path[-1],
+        chart=onward_chart(path[:: HORIZON // 100], presenter_for(setup).noun),
+        budgeted=setup.budget is not None,
+    )
+
+
+def onward_chart(path: list[Milestone], noun: str) -> Markup:
+    cap = [(each.number, each.bound) for each in path if each.bound is not None]
+    lines = [
+        charts.Line(f"Best {noun}", "best", [(each.number, each.best) for each in path]),
+        charts.Line("Learner", "learner", [(each.number, each.cost) for each in path]),
+    ]
+    axis = charts.covering(lines)
+    if cap:
+        lines.insert(0, charts.Line("Guarantee", "muted", cap, dashed=True))
+        axis = axis._replace(high=min(cap[-1][1], 2 * axis.high) + 1)
+    summary = f"Learner: {amount(path[-1].cost)}. Best {noun}: {amount(path[-1].best)}."
+    return charts.line_chart(lines, charts.rounds_axis(HORIZON), axis, summary, height=220)

@@ -1,0 +1,7 @@
+"""A user's own table of costs or advice, read from CSV, TSV or xlsx."""
+
+from webapp.spreadsheets.limits import MAX_BYTES, MAX_CELLS, MAX_EXPERTS, MAX_ROUNDS
+from webapp.spreadsheets.reader import read_table
+from webapp.spreadsheets.table import Form, Table
+
+__all__ = ["MAX_BYTES", "MAX_CELLS", "MAX_EXPERTS", "MAX_ROUNDS", "Form", "Table", "read_table"]

@@ -1,0 +1,128 @@
+"""Says what the cells are, and what each costs."""
+
+from dataclasses import replace
+from itertools import compress
+
+import numpy as np
+
+from game import Refusal
+from game.vocabulary import Vector
+from webapp.spreadsheets import names
+from webapp.spreadsheets.moments import time_columns
+from webapp.spreadsheets.reading import Cells, Column, Question, Reading, named, quoted
+from webapp.spreadsheets.rows import Rows
+from webapp.spreadsheets.table import Form, Table
+
+TELLING_ROWS = 50  # fewer may look like anything by chance
+RULES = {
+    "costs": "each cell is a cost, so lower is better",
+    "gains": "each cell is a gain, and a round costs its negative",
+    "prices": "each cell is a price, and a round costs −100·ln(price / the one before)",
+    "calls": "a wrong call costs 1",
+    "forecasts": "a round costs the absolute error",
+}
+
+
+def cells_of(rows: Rows, reading: Reading, words: bool) -> Cells:
+    """`words` is whether some calls were written as words."""
+    asked, outcomes, values = reading.choices.cells, reading.having("outcome"), rows.values
+    if asked and (asked in ("calls", "forecasts")) != bool(outcomes):
+        cause = f"have no outcome, but {named(outcomes)} is one" if outcomes else "need an outcome"
+        raise Question(f"Tables of {asked} {cause}.", "--outcome NAME or --cells KIND")
+    if not outcomes:
+        return asked or plain_cells(rows, reading)
+    require_likeness(rows, outcomes[0])
+    if not words and asked != "forecasts" and values.min() == -1 and (abs(values) == 1).all():
+        rows.values = values = values.clip(0)
+        reading.notes.append("Calls are written 1/-1, for up and down.")
+    strays = (values != 0) & (values != 1)
+    count = np.count_nonzero(strays)
+    # One slip of the finger must not turn a table of calls into forecasts. A probability may.
+    if asked == "calls" or (count and not asked and (words or count <= min(2, values.size / 12))):
+        is_truth = np.array([column.role == "outcome" for column in rows.played])
+        suspects = strays & (bool(asked) | is_truth | (values < 0) | (values > 1))
+        if suspects.any():
+            cause = f"{rows.place(suspects)} holds {values[suspects][0]:g}, which is no call."
+            raise Question(f"{cause} Correct it, unless these are forecasts.", "--cells forecasts")
+    return asked or ("forecasts" if count else "calls")
+
+
+def require_likeness(rows: Rows, outcome: Column) -> None:
+    """Target is also a shop, and Real Madrid a team. Forecasts come near to what they forecast."""
+    if not outcome.chosen and len(sample := rows.values[:1000]) >= TELLING_ROWS:
+        truths = sample[:, rows.played.index(outcome)]
+        if ((sample.min(axis=0) <= truths.max()) & (sample.max(axis=0) >= truths.min())).sum() < 2:
+            cause = f"The {outcome} is named as an outcome, but no other column comes near it."
+            raise Question(f"{cause} Is it the outcome?", "--outcome NAME or --no-outcome")
+
+
+def plain_cells(rows: Rows, reading: Reading) -> Cells:
+    """They are costs, unless their names or their movements say otherwise."""
+    said = {each: names.words(each.name) for each in reading.having("expert")}
+    said = {each: name for each, name in said.items() if not names.COST.search(name)}
+    forecasts = [each for each, name in said.items() if names.FORECAST.search(name)]
+    quantities = [each for each, name in said.items() if names.QUANTITY.fullmatch(name)]
+    forecasts = forecasts or (quantities if len(quantities) == 1 < len(said) else [])
+    if forecasts and not reading.choices.no_outcome:
+        cause = f"The name {named(forecasts[:1])} suggests forecasts, but no name says which"
+        raise Question(
+            f"{cause} column is the outcome. Which is it, unless these are costs?",
+            "--outcome NAME or --no-outcome",
+        )
+    in_file = [c for c, name in said.items() if not (c.pivoted or names.QUOTE.fullmatch(name))]
+    if in_file and all(names.GAIN.search(said[each]) for each in in_file):
+        cause = f"The name {named(in_file[:1])} suggests that higher is better."
+    elif in_file and time_columns(list(rows.labels))[1] and (kind := market_series(rows.values)):
+        cause = f"The columns move as {kind} do on a market, where higher is better."
+    elif len(said) > 2 and all(map(names.PERIOD.fullmatch, said.values())):
+        cause = "The columns are named as months, but each must be an expert. If they are rounds, "
+        cause += "swap the file’s rows and columns."
+    else:
+        return "costs"
+    reading.settled["cells"] = ""
+    raise Question(f"{cause} What are the cells?", "--cells costs, gains or prices")
+
+
+def market_series(values: Vector) -> str | None:
+    """Returns are negative about half the time. A price stays where its last step left it."""
+    if len(sample := values[:1000, :20]) < TELLING_ROWS:
+        return None
+    if (abs((sample < 0).mean(axis=0) - 0.5) < 0.25).all():
+        return "returns"
+    if sample.min() <= 0 or sample.max() <= 1:
+        return None
+    steps = np.diff(levels := np.log(sample), axis=0)
+    # Noise round a level takes each step half back, and a smooth curve repeats it.
+    is_walk = abs((steps[1:] * steps[:-1]).sum(axis=0)) < 0.3 * (steps**2).sum(axis=0)
+    is_walk &= (1.5 * steps.std(axis=0) < levels.std(axis=0)) & ((steps != 0).mean(axis=0) > 0.5)
+    return "prices" if is_walk.mean() > 0.6 else None
+
+
+def priced(rows: Rows, cells: Cells, noun: str) -> Table:
+    parts = [part for part in rows.labels.values() if part.count(part[0]) < len(part)]
+    parts = parts or [*rows.labels.values()][:1] or [list(map(str, range(1, len(rows.values) + 1)))]
+    labels = tuple(parts[0] if len(parts) == 1 else map(" ".join, zip(*parts, strict=True)))
+    is_expert = np.array([column.role == "expert" for column in rows.played])
+    experts = tuple(column.name for column in compress(rows.played, is_expert))
+    values = rows.values if is_expert.all() else rows.values[:, is_expert]
+    table = Table(experts, labels, Form.COSTS, 0 - values if cells == "gains" else values)
+    who = f"{len(experts):,} expert{'s' * (len(experts) > 1)}"
+    if cells == "prices":
+        if (values <= 0).any():
+            raise Refusal(f"{rows.place(values <= 0)} holds a price that is not above 0.")
+        if len(values) < 2:
+            raise Refusal("Prices need two rows or more, since the first row is no round.")
+        table = replace(table, labels=labels[1:], costs=0 - 100 * np.diff(np.log(values), axis=0))
+        change = values[-1] / values[0] - 1
+        who += f", of which {experts[change.argmax()]} did best, with {change.max():+.1%}"
+    elif cells in ("calls", "forecasts"):
+        truths = rows.values[:, position := int(is_expert.argmin())]
+        errors, of = values - truths[:, None], quoted(rows.played[position].name)
+        table = replace(table, form=Form(cells), costs=abs(errors))
+        if cells == "calls":
+            table, who = replace(table, outcomes=truths.astype(np.int8)), f"{who} calling {of}"
+        else:
+            table = replace(table, truths=truths, errors=errors)
+            who = f"{who.replace('expert', 'forecast')} of {of}"
+    rounds = f"{table.rounds:,} {noun if table.rounds > 1 else noun[:-1]}"
+    return replace(table, summary=f"{rounds}; {who}; {RULES[cells]}.")

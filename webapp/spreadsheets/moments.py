@@ -1,0 +1,90 @@
+"""Reads the labels of rounds as moments in time."""
+
+import re
+from contextlib import suppress
+from datetime import datetime
+from itertools import pairwise
+from statistics import median_low
+
+from webapp.spreadsheets import names
+from webapp.spreadsheets.cells import any_number
+from webapp.spreadsheets.reading import Column
+
+Moment = tuple[float, ...]  # the largest unit first
+DATE = re.compile(
+    r"(^|\D)(1[89]|2[01])\d\d(\D|\d\d$|\d{4}$|$)|^\d\d?[-./ ]\w+[-./ ]\d\d\b"
+    rf"|^(?i:{names.MONTH})-\d\d$"
+)
+DAY_AND_MONTH = re.compile(r"(\d\d?)([-./])(\d\d?)[-./]")
+LARGEST_FIRST = re.compile(r"((FY ?)?\d{4}|\d\d?:)[-+./:\dTZQWMH 年月日년월일]*(?<!M)")
+PART_OF_YEAR = re.compile(r"(?:[QHTW]|Week) ?(\d\d?)\W*(?:FY ?)?(\d{4})", re.IGNORECASE)
+MONTH_AND_TWO = re.compile(rf"({names.MONTH})-(\d\d)", re.IGNORECASE)
+SHORT_NUMBER = re.compile(r"\d{1,7}")  # under another name, 2024 is no year
+WEEKDAY = re.compile(r"(mon|tue|wed|thu|fri|sat|sun)\D*", re.IGNORECASE)
+HOURS = {"hours": (1, 1), "days": (23, 25), "weeks": (167, 169), "months": (671, 745)}
+
+
+def time_columns(labels: list[Column]) -> tuple[list[Column], bool]:
+    """Those that give a round's moment, the largest unit first, and whether that holds dates."""
+    units = {names.unit_of(column.name): column for column in reversed(labels)}
+    dates = [
+        column
+        for column in labels
+        if all(map(DATE.search, column.cells[:2])) and column is not units.get("year")
+        if names.unit_of(column.name)
+        or not column.name
+        or not SHORT_NUMBER.fullmatch(column.cells[0])
+    ]
+    if dates:  # the round's own date moves with each row, while a cutoff stays behind
+        main = max(dates, key=lambda each: (bool(names.unit_of(each.name)), len(set(each.cells))))
+        finer = [units[unit] for unit in ("hour", "minute") if units.get(unit, main) is not main]
+        return [main, *finer], True
+    if "month" in units:
+        units.pop("week", None)
+    return [units[unit] for unit in names.CALENDAR if unit in units], False
+
+
+def readings_of(columns: list[list[str]]) -> list[list[Moment]]:
+    """Each way to read these rows. 03/04 has two, unless only one puts the rows in order."""
+    months = [MONTH_AND_TWO.fullmatch(cell) for cells in columns[:1] for cell in cells[:3]]
+    if months and len({month[1] for month in months if month}) == len(months):  # so Jun-22 is 2022
+        columns = [[MONTH_AND_TWO.sub(r"1 \1 \2", cell) for cell in columns[0]], *columns[1:]]
+    starts = [found for cells in columns[:1] for found in map(DAY_AND_MONTH.match, cells) if found]
+    month_first = all(int(start[1]) <= 12 and start[2] != "." for start in starts)
+    day_first = starts and all(int(start[3]) <= 12 for start in starts)
+    ways = []
+    for way in [False] * month_first + [True] * bool(day_first) if columns else ():
+        with suppress(ValueError, OverflowError):
+            known = {cell: moment(cell, way) for cells in columns for cell in set(cells)}
+            ways.append(
+                [sum(map(known.__getitem__, row), ()) for row in zip(*columns, strict=True)]
+            )
+    return [way for way in ways if sorted(way) in (way, way[::-1])] or ways
+
+
+def moment(cell: str, day_first: bool) -> Moment:
+    if LARGEST_FIRST.fullmatch(cell):
+        return tuple(map(int, re.findall(r"\d+", cell)))
+    if part := PART_OF_YEAR.fullmatch(cell):
+        return int(part[2]), int(part[1])
+    if (value := any_number(cell)) is not None:
+        return (value,)
+    if WEEKDAY.fullmatch(cell):
+        raise ValueError("A weekday has no place in time.")
+    from dateutil.parser import parse  # most files never need it
+
+    start = re.split(r" - | \(", cell[:100])[0]
+    return parse(
+        start, default=datetime(2000, 1, 1), dayfirst=day_first, ignoretz=True
+    ).timetuple()[:6]
+
+
+def round_noun(first: list[Moment], last_column: Column) -> str:
+    """What to call rounds that begin with these consecutive moments."""
+    if len(first) < 2 or len(set(first)) < len(first):
+        return "rounds"
+    with suppress(ValueError, TypeError, OverflowError):
+        times = [datetime(*map(int, each[:5])) for each in sorted(first)]  # type: ignore[arg-type]
+        hours = median_low((b - a).total_seconds() / 3600 for a, b in pairwise(times))
+        return next((noun for noun, (low, high) in HOURS.items() if low <= hours <= high), "rounds")
+    return f"{unit}s" if (unit := names.words(last_column.name)) in names.CALENDAR else "rounds"

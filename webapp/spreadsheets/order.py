@@ -1,0 +1,52 @@
+"""The oldest round is played first."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from webapp.spreadsheets.grid import FIRST_ROWS
+from webapp.spreadsheets.moments import readings_of, round_noun, time_columns
+from webapp.spreadsheets.reading import Question, Reading
+from webapp.spreadsheets.rows import Rows
+
+SPREAD = 20  # rows that are looked at after the first ones, unless all are to be sorted
+
+
+def put_in_order(rows: Rows, reading: Reading) -> str:
+    """Returns what to call the rounds."""
+    asked, count = reading.choices.order, len(rows.values)
+    reading.settled["order"] = asked or "file"
+    columns, dated = time_columns(list(rows.labels))
+    labels = [rows.labels[column] for column in columns]
+    step = 1 if asked == "dates" else count // SPREAD + 1
+    chosen = sorted({*range(min(count, FIRST_ROWS)), *range(0, count, step), count - 1})
+    ways = readings_of([[cells[row] for row in chosen] for cells in labels])
+    orders = [sorted(range(len(way)), key=way.__getitem__) for way in ways]
+    is_clear = bool(ways) and orders[0] == orders[-1]
+    if asked == "dates" and not is_clear:
+        raise Question("No label is a date that can be read in only one way.", "--order file")
+    if not ways:
+        if dated:
+            reading.notes.append("The dates could not be read, so the file’s order is played.")
+        return "rounds"
+    rises = sum(before < after for before, after in pairwise(ways[0]))
+    falls = sum(before > after for before, after in pairwise(ways[0]))
+    if asked == "dates":
+        rows.take(np.array(orders[0]))
+        reading.notes.append("The rounds are played in the order of their dates, oldest first.")
+    elif asked:
+        reading.notes.append("The rounds are played in the order of the file.")
+    elif is_clear and not rises and falls > (0 if dated else 1):  # week 1 may follow week 52
+        rows.take(np.arange(count)[::-1])
+        reading.settled["order"] = "dates"
+        reading.notes.append("The file has the newest round first, and is played oldest first.")
+    elif dated and (falls or not is_clear):
+        # Dates that come again belong to several series or folds, which follow one another.
+        if falls > rises or len(set(zip(*labels, strict=True))) == count:
+            reading.settled["order"] = ""
+            cause = f"The dates in {columns[0]} do not run in one clear order."
+            raise Question(
+                f"{cause} In which order are they played?", "--order dates or --order file"
+            )
+        reading.notes.append("The dates start again, and are played in the order of the file.")
+    return round_noun(ways[0][:FIRST_ROWS], columns[-1])

@@ -1,0 +1,147 @@
+"""From the bytes of a file to a table, step by step."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from game import Refusal
+from webapp.spreadsheets import names
+from webapp.spreadsheets.cells import PAIRS
+from webapp.spreadsheets.columns import columns_of, evened, propose_labels
+from webapp.spreadsheets.costs import cells_of, priced
+from webapp.spreadsheets.grid import Grid
+from webapp.spreadsheets.header import find_header
+from webapp.spreadsheets.limits import MAX_BYTES, MAX_LABELS, MAX_MAGNITUDE, check_size, too_large
+from webapp.spreadsheets.long_tables import pivot, propose_long
+from webapp.spreadsheets.order import put_in_order
+from webapp.spreadsheets.reading import Column, Question, Reading, named
+from webapp.spreadsheets.roles import apply_choices, propose_roles, require_known
+from webapp.spreadsheets.rows import Rows, leave_out_gaps, leave_out_totals, leave_out_units
+from webapp.spreadsheets.table import Table
+from webapp.spreadsheets.text import read_text
+from webapp.spreadsheets.values import Values
+
+REASONS = {
+    "you chose": "as you chose",
+    "hidden": "as hidden in the workbook",
+    "empty": "as empty throughout",
+    "text": "as text",
+    "interval": "as ends of intervals",
+    "error": "as errors worked out from other columns",
+    "total": "as the total of the other columns",
+    "volume": "as the volume of trade",
+    "no calls": "as no calls",
+    "spare": "as no part of the long table",
+    "gaps": "for gaps",
+}
+
+
+def read_table(data: bytes, reading: Reading | None = None) -> Table:
+    """The table in a CSV, TSV or xlsx file. Anything else raises a Refusal that names the cause.
+
+    >>> table = read_table(b"day;Bus;Bike\\nMon;31,5;25\\nTue;28;26,5\\n")
+    >>> table.experts, table.labels, table.costs.tolist()
+    (('Bus', 'Bike'), ('Mon', 'Tue'), [[31.5, 25.0], [28.0, 26.5]])
+    """
+    reading = reading or Reading()
+    choices, body = reading.choices, read_body(data, reading)
+    unknown = apply_choices(reading.columns, choices)
+    propose_labels(reading, body)
+    is_narrowed = bool(set(choices.experts) - set(unknown))
+    propose_roles(reading.columns, choices, only_chosen=is_narrowed)
+    propose_long(reading, body)
+    if not (is_long := bool(reading.having("names"))):
+        require_known(unknown, reading.columns)
+        check_size(len(body.lines) - 10, len(reading.having("expert")))  # the ten may be totals
+    rows, words = read_rows(body, reading)
+    if is_long:
+        pivot(rows, reading)
+        added = [column for column in rows.played if column.pivoted]
+        require_known(sorted(set(apply_choices(added, choices)) & set(unknown)), reading.columns)
+        propose_roles(rows.played, choices, only_chosen=bool(choices.experts) and not is_narrowed)
+        rows.keep_played()
+    check_names(rows.played)
+    leave_out_gaps(rows, reading)
+    check_size(len(rows.values), sum(column.role == "expert" for column in rows.played))
+    noun = put_in_order(rows, reading)
+    cells = reading.settled["cells"] = cells_of(rows, reading, bool(words))
+    return replace(priced(rows, cells, noun), notes=(*reading.notes, *notes(reading, words)))
+
+
+def read_grid(data: bytes, reading: Reading) -> Grid:
+    """The cells of a file, whatever they mean."""
+    if len(data) > MAX_BYTES:
+        raise too_large(f"The file is over {MAX_BYTES // 10**6} MB")
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise Refusal("The file is an old xls, or has a password. Save it as plain xlsx or CSV.")
+    if data.startswith(b"PK\x03\x04"):
+        from webapp.spreadsheets.workbook import read_workbook  # slow to import, and seldom needed
+
+        return read_workbook(data, reading)
+    return read_text(data, reading)
+
+
+def read_body(data: bytes, reading: Reading) -> Grid:
+    """The rows below the header."""
+    grid = read_grid(data, reading)
+    reading.settled["header"] = ""
+    header = find_header(grid, reading.choices.header)
+    reading.settled["header"] = str(number := grid.numbers[header])
+    if header:
+        reading.notes.append(f"The header is row {number}; what stands above it was skipped.")
+    if header + 1 == len(grid.lines):
+        raise Refusal(f"There are no rounds below the header in row {number}.")
+    reading.columns = columns_of(grid.cells(header), body := grid.below(header))
+    return evened(body, reading.columns)
+
+
+def read_rows(body: Grid, reading: Reading) -> tuple[Rows, set[str]]:
+    """Those that hold values, and the words in which calls were written."""
+    check_names(played := reading.having("expert", "outcome"))
+    if len(labelled := reading.having("label", "names")) > MAX_LABELS:
+        raise Refusal(f"With {labelled[MAX_LABELS]}, over {MAX_LABELS} columns hold labels.")
+    labels = {column: body.column(reading.columns.index(column)) for column in labelled}
+    values = Values(body, reading, played)
+    rows = Rows(played, values.read(), labels, body.numbers)
+    leave_out_units(rows, reading)
+    leave_out_totals(rows, reading)
+    if not abs(rows.values).max() <= MAX_MAGNITUDE:
+        if (wrong := abs(rows.values) > MAX_MAGNITUDE).any():
+            row, position = divmod(int(wrong.argmax()), len(played))
+            raise Refusal(values.complaint(rows.numbers[row], position))
+        rows.leave_out(np.isfinite(rows.values).sum(axis=1) == 0, reading, "for holding no value")
+    return rows, values.words
+
+
+def check_names(played: list[Column]) -> None:
+    if not any(column.role == "expert" for column in played):
+        cause = "No column holds an expert’s numbers or calls."
+        raise Refusal(f"{cause} Give each a column, with commas, semicolons or tabs between them.")
+    uses = Counter(column.name for column in played)
+    for column in played:
+        if not column.name or uses[column.name] > 1:
+            if not column.chosen:
+                fault = "has the name of another column" if column.name else "has no name"
+                cause = f"The {column} {fault}. Is it an expert?"
+                raise Question(cause, f'--role "{column.key}" expert or --ignore "{column.key}"')
+            column.name = f"{column.name} ({column.key})" if column.name else column.key.title()
+
+
+def notes(reading: Reading, words: set[str]) -> Iterator[str]:
+    if reading.settled["decimal"] == "comma":
+        yield "The decimal mark is a comma."
+    if labels := reading.having("label"):
+        yield f"The rounds are labelled by {named(labels)}."
+    outcomes = reading.having("outcome")
+    yield f"The outcome is {outcomes[0]}." if outcomes else "No column is the outcome."
+    if truths := [each for each in reading.having("expert") if names.is_truth(each.name)]:
+        yield f"Played as experts, though named as outcomes often are: {named(truths)}."
+    known = [*PAIRS, "/".join(reading.own_calls)]
+    if pairs := [pair for pair in known if words.intersection(pair.split("/"))]:
+        yield f"Calls are written {' and '.join(pairs)}, for up and down."
+    for reason, why in REASONS.items():
+        ignored = [each for each in reading.having("ignored") if each.reason == reason]
+        if ignored := [each for each in ignored if each.name or reason != "empty"]:
+            yield f"Left out {why}: {named(ignored)}."

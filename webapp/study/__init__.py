@@ -1,0 +1,1 @@
+"""What a student does alone: free play, the story and practice."""

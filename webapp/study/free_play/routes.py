@@ -1,0 +1,93 @@
+"""Playing alone: a level's settings, starting a game, and the list of one's own games."""
+
+from typing import NamedTuple
+
+from flask import Blueprint, render_template, request
+from flask.typing import ResponseReturnValue
+
+from game import Refusal
+from game.levels import TABLE, Level, level_of
+from game.records import Setup
+from webapp.boards.base import Score
+from webapp.people.browser import current_player
+from webapp.play import actions
+from webapp.play.routes import start_game
+from webapp.play.scoring import score_of, stars_of
+from webapp.play.settings import level_called, settings_in
+from webapp.play.venues import Venue, venue_of
+from webapp.storage import games
+from webapp.web.database import store
+from webapp.web.pages import PAGE, page_asked_for, see_other
+
+blueprint = Blueprint("solo", __name__)
+
+
+class Listed(NamedTuple):
+    id: str
+    level: Level
+    setup: Setup
+    created: float
+    played: int
+    score: Score | None
+    stars: int | None
+    venue: Venue
+
+
+@blueprint.get("/levels/<slug>")
+def settings(slug: str, complaint: str | None = None) -> str:
+    current_player()
+    return render_template(
+        "study/free_play/settings.html", level=level_called(slug), complaint=complaint
+    )
+
+
+@blueprint.post("/levels/<slug>")
+def start(slug: str) -> ResponseReturnValue:
+    try:
+        level = level_called(slug)
+        setup = level.customised(**settings_in(request.form, level.settings))
+    except Refusal as refusal:
+        return settings(slug, str(refusal)), 422
+    return start_game(slug, setup)
+
+
+@blueprint.get("/games")
+def your_games() -> str:
+    page = page_asked_for()
+    found = store().fetch(
+        games.matching, player=current_player(), limit=PAGE + 1, offset=PAGE * (page - 1)
+    )
+    listed = [
+        Listed(
+            g.id,
+            level_of(g.level, g.setup),
+            g.setup,
+            g.created,
+            g.played,
+            score_of(g) if g.over else None,
+            stars_of(g),
+            venue_of(g),
+        )
+        for g in found[:PAGE]
+    ]
+    return render_template(
+        "study/free_play/games.html", games=listed, page=page, more=len(found) > PAGE
+    )
+
+
+@blueprint.post("/games/<game_id>/again")
+def again(game_id: str) -> ResponseReturnValue:
+    """A new game alone, with the same settings and a new seed."""
+    old = store().fetch(actions.own_game, game_id)
+    if old.level == TABLE and old.venue != "solo":  # its other rows may be a room's future
+        raise Refusal("These rows were given to a room. Its replay lets you play them again.")
+    return start_game(old.level, old.setup)
+
+
+@blueprint.post("/games/<game_id>/delete")
+def delete(game_id: str) -> ResponseReturnValue:
+    game = store().fetch(actions.own_game, game_id)
+    if not venue_of(game).deletable:
+        raise Refusal("Only games that you played on your own can be deleted here.")
+    store().erase(games.delete, game.id)
+    return see_other(".your_games")

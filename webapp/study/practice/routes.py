@@ -1,0 +1,71 @@
+"""The practice page, which brings back what the student got wrong."""
+
+from typing import NamedTuple
+
+from flask import Blueprint, abort, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from sqlalchemy import Connection
+
+from webapp.exercises import catalogue, work
+from webapp.exercises.catalogue import Exercise
+from webapp.people import staff
+from webapp.people.browser import current_player
+from webapp.play.venues import Practice
+from webapp.storage import attempts
+from webapp.storage.answers import Slip
+from webapp.storage.attempts import ATTEMPTS, Attempt, Summary
+from webapp.web.database import store
+from webapp.web.pages import go_to
+from webapp.web.submissions import submission_id
+
+blueprint = Blueprint("practice", __name__, url_prefix="/practice")
+
+
+class Owed(NamedTuple):
+    exercise: Exercise
+    slips: tuple[Slip, ...]
+
+
+def last_verdicts(tries: list[Summary]) -> dict[str, Summary]:
+    """By exercise, the latest try that went wrong or was finished. `tries` has the newest first."""
+    latest: dict[str, Summary] = {}
+    for each in tries:
+        if each.over or each.misses or each.helped:
+            latest.setdefault(each.exercise, each)
+    return latest
+
+
+@blueprint.get("", strict_slashes=False)
+def index() -> str:
+    with store().read() as db:
+        tries = attempts.summaries(db, attempts.REMEMBERED, player=current_player())
+        owed = [
+            Owed(exercise, each.slips)
+            for each in last_verdicts(tries).values()
+            if (each.misses or each.helped) and (exercise := catalogue.find(db, each.exercise))
+        ]
+    return render_template(
+        "study/practice/index.html",
+        owed=owed,
+        solved={each.exercise for each in tries if each.over and not each.helped},
+        proofs=catalogue.proofs(),
+        drills=catalogue.drills(),
+        ways=catalogue.WAYS.values(),
+    )
+
+
+def is_open_to(db: Connection, slug: str, player: str) -> bool:
+    """An instructor's puzzle may be meant for next week, so a student must have been set it."""
+    if slug in catalogue.built_in():
+        return True
+    was_set = ATTEMPTS.count(db, player=player, exercise=slug) or staff.current(db).highest
+    return bool(was_set and catalogue.find(db, slug))
+
+
+@blueprint.post("/<slug>")
+def start(slug: str) -> ResponseReturnValue:
+    if not store().fetch(is_open_to, slug, player := current_player()):
+        abort(404, "There is no such exercise.")
+    blank = Attempt(submission_id(), player, slug, Practice.name)
+    attempt = work.start(blank, resume="afresh" not in request.form)
+    return go_to(url_for("exercises.show", attempt_id=attempt.id))

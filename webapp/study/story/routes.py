@@ -1,0 +1,182 @@
+"""One set of pages for every chapter. A page that is not due yet sends the player to what is."""
+
+from flask import Blueprint, abort, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from pydantic import BaseModel
+
+from game import Refusal
+from game.levels import LEVELS
+from game.proof import proof
+from webapp.drawing.prose import typeset
+from webapp.exercises import catalogue, work
+from webapp.people.browser import current_player
+from webapp.play.review.proofs import slide_of
+from webapp.storage import attempts
+from webapp.study.story import across_devices, progress
+from webapp.study.story.chapter import AnyChapter, Line
+from webapp.study.story.chapter_games import Played
+from webapp.study.story.chapters import CHAPTERS, FIRST, STORIES, story_of
+from webapp.study.story.dial import Dial
+from webapp.study.story.venue import OnThePath
+from webapp.web.database import store
+from webapp.web.pages import from_htmx, go_to, page_or_block, round_asked_for, see_other
+from webapp.web.parsing import parsed
+from webapp.web.submissions import submission_id
+from webapp.web.typed_numbers import TypedNumber
+
+blueprint = Blueprint("path", __name__, url_prefix="/learn")
+blueprint.before_request(across_devices.load)
+blueprint.after_request(across_devices.save)
+
+
+class Choice(BaseModel):
+    option: int
+
+
+class Turn(BaseModel):
+    epsilon: TypedNumber
+
+
+@blueprint.context_processor
+def shared_context() -> dict[str, object]:
+    known: dict[str, object] = {"stories": STORIES, "bets": progress.bets()}
+    if (chapter := CHAPTERS.get((request.view_args or {}).get("slug", ""))) is None:
+        return known
+    chapters = story_of(chapter).chapters
+    return {**known, "chapter": chapter, "chapters": chapters, "onward": progress.onward(chapter)}
+
+
+def chapter_called(slug: str) -> AnyChapter:
+    return CHAPTERS.get(slug) or abort(404, "There is no such chapter.")
+
+
+def sent_back(chapter: AnyChapter) -> ResponseReturnValue:
+    step = progress.unfinished_step(chapter)
+    return go_to(step or url_for(".opening", slug=chapter.slug))
+
+
+@blueprint.get("", strict_slashes=False)
+def contents() -> str:
+    return render_template("study/story/contents.html", first=FIRST, resume=progress.resume())
+
+
+@blueprint.get("/free-play", defaults={"number": 1})
+@blueprint.get("/free-play/<int(min=2, max=2):number>")
+def finale(number: int) -> str:
+    story = STORIES[number - 1]
+    levels = [LEVELS[slug] for slug in story.encores]
+    return render_template("study/story/finale.html", story=story, levels=levels)
+
+
+@blueprint.get("/<slug>")
+def opening(slug: str) -> str:
+    unfinished = progress.unfinished_step(chapter_called(slug))
+    return render_template("study/story/opening.html", unfinished=unfinished)
+
+
+@blueprint.post("/<slug>")
+def begin(slug: str) -> ResponseReturnValue:
+    current_player()  # which also makes the cookie outlast the browser's session
+    chapter_called(slug).exercise.begin(slug)
+    progress.bookmark(slug)
+    return see_other(".play", slug=slug)
+
+
+@blueprint.get("/<slug>/play")
+def play(slug: str) -> ResponseReturnValue:
+    chapter = chapter_called(slug)
+    screen = chapter.exercise.screen(slug)
+    if screen is None:
+        return sent_back(chapter)
+    template, context = screen
+    return page_or_block(template, "exercise", **context)
+
+
+@blueprint.post("/<slug>/play")
+def turn(slug: str) -> ResponseReturnValue:
+    dial = chapter_called(slug).exercise
+    if not isinstance(dial, Dial):
+        abort(404, "This chapter has no dial.")
+    current_player()
+    dial.turn(parsed(Turn, request.form.to_dict()).epsilon)
+    progress.bookmark(slug)
+    return play(slug) if from_htmx() else see_other(".play", slug=slug)
+
+
+@blueprint.route("/<slug>/bet", methods=["GET", "POST"])
+def bet(slug: str) -> ResponseReturnValue:
+    chapter = chapter_called(slug)
+    record = chapter.exercise.record(slug)
+    if record is None:
+        return sent_back(chapter)
+    if request.method != "POST":
+        return render_template("study/story/bet.html", placed=progress.bets().get(slug))
+    option = parsed(Choice, request.form.to_dict()).option
+    if not 0 <= option < len(chapter.bet.options):
+        raise Refusal("Choose one of the answers on offer.")
+    progress.place_bet(slug, progress.Wager(option, option == chapter.reveal(record).answer))
+    return go_to(url_for(".reveal", slug=slug, number=1))
+
+
+@blueprint.get("/<slug>/reveal/<int:number>")
+def reveal(slug: str, number: int) -> ResponseReturnValue:
+    chapter = chapter_called(slug)
+    record = chapter.exercise.record(slug)
+    if record is None or slug not in progress.bets():
+        return sent_back(chapter)
+    found = chapter.reveal(record)
+    if not 1 <= number <= len(found.scenes):
+        abort(404, "This chapter has no such page.")
+    return render_template("study/story/reveal.html", reveal=found, number=number)
+
+
+@blueprint.get("/<slug>/theorem")
+def theorem(slug: str) -> str:
+    chapter = chapter_called(slug)
+    record = chapter.exercise.record(slug)
+    found = None if record is None else chapter.reveal(record)
+    figures = [scene.figure for scene in found.scenes if scene.figure] if found else []
+    return render_template(
+        "study/story/theorem.html",
+        picture=figures[-1] if figures else None,
+        formulas=[typeset(latex) for latex in chapter.theorem.formulas],
+        reveal=found,
+    )
+
+
+@blueprint.get("/<slug>/proof")
+def proved(slug: str) -> ResponseReturnValue:
+    chapter = chapter_called(slug)
+    if not chapter.theorem.by_weight:
+        return see_other(".theorem", slug=slug)
+    played: Played | None = chapter.exercise.record(slug)
+    if played is None:
+        return sent_back(chapter)
+    found, at = proof(played.game.setup, played.rounds), round_asked_for(played.game.played)
+    assert found
+    return page_or_block("study/story/proof.html", "slide", slide=slide_of(found, at))
+
+
+@blueprint.get("/<slug>/your-turn")
+def your_turn(slug: str) -> str:
+    exercises = [catalogue.built_in()[each] for each in chapter_called(slug).practice]
+    tries = store().fetch(
+        attempts.summaries, attempts.REMEMBERED, player=current_player(), over=True
+    )
+    return render_template(
+        "study/story/your_turn.html",
+        exercises=exercises,
+        invitation=Line(
+            "professor",
+            f"You will remember it better if you do it yourself. {exercises[0].summary}",
+        ),
+        solved={each.exercise for each in tries if not each.helped},
+    )
+
+
+@blueprint.post("/<slug>/your-turn/<exercise>")
+def practise(slug: str, exercise: str) -> ResponseReturnValue:
+    if exercise not in chapter_called(slug).practice:
+        abort(404, "This chapter has no such exercise.")
+    blank = attempts.Attempt(submission_id(), current_player(), exercise, OnThePath.name, slug)
+    return go_to(url_for("exercises.show", attempt_id=work.start(blank).id))

@@ -1,0 +1,41 @@
+"""The house rules for a chapter's game and its exercises."""
+
+from flask import session, url_for
+from sqlalchemy import Connection
+
+from webapp.people.browser import current_player
+from webapp.play.venues import Link, Surroundings, Venue, Work
+from webapp.storage.attempts import Attempt
+from webapp.storage.games import Game
+from webapp.study.story import progress
+from webapp.study.story.chapter_games import BETS, VENUE, latest
+from webapp.study.story.chapters import CHAPTERS, after
+
+
+class OnThePath(Venue):
+    """`venue_id` is the chapter."""
+
+    name = VENUE
+    label = "guided path"
+    template = "study/story/venue.html"
+    deletable = False
+
+    def explains(self, db: Connection, game: Game) -> bool:
+        """The chapter does that itself, and not before the bet. Anyone else may read it."""
+        return game.player != current_player() or game.venue_id in session.get(BETS, ())
+
+    def details(self, db: Connection, game: Game) -> dict[str, object]:
+        return {"slug": game.venue_id}
+
+    def address(self, db: Connection, work: Work) -> str | None:
+        newest = latest(db, work.venue_id)
+        is_current = newest is not None and newest.id == work.id
+        return url_for("path.play", slug=work.venue_id) if is_current else None
+
+    def surroundings(self, db: Connection, attempt: Attempt) -> Surroundings:
+        chapter = CHAPTERS[attempt.venue_id]
+        back = Link(chapter.title, url_for("path.your_turn", slug=chapter.slug))
+        onward = progress.onward(chapter)
+        return Surroundings(
+            back, Link("Next chapter" if after(chapter) else "Finish", onward.address)
+        )

@@ -1,7 +1,0 @@
-"""A user's own table of costs or advice, read from CSV, TSV or xlsx."""
-
-from webapp.tables.limits import MAX_BYTES, MAX_CELLS, MAX_EXPERTS, MAX_ROUNDS
-from webapp.tables.reader import read_table
-from webapp.tables.table import Form, Table
-
-__all__ = ["MAX_BYTES", "MAX_CELLS", "MAX_EXPERTS", "MAX_ROUNDS", "Form", "Table", "read_table"]
