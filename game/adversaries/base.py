@@ -43,7 +43,7 @@ class Scene:
         return np.random.Generator(stream).random((count, width))
 
 
-class Market(NamedTuple):
+class MarketRounds(NamedTuple):
     """Rounds of a prediction game, in the form that `simulate` takes."""
 
     costs: Vector  # 1 for a wrong call
@@ -74,10 +74,10 @@ class Oblivious(Script):
     def traffic_table(self, scene: Scene, count: int) -> Vector:
         """The costs of `count` rounds from the scene's on."""
 
-    def market_table(self, scene: Scene, count: int) -> Market:
+    def market_table(self, scene: Scene, count: int) -> MarketRounds:
         """By default a jammed road is a wrong advisor, and the first advisor always says down."""
         costs = self.traffic_table(scene, count)
-        return Market(costs, outcomes=costs[:, 0])
+        return MarketRounds(costs, outcomes=costs[:, 0])
 
     def traffic(self, scene: Scene) -> Deal:
         return Deal(costs=tuple(self.traffic_table(scene, 1)[0].tolist()))
@@ -102,10 +102,10 @@ class Stochastic(Oblivious):
         costs = self.risks_ahead(scene, count) + 0.7 * (scene.noise(count, scene.experts) - 0.5)
         return costs.clip(0, 1).round(2)
 
-    def market_table(self, scene: Scene, count: int) -> Market:
+    def market_table(self, scene: Scene, count: int) -> MarketRounds:
         noise = scene.noise(count, scene.experts + 1)
         wrong, labels = noise[:, 1:] < self.risks_ahead(scene, count), noise[:, 0] < 0.5
-        return Market(wrong.astype(float), labels.astype(float))
+        return MarketRounds(wrong.astype(float), labels.astype(float))
 
 
 def bits(flags: NDArray[np.bool_]) -> Bits:

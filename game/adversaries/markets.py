@@ -7,21 +7,21 @@ from typing import NamedTuple
 WORST_SOURCE, BEST_SOURCE = 0.1, 0.9  # how often their tips are right
 
 
-class Kind(NamedTuple):
+class MarketKind(NamedTuple):
     title: str
     secret: str  # told when the game ends
 
 
 MARKETS = {
-    "tips": Kind(
+    "tips": MarketKind(
         "Everyone gets a private tip",
         "Some sources were usually right and as many usually wrong. The weights tell them apart.",
     ),
-    "coins": Kind(
+    "coins": MarketKind(
         "A tossed coin, and no tips",
         "The market was a tossed coin. Whoever did best was only lucky.",
     ),
-    "contrary": Kind(
+    "contrary": MarketKind(
         "Always against the vote",
         "The market waited for the vote and went the other way. Even so, the guarantee held.",
     ),
@@ -29,7 +29,7 @@ MARKETS = {
 
 
 @dataclass(frozen=True)
-class Market:
+class PanelMarket:
     """Its chance is a function of the seed, so a tip is the same whenever it is asked for."""
 
     kind: str

@@ -14,7 +14,7 @@ from game.search.weighted import against_weighted_majority
 from game.vocabulary import DOWN, Refusal
 
 
-class Advice(Board):
+class AdviceBoard(Board):
     """The adversary sets advice and label, and must keep some expert within a budget."""
 
     seat = "adversary"

@@ -7,7 +7,7 @@ from game.boards.level import FTL, NO_EPSILON, RWM, WM, Level
 from game.records import Move, Position, Round, Setup
 
 
-class Coins(Board):
+class CoinsBoard(Board):
     """The learner calls a tossed coin, and every advisor has only tossed a coin of their own."""
 
     seat = "learner"

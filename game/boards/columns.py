@@ -1,7 +1,7 @@
 from game.boards.base import Board
 
 
-class Columns(Board):
+class ColumnsBoard(Board):
     """The learner picks one of a table's experts."""
 
     seat = "learner"

@@ -49,7 +49,7 @@ LEVEL = Level(
 )
 
 
-class Congestion(Board):
+class CongestionBoard(Board):
     """One crowd takes both seats. As the adversary, its move is the number of cars on each road."""
 
     seat = "learner"

@@ -58,7 +58,7 @@ def turned(points: Points, degrees: float) -> Points:
     return tuple((round(x * cos - y * sin), round(x * sin + y * cos), c) for x, y, c in points)
 
 
-class Cuts(Board):
+class CutsBoard(Board):
     """The experts are points, and the adversary draws a cut. A point that it gets right costs 1.
 
     A position's `extra` has the numbers of each cut, and its `paid` counts the points that their

@@ -19,7 +19,7 @@ from game.seats import draw
 ROBOT = RandomizedWeightedMajority(0.5)
 
 
-class Turn(NamedTuple):
+class DuelTurn(NamedTuple):
     """One round, as one of the two players saw it."""
 
     drives: bool
@@ -33,8 +33,10 @@ class Turn(NamedTuple):
         return self.mine == self.theirs
 
     @property
-    def flipped(self) -> "Turn":
-        return Turn(not self.drives, self.theirs, self.mine, self.robot_for_them, self.robot_for_me)
+    def flipped(self) -> "DuelTurn":
+        return DuelTurn(
+            not self.drives, self.theirs, self.mine, self.robot_for_them, self.robot_for_me
+        )
 
     @property
     def code(self) -> int:
@@ -43,13 +45,13 @@ class Turn(NamedTuple):
 
 
 @cache
-def turn_of(code: float) -> Turn:
+def turn_of(code: float) -> DuelTurn:
     """
-    >>> turn_of(Turn(False, 2, 0, robot_for_them=True).code).flipped
-    Turn(drives=True, mine=0, theirs=2, robot_for_me=True, robot_for_them=False)
+    >>> turn_of(DuelTurn(False, 2, 0, robot_for_them=True).code).flipped
+    DuelTurn(drives=True, mine=0, theirs=2, robot_for_me=True, robot_for_them=False)
     """
     drives, mine, theirs, for_me, for_them = map(int, f"{code:05.0f}")
-    return Turn(bool(drives), mine, theirs, bool(for_me), bool(for_them))
+    return DuelTurn(bool(drives), mine, theirs, bool(for_me), bool(for_them))
 
 
 @lru_cache(maxsize=4096)
@@ -64,7 +66,7 @@ class Bout:
     """A duel so far, from one player's side."""
 
     roads: int
-    turns: tuple[Turn, ...] = ()
+    turns: tuple[DuelTurn, ...] = ()
 
     @property
     def flipped(self) -> "Bout":
@@ -114,7 +116,7 @@ class Bout:
         return float((odds * right).sum() / len(own))
 
 
-class Duel(Board):
+class DuelBoard(Board):
     """A person against the algorithm. As the jammer, the person pays 1 when the driver gets by.
 
     A position's `extra` has the code of each turn.
@@ -153,7 +155,7 @@ class Duel(Board):
 
     def settle(self, position: Position, latest: Round, history: History) -> Position:
         drives, theirs = self.is_first_half(latest.number), int(latest.extra[0])
-        turn = Turn(drives, latest.choice, theirs, robot_for_them=True)
+        turn = DuelTurn(drives, latest.choice, theirs, robot_for_them=True)
         return replace(position, extra=(*position.extra, turn.code))
 
     def score(self, totals: Totals) -> float:

@@ -16,7 +16,7 @@ FLIGHTS = Source(
 )
 
 
-class Flights(Board):
+class FlightsBoard(Board):
     """The learner picks a flight, on a day that really happened."""
 
     seat = "learner"

@@ -5,7 +5,7 @@ from game.seats import odds_of_choices
 from game.vocabulary import DOWN, UP
 
 
-class Labels(Board):
+class LabelsBoard(Board):
     """The advisors speak for themselves, and the adversary says what the market did."""
 
     seat = "adversary"

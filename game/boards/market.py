@@ -15,7 +15,7 @@ def market(opponent: str, advisors: int, rounds: int) -> Setup:
     return Setup("market", RWM, advisors, rounds, script=opponent, rivals=rivals)
 
 
-class Market(Board):
+class MarketBoard(Board):
     """The learner hears the advisors, and then calls up or down."""
 
     seat = "learner"

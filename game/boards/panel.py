@@ -30,7 +30,7 @@ LEVEL = Level(
 )
 
 
-class Panel(Board):
+class PanelBoard(Board):
     """A position cannot hold a total for each of a changing crowd, so it sees them summed up.
 
     The one expert is their head count, and a move's `extra` is the best member's total.
@@ -45,7 +45,7 @@ class Panel(Board):
         return replace(position, best=latest.extra[0])
 
 
-class Vote(NamedTuple):
+class PanelVote(NamedTuple):
     call: int
     sides: tuple[Numbers, Numbers]  # the weights on down and on up, heaviest first; the most is 1
 
@@ -60,18 +60,18 @@ class Vote(NamedTuple):
         return {"learner": Move(self.call), "adversary": market}
 
 
-def vote_of(learner: WeightedMajority, mistakes: Sequence[int], calls: Sequence[int]) -> Vote:
+def vote_of(learner: WeightedMajority, mistakes: Sequence[int], calls: Sequence[int]) -> PanelVote:
     """The vote of those who called. A tie says down, and so does an empty panel.
 
     >>> vote_of(WeightedMajority(0.5), mistakes=[0, 1, 1], calls=[1, 0, 0])
-    Vote(call=0, sides=((0.5, 0.5), (1.0,)))
+    PanelVote(call=0, sides=((0.5, 0.5), (1.0,)))
     """
     if not calls:
-        return Vote(DOWN, ((), ()))
+        return PanelVote(DOWN, ((), ()))
     memory, advice = np.array(mistakes, dtype=float), np.array(calls, dtype=float)
     weights = learner.weights(memory)
     down, up = (sorted(weights[advice == side].tolist(), reverse=True) for side in (DOWN, UP))
-    return Vote(learner.predict(memory, advice), (tuple(down), tuple(up)))
+    return PanelVote(learner.predict(memory, advice), (tuple(down), tuple(up)))
 
 
 def share_of_weight(learner: WeightedMajority, mine: int, others: Sequence[int]) -> float:

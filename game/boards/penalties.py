@@ -28,7 +28,7 @@ class Shootout(NamedTuple):
     goals: float = 0  # that were drawn
 
 
-class Penalties(Board):
+class PenaltiesBoard(Board):
     """The adversary kicks to one side, and the learner pays the chance of a goal against its dive.
 
     A round's `extra` is the kick, and then the roll that decides whether the ball goes in.

@@ -5,14 +5,14 @@ from typing import ClassVar
 import numpy as np
 
 from game.boards.level import NO_EPSILON, Level
-from game.boards.traffic import Traffic
+from game.boards.traffic import TrafficBoard
 from game.learners.doubling import lengths_in
 from game.quantities import Moment
 from game.records import Round, Setup
 from game.search.plans import Search
 
 
-class Phases(Traffic):
+class PhasesBoard(TrafficBoard):
     """Traffic, against a learner that is never told how long the game will be."""
 
     searches: ClassVar[dict[str, Search]] = {}

@@ -23,7 +23,7 @@ def allowed_by(claim: Claim, experts: int, best: float) -> float:
     return value_of(parse(claim.formula).sides[-1], {"n": experts, "OPT": best}) or 0.0
 
 
-class Puzzle(Board):
+class PuzzleBoard(Board):
     """The adversary sets advice and label, with no budget, until the claim breaks."""
 
     seat, refutes = "adversary", True

@@ -9,7 +9,7 @@ def commute(opponent: str, rounds: int) -> Setup:
     return Setup("routes", RWM, 4, rounds, script=opponent, rivals=(FTL,))
 
 
-class Routes(Board):
+class RoutesBoard(Board):
     """The learner picks a road, whose traffic is fixed already."""
 
     seat = "learner"

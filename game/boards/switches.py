@@ -12,7 +12,7 @@ from game.vocabulary import DOWN, UP, Refusal
 NAMED_ROUNDS = 6  # a refusal names no more rounds than a player would look up
 
 
-class Switches(Board):
+class SwitchesBoard(Board):
     """The adversary sets an example and its label. Some monotone disjunction must fit them all.
 
     One fits exactly when every positive example has a 1 outside the 1s of all the negative ones.

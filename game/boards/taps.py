@@ -9,7 +9,7 @@ from game.records import Move, Position, Setup, Totals
 BOT_TAPS = 10  # at once
 
 
-class Taps(Board):
+class TapsBoard(Board):
     """The player taps left (0) or right (1), and the learner has already guessed which."""
 
     seat = "adversary"

@@ -8,7 +8,7 @@ from game.search.plans import Search
 from game.vocabulary import UP, Refusal
 
 
-class Thresholds(Board):
+class ThresholdsBoard(Board):
     """The adversary picks a point from 1 to n − 1 and its label. Some threshold must fit them all.
 
     Expert k is the threshold between k and k + 1, and says 1 at every point above it.

@@ -13,7 +13,7 @@ from game.search.plans import Search
 from game.search.randomized import against_randomized
 
 
-class Traffic(Board):
+class TrafficBoard(Board):
     """The adversary sets the cost of every road."""
 
     seat = "adversary"

@@ -22,7 +22,7 @@ def wall(relevant: int) -> Setup:
     return Setup("wall", Winnow.name, 64, PLENTY, rivals=(Elimination.name,), relevant=relevant)
 
 
-class Wall(Board):
+class WallBoard(Board):
     """The adversary sets an example and its label. An OR of just r switches must fit them all.
 
     A position's `extra` lists the switches that may still be wired. The first r are one wiring.

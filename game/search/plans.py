@@ -15,7 +15,7 @@ class Plan(NamedTuple):
     move: Move | None = None  # None where nothing more can be forced
 
 
-class Question(NamedTuple):
+class RestOfGame(NamedTuple):
     """All that the rest of a game depends on."""
 
     totals: Numbers
@@ -27,7 +27,7 @@ class Question(NamedTuple):
     relevant: int = 0
 
 
-Search = Callable[[Question, Work], Plan]
+Search = Callable[[RestOfGame, Work], Plan]
 
 
 def misleading(wrong: Collection[int], experts: int) -> Move:

@@ -38,7 +38,7 @@ def binomial_bound(experts: int, budget: int) -> int:
     return mistakes
 
 
-class Search:
+class SplittingSearch:
     def __init__(self, work: Work) -> None:
         self.work = work
         self.known: dict[tuple[Lives, int], Counts | None] = {}  # the split that does it
@@ -116,11 +116,11 @@ def others(groups: Counter[int], counts: Counts) -> Counts:
 
 @lru_cache(maxsize=4096)
 def forced(lives: Lives, limit: int = LIMIT) -> int:
-    return Search(Work(limit)).most(lives)
+    return SplittingSearch(Work(limit)).most(lives)
 
 
 def against_the_best_voter(totals: Numbers, budget: int, left: int, work: Work) -> Plan:
-    search, lives = Search(work), lives_of(totals, budget)
+    search, lives = SplittingSearch(work), lives_of(totals, budget)
     mistakes = search.most(lives)
     if mistakes == 0:
         return Plan(0)

@@ -17,7 +17,7 @@ from game.search.work import Recursion, TooHard, Work, run
 Totals = tuple[int, ...]  # sorted
 
 
-class Search:
+class WeightedSearch:
     def __init__(self, epsilon: float, budget: int, work: Work) -> None:
         self.epsilon, self.budget, self.work = epsilon, budget, work
         self.keep = 1 - Fraction(str(epsilon))  # as the learner reads it
@@ -92,7 +92,7 @@ class Search:
 def against_weighted_majority(
     totals: Numbers, epsilon: float, budget: int, left: int, work: Work
 ) -> Plan:
-    search, order = Search(epsilon, budget, work), ranking(totals[::-1])
+    search, order = WeightedSearch(epsilon, budget, work), ranking(totals[::-1])
     start = tuple(sorted(map(int, totals)))
     mistakes, ceiling = 0, run(search.probe(start, left))
     while mistakes < ceiling:

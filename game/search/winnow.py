@@ -77,7 +77,7 @@ def with_wiring(weights: Numbers, wiring: Wiring, work: Work) -> Plan:
     light = tuple(sorted(int(weights[each]) for each in wiring if weights[each] < d))
     rooms = rooms_at_misses(d, light)
     work.spend(len(rooms))
-    search, alarms = Search(d, work), (weight_of(counts) + sum(rooms)) // d
+    search, alarms = WinnowSearch(d, work), (weight_of(counts) + sum(rooms)) // d
     while not (found := run(search.first_miss(light, counts, alarms))):
         alarms -= 1
     if light:
@@ -92,7 +92,7 @@ def with_wiring(weights: Numbers, wiring: Wiring, work: Work) -> Plan:
     return Plan(len(rooms) + alarms, move)
 
 
-class Search:
+class WinnowSearch:
     def __init__(self, variables: int, work: Work) -> None:
         self.d, self.work = variables, work
         self.failed: set[tuple[Wiring, Counts, int]] = set()

@@ -2,12 +2,12 @@
 
 from game.search.optimal import Minimax, OptimalDeterministic
 from game.search.work import TooHard
-from game.solver.solutions import Solution, has_par, needs_search, par, score, solve
+from game.solver.solutions import PerfectPlay, has_par, needs_search, par, score, solve
 
 __all__ = [
     "Minimax",
     "OptimalDeterministic",
-    "Solution",
+    "PerfectPlay",
     "TooHard",
     "has_par",
     "needs_search",

@@ -22,7 +22,7 @@ TIRELESS = (
 )
 
 
-class Milestone(NamedTuple):
+class TotalsAfter(NamedTuple):
     number: int
     cost: float
     best: float
@@ -34,16 +34,16 @@ def can_carry_on(setup: Setup, played: int) -> bool:
     return scripted and setup.learner in TIRELESS and played < HORIZON
 
 
-def carried_on(setup: Setup, seed: int, rounds: Sequence[Round]) -> list[Milestone]:
+def carried_on(setup: Setup, seed: int, rounds: Sequence[Round]) -> list[TotalsAfter]:
     """The totals after every round: the player's moves, then the script's, with no budget."""
     referee = Referee(replace(setup, rounds=HORIZON, budget=HORIZON), seed)
     chance = np.random.default_rng(seed)
     position = referee.begin(chance)
     opening = map(referee.board.move_in, rounds)
-    milestones = [Milestone(0, 0, 0, referee.bound(position))]
+    milestones = [TotalsAfter(0, 0, 0, referee.bound(position))]
     while not position.over:
         move = next(opening, None) or attack(referee, position)
         _, position = referee.play(position, move, chance)
         bound = referee.bound(position)
-        milestones.append(Milestone(position.played, position.cost, position.best, bound))
+        milestones.append(TotalsAfter(position.played, position.cost, position.best, bound))
     return milestones

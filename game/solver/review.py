@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from game.boards import BOARDS
 from game.records import Move, Position, Round, Setup
 from game.search.work import LIMIT, TooHard
-from game.solver.solutions import Solution, has_par, solve
+from game.solver.solutions import PerfectPlay, has_par, solve
 
 # Far above the rounding of a thousand sums, and far below anything that a player is shown.
 SLACK = 1e-7
@@ -55,7 +55,7 @@ def review(setup: Setup, rounds: Sequence[Round], positions: Sequence[Position])
         return None
     if len(positions) - len(rounds) not in (0, 1) or not positions:
         raise ValueError("A review needs the position before each round.")
-    solutions: list[Solution] = []
+    solutions: list[PerfectPlay] = []
     steps = 0
     for played, position in enumerate(positions):
         solution = solve(setup, position, rounds[:played])

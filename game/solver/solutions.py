@@ -8,7 +8,7 @@ from game.boards import BOARDS, Board, History, board_of
 from game.learners import Learner
 from game.records import Move, Position, Setup
 from game.search.optimal import Minimax
-from game.search.plans import TOLERANCE, Question
+from game.search.plans import TOLERANCE, RestOfGame
 from game.search.work import TooHard
 from game.solver.work import answer
 from game.vocabulary import Refusal
@@ -21,7 +21,7 @@ MOST_EXPERTS, MOST_BUDGET, MOST_ROUNDS = 2**20, 10_000, 10**9
 
 
 @dataclass(frozen=True)
-class Solution:
+class PerfectPlay:
     value: float  # the final score that perfect play reaches, counting what is already scored
     move: Move | None  # None once nothing more can be forced
     steps: int = field(default=0, compare=False)  # the work that it took, the first time
@@ -51,7 +51,9 @@ def par(setup: Setup) -> float | None:
     return None if solution is None else solution.value
 
 
-def solve(setup: Setup, position: Position | None = None, history: History = ()) -> Solution | None:
+def solve(
+    setup: Setup, position: Position | None = None, history: History = ()
+) -> PerfectPlay | None:
     """Perfect play from a position, or from the start. Most boards never read `history`."""
     if not has_par(setup):
         return None
@@ -70,13 +72,13 @@ def solve(setup: Setup, position: Position | None = None, history: History = ())
         scored, memory = board.score(position), position.algorithms[setup.learner].memory
         totals, left = position.totals, 0 if position.over else setup.rounds - position.played
     if left <= 0:
-        return Solution(scored, None)
+        return PerfectPlay(scored, None)
     epsilon, examples = getattr(learner, "epsilon", 0.0), board.examples(history)
-    question = Question(totals, memory, epsilon, budget, left, examples, setup.relevant)
+    question = RestOfGame(totals, memory, epsilon, budget, left, examples, setup.relevant)
     plan, steps = answer(board.searches[setup.learner], question)
     if plan is None:
         raise too_hard(learner, ceiling_of(board))
-    return Solution(scored + plan.gain, plan.move, steps)
+    return PerfectPlay(scored + plan.gain, plan.move, steps)
 
 
 def ceiling_of(board: Board) -> str:

@@ -2,12 +2,12 @@
 
 from functools import lru_cache
 
-from game.search.plans import Plan, Question, Search
+from game.search.plans import Plan, RestOfGame, Search
 from game.search.work import LIMIT, TooHard, Work
 
 
 @lru_cache(maxsize=1024)
-def answer(search: Search, question: Question) -> tuple[Plan | None, int]:
+def answer(search: Search, question: RestOfGame) -> tuple[Plan | None, int]:
     """The plan and the steps that it took. Giving up is remembered too."""
     work = Work(LIMIT)
     try:

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from game import RandomizedWeightedMajority, WeightedMajority
-from game.adversaries.markets import Market
+from game.adversaries.markets import PanelMarket
 from game.boards import congestion
 from game.boards.congestion import ROADS, DriverTotals, Road
 from game.boards.panel import share_of_weight, vote_of
@@ -54,12 +54,12 @@ def test_a_tie_that_floats_would_break_goes_down():
 
 
 def test_sources_differ_but_a_head_count_of_them_says_nothing():
-    market = Market("tips", seed=1)
+    market = PanelMarket("tips", seed=1)
     hits = np.array(
         [[market.tip(str(s), n) == market.outcome(n, 0) for n in range(60)] for s in range(200)]
     ).mean(axis=1)
     assert hits.min() < 0.2 and hits.max() > 0.8 and abs(hits.mean() - 0.5) < 0.05
-    assert Market("coins", 1).tip("anybody", 1) is None
+    assert PanelMarket("coins", 1).tip("anybody", 1) is None
 
 
 def test_chance_settles_only_ties():

@@ -11,7 +11,7 @@ import pytest
 import game
 from game.boards.coins import expected_regret
 from game.boards.cuts import ANGLES, ISLAND, OFFSETS, PINWHEEL, Cut, boosting, turned
-from game.boards.duel import Bout, Turn
+from game.boards.duel import Bout, DuelTurn
 from game.boards.penalties import GOALS, is_goal, solution_of
 from game.learners.adaboost import AdaBoost, vote_for
 from game.levels import LEVELS
@@ -184,7 +184,7 @@ def bout_of(mine, theirs, roads=3):
     half = len(mine) // 2
     return Bout(
         roads,
-        tuple(Turn(at < half, *each) for at, each in enumerate(zip(mine, theirs, strict=True))),
+        tuple(DuelTurn(at < half, *each) for at, each in enumerate(zip(mine, theirs, strict=True))),
     )
 
 

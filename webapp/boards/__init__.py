@@ -10,14 +10,14 @@ from game.catalogue import classes_in
 from game.records import Setup
 from game.referee import Referee
 from webapp.boards.base import Presenter
-from webapp.boards.cast import YOU, Player
+from webapp.boards.cast import YOU, PlayerWords
 
 __all__ = ["Presenter", "presenter_for", "presenter_of"]
 
 PRESENTERS = classes_in(__name__, BOARDS, Presenter)
 
 
-def presenter_of(referee: Referee, player: Player = YOU) -> Presenter:
+def presenter_of(referee: Referee, player: PlayerWords = YOU) -> Presenter:
     return PRESENTERS[referee.setup.board].suited_to(referee.setup)(referee, player)
 
 

@@ -1,9 +1,9 @@
 from game.records import Position
-from webapp.boards.calls import Calls
+from webapp.boards.calls import CallsPresenter
 from webapp.drawing.numbers import counted
 
 
-class Advice(Calls):
+class AdvicePresenter(CallsPresenter):
     opening = "Set what each advisor says and watch the vote. Then move the market."
 
     def goal(self) -> str:

@@ -10,13 +10,13 @@ from werkzeug.datastructures import MultiDict
 
 from game.records import Move, Position, Round, Setup, Totals
 from game.referee import Referee
-from webapp.boards.cast import Character, Player, face_of
+from webapp.boards.cast import Character, PlayerWords, face_of
 from webapp.boards.forms import move_in, routine_of
 from webapp.boards.units import Units
 from webapp.drawing.numbers import amount, counted, shown_sum
 
 
-class Score(NamedTuple):
+class ShownScore(NamedTuple):
     value: float
     name: str
     higher_is_better: bool
@@ -59,7 +59,7 @@ class Presenter:
     rounds_shown = 1  # of the latest, on the board itself
     onlooker = "professor"  # the face on a learner's ending
 
-    def __init__(self, referee: Referee, player: Player) -> None:
+    def __init__(self, referee: Referee, player: PlayerWords) -> None:
         self.referee, self.board, self.setup = referee, referee.board, referee.setup
         self.learner, self.player = referee.learner, player
 
@@ -185,12 +185,12 @@ class Presenter:
         used = re.findall(r"\w+", self.learner.guarantee)
         return " ".join(meaning for symbol, meaning in meanings.items() if symbol in used)
 
-    def score(self, totals: Totals) -> Score:
+    def score(self, totals: Totals) -> ShownScore:
         value, attacking = self.board.score(totals), self.board.seat == "adversary"
         if self.board.counts_mistakes:
-            return Score(value, "mistakes forced", True, amount(value))
+            return ShownScore(value, "mistakes forced", True, amount(value))
         name = "regret forced" if attacking else "regret"
-        return Score(value, name, attacking, self.regret(totals))
+        return ShownScore(value, name, attacking, self.regret(totals))
 
     def regret(self, totals: Totals) -> str:
         return self.units.regret(totals.cost, totals.best, totals.played)

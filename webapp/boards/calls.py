@@ -24,7 +24,7 @@ WHY_IT_STOPS = {
 }
 
 
-class Calls(Presenter):
+class CallsPresenter(Presenter):
     noun = "advisor"
     outcomes = "down", "up"
     event = "the market went"

@@ -13,7 +13,7 @@ class Character(NamedTuple):
     face: str
 
 
-class Player(NamedTuple):
+class PlayerWords(NamedTuple):
     """What a game calls the person who played it."""
 
     label: str
@@ -21,9 +21,9 @@ class Player(NamedTuple):
     possessive: str
 
 
-YOU = Player("You", "you", "your")
-STUDENT = Player("Student", "the student", "the student’s")
-STRANGER = Player("Player", "the player", "the player’s")
+YOU = PlayerWords("You", "you", "your")
+STUDENT = PlayerWords("Student", "the student", "the student’s")
+STRANGER = PlayerWords("Player", "the player", "the player’s")
 
 
 def face_of(learner: Learner, last_cost: float | None = None) -> str:

@@ -1,11 +1,11 @@
 from game.boards.coins import expected_regret
 from game.records import Position
 from webapp.boards.base import Ending
-from webapp.boards.calls import Calls
+from webapp.boards.calls import CallsPresenter
 from webapp.drawing.numbers import amount, counted
 
 
-class Coins(Calls):
+class CoinsPresenter(CallsPresenter):
     opening = "Each advisor has tossed a coin of their own. What do you call?"
     onlooker = "coin"
     outcomes = "tails", "heads"

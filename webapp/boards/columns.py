@@ -1,11 +1,11 @@
 from functools import cached_property
 
 from game.records import Position, Round
-from webapp.boards.recorded import Recorded
+from webapp.boards.recorded import RecordedPresenter
 from webapp.boards.units import Units
 
 
-class Columns(Recorded):
+class ColumnsPresenter(RecordedPresenter):
     noun = "expert"
     opening = "Whom will you follow? You will see the costs only afterwards."
 

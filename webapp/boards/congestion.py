@@ -1,8 +1,8 @@
-from webapp.boards.roads import Roads
+from webapp.boards.roads import RoadsPresenter
 from webapp.boards.units import ON_THE_ROAD
 
 
-class Congestion(Roads):
+class CongestionPresenter(RoadsPresenter):
     """Its screens are those of webapp.rooms.activities.congestion_screens."""
 
     units = ON_THE_ROAD

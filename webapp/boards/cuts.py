@@ -11,7 +11,7 @@ from game.boards.cuts import NOISE, Cut, count_wrong, cuts_in, is_wrong, limits_
 from game.learners.adaboost import vote_for
 from game.records import Move, Position, Round, Totals
 from game.vocabulary import Vector
-from webapp.boards.base import Aim, Ending, Presenter, Score
+from webapp.boards.base import Aim, Ending, Presenter, ShownScore
 from webapp.boards.cast import Character
 from webapp.drawing import charts
 from webapp.drawing.numbers import amount, counted, percent
@@ -20,19 +20,19 @@ FIRST_DRAFT = Move(extra=(20, 0))
 FIELD = np.array([[-76.0, -53], [76, -53], [76, 53], [-76, 53]])  # the picture's corners
 
 
-class Vote(NamedTuple):
+class VoteOfCuts(NamedTuple):
     cuts: list[Cut]
     wrong: list[bool]  # by point
     regions: list[str]  # the corners of each part of the picture in which the circles win
 
 
-class Draft(NamedTuple):
+class DraftCut(NamedTuple):
     cut: Cut
     right: list[float]  # by point
 
 
-class Cuts(Presenter):
-    board: cuts.Cuts
+class CutsPresenter(Presenter):
+    board: cuts.CutsBoard
     noun = "point"
     opening = "Drag across the picture to draw a cut. It needs only to beat a coin."
     stars_the_best = False
@@ -57,19 +57,19 @@ class Cuts(Presenter):
             )
         return f"{vote} The {missed} that it got wrong grew to half of the weight."
 
-    def details(self, position: Position) -> Vote:
+    def details(self, position: Position) -> VoteOfCuts:
         drawn = cuts_in(position)
         wrong = is_wrong(self.board.memory(position)) if drawn else [False] * self.setup.experts
-        return Vote(drawn, wrong, regions_of(drawn))
+        return VoteOfCuts(drawn, wrong, regions_of(drawn))
 
-    def drafted(self, position: Position, draft: Move | None) -> Draft:
+    def drafted(self, position: Position, draft: Move | None) -> DraftCut:
         """The last cut stays on the board, where it is now no better than a coin."""
         cut = self.board.cut_by(position, Move(extra=position.extra[-4:-2] or FIRST_DRAFT.extra))
         with suppress(Refusal):
             cut = self.board.cut_by(position, draft or Move())
         if cut[:2] == position.extra[-4:-2]:  # both ways are as good, so it keeps its own
             cut = Cut(*position.extra[-4:])._replace(error=cut.error)
-        return Draft(cut, self.board.is_right(cut).tolist())
+        return DraftCut(cut, self.board.is_right(cut).tolist())
 
     def chart(self, position: Position) -> Markup:
         drawn, points = cuts_in(position), self.setup.experts
@@ -93,9 +93,9 @@ class Cuts(Presenter):
             f"{amount(limit)} wrong."
         )
 
-    def score(self, totals: Totals) -> Score:
+    def score(self, totals: Totals) -> ShownScore:
         value = self.board.score(totals)
-        return Score(value, "cuts plus points wrong", False, amount(value))
+        return ShownScore(value, "cuts plus points wrong", False, amount(value))
 
     def aim(self) -> Aim:
         asks = (

@@ -6,21 +6,21 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from game.boards import duel
-from game.boards.duel import Bout, Turn
+from game.boards.duel import Bout, DuelTurn
 from game.records import Position, Round, Totals
-from webapp.boards.base import Aim, Ending, Score
-from webapp.boards.roads import ROADS, Roads
+from webapp.boards.base import Aim, Ending, ShownScore
+from webapp.boards.roads import ROADS, RoadsPresenter
 from webapp.drawing import charts
 from webapp.drawing.numbers import amount, counted
 
 
-class Standing(NamedTuple):
+class DuelSoFar(NamedTuple):
     bout: Bout
     drives: bool  # in the coming round
 
 
-class Duel(Roads):
-    board: duel.Duel
+class DuelPresenter(RoadsPresenter):
+    board: duel.DuelBoard
 
     def goal(self) -> str:
         return (
@@ -32,8 +32,8 @@ class Duel(Roads):
         bout, drives = self.details(position)
         return told(bout.turns[-1] if bout.turns else None, None if position.over else drives)
 
-    def details(self, position: Position) -> Standing:
-        return Standing(self.board.bout(position), self.board.is_first_half(position.played + 1))
+    def details(self, position: Position) -> DuelSoFar:
+        return DuelSoFar(self.board.bout(position), self.board.is_first_half(position.played + 1))
 
     def chart(self, position: Position) -> Markup:
         turns, lines = self.board.bout(position).turns, []
@@ -45,9 +45,9 @@ class Duel(Roads):
         upward = upward._replace(ticks=charts.round_ticks(0, upward.high, least_step=1))
         return charts.line_chart(lines, charts.rounds_axis(self.setup.rounds), upward, summary)
 
-    def score(self, totals: Totals) -> Score:
+    def score(self, totals: Totals) -> ShownScore:
         lead = self.board.score(totals)
-        return Score(lead, "lead in jams", True, amount(lead))
+        return ShownScore(lead, "lead in jams", True, amount(lead))
 
     def aim(self) -> Aim:
         asks = "Their lead over the robot, in jams, must reach this percentage of the rounds."
@@ -61,7 +61,7 @@ class Duel(Roads):
         return {"seat": seat, "robots_road": int(played.extra[0])}
 
 
-def told(turn: Turn | None, drives: bool | None) -> str:
+def told(turn: DuelTurn | None, drives: bool | None) -> str:
     """The last round, and the seat in the coming one if that is new."""
     seat = "You drive. Which road will be clear?" if drives else "You jam. Where will they drive?"
     if turn is None:

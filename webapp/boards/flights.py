@@ -1,12 +1,12 @@
 from functools import cached_property
 
 from game.records import Position, Round
-from webapp.boards.recorded import Recorded
+from webapp.boards.recorded import RecordedPresenter
 from webapp.boards.units import Units
 from webapp.drawing.numbers import amount
 
 
-class Flights(Recorded):
+class FlightsPresenter(RecordedPresenter):
     noun = "flight"
     opening = "Which flight? The minutes run from its scheduled departure to its arrival."
     onlooker = "plane"

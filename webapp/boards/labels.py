@@ -1,5 +1,5 @@
-from webapp.boards.calls import Calls
+from webapp.boards.calls import CallsPresenter
 
 
-class Labels(Calls):
+class LabelsPresenter(CallsPresenter):
     opening = "It has heard the advisors and made up its mind. Now you move the market."

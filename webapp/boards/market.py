@@ -1,11 +1,11 @@
 from game.boards.market import STOCKS
 from game.records import Setup
 from webapp.boards.base import Presenter
-from webapp.boards.calls import Calls
-from webapp.boards.recorded import Recorded
+from webapp.boards.calls import CallsPresenter
+from webapp.boards.recorded import RecordedPresenter
 
 
-class Market(Calls):
+class MarketPresenter(CallsPresenter):
     opening = "The advisors have spoken. Will the market go up or down?"
     onlooker = "newspaper"
 
@@ -17,7 +17,7 @@ class Market(Calls):
         return "Make no more mistakes than the best advisor. The gap is your regret."
 
 
-class Stocks(Recorded, Market):
+class Stocks(RecordedPresenter, MarketPresenter):
     pass
 
 

@@ -1,5 +1,5 @@
-from webapp.boards.calls import Calls
+from webapp.boards.calls import CallsPresenter
 
 
-class Panel(Calls):
+class PanelPresenter(CallsPresenter):
     """Its screens are those of webapp.rooms.activities.experts_screens."""

@@ -3,7 +3,7 @@ from typing import NamedTuple
 from game.boards import penalties
 from game.boards.penalties import GOALS, KEEPERS, KICKERS, Shootout, is_goal, kick_in, solution_of
 from game.records import Position, Round, Totals
-from webapp.boards.base import Aim, Ending, Presenter, Score
+from webapp.boards.base import Aim, Ending, Presenter, ShownScore
 from webapp.boards.cast import Character
 from webapp.drawing.numbers import counted, percent, rounded
 
@@ -19,15 +19,15 @@ class Shares(NamedTuple):
     dives: float
 
 
-class Match(NamedTuple):
+class ShootoutSoFar(NamedTuple):
     goals: int
     natural: float  # the share of the kicks
     shares: list[Shares]  # once the game is over
     credit: str
 
 
-class Penalties(Presenter):
-    board: penalties.Penalties
+class PenaltiesPresenter(Presenter):
+    board: penalties.PenaltiesBoard
     noun = "dive"
     opening = "You see how likely each dive is, but not the dive. Where will you shoot?"
     cast = tuple(Character(side, "keeper") for side in SIDES)
@@ -44,7 +44,7 @@ class Penalties(Presenter):
             f"{percent(latest.expected)}."
         )
 
-    def details(self, position: Position) -> Match:
+    def details(self, position: Position) -> ShootoutSoFar:
         kicks, odds, goals = Shootout(*position.extra)
         played, is_real, shares = position.played or 1, self.setup.table == GOALS, []
         if position.over:
@@ -54,11 +54,11 @@ class Penalties(Presenter):
                 Shares("At equilibrium", solution.column[0], solution.row[0]),
                 *[Shares("Professionals", KICKERS, KEEPERS)] * is_real,
             ]
-        return Match(int(goals), kicks / played, shares, CREDIT * is_real)
+        return ShootoutSoFar(int(goals), kicks / played, shares, CREDIT * is_real)
 
-    def score(self, totals: Totals) -> Score:
+    def score(self, totals: Totals) -> ShownScore:
         value = rounded(100 * self.board.score(totals), 1)
-        return Score(value, "chance of a goal", True, in_percent(value), out_of=100)
+        return ShownScore(value, "chance of a goal", True, in_percent(value), out_of=100)
 
     def aim(self) -> Aim:
         asks = "Their average chance of a goal must reach this percentage."

@@ -4,7 +4,7 @@ from game.learners.doubling import lengths_in
 from game.quantities import epsilon_for
 from game.records import Position, Round
 from webapp.boards.base import Ending
-from webapp.boards.traffic import Traffic
+from webapp.boards.traffic import TrafficPresenter
 from webapp.drawing.numbers import amount, counted
 
 
@@ -14,7 +14,7 @@ class Phase(NamedTuple):
     epsilon: str
 
 
-class Phases(Traffic):
+class PhasesPresenter(TrafficPresenter):
     def happened(self, latest: Round, position: Position) -> str:
         now = self.details(position)[-1]
         if now.played or position.over:

@@ -2,21 +2,21 @@ from typing import NamedTuple
 
 from game.boards import puzzle
 from game.records import Position, Totals
-from webapp.boards.advice import Advice
-from webapp.boards.base import Ending, Score
-from webapp.boards.calls import Calls
+from webapp.boards.advice import AdvicePresenter
+from webapp.boards.base import Ending, ShownScore
+from webapp.boards.calls import CallsPresenter
 from webapp.drawing.numbers import amount, counted
 from webapp.drawing.words import unbroken
 
 
-class Claimed(NamedTuple):
+class Allowance(NamedTuple):
     formula: str
     allowed: float
 
 
-class Puzzle(Calls):
-    board: puzzle.Puzzle
-    opening = Advice.opening
+class PuzzlePresenter(CallsPresenter):
+    board: puzzle.PuzzleBoard
+    opening = AdvicePresenter.opening
 
     def goal(self) -> str:
         claim = unbroken(self.board.claim.formula)
@@ -38,9 +38,9 @@ class Puzzle(Calls):
         why = "It is false all the same. Remember that a tied vote says down."
         return Ending("imp-oops", "The claim survived this time", what, why)
 
-    def details(self, position: Position) -> Claimed:
-        return Claimed(self.board.claim.formula, self.board.allowed(position.best))
+    def details(self, position: Position) -> Allowance:
+        return Allowance(self.board.claim.formula, self.board.allowed(position.best))
 
-    def score(self, totals: Totals) -> Score:
+    def score(self, totals: Totals) -> ShownScore:
         excess = self.board.score(totals)
-        return Score(excess, "mistakes beyond the claim", True, amount(excess))
+        return ShownScore(excess, "mistakes beyond the claim", True, amount(excess))

@@ -10,7 +10,7 @@ from webapp.boards.cast import ADVISORS, Character
 from webapp.boards.data import DATA_SETS
 
 
-class Recorded(Presenter):
+class RecordedPresenter(Presenter):
     @property
     def source(self) -> Source:
         assert self.setup.source

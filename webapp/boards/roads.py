@@ -11,7 +11,7 @@ from webapp.drawing.words import listed
 ROADS = ("Lake Road", "Main Street", "Hill Pass", "Old Bridge", "Orchard Way", "Ring Road")
 
 
-class Roads(Presenter):
+class RoadsPresenter(Presenter):
     noun = "road"
 
     @property

@@ -2,11 +2,11 @@ from typing import NamedTuple
 
 from game.records import Position, Round, Setup
 from webapp.boards.base import Ending, Presenter
-from webapp.boards.roads import Roads
+from webapp.boards.roads import RoadsPresenter
 from webapp.boards.units import ON_THE_ROAD
 
 
-class Routes(Roads):
+class RoutesPresenter(RoadsPresenter):
     opening = "Which way today? You will see the traffic only afterwards."
     onlooker = "driver"
     units = ON_THE_ROAD
@@ -24,7 +24,7 @@ class Tried(NamedTuple):
     average: float
 
 
-class InFog(Routes):
+class InFog(RoutesPresenter):
     """The player, like Exp3, sees only the road taken."""
 
     def happened(self, latest: Round, position: Position) -> str:

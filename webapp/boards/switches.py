@@ -1,11 +1,11 @@
 from game.records import Move, Position, Round
-from webapp.boards.calls import Calls
+from webapp.boards.calls import CallsPresenter
 from webapp.boards.cast import Character
 from webapp.drawing.numbers import counted
 from webapp.drawing.words import listed
 
 
-class Switches(Calls):
+class SwitchesPresenter(CallsPresenter):
     noun = "rule"
     opening = "Flip some switches and hear its guess. Then say what the lamp does."
     outcomes = "off", "on"

@@ -8,8 +8,8 @@ from werkzeug.datastructures import MultiDict
 
 from game.adversaries.patterns import PATTERNS
 from game.records import Move, Position, Round, Totals
-from webapp.boards.base import Aim, Ending, Score
-from webapp.boards.calls import Calls
+from webapp.boards.base import Aim, Ending, ShownScore
+from webapp.boards.calls import CallsPresenter
 from webapp.boards.cast import Character
 from webapp.boards.forms import MOST_MOVES
 from webapp.drawing.numbers import percent
@@ -30,7 +30,7 @@ class Habit(NamedTuple):
     telling: bool  # more than chance would explain
 
 
-class Taps(Calls):
+class TapsPresenter(CallsPresenter):
     noun = "pattern"
     opening = "It has already made its guess. Tap as fast as you like."
     rounds_shown = 6
@@ -68,9 +68,9 @@ class Taps(Calls):
         asks = "It may guess at most this percentage of their taps."
         return Aim(asks, 55, 1, "at most {target} of your taps guessed", percent)
 
-    def score(self, totals: Totals) -> Score:
+    def score(self, totals: Totals) -> ShownScore:
         share = self.board.score(totals)
-        return Score(share, "share guessed", False, percent(share), is_share=True)
+        return ShownScore(share, "share guessed", False, percent(share), is_share=True)
 
 
 def habits_in(position: Position) -> list[Habit]:

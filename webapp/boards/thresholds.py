@@ -1,6 +1,6 @@
 from game.boards.thresholds import fitting_thresholds
 from game.records import Move, Position, Round
-from webapp.boards.calls import Calls
+from webapp.boards.calls import CallsPresenter
 from webapp.boards.cast import Character
 from webapp.drawing.numbers import counted
 
@@ -8,7 +8,7 @@ DOINGS = ("stay in", "go out")
 DEEDS = ("stayed in", "went out")
 
 
-class Thresholds(Calls):
+class ThresholdsPresenter(CallsPresenter):
     """Points are temperatures, and the label is whether a cat goes out."""
 
     noun = "threshold"

@@ -1,11 +1,11 @@
 from game.records import Position, Round, Setup
 from game.search.optimal import Minimax
 from webapp.boards.base import Ending, Presenter
-from webapp.boards.roads import Roads
+from webapp.boards.roads import RoadsPresenter
 from webapp.drawing.numbers import amount
 
 
-class Traffic(Roads):
+class TrafficPresenter(RoadsPresenter):
     opening = "Set the traffic on each road, then let it drive."
 
     @classmethod
@@ -28,7 +28,7 @@ class Traffic(Roads):
         return super().ending(position)._replace(face="robot-dice", why=why)
 
 
-class Peeking(Roads):
+class Peeking(RoadsPresenter):
     """The drawn cost is the score here, since odds × costs obeys the bound on every sequence."""
 
     who = "Learner"

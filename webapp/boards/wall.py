@@ -10,13 +10,13 @@ from game.learners.winnow import doublings
 from game.records import Move, Position, Round
 from game.vocabulary import DOWN
 from webapp.boards.base import Ending
-from webapp.boards.switches import Switches
+from webapp.boards.switches import SwitchesPresenter
 from webapp.drawing.numbers import amount, counted
 from webapp.drawing.words import listed
 from webapp.web.parsing import parsed
 
 
-class Sweep(BaseModel):
+class OneByOne(BaseModel):
     """Switches to turn on one at a time, with the lamp off."""
 
     sweep: str = Field("", pattern=r"^([0-9]{1,2}( [0-9]{1,2}){0,63})?$")
@@ -33,12 +33,12 @@ class Wiring(NamedTuple):
         return sum(self.weights[each] for each in switches)
 
 
-class Wall(Switches):
-    board: wall.Wall
+class WallPresenter(SwitchesPresenter):
+    board: wall.WallBoard
     opening = "Turn on some switches and hear both guesses. Then say what the lamp does."
 
     def moves_in(self, form: MultiDict[str, str]) -> list[Move]:
-        switches, d = map(int, parsed(Sweep, form.to_dict()).sweep.split()), self.setup.experts
+        switches, d = map(int, parsed(OneByOne, form.to_dict()).sweep.split()), self.setup.experts
         alone = (tuple(int(each == switch) for each in range(d)) for switch in switches)
         return [Move(label=DOWN, advice=each) for each in alone] or super().moves_in(form)
 

@@ -16,7 +16,7 @@ from webapp.lab.importing import FIRST_COLUMNS, LAST_COLUMNS, Unread, import_tab
 from webapp.people import staff
 from webapp.people.browser import current_player
 from webapp.play import actions
-from webapp.play.table_rows import MOST_EXPERTS, MOST_ROUNDS, Rows, rows_to_play
+from webapp.play.table_rows import MOST_EXPERTS, MOST_ROUNDS, RowsAsked, rows_to_play
 from webapp.spreadsheets import MAX_BYTES
 from webapp.spreadsheets.limits import LIMITS
 from webapp.spreadsheets.reader import REASONS
@@ -168,7 +168,7 @@ def delete(token: str) -> ResponseReturnValue:
 
 @blueprint.post("/<token>/play")
 def play(token: str) -> ResponseReturnValue:
-    asked = parsed(Rows, request.form.to_dict())
+    asked = parsed(RowsAsked, request.form.to_dict())
     setup, snapshot = rows_to_play(token, asked, asked.rounds)
     game = Game(current_player(), TABLE, setup, id=submission_id())
     # A class that plays the same rows stores them once.

@@ -34,15 +34,15 @@ NOT_YOURS = "This browser has no such game. To share a finished one, use its rep
 chance = np.random.default_rng()
 
 
-class Moment(BaseModel):
+class NamedPosition(BaseModel):
     """Names one position of a game: an undo reopens a round, but under a new count."""
 
     round: Count
     undos: Count | None = None
 
 
-def moment_in(form: MultiDict[str, str]) -> Moment:
-    return parsed(Moment, form.to_dict())
+def moment_in(form: MultiDict[str, str]) -> NamedPosition:
+    return parsed(NamedPosition, form.to_dict())
 
 
 def referee_of(game: Game) -> Referee:
@@ -106,7 +106,7 @@ class Judged(NamedTuple):
 
 
 def judged(
-    db: Connection, game: Game, moment: Moment, moves: Sequence[Move], arrived: Arrival
+    db: Connection, game: Game, moment: NamedPosition, moves: Sequence[Move], arrived: Arrival
 ) -> Judged:
     """Judge a move, or a burst of taps, in the read that `game` came from.
 
@@ -125,7 +125,11 @@ def judged(
 
 
 def store_moves(
-    first: Judged | None, game_id: str, moment: Moment, moves: Sequence[Move], arrived: Arrival
+    first: Judged | None,
+    game_id: str,
+    moment: NamedPosition,
+    moves: Sequence[Move],
+    arrived: Arrival,
 ) -> bool:
     """Returns whether they were stored as they were `first` judged, which a copy is not."""
     with suppress(Stale):
@@ -137,7 +141,7 @@ def store_moves(
 
 
 def play_the_rest(
-    db: Connection, game_id: str, moment: Moment, moves: Sequence[Move], arrived: Arrival
+    db: Connection, game_id: str, moment: NamedPosition, moves: Sequence[Move], arrived: Arrival
 ) -> None:
     """A write job for moves that may be a copy: play those that are not stored yet.
 
@@ -149,7 +153,7 @@ def play_the_rest(
     if moment.undos not in (None, game.undos) or not same:
         raise Stale(games.MOVED_ON)
     if len(stored) < len(moves) and not (stored and game.over):
-        moment = Moment(round=moment.round + len(stored))
+        moment = NamedPosition(round=moment.round + len(stored))
         judged(db, game, moment, moves[len(stored) :], arrived).commit(db)
 
 
@@ -160,7 +164,7 @@ def is_made_by(referee: Referee, played: Round, move: Move) -> bool:
     return all(value in (None, getattr(move, name)) for name, value in supplied.items())
 
 
-def undo(game: Game, moment: Moment) -> None:
+def undo(game: Game, moment: NamedPosition) -> None:
     check_undoable(game, moment)
     arrived = current_arrival()
 
@@ -172,7 +176,7 @@ def undo(game: Game, moment: Moment) -> None:
     store().write(commit)
 
 
-def check_undoable(game: Game, moment: Moment) -> None:
+def check_undoable(game: Game, moment: NamedPosition) -> None:
     check_current(game, moment)
     if not venue_of(game).allows_undo(game):
         raise Refusal("There is no undo here: you would be replaying a round that you have seen.")
@@ -180,7 +184,7 @@ def check_undoable(game: Game, moment: Moment) -> None:
         raise Refusal("There is nothing to undo yet.")
 
 
-def check_current(game: Game, moment: Moment) -> None:
+def check_current(game: Game, moment: NamedPosition) -> None:
     if moment.round != game.played + 1 or moment.undos not in (None, game.undos):
         raise Stale(games.MOVED_ON)
 

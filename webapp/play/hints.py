@@ -10,7 +10,7 @@ from game.records import Move, Setup
 from game.solver import has_par, solve
 from webapp.boards import presenter_of
 from webapp.play import actions
-from webapp.play.actions import Moment
+from webapp.play.actions import NamedPosition
 from webapp.play.solving import solved
 from webapp.play.venues import venue_of
 from webapp.storage import games
@@ -26,7 +26,7 @@ class Hint(NamedTuple):
     words: str
 
 
-def hint(game: Game, moment: Moment) -> Hint:
+def hint(game: Game, moment: NamedPosition) -> Hint:
     actions.check_current(game, moment)
     claim = game.setup.claim
     if not has_hints(game.setup):
@@ -65,7 +65,7 @@ def note_review(game: Game) -> None:
         session["reviewed"] = [game.id, *seen][:REVIEWS_KEPT]
 
 
-def undo_finished(game: Game, moment: Moment) -> Game:
+def undo_finished(game: Game, moment: NamedPosition) -> Game:
     """A new game that stands before the last round. After a review, that counts as a hint."""
     actions.check_undoable(game, moment)
     hints = game.hints or int(game.id in session.get("reviewed", ()))

@@ -6,13 +6,13 @@ from game.referee import Referee
 from game.solver import has_par
 from game.solver.review import stars
 from webapp.boards import presenter_for
-from webapp.boards.base import Score
+from webapp.boards.base import ShownScore
 from webapp.play.solving import par_of
 from webapp.play.venues import venue_of
 from webapp.storage.games import Game
 
 
-def score_of(game: Game) -> Score:
+def score_of(game: Game) -> ShownScore:
     """The score, what it is called, and whether higher is better."""
     return presenter_for(game.setup).score(game)
 

@@ -16,7 +16,7 @@ from webapp.play.hints import Hint, has_hints
 from webapp.play.scoring import is_starred, stars_of
 from webapp.play.solving import Par, par_of
 from webapp.play.venues import venue_of
-from webapp.play.view import View, brief_view, view_of
+from webapp.play.view import SeatView, brief_view, view_of
 from webapp.storage.games import Game, at_position
 
 
@@ -28,7 +28,7 @@ class AgainstPar(NamedTuple):
 
 
 class Screen(NamedTuple):
-    view: View
+    view: SeatView
     game_id: str
     undos: int
     can_undo: bool

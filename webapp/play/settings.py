@@ -11,7 +11,7 @@ from webapp.web.parsing import parsed
 from webapp.web.typed_numbers import TypedNumber, TypedWholeNumber
 
 
-class Settings(BaseModel):
+class LevelSettings(BaseModel):
     experts: TypedWholeNumber | None = None
     rounds: TypedWholeNumber | None = None
     budget: TypedWholeNumber | None = None
@@ -26,4 +26,4 @@ def level_called(slug: str) -> Level:
 def settings_in(fields: Mapping[str, object], names: Iterable[str]) -> dict[str, Any]:
     """Those of these settings that are filled in, as numbers."""
     given = {name: fields[name] for name in names if fields.get(name, "") != ""}
-    return parsed(Settings, given).model_dump(exclude_none=True)
+    return parsed(LevelSettings, given).model_dump(exclude_none=True)

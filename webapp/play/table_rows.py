@@ -20,12 +20,12 @@ MOST_EXPERTS, MOST_ROUNDS = int(LIMITS["experts"].high), int(LIMITS["rounds"].hi
 LONGEST_NAME, LONGEST_TITLE = 20, 32  # characters that a phone's board can show
 
 
-class Rows(BaseModel):
+class RowsAsked(BaseModel):
     first: TypedWholeNumber = Field(1, ge=1, title="the first round")
     rounds: TypedWholeNumber = Field(ge=1, le=MOST_ROUNDS)
 
 
-def rows_to_play(token: str, asked: Rows, length: int) -> tuple[Setup, snapshots.Packed]:
+def rows_to_play(token: str, asked: RowsAsked, length: int) -> tuple[Setup, snapshots.Packed]:
     """The rules of a game on these rows, and a snapshot of up to `length` rows from the first."""
     with store().read() as db:
         stored = tables.by_link(db, token) or abort(404, tables.GONE)

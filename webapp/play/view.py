@@ -16,7 +16,7 @@ from game.routines import routine_in
 from game.seats import odds_of_choices
 from webapp.boards import presenter_for, presenter_of
 from webapp.boards.base import Ending, Presenter
-from webapp.boards.cast import YOU, Player, face_of
+from webapp.boards.cast import YOU, PlayerWords, face_of
 from webapp.boards.data import credit_for
 from webapp.boards.units import Units
 from webapp.drawing.numbers import from_log
@@ -49,7 +49,7 @@ class Expert(NamedTuple):
 
 
 @dataclass(frozen=True)
-class View:
+class SeatView:
     level: Level
     setup: Setup
     seat: Seat
@@ -83,7 +83,7 @@ class View:
     amounts: Numbers | None = None  # the latest round's recorded costs, in their own units
     credit: str = ""  # for real data
     explained: bool = True  # or else the theory is withheld: see `unexplained`
-    player: Player = YOU
+    player: PlayerWords = YOU
     claim: claims.Claimed | None = None
     routine: tuple[int, ...] = ()  # what the adversary keeps doing
     brief: bool = False  # what the page already has, and what is out of view, is left out
@@ -124,9 +124,9 @@ def view_of(
     game: Game,
     at: int | None = None,
     draft: Move | None = None,
-    player: Player = YOU,
+    player: PlayerWords = YOU,
     explained: bool = True,
-) -> View:
+) -> SeatView:
     """The game after round `at` (by default, now), with the player's unsent move on the board."""
     at = game.played if at is None else at
     presenter = presenter_of(referee_of(game), player)
@@ -138,7 +138,7 @@ def view_of(
     return fogged(view) if in_fog(game) else view
 
 
-def brief_view(db: Connection, game: Game, judged: Judged) -> View:
+def brief_view(db: Connection, game: Game, judged: Judged) -> SeatView:
     """Enough for the board, the scores and the moves. The theory is all in the sidebar."""
     presenter = presenter_of(judged.referee)
     history = [latest for latest, _ in judged.played[-presenter.rounds_shown :]]
@@ -149,7 +149,7 @@ def brief_view(db: Connection, game: Game, judged: Judged) -> View:
     return fogged(view) if in_fog(game) else view
 
 
-def fogged(view: View) -> View:
+def fogged(view: SeatView) -> SeatView:
     """The algorithms' totals and weights go too: they would tell of roads not taken."""
     history = [veiled(each) for each in view.history]
     return replace(
@@ -168,7 +168,7 @@ def fogged(view: View) -> View:
     )
 
 
-def unexplained(view: View) -> View:
+def unexplained(view: SeatView) -> SeatView:
     """What happened, without the reasons, the guarantee or the algorithms that played alongside."""
     ending = view.ending and view.ending._replace(why="")
     if ending and ending.bare:
@@ -185,7 +185,7 @@ def whole_view(
     chart: Markup,
     draft: Move | None = None,
     brief: bool = False,
-) -> View:
+) -> SeatView:
     referee, setup = presenter.referee, game.setup
     board, learner = referee.board, referee.learner
     seat, latest = board.seat, history[0] if history else None
@@ -200,7 +200,7 @@ def whole_view(
         odds = odds_of_choices(learner, board.memory(position), advice)
     if draft and draft.costs and len(draft.costs) == setup.experts:
         traffic = tuple(min(max(cost, 0), 1) for cost in draft.costs)
-    return View(
+    return SeatView(
         level=level_of(game.level, setup),
         setup=setup,
         seat=seat,
@@ -250,7 +250,9 @@ def ending_of(presenter: Presenter, position: Position) -> Ending:
     return claims.ending_of(claim, position) if claim else presenter.ending(position)
 
 
-def replayed(db: Connection, game: Game, at: int, player: Player, explained: bool = True) -> View:
+def replayed(
+    db: Connection, game: Game, at: int, player: PlayerWords, explained: bool = True
+) -> SeatView:
     """For a replay: the totals after a round, on the board as it stood while that was played."""
     view = view_of(db, game, at, player=player, explained=explained)
     if not at:

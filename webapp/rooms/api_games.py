@@ -79,7 +79,7 @@ def move_in_game(code: str, player: str) -> int:
         )
         if not tries or asked.game not in (None, tries[0].id):
             raise Stale("You have no such game under way. Start one first.")
-        game, moment = tries[0], actions.Moment(round=min(max(asked.round, 0), 10**6))
+        game, moment = tries[0], actions.NamedPosition(round=min(max(asked.round, 0), 10**6))
         moves = [Move(**asked.model_dump(exclude={*Named.model_fields, "game"}))]
         is_due = moment.round == game.played + 1
         judged = actions.judged(db, game, moment, moves, arrived) if is_due else None

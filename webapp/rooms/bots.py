@@ -12,7 +12,7 @@ from game.competition import GAMES, Rules, Score, built_in_players, played_by
 from webapp.exercises import work
 from webapp.exercises.lines import Refuting
 from webapp.play import actions
-from webapp.play.actions import Moment
+from webapp.play.actions import NamedPosition
 from webapp.rooms import attendance
 from webapp.rooms.activities import activity_of, screens_of
 from webapp.rooms.activities.competition import Competition, Entrant
@@ -77,7 +77,7 @@ def move_in_own_game(game: Game, bot: Student) -> None:
     """Each bot has a skill of its own."""
     board, skill = board_of(game.setup), random.Random(bot.id).random()
     position = store().fetch(actions.current_position, game)
-    moment = Moment(round=game.played + 1)
+    moment = NamedPosition(round=game.played + 1)
     for _ in range(20):  # a move at random may break the rules
         with contextlib.suppress(Refusal):
             moves = board.bot_moves(position, luck, skill)

@@ -33,7 +33,7 @@ PATIENCE_SECONDS = 15
 NO_DUEL = "There is no duel at this link. Ask your friend for a new one."
 
 
-class Step(BaseModel):
+class AtStep(BaseModel):
     step: int
 
 
@@ -132,7 +132,7 @@ def accept(code: str) -> ResponseReturnValue:
 
 @blueprint.post("/<code:code>/robot")
 def stop_waiting(code: str) -> ResponseReturnValue:
-    player, step = current_player(), parsed(Step, request.form.to_dict()).step
+    player, step = current_player(), parsed(AtStep, request.form.to_dict()).step
 
     def job(db: Connection) -> None:
         situation, duels = duel_at(db, code, player)

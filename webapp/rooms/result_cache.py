@@ -6,7 +6,7 @@ from typing import NamedTuple
 from cachetools import LRUCache, TLRUCache, cached
 from sqlalchemy import Connection
 
-from webapp.boards.base import Score
+from webapp.boards.base import ShownScore
 from webapp.play.scoring import score_of
 from webapp.rooms.activities import AnyActivity, results_of
 from webapp.rooms.activities.results import Outcome
@@ -23,7 +23,7 @@ class FinishedGames(NamedTuple):
     students: int
     keys: dict[str, float]  # by student
     ranking: Ranking
-    middle: Score | None
+    middle: ShownScore | None
 
 
 def expiry(activity_id: object, results: FinishedGames, now: float) -> float:

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from game.levels import TABLE
 from webapp.people.staff import Rank
-from webapp.play.table_rows import MOST_ROUNDS, Rows, rows_to_play
+from webapp.play.table_rows import MOST_ROUNDS, RowsAsked, rows_to_play
 from webapp.rooms import controls
 from webapp.rooms.activities import activity_of
 from webapp.rooms.activities.flow import LevelPlan
@@ -22,7 +22,7 @@ from webapp.web.submissions import submission_id
 blueprint = Blueprint("table_games", __name__)
 
 
-class Gift(Rows):
+class Gift(RowsAsked):
     room: str = ""  # empty for a new one
     kind: Literal["lockstep", "selfpaced"]
     ending: str = ""  # the activity that the instructor has agreed to end

@@ -5,7 +5,7 @@ from sqlalchemy import Connection
 
 from game.levels import LEVELS, level_of
 from webapp.boards import presenter_for
-from webapp.boards.cast import STRANGER, YOU, Player
+from webapp.boards.cast import STRANGER, YOU, PlayerWords
 from webapp.people.browser import current_player
 from webapp.play.venues import venue_of
 from webapp.storage import games
@@ -21,7 +21,7 @@ def finished_game(db: Connection, token: str) -> Game:
     return game
 
 
-def player_of(game: Game) -> Player:
+def player_of(game: Game) -> PlayerWords:
     return YOU if game.player == current_player() else STRANGER
 
 

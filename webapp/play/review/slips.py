@@ -8,7 +8,7 @@ from markupsafe import Markup
 from game.records import Round
 from game.solver.review import Review
 from webapp.boards.base import Presenter
-from webapp.boards.cast import Player
+from webapp.boards.cast import PlayerWords
 from webapp.drawing import charts
 from webapp.drawing.numbers import amount
 
@@ -37,7 +37,7 @@ def slips_of(review: Review, presenter: Presenter, rounds: Sequence[Round]) -> l
     )
 
 
-def reach_chart(review: Review, player: Player) -> Markup:
+def reach_chart(review: Review, player: PlayerWords) -> Markup:
     """The final score that was still within reach after each round. A slip is a step down."""
     last = len(review.verdicts)
     reach = [(0, review.par), *((each.number, each.after) for each in review.verdicts)]

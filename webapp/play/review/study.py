@@ -12,7 +12,7 @@ from game.proof import has_proof, proof
 from game.records import Round
 from game.solver import has_par
 from game.solver.luck import LuckReview, review_luck
-from game.solver.onward import HORIZON, Milestone, can_carry_on, carried_on
+from game.solver.onward import HORIZON, TotalsAfter, can_carry_on, carried_on
 from game.solver.review import review
 from webapp.boards import presenter_for, presenter_of
 from webapp.drawing import charts
@@ -134,7 +134,7 @@ def fast_forward(token: str) -> str:
     )
 
 
-def onward_chart(path: list[Milestone], noun: str) -> Markup:
+def onward_chart(path: list[TotalsAfter], noun: str) -> Markup:
     cap = [(each.number, each.bound) for each in path if each.bound is not None]
     lines = [
         charts.Line(f"Best {noun}", "best", [(each.number, each.best) for each in path]),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pydantic import BaseModel
 from sqlalchemy import Connection
 
-from game.boards.duel import Bout, Turn, turn_of
+from game.boards.duel import Bout, DuelTurn, turn_of
 from game.levels import LEVELS
 from webapp.boards.duel import ending_of
 from webapp.play import actions
@@ -17,7 +17,7 @@ from webapp.storage import rooms
 from webapp.storage.rooms import Student
 
 
-class Day(NamedTuple):
+class DuelRound(NamedTuple):
     """One round, over the drivers who moved for themselves."""
 
     drivers: int
@@ -27,23 +27,23 @@ class Day(NamedTuple):
 
 class Paired(RoundsState):
     paired: bool = False
-    days: tuple[Day, ...] = ()
+    days: tuple[DuelRound, ...] = ()
     driven: tuple[int, ...] = ()  # how many people took each road in the latest round
     jammed: tuple[int, ...] = ()
     away: str = ""  # a friend for whom the other has stopped waiting, until they move again
     eager: str = ""  # a friend who has asked to play again
 
 
-class Seat(BaseModel):
+class Duellist(BaseModel):
     partner: str = ""  # or else the algorithm
     drives_first: bool = True
     turns: tuple[int, ...] = ()  # their codes
 
 
-class Duels(CrowdGame[Paired, Seat]):
+class Duels(CrowdGame[Paired, Duellist]):
     kind = "duel"
     title = "The duel"
-    state_shape, standing_shape = Paired, Seat
+    state_shape, standing_shape = Paired, Duellist
     own_level = LEVELS["duel"]
     asks = own_level.settings
 
@@ -54,10 +54,10 @@ class Duels(CrowdGame[Paired, Seat]):
     def begin(self, db: Connection, entrant: str = "") -> None:
         """Each duel is kept in its two seats, so the class has no game of its own."""
 
-    def bout(self, seat: Seat) -> Bout:
+    def bout(self, seat: Duellist) -> Bout:
         return Bout(self.plan.setup.experts, tuple(map(turn_of, seat.turns)))
 
-    def drives(self, seat: Seat) -> bool:
+    def drives(self, seat: Duellist) -> bool:
         """In the open round."""
         return seat.drives_first == (self.state.played < self.plan.setup.rounds // 2)
 
@@ -75,11 +75,11 @@ class Duels(CrowdGame[Paired, Seat]):
     def pair(self, db: Connection) -> None:
         ids = [student.id for student in rooms.present(db, self.row.room)]
         actions.chance.shuffle(ids)
-        seats = dict.fromkeys(ids, Seat())
+        seats = dict.fromkeys(ids, Duellist())
         for first, second in zip(ids[::2], ids[1::2], strict=False):
             seats[first], seats[second] = (
-                Seat(partner=second),
-                Seat(partner=first, drives_first=False),
+                Duellist(partner=second),
+                Duellist(partner=first, drives_first=False),
             )
         self.save_standings(db, seats)
         self.state = Paired(paired=True)
@@ -87,8 +87,8 @@ class Duels(CrowdGame[Paired, Seat]):
     def reveal(self, db: Connection) -> None:
         """The algorithm moves for whoever has not, and faces whoever came too late to be paired."""
         chosen = self.chosen(db)
-        seats = dict.fromkeys(chosen, Seat()) | self.standings(db)
-        turns: dict[str, Turn] = {}
+        seats = dict.fromkeys(chosen, Duellist()) | self.standings(db)
+        turns: dict[str, DuelTurn] = {}
         risk = 0.0
         for who, seat in seats.items():
             bout, drives, partner = self.bout(seat), self.drives(seat), seat.partner
@@ -96,7 +96,7 @@ class Duels(CrowdGame[Paired, Seat]):
                 turns[who] = turns[partner].flipped
             else:
                 mine, theirs = chosen.get(who), chosen.get(partner)
-                turns[who] = Turn(
+                turns[who] = DuelTurn(
                     drives,
                     bout.robots_road(drives, actions.chance) if mine is None else mine,
                     bout.flipped.robots_road(not drives, actions.chance)
@@ -110,7 +110,7 @@ class Duels(CrowdGame[Paired, Seat]):
         self.save_standings(
             db,
             {
-                who: Seat(
+                who: Duellist(
                     partner=seat.partner,
                     drives_first=seat.drives_first,
                     turns=(*seat.turns, turns[who].code),
@@ -123,15 +123,15 @@ class Duels(CrowdGame[Paired, Seat]):
         self.state = Paired(
             played=self.state.played + 1,
             paired=True,
-            days=(*self.state.days, Day(len(drivers), caught, round(risk, 6))),
+            days=(*self.state.days, DuelRound(len(drivers), caught, round(risk, 6))),
             driven=self.split_of(drivers),
             jammed=self.split_of({who: chosen[who] for who in chosen.keys() - drivers.keys()}),
             away="" if self.state.away in chosen else self.state.away,
         )
 
 
-class DuelResults(RoundResults[Duels, Seat]):
-    def outcome(self, mine: Seat) -> Outcome:
+class DuelResults(RoundResults[Duels, Duellist]):
+    def outcome(self, mine: Duellist) -> Outcome:
         bout = self.activity.bout(mine)
         own, theirs = bout.jams
         played = bout.own_moves
@@ -145,7 +145,7 @@ class DuelResults(RoundResults[Duels, Seat]):
     def moves(self, db: Connection, students: list[Student]) -> Iterator[tuple[Student, MoveRow]]:
         seats = self.activity.standings(db)
         for student in students:
-            turns = self.activity.bout(seats.get(student.id, Seat())).turns
+            turns = self.activity.bout(seats.get(student.id, Duellist())).turns
             for number, turn in enumerate(turns, self.activity.state.played - len(turns) + 1):
                 choice = f"{'take' if turn.drives else 'jam'} {self.activity.choices[turn.mine]}"
                 yield (

@@ -7,12 +7,12 @@ from statistics import fmean
 from markupsafe import Markup
 from sqlalchemy import Connection
 
-from game.boards.duel import Turn, turn_of
+from game.boards.duel import DuelTurn, turn_of
 from webapp.boards.duel import ending_of, told
 from webapp.drawing import charts
 from webapp.drawing.numbers import amount
 from webapp.drawing.stencils import stencil
-from webapp.rooms.activities.duels import Duels, Seat
+from webapp.rooms.activities.duels import Duellist, Duels
 from webapp.rooms.activities.rounds import RoundScreens
 from webapp.rooms.activities.screens import PhoneDrawer, Stencils
 from webapp.rooms.distribution import histogram
@@ -34,14 +34,14 @@ class DuelScreens(RoundScreens[Duels]):
                 else self.macro("unpaired")()
             )
             return lambda student, pick: waiting
-        seats, nobody, is_open = activity.standings(db), Seat(), bool(activity.now.open_round)
+        seats, nobody, is_open = activity.standings(db), Duellist(), bool(activity.now.open_round)
         names = {each.id: each.shown_in(room) for each in rooms.students_of(db, room.code)}
         shared = room, activity.now.status, activity.presenter.goal(), activity.choices
         jams = stencil(macro("boards/duel.html", "jams"), 4)
         ending = self.macro("ending")
 
         @cache
-        def screen(turn: Turn | None, drives: bool, eager: str) -> Stencils:
+        def screen(turn: DuelTurn | None, drives: bool, eager: str) -> Stencils:
             sentence = told(turn, drives if is_open else None)
             latest = turn, activity.state.played, drives, sentence, eager
             return self.phone_stencils(room, *shared, *latest, holes=2)

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import BaseModel
 from sqlalchemy import Connection
 
-from game.adversaries.markets import MARKETS, Market
+from game.adversaries.markets import MARKETS, PanelMarket
 from game.boards import panel
 from game.boards.panel import vote_of
 from game.learners.weighted_majority import WeightedMajority
@@ -53,8 +53,8 @@ class Experts(CrowdGame[Calls, Caller]):
     def learner(self) -> WeightedMajority:
         return WeightedMajority(self.plan.setup.epsilon)
 
-    def market(self, game: Game) -> Market:
-        return Market(str(game.setup.script), game.seed)
+    def market(self, game: Game) -> PanelMarket:
+        return PanelMarket(str(game.setup.script), game.seed)
 
     def mistakes(self, mine: Caller) -> int:
         return self.state.played - mine.right

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from game.records import Round
 from game.seats import front_runners
-from webapp.play.view import View, view_of
+from webapp.play.view import SeatView, view_of
 from webapp.rooms.activities.jury import Jury, Voter
 from webapp.rooms.activities.round_charts import duel_chart
 from webapp.rooms.activities.rounds import RoundScreens
@@ -20,7 +20,7 @@ from webapp.storage.rooms import Room, Student
 class JuryScreens(RoundScreens[Jury]):
     offer = "The room is the adversary", "Vote on how to hurt one algorithm"
 
-    def ruling(self, view: View) -> str:
+    def ruling(self, view: SeatView) -> str:
         """How the latest round was decided, and what that did to the algorithm."""
         state = self.activity.state
         if view.latest is None:

@@ -15,7 +15,7 @@ from webapp.drawing import charts
 from webapp.drawing.stencils import stencil
 from webapp.play import actions
 from webapp.play.totals import totals_chart
-from webapp.play.view import View, replayed, view_of
+from webapp.play.view import SeatView, replayed, view_of
 from webapp.rooms.activities.lockstep import LockStep, Standing
 from webapp.rooms.activities.round_charts import charted_positions, race_chart
 from webapp.rooms.activities.rounds import RoundScreens
@@ -40,7 +40,7 @@ def as_chosen(latest: Round, choice: int) -> Round:
     return replace(latest, choice=choice, paid=price, expected=price)
 
 
-def seen_by(db: Connection, game: Game, view: View, choice: int | None) -> View:
+def seen_by(db: Connection, game: Game, view: SeatView, choice: int | None) -> SeatView:
     """The class's view, as it is for a student who made this choice in the latest round."""
     if view.latest is None:
         return view
@@ -52,7 +52,7 @@ def seen_by(db: Connection, game: Game, view: View, choice: int | None) -> View:
     return replace(view, history=[mine], sentence=sentence)
 
 
-def class_chart(db: Connection, game: Game, view: View, height: int) -> Markup:
+def class_chart(db: Connection, game: Game, view: SeatView, height: int) -> Markup:
     """The class's average against the best expert and each algorithm."""
     positions = charted_positions(db, game)
     algorithms = actions.referee_of(game).algorithms

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from game.records import Round
 from game.seats import odds_of_choices
-from webapp.boards.base import Score
+from webapp.boards.base import ShownScore
 from webapp.boards.cast import STUDENT
 from webapp.boards.data import credit_for
 from webapp.boards.units import Units
@@ -121,7 +121,7 @@ class SelfPacedScreens(Screens[SelfPaced]):
         )
 
 
-def spread_of(scores: list[Score], units: Units) -> Markup:
+def spread_of(scores: list[ShownScore], units: Units) -> Markup:
     shares = scores[0].is_share
     values = [100 * score.value if shares else units.value(score.value) for score in scores]
     title = f"students, by {scores[0].name}{' (%)' * scores[0].text.endswith('%')}"

@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from game import Refusal
 from game.levels import TABLE, Level, level_of
 from game.records import Setup
-from webapp.boards.base import Score
+from webapp.boards.base import ShownScore
 from webapp.people.browser import current_player
 from webapp.play import actions
 from webapp.play.routes import start_game
@@ -28,7 +28,7 @@ class Listed(NamedTuple):
     setup: Setup
     created: float
     played: int
-    score: Score | None
+    score: ShownScore | None
     stars: int | None
     venue: Venue
 
