@@ -41,7 +41,7 @@ class Rules:
     rounds: int = 100
 
 
-class Score(NamedTuple):
+class MeanRegret(NamedTuple):
     """The mean regret, and how far from it the true mean may lie, with 95% confidence."""
 
     regret: float
@@ -144,18 +144,18 @@ class Entry:
         odds: Vector = rows / sums
         return odds
 
-    def score(self) -> Score:
+    def score(self) -> MeanRegret:
         """The mix of kinds is fixed, so only the scatter within each kind is uncertainty."""
         regrets, (kinds, _) = self.paid - self.totals.min(axis=1), self.secrets()
         variance = np.mean([regrets[kinds == kind].var(ddof=1) for kind in KINDS])
-        return Score(float(regrets.mean()), STUDENTS_T * math.sqrt(variance / len(regrets)))
+        return MeanRegret(float(regrets.mean()), STUDENTS_T * math.sqrt(variance / len(regrets)))
 
 
 # Given the latest costs (None before round 1), and any hidden learners' odds: the next move.
 Player = Callable[[Vector | None, Vector | None], ArrayLike]
 
 
-def played_by(player: Player, rules: Rules, seed: int, games: int = GAMES) -> Score:
+def played_by(player: Player, rules: Rules, seed: int, games: int = GAMES) -> MeanRegret:
     entry = Entry.begun(rules, seed, games)
     while not entry.is_over:
         odds = entry.odds() if entry.memories else None
@@ -217,18 +217,18 @@ def built_in_players(rules: Rules, games: int) -> dict[str, Player]:
     return {name: player(attack) for name, attack in attacks.items()}
 
 
-def baselines(rules: Rules) -> dict[str, Score]:
+def baselines(rules: Rules) -> dict[str, MeanRegret]:
     """The built-in entrants, each on twenty entries' worth of games."""
     players = built_in_players(rules, BASELINE_GAMES)
     return {name: played_by(each, rules, 0, BASELINE_GAMES) for name, each in players.items()}
 
 
-def merit(score: Score, rules: Rules) -> float:
+def merit(score: MeanRegret, rules: Rules) -> float:
     """Lower is better."""
     return score.regret if rules.seat == "learner" else -score.regret
 
 
-def targets(built_in: Iterable[Score], rules: Rules) -> dict[str, Score]:
+def targets(built_in: Iterable[MeanRegret], rules: Rules) -> dict[str, MeanRegret]:
     """The mean regrets that beat "most" and "all" of the built-in entrants by more than luck.
 
     They are the same for every entry, so a better place on the board never earns less.
@@ -236,9 +236,9 @@ def targets(built_in: Iterable[Score], rules: Rules) -> dict[str, Score]:
     ranked = sorted(built_in, key=lambda score: merit(score, rules))
     sign = 1 if rules.seat == "learner" else -1
 
-    def beyond(other: Score) -> float:
+    def beyond(other: MeanRegret) -> float:
         return merit(other, rules) - LUCK * other.margin * math.sqrt(BASELINE_GAMES / GAMES)
 
     best, middle = ranked[0], ranked[(len(ranked) - 1) // 2]
     merits = {"most": max(beyond(middle), merit(best, rules)), "all": beyond(best)}
-    return {name: Score(round(sign * each, 2), 0) for name, each in merits.items()}
+    return {name: MeanRegret(round(sign * each, 2), 0) for name, each in merits.items()}

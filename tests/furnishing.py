@@ -4,14 +4,14 @@ import random
 
 from game import Refusal
 from game.boards import Board
-from game.competition import Score
+from game.competition import MeanRegret
 from game.records import Move
 from webapp.courses.homework import sheets, work
 from webapp.courses.homework.tasks import by_level, tasks_of
 from webapp.play import actions
 from webapp.rooms import attendance, bots, controls
-from webapp.rooms.activities import activity_of
-from webapp.rooms.activities.competition import Entrant
+from webapp.rooms.competition.entries import Entrant
+from webapp.rooms.kinds import activity_of
 from webapp.storage import games, homework, rooms, schema
 from webapp.storage.games import Game
 
@@ -77,7 +77,7 @@ def everyone_answers(db, code, but=()):
     activity = activity_of(rooms.situation(db, code).activity)
     for student in rooms.students_of(db, code):
         while student.player not in but and not getattr(activity.latest(db, student), "over", 0):
-            bots.answer_once(db, activity, student)
+            activity.answer_as_bot(db, student, bots.luck)
 
 
 def class_does_it_all(db, code):
@@ -119,4 +119,4 @@ def everyone_enters(db, code, count):
     seat_students(db, code, count)
     activity = activity_of(rooms.situation(db, code).activity)
     for number, student in enumerate(rooms.students_of(db, code)[-count:]):
-        activity.keep(db, student, Entrant(begun=1, scores={1: Score(2 + number / 997, 0.2)}))
+        activity.keep(db, student, Entrant(begun=1, scores={1: MeanRegret(2 + number / 997, 0.2)}))

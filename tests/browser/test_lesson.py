@@ -13,7 +13,7 @@ from tests.classroom import Instructor
 from tests.support import KEY
 from webapp.exercises.catalogue import built_in
 from webapp.rooms import bots
-from webapp.rooms.activities import activity_of
+from webapp.rooms.kinds import activity_of
 from webapp.rooms.lessons.reader import READY, read_lesson
 from webapp.storage import games, rooms
 from webapp.storage.keys import new_token
@@ -163,8 +163,8 @@ def test_every_projector_screen_is_legible_whatever_the_class_size(app, projecto
         with app.test_request_context():
             if cues.kind == "selfpaced":
                 for bot in everyone[:2]:
-                    while not (game := store.write(partial(activity.game_for, student=bot))).over:
-                        bots.move_in_own_game(game, bot)
+                    while not store.write(activity.game_for, bot).over:
+                        activity.move_bot(bot, bots.luck)
                 store.write(
                     partial(finish_like_the_first_few, activity=activity, students=everyone)
                 )

@@ -7,8 +7,8 @@ import game
 from game.competition import (
     GAMES,
     Entry,
+    MeanRegret,
     Rules,
-    Score,
     as_player,
     baselines,
     built_in_players,
@@ -81,7 +81,7 @@ def test_bad_odds_are_refused(move):
 
 @pytest.mark.parametrize("seat", ["learner", "adversary"])
 def test_a_place_above_all_the_built_in_entries_is_at_least_above_most(seat):
-    rules, bunched = Rules(seat), [Score(2 + step / 100, 0.1) for step in range(6)]
+    rules, bunched = Rules(seat), [MeanRegret(2 + step / 100, 0.1) for step in range(6)]
     best = min(merit(each, rules) for each in bunched)
     most, everyone = (merit(each, rules) for each in targets(bunched, rules).values())
     assert everyone < most == pytest.approx(best)

@@ -9,8 +9,8 @@ from tests.classroom import Student, field, in_background
 from tests.remote import bearing
 from tests.support import HTMX, Visitor, shown, words
 from webapp.rooms import controls, friends
-from webapp.rooms.activities import activity_of
 from webapp.rooms.background_tasks import keep_time
+from webapp.rooms.kinds import activity_of
 from webapp.storage import rooms, space
 
 

@@ -10,15 +10,15 @@ import requests
 from click.testing import CliRunner
 
 import game
-from game.competition import Score
+from game.competition import MeanRegret
 from tests.classroom import in_background
 from tests.courses import Assignment, Course
 from tests.remote import Program, Room, sign_in
 from tests.support import CHECKOUT, Visitor, words
 from webapp.commands import main, remote_room
 from webapp.rooms import bots
-from webapp.rooms.activities import activity_of
-from webapp.rooms.activities.competition import Entrant
+from webapp.rooms.competition.entries import Entrant
+from webapp.rooms.kinds import activity_of
 from webapp.storage import rooms
 
 MANUAL = (CHECKOUT / "docs/competition.md").read_text("utf-8")
@@ -176,7 +176,7 @@ def test_credit_follows_the_board_and_the_task_gives_the_scores_needed(app, teac
         room = rooms.situation(db, code, member.player)
         activity_of(room.activity).finish(db, room.student, Entrant(begun=1), score)
 
-    scores = {"Ada": Score(2.084, 0.9), "Emmy": Score(2.3, 0.9)}
+    scores = {"Ada": MeanRegret(2.084, 0.9), "Emmy": MeanRegret(2.3, 0.9)}
     for name, score in scores.items():
         Program(app, code, personal_code=course.member(name).code)
         store.write(finish, course.member(name), score)

@@ -3,6 +3,6 @@ from webapp.boards.units import ON_THE_ROAD
 
 
 class CongestionPresenter(RoadsPresenter):
-    """Its screens are those of webapp.rooms.activities.congestion_screens."""
+    """Its screens are those of webapp.rooms.activities.congestion."""
 
     units = ON_THE_ROAD

@@ -2,4 +2,4 @@ from webapp.boards.calls import CallsPresenter
 
 
 class PanelPresenter(CallsPresenter):
-    """Its screens are those of webapp.rooms.activities.experts_screens."""
+    """Its screens are those of webapp.rooms.activities.experts."""

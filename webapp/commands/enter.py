@@ -12,8 +12,8 @@ from game.competition import (
     FEWEST_ROUNDS,
     MOST_ROADS,
     MOST_ROUNDS,
+    MeanRegret,
     Rules,
-    Score,
     as_player,
     baselines,
     merit,
@@ -86,8 +86,8 @@ def enter(
     with running(file):
         player = player_of(program, rules)
     state = room.play_entry(file, player)
-    others = {name: Score(**each) for name, each in state["baselines"].items()}
-    show_board(kind.__name__, Score(**state["score"]), others, rules)
+    others = {name: MeanRegret(**each) for name, each in state["baselines"].items()}
+    show_board(kind.__name__, MeanRegret(**state["score"]), others, rules)
     return echo(
         f"\nThat was entry {state['entry']}, and you have {state['entries_left']} left. Your "
         "latest is ranked."
@@ -108,12 +108,12 @@ def player_of(program: Any, rules: Rules) -> Any:
     return as_player(program if isinstance(program, Chooser) else type(program), rules)
 
 
-def practised(file: Path, program: Any, rules: Rules) -> Score:
+def practised(file: Path, program: Any, rules: Rules) -> MeanRegret:
     with running(file):
         return played_by(player_of(program, rules), rules, seed=secrets.randbits(63))
 
 
-def show_board(title: str, own: Score, others: dict[str, Score], rules: Rules) -> None:
+def show_board(title: str, own: MeanRegret, others: dict[str, MeanRegret], rules: Rules) -> None:
     better = "lower" if rules.seat == "learner" else "higher"
     played = f"{rules.rounds} rounds on {rules.experts} roads"
     echo(f"Mean regret after {played}, with its 95% margin ({better} is better)\n")

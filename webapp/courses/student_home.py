@@ -7,7 +7,7 @@ from game import Refusal
 from webapp.courses.tables import graded_in
 from webapp.people import members
 from webapp.people.browser import current_player, is_exposed
-from webapp.rooms.activities.competition import open_competitions
+from webapp.rooms.kinds import open_coursework
 from webapp.storage import courses, schema
 from webapp.storage.grades import GRADES
 from webapp.storage.homework import SHEETS
@@ -45,7 +45,7 @@ def show(complaint: str | None = None) -> str:
             if is_exposed()
             else {each.assignment: each.shown for each in GRADES.all(db, own)},
             rooms=ROOMS.all(db, seats),
-            competitions=open_competitions(db, member.course),
+            competitions=open_coursework(db, member.course),
         )
 
 

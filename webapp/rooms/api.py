@@ -13,14 +13,14 @@ from werkzeug.exceptions import Unauthorized
 
 from webapp.people import browser, instructor
 from webapp.people.codes import as_code
-from webapp.rooms import api_games, attendance, controls, export
-from webapp.rooms.activities import activity_of, screens_of
-from webapp.rooms.activities.competition import FOR_MEMBERS, Competition
+from webapp.rooms import attendance, controls, export
+from webapp.rooms.activities.base import FOR_MEMBERS, NOT_RUNNING, AnyActivity
 from webapp.rooms.activities.lockstep import LockStep
-from webapp.rooms.activities.selfpaced import SelfPaced
+from webapp.rooms.kinds import KINDS, activity_of
 from webapp.storage import picks, rooms
 from webapp.storage.courses import MEMBERS
 from webapp.storage.errors import Stale
+from webapp.storage.rooms import ActivityRow
 from webapp.web import addresses
 from webapp.web.database import store
 from webapp.web.parsing import parsed
@@ -30,7 +30,6 @@ from webapp.web.submissions import arrival_time
 blueprint = Blueprint("api", __name__, url_prefix="/api")
 csrf.exempt(blueprint)  # it reads no cookies, so another site has nothing to borrow
 
-AT_OWN_PACE = SelfPaced.kind, Competition.kind
 TOKEN_BYTES = 24  # which makes a token longer than any personal code
 
 Shape = TypeVar("Shape", bound=BaseModel)
@@ -49,13 +48,17 @@ class NewPlayer(BaseModel, strict=True):
     token: str | None = Field(None, pattern=r"^[A-Za-z0-9_-]{32,200}$")  # so that a copy joins once
 
 
-class Reveal(BaseModel, strict=True):
+class NewGame(BaseModel, strict=True):
+    again: bool = False
+
+
+class NamedRound(BaseModel, strict=True):
     round: int
-
-
-class Pick(Reveal):
-    choice: FiniteFloat
     activity_id: str | None = None
+
+
+class SentPick(NamedRound):
+    choice: FiniteFloat
 
 
 class Since(BaseModel):
@@ -116,7 +119,7 @@ def join(code: str) -> ResponseReturnValue:
         if asked.personal_code is not None and player == player_of(token):
             abort(403, "Nobody in this room or its course has that personal code.")
         room, row, _ = rooms.situation(db, code)
-        if room.course and row and row.kind == Competition.kind and asked.personal_code is None:
+        if room.course and asked.personal_code is None and row and activity_of(row).is_coursework:
             abort(403, FOR_MEMBERS)
         student = attendance.join(db, code, player, asked.name, origin=origin, remote=remote)
         return {
@@ -143,16 +146,29 @@ def state(code: str, since: int | None = None) -> dict[str, object]:
             mine = picks.of_student(db, row.id, student.id, number).get(number)
             view["choice"] = int(mine) if activity.choices and mine is not None else mine
         view |= {"kind": row.kind, "activity_id": row.id, "over": activity.now.next_step is None}
-        view |= screens_of(activity).api_view(db, student, since)
-        has_own_round = row.kind in AT_OWN_PACE and view["round"] and not view.get("score")
+        view |= activity.api_view(db, student, since)
+        has_own_round = activity.at_own_pace and view["round"] and not view.get("score")
         is_open = bool(number or has_own_round) and not (room.paused or view["over"])
         return view | {"open": is_open}
 
 
+def running(row: ActivityRow | None, wanted: str | None = None) -> AnyActivity:
+    """The room's activity, if it is the one that the program means."""
+    if row is None or wanted not in (None, row.id):
+        raise Stale(NOT_RUNNING)
+    return activity_of(row)
+
+
 @blueprint.post("/rooms/<code:code>/games")
 def start_game(code: str) -> ResponseReturnValue:
-    player = store().fetch(player_with, code, bearer())
-    store().write(api_games.start, code, player, body(api_games.NewGame))
+    token, again = bearer(), body(NewGame).again
+
+    def job(db: Connection) -> None:
+        room, row, _ = situation = rooms.situation(db, code, player_with(db, code, token))
+        student = attendance.seated(situation)
+        running(row).api_start(db, room, student, again)
+
+    store().write(job)
     return state(code), 201
 
 
@@ -160,12 +176,13 @@ def start_game(code: str) -> ResponseReturnValue:
 def move(code: str) -> dict[str, object]:
     token = bearer()
     with store().read() as db:
-        player, kind = player_with(db, code, token), rooms.kind_in(db, code)
-    if kind == Competition.kind:
-        return api_games.move_in_entry(code, player)
-    if kind == SelfPaced.kind:
-        return state(code, since=api_games.move_in_game(code, player))
-    pick = body(Pick)
+        player = player_with(db, code, token)
+        _, row, _ = situation = rooms.situation(db, code, player)
+    if row and KINDS[row.kind].at_own_pace:
+        named, student = body(NamedRound), attendance.seated(situation)
+        answer = running(row, named.activity_id).api_move(student, request.get_data())
+        return answer or state(code, since=named.round)
+    pick = body(SentPick)
     made = attendance.Pick(pick.activity_id, pick.round, pick.choice, arrival_time())
     store().write(attendance.pick, code, player, made)
     return {
@@ -177,7 +194,7 @@ def move(code: str) -> dict[str, object]:
 @blueprint.post("/rooms/<code:code>/reveal")
 def reveal(code: str) -> dict[str, object]:
     require_key()
-    number = body(Reveal).round
+    number = body(NamedRound).round
 
     def job(db: Connection) -> None:
         room, row, _ = rooms.situation(db, code)

@@ -12,8 +12,8 @@ from webapp.people import members
 from webapp.people.names import as_name, new_alias
 from webapp.people.students import Roster
 from webapp.rooms import timers
-from webapp.rooms.activities import activity_of, screens_of
-from webapp.rooms.activities.screens import Ballot
+from webapp.rooms.activities.base import NOT_OPEN, Ballot
+from webapp.rooms.kinds import activity_of
 from webapp.rooms.pausing import require_running
 from webapp.storage import games, picks, rooms, schema
 from webapp.storage.courses import Member
@@ -167,11 +167,11 @@ def pick(db: Connection, code: str, player: str, made: Pick) -> Ballot | None:
     student = seated(situation)
     activity = activity_of(row) if row and made.activity_id in (None, row.id) else None
     if activity is None or activity.now.open_round != made.round:
-        raise Stale("That round is not open, so your move did not count.")
+        raise Stale(NOT_OPEN)
     if (deadline := timers.deadline_of(room, time.time())) and made.arrived > deadline:
         raise Stale("Time was up, so your move did not count.")
     activity.described(made.value)
     require_running(room)
     stands = picks.record(db, activity.id, made.round, student.id, made.value, made.stamp)
     rooms.pulse(db, code)
-    return screens_of(activity).ballot(room, stands)
+    return activity.ballot(room, stands)

@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 
 from game import Refusal
 from webapp.rooms import bots, controls, timers
-from webapp.rooms.activities import activity_of
+from webapp.rooms.kinds import activity_of
 from webapp.rooms.pausing import Paused
 from webapp.storage import Store, rooms
 from webapp.storage.errors import Missing

@@ -9,7 +9,7 @@ from game import Refusal
 from webapp.people.staff import Rank, credential
 from webapp.play.settings import level_called
 from webapp.rooms import bots, controls, export, live_regions
-from webapp.rooms.activities import KINDS
+from webapp.rooms.kinds import KINDS
 from webapp.rooms.lessons import running
 from webapp.storage import rooms
 from webapp.storage.courses import COURSES
@@ -63,7 +63,7 @@ def staff_screen(code: str, screen: str = "console", complaint: str | None = Non
         live=live,
         teaching=teaching,
         complaint=complaint,
-        kinds={name: kind for name, kind in KINDS.items() if kind.screens.offer},
+        kinds={name: kind for name, kind in KINDS.items() if kind.offer},
         new_id=new_token(),
     )
 
@@ -136,11 +136,11 @@ def fields() -> str:
 @open_to(Rank.PAIRED)
 def start(code: str) -> ResponseReturnValue:
     asked = parsed(Start, request.form.to_dict())
-    if asked.kind not in KINDS or not KINDS[asked.kind].screens.offer:
+    if asked.kind not in KINDS or not KINDS[asked.kind].offer:
         raise Refusal("There is no such activity.")
     try:
-        plan = KINDS[asked.kind].flow.plan_in(request.form.to_dict())
-        store().fetch(KINDS[asked.kind].flow.check, plan)
+        plan = KINDS[asked.kind].plan_in(request.form.to_dict())
+        store().fetch(KINDS[asked.kind].check, plan)
     except Refusal as refusal:
         return staff_screen(code, complaint=str(refusal)), 422
     store().write(

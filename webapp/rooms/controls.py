@@ -11,7 +11,8 @@ from game import Refusal
 from webapp.people.codes import ROOM_CODE_LENGTH, new_code
 from webapp.people.names import as_name
 from webapp.rooms import timers
-from webapp.rooms.activities import AnyActivity, activity_of, results_of
+from webapp.rooms.activities.base import AnyActivity
+from webapp.rooms.kinds import activity_of
 from webapp.storage import rooms, schema
 from webapp.storage.deleting import in_portions
 from webapp.storage.errors import Stale
@@ -110,7 +111,7 @@ def click(db: Connection, room: Room, activity: AnyActivity, hands: int | None =
     """The one key: on through a replay if one is showing, and otherwise on with the activity."""
     if room.spotlight is None:
         return advance(db, room, activity, hands)
-    if room.spotlight_round >= results_of(activity).replay_length(db, room.spotlight):
+    if room.spotlight_round >= activity.replay_length(db, room.spotlight):
         return spotlight(db, room, None)
     return spotlight(db, room, room.spotlight, room.spotlight_round + 1)
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from flask import Response
 from sqlalchemy import Connection
 
-from webapp.rooms.activities import AnyActivity, activity_of, results_of
+from webapp.rooms.activities.base import AnyActivity
 from webapp.rooms.activities.results import Outcome
+from webapp.rooms.kinds import activity_of
 from webapp.storage import rooms
 from webapp.storage.rooms import Student
 from webapp.web.database import store
@@ -40,7 +41,7 @@ def moves(db: Connection, code: str) -> Rows:
     yield ["player", "round", "choice", "cost", "missed", "try", "activity", "title", "status"]
     for number, activity, students in held(db, code):
         title = activity.export_title
-        for student, move in results_of(activity).moves(db, students):
+        for student, move in activity.moves(db, students):
             played = (move.round, move.choice, move.cost, int(move.missed), move.game)
             yield [student.name, *played, number, title, status(student)]
 
@@ -58,7 +59,7 @@ def summary(db: Connection, code: str) -> Rows:
         "status",
     ]
     for number, activity, students in held(db, code):
-        outcomes = results_of(activity).outcomes(db, students)
+        outcomes = activity.outcomes(db, students)
         for student in students:
             outcome = outcomes.get(student.id, Outcome(0))
             yield [student.name, *outcome.figures, number, activity.export_title, status(student)]

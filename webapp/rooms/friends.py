@@ -14,7 +14,7 @@ from webapp.people import browser
 from webapp.people.browser import current_player
 from webapp.rooms import attendance, controls
 from webapp.rooms.activities.duels import Duels
-from webapp.rooms.activities.flow import LevelPlan
+from webapp.rooms.activities.of_level import LevelPlan
 from webapp.storage import rooms
 from webapp.storage.errors import Stale
 from webapp.storage.rooms import Room, Situation

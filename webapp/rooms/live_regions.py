@@ -12,11 +12,10 @@ from sqlalchemy import Connection
 
 from webapp.drawing.stencils import stencil
 from webapp.people import staff
-from webapp.rooms.activities import AnyActivity, activity_of, results_of, screens_of
-from webapp.rooms.activities.flow import Progress
-from webapp.rooms.activities.screens import PhoneDrawer
+from webapp.rooms.activities.base import AnyActivity, PhoneDrawer, Progress
 from webapp.rooms.activities.selfpaced import VENUE
 from webapp.rooms.attendance import REMOVED
+from webapp.rooms.kinds import activity_of
 from webapp.rooms.lessons.running import Place, place_in, step_back
 from webapp.storage import games, picks, rooms
 from webapp.storage.errors import Missing
@@ -49,7 +48,7 @@ def phone_drawer(db: Connection, room: Room, activity: AnyActivity) -> PhoneDraw
     """What all of a room's phones share is drawn by whoever needs it first."""
     with _drawing:  # the one before holds every student's standing
         _drawers.pop((activity.id, room.version - 1), None)
-    return screens_of(activity).phones(db, room)
+    return activity.phones(db, room)
 
 
 def phones(
@@ -75,7 +74,7 @@ def phones(
             )
         if student.removed:
             return notice(REMOVED)
-        body = screens_of(activity).resumed(db, student) if activity and resume else None
+        body = activity.resumed(db, student) if activity and resume else None
         if activity and not body:
             body = drawer(student, chosen.get(student.id))
         name = student.shown_in(room)
@@ -105,11 +104,11 @@ def projector(db: Connection, situation: Situation) -> Markup:
 
 def showing_of(db: Connection, room: Room, activity: AnyActivity, present: int) -> Showing:
     """A move shows here only at a reveal or at the end of a game, so others redraw nothing."""
-    if screens_of(activity).is_lobby:
+    if activity.is_lobby:
         return Showing()
     if room.spotlight:
-        at = min(room.spotlight_round, results_of(activity).replay_length(db, room.spotlight))
-        return Showing(screens_of(activity).spotlight(db, room.spotlight, at))
+        at = min(room.spotlight_round, activity.replay_length(db, room.spotlight))
+        return Showing(activity.spotlight(db, room.spotlight, at))
     # A slide may show what changes outside the room, so it is drawn afresh each time.
     finished = games.count(db, venue=VENUE, venue_id=activity.id, over=True)
     moment = (activity.id, room.version, present, finished) if activity.scored else object()
@@ -119,14 +118,14 @@ def showing_of(db: Connection, room: Room, activity: AnyActivity, present: int) 
 @cached(LRUCache(32), lambda db, room, activity, moment: moment, lock=Lock())
 def class_showing(db: Connection, room: Room, activity: AnyActivity, moment: object) -> Showing:
     students = rooms.students_of(db, room.code, removed=False)
-    outcomes = results_of(activity).outcomes(db, students) if room.leaderboard else {}
+    outcomes = activity.outcomes(db, students) if room.leaderboard else {}
     ranked = [
         (outcome.place, student.shown_in(room), outcome.shown)
         for student in students
         if (outcome := outcomes.get(student.id)) and outcome.place
     ]
     ranked.sort(key=lambda leader: leader[0])
-    return Showing(screens_of(activity).projector(db, students), ranked[:LEADERS])
+    return Showing(activity.projector(db, students), ranked[:LEADERS])
 
 
 class Stage(NamedTuple):
@@ -148,7 +147,7 @@ def way_back(db: Connection, activity: AnyActivity, place: Place | None) -> str 
 
 
 def stage_of(db: Connection, room: Room, activity: AnyActivity, place: Place | None) -> Stage:
-    now, results = activity.now, results_of(activity)
+    now, results = activity.now, activity
     flags = activity.unfinished, results.replays, activity.scored
     if room.spotlight is None:
         now = now._replace(

@@ -15,23 +15,16 @@ from sqlalchemy import Connection
 from werkzeug.exceptions import Forbidden, NotFound
 
 from game import Refusal
-from webapp.exercises.view import view_of
-from webapp.exercises.work import start
 from webapp.people import browser, members
 from webapp.people.browser import current_player
 from webapp.people.codes import as_code
 from webapp.play import actions
-from webapp.play.screen import screen_of
 from webapp.play.venues import venue_of
 from webapp.rooms import attendance, live_regions, venue
-from webapp.rooms.activities import activity_of
-from webapp.rooms.activities.exercise import InClass
-from webapp.rooms.activities.selfpaced import SelfPaced
+from webapp.rooms.kinds import activity_of
 from webapp.storage import picks, rooms
 from webapp.storage.courses import MEMBERS
 from webapp.storage.errors import Missing, Stale
-from webapp.storage.games import Game
-from webapp.storage.keys import new_token
 from webapp.web import addresses
 from webapp.web.database import store
 from webapp.web.live import Viewer, subscribe
@@ -44,7 +37,7 @@ from webapp.web.typed_numbers import TypedNumber
 blueprint = Blueprint("phone", __name__)
 
 
-class Pick(BaseModel):
+class PickForm(BaseModel):
     activity: str
     round: int
     choice: TypedNumber = Field(title="your choice")
@@ -151,7 +144,7 @@ def stream(code: str) -> ResponseReturnValue:
 
 @blueprint.post("/rooms/<code:code>/moves")
 def move(code: str) -> ResponseReturnValue:
-    pick, player, sent = parsed(Pick, request.form.to_dict()), current_player(), delivery()
+    pick, player, sent = parsed(PickForm, request.form.to_dict()), current_player(), delivery()
     made = attendance.Pick(pick.activity, pick.round, pick.choice, arrival_time(), sent.stamp)
     try:
         ballot = store().write(attendance.pick, code, player, made)
@@ -175,38 +168,15 @@ def too_late(db: Connection, code: str, player: str, made: attendance.Pick) -> s
 
 
 @blueprint.post("/rooms/<code:code>/play")
+@blueprint.post("/rooms/<code:code>/work", endpoint="work")
 def play(code: str) -> ResponseReturnValue:
-    """Open the student's own game in a self-paced activity."""
-    player, wanted, again = current_player(), request.form.get("activity"), "again" in request.form
-
-    def own_game(db: Connection) -> Game:
-        _, row, _ = situation = rooms.situation(db, code, player)
-        if row is None or row.id != wanted or row.kind != SelfPaced.kind:
-            raise Stale("That activity has ended.")
-        return SelfPaced(row).game_for(db, attendance.seated(situation), again)
-
-    game = store().write(own_game)
-    if not from_htmx():
-        return see_other(".show", code=code)
-    with store().read() as db:
-        own = macro("rooms/activities/selfpaced.html", "own_game")
-        return own(game.venue_id, screen_of(db, game))
-
-
-@blueprint.post("/rooms/<code:code>/work")
-def work(code: str) -> ResponseReturnValue:
-    """Open the student's own try at the room's exercise."""
+    """Open the student's own game, or their own try at an exercise."""
     situation = store().fetch(rooms.situation, code, current_player())
     row, student = situation.activity, attendance.seated(situation)
-    if row is None or row.id != request.form.get("activity") or row.kind != InClass.kind:
+    if row is None or row.id != request.form.get("activity"):
         raise Stale("That activity has ended.")
-    activity = InClass(row)
-    attempt = store().fetch(activity.latest, student)
-    attempt = attempt or start(activity.blank_attempt(student, new_token()))
-    if not from_htmx():
-        return see_other(".show", code=code)
-    view = store().fetch(view_of, attempt, student.player)
-    return macro("rooms/activities/exercise.html", "own_work")(row.id, view)
+    drawn = activity_of(row).open_work(student, "again" in request.form)
+    return drawn if from_htmx() else see_other(".show", code=code)
 
 
 @blueprint.get("/places/<game_id>")

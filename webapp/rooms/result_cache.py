@@ -3,13 +3,11 @@
 from threading import Condition
 from typing import NamedTuple
 
-from cachetools import LRUCache, TLRUCache, cached
+from cachetools import TLRUCache, cached
 from sqlalchemy import Connection
 
 from webapp.boards.base import ShownScore
 from webapp.play.scoring import score_of
-from webapp.rooms.activities import AnyActivity, results_of
-from webapp.rooms.activities.results import Outcome
 from webapp.rooms.activities.selfpaced import SelfPaced, rank_key
 from webapp.rooms.distribution import Ranking
 from webapp.storage import rooms
@@ -33,26 +31,10 @@ def expiry(activity_id: object, results: FinishedGames, now: float) -> float:
 @cached(TLRUCache(64, expiry), lambda db, activity_id: activity_id, condition=Condition())
 def results_so_far(db: Connection, activity_id: str) -> FinishedGames:
     (row,) = rooms.ACTIVITIES.all(db, id=activity_id)
-    students = rooms.students_of(db, row.room, removed=False)
-    counted = SelfPaced(row).counted(db, students)
+    activity = SelfPaced(row)
+    students = activity.students(db)
+    counted = activity.counted(db, students)
     keys = {student: rank_key(game) for student, game in counted.items()}
     order = sorted(keys, key=keys.__getitem__)
     middle = score_of(counted[order[len(order) // 2]]) if order else None
     return FinishedGames(len(students), keys, Ranking(keys.values()), middle)
-
-
-def outcomes_of(db: Connection, activity: AnyActivity, version: int) -> dict[str, Outcome]:
-    """By student, at this version of the room."""
-    settled = activity.row.ended or activity.now.next_step is None
-    return settled_outcomes(db, activity, version) if settled else outcomes_now(db, activity)
-
-
-def outcomes_now(db: Connection, activity: AnyActivity) -> dict[str, Outcome]:
-    return results_of(activity).outcomes(
-        db, rooms.students_of(db, activity.row.room, removed=False)
-    )
-
-
-@cached(LRUCache(64), lambda db, activity, version: (activity.row, version), condition=Condition())
-def settled_outcomes(db: Connection, activity: AnyActivity, version: int) -> dict[str, Outcome]:
-    return outcomes_now(db, activity)

@@ -12,9 +12,8 @@ from game import Refusal
 from webapp.people.names import searchable
 from webapp.people.staff import Rank
 from webapp.rooms import attendance, controls
-from webapp.rooms.activities import activity_of, results_of
-from webapp.rooms.activities.selfpaced import SelfPaced
 from webapp.rooms.console import back_to_console
+from webapp.rooms.kinds import activity_of
 from webapp.storage import rooms
 from webapp.web.database import store
 from webapp.web.pages import PAGE, page_asked_for, see_other
@@ -44,7 +43,7 @@ def show(code: str) -> str:
         _, row, _ = rooms.situation(db, code)
         students = rooms.students_of(db, code)
         activity = activity_of(row) if row else None
-        outcomes = results_of(activity).outcomes(db, students) if activity else {}
+        outcomes = activity.outcomes(db, students) if activity else {}
         groups = {name: len(members(db, code)) for name, members in GROUPS.items()}
     key = searchable(sought)
     found = [s for s in students if key in searchable(s.name) or key in searchable(s.alias)]
@@ -53,7 +52,7 @@ def show(code: str) -> str:
         code=code,
         students=found[PAGE * (page - 1) : PAGE * page],
         outcomes=outcomes,
-        replays=activity and results_of(activity).replays,
+        replays=activity and activity.replays,
         groups=groups,
         sought=sought,
         page=page,
@@ -109,20 +108,11 @@ def replay(code: str) -> ResponseReturnValue:
         room, row, _ = rooms.situation(db, code)
         activity = activity_of(row) if row else None
         students = rooms.students_of(db, code, removed=False)
-        outcomes = (
-            results_of(activity).outcomes(db, students)
-            if activity and results_of(activity).replays
-            else {}
-        )
+        outcomes = activity.outcomes(db, students) if activity and activity.replays else {}
         played = [student for student, outcome in outcomes.items() if outcome.finished]
-        if not played or (named and named not in played):
+        if not (activity and played) or (named and named not in played):
             raise Refusal("There is no game to replay yet.")
-        if (
-            isinstance(activity, SelfPaced)
-            and activity.plan.setup.source
-            and activity.now.next_step
-        ):
-            raise Refusal("Everyone has the same rounds here, so end the games first.")
+        activity.check_replay()
         controls.spotlight(db, room, named or random.choice(played))
 
     store().write(job)

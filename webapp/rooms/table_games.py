@@ -10,8 +10,8 @@ from game.levels import TABLE
 from webapp.people.staff import Rank
 from webapp.play.table_rows import MOST_ROUNDS, RowsAsked, rows_to_play
 from webapp.rooms import controls
-from webapp.rooms.activities import activity_of
-from webapp.rooms.activities.flow import LevelPlan
+from webapp.rooms.activities.of_level import LevelPlan
+from webapp.rooms.kinds import activity_of
 from webapp.storage import rooms, snapshots
 from webapp.web.database import store
 from webapp.web.pages import see_other

@@ -7,7 +7,7 @@ the server or its database was down, and that time is given back.
 import time
 from typing import Any
 
-from webapp.rooms.activities import AnyActivity
+from webapp.rooms.activities.base import AnyActivity
 from webapp.storage.rooms import Room
 
 TICK_SECONDS, OUTAGE_SECONDS = 0.5, 1.5

@@ -7,16 +7,15 @@ from game import Refusal
 from game.boards import BOARDS
 from webapp.play.scoring import score_of
 from webapp.play.venues import Link, Surroundings, Venue, Work
-from webapp.rooms.activities.exercise import InClass
 from webapp.rooms.activities.selfpaced import (
     MOST_TRIES,
     VENUE,
-    SelfPaced,
     counted_games,
     has_chance,
     is_ranked,
     rank_key,
 )
+from webapp.rooms.kinds import activity_of
 from webapp.rooms.pausing import require_running
 from webapp.rooms.result_cache import results_so_far
 from webapp.storage import games, rooms
@@ -27,10 +26,6 @@ from webapp.web.submissions import Arrival
 
 # A finished phone asks for its place again, less often in a larger class.
 LEAST_REFRESH_SECONDS, REFRESHES_A_SECOND = 2, 50
-
-
-def kind_of(work: Work) -> type[SelfPaced | InClass]:
-    return SelfPaced if isinstance(work, Game) else InClass
 
 
 def holder_of(db: Connection, work: Work) -> str:
@@ -66,7 +61,7 @@ class RoomVenue(Venue):
             raise Refusal("You are no longer in this room.")
         if row is None or row.id != work.venue_id:
             (row,) = rooms.ACTIVITIES.all(db, id=work.venue_id)
-        if (ended := kind_of(work)(row).ended_at) is None:
+        if (ended := activity_of(row).ended_at) is None:
             require_running(room)
         elif arrived.at > ended:
             raise Stale("This activity has ended, so what you last entered was not saved.")
@@ -127,5 +122,5 @@ class RoomVenue(Venue):
     def running_in(self, db: Connection, work: Work) -> str | None:
         """The room's code, until the work's activity ends."""
         room, row, _ = rooms.situation_around(db, work.venue_id)
-        is_running = row and row.id == work.venue_id and kind_of(work)(row).ended_at is None
+        is_running = row and row.id == work.venue_id and activity_of(row).ended_at is None
         return room.code if is_running else None

@@ -112,11 +112,6 @@ _SITUATIONS = (
 _HOST = sa.select(activities.c.room).filter_by(id=sa.bindparam("activity")).correlate(None)
 _BY_CODE = Prepared(_SITUATIONS.where(rooms.c.code == sa.bindparam("code")))
 _BY_ACTIVITY = Prepared(_SITUATIONS.where(rooms.c.code == _HOST.scalar_subquery()))
-_KIND = Prepared(
-    sa.select(activities.c.kind)
-    .join(rooms, activities.c.id == rooms.c.activity_id)
-    .where(rooms.c.code == sa.bindparam("code"))
-)
 _ROOM_END = len(Room._fields)
 _ACTIVITY_END = _ROOM_END + len(ActivityRow._fields)
 
@@ -143,9 +138,10 @@ def _situation(db: sa.Connection, query: Prepared, **values: str) -> Situation:
     )
 
 
-def kind_in(db: sa.Connection, code: str) -> str | None:
-    """Of the room's activity."""
-    return next(iter(_KIND.scalars(db, code=code)), None)
+def showing_in(db: sa.Connection, course: str) -> list[ActivityRow]:
+    """The activity that each of a course's rooms is at."""
+    showing = sa.select(rooms.c.activity_id).filter_by(course=course)
+    return ACTIVITIES.all(db, activities.c.id.in_(showing))
 
 
 def head_counts(db: sa.Connection, /, **columns: object) -> dict[str, int]:

@@ -9,8 +9,7 @@ from game.boards.cuts import ISLAND, turned
 from game.levels import LEVELS
 from webapp.boards.penalties import in_percent
 from webapp.courses.homework.parts import MARGIN, Challenge, Milestone, Task, Variant, par, varied
-from webapp.drawing.numbers import amount
-from webapp.rooms.activities.competition import open_competitions
+from webapp.rooms.kinds import open_coursework
 
 COINS = Challenge(
     "coins",
@@ -139,9 +138,5 @@ COMPETITIONS = tuple(
 
 def scores_needed(db: Connection, course: str, milestone: str) -> dict[str, str]:
     """By room, what earns this step of a competition in each one that is open."""
-    seat, _, step = milestone.partition("-")
-    return {
-        each.row.room: f"{amount(target.regret)} or {'less' if seat == 'learner' else 'more'}"
-        for each in open_competitions(db, course)
-        if each.plan.rules.seat == seat and (target := each.targets.get(step))
-    }
+    activities = open_coursework(db, course)
+    return {each.row.room: words for each in activities if (words := each.score_needed(milestone))}

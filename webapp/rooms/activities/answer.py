@@ -3,12 +3,9 @@
 from markupsafe import Markup
 from sqlalchemy import Connection
 
+from webapp.rooms.activities.base import Activity, PhoneDrawer, Progress, earlier
 from webapp.rooms.activities.bet import Bet
-from webapp.rooms.activities.bet_screens import BetScreens
-from webapp.rooms.activities.flow import Activity, Progress, earlier
 from webapp.rooms.activities.question import Question
-from webapp.rooms.activities.results import Results
-from webapp.rooms.activities.screens import PhoneDrawer, Screens
 from webapp.rooms.activities.slide import Still
 from webapp.storage.rooms import Room, Student
 
@@ -20,7 +17,6 @@ class Answer(Activity[Question, Still]):
     plan_shape, state_shape = Question, Still
     asks = ("bet",)
     scored = False
-
     title = "Back to your bet"
     now = Progress("The answer")
 
@@ -37,10 +33,8 @@ class Answer(Activity[Question, Still]):
         skipped = Bet(self.row._replace(state='{"stage": "answer"}'))
         return next((each for each in self.bets(db) if each.votes_in(db)), skipped)
 
-
-class AnswerScreens(Screens[Answer]):
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:
-        return BetScreens(Results(self.activity.bet(db))).phones(db, room)
+        return self.bet(db).phones(db, room)
 
     def projector(self, db: Connection, students: list[Student]) -> Markup:
-        return BetScreens(Results(self.activity.bet(db))).projector(db, students)
+        return self.bet(db).projector(db, students)

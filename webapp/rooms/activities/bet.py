@@ -1,14 +1,17 @@
 """A question for the room: a choice or a number. The split and the answer are separate steps."""
 
+import random
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
 from typing import Literal, NamedTuple
 
+from markupsafe import Markup
 from pydantic import BaseModel
 from sqlalchemy import Connection
 
 from game import Refusal
-from webapp.rooms.activities.flow import Activity, Progress
+from webapp.rooms.activities.base import Activity, PhoneDrawer, Progress
 from webapp.rooms.activities.question import (
     ASKS,
     LARGEST_NUMBER,
@@ -17,10 +20,10 @@ from webapp.rooms.activities.question import (
     opening_option,
     question_in,
 )
-from webapp.rooms.activities.results import MoveRow, Outcome, Results
-from webapp.rooms.distribution import written
+from webapp.rooms.activities.results import MoveRow, Outcome, OwnResults
+from webapp.rooms.distribution import histogram, written
 from webapp.storage import picks
-from webapp.storage.rooms import Student
+from webapp.storage.rooms import Room, Student
 
 Stage = Literal["open", "closed", "split", "answer"]
 
@@ -37,10 +40,21 @@ class Marked(NamedTuple):
     right: bool | None  # None until the answer is out, and in a poll
 
 
+class Split(NamedTuple):
+    """One vote's result: counts for a choice, or a histogram for a number."""
+
+    vote: int
+    voters: int
+    counts: list[int]
+    winners: int | None  # how many were right, once that is known
+    chart: Markup | None
+
+
 class Bet(Activity[Question, Voting]):
     kind = "bet"
     plan_shape, state_shape = Question, Voting
     asks = ASKS
+    offer = "A bet", "Ask, show the split, then answer"
 
     @classmethod
     def plan_in(cls, fields: Mapping[str, object]) -> BaseModel:
@@ -125,30 +139,88 @@ class Bet(Activity[Question, Voting]):
         right = self.right
         return Marked(self.described(pick), right and right[0] <= pick <= right[1])
 
-
-class BetResults(Results[Bet]):
     def outcomes(self, db: Connection, students: list[Student]) -> dict[str, Outcome]:
         """Once the answer is out, a student's latest vote scores 1 if it is right, or else 0."""
         votes = Counter(student.id for student, row in self.moves(db, students) if not row.missed)
-        cast = sorted(picks.of_activity(db, self.activity.id).items())
-        right = {who: self.activity.marked(pick).right for (_, who), pick in cast}
+        cast = sorted(picks.of_activity(db, self.id).items())
+        right = {who: self.marked(pick).right for (_, who), pick in cast}
         return {
             who: Outcome(count, score=None if (mark := right[who]) is None else int(mark))
             for who, count in votes.items()
         }
 
     def moves(self, db: Connection, students: list[Student]) -> Iterator[tuple[Student, MoveRow]]:
-        cast = picks.of_activity(db, self.activity.id)
+        cast = picks.of_activity(db, self.id)
         for vote in range(
             1,
-            self.activity.state.vote
-            + (self.activity.row.ended is not None or not self.activity.now.open_round),
+            self.state.vote + (self.row.ended is not None or not self.now.open_round),
         ):
             for student in students:
                 value = cast.get((vote, student.id))
-                choice = (
-                    self.activity.described(value)
-                    if self.activity.choices and value is not None
-                    else value
-                )
+                choice = self.described(value) if self.choices and value is not None else value
                 yield student, MoveRow(vote, choice, missed=value is None)
+
+    def own_results(self, db: Connection, student: Student, version: int) -> OwnResults:
+        bets = tuple(map(self.marked, picks.of_student(db, self.id, student.id).values()))
+        return OwnResults(self.export_title, bets=bets, answer=self.shown_answer)
+
+    def splits(self, db: Connection) -> list[Split]:
+        """The latest two votes, once the instructor has chosen to show them."""
+        if self.state.stage not in ("split", "answer"):
+            return []
+        latest, splits, right = range(1, self.state.vote + 1)[-2:], [], self.right
+        votes = {vote: list(picks.of_round(db, self.id, vote).values()) for vote in latest}
+        every = [value for values in votes.values() for value in values]
+        span = min(every, default=0), max(every, default=0)
+        for vote, values in votes.items():
+            counts = Counter(values)
+            title = "students, by their bet"
+            chart = None if self.choices else histogram(values, title, 170, span, places=6)
+            tally = [counts[i] for i in range(len(self.choices))]
+            winners = right and sum(right[0] <= value <= right[1] for value in values)
+            splits.append(Split(vote, len(values), tally, winners, chart))
+        return splits
+
+    def phones(self, db: Connection, room: Room) -> PhoneDrawer:
+        outcome = self.splits(db), self.shown_answer, self.right_words
+        result, phone = self.macro("result")(self.choices, *outcome), self.macro("phone")
+        closed, marked = (
+            {} if self.now.open_round else self.votes_in(db),
+            cache(self.marked),
+        )
+
+        def draw(student: Student, pick: float | None) -> Markup:
+            mine = marked(closed[student.id]) if student.id in closed else None
+            ballot = self.ballot(room, pick)
+            return phone(
+                self.plan.question,
+                self.choices,
+                self.now.status,
+                ballot,
+                mine,
+                result,
+            )
+
+        return draw
+
+    def projector(self, db: Connection, students: list[Student]) -> Markup:
+        asked = self.plan.question, self.choices, self.state.stage
+        return self.macro("projector")(*asked, self.splits(db), self.shown_answer, self.right_words)
+
+    def report(self, db: Connection, students: list[Student]) -> Markup:
+        self.state.stage = "answer"  # on paper only: it is not saved
+        return super().report(db, students)
+
+    def api_view(self, db: Connection, student: Student, since: int) -> dict[str, object]:
+        return {
+            "round": self.state.vote,
+            "question": self.plan.question,
+            "options": self.choices,
+            "answer": self.shown_answer,
+        }
+
+    def bot_picker(self, db: Connection, luck: random.Random) -> Callable[[Student], float]:
+        if self.choices:
+            return super().bot_picker(db, luck)
+        usual = right[0] if (right := self.plan.right) else 5.5
+        return lambda _: round(usual * luck.lognormvariate(0, 0.5))

@@ -1,20 +1,30 @@
 """The room in pairs, each in a duel of its own, with one reveal for all: see game.boards.duel."""
 
 from collections.abc import Iterator
+from functools import cache
+from itertools import accumulate
+from statistics import fmean
 from typing import NamedTuple
 
+from markupsafe import Markup
 from pydantic import BaseModel
 from sqlalchemy import Connection
 
 from game.boards.duel import Bout, DuelTurn, turn_of
 from game.levels import LEVELS
-from webapp.boards.duel import ending_of
+from webapp.boards.duel import ending_of, told
+from webapp.drawing import charts
+from webapp.drawing.numbers import amount
+from webapp.drawing.stencils import stencil
 from webapp.play import actions
-from webapp.rooms.activities.flow import Progress
+from webapp.rooms.activities.base import PhoneDrawer, Progress, Stencils
 from webapp.rooms.activities.results import MoveRow, Outcome
-from webapp.rooms.activities.rounds import CrowdGame, RoundResults, RoundsState
+from webapp.rooms.activities.rounds import CrowdGame, RoundsState
+from webapp.rooms.distribution import histogram
 from webapp.storage import rooms
-from webapp.storage.rooms import Student
+from webapp.storage.rooms import Room, Student
+from webapp.web.addresses import qr_code
+from webapp.web.pages import macro
 
 
 class DuelRound(NamedTuple):
@@ -46,6 +56,7 @@ class Duels(CrowdGame[Paired, Duellist]):
     state_shape, standing_shape = Paired, Duellist
     own_level = LEVELS["duel"]
     asks = own_level.settings
+    offer = "Duel", "In pairs, one drives and the other jams"
 
     @property
     def now(self) -> Progress:
@@ -129,10 +140,8 @@ class Duels(CrowdGame[Paired, Duellist]):
             away="" if self.state.away in chosen else self.state.away,
         )
 
-
-class DuelResults(RoundResults[Duels, Duellist]):
     def outcome(self, mine: Duellist) -> Outcome:
-        bout = self.activity.bout(mine)
+        bout = self.bout(mine)
         own, theirs = bout.jams
         played = bout.own_moves
         sentence = ending_of(bout).what
@@ -143,12 +152,99 @@ class DuelResults(RoundResults[Duels, Duellist]):
         return {who: each for who, each in super().outcomes(db, students).items() if each.played}
 
     def moves(self, db: Connection, students: list[Student]) -> Iterator[tuple[Student, MoveRow]]:
-        seats = self.activity.standings(db)
+        seats = self.standings(db)
         for student in students:
-            turns = self.activity.bout(seats.get(student.id, Duellist())).turns
-            for number, turn in enumerate(turns, self.activity.state.played - len(turns) + 1):
-                choice = f"{'take' if turn.drives else 'jam'} {self.activity.choices[turn.mine]}"
+            turns = self.bout(seats.get(student.id, Duellist())).turns
+            for number, turn in enumerate(turns, self.state.played - len(turns) + 1):
+                choice = f"{'take' if turn.drives else 'jam'} {self.choices[turn.mine]}"
                 yield (
                     student,
                     MoveRow(number, choice, turn.drives * turn.is_caught, turn.robot_for_me),
                 )
+
+    def phones(self, db: Connection, room: Room) -> PhoneDrawer:
+        link = f"{room.address}/duel/{room.code}"
+        if not self.state.paired:
+            waiting = (
+                self.macro("invitation")(link, qr_code(link))
+                if room.host
+                else self.macro("unpaired")()
+            )
+            return lambda student, pick: waiting
+        seats, nobody, is_open = self.standings(db), Duellist(), bool(self.now.open_round)
+        names = {each.id: each.shown_in(room) for each in rooms.students_of(db, room.code)}
+        shared = room, self.now.status, self.presenter.goal(), self.choices
+        jams = stencil(macro("boards/duel.html", "jams"), 4)
+        ending = self.macro("ending")
+
+        @cache
+        def screen(turn: DuelTurn | None, drives: bool, eager: str) -> Stencils:
+            sentence = told(turn, drives if is_open else None)
+            latest = turn, self.state.played, drives, sentence, eager
+            return self.phone_stencils(room, *shared, *latest, holes=2)
+
+        def draw(student: Student, pick: float | None) -> Markup:
+            seat = seats.get(student.id, nobody)
+            bout, other = self.bout(seat), names.get(seat.partner, "the robot")
+            turn = turn_of(seat.turns[-1]) if seat.turns else None
+            eager = {student.id: "you", seat.partner: "friend", "": ""}.get(self.state.eager, "")
+            return screen(turn, self.drives(seat), eager)(pick)(
+                jams(*map(str, bout.jams), "Stuck: you", f"Stuck: {other}"),
+                "" if is_open else ending(bout, ending_of(bout), bool(seat.partner)),
+            )
+
+        return draw
+
+    def projector(self, db: Connection, students: list[Student]) -> Markup:
+        state = self.state
+        roads, spread, foreseen = self.plan.setup.experts, None, None
+        if self.now.next_step is None:
+            bouts = map(self.bout, self.standings(db, students).values())
+            if shares := [each.predictability() for each in bouts if each.own_moves]:
+                percents = [100 * share for share in shares]
+                spread = histogram(percents, "students, by moves foreseen (%)", 190, places=0)
+                foreseen = fmean(shares)
+        return self.macro("projector")(
+            state,
+            goal=self.presenter.goal(),
+            names=self.choices,
+            drives=sum(day.drivers for day in state.days),
+            caught=sum(day.caught for day in state.days),
+            risk=sum(day.risk for day in state.days),
+            chart=self.chart(),
+            spread=spread,
+            foreseen=foreseen,
+            by_dice=1 / roads,
+        )
+
+    def chart(self) -> Markup:
+        days, lines = self.state.days, []
+        for label, colour, jams in (
+            ("Randomized, expected", "violet", [day.risk for day in days]),
+            ("The class", "learner", [day.caught for day in days]),
+        ):
+            totals = list(enumerate(accumulate(jams, initial=0.0)))
+            lines.append(charts.Line(label, colour, totals, dashed=colour == "violet"))
+        summary = " ".join(f"{line.label}: {amount(line.points[-1][1])} jams." for line in lines)
+        across = charts.rounds_axis(self.plan.setup.rounds)
+        return charts.line_chart(lines, across, charts.covering(lines, "jams"), summary, 200)
+
+    def api_view(self, db: Connection, student: Student, since: int) -> dict[str, object]:
+        seat = self.standing_of(db, student)
+        turns = enumerate(self.bout(seat).turns, self.state.played - len(seat.turns) + 1)
+        return {
+            "round": self.state.played + 1,
+            "rounds": self.plan.setup.rounds,
+            "experts": self.choices,
+            "drives": self.drives(seat),
+            "history": [
+                {
+                    "round": number,
+                    "choice": None if turn.robot_for_me else turn.mine,
+                    "drives": turn.drives,
+                    "opponent": turn.theirs,
+                }
+                for number, turn in turns
+                if number >= since
+            ],
+        }

@@ -1,25 +1,34 @@
 """A proof puzzle or a drill for every student, and then where the class went wrong."""
 
 import math
+import random
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from flask import url_for
+from markupsafe import Markup
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection
 
 from webapp.drawing.numbers import counted
+from webapp.exercises import catalogue, work
 from webapp.exercises.catalogue import Exercise, exercise_called
 from webapp.exercises.dealing import impostors_in
-from webapp.exercises.lines import Line
-from webapp.rooms.activities.flow import Activity, Progress
-from webapp.rooms.activities.results import MoveRow, Outcome, Results
-from webapp.storage import attempts, rooms
+from webapp.exercises.instances import failure_of
+from webapp.exercises.lines import Line, Refuting
+from webapp.exercises.view import view_of
+from webapp.rooms.activities.base import Activity, PhoneDrawer, Progress
+from webapp.rooms.activities.results import MoveRow, Outcome, OwnResults
+from webapp.storage import attempts
 from webapp.storage.answers import Slip
 from webapp.storage.attempts import ATTEMPTS, Attempt, Summary
-from webapp.storage.rooms import Student
+from webapp.storage.keys import new_token
+from webapp.storage.rooms import Room, Student
+from webapp.web.database import store
 from webapp.web.parsing import parsed
+from webapp.web.submissions import Arrival
 
 VENUE = "room"
 LINES_SHOWN, FALSE_SHOWN = 8, 6  # of a proof, at once
@@ -37,10 +46,15 @@ class Working(BaseModel):
     closed_at: float = 0
 
 
+SLIPS_SHOWN = 4
+
+
 class InClass(Activity[Chosen, Working]):
     kind = "exercise"
     plan_shape, state_shape = Chosen, Working
     asks = ("exercise",)
+    at_own_pace = True
+    offer = "A puzzle or a drill", "Everyone works, and then sees the common slips"
 
     @classmethod
     def plan_in(cls, fields: Mapping[str, object]) -> BaseModel:
@@ -110,8 +124,109 @@ class InClass(Activity[Chosen, Working]):
     def done(self, db: Connection) -> set[str]:
         return attempts.students_done(db, VENUE, self.id)
 
-    def done_count(self, db: Connection) -> int:
-        return len(self.done(db) & {student.id for student in rooms.present(db, self.row.room)})
+    def outcomes(self, db: Connection, students: list[Student]) -> dict[str, Outcome]:
+        """Nobody is ranked. The first try is the one that is reported."""
+        return {
+            who: Outcome(
+                first.answered,
+                first.misses,
+                finished=first.over,
+                sentence=how_it_went(first),
+            )
+            for who, (first, *_) in self.tries(db, students).items()
+        }
+
+    def own_results(self, db: Connection, student: Student, version: int) -> OwnResults:
+        results, attempt = super().own_results(db, student, version), self.latest(db, student)
+        return results._replace(attempt_id=attempt and attempt.id)
+
+    def moves(self, db: Connection, students: list[Student]) -> Iterator[tuple[Student, MoveRow]]:
+        tries = defaultdict(list)
+        for each in reversed(ATTEMPTS.all(db, venue=VENUE, venue_id=self.id)):
+            tries[each.student_id].append(each)
+        for student in students:
+            for number, attempt in enumerate(tries[student.id], 1):
+                for answer in attempt.answers:
+                    slip = answer.slip
+                    said = "right" if answer.right else "shown" if answer.shown else "unfinished"
+                    said = ": ".join(filter(None, (slip.what, slip.line))) if slip else said
+                    yield student, MoveRow(answer.question + 1, said, bool(slip) * 1, game=number)
+
+    @classmethod
+    def starter(cls, given: Mapping[str, str]) -> Markup:
+        topics = store().fetch(catalogue.offered)
+        return cls.macro("starter")(topics, given)
+
+    def phones(self, db: Connection, room: Room) -> PhoneDrawer:
+        exercise = self.exercise(db)
+        if not self.state.stage:
+            card = self.macro("phone")(self.id, exercise, url_for("phone.work", code=room.code))
+            return lambda student, pick: card
+        outcomes = self.outcomes(db, self.students(db))
+        ended, lines = self.macro("ended"), self.lines(db)
+        drawn = {
+            words: ended(exercise, words, lines)
+            for words in {"", *(each.sentence for each in outcomes.values())}
+        }
+        return lambda student, pick: drawn[
+            outcomes[student.id].sentence if student.id in outcomes else ""
+        ]
+
+    def open_work(self, student: Student, again: bool) -> Markup:
+        attempt = store().fetch(self.latest, student)
+        attempt = attempt or work.start(self.blank_attempt(student, new_token()))
+        return self.macro("own_work")(self.id, store().fetch(view_of, attempt, student.player))
+
+    def move_bot(self, bot: Student, luck: random.Random) -> None:
+        store().write(self.answer_as_bot, bot, luck)
+
+    def answer_as_bot(self, db: Connection, bot: Student, luck: random.Random) -> None:
+        now, skill = Arrival(time.time()), random.Random(bot.id).uniform(0.4, 1)
+        attempt = self.latest(db, bot) or work.begin(
+            db, work.dealt(db, self.blank_attempt(bot, new_token())), now, resume=True
+        )
+        question = work.question_in(attempt)
+        if isinstance(question, Refuting):
+            work.record(db, attempt, question.refuted(), now)
+        else:
+            given = question.key() if luck.random() < skill else question.guess(luck)
+            work.store_answer(db, attempt, attempt.answered, work.marked(attempt, given), now)
+
+    def resumed(self, db: Connection, student: Student) -> Markup | None:
+        attempt = None if self.state.stage else self.latest(db, student)
+        view = attempt and view_of(db, attempt, student.player)
+        return view and self.macro("own_work")(self.id, view)
+
+    def lines(self, db: Connection) -> list[tuple[int, str, str]]:
+        """Those that are showing, each with its number."""
+        puzzle, state = self.exercise(db).puzzle, self.state
+        page = state.stage - 2 - state.false_pages
+        if puzzle is None or page < 0:
+            return []
+        numbered = [(n, line.says, line.claim) for n, line in enumerate(puzzle.proof, 1)]
+        return numbered[LINES_SHOWN * page : LINES_SHOWN * (page + 1)]
+
+    def projector(self, db: Connection, students: list[Student]) -> Markup:
+        exercise = self.exercise(db)
+        if not self.state.stage:
+            return self.macro("working")(exercise)
+        if lines := self.lines(db):
+            return self.macro("proof")(lines, exercise.puzzle and exercise.puzzle.given)
+        if (page := self.state.stage - 2) >= 0 and (puzzle := exercise.puzzle):
+            false = false_lines_of(exercise)[FALSE_SHOWN * page : FALSE_SHOWN * (page + 1)]
+            failures = [failure_of(puzzle.setup, puzzle.claim_of(line)) for line in false]
+            return self.macro("false_lines")(zip(false, failures, strict=True))
+        return self.report(db, students)
+
+    def report(self, db: Connection, students: list[Student]) -> Markup:
+        exercise, tries = self.exercise(db), self.tries(db, students)
+        firsts = [some[0] for some in tries.values()]
+        return self.macro("slips")(
+            commonest(tries)[:SLIPS_SHOWN],
+            took_part=len(tries),
+            clean=sum(each.over and not (each.misses or each.helped) for each in firsts),
+            rule="" if exercise.puzzle else exercise.make(random.Random(0), None).reminder,
+        )
 
 
 def false_lines_of(exercise: Exercise) -> list[Line]:
@@ -124,32 +239,6 @@ def commonest(tries: Mapping[str, list[Summary]]) -> list[tuple[Slip, int]]:
     """Each slip, with the number of students who made it."""
     own = (dict.fromkeys(slip for each in some for slip in each.slips) for some in tries.values())
     return Counter(slip for slips in own for slip in slips).most_common()
-
-
-class InClassResults(Results[InClass]):
-    def outcomes(self, db: Connection, students: list[Student]) -> dict[str, Outcome]:
-        """Nobody is ranked. The first try is the one that is reported."""
-        return {
-            who: Outcome(
-                first.answered,
-                first.misses,
-                finished=first.over,
-                sentence=how_it_went(first),
-            )
-            for who, (first, *_) in self.activity.tries(db, students).items()
-        }
-
-    def moves(self, db: Connection, students: list[Student]) -> Iterator[tuple[Student, MoveRow]]:
-        tries = defaultdict(list)
-        for each in reversed(ATTEMPTS.all(db, venue=VENUE, venue_id=self.activity.id)):
-            tries[each.student_id].append(each)
-        for student in students:
-            for number, attempt in enumerate(tries[student.id], 1):
-                for answer in attempt.answers:
-                    slip = answer.slip
-                    said = "right" if answer.right else "shown" if answer.shown else "unfinished"
-                    said = ": ".join(filter(None, (slip.what, slip.line))) if slip else said
-                    yield student, MoveRow(answer.question + 1, said, bool(slip) * 1, game=number)
 
 
 def how_it_went(first: Summary) -> str:

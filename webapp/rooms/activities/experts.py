@@ -1,22 +1,37 @@
 """The students call the market, and Weighted Majority runs over them: see game.boards.panel."""
 
-from collections.abc import Mapping
+import math
+import random
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import cache, partial
+from typing import NamedTuple
 
 import numpy as np
+from markupsafe import Markup
 from pydantic import BaseModel
 from sqlalchemy import Connection
 
+from game import Learner
 from game.adversaries.markets import MARKETS, PanelMarket
-from game.boards import panel
-from game.boards.panel import vote_of
+from game.boards.panel import LEVEL, mistakes_allowed, share_of_weight, vote_of
+from game.learners import Multiplicative
 from game.learners.weighted_majority import WeightedMajority
-from game.records import Numbers
+from game.levels import Level
+from game.records import Numbers, Round
 from game.vocabulary import BadField
-from webapp.rooms.activities.flow import LevelPlan
+from webapp.boards.cast import ADVISORS, face_of
+from webapp.drawing import charts
+from webapp.drawing.numbers import from_log
+from webapp.rooms.activities.base import PhoneDrawer
+from webapp.rooms.activities.of_level import LevelPlan
 from webapp.rooms.activities.results import Outcome
-from webapp.rooms.activities.rounds import CrowdGame, RoundResults, RoundsState
+from webapp.rooms.activities.round_charts import charted_positions, race_chart
+from webapp.rooms.activities.rounds import CrowdGame, RoundsState
+from webapp.rooms.distribution import Ranking
+from webapp.storage import games
 from webapp.storage.games import Game
+from webapp.storage.rooms import Room, Student
 
 SEATS = 7  # on each side of the seesaw
 
@@ -36,11 +51,50 @@ class Caller(BaseModel):
     latest: dict[int, int] = {}  # the last call that counted, by its round
 
 
+class Weight(NamedTuple):
+    """A student on the seesaw, or a band of them. Faces go by seat, not by person."""
+
+    number: int
+    face: str
+    says: int
+    size: float
+    breadth: float
+
+
+class Seesaw(NamedTuple):
+    """As much of a view as the advisors' balance draws."""
+
+    experts: list[Weight]
+    choices: tuple[str, ...]
+    odds: Numbers
+    algorithm: Learner
+    face: str
+
+
+class PanelView(NamedTuple):
+    level: Level
+    status: str
+    learner: Multiplicative
+    played: int
+    choices: tuple[str, ...]
+    latest: Round | None
+    split: tuple[int, ...]
+    seesaw: Seesaw | None
+    mistakes: float
+    best: int | None  # of the students still here
+    callers: int
+    bound: float | None
+    weight: str  # of all the students still here
+    chart: Markup
+    secret: str | None  # how the market worked, once the game is over
+
+
 class Experts(CrowdGame[Calls, Caller]):
     kind = "experts"
     state_shape, standing_shape = Calls, Caller
-    own_level = panel.LEVEL
+    own_level = LEVEL
     asks = (*own_level.settings, "market")
+    offer = own_level.title, "Weighted Majority runs over the class"
 
     @classmethod
     def plan_in(cls, fields: Mapping[str, object]) -> LevelPlan:
@@ -86,14 +140,135 @@ class Experts(CrowdGame[Calls, Caller]):
         fewest = min(map(self.mistakes, callers.values()), default=number)
         self.play(db, game, vote.moves(label, fewest))
 
+    def outcome(self, mine: Caller) -> Outcome:
+        return Outcome(mine.played, cost=self.mistakes(mine), score=self.mistakes(mine))
+
+    @classmethod
+    def starter(cls, given: Mapping[str, str]) -> Markup:
+        markets = cls.macro("starter")(MARKETS, given)
+        return markets + super().starter(given)
+
+    def phones(self, db: Connection, room: Room) -> PhoneDrawer:
+        panel, nobody = self.standings_present(db), Caller()
+        view, market = view_of(self, db, panel, 190), self.market(self.game(db))
+        everyone = [self.mistakes(each) for each in panel.values()]
+        ranking = Ranking(everyone)
+        board, sidebar = self.macro("board")(view), self.macro("sidebar")(view)
+        screen = self.phone_stencils(room, view, board, self.macro("buttons")(), sidebar, holes=3)
+        number = self.now.open_round
+        sentence = cache(partial(self.macro("sentence"), view))
+        whisper = cache(self.macro("whisper"))
+
+        @cache
+        def standing(mistakes: int, has_called: bool) -> Markup:
+            """Students with equal mistakes stand alike, so each standing is drawn once."""
+            others = list(everyone)
+            if has_called:
+                others.remove(mistakes)
+            log_keep, lead = math.log1p(-view.learner.epsilon), min([mistakes, *others])
+            return self.macro("standing")(
+                view,
+                mistakes,
+                weight=from_log(mistakes * log_keep),
+                share=share_of_weight(self.learner, mistakes, others) if view.played else None,
+                breadth=math.exp((mistakes - lead) * log_keep / 2),
+                place=ranking.place(mistakes) if has_called else None,
+                among=len(panel),
+            )
+
+        def draw(student: Student, pick: float | None) -> Markup:
+            mine = panel.get(student.id, nobody)
+            tip = market.tip(student.id, number) if number else None
+            return screen(pick)(
+                standing(self.mistakes(mine), student.id in panel),
+                "" if tip is None else whisper(tip, mine.good_tips, mine.played),
+                sentence(mine.latest.get(view.played)),
+            )
+
+        return draw
+
+    def projector(self, db: Connection, students: list[Student]) -> Markup:
+        view = view_of(self, db, self.standings(db, students), chart_height=180)
+        return self.macro("projector")(view)
+
+    def api_round(self, played: Round) -> dict[str, object]:
+        return {"outcome": played.label, "vote": played.choice}
+
+    def api_standing(self, db: Connection, student: Student) -> dict[str, object]:
+        number = self.now.open_round
+        mistakes = self.mistakes(self.standing_of(db, student))
+        return {
+            "tip": number and self.market(self.game(db)).tip(student.id, number),
+            "mistakes": mistakes,
+            "weight": (1 - self.plan.setup.epsilon) ** mistakes,
+        }
+
+    def bot_picker(self, db: Connection, luck: random.Random) -> Callable[[Student], float]:
+        game = self.game(db)
+        market, number = self.market(game), game.played + 1
+
+        def pick(bot: Student) -> float:
+            tip = market.tip(bot.id, number)
+            return luck.randrange(2) if tip is None else tip
+
+        return pick
+
 
 def seated(weights: Numbers) -> Numbers:
     """The weight in each seat, where a large side shares the seats out evenly by rank."""
     return tuple(float(band.sum()) for band in np.array_split(weights, SEATS) if band.size)
 
 
-class ExpertsResults(RoundResults[Experts, Caller]):
-    def outcome(self, mine: Caller) -> Outcome:
-        return Outcome(
-            mine.played, cost=self.activity.mistakes(mine), score=self.activity.mistakes(mine)
+def seesaw_of(activity: Experts, latest: Round) -> Seesaw:
+    state, learner = activity.state, activity.learner
+    heaviest = max(weight for side in state.seats for weight in side)
+    weights: list[Weight] = []
+    for says, side in enumerate(state.seats):
+        for weight in side:
+            number, size = len(weights), weight / heaviest
+            face = ADVISORS[number % len(ADVISORS)].lower()
+            weights.append(Weight(number, face, says, size, math.sqrt(size)))
+    return Seesaw(weights, activity.choices, latest.odds, learner, face_of(learner, latest.paid))
+
+
+def chart_of(
+    activity: Experts, db: Connection, game: Game, best: int | None, height: int
+) -> Markup:
+    *earlier, now = charted_positions(db, game)
+    positions = [*earlier, now if best is None else replace(now, best=best)]
+    heads = [(p.played, p.totals[0]) for p in positions]
+    lines = [
+        charts.Line("Head count", "violet", heads, dashed=True),
+        charts.Line("Weighted vote", "learner", [(p.played, p.cost) for p in positions]),
+    ]
+    if best is not None:
+        lines.insert(
+            1, charts.Line("Best student", "best", [(p.played, p.best) for p in positions])
         )
+    return race_chart(lines, game, height)
+
+
+def view_of(
+    activity: Experts, db: Connection, panel: dict[str, Caller], chart_height: int
+) -> PanelView:
+    game, state, learner = activity.game(db), activity.state, activity.learner
+    latest = games.latest_round(db, game)
+    mistakes = list(map(activity.mistakes, panel.values()))
+    best = min(mistakes, default=None)
+    return PanelView(
+        level=activity.level,
+        status=activity.now.status,
+        learner=activity.learner,
+        played=state.played,
+        choices=activity.choices,
+        latest=latest,
+        split=state.split,
+        seesaw=seesaw_of(activity, latest) if latest and any(state.split) else None,
+        mistakes=game.cost,
+        best=best,
+        callers=state.callers,
+        bound=mistakes_allowed(learner, state.callers, mistakes) if mistakes else None,
+        weight=from_log(learner.log_total(np.array(mistakes, dtype=float))) if mistakes else "",
+        chart=chart_of(activity, db, game, best, chart_height),
+        secret=MARKETS[activity.market(game).kind].secret if game.over else None,
+    )

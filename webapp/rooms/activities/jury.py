@@ -1,7 +1,10 @@
 """The room votes on each of the adversary's moves, against one algorithm on the projector."""
 
-from collections.abc import Mapping
+import random
+from collections.abc import Callable, Mapping
+from functools import cache
 
+from markupsafe import Markup
 from pydantic import BaseModel
 from sqlalchemy import Connection
 
@@ -9,12 +12,17 @@ from game.boards import board_of
 from game.learners import LEARNERS
 from game.levels import Level
 from game.records import Round
-from game.seats import verdict_of
+from game.seats import front_runners, verdict_of
 from game.vocabulary import BadField
 from webapp.play import actions
-from webapp.rooms.activities.flow import LevelPlan
+from webapp.play.view import SeatView, view_of
+from webapp.rooms.activities.base import PhoneDrawer
+from webapp.rooms.activities.of_level import LevelPlan
 from webapp.rooms.activities.results import Outcome
-from webapp.rooms.activities.rounds import RoundByRound, RoundResults, RoundsState
+from webapp.rooms.activities.round_charts import duel_chart
+from webapp.rooms.activities.rounds import RoundByRound, RoundsState
+from webapp.storage.games import Game
+from webapp.storage.rooms import Room, Student
 
 MOST_EXPERTS = 6  # as many as a phone's buttons and the projector's tally can name
 
@@ -38,6 +46,7 @@ class Voter(BaseModel):
 class Jury(RoundByRound[Vote, Voter]):
     kind = "jury"
     state_shape, standing_shape = Vote, Voter
+    offer = "The room is the adversary", "Vote on how to hurt one algorithm"
 
     @classmethod
     def suits(cls, level: Level) -> bool:
@@ -68,11 +77,13 @@ class Jury(RoundByRound[Vote, Voter]):
             played=game.played + 1, split=split, verdict=verdict, by_hands=hands is not None
         )
 
+    def strongest_attack(self, db: Connection) -> Game | None:
+        """The class's own game, once it has begun."""
+        return self.game(db) if self.state.played else None
 
-class JuryResults(RoundResults[Jury, Voter]):
-    def __init__(self, activity: Jury) -> None:
-        super().__init__(activity)
-        self.took_hands = activity.state.by_hands
+    @property
+    def took_hands(self) -> bool:
+        return self.state.by_hands
 
     def outcome(self, mine: Voter) -> Outcome:
         """The room wins or loses as one, so nobody is ranked."""
@@ -80,3 +91,48 @@ class JuryResults(RoundResults[Jury, Voter]):
 
     def charge(self, played: Round, choice: int | None) -> None:
         return None
+
+    def ruling(self, view: SeatView) -> str:
+        """How the latest round was decided, and what that did to the algorithm."""
+        state = self.state
+        if view.latest is None:
+            return view.sentence
+        if state.by_hands:
+            how = "A show of hands"
+        elif not any(state.split):
+            how = "Nobody voted, so chance"
+        else:
+            how = "A tie, so chance" if len(front_runners(state.split)) > 1 else "Your votes"
+        verb = "jammed" if view.presenter.board.move_fields == ("costs",) else "chose"
+        return f"{how} {verb} {self.choices[state.verdict]}. {view.sentence}"
+
+    def phones(self, db: Connection, room: Room) -> PhoneDrawer:
+        game, voters, nobody = self.game(db), self.standings(db), Voter()
+        view = view_of(db, game)
+        table = self.macro("table")(view, self.ruling(view))
+        sidebar = self.macro("sidebar")(view, self.state.split)
+        screen = self.phone_stencils(room, view, table, sidebar, holes=1)
+        heading = cache(lambda *record: self.macro("heading")(view, self.now.status, *record))
+
+        def draw(student: Student, pick: float | None) -> Markup:
+            mine = voters.get(student.id, nobody)
+            return screen(pick)(heading(mine.played, mine.carried))
+
+        return draw
+
+    def projector(self, db: Connection, students: list[Student]) -> Markup:
+        game = self.game(db)
+        view = view_of(db, game)
+        # Each row of the tally takes a little of the chart's room.
+        chart = duel_chart(db, game, f"Best {view.noun}", 195 - 16 * len(self.choices))
+        return self.macro("projector")(view, self.ruling(view), self.state.split, chart)
+
+    def api_round(self, played: Round) -> dict[str, object]:
+        return super().api_round(played) | {"odds": played.odds, "learner_choice": played.choice}
+
+    def bot_picker(self, db: Connection, luck: random.Random) -> Callable[[Student], float]:
+        view = view_of(db, self.game(db))
+        odds = view.odds or ()
+        harm = odds[::-1] if view.presenter.board.predicts else odds
+        # Most bots go where it hurts, and some vote anyhow.
+        return lambda _: luck.choices(range(len(harm)), [0.1 + each**3 for each in harm])[0]

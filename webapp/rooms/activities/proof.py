@@ -15,12 +15,10 @@ from game.records import Setup
 from game.referee import Referee
 from game.vocabulary import BadField
 from webapp.play.review.proofs import slide_of
-from webapp.rooms.activities.flow import Activity, Progress, earlier
+from webapp.rooms.activities.base import Activity, PhoneDrawer, Progress, earlier
 from webapp.rooms.activities.jury import Jury
-from webapp.rooms.activities.screens import PhoneDrawer, Screens
-from webapp.rooms.activities.selfpaced import VENUE, SelfPaced, rank_key
-from webapp.storage import games, rooms
-from webapp.storage.games import Game
+from webapp.rooms.activities.selfpaced import VENUE, SelfPaced
+from webapp.storage import games
 from webapp.storage.rooms import Room, Student
 from webapp.web.parsing import parsed
 
@@ -84,7 +82,7 @@ class ProofShow(Activity[Theorem, Showing]):
         return [each for each in held if each.plan.level == self.plan.level]
 
     def begin(self, db: Connection) -> None:
-        best = next(filter(None, (strongest(db, each) for each in self.attacks(db))), None)
+        best = next(filter(None, (each.strongest_attack(db) for each in self.attacks(db))), None)
         self.state.game = best.id if best else None
         self.state.stops = list(key_rounds(self.argued(db)[0]))
         self.state.last = self.state.stops[-1]
@@ -110,12 +108,10 @@ class ProofShow(Activity[Theorem, Showing]):
         setup = next((each.plan.setup for each in self.attacks(db)), LEVELS[self.plan.level].setup)
         return scripted_proof(setup), "a scripted game, as no student has played one"
 
-
-class ProofScreens(Screens[ProofShow]):
     def slide_in(self, macro: str, db: Connection) -> Markup:
-        found, whose = self.activity.argued(db)
-        slide = slide_of(found, min(self.activity.state.round, len(found.steps) - 1))
-        return self.macro(macro)(self.activity.title, whose, slide, self.activity.state.solving)
+        found, whose = self.argued(db)
+        slide = slide_of(found, min(self.state.round, len(found.steps) - 1))
+        return self.macro(macro)(self.title, whose, slide, self.state.solving)
 
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:
         same = self.slide_in("phone", db)
@@ -123,14 +119,6 @@ class ProofScreens(Screens[ProofShow]):
 
     def projector(self, db: Connection, students: list[Student]) -> Markup:
         return self.slide_in("projector", db)
-
-
-def strongest(db: Connection, activity: Jury | SelfPaced) -> Game | None:
-    """The class's own game, or else its strongest attack and, among equals, the shortest."""
-    if isinstance(activity, Jury):
-        return activity.game(db) if activity.state.played else None
-    counted = activity.counted(db, rooms.students_of(db, activity.row.room, removed=False))
-    return min(counted.values(), key=lambda game: (rank_key(game), game.played), default=None)
 
 
 @lru_cache(maxsize=16)

@@ -1,12 +1,10 @@
 """What an activity came to, for its places, exports and reports."""
 
-from collections.abc import Iterator, Mapping
-from typing import ClassVar, Generic, NamedTuple
-
-from sqlalchemy import Connection
+from collections.abc import Mapping
+from typing import NamedTuple
 
 from webapp.boards.units import Units
-from webapp.rooms.activities.flow import Flow
+from webapp.rooms.distribution import Ranking
 from webapp.storage.rooms import Student
 
 
@@ -55,19 +53,24 @@ def count_placed(outcomes: Mapping[str, Outcome]) -> int:
     return sum(outcome.place is not None for outcome in outcomes.values())
 
 
-class Results(Generic[Flow]):
-    replays: ClassVar[bool] = False  # whether each student has a game that can be shown
-    took_hands = False  # a show of hands decided the latest round
+def with_places(
+    outcomes: dict[str, Outcome], merits: Mapping[str, float], students: list[Student]
+) -> dict[str, Outcome]:
+    """Give a place to each student who has a merit and has not been removed. Lower is better."""
+    placed = [each.id for each in students if each.id in merits and not each.removed]
+    ranking = Ranking(merits[who] for who in placed)
+    return outcomes | {
+        who: outcomes[who]._replace(place=ranking.place(merits[who])) for who in placed
+    }
 
-    def __init__(self, activity: Flow) -> None:
-        self.activity = activity
 
-    def outcomes(self, db: Connection, students: list[Student]) -> dict[str, Outcome]:
-        """By student, for those who took part."""
-        return {}
+class OwnResults(NamedTuple):
+    """One activity's section of a student's page of results."""
 
-    def moves(self, db: Connection, students: list[Student]) -> Iterator[tuple[Student, MoveRow]]:
-        return iter(())
-
-    def replay_length(self, db: Connection, student_id: str) -> int:
-        raise NotImplementedError
+    title: str
+    outcome: Outcome | None = None
+    among: int = 0  # how many have a place
+    game_ids: tuple[str, ...] = ()
+    attempt_id: str | None = None
+    bets: tuple[tuple[str, bool | None], ...] = ()  # each in words, and whether it was right
+    answer: str | None = None

@@ -1,8 +1,9 @@
 """What games have in common when the whole class picks, and then one reveal ends the round."""
 
+from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar
 
 from markupsafe import Markup
 from pydantic import BaseModel
@@ -13,11 +14,10 @@ from game.records import Move, Round
 from webapp.play import actions
 from webapp.play.settings import settings_in
 from webapp.play.view import view_of
-from webapp.rooms.activities.flow import LevelPlan, OfLevel, Progress
-from webapp.rooms.activities.results import MoveRow, Outcome, Results
-from webapp.rooms.activities.screens import Screens
-from webapp.rooms.distribution import Ranking
-from webapp.storage import games, picks, rooms
+from webapp.rooms.activities.base import Progress
+from webapp.rooms.activities.of_level import LevelPlan, OfLevel
+from webapp.rooms.activities.results import MoveRow, Outcome, with_places
+from webapp.storage import games, picks
 from webapp.storage.games import Game
 from webapp.storage.rooms import Student
 from webapp.web.pages import macro
@@ -86,10 +86,60 @@ class RoundByRound(OfLevel[State], Generic[State, Record]):
         return self.standings(db, [student]).get(student.id) or self.standing_shape()
 
     def standings_present(self, db: Connection) -> dict[str, Record]:
-        return self.standings(db, rooms.students_of(db, self.row.room, removed=False))
+        return self.standings(db, self.students(db))
 
     def save_standings(self, db: Connection, changed: Mapping[str, Record]) -> None:
         picks.save_standings(db, self.id, {s: new.model_dump_json() for s, new in changed.items()})
+
+    @abstractmethod
+    def outcome(self, mine: Record) -> Outcome:
+        """How a student has done, all but their place."""
+
+    def outcomes(self, db: Connection, students: list[Student]) -> dict[str, Outcome]:
+        outcomes = {s: self.outcome(mine) for s, mine in self.standings(db, students).items()}
+        scores = {who: each.score for who, each in outcomes.items() if each.score is not None}
+        return with_places(outcomes, scores, students)
+
+    def charge(self, played: Round, choice: int | None) -> float | None:
+        """What a round costs a student. A missed one costs its worst choice."""
+        return max(played.choice_costs) if choice is None else played.choice_costs[choice]
+
+    def moves(self, db: Connection, students: list[Student]) -> Iterator[tuple[Student, MoveRow]]:
+        history, units = games.rounds_of(db, self.game(db)), self.presenter.units
+        made = picks.of_activity(db, self.id)
+
+        @cache
+        def row(number: int, pick: float | None) -> MoveRow:
+            choice = None if pick is None else int(pick)
+            cost = self.charge(history[number - 1], choice)
+            cost = None if cost is None else units.exported(cost, 1)
+            return MoveRow(number, choice, cost, missed=choice is None)
+
+        for student in students:
+            for each in history:
+                yield student, row(each.number, made.get((each.number, student.id)))
+
+    def api_view(self, db: Connection, student: Student, since: int) -> dict[str, object]:
+        mine = {n: int(c) for n, c in picks.of_student(db, self.id, student.id, since).items()}
+        history = [
+            {"round": each.number, "choice": mine.get(each.number), **self.api_round(each)}
+            for each in games.rounds_of(db, self.game(db), since)
+        ]
+        so_far = {"round": self.state.played + 1, "rounds": self.plan.setup.rounds}
+        return {**so_far, "history": history, **self.api_standing(db, student)}
+
+    def api_round(self, played: Round) -> dict[str, object]:
+        said = {"advice": played.advice, "outcome": played.label} if played.advice else {}
+        return {"costs": played.costs, **said}
+
+    def api_standing(self, db: Connection, student: Student) -> dict[str, object]:
+        view = view_of(db, self.game(db))
+        advice = [expert.says for expert in view.experts]
+        return {
+            "experts": [expert.name for expert in view.experts],
+            "advice": None if view.ending or None in advice else advice,
+            **({"odds": view.odds} if view.seat == "adversary" else {}),
+        }
 
 
 class CrowdGame(RoundByRound[State, Record]):
@@ -105,78 +155,10 @@ class CrowdGame(RoundByRound[State, Record]):
             level=level.slug, setup=level.customised(**settings_in(fields, level.settings))
         )
 
+    @classmethod
+    def starter(cls, given: Mapping[str, str]) -> Markup:
+        return macro("play/fields.html", "fields")(cls.own_level, given)
+
     @property
     def level(self) -> Level:
         return self.own_level
-
-
-ByRounds = TypeVar("ByRounds", bound=RoundByRound[Any, Any])
-
-
-class RoundResults(Results[ByRounds], Generic[ByRounds, Record]):
-    def outcome(self, mine: Record) -> Outcome:
-        """How a student has done, all but their place."""
-        raise NotImplementedError
-
-    def outcomes(self, db: Connection, students: list[Student]) -> dict[str, Outcome]:
-        outcomes = {
-            s: self.outcome(mine) for s, mine in self.activity.standings(db, students).items()
-        }
-        scores = {
-            student.id: score
-            for student in students
-            if student.id in outcomes and not student.removed
-            if (score := outcomes[student.id].score) is not None
-        }
-        ranking = Ranking(scores.values())
-        return outcomes | {s: outcomes[s]._replace(place=ranking.place(scores[s])) for s in scores}
-
-    def charge(self, played: Round, choice: int | None) -> float | None:
-        """What a round costs a student. A missed one costs its worst choice."""
-        return max(played.choice_costs) if choice is None else played.choice_costs[choice]
-
-    def moves(self, db: Connection, students: list[Student]) -> Iterator[tuple[Student, MoveRow]]:
-        history, units = games.rounds_of(db, self.activity.game(db)), self.activity.presenter.units
-        made = picks.of_activity(db, self.activity.id)
-
-        @cache
-        def row(number: int, pick: float | None) -> MoveRow:
-            choice = None if pick is None else int(pick)
-            cost = self.charge(history[number - 1], choice)
-            cost = None if cost is None else units.exported(cost, 1)
-            return MoveRow(number, choice, cost, missed=choice is None)
-
-        for student in students:
-            for each in history:
-                yield student, row(each.number, made.get((each.number, student.id)))
-
-
-class RoundScreens(Screens[ByRounds]):
-    @classmethod
-    def starter(cls, flow: type[ByRounds], given: Mapping[str, str]) -> Markup:
-        if issubclass(flow, CrowdGame):
-            return macro("play/fields.html", "fields")(flow.own_level, given)
-        return super().starter(flow, given)
-
-    def api_view(self, db: Connection, student: Student, since: int) -> dict[str, object]:
-        activity = self.activity
-        mine = {n: int(c) for n, c in picks.of_student(db, activity.id, student.id, since).items()}
-        history = [
-            {"round": each.number, "choice": mine.get(each.number), **self.api_round(each)}
-            for each in games.rounds_of(db, activity.game(db), since)
-        ]
-        so_far = {"round": activity.state.played + 1, "rounds": activity.plan.setup.rounds}
-        return {**so_far, "history": history, **self.api_standing(db, student)}
-
-    def api_round(self, played: Round) -> dict[str, object]:
-        said = {"advice": played.advice, "outcome": played.label} if played.advice else {}
-        return {"costs": played.costs, **said}
-
-    def api_standing(self, db: Connection, student: Student) -> dict[str, object]:
-        view = view_of(db, self.activity.game(db))
-        advice = [expert.says for expert in view.experts]
-        return {
-            "experts": [expert.name for expert in view.experts],
-            "advice": None if view.ending or None in advice else advice,
-            **({"odds": view.odds} if view.seat == "adversary" else {}),
-        }

@@ -1,37 +1,68 @@
 """Any solo level, each student in a game of their own with its own seed."""
 
+import random
 import time
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
+from statistics import fmean
 from typing import Any
 
-from pydantic import BaseModel
+from flask import url_for
+from markupsafe import Markup
+from pydantic import BaseModel, FiniteFloat
 from sqlalchemy import Connection
 
 from game import Refusal
+from game.boards import board_of
 from game.levels import LEVELS
-from game.records import Round, Setup
+from game.records import Move, Round, Setup
 from game.referee import Referee
+from game.seats import odds_of_choices
+from webapp.boards.base import ShownScore
+from webapp.boards.cast import STUDENT
+from webapp.boards.data import credit_for
+from webapp.boards.units import Units
 from webapp.drawing import numbers
 from webapp.play import actions, dealing
-from webapp.play.fog import in_fog
+from webapp.play.fog import in_fog, veiled
 from webapp.play.scoring import has_hidden_sequence, score_of
+from webapp.play.screen import screen_of
 from webapp.play.venues import venue_of
-from webapp.rooms.activities.flow import OfLevel, Progress
-from webapp.rooms.activities.results import MoveRow, Outcome, Results
-from webapp.rooms.distribution import Ranking
-from webapp.storage import games, rooms
+from webapp.play.view import replayed
+from webapp.rooms.activities.base import PhoneDrawer, Progress
+from webapp.rooms.activities.of_level import OfLevel
+from webapp.rooms.activities.results import MoveRow, Outcome, OwnResults, count_placed, with_places
+from webapp.rooms.distribution import histogram
+from webapp.storage import games
+from webapp.storage.errors import Stale
 from webapp.storage.games import Game
-from webapp.storage.rooms import Student
-from webapp.web.submissions import Arrival
+from webapp.storage.rooms import Room, Student
+from webapp.web import quotas
+from webapp.web.database import store
+from webapp.web.parsing import parsed
+from webapp.web.submissions import Arrival, arrival_time
 
 VENUE, MOST_TRIES = "room", 50
 
 
-class Running(BaseModel):
+class GamesClosed(BaseModel):
     closed: bool = False
     closed_at: float = 0
+
+
+class GameMove(BaseModel, strict=True):
+    """A program's move, with the fields of a `Move`."""
+
+    round: int
+    game: str | None = None
+    choice: int | None = None
+    label: int | None = None
+    advice: tuple[int, ...] | None = None
+    costs: tuple[FiniteFloat, ...] | None = None
+    point: int | None = None
+    extra: tuple[FiniteFloat, ...] = ()
 
 
 @lru_cache(maxsize=64)
@@ -68,9 +99,11 @@ def counted_games(tries: list[Game]) -> dict[str, Game]:
     return counted
 
 
-class SelfPaced(OfLevel[Running]):
+class SelfPaced(OfLevel[GamesClosed]):
     kind = "selfpaced"
-    state_shape = Running
+    state_shape = GamesClosed
+    replays = at_own_pace = True
+    offer = "Self-paced", "Everyone in a game of their own"
 
     @property
     def title(self) -> str:
@@ -97,7 +130,7 @@ class SelfPaced(OfLevel[Running]):
             dealing.reserved(db, self.row, self.plan.setup)
 
     def advance(self, db: Connection, hands: int | None = None) -> None:
-        self.state = Running(closed=True, closed_at=time.time())
+        self.state = GamesClosed(closed=True, closed_at=time.time())
 
     def go_back(self) -> None:
         self.state.closed = False
@@ -125,66 +158,175 @@ class SelfPaced(OfLevel[Running]):
     def done(self, db: Connection) -> set[str]:
         return games.entrants(db, venue=VENUE, venue_id=self.id, over=True)
 
-    def done_count(self, db: Connection) -> int:
-        return len(self.done(db) & {student.id for student in rooms.present(db, self.row.room)})
-
     def game_of(self, db: Connection, student_id: str) -> Game:
         return counted_games(self.tries(db, entrant=student_id))[student_id]
 
-
-class SelfPacedResults(Results[SelfPaced]):
-    replays = True
+    def strongest_attack(self, db: Connection) -> Game | None:
+        """The best game that counts and, among equals, the shortest."""
+        counted = self.counted(db, self.students(db)).values()
+        return min(counted, key=lambda game: (rank_key(game), game.played), default=None)
 
     def replay_length(self, db: Connection, student_id: str) -> int:
-        return self.activity.game_of(db, student_id).played
+        return self.game_of(db, student_id).played
+
+    def check_replay(self) -> None:
+        if self.plan.setup.source and not self.state.closed:
+            raise Refusal("Everyone has the same rounds here, so end the games first.")
 
     def outcomes(self, db: Connection, students: list[Student]) -> dict[str, Outcome]:
-        counted, gone = self.activity.counted(db, students), {s.id for s in students if s.removed}
-        units = self.activity.presenter.units
-        ranking = Ranking(rank_key(game) for who, game in counted.items() if who not in gone)
-        return self.unfinished(db, students) | {
-            who: Outcome(
-                game.played,
-                *self.cost_and_regret(game),
-                units.exported(score.exported),
-                ranking.place(rank_key(game))
-                if is_ranked(game.setup) and who not in gone
-                else None,
-                f"{score.name} {score.text}",
-            )
-            for who, game in counted.items()
-            for score in [score_of(game)]
-        }
+        """A student who has finished no game has their longest, with no score and no place."""
+        wanted, counted = {student.id for student in students}, self.counted(db, students)
+        begun = [game for game in self.tries(db, over=False) if game.entrant in wanted]
+        begun.sort(key=lambda game: game.played)
+        shown = {game.entrant: game for game in begun if game.played} | counted
+        outcomes = {who: self.outcome(game) for who, game in shown.items()}
+        merits = {who: rank_key(game) for who, game in counted.items() if is_ranked(game.setup)}
+        return with_places(outcomes, merits, students)
 
-    def cost_and_regret(self, game: Game) -> tuple[float | None, float | None]:
-        presenter = self.activity.presenter
-        if not presenter.board.has_regret:
-            return None, None
-        regret = None if in_fog(game) else presenter.units.exported(game.regret)
-        return presenter.units.exported(game.cost, game.played), regret
+    def outcome(self, game: Game) -> Outcome:
+        presenter = self.presenter
+        outcome, exported = Outcome(game.played, finished=game.over), presenter.units.exported
+        if presenter.board.has_regret:
+            regret = None if in_fog(game) else exported(game.regret)
+            outcome = outcome._replace(cost=exported(game.cost, game.played), regret=regret)
+        if not game.over:
+            return outcome
+        score = score_of(game)
+        return outcome._replace(score=exported(score.exported), words=f"{score.name} {score.text}")
 
-    def unfinished(self, db: Connection, students: list[Student]) -> dict[str, Outcome]:
-        """How far each student's longest unfinished game got. It has no score and no place."""
-        wanted = {student.id for student in students}
-        return {
-            game.entrant: Outcome(game.played, *self.cost_and_regret(game), finished=False)
-            for game in sorted(self.activity.tries(db, over=False), key=lambda game: game.played)
-            if game.played and game.entrant in wanted
-        }
+    def own_results(self, db: Connection, student: Student, version: int) -> OwnResults:
+        game_ids = tuple(game.id for game in self.tries(db, entrant=student.id))
+        return super().own_results(db, student, version)._replace(game_ids=game_ids)
 
     def moves(self, db: Connection, students: list[Student]) -> Iterator[tuple[Student, MoveRow]]:
         tries = defaultdict(list)
-        for game in reversed(self.activity.tries(db)):
+        for game in reversed(self.tries(db)):
             tries[game.entrant].append(game)
-        referee, units = (
-            Referee(self.activity.plan.setup),
-            self.activity.presenter.units,
-        )
+        referee, units = Referee(self.plan.setup), self.presenter.units
         for student in students:
             for number, game in enumerate(tries[student.id], 1):
                 for each in games.rounds_of(db, game):
                     choice, cost = move_made(referee, each), units.exported(each.expected, 1)
                     yield student, MoveRow(each.number, choice, cost, game=number)
+
+    def phones(self, db: Connection, room: Room) -> PhoneDrawer:
+        level = self.level
+        if not self.state.closed:
+            card = self.macro("phone")(self.id, level, url_for("phone.play", code=room.code))
+            return lambda student, pick: card
+        outcomes = self.outcomes(db, self.students(db))
+        ended, among = self.macro("ended"), count_placed(outcomes)
+        return lambda student, pick: ended(level, outcomes.get(student.id), among)
+
+    def resumed(self, db: Connection, student: Student) -> Markup | None:
+        tries = [] if self.state.closed else self.tries(db, entrant=student.id, limit=1)
+        return self.macro("own_game")(self.id, screen_of(db, tries[0])) if tries else None
+
+    def open_work(self, student: Student, again: bool) -> Markup:
+        game = store().write(self.game_for, student, again)
+        with store().read() as db:
+            return self.macro("own_game")(self.id, screen_of(db, game))
+
+    def projector(self, db: Connection, students: list[Student]) -> Markup:
+        finished = list(self.counted(db, students).values())
+        presenter = self.presenter
+        referee, setup = presenter.referee, presenter.setup
+        scores = [score_of(game) for game in finished]
+        averages = None
+        if finished and referee.board.has_regret and not referee.board.sealed:
+            averages = fmean(g.cost for g in finished), fmean(g.best for g in finished)
+        rivals = []
+        if averages and referee.board.seat == "learner":
+            ends = games.latest_positions(db, venue=VENUE, venue_id=self.id, over=True)
+            tallies = [ends[game.id].algorithms for game in finished]
+            algorithms = referee.algorithms.items()
+            rivals = [(a, fmean(t[name].expected for t in tallies)) for name, a in algorithms]
+        return self.macro("projector")(
+            self.level,
+            goal=presenter.goal(),
+            noun=presenter.noun,
+            who="The class" if referee.board.seat == "learner" else presenter.who,
+            credit=credit_for(setup),
+            units=presenter.units,
+            rounds=setup.rounds,
+            averages=averages,
+            rivals=rivals,
+            closed=self.state.closed,
+            spread=scores and spread_of(scores, presenter.units),
+        )
+
+    def api_view(self, db: Connection, student: Student, since: int) -> dict[str, object]:
+        """What the student's page would show of their latest game, and no more."""
+        presenter, setup = self.presenter, self.plan.setup
+        rules = {
+            "level": self.plan.level,
+            "seat": presenter.board.seat,
+            "fields": presenter.board.move_fields,
+            "experts": [each.name for each in presenter.cast],
+            "rounds": setup.rounds,
+            "table": setup.table or None,
+        }
+        if not (tries := self.tries(db, entrant=student.id, limit=1)):
+            return rules | dict.fromkeys(("game", "advice", "odds", "score"))
+        game, board = tries[0], presenter.board
+        position = games.position_at(db, game, game.played)
+        advice = None if game.over or board.sealed else position.deal.advice
+        odds = score = None
+        if game.over:
+            fields = "value", "name", "higher_is_better", "text"
+            score = dict(zip(fields, score_of(game), strict=False))
+        elif board.seat == "adversary" and (advice or not board.predicts):
+            odds = odds_of_choices(board.learner, board.memory(position), advice)
+        rounds = games.rounds_of(db, game, since)
+        return rules | {
+            "game": game.id,
+            "round": game.played + 1,
+            "advice": advice,
+            "odds": odds,
+            **({"draw": position.peeked} if setup.peek else {}),
+            "history": [self.api_round(veiled(each) if in_fog(game) else each) for each in rounds],
+            "score": score,
+        }
+
+    def api_round(self, played: Round) -> dict[str, object]:
+        """`choice` is the learner's, whichever seat the program has."""
+        told: dict[str, object] = {"round": played.number, "choice": played.choice}
+        told |= {} if played.label is None else {"outcome": played.label}
+        if self.presenter.board.sealed:  # how the mind reader works is a secret
+            return told
+        return told | {"costs": played.costs} | ({"advice": played.advice} if played.advice else {})
+
+    def api_start(self, db: Connection, room: Room, student: Student, again: bool) -> None:
+        self.game_for(db, student, again)
+
+    def api_move(self, student: Student, sent: bytes) -> None:
+        """Play a round of the student's latest game. A copy is played once, as on the pages."""
+        asked, arrived = parsed(GameMove, sent), Arrival(arrival_time())
+        moment = actions.NamedPosition(round=min(max(asked.round, 0), 10**6))
+        moves = [Move(**asked.model_dump(exclude={"round", "game"}))]
+        with store().read() as db:
+            tries = self.tries(db, entrant=student.id, limit=1)
+            if not tries or asked.game not in (None, tries[0].id):
+                raise Stale("You have no such game under way. Start one first.")
+            game = tries[0]
+            is_due = moment.round == game.played + 1
+            judged = actions.judged(db, game, moment, moves, arrived) if is_due else None
+        quotas.charge_moves(quotas.size_of_rounds(game.setup), in_class=True, player=student.player)
+        actions.store_moves(judged, game.id, moment, moves, arrived)
+
+    def move_bot(self, bot: Student, luck: random.Random) -> None:
+        """Play a round of the bot's game, with a skill of its own."""
+        game, skill = store().write(self.game_for, bot), random.Random(bot.id).random()
+        position = store().fetch(actions.current_position, game)
+        moment, arrived = actions.NamedPosition(round=game.played + 1), Arrival(time.time())
+        for _ in range(20):  # a move at random may break the rules
+            with suppress(Refusal):
+                moves = board_of(game.setup).bot_moves(position, luck, skill)
+                store().write(store().fetch(actions.judged, game, moment, moves, arrived).commit)
+                return
+
+    def spotlight(self, db: Connection, student_id: str, at: int) -> Markup:
+        return self.macro("spotlight")(replayed(db, self.game_of(db, student_id), at, STUDENT))
 
 
 def move_made(referee: Referee, played: Round) -> int | str | None:
@@ -194,3 +336,10 @@ def move_made(referee: Referee, played: Round) -> int | str | None:
     if played.label is None:
         return str(referee.board.move_in(played).extra or played.costs)
     return played.label if referee.script else f"{played.advice} → {played.label}"
+
+
+def spread_of(scores: list[ShownScore], units: Units) -> Markup:
+    shares = scores[0].is_share
+    values = [100 * score.value if shares else units.value(score.value) for score in scores]
+    title = f"students, by {scores[0].name}{' (%)' * scores[0].text.endswith('%')}"
+    return histogram(values, title, 260, places=0 if shares else 2)

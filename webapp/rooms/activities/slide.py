@@ -12,11 +12,8 @@ from sqlalchemy import Connection
 
 from game.vocabulary import BadField, Refusal
 from webapp.drawing.prose import passage
-from webapp.rooms.activities.flow import Activity, Progress
-from webapp.rooms.activities.results import Results
-from webapp.rooms.activities.screens import PhoneDrawer, Screens
+from webapp.rooms.activities.base import Activity, PhoneDrawer, Progress
 from webapp.rooms.activities.slide_figures import FIGURES, Figure
-from webapp.storage import rooms
 from webapp.storage.rooms import Room, Student
 from webapp.web.parsing import parsed
 
@@ -70,26 +67,24 @@ class Slide(Activity[Words, Still]):
     def now(self) -> Progress:
         return Progress("Phones out" if self.plan.figure in ("join", "homework") else "Phones down")
 
-
-class SlideScreens(Screens[Slide]):
-    def __init__(self, results: Results[Slide]) -> None:
-        super().__init__(results)
-        self.is_lobby = self.activity.plan.figure == "join"
+    @property
+    def is_lobby(self) -> bool:
+        return self.plan.figure == "join"
 
     def figure(self, db: Connection, students: list[Student]) -> Figure:
-        return FIGURES[self.activity.plan.figure](db, self.activity.row, students)
+        return FIGURES[self.plan.figure](db, self.row, students)
 
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:
         if self.is_lobby:
             return lambda student, pick: Markup()
-        figure = self.figure(db, rooms.students_of(db, room.code, removed=False))
-        parting = self.activity.plan.figure == "homework"
+        figure = self.figure(db, self.students(db))
+        parting = self.plan.figure == "homework"
         results = url_for("reports.of_student", code=room.code) if parting else None
-        phone = partial(self.macro("phone"), self.activity.title, self.activity.plan.text)
+        phone = partial(self.macro("phone"), self.title, self.plan.text)
         same = phone(figure, results)
         own = {who: phone(Figure(picture), results) for who, picture in figure.own.items()}
         return lambda student, pick: own.get(student.id, same)
 
     def projector(self, db: Connection, students: list[Student]) -> Markup:
-        plan = self.activity.plan
+        plan = self.plan
         return self.macro("projector")(plan.text, plan.length, self.figure(db, students))

@@ -26,8 +26,8 @@ from webapp.drawing.equilibrium import penalty_charts
 from webapp.drawing.numbers import amount, counted, percent, rounded
 from webapp.drawing.sweep import sweep_chart
 from webapp.drawing.words import listed
-from webapp.rooms.activities.flow import earlier
-from webapp.rooms.activities.lockstep import LockStep, LockStepResults
+from webapp.rooms.activities.base import earlier
+from webapp.rooms.activities.lockstep import LockStep
 from webapp.rooms.activities.selfpaced import VENUE, SelfPaced
 from webapp.rooms.distribution import histogram
 from webapp.storage import games, rooms
@@ -84,7 +84,7 @@ def coin_flippers(db: Connection, slide: ActivityRow, students: list[Student]) -
     if market is None:
         return nothing_yet("newspaper")
     days, coins = market.state.played, random.Random(market.id)
-    outcomes = LockStepResults(market).outcomes(db, students).values()
+    outcomes = market.outcomes(db, students).values()
     class_totals = [each.cost or 0 for each in outcomes if each.played == days]
     who = "students" if len(class_totals) == len(outcomes) else "students who called every day"
     flippers = max(len(class_totals), FEWEST_FLIPPERS)

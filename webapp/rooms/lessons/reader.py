@@ -9,10 +9,10 @@ from sqlalchemy import Connection
 
 from game import Refusal
 from game.vocabulary import BadField
-from webapp.rooms.activities import KINDS
 from webapp.rooms.activities.answer import Answer
 from webapp.rooms.activities.bet import Bet
 from webapp.rooms.activities.question import Question
+from webapp.rooms.kinds import KINDS
 from webapp.web.parsing import parsed
 from webapp.web.step_files import located, read_steps, require_known
 from webapp.web.typed_numbers import TypedNumber
@@ -61,15 +61,14 @@ def check_lesson(db: Connection, text: str) -> None:
     """What a room asks of a new lesson. One that it has stored must open even so."""
     for number, (cues, plan) in enumerate(read_lesson(text).steps, 1):
         try:
-            KINDS[cues.kind].flow.check(db, plan)
+            KINDS[cues.kind].check(db, plan)
         except Refusal as refusal:
             raise located(text, number, refusal, cues.title) from None
 
 
 def read_step(fields: dict[str, Any], before: list[Step]) -> Step:
-    flows = {name: each.flow for name, each in KINDS.items()}
-    kind = flows.get(str(fields.get("kind")).strip().lower().replace("-", ""))
-    asks = kind.asks if kind else [name for each in flows.values() for name in each.asks]
+    kind = KINDS.get(str(fields.get("kind")).strip().lower().replace("-", ""))
+    asks = kind.asks if kind else [name for each in KINDS.values() for name in each.asks]
     require_known(fields, dict.fromkeys([*Cues.model_fields, *asks]))
     cues = parsed(Cues, fields)
     if kind is None:

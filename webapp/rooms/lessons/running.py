@@ -7,7 +7,8 @@ from sqlalchemy import Connection
 
 from game import Refusal
 from webapp.rooms import controls
-from webapp.rooms.activities import KINDS, AnyActivity, activity_of
+from webapp.rooms.activities.base import AnyActivity
+from webapp.rooms.kinds import KINDS, activity_of
 from webapp.rooms.lessons.reader import Cues, Lesson, read_lesson
 from webapp.storage import rooms
 from webapp.storage.rooms import ActivityRow, Room
@@ -87,7 +88,7 @@ def step_back(db: Connection, place: Place, activity: AnyActivity) -> Earlier | 
     if index < 0 or under_way:
         return None
     held = last_held(db, activity.row.room, index)
-    is_game = KINDS[place.lesson.steps[index].cues.kind].flow.scored
+    is_game = KINDS[place.lesson.steps[index].cues.kind].scored
     return Earlier(index, held) if held or not is_game else None
 
 

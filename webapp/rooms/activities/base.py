@@ -1,0 +1,293 @@
+"""What a room asks of any activity: how it moves on, what it came to, and what it shows."""
+
+import random
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, lru_cache, partial
+from threading import Condition
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+
+from cachetools import LRUCache, cached
+from markupsafe import Markup
+from pydantic import BaseModel
+from sqlalchemy import Connection
+
+from game import Refusal
+from webapp.drawing.stencils import stencil
+from webapp.rooms.activities.results import MoveRow, Outcome, OwnResults, count_placed
+from webapp.storage import picks, rooms, schema
+from webapp.storage.errors import Stale
+from webapp.storage.rooms import ActivityRow, Room, Student
+from webapp.web.pages import macro
+from webapp.web.parsing import parsed
+
+Plan = TypeVar("Plan", bound=BaseModel)
+State = TypeVar("State", bound=BaseModel)
+
+NOT_OPEN = "That round is not open, so your move did not count."
+NOT_RUNNING = "That activity is not running."
+FOR_MEMBERS = "Only this course’s students can enter. Give your personal code, with --code."
+
+
+class Progress(NamedTuple):
+    """Where an activity has got to, and what can be done next."""
+
+    status: str  # in a few words
+    next_step: str | None = None  # a button's label; None once the activity is over
+    back_step: str | None = None
+    open_round: int | None = None  # the one in which students may pick
+    awaits: str | None = None  # what the students in `done` have done
+    takes_hands: bool = False  # a show of hands could decide the round
+    can_repeat: bool = False
+
+
+@lru_cache(maxsize=64)
+def stored_plan(shape: Any, text: str) -> Any:
+    """A plan never changes, and every move in its room needs it."""
+    return shape.model_validate_json(text)
+
+
+# Draws one phone, given the student and what they have picked in the open round.
+PhoneDrawer = Callable[[Student, float | None], Markup]
+Stencils = Callable[[float | None], Callable[..., Markup]]
+
+
+class Ballot(NamedTuple):
+    """The open round, and what one student has picked in it."""
+
+    code: str
+    step: int
+    activity: str
+    round: int
+    pick: float | None
+    words: str | None
+
+
+class Activity(ABC, Generic[Plan, State]):
+    """One thing that a room does.
+
+    The plan is fixed at the start, and the state changes as the class moves on. Both are stored.
+    The macros in templates/rooms/activities/KIND.html get views, never the plan or the state.
+    """
+
+    kind: ClassVar[str]
+    plan_shape: type[Plan]
+    state_shape: type[State]
+    asks: ClassVar[tuple[str, ...]]  # the fields that `plan_in` reads
+    scored: ClassVar[bool] = True  # whether it belongs in exports and reports
+    offer: ClassVar[tuple[str, str] | None] = None  # its name and a line about it, on the console
+    replays: ClassVar[bool] = False  # whether each student has a game that can be shown
+    at_own_pace: ClassVar[bool] = False  # students work by themselves, and make no picks
+    is_coursework: ClassVar[bool] = False  # a course lists it while it is open, and bars guests
+    bots_at_once: ClassVar[int] = 30  # for `move_bot`
+
+    # Starting it
+
+    @classmethod
+    def plan_in(cls, fields: Mapping[str, object]) -> BaseModel:
+        """The plan that a console form or a lesson's step asks for. A bad one raises Refusal."""
+        return parsed(cls.plan_shape, fields)
+
+    @classmethod
+    def check(cls, db: Connection, plan: Any) -> None:
+        """Refuse a new plan that this server cannot carry out."""
+
+    @classmethod
+    def starter(cls, given: Mapping[str, str]) -> Markup:
+        """The console's inputs for the plan, filled in with `given`."""
+        return cls.macro("starter")(given)
+
+    def __init__(self, row: ActivityRow) -> None:
+        self.row, self.id = row, row.id
+        self.plan: Plan = stored_plan(self.plan_shape, row.plan)
+        self.state = self.state_shape.model_validate_json(row.state)
+
+    # Moving it on
+
+    @property
+    @abstractmethod
+    def title(self) -> str: ...
+
+    @property
+    def export_title(self) -> str:
+        return self.title
+
+    @property
+    @abstractmethod
+    def now(self) -> Progress: ...
+
+    @property
+    def unfinished(self) -> bool:
+        return self.scored and self.now.next_step is not None
+
+    @property
+    def ended_at(self) -> float | None:
+        """When students' own work stopped being taken."""
+        return self.row.ended
+
+    @property
+    def is_fresh(self) -> bool:
+        """Whether the class has yet to be moved on in it."""
+        return self.state == self.state_shape()
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        """What can be picked. Empty where the pick is a number."""
+        return ()
+
+    def described(self, value: float) -> str:
+        """A pick in words. One that is not on offer raises Refusal."""
+        if value not in range(len(self.choices)):
+            raise Refusal(f"Choose one of the {len(self.choices)} choices, counting from 0.")
+        return self.choices[int(value)]
+
+    def begin(self, db: Connection) -> None:
+        """Store whatever the first round needs."""
+
+    def advance(self, db: Connection, hands: int | None = None) -> None:
+        """Take the `next_step`. `hands` is the room's choice by a show of hands."""
+        raise NotImplementedError
+
+    def repeat(self, db: Connection) -> None:
+        raise NotImplementedError
+
+    def go_back(self) -> None:
+        raise NotImplementedError
+
+    def save(self, db: Connection) -> None:
+        rooms.ACTIVITIES.change(db, {"state": self.state.model_dump_json()}, id=self.id)
+
+    def students(self, db: Connection) -> list[Student]:
+        """The room's students, but for those who have been removed."""
+        return rooms.students_of(db, self.row.room, removed=False)
+
+    def done(self, db: Connection) -> set[str]:
+        """The students who have done what is asked of them just now."""
+        return set(picks.of_round(db, self.id, self.now.open_round or 0))
+
+    def done_count(self, db: Connection) -> int:
+        """How many of those are still in the room. Removing a student withdraws their pick."""
+        if self.at_own_pace:
+            return len(self.done(db) & {each.id for each in rooms.present(db, self.row.room)})
+        return schema.count(db, schema.picks, activity_id=self.id, round=self.now.open_round or 0)
+
+    def has_everyone_moved(self, db: Connection) -> bool:
+        return 0 < rooms.present_count(db, self.row.room) == self.done_count(db)
+
+    # Its results
+
+    @property
+    def took_hands(self) -> bool:
+        """Whether a show of hands decided the latest round."""
+        return False
+
+    def outcomes(self, db: Connection, students: list[Student]) -> dict[str, Outcome]:
+        """By student, for those who took part."""
+        return {}
+
+    def moves(self, db: Connection, students: list[Student]) -> Iterator[tuple[Student, MoveRow]]:
+        """Its rows of the export."""
+        return iter(())
+
+    def own_results(self, db: Connection, student: Student, version: int) -> OwnResults:
+        """What one student is shown of it afterwards, at this version of the room."""
+        is_settled = self.row.ended or self.now.next_step is None
+        outcomes = settled_outcomes(db, self, version) if is_settled else outcomes_now(db, self)
+        return OwnResults(self.title, outcomes.get(student.id), count_placed(outcomes))
+
+    def score_needed(self, milestone: str) -> str | None:
+        """In words, what would earn this milestone of a course here."""
+        return None
+
+    def check_replay(self) -> None:
+        """Refuse to put a student's game on the projector, if that would spoil the others'."""
+
+    def replay_length(self, db: Connection, student_id: str) -> int:
+        raise NotImplementedError
+
+    # Its screens
+
+    @property
+    def is_lobby(self) -> bool:
+        """Whether the screens should go on inviting students in."""
+        return False
+
+    @classmethod
+    def macro(cls, name: str) -> Callable[..., Markup]:
+        return macro(f"rooms/activities/{cls.kind}.html", name)
+
+    def ballot(self, room: Room, pick: float | None) -> Ballot | None:
+        if (number := self.now.open_round) is None:
+            return None
+        words = None if pick is None else self.described(pick)
+        return Ballot(room.code, room.step, self.id, number, pick, words)
+
+    def phone_stencils(self, room: Room, *shared: object, holes: int) -> Stencils:
+        """By pick: the macro `phone`, given the ballot and `shared`, with holes for the rest."""
+        phone = self.macro("phone")
+        return cache(lambda pick: stencil(partial(phone, self.ballot(room, pick), *shared), holes))
+
+    @abstractmethod
+    def phones(self, db: Connection, room: Room) -> PhoneDrawer:
+        """Does once what all phones share. The result is kept until the room changes."""
+
+    @abstractmethod
+    def projector(self, db: Connection, students: list[Student]) -> Markup: ...
+
+    def resumed(self, db: Connection, student: Student) -> Markup | None:
+        """What a freshly loaded phone shows, where that is more than a live update carries."""
+        return None
+
+    def open_work(self, student: Student, again: bool) -> Markup:
+        """Begin a student's own work, unless they have already, and draw it."""
+        raise Stale("That activity has ended.")
+
+    def spotlight(self, db: Connection, student_id: str, at: int) -> Markup:
+        """One student's game after round `at`, without their name."""
+        raise NotImplementedError
+
+    def report(self, db: Connection, students: list[Student]) -> Markup:
+        """Its section of the instructor's printed report."""
+        return self.projector(db, students)
+
+    # Programs and bots
+
+    def api_view(self, db: Connection, student: Student, since: int) -> dict[str, object]:
+        """Its part of the room's state, with the history from round `since`."""
+        return {}
+
+    def api_start(self, db: Connection, room: Room, student: Student, again: bool) -> None:
+        """A write job: begin what a program plays at its own pace."""
+        raise Stale("The room is in neither a self-paced game nor a competition.")
+
+    def api_move(self, student: Student, sent: bytes) -> dict[str, object] | None:
+        """Take a move in that. It returns the answer, unless the room's state will do."""
+        raise Stale(NOT_OPEN)
+
+    def move_bot(self, bot: Student, luck: random.Random) -> None:
+        """Take a rehearsal bot a step further in its own work."""
+        raise NotImplementedError
+
+    def bot_picker(self, db: Connection, luck: random.Random) -> Callable[[Student], float]:
+        """How rehearsal bots pick, from what a student could see."""
+        return lambda _: luck.randrange(len(self.choices))
+
+
+AnyActivity = Activity[Any, Any]
+Kind = TypeVar("Kind", bound=AnyActivity)
+
+
+def earlier(db: Connection, step: ActivityRow, kind: type[Kind]) -> Iterator[Kind]:
+    """The room's activities of this kind before this step, the latest first."""
+    rows = rooms.ACTIVITIES.all(db, room=step.room, kind=kind.kind)
+    return (kind(row) for row in reversed(rows) if row.started <= step.started)
+
+
+def outcomes_now(db: Connection, activity: AnyActivity) -> dict[str, Outcome]:
+    return activity.outcomes(db, activity.students(db))
+
+
+@cached(LRUCache(64), lambda db, activity, version: (activity.row, version), condition=Condition())
+def settled_outcomes(db: Connection, activity: AnyActivity, version: int) -> dict[str, Outcome]:
+    """Worked out once for a whole hall that asks at this version of the room."""
+    return outcomes_now(db, activity)

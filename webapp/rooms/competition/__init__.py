@@ -1,0 +1,1 @@
+"""A wing: students enter their own programs. Only webapp.rooms.kinds imports it."""
