@@ -106,8 +106,6 @@ def hand_in(db, code, count):
                 games.copy_opening(db, sample, game, sample.played)
             else:
                 samples[game.level, game.setup] = play_on(db, game)
-        for part in ("short", "long"):
-            work.record_trial(db, pupil, part, 0.1, 20)
         for task in tasks:
             homework.put_answer(
                 db, homework.Answer(pupil.id, task.slug, "Because the weight shrinks. " * 10)

@@ -67,6 +67,19 @@ def good_epsilon(rounds):
     return f"{3 / rounds**0.5:.2g}"
 
 
+def try_epsilon(visitor, address, epsilon):
+    """Types a value on the page of the exercise that this address leads to."""
+    page = visitor.get(address, follow_redirects=True)
+    action, turn = re.search(
+        r'action="(\S+/moves)".*?"turn" value="(\d+)', page.text, re.S
+    ).groups()
+    return visitor.post(action, HTMX, turn=turn, box0=epsilon)
+
+
+def turn_dial(visitor, epsilon):
+    return try_epsilon(visitor, visitor.post("/learn/tune").location, epsilon)
+
+
 def stop_clock(monkeypatch, moment):
     """For deadlines and for the arrival of requests. Cookies keep the real time."""
     for module in (deadlines, submissions):
@@ -152,7 +165,7 @@ class Pupil(Visitor):
         return game
 
     def try_epsilon(self, part, epsilon):
-        return self.post(f"{self.link}/parts/{part}/try", HTMX, epsilon=epsilon)
+        return try_epsilon(self, self.open(part), epsilon)
 
     @property
     def student(self):
@@ -165,7 +178,7 @@ class Pupil(Visitor):
 
     def find_epsilon(self, part):
         response = self.try_epsilon(part, good_epsilon(PARTS[part].rounds("")))
-        assert "close enough" in response.text
+        assert 'id="solved"' in response.text
 
     def answer(self, task, text, headers=HTMX, **fields):
         return self.post(f"{self.link}/tasks/{task}/answer", headers, answer=text, **fields)

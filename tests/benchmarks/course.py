@@ -12,7 +12,7 @@ import time
 from functools import partial
 from pathlib import Path
 
-from tests.benchmarks.homework import ANSWER, game_row, trial_row
+from tests.benchmarks.homework import ANSWER, game_row
 from tests.classroom import Instructor
 from tests.courses import CANVAS, Assignment, Course, as_file, submit
 from tests.support import KEY
@@ -35,7 +35,7 @@ def attempt_row(sheet, part, chance):
     return Attempt(
         new_token(),
         sheet.id,
-        part.slug,
+        part.exercise_for(sheet.lot),
         homework.VENUE,
         sheet.assignment,
         problem="x" * 2000,
@@ -47,13 +47,9 @@ def fill(db, assignment):
     chance, tasks = random.Random(0), tasks_of(db, assignment)
     makers = {
         "game": (schema.games, game_row),
-        "search": (schema.trials, trial_row),
         "exercise": (schema.attempts, attempt_row),
     }
-    rows = {
-        table: []
-        for table in (schema.games, schema.trials, schema.attempts, schema.answers, schema.marks)
-    }
+    rows = {table: [] for table in (schema.games, schema.attempts, schema.answers, schema.marks)}
     rubric = {each.task: each.id for each in RUBRIC_ITEMS.all(db, assignment=assignment.code)}
     for sheet in homework.students_of(db, assignment.code):
         for task in (task for task in tasks if chance.random() < 0.9):

@@ -23,7 +23,7 @@ from tests import furnishing
 from tests.browser.conftest import UNNEEDED
 from tests.browser.driving import LAPTOP, PHONE, PROJECTOR, assert_accessible
 from tests.classroom import Instructor
-from tests.homework import Homework
+from tests.homework import Homework, turn_dial
 from tests.path import BEST_PLAY
 from tests.releases.record import ACTIVITIES, course_under_way, own_table
 from tests.support import KEY, Server
@@ -51,7 +51,7 @@ def solo_screens(user, write):
     yield "study review", f"/replays/{ended['weighted-majority'].replay}/review"
     yield "study luck", f"/replays/{ended['commute'].replay}/review"
     yield "study history", f"/games/{ended['commute'].id}/history"
-    for page in ("", "games", "levels/commute", "epsilon", "nowhere", "sign-in", "join"):
+    for page in ("", "games", "levels/commute", "nowhere", "sign-in", "join"):
         yield f"page {page or 'home'}", f"/{page}"
     for view in VIEWS:
         yield f"lab {view}", f"/lab?view={view}"
@@ -66,7 +66,7 @@ def path_screens(user, write):
     for number, (up, label) in enumerate(BEST_PLAY["weighted-majority"], 1):
         user.move(game, number, up=list(up), label=label)
     user.post(f"{chapter}/bet", option=0)
-    user.post("/learn/tune/play", epsilon=0.1)
+    turn_dial(user, 0.5)
     for step in ("play", "bet", "reveal/1", "reveal/2", "theorem", "proof"):
         yield f"path {step}", f"{chapter}/{step}"
     for page in ("", "halving", "tune/play", "free-play"):

@@ -18,11 +18,13 @@ from tests.homework import Homework
 from tests.support import KEY
 from webapp.courses.homework import sheets
 from webapp.courses.homework.first_lecture import FALSE_BOUND
-from webapp.courses.homework.parts import Search
+from webapp.courses.homework.parts import FindingEpsilon
 from webapp.courses.homework.tasks import tasks_of
+from webapp.exercises.tuning import question_for
 from webapp.people.students import MOST_FROM_ONE_ORIGIN
 from webapp.server.app import create_app
 from webapp.storage import Store, homework, schema
+from webapp.storage.attempts import Attempt
 from webapp.storage.games import Game
 from webapp.storage.keys import new_token
 
@@ -46,22 +48,24 @@ def game_row(student, part, chance):
 
 
 def trial_row(student, part, chance):
-    regret = part.target(student.lot) * chance.uniform(0.92, 1.3)
-    epsilon = round(chance.uniform(0.01, 0.9), 2)
-    return homework.Trial(new_token(), student.id, part.slug, epsilon, regret, 0)._asdict()
+    place = part.exercise_for(student.lot), homework.VENUE, student.assignment
+    question = question_for(part.rounds(student.lot))
+    answer = question.mark(question.guess(chance))
+    done = {"sheet_id": student.id, "over": answer.right, "answers": (answer,)}
+    return Attempt(new_token(), student.id, *place, **done)._asdict()
 
 
 def fill(db, code, size):
     chance, tasks = random.Random(0), tasks_of(db, homework.assignment_at(db, code))
     for number in range(size):
         sheets.join(db, code, f"player {number}", f"s{number:07}", afresh=True)
-    rows = {schema.games: [], schema.trials: [], schema.answers: []}
+    rows = {schema.games: [], schema.attempts: [], schema.answers: []}
     for student in homework.students_of(db, code):
         for task in (task for task in tasks if chance.random() < 0.9):
             rows[schema.answers].append(homework.Answer(student.id, task.slug, ANSWER)._asdict())
             for part in task.parts * chance.randint(1, 4):
-                if isinstance(part, Search):
-                    rows[schema.trials].append(trial_row(student, part, chance))
+                if isinstance(part, FindingEpsilon):
+                    rows[schema.attempts].append(trial_row(student, part, chance))
                 else:
                     rows[schema.games].append(game_row(student, part, chance))
     for table, some in rows.items():

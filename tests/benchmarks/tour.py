@@ -75,7 +75,7 @@ def alone(app, size):
     visitor.post(f"/replays/{game.replay}/play-on", round=2)
     own = visitor.start("optimist-pessimist")
     game = write(lambda db: furnishing.play_on(db, games.by_id(db, own.rpartition("/")[2])))
-    look_at(visitor, f"/replays/{game.replay}/fast-forward", "/", "/games", "/epsilon", "/healthz")
+    look_at(visitor, f"/replays/{game.replay}/fast-forward", "/", "/games", "/healthz")
 
 
 def on_the_path(app, size):

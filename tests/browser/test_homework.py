@@ -73,9 +73,12 @@ def win(page, store, part):
 
 
 def find_epsilon(page, part):
-    page.fill(f"#epsilon-{part.slug}", good_epsilon(part.rounds("")))
+    page.click(f"#{part.slug} button")
+    page.fill("#epsilon", good_epsilon(part.rounds("")))
     page.keyboard.press("Enter")
-    expect(page.locator(f"#said-{part.slug}")).to_contain_text("close enough")
+    expect(page.locator("#credit")).to_contain_text("✓")
+    with page.expect_navigation():
+        page.click("#forward")
 
 
 def test_a_student_does_it_all_on_a_phone_and_is_in_the_gradebook(device, page, store):

@@ -5,7 +5,7 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import LAPTOP, SlowLink, assert_accessible, move, played
+from tests.browser.driving import LAPTOP, assert_accessible, move, played
 from tests.support import KEY
 from webapp.courses.homework import sheets
 from webapp.people.codes import new_code
@@ -320,29 +320,18 @@ def test_unsent_text_survives_a_merge_of_its_sheet(course, ada, device):
     assert course.answers() == ["Mid-sentence"]
 
 
-def test_a_trial_made_offline_is_sent_and_a_bad_one_is_explained(course, ada):
+def test_a_bad_epsilon_is_explained_and_one_tried_offline_is_sent(course, ada):
     ada.goto(f"{course.link}/tasks/epsilon")
+    ada.click("#short button")
+    ada.fill("#epsilon", "7")
+    ada.keyboard.press("Enter")
+    expect(ada.locator("#feedback")).to_contain_text("must be a number")
     ada.context.set_offline(True)
-    ada.fill("#epsilon-short", "0.3")
+    ada.fill("#epsilon", "0.3")
     ada.keyboard.press("Enter")
     expect(ada.locator("#outbox")).to_contain_text("is kept")
     ada.context.set_offline(False)
-    expect(ada.locator("#said-short")).to_contain_text("close enough")
-    ada.fill("#epsilon-short", "7")
-    ada.keyboard.press("Enter")
-    expect(ada.locator("#said-short")).to_contain_text("must be a number")
-
-
-def test_a_trials_answer_leaves_alone_what_has_been_typed_since(course, ada):
-    ada.goto(f"{course.link}/tasks/epsilon")
-    link = SlowLink(ada)
-    for typed in ("0.8", "0.3"):
-        ada.fill("#epsilon-short", typed)
-        ada.keyboard.press("Enter")
-    link.wait_for(1)
-    link.clear()
-    expect(ada.locator("#said-short")).to_contain_text("ε = 0.8 gives")
-    expect(ada.locator("#epsilon-short")).to_have_value("0.3")
+    expect(ada.locator("#solved")).to_be_visible()
 
 
 def test_the_instructor_confirms_a_past_deadline_and_double_clicks_on_a_slow_link(course, device):

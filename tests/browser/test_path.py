@@ -26,10 +26,10 @@ def press(page, selector):
 
 def play(page, slug):
     if slug == "tune":
-        for stop, remark in ((7, "too jumpy"), (2, "too sleepy"), (4, "That is par")):
+        for stop, remark in ((7, "too jumpy"), (2, "too sleepy"), (4, "stayed calm")):
             page.click(f"#stop-{stop}")
-            expect(page.locator("#remark")).to_contain_text(remark)
-            assert_fits(page, ".actions")
+            expect(page.locator(".mark")).to_contain_text(remark)
+            assert_fits(page, "#forward" if stop == 4 else ".checking")
         return
     assert_fits(page)
     if slug == "unpredictable":
@@ -90,7 +90,7 @@ def test_a_chapter_by_keyboard_in_the_dark(device):
     with page.expect_navigation():
         page.keyboard.press("Enter")
     page.keyboard.press("4")
-    expect(page.locator("#remark")).to_contain_text("That is par")
+    expect(page.locator(".mark")).to_contain_text("stayed calm")
     for key in ("Enter", "2", "Enter", "t"):
         if key != "t":
             assert_accessible(page)

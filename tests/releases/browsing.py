@@ -33,9 +33,9 @@ def drill_on(page, address):
 
 
 def epsilon_on(page, _):
-    """The latest that was tried, in a box or on a dial."""
-    chosen = [*tags(page, "input"), *(x for x in tags(page, "button") if "aria-current" in x)]
-    return next((each.get("value") for each in chosen if each.get("name") == "epsilon"), None)
+    """The latest that was tried, on the exercise's page or in a task's list of tries."""
+    lists = (rf'<{name} class="tries".*?ε = ([\d.]+)' for name in ("ol", "ul"))
+    return next(filter(None, (first(each, page) for each in (r"With ε = ([\d.]+)", *lists))), None)
 
 
 def bet_on(page, _):

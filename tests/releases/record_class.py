@@ -22,7 +22,7 @@ from contextlib import closing
 from tests.classroom import Instructor, field, in_background, rows_of
 from tests.courses import Assignment, Course, submit
 from tests.exercises import Work
-from tests.homework import COUNTEREXAMPLES, Homework, Pupil, next_move, ones
+from tests.homework import COUNTEREXAMPLES, Homework, Pupil, next_move, ones, turn_dial
 from tests.path import BEST_PLAY
 from tests.releases.browsing import Browser
 from tests.support import Visitor, shown
@@ -198,7 +198,7 @@ def chapter(kept, name, owner, slug, rounds=None, option=0):
 
 def dial(kept, name, owner, *tried):
     for epsilon in tried:
-        kept.visitors[name].post("/learn/tune/play", epsilon=epsilon)
+        turn_dial(kept.visitors[name], epsilon)
     kept.keep(owner, "epsilon", "/learn/tune/play")
     kept.link(name, "/learn", 'href="/learn/tune/bet"')  # where the story is taken up again
 

@@ -82,13 +82,15 @@ def user(new_database):
 def furnished_pages(user):
     """One of everything, all in the hands of one browser."""
     boards = {level.setup.board: slug for slug, level in LEVELS.items()}
-    pages = ["/", "/lab", "/lab/tables", "/epsilon", "/learn/tune/play", "/teach", "/sign-in"]
+    pages = ["/", "/lab", "/lab/tables", "/teach", "/sign-in"]
     pages += [user.start(slug) for slug in boards.values()]
     pages += [user.start("halving", experts=16), user.start("traffic-randomized", rounds=1)]
     user.move(pages[-1], 1, cost=[1, 0, 0])
     table = (io.BytesIO(b"A,B\n0,1\n1,0\n"), "table.csv")
     pages += [user.post("/lab/tables", file=table).location, user.post("/learn/halving").location]
-    pages += [Work.on(user, slug).address for slug in ("build-halving", "fill-halving")]
+    pages += [
+        Work.on(user, slug).address for slug in ("build-halving", "fill-halving", "epsilon-100")
+    ]
     refuting = Work.on(user, "break-halving")
     refuting.answer(refuting.question.key())
     pages += [

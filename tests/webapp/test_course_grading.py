@@ -16,6 +16,7 @@ from webapp.courses import task_editor
 from webapp.courses.homework.own_levels import measure_of
 from webapp.courses.homework.progress import progress_of
 from webapp.courses.homework.tasks import IN_A_COURSE, tasks_of
+from webapp.exercises.tuning import question_for
 from webapp.storage import games, homework
 
 DEADLINE = datetime(2030, 3, 1, 12, tzinfo=UTC).timestamp()
@@ -98,10 +99,10 @@ def test_no_one_epsilon_suits_everybody(course):
     short, _ = IN_A_COURSE["epsilon"].parts
     lots = {short.rounds(str(n)): str(n) for n in range(99)}.values()
     for epsilon in (each / 50 for each in range(1, 50)):
-        assert not all(short.is_reached_by(short.regret(epsilon, lot), lot) for lot in lots)
+        assert not all(question_for(short.rounds(lot)).mark((str(epsilon),)).right for lot in lots)
     ada = Assignment(course, "epsilon").pupil("Ada")
     rounds = int(re.search(r"has (\d+) rounds", text_of(ada.get(f"{ada.link}/tasks/epsilon")))[1])
-    assert "close enough" in ada.try_epsilon("long", good_epsilon(100 * rounds)).text
+    assert 'id="solved"' in ada.try_epsilon("long", good_epsilon(100 * rounds)).text
     assert course.totals()["Lovelace"] == 0.5
 
 

@@ -53,10 +53,10 @@ def test_credit_survives_undo_deletion_starting_over_and_worse_play(homework):
 
 def test_a_miss_earns_nothing_and_one_part_of_two_earns_half(homework):
     ada = homework.admit("ada")
-    assert "above the target" in ada.try_epsilon("short", "0.9").text
+    assert "too jumpy" in ada.try_epsilon("short", "0.9").text
     assert homework.gradebook()["ada"]["points"] == "0"
     with_comma = good_epsilon(PARTS["short"].rounds("")).replace(".", ",")
-    assert "close enough" in ada.try_epsilon("short", with_comma).text
+    assert 'id="solved"' in ada.try_epsilon("short", with_comma).text
     ada.try_epsilon("short", "0.001")
     assert homework.gradebook()["ada"]["points"] == "0.5"
 
@@ -88,7 +88,7 @@ def test_nothing_counts_after_the_deadline_until_it_is_extended(homework, pass_d
     refused = (
         ada.send(game, 1, next_move(ada.store, game)),
         ada.post(f"{homework.link}/parts/leader/play"),
-        ada.try_epsilon("short", "0.3"),
+        ada.post(f"{homework.link}/parts/short/try", HTMX, epsilon=0.3),
         ada.answer("halving", "Late"),
     )
     assert all(r.status_code == 409 and "deadline has passed" in r.text for r in refused)
@@ -188,8 +188,6 @@ def test_tries_run_out_at_the_stated_limit(homework, monkeypatch):
     ada = homework.admit("ada")
     ada.solve("false-bound")
     assert ada.post(f"{homework.link}/parts/false-bound/play").status_code == 422
-    statuses = [ada.try_epsilon("short", e).status_code for e in (0.3, 0.3, 0.4)]
-    assert statuses == [200, 200, 422]
 
 
 @pytest.mark.parametrize(
@@ -226,8 +224,8 @@ def test_bad_input_from_a_student_is_explained(teacher):
         ada.get(f"{homework.link}/tasks/leader"),
         ada.get(f"{homework.link}{ada.start('halving')}"),
         ada.answer("leader", "Not set"),
-        ada.try_epsilon("halving", 0.5),
-        *(ada.post(f"{homework.link}/parts/{part}/play") for part in ("short", "peek", "x")),
+        ada.post(f"{homework.link}/parts/halving/try", epsilon=0.5),
+        *(ada.post(f"{homework.link}/parts/{part}/play") for part in ("peek", "x")),
         teacher.get(f"{homework.page}/students/x"),
         teacher.get(f"{homework.page}/answers/x"),
     )
@@ -238,10 +236,10 @@ def test_it_all_works_without_javascript(homework):
     ada, task = homework.admit("ada"), f"{homework.link}/tasks/epsilon"
     epsilon = good_epsilon(PARTS["long"].rounds(""))
     tried = ada.post(f"{homework.link}/parts/long/try", epsilon=epsilon)
-    assert tried.location == f"{task}#long"
+    assert 'id="solved"' in ada.get(tried.location).text
     assert ada.post(f"{homework.link}/parts/long/try", epsilon="2").status_code == 422
     assert ada.answer("epsilon", "It fell", headers=None).location == f"{task}#writing"
-    assert re.search("close enough.*It fell", words(ada.get(task).text))
+    assert re.search(f"ε = {epsilon}, regret.*It fell", words(ada.get(task).text))
     game = ada.open("leader")
     moved = ada.post(f"{game}/moves", round=1, jam=0)
     assert "Target: a final regret" in words(ada.get(moved.location, follow_redirects=True).text)

@@ -1,35 +1,40 @@
 """A number that is shown in two places is the same in both."""
 
-import re
 from decimal import ROUND_HALF_UP, Decimal
+from importlib import import_module
 
 import pytest
 
 from tests.support import words
 from webapp.boards.data import FLIGHTS
-from webapp.courses.homework.parts import Search
+from webapp.courses.homework.tasks import IN_A_COURSE
 from webapp.drawing.numbers import amount, percent, rough
+from webapp.exercises.tuning import question_for, target_for
 from webapp.rooms.activities.slide_figures import two_phase_sweep
 from webapp.rooms.distribution import binned
-from webapp.study.story import dial
+from webapp.study.story.chapters import dice
 
 
 @pytest.mark.parametrize(("rounds", "least"), [(100, "4.40"), (1000, "13.41"), (10_000, "41.88")])
 def test_the_least_regret_is_the_same_on_every_page(visitor, rounds, least):
-    page = words(visitor.get(f"/epsilon?rounds={rounds}").text)
-    assert re.search(r"with expected regret ([\d.]+)\.", page)[1] == least
-    assert f"regret of {least}." in Search("any", "", (rounds,)).brief("")
+    assert f"with a regret of {least}." in question_for(rounds).solution
+    lab = visitor.get(f"/epsilon?rounds={rounds}", follow_redirects=True)
+    assert f"with {least}." in words(lab.text)
 
 
 def test_the_chapter_the_slide_and_the_lab_agree_on_it(app, visitor):
-    assert amount(dial.run(dial.best_stop()).regret) == "13.41"
+    assert amount(dice.regret_with(dice.best_stop(1000), 1000)) == "13.41"
     assert "13.41" in two_phase_sweep().caption
     lab = visitor.get("/lab?view=sweep&epsilon=0.3&learner=randomized-weighted-majority")
     assert "The best ε tried is 0.1, with 13.41" in lab.text
 
 
-def test_homeworks_targets_are_those_that_stored_trials_were_marked_against():
-    assert [Search("any", "", (rounds,)).target("") for rounds in (100, 10_000)] == [4.84, 46.06]
+def test_the_targets_for_epsilon_are_those_that_upgraded_tries_were_marked_against():
+    migration = import_module("webapp.storage.migrations.versions.0010_epsilon_attempts")
+    assert {rounds: target_for(rounds) for rounds in migration.TARGETS} == migration.TARGETS
+    for part in IN_A_COURSE["epsilon"].parts:
+        for lot in "abcdefgh":
+            assert migration.rounds_dealt(part.slug, lot, '{"epsilon": {}}') == part.rounds(lot)
 
 
 def test_a_total_of_flights_is_written_as_exact_arithmetic_rounds_it():

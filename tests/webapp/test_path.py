@@ -7,11 +7,12 @@ import re
 import pytest
 
 from game.records import Position, Round
+from tests.homework import turn_dial
 from tests.path import BEST_PLAY, DOWN, GENTLEST_PLAY, UP
 from tests.support import Visitor, words
+from webapp.exercises import tuning
 from webapp.storage import games
 from webapp.storage.games import Game
-from webapp.study.story import dial
 from webapp.study.story.chapter_games import Played
 from webapp.study.story.chapters import CHAPTERS, warm_up
 from webapp.web.files import ROOT
@@ -116,13 +117,13 @@ def test_regret_of_every_sign(traffic, cost, answer, reply):
 
 
 def test_tuning_by_hand(app, visitor):
-    for epsilon in dial.STOPS:
-        visitor.post("/learn/tune/play", epsilon=epsilon)
-        remark = "too sleepy" if epsilon < 0.1 else "too jumpy" if epsilon > 0.1 else "That is par"
-        assert remark in visitor.get("/learn/tune/play").text
+    for epsilon in sorted(tuning.STOPS, key=lambda each: each == 0.1):
+        remark = "too sleepy" if epsilon < 0.1 else "too jumpy" if epsilon > 0.1 else "stayed calm"
+        page = turn_dial(visitor, epsilon).text
+        assert remark in page and 'href="/learn/tune/bet"' in page
+        assert (">formula<" in page) == (epsilon == 0.1)  # the curve is the player's to find
     assert "You found ε = 0.1" in told(visitor, "tune")
-    visitor = Visitor(app)
-    visitor.post("/learn/tune/play", epsilon=0.9)
+    turn_dial(visitor := Visitor(app), 0.9)
     said = told(visitor, "tune")
     assert "Your best try was ε = 0.9" in said and "0.03 that wins" in said
     assert "You win the bet" in said
@@ -130,9 +131,9 @@ def test_tuning_by_hand(app, visitor):
 
 def test_opening_the_tuning_chapter_again_keeps_the_tries(visitor):
     for epsilon in (0.9, 0.01):
-        visitor.post("/learn/tune/play", epsilon=epsilon)
-    page = visitor.get(visitor.post("/learn/tune").location).text
-    assert page.count(">regret <") == 2
+        turn_dial(visitor, epsilon)
+    page = visitor.get(visitor.post("/learn/tune").location, follow_redirects=True).text
+    assert re.findall(r"ε = ([\d.]+) gave", page) == ["0.9", "0.01"]
 
 
 def test_the_first_answer_to_a_bet_stands(visitor):
@@ -155,7 +156,7 @@ def test_a_finished_game_has_its_review_replay_and_csv(visitor):
 
 @pytest.mark.parametrize("rounds", [4, 100, 1000])
 def test_the_square_root_theorem(rounds):
-    result = dial.run(math.sqrt(math.log(2) / rounds), rounds)
+    result = tuning.run(math.sqrt(math.log(2) / rounds), rounds)
     assert result.regret <= result.bound - result.best_cost <= 3 * math.sqrt(rounds * math.log(2))
 
 
@@ -192,13 +193,12 @@ def test_carrying_on(app, visitor):
 
 
 def test_bad_input_is_refused(visitor):
-    for epsilon in ("0.11", "nan", "fast"):
-        assert visitor.post("/learn/tune/play", epsilon=epsilon).status_code == 422
-    visitor.post("/learn/tune/play", epsilon=0.5)
+    for epsilon in ("1.1", "nan", "fast"):
+        assert turn_dial(visitor, epsilon).status_code == 422
+    turn_dial(visitor, 0.5)
     for option in (-1, 3, "all"):
         assert visitor.post("/learn/tune/bet", option=option).status_code == 422
     told(visitor, "tune")
-    assert visitor.post("/learn/halving/play", epsilon=0.5).status_code == 404
     for address in ("/learn/nowhere", "/learn/tune/reveal/0", "/learn/tune/reveal/3"):
         assert visitor.get(address).status_code == 404
 

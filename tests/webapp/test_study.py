@@ -199,12 +199,12 @@ def test_the_proof_and_the_fast_forward_use_the_games_numbers(visitor):
         assert visitor.get(f"{replay}/{bad}").status_code == 422
 
 
-def test_the_page_about_epsilon(visitor):
-    page = visitor.get("/epsilon").text
-    assert float(shown(page, "best-epsilon")) == pytest.approx(0.1, rel=0.15)
-    assert "1,000 83.33" in words(visitor.get("/epsilon?sequence=alternating&rounds=100").text)
-    assert visitor.get("/epsilon?sequence=steady").status_code == 200
-    assert visitor.get("/epsilon?rounds=7").status_code == 422
+@pytest.mark.parametrize("traffic", ["two-phase", "alternating", "steady"])
+def test_the_old_page_about_epsilon_leads_to_the_labs_sweep(visitor, traffic):
+    page = visitor.get(f"/epsilon?sequence={traffic}&rounds=100", follow_redirects=True)
+    asked = page.request.args
+    assert (asked["view"], asked["source"], asked["rounds"]) == ("sweep", traffic, "100")
+    assert "The best ε tried is" in page.text
 
 
 def test_the_mind_reader_shows_nothing_of_its_next_guess(visitor):

@@ -1,13 +1,11 @@
 """A number means the same in every field, and a refused field gets a sentence of ours."""
 
-import re
-
 import pytest
 from pydantic import BaseModel, Field
 
 from game import Refusal
-from tests.support import CHECKOUT, HTMX, words
-from webapp.courses.homework.work import epsilon_in
+from tests.homework import turn_dial
+from tests.support import CHECKOUT, words
 from webapp.web.parsing import parsed
 from webapp.web.typed_numbers import number_in
 
@@ -49,9 +47,7 @@ def test_a_refused_bet_says_why_and_leaves_the_earlier_one(teacher, typed, sente
 
 
 def test_every_epsilon_takes_a_comma(visitor, teacher):
-    assert epsilon_in("0,25") == 0.25
-    dial = visitor.post("/learn/tune/play", HTMX, epsilon="0,1").text
-    assert 'value="0.1"' in re.search(r"<button[^>]*aria-current[^>]*>", dial)[0]
+    assert "With ε = 0.25" in turn_dial(visitor, "0,25").text
     teacher.begin("experts", epsilon="0,25")
     assert "your weight by 0.75" in teacher.projector
 

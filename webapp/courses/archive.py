@@ -45,7 +45,7 @@ def records_of(course: str) -> dict[sa.Table, Condition]:
         s.assignments: s.assignments.c.course == course,
         s.rubric_items: s.rubric_items.c.assignment.in_(codes),
         s.sheets: s.sheets.c.id.in_(sheets),
-        **{each: each.c.student_id.in_(sheets) for each in (s.answers, s.trials)},
+        s.answers: s.answers.c.student_id.in_(sheets),
         **{each: each.c.sheet.in_(sheets) for each in (s.hand_ins, s.marks, s.overrides)},
         s.attempts: s.attempts.c.sheet_id.in_(sheets),
         s.games: played,

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from game.levels import LEVELS
 from game.vocabulary import BadField
-from webapp.exercises import dealing
+from webapp.exercises import dealing, tuning
 from webapp.exercises.drills import DRILLS
 from webapp.exercises.instances import Played, last_game
 from webapp.exercises.problem import Problem
@@ -87,16 +87,37 @@ def proofs() -> list[Topic]:
 
 @cache
 def drills() -> list[Topic]:
-    return [
-        Topic(
-            slug := f"drill-{name}",
-            drill.title,
-            drill.summary,
-            drill.face,
-            (Exercise(slug, "Drill", drill.title, drill.summary, drill.face, drill.problem),),
-        )
+    exercises = (
+        Exercise(f"drill-{name}", "Drill", drill.title, drill.summary, drill.face, drill.problem)
         for name, drill in DRILLS.items()
-    ]
+    )
+    return [topic_like(each.slug, each) for each in exercises]
+
+
+def exploring_epsilon(rounds: int) -> Exercise:
+    title, face = "How fast should it learn?", "robot-dice"
+    given = (
+        f"Two roads take turns to jam for {rounds // 2:,} days, and then one stays jammed for as "
+        "long. A jammed road loses the share ε of its weight."
+    )
+
+    def make(luck: random.Random, own: Played | None) -> Problem:
+        return Problem(title=title, face=face, given=given, questions=[tuning.question_for(rounds)])
+
+    summary = "Try values of ε, and see how the best one changes with the length of the game."
+    return Exercise(f"epsilon-{rounds}", f"{rounds:,} days", title, summary, face, make)
+
+
+def topic_like(slug: str, *exercises: Exercise) -> Topic:
+    """A topic that is described as its first exercise is."""
+    first = exercises[0]
+    return Topic(slug, first.title, first.summary, first.face, exercises)
+
+
+SHORT_GAMES = (20, 40, 70, 120, 200, 400)  # far enough apart that no one ε suits them all
+LONG_GAMES = tuple(100 * rounds for rounds in SHORT_GAMES)
+FOR_HOMEWORK = {each.slug: each for each in map(exploring_epsilon, SHORT_GAMES + LONG_GAMES)}
+EXPLORING = topic_like("explore-epsilon", *map(exploring_epsilon, (100, 1000, 10_000)))
 
 
 def own_topics(db: Connection, /, **columns: object) -> list[Topic]:
@@ -110,7 +131,8 @@ def offered(db: Connection) -> list[Topic]:
 
 @cache
 def built_in() -> dict[str, Exercise]:
-    return {each.slug: each for topic in (*proofs(), *drills()) for each in topic.exercises}
+    topics = *proofs(), *drills(), EXPLORING
+    return {each.slug: each for topic in topics for each in topic.exercises}
 
 
 def topic_called(db: Connection, slug: str) -> Topic | None:
@@ -120,8 +142,8 @@ def topic_called(db: Connection, slug: str) -> Topic | None:
 
 
 def find(db: Connection, slug: str) -> Exercise | None:
-    if slug in built_in():
-        return built_in()[slug]
+    if ready := built_in().get(slug) or FOR_HOMEWORK.get(slug):
+        return ready
     own = topic_called(db, f"proof-{slug.partition('-')[2]}")
     return own and next((each for each in own.exercises if each.slug == slug), None)
 

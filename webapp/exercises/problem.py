@@ -8,9 +8,10 @@ from pydantic import BaseModel, Field
 from webapp.exercises.lines import Ordering, Refuting, Spotting
 from webapp.exercises.puzzles import Puzzle
 from webapp.exercises.questions import Choice
+from webapp.exercises.tuning import EpsilonQuestion
 from webapp.exercises.typed import Typed
 
-AnyQuestion = Choice | Typed | Ordering | Spotting | Refuting
+AnyQuestion = Choice | Typed | Ordering | Spotting | Refuting | EpsilonQuestion
 
 
 class Problem(BaseModel):

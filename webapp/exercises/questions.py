@@ -1,8 +1,10 @@
 """What every question has, and multiple choice. A question is stored with its right answer."""
 
 import random
+from collections.abc import Sequence
 from typing import ClassVar, Literal
 
+from markupsafe import Markup
 from pydantic import BaseModel
 
 from game import Refusal
@@ -32,6 +34,10 @@ class Question(BaseModel):
     def mark(self, given: Given) -> Answer:
         """An answer that cannot be read raises Refusal, and does not count."""
         raise NotImplementedError
+
+    def chart(self, answers: Sequence[Answer]) -> Markup | None:
+        """A picture of the answers so far, if they make one."""
+        return None
 
     def key(self) -> Given:
         """A right answer."""

@@ -51,6 +51,7 @@ class View(NamedTuple):
     questions: int
     kind: str = ""
     asked: dict[str, object] | None = None
+    chart: Markup | None = None
     draft: Given = ()
     last: Answer | None = None
     read_as: Sequence[Markup] = ()  # how the last answer was understood
@@ -85,6 +86,7 @@ def view_of(
         attempt.answered,
         at + 1,
         len(problem.questions),
+        chart=problem.questions[-1].chart(attempt.answers),
         last=last,
         read_as=read_as(problem, last) if last else (),
         complaint=complaint,

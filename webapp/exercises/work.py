@@ -71,6 +71,20 @@ def start(blank: Attempt, resume: bool = True) -> Attempt:
     return store().write(begin, fresh, current_arrival(), resume)
 
 
+def answer_all(blank: Attempt, answers: list[Given]) -> Attempt:
+    """Start or resume an attempt, and give it answers that did not come from its own page."""
+    attempt = start(blank)
+
+    def job(db: Connection, new: Answer, arrived: Arrival) -> Attempt:
+        latest = attempts.by_id(db, attempt.id) or abort(404, NOT_YOURS)
+        return latest if latest.over else store_answer(db, latest, latest.answered, new, arrived)
+
+    latest = attempt
+    for given in answers:
+        latest = store().write(job, marked(attempt, given), current_arrival())
+    return latest
+
+
 def settled_count(attempt: Attempt) -> int:
     return sum(answer.settles for answer in attempt.answers)
 

@@ -35,8 +35,8 @@ from webapp.server import assets, bodies, errors, health, size_limit, templating
 from webapp.server.request_limits import LimitedRequest
 from webapp.storage import Store
 from webapp.storage.keys import kept_secret
-from webapp.study.free_play import epsilon, two_learners
 from webapp.study.free_play import routes as solo
+from webapp.study.free_play import two_learners
 from webapp.study.practice import own_puzzles
 from webapp.study.practice import routes as practice
 from webapp.study.story import routes as path
@@ -45,7 +45,7 @@ from webapp.web.files import ROOT
 
 # Each has a `blueprint`.
 PARTS = (
-    *(home, sign_in, play, replays, solo, epsilon, two_learners, path, lab, homework),
+    *(home, sign_in, play, replays, solo, two_learners, path, lab, homework),
     *(exercises, practice, own_puzzles, manual),
     *(phone, console, roster, lesson_pages, reports, table_games, pairing, friends, api),
     *(courses, student_home, lti),

@@ -25,6 +25,7 @@ class Answer:
     line: int | None = None  # the one of a proof that the words are about
     shown: bool = False  # the student asked for the solution
     question: int = 0
+    point: tuple[float, float] | None = None  # an ε that was tried, and its regret
 
     @property
     def settles(self) -> bool:

@@ -19,7 +19,6 @@ from webapp.storage.schema import (
     games,
     members,
     sheets,
-    trials,
 )
 
 Query = TypeVar("Query", bound="sa.Select[*tuple[Any, ...]]")
@@ -84,15 +83,6 @@ class Answer(NamedTuple):
     stamp: int = 0
 
 
-class Trial(NamedTuple):
-    id: str
-    student_id: str
-    part: str
-    epsilon: float
-    regret: float
-    tried: float
-
-
 class Result(NamedTuple):
     """All the games of a class that stand at the same totals."""
 
@@ -111,7 +101,6 @@ ASSIGNMENTS = Rows(assignments, Assignment, assignments.c.created.desc())
 SHEETS = Rows(sheets, Student, sheets.c.joined)
 DEVICES = Rows(devices, Device)
 ANSWERS = Rows(answers, Answer)
-TRIALS = Rows(trials, Trial, trials.c.tried.desc())
 
 _WRITTEN = answers.c.text != ""
 _others = sheets.alias("others")
@@ -181,7 +170,6 @@ def empty_sheets(
     query = sa.select(sheets.c.id).filter_by(assignment=code, extension=None, **columns)
     query = query.where(
         ~sa.exists().where(answers.c.student_id == sheets.c.id, _WRITTEN),
-        ~sa.exists().where(trials.c.student_id == sheets.c.id),
         ~sa.exists().where(attempts.c.sheet_id == sheets.c.id),
         ~sa.exists().where(*theirs),
         _HAS_EARLIER | ~_HAS_LATER,
@@ -241,15 +229,6 @@ def writers(
     """Each task, and the students who have answered it, with spaces between."""
     query = sa.select(answers.c.task, _listed(answers.c.student_id)).where(_WRITTEN)
     return db.execute(whose(query, code, only).group_by(answers.c.task)).all()
-
-
-def least_regrets(
-    db: sa.Connection, code: str, only: Collection[str] | None
-) -> Sequence[tuple[str, str, str, float]]:
-    """Student, lot, part, and the least regret found."""
-    each = (trials.c.student_id, sheets.c.lot, trials.c.part)
-    query = sa.select(*each, sa.func.min(trials.c.regret)).select_from(trials)
-    return db.execute(whose(query, code, only).group_by(*each)).all()
 
 
 def game_results(

@@ -263,18 +263,6 @@ answers = sa.Table(
     required("stamp", sa.BigInteger, server_default="0"),
 )
 
-trials = sa.Table(
-    "homework_trials",
-    metadata,
-    sa.Column("id", sa.Text, primary_key=True),
-    belongs_to("student_id", "homework_students.id"),
-    required("part", sa.Text),
-    required("epsilon", sa.Double),
-    required("regret", sa.Double),
-    required("tried", sa.Double),
-    sa.Index("homework_trials_by_student", "student_id", "part"),
-)
-
 attempts = sa.Table(
     "attempts",
     metadata,

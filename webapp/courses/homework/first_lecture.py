@@ -1,6 +1,14 @@
 """The ready tasks of the first lecture."""
 
-from webapp.courses.homework.parts import MARGIN, PLACES, Challenge, Search, Task, par, varied
+from webapp.courses.homework.parts import (
+    MARGIN,
+    PLACES,
+    Challenge,
+    FindingEpsilon,
+    Task,
+    par,
+    varied,
+)
 
 ELIMINATION = Challenge(
     "elimination",
@@ -124,7 +132,10 @@ TASKS = (
         "How fast should it learn?",
         "Two roads take turns to jam for half the game, and then one stays jammed. Find a good "
         "learning rate ε for Randomized Weighted Majority.",
-        (Search("short", "100 rounds", (100,)), Search("long", "10,000 rounds", (10_000,))),
+        (
+            FindingEpsilon("short", "100 rounds", lengths=(100,)),
+            FindingEpsilon("long", "10,000 rounds", lengths=(10_000,)),
+        ),
         "How did the best ε change with the length of the game, and why?",
         "It falls nearly tenfold for a hundred times the rounds, like 1/√T. Chasing the turns "
         "costs in proportion to ε·T, and noticing that they have stopped costs about (ln 2)/ε.",

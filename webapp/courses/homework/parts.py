@@ -1,4 +1,4 @@
-"""A task, and its parts: a game with a target, a search for ε, an exercise and a milestone.
+"""A task, and its parts: a game with a target, an exercise and a milestone.
 
 Scores and targets are compared to two places, as they are shown, so the screen never disagrees
 with the verdict.
@@ -8,17 +8,15 @@ import hashlib
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import product
 from typing import ClassVar, NamedTuple, TypeVar
 
 from game.boards.puzzle import FALSE_CLAIMS
-from game.experiments import scripted_table, sweep
-from game.experiments.tuning import scripted_sweep
 from game.levels import LEVELS
 from game.records import Setup
 from webapp.drawing.numbers import amount
 from webapp.drawing.words import unbroken
+from webapp.exercises.tuning import target_for
 from webapp.play.scoring import score_of
 from webapp.play.solving import built_in_par
 from webapp.storage.games import Game
@@ -77,7 +75,9 @@ class Challenge:
         sign = 1 if score.higher_is_better else -1
         reached = sign * round(score.value, PLACES) >= sign * round(target, PLACES)
         reached |= score.text == self.written(target)  # as the student sees them
-        return Mark(reached, sign * score.value, f"{score.name}: {score.text}")
+        return Mark(
+            reached, sign * score.value, f"{score.name[0].upper()}{score.name[1:]}: {score.text}"
+        )
 
     def brief(self, lot: str) -> str:
         return self.worded(self.briefing, self.variant_for(lot).setup)
@@ -100,43 +100,6 @@ class Challenge:
 
 
 @dataclass(frozen=True)
-class Search:
-    """Values of ε tried on the two-phase traffic, until one is nearly as good as the best."""
-
-    kind: ClassVar[str] = "search"
-
-    slug: str
-    title: str
-    lengths: tuple[int, ...]  # each student is dealt one
-
-    def rounds(self, lot: str) -> int:
-        return dealt(self.lengths, lot, "epsilon")
-
-    def target(self, lot: str) -> float:
-        return round((1 + MARGIN) * least_regret(self.rounds(lot)), PLACES)
-
-    def regret(self, epsilon: float, lot: str) -> float:
-        return float(sweep(scripted_table("two-phase", self.rounds(lot))[0], [epsilon]).regrets[0])
-
-    def is_reached_by(self, regret: float, lot: str) -> bool:
-        return round(regret, PLACES) <= self.target(lot)
-
-    def mark(self, regret: float, lot: str) -> Mark:
-        return Mark(self.is_reached_by(regret, lot), -regret, f"regret: {amount(regret)}")
-
-    def brief(self, lot: str) -> str:
-        length = f"Your game has {self.rounds(lot):,} rounds. " if self.lengths[1:] else ""
-        least = amount(least_regret(self.rounds(lot)))
-        return (
-            f"{length}The best ε has an expected regret of {least}. Come within {MARGIN:.0%} of "
-            "that."
-        )
-
-    def aim(self, lot: str) -> str:
-        return f"a regret of {amount(self.target(lot))} or less"
-
-
-@dataclass(frozen=True)
 class Solving:
     """An exercise of webapp.exercises, to be finished without being shown a solution."""
 
@@ -146,11 +109,43 @@ class Solving:
     title: str
     summary: str
 
+    @property
+    def exercises(self) -> tuple[str, ...]:
+        """The slugs of those that count for it."""
+        return (self.slug,)
+
+    def exercise_for(self, lot: str) -> str:
+        return self.slug
+
     def brief(self, lot: str) -> str:
         return self.summary
 
     def aim(self, lot: str) -> str:
         return "every answer right, after as many tries as you need"
+
+
+@dataclass(frozen=True)
+class FindingEpsilon(Solving):
+    """The exercise of exploring ε, in a game whose length each student is dealt."""
+
+    summary: str = ""
+    lengths: tuple[int, ...] = ()
+
+    @property
+    def exercises(self) -> tuple[str, ...]:
+        return tuple(f"epsilon-{rounds}" for rounds in self.lengths)
+
+    def exercise_for(self, lot: str) -> str:
+        return f"epsilon-{self.rounds(lot)}"
+
+    def rounds(self, lot: str) -> int:
+        return dealt(self.lengths, lot, "epsilon")
+
+    def brief(self, lot: str) -> str:
+        return f"Your game has {self.rounds(lot):,} rounds. Come within 10% of the least regret."
+
+    def aim(self, lot: str) -> str:
+        return f"a regret of {amount(target_for(self.rounds(lot)))} or less"
 
 
 @dataclass(frozen=True)
@@ -176,7 +171,7 @@ class Milestone:
         return self.aiming
 
 
-Part = Challenge | Search | Solving | Milestone
+Part = Challenge | Solving | Milestone
 
 
 class Task(NamedTuple):
@@ -203,12 +198,12 @@ class Task(NamedTuple):
         return ALTERNATIVES.sub(chosen, text)
 
 
+def is_named(part: Part, name: str) -> bool:
+    """Whether this is the part's slug, or that of an exercise that counts for it."""
+    return name == part.slug or (isinstance(part, Solving) and name in part.exercises)
+
+
 def varied(level: str, **choices: Sequence[int]) -> tuple[Variant, ...]:
     """The level with every combination of these settings."""
     mixes = (dict(zip(choices, values, strict=True)) for values in product(*choices.values()))
     return tuple(Variant(level, LEVELS[level].customised(**mix)) for mix in mixes)
-
-
-@cache
-def least_regret(rounds: int) -> float:
-    return float(scripted_sweep("two-phase", rounds).regrets.min())

@@ -17,7 +17,7 @@ from sqlalchemy import Connection
 
 from game.records import Setup
 from webapp.boards import presenter_for
-from webapp.courses.homework.parts import Challenge, Milestone, Part, Search, Task
+from webapp.courses.homework.parts import Challenge, Milestone, Part, Solving, Task
 from webapp.courses.homework.tasks import by_level, tasks_of
 from webapp.storage import attempts, courses, homework
 from webapp.storage.games import Game
@@ -119,10 +119,6 @@ def progress_by_student(
                 own = found[who]
                 (own.playing if not over else own.done if is_reached else own.missed).add(part)
                 own.hints += hints
-    for who, lot, part, regret in homework.least_regrets(db, code, only):
-        own, search = found[who], parts[part]
-        assert isinstance(search, Search)
-        (own.done if search.is_reached_by(regret, lot) else own.missed).add(part)
     if milestones := {
         part.name: part.slug for part in parts.values() if isinstance(part, Milestone)
     }:
@@ -131,7 +127,14 @@ def progress_by_student(
                 found[who].done.add(milestones[name])
                 found[who].reached_at[milestones[name]] = at
     solving = attempts.homework_results(db, homework.VENUE, code, only)
-    for part, over, helped, hints, sheets in solving:
+    part_with = {
+        exercise: part.slug
+        for part in parts.values()
+        if isinstance(part, Solving)
+        for exercise in part.exercises
+    }
+    for exercise, over, helped, hints, sheets in solving:
+        part = part_with.get(exercise, exercise)
         for who in sheets.split():
             own = found[who]
             (own.playing if not over else own.missed if helped else own.done).add(part)

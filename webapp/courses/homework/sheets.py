@@ -12,7 +12,7 @@ from webapp.people.students import Roster, new_personal_code
 from webapp.storage import games, homework, schema
 from webapp.storage.attempts import ATTEMPTS
 from webapp.storage.deleting import FOUND_AT_ONCE, in_portions
-from webapp.storage.homework import DEVICES, SHEETS, TRIALS, Device, Student, games_of
+from webapp.storage.homework import DEVICES, SHEETS, Device, Student, games_of
 from webapp.storage.rooms import VACANT
 
 MOST_DEVICES = 20
@@ -136,8 +136,7 @@ def merge(db: Connection, kept: Student, other: Student) -> None:
     if kept.id == other.id or kept.name_key != other.name_key:
         raise Refusal("Only two claims to the same name or ID can be merged.")
     db.execute(schema.games.update().filter_by(**games_of(other)).values(entrant=kept.id))
-    for rows in (DEVICES, TRIALS):
-        rows.change(db, {"student_id": kept.id}, student_id=other.id)
+    DEVICES.change(db, {"student_id": kept.id}, student_id=other.id)
     ATTEMPTS.change(db, {"sheet_id": kept.id}, sheet_id=other.id)
     answers.combine(db, kept, other)
     codes = " ".join([*kept.merged_codes.split(), *other.merged_codes.split(), other.personal_code])

@@ -1,4 +1,4 @@
-"""A student at work on one task: its page, its games and its search for ε."""
+"""A student at work on one task: its page, its games and its exercises."""
 
 from functools import partial
 
@@ -7,24 +7,23 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
 from game import Refusal
-from game.levels import LIMITS
-from webapp.courses.homework import answers, deadlines, grading, work
+from webapp.courses.homework import answers, deadlines, work
 from webapp.courses.homework.entrance import shown_grades, to_the_entrance
 from webapp.courses.homework.first_lecture import LEADER
-from webapp.courses.homework.parts import Challenge, Milestone, Part, Search
+from webapp.courses.homework.parts import Challenge, FindingEpsilon, Milestone, Solving
 from webapp.courses.homework.progress import progress_of
 from webapp.courses.homework.second_lecture import scores_needed
 from webapp.courses.homework.tasks import part_in, task_in, tasks_of
-from webapp.courses.homework.tries import rematch, search_chart, tries_at
+from webapp.courses.homework.tries import rematch, tries_at
 from webapp.courses.homework.venue import may_study
-from webapp.courses.homework.visits import SignedOut, current_visit, entrance_to
-from webapp.exercises.work import start
+from webapp.courses.homework.visits import SignedOut, Visit, current_visit, entrance_to
+from webapp.exercises.work import answer_all, start
 from webapp.play import actions
 from webapp.play.screen import screen_of
 from webapp.storage import games, homework
 from webapp.storage.attempts import Attempt
 from webapp.web.database import store
-from webapp.web.pages import from_htmx, go_to, see_other, status_of
+from webapp.web.pages import go_to, see_other, status_of
 from webapp.web.submissions import submission_id
 
 blueprint = Blueprint("task_pages", __name__, url_prefix="/homework/<code:code>")
@@ -41,33 +40,29 @@ def ask_for_code(error: SignedOut) -> ResponseReturnValue:
 
 
 @blueprint.get("/tasks/<slug>")
-def show(code: str, slug: str, part: Part | None = None, complaint: str | None = None) -> str:
-    """A task's page. For htmx, just the part that was tried."""
+def show(code: str, slug: str, complaint: str | None = None) -> str:
     visit = current_visit(code)
     with store().read() as db:
         assignment, student = visit.signed_in(db)
         task, progress = task_in(db, assignment, slug), progress_of(db, student)
         has_rematch = LEADER in task.parts and progress.reached(LEADER)
         return render_template(
-            "courses/homework/part.html" if part and from_htmx() else "courses/homework/task.html",
+            "courses/homework/task.html",
             assignment=assignment,
             student=student,
             owner=visit.owner(db),
             tasks=tasks_of(db, assignment),
             task=task,
-            part=part,
             progress=progress,
             grades=shown_grades(db, assignment, student, progress),
             tries={each.slug: tries_at(db, student, each) for each in task.parts},
             rematch=rematch(db, student, LEADER) if has_rematch else None,
-            search_chart=search_chart,
             scores_needed=partial(scores_needed, db, assignment.course),
             stored=(stored := homework.answers_of(db, student).get(slug, "")),
             basis=answers.version_of(stored),
             closed=deadlines.is_closed(assignment, student),
             may_study=may_study(assignment, student),
             complaint=complaint,
-            epsilons=LIMITS["epsilon"],
             most_tries=work.MOST_TRIES,
             longest=answers.LONGEST_ANSWER,
         )
@@ -77,7 +72,7 @@ def show(code: str, slug: str, part: Part | None = None, complaint: str | None =
 def play(code: str, slug: str) -> ResponseReturnValue:
     visit, afresh = current_visit(code), "afresh" in request.form
     task, part = store().fetch(part_in, code, slug)
-    if isinstance(part, Search | Milestone):
+    if isinstance(part, Milestone):
         abort(404, "That part has no game.")
 
     def job(db: Connection) -> str:
@@ -87,11 +82,9 @@ def play(code: str, slug: str) -> ResponseReturnValue:
     try:
         if isinstance(part, Challenge):
             return see_other(".game", code=code, game_id=store().write(job))
-        sheet = store().fetch(visit.at_work).id
-        blank = Attempt(submission_id(), visit.player, slug, homework.VENUE, code, sheet_id=sheet)
-        return see_other("exercises.show", attempt_id=start(blank).id)
+        return see_other("exercises.show", attempt_id=start(blank_attempt(visit, part)).id)
     except Refusal as refusal:
-        return show(code, task.slug, part, str(refusal)), status_of(refusal)
+        return show(code, task.slug, str(refusal)), status_of(refusal)
 
 
 @blueprint.get("/games/<game_id>")
@@ -110,21 +103,15 @@ def game(code: str, game_id: str) -> ResponseReturnValue:
 
 @blueprint.post("/parts/<slug>/try")
 def try_epsilon(code: str, slug: str) -> ResponseReturnValue:
-    visit = current_visit(code)
-    task, part = store().fetch(part_in, code, slug)
-    if not isinstance(part, Search):
+    """Takes an ε from a page of version 0.5 or earlier, which may have waited offline."""
+    visit, (_, part) = current_visit(code), store().fetch(part_in, code, slug)
+    if not isinstance(part, FindingEpsilon):
         abort(404, "That part has no ε to find.")
+    attempt = answer_all(blank_attempt(visit, part), [(request.form.get("epsilon", ""),)])
+    return go_to(url_for("exercises.show", attempt_id=attempt.id))
 
-    def job(db: Connection, epsilon: float, regret: float) -> None:
-        work.record_trial(db, student := visit.at_work(db), slug, epsilon, regret)
-        if part.is_reached_by(regret, student.lot):
-            grading.credit(db, homework.assignment_at(db, code), student, slug, visit.entered)
 
-    try:
-        epsilon = work.epsilon_in(request.form.get("epsilon", ""))
-        store().write(job, epsilon, part.regret(epsilon, store().fetch(visit.at_work).lot))
-    except Refusal as refusal:
-        return show(code, task.slug, part, str(refusal)), status_of(refusal)
-    if from_htmx():
-        return show(code, task.slug, part)
-    return see_other(".show", code=code, slug=task.slug, _anchor=slug)
+def blank_attempt(visit: Visit, part: Solving) -> Attempt:
+    sheet = store().fetch(visit.at_work)
+    exercise, place = part.exercise_for(sheet.lot), (homework.VENUE, sheet.assignment)
+    return Attempt(submission_id(), visit.player, exercise, *place, sheet_id=sheet.id)

@@ -8,7 +8,15 @@ from sqlalchemy import Connection
 from game.levels import LEVELS
 from webapp.courses.homework import first_lecture, second_lecture
 from webapp.courses.homework.own_levels import challenge_on
-from webapp.courses.homework.parts import Challenge, Milestone, Part, Search, Solving, Task
+from webapp.courses.homework.parts import (
+    Challenge,
+    FindingEpsilon,
+    Milestone,
+    Part,
+    Solving,
+    Task,
+    is_named,
+)
 from webapp.exercises import catalogue
 from webapp.storage import homework
 from webapp.storage.homework import Assignment
@@ -16,7 +24,6 @@ from webapp.storage.plans import TaskPlan
 from webapp.study.story.chapters import CHAPTERS
 
 NO_TASK = "There is no such task here."
-SHORT_GAMES = (20, 40, 70, 120, 200, 400)  # far enough apart that no one ε suits them all
 
 
 _TASKS = *first_lecture.TASKS, *second_lecture.TASKS
@@ -28,11 +35,9 @@ IN_A_COURSE = TASKS | {
     **{task.slug: task for task in second_lecture.COMPETITIONS},
     "epsilon": TASKS["epsilon"]._replace(
         parts=(
-            Search("short", "A short game", SHORT_GAMES),
-            Search(
-                "long",
-                "A game that is 100 times as long",
-                tuple(100 * each for each in SHORT_GAMES),
+            FindingEpsilon("short", "A short game", lengths=catalogue.SHORT_GAMES),
+            FindingEpsilon(
+                "long", "A game that is 100 times as long", lengths=catalogue.LONG_GAMES
             ),
         )
     ),
@@ -109,11 +114,7 @@ def by_level(tasks: list[Task]) -> dict[str, tuple[Task, Challenge]]:
     }
 
 
-def task_with(db: Connection, assignment: Assignment, part: str) -> Task:
-    found = (each for each in tasks_of(db, assignment) if part in (p.slug for p in each.parts))
+def part_in(db: Connection, code: str, name: str) -> tuple[Task, Part]:
+    tasks = tasks_of(db, homework.assignment_at(db, code))
+    found = ((task, part) for task in tasks for part in task.parts if is_named(part, name))
     return next(found, None) or abort(404, NO_TASK)
-
-
-def part_in(db: Connection, code: str, slug: str) -> tuple[Task, Part]:
-    task = task_with(db, homework.assignment_at(db, code), slug)
-    return task, next(part for part in task.parts if part.slug == slug)

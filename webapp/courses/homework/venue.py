@@ -5,7 +5,7 @@ from sqlalchemy import Connection
 
 from webapp.courses.homework import deadlines, grading
 from webapp.courses.homework.progress import progress_of
-from webapp.courses.homework.tasks import by_level, task_with, tasks_of
+from webapp.courses.homework.tasks import by_level, part_in, tasks_of
 from webapp.courses.homework.visits import entrance_to
 from webapp.courses.homework.work import MOST_TRIES
 from webapp.people import staff
@@ -59,7 +59,7 @@ class HomeworkVenue(Venue):
     def finished(self, db: Connection, work: Work, arrived: Arrival) -> None:
         assignment, student = setting_of(db, ended := as_stored(db, work))
         if isinstance(ended, Attempt):
-            part, is_earned = ended.exercise, not ended.helped
+            part, is_earned = part_in(db, assignment.code, ended.exercise)[1].slug, not ended.helped
         else:
             _, challenge = by_level(tasks_of(db, assignment))[ended.level]
             part, is_earned = challenge.slug, challenge.mark(ended).reached
@@ -71,7 +71,7 @@ class HomeworkVenue(Venue):
 
     def surroundings(self, db: Connection, attempt: Attempt) -> Surroundings:
         assignment, student = setting_of(db, attempt)
-        task = task_with(db, assignment, attempt.exercise)
+        task, _ = part_in(db, assignment.code, attempt.exercise)
         page = url_for("homework.task_pages.show", code=assignment.code, slug=task.slug)
         due, is_closed = (
             deadlines.due(assignment, student),

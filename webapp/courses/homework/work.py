@@ -1,18 +1,13 @@
 """What a student can do towards a task. Those that take a connection run in a write job."""
 
-import time
-
 from sqlalchemy import Connection
 
 from game import Refusal
-from game.levels import LIMITS
 from webapp.courses.homework.parts import Challenge
 from webapp.play import actions
 from webapp.storage import games
 from webapp.storage.games import Game
-from webapp.storage.homework import TRIALS, Student, Trial, games_of
-from webapp.storage.keys import new_token
-from webapp.web.typed_numbers import number_in
+from webapp.storage.homework import Student, games_of
 
 MOST_TRIES = 200  # at each part
 OUT_OF_TRIES = f"You have used all {MOST_TRIES} tries at this part. Your best one still counts."
@@ -41,24 +36,3 @@ def game_to_play(
     if games.count(db, level=level, **games_of(student)) >= MOST_TRIES:
         raise Refusal(OUT_OF_TRIES)
     return actions.begin(db, Game(player, level, setup, **games_of(student)))
-
-
-def epsilon_in(typed: str) -> float:
-    low, high = LIMITS["epsilon"].low, LIMITS["epsilon"].high
-    try:
-        if low <= (epsilon := number_in(typed)) <= high:
-            return epsilon
-    except ValueError:
-        pass
-    raise Refusal(f"ε must be a number from {low} to {high}.")
-
-
-def record_trial(
-    db: Connection, student: Student, part: str, epsilon: float, regret: float
-) -> None:
-    """Trying a value again uses up no try."""
-    theirs = {"student_id": student.id, "part": part}
-    TRIALS.delete(db, epsilon=epsilon, **theirs)
-    if TRIALS.count(db, **theirs) >= MOST_TRIES:
-        raise Refusal(OUT_OF_TRIES)
-    TRIALS.insert(db, Trial(new_token(), student.id, part, epsilon, regret, time.time()))

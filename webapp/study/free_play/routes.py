@@ -6,6 +6,7 @@ from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from game import Refusal
+from game.boards.level import RWM
 from game.levels import TABLE, Level, level_of
 from game.records import Setup
 from webapp.boards.base import ShownScore
@@ -49,6 +50,13 @@ def start(slug: str) -> ResponseReturnValue:
     except Refusal as refusal:
         return settings(slug, str(refusal)), 422
     return start_game(slug, setup)
+
+
+@blueprint.get("/epsilon")
+def epsilon() -> ResponseReturnValue:
+    """An address of version 0.5 and earlier. The lab draws the same sweep."""
+    traffic, rounds = request.args.get("sequence", "two-phase"), request.args.get("rounds", 1000)
+    return see_other("lab.index", view="sweep", source=traffic, rounds=rounds, learner=RWM)
 
 
 @blueprint.get("/games")

@@ -49,7 +49,7 @@ def index() -> str:
         owed=owed,
         solved={each.exercise for each in tries if each.over and not each.helped},
         proofs=catalogue.proofs(),
-        drills=catalogue.drills(),
+        drills=[*catalogue.drills(), catalogue.EXPLORING],
         ways=catalogue.WAYS.values(),
     )
 

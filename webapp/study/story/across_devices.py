@@ -8,12 +8,11 @@ from sqlalchemy import Connection
 from webapp.people import members
 from webapp.people.browser import current_player
 from webapp.storage.courses import MEMBERS, Member
-from webapp.study.story import dial
 from webapp.study.story.chapter_games import BETS
 from webapp.study.story.progress import BOOKMARK
 from webapp.web.database import store
 
-KEYS = (BETS, BOOKMARK, dial.KEY)
+KEYS = (BETS, BOOKMARK)
 
 
 def load() -> None:

@@ -70,8 +70,8 @@ class Exercise(Protocol[Outcome]):
     def record(self, slug: str) -> Outcome | None:
         """What the player did, once that is enough to bet on."""
 
-    def screen(self, slug: str) -> tuple[str, dict[str, object]] | None:
-        """A template and its context, or None if nothing has been begun."""
+    def page(self, slug: str) -> str | None:
+        """The page on which it is played, or None if nothing has been begun."""
 
 
 @dataclass(frozen=True)

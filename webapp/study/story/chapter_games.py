@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from flask import render_template
 from sqlalchemy import Connection
 
 from game import Learner
@@ -90,7 +91,7 @@ class Attempt:
                 return None
             return Played(game, games.rounds_of(db, game), games.positions_of(db, game))
 
-    def screen(self, slug: str) -> tuple[str, dict[str, object]] | None:
+    def page(self, slug: str) -> str | None:
         with store().read() as db:
             game = latest(db, slug)
             if game is None:
@@ -99,4 +100,4 @@ class Attempt:
         if not game.played:
             goal = self.first_goal or screen.view.goal
             screen = screen._replace(view=replace(screen.view, goal=goal, sentence=self.nudge))
-        return "study/story/play.html", {"screen": screen}
+        return render_template("study/story/play.html", screen=screen)

@@ -16,13 +16,11 @@ from webapp.study.story import across_devices, progress
 from webapp.study.story.chapter import AnyChapter, Line
 from webapp.study.story.chapter_games import Played
 from webapp.study.story.chapters import CHAPTERS, FIRST, STORIES, story_of
-from webapp.study.story.dial import Dial
 from webapp.study.story.venue import OnThePath
 from webapp.web.database import store
-from webapp.web.pages import from_htmx, go_to, page_or_block, round_asked_for, see_other
+from webapp.web.pages import go_to, page_or_block, round_asked_for, see_other
 from webapp.web.parsing import parsed
 from webapp.web.submissions import submission_id
-from webapp.web.typed_numbers import TypedNumber
 
 blueprint = Blueprint("path", __name__, url_prefix="/learn")
 blueprint.before_request(across_devices.load)
@@ -31,10 +29,6 @@ blueprint.after_request(across_devices.save)
 
 class Choice(BaseModel):
     option: int
-
-
-class Turn(BaseModel):
-    epsilon: TypedNumber
 
 
 @blueprint.context_processor
@@ -85,22 +79,7 @@ def begin(slug: str) -> ResponseReturnValue:
 @blueprint.get("/<slug>/play")
 def play(slug: str) -> ResponseReturnValue:
     chapter = chapter_called(slug)
-    screen = chapter.exercise.screen(slug)
-    if screen is None:
-        return sent_back(chapter)
-    template, context = screen
-    return page_or_block(template, "exercise", **context)
-
-
-@blueprint.post("/<slug>/play")
-def turn(slug: str) -> ResponseReturnValue:
-    dial = chapter_called(slug).exercise
-    if not isinstance(dial, Dial):
-        abort(404, "This chapter has no dial.")
-    current_player()
-    dial.turn(parsed(Turn, request.form.to_dict()).epsilon)
-    progress.bookmark(slug)
-    return play(slug) if from_htmx() else see_other(".play", slug=slug)
+    return chapter.exercise.page(slug) or sent_back(chapter)
 
 
 @blueprint.route("/<slug>/bet", methods=["GET", "POST"])

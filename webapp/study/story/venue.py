@@ -34,6 +34,11 @@ class OnThePath(Venue):
 
     def surroundings(self, db: Connection, attempt: Attempt) -> Surroundings:
         chapter = CHAPTERS[attempt.venue_id]
+        if attempt.exercise not in chapter.practice:  # it is the chapter's own play
+            opening, bet = (
+                url_for(page, slug=chapter.slug) for page in ("path.opening", "path.bet")
+            )
+            return Surroundings(Link(chapter.title, opening), Link("Now a bet", bet))
         back = Link(chapter.title, url_for("path.your_turn", slug=chapter.slug))
         onward = progress.onward(chapter)
         return Surroundings(

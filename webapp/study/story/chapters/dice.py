@@ -1,11 +1,13 @@
 """Randomized Weighted Majority, and its one dial."""
 
 import math
+from functools import lru_cache
 
 from game import RandomizedWeightedMajority, WeightedMajority
 from game.experiments import duel
 from webapp.drawing.charts import Bar
 from webapp.drawing.numbers import amount, counted
+from webapp.exercises.tuning import STOPS, run
 from webapp.study.story.chapter import (
     Bet,
     Chapter,
@@ -17,9 +19,9 @@ from webapp.study.story.chapter import (
     comparison,
 )
 from webapp.study.story.chapter_games import Attempt, Played
-from webapp.study.story.dial import ROUNDS, Dial, Tries, best_stop, run
+from webapp.study.story.dial import Dial, Regrets
 
-LONGER = 10 * ROUNDS
+ROUNDS, LONGER = 1000, 10_000
 
 
 def hedged(played: Played) -> Reveal:
@@ -114,12 +116,21 @@ RANDOMIZE = Chapter(
 )
 
 
-def retuned(tried: Tries) -> Reveal:
-    mine = min(tried, key=lambda epsilon: run(epsilon).regret)
-    short, long = best_stop(), best_stop(LONGER)
-    least, later = run(short).regret, run(long, LONGER).regret
-    if mine == short:
-        yours = f"You found ε = {short}, the best on the dial for {ROUNDS:,} days."
+@lru_cache(maxsize=256)
+def regret_with(epsilon: float, rounds: int) -> float:
+    return run(epsilon, rounds).regret
+
+
+def best_stop(rounds: int) -> float:
+    return min(STOPS, key=lambda epsilon: regret_with(epsilon, rounds))
+
+
+def retuned(tried: Regrets) -> Reveal:
+    mine = min(tried, key=tried.__getitem__)
+    short, long = best_stop(ROUNDS), best_stop(LONGER)
+    least, later = regret_with(short, ROUNDS), regret_with(long, LONGER)
+    if round(tried[mine], 2) <= round(least, 2):
+        yours = f"You found ε = {mine}, the best on the dial for {ROUNDS:,} days."
     else:
         yours = f"Your best try was ε = {mine}, but {short} does better for {ROUNDS:,} days."
     why = Line(
@@ -129,7 +140,7 @@ def retuned(tried: Tries) -> Reveal:
     verdict = Line("professor", f"{yours} For {LONGER:,}, it is {long} that wins.")
     compared = sorted({mine, short, long, 0.5})
     bars = [
-        Bar(f"ε = {each}", run(each, LONGER).regret, "best" if each == long else "adversary")
+        Bar(f"ε = {each}", regret_with(each, LONGER), "best" if each == long else "adversary")
         for each in compared
     ]
     growth = (
@@ -148,12 +159,11 @@ def retuned(tried: Tries) -> Reveal:
     )
     figure = comparison(f"Regret after {LONGER:,} days", *bars)
     scenes = (RevealPage("Slow down", (why, verdict), figure), RevealPage("No regrets", growth))
-    result = run(mine)
     s = mine / (1 - mine)
     room = s * ROUNDS + math.log(2) / s + math.log(2)
     instance = (
         f"With ε = {mine}, n = 2 and T = {ROUNDS:,}, the first line allows "
-        f"{amount(room)}. The regret was {amount(result.regret)}."
+        f"{amount(room)}. The regret was {amount(tried[mine])}."
     )
     return Reveal(0 if long < short else 1 if long == short else 2, scenes, instance)
 
@@ -176,7 +186,7 @@ TUNE = Chapter(
         ),
     ),
     "Turn the dial",
-    Dial(),
+    Dial(f"epsilon-{ROUNDS}"),
     Bet(
         Line(
             "imp",
