@@ -64,7 +64,7 @@ def device(request, browser, server, spare_pages):
     marker = request.node.get_closest_marker("reuses_pages")
     reuses, opened, faults = marker and marker.args != (False,), [], []
     listeners = {
-        "pageerror": lambda error: faults.append(error),
+        "weberror": lambda fault: faults.append(fault.error),
         "console": lambda line: "Security Policy" in line.text and faults.append(line.text),
     }
 
@@ -79,7 +79,7 @@ def device(request, browser, server, spare_pages):
             context.set_default_timeout(15_000)
             page = context.new_page()
         for event, listener in listeners.items():
-            page.on(event, listener)
+            page.context.on(event, listener)
         opened.append((page, spares))
         return page
 
@@ -89,7 +89,7 @@ def device(request, browser, server, spare_pages):
             page.context.close()
             continue
         for event, listener in listeners.items():
-            page.remove_listener(event, listener)
+            page.context.remove_listener(event, listener)
         wipe(page, server.url)
         spares.append(page)
     assert not faults
