@@ -54,16 +54,10 @@ def app(new_database):
 def one_connection_at_a_time(monkeypatch):
     """A request that holds one connection while it waits for another can exhaust the pool."""
 
-    def guarded(method):
-        def checked(*arguments, **named):
-            assert not (has_request_context() and g.get("reading")), "inside another read"
-            return method(*arguments, **named)
-
-        return checked
-
     @contextmanager
     def read(store, real=Store.read):
         marks = g if has_request_context() else SimpleNamespace()
+        assert not getattr(marks, "reading", False), "inside another read"
         with real(store) as db:
             marks.reading = True
             try:
@@ -71,8 +65,7 @@ def one_connection_at_a_time(monkeypatch):
             finally:
                 marks.reading = False
 
-    monkeypatch.setattr(Store, "read", guarded(read))
-    monkeypatch.setattr(Store, "write", guarded(Store.write))
+    monkeypatch.setattr(Store, "read", read)
 
 
 @pytest.fixture

@@ -34,22 +34,38 @@ def test_each_batched_request_keeps_its_own_visitor(app):
 
 
 @pytest.mark.parametrize(
-    ("path", "kind"),
+    ("request_line", "lane"),
     [
-        ("/teach/ABCDE/next", "staff"),
-        ("/teach/ABCDE/moves.csv", "staff"),
-        ("/api/rooms/ABCDE/reveal", "staff"),
-        ("/games/x-1/moves", "moves"),
-        ("/api/rooms/ABCDE/moves", "moves"),
-        ("/join/ABCDE", "arrivals"),
-        ("/rooms/ABCDE/stream", "arrivals"),
-        ("/games/x-1/hint", None),  # it may wait for a worker
-        ("/lab/tables", None),
+        ("POST /teach/ABCDE/next", "staff"),
+        ("GET /teach/ABCDE/moves.csv", "staff"),
+        ("GET /teach/courses/x/students", "staff"),
+        ("POST /api/rooms/ABCDE/reveal", "staff"),
+        ("POST /games/x-1/moves", "moves"),
+        ("POST /api/rooms/ABCDE/moves", "moves"),
+        ("GET /join/ABCDE", "arrivals"),
+        ("GET /rooms/ABCDE/stream", "arrivals"),
+        ("GET /static/css/base.css", "files"),
+        ("GET /healthz", "health"),
+        ("POST /games/x-1/hint", "others"),  # it may wait for a worker
+        ("POST /lab/tables", "others"),
+        ("GET /nowhere/moves", "others"),
     ],
 )
-def test_who_waits_behind_whom(path, kind):
-    found = bridge.KINDS.fullmatch(path)
-    assert (found and found.lastgroup) == kind
+def test_who_waits_behind_whom(app, request_line, lane):
+    assert bridge.Bridge(app).lane_for(*request_line.split()) == lane
+
+
+def test_a_write_inside_a_read_is_refused_alone_and_in_a_batch(app):
+    store = app.extensions["store"]
+
+    def write_while_reading():
+        with store.read():
+            store.write(lambda db: None)
+
+    with pytest.raises(RuntimeError, match="End the read"):
+        write_while_reading()
+    refused, written = store.together([write_while_reading, lambda: store.write(lambda db: 7)])
+    assert isinstance(refused, RuntimeError) and written == 7
 
 
 def test_a_remembered_token_serves_only_its_own_cookie(app):

@@ -35,6 +35,10 @@ def names(store):
         return set(db.scalars(sa.select(schema.secrets.c.name)))
 
 
+def somebody_reading(store):
+    return store.backend.transaction(store.backend.begin_read)
+
+
 def refuse():
     raise Refusal("no")
 
@@ -106,7 +110,7 @@ def test_a_full_disk_is_never_acknowledged(store):
 def test_a_read_sees_one_moment(store):
     with store.read() as db:
         before = db.scalar(sa.select(sa.func.count()).select_from(schema.secrets))
-        store.write(adding("later"))
+        store.submit(adding("later")).result()
         assert db.scalar(sa.select(sa.func.count()).select_from(schema.secrets)) == before
 
 
@@ -131,7 +135,7 @@ def on_disk(store, text):
 @pytest.mark.sqlite
 def test_a_delete_during_a_long_read_stops_no_write_and_leaves_the_files_after_it(store):
     store.write(adding("a-name-to-erase"))
-    with ThreadPoolExecutor(1) as pool, store.read() as db:
+    with ThreadPoolExecutor(1) as pool, somebody_reading(store) as db:
         assert schema.count(db, schema.secrets) == 1
         erased = pool.submit(store.erase, lambda db: db.execute(schema.secrets.delete()))
         erased.result(timeout=20)  # a checkpoint that waited for the read would take 30 s
@@ -178,7 +182,7 @@ def test_the_log_cannot_be_both_restarted_and_copied_while_a_checkpoint_runs(sto
 @pytest.mark.sqlite
 def test_a_delete_that_a_read_held_up_leaves_the_files_although_writes_go_on(store):
     store.write(lambda db: [adding(f"a-name-to-erase {number}")(db) for number in range(20)])
-    with store.read() as db:
+    with somebody_reading(store) as db:
         schema.count(db, schema.secrets)
         store.erase(lambda db: db.execute(schema.secrets.delete()))
     store.write(adding("a move"))

@@ -19,6 +19,7 @@ from webapp.storage.errors import Stale
 from webapp.storage.keys import new_token
 from webapp.web import quotas
 from webapp.web.database import store
+from webapp.web.lanes import in_lane
 from webapp.web.pages import from_htmx, go_to, page_or_block, status_of
 from webapp.web.parsing import parsed
 from webapp.web.submissions import current_arrival, submission_id
@@ -73,6 +74,7 @@ def show(attempt_id: str) -> ResponseReturnValue:
 
 
 @blueprint.post("/moves")
+@in_lane("moves")
 def answer(attempt_id: str) -> ResponseReturnValue:
     boxes = [request.form[name] for name in sorted(request.form) if name.startswith("box")]
     form = parsed(Form, request.form.to_dict() | {"given": request.form.getlist("given") + boxes})

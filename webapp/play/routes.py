@@ -20,6 +20,7 @@ from webapp.storage.space import VISITORS_VENUES
 from webapp.web import quotas
 from webapp.web.database import store
 from webapp.web.differences import as_difference
+from webapp.web.lanes import in_lane
 from webapp.web.pages import (
     PAGE,
     from_htmx,
@@ -73,6 +74,7 @@ def show(game_id: str) -> ResponseReturnValue:
 
 
 @blueprint.post("/<game_id>/moves")
+@in_lane("moves")
 def move(game_id: str) -> ResponseReturnValue:
     moment, arrived, early = moment_in(request.form), current_arrival(), None
     with store().read() as db:

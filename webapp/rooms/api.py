@@ -23,6 +23,7 @@ from webapp.storage.errors import Stale
 from webapp.storage.rooms import ActivityRow
 from webapp.web import addresses
 from webapp.web.database import store
+from webapp.web.lanes import in_lane
 from webapp.web.parsing import parsed
 from webapp.web.security import csrf
 from webapp.web.submissions import arrival_time
@@ -107,6 +108,7 @@ def open_room() -> ResponseReturnValue:
 
 
 @blueprint.post("/rooms/<code:code>/players")
+@in_lane("arrivals")
 def join(code: str) -> ResponseReturnValue:
     asked = body(NewPlayer)
     token = asked.token or secrets.token_urlsafe(TOKEN_BYTES)
@@ -133,6 +135,7 @@ def join(code: str) -> ResponseReturnValue:
 
 
 @blueprint.get("/rooms/<code:code>")
+@in_lane("arrivals")
 def state(code: str, since: int | None = None) -> dict[str, object]:
     token, since = bearer(), since or parsed(Since, request.args.to_dict()).since
     with store().read() as db:
@@ -160,6 +163,7 @@ def running(row: ActivityRow | None, wanted: str | None = None) -> AnyActivity:
 
 
 @blueprint.post("/rooms/<code:code>/games")
+@in_lane("arrivals")
 def start_game(code: str) -> ResponseReturnValue:
     token, again = bearer(), body(NewGame).again
 
@@ -173,6 +177,7 @@ def start_game(code: str) -> ResponseReturnValue:
 
 
 @blueprint.post("/rooms/<code:code>/moves")
+@in_lane("moves")
 def move(code: str) -> dict[str, object]:
     token = bearer()
     with store().read() as db:
@@ -192,6 +197,7 @@ def move(code: str) -> dict[str, object]:
 
 
 @blueprint.post("/rooms/<code:code>/reveal")
+@in_lane("staff")
 def reveal(code: str) -> dict[str, object]:
     require_key()
     number = body(NamedRound).round

@@ -27,6 +27,7 @@ from webapp.storage.courses import MEMBERS
 from webapp.storage.errors import Missing, Stale
 from webapp.web import addresses
 from webapp.web.database import store
+from webapp.web.lanes import in_lane
 from webapp.web.live import Viewer, subscribe
 from webapp.web.pages import from_htmx, is_brief, macro, see_other
 from webapp.web.parsing import parsed
@@ -45,6 +46,7 @@ class PickForm(BaseModel):
 
 @blueprint.get("/join")
 @blueprint.get("/join/<code:code>")
+@in_lane("arrivals")
 def join_page(code: str = "") -> ResponseReturnValue:
     """Looking does not take a seat: a link preview or a QR scanner looks too."""
     player = current_player()
@@ -91,6 +93,7 @@ def is_yet_to_say_who(code: str) -> bool:
 
 
 @blueprint.post("/join")
+@in_lane("arrivals")
 def join() -> ResponseReturnValue:
     code, player = as_code(request.form.get("code", "")), current_player()
     personal, remote = request.form.get("personal", "").strip(), addresses.from_another_device()
@@ -117,6 +120,7 @@ def join() -> ResponseReturnValue:
 
 
 @blueprint.get("/rooms/<code:code>")
+@in_lane("arrivals")
 def show(code: str, complaint: str | None = None) -> ResponseReturnValue:
     with store().read() as db:
         situation = rooms.situation(db, code, current_player())
@@ -131,6 +135,7 @@ def show(code: str, complaint: str | None = None) -> ResponseReturnValue:
 
 
 @blueprint.get("/rooms/<code:code>/stream")
+@in_lane("arrivals")
 def stream(code: str) -> ResponseReturnValue:
     player = current_player()
     with store().read() as db:
@@ -143,6 +148,7 @@ def stream(code: str) -> ResponseReturnValue:
 
 
 @blueprint.post("/rooms/<code:code>/moves")
+@in_lane("moves")
 def move(code: str) -> ResponseReturnValue:
     pick, player, sent = parsed(PickForm, request.form.to_dict()), current_player(), delivery()
     made = attendance.Pick(pick.activity, pick.round, pick.choice, arrival_time(), sent.stamp)
@@ -168,7 +174,7 @@ def too_late(db: Connection, code: str, player: str, made: attendance.Pick) -> s
 
 
 @blueprint.post("/rooms/<code:code>/play")
-@blueprint.post("/rooms/<code:code>/work", endpoint="work")
+@in_lane("arrivals")
 def play(code: str) -> ResponseReturnValue:
     """Open the student's own game, or their own try at an exercise."""
     situation = store().fetch(rooms.situation, code, current_player())
@@ -179,7 +185,14 @@ def play(code: str) -> ResponseReturnValue:
     return drawn if from_htmx() else see_other(".show", code=code)
 
 
+@blueprint.post("/rooms/<code:code>/work")
+def work(code: str) -> ResponseReturnValue:
+    """Open the student's own exercise. Dealing one takes too long for the lane of arrivals."""
+    return play(code)
+
+
 @blueprint.get("/places/<game_id>")
+@in_lane("arrivals")
 def place(game_id: str) -> str:
     """Where a finished game stands in its class, which changes as others finish."""
     with store().read() as db:

@@ -61,6 +61,7 @@ class CodeConverter(BaseConverter):
 
 class Arena(Flask):
     request_class = LimitedRequest
+    jinja_environment = templating.Templates
 
     def log_exception(self, exc_info: Any) -> None:
         """Names the route and not the address, which may hold a replay's or a table's token."""
@@ -90,5 +91,5 @@ def create_app(store: Store, public_url: str | None = None, lan_port: int | None
     Compress(app)
     for part in PARTS:
         app.register_blueprint(part.blueprint)
-    app.add_url_rule(health.PATH, "health", health.Health(store).answer)
+    app.add_url_rule("/healthz", "health", health.Health(store).answer)
     return app

@@ -12,6 +12,7 @@ from rcssmin import cssmin
 from rjsmin import jsmin
 
 from webapp.web.files import ROOT
+from webapp.web.lanes import in_lane
 
 STATIC = ROOT / "static"
 
@@ -60,6 +61,7 @@ def packed(name: str) -> Asset:
     return Asset(content, gzip.compress(content, mtime=0), mimetype)
 
 
+@in_lane("files")
 def send(filename: str) -> Response:
     if filename not in FILES and filename not in BUNDLES:
         abort(404)

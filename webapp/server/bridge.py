@@ -1,50 +1,50 @@
 """Hands requests from uvicorn's event loop to Flask's threads."""
 
 import asyncio
-import re
 import time
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 from wsgiref.types import WSGIEnvironment
 
 from a2wsgi.wsgi import build_environ
 from flask import Flask
+from werkzeug.exceptions import HTTPException
 from werkzeug.wsgi import ClosingIterator
 
-from webapp.server import health
 from webapp.server.batches import Batches
 from webapp.server.bodies import DROPPED, Bodies
 from webapp.server.streams import Message, Receive, Send
+from webapp.web.lanes import BATCHED, Lane, lane_of
 from webapp.web.submissions import ARRIVED
 
 THREADS, STAFF_THREADS = 24, 8
-# Each kind of request waits only behind its own kind. Those in batches must all be short.
-KINDS = re.compile(
-    rf"(?P<health>{health.PATH})|(?P<staff>/teach.*|/api/rooms/\w+/reveal)|(?P<moves>.*/moves)"
-    r"|(?P<files>/static/.*)"
-    r"|(?P<arrivals>/join.*|/places/.*|/(api/)?rooms/\w+(/stream|/play|/players|/games)?)"
-)
+ADDRESSES_KEPT = 4096  # with their lanes, since a game's moves all go to one
 LARGE, SENDING_SECONDS = 2**20, 1800
 
 
 class Bridge:
-    """A request gets a thread only once it has all arrived, and in a single hand-over."""
+    """Gives each request to a thread of its lane, but only once it has all arrived."""
 
     def __init__(self, app: Flask) -> None:
         self.app, self.bodies = app, Bodies()
         sizes = {"health": 1, "staff": STAFF_THREADS, "others": THREADS}
-        self.threads = {kind: ThreadPoolExecutor(size, kind) for kind, size in sizes.items()}
-        store = app.extensions["store"]
-        self.batches = {kind: Batches(store, kind) for kind in ("moves", "files", "arrivals")}
+        self.threads = {lane: ThreadPoolExecutor(size, lane) for lane, size in sizes.items()}
+        self.batches = {lane: Batches(app.extensions["store"], lane) for lane in BATCHED}
+        self.routes, self.lane_for = app.url_map.bind(""), lru_cache(ADDRESSES_KEPT)(self._lane_for)
+
+    def _lane_for(self, method: str, path: str) -> Lane:
+        try:
+            return lane_of(self.app, self.routes.match(path, method)[0])
+        except HTTPException:  # Flask will find the same fault, and answer it
+            return "others"
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         untyped: Any = scope, None
         environ: Any = build_environ(*untyped)
-        found = KINDS.fullmatch(environ["PATH_INFO"])
-        kind = found.lastgroup or "" if found else "others"
-        loop, threads = asyncio.get_running_loop(), self.threads.get(kind, self.threads["others"])
-        start = self.batches.get(kind) or partial(loop.run_in_executor, threads)
+        lane = self.lane_for(environ["REQUEST_METHOD"], environ["PATH_INFO"])
+        loop, threads = asyncio.get_running_loop(), self.threads.get(lane, self.threads["others"])
+        start = self.batches.get(lane) or partial(loop.run_in_executor, threads)
         sender, declared = environ.get("REMOTE_ADDR", ""), int(environ.get("CONTENT_LENGTH", 0))
         async with self.bodies.received(receive, sender, declared) as body:
             environ.pop("HTTP_TRANSFER_ENCODING", None)
@@ -69,7 +69,7 @@ class Bridge:
         await send({"type": "http.response.body", "body": content})
 
     def answer(self, environ: WSGIEnvironment) -> tuple[bytes, Any, str, list[tuple[str, str]]]:
-        """The body. Of a large one it is the start, and the rest is read as it is sent."""
+        """Run the request. Returns the body's start, any rest, the status and the headers."""
         start: list[Any] = []  # Flask gives the status and the headers before it returns
         chunks: Any = self.app(environ, lambda *given: start.extend(given))  # type: ignore[arg-type]
         (status, headers), rest, content = start, ClosingIterator(chunks), b""

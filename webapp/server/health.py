@@ -10,20 +10,21 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import SQLAlchemyError
 
 from webapp.storage import Store, schema, space
+from webapp.web.lanes import in_lane
 
-PATH = "/healthz"
 SECONDS = 2  # that a trial may take, and that its result is used for
 TRIAL_BYTES = 16_000  # more than a move, so that it needs new pages when a move would
 
 
 class Health:
-    """Only a real write finds every fault. All callers share one, so polling costs little."""
+    """Tries a real write, which alone finds every fault. All callers share one trial."""
 
     def __init__(self, store: Store) -> None:
         self._store, self._lock = store, threading.Lock()
         self._trial: Future[bool] | None = None
         self._until = 0.0
 
+    @in_lane("health")
     def answer(self) -> tuple[str, int]:
         with self._lock:
             if not self._trial or (self._trial.done() and time.monotonic() >= self._until):

@@ -84,8 +84,6 @@ class Streams:
             loop.call_soon_threadsafe(self._changed, room, kind == CHANGE)
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
-        if not scope["path"].endswith("/stream"):
-            return await self.inner(scope, receive, send)
         subscription: list[tuple[Viewer, bool]] = []  # and whether it takes gzip
 
         async def unless_subscribed(message: Message) -> None:
@@ -96,7 +94,6 @@ class Streams:
         if subscription:
             viewer, gzipped = subscription[0]
             await self._stream(Listener(viewer), receive, gzipping(send) if gzipped else send)
-        return None
 
     async def _stream(self, listener: Listener, receive: Receive, send: Send) -> None:
         async def until_gone() -> None:

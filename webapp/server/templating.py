@@ -1,8 +1,11 @@
 """What every template can use."""
 
+from collections.abc import MutableMapping
 from contextlib import suppress
+from typing import Any
 
 from flask import Flask
+from flask.templating import Environment
 from jinja2 import FileSystemBytecodeCache, StrictUndefined
 from jinja2.bccache import Bucket
 
@@ -19,17 +22,21 @@ from webapp.web.pages import PAGE
 
 class CompiledTemplates(FileSystemBytecodeCache):
     def dump_bytecode(self, bucket: Bucket) -> None:
-        """The temporary folder may be full, or have been swept away since the start."""
+        """Keep a compiled template if possible. The temporary folder may be full, or gone."""
         with suppress(OSError):
             super().dump_bytecode(bucket)
+
+
+class Templates(Environment):
+    def make_globals(self, d: object) -> MutableMapping[str, Any]:
+        """Share one dict. Jinja compares globals at every import, and its ChainMap is slow."""
+        return self.globals
 
 
 def install(app: Flask) -> None:
     app.jinja_env.bytecode_cache = CompiledTemplates()  # or a first move waits on compiling
     app.jinja_env.undefined = StrictUndefined
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    # Jinja compares each template's globals at every import, and a ChainMap makes that slow.
-    app.jinja_env.make_globals = lambda _: app.jinja_env.globals  # type: ignore[method-assign,assignment]
     app.jinja_env.globals.update(presenter_for=presenter_for, new_token=new_token, Rank=Rank)
     app.jinja_env.globals.update(
         deadlines=deadlines, out_of=out_of, version_of=version_of, page_size=PAGE

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import partial
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -14,9 +15,9 @@ from greenlet import getcurrent
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError, OperationalError
 
+from webapp.storage.batched_tasks import BatchedTask, LazyRead
 from webapp.storage.database import migrate, open_backend
 from webapp.storage.deleting import UNFINISHED
-from webapp.storage.members import LazyRead, Member
 from webapp.storage.prepared import run
 
 Answer = TypeVar("Answer")
@@ -26,9 +27,11 @@ Waiting = tuple[Callable[[Connection], object], Future[Any]]
 
 SCRUB_SECONDS = 1
 
+_is_reading = ContextVar("is_reading", default=False)  # each thread and greenlet has its own
+
 
 class Store:
-    """A disk sync takes milliseconds, so one sync serves every move that arrived meanwhile."""
+    """The database. A disk sync takes milliseconds, so one serves all the writes that wait."""
 
     def __init__(self, location: str) -> None:
         self.backend = open_backend(location)
@@ -59,16 +62,18 @@ class Store:
     @contextmanager
     def read(self) -> Iterator[Connection]:
         """A connection that sees one moment of the database throughout."""
-        member = getcurrent()
-        reading = member.reading if isinstance(member, Member) else LazyRead(self.backend)
+        task = getcurrent()
+        reading = task.reading if isinstance(task, BatchedTask) else LazyRead(self.backend)
         with self.backend.turn():
+            before = _is_reading.set(True)
             try:
                 yield reading.connection()
             except DBAPIError:  # PostgreSQL would refuse every later statement
                 reading.end()
                 raise
             finally:
-                if not isinstance(member, Member):
+                _is_reading.reset(before)
+                if not isinstance(task, BatchedTask):
                     reading.end()
 
     def fetch(self, query: Job[Rest, Answer], /, *args: Rest.args, **named: Rest.kwargs) -> Answer:
@@ -81,23 +86,25 @@ class Store:
 
         Jobs run one at a time, outside the request, so they should be short.
         """
-        member = getcurrent()
-        submit = member.parent.switch if isinstance(member, Member) else self.submit
+        if _is_reading.get():
+            raise RuntimeError("End the read first. It would not see this write, or would end.")
+        task = getcurrent()
+        submit = task.parent.switch if isinstance(task, BatchedTask) else self.submit
         answer: Future[Answer] = submit(lambda db: job(db, *args, **named))
         return answer.result()
 
     def together(self, tasks: Sequence[Callable[[], object]]) -> list[object]:
         """Run each task as far as its `write`, commit all of those at once, and let them go on.
 
-        Returns what each returned or raised. A task must hold no lock or read while it writes.
+        Returns what each returned or raised. A task must hold no lock while it writes.
         """
         reading = LazyRead(self.backend)  # which they share, from one commit to the next
-        members = [Member(task, reading) for task in tasks]
-        said = {member: member.switch() for member in members}
-        while writing := {member: (said[member], Future[Any]()) for member in members if member}:
+        batch = [BatchedTask(task, reading) for task in tasks]
+        said = {task: task.switch() for task in batch}  # its next write job, or else its result
+        while writing := {task: (said[task], Future[Any]()) for task in batch if not task.dead}:
             reading.end()
             self._commit(list(writing.values()))
-            said |= {member: member.switch(answer) for member, (_, answer) in writing.items()}
+            said |= {task: task.switch(answer) for task, (_, answer) in writing.items()}
         reading.end()
         return list(said.values())
 

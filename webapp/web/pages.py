@@ -4,8 +4,15 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from flask import Response, get_template_attribute, redirect, render_template, request, url_for
-from jinja2_fragments.flask import render_block
+from flask import (
+    Response,
+    current_app,
+    get_template_attribute,
+    redirect,
+    render_template,
+    request,
+    url_for,
+)
 from markupsafe import Markup
 from pydantic import BaseModel, Field
 from werkzeug import Response as BaseResponse
@@ -26,9 +33,12 @@ def page_asked_for() -> int:
 
 
 def page_or_block(template: str, block: str, /, **context: object) -> str:
-    if from_htmx():
-        return render_block(template, block, **context)
-    return render_template(template, **context)
+    """Draw the whole page, or for a script only the block that it is to swap in."""
+    if not from_htmx():
+        return render_template(template, **context)
+    current_app.update_template_context(context)
+    page = current_app.jinja_env.get_template(template)
+    return "".join(page.blocks[block](page.new_context(context)))
 
 
 def go_to(address: str, status: int = 200) -> Response:

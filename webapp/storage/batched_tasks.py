@@ -35,8 +35,8 @@ class LazyRead:
             self.open.close()
 
 
-class Member(greenlet):  # type: ignore[misc]
-    """One of the tasks that `Store.together` runs. It is true until it has finished."""
+class BatchedTask(greenlet):  # type: ignore[misc]
+    """One of the tasks that `Store.together` runs."""
 
     def __init__(self, task: Callable[[], object], reading: LazyRead) -> None:
         super().__init__()
