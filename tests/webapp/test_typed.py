@@ -82,3 +82,9 @@ def test_no_refusal_quotes_the_library(fields, sentence):
     with pytest.raises(Refusal) as refused:
         parsed(Shape, fields)
     assert str(refused.value) == sentence
+
+
+def test_a_long_number_is_refused_before_it_is_normalized(monkeypatch):
+    monkeypatch.setattr("webapp.web.typed_numbers.unicodedata", None)
+    with pytest.raises(Refusal, match="must be a number"):
+        number_in("1" + "\u0301\u0316" * 15_000)

@@ -24,7 +24,10 @@ def number_in(typed: str, whole: bool = False) -> float:
     >>> number_in("11,67"), number_in("−0,125"), number_in("1.234,5"), number_in("1,000", True)
     (11.67, -0.125, 1234.5, 1000.0)
     """
-    text = unicodedata.normalize("NFKC", typed).translate(PLAIN_SIGNS).strip()
+    wanted = "a whole number, such as 12" if whole else "a number, such as 12 or 0.5"
+    if len(typed := typed.strip()) > LONGEST:
+        raise Refusal(f"it must be {wanted}.")
+    text = unicodedata.normalize("NFKC", typed).translate(PLAIN_SIGNS)
     if grouped := GROUPED.fullmatch(text):
         digits, mark, decimals = grouped.groups("")
         ungrouped = digits.replace(mark, "") + decimals
@@ -33,8 +36,7 @@ def number_in(typed: str, whole: bool = False) -> float:
         elif mark == ",":  # a lone point is the decimal mark, as on every screen
             small = text.replace(",", ".").rstrip("0").rstrip(".")
             raise Refusal(f"“{text}” could mean {ungrouped} or {small}. Type the one you mean.")
-    if len(text) > LONGEST or not DECIMAL.fullmatch(text):
-        wanted = "a whole number, such as 12" if whole else "a number, such as 12 or 0.5"
+    if not DECIMAL.fullmatch(text):
         raise Refusal(f"it must be {wanted}.")
     return float(text.replace(",", "."))
 
