@@ -17,7 +17,7 @@ from tests.exercises import Work
 from tests.support import CHECKOUT, words
 from webapp.drawing.notation import figure, in_symbols
 from webapp.exercises import typed
-from webapp.exercises.catalogue import PROOFS, built_in
+from webapp.exercises.catalogue import built_in
 from webapp.exercises.drills import DRILLS
 from webapp.exercises.drills.base import ask
 from webapp.exercises.problem import problem_in
@@ -185,7 +185,7 @@ def test_every_formula_of_the_revision_sheet_and_the_reminders_can_be_typed():
     assert len(formulas) > 50 and all(parse(each).sides for each in formulas)
 
 
-@pytest.mark.parametrize("proof", set(PROOFS) & set(LEARNERS) - {"doubling", "weighted-majority"})
+@pytest.mark.parametrize("proof", ["elimination", "halving", "iterated-majority", "winnow"])
 def test_a_learners_guarantee_is_the_last_line_of_its_proof(proof):
     question = questions_of(f"fill-{proof}")[-1]
     printed = parse(LEARNERS[proof]().guarantee.partition(",")[0]).sides[-1]
