@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 import requests
-from tenacity import Retrying, retry_if_exception_type, stop_after_attempt, wait_exponential
 
 from game import Adversary, Refusal, Voter
 from game.competition import Player
@@ -19,7 +18,8 @@ from webapp.commands.entrants import running
 from webapp.commands.run import echo
 
 State = dict[str, Any]
-TIMEOUT_SECONDS, POLL_SECONDS, RETRY_SECONDS, TRIES_TO_JOIN = 15, 0.3, 1, 7
+TIMEOUT_SECONDS, POLL_SECONDS, RETRY_SECONDS = 15, 0.3, 1
+PAUSES_TO_JOIN = 0.1, 0.2, 0.4, 0.8, 1.6, 3.2  # and no more, since the link may be wrong
 
 
 class RoundClosed(Refusal):
@@ -60,7 +60,7 @@ class RemoteRoom:
         raise (RoundClosed if reply.status_code == 409 else Refusal)(error)
 
     def call(self, path: str = "", body: State | None = None) -> State:
-        """Waits for as long as a pause or an outage lasts. The server acts on a copy once."""
+        """Send a request until a pause or an outage is over. The server acts on a copy once."""
         told = ""
         while True:
             try:
@@ -77,13 +77,13 @@ class RemoteRoom:
 
     def join(self, personal_code: str | None, name: str | None) -> State:
         asked = {"personal_code": personal_code, "name": name, "token": secrets.token_hex()}
-        a_few_times = Retrying(  # and no more, since the link may be wrong
-            retry=retry_if_exception_type(NotNow),
-            stop=stop_after_attempt(TRIES_TO_JOIN),
-            wait=wait_exponential(0.1),
-            reraise=True,
-        )
-        joined = a_few_times(self.fetch, "/players", asked)
+        for pause in PAUSES_TO_JOIN:
+            with suppress(NotNow):
+                joined = self.fetch("/players", asked)
+                break
+            time.sleep(pause)
+        else:
+            joined = self.fetch("/players", asked)
         self.http.headers["Authorization"] = f"Bearer {joined['token']}"
         return joined
 
@@ -106,43 +106,36 @@ class RemoteRoom:
         if state["kind"] not in ("selfpaced", "lockstep") or state["over"]:
             raise Refusal("The room has no competition, self-paced game or lock-step game open.")
         is_own = state["kind"] == "selfpaced"
-        if state.get("fields", ["choice"]) != (
-            ["costs"] if isinstance(program, Adversary) else ["choice"]
-        ):
+        field = "costs" if isinstance(program, Adversary) else "choice"
+        if state.get("fields", ["choice"]) != [field]:
             raise Refusal(
                 "This level needs another kind of move. A learner can play the learner’s levels, "
                 "and an adversary those in which it sets the traffic."
             )
         state = self.call("/games", {"again": True}) if is_own else state
         with running(file):
-            mover = program if isinstance(program, Adversary) else OwnLearner(program, state)
+            learner = OwnLearner(program, state) if field == "choice" else None
         named = {"activity_id": state["activity_id"]} | ({"game": state["game"]} if is_own else {})
         seen = 0
         while state["activity_id"] == named["activity_id"]:
             with running(file):
                 for past in state["history"]:
-                    if past["round"] > seen and isinstance(mover, OwnLearner):
-                        mover.learn(past)
+                    if learner and past["round"] > seen:
+                        learner.learn(past)
                     seen = max(seen, past["round"])
-                if state.get("score"):
-                    return (
-                        f"The game is over. {state['score']['name'].capitalize()}: "
-                        f"{state['score']['value']:g}."
-                    )
-                if state["over"]:
-                    break
-                is_due = state["open"] and state["choice"] is None
-                move = is_due and (
-                    mover.move(state)
-                    if isinstance(mover, OwnLearner)
-                    else {"costs": listed(mover.costs(np.array(state["odds"])))}
-                )
-            if move and is_own:
-                state = self.call("/moves", {**named, "round": state["round"], **move})
-                continue
-            if move:
+            if score := state.get("score"):
+                return f"The game is over. {score['name'].capitalize()}: {score['value']:g}."
+            if state["over"]:
+                break
+            if state["open"] and state["choice"] is None:
+                with running(file):
+                    move = learner.move(state) if learner else costs_set(program, state)
+                move |= {**named, "round": state["round"]}
+                if is_own:
+                    state = self.call("/moves", move)
+                    continue
                 with suppress(RoundClosed):
-                    self.call("/moves", {**named, "round": state["round"], **move})
+                    self.call("/moves", move)
             time.sleep(POLL_SECONDS)
             state = self.state(seen + 1)
         return f"The activity has ended, after round {seen}."
@@ -155,7 +148,13 @@ def listed(numbers: Any) -> Any:
     return array.tolist()
 
 
+def costs_set(adversary: Adversary, state: State) -> State:
+    return {"costs": listed(adversary.costs(np.array(state["odds"])))}
+
+
 class OwnLearner:
+    """A student's learner, moving in the API's terms."""
+
     def __init__(self, learner: Any, state: State) -> None:
         require_advice(learner, state["advice"] is not None)
         seed = int(np.random.default_rng().integers(2**63))

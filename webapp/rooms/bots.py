@@ -40,11 +40,13 @@ def play_a_little(code: str) -> float | None:
             activity.move_bot(bot, luck)
     elif picker and (number := activity.now.open_round):
         some = luck.sample(waiting, min(len(waiting), len(bots) // 3 + 1))
-        now = time.time()
-        chosen = {
-            bot.player: attendance.Pick(activity.id, number, picker(bot), now) for bot in some
-        }
-        store().write(lambda db: [attendance.pick(db, code, *each) for each in chosen.items()])
+        made = {bot: attendance.Pick(activity.id, number, picker(bot), time.time()) for bot in some}
+
+        def job(db: Connection) -> None:
+            for bot, pick in made.items():
+                attendance.pick(db, code, bot.player, pick)
+
+        store().write(job)
     else:
         return None
     return PAUSE_SECONDS

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 from game import Refusal
 from webapp.people.staff import Rank, credential
 from webapp.play.settings import level_called
-from webapp.rooms import bots, controls, export, live_regions
+from webapp.rooms import bots, controls, export, keys, live_regions
 from webapp.rooms.kinds import KINDS
 from webapp.rooms.lessons import running
 from webapp.storage import rooms
@@ -17,7 +17,7 @@ from webapp.storage.errors import Stale
 from webapp.storage.keys import new_token
 from webapp.web.database import store
 from webapp.web.live import Viewer, subscribe
-from webapp.web.pages import PAGE, from_htmx, page_asked_for, see_other
+from webapp.web.pages import PAGE, from_htmx, macro, page_asked_for, see_other
 from webapp.web.parsing import parsed
 from webapp.web.sign_in import open_to, require_staff
 from webapp.web.submissions import submission_id
@@ -26,7 +26,7 @@ blueprint = Blueprint("console", __name__, url_prefix="/teach")
 blueprint.before_request(require_staff)
 
 
-class Step(BaseModel):
+class Press(BaseModel):
     step: int
     hands: int | None = None
 
@@ -36,7 +36,7 @@ class Start(BaseModel):
     id: str = Field("", pattern=r"^[A-Za-z0-9_-]{0,32}$")
 
 
-class Settings(BaseModel):
+class RoomSettings(BaseModel):
     locked: bool | None = None
     paused: bool | None = None
     leaderboard: bool | None = None
@@ -63,7 +63,7 @@ def staff_screen(code: str, screen: str = "console", complaint: str | None = Non
         live=live,
         teaching=teaching,
         complaint=complaint,
-        kinds={name: kind for name, kind in KINDS.items() if kind.offer},
+        kinds=KINDS,
         new_id=new_token(),
     )
 
@@ -74,7 +74,7 @@ def back_to_console(code: str) -> ResponseReturnValue:
 
 @blueprint.errorhandler(Stale)
 def catch_up(stale: Stale) -> ResponseReturnValue:
-    """A bounced click or a second tab: nothing happens, and the console shows the present."""
+    """Show the console as it is now, after a bounced click or a press in a second tab."""
     return staff_screen((request.view_args or {})["code"], complaint=str(stale)), 409
 
 
@@ -117,8 +117,7 @@ def projector(code: str) -> str:
 @blueprint.get("/<code:code>/<any(console, projector):screen>/stream")
 @open_to(Rank.PAIRED)
 def stream(code: str, screen: str) -> Response:
-    with store().read() as db:
-        rooms.situation(db, code)
+    store().fetch(rooms.situation, code)  # no room is a 404
     if screen == "projector" and g.rank == Rank.PAIRED:
         abort(403, "A paired phone has only the console.")
     return subscribe(Viewer(code, screen, credential()))
@@ -129,18 +128,19 @@ def stream(code: str, screen: str) -> Response:
 def fields() -> str:
     """The settings of the level just chosen."""
     level = level_called(request.args.get("level", ""))
-    return render_template("rooms/level_settings.html", level=level)
+    return macro("rooms/level_picker.html", "settings")(level, {})
 
 
 @blueprint.post("/<code:code>/start")
 @open_to(Rank.PAIRED)
 def start(code: str) -> ResponseReturnValue:
     asked = parsed(Start, request.form.to_dict())
-    if asked.kind not in KINDS or not KINDS[asked.kind].offer:
+    kind = KINDS.get(asked.kind)
+    if kind is None or not kind.offer:
         raise Refusal("There is no such activity.")
     try:
-        plan = KINDS[asked.kind].plan_in(request.form.to_dict())
-        store().fetch(KINDS[asked.kind].check, plan)
+        plan = kind.plan_in(request.form.to_dict())
+        store().fetch(kind.check, plan)
     except Refusal as refusal:
         return staff_screen(code, complaint=str(refusal)), 422
     store().write(
@@ -152,18 +152,18 @@ def start(code: str) -> ResponseReturnValue:
 @blueprint.post("/<code:code>/<any(next, back, repeat, restart, 'end-replay'):command>")
 @open_to(Rank.PAIRED)
 def step(code: str, command: str) -> ResponseReturnValue:
-    asked = parsed(Step, request.form.to_dict())
+    asked = parsed(Press, request.form.to_dict())
 
     def job(db: Connection) -> None:
         room, activity = controls.at_step(db, code, asked.step)
         if command == "next":
-            running.click(db, room, activity, asked.hands)
+            keys.forward(db, room, activity, running.place_in(db, code), asked.hands).press()
         elif command == "repeat":
             controls.repeat(db, room, activity)
         elif command == "restart":
             controls.restart(db, room, activity)
         elif command == "back":
-            running.back(db, room, activity)
+            keys.back(db, room, activity, running.place_in(db, code)).press()
         elif room.spotlight:
             controls.spotlight(db, room, None)
 
@@ -174,7 +174,7 @@ def step(code: str, command: str) -> ResponseReturnValue:
 @blueprint.post("/<code:code>/settings")
 @open_to(Rank.PAIRED)
 def settings(code: str) -> ResponseReturnValue:
-    asked = parsed(Settings, request.form.to_dict()).model_dump(exclude_none=True)
+    asked = parsed(RoomSettings, request.form.to_dict()).model_dump(exclude_none=True)
     store().write(controls.adjust, code, **asked)
     return back_to_console(code)
 

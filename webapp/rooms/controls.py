@@ -13,7 +13,7 @@ from webapp.people.names import as_name
 from webapp.rooms import timers
 from webapp.rooms.activities.base import AnyActivity
 from webapp.rooms.kinds import activity_of
-from webapp.storage import rooms, schema
+from webapp.storage import rooms
 from webapp.storage.deleting import in_portions
 from webapp.storage.errors import Stale
 from webapp.storage.keys import new_token
@@ -21,15 +21,14 @@ from webapp.storage.rooms import ActivityRow, Room
 
 MOST_ROOMS, MOST_ACTIVITIES = 5000, 500
 LONGEST_NAME = 60
-MOVED_ON = "The room has already moved on."
 
 
 def open_room(
     db: Connection, seed: str | None = None, name: str = "", course: str = "", host: str = ""
 ) -> Room:
-    """Giving the same secret seed twice within a minute opens one room."""
+    """Open a room. Giving the same secret seed twice within a minute opens one."""
     code, now = new_code(ROOM_CODE_LENGTH, seed), time.time()
-    while schema.count(db, schema.rooms, code=code):
+    while rooms.ROOMS.count(db, code=code):
         if seed and (room := rooms.situation(db, code).room).created > now - 60:
             return room
         code, seed = new_code(ROOM_CODE_LENGTH), None
@@ -47,7 +46,7 @@ def at_step(db: Connection, code: str, step: int) -> tuple[Room, AnyActivity]:
     """The room, if it is still where the instructor's screen showed it."""
     room, row, _ = rooms.situation(db, code)
     if room.step != step:
-        raise Stale(MOVED_ON)
+        raise Stale("The room has already moved on.")
     if row is None:
         raise Refusal("Start an activity first.")
     return room, activity_of(row)
@@ -66,10 +65,17 @@ def start(
     """Switch to a new activity. Giving the same id twice starts it once."""
     if rooms.ACTIVITIES.all(db, id=activity_id):
         return room
-    if schema.count(db, schema.activities, room=room.code) >= MOST_ACTIVITIES:
+    if rooms.ACTIVITIES.count(db, room=room.code) >= MOST_ACTIVITIES:
         raise Refusal(f"A room holds {MOST_ACTIVITIES} activities. Open a new room.")
-    stored = plan.model_dump_json(), "{}", time.time()
-    row = ActivityRow(activity_id or new_token(), room.code, kind, *stored, lesson_step=lesson_step)
+    row = ActivityRow(
+        activity_id or new_token(),
+        room.code,
+        kind,
+        plan.model_dump_json(),
+        state="{}",
+        started=time.time(),
+        lesson_step=lesson_step,
+    )
     rooms.ACTIVITIES.insert(db, row)
     activity = activity_of(row)
     activity.begin(db)
@@ -77,7 +83,7 @@ def start(
 
 
 def switch_to(db: Connection, room: Room, activity: AnyActivity, timer: int = 0) -> Room:
-    """A timer belongs to the activity for which it was set, so it is left behind."""
+    """End the room's activity, with its timer, and show this one."""
     if (leaving := rooms.situation(db, room.code).activity) and not leaving.ended:
         rooms.ACTIVITIES.change(db, {"ended": time.time()}, id=leaving.id)
     return stepped(db, room, activity, activity_id=activity.id, timer=timer)
@@ -107,40 +113,21 @@ def repeat(db: Connection, room: Room, activity: AnyActivity) -> Room:
     return stepped(db, room, activity)
 
 
-def click(db: Connection, room: Room, activity: AnyActivity, hands: int | None = None) -> Room:
-    """The one key: on through a replay if one is showing, and otherwise on with the activity."""
-    if room.spotlight is None:
-        return advance(db, room, activity, hands)
-    if room.spotlight_round >= activity.replay_length(db, room.spotlight):
-        return spotlight(db, room, None)
-    return spotlight(db, room, room.spotlight, room.spotlight_round + 1)
-
-
-def back(db: Connection, room: Room, activity: AnyActivity) -> Room:
-    """The back key. What the class has played stays played."""
-    if room.spotlight:
-        return spotlight(db, room, room.spotlight, max(room.spotlight_round - 1, 0))
-    if not activity.now.back_step:
-        return room
+def go_back(db: Connection, room: Room, activity: AnyActivity) -> Room:
     activity.go_back()
     return stepped(db, room, activity)
 
 
 def spotlight(db: Connection, room: Room, student_id: str | None, at: int = 0) -> Room:
-    """A replay stops the timer, and its end gives the round its full time."""
-    changes: dict[str, Any] = {
-        "spotlight": student_id,
-        "spotlight_round": at,
-        "step": room.step + 1,
-    }
-    if row := rooms.situation(db, room.code).activity:
-        changes |= timers.restarted(room._replace(**changes), activity_of(row))
-    return rooms.change(db, room, **changes)
+    """Replay a student's game on the projector, or end the replay. It stops the timer."""
+    row = rooms.situation(db, room.code).activity
+    changes = {"spotlight": student_id, "spotlight_round": at, "step": room.step + 1}
+    return timers.restart(db, room, activity_of(row) if row else None, **changes)
 
 
 @in_portions
 def delete_seats(db: Connection, code: str, ids: list[str]) -> Iterator[object]:
-    """It takes each off `ids` as it goes. The projector may be replaying one of their games."""
+    """Delete these students, taking each off `ids`. It ends any replay, which may be theirs."""
     if (room := rooms.situation(db, code).room).spotlight:
         spotlight(db, room, None)
     while ids:
@@ -154,13 +141,14 @@ def adjust(db: Connection, /, code: str, **settings: Any) -> Room:
     room, row, _ = rooms.situation(db, code)
     changes = {name: value for name, value in settings.items() if getattr(room, name) != value}
     if row and changes.keys() & {"timer", "paused"}:
-        changes |= timers.restarted(room._replace(**changes), activity_of(row))
+        return timers.restart(db, room, activity_of(row), **changes)
     return rooms.change(db, room, **changes) if changes else room
 
 
 def stepped(db: Connection, room: Room, activity: AnyActivity, **changes: Any) -> Room:
+    """Store an activity that has moved on, and have the room's screens show it."""
     activity.save(db)
     if activity.row.ended and activity.now.next_step:  # the room has come back to it
         rooms.ACTIVITIES.change(db, {"ended": None}, id=activity.id)
     changes |= {"step": room.step + 1, "paused": False, "spotlight": None}
-    return rooms.change(db, room, **changes, **timers.restarted(room._replace(**changes), activity))
+    return timers.restart(db, room, activity, **changes)

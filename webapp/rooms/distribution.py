@@ -19,7 +19,7 @@ class Bins(NamedTuple):
 
 
 def binned(values: Sequence[float], span: Sequence[float] = (), places: int = 2) -> Bins:
-    """Values that agree to this many decimal places count as one, as scores do when shown.
+    """A histogram's bars. Values that agree to `places` decimals count as one, as when shown.
 
     >>> [(bar.label, bar.height) for bar in binned([2, 4, 4]).bars]
     [('2', 1), ('3', 0), ('4', 2)]
@@ -51,13 +51,18 @@ def binned(values: Sequence[float], span: Sequence[float] = (), places: int = 2)
     bins = Counter(min(max(each, first), last) for each in nearest)
     bars = []
     for n in range(first, last + 1):
-        beyond = "≤" if n == first > nearest[0] else "≥" if n == last < nearest[-1] else ""
-        bars.append(charts.Bar(beyond + written(n * step), bins[n]))
+        label = written(n * step)
+        if n == first and nearest[0] < first:
+            label = f"≤{label}"
+        elif n == last and nearest[-1] > last:
+            label = f"≥{label}"
+        bars.append(charts.Bar(label, bins[n]))
     return Bins(bars, None if whole and step == 1 else step)
 
 
 def written(value: float) -> str:
-    """
+    """A number in full, without a float's noise.
+
     >>> written(1234567), written(0.1 + 0.2), written(-2.5)
     ('1,234,567', '0.3', '−2.5')
     """
@@ -72,7 +77,7 @@ def histogram(
     colour: str = "learner",
     places: int = 2,
 ) -> Markup:
-    """Whole-numbered charts that are given the same `span` line up with each other."""
+    """A chart of how these values are spread. Whole-numbered ones with one `span` line up."""
     bars, rounded_to = binned(values, span, places)
     bars = [bar._replace(colour=colour) for bar in bars]
     title += f", to the nearest {written(rounded_to)}" if rounded_to else ""

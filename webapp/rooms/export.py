@@ -19,9 +19,8 @@ Rows = Iterator[Sequence[object]]
 def download(code: str, table: str) -> Response:
     with store().read() as db:
         rooms.situation(db, code)
-        return csv_download(
-            f"{code}-{table}.csv", (moves if table == "moves" else summary)(db, code)
-        )
+        rows = moves(db, code) if table == "moves" else summary(db, code)
+        return csv_download(f"{code}-{table}.csv", rows)
 
 
 def held(db: Connection, code: str) -> Iterator[tuple[int, AnyActivity, list[Student]]]:

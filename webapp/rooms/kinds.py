@@ -18,10 +18,22 @@ from webapp.rooms.competition.activity import Competition
 from webapp.storage import rooms
 from webapp.storage.rooms import ActivityRow
 
-ON_THE_CONSOLE = LockStep, SelfPaced, InClass, Bet, Experts, Jury, Congestion, Duels, Competition
-ONLY_IN_LESSONS = Slide, ProofShow, Answer
 KINDS: dict[str, type[AnyActivity]] = {
-    each.kind: each for each in (*ON_THE_CONSOLE, *ONLY_IN_LESSONS)
+    each.kind: each
+    for each in (
+        LockStep,
+        SelfPaced,
+        InClass,
+        Bet,
+        Experts,
+        Jury,
+        Congestion,
+        Duels,
+        Competition,
+        Slide,
+        ProofShow,
+        Answer,
+    )
 }
 
 

@@ -12,11 +12,12 @@ from sqlalchemy import Connection
 
 from webapp.drawing.stencils import stencil
 from webapp.people import staff
+from webapp.rooms import keys
 from webapp.rooms.activities.base import AnyActivity, PhoneDrawer, Progress
 from webapp.rooms.activities.selfpaced import VENUE
 from webapp.rooms.attendance import REMOVED
 from webapp.rooms.kinds import activity_of
-from webapp.rooms.lessons.running import Place, place_in, step_back
+from webapp.rooms.lessons.running import LessonPlace, place_in
 from webapp.storage import games, picks, rooms
 from webapp.storage.errors import Missing
 from webapp.storage.rooms import Room, Situation, Student
@@ -33,8 +34,8 @@ def notice(message: str, link: str | None = None) -> Markup:
     return macro("rooms/live.html", "notice")(message, link)
 
 
-class Showing(NamedTuple):
-    """The middle of the projector."""
+class Centrepiece(NamedTuple):
+    """The middle of the projector, and the leaders' places, names and scores."""
 
     body: Markup | None = None
     leaders: Sequence[tuple[int, str, str]] = ()
@@ -45,7 +46,7 @@ _drawers, _drawing = LRUCache[tuple[str, int], PhoneDrawer](8), Condition()
 
 @cached(_drawers, lambda db, room, activity: (activity.id, room.version), condition=_drawing)
 def phone_drawer(db: Connection, room: Room, activity: AnyActivity) -> PhoneDrawer:
-    """What all of a room's phones share is drawn by whoever needs it first."""
+    """What draws this room's phones. Whoever needs it first draws all that they share."""
     with _drawing:  # the one before holds every student's standing
         _drawers.pop((activity.id, room.version - 1), None)
     return activity.phones(db, room)
@@ -54,7 +55,7 @@ def phone_drawer(db: Connection, room: Room, activity: AnyActivity) -> PhoneDraw
 def phones(
     db: Connection, situation: Situation, students: Sequence[Student | None], resume: bool = False
 ) -> Iterator[Markup]:
-    """`resume` includes a student's own game, which a live update leaves alone."""
+    """Each student's region. `resume` includes their own work, which an update leaves alone."""
     room, row, _ = situation
     live = partial(macro("rooms/live.html", "phone"), room, url_for("phone.seat", code=room.code))
     activity = activity_of(row) if row else None
@@ -90,7 +91,7 @@ def projector(db: Connection, situation: Situation) -> Markup:
     activity = activity_of(row) if row else None
     named = rooms.newest_students(db, room.code, NAMED)
     done = activity.done(db) if activity and present <= NAMED else set()
-    showing = showing_of(db, room, activity, present) if activity else Showing()
+    showing = centrepiece_of(db, room, activity, present) if activity else Centrepiece()
     return macro("rooms/projector.html", "live")(
         room,
         invitation=site and addresses.invitation(site, room.code),
@@ -102,22 +103,26 @@ def projector(db: Connection, situation: Situation) -> Markup:
     )
 
 
-def showing_of(db: Connection, room: Room, activity: AnyActivity, present: int) -> Showing:
-    """A move shows here only at a reveal or at the end of a game, so others redraw nothing."""
+def centrepiece_of(db: Connection, room: Room, activity: AnyActivity, present: int) -> Centrepiece:
+    """The middle of the projector. It is kept until a reveal, or the end of somebody's game."""
     if activity.is_lobby:
-        return Showing()
+        return Centrepiece()
     if room.spotlight:
         at = min(room.spotlight_round, activity.replay_length(db, room.spotlight))
-        return Showing(activity.spotlight(db, room.spotlight, at))
+        return Centrepiece(
+            macro("rooms/replay.html", "replay")(activity.replay(db, room.spotlight, at))
+        )
     # A slide may show what changes outside the room, so it is drawn afresh each time.
     finished = games.count(db, venue=VENUE, venue_id=activity.id, over=True)
     moment = (activity.id, room.version, present, finished) if activity.scored else object()
-    return class_showing(db, room, activity, moment)
+    return class_centrepiece(db, room, activity, moment)
 
 
 @cached(LRUCache(32), lambda db, room, activity, moment: moment, lock=Lock())
-def class_showing(db: Connection, room: Room, activity: AnyActivity, moment: object) -> Showing:
-    students = rooms.students_of(db, room.code, removed=False)
+def class_centrepiece(
+    db: Connection, room: Room, activity: AnyActivity, moment: object
+) -> Centrepiece:
+    students = activity.students(db)
     outcomes = activity.outcomes(db, students) if room.leaderboard else {}
     ranked = [
         (outcome.place, student.shown_in(room), outcome.shown)
@@ -125,7 +130,7 @@ def class_showing(db: Connection, room: Room, activity: AnyActivity, moment: obj
         if (outcome := outcomes.get(student.id)) and outcome.place
     ]
     ranked.sort(key=lambda leader: leader[0])
-    return Showing(activity.projector(db, students), ranked[:LEADERS])
+    return Centrepiece(activity.projector(db, students), ranked[:LEADERS])
 
 
 class Stage(NamedTuple):
@@ -138,33 +143,22 @@ class Stage(NamedTuple):
     unfinished: bool
     replays: bool
     scored: bool
-    replaying: bool = False
 
 
-def way_back(db: Connection, activity: AnyActivity, place: Place | None) -> str | None:
-    earlier = place and step_back(db, place, activity)
-    return f"Back: {place.lesson.steps[earlier.at].cues.title}" if place and earlier else None
-
-
-def stage_of(db: Connection, room: Room, activity: AnyActivity, place: Place | None) -> Stage:
-    now, results = activity.now, activity
-    flags = activity.unfinished, results.replays, activity.scored
-    if room.spotlight is None:
-        now = now._replace(
-            next_step=now.next_step
-            or (f"Next: {place.next.title}" if place and place.next else None),
-            back_step=now.back_step or way_back(db, activity, place),
-        )
-        hands = activity.choices if now.takes_hands else ()
-        return Stage(activity.title, activity.export_title, now, hands, *flags)
-    at, last = room.spotlight_round, results.replay_length(db, room.spotlight)
-    now = now._replace(
-        status=f"Round {min(at, last)} of {last}" if at else "Before round 1",
-        next_step="Next round of the replay" if at < last else "Back to the class",
-        back_step="Previous round" if at else None,
-        awaits=None,
+def stage_of(db: Connection, room: Room, activity: AnyActivity, place: LessonPlace | None) -> Stage:
+    now = activity.now._replace(
+        next_step=keys.forward(db, room, activity, place).label,
+        back_step=keys.back(db, room, activity, place).label,
     )
-    return Stage("One student’s game", activity.title, now, (), *flags, replaying=True)
+    titles = activity.title, activity.export_title
+    if room.spotlight:
+        last = activity.replay_length(db, room.spotlight)
+        at = min(room.spotlight_round, last)
+        status = f"Round {at} of {last}" if at else "Before round 1"
+        now = now._replace(status=status, awaits=None, takes_hands=False)
+        titles = "One student’s game", activity.title
+    hands = activity.choices if now.takes_hands else ()
+    return Stage(*titles, now, hands, activity.unfinished, activity.replays, activity.scored)
 
 
 def console(db: Connection, situation: Situation) -> Markup:
@@ -187,7 +181,7 @@ def console(db: Connection, situation: Situation) -> Markup:
 
 
 def without_sidebar(html: str, absent: str) -> str:
-    """Only a template can write these comments, since a user's text is escaped."""
+    """Cut a frame at its two comments. Only a template can write them, since text is escaped."""
     before, found, rest = str.partition(html, "<!--sidebar-->")  # as Markup it is slower
     return before + absent + rest.rpartition("<!--/sidebar-->")[2] if found else html
 

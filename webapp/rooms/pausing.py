@@ -6,12 +6,12 @@ from webapp.storage.rooms import Room
 
 
 class Paused(Conflict):
-    """It is no Refusal, which a route would draw into the page: the move is to be sent again."""
+    """The move is to be sent again. It is no Refusal, which a route would draw into the page."""
 
     description = "The room is paused."
 
 
 def require_running(room: Room) -> None:
-    """Call it only once the move's round is known to be open, since it promises a later chance."""
+    """Refuse a move in a paused room. It promises a later chance, so check the round first."""
     if room.paused:
         raise Paused

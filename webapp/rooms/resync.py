@@ -5,7 +5,7 @@ from webapp.storage.backend import ANYTHING
 
 
 class Resync:
-    """A listener for the store."""
+    """A listener for the store, which announces each room whose version has changed."""
 
     def __init__(self, store: Store) -> None:
         self.store = store

@@ -7,7 +7,10 @@ the server or its database was down, and that time is given back.
 import time
 from typing import Any
 
+from sqlalchemy import Connection
+
 from webapp.rooms.activities.base import AnyActivity
+from webapp.storage import rooms
 from webapp.storage.rooms import Room
 
 TICK_SECONDS, OUTAGE_SECONDS = 0.5, 1.5
@@ -15,11 +18,12 @@ RECONNECT_SECONDS = 2  # phones need this long to find that the server is back
 LONG_OUTAGE_SECONDS = 60  # after this the class is elsewhere, so the room waits to be resumed
 
 
-def restarted(room: Room, activity: AnyActivity) -> dict[str, Any]:
-    """The changes to a room that give its open round the full time."""
-    running = room.timer and activity.now.open_round and not room.paused and not room.spotlight
-    now = time.time()
-    return {"deadline": now + room.timer if running else None, "ticked": now}
+def restart(db: Connection, room: Room, activity: AnyActivity | None, **changes: Any) -> Room:
+    """Store these changes to a room, and give its open round the full time."""
+    after, now = room._replace(**changes), time.time()
+    is_running = activity and activity.now.open_round and not (after.paused or after.spotlight)
+    deadline = now + after.timer if after.timer and is_running else None
+    return rooms.change(db, room, **changes, deadline=deadline, ticked=now)
 
 
 def outage(room: Room, now: float) -> float:
@@ -29,6 +33,7 @@ def outage(room: Room, now: float) -> float:
 
 
 def deadline_of(room: Room, now: float) -> float | None:
+    """When the open round closes, with any outage given back."""
     if room.deadline and (lost := outage(room, now)):
         return min(room.deadline + lost + RECONNECT_SECONDS, now + room.timer)
     return room.deadline

@@ -14,6 +14,7 @@ from sqlalchemy import Connection
 
 from game import Refusal
 from webapp.drawing.stencils import stencil
+from webapp.play.view import SeatView
 from webapp.rooms.activities.results import MoveRow, Outcome, OwnResults, count_placed
 from webapp.storage import picks, rooms, schema
 from webapp.storage.errors import Stale
@@ -242,7 +243,7 @@ class Activity(ABC, Generic[Plan, State]):
         """Begin a student's own work, unless they have already, and draw it."""
         raise Stale("That activity has ended.")
 
-    def spotlight(self, db: Connection, student_id: str, at: int) -> Markup:
+    def replay(self, db: Connection, student_id: str, at: int) -> SeatView:
         """One student's game after round `at`, without their name."""
         raise NotImplementedError
 

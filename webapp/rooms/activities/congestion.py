@@ -65,7 +65,7 @@ ROAD_COLOURS = ("violet", "gold", "rose", "ink")
 ONE_CAR = 0.1  # the lightest traffic that the map draws
 
 
-class Traffic(NamedTuple):
+class TownTraffic(NamedTuple):
     """One of the two towns, after the latest round."""
 
     counts: Counts
@@ -78,7 +78,8 @@ class Traffic(NamedTuple):
     def crowding(self) -> Numbers | None:
         """Each road's share of the cars, for the map. A road with any driver is not drawn empty."""
         cars = sum(self.counts)
-        return tuple(count and max(count / cars, ONE_CAR) for count in self.counts) or None
+        shares = tuple(max(count / cars, ONE_CAR) if count else 0 for count in self.counts)
+        return shares or None
 
 
 class TownsView(NamedTuple):
@@ -90,8 +91,8 @@ class TownsView(NamedTuple):
     names: tuple[str, ...]
     ranges: list[tuple[float, float]]  # each road's cost, empty and full
     equilibrium: Counts  # for as many cars as drove in the latest round
-    people: Traffic
-    bots: Traffic
+    people: TownTraffic
+    bots: TownTraffic
 
 
 class Congestion(CrowdGame[Days, Commuter]):
@@ -145,12 +146,13 @@ class Congestion(CrowdGame[Days, Commuter]):
         return Outcome(own.days, paid, own.regret, score, minutes=units.minutes)
 
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:
-        commuters, nobody = self.standings_present(db), Commuter()
+        commuters, nobody = self.standings(db, self.students(db)), Commuter()
         view = view_of(self, db, commuters, 150)
         ranking = Ranking(map(self.score, commuters.values()))
         buttons, sidebar = self.macro("buttons")(view), self.macro("sidebar")(view)
         screen = self.phone_stencils(room, view, buttons, sidebar, holes=4)
         board, is_over = cache(partial(self.macro("board"), view)), not self.now.open_round
+        among = len(commuters)
         standing, ending = self.macro("standing"), self.macro("ending")
 
         @cache
@@ -163,7 +165,7 @@ class Congestion(CrowdGame[Days, Commuter]):
             road = mine.latest.get(view.played)
             place = ranking.place(self.score(mine)) if mine.own.days else None
             return screen(pick)(
-                standing(view, mine.own, mine.twin, place, len(commuters)),
+                standing(view, mine.own, mine.twin, place, among),
                 board(road),
                 sentence(road),
                 ending(view, mine.own, mine.twin) if is_over else "",
@@ -188,7 +190,7 @@ class Congestion(CrowdGame[Days, Commuter]):
         }
 
     def bot_picker(self, db: Connection, luck: random.Random) -> Callable[[Student], float]:
-        """Unlike the twins, rehearsal bots act as people do: some chase yesterday's best road."""
+        """Have bots pick as people do, unlike the twins: some chase yesterday's best road."""
         game, roads = self.game(db), range(len(self.town))
         latest = games.latest_round(db, game)
         taken = self.chosen(db, game.played)
@@ -203,9 +205,13 @@ class Congestion(CrowdGame[Days, Commuter]):
 
 
 def cars_by_day(db: Connection, game: Game) -> dict[int, Counts]:
-    """For the charted days on which anybody drove."""
+    """The cars on each road, for the charted days on which anybody drove."""
     days = [each for each, _ in games.thinned(db, game, CHART_ROUNDS) if each]
     return {day.number: cars_in(day) for day in days if any(cars_in(day))}
+
+
+def shares_of(road: int, days: dict[int, Counts]) -> list[tuple[int, float]]:
+    return [(day, counts[road] / sum(counts)) for day, counts in days.items()]
 
 
 def share_lines(
@@ -216,10 +222,7 @@ def share_lines(
     lines: list[charts.Line] = []
     words = []
     for road, (name, colour) in enumerate(zip(names, ROAD_COLOURS, strict=False)):
-        driven, level = (
-            [(day, counts[road] / sum(counts)) for day, counts in each.items()]
-            for each in (days, balanced)
-        )
+        driven, level = shares_of(road, days), shares_of(road, balanced)
         label = f"{name} {percent(driven[-1][1])}"
         # Starting at the axis makes it a line even after a single day.
         lines.insert(0, charts.Line("", colour, [(0, level[0][1]), *level], dashed=True))
@@ -239,12 +242,13 @@ def view_of(
     top = max([0.5, *shares])
     upward = charts.Axis(0, top, ticks=[tick for tick in (0, 0.5, 1) if tick <= top], write=percent)
 
-    def traffic(whose: str, drivers: list[DriverTotals]) -> Traffic:
-        counts, chart = cars[whose].get(game.played, (0,) * len(town) if game.played else ()), None
+    def traffic(whose: str, drivers: list[DriverTotals]) -> TownTraffic:
+        no_cars = (0,) * len(town) if game.played else ()
+        counts, chart = cars[whose].get(game.played, no_cars), None
         if charted:
             lines, summary = charted[whose]
             chart = charts.line_chart(lines, rounds_across(game), upward, summary, chart_height)
-        return Traffic(
+        return TownTraffic(
             counts,
             costs=costs_of(town, counts) if counts else None,
             settled=any(counts) and is_equilibrium(town, counts),

@@ -36,14 +36,14 @@ from webapp.storage.rooms import Room, Student
 SEATS = 7  # on each side of the seesaw
 
 
-class Calls(RoundsState):
+class LatestCalls(RoundsState):
     callers: int = 0  # the guarantee's n: all who have ever called, even if since deleted
     split: tuple[int, ...] = ()  # how many made each call in the latest round
     seats: tuple[Numbers, ...] = ()  # the weights behind each of those calls
 
 
 class Caller(BaseModel):
-    """It counts right calls rather than mistakes, so a missed round needs no update."""
+    """A student's calls. It counts the right ones, so a missed round needs no update."""
 
     played: int = 0
     right: int = 0
@@ -51,7 +51,7 @@ class Caller(BaseModel):
     latest: dict[int, int] = {}  # the last call that counted, by its round
 
 
-class Weight(NamedTuple):
+class SeesawSeat(NamedTuple):
     """A student on the seesaw, or a band of them. Faces go by seat, not by person."""
 
     number: int
@@ -64,7 +64,7 @@ class Weight(NamedTuple):
 class Seesaw(NamedTuple):
     """As much of a view as the advisors' balance draws."""
 
-    experts: list[Weight]
+    experts: list[SeesawSeat]
     choices: tuple[str, ...]
     odds: Numbers
     algorithm: Learner
@@ -89,9 +89,9 @@ class PanelView(NamedTuple):
     secret: str | None  # how the market worked, once the game is over
 
 
-class Experts(CrowdGame[Calls, Caller]):
+class Experts(CrowdGame[LatestCalls, Caller]):
     kind = "experts"
-    state_shape, standing_shape = Calls, Caller
+    state_shape, standing_shape = LatestCalls, Caller
     own_level = LEVEL
     asks = (*own_level.settings, "market")
     offer = own_level.title, "Weighted Majority runs over the class"
@@ -117,7 +117,7 @@ class Experts(CrowdGame[Calls, Caller]):
         game, new = self.game(db), Caller()
         number, market = game.played + 1, self.market(game)
         calls = self.chosen(db)
-        callers = self.standings_present(db)
+        callers = self.standings(db, self.students(db))
         newcomers = len(calls.keys() - callers.keys())
         mistakes = [self.mistakes(callers.get(student, new)) for student in calls]
         vote = vote_of(self.learner, mistakes, list(calls.values()))
@@ -131,7 +131,7 @@ class Experts(CrowdGame[Calls, Caller]):
                 latest={number: call},
             )
         self.save_standings(db, {student: callers[student] for student in calls})
-        self.state = Calls(
+        self.state = LatestCalls(
             played=number,
             callers=self.state.callers + newcomers,
             split=self.split_of(calls),
@@ -149,9 +149,9 @@ class Experts(CrowdGame[Calls, Caller]):
         return markets + super().starter(given)
 
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:
-        panel, nobody = self.standings_present(db), Caller()
-        view, market = view_of(self, db, panel, 190), self.market(self.game(db))
+        panel, nobody = self.standings(db, self.students(db)), Caller()
         everyone = [self.mistakes(each) for each in panel.values()]
+        view, market = view_of(self, db, everyone, 190), self.market(self.game(db))
         ranking = Ranking(everyone)
         board, sidebar = self.macro("board")(view), self.macro("sidebar")(view)
         screen = self.phone_stencils(room, view, board, self.macro("buttons")(), sidebar, holes=3)
@@ -188,8 +188,8 @@ class Experts(CrowdGame[Calls, Caller]):
         return draw
 
     def projector(self, db: Connection, students: list[Student]) -> Markup:
-        view = view_of(self, db, self.standings(db, students), chart_height=180)
-        return self.macro("projector")(view)
+        mistakes = [self.mistakes(each) for each in self.standings(db, students).values()]
+        return self.macro("projector")(view_of(self, db, mistakes, chart_height=180))
 
     def api_round(self, played: Round) -> dict[str, object]:
         return {"outcome": played.label, "vote": played.choice}
@@ -222,43 +222,39 @@ def seated(weights: Numbers) -> Numbers:
 def seesaw_of(activity: Experts, latest: Round) -> Seesaw:
     state, learner = activity.state, activity.learner
     heaviest = max(weight for side in state.seats for weight in side)
-    weights: list[Weight] = []
+    weights: list[SeesawSeat] = []
     for says, side in enumerate(state.seats):
         for weight in side:
             number, size = len(weights), weight / heaviest
             face = ADVISORS[number % len(ADVISORS)].lower()
-            weights.append(Weight(number, face, says, size, math.sqrt(size)))
+            weights.append(SeesawSeat(number, face, says, size, math.sqrt(size)))
     return Seesaw(weights, activity.choices, latest.odds, learner, face_of(learner, latest.paid))
 
 
-def chart_of(
-    activity: Experts, db: Connection, game: Game, best: int | None, height: int
-) -> Markup:
-    *earlier, now = charted_positions(db, game)
-    positions = [*earlier, now if best is None else replace(now, best=best)]
-    heads = [(p.played, p.totals[0]) for p in positions]
+def chart_of(db: Connection, game: Game, best: int | None, height: int) -> Markup:
+    """The mistakes of the two votes, and of the best student, who now has made `best`."""
+    positions = charted_positions(db, game)
     lines = [
-        charts.Line("Head count", "violet", heads, dashed=True),
-        charts.Line("Weighted vote", "learner", [(p.played, p.cost) for p in positions]),
+        charts.Line(
+            "Head count", "violet", [(p.played, p.totals[0]) for p in positions], dashed=True
+        )
     ]
     if best is not None:
-        lines.insert(
-            1, charts.Line("Best student", "best", [(p.played, p.best) for p in positions])
-        )
+        points = [(p.played, p.best) for p in positions[:-1]]
+        lines.append(charts.Line("Best student", "best", [*points, (game.played, best)]))
+    lines.append(charts.Line("Weighted vote", "learner", [(p.played, p.cost) for p in positions]))
     return race_chart(lines, game, height)
 
 
-def view_of(
-    activity: Experts, db: Connection, panel: dict[str, Caller], chart_height: int
-) -> PanelView:
+def view_of(activity: Experts, db: Connection, mistakes: list[int], chart_height: int) -> PanelView:
+    """The game, for a panel whose members have made these numbers of mistakes."""
     game, state, learner = activity.game(db), activity.state, activity.learner
     latest = games.latest_round(db, game)
-    mistakes = list(map(activity.mistakes, panel.values()))
     best = min(mistakes, default=None)
     return PanelView(
         level=activity.level,
         status=activity.now.status,
-        learner=activity.learner,
+        learner=learner,
         played=state.played,
         choices=activity.choices,
         latest=latest,
@@ -269,6 +265,6 @@ def view_of(
         callers=state.callers,
         bound=mistakes_allowed(learner, state.callers, mistakes) if mistakes else None,
         weight=from_log(learner.log_total(np.array(mistakes, dtype=float))) if mistakes else "",
-        chart=chart_of(activity, db, game, best, chart_height),
+        chart=chart_of(db, game, best, chart_height),
         secret=MARKETS[activity.market(game).kind].secret if game.over else None,
     )

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, partial
 
 from markupsafe import Markup
 from pydantic import BaseModel
@@ -14,43 +14,43 @@ from game.levels import Level
 from game.records import Round
 from game.seats import front_runners, verdict_of
 from game.vocabulary import BadField
+from webapp.drawing import charts
 from webapp.play import actions
 from webapp.play.view import SeatView, view_of
 from webapp.rooms.activities.base import PhoneDrawer
 from webapp.rooms.activities.of_level import LevelPlan
 from webapp.rooms.activities.results import Outcome
-from webapp.rooms.activities.round_charts import duel_chart
+from webapp.rooms.activities.round_charts import race_chart
 from webapp.rooms.activities.rounds import RoundByRound, RoundsState
+from webapp.storage import games
 from webapp.storage.games import Game
 from webapp.storage.rooms import Room, Student
 
 MOST_EXPERTS = 6  # as many as a phone's buttons and the projector's tally can name
 
 
-class Vote(RoundsState):
-    """The latest round's vote."""
-
+class LatestVote(RoundsState):
     split: tuple[int, ...] = ()
     verdict: int = 0
     by_hands: bool = False
 
 
-class Voter(BaseModel):
+class Juror(BaseModel):
     played: int = 0
     carried: int = 0  # rounds in which the room did as they voted
 
-    def after(self, carried: bool) -> "Voter":
-        return Voter(played=self.played + 1, carried=self.carried + carried)
+    def after(self, carried: bool) -> "Juror":
+        return Juror(played=self.played + 1, carried=self.carried + carried)
 
 
-class Jury(RoundByRound[Vote, Voter]):
+class Jury(RoundByRound[LatestVote, Juror]):
     kind = "jury"
-    state_shape, standing_shape = Vote, Voter
+    state_shape, standing_shape = LatestVote, Juror
     offer = "The room is the adversary", "Vote on how to hurt one algorithm"
 
     @classmethod
     def suits(cls, level: Level) -> bool:
-        """One choice must make the whole move, and the learner must answer without a search."""
+        """Levels in which one choice is a whole move, and the learner needs no search."""
         return bool(board_of(level.setup).ballot) and level.setup.learner in LEARNERS
 
     @classmethod
@@ -67,13 +67,13 @@ class Jury(RoundByRound[Vote, Voter]):
         return f"The room is the adversary: {self.title}"
 
     def advance(self, db: Connection, hands: int | None = None) -> None:
-        game, new = self.game(db), Voter()
+        game, new = self.game(db), Juror()
         votes, before = self.chosen(db), self.standings(db)
         split = self.split_of(votes)
         verdict = verdict_of(split, actions.chance) if hands is None else hands
         self.play(db, game, {"adversary": board_of(game.setup).ballot[verdict]})
         self.save_standings(db, {s: before.get(s, new).after(votes[s] == verdict) for s in votes})
-        self.state = Vote(
+        self.state = LatestVote(
             played=game.played + 1, split=split, verdict=verdict, by_hands=hands is not None
         )
 
@@ -85,8 +85,8 @@ class Jury(RoundByRound[Vote, Voter]):
     def took_hands(self) -> bool:
         return self.state.by_hands
 
-    def outcome(self, mine: Voter) -> Outcome:
-        """The room wins or loses as one, so nobody is ranked."""
+    def outcome(self, mine: Juror) -> Outcome:
+        """Only the rounds voted in. The room wins or loses as one, so nobody is ranked."""
         return Outcome(mine.played)
 
     def charge(self, played: Round, choice: int | None) -> None:
@@ -107,24 +107,31 @@ class Jury(RoundByRound[Vote, Voter]):
         return f"{how} {verb} {self.choices[state.verdict]}. {view.sentence}"
 
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:
-        game, voters, nobody = self.game(db), self.standings(db), Voter()
+        game, voters, nobody = self.game(db), self.standings(db), Juror()
         view = view_of(db, game)
         table = self.macro("table")(view, self.ruling(view))
         sidebar = self.macro("sidebar")(view, self.state.split)
-        screen = self.phone_stencils(room, view, table, sidebar, holes=1)
-        heading = cache(lambda *record: self.macro("heading")(view, self.now.status, *record))
+        screen = self.phone_stencils(room, view, self.now.status, table, sidebar, holes=1)
+        standing = cache(partial(self.macro("standing"), view))
 
         def draw(student: Student, pick: float | None) -> Markup:
             mine = voters.get(student.id, nobody)
-            return screen(pick)(heading(mine.played, mine.carried))
+            return screen(pick)(standing(mine.played, mine.carried))
 
         return draw
 
     def projector(self, db: Connection, students: list[Student]) -> Markup:
         game = self.game(db)
         view = view_of(db, game)
+        curve = games.curve(db, game, game.played)
+        lines = [
+            charts.Line(f"Best {view.noun}", "best", [(each.number, each.best) for each in curve]),
+            charts.Line(
+                self.presenter.who, "learner", [(each.number, each.cost) for each in curve]
+            ),
+        ]
         # Each row of the tally takes a little of the chart's room.
-        chart = duel_chart(db, game, f"Best {view.noun}", 195 - 16 * len(self.choices))
+        chart = race_chart(lines, game, 195 - 16 * len(self.choices))
         return self.macro("projector")(view, self.ruling(view), self.state.split, chart)
 
     def api_round(self, played: Round) -> dict[str, object]:

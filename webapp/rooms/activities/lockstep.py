@@ -3,6 +3,7 @@
 The rounds live in an ordinary game whose learner is the class, with its split as the odds.
 """
 
+import operator
 import random
 from collections.abc import Callable
 from dataclasses import replace
@@ -13,6 +14,10 @@ from pydantic import BaseModel
 from sqlalchemy import Connection
 
 from game.boards import BOARDS
+from game.learners.follow_the_leader import FollowTheLeader
+from game.learners.iterated_majority import IteratedMajority
+from game.learners.randomized_weighted_majority import RandomizedWeightedMajority
+from game.learners.weighted_majority import WeightedMajority
 from game.levels import Level
 from game.records import Move, Numbers, Round, costs_of_choices
 from game.seats import by_crowd
@@ -35,14 +40,14 @@ from webapp.storage.rooms import Room, Student
 from webapp.web.pages import macro
 
 
-class Totals(RoundsState):
+class ClassTotals(RoundsState):
     worst: float = 0  # the total of each round's worst choice
     split: tuple[int, ...] = ()  # how many made each choice in the latest round
     hands: int | None = None  # the latest round's choice, if it was made by a show of hands
 
 
-class Standing(BaseModel):
-    """It counts only the rounds played, so a missed round needs no update."""
+class OwnTotals(BaseModel):
+    """A student's totals over the rounds that they played, so a missed round needs no update."""
 
     played: int = 0
     cost: float = 0
@@ -62,36 +67,36 @@ class Standing(BaseModel):
         """The total in which a missed round costs that round's worst choice."""
         return round(worst - self.saved, DECIMALS)
 
-    def after(self, latest: Round, choice: int) -> "Standing":
+    def after(self, latest: Round, choice: int) -> "OwnTotals":
         prices, totals = latest.choice_costs, self.totals or (0,) * len(latest.costs)
         recent = {n: c for n, c in self.recent.items() if n > latest.number - RECENT_ROUNDS}
-        return Standing(
+        return OwnTotals(
             played=self.played + 1,
             cost=round(self.cost + prices[choice], DECIMALS),
-            totals=tuple(map(float.__add__, map(float, totals), latest.costs)),
+            totals=tuple(map(operator.add, totals, latest.costs)),
             saved=self.saved + max(prices) - prices[choice],
             recent=recent | {latest.number: choice},
         )
 
 
 # An algorithm keeps its colour from one game of a lesson to the next.
-RIVAL_COLOURS = {
-    "randomized-weighted-majority": "violet",
-    "follow-the-leader": "gold",
-    "weighted-majority": "rose",
-    "iterated-majority": "muted",
+RIVAL_COLOURS: dict[type, str] = {
+    RandomizedWeightedMajority: "violet",
+    FollowTheLeader: "gold",
+    WeightedMajority: "rose",
+    IteratedMajority: "muted",
 }
 
 
-class LockStep(RoundByRound[Totals, Standing]):
+class LockStep(RoundByRound[ClassTotals, OwnTotals]):
     kind = "lockstep"
-    state_shape, standing_shape = Totals, Standing
+    state_shape, standing_shape = ClassTotals, OwnTotals
     replays = True
     offer = "Lock-step", "The whole class on the same rounds"
 
     @classmethod
     def suits(cls, level: Level) -> bool:
-        """In fog, what one student saw would be a secret from the next."""
+        """The learner's levels that have a regret. Not fog, where each sees something else."""
         is_ranked = BOARDS[level.setup.board].has_regret
         return level.seat == "learner" and is_ranked and not level.setup.fog
 
@@ -104,10 +109,10 @@ class LockStep(RoundByRound[Totals, Standing]):
             prices = costs_of_choices(deal.label, deal.expert_costs)
             move = Move(prices.index(max(prices)))
         latest = self.play(db, game, {"learner": move})
-        before, new = self.standings(db), Standing()
+        before, new = self.standings(db), OwnTotals()
         self.save_standings(db, {s: before.get(s, new).after(latest, c) for s, c in chosen.items()})
         total = self.state.worst + max(latest.choice_costs)
-        self.state = Totals(played=latest.number, worst=total, split=split, hands=hands)
+        self.state = ClassTotals(played=latest.number, worst=total, split=split, hands=hands)
 
     @property
     def took_hands(self) -> bool:
@@ -116,44 +121,46 @@ class LockStep(RoundByRound[Totals, Standing]):
     def replay_length(self, db: Connection, student_id: str) -> int:
         return self.state.played
 
-    def outcome(self, mine: Standing) -> Outcome:
+    def outcome(self, mine: OwnTotals) -> Outcome:
         units, state = self.presenter.units, self.state
         score = units.exported(mine.ranked(state.worst), state.played)
         cost, regret = units.exported(mine.cost, mine.played), units.exported(mine.regret)
         return Outcome(mine.played, cost, regret, score, minutes=units.minutes)
 
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:
-        game, state, standings = self.game(db), self.state, self.standings_present(db)
-        view, nobody = view_of(db, game), Standing()
+        """Students who made the same choices see the same things, so each is drawn once."""
+        game, state, standings = self.game(db), self.state, self.standings(db, self.students(db))
+        view, nobody = view_of(db, game), OwnTotals()
         ranking = Ranking(each.ranked(state.worst) for each in standings.values())
-        made = {None, *(each.recent.get(view.played) for each in standings.values())}
         sidebar = self.macro("sidebar")(view, class_chart(db, game, view, 190), state.split)
-        moves, scoreboard = self.macro("buttons")(view), macro("play/panels.html", "scoreboard")
-        row, place, ending = map(self.macro, ("history_row", "place", "ending"))
-        numbers = [each.number for each in view.history]
-        # Students who made the same choices see the same things, so each is drawn once.
+        shared = self.now.status, self.macro("buttons")(view), sidebar
+        latest_choices = {each.recent.get(view.played) for each in standings.values()}
         screens = {
-            choice: self.phone_stencils(
-                room, seen_by(db, game, view, choice), moves, sidebar, holes=4
-            )
-            for choice in made
+            choice: self.phone_stencils(room, seen_by(db, game, view, choice), *shared, holes=4)
+            for choice in latest_choices | {None}
         }
-        places = [stencil(partial(place, len(standings), missed), 1) for missed in (False, True)]
+        row, place, ending = map(self.macro, ("history_row", "place", "ending"))
+        plain_place = stencil(partial(place, among=len(standings), missed=False), 1)
+        place_after_missing = stencil(partial(place, among=len(standings), missed=True), 1)
+        scoreboard = macro("play/panels.html", "scoreboard")
+        rounds = {each.number: each for each in view.history}
 
         @cache
         def scores(cost: float, best: float, regret: float, played: int) -> Markup:
             return scoreboard("You", cost, view.noun, best, regret, view.units, played)
 
         @cache
-        def history_row(index: int, choice: int | None) -> Markup:
-            return row(view, view.history[index], choice)
+        def history_row(number: int, choice: int | None) -> Markup:
+            return row(view, rounds[number], choice)
 
         def draw(student: Student, pick: float | None) -> Markup:
             mine = standings.get(student.id, nobody)
-            rank = f"{ranking.place(mine.ranked(state.worst)):,}"
-            rows = map(history_row, range(len(numbers)), map(mine.recent.get, numbers))
-            return screens[mine.recent.get(view.played)](pick)(
-                places[mine.played < view.played](rank) if mine.played else view.goal,
+            screen = screens[mine.recent.get(view.played)](pick)
+            your_place = plain_place if mine.played == view.played else place_after_missing
+            rank = ranking.place(mine.ranked(state.worst))
+            rows = map(history_row, rounds, map(mine.recent.get, rounds))
+            return screen(
+                your_place(f"{rank:,}") if mine.played else view.goal,
                 scores(mine.cost, mine.best, mine.regret, mine.played),
                 ending(view, mine) if view.ending else "",
                 Markup("".join(rows)),
@@ -170,22 +177,22 @@ class LockStep(RoundByRound[Totals, Standing]):
             seen_by(db, game, view, latest.choice if latest and chose else None),
             split=state.split,
             hands=state.hands,
-            prices=latest.choice_costs if latest else (),
+            notes=[note_on(view, price) for price in latest.choice_costs] if latest else [],
             chart=class_chart(db, game, view, 160),
             spread=histogram(regrets, "students, by their regret", 100) if regrets else None,
         )
 
-    def spotlight(self, db: Connection, student_id: str, at: int) -> Markup:
+    def replay(self, db: Connection, student_id: str, at: int) -> SeatView:
         game = self.game(db)
         chosen = picks.of_student(db, self.id, student_id)
-        mine, curve = Standing(), [games.Point(0, 0, 0)]
+        mine, curve = OwnTotals(), [games.Point(0, 0, 0)]
         for each in games.rounds_of(db, game, 1, at):
-            mine = mine.after(each, int(chosen[each.number])) if each.number in chosen else mine
+            if each.number in chosen:
+                mine = mine.after(each, int(chosen[each.number]))
             curve.append(games.Point(each.number, mine.cost, mine.best))
         view = seen_by(db, game, replayed(db, game, at, STUDENT), mine.recent.get(at))
         chart = totals_chart(presenter_of(actions.referee_of(game), STUDENT), curve)
-        scored = replace(view, cost=mine.cost, best=mine.best, regret=mine.regret, chart=chart)
-        return self.macro("spotlight")(scored)
+        return replace(view, cost=mine.cost, best=mine.best, regret=mine.regret, chart=chart)
 
     def bot_picker(self, db: Connection, luck: random.Random) -> Callable[[Student], float]:
         experts = view_of(db, self.game(db)).experts
@@ -198,9 +205,12 @@ class LockStep(RoundByRound[Totals, Standing]):
         return pick
 
 
-def as_chosen(latest: Round, choice: int) -> Round:
-    price = latest.choice_costs[choice]
-    return replace(latest, choice=choice, paid=price, expected=price)
+def note_on(view: SeatView, price: float) -> str:
+    """What a choice cost in the latest round, as it stands beside the choice's count."""
+    if view.labels:
+        return "wrong" if price else "right"
+    cost = view.units.total(price, 1)
+    return f"{cost} min" if view.units.minutes else f"cost {cost}"
 
 
 def seen_by(db: Connection, game: Game, view: SeatView, choice: int | None) -> SeatView:
@@ -210,7 +220,8 @@ def seen_by(db: Connection, game: Game, view: SeatView, choice: int | None) -> S
     if choice is None:
         missed = f"{view.player.name.capitalize()} missed round {view.played}."
         return replace(view, history=[], sentence=missed)
-    mine, position = as_chosen(view.latest, choice), games.position_at(db, game, view.played)
+    price, position = view.latest.choice_costs[choice], games.position_at(db, game, view.played)
+    mine = replace(view.latest, choice=choice, paid=price, expected=price)
     sentence = presenter_of(actions.referee_of(game), view.player).happened(mine, position)
     return replace(view, history=[mine], sentence=sentence)
 
@@ -221,8 +232,8 @@ def class_chart(db: Connection, game: Game, view: SeatView, height: int) -> Mark
     algorithms = actions.referee_of(game).algorithms
     lines = [
         charts.Line(
-            short_title(algorithm.title) + ", expected" * algorithm.randomized,
-            RIVAL_COLOURS.get(name, "ink"),
+            short_title(algorithm.title) + (", expected" if algorithm.randomized else ""),
+            RIVAL_COLOURS.get(type(algorithm), "ink"),
             [(p.played, p.algorithms[name].expected) for p in positions],
             dashed=True,
         )

@@ -4,7 +4,6 @@ from markupsafe import Markup
 from sqlalchemy import Connection
 
 from game.records import Position
-from webapp.boards import presenter_for
 from webapp.drawing import charts
 from webapp.drawing.numbers import amount
 from webapp.storage import games
@@ -33,17 +32,3 @@ def race_chart(lines: list[charts.Line], game: Game, height: int) -> Markup:
 
 def rounds_across(game: Game) -> charts.Axis:
     return charts.rounds_axis(min(game.setup.rounds, max(20, game.played)))
-
-
-def duel_chart(db: Connection, game: Game, best: str, height: int) -> Markup:
-    """The learner against the best expert, who is labelled `best`."""
-    curve = games.curve(db, game, game.played)
-    lines = [
-        charts.Line(best, "best", [(point.number, point.best) for point in curve]),
-        charts.Line(
-            presenter_for(game.setup).who,
-            "learner",
-            [(point.number, point.cost) for point in curve],
-        ),
-    ]
-    return race_chart(lines, game, height)

@@ -32,7 +32,10 @@ Record = TypeVar("Record", bound=BaseModel)
 
 
 class RoundByRound(OfLevel[State], Generic[State, Record]):
-    """The class's rounds live in one game of its own, and each student's totals in a `Record`."""
+    """Everyone picks, and a reveal ends the round.
+
+    The class's rounds live in one game of its own, and each student's standing in a `Record`.
+    """
 
     standing_shape: type[Record]
     takes_hands: ClassVar[bool] = True
@@ -77,16 +80,13 @@ class RoundByRound(OfLevel[State], Generic[State, Record]):
         self, db: Connection, among: Iterable[Student] | None = None
     ) -> dict[str, Record]:
         """By student, for those who have played a round."""
-        ids = None if among is None else [each.id for each in among]
-        stored = picks.standings_of(db, self.id, ids[0] if ids and len(ids) == 1 else None)
-        wanted = stored if ids is None else [each for each in ids if each in stored]
+        stored = picks.standings_of(db, self.id)
+        wanted = stored if among is None else [each.id for each in among if each.id in stored]
         return {each: self.standing_shape.model_validate_json(stored[each]) for each in wanted}
 
     def standing_of(self, db: Connection, student: Student) -> Record:
-        return self.standings(db, [student]).get(student.id) or self.standing_shape()
-
-    def standings_present(self, db: Connection) -> dict[str, Record]:
-        return self.standings(db, self.students(db))
+        stored = picks.standings_of(db, self.id, student.id).get(student.id, "{}")
+        return self.standing_shape.model_validate_json(stored)
 
     def save_standings(self, db: Connection, changed: Mapping[str, Record]) -> None:
         picks.save_standings(db, self.id, {s: new.model_dump_json() for s, new in changed.items()})
@@ -129,10 +129,12 @@ class RoundByRound(OfLevel[State], Generic[State, Record]):
         return {**so_far, "history": history, **self.api_standing(db, student)}
 
     def api_round(self, played: Round) -> dict[str, object]:
+        """What the history says of a round, besides its number and the student's choice."""
         said = {"advice": played.advice, "outcome": played.label} if played.advice else {}
         return {"costs": played.costs, **said}
 
     def api_standing(self, db: Connection, student: Student) -> dict[str, object]:
+        """The rest of the state: what a program needs for its next pick."""
         view = view_of(db, self.game(db))
         advice = [expert.says for expert in view.experts]
         return {

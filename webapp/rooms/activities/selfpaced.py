@@ -30,7 +30,7 @@ from webapp.play.fog import in_fog, veiled
 from webapp.play.scoring import has_hidden_sequence, score_of
 from webapp.play.screen import screen_of
 from webapp.play.venues import venue_of
-from webapp.play.view import replayed
+from webapp.play.view import SeatView, replayed
 from webapp.rooms.activities.base import PhoneDrawer, Progress
 from webapp.rooms.activities.of_level import OfLevel
 from webapp.rooms.activities.results import MoveRow, Outcome, OwnResults, count_placed, with_places
@@ -74,12 +74,12 @@ def has_chance(setup: Setup) -> bool:
 
 
 def is_ranked(setup: Setup) -> bool:
-    """Recorded rounds are the same for all, so whoever finishes first could tell the rest."""
+    """Whether there are places. Not on recorded rounds: whoever finishes could tell the rest."""
     return setup.source is None
 
 
 def rank_key(game: Game) -> float:
-    """Lower is better."""
+    """The score that a game is ranked on, where lower is better."""
     score = score_of(game)
     return round(-score.value if score.higher_is_better else score.value, 6)
 
@@ -107,9 +107,10 @@ class SelfPaced(OfLevel[GamesClosed]):
 
     @property
     def title(self) -> str:
-        """A lesson may compare two lengths of one level."""
+        """The level's, with any unusual length, since a lesson may compare two lengths."""
         rounds, usual = self.plan.setup.rounds, LEVELS.get(self.plan.level, self.level).setup.rounds
-        return self.level.title + f", {numbers.counted(rounds, 'round')}" * (rounds != usual)
+        length = "" if rounds == usual else f", {numbers.counted(rounds, 'round')}"
+        return self.level.title + length
 
     @property
     def export_title(self) -> str:
@@ -289,7 +290,7 @@ class SelfPaced(OfLevel[GamesClosed]):
         }
 
     def api_round(self, played: Round) -> dict[str, object]:
-        """`choice` is the learner's, whichever seat the program has."""
+        """A round of the history. `choice` is the learner's, whichever seat the program has."""
         told: dict[str, object] = {"round": played.number, "choice": played.choice}
         told |= {} if played.label is None else {"outcome": played.label}
         if self.presenter.board.sealed:  # how the mind reader works is a secret
@@ -325,8 +326,8 @@ class SelfPaced(OfLevel[GamesClosed]):
                 store().write(store().fetch(actions.judged, game, moment, moves, arrived).commit)
                 return
 
-    def spotlight(self, db: Connection, student_id: str, at: int) -> Markup:
-        return self.macro("spotlight")(replayed(db, self.game_of(db, student_id), at, STUDENT))
+    def replay(self, db: Connection, student_id: str, at: int) -> SeatView:
+        return replayed(db, self.game_of(db, student_id), at, STUDENT)
 
 
 def move_made(referee: Referee, played: Round) -> int | str | None:
@@ -341,5 +342,5 @@ def move_made(referee: Referee, played: Round) -> int | str | None:
 def spread_of(scores: list[ShownScore], units: Units) -> Markup:
     shares = scores[0].is_share
     values = [100 * score.value if shares else units.value(score.value) for score in scores]
-    title = f"students, by {scores[0].name}{' (%)' * scores[0].text.endswith('%')}"
+    title = f"students, by {scores[0].name}" + (" (%)" if scores[0].text.endswith("%") else "")
     return histogram(values, title, 260, places=0 if shares else 2)

@@ -13,7 +13,7 @@ from sqlalchemy import Connection
 from game.vocabulary import BadField, Refusal
 from webapp.drawing.prose import passage
 from webapp.rooms.activities.base import Activity, PhoneDrawer, Progress
-from webapp.rooms.activities.slide_figures import FIGURES, Figure
+from webapp.rooms.activities.slide_figures import FIGURES, SlideFigure
 from webapp.storage.rooms import Room, Student
 from webapp.web.parsing import parsed
 
@@ -71,7 +71,7 @@ class Slide(Activity[Words, Still]):
     def is_lobby(self) -> bool:
         return self.plan.figure == "join"
 
-    def figure(self, db: Connection, students: list[Student]) -> Figure:
+    def figure(self, db: Connection, students: list[Student]) -> SlideFigure:
         return FIGURES[self.plan.figure](db, self.row, students)
 
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:
@@ -82,7 +82,7 @@ class Slide(Activity[Words, Still]):
         results = url_for("reports.of_student", code=room.code) if parting else None
         phone = partial(self.macro("phone"), self.title, self.plan.text)
         same = phone(figure, results)
-        own = {who: phone(Figure(picture), results) for who, picture in figure.own.items()}
+        own = {who: phone(SlideFigure(picture), results) for who, picture in figure.own.items()}
         return lambda student, pick: own.get(student.id, same)
 
     def projector(self, db: Connection, students: list[Student]) -> Markup:

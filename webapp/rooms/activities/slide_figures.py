@@ -15,9 +15,9 @@ from sqlalchemy import Connection
 from game.adversaries.patterns import PATTERNS
 from game.boards import Board, board_of
 from game.boards.coins import expected_regret
-from game.boards.level import RWM
 from game.boards.penalties import GOALS, KEEPERS, KICKERS, Shootout, solution_of
 from game.experiments.tuning import scripted_sweep
+from game.learners.randomized_weighted_majority import RandomizedWeightedMajority
 from game.levels import LEVELS
 from game.quantities import epsilon_for
 from webapp.boards.taps import habits_in
@@ -52,7 +52,7 @@ FACES = (
 )
 
 
-class Figure(NamedTuple):
+class SlideFigure(NamedTuple):
     picture: Markup
     caption: str = ""
     link: str | None = None  # what the picture is the QR code of
@@ -62,7 +62,7 @@ class Figure(NamedTuple):
 def finished(
     db: Connection, slide: ActivityRow, students: list[Student], suits: Callable[[Board], bool]
 ) -> list[Game]:
-    """From the last such activity in which anybody finished: stepping back starts an empty one."""
+    """The games that count, from the last activity on such a board in which anybody finished."""
     held = earlier(db, slide, SelfPaced)
     activity = next(
         (each for each in held if suits(board_of(each.plan.setup)) and each.done(db)), None
@@ -70,15 +70,15 @@ def finished(
     return list(activity.counted(db, students).values()) if activity else []
 
 
-def portrait(face: str, *_: object) -> Figure:
-    return Figure(macro("parts.html", "face")(face, "giant"))
+def portrait(face: str, *_: object) -> SlideFigure:
+    return SlideFigure(macro("parts.html", "face")(face, "giant"))
 
 
-def nothing_yet(face: str) -> Figure:
+def nothing_yet(face: str) -> SlideFigure:
     return portrait(face)._replace(caption="Nobody here has played that game yet.")
 
 
-def coin_flippers(db: Connection, slide: ActivityRow, students: list[Student]) -> Figure:
+def coin_flippers(db: Connection, slide: ActivityRow, students: list[Student]) -> SlideFigure:
     begun = (each for each in earlier(db, slide, LockStep) if each.state.played)
     market = next((each for each in begun if board_of(each.plan.setup).predicts), None)
     if market is None:
@@ -101,12 +101,15 @@ def coin_flippers(db: Connection, slide: ActivityRow, students: list[Student]) -
     )
     if left_out := len(outcomes) - len(class_totals):
         caption += f" The chart leaves out {counted(left_out, 'student')} who missed a day."
-    return Figure(picture, caption)
+    return SlideFigure(picture, caption)
 
 
-def draws(db: Connection, slide: ActivityRow, students: list[Student]) -> Figure:
+def draws(db: Connection, slide: ActivityRow, students: list[Student]) -> SlideFigure:
     played = finished(
-        db, slide, students, lambda board: board.has_attack and board.setup.learner == RWM
+        db,
+        slide,
+        students,
+        lambda board: board.has_attack and isinstance(board.learner, RandomizedWeightedMajority),
     )
     if not played:
         return nothing_yet("robot-dice")
@@ -116,10 +119,12 @@ def draws(db: Connection, slide: ActivityRow, students: list[Student]) -> Figure
         f"{amount(fmean(game.cost for game in played))} on average, and its draws cost it "
         f"{amount(fmean(game.paid for game in played))}."
     )
-    return Figure(histogram(gaps, "games, by drawn minus expected cost (rounded)", 220), caption)
+    return SlideFigure(
+        histogram(gaps, "games, by drawn minus expected cost (rounded)", 220), caption
+    )
 
 
-def habits(db: Connection, slide: ActivityRow, students: list[Student]) -> Figure:
+def habits(db: Connection, slide: ActivityRow, students: list[Student]) -> SlideFigure:
     played = finished(db, slide, students, lambda board: board.sealed)
     if not played:
         return nothing_yet("mind-reader")
@@ -133,10 +138,10 @@ def habits(db: Connection, slide: ActivityRow, students: list[Student]) -> Figur
     names, counts = zip(*found.most_common(), strict=True)
     picture = macro("rooms/live.html", "tally")(names, counts)
     caption = f"It knew {len(PATTERNS)} habits. Each bar counts the students whom one gave away."
-    return Figure(picture, caption, own=own)
+    return SlideFigure(picture, caption, own=own)
 
 
-def luck(db: Connection, slide: ActivityRow, students: list[Student]) -> Figure:
+def luck(db: Connection, slide: ActivityRow, students: list[Student]) -> SlideFigure:
     """The class's mean regret at each length of the coin game, on the exact curve."""
     level = LEVELS["coin-flips"]
     held = [each for each in earlier(db, slide, SelfPaced) if each.plan.level == level.slug]
@@ -160,12 +165,12 @@ def luck(db: Connection, slide: ActivityRow, students: list[Student]) -> Figure:
         f"{listed([amount(expected_regret(experts, n)) for n in marked])}."
     )
     across = charts.Axis(0, last, "tosses", marked)
-    return Figure(
+    return SlideFigure(
         charts.line_chart(lines, across, charts.covering(lines, "regret"), caption, 230), caption
     )
 
 
-def kicks(db: Connection, slide: ActivityRow, students: list[Student]) -> Figure:
+def kicks(db: Connection, slide: ActivityRow, students: list[Student]) -> SlideFigure:
     played = finished(db, slide, students, lambda board: board.setup.table == GOALS)
     exact = solution_of(GOALS)
     shares = {"Equilibrium": (exact.column[0], "best"), "Professionals": (KICKERS, "violet")}
@@ -184,38 +189,40 @@ def kicks(db: Connection, slide: ActivityRow, students: list[Student]) -> Figure
         f"Keepers should dive there {percent(exact.row[0])} of the time, and professionals do so "
         f"{percent(KEEPERS)} of the time."
     )
-    return Figure(charts.bar_chart(bars, "kicks to the natural side (%)", summary, 210), caption)
+    return SlideFigure(
+        charts.bar_chart(bars, "kicks to the natural side (%)", summary, 210), caption
+    )
 
 
-def homework(db: Connection, slide: ActivityRow, students: list[Student]) -> Figure:
+def homework(db: Connection, slide: ActivityRow, students: list[Student]) -> SlideFigure:
     room, now = rooms.situation(db, slide.room).room, time.time()
     for assignment in ASSIGNMENTS.all(db, course=room.course):
         if assignment.has_opened(now) and now < (assignment.deadline or math.inf):
             link = homework_link(assignment.code, site_of(room))
-            return Figure(qr_code(link), f"Homework: {assignment.title}", link)
+            return SlideFigure(qr_code(link), f"Homework: {assignment.title}", link)
     return portrait("trophy")._replace(caption="No homework is open.")
 
 
 @cache
-def two_phase_sweep() -> Figure:
+def two_phase_sweep() -> SlideFigure:
     found, marked = scripted_sweep("two-phase", 1000), epsilon_for(2, 1000)
     caption = (
         f"Over 1,000 rounds, regret is least near ε = {found.best_epsilon:.2f}, where it is "
         f"{amount(found.regrets.min())}. "
         f"The formula says {marked:.3f}, because it must be safe against all traffic."
     )
-    return Figure(sweep_chart(found, marked), caption)
+    return SlideFigure(sweep_chart(found, marked), caption)
 
 
-FIGURES: dict[str, Callable[[Connection, ActivityRow, list[Student]], Figure]] = {
+FIGURES: dict[str, Callable[[Connection, ActivityRow, list[Student]], SlideFigure]] = {
     "coin-flippers": coin_flippers,
     "draws": draws,
     "habits": habits,
     "homework": homework,
     "luck": luck,
     "kicks": kicks,
-    "orbit": lambda *_: Figure(penalty_charts(250)[0], "Two learners take 1,000 penalties."),
-    "bounds": lambda *_: Figure(
+    "orbit": lambda *_: SlideFigure(penalty_charts(250)[0], "Two learners take 1,000 penalties."),
+    "bounds": lambda *_: SlideFigure(
         penalty_charts(250)[1], "These are the bounds on the game’s value."
     ),
     "sweep": lambda *_: two_phase_sweep(),

@@ -241,7 +241,7 @@ class Competition(Activity[Terms, EntriesClosed]):
     def lines(
         self, entrants: Mapping[str, Entrant], students: list[Student], room: Room
     ) -> dict[str, BoardLine]:
-        """By student, the best first."""
+        """Each student's line of the board, the best first."""
         rules = self.plan.rules
         scores = latest_scores(entrants, students)
         ranking = Ranking(merit(score, rules) for score in scores.values())
@@ -265,7 +265,10 @@ class Competition(Activity[Terms, EntriesClosed]):
         shown = [*list(lines.values())[: rows - len(shown)], *shown]
         # As a target is reached: by the score that is shown, and a tie is enough.
         shown.sort(key=lambda line: rounded(merit(line.score, rules)))
-        return self.macro("board")(shown, rules)
+        scores = [line.score for line in shown]
+        low = min(0, *(each.regret - each.margin for each in scores))
+        high = max(0, *(each.regret + each.margin for each in scores))
+        return self.macro("board")(shown, rules, low, high - low or 1)
 
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:
         entrants = self.entrants(db)

@@ -44,5 +44,5 @@ class Entrant(BaseModel):
 
     @property
     def latest(self) -> MeanRegret | None:
-        """The one that is ranked. The best would reward entering again until luck comes."""
+        """The score that is ranked. The best would reward entering again until luck comes."""
         return self.scores[max(self.scores)] if self.scores else None

@@ -33,19 +33,19 @@ class Cues(BaseModel, str_strip_whitespace=True):
     expect: str = Field("", max_length=1000)
 
 
-class Outline(BaseModel):
+class LessonFile(BaseModel):
     title: str = Field(min_length=1, max_length=80)
     step: list[dict[str, Any]] = Field(min_length=1, max_length=MOST_STEPS, title="[[step]]")
 
 
-class Step(NamedTuple):
+class LessonStep(NamedTuple):
     cues: Cues
     plan: BaseModel
 
 
 class Lesson(NamedTuple):
     title: str
-    steps: list[Step]
+    steps: list[LessonStep]
 
     def minutes_before(self, index: int) -> float:
         return sum(step.cues.minutes for step in self.steps[:index])
@@ -53,12 +53,12 @@ class Lesson(NamedTuple):
 
 @lru_cache(maxsize=16)
 def read_lesson(text: str) -> Lesson:
-    outline, steps = read_steps(text, Outline, read_step)
+    outline, steps = read_steps(text, LessonFile, read_step)
     return Lesson(outline.title, steps)
 
 
 def check_lesson(db: Connection, text: str) -> None:
-    """What a room asks of a new lesson. One that it has stored must open even so."""
+    """Refuse a new lesson that this server cannot carry out. A stored one must open even so."""
     for number, (cues, plan) in enumerate(read_lesson(text).steps, 1):
         try:
             KINDS[cues.kind].check(db, plan)
@@ -66,7 +66,7 @@ def check_lesson(db: Connection, text: str) -> None:
             raise located(text, number, refusal, cues.title) from None
 
 
-def read_step(fields: dict[str, Any], before: list[Step]) -> Step:
+def read_step(fields: dict[str, Any], before: list[LessonStep]) -> LessonStep:
     kind = KINDS.get(str(fields.get("kind")).strip().lower().replace("-", ""))
     asks = kind.asks if kind else [name for each in KINDS.values() for name in each.asks]
     require_known(fields, dict.fromkeys([*Cues.model_fields, *asks]))
@@ -76,11 +76,11 @@ def read_step(fields: dict[str, Any], before: list[Step]) -> Step:
         raise BadField(f"The kind must be one of {kinds}, not “{cues.kind[:40]}”.", "kind")
     cues.kind = kind.kind
     if kind is Answer:
-        return Step(cues, held_back(fields.get("bet"), before))
-    return Step(cues, kind.plan_in(fields))
+        return LessonStep(cues, held_back(fields.get("bet"), before))
+    return LessonStep(cues, kind.plan_in(fields))
 
 
-def held_back(title: object, before: list[Step]) -> Question:
+def held_back(title: object, before: list[LessonStep]) -> Question:
     """The latest bet, or the latest with this title. Its own step then keeps its answer back."""
     for cues, plan in reversed(before):
         if cues.kind == Bet.kind and isinstance(plan, Question) and title in (None, cues.title):
