@@ -4,6 +4,7 @@ import time
 
 import psutil
 import pytest
+from cachetools import TTLCache
 
 from game import Refusal
 from tests.support import eventually
@@ -66,3 +67,52 @@ def test_queues_take_turns_and_a_cancelled_job_gives_up_its_place(monkeypatch):
     assert isinstance(jobs.start(busy, sys.exit).exception(60), SystemExit)
     assert jobs.start(busy, abs, -3).result(60) == 3
     worker.close()
+
+
+TELLING = """
+import time
+from webapp.jobs.workers import tell
+while True:
+    tell(0.5, "Halfway")
+    time.sleep(0.01)
+"""
+
+
+def test_a_job_tells_its_status_and_stops_without_losing_its_process(monkeypatch):
+    eventually(lambda: len(jobs._free) >= len(jobs._workers))
+    monkeypatch.setattr(jobs, "_free", [worker := workers.Worker()])
+    monkeypatch.setattr(workers, "GRACE", 60)
+    queue = jobs.Queue("telling", 600, 2)
+    process = jobs.start(queue, os.getpid).result(60)
+    job = jobs.start(queue, exec, TELLING)
+    eventually(lambda: job.status == (0.5, "Halfway"))
+    job.cancel()
+    assert jobs.start(queue, os.getpid).result(60) == process
+    worker.close()
+
+
+def test_a_watched_job_runs_only_while_somebody_watches(monkeypatch):
+    now, queue = 0, jobs.Queue("watched", 600, 4)
+    monkeypatch.setattr(jobs, "_watching", TTLCache(9, jobs.WATCHED_FOR, lambda: now))
+
+    def watch(watcher, key, new=True):
+        return jobs.watch(watcher, key, queue, time.sleep, 600, new=new)
+
+    shared = watch("Ada", "first")
+    assert watch("Bo", "first") is shared
+    with pytest.raises(Refusal, match="busy"):
+        watch("Ada", "second", new=False)
+    second = watch("Ada", "second")
+    assert not shared.done()
+    jobs.stop_watching("Bo")
+    assert (shared.cancelled(), second.done()) == (True, False)
+    now = jobs.WATCHED_FOR + 1
+    eventually(second.cancelled)
+
+
+def test_a_failure_is_shown_to_its_watcher_and_tried_again_for_the_next():
+    queue = jobs.Queue("failing", 60, 4)
+    failed = jobs.watch("Cy", "key", queue, int, "no number", new=True)
+    assert isinstance(failed.exception(60), ValueError)
+    assert jobs.watch("Cy", "key", queue, int, "7", new=True) is failed
+    assert jobs.watch("Di", "key", queue, int, "7", new=True).result(60) == 7

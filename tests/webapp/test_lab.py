@@ -1,6 +1,5 @@
 import html
 import re
-import time
 from xml.etree import ElementTree
 
 import numpy as np
@@ -9,23 +8,22 @@ import pytest
 import game
 from game.experiments import scripted_table
 from tests.lab import numbers, settled
-from tests.support import Visitor, words
+from tests.support import Visitor, eventually, words
+from webapp import jobs
 from webapp.drawing.charts import Line
 from webapp.lab import figures, reporting
 from webapp.lab.presets import WHAT_IF
-from webapp.lab.progress import Meter, TooLong
-from webapp.lab.settings import VIEWS, Settings
-from webapp.lab.sources import Origin
+from webapp.lab.progress import Meter
+from webapp.lab.settings import VIEWS, LabSettings
 from webapp.lab.views import answer
 from webapp.lab.views.luck import bar_middles
-from webapp.storage import Store, lab_jobs
 
 RWM = "randomized-weighted-majority"
-LONG = Settings(source="jammer", rounds=100_000, experts=4, learner=("exp3", "adahedge"))
+LONG = LabSettings(source="jammer", rounds=100_000, experts=4, learner=("exp3", "adahedge"))
 
 
 def report(**settings):
-    return answer(Settings(**settings), database="", seconds=600)
+    return answer(LabSettings(**settings), database="", seconds=600)
 
 
 def test_the_opening_page_shows_what_simulate_gives(visitor):
@@ -53,15 +51,16 @@ def test_the_answers_to_the_presets_are_true(visitor):
     mind, changes, bold, unlucky, _, stocks = (
         answer(preset.settings, database="", seconds=600) for preset in WHAT_IF
     )
-    drawing_dice, without = mind.scores
+    drawing_dice, without = mind.sections[0].scores
     assert (drawing_dice.regret < 5, without.cost) == (True, 200)
-    assert (changes.scores[0].learner, changes.scores[0].regret < 0) == ("Fixed Share", True)
-    assert "The best ε tried is 0.1, with 13.41" in bold.figures[0].sentence
-    assert "Bad luck took 11 of these runs past it." in unlucky.figures[0].notes[1]
+    winner = changes.sections[0].scores[0]
+    assert (winner.learner, winner.regret < 0) == ("Fixed Share", True)
+    assert "The best ε tried is 0.1, with 13.41" in bold.sections[0].sentence
+    assert "Bad luck took 11 of these runs past it." in unlucky.sections[0].notes[1]
     rows = numbers(visitor, WHAT_IF[4].settings.address)
     shares = [max(float(row[name]) for name in row if "odds on" in name) for row in rows]
     assert max(shares[:60]) < 0.5 < 0.95 < shares[-1]
-    best, *learners = stocks.scores
+    best, *learners = stocks.sections[0].scores
     assert (best.learner, round(best.cost / 4981, 2)) == ("Always up (the best)", 0.47)
     assert all(score.cost < 1.03 * best.cost for score in learners)
 
@@ -76,43 +75,44 @@ def test_every_learner_has_a_result_or_a_reason(view, source, rounds):
     everyone = tuple(game.learners.LEARNERS)
     found = report(view=view, source=source, rounds=rounds, learner=everyone, seeds=3)
     if view == "tournament":
-        assert all((c.regret is None) == bool(c.reason) for r in found.league.cells for c in r)
+        cells = [cell for row in found.sections[0].league.values() for cell in row]
+        assert all((cell.regret is None) == bool(cell.reason) for cell in cells)
     else:
-        played = [score for score in found.scores if score.short] or found.figures
+        played = [score for score in found.sections[0].scores if score.is_learner] or found.sections
         assert len(played) + len(found.excuses) == len(everyone)
-    for figure in found.figures:
+    for figure in found.sections:
         assert not re.search(r"\b(nan|inf)\b", figure.wide + figure.sentence)
 
 
 def test_the_alternating_attack_has_its_known_costs():
     learners = (RWM, "weighted-majority", "halving")
     found = report(source="alternating", rounds=20, epsilon=0.5, learner=learners)
-    assert [score.cost for score in found.scores] == pytest.approx([10, 35 / 3, 20])
+    assert [score.cost for score in found.sections[0].scores] == pytest.approx([10, 35 / 3, 20])
     assert found.excuses == ["Halving needs an expert who is never wrong, and here there is none."]
 
 
 def test_a_loose_guarantee_does_not_flatten_the_chart():
     lines = [Line("", "ink", [(0, 0), (9, 2)]), Line("", "ink", [(0, 90), (9, 99)], dashed=True)]
     assert figures.fitting(lines, "").high < 3
-    (figure,) = report(source="alternating", rounds=20, epsilon=0.01, learner=(RWM,)).figures
+    (figure,) = report(source="alternating", rounds=20, epsilon=0.01, learner=(RWM,)).sections
     assert figure.notes[0].endswith("the whole guarantee of Randomized Weighted Majority.")
 
 
 def test_the_sweep_says_when_the_formula_fails():
     found = report(view="sweep", source="insider", experts=2, rounds=4)
-    assert "undefined when OPT is 0" in found.figures[0].notes[1]
+    assert "undefined when OPT is 0" in found.sections[0].notes[1]
 
 
 def test_fixed_share_meets_the_best_switching_sequence():
     found = report(source="shifting", rounds=100, learner=("fixed-share",), switches=2)
     best = game.best_switching(scripted_table("shifting", 100, form="market")[0], 2)
-    assert f"at most 2 switches costs {best.cost:g}." in found.figures[1].sentence
+    assert f"at most 2 switches costs {best.cost:g}." in found.sections[1].sentence
 
 
 def test_luck_is_what_each_seed_draws():
     found = report(view="luck", source="alternating", rounds=50, learner=(RWM,), seed=7, seeds=3)
     learner, (costs, _) = game.RandomizedWeightedMajority(0.1), scripted_table("alternating", 50)
-    for seed, regret, _ in found.figures[0].rows[1:]:
+    for seed, regret, _ in found.sections[0].rows[1:]:
         assert regret == game.simulate(learner, costs, seed=seed, draw=True).drawn_cost - 25
 
 
@@ -124,7 +124,7 @@ def test_the_bars_of_luck_hold_every_run_in_any_units(scale):
 
 def test_a_sweep_says_when_epsilon_makes_no_difference():
     found = report(view="sweep", source="jammer", rounds=10, learner=("weighted-majority",))
-    assert "no difference: each one tried ends with a regret of 5." in found.figures[0].sentence
+    assert "no difference: each one tried ends with a regret of 5." in found.sections[0].sentence
 
 
 def test_a_finished_game_by_its_link(visitor):
@@ -163,47 +163,49 @@ def test_a_bad_set_up_is_explained_beside_the_form(visitor, query, expected):
     assert 'id="setup"' in response.text
 
 
-def test_a_long_job_is_followed_and_cancelled_through_the_database(app, visitor):
-    here = app.extensions["store"]
+def long_jobs():
+    return list(jobs._jobs.get(reporting.LONG, ()))
+
+
+def test_long_work_shows_progress_survives_a_reload_and_is_cancelled(app, visitor):
     assert visitor.get(f"/lab?{LONG.address}").status_code == 202
-    with visitor.client.session_transaction() as session:
-        player = session["player"]
-    elsewhere = Store(reporting.location(here))
-    for _ in range(1200):
-        if (
-            pending := reporting.outcome(
-                elsewhere, LONG, Origin("", "", cells=10**6), player, again=True
-            )
-        ).share:
-            break
-        time.sleep(0.05)
-    assert pending.doing == "AdaHedge"
+    (job,) = long_jobs()
+    eventually(lambda: "AdaHedge ·" in visitor.get(f"/lab?{LONG.address}").text)
     other_tab = LONG.model_copy(update={"seed": 1}).address
     assert visitor.get(f"/lab?{other_tab}&again=1").status_code == 202
     Visitor(app).post(f"/lab/cancel?{LONG.address}")
-    with elsewhere.read() as db:
-        assert lab_jobs.by_address(db, f"{LONG.address}#"), "only its own browser's Cancel stops it"
+    assert long_jobs() == [job], "only its own browser's Cancel stops it"
     stopped = visitor.post(f"/lab/cancel?{LONG.address}").location
-    assert "was cancelled." in visitor.get(stopped).text
-    with elsewhere.read() as db:
-        assert not lab_jobs.running_for(db, player)
-    elsewhere.close()
+    assert (visitor.get(stopped).status_code, job.cancelled()) == (200, True)
     assert len(numbers(visitor, "rounds=1000&experts=400")) == 1000
 
 
-def test_a_job_that_nobody_asks_after_is_dropped(app, monkeypatch):
-    write = app.extensions["store"].write
-    job_id = write(lambda db: lab_jobs.begin(db, "an address", "a player", "two-phase"))
-    assert write(lambda db: lab_jobs.record_news(db, job_id, share=0.5))
-    monkeypatch.setattr(lab_jobs, "UNWANTED_AFTER", -1)
-    assert not write(lambda db: lab_jobs.record_news(db, job_id, share=0.6))
+def test_a_download_needs_no_page_before_it(visitor):
+    """Another server process may have drawn the page."""
+    chart = visitor.get("/lab/1.svg?rounds=1000&experts=401")
+    assert (chart.status_code, chart.mimetype) == (200, "image/svg+xml")
+
+
+def test_a_tournament_has_numbers_but_no_chart(visitor):
+    query = "view=tournament&rounds=5"
+    assert 'href="?view=regret&amp;source=jammer&amp;learner=exp3' in settled(visitor, query).text
+    assert {row["learner"] for row in numbers(visitor, query)} == set(game.learners.LEARNERS)
+    assert visitor.get(f"/lab/1.svg?{query}").status_code == 404
+
+
+def test_work_that_would_pass_the_deadline_is_refused(visitor, monkeypatch):
+    monkeypatch.setattr(reporting, "DEADLINE", 0)
+    response = settled(visitor, LONG.model_copy(update={"seed": 2}).address)
+    assert (response.status_code, reporting.TOO_MUCH in response.text) == (422, True)
 
 
 def test_hopeless_work_is_given_up_early(monkeypatch):
     monkeypatch.setattr("webapp.lab.progress.time", clock := type("Clock", (), {}))
     clock.monotonic = lambda: 0
-    progress = Meter(seconds=120).step("A learner", units=1000)
+    meter = Meter(seconds=120)
+    meter.steps = 1
+    progress = meter.step("A learner", units=1000)
     clock.monotonic = lambda: 4
     progress(100)
-    with pytest.raises(TooLong):
+    with pytest.raises(TimeoutError):
         progress(1)

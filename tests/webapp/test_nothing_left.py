@@ -25,7 +25,7 @@ from tests.support import HTMX, KEY, Visitor
 from webapp.exercises.catalogue import ready_text
 from webapp.people.staff import offer_pairing
 from webapp.server.app import create_app
-from webapp.storage import Store, courses, games, lab_jobs, rooms, schema, snapshots, space
+from webapp.storage import Store, courses, games, rooms, schema, snapshots, space
 from webapp.storage.writer import announce
 
 PROOF, BREAK = "proof-halving", "break-halving"
@@ -57,13 +57,11 @@ def open_a_board(work):
 
 
 def play_alone(visitor, store):
-    """A game, a counterexample and a table, with the lab's reports on them."""
+    """A game, a counterexample and a table."""
     player, setup = furnishing.player_of(visitor), LEVELS["flights"].customised(rounds=2)
     game = store.write(furnishing.played_game, player, "flights", setup)
     open_a_board(Work.on(visitor, BREAK))
     table = went_to(visitor.post("/lab/tables", text="Bus,Bike\n31,25\n28,26\n"))
-    for source in (f"game:{game.replay}", f"table:{table.rpartition('/')[2]}", "two-phase"):
-        store.write(lab_jobs.begin, f"source={source}#{game.seed}", player, source)
     return {"game": f"/games/{game.id}", "table": table}
 
 
@@ -98,7 +96,6 @@ def teach_course(teacher, store):
     teacher.post(f"{assignment.tasks}/level", level="sp500", share=90)
     play_alone(ada := Pupil(assignment), store)  # which is hers once she signs in
     do_homework(course.student("Ada", ada))
-    store.write(lab_jobs.begin, "a question of her own", member.player, "two-phase")
     ada.solve("halving"), ada.open("level-sp500")
     Visitor(teacher.app).post(ada.post("/duel").location.replace("rooms", "duel"))
     store.write(courses.MILESTONES.insert, courses.Milestone(member.id, "halving", 0))

@@ -161,5 +161,5 @@ def chart_of(own: list[list[Match]], built_in: dict[str, list[Match]], rounds: i
                 lines.insert(0, charts.Line(figures.short(row[0].learner), colour, curve))
         title = f"Regret against {script.title}"
         axes = figures.rounds_axis(rounds), figures.fitting(lines, title)
-        panels.append(figures.line_figure(title, "", lines, axes).wide)
+        panels.append(figures.line_section(title, "", lines, axes).wide)
     return figures.as_file(panels, across=2)

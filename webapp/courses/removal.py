@@ -9,7 +9,6 @@ from webapp.storage.attempts import ATTEMPTS
 from webapp.storage.courses import COURSES, MEMBERS, PAIRINGS, Member
 from webapp.storage.deleting import UNFINISHED, in_portions, remaining
 from webapp.storage.homework import ASSIGNMENTS, SHEETS
-from webapp.storage.lab_jobs import JOBS
 from webapp.storage.space import VISITORS_VENUES
 
 
@@ -27,7 +26,6 @@ def own_work(db: Connection, member: Member) -> Iterator[object]:
     theirs = schema.games.c.player == member.player, schema.games.c.venue.in_(VISITORS_VENUES)
     yield from games.delete_each(db, *theirs)
     ATTEMPTS.delete(db, schema.attempts.c.venue.in_(VISITORS_VENUES), player=member.player)
-    JOBS.delete(db, player=member.player)
     PAIRINGS.delete(db, member=member.id)
     MEMBERS.delete(db, id=member.id)
     yield None

@@ -27,14 +27,10 @@ READING = jobs.Queue("rosters", 20, places=4)
 
 def listing_sent() -> Listing:
     """A worker reads it, since a small workbook may unpack to a very large one."""
-    from pebble import ProcessExpired
-
     upload = request.files.get("file")
     data = (upload and upload.read()) or request.form.get("pasted", "").encode()
-    try:
-        return jobs.start(READING, read_listing, data).result()
-    except (TimeoutError, ProcessExpired, MemoryError):
-        raise Refusal("That list is too large to read. Save only the students, as CSV.") from None
+    too_large = "That list is too large to read. Save only the students, as CSV."
+    return jobs.answer_of(jobs.start(READING, read_listing, data), too_large)
 
 
 def listing_confirmed() -> tuple[Listing, list[str]]:

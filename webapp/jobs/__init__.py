@@ -1,25 +1,28 @@
 """Long work runs in a worker process, with a deadline, so that it never stalls a class.
 
 The jobs in one queue run one after another, and the queues take turns at the workers. So a flood
-of jobs fills only its own queue.
+of jobs fills only its own queue. Nothing is stored: each server process has its own jobs.
 """
 
 import threading
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Hashable
-from concurrent.futures import BrokenExecutor, Future, InvalidStateError
+from concurrent.futures import BrokenExecutor, Future, InvalidStateError, wait
 from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
-from cachetools import LRUCache
+from cachetools import LRUCache, TTLCache
 
 from game import Refusal
-from webapp.jobs.workers import Worker
+from webapp.jobs.workers import Status, Worker
 
 Answer = TypeVar("Answer")
 
 NOT_STARTED = "The server could not start that sum. Try again in a moment."
+BUSY = "The server is busy with other people’s sums. Try again in a moment."
+LOOK_EVERY = 0.2  # seconds between looks at a running job
+WATCHED_FOR = 6  # seconds after a page last asked about a job
 
 
 class Queue(NamedTuple):
@@ -29,43 +32,91 @@ class Queue(NamedTuple):
     owner: str = ""  # owners have a queue each, and between them half as many places again
 
 
+class Job(Future[Answer]):
+    """Its result raises TimeoutError past the deadline. Cancelling it stops the work."""
+
+    status = Status()
+    needs_watcher = False  # it is cancelled when nobody watches it
+
+
 _workers = [Worker() for _ in range(5)]
 _free = list(_workers)  # the last one used comes first, so that a quiet server starts only one
-_jobs: dict[Queue, dict[Future[Any], Callable[[], object]]] = {}
+_jobs: dict[Queue, dict[Job[Any], Callable[[], object]]] = {}
 _turns = deque[Queue]()  # those that wait for a worker
-_shared = LRUCache[Hashable, Future[Any]](128)
+_shared = defaultdict[str, LRUCache[Hashable, Job[Any]]](lambda: LRUCache(128))  # by queue name
+_watching = TTLCache[str, Job[Any]](10_000, WATCHED_FOR)  # each watcher's one job
 _lock = threading.RLock()
 
 
-def start(queue: Queue, job: Callable[..., Answer], *args: object) -> Future[Answer]:
-    """The future raises TimeoutError past the deadline. Cancelling it stops the work."""
-    future = Future[Answer]()
+def start(queue: Queue, work: Callable[..., Answer], *args: object) -> Job[Answer]:
+    """Put `work(*args)` in the queue, or refuse if the queue is full."""
+    job = Job[Answer]()
     with _lock:
         alike = sum(len(jobs) for each, jobs in _jobs.items() if each.name == queue.name)
         if len(_jobs.get(queue, ())) >= queue.places or alike >= 1.5 * queue.places:
-            raise Refusal("The server is busy with other people’s sums. Try again in a moment.")
+            raise Refusal(BUSY)
         if queue not in _jobs:
             _turns.append(queue)
-        _jobs.setdefault(queue, {})[future] = partial(job, *args)
-        future.add_done_callback(partial(_give_up_place, _jobs[queue]))
+        _jobs.setdefault(queue, {})[job] = partial(work, *args)
+        job.add_done_callback(partial(_give_up_place, _jobs[queue]))
         _hand_out()
-    return future
+    return job
 
 
 def start_once(
-    key: Hashable, queue: Queue, job: Callable[..., Answer], *args: object
-) -> Future[Answer]:
-    """One run serves all who ask for this job with the same key, unless its worker failed."""
+    key: Hashable, queue: Queue, work: Callable[..., Answer], *args: object
+) -> Job[Answer]:
+    """One job serves all who ask for this work with the same key, unless it broke off."""
     with _lock:
-        future = _shared.get((job, key))
-        if future is None or broke_off(future):
-            future = _shared[job, key] = start(queue, job, *args)
-    return future
+        job = _shared[queue.name].get((work, key))
+        if job is None or broke_off(job):
+            job = _shared[queue.name][work, key] = start(queue, work, *args)
+    return job
 
 
-def broke_off(future: Future[Any]) -> bool:
-    """Whether its worker died or ran out of time, both of which pebble reports as an OSError."""
-    return future.done() and isinstance(future.exception(), OSError | BrokenExecutor | MemoryError)
+def watch(
+    watcher: str, key: Hashable, queue: Queue, work: Callable[..., Answer], *args: object, new: bool
+) -> Job[Answer]:
+    """As `start_once`, for a page that keeps asking. The job stops when no page asks any more.
+
+    A watcher has one job at a time. A `new` question replaces it, but an old one is refused for
+    now, or else two tabs would cancel each other for ever.
+    """
+    with _lock:
+        job, own = _shared[queue.name].get((work, key)), _watching.get(watcher)
+        if job and job.done():
+            if job is own or not (job.cancelled() or job.exception()):
+                return job
+            del _shared[queue.name][work, key]  # its own watcher hears of a failure; others retry
+        if own and own is not job and not own.done():
+            if not new:
+                raise Refusal(BUSY)
+            stop_watching(watcher)
+        job = _watching[watcher] = start_once(key, queue, work, *args)
+        job.needs_watcher = True
+    return job
+
+
+def stop_watching(watcher: str) -> None:
+    with _lock:
+        _watching.pop(watcher, None)
+        _cancel_unwatched()
+
+
+def answer_of(job: Job[Answer], too_much: str) -> Answer:
+    """Wait for the job. If it runs out of time or memory, refuse with that sentence."""
+    from pebble import ProcessExpired
+
+    try:
+        return job.result()
+    except (TimeoutError, ProcessExpired, MemoryError):
+        raise Refusal(too_much) from None
+
+
+def broke_off(job: Job[Any]) -> bool:
+    """Whether it was cancelled, or its worker died or ran out of time, which are OSErrors."""
+    failures = OSError | BrokenExecutor | MemoryError
+    return job.cancelled() or (job.done() and isinstance(job.exception(), failures))
 
 
 def stop_all() -> None:
@@ -73,9 +124,16 @@ def stop_all() -> None:
         worker.close()
 
 
-def _give_up_place(waiting: dict[Future[Any], Any], future: Future[Any]) -> None:
+def _give_up_place(waiting: dict[Any, Any], job: Future[Any]) -> None:
     with _lock:
-        waiting.pop(future)
+        waiting.pop(job)
+
+
+def _cancel_unwatched() -> None:
+    with _lock:
+        watched = {job for jobs in _jobs.values() for job in jobs if job.needs_watcher}
+        for job in watched - set(_watching.values()):
+            job.cancel()
 
 
 def _hand_out() -> None:
@@ -87,16 +145,21 @@ def _hand_out() -> None:
             del _jobs[queue]
 
 
-def _run(worker: Worker, queue: Queue, future: Future[Any], job: Callable[[], object]) -> None:
+def _run(worker: Worker, queue: Queue, job: Job[Any], work: Callable[[], object]) -> None:
     with suppress(InvalidStateError):  # it has been cancelled
         try:
-            running = worker.begin(queue.seconds, job)
-            future.add_done_callback(lambda _: running.cancel())
+            running = worker.begin(queue.seconds, work)
+            while not wait([running], LOOK_EVERY).done:
+                job.status = worker.status()
+                _cancel_unwatched()
+                if job.cancelled():
+                    worker.interrupt(running)
+                    break
             answer = running.result()
         except BaseException as error:
-            future.set_exception(error)
+            job.set_exception(error)
         else:
-            future.set_result(answer)
+            job.set_result(answer)
     with _lock:
         _free.append(worker)
         _turns.append(queue)

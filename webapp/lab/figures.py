@@ -8,11 +8,12 @@ from itertools import cycle
 import numpy as np
 from numpy.typing import ArrayLike
 
+from game import Learner
 from webapp.drawing import charts
 from webapp.drawing.charts import Axis, Line
 from webapp.drawing.words import clipped, shortened
+from webapp.lab.reports import Row, Section
 from webapp.lab.settings import LINE_UP
-from webapp.storage.lab_reports import Figure, Row
 
 # Green is the best expert's and orange the adversary's, here as everywhere.
 PALETTE = ("learner", "gold", "violet", "rose", "ink", "muted")
@@ -31,6 +32,10 @@ HEADROOM = 3  # a guarantee may stretch the axis to this many times what the res
 
 def short(title: str) -> str:
     return INITIALS.get(title, title)
+
+
+def learner_line(learner: Learner, curve: charts.Points) -> Line:
+    return Line(short(learner.title), COLOURS[learner.name], curve)
 
 
 def points(xs: ArrayLike, ys: ArrayLike) -> list[tuple[float, float]]:
@@ -67,22 +72,22 @@ def columns(named: dict[str, ArrayLike]) -> list[Row]:
     return [list(named), *map(list, zip(*values, strict=True))]
 
 
-def line_figure(
+def line_section(
     title: str,
     sentence: str,
     lines: Sequence[Line],
     axes: tuple[Axis, Axis],
     notes: Sequence[str] = (),
     rows: Sequence[Row] = (),
-) -> Figure:
-    """With no `rows`, its numbers are those of every round."""
+) -> Section:
+    """A line chart in both sizes. With no `rows`, its CSV has the numbers of every round."""
 
     def at_size(width: int, height: int) -> str:
         fitted = shortened([line.label for line in lines], width // 24)
         labelled = [replace(line, label=fitted[line.label]) for line in lines]
         return charts.line_chart(labelled, *axes, clipped(title, 200), height, width)
 
-    return Figure(title, sentence, at_size(*WIDE), at_size(*NARROW), list(rows), list(notes))
+    return Section(title, sentence, at_size(*WIDE), at_size(*NARROW), notes, rows)
 
 
 def as_file(drawn: Sequence[str], across: int = 1) -> str:

@@ -26,6 +26,10 @@ DEADLINE = 60
 # Small files have a queue of their own, so that they never wait behind a large one.
 SMALL_BYTES = 1_000_000
 SMALL, LARGE = jobs.Queue("small tables", DEADLINE, 8), jobs.Queue("large tables", DEADLINE, 4)
+TOO_MUCH = (
+    f"Reading that table needs more than {DEADLINE} seconds or too much memory. "
+    "Try a smaller table, saved as CSV."
+)
 UPLOAD, FILE_PIECE = "upload", 1_000_000
 SHOWN_ROWS, FIRST_COLUMNS, LAST_COLUMNS = 4, 150, 50  # that the page shows
 NO_ROUNDS = Outline((), Form.COSTS, (), 0, 0, (), 1)
@@ -42,7 +46,7 @@ class Unread(Refusal):
         self.reading = reading
 
 
-class Split(NamedTuple):
+class Imported(NamedTuple):
     reading: Reading
     asks: bool = False  # its complaint is a question, which a choice answers
     outline: Outline = NO_ROUNDS
@@ -73,21 +77,17 @@ def read_again(store: Store, old: tables.Stored, choices: Choices) -> None:
         keep(store, folder, split, tables.Stored(old.player, old.title, 0, 0, 0, old.link), old)
 
 
-def split_by_worker(folder: Path, choices: Choices) -> Split:
-    from pebble import ProcessExpired
-
+def split_by_worker(folder: Path, choices: Choices) -> Imported:
     queue = SMALL if size_of(folder) <= SMALL_BYTES else LARGE
-    try:
-        return jobs.start(queue, split_into_pieces, folder, choices).result()
-    except (TimeoutError, ProcessExpired, MemoryError):
-        raise Refusal(
-            f"Reading that table needs more than {DEADLINE} seconds or too much memory. "
-            "Try a smaller table, saved as CSV."
-        ) from None
+    return jobs.answer_of(jobs.start(queue, split_into_pieces, folder, choices), TOO_MUCH)
 
 
 def keep(
-    store: Store, folder: Path, split: Split, entry: tables.Stored, old: tables.Stored | None = None
+    store: Store,
+    folder: Path,
+    split: Imported,
+    entry: tables.Stored,
+    old: tables.Stored | None = None,
 ) -> tables.Stored:
     """The instructor pays nothing, since students at the same address could use up the quota."""
     size = size_of(folder) + len(repr(split).encode())
@@ -120,7 +120,7 @@ def work_folder(player: str) -> Iterator[Path]:
         _senders.remove(player)
 
 
-def split_into_pieces(folder: Path, choices: Choices) -> Split:
+def split_into_pieces(folder: Path, choices: Choices) -> Imported:
     """In a worker. It leaves the pieces of the file and of its rounds, named by their numbers."""
     reading, upload = Reading(choices), folder / UPLOAD
     with ThreadPoolExecutor(1) as beside:  # zlib leaves Python free to read meanwhile
@@ -133,12 +133,12 @@ def split_into_pieces(folder: Path, choices: Choices) -> Split:
             data, packing = b"".join(zlib.decompress(path.read_bytes()) for path in paths), None
         try:
             table = read_table(data, reading)
-            split = Split(reading, outline=outline_of(table), rounds=table.rounds)
+            split = Imported(reading, outline=outline_of(table), rounds=table.rounds)
             for number, piece in enumerate(packed(table, split.outline)):
                 (folder / str(number)).write_bytes(piece)
         except Refusal as refusal:
             reading.complaint = refusal.cause if isinstance(refusal, Question) else str(refusal)
-            split = Split(reading, asks=isinstance(refusal, Question))
+            split = Imported(reading, asks=isinstance(refusal, Question))
         if packing:
             packing.result()
     reading.columns = [

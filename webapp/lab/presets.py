@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from webapp.lab.settings import Settings
+from webapp.lab.settings import LabSettings
 
 RANDOMIZED = "randomized-weighted-majority"
 
@@ -10,7 +10,7 @@ RANDOMIZED = "randomized-weighted-majority"
 class Preset(NamedTuple):
     question: str  # after "What if"
     answer: str
-    settings: Settings
+    settings: LabSettings
 
 
 WHAT_IF = (
@@ -18,41 +18,43 @@ WHAT_IF = (
         "it reads your mind?",
         "A deterministic learner is wrong in every round. A learner that chooses at random stays "
         "close to the best expert, because even a mind reader cannot predict dice.",
-        Settings(source="jammer", rounds=200, learner=(RANDOMIZED, "weighted-majority")),
+        LabSettings(source="jammer", rounds=200, learner=(RANDOMIZED, "weighted-majority")),
     ),
     Preset(
         "the best expert changes?",
         "Fixed Share keeps a little weight on every expert, so it can move quickly to the new "
         "leader. Here it beats every single expert, so its regret is negative!",
-        Settings(source="shifting", experts=4, learner=(RANDOMIZED, "fixed-share")),
+        LabSettings(source="shifting", experts=4, learner=(RANDOMIZED, "fixed-share")),
     ),
     Preset(
         "ε is too bold, or too shy?",
         "If ε is too large, the learner overreacts to every round. If it is too small, the "
         "learner is slow to notice a real change. Drag ε to the lowest point of the solid curve.",
-        Settings(view="sweep", learner=(RANDOMIZED,), epsilon=0.5),
+        LabSettings(view="sweep", learner=(RANDOMIZED,), epsilon=0.5),
     ),
     Preset(
         "you are just unlucky?",
         "The guarantee limits your average regret over many runs. A single run can do much "
         "better than the guarantee, or worse.",
-        Settings(view="luck", source="alternating", rounds=100, learner=(RANDOMIZED,), seeds=300),
+        LabSettings(
+            view="luck", source="alternating", rounds=100, learner=(RANDOMIZED,), seeds=300
+        ),
     ),
     Preset(
         "you fly to Boston?",
         "For months, no flight is clearly the best. Then one takes the lead, and the learner "
         "moves its weight to that flight.",
-        Settings(view="weights", source="flights", learner=(RANDOMIZED,), epsilon=0.5),
+        LabSettings(view="weights", source="flights", learner=(RANDOMIZED,), epsilon=0.5),
     ),
     Preset(
         "you bet on stocks?",
         "You do nearly as well as the best expert, who always says “up” and is wrong on 47% of "
         "days. Low regret does not make you rich.",
-        Settings(source="sp500", learner=(RANDOMIZED, "follow-the-leader"), epsilon=0.03),
+        LabSettings(source="sp500", learner=(RANDOMIZED, "follow-the-leader"), epsilon=0.03),
     ),
 )
 
 
-def preset_for(settings: Settings | None) -> Preset | None:
+def preset_for(settings: LabSettings | None) -> Preset | None:
     """An answer is known to be true only of its own set-up."""
     return next((each for each in WHAT_IF if each.settings == settings), None)

@@ -1,34 +1,28 @@
-"""Gets a report made without holding up the server.
+"""Gets a report from a worker, without holding up the server.
 
-A small job is tried while the request waits. One that proves long is noted in the database, and
+A small set-up is tried while the request waits. One that proves long goes to another queue, and
 the page asks again until it is done.
 """
 
-import logging
 import threading
-from concurrent.futures import BrokenExecutor, Future, wait
+from concurrent.futures import CancelledError
 from contextlib import suppress
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from time import time
-from typing import NamedTuple
+from typing import Any
 
 from game import Refusal
 from webapp import jobs
-from webapp.lab.progress import TooLong, read_note
-from webapp.lab.settings import Settings
-from webapp.lab.sources import Origin
+from webapp.jobs.workers import Status
+from webapp.lab.reports import LabReport
+from webapp.lab.settings import LabSettings
+from webapp.lab.sources import SourceSummary
 from webapp.lab.views import answer
-from webapp.storage import Store, lab_jobs
-from webapp.storage.lab_reports import Report
+from webapp.web.database import store
 
 QUICK_SECONDS, QUICK_CELLS = 0.5, 300_000
 PATIENCE = 3.0  # seconds that a request waits for the quick worker, which may have to start
 DEADLINE = 120
-BEAT = 0.3  # seconds between reports of progress
-GRACE = 1.0  # seconds for a cancelled job to stop before its process is killed
-TOO_LONG = (
-    f"That would take more than the lab’s limit of {DEADLINE} seconds. "
+TOO_MUCH = (
+    f"That would take more than the lab’s limit of {DEADLINE} seconds, or too much memory. "
     "Try fewer rounds, experts, learners or runs."
 )
 
@@ -37,100 +31,48 @@ LONG = jobs.Queue("long reports", DEADLINE, places=4)
 _waiting = threading.BoundedSemaphore(8)  # of the server's threads
 
 
-class Pending(NamedTuple):
-    share: float = 0
-    doing: str = ""  # nothing, while the job waits for its turn
+def report_for(
+    settings: LabSettings, source: SourceSummary, watcher: str | None, *, new: bool = False
+) -> LabReport | Status:
+    """The report, or how far it has come. A class that follows one link shares one job.
 
-
-def outcome(
-    store: Store, settings: Settings, origin: Origin, player: str, *, again: bool
-) -> Report | Pending:
-    """The report, or how far it has come.
-
-    A browser has one long job at a time. A new question replaces it, but one that is only being
-    asked `again` waits, or else two tabs would cancel each other for ever.
+    A page has a `watcher`, and asks again. A download has none and waits, since the report that
+    its page showed may be in another server process.
     """
-    address = f"{settings.address}#{origin.edition}"
-    with store.read() as db:
-        job, busy = lab_jobs.by_address(db, address), lab_jobs.running_for(db, player)
-    if job and not job.report:
-        if time() - job.asked > 1 or job.player not in (player, lab_jobs.SHARED):
-            store.write(lab_jobs.note_interest, job, player)
-        return Pending(job.share, job.doing)
-    if busy and not again:
-        store.write(lab_jobs.cancel, player)
-    if job and job.report:
-        return job.report
-    if origin.cells <= QUICK_CELLS:
-        with suppress(TooLong):
-            return quickly(store, settings, address)
-    if not (busy and again):
-        with suppress(Refusal):  # the queue is full, and the page will ask again
-            begin(store, settings, address, player)
-    return Pending()
+    key, work = (settings.address, source.edition), (settings, database_url())
+    try:
+        if source.cells <= QUICK_CELLS:
+            quick = jobs.start_once(key, QUICK, answer_if_quick, *work)
+            if not is_done_within(quick, PATIENCE):
+                return Status()
+            if not quick.exception() and (report := quick.result()):
+                return report
+        if watcher:
+            job = jobs.watch(watcher, key, LONG, answer, *work, DEADLINE, new=new)
+        else:
+            job = jobs.start_once(key, LONG, answer, *work, DEADLINE)
+    except Refusal:  # the queue is full, and the page will ask again
+        return Status()
+    if is_done_within(job, 0 if watcher else DEADLINE):
+        return jobs.answer_of(job, TOO_MUCH)
+    return job.status
 
 
-def quickly(store: Store, settings: Settings, address: str) -> Report | Pending:
-    try:  # a class that follows one link shares one piece of work
-        future = jobs.start_once(address, QUICK, answer, settings, location(store), QUICK_SECONDS)
-    except Refusal:
-        return Pending()
-    if not future.done() and _waiting.acquire(blocking=False):
-        wait([future], PATIENCE)
+def answer_if_quick(settings: LabSettings, database: str) -> LabReport | None:
+    """Giving up is an answer too, so it is remembered and not tried again."""
+    with suppress(TimeoutError):
+        return answer(settings, database, QUICK_SECONDS)
+    return None
+
+
+def is_done_within(job: jobs.Job[Any], seconds: float) -> bool:
+    """Waits for the job, unless too many requests are waiting already."""
+    if _waiting.acquire(blocking=False):
+        with suppress(TimeoutError, CancelledError):
+            job.exception(seconds)
         _waiting.release()
-    if not future.done():
-        return Pending()
-    if future.exception():  # whatever went wrong, the long way has the time and the words for it
-        raise TooLong
-    return future.result()
+    return job.done() and not job.cancelled()
 
 
-def begin(store: Store, settings: Settings, address: str, player: str) -> None:
-    folder = TemporaryDirectory(prefix="regret-arena-", ignore_cleanup_errors=True)
-    note = Path(folder.name, "progress")
-    try:
-        future = jobs.start(LONG, answer, settings, location(store), DEADLINE, note)
-    except Refusal:
-        folder.cleanup()
-        raise
-    job_id = None
-
-    def watch() -> None:
-        try:
-            with folder:
-                if job_id:
-                    follow(store, job_id, future, note)
-            wait([future], GRACE)  # it will miss its folder and stop, which saves a restart
-        finally:
-            future.cancel()
-
-    try:
-        job_id = store.write(lab_jobs.begin, address, player, settings.source)
-    finally:
-        threading.Thread(target=watch, name="lab job", daemon=True).start()
-
-
-def follow(store: Store, job_id: str, future: Future[Report], note: Path) -> None:
-    """Copy the worker's progress to the database until it has finished or is no longer wanted."""
-    while not wait([future], BEAT).done:
-        if not store.write(lab_jobs.record_news, job_id, **read_note(note)):
-            return
-    store.write(lab_jobs.record_news, job_id, report=report_of(future))
-
-
-def report_of(future: Future[Report]) -> Report:
-    try:
-        return future.result()
-    except (TooLong, TimeoutError):
-        return Report(failure=TOO_LONG)
-    except BrokenExecutor:
-        return Report(failure=jobs.NOT_STARTED)
-    except Exception:
-        logging.getLogger(__name__).exception("A lab job failed")
-        return Report(
-            failure="The work failed, perhaps because memory ran out. Try a smaller game."
-        )
-
-
-def location(store: Store) -> str:
-    return store.engine.url.render_as_string(hide_password=False)
+def database_url() -> str:
+    return store().engine.url.render_as_string(hide_password=False)

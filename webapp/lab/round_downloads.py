@@ -2,41 +2,37 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from flask import Response
 
-from game import Refusal
+from game import FixedShare, Learner, Refusal, best_switching
+from game.simulation import Progress
+from game.simulation.result import excess
+from game.vocabulary import Vector
 from webapp import jobs
-from webapp.lab.progress import TooLong
-from webapp.lab.reporting import DEADLINE, QUICK_CELLS, TOO_LONG, location
-from webapp.lab.settings import Settings
-from webapp.lab.sources import Origin
-from webapp.lab.views import write_every_round
-from webapp.web.database import store
+from webapp.lab.every_round import learner_columns, require_size, write_rounds
+from webapp.lab.progress import Meter
+from webapp.lab.reporting import DEADLINE, QUICK_CELLS, TOO_MUCH, database_url
+from webapp.lab.settings import LabSettings
+from webapp.lab.sources import SourceSummary, loaded
+from webapp.lab.views.regret import line_up
 from webapp.web.downloads import attachment
 
-SMALL, LARGE = (
-    jobs.Queue("small downloads", DEADLINE, 4),
-    jobs.Queue("large downloads", DEADLINE, 2),
-)
+SMALL = jobs.Queue("small downloads", DEADLINE, 4)
+LARGE = jobs.Queue("large downloads", DEADLINE, 2)
 CHUNK = 2**20
 _on_disk = threading.BoundedSemaphore(4)  # files of more than one chunk that are being sent
 
 
-def every_round(name: str, settings: Settings, origin: Origin) -> Response:
-    queue = SMALL if origin.cells * len(settings.learner) <= QUICK_CELLS else LARGE
+def every_round(name: str, settings: LabSettings, source: SourceSummary) -> Response:
+    queue = SMALL if source.cells * len(settings.learner) <= QUICK_CELLS else LARGE
     with ExitStack() as held:
         folder = TemporaryDirectory(prefix="regret-arena-", ignore_cleanup_errors=True)
         path = Path(held.enter_context(folder), "rounds.csv")
-        try:
-            jobs.start(
-                queue, write_every_round, settings, location(store()), DEADLINE, path
-            ).result()
-        except (TooLong, OSError):  # a timeout and a dead worker are both OSErrors
-            raise Refusal(TOO_LONG) from None
+        jobs.answer_of(jobs.start(queue, write_file, settings, database_url(), path), TOO_MUCH)
         if (size := path.stat().st_size) > CHUNK:
             if not _on_disk.acquire(blocking=False):
                 raise Refusal("The server is sending other large files. Try again in a moment.")
@@ -47,3 +43,24 @@ def every_round(name: str, settings: Settings, origin: Origin) -> Response:
         response.content_length = size
         response.call_on_close(held.pop_all().close)
         return response
+
+
+def write_file(settings: LabSettings, database: str, path: Path) -> None:
+    """In a worker: play each learner again, keeping every round."""
+    source = loaded(settings, database)
+    learners, _ = line_up(source)
+    require_size(source.rounds, len(source.experts), len(settings.learner))
+
+    def columns_of(learner: Learner, progress: Progress) -> dict[str, Vector]:
+        result, costs = source.play(learner, progress, points=source.rounds)
+        columns = {} if source.costs is None else {"best expert: cost": result.best_curve}
+        if source.as_played is not None:
+            columns["as played: regret"] = excess(source.as_played, result.best_curve)
+        if isinstance(learner, FixedShare):
+            with suppress(Refusal):  # as the page says
+                columns["best sequence: cost"] = best_switching(costs, settings.switches).curve
+        return columns | learner_columns(learner, result, source.experts, source.table)
+
+    parts = Meter(DEADLINE).in_turn(learners, columns_of, source.rounds)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        write_rounds(file, source.table, {key: part[key] for part in parts for key in part})

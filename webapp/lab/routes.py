@@ -5,104 +5,100 @@ from flask.typing import ResponseReturnValue
 
 from game import Refusal
 from game.adversaries import ADVERSARIES
+from webapp import jobs
 from webapp.boards.data import DATA_SETS
-from webapp.drawing.numbers import counted, in_units
-from webapp.lab import figures, reporting, uploads
+from webapp.drawing.numbers import counted
+from webapp.lab import figures, uploads
 from webapp.lab.presets import WHAT_IF, preset_for
+from webapp.lab.reporting import report_for
+from webapp.lab.reports import LabReport
 from webapp.lab.round_downloads import every_round
-from webapp.lab.settings import LINE_UP, VIEWS, Settings, TypedFields, as_typed, checked
-from webapp.lab.sources import Origin, game_title, origin_of
+from webapp.lab.settings import LINE_UP, VIEWS, LabSettings, TypedFields, as_typed, checked
+from webapp.lab.sources import SourceSummary, game_title, summary_of
 from webapp.people.browser import current_player
-from webapp.storage import games, lab_jobs, tables
-from webapp.storage.lab_reports import Report
+from webapp.storage import games, tables
 from webapp.web.database import store
 from webapp.web.downloads import attachment, csv_download
 from webapp.web.pages import from_htmx, page_or_block
 
 blueprint = Blueprint("lab", __name__, url_prefix="/lab")
 blueprint.register_blueprint(uploads.blueprint)
-blueprint.add_app_template_filter(in_units, "in_units")
-blueprint.add_app_template_filter(figures.short, "initials")
 
 RECENT_GAMES = 8
+ADVERSARY_TITLES = {name: script.title for name, script in ADVERSARIES.items()}
 
 
 @blueprint.get("")
 def index() -> ResponseReturnValue:
-    typed = as_typed(request.args)
+    typed, settings, source = as_typed(request.args), None, None
     try:
-        settings, origin = asked(typed)
+        settings = checked(typed)
+        source = store().fetch(summary_of, settings)
+        if "stopped" in request.args:
+            return page(typed, settings, source)
+        found = report_for(settings, source, current_player(), new="again" not in request.args)
     except Refusal as refusal:
-        return page(typed, complaint=str(refusal)), 422
-    if "stopped" in request.args:
-        return page(typed, settings, origin)
-    again = "again" in request.args
-    found = reporting.outcome(store(), settings, origin, current_player(), again=again)
-    if isinstance(found, reporting.Pending):
-        return page(typed, settings, origin, pending=found), 202
-    if found.failure:
-        return page(typed, settings, origin, complaint=found.failure), 422
-    return page(typed, settings, origin, report=found)
+        return page(typed, settings if source else None, source, complaint=str(refusal)), 422
+    if isinstance(found, LabReport):
+        return page(typed, settings, source, report=found)
+    return page(typed, settings, source, pending=found), 202
 
 
 @blueprint.post("/cancel")
 def cancel() -> ResponseReturnValue:
     address = checked(as_typed(request.args)).address
-    store().write(lab_jobs.cancel, current_player())
+    jobs.stop_watching(current_player())
     return redirect(f"{url_for('.index')}?{address}&stopped=1", 303)
 
 
 @blueprint.get("/<int:number>.<any(svg, csv):ending>")
 def download(number: int, ending: str) -> ResponseReturnValue:
-    """Figure `number` of the page with the same query, counted from 1."""
-    settings, origin = asked(as_typed(request.args))
-    report = reporting.outcome(store(), settings, origin, current_player(), again=True)
-    if not isinstance(report, Report) or report.failure:
+    """The chart or numbers of a section of the page with the same query, counted from 1."""
+    settings = checked(as_typed(request.args))
+    source = store().fetch(summary_of, settings)
+    report = report_for(settings, source, watcher=None)
+    if not isinstance(report, LabReport):
         return redirect(f"{url_for('.index')}?{settings.address}", 303)
     name = f"{settings.view}-{number}.{ending}"
-    if report.league and (number, ending) == (1, "csv"):
-        return csv_download(name, report.league.rows)
-    if not 1 <= number <= len(report.figures):
+    section = dict(enumerate(report.sections, 1)).get(number)
+    if not section or (ending == "svg" and not section.wide):
         abort(404, "This set-up has no such chart.")
-    figure = report.figures[number - 1]
-    if ending == "csv":
-        return (
-            csv_download(name, figure.rows) if figure.rows else every_round(name, settings, origin)
-        )
-    return attachment(name, figures.as_file([figure.wide]), "image/svg+xml")
-
-
-def asked(typed: TypedFields) -> tuple[Settings, Origin]:
-    settings = checked(typed)
-    return settings, store().fetch(origin_of, settings)
+    if ending == "svg":
+        return attachment(name, figures.as_file([section.wide]), "image/svg+xml")
+    return csv_download(name, section.rows) if section.rows else every_round(name, settings, source)
 
 
 def page(
-    typed: TypedFields,
-    settings: Settings | None = None,
-    origin: Origin | None = None,
-    **shown: object,
+    typed: TypedFields, settings: LabSettings | None, source: SourceSummary | None, **shown: object
 ) -> str:
-    blank = {"report": None, "pending": None, "complaint": None}
-    context = {**blank, "preset": preset_for(settings), **shown}
+    context = {"report": None, "pending": None, "complaint": None, **shown}
     if not from_htmx():
         context |= {
             "typed": typed,
-            "sources": source_choices(typed["source"], origin),
+            "sources": source_choices(typed["source"], source),
             "learners": LINE_UP,
             "views": VIEWS,
             "colours": figures.COLOURS,
             "what_if": WHAT_IF,
         }
-    return page_or_block("lab/index.html", "results", settings=settings, origin=origin, **context)
+    return page_or_block(
+        "lab/index.html",
+        "results",
+        settings=settings,
+        source=source,
+        preset=preset_for(settings),
+        adversaries=ADVERSARY_TITLES,
+        initials=figures.INITIALS,
+        **context,
+    )
 
 
-def source_choices(chosen: str, origin: Origin | None) -> dict[str, dict[str, str]]:
+def source_choices(chosen: str, source: SourceSummary | None) -> dict[str, dict[str, str]]:
     with store().read() as db:
         played = games.matching(db, player=current_player(), over=True, limit=RECENT_GAMES)
         uploaded = tables.of_player(db, current_player())
     groups = {
-        "Adversaries": {name: script.title for name, script in ADVERSARIES.items()},
+        "Adversaries": ADVERSARY_TITLES,
         "Real data": {name: data.title for name, data in DATA_SETS.items()},
         "Your tables": {
             f"table:{stored.link}": stored.title for stored in uploaded if stored.rounds
@@ -114,5 +110,5 @@ def source_choices(chosen: str, origin: Origin | None) -> dict[str, dict[str, st
         | {"game": "A game, by its replay link…"},
     }
     if not any(chosen in group for group in groups.values()):
-        groups["From this link"] = {chosen: origin.title if origin else "Not found"}
+        groups["From this link"] = {chosen: source.title if source else "Not found"}
     return groups

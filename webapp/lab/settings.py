@@ -36,7 +36,7 @@ LINE_UP = sorted(
 ) + [kind for kind in reversed(LEARNERS.values()) if issubclass(kind, Voter)]
 
 
-class Settings(BaseModel):
+class LabSettings(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     view: View = "regret"
@@ -87,18 +87,18 @@ def unused_fields(view: str, source: str, learners: tuple[str, ...]) -> set[str]
 
 def as_typed(query: "MultiDict[str, str]") -> TypedFields:
     """Every field, unchecked, for the form to show again."""
-    fields = Settings().model_dump() | {key: value for key, value in query.items() if value}
+    fields = LabSettings().model_dump() | {key: value for key, value in query.items() if value}
     if "learner" in query:  # the form always sends a blank one, to tell none from the default
         fields["learner"] = tuple(dict.fromkeys(filter(None, query.getlist("learner"))))
     return fields
 
 
-def checked(typed: TypedFields) -> Settings:
+def checked(typed: TypedFields) -> LabSettings:
     unused = unused_fields(typed["view"], typed["source"], typed["learner"])
     fields = {key: value for key, value in typed.items() if key not in unused}
     if fields.get("source") == "game":
         fields["source"] = f"game:{replay_token(typed.get('replay', ''))}"
-    settings = parsed(Settings, fields)
+    settings = parsed(LabSettings, fields)
     if not settings.learner:
         raise Refusal("Tick at least one learner.")
     for name in settings.learner:
@@ -114,7 +114,7 @@ def replay_token(link: str) -> str:
     return found[1]
 
 
-def require_size(settings: Settings) -> None:
+def require_size(settings: LabSettings) -> None:
     if settings.rounds * settings.experts > MAX_CELLS:
         raise Refusal(f"Rounds × experts may be at most {MAX_CELLS:,}.")
     if settings.view == "tournament" and settings.rounds > MOST_TOURNAMENT_ROUNDS:

@@ -17,7 +17,7 @@ from game.simulation import Progress, Result
 from game.vocabulary import Vector
 from webapp.boards import presenter_for
 from webapp.boards.data import DATA_SETS, credit_for
-from webapp.lab.settings import Settings
+from webapp.lab.settings import LabSettings
 from webapp.play.review.finished import finished_game
 from webapp.spreadsheets import Table
 from webapp.storage import games, tables
@@ -28,7 +28,7 @@ POINTS = 333  # on a curve; a round number would always catch an alternation on 
 
 
 @dataclass(frozen=True)
-class Origin:
+class SourceSummary:
     """What can be said of a source without reading its rounds."""
 
     title: str
@@ -41,8 +41,8 @@ class Origin:
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
-    settings: Settings
+class LoadedSource:
+    settings: LabSettings
     experts: tuple[str, ...]
     costs: Vector | None = None  # None if an adversary makes them up in answer to each learner
     outcomes: ArrayLike | None = None
@@ -68,16 +68,16 @@ class Source:
         return run(learner, self.costs, outcomes=self.outcomes, errors=errors), self.costs
 
 
-def origin_of(db: sa.Connection, settings: Settings) -> Origin:
+def summary_of(db: sa.Connection, settings: LabSettings) -> SourceSummary:
     """Refuses a source that does not exist, or no longer does."""
     name, cells = settings.source, settings.rounds * settings.experts
     size = f"{settings.rounds:,} rounds, {settings.experts:,} experts"
     if settings.view == "tournament":
-        return Origin("Everyone against everyone", f"Each match has {size}.", cells=cells)
+        return SourceSummary("Everyone against everyone", f"Each match has {size}.", cells=cells)
     if name in ADVERSARIES:
-        return Origin(ADVERSARIES[name].title, ADVERSARIES[name].method, cells=cells)
+        return SourceSummary(ADVERSARIES[name].title, ADVERSARIES[name].method, cells=cells)
     if name in DATA_SETS:
-        return Origin(DATA_SETS[name].title, DATA_SETS[name].rule, DATA_SETS[name].credit)
+        return SourceSummary(DATA_SETS[name].title, DATA_SETS[name].rule, DATA_SETS[name].credit)
     if name.startswith("game:"):
         try:
             game = finished_game(db, name.removeprefix("game:"))
@@ -88,21 +88,21 @@ def origin_of(db: sa.Connection, settings: Settings) -> Origin:
             low, high = units.total(0, 1), units.total(1, 1)
             about += f" Costs are scaled: {low} counts as 0, and {high} as 1."
         cells = game.played * game.setup.experts
-        return Origin(game_title(game), about, credit_for(game.setup), cells)
+        return SourceSummary(game_title(game), about, credit_for(game.setup), cells)
     stored = uploaded(db, name)
     outline, cells = tables.outline(db, stored), stored.rounds * stored.experts
     about = outline.summary or "Costs and regret are in this uploaded table’s own units."
-    return Origin(stored.title, about, "", cells, stored.token, stored.link, outline.notes)
+    return SourceSummary(stored.title, about, "", cells, stored.token, stored.link, outline.notes)
 
 
-def loaded(settings: Settings, database: str) -> Source:
+def loaded(settings: LabSettings, database: str) -> LoadedSource:
     """For a worker, which reads the database itself so that no table passes through the server."""
     name = settings.source
     if name in ADVERSARIES:
         experts = expert_names(settings.experts)
         if settings.reacts or settings.view == "tournament":
-            return Source(settings, experts)
-        return Source(settings, experts, *scripted_table(name, **settings.game))
+            return LoadedSource(settings, experts)
+        return LoadedSource(settings, experts, *scripted_table(name, **settings.game))
     if name in DATA_SETS:
         table = DATA_SETS[name].table
     else:
@@ -112,10 +112,10 @@ def loaded(settings: Settings, database: str) -> Source:
                 return replayed(db, settings)
             stored = uploaded(db, name)
             table = tables.window(db, stored, 0, stored.rounds)
-    return Source(settings, table.experts, table.costs, table.outcomes, table=table)
+    return LoadedSource(settings, table.experts, table.costs, table.outcomes, table=table)
 
 
-def replayed(db: sa.Connection, settings: Settings) -> Source:
+def replayed(db: sa.Connection, settings: LabSettings) -> LoadedSource:
     if not (found := games.matching(db, replay=settings.source.removeprefix("game:"))):
         raise Refusal("That game has just been deleted.")
     game = found[0]
@@ -129,7 +129,7 @@ def replayed(db: sa.Connection, settings: Settings) -> Source:
         as_played = np.array([position.cost for position in games.positions_of(db, game)[1:]])
     names = tuple(character.name for character in presenter_for(game.setup).cast)
     labels = [each.label for each in rounds if each.label is not None]
-    return Source(settings, names, costs, labels or None, as_played)
+    return LoadedSource(settings, names, costs, labels or None, as_played)
 
 
 def uploaded(db: sa.Connection, source: str) -> tables.Stored:

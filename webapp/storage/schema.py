@@ -10,7 +10,6 @@ from game.records import Position, Round, Setup
 from webapp.spreadsheets.packing import Outline
 from webapp.spreadsheets.reading import Reading
 from webapp.storage.answers import Answer, Slip
-from webapp.storage.lab_reports import Report
 from webapp.storage.plans import TaskPlan
 
 metadata = sa.MetaData()
@@ -454,23 +453,6 @@ excerpts = sa.Table(
     required("start", sa.Integer),
     required("rounds", sa.Integer),
     sa.Index("excerpts_by_snapshot", "snapshot_id"),
-)
-
-lab_jobs = sa.Table(
-    "lab_jobs",
-    metadata,
-    sa.Column("id", sa.Text, primary_key=True),
-    required("address", sa.Text, unique=True),
-    required("player", sa.Text),
-    required("doing", sa.Text),
-    required("asked", sa.Double),
-    required("heard", sa.Double),
-    required("share", sa.Double),
-    sa.Column("report", Record(Report)),
-    may_belong_to("game_id", "games.id"),
-    may_belong_to("table_token", "tables.token"),
-    sa.Index("lab_jobs_by_game_id", "game_id"),
-    sa.Index("lab_jobs_by_table_token", "table_token"),
 )
 
 # How SQLite's server processes notice each other's changes.

@@ -11,13 +11,13 @@ from webapp.drawing import charts
 from webapp.drawing.numbers import in_units, rounded
 from webapp.lab import figures
 from webapp.lab.progress import Meter
-from webapp.lab.sources import Source
-from webapp.storage.lab_reports import Figure, Report
+from webapp.lab.reports import Section
+from webapp.lab.sources import LoadedSource
 
 MOST_BARS = 17
 
 
-def report(source: Source, meter: Meter) -> Report:
+def sections(source: LoadedSource, meter: Meter) -> list[Section]:
     settings = source.settings
     seeds = range(settings.seed, settings.seed + settings.seeds)
 
@@ -32,11 +32,10 @@ def report(source: Source, meter: Meter) -> Report:
             learner, source.costs, outcomes=source.outcomes, seeds=seeds, progress=progress
         )
 
-    found = Report(excuses=meter.excuses)
-    if played := meter.in_turn(settings.learners(), runs, source.rounds):
-        middles = bar_middles(np.concatenate([luck.drawn_regrets for _, luck in played]))
-        found.figures = [figure_of(learner, luck, middles) for learner, luck in played]
-    return found
+    if not (played := meter.in_turn(settings.learners(), runs, source.rounds)):
+        return []
+    middles = bar_middles(np.concatenate([luck.drawn_regrets for _, luck in played]))
+    return [section_of(learner, luck, middles) for learner, luck in played]
 
 
 def bar_middles(regrets: Vector) -> Vector:
@@ -53,7 +52,7 @@ def bar_middles(regrets: Vector) -> Vector:
     return np.arange(round(low / step), round(high / step) + 1.0) * step
 
 
-def figure_of(learner: Learner, luck: Spread, middles: Vector) -> Figure:
+def section_of(learner: Learner, luck: Spread, middles: Vector) -> Section:
     regrets, expected = luck.drawn_regrets, excess(luck.expected_costs, luck.best_costs)
     runs, low, high = len(luck.seeds), in_units(regrets.min()), in_units(regrets.max())
     paid = f"is always {low}" if low == high else f"ranges from {low} to {high}"
@@ -82,4 +81,4 @@ def figure_of(learner: Learner, luck: Spread, middles: Vector) -> Figure:
     rows = figures.columns(
         {"seed": luck.seeds, "drawn regret": regrets, "expected regret": expected}
     )
-    return Figure(title, sentence, wide, narrow, rows, notes)
+    return Section(title, sentence, wide, narrow, notes, rows)

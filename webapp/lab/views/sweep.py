@@ -14,38 +14,37 @@ from webapp.drawing.charts import Axis, Line
 from webapp.drawing.numbers import in_units
 from webapp.lab import figures
 from webapp.lab.progress import Meter
-from webapp.lab.sources import Source
-from webapp.storage.lab_reports import Figure, Report
+from webapp.lab.reports import Section
+from webapp.lab.sources import LoadedSource
 
 # Where each ε is slow: it needs a game of its own, or a pass over a vast table.
 FEW_EPSILONS, VAST = (*EPSILONS[:-3:4], *EPSILONS[-3::2]), 1_000_000
 SMALL = 20_000  # cells, up to which a closer search for the best ε adds no noticeable wait
 
 
-def report(source: Source, meter: Meter) -> Report:
+def sections(source: LoadedSource, meter: Meter) -> list[Section]:
     settings = source.settings
     slow = source.costs is None or source.costs.size > VAST
     epsilons = sorted({*(FEW_EPSILONS if slow else EPSILONS), settings.epsilon})
 
-    def figure(learner: Learner, progress: Progress) -> Figure:
+    def section(learner: Learner, progress: Progress) -> Section:
         if not hasattr(learner, "epsilon"):
             raise Refusal(f"{learner.title} has no ε to tune.")
         if source.costs is None:
-            return figure_of(source, learner, reacting_sweep(source, learner, epsilons, progress))
+            return section_of(source, learner, reacting_sweep(source, learner, epsilons, progress))
         kind = partial(settings.made, learner.name)
         swept = partial(sweep, source.costs, kind=kind, outcomes=source.outcomes)
         first = swept(epsilons, progress=progress)
-        return figure_of(
+        return section_of(
             source, learner, refined(first, swept) if source.costs.size <= SMALL else first
         )
 
     runs = len(epsilons) + 1 if source.costs is None else 1
-    charts = meter.in_turn(settings.learners(), figure, runs * source.rounds)
-    return Report(charts, excuses=meter.excuses)
+    return meter.in_turn(settings.learners(), section, runs * source.rounds)
 
 
 def reacting_sweep(
-    source: Source, learner: Learner, epsilons: list[float], progress: Progress
+    source: LoadedSource, learner: Learner, epsilons: list[float], progress: Progress
 ) -> Sweep:
     """Each game has its own OPT, so costs are counted from it. The formula takes the chosen ε's."""
     games = count()
@@ -65,7 +64,7 @@ def reacting_sweep(
     )
 
 
-def about_blends(source: Source, learner: Learner) -> str:
+def about_blends(source: LoadedSource, learner: Learner) -> str:
     """Regret favours an ε that soon trusts one forecast, and an average gains from several."""
     if not (table := source.table) or table.errors is None:
         return ""
@@ -84,13 +83,13 @@ def about_blends(source: Source, learner: Learner) -> str:
     )
 
 
-def figure_of(source: Source, learner: Learner, swept: Sweep) -> Figure:
+def section_of(source: LoadedSource, learner: Learner, swept: Sweep) -> Section:
     chosen, tuned, colour = source.settings.epsilon, swept.tuned, figures.COLOURS[learner.name]
     yours, formula = math.log10(chosen), math.log10(tuned.epsilon)
     logs, allowed = np.log10(swept.epsilons), swept.bounds - swept.best_cost
     regret = float(swept.regrets[swept.epsilons.searchsorted(chosen)])
     results = [
-        Line(figures.short(learner.title), colour, figures.points(logs, swept.regrets)),
+        figures.learner_line(learner, figures.points(logs, swept.regrets)),
         Line("", "ink", [(yours, regret)]),
         Line("", "gold", [(formula, swept.tuned_regret)]),
     ]
@@ -129,6 +128,6 @@ def figure_of(source: Source, learner: Learner, swept: Sweep) -> Figure:
         {"epsilon": swept.epsilons, "regret": swept.regrets, "guarantee on regret": allowed}
     )
     title = f"{learner.title} at every ε"
-    return figures.line_figure(
+    return figures.line_section(
         title, sentence, markers + lines, (across, up), [*filter(None, notes)], rows
     )

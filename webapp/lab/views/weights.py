@@ -8,16 +8,16 @@ from webapp.drawing.charts import Axis, Line
 from webapp.drawing.numbers import percent
 from webapp.lab import figures
 from webapp.lab.progress import Meter
-from webapp.lab.sources import Source
-from webapp.storage.lab_reports import Figure, Report
+from webapp.lab.reports import Section
+from webapp.lab.sources import LoadedSource
 
 MOST_LINES = 6
 SHARES = Axis(0, 1, "share of the weight", (0, 0.25, 0.5, 0.75, 1), percent)
 COLOURS = ("violet", "gold", "rose", "ink", "learner")  # after the best expert's green
 
 
-def report(source: Source, meter: Meter) -> Report:
-    def figure(learner: Learner, progress: Progress) -> Figure:
+def sections(source: LoadedSource, meter: Meter) -> list[Section]:
+    def section(learner: Learner, progress: Progress) -> Section:
         result, _ = source.play(learner, progress)
         if result.weights is None:
             raise Refusal(f"{learner.title} keeps no weights.")
@@ -39,7 +39,6 @@ def report(source: Source, meter: Meter) -> Report:
             f"{percent(weights[-1, best])} before the last round."
         )
         axes = figures.rounds_axis(source.rounds), SHARES
-        return figures.line_figure(f"Whom {learner.title} trusts", sentence, lines, axes)
+        return figures.line_section(f"Whom {learner.title} trusts", sentence, lines, axes)
 
-    charts = meter.in_turn(source.settings.learners(), figure, source.rounds)
-    return Report(charts, excuses=meter.excuses)
+    return meter.in_turn(source.settings.learners(), section, source.rounds)
