@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from game.learners.fixed_share import FixedShare
 from game.sequences import levels, start
 from game.simulation.result import tidy
-from game.simulation.table import Progress, Table
+from game.simulation.table import CostTable, Progress
 from game.vocabulary import DECIMALS, Refusal, Vector
 
 MOST_REMEMBERED = 20_000_000  # rounds × (switches + 1), kept to trace the sequence back
@@ -43,7 +43,7 @@ def best_switching(
     >>> best_switching([[0, 1], [0, 1], [1, 0]], switches=1).stints
     (Stint(expert=0, first=1, last=2), Stint(expert=1, first=3, last=3))
     """
-    table = Table(costs)
+    table = CostTable(costs)
     switches = min(switches, table.rounds - 1)
     if (switches + 1) * table.rounds > MOST_REMEMBERED:
         most = max(0, MOST_REMEMBERED // table.rounds - 1)
@@ -67,7 +67,7 @@ def best_switching(
     return Switching(tidy(cost), stints, curve, bound)
 
 
-def traced(table: Table, best: Vector, leaders: NDArray[np.int32]) -> tuple[Stint, ...]:
+def traced(table: CostTable, best: Vector, leaders: NDArray[np.int32]) -> tuple[Stint, ...]:
     """The stints of the best sequence, found from the last to the first."""
     stints, allowed, last = [], len(best) - 1, table.rounds
     while last:

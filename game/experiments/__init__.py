@@ -1,6 +1,6 @@
 """Questions that take more than one run to answer. Every answer can be pickled."""
 
-from game.experiments.duels import Duel, duel, scripted_table
+from game.experiments.duels import DuelResult, duel, scripted_table
 from game.experiments.luck import Spread, spread, spread_against
 from game.experiments.reactive import FORMS, Form
 from game.experiments.tournaments import Match, tournament
@@ -8,7 +8,7 @@ from game.experiments.tuning import Horizon, Sweep, Tuning, regret_by_horizon, s
 
 __all__ = [
     "FORMS",
-    "Duel",
+    "DuelResult",
     "Form",
     "Horizon",
     "Match",

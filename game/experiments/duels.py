@@ -18,13 +18,13 @@ from game.simulation.eligibility import (
 )
 from game.simulation.result import POINTS, Recorder, Result
 from game.simulation.stepping import Plays, Stepper
-from game.simulation.table import Progress, Table
+from game.simulation.table import CostTable, Progress
 from game.vocabulary import Refusal, Vector
 
 REPORT_EVERY = 100  # rounds
 
 
-class Duel(NamedTuple):
+class DuelResult(NamedTuple):
     """The result, and the table that was dealt, for other learners and experiments to use."""
 
     result: Result
@@ -42,7 +42,7 @@ def duel(
     seed: int = 0,
     points: int = POINTS,
     progress: Progress | None = None,
-) -> Duel:
+) -> DuelResult:
     """Play a whole game. `progress` is called with the rounds done.
 
     >>> from game import FollowTheLeader
@@ -56,7 +56,7 @@ def duel(
     if not isinstance(script, Reactive):
         costs, outcomes = scripted_table(script, rounds, experts, form, seed)
         run = partial(simulate, seed=seed, draw=True, points=points, progress=progress)
-        return Duel(run(learner, costs, outcomes=outcomes), costs, outcomes)
+        return DuelResult(run(learner, costs, outcomes=outcomes), costs, outcomes)
 
     learner = own_copy(learner).for_horizon(rounds)
     costs, weights = np.zeros((rounds, experts)), np.zeros((rounds, experts))
@@ -70,12 +70,12 @@ def duel(
             outcomes[row] = played.label
         if progress and ((row + 1) % REPORT_EVERY == 0 or row + 1 == rounds):
             progress(row + 1)
-    table = Table(costs, outcomes)
+    table = CostTable(costs, outcomes)
     require_playable(learner, table)
     recorder = Recorder(learner, table, points, seed)
     for block in table.blocks():
         recorder.add(block, Plays(expected[block.rows], weights[block.rows] if weighs else None))
-    return Duel(recorder.result(fixed_in_advance=False), costs, outcomes)
+    return DuelResult(recorder.result(fixed_in_advance=False), costs, outcomes)
 
 
 def scripted_table(

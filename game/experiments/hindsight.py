@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.simulation.table import Table
+from game.simulation.table import CostTable
 from game.vocabulary import Vector
 
 SQUASHED = 10  # the scale is this many times as wide as ordinary costs are
@@ -17,12 +17,13 @@ class Lead(NamedTuple):
 
 
 def final_lead(costs: Vector, best: int) -> Lead:
-    """
+    """When the best expert took the lead for good, and from whom.
+
     >>> final_lead(np.array([[1, 0], [0, 0], [0, 2], [1, 0]]), best=0)
     Lead(since=3, taken_from=1)
     """
     lead = Lead(0, None)
-    for block in Table(costs).blocks():
+    for block in CostTable(costs).blocks():
         totals = block.totals[1:]
         if (behind := np.flatnonzero(totals[:, best] > totals.min(axis=1))).size:
             lead = Lead(int(block.rows.start + behind[-1] + 2), int(totals[behind[-1]].argmin()))
@@ -41,7 +42,7 @@ def squash_of(costs: Vector, epsilon: float) -> Squash | None:
     Those are all but the wildest round in a hundred. Together they would leave every weight
     within a factor of two of every other.
     """
-    table = Table(costs)
+    table = CostTable(costs)
     if min(costs.shape) < 2 or table.rounds < 3:
         return None
     lows, highs = costs.min(axis=1), costs.max(axis=1)

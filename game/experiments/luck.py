@@ -15,11 +15,11 @@ from game.learners.base import weighted_sum
 from game.simulation import Progress
 from game.simulation.batch import Batch, runners
 from game.simulation.copies import own_copy
-from game.simulation.eligibility import earns, require_learner, require_playable, require_seed
+from game.simulation.eligibility import earns, ready_for, require_learner, require_seed
 from game.simulation.result import Recorder, drawn_costs, excess, tidy
 from game.simulation.shortcuts import Shortcut, player_for
 from game.simulation.stepping import Plays, Stepper
-from game.simulation.table import Block, Table
+from game.simulation.table import Block, CostTable
 from game.vocabulary import Refusal, Vector
 
 
@@ -47,14 +47,12 @@ def spread(
     seeds: Iterable[int] = range(100),
     progress: Progress | None = None,
 ) -> Spread:
-    """Each run is the one `simulate` gives for that seed. `progress` gets the rounds done.
+    """Play the table once for each seed, as `simulate` would. `progress` gets the rounds done.
 
-    Exp3 magnifies rounding, so after several thousand rounds its two runs may part.
+    Exp3 magnifies rounding, so after several thousand rounds a run may part from `simulate`'s.
     """
-    require_learner(learner)
-    seeds, table = checked_seeds(seeds), Table(costs, outcomes)
-    require_playable(learner, table)
-    learner = own_copy(learner).for_horizon(table.rounds)
+    seeds, table = checked_seeds(seeds), CostTable(costs, outcomes)
+    learner = ready_for(table, learner)
     recorder = Recorder(learner, table, points=1, seed=None)
     chances = [np.random.default_rng(seed) for seed in seeds]
     drawn, expected = np.zeros((2, len(seeds)))
@@ -101,9 +99,9 @@ def spread_against(
     seeds: Iterable[int] = range(100),
     progress: Progress | None = None,
 ) -> Spread:
-    """`seed` fixes the adversary's chance in all runs, and `seeds` the learner's draws in each.
+    """Play the adversary once for each of `seeds`, which fix the learner's draws.
 
-    `progress` gets the rounds done.
+    `seed` fixes the adversary's chance in all runs. `progress` gets the rounds done.
     """
     script = script_called(adversary)
     require_learner(learner)

@@ -1,7 +1,7 @@
 """Every learner against every adversary."""
 
 from collections.abc import Iterable
-from itertools import product
+from itertools import count
 from typing import NamedTuple
 
 from game.adversaries import ADVERSARIES, Script
@@ -44,18 +44,18 @@ def tournament(
     for learner in entrants:
         require_learner(learner)
 
-    def match(learner: Learner, script: Script) -> Match:
-        try:
-            played = duel(
-                learner, script, rounds=rounds, experts=experts, form=form, seed=seed, points=points
-            )
-        except Refusal as reason:
-            return Match(learner.title, script.title, None, str(reason))
-        return Match(learner.title, script.title, played.result)
+    done = count(1)
 
-    rows: list[list[Match]] = [[] for _ in entrants]
-    for done, ((row, learner), script) in enumerate(product(enumerate(entrants), scripts), 1):
-        rows[row].append(match(learner, script))
+    def match(learner: Learner, script: Script) -> Match:
+        result = reason = None
+        try:
+            result = duel(
+                learner, script, rounds=rounds, experts=experts, form=form, seed=seed, points=points
+            ).result
+        except Refusal as refusal:
+            reason = str(refusal)
         if progress:
-            progress(done)
-    return rows
+            progress(next(done))
+        return Match(learner.title, script.title, result, reason)
+
+    return [[match(learner, script) for script in scripts] for learner in entrants]

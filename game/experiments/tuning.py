@@ -14,11 +14,10 @@ from game.learners import Learner
 from game.learners.randomized_weighted_majority import RandomizedWeightedMajority
 from game.quantities import epsilon_for
 from game.simulation import Progress, Result
-from game.simulation.copies import own_copy
-from game.simulation.eligibility import require_learner, require_playable
+from game.simulation.eligibility import ready_for
 from game.simulation.result import Recorder, excess
 from game.simulation.shortcuts import Shortcut, player_for
-from game.simulation.table import Table
+from game.simulation.table import CostTable
 from game.vocabulary import Refusal, Vector
 
 LOWEST, HIGHEST = 0.0001, 0.99  # the range in which a tuned ε is kept
@@ -81,19 +80,15 @@ def sweep(
     """Play `kind(ε)` for each ε, in one pass over the table. `progress` gets the rounds done."""
     if not (epsilons := tuple(epsilons)):
         raise Refusal("Give at least one ε.")
-    table = Table(costs, outcomes)
+    table = CostTable(costs, outcomes)
     for block in table.blocks():
         best_seen = float(block.totals[-1].min())
     tuned = tuned_epsilon(table.experts, best_seen)
-    learners = [kind(epsilon) for epsilon in (*epsilons, tuned.epsilon)]
-    require_learner(learners[0])
-    require_playable(learners[0], table)
-    learners = [own_copy(learner).for_horizon(table.rounds) for learner in learners]
+    learners = [ready_for(table, kind(epsilon)) for epsilon in (*epsilons, tuned.epsilon)]
     players = [player_for(learner, table.experts, seed=0) for learner in learners]
     recorders = [Recorder(learner, table, points=1, seed=None) for learner in learners]
-    for block in table.blocks(
-        progress, work=1 if isinstance(players[0], Shortcut) else len(players)
-    ):
+    work = 1 if isinstance(players[0], Shortcut) else len(players)
+    for block in table.blocks(progress, work):
         for player, recorder in zip(players, recorders, strict=True):
             recorder.add(block, player.play(block))
     *results, at_tuned = (recorder.result() for recorder in recorders)

@@ -7,11 +7,10 @@ from numpy.typing import ArrayLike
 
 from game.learners import Chooser, Learner
 from game.learners.base import weighted_sum
-from game.simulation.copies import own_copy
-from game.simulation.eligibility import require_learner, require_playable, require_seed
+from game.simulation.eligibility import ready_for, require_seed
 from game.simulation.result import POINTS, Recorder, Result
 from game.simulation.shortcuts import player_for
-from game.simulation.table import Progress, Table
+from game.simulation.table import CostTable, Progress
 
 __all__ = ["Progress", "Result", "simulate"]
 
@@ -42,11 +41,9 @@ def simulate(
     >>> round(result.learner_cost, 4), result.best_cost
     (11.6667, 10.0)
     """
-    require_learner(learner)
     require_seed(seed)
-    table = Table(costs, outcomes)
-    require_playable(learner, table)
-    learner = own_copy(learner).for_horizon(table.rounds)
+    table = CostTable(costs, outcomes)
+    learner = ready_for(table, learner)
     recorder = Recorder(learner, table, points, seed if draw else None)
     player = player_for(learner, table.experts, seed)
     signed = None if errors is None else table.signed(errors)

@@ -42,7 +42,7 @@ class Batch:
 
 
 def runners(learner: Learner, experts: int, seeds: Sequence[int]) -> list[Batch | Stepper]:
-    """Between them they make a run for each seed, in order."""
+    """The players that, between them, make a run for each seed, in order."""
     if isinstance(learner, IN_BATCHES) and is_built_in(learner):
         return [Batch(learner, experts, seeds)]
     return [Stepper(own_copy(learner), experts, seed) for seed in seeds]

@@ -1,4 +1,4 @@
-"""A user's learner or adversary may remember things in `self`, so each game gets a copy of it."""
+"""Copies a learner or an adversary for each game, since a user's may remember things in `self`."""
 
 import inspect
 from collections.abc import MutableMapping, MutableSequence, MutableSet
@@ -14,7 +14,7 @@ Player = TypeVar("Player")
 
 
 def own_copy(player: Player) -> Player:
-    """It shares nothing with the original, not even a list that was written in the class's body."""
+    """A copy that shares nothing with the original, not even a list in the class's body."""
     try:
         copy = deepcopy(player)
         for name, value in inspect.getmembers(type(player)):

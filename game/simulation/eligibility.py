@@ -6,10 +6,18 @@ from game.learners import Chooser, Learner, Voter
 from game.learners.elimination import Elimination
 from game.learners.halving import Halving
 from game.learners.winnow import Winnow
-from game.simulation.table import Table
+from game.simulation.copies import own_copy
+from game.simulation.table import CostTable
 from game.vocabulary import DOWN, UP, Refusal
 
 RULE = ("start", "learn", "weights", "odds", "margin", "predict")
+
+
+def ready_for(table: CostTable, learner: Learner) -> Learner:
+    """A copy of the learner for one game on this table. One that cannot play it is refused."""
+    require_learner(learner)
+    require_playable(learner, table)
+    return own_copy(learner).for_horizon(table.rounds)
 
 
 def require_learner(learner: object) -> None:
@@ -29,7 +37,7 @@ def require_advice(learner: Learner, has_advice: bool) -> None:
         raise Refusal(f"{learner.title} votes on up/down advice, so it cannot play plain costs.")
 
 
-def require_playable(learner: Learner, table: Table) -> None:
+def require_playable(learner: Learner, table: CostTable) -> None:
     require_advice(learner, table.labels is not None)
     if type(learner) is Halving and table.costs.any(axis=0).all():
         raise Refusal("Halving needs an expert who is never wrong, and here there is none.")
@@ -41,7 +49,7 @@ def require_playable(learner: Learner, table: Table) -> None:
         )
 
 
-def first_misfit(table: Table) -> int | None:
+def first_misfit(table: CostTable) -> int | None:
     """The first positive example with no 1 outside the 1s of the negative examples."""
     assert table.labels is not None
     kept = np.ones(table.experts, dtype=bool)
@@ -64,6 +72,6 @@ def inherits(learner: Learner, kind: type[Learner], *methods: str) -> bool:
 
 
 def earns(learner: Learner, bound: str) -> bool:
-    """A subclass that changes the rule inherits the method for a bound, but not the theorem."""
+    """Whether this bound holds for the learner. A subclass that changes the rule loses it."""
     author = next(kind for kind in type(learner).__mro__ if bound in vars(kind))
     return inherits(learner, author, *RULE)

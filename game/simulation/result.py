@@ -10,7 +10,7 @@ from game.learners import Chooser, Learner
 from game.simulation.batch import landed
 from game.simulation.eligibility import earns
 from game.simulation.stepping import Plays
-from game.simulation.table import Block, Table
+from game.simulation.table import Block, CostTable
 from game.vocabulary import Refusal, Vector
 
 POINTS = 1000  # more than a chart can show
@@ -64,7 +64,7 @@ class Result:
 class Recorder:
     """Takes in a run block by block. It draws an expert each round only if given a seed."""
 
-    def __init__(self, learner: Learner, table: Table, points: int, seed: int | None) -> None:
+    def __init__(self, learner: Learner, table: CostTable, points: int, seed: int | None) -> None:
         if not isinstance(points, int | np.integer) or points < 1:
             raise Refusal("A curve needs a whole number of points, 1 or more.")
         self.learner, self.table = learner, table
@@ -154,5 +154,5 @@ def excess(cost: ArrayLike, other: ArrayLike) -> Vector:
 
 
 def tidy(total: float, terms: float = 0) -> float:
-    """Without the last digits, which are noise. So is what is left when such `terms` cancel."""
+    """The total without its noise: the last digits, or what is left when such `terms` cancel."""
     return float(f"{total:.14g}") if abs(total) > NOISE * abs(terms) else 0.0

@@ -20,7 +20,7 @@ FAINT = 1e-30  # a total weight at which all are worked out afresh, well before 
 
 
 class Exp3Run:
-    """A round changes one weight, so the weights are kept in a tree of sums."""
+    """Exp3 in one game. A round changes one weight, so the weights are kept in a tree of sums."""
 
     def __init__(self, learner: Exp3, experts: int, seed: int) -> None:
         self.learner, self.memory = learner, learner.start(experts)
@@ -70,7 +70,7 @@ def sum_tree(weights: Vector) -> list[float]:
 
 
 class AdaHedgeRun:
-    """For many experts. The totals are known ahead, so a round only has to weigh two rows."""
+    """AdaHedge for many experts. The totals are known ahead, so a round weighs only two rows."""
 
     def __init__(self, experts: int) -> None:
         self.behind, self.gaps, self.ones = np.zeros(experts), 0.0, np.ones(experts)
@@ -94,7 +94,7 @@ class AdaHedgeRun:
 
 
 def fixed_share_memories(learner: FixedShare, memory: Vector, block: Block) -> Vector:
-    """For many experts. Each row begins as what its round shrinks the weights by."""
+    """Fixed Share's memories for many experts. Each row begins as its round's factors."""
     memories = np.empty((len(block.seen) + 1, len(memory)))
     memories[0], kept, handed_back = memory, 1 - learner.alpha, learner.alpha / len(memory)
     np.exp(math.log1p(-learner.epsilon) * block.seen, out=memories[1:])

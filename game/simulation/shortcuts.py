@@ -173,7 +173,7 @@ def votes(learner: Voter, memories: Vector, advice: Vector) -> Vector:
 
 
 def exact_votes(learner: Voter, totals: Vector, advice: Vector) -> list[int]:
-    """Exact arithmetic is slow, but a table that is full of ties repeats the same few."""
+    """Each round's vote in exact arithmetic, which is slow, so a repeated tie is settled once."""
     behind = from_leader(totals)
     situations = [row.tobytes() for row in 2 * behind + advice]
     examples = {situation: row for row, situation in enumerate(situations)}
@@ -181,11 +181,11 @@ def exact_votes(learner: Voter, totals: Vector, advice: Vector) -> list[int]:
     return [calls[situation] for situation in situations]
 
 
-class Player(Protocol):
+class BlockPlayer(Protocol):
     def play(self, block: Block) -> Plays: ...
 
 
-def player_for(learner: Learner, experts: int, seed: int) -> Player:
+def player_for(learner: Learner, experts: int, seed: int) -> BlockPlayer:
     if not is_built_in(learner):
         return Stepper(learner, experts, seed)
     if isinstance(learner, Exp3):

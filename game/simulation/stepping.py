@@ -119,5 +119,5 @@ class Stepper:
 
 
 def is_built_in(learner: Learner) -> bool:
-    """Exactly one of ours. A subclass may have changed anything."""
+    """Whether it is exactly one of ours. A subclass may have changed anything."""
     return type(learner) in LEARNERS.values() and inherits(learner, type(learner), *RULE)

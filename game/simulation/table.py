@@ -45,7 +45,7 @@ def scale_of(low: float, high: float) -> tuple[float, float]:
     return (low, high - low or 1.0) if low < 0 or high > 1 else (0.0, 1.0)
 
 
-class Table:
+class CostTable:
     """Rounds × experts of costs, and in a prediction game the labels. An array is not copied."""
 
     def __init__(self, costs: ArrayLike, outcomes: ArrayLike | None = None) -> None:
@@ -81,7 +81,7 @@ class Table:
             yield slice(first, min(first + height, self.rounds))
 
     def blocks(self, progress: Progress | None = None, work: int = 1) -> Iterator[Block]:
-        """Totals are summed in whole ticks, so a tie is exact however late it comes.
+        """Each block in turn. Totals are summed in whole ticks, so even a late tie is exact.
 
         Blocks that will each be stepped through `work` times are cut shorter, so that progress
         is still reported often.
@@ -161,7 +161,7 @@ def is_bit(values: Reals) -> NDArray[np.bool_]:
 
 
 def decimal_places(low: float, high: float, rounds: int) -> int:
-    """As many as in live play, more for costs that are close together, fewer for huge ones."""
+    """The places that totals keep: as in live play, but more for close costs, fewer for huge."""
     span, size = high - low or 1.0, max(abs(low), abs(high)) or 1.0
     wanted = DECIMALS - min(0, math.ceil(math.log10(span)))
     held_by_a_float = 15 - math.ceil(math.log10(size))

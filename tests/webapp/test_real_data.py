@@ -3,7 +3,7 @@ from datetime import date, timedelta
 import numpy as np
 
 from webapp.boards.data import DATA_SETS, FLIGHTS, MARKET, derive
-from webapp.spreadsheets import Form
+from webapp.spreadsheets import TableForm
 
 
 def test_every_data_set_is_playable_and_in_date_order():
@@ -36,7 +36,7 @@ def test_a_route_takes_its_flight_nearest_half_past_seven(monkeypatch):
 def test_the_shipped_advisors_follow_their_rules():
     table = MARKET.table
     advice = dict(zip(table.experts, table.advice.T, strict=True))
-    assert (table.form, table.labels[-1]) == (Form.CALLS, "2018-12-31")
+    assert (table.form, table.labels[-1]) == (TableForm.CALLS, "2018-12-31")
     assert table.outcomes[table.labels.index("2008-09-29")] == 0
     assert table.outcomes[table.labels.index("2008-10-13")] == 1
     assert advice["Always up"].all()

@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from webapp.commands import Commands
-from webapp.commands.run import ROLES, run
+from webapp.lab.commands import ROLES, run
 from webapp.spreadsheets.reading import Cells, Choices, Role
 
 CALLS = "outcome,Ann,Bo,Cy\nup,up,down,down\ndown,down,up,up\nup,down,up,up\n"

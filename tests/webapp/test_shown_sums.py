@@ -12,8 +12,8 @@ from game.levels import LEVELS
 from tests.furnishing import play_on, player_of
 from tests.support import shown, words
 from webapp.boards.units import ON_THE_ROAD
-from webapp.commands.run import figure, summary
 from webapp.drawing.numbers import amount, in_units, shown_sum
+from webapp.lab.commands.table_run import figure, summary
 from webapp.lab.findings import who_won
 from webapp.play import actions
 from webapp.spreadsheets import Table

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from game import Refusal
-from webapp.spreadsheets import Form, read_table
-from webapp.spreadsheets.reading import Choices, Question, Reading
+from webapp.spreadsheets import TableForm, read_table
+from webapp.spreadsheets.reading import Ambiguity, Choices, Reading
 
 TRUTH = [52, 47, 61, 58, 44, 50, 66]
 ARIMA = [50, 49.5, 55, 60, 47, 51, 60]
@@ -106,7 +106,7 @@ def test_other_names_are_experts(name):
 
 def test_several_truths_raise_a_question_that_either_option_settles():
     text = csv(GAME | {"Target": [50] * 7})
-    with pytest.raises(Question, match=r'"actual" and "Target" .* --outcome'):
+    with pytest.raises(Ambiguity, match=r'"actual" and "Target" .* --outcome'):
         read(text)
     assert_is_the_game(read(text, roles={"target": "ignored"}))
     assert_is_the_game(read(text, experts=("ARIMA", "Neural"), roles={"actual": "outcome"}))
@@ -180,7 +180,7 @@ def test_calls_may_be_any_two_words():
 def test_one_value_in_a_long_empty_column_makes_it_an_expert_with_gaps():
     rows = ["1,2,"] * 1000
     rows[777] += "3"
-    with pytest.raises(Question, match="999 of the 1,000 rounds, or 1 of the 3 experts"):
+    with pytest.raises(Ambiguity, match="999 of the 1,000 rounds, or 1 of the 3 experts"):
         read("\n".join(["A,B,C", *rows]))
 
 
@@ -196,7 +196,7 @@ def test_the_oldest_date_is_played_first(spelling, name):
     assert_is_the_game(read(csv(game, range(6, -1, -1))), "newest round first")
     assert read(csv(game, range(6, -1, -1)), order="file").errors.tolist() == ERRORS[::-1]
     shuffled = csv(game, [3, 0, 6, 1, 5, 2, 4])
-    with pytest.raises(Question, match="--order dates"):
+    with pytest.raises(Ambiguity, match="--order dates"):
         read(shuffled)
     assert_is_the_game(read(shuffled, order="dates"))
 
@@ -234,7 +234,7 @@ def test_dates_that_start_again_keep_the_files_order():
 
 
 def test_a_date_that_reads_both_ways_is_not_guessed():
-    with pytest.raises(Question, match="--order"):
+    with pytest.raises(Ambiguity, match="--order"):
         read("date,A,B\n01/02/2025,1,2\n02/01/2025,3,5\n")
 
 
@@ -267,15 +267,15 @@ def test_a_long_table_may_hold_its_outcome_and_intervals_as_rows():
 
 def test_what_a_long_table_leaves_open():
     text = "\n".join(["date,model,first,actual,second", *long_rows(",1")])
-    with pytest.raises(Question, match=r'"first" and "second" .* --long'):
+    with pytest.raises(Ambiguity, match=r'"first" and "second" .* --long'):
         read(text)
     assert_is_the_game(read(text, long=("date", "model", "first")))
     header, rows = "date,model,forecast,actual", long_rows()
-    with pytest.raises(Question, match=r'Rows 2 and 16 both give "ARIMA"'):
+    with pytest.raises(Ambiguity, match=r'Rows 2 and 16 both give "ARIMA"'):
         read("\n".join([header, *rows, rows[0]]))
-    with pytest.raises(Question, match="another outcome"):
+    with pytest.raises(Ambiguity, match="another outcome"):
         read("\n".join([header, *rows[:-1], rows[-1] + "0"]))
-    with pytest.raises(Question, match=r'"Neural" has no value.* --missing'):
+    with pytest.raises(Ambiguity, match=r'"Neural" has no value.* --missing'):
         read("\n".join([header, *rows[:-1]]))
 
 
@@ -368,7 +368,7 @@ def test_letter_case_tells_names_apart():
 def test_empty_cells_are_a_choice():
     text = csv(GAME | {"Late": ["", "NA", *NEURAL[2:]]})
     with pytest.raises(
-        Question, match=r"Row 2, column E .* 2 of the 7 rounds, or 1 of the 3 experts"
+        Ambiguity, match=r"Row 2, column E .* 2 of the 7 rounds, or 1 of the 3 experts"
     ):
         read(text)
     assert_is_the_game(read(text, missing="experts"), 'for gaps: "Late"')
@@ -386,19 +386,19 @@ def test_a_market_is_not_played_as_costs_unasked(seed):
     a, b, c = np.random.default_rng(seed).normal(size=(3, 250))
     walks = {"A": 90 * np.exp(a.cumsum() / 50), "B": 20 * np.exp(b.cumsum() / 50)}
     for kind, text in {"prices": daily(**walks), "returns": daily(A=a, B=b, C=c)}.items():
-        with pytest.raises(Question, match=f"move as {kind} do .* --cells"):
+        with pytest.raises(Ambiguity, match=f"move as {kind} do .* --cells"):
             read(text)
         assert read(text, cells="costs").rounds == 250
-    with pytest.raises(Question, match=r'"Target".* no other column comes near'):
+    with pytest.raises(Ambiguity, match=r'"Target".* no other column comes near'):
         read(daily(Target=900 + c, **walks))
     seasons = 30 + 9 * np.sin(np.arange(250) / 20)
     for costs in ({"A": 30 + a, "B": 25 + b}, {"A": seasons, "B": 70 - seasons + b}):
-        assert read(daily(**costs)).form is Form.COSTS
+        assert read(daily(**costs)).form is TableForm.COSTS
 
 
 def test_one_shares_quotes():
     text = "Date,Open,High,Low,Close,Volume\n2025-01-02,5,7,4,6,900\n2025-01-03,6,9,5,8,700\n"
-    with pytest.raises(Question, match=r'"Close" suggests .* --cells'):
+    with pytest.raises(Ambiguity, match=r'"Close" suggests .* --cells'):
         read(text)
     assert read(text, cells="prices").experts == ("Open", "High", "Low", "Close")
 
@@ -412,7 +412,7 @@ def test_gains_and_prices():
     text = "date,Target,Costco\n2025-01-03,110,45\n2025-01-02,100,50\n"
     assert read(text, cells="gains").costs.tolist() == [[-100, -50], [-110, -45]]
     prices = read(text, cells="prices")
-    assert (prices.form, prices.labels) == (Form.COSTS, ("2025-01-03",))
+    assert (prices.form, prices.labels) == (TableForm.COSTS, ("2025-01-03",))
     assert "Target did best, with +10.0%" in prices.summary
     assert prices.costs[0] == pytest.approx([-100 * math.log(1.1), -100 * math.log(0.9)])
 

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from game import Refusal
-from webapp.spreadsheets import MAX_BYTES, MAX_EXPERTS, Form, limits, read_table
+from webapp.spreadsheets import MAX_BYTES, MAX_EXPERTS, TableForm, limits, read_table
 from webapp.spreadsheets.reading import Choices, Reading
 
 CLEAN = "day,Café,Zürich\nMon,1200.5,3\nTue,-0.25,40\nWed,7,2500\n"
@@ -23,7 +23,7 @@ def read(text, **choices):
 
 def test_the_manual_is_true():
     examples = re.findall(r"```csv\n(.*?)```\s+The best expert is (\w+), with (\d+)", MANUAL, re.S)
-    assert [read(text).form for text, _, _ in examples] == list(Form)
+    assert [read(text).form for text, _, _ in examples] == list(TableForm)
     for text, best, cost in examples:
         table = read(text)
         totals = table.costs.sum(axis=0)
@@ -60,7 +60,7 @@ def test_the_manual_is_true():
 def test_a_file_as_people_save_it_gives_the_clean_result(text):
     table = read(text)
     assert (table.experts, table.labels) == (("Café", "Zürich"), ("Mon", "Tue", "Wed"))
-    assert (table.form, table.costs.tolist()) == (Form.COSTS, COSTS)
+    assert (table.form, table.costs.tolist()) == (TableForm.COSTS, COSTS)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
@@ -101,7 +101,7 @@ def test_notes_say_what_was_understood():
 def test_calls(pair):
     up, down = pair.split("/")
     table = read(f"A, Outcome ,B\n{up},{up},{down}\n{up},{down},{up}\n{down},{down},{up}\n")
-    assert (table.form, table.experts) == (Form.CALLS, ("A", "B"))
+    assert (table.form, table.experts) == (TableForm.CALLS, ("A", "B"))
     assert table.outcomes.tolist() == [1, 0, 0]
     assert table.advice.tolist() == [[1, 0], [1, 1], [0, 1]]
     assert table.costs.tolist() == [[0, 1], [1, 1], [0, 1]]
@@ -112,7 +112,7 @@ def test_calls(pair):
 
 def test_probabilities_are_forecasts():
     table = read("outcome,A,B\nyes,0.75,1\nno,0.5,0\n")
-    assert (table.form, table.outcomes, table.advice) == (Form.FORECASTS, None, None)
+    assert (table.form, table.outcomes, table.advice) == (TableForm.FORECASTS, None, None)
     assert table.costs.tolist() == [[0.25, 0], [0.5, 0]]
 
 

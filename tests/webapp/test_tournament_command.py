@@ -8,7 +8,7 @@ from click.testing import CliRunner
 import game
 from tests.support import CHECKOUT
 from webapp.commands import Commands
-from webapp.commands.tournament import tournament
+from webapp.lab.commands import tournament
 
 MANUAL = (CHECKOUT / "docs" / "python.md").read_text(encoding="utf-8")
 EXAMPLE = re.search(r"`forgetful.py`:\s+```python\n(.*?)```", MANUAL, re.DOTALL)[1]

@@ -5,10 +5,9 @@ import click
 from game import Refusal
 from webapp.commands.enter import enter
 from webapp.commands.maintenance import backup, key, prune
-from webapp.commands.run import run
 from webapp.commands.serve import serve
 from webapp.commands.solve import solve
-from webapp.commands.tournament import tournament
+from webapp.lab.commands import run, tournament
 
 
 class Commands(click.Group):

@@ -19,8 +19,8 @@ from game.competition import (
     merit,
     played_by,
 )
-from webapp.commands.entrants import classes_in, made, running
-from webapp.commands.run import echo
+from webapp.entrants import classes_in, made, running
+from webapp.terminal import echo
 
 
 @click.command()

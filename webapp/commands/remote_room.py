@@ -14,8 +14,8 @@ from game import Adversary, Refusal, Voter
 from game.competition import Player
 from game.simulation.eligibility import require_advice
 from game.simulation.stepping import Stepper
-from webapp.commands.entrants import running
-from webapp.commands.run import echo
+from webapp.entrants import running
+from webapp.terminal import echo
 
 State = dict[str, Any]
 TIMEOUT_SECONDS, POLL_SECONDS, RETRY_SECONDS = 15, 0.3, 1

@@ -5,7 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
 from markupsafe import Markup, escape
+from numpy.typing import ArrayLike
 
 from webapp.drawing.numbers import amount
 
@@ -21,12 +23,25 @@ COLOURS = {
     "ink": "#2b2622",
 }
 
+MOST_POINTS = 500  # on a line
+
 Points = Sequence[tuple[float, float]]
+
+
+def points_of(xs: ArrayLike, ys: ArrayLike) -> Points:
+    """Each x with its y. A line with more points than can be seen is thinned evenly."""
+    pairs = np.column_stack([xs, ys])
+    kept = np.linspace(0, len(pairs) - 1, min(len(pairs), MOST_POINTS)).astype(int)
+    return list(map(tuple, pairs[kept].tolist()))
+
+
+def tick(value: float) -> str:
+    return format(value, "z,.10g" if abs(value) < 1e9 else ".3g").replace("-", "−")
 
 
 @dataclass(frozen=True)
 class Line:
-    """Labelled at its end. A single point is drawn as a dot."""
+    """A line, labelled at its end. A single point is drawn as a dot."""
 
     label: str
     colour: str  # a key of COLOURS
@@ -50,7 +65,7 @@ class Axis(NamedTuple):
     high: float
     title: str = ""
     ticks: Sequence[float] | None = None
-    write: Callable[[float], str] = lambda value: f"{value:,.10g}".replace("-", "−")
+    write: Callable[[float], str] = tick
 
     def marks(self) -> Sequence[float]:
         return round_ticks(self.low, self.high) if self.ticks is None else self.ticks
@@ -63,7 +78,8 @@ def round_step(rough: float) -> float:
 
 
 def round_ticks(low: float, high: float, least_step: float = 0) -> list[float]:
-    """
+    """About five round numbers in this range.
+
     >>> round_ticks(-1, 12)
     [0, 5, 10]
     """
@@ -89,7 +105,7 @@ def covering(lines: Sequence[Line], title: str = "") -> Axis:
 def line_chart(
     lines: Sequence[Line], x: Axis, y: Axis, summary: str, height: int = 190, width: int = WIDTH
 ) -> Markup:
-    """A line stops where it leaves the top of the axis. `summary` is for screen readers."""
+    """Lines on two axes, each cut off at the top. `summary` is for screen readers."""
     marks = [(mark, y.write(mark)) for mark in y.marks()]
     top = TOP + (FONT + 4 if y.title else 0)
     left = 8 + text_width(max((text for _, text in marks), key=len, default=""))

@@ -9,14 +9,8 @@ from game.boards.penalties import GOALS
 from game.vocabulary import Vector
 from game.zero_sum import Play, Solution, equilibrium, solved
 from webapp.drawing import charts
+from webapp.drawing.charts import points_of
 from webapp.drawing.numbers import in_units, percent
-
-MOST_POINTS = 500  # on a line
-
-
-def points(xs: Vector, ys: Vector) -> charts.Points:
-    kept = np.linspace(0, len(xs) - 1, min(len(xs), MOST_POINTS)).astype(int)
-    return list(zip(xs[kept].tolist(), ys[kept].tolist(), strict=True))
 
 
 def share_axis(title: str, shares: Vector, centre: float) -> charts.Axis:
@@ -29,8 +23,8 @@ def orbit_chart(
     play: Play, exact: Solution, row: str, column: str, height: int = 250, which: int = 0
 ) -> Markup:
     """The odds on the row player's first choice and on one of the other's, which are named."""
-    now = points(play.column_odds[:, which], play.row_odds[:, 0])
-    means = points(play.column_averages[:, which], play.row_averages[:, 0])
+    now = points_of(play.column_odds[:, which], play.row_odds[:, 0])
+    means = points_of(play.column_averages[:, which], play.row_averages[:, 0])
     lines = [
         charts.Line("", "adversary", now, faint=True, opacity=0.6),
         charts.Line("Now", "adversary", now[-1:], aside=True),
@@ -51,8 +45,8 @@ def bounds_chart(play: Play, value: float, title: str, height: int = 250) -> Mar
     last = int(play.checkpoints[-1])
     lines = [
         charts.Line("Value", "best", [(0, value), (last, value)], dashed=True),
-        charts.Line("Upper", "adversary", points(play.checkpoints, play.upper_curve)),
-        charts.Line("Lower", "learner", points(play.checkpoints, play.lower_curve)),
+        charts.Line("Upper", "adversary", points_of(play.checkpoints, play.upper_curve)),
+        charts.Line("Lower", "learner", points_of(play.checkpoints, play.lower_curve)),
     ]
     low, high = float(play.lower_curve.min()), float(play.upper_curve.max())
     margin = 1 if high - low < 1e-6 * max(1, abs(value)) else 0
@@ -66,7 +60,7 @@ def bounds_chart(play: Play, value: float, title: str, height: int = 250) -> Mar
 
 @cache
 def penalty_charts(height: int) -> tuple[Markup, Markup]:
-    """Those of the real chances: the orbit, and then the bounds."""
+    """The orbit and the bounds for the real chances of a penalty kick."""
     table = 100 * np.transpose(GOALS)
     play, exact = equilibrium(table, 1000), solved(table)
     return (

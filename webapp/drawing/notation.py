@@ -21,7 +21,7 @@ ATOMS = ("number", "symbol")
 
 
 class Drawn(NamedTuple):
-    """Everything in it comes from the notation's own vocabulary, so none of it needs escaping."""
+    """A term for the eye and the ear. It is all our own vocabulary, so nothing needs escaping."""
 
     mathml: str
     words: str
@@ -72,7 +72,7 @@ class Pen:
         self.drawn = cache(self.drawn_afresh)
 
     def bare(self, term: Term) -> Drawn:
-        """Where the layout does the work of brackets, as in an exponent."""
+        """A term without its brackets, for where the layout does their work, as in an exponent."""
         term = self.unwrapped(term)
         if term.kind == "symbol" and term.text in self.values:
             return number(self.values[term.text], alone=True)
@@ -150,7 +150,7 @@ def symbol(name: str) -> Drawn:
 
 
 def joined(sides: list[Drawn], relations: tuple[str, ...]) -> Markup:
-    """Each side is a piece of its own, so that a narrow screen can break the line between two."""
+    """A whole formula, in a piece for each side, so that a narrow screen can break the line."""
     pieces, words = [sides[0].mathml], [sides[0].words]
     for relation, side in zip(relations, sides[1:], strict=True):
         pieces.append(f'<mo form="infix">{Markup.escape(relation)}</mo>{side.mathml}')
@@ -175,7 +175,7 @@ def in_symbols(text: str, gap: bool = False) -> Markup:
 
 
 def worked_out(text: str, values: Mapping[str, float]) -> Markup | None:
-    """With each side as one number. None if they are so already."""
+    """The formula with each side as one number. None if they are so already."""
     formula: Formula = parse(text)
     if all(side.kind in ATOMS for side in formula.sides):
         return None
@@ -195,7 +195,8 @@ def in_words(text: str | Formula, values: Mapping[str, float]) -> str:
 
 
 def values_in(formula: Formula, values: Mapping[str, float]) -> str:
-    """
+    """The value of each symbol in the formula, in plain text.
+
     >>> values_in(parse("W_new ≤ W_old/2"), {"W_old": 4, "W_new": 3})
     'W old = 4 and W new = 3'
     """

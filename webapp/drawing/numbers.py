@@ -9,7 +9,7 @@ Writer = Callable[[float], str]
 
 
 def rounded(value: float, places: int = 2) -> float:
-    """A half goes away from zero, as at school. So does a sum that float noise left just short.
+    """Round a half away from zero, as at school, and also one that float noise left just short.
 
     Two screens may add the same costs in different orders, and must still agree.
 
@@ -120,7 +120,8 @@ def moment(seconds: float) -> str:
 
 
 def counted(number: float, noun: str) -> str:
-    """
+    """A number with its noun, in the singular or the plural.
+
     >>> counted(1, "mistake"), counted(2.5, "mistake"), counted(0, "switch")
     ('1 mistake', '2.50 mistakes', '0 switches')
     """

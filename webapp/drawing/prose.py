@@ -71,7 +71,7 @@ def is_deeper(element: Element, most: int) -> bool:
 def markdown(
     formula: Callable[[str, bool], str] = typeset, preset: str = "js-default"
 ) -> MarkdownIt:
-    """It has no raw HTML. A price such as $5 is no formula."""
+    """A parser with formulas and no raw HTML. A price such as $5 is no formula."""
     parser = MarkdownIt(preset)
     parser.use(
         dollarmath_plugin,
@@ -100,7 +100,7 @@ def typeset_or_shown(latex: str, inline: bool) -> Markup:
 
 @cache
 def passage_parser(strict: bool) -> MarkdownIt:
-    """Nothing in a passage leads off the screen that it is on, or competes with its title."""
+    """A parser without links or headings, which would lead off the screen or rival its title."""
     parser = markdown(typeset if strict else typeset_or_shown)
     return parser.disable(["link", "image", "autolink", "reference", "heading", "lheading", "code"])
 

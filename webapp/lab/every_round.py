@@ -23,7 +23,7 @@ def require_size(rounds: int, experts: int, learners: int) -> None:
 def learner_columns(
     learner: Learner, result: Result, experts: Sequence[str], table: Table | None
 ) -> dict[str, Vector]:
-    """`result` has a point for every round. Costs are running totals."""
+    """One learner's columns, from a result with a point for every round. Costs are totals."""
     columns = {"cost": result.learner_curve, "regret": result.regret_curve}
     if (allowed := result.allowed_regret) is not None:
         kind = "average guarantee" if learner.bound_on_average else "guarantee"

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from game import Learner
 from webapp.drawing import charts
-from webapp.drawing.charts import Axis, Line
+from webapp.drawing.charts import Axis, Line, points_of, tick
 from webapp.drawing.words import clipped, shortened
 from webapp.lab.reports import Row, Section
 from webapp.lab.settings import LINE_UP
@@ -38,26 +38,18 @@ def learner_line(learner: Learner, curve: charts.Points) -> Line:
     return Line(short(learner.title), COLOURS[learner.name], curve)
 
 
-def points(xs: ArrayLike, ys: ArrayLike) -> list[tuple[float, float]]:
-    return list(zip(np.asarray(xs).tolist(), np.asarray(ys).tolist(), strict=True))
-
-
 def from_zero(rounds: ArrayLike, totals: ArrayLike) -> list[tuple[float, float]]:
-    return [(0, 0), *points(rounds, totals)]
+    return [(0, 0), *points_of(rounds, totals)]
 
 
 def fitting(lines: Sequence[Line], title: str) -> Axis:
-    """Holds 0 and every solid line, and the dashed ones too unless they would flatten those."""
+    """An axis that holds 0 and the solid lines, and dashed ones unless they would flatten those."""
     solid = [0, *(y for line in lines if not line.dashed for _, y in line.points)]
     low, high = min(solid), max(solid)
     span = high - low or 1
     peaks = [max(y for _, y in line.points) for line in lines if line.dashed]
     near = [peak for peak in peaks if peak <= low + HEADROOM * span]
-    return Axis(low, max([low + span * (1.1 if near == peaks else 1.4), *near]), title, write=tick)
-
-
-def tick(value: float) -> str:
-    return format(value, "z,.10g" if abs(value) < 1e9 else ".3g").replace("-", "−")
+    return Axis(low, max([low + span * (1.1 if near == peaks else 1.4), *near]), title)
 
 
 def rounds_axis(rounds: int) -> Axis:

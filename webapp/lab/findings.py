@@ -26,6 +26,11 @@ def shown_regret(result: Result, write: Writer = in_units) -> float:
     return shown_gap(result.learner_cost, result.best_cost, write)
 
 
+def about_result(table: Table, played: Played, write: Writer = in_units) -> list[str]:
+    """Who won and, for forecasts, how the blend did."""
+    return list(filter(None, [who_won(table, played, write), about_blend(table, played, write)]))
+
+
 def who_won(table: Table, played: Played, write: Writer = in_units) -> str:
     learner, result = min(played, key=lambda each: each[1].learner_cost)
     best, lead = result.best_expert, final_lead(table.costs, result.best_expert)
@@ -69,7 +74,7 @@ def about_blend(table: Table, played: Played, write: Writer = in_units) -> str |
 
 
 def about_scale(table: Table, learners: Sequence[Learner], write: Writer = in_units) -> str | None:
-    """If there is something to say, AdaHedge should be played beside these learners."""
+    """A warning if a fixed ε learns too little here. AdaHedge should then be played as well."""
     epsilons = [each.epsilon for each in learners if hasattr(each, "epsilon")]
     if not epsilons or not (squash := squash_of(table.costs, max(epsilons))):
         return None
@@ -89,7 +94,7 @@ def about_scale(table: Table, learners: Sequence[Learner], write: Writer = in_un
 
 
 def signed_errors(table: Table, played: Played) -> Iterator[tuple[str, Vector]]:
-    """Of each blend, of the best few experts and of the plain average."""
+    """The errors of each blend, of the best few experts and of the plain average."""
     if table.errors is not None:
         for learner, result in played:
             if result.blend_errors is not None:

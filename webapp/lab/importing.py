@@ -16,9 +16,9 @@ from game import Refusal
 from webapp import jobs
 from webapp.drawing.words import clipped
 from webapp.people import staff
-from webapp.spreadsheets import Form, read_table
-from webapp.spreadsheets.packing import LONGEST_NAME, Outline, outline_of, packed
-from webapp.spreadsheets.reading import Choices, Question, Reading
+from webapp.spreadsheets import TableForm, read_table
+from webapp.spreadsheets.packing import LONGEST_NAME, TableOutline, outline_of, packed
+from webapp.spreadsheets.reading import Ambiguity, Choices, Reading
 from webapp.storage import Store, tables
 from webapp.web import quotas
 
@@ -32,14 +32,14 @@ TOO_MUCH = (
 )
 UPLOAD, FILE_PIECE = "upload", 1_000_000
 SHOWN_ROWS, FIRST_COLUMNS, LAST_COLUMNS = 4, 150, 50  # that the page shows
-NO_ROUNDS = Outline((), Form.COSTS, (), 0, 0, (), 1)
+NO_ROUNDS = TableOutline((), TableForm.COSTS, (), 0, 0, (), 1)
 
 _senders: set[str] = set()
 _lock = threading.Lock()
 
 
 class Unread(Refusal):
-    """Nothing was stored. It carries what had been understood by then."""
+    """A file that gave no table and was not stored, with what had been understood of it."""
 
     def __init__(self, reading: Reading) -> None:
         super().__init__(reading.complaint)
@@ -47,58 +47,62 @@ class Unread(Refusal):
 
 
 class Imported(NamedTuple):
+    """What a worker made of a file."""
+
     reading: Reading
     asks: bool = False  # its complaint is a question, which a choice answers
-    outline: Outline = NO_ROUNDS
+    outline: TableOutline = NO_ROUNDS
     rounds: int = 0
 
 
 def import_table(
     store: Store, upload: FileStorage, player: str, title: str, despite_faults: bool
 ) -> tables.Stored:
-    """A file that raises a question is kept, so that the question can be answered."""
+    """Read and store a file. One that raises a question is kept, so that it can be answered."""
     with work_folder(player) as folder:
         upload.save(folder / UPLOAD)
-        split = split_by_worker(folder, Choices())
-        if not (split.rounds or split.asks or (despite_faults and split.reading.columns)):
-            raise Unread(split.reading)
-        return keep(store, folder, split, tables.Stored(player, title, 0, 0, 0))
+        imported = read_by_worker(folder, Choices())
+        if not (imported.rounds or imported.asks or (despite_faults and imported.reading.columns)):
+            raise Unread(imported.reading)
+        return keep(store, folder, imported, tables.Stored(player, title, 0, 0, 0))
 
 
 def read_again(store: Store, old: tables.Stored, choices: Choices) -> None:
-    """Unless these choices give a table, the stored one stays as it is."""
+    """Read the stored file with new choices. Unless they give a table, nothing changes."""
     with work_folder(old.player) as folder:
         with store.read() as db:
             for number, piece in tables.file_pieces(db, old):
                 (folder / str(number)).write_bytes(piece)
-        split = split_by_worker(folder, choices)
-        if not split.rounds:
-            raise Unread(split.reading)
-        keep(store, folder, split, tables.Stored(old.player, old.title, 0, 0, 0, old.link), old)
+        imported = read_by_worker(folder, choices)
+        if not imported.rounds:
+            raise Unread(imported.reading)
+        keep(store, folder, imported, tables.Stored(old.player, old.title, 0, 0, 0, old.link), old)
 
 
-def split_by_worker(folder: Path, choices: Choices) -> Imported:
+def read_by_worker(folder: Path, choices: Choices) -> Imported:
     queue = SMALL if size_of(folder) <= SMALL_BYTES else LARGE
-    return jobs.answer_of(jobs.start(queue, split_into_pieces, folder, choices), TOO_MUCH)
+    return jobs.answer_of(jobs.start(queue, read_into_pieces, folder, choices), TOO_MUCH)
 
 
 def keep(
     store: Store,
     folder: Path,
-    split: Imported,
+    imported: Imported,
     entry: tables.Stored,
     old: tables.Stored | None = None,
 ) -> tables.Stored:
-    """The instructor pays nothing, since students at the same address could use up the quota."""
-    size = size_of(folder) + len(repr(split).encode())
-    stored = replace(entry, rounds=split.rounds, experts=len(split.outline.experts), size=size)
+    """Store the pieces. An instructor is not charged, as students may share the same address."""
+    size = size_of(folder) + len(repr(imported).encode())
+    stored = replace(
+        entry, rounds=imported.rounds, experts=len(imported.outline.experts), size=size
+    )
     with store.read() as db:
         tables.require_room(db, stored)  # a table that is refused costs nothing
         teaching = staff.current(db).highest
     if not teaching:
         quotas.charge_upload(max(0, size - (old.size if old else 0)))
     pieces = ((int(path.name), path.read_bytes()) for path in folder.iterdir())
-    tables.save(store, stored, split.outline, pieces, split.reading, old)
+    tables.save(store, stored, imported.outline, pieces, imported.reading, old)
     return stored
 
 
@@ -108,7 +112,7 @@ def size_of(folder: Path) -> int:
 
 @contextmanager
 def work_folder(player: str) -> Iterator[Path]:
-    """One at a time, so that one browser cannot fill the workers' queues."""
+    """A temporary folder. A browser gets one at a time, so it cannot fill the workers' queues."""
     with _lock:
         if player in _senders:
             raise Refusal("Your last table is still being read. Send this one when it is done.")
@@ -120,8 +124,8 @@ def work_folder(player: str) -> Iterator[Path]:
         _senders.remove(player)
 
 
-def split_into_pieces(folder: Path, choices: Choices) -> Imported:
-    """In a worker. It leaves the pieces of the file and of its rounds, named by their numbers."""
+def read_into_pieces(folder: Path, choices: Choices) -> Imported:
+    """In a worker: read the file, and leave its pieces and its rounds' pieces in the folder."""
     reading, upload = Reading(choices), folder / UPLOAD
     with ThreadPoolExecutor(1) as beside:  # zlib leaves Python free to read meanwhile
         if upload.exists():
@@ -133,12 +137,12 @@ def split_into_pieces(folder: Path, choices: Choices) -> Imported:
             data, packing = b"".join(zlib.decompress(path.read_bytes()) for path in paths), None
         try:
             table = read_table(data, reading)
-            split = Imported(reading, outline=outline_of(table), rounds=table.rounds)
-            for number, piece in enumerate(packed(table, split.outline)):
+            imported = Imported(reading, outline=outline_of(table), rounds=table.rounds)
+            for number, piece in enumerate(packed(table, imported.outline)):
                 (folder / str(number)).write_bytes(piece)
         except Refusal as refusal:
-            reading.complaint = refusal.cause if isinstance(refusal, Question) else str(refusal)
-            split = Imported(reading, asks=isinstance(refusal, Question))
+            reading.complaint = refusal.cause if isinstance(refusal, Ambiguity) else str(refusal)
+            imported = Imported(reading, asks=isinstance(refusal, Ambiguity))
         if packing:
             packing.result()
     reading.columns = [
@@ -148,7 +152,7 @@ def split_into_pieces(folder: Path, choices: Choices) -> Imported:
     for column in reading.columns:
         column.name = column.name[: LONGEST_NAME + 1]
         column.cells = [clipped(cell, 24) for cell in column.cells[:SHOWN_ROWS]]
-    return split
+    return imported
 
 
 def pack_file(data: bytes, folder: Path) -> None:

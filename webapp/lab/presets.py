@@ -56,5 +56,5 @@ WHAT_IF = (
 
 
 def preset_for(settings: LabSettings | None) -> Preset | None:
-    """An answer is known to be true only of its own set-up."""
+    """The preset with exactly this set-up, since its answer may not be true of any other."""
     return next((each for each in WHAT_IF if each.settings == settings), None)

@@ -72,7 +72,7 @@ class Select(NamedTuple):
 
     @property
     def prominent(self) -> bool:
-        """A code page is only ever a guess, so it stands where it cannot be missed."""
+        """Whether it stands where it cannot be missed. A code page does, being only a guess."""
         return self.field == "encoding"
 
 
@@ -81,7 +81,7 @@ class Sent(BaseModel):
 
 
 def selects_of(reading: Reading) -> Iterator[Select]:
-    """Those that matter to this file."""
+    """The choices that matter to this file."""
     header = int(reading.settled.get("header") or 1)
     rows = {str(row): f"Row {row}" for row in range(max(1, header - 20), header + 10)}
     every = CHOICES | {
@@ -99,7 +99,7 @@ def selects_of(reading: Reading) -> Iterator[Select]:
 
 
 def code_pages(reading: Reading) -> dict[str, str]:
-    """Each with a sample of the file's own text, so that the right one can be recognised."""
+    """Each code page with a sample of the file in it, so that the right one can be recognised."""
     current = reading.settled.get("encoding", "utf_8")
     texts = [each.name for each in reading.columns]
     texts += [cell for each in reading.columns for cell in each.cells]
@@ -113,7 +113,7 @@ def code_pages(reading: Reading) -> dict[str, str]:
 
 
 def layout_of(choices: Choices) -> str:
-    """Roles go by position, so they hold only while this stays the same."""
+    """The header and the sheet, as text. Roles go by position, so they end when this changes."""
     return f"{choices.header} {choices.sheet}"
 
 

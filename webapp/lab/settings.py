@@ -70,17 +70,17 @@ class LabSettings(BaseModel):
         return make_learner(name, epsilon or self.epsilon, alpha=self.alpha)
 
     def learners(self) -> list[Learner]:
-        """Those chosen, which for a tournament is all of them."""
+        """The chosen learners, or all of them for a tournament."""
         everyone = self.view == "tournament"
         return [self.made(kind.name) for kind in LINE_UP if everyone or kind.name in self.learner]
 
 
 def unused_fields(view: str, source: str, learners: tuple[str, ...]) -> set[str]:
-    """The page hides these, so they must neither be checked nor make an address longer."""
+    """The fields that the page hides. They are neither checked nor put in an address."""
     if view == "tournament":
         return {"source", "learner", "switches", "seeds"}
     unused = set() if source in ADVERSARIES else {"rounds", "experts", "form"}
-    if FixedShare.name not in learners:
+    if FixedShare not in map(LEARNERS.get, learners):
         unused |= {"alpha", "switches"}
     return unused if view == "luck" else unused | {"seeds"}
 

@@ -42,6 +42,8 @@ class SourceSummary:
 
 @dataclass(frozen=True, eq=False)
 class LoadedSource:
+    """A source's rounds, ready for learners to play."""
+
     settings: LabSettings
     experts: tuple[str, ...]
     costs: Vector | None = None  # None if an adversary makes them up in answer to each learner
@@ -69,7 +71,7 @@ class LoadedSource:
 
 
 def summary_of(db: sa.Connection, settings: LabSettings) -> SourceSummary:
-    """Refuses a source that does not exist, or no longer does."""
+    """Describe the source, or refuse one that does not exist."""
     name, cells = settings.source, settings.rounds * settings.experts
     size = f"{settings.rounds:,} rounds, {settings.experts:,} experts"
     if settings.view == "tournament":
@@ -96,7 +98,7 @@ def summary_of(db: sa.Connection, settings: LabSettings) -> SourceSummary:
 
 
 def loaded(settings: LabSettings, database: str) -> LoadedSource:
-    """For a worker, which reads the database itself so that no table passes through the server."""
+    """In a worker: read the rounds. That way no table passes through the server."""
     name = settings.source
     if name in ADVERSARIES:
         experts = expert_names(settings.experts)
@@ -152,5 +154,5 @@ def expert_names(count: int) -> tuple[str, ...]:
 
 @cache
 def backend_at(database: str) -> Backend:
-    """Not a Store, which would take the writers' lock to check the schema."""
+    """Open the database to read it. A Store would take the writers' lock to check the schema."""
     return open_backend(database)

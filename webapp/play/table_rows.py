@@ -11,7 +11,7 @@ from game.records import Setup, Source
 from game.simulation.table import scale_of
 from webapp.drawing.words import clipped, shortened
 from webapp.play.dealing import snapshot_of
-from webapp.spreadsheets import Form
+from webapp.spreadsheets import TableForm
 from webapp.storage import snapshots, tables
 from webapp.web.database import store
 from webapp.web.typed_numbers import TypedWholeNumber
@@ -44,4 +44,4 @@ def rows_to_play(token: str, asked: RowsAsked, length: int) -> tuple[Setup, snap
     low, span = scale_of(outline.low, outline.high)
     names = tuple(shortened(outline.experts[:MOST_EXPERTS], LONGEST_NAME).values())
     source = Source(snapshot.id, clipped(stored.title, LONGEST_TITLE), names, low=low, span=span)
-    return table_setup(source, asked.rounds, calls=outline.form is Form.CALLS), snapshot
+    return table_setup(source, asked.rounds, calls=outline.form is TableForm.CALLS), snapshot

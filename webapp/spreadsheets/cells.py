@@ -27,7 +27,7 @@ NUMBER = {
 
 
 def plain(cell: str) -> str:
-    """In lower case, with ordinary digits, spaces and dashes, and $ for any currency sign."""
+    """The cell in lower case, with ordinary digits, spaces and dashes, and $ for any currency."""
     if not cell.isascii():
         cell = "".join("$" if unicodedata.category(each) == "Sc" else each for each in cell)
         cell = re.sub("[−–—]", "-", unicodedata.normalize("NFKC", cell))
@@ -54,7 +54,7 @@ def number(cell: str, decimal: str) -> float | None:
 
 @lru_cache(maxsize=20_000)
 def any_number(cell: str) -> float | None:
-    """For judging a cell before the file's decimal mark is known."""
+    """The cell's number with either decimal mark, for use before the file's is known."""
     value = float(cell) if PLAIN_NUMBER.fullmatch(cell) else number(cell, ".")
     return number(cell, ",") if value is None else value
 

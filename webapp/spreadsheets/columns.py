@@ -11,7 +11,7 @@ from game import Refusal
 from webapp.spreadsheets import names
 from webapp.spreadsheets.cells import any_number, is_call, is_missing, is_value, plain
 from webapp.spreadsheets.grid import FIRST_ROWS, Grid, column_key
-from webapp.spreadsheets.reading import Column, Question, Reading, quoted
+from webapp.spreadsheets.reading import Ambiguity, Column, Reading, quoted
 
 COMPACT_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
 # Such as "12 min" or "#DIV/0!". A column of them must be refused, and not skipped as text.
@@ -35,7 +35,7 @@ def columns_of(header: list[str], body: Grid) -> list[Column]:
 
 
 def evened(body: Grid, columns: list[Column]) -> Grid:
-    """Short rows are padded. A row with a cell too many may have slipped sideways."""
+    """Pad short rows, and refuse one with a cell too many, which may have slipped sideways."""
     joins = np.fromiter(map(str.count, body.lines, repeat(body.joiner)), int, len(body.lines))
     usual, lines = np.bincount(joins).argmax() + 1, body.lines.copy()
     width = max((index + 1 for index, column in enumerate(columns) if column.name), default=0)
@@ -52,7 +52,7 @@ def evened(body: Grid, columns: list[Column]) -> Grid:
 
 
 def propose_labels(reading: Reading, body: Grid) -> None:
-    """Whatever is neither a label nor left out stays an expert, for now."""
+    """Mark the labels and the columns to leave out. The rest stay experts, for now."""
     blank = [i for i, column in enumerate(reading.columns) if all(map(is_missing, column.cells))]
     rest = set(map(itemgetter(*blank, blank[0]), body.split(blank[-1]))) if blank else set()
     unsampled = dict(zip(blank, map(set, zip(*rest, strict=True)), strict=False))
@@ -112,7 +112,7 @@ def is_text(column: Column, cells: list[str], calls: bool, leading: bool) -> boo
 
 
 def is_named_label(column: Column) -> bool:
-    """A "time" may also be what a trip costs, and "Horizon" may be a firm that forecasts."""
+    """Whether it is named as a label and looks like one. A "time" may be what a trip costs."""
     said = names.words(column.name)
     if not names.is_label(column.name) or names.EXPERT.search(said):
         return False
@@ -146,5 +146,5 @@ def numbers_rows(column: Column, after: list[Column] | None) -> bool:
         cause = (
             f"The numbers in {column} go up by 1 each row. Are they row numbers, or an expert’s?"
         )
-        raise Question(cause, "--role NAME label or --role NAME expert")
+        raise Ambiguity(cause, "--role NAME label or --role NAME expert")
     return False

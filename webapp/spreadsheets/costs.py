@@ -9,9 +9,9 @@ from game import Refusal
 from game.vocabulary import Vector
 from webapp.spreadsheets import names
 from webapp.spreadsheets.moments import time_columns
-from webapp.spreadsheets.reading import Cells, Column, Question, Reading, named, quoted
-from webapp.spreadsheets.rows import Rows
-from webapp.spreadsheets.table import Form, Table
+from webapp.spreadsheets.reading import Ambiguity, Cells, Column, Reading, named, quoted
+from webapp.spreadsheets.rows import NumberRows
+from webapp.spreadsheets.table import Table, TableForm
 
 TELLING_ROWS = 50  # fewer may look like anything by chance
 RULES = {
@@ -23,12 +23,12 @@ RULES = {
 }
 
 
-def cells_of(rows: Rows, reading: Reading, words: bool) -> Cells:
-    """`words` is whether some calls were written as words."""
+def cells_of(rows: NumberRows, reading: Reading, words: bool) -> Cells:
+    """Decide what the cells are. `words` is whether some calls were written as words."""
     asked, outcomes, values = reading.choices.cells, reading.having("outcome"), rows.values
     if asked and (asked in ("calls", "forecasts")) != bool(outcomes):
         cause = f"have no outcome, but {named(outcomes)} is one" if outcomes else "need an outcome"
-        raise Question(f"Tables of {asked} {cause}.", "--outcome NAME or --cells KIND")
+        raise Ambiguity(f"Tables of {asked} {cause}.", "--outcome NAME or --cells KIND")
     if not outcomes:
         return asked or plain_cells(rows, reading)
     require_likeness(rows, outcomes[0])
@@ -43,21 +43,21 @@ def cells_of(rows: Rows, reading: Reading, words: bool) -> Cells:
         suspects = strays & (bool(asked) | is_truth | (values < 0) | (values > 1))
         if suspects.any():
             cause = f"{rows.place(suspects)} holds {values[suspects][0]:g}, which is no call."
-            raise Question(f"{cause} Correct it, unless these are forecasts.", "--cells forecasts")
+            raise Ambiguity(f"{cause} Correct it, unless these are forecasts.", "--cells forecasts")
     return asked or ("forecasts" if count else "calls")
 
 
-def require_likeness(rows: Rows, outcome: Column) -> None:
-    """Target is also a shop, and Real Madrid a team. Forecasts come near to what they forecast."""
+def require_likeness(rows: NumberRows, outcome: Column) -> None:
+    """Ask about an outcome that no other column comes near, since Target is also a shop."""
     if not outcome.chosen and len(sample := rows.values[:1000]) >= TELLING_ROWS:
         truths = sample[:, rows.played.index(outcome)]
         if ((sample.min(axis=0) <= truths.max()) & (sample.max(axis=0) >= truths.min())).sum() < 2:
             cause = f"The {outcome} is named as an outcome, but no other column comes near it."
-            raise Question(f"{cause} Is it the outcome?", "--outcome NAME or --no-outcome")
+            raise Ambiguity(f"{cause} Is it the outcome?", "--outcome NAME or --no-outcome")
 
 
-def plain_cells(rows: Rows, reading: Reading) -> Cells:
-    """They are costs, unless their names or their movements say otherwise."""
+def plain_cells(rows: NumberRows, reading: Reading) -> Cells:
+    """Cells with no outcome are costs. Ask, if their names or their movements say otherwise."""
     said = {each: names.words(each.name) for each in reading.having("expert")}
     said = {each: name for each, name in said.items() if not names.COST.search(name)}
     forecasts = [each for each, name in said.items() if names.FORECAST.search(name)]
@@ -65,7 +65,7 @@ def plain_cells(rows: Rows, reading: Reading) -> Cells:
     forecasts = forecasts or (quantities if len(quantities) == 1 < len(said) else [])
     if forecasts and not reading.choices.no_outcome:
         cause = f"The name {named(forecasts[:1])} suggests forecasts, but no name says which"
-        raise Question(
+        raise Ambiguity(
             f"{cause} column is the outcome. Which is it, unless these are costs?",
             "--outcome NAME or --no-outcome",
         )
@@ -80,11 +80,14 @@ def plain_cells(rows: Rows, reading: Reading) -> Cells:
     else:
         return "costs"
     reading.settled["cells"] = ""
-    raise Question(f"{cause} What are the cells?", "--cells costs, gains or prices")
+    raise Ambiguity(f"{cause} What are the cells?", "--cells costs, gains or prices")
 
 
 def market_series(values: Vector) -> str | None:
-    """Returns are negative about half the time. A price stays where its last step left it."""
+    """Whether the columns move as a market's "returns" or "prices" do, or None.
+
+    Returns are negative about half the time. A price stays where its last step left it.
+    """
     if len(sample := values[:1000, :20]) < TELLING_ROWS:
         return None
     if (abs((sample < 0).mean(axis=0) - 0.5) < 0.25).all():
@@ -98,14 +101,15 @@ def market_series(values: Vector) -> str | None:
     return "prices" if is_walk.mean() > 0.6 else None
 
 
-def priced(rows: Rows, cells: Cells, noun: str) -> Table:
+def priced(rows: NumberRows, cells: Cells, noun: str) -> Table:
+    """The table of what each cell costs. `noun` is what its summary calls the rounds."""
     parts = [part for part in rows.labels.values() if part.count(part[0]) < len(part)]
     parts = parts or [*rows.labels.values()][:1] or [list(map(str, range(1, len(rows.values) + 1)))]
     labels = tuple(parts[0] if len(parts) == 1 else map(" ".join, zip(*parts, strict=True)))
     is_expert = np.array([column.role == "expert" for column in rows.played])
     experts = tuple(column.name for column in compress(rows.played, is_expert))
     values = rows.values if is_expert.all() else rows.values[:, is_expert]
-    table = Table(experts, labels, Form.COSTS, 0 - values if cells == "gains" else values)
+    table = Table(experts, labels, TableForm.COSTS, 0 - values if cells == "gains" else values)
     who = f"{len(experts):,} expert{'s' * (len(experts) > 1)}"
     if cells == "prices":
         if (values <= 0).any():
@@ -118,7 +122,7 @@ def priced(rows: Rows, cells: Cells, noun: str) -> Table:
     elif cells in ("calls", "forecasts"):
         truths = rows.values[:, position := int(is_expert.argmin())]
         errors, of = values - truths[:, None], quoted(rows.played[position].name)
-        table = replace(table, form=Form(cells), costs=abs(errors))
+        table = replace(table, form=TableForm(cells), costs=abs(errors))
         if cells == "calls":
             table, who = replace(table, outcomes=truths.astype(np.int8)), f"{who} calling {of}"
         else:

@@ -14,7 +14,7 @@ FIRST_ROWS, SAMPLE_ROWS, SAMPLE_CELLS = 20, 100, 10_000
 
 @dataclass(frozen=True)
 class Grid:
-    """A row stays one string, since numpy reads whole lines far faster than Python reads cells."""
+    """A file's rows. Each stays one string, since numpy reads lines far faster than cells."""
 
     lines: list[str]  # those that are not blank
     numbers: NDArray[np.intp]  # each line's row number, as a spreadsheet shows it
@@ -51,6 +51,6 @@ class Grid:
 
 
 def column_key(column: int) -> str:
-    """As a spreadsheet letters it."""
+    """The column's name in a spreadsheet's letters, such as "column C"."""
     before, letter = divmod(column, 26)
     return (column_key(before - 1) if before else "column ") + chr(ord("A") + letter)

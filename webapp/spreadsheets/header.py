@@ -6,13 +6,13 @@ from game import Refusal
 from webapp.spreadsheets import names
 from webapp.spreadsheets.cells import is_value
 from webapp.spreadsheets.grid import Grid
-from webapp.spreadsheets.reading import Question, quoted
+from webapp.spreadsheets.reading import Ambiguity, quoted
 
 MAX_TITLE_ROWS = 100
 
 
 def find_header(grid: Grid, asked: int | None) -> int:
-    """Its index among the grid's rows."""
+    """The header's index among the grid's rows."""
     if len(grid.lines) < 2:
         only = f"Row {grid.numbers[0]} is the only row" if grid.lines else "The file is empty"
         raise Refusal(f"{only}: a table needs a header and rounds.")
@@ -39,7 +39,7 @@ def find_header(grid: Grid, asked: int | None) -> int:
     is_labelled = not cells[0] or names.is_label(cells[0])
     if (is_labelled and all(map(str.isdigit, cells[1:]))) or (is_counting and len(cells) > 2):
         return row
-    raise Question(
+    raise Ambiguity(
         f"Row {grid.numbers[row]} holds values, starting with {quoted(next(filter(None, cells)))}, "
         "but there is no header above it. Each expert needs a column with its name on top, "
         "unless those values are the names.",
@@ -48,5 +48,5 @@ def find_header(grid: Grid, asked: int | None) -> int:
 
 
 def filled(cells: list[str]) -> int:
-    """The first cell is left out, since a title fills it and a header need not."""
+    """How many cells after the first hold something. A title fills only the first."""
     return sum(map(bool, cells[1:]))

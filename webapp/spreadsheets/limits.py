@@ -17,7 +17,7 @@ def too_large(cause: str) -> Refusal:
 
 
 def check_area(rows: int = 0, columns: int = 0, cells: int = 0, what: str = "The file") -> None:
-    """Before the table is found, so it leaves room for titles, labels and blank space."""
+    """Refuse a file that is far too large, leaving room for titles, labels and blank space."""
     sizes = {"rows": (rows - 1000, MAX_ROUNDS), "columns": (columns, MAX_EXPERTS)}
     for noun, (size, limit) in (sizes | {"cells": (cells, MAX_CELLS)}).items():
         if size > 2 * limit:

@@ -10,8 +10,8 @@ from webapp.spreadsheets import names
 from webapp.spreadsheets.grid import FIRST_ROWS, Grid
 from webapp.spreadsheets.limits import check_size
 from webapp.spreadsheets.moments import time_columns
-from webapp.spreadsheets.reading import Column, Question, Reading, named, quoted
-from webapp.spreadsheets.rows import Rows
+from webapp.spreadsheets.reading import Ambiguity, Column, Reading, named, quoted
+from webapp.spreadsheets.rows import NumberRows
 
 OPTION = "--long ROUND EXPERT VALUE, or --ignore NAME"
 
@@ -25,13 +25,15 @@ def propose_long(reading: Reading, body: Grid) -> None:
         return
     values = reading.having("expert")
     if len(found := reading.having("names")) > 1:
-        raise Question(
+        raise Ambiguity(
             f"The table is long, and {named(found)} could each name its experts.", OPTION
         )
     surer = [each for each in values if each.chosen]
     surer = surer or [each for each in values if names.VALUE.search(names.words(each.name))]
     if len(value := surer or values) > 1:
-        raise Question(f"The table is long, and {named(value)} could each hold its values.", OPTION)
+        raise Ambiguity(
+            f"The table is long, and {named(value)} could each hold its values.", OPTION
+        )
     for column in {*values} - {*value}:
         column.leave_out("spare")
     for column in text:
@@ -42,7 +44,7 @@ def propose_long(reading: Reading, body: Grid) -> None:
 
 
 def naming_columns(reading: Reading, text: list[Column], body: Grid) -> list[Column]:
-    """A table is long if a column of names repeats, and so do the rounds beside it."""
+    """The columns that may name the experts: their names repeat, and so do the rounds."""
     values = reading.having("expert")
     has_value = any(names.VALUE.search(names.words(each.name)) for each in values)
     numbered = [each for each in values if names.EXPERT.fullmatch(names.words(each.name))]
@@ -67,7 +69,7 @@ def is_filled(column: Column) -> bool:
     return 3 * column.cells.count("") < len(column.cells)
 
 
-def pivot(rows: Rows, reading: Reading) -> None:
+def pivot(rows: NumberRows, reading: Reading) -> None:
     (by,), (value,) = reading.having("names"), reading.having("expert")
     tidied = {name: " ".join(normalize("NFC", name).split()) for name in set(rows.labels[by])}
     experts = list(map(tidied.__getitem__, rows.labels.pop(by)))
@@ -86,7 +88,7 @@ def pivot(rows: Rows, reading: Reading) -> None:
         twice = int((seen[cell] != np.arange(len(cell))).argmax())
         both = f"Rows {rows.numbers[seen[cell[twice]]]} and {rows.numbers[twice]}"
         cause = f"{both} both give {quoted(experts[twice])} a value for one round."
-        raise Question(f"{cause} Is there a label that tells them apart?", "--role NAME label")
+        raise Ambiguity(f"{cause} Is there a label that tells them apart?", "--role NAME label")
     outcomes = reading.having("outcome")
     wide = np.full((len(starts), len(firsts) + len(outcomes)), np.nan)
     wide[row, column] = rows.values[:, rows.played.index(value)]
@@ -94,7 +96,7 @@ def pivot(rows: Rows, reading: Reading) -> None:
         np.fmax.at(wide[:, -1], row, truths := rows.values[:, rows.played.index(outcome)])
         if (differs := truths < wide[row, -1]).any():
             cause = f"Row {rows.numbers[differs.argmax()]} has another outcome than the rest of its"
-            raise Question(f"{cause} round. Does {by} really name the experts?", OPTION)
+            raise Ambiguity(f"{cause} round. Does {by} really name the experts?", OPTION)
     rows.take(starts)
     sample = wide[:FIRST_ROWS].T.tolist()
     found = [(experts[first], cells) for first, cells in zip(firsts, sample, strict=False)]

@@ -25,7 +25,7 @@ HOURS = {"hours": (1, 1), "days": (23, 25), "weeks": (167, 169), "months": (671,
 
 
 def time_columns(labels: list[Column]) -> tuple[list[Column], bool]:
-    """Those that give a round's moment, the largest unit first, and whether that holds dates."""
+    """The labels that give a round's moment, largest unit first, and whether they hold dates."""
     units = {names.unit_of(column.name): column for column in reversed(labels)}
     dates = [
         column

@@ -61,7 +61,8 @@ ONLY_TOTAL = re.compile(rf"((grand|sub|column) )?({_TOTAL})( (costs?|errors?|los
 
 @lru_cache(maxsize=20_000)
 def words(name: str) -> str:
-    """
+    """The name as plain words with spaces between them.
+
     >>> words("realLoad_2 (MW)")
     'real load 2 mw'
     """

@@ -6,14 +6,14 @@ import numpy as np
 
 from webapp.spreadsheets.grid import FIRST_ROWS
 from webapp.spreadsheets.moments import readings_of, round_noun, time_columns
-from webapp.spreadsheets.reading import Question, Reading
-from webapp.spreadsheets.rows import Rows
+from webapp.spreadsheets.reading import Ambiguity, Reading
+from webapp.spreadsheets.rows import NumberRows
 
 SPREAD = 20  # rows that are looked at after the first ones, unless all are to be sorted
 
 
-def put_in_order(rows: Rows, reading: Reading) -> str:
-    """Returns what to call the rounds."""
+def put_in_order(rows: NumberRows, reading: Reading) -> str:
+    """Sort the rows by their dates if they need it, and return what to call the rounds."""
     asked, count = reading.choices.order, len(rows.values)
     reading.settled["order"] = asked or "file"
     columns, dated = time_columns(list(rows.labels))
@@ -24,7 +24,7 @@ def put_in_order(rows: Rows, reading: Reading) -> str:
     orders = [sorted(range(len(way)), key=way.__getitem__) for way in ways]
     is_clear = bool(ways) and orders[0] == orders[-1]
     if asked == "dates" and not is_clear:
-        raise Question("No label is a date that can be read in only one way.", "--order file")
+        raise Ambiguity("No label is a date that can be read in only one way.", "--order file")
     if not ways:
         if dated:
             reading.notes.append("The dates could not be read, so the file’s order is played.")
@@ -45,7 +45,7 @@ def put_in_order(rows: Rows, reading: Reading) -> str:
         if falls > rises or len(set(zip(*labels, strict=True))) == count:
             reading.settled["order"] = ""
             cause = f"The dates in {columns[0]} do not run in one clear order."
-            raise Question(
+            raise Ambiguity(
                 f"{cause} In which order are they played?", "--order dates or --order file"
             )
         reading.notes.append("The dates start again, and are played in the order of the file.")

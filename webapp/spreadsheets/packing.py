@@ -10,18 +10,18 @@ import numpy as np
 
 from game import Refusal
 from game.simulation.result import tidy
-from webapp.spreadsheets.table import Form, Table
+from webapp.spreadsheets.table import Table, TableForm
 
 PIECE_CELLS, PIECE_ROUNDS = 32_768, 2_048
 LONGEST_NAME = 200  # characters; labels are cut to it
 
 
 @dataclass(frozen=True)
-class Outline:
+class TableOutline:
     """What is known of the whole table."""
 
     experts: tuple[str, ...]
-    form: Form
+    form: TableForm
     notes: tuple[str, ...]
     low: float  # the least and the greatest cost, which set the scale that a learner sees
     high: float
@@ -34,12 +34,12 @@ class Outline:
         return self.totals.index(min(self.totals))
 
 
-def outline_of(table: Table) -> Outline:
+def outline_of(table: Table) -> TableOutline:
     longest = max(table.experts, key=len)
     if len(longest) > LONGEST_NAME:
         raise Refusal(f"The name “{longest[:30]}…” is over {LONGEST_NAME} characters. Shorten it.")
     low = float(table.costs.min())
-    return Outline(
+    return TableOutline(
         table.experts,
         table.form,
         table.notes,
@@ -51,11 +51,11 @@ def outline_of(table: Table) -> Outline:
     )
 
 
-def packed(table: Table, outline: Outline) -> Iterator[bytes]:
+def packed(table: Table, outline: TableOutline) -> Iterator[bytes]:
     for start in range(0, table.rounds, outline.piece_rounds):
         part, piece = table.window(start, outline.piece_rounds), io.BytesIO()
         labels = json.dumps([label[:LONGEST_NAME] for label in part.labels]).encode()
-        costs = part.costs.astype(np.int8) if table.form is Form.CALLS else part.costs
+        costs = part.costs.astype(np.int8) if table.form is TableForm.CALLS else part.costs
         outcomes = part.outcomes if part.truths is None else part.truths
         arrays = {
             "costs": costs if part.errors is None else part.errors,  # which keep their signs
@@ -70,14 +70,14 @@ def packed(table: Table, outline: Outline) -> Iterator[bytes]:
         yield piece.getvalue()
 
 
-def unpacked(pieces: Iterable[bytes], outline: Outline) -> Table:
+def unpacked(pieces: Iterable[bytes], outline: TableOutline) -> Table:
     """The rounds of one or more consecutive pieces."""
     parts = [dict(np.load(io.BytesIO(piece))) for piece in pieces]
     outcomes = np.concatenate([part["outcomes"] for part in parts])
     labels = tuple(label for part in parts for label in json.loads(part["labels"].tobytes()))
     costs = np.concatenate([part["costs"] for part in parts], dtype=float)
     table = Table(outline.experts, labels, outline.form, costs, notes=outline.notes)
-    if outline.form is Form.CALLS:
+    if outline.form is TableForm.CALLS:
         return replace(table, outcomes=outcomes)
     # Forecasts that were stored before version 0.3.0 have only their costs.
     return (

@@ -16,9 +16,9 @@ from webapp.spreadsheets.header import find_header
 from webapp.spreadsheets.limits import MAX_BYTES, MAX_LABELS, MAX_MAGNITUDE, check_size, too_large
 from webapp.spreadsheets.long_tables import pivot, propose_long
 from webapp.spreadsheets.order import put_in_order
-from webapp.spreadsheets.reading import Column, Question, Reading, named
+from webapp.spreadsheets.reading import Ambiguity, Column, Reading, named
 from webapp.spreadsheets.roles import apply_choices, propose_roles, require_known
-from webapp.spreadsheets.rows import Rows, leave_out_gaps, leave_out_totals, leave_out_units
+from webapp.spreadsheets.rows import NumberRows, leave_out_gaps, leave_out_totals, leave_out_units
 from webapp.spreadsheets.table import Table
 from webapp.spreadsheets.text import read_text
 from webapp.spreadsheets.values import Values
@@ -97,14 +97,14 @@ def read_body(data: bytes, reading: Reading) -> Grid:
     return evened(body, reading.columns)
 
 
-def read_rows(body: Grid, reading: Reading) -> tuple[Rows, set[str]]:
-    """Those that hold values, and the words in which calls were written."""
+def read_rows(body: Grid, reading: Reading) -> tuple[NumberRows, set[str]]:
+    """The rows that hold values, and the words in which calls were written."""
     check_names(played := reading.having("expert", "outcome"))
     if len(labelled := reading.having("label", "names")) > MAX_LABELS:
         raise Refusal(f"With {labelled[MAX_LABELS]}, over {MAX_LABELS} columns hold labels.")
     labels = {column: body.column(reading.columns.index(column)) for column in labelled}
     values = Values(body, reading, played)
-    rows = Rows(played, values.read(), labels, body.numbers)
+    rows = NumberRows(played, values.read(), labels, body.numbers)
     leave_out_units(rows, reading)
     leave_out_totals(rows, reading)
     if not abs(rows.values).max() <= MAX_MAGNITUDE:
@@ -125,7 +125,7 @@ def check_names(played: list[Column]) -> None:
             if not column.chosen:
                 fault = "has the name of another column" if column.name else "has no name"
                 cause = f"The {column} {fault}. Is it an expert?"
-                raise Question(cause, f'--role "{column.key}" expert or --ignore "{column.key}"')
+                raise Ambiguity(cause, f'--role "{column.key}" expert or --ignore "{column.key}"')
             column.name = f"{column.name} ({column.key})" if column.name else column.key.title()
 
 

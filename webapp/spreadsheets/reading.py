@@ -11,7 +11,7 @@ Cells = Literal["costs", "gains", "prices", "calls", "forecasts"]
 
 @dataclass(frozen=True)
 class Choices:
-    """Each overrules a proposal. A column is given by its name, or as "column C"."""
+    """What a person chose over the proposals. A column is given by its name, or as "column C"."""
 
     roles: dict[str, Role] = field(default_factory=dict)
     experts: tuple[str, ...] = ()  # only these
@@ -50,7 +50,7 @@ class Column:
 
 @dataclass
 class Reading:
-    """It is filled in step by step, so that it can be shown even after a refusal."""
+    """What is understood of a file. It grows by steps, so it can be shown after a refusal."""
 
     choices: Choices = field(default_factory=Choices)
     columns: list[Column] = field(default_factory=list)
@@ -64,7 +64,7 @@ class Reading:
         return [column for column in self.columns if column.role in roles]
 
 
-class Question(Refusal):
+class Ambiguity(Refusal):
     """The file has more than one reading, and an option settles which is meant."""
 
     def __init__(self, cause: str, option: str) -> None:

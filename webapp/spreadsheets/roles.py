@@ -8,13 +8,13 @@ from game import Refusal
 from game.vocabulary import Vector
 from webapp.spreadsheets import names
 from webapp.spreadsheets.cells import any_number, plain
-from webapp.spreadsheets.reading import Choices, Column, Question, Role, named, quoted
+from webapp.spreadsheets.reading import Ambiguity, Choices, Column, Role, named, quoted
 
 MOST_COMPARED = 100  # columns. Among more, an error is known only by its name.
 
 
 def apply_choices(columns: list[Column], choices: Choices) -> list[str]:
-    """Returns the names that were chosen but fit no column."""
+    """Give columns their chosen roles, and return the chosen names that fit no column."""
     roles: dict[str, Role] = dict.fromkeys(choices.experts, "expert")
     long: tuple[Role, ...] = ("label", "names", "expert")
     roles |= dict(zip(choices.long or (), long, strict=False)) | choices.roles
@@ -36,14 +36,14 @@ def require_known(unknown: list[str], columns: list[Column]) -> None:
 
 
 def propose_roles(columns: list[Column], choices: Choices, only_chosen: bool) -> None:
-    """Some of the columns that stand as experts are none."""
+    """Find the outcome, and leave out the columns that only look like experts."""
     open_ = [column for column in columns if column.role == "expert" and not column.chosen]
     if not (choices.no_outcome or choices.cells in ("costs", "gains", "prices")):
         propose_outcome(columns, open_)
     outcomes = [column for column in columns if column.role == "outcome"]
     if len(outcomes) > 1:
         cause = f"{named(outcomes)} could each be the outcome. Which one is it?"
-        raise Question(cause, "--outcome NAME, and --ignore NAME for one that is no expert")
+        raise Ambiguity(cause, "--outcome NAME, and --ignore NAME for one that is no expert")
     experts = [column for column in columns if column.role == "expert"]
     stems = {names.words(column.name) for column in columns}
     for column in experts:
@@ -79,22 +79,22 @@ def propose_outcome(columns: list[Column], open_: list[Column]) -> None:
         if column.reason in ("text", "empty") and is_plain and names.is_truth(column.name):
             cause = f"The {column} is named as an outcome, but holds no numbers or calls."
             calls = "Write calls as 1/0, up/down or yes/no, or in the experts’ own two words."
-            raise Question(f"{cause} {calls}", "--outcome NAME or --no-outcome")
+            raise Ambiguity(f"{cause} {calls}", "--outcome NAME or --no-outcome")
     if [plain(each.name) for each in truths] == ["y"] and "x" in (plain(c.name) for c in open_):
         cause = f"Is {truths[0]} the outcome, or an expert as the column x is?"
-        raise Question(cause, "--outcome NAME or --no-outcome")
+        raise Ambiguity(cause, "--outcome NAME or --no-outcome")
     for column in truths:
         column.role = "outcome"
 
 
 def is_near(column: Column, outcome: Column) -> bool:
-    """Then it is a forecast, even under a name such as "Residual LSTM"."""
+    """Whether the column stays close to the outcome, as a forecast named "Residual LSTM" does."""
     sample = numbers_of([column, outcome])
     return len(np.unique(sample)) > 3 and 3 * abs(np.diff(sample)).sum() < abs(sample[:, 0]).sum()
 
 
 def leave_out_intervals(experts: list[Column]) -> None:
-    """Two columns that are named as opposite ends, such as p10 and p90, and that never cross."""
+    """Leave out pairs that are named as opposite ends, such as p10 and p90, and never cross."""
     known = {plain(column.name): column for column in experts}
     for name, lower in known.items():
         upper = known.get(names.upper_end_of(name) or "")
@@ -104,7 +104,7 @@ def leave_out_intervals(experts: list[Column]) -> None:
 
 
 def leave_out_errors(experts: list[Column], outcome: Column) -> None:
-    """Those that equal another's signed, absolute, squared or relative error, under any name."""
+    """Leave out columns that equal another's signed, absolute, squared or relative error."""
     sample = numbers_of([*experts, outcome])
     sizes, truths = abs(sample[:, :-1]), sample[:, -1:]
     errors = abs(sample[:, :-1] - truths)

@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 from game import Refusal
 from game.vocabulary import Vector
 from webapp.spreadsheets import names
-from webapp.spreadsheets.reading import Column, Question, Reading, listed
+from webapp.spreadsheets.reading import Ambiguity, Column, Reading, listed
 
 QUARTER = re.compile(r"[QH][1-4]([ -]\d+)?")  # among months or days, that is a subtotal
 
 
 @dataclass
-class Rows:
+class NumberRows:
     played: list[Column]  # the experts, and the outcome if there is one
     values: Vector  # rows × played
     labels: dict[Column, list[str]]
@@ -47,24 +47,22 @@ class Rows:
         return f"{start} {self.numbers[row]}, {column}"
 
 
-def leave_out_units(rows: Rows, reading: Reading) -> None:
-    """A second row of the header has words for values, and no date or number for a label."""
-    for cells in [*rows.labels.values()][: len(rows.values) > 2]:
-        is_unlabelled = not cells[0] or (has_digit(cells[1]) and not has_digit(cells[0]))
-        if (
-            is_unlabelled
-            and np.isinf(rows.values[0]).any()
-            and not np.isfinite(rows.values[0]).any()
-        ):
-            rows.leave_out(np.arange(len(cells)) == 0, reading, "as part of the header")
+def leave_out_units(rows: NumberRows, reading: Reading) -> None:
+    """Leave out a header's second row: it has words for values, and no number in its label."""
+    if not rows.labels or len(rows.values) <= 2:
+        return
+    cells, first = next(iter(rows.labels.values())), rows.values[0]
+    is_unlabelled = not cells[0] or (has_digit(cells[1]) and not has_digit(cells[0]))
+    if is_unlabelled and np.isinf(first).any() and not np.isfinite(first).any():
+        rows.leave_out(np.arange(len(cells)) == 0, reading, "as part of the header")
 
 
 def has_digit(text: str) -> bool:
     return any(map(str.isdigit, text))
 
 
-def leave_out_totals(rows: Rows, reading: Reading) -> None:
-    """A total or an average would pass for one more round."""
+def leave_out_totals(rows: NumberRows, reading: Reading) -> None:
+    """Leave out rows of totals or averages, which would pass for rounds."""
     totals = np.zeros(len(rows.values), bool)
     labels = {key: cells for key, cells in rows.labels.items() if key.role == "label"}
     for position, (column, cells) in enumerate(labels.items()):
@@ -84,9 +82,10 @@ def leave_out_totals(rows: Rows, reading: Reading) -> None:
 
 
 def labels_of_totals(column: Column, cells: list[str], is_first: bool) -> Iterator[list[str]]:
-    """Each kind that the column holds."""
+    """The column's labels that mark totals, in one list for each kind."""
     dated = 2 * sum(cell[:1].isdigit() for cell in column.cells) > len(column.cells)
     if dated or is_first or names.is_label(column.name):
+        # Letters sort after "@", so this quickly keeps the cells that begin or end with one.
         worded = {cell for cell in cells if cell > "@" or cell[-1:] > "@"}
         # Among dates any mention will do. Among other words, "average" may be the weather.
         is_total = names.TOTAL.search if dated else names.ONLY_TOTAL.fullmatch
@@ -112,7 +111,7 @@ def sums_up(values: Vector, row: int, rest: NDArray[np.intp], label: str | None)
     )
 
 
-def leave_out_gaps(rows: Rows, reading: Reading) -> None:
+def leave_out_gaps(rows: NumberRows, reading: Reading) -> None:
     if not (empty := np.isnan(rows.values)).any():
         return
     choice = reading.settled["missing"] = reading.choices.missing or ""
@@ -129,16 +128,16 @@ def leave_out_gaps(rows: Rows, reading: Reading) -> None:
         ways = {way: loss for way, loss in losses.items() if 0 < loss[0] < loss[1]}
         if not ways:
             cause += " Every round and every expert has a gap. Which columns are to be played?"
-            raise Question(cause, "--expert NAME or --ignore NAME")
+            raise Ambiguity(cause, "--expert NAME or --ignore NAME")
         either = ", or ".join(f"{lost:,} of the {of:,} {way}" for way, (lost, of) in ways.items())
         if unknown.any() and "experts" in ways:
             either += " and each round that has no outcome"
         option = " or ".join(f"--missing {way}" for way in ways)
-        raise Question(f"{cause} To play only whole rounds, leave out {either}.", option)
+        raise Ambiguity(f"{cause} To play only whole rounds, leave out {either}.", option)
     rows.leave_out(empty.sum(axis=1) > 0 if choice == "rounds" else unknown, reading, "for gaps")
     if choice == "experts":
         if gapped[is_expert].all():
-            raise Question("Every expert has an empty cell, so none is left.", "--missing rounds")
+            raise Ambiguity("Every expert has an empty cell, so none is left.", "--missing rounds")
         for column in compress(rows.played, gapped):
             column.role, column.reason = "ignored", "gaps"
         rows.keep_played()

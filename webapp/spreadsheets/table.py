@@ -12,7 +12,7 @@ from game.vocabulary import Vector
 Bits = NDArray[np.int8]
 
 
-class Form(StrEnum):
+class TableForm(StrEnum):
     COSTS = "costs"
     CALLS = "calls"  # a wrong call costs 1
     FORECASTS = "forecasts"  # a forecast costs its absolute error
@@ -24,7 +24,7 @@ class Table:
 
     experts: tuple[str, ...]
     labels: tuple[str, ...]  # one a round, as the file spells them; "1", "2", … if it has none
-    form: Form
+    form: TableForm
     costs: Vector  # in the file's own units
     outcomes: Bits | None = None  # for calls only
     truths: Vector | None = None  # for forecasts only
@@ -45,6 +45,8 @@ class Table:
 
     def window(self, start: int, rounds: int) -> "Table":
         """That many consecutive rounds, the first of them at index `start`."""
-        each = {key: vars(self)[key] for key in ("labels", "costs", "outcomes", "truths", "errors")}
-        kept: Any = {k: v[start : start + rounds] for k, v in each.items() if v is not None}
+        kept: dict[str, Any] = {}
+        for name in ("labels", "costs", "outcomes", "truths", "errors"):
+            if (by_round := getattr(self, name)) is not None:
+                kept[name] = by_round[start : start + rounds]
         return replace(self, **kept)

@@ -13,7 +13,7 @@ from game.vocabulary import Vector
 from webapp.spreadsheets.cells import CALLS, MARKS, is_call, is_missing, number, plain
 from webapp.spreadsheets.grid import Grid
 from webapp.spreadsheets.limits import MAX_MAGNITUDE
-from webapp.spreadsheets.reading import Column, Question, Reading, quoted
+from webapp.spreadsheets.reading import Ambiguity, Column, Reading, quoted
 
 BLOCK_CELLS = 100_000  # an unusual cell slows down only the block that it is in
 # Where commas separate cells, a comma in a number groups thousands. Semicolons are chosen to free
@@ -37,7 +37,7 @@ class Values:
             self.calls.pop("-", None)  # without a plus, a dash is how people write "missing"
 
     def marked_cells(self) -> Iterator[tuple[int, str]]:
-        """Those with a point or a comma, each with the number of its row."""
+        """The cells with a point or a comma, each with the number of its row."""
         for row, line in enumerate(self.body.lines):
             if "." in line or "," in line:
                 for cell in self.pick(line.split(self.body.joiner)):
@@ -45,7 +45,7 @@ class Values:
                         yield self.body.numbers[row], cell.strip()
 
     def decimal_mark(self) -> str:
-        """The first number that can be read only one way decides for the whole table."""
+        """The table's decimal mark. The first number that can be read only one way decides it."""
         if self.body.joiner == ",":
             return "point"
         doubt = None
@@ -58,7 +58,7 @@ class Values:
         return self.likely_mark(*doubt, self.body.separator) if doubt else "point"
 
     def likely_mark(self, row: int, cell: str, separator: str | None) -> str:
-        """For a table in which every number reads both ways, as this cell does."""
+        """The decimal mark of a table in which every number reads both ways, as this cell does."""
         if not separator:
             return "point"
         mark = "." if "." in cell else ","
@@ -71,7 +71,7 @@ class Values:
             return customary
         small, large = sorted(number(cell, each) or 0 for each in MARKS.values())
         cause = f"Row {row} holds {quoted(cell)}, which could be {large:.0f} or {small:g}."
-        raise Question(f"{cause} Which is the decimal mark?", "--decimal point or --decimal comma")
+        raise Ambiguity(f"{cause} Which is the decimal mark?", "--decimal point or --decimal comma")
 
     def read(self) -> Vector:
         lines = self.body.lines
@@ -107,7 +107,7 @@ class Values:
         elif self.calls or self.played[position].role == "outcome":
             why = "which is neither a number nor a call (1/0, up/down, yes/no, +/-)"
         elif plain(cell) in CALLS:
-            raise Question(
+            raise Ambiguity(
                 f"Row {row_number}, {self.played[position]} holds the call {quoted(cell)}, but the "
                 "table has no outcome of calls. Which column holds what happened?",
                 "--outcome NAME",

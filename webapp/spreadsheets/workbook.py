@@ -35,7 +35,7 @@ def read_workbook(data: bytes, reading: Reading) -> Grid:
 
 
 def likeliest_sheet(book: CalamineWorkbook, reading: Reading) -> tuple[str, Grid]:
-    """The first that is not named as notes are, and in which most rows hold a value."""
+    """The first sheet that is not named as notes are, and in which most rows hold a value."""
     shown = SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible
     reading.sheets = [
         each.name for each in book.sheets_metadata if (each.typ, each.visible) == shown

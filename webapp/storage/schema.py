@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from pydantic import TypeAdapter
 
 from game.records import Position, Round, Setup
-from webapp.spreadsheets.packing import Outline
+from webapp.spreadsheets.packing import TableOutline
 from webapp.spreadsheets.reading import Reading
 from webapp.storage.answers import Answer, Slip
 from webapp.storage.plans import TaskPlan
@@ -418,7 +418,7 @@ tables = sa.Table(
     required("size", sa.Integer),
     required("created", sa.Double),
     required("whole", sa.Boolean),
-    required("outline", Record(Outline)),
+    required("outline", Record(TableOutline)),
     required("link", sa.Text, server_default=""),
     sa.Column("reading", Record(Reading)),
     sa.Index("tables_by_link", "link"),

@@ -40,7 +40,7 @@ def is_stored(db: sa.Connection, snapshot: Packed) -> bool:
 
 
 def save(db: sa.Connection, snapshot: Packed) -> None:
-    """Give it an excerpt in the same write job, since it is deleted with its last one."""
+    """Store it once. Give it an excerpt in the same write job, or it counts as unused."""
     if not is_stored(db, snapshot):
         row = {"id": snapshot.id, "size": len(snapshot.text), "snapshot": snapshot.text}
         db.execute(snapshots.insert(), row)
@@ -56,7 +56,7 @@ def delete_if_unused(db: sa.Connection, snapshot_id: str) -> None:
 
 @cached(LRUCache(REMEMBERED), lambda db, snapshot_id: snapshot_id, lock=Lock())
 def by_id(db: sa.Connection, snapshot_id: str) -> Snapshot:
-    """An id is a hash of the content, so none goes stale."""
+    """The snapshot, which is remembered. An id is a hash of the content, so none goes stale."""
     query = sa.select(snapshots.c.snapshot).filter_by(id=snapshot_id)
     return _SHAPE.validate_json(db.execute(query).scalar_one())
 

@@ -13,7 +13,7 @@ import sqlalchemy as sa
 
 from game import Refusal
 from webapp.spreadsheets import Table
-from webapp.spreadsheets.packing import Outline, unpacked
+from webapp.spreadsheets.packing import TableOutline, unpacked
 from webapp.spreadsheets.reading import Reading
 from webapp.storage.deleting import in_portions, remaining
 from webapp.storage.keys import new_token
@@ -54,20 +54,22 @@ def by_link(db: sa.Connection, link: str) -> Stored | None:
 
 
 def of_player(db: sa.Connection, player: str) -> list[Stored]:
-    """Newest first."""
+    """This player's tables, newest first."""
     query = _ENTRIES.filter_by(player=player).order_by(tables.c.created.desc())
     return [Stored(*row) for row in db.execute(query)]
 
 
-def outline(db: sa.Connection, stored: Stored) -> Outline:
-    found: Outline | None = db.scalar(sa.select(tables.c.outline).filter_by(token=stored.token))
+def outline(db: sa.Connection, stored: Stored) -> TableOutline:
+    found: TableOutline | None = db.scalar(
+        sa.select(tables.c.outline).filter_by(token=stored.token)
+    )
     if found is None:
         raise Refusal(GONE)
     return found
 
 
 def reading(db: sa.Connection, stored: Stored) -> Reading | None:
-    """None for a table that was stored before version 0.3.0, without its file."""
+    """How the file was read. None for a table that was stored before 0.3.0, without its file."""
     found: Reading | None = db.scalar(sa.select(tables.c.reading).filter_by(token=stored.token))
     return found
 
@@ -98,12 +100,12 @@ def window(db: sa.Connection, stored: Stored, start: int, rounds: int) -> Table:
 def save(
     store: Store,
     stored: Stored,
-    whole: Outline,
+    whole: TableOutline,
     packed: Iterable[tuple[int, bytes]],
     reading: Reading | None = None,
     replacing: Stored | None = None,
 ) -> None:
-    """A piece to a write, so that other people's moves go in between."""
+    """Store a table, one piece to a write, so that other people's moves go in between."""
     with store.read() as db:
         old = tables.c.created < time.time() - ABANDONED_AFTER
         abandoned = db.scalars(sa.select(tables.c.token).where(~tables.c.whole, old)).all()
@@ -149,7 +151,9 @@ def _write(store: Store, statement: sa.Executable) -> None:
     store.write(lambda db: db.execute(statement).close())
 
 
-def _reserve(db: sa.Connection, stored: Stored, whole: Outline, reading: Reading | None) -> None:
+def _reserve(
+    db: sa.Connection, stored: Stored, whole: TableOutline, reading: Reading | None
+) -> None:
     require_room(db, stored)
     row = {**vars(stored), "whole": False, "outline": whole, "reading": reading}
     db.execute(tables.insert(), row)

@@ -70,7 +70,7 @@ def section_of(learner: Learner, luck: Spread, middles: Vector) -> Section:
     nearest = np.searchsorted((middles[:-1] + middles[1:]) / 2, regrets, side="right")
     counts = np.bincount(nearest, minlength=len(middles)).tolist()
     bars = [
-        charts.Bar(figures.tick(middle), count, figures.COLOURS[learner.name])
+        charts.Bar(charts.tick(middle), count, figures.COLOURS[learner.name])
         for middle, count in zip(middles.tolist(), counts, strict=True)
     ]
     title = f"The luck of {learner.title}"

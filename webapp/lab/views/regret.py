@@ -4,7 +4,7 @@ from game import AdaHedge, FixedShare, Learner, Refusal, Result, best_switching
 from game.simulation import Progress
 from game.simulation.result import excess, tidy
 from game.vocabulary import Vector
-from webapp.drawing.charts import Line
+from webapp.drawing.charts import Line, points_of
 from webapp.drawing.numbers import counted, in_units
 from webapp.lab import figures, findings
 from webapp.lab.figures import COLOURS, from_zero, learner_line
@@ -31,14 +31,14 @@ def sections(source: LoadedSource, meter: Meter) -> list[Section]:
                 meter.excuses.append(str(reason))
         return learner, result
 
-    meter.steps += FixedShare.name in source.settings.learner
+    meter.steps += any(isinstance(learner, FixedShare) for learner in learners)
     if not (played := meter.in_turn(learners, play, source.rounds)):
         return []
     first = regret_section(source, played)._replace(scores=scores(source, played))
     if table := source.table:
-        said = findings.who_won(table, played), findings.about_blend(table, played), about_scale
+        said = findings.about_result(table, played) + ([about_scale] if about_scale else [])
         accuracies = [accuracy(*each) for each in findings.signed_errors(table, played)]
-        first = first._replace(findings=list(filter(None, said)), accuracies=accuracies)
+        first = first._replace(findings=said, accuracies=accuracies)
     return [first, *switching]
 
 
@@ -46,7 +46,7 @@ def line_up(source: LoadedSource) -> tuple[list[Learner], str | None]:
     """The chosen learners. If AdaHedge is worth comparing, it is added, with the reason."""
     learners = source.settings.learners()
     reason = findings.about_scale(source.table, learners) if source.table else None
-    if reason and AdaHedge.name not in source.settings.learner:
+    if reason and not any(isinstance(learner, AdaHedge) for learner in learners):
         learners.append(AdaHedge())
     return learners, reason
 
@@ -73,7 +73,7 @@ def regret_section(source: LoadedSource, played: Played) -> Section:
     ]
     shown = bounded if len(bounded) <= MOST_GUARANTEES else []
     lines += [
-        Line("guarantee", COLOURS[learner.name], figures.points(at, allowed), dashed=True)
+        Line("guarantee", COLOURS[learner.name], points_of(at, allowed), dashed=True)
         for learner, allowed in shown
     ]
     up = figures.fitting(lines, "regret")

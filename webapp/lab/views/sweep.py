@@ -10,8 +10,9 @@ from game import Learner, RandomizedWeightedMajority, Refusal, Result, simulate,
 from game.experiments import Sweep, tuned_epsilon
 from game.experiments.tuning import EPSILONS, FORMULA, refined
 from game.simulation import Progress
-from webapp.drawing.charts import Axis, Line
+from webapp.drawing.charts import Line, points_of
 from webapp.drawing.numbers import in_units
+from webapp.drawing.sweep import laid_out
 from webapp.lab import figures
 from webapp.lab.progress import Meter
 from webapp.lab.reports import Section
@@ -46,7 +47,7 @@ def sections(source: LoadedSource, meter: Meter) -> list[Section]:
 def reacting_sweep(
     source: LoadedSource, learner: Learner, epsilons: list[float], progress: Progress
 ) -> Sweep:
-    """Each game has its own OPT, so costs are counted from it. The formula takes the chosen ε's."""
+    """A game for each ε, with costs counted from its own OPT. The formula takes the chosen ε's."""
     games = count()
 
     def played(epsilon: float) -> Result:
@@ -65,17 +66,16 @@ def reacting_sweep(
 
 
 def about_blends(source: LoadedSource, learner: Learner) -> str:
-    """Regret favours an ε that soon trusts one forecast, and an average gains from several."""
+    """For forecasts, sentences on the ε that suits their blend, which regret may not favour."""
     if not (table := source.table) or table.errors is None:
         return ""
     said = " These regrets are for following one forecast in each round. The blend"
     if table.costs.size > VAST:
         return f"{said} may do best at another ε."
-    blends = {
-        epsilon: simulate(made, table.costs, errors=table.errors, points=1).blend_cost or 0
-        for epsilon in sorted({*FEW_EPSILONS, source.settings.epsilon})
-        for made in [source.settings.made(learner.name, epsilon)]
-    }
+    blends = {}
+    for epsilon in sorted({*FEW_EPSILONS, source.settings.epsilon}):
+        made = source.settings.made(learner.name, epsilon)
+        blends[epsilon] = simulate(made, table.costs, errors=table.errors, points=1).blend_cost or 0
     best, yours = min(blends, key=blends.__getitem__), blends[source.settings.epsilon]
     return (
         f"{said} has a total error of {in_units(yours)} with your ε. Among the {len(blends)} "
@@ -88,23 +88,18 @@ def section_of(source: LoadedSource, learner: Learner, swept: Sweep) -> Section:
     yours, formula = math.log10(chosen), math.log10(tuned.epsilon)
     logs, allowed = np.log10(swept.epsilons), swept.bounds - swept.best_cost
     regret = float(swept.regrets[swept.epsilons.searchsorted(chosen)])
-    results = [
-        figures.learner_line(learner, figures.points(logs, swept.regrets)),
+    lines = [
+        figures.learner_line(learner, points_of(logs, swept.regrets)),
         Line("", "ink", [(yours, regret)]),
         Line("", "gold", [(formula, swept.tuned_regret)]),
     ]
-    up = figures.fitting(results, "final regret")
+    up = figures.fitting(lines, "final regret")
     # The guarantee is a valley with walls far above the results: only its floor can show.
-    floor = [(x, y) for x, y in figures.points(logs, allowed) if y <= up.high]
-    lines = [Line("guarantee", colour, floor, dashed=True), *results] if floor[1:] else results
-    # Labels stand above the curves, the left one higher so that it clears the other.
-    label_height, markers = (up.high - up.low) / 12, []
-    for at, label, ink in sorted([(formula, "formula", "gold"), (yours, "your ε", "ink")])[::-1]:
-        up = up._replace(high=up.high + label_height)
-        markers.append(Line(label, ink, [(at, up.low), (at, up.high)], dashed=True))
-    lowest = min(logs[0], formula)
-    ticks = range(math.ceil(lowest), 1)
-    across = Axis(lowest, 0, "ε, on a log scale", ticks, lambda log: f"{10**log:g}")
+    floor = [(x, y) for x, y in points_of(logs, allowed) if y <= up.high]
+    if len(floor) > 1:
+        lines.insert(0, Line("guarantee", colour, floor, dashed=True))
+    markers = (tuned.epsilon, "formula", "gold"), (chosen, "your ε", "ink")
+    lines, axes = laid_out(lines, up, markers)
     least, most = in_units(swept.regrets.min()), in_units(swept.regrets.max())
     sentence = (
         f"Your ε of {chosen:g} ends with a regret of {in_units(regret)}. The formula’s ε of "
@@ -119,15 +114,14 @@ def section_of(source: LoadedSource, learner: Learner, swept: Sweep) -> Section:
         f"The formula is {FORMULA}. Here n is the number of experts, and OPT is the best expert’s "
         f"total cost in hindsight. The formula minimises the simpler form of {whose}’s guarantee, "
         "OPT/(1 − ε) + (ln n)/ε, so it may miss the lowest point of this curve.",
-        tuned.note,
-        None if floor[1:] else "The guarantee is too high to show on this chart.",
     ]
+    if tuned.note:
+        notes.append(tuned.note)
+    if len(floor) < 2:
+        notes.append("The guarantee is too high to show on this chart.")
     if source.costs is None:
         notes.append("Each ε plays its own game, and OPT comes from the game with your ε.")
     rows = figures.columns(
         {"epsilon": swept.epsilons, "regret": swept.regrets, "guarantee on regret": allowed}
     )
-    title = f"{learner.title} at every ε"
-    return figures.line_section(
-        title, sentence, markers + lines, (across, up), [*filter(None, notes)], rows
-    )
+    return figures.line_section(f"{learner.title} at every ε", sentence, lines, axes, notes, rows)

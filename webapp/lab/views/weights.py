@@ -4,7 +4,7 @@ import numpy as np
 
 from game import Learner, Refusal
 from game.simulation import Progress
-from webapp.drawing.charts import Axis, Line
+from webapp.drawing.charts import Axis, Line, points_of
 from webapp.drawing.numbers import percent
 from webapp.lab import figures
 from webapp.lab.progress import Meter
@@ -32,7 +32,7 @@ def sections(source: LoadedSource, meter: Meter) -> list[Section]:
         if rest:
             name = f"{len(rest):,} others" if len(rest) > 1 else source.experts[rest[0]]
             curves.insert(0, (name, "muted", weights[:, rest].sum(axis=1)))
-        lines = [Line(name, colour, figures.points(at, curve)) for name, colour, curve in curves]
+        lines = [Line(name, colour, points_of(at, curve)) for name, colour, curve in curves]
         sentence = (
             "The chart shows each expert’s share of the weight before each round. "
             f"{source.experts[best]}, the best expert in hindsight, holds "

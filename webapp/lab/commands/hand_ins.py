@@ -16,14 +16,14 @@ ENVIRONMENT_FOLDERS = {"bin", "scripts", "lib", "lib64", "library", "include", "
 PACKAGE_FOLDERS = {"site-packages", "dist-packages", "node_modules"}
 
 
-class HandIn(NamedTuple):
+class StudentFile(NamedTuple):
     path: Path  # absolute
     name: str  # its path in the folder, with no ending
     may_play: bool  # it defines a subclass, or has a fault that only running it will report
     is_imported: bool  # by a file beside or above it, so it need not have a learner
 
 
-def hand_ins(folder: Path) -> list[HandIn]:
+def hand_ins(folder: Path) -> list[StudentFile]:
     root = folder.resolve()
     parsed = {path: nodes_in(path) for path in sorted(files_in(root))}
     if not parsed:
@@ -32,7 +32,7 @@ def hand_ins(folder: Path) -> list[HandIn]:
     for path, nodes in parsed.items():
         imported.setdefault(path.parent, set()).update(names_imported(nodes or []))
     return [
-        HandIn(
+        StudentFile(
             path,
             path.relative_to(root).with_suffix("").as_posix(),
             nodes is None or any(isinstance(n, ast.ClassDef) and n.bases for n in nodes),

@@ -15,15 +15,16 @@ from pebble import ProcessExpired, ProcessPool
 from game import Refusal, tournament
 from game.adversaries import ADVERSARIES
 from game.experiments import Match
-from webapp.commands.entrants import NoEntrant, learners_in, own_lines
-from webapp.commands.hand_ins import HandIn
+from webapp.entrants import NoEntrant, learners_in, own_lines
+from webapp.lab.commands.hand_ins import StudentFile
+from webapp.terminal import progress_bar
 
 Answer = TypeVar("Answer")
 loaded = cache(learners_in)  # in a worker, which only ever sees one file
 
 
 def quieten() -> None:
-    """What a learner prints would bury the table, and nobody is there to answer it."""
+    """Shut a worker's input and output: prints would bury the table, and nobody will type."""
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in range(3):
         os.dup2(nowhere, stream)
@@ -84,12 +85,12 @@ def rows_of(file: Path, name: str, seconds: float, game: dict[str, Any]) -> list
 
 
 def play_files(
-    files: list[HandIn], seconds: float, game: dict[str, Any], done: Callable[[], object]
-) -> dict[HandIn, list[list[Match]]]:
-    def of_file(file: HandIn) -> list[list[Match]]:
+    files: list[StudentFile], seconds: float, game: dict[str, Any]
+) -> dict[StudentFile, list[list[Match]]]:
+    def of_file(file: StudentFile) -> list[list[Match]]:
         rows = rows_of(file.path, file.name, seconds, game) if file.may_play else []
-        done()
+        bar.update(1)
         return rows
 
-    with ThreadPoolExecutor(os.cpu_count()) as threads:
+    with progress_bar(len(files)) as bar, ThreadPoolExecutor(os.cpu_count()) as threads:
         return dict(zip(files, threads.map(of_file, files), strict=True))
