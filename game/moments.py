@@ -21,19 +21,21 @@ def moments_of(setup: Setup, rounds: Iterable[Round], planned: bool = False) -> 
     learner = board.learner
     memory, totals, epsilon = learner.start(n), np.zeros(n), getattr(learner, "epsilon", None)
     start = dict.fromkeys(("M", "C", "P", "OPT", "R", "A", "B", "runs", "missed", "round"), 0.0)
-    start |= {"n": n, "d": n, "W": n, "K": n, "T": setup.rounds * planned}
+    start |= {"n": n, "d": n, "W": n, "K": n, "W_over_best": n, "T": setup.rounds * planned}
     moments = [start | ({"ε": epsilon, "s": epsilon / (1 - epsilon)} if epsilon else {})]
+    # Weights are in units of the best expert's, since in a long game the true ones underflow.
+    weights, unit = learner.weights(memory), 1.0
     for played in rounds:
         last, costs = moments[-1], np.array(played.costs)
-        old = true_weights(learner, memory)
-        wrong, call = float(old @ costs), played.choice
+        wrong, call = float(weights @ costs) * unit, played.choice
         if isinstance(learner, Voter):
             call = learner.predict(memory, np.array(played.advice))
             cost = float(call != played.label)
         else:
-            cost = wrong / float(old.sum())
+            cost = float(weights @ costs / weights.sum())
         memory, totals = learner.learn(memory, Feedback(costs, played.label)), added(totals, costs)
-        total, best = float(true_weights(learner, memory).sum()), float(totals.min())
+        weights, unit = learner.weights(memory), math.exp(learner.log_unit(memory))
+        total, best = float(weights.sum()) * unit, float(totals.min())
         # Iterated Majority has already forgiven everyone, but its run ended with nobody trusted.
         run_ends = bool(costs.any() and not memory.any())
         one_round = {"mistake": float(cost == 1), "F": cost, "W_wrong": wrong}
@@ -46,6 +48,7 @@ def moments_of(setup: Setup, rounds: Iterable[Round], planned: bool = False) -> 
             **dict(zip("AB", totals.tolist(), strict=False)),
             "P": last["P"] + played.paid,
             "OPT": best,
+            "W_over_best": float(weights.sum()),
             "R": last["C"] + cost - best,
             "runs": last["runs"] + run_ends,
             "missed": last["missed"] + (cost == 1 and call == DOWN),

@@ -18,7 +18,8 @@ from tests.lab import settled
 from tests.path import BEST_PLAY
 from tests.remote import Program, Room
 from tests.support import HTMX, KEY, Visitor
-from webapp.exercises.catalogue import built_in, ready_text
+from webapp.exercises.catalogue import built_in
+from webapp.exercises.puzzles import ready_text
 from webapp.rooms import friends
 from webapp.storage import games
 

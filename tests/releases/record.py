@@ -26,7 +26,7 @@ from tests.homework import Homework
 from tests.releases.record_class import record_class
 from tests.remote import Program
 from tests.support import CHECKOUT, HTMX, KEY, Visitor
-from webapp.exercises.catalogue import ready_text
+from webapp.exercises.puzzles import ready_text
 from webapp.rooms.lessons.reader import READY
 from webapp.server.app import create_app
 from webapp.storage import Store

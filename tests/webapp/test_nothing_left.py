@@ -22,7 +22,7 @@ from tests.exercises import Work
 from tests.homework import Homework, Pupil
 from tests.remote import Program
 from tests.support import HTMX, KEY, Visitor
-from webapp.exercises.catalogue import ready_text
+from webapp.exercises.puzzles import ready_text
 from webapp.people.staff import offer_pairing
 from webapp.server.app import create_app
 from webapp.storage import Store, courses, games, rooms, schema, snapshots, space

@@ -11,21 +11,17 @@ import pytest
 
 from game import Refusal
 from game.claims import verdict_on
-from game.notation import parse
-from game.proof import proof
 from game.referee import Referee
 from game.trials import trial_games
 from tests.exercises import Work, counterexample
 from tests.homework import Homework
 from tests.support import CHECKOUT, Visitor, words
 from webapp.exercises import dealing
-from webapp.exercises.catalogue import PROOFS, ready_text
+from webapp.exercises.catalogue import PROOFS
 from webapp.exercises.checking import check_on_games
 from webapp.exercises.instances import instance_of, moments_in
 from webapp.exercises.lines import Ordering
-from webapp.exercises.puzzles import read_puzzle
-from webapp.play.review.derivations import derivation_of
-from webapp.play.review.proofs import slide_of
+from webapp.exercises.puzzles import read_puzzle, ready_text
 
 PUZZLES = {name: read_puzzle(ready_text(name)) for name in PROOFS}
 EXAMPLE = (CHECKOUT / "docs/puzzles.md").read_text("utf-8").split("```")[1].removeprefix("toml\n")
@@ -139,30 +135,6 @@ def test_gaps_come_in_numbers_and_then_in_symbols(puzzle):
         for usual in question.usual if question.symbols else ():
             marked = question.mark(tuple(usual.answers))
             assert not marked.right and marked.words.endswith(usual.why)
-
-
-@pytest.mark.parametrize(
-    ("name", "epsilon"),
-    [("halving", 0.5), ("weighted-majority", 0.5), ("weighted-majority", 0.1), ("randomized", 0.7)],
-)
-def test_each_step_from_the_squeeze_to_the_bound_is_true(name, epsilon):
-    setup = replace(PUZZLES[name].setup, epsilon=epsilon)
-    for rounds in trial_games(setup, 12):
-        found = proof(setup, rounds)
-        for step in found.steps:
-            values = {"n": setup.experts, "ε": epsilon, "OPT": step.best}
-            values |= {"M": step.cost, "C": step.cost}
-            assert all(parse(each.formula).holds(values) for each in derivation_of(found))
-
-
-def test_the_steps_reach_the_numbers_of_the_lecture():
-    for name, bounds in (
-        ("weighted-majority", ["26.5", "26.51"]),
-        ("randomized", ["15.25", "21.39"]),
-    ):
-        setup = replace(PUZZLES["factor-of-two"].setup, learner=PUZZLES[name].setup.learner)
-        slide = slide_of(proof(setup, next(trial_games(setup, 1))), 20)
-        assert [each.numbers.split()[-1] for each in slide.derivation[-2:]] == bounds
 
 
 def load(teacher, text):

@@ -191,7 +191,7 @@ def test_the_proof_and_the_fast_forward_use_the_games_numbers(visitor):
         page = visitor.move(game, number, label=number % 2).text
     replay = replay_of(page)
     proof = visitor.get(f"{replay}/proof?round=2").text
-    assert "0.667 ≤ 0.75" in words(proof)
+    assert "1 ≤ 1.125" in words(proof)
     assert "2 ≤ 4.82" in words(proof)
     assert "style=" not in proof.replace("displaystyle=", "")
     assert "1,000 1,000 500 1,207.12" in words(visitor.get(f"{replay}/fast-forward").text)

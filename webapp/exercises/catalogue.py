@@ -11,9 +11,9 @@ from game.levels import LEVELS
 from game.vocabulary import BadField
 from webapp.exercises import dealing, tuning
 from webapp.exercises.drills import DRILLS
-from webapp.exercises.instances import Played, last_game
+from webapp.exercises.instances import GameMoments, last_game
 from webapp.exercises.problem import Problem
-from webapp.exercises.puzzles import READY, Puzzle, read_puzzle
+from webapp.exercises.puzzles import Puzzle, read_puzzle, ready_puzzle
 from webapp.storage.attempts import PUZZLES
 
 PROOFS = (
@@ -34,7 +34,7 @@ class Exercise(NamedTuple):
     title: str
     summary: str
     face: str
-    make: Callable[[random.Random, Played | None], Problem]
+    make: Callable[[random.Random, GameMoments | None], Problem]
     puzzle: Puzzle | None = None
 
     def deal(self, db: Connection, player: str, luck: random.Random | None = None) -> Problem:
@@ -76,13 +76,9 @@ def topic_of(name: str, puzzle: Puzzle) -> Topic:
     return Topic(f"proof-{name}", puzzle.title, summary, face, exercises)
 
 
-def ready_text(name: str) -> str:
-    return (READY / f"{name}.toml").read_text(encoding="utf-8")
-
-
 @cache
 def proofs() -> list[Topic]:
-    return [topic_of(name, read_puzzle(ready_text(name))) for name in PROOFS]
+    return [topic_of(name, ready_puzzle(name)) for name in PROOFS]
 
 
 @cache
@@ -101,7 +97,7 @@ def exploring_epsilon(rounds: int) -> Exercise:
         "long. A jammed road loses the share ε of its weight."
     )
 
-    def make(luck: random.Random, own: Played | None) -> Problem:
+    def make(luck: random.Random, own: GameMoments | None) -> Problem:
         return Problem(title=title, face=face, given=given, questions=[tuning.question_for(rounds)])
 
     summary = "Try values of ε, and see how the best one changes with the length of the game."

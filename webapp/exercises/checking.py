@@ -6,7 +6,7 @@ from game.trials import trial_games
 from game.vocabulary import BadField
 from webapp.drawing.notation import in_words
 from webapp.exercises.instances import TRIALS, moments_in
-from webapp.exercises.lines import Line
+from webapp.exercises.lines import ProofLine
 from webapp.exercises.puzzles import Puzzle, read_puzzle
 from webapp.web.step_files import located
 
@@ -25,7 +25,7 @@ def check_on_games(text: str) -> Puzzle:
     return puzzle
 
 
-def fault_in(puzzle: Puzzle, line: Line, moments: list[Moment]) -> BadField | None:
+def fault_in(puzzle: Puzzle, line: ProofLine, moments: list[Moment]) -> BadField | None:
     """A false line must fail after a round, since a student has to play its counterexample."""
     claim = puzzle.claim_of(line)
     picked = [

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 from game import Refusal
 from game.claims import verdict_on
 from webapp.exercises import work
-from webapp.exercises.lines import Line, OfLines, Refuting
+from webapp.exercises.lines import OfLines, ProofLine, Refuting
 from webapp.exercises.problem import problem_in
 from webapp.play import actions
 from webapp.play.venues import Venue, Work, venue_of
@@ -18,7 +18,7 @@ from webapp.storage.games import COUNTEREXAMPLE, Game
 from webapp.web.submissions import Arrival
 
 
-def line_to_refute(attempt: Attempt) -> Line | None:
+def line_to_refute(attempt: Attempt) -> ProofLine | None:
     """Only one that the student has been told is false."""
     if attempt.over:
         return None

@@ -6,8 +6,8 @@ import re
 from game.levels import LEVELS
 from game.notation import LONGEST, parse, value_of
 from webapp.drawing.notation import equation, figure, written_with
-from webapp.exercises.instances import Instance, Played, examples, instance_in
-from webapp.exercises.lines import Line, Ordering, Refuting, Spotting
+from webapp.exercises.instances import GameMoments, Instance, examples, instance_in
+from webapp.exercises.lines import Ordering, ProofLine, Refuting, Spotting
 from webapp.exercises.problem import AnyQuestion, Problem
 from webapp.exercises.puzzles import Puzzle
 from webapp.exercises.questions import Table
@@ -19,7 +19,7 @@ MOST_FALSE = 3  # in one pile
 ALWAYS_TOLD = ("n", "d", "T", "ε", "M", "C", "OPT")  # so that the right number has to be picked out
 
 
-def to_build(puzzle: Puzzle, luck: random.Random, own: Played | None) -> Problem:
+def to_build(puzzle: Puzzle, luck: random.Random, own: GameMoments | None) -> Problem:
     false = [line for line in puzzle.lines if line.false]
     pile = puzzle.proof + luck.sample(false, min(len(false), MOST_FALSE))
     luck.shuffle(pile)
@@ -29,7 +29,7 @@ def to_build(puzzle: Puzzle, luck: random.Random, own: Played | None) -> Problem
     return problem_of(puzzle, "Build", [question], goal=puzzle.proof[-1].claim)
 
 
-def to_break(puzzle: Puzzle, luck: random.Random, own: Played | None) -> Problem:
+def to_break(puzzle: Puzzle, luck: random.Random, own: GameMoments | None) -> Problem:
     false = luck.choice(impostors_in(puzzle))
     lines = [false if line.name == false.instead_of else line for line in puzzle.proof]
     prompt = "Exactly one line of this proof is false. Choose it."
@@ -43,7 +43,7 @@ def to_break(puzzle: Puzzle, luck: random.Random, own: Played | None) -> Problem
     return problem_of(puzzle, "Break", questions)
 
 
-def to_fill(puzzle: Puzzle, luck: random.Random, own: Played | None) -> Problem:
+def to_fill(puzzle: Puzzle, luck: random.Random, own: GameMoments | None) -> Problem:
     """A line is settled in symbols before a later one leans on it."""
     questions: list[AnyQuestion] = []
     for line in blanks_in(puzzle):
@@ -55,7 +55,7 @@ def to_fill(puzzle: Puzzle, luck: random.Random, own: Played | None) -> Problem:
 
 
 def instance_to_fill(
-    puzzle: Puzzle, line: Line, luck: random.Random, own: Played | None
+    puzzle: Puzzle, line: ProofLine, luck: random.Random, own: GameMoments | None
 ) -> Instance | None:
     """On the student's own game, or else on an example in which a wrong idea gives itself away."""
     if own and (mine := instance_in(puzzle, line, own)):
@@ -66,7 +66,7 @@ def instance_to_fill(
     return min(found, key=lambda each: coincidences(puzzle, line, each), default=None)
 
 
-def coincidences(puzzle: Puzzle, line: Line, instance: Instance) -> int:
+def coincidences(puzzle: Puzzle, line: ProofLine, instance: Instance) -> int:
     """How many usual answers, and numbers in the table, happen to equal the right answer."""
     rivals = {*line.usual, *told_with(puzzle, line)} - {blank_of(line)}
     right, *others = (
@@ -75,15 +75,15 @@ def coincidences(puzzle: Puzzle, line: Line, instance: Instance) -> int:
     return sum(is_near(each, right or 0) for each in others if each is not None)
 
 
-def told_with(puzzle: Puzzle, line: Line) -> set[str]:
+def told_with(puzzle: Puzzle, line: ProofLine) -> set[str]:
     return {*parse(line.claim).symbols, *(each for each in ALWAYS_TOLD if each in puzzle.symbols)}
 
 
-def impostors_in(puzzle: Puzzle) -> list[Line]:
+def impostors_in(puzzle: Puzzle) -> list[ProofLine]:
     return [line for line in puzzle.lines if line.instead_of]
 
 
-def blanks_in(puzzle: Puzzle) -> list[Line]:
+def blanks_in(puzzle: Puzzle) -> list[ProofLine]:
     return [line for line in puzzle.proof if "[" in line.claim]
 
 
@@ -105,11 +105,11 @@ def latex_of(symbol: str) -> str:
     return rf"${letter}_\text{{{below}}}$" if below else symbol
 
 
-def blank_of(line: Line) -> str:
+def blank_of(line: ProofLine) -> str:
     return re.split(r"[\[\]]", line.claim)[1]
 
 
-def gap_question(puzzle: Puzzle, line: Line, **fields: object) -> Typed:
+def gap_question(puzzle: Puzzle, line: ProofLine, **fields: object) -> Typed:
     usual = [
         Usual(answers=[wrong], slip=f"Filled the gap with {wrong}", why=why)
         for wrong, why in line.usual.items()
@@ -124,7 +124,7 @@ def gap_question(puzzle: Puzzle, line: Line, **fields: object) -> Typed:
     return Typed.model_validate(shared | words | {"before": before} | fields)
 
 
-def in_numbers(puzzle: Puzzle, line: Line, instance: Instance) -> Typed:
+def in_numbers(puzzle: Puzzle, line: ProofLine, instance: Instance) -> Typed:
     blank, values = blank_of(line), instance.values
     facts = [
         [f"{latex_of(name)}, {meaning}", figure(values[name])]
@@ -150,7 +150,7 @@ def in_numbers(puzzle: Puzzle, line: Line, instance: Instance) -> Typed:
     )
 
 
-def in_symbols(puzzle: Puzzle, line: Line) -> Typed:
+def in_symbols(puzzle: Puzzle, line: ProofLine) -> Typed:
     return gap_question(
         puzzle,
         line,

@@ -15,7 +15,7 @@ from game.notation import parse
 from game.quantities import OF_ONE_ROUND, Moment, epsilon_for
 from game.records import Claim, Round, Setup
 from game.trials import trial_games
-from webapp.exercises.lines import Line
+from webapp.exercises.lines import ProofLine
 from webapp.exercises.puzzles import Puzzle
 from webapp.storage import games
 
@@ -31,7 +31,7 @@ class Instance(NamedTuple):
     where: str
 
 
-class Played(NamedTuple):
+class GameMoments(NamedTuple):
     moments: list[Moment]
     whose: str
     is_whole: bool = True
@@ -46,22 +46,29 @@ def moments_in(puzzle: Puzzle, setup: Setup, rounds: list[Round]) -> list[Moment
     return moments[: next(spoilt, None)]
 
 
+def is_about(puzzle: Puzzle, setup: Setup) -> bool:
+    """Whether the proof is for this set-up's learner and its ε."""
+    model = puzzle.setup
+    return setup.learner == model.learner and (not puzzle.fixed or setup.epsilon == model.epsilon)
+
+
 def suits(puzzle: Puzzle, setup: Setup) -> bool:
+    """Whether a game with this set-up can supply the puzzle's numbers."""
     board, model = BOARDS[setup.board], puzzle.setup
     is_plain = board.seat == "adversary" and not (board.sealed or setup.peek or setup.claim)
-    is_alike = setup.learner == model.learner and model.script in (None, setup.script)
+    is_alike = model.script in (None, setup.script)
     is_alike &= board.quantities is BOARDS[model.board].quantities
-    return is_plain and is_alike and (not puzzle.fixed or setup.epsilon == model.epsilon)
+    return is_plain and is_alike and is_about(puzzle, setup)
 
 
-def last_game(db: Connection, player: str, puzzle: Puzzle) -> Played | None:
+def last_game(db: Connection, player: str, puzzle: Puzzle) -> GameMoments | None:
     levels = [slug for slug, each in LEVELS.items() if each.setup.learner == puzzle.setup.learner]
     for game in games.latest_on(db, player, levels, GAMES_SEARCHED):
         if suits(puzzle, game.setup):
             rounds = games.rounds_of(db, game, last=ROUNDS_SHOWN)
             if (moments := moments_in(puzzle, game.setup, rounds))[1:]:
                 whose = "your last game" + ", replayed with the tuned ε" * puzzle.tuned
-                return Played(moments, whose, len(moments) > game.played)
+                return GameMoments(moments, whose, len(moments) > game.played)
     return None
 
 
@@ -70,13 +77,13 @@ def example_rounds(setup: Setup, number: int) -> list[list[Round]]:
     return [each for each in trial_games(setup, number) if each]
 
 
-def examples(puzzle: Puzzle) -> Iterator[Played]:
+def examples(puzzle: Puzzle) -> Iterator[GameMoments]:
     for rounds in example_rounds(replace(puzzle.setup, rounds=10), EXAMPLES):
         moments = moments_in(puzzle, puzzle.setup, rounds)
-        yield Played(moments, "an example game", len(moments) > len(rounds))
+        yield GameMoments(moments, "an example game", len(moments) > len(rounds))
 
 
-def instance_in(puzzle: Puzzle, line: Line, played: Played) -> Instance | None:
+def instance_in(puzzle: Puzzle, line: ProofLine, played: GameMoments) -> Instance | None:
     """A line about one round is shown on an early one that changed a weight, others at the end."""
     claim = puzzle.claim_of(line)
     apt = [each for each in played.moments if verdict_on(claim, each)]
@@ -92,7 +99,7 @@ def instance_in(puzzle: Puzzle, line: Line, played: Played) -> Instance | None:
     return Instance(moment, f"{where} of {played.whose}")
 
 
-def instance_of(puzzle: Puzzle, line: Line, own: Played | None) -> Instance | None:
+def instance_of(puzzle: Puzzle, line: ProofLine, own: GameMoments | None) -> Instance | None:
     """On the student's own game, unless that has no moment to which the line applies."""
     if not line.claim:
         return None

@@ -11,7 +11,7 @@ from webapp.exercises.questions import Given, Question, positions_in
 from webapp.storage.answers import Answer, Slip
 
 
-class Line(BaseModel):
+class ProofLine(BaseModel):
     """One step of a proof, or a tempting false one."""
 
     name: str
@@ -32,7 +32,7 @@ class Line(BaseModel):
 class OfLines(Question):
     """An answer names lines by their places here, which say nothing of which are true."""
 
-    lines: list[Line]
+    lines: list[ProofLine]
 
     def asked(self) -> dict[str, object]:
         return super().asked() | {"lines": [(each.says, each.claim) for each in self.lines]}
@@ -101,7 +101,7 @@ class Refuting(Question):
     """It is answered on a board: see webapp.exercises.counterexamples."""
 
     kind: Literal["refuting"] = "refuting"
-    line: Line
+    line: ProofLine
 
     def asked(self) -> dict[str, object]:
         return super().asked() | {"says": self.line.says, "claim": self.line.claim}

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -15,7 +15,7 @@ from game.quantities import MEANINGS, epsilon_for
 from game.records import Claim, Setup
 from game.vocabulary import BadField, Refusal
 from webapp.drawing.prose import sentence
-from webapp.exercises.lines import Line
+from webapp.exercises.lines import ProofLine
 from webapp.play.settings import settings_in
 from webapp.web.parsing import parsed
 from webapp.web.step_files import Fields, located, read_steps, require_known
@@ -47,7 +47,7 @@ PLAYABLE = [
 Words = Annotated[str, StringConstraints(min_length=1, max_length=400)]
 
 
-class Top(BaseModel, str_strip_whitespace=True):
+class FileHeading(BaseModel, str_strip_whitespace=True):
     title: str = Field(min_length=1, max_length=60)
     given: str = Field(min_length=1, max_length=600)
     level: str
@@ -60,7 +60,7 @@ class Top(BaseModel, str_strip_whitespace=True):
     step: list[dict[str, Any]] = Field(min_length=2, max_length=MOST_STEPS, title="[[step]]")
 
 
-class Step(Line, str_strip_whitespace=True, coerce_numbers_to_str=True):
+class LineInFile(ProofLine, str_strip_whitespace=True, coerce_numbers_to_str=True):
     """A line, as a file may give it."""
 
     name: str = Field("", max_length=40)
@@ -78,14 +78,14 @@ class Puzzle(BaseModel):
     fixed: bool = False  # the proof is for the set-up's ε alone
     tuned: bool = False  # the proof is for the ε that suits the length of the game
     assumes: str = ""
-    lines: list[Line]
+    lines: list[ProofLine]
 
     def __hash__(self) -> int:
         """Lets what is worked out about a puzzle be cached. Nothing changes one once it is read."""
         return hash((self.title, self.setup))
 
     @property
-    def proof(self) -> list[Line]:
+    def proof(self) -> list[ProofLine]:
         return [line for line in self.lines if not line.false]
 
     @property
@@ -99,14 +99,14 @@ class Puzzle(BaseModel):
         experts = LEARNERS[self.setup.learner]
         return {name: each.format(experts=experts) for name, each in MEANINGS.items()}
 
-    def claim_of(self, line: Line) -> Claim:
+    def claim_of(self, line: ProofLine) -> Claim:
         words = line.says, line.because, line.hint
         return Claim(line.claim, line.when, self.assumes, self.tuned, *words)
 
 
 @lru_cache(maxsize=128)
 def read_puzzle(text: str) -> Puzzle:
-    top, lines = read_steps(text, Top, read_line)
+    top, lines = read_steps(text, FileHeading, read_line)
     try:
         setup = setup_of(top)
         require_readable(top, words=("given",), formulas=("assumes",))
@@ -119,7 +119,16 @@ def read_puzzle(text: str) -> Puzzle:
     return Puzzle(**settings, setup=setup, fixed=top.epsilon is not None, lines=lines)
 
 
-def setup_of(top: Top) -> Setup:
+def ready_text(name: str) -> str:
+    return (READY / f"{name}.toml").read_text(encoding="utf-8")
+
+
+@cache
+def ready_puzzle(name: str) -> Puzzle:
+    return read_puzzle(ready_text(name))
+
+
+def setup_of(top: FileHeading) -> Setup:
     if top.level not in PLAYABLE:
         raise BadField(f"The level must be one of {', '.join(PLAYABLE)}.", "level")
     given = top.model_dump(exclude_none=True)
@@ -132,10 +141,10 @@ def setup_of(top: Top) -> Setup:
     return replace(setup, epsilon=epsilon_for(setup.experts, setup.rounds)) if top.tuned else setup
 
 
-def read_line(fields: Fields, before: list[Line]) -> Line:
-    require_known(fields, Step.model_fields)
+def read_line(fields: Fields, before: list[ProofLine]) -> ProofLine:
+    require_known(fields, LineInFile.model_fields)
     needs = fields.get("needs", [])
-    step = parsed(Step, fields | {"needs": needs if isinstance(needs, list) else [needs]})
+    step = parsed(LineInFile, fields | {"needs": needs if isinstance(needs, list) else [needs]})
     step.name = step.name or str(len(before) + 1)
     require_readable(step, words=("says", "because", "hint"), formulas=("claim", "when"))
     if step.name in {line.name for line in before}:
@@ -151,7 +160,7 @@ def read_line(fields: Fields, before: list[Line]) -> Line:
             raise Refusal("A usual answer is only what goes in the blank.")
     except Refusal as refusal:
         raise BadField(str(refusal), "usual") from None
-    return Line(**step.model_dump())
+    return ProofLine(**step.model_dump())
 
 
 def require_readable(given: BaseModel, words: tuple[str, ...], formulas: tuple[str, ...]) -> None:
@@ -166,7 +175,7 @@ def require_readable(given: BaseModel, words: tuple[str, ...], formulas: tuple[s
             raise BadField(str(refusal), name) from None
 
 
-def fault_among(line: Line, lines: list[Line]) -> BadField | None:
+def fault_among(line: ProofLine, lines: list[ProofLine]) -> BadField | None:
     proof = [each for each in lines if not each.false]
     if len(proof) < 2:
         return BadField("A proof needs at least two true steps.")

@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from game import Refusal
 from webapp.exercises import counterexamples, work
 from webapp.exercises.instances import Instance, instance_of, last_game
-from webapp.exercises.lines import Line, OfLines, Ordering
+from webapp.exercises.lines import OfLines, Ordering, ProofLine
 from webapp.exercises.problem import Problem, problem_in
 from webapp.exercises.questions import Given, Question
 from webapp.exercises.typed import Typed
@@ -33,7 +33,7 @@ class Ending(NamedTuple):
     hints: int
     proof: list[Proved]  # of a puzzle
     worked: list[Question]  # of a drill
-    false: Line | None  # the line that “Break it” had
+    false: ProofLine | None  # the line that “Break it” had
     unplayed: str | None  # the level to play, to see the proof on a game of one's own
 
 
@@ -118,7 +118,7 @@ def read_as(problem: Problem, answer: Answer) -> list[Markup]:
 
 
 def proved(
-    db: Connection, problem: Problem, player: str, lines: list[Line]
+    db: Connection, problem: Problem, player: str, lines: list[ProofLine]
 ) -> tuple[list[Proved], bool]:
     """The lines with their numbers, and whether the student has a game to show them on."""
     puzzle = problem.puzzle

@@ -11,6 +11,7 @@ from webapp.courses import homework, lti, student_home
 from webapp.courses.homework.grading import regrade_member
 from webapp.courses.homework.tasks import CHALLENGES
 from webapp.courses.lti import framing
+from webapp.exercises import proof_page
 from webapp.exercises import routes as exercises
 from webapp.lab import routes as lab
 from webapp.people import instructor, members
@@ -46,7 +47,7 @@ from webapp.web.files import ROOT
 # Each has a `blueprint`.
 PARTS = (
     *(home, sign_in, play, replays, solo, two_learners, path, lab, homework),
-    *(exercises, practice, own_puzzles, manual),
+    *(exercises, proof_page, practice, own_puzzles, manual),
     *(phone, console, roster, lesson_pages, reports, table_games, pairing, friends, api),
     *(courses, student_home, lti),
 )

@@ -54,5 +54,6 @@ def install(app: Flask) -> None:
         with_formulas=prose.with_formulas,
         in_symbols=notation.in_symbols,
         in_numbers=notation.in_numbers,
+        in_words=notation.in_words,
         worked_out=notation.worked_out,
     )

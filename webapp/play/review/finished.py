@@ -4,12 +4,14 @@ from flask import abort, render_template, url_for
 from sqlalchemy import Connection
 
 from game.levels import LEVELS, level_of
+from game.records import Round
 from webapp.boards import presenter_for
 from webapp.boards.cast import STRANGER, YOU, PlayerWords
 from webapp.people.browser import current_player
 from webapp.play.venues import venue_of
 from webapp.storage import games
 from webapp.storage.games import Game
+from webapp.web.database import store
 from webapp.web.pages import page_or_block
 
 
@@ -19,6 +21,15 @@ def finished_game(db: Connection, token: str) -> Game:
     if not venue_of(game).allows_study(db, game):
         abort(403, "This game cannot be studied yet: others may still be playing it.")
     return game
+
+
+def explained_game(token: str) -> tuple[Game, list[Round]]:
+    """A finished game and its rounds, for a page that states the learner's guarantee."""
+    with store().read() as db:
+        game = finished_game(db, token)
+        if not venue_of(game).explains(db, game):
+            abort(403, "This page would give away an answer, so it opens later.")
+        return game, games.rounds_of(db, game)
 
 
 def player_of(game: Game) -> PlayerWords:

@@ -1,4 +1,4 @@
-"""Learning from a finished game: its review, its proof, and its fast-forward."""
+"""Learning from a finished game: its review and its fast-forward."""
 
 from dataclasses import replace
 
@@ -8,8 +8,6 @@ from markupsafe import Markup
 from pydantic import BaseModel, FiniteFloat
 
 from game import Refusal
-from game.proof import has_proof, proof
-from game.records import Round
 from game.solver import has_par
 from game.solver.luck import LuckReview, review_luck
 from game.solver.onward import HORIZON, TotalsAfter, can_carry_on, carried_on
@@ -20,34 +18,22 @@ from webapp.drawing.numbers import amount, shown_sum
 from webapp.people.browser import current_player
 from webapp.play import hints, solving
 from webapp.play.actions import moment_in, referee_of
-from webapp.play.review.finished import finished_game, page_about, player_of
-from webapp.play.review.proofs import slide_of
+from webapp.play.review.finished import explained_game, finished_game, page_about, player_of
 from webapp.play.review.slips import reach_chart, slips_of
 from webapp.play.scoring import is_starred, score_of, stars_of
-from webapp.play.venues import venue_of
 from webapp.storage import games
 from webapp.storage.games import Game
 from webapp.web.database import store
-from webapp.web.pages import round_asked_for, see_other
+from webapp.web.pages import see_other
 from webapp.web.parsing import parsed
 
 blueprint = Blueprint("study", __name__, url_prefix="/<token>")
 
 OTHER_EPSILONS = (0.5, 0.25, 0.1, 0.03)
-SHORT_GAME = 60  # rounds: so few that their proof takes no longer than a move
 
 
 class Onward(BaseModel):
     epsilon: FiniteFloat | None = None
-
-
-def studied(token: str) -> tuple[Game, list[Round]]:
-    """For the pages that state the guarantee."""
-    with store().read() as db:
-        game = finished_game(db, token)
-        if not venue_of(game).explains(db, game):
-            abort(403, "This page would give away an answer, so it opens later.")
-        return game, games.rounds_of(db, game)
 
 
 @blueprint.get("/review")
@@ -96,23 +82,9 @@ def play_on(token: str) -> ResponseReturnValue:
     return see_other("games.show", game_id=fresh.id)
 
 
-@blueprint.get("/proof")
-def proved(token: str) -> str:
-    game, rounds = studied(token)
-    if not has_proof(game.setup):
-        abort(404, "This learner has no proof by total weight.")
-    if game.played <= SHORT_GAME:
-        found = proof(game.setup, rounds)
-    else:
-        found = solving.solved_once(proof, game.setup, rounds, key=(token, game.undos))
-    assert found
-    slide = slide_of(found, round_asked_for(len(found.steps) - 1))
-    return page_about(game, "play/review/proof.html", "frame", slide=slide, peek=game.setup.peek)
-
-
 @blueprint.get("/fast-forward")
 def fast_forward(token: str) -> str:
-    game, rounds = studied(token)
+    game, rounds = explained_game(token)
     if not can_carry_on(game.setup, game.played):
         abort(404, "This game cannot be fast-forwarded.")
     learner = referee_of(game).learner

@@ -17,7 +17,7 @@ from webapp.exercises import catalogue, work
 from webapp.exercises.catalogue import Exercise, exercise_called
 from webapp.exercises.dealing import impostors_in
 from webapp.exercises.instances import failure_of
-from webapp.exercises.lines import Line, Refuting
+from webapp.exercises.lines import ProofLine, Refuting
 from webapp.exercises.view import view_of
 from webapp.rooms.activities.base import Activity, PhoneDrawer, Progress
 from webapp.rooms.activities.results import MoveRow, Outcome, OwnResults
@@ -229,7 +229,7 @@ class InClass(Activity[Chosen, Working]):
         )
 
 
-def false_lines_of(exercise: Exercise) -> list[Line]:
+def false_lines_of(exercise: Exercise) -> list[ProofLine]:
     """Those that “Break it” deals. Neighbours had different ones."""
     is_breaking = exercise.slug.startswith("break-")
     return impostors_in(exercise.puzzle) if exercise.puzzle and is_breaking else []

@@ -10,11 +10,12 @@ from sqlalchemy import Connection
 
 from game.boards import BOARDS
 from game.levels import LEVELS
-from game.proof import Proof, has_proof, key_rounds, proof
+from game.proof import has_proof, key_rounds
+from game.quantities import Moment
 from game.records import Setup
 from game.referee import Referee
 from game.vocabulary import BadField
-from webapp.play.review.proofs import slide_of
+from webapp.exercises.illustration import illustration_of, proof_moments
 from webapp.rooms.activities.base import Activity, PhoneDrawer, Progress, earlier
 from webapp.rooms.activities.jury import Jury
 from webapp.rooms.activities.selfpaced import VENUE, SelfPaced
@@ -29,12 +30,12 @@ LEVELS_WITH_PROOFS = [
 ]
 
 
-class Theorem(BaseModel):
+class ProofPlan(BaseModel):
     title: str
     level: str
 
 
-class Showing(BaseModel):
+class ProofState(BaseModel):
     game: str | None = None
     round: int = 0
     last: int = 0
@@ -46,18 +47,18 @@ class Showing(BaseModel):
         return stops[stops.index(self.round) + step]
 
 
-class ProofShow(Activity[Theorem, Showing]):
+class ProofShow(Activity[ProofPlan, ProofState]):
     kind = "proof"
-    plan_shape, state_shape = Theorem, Showing
+    plan_shape, state_shape = ProofPlan, ProofState
     asks = ("level",)
     scored = False
 
     @classmethod
     def plan_in(cls, fields: Mapping[str, object]) -> BaseModel:
-        theorem = parsed(Theorem, fields)
-        if theorem.level not in LEVELS_WITH_PROOFS:
+        plan = parsed(ProofPlan, fields)
+        if plan.level not in LEVELS_WITH_PROOFS:
             raise BadField(f"The level must be one of {', '.join(LEVELS_WITH_PROOFS)}.", "level")
-        return theorem
+        return plan
 
     @property
     def title(self) -> str:
@@ -84,7 +85,8 @@ class ProofShow(Activity[Theorem, Showing]):
     def begin(self, db: Connection) -> None:
         best = next(filter(None, (each.strongest_attack(db) for each in self.attacks(db))), None)
         self.state.game = best.id if best else None
-        self.state.stops = list(key_rounds(self.argued(db)[0]))
+        setup, moments, _ = self.proof_game(db)
+        self.state.stops = list(key_rounds(setup, moments))
         self.state.last = self.state.stops[-1]
 
     def advance(self, db: Connection, hands: int | None = None) -> None:
@@ -99,19 +101,18 @@ class ProofShow(Activity[Theorem, Showing]):
         else:
             self.state.round = self.state.neighbour(-1)
 
-    def argued(self, db: Connection) -> tuple[Proof, str]:
-        """The proof, and whose game it is on."""
-        game = games.by_id(db, self.state.game) if self.state.game else None
-        found = game and proof(game.setup, games.rounds_of(db, game))
-        if game and found:
-            return found, "one student’s game" if game.venue == VENUE else "the class’s game"
+    def proof_game(self, db: Connection) -> tuple[Setup, list[Moment], str]:
+        """The set-up and the moments of the game that is shown, and whose it is."""
+        if game := self.state.game and games.by_id(db, self.state.game):
+            whose = "one student’s game" if game.venue == VENUE else "the class’s game"
+            return game.setup, proof_moments(game.setup, games.rounds_of(db, game)), whose
         setup = next((each.plan.setup for each in self.attacks(db)), LEVELS[self.plan.level].setup)
-        return scripted_proof(setup), "a scripted game, as no student has played one"
+        return setup, scripted_moments(setup), "a scripted game, as no student has played one"
 
     def slide_in(self, macro: str, db: Connection) -> Markup:
-        found, whose = self.argued(db)
-        slide = slide_of(found, min(self.state.round, len(found.steps) - 1))
-        return self.macro(macro)(self.title, whose, slide, self.state.solving)
+        setup, moments, whose = self.proof_game(db)
+        shown = illustration_of(setup, moments, min(self.state.round, len(moments) - 1))
+        return self.macro(macro)(self.title, whose, shown, self.state.solving)
 
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:
         same = self.slide_in("phone", db)
@@ -122,12 +123,10 @@ class ProofShow(Activity[Theorem, Showing]):
 
 
 @lru_cache(maxsize=16)
-def scripted_proof(setup: Setup) -> Proof:
+def scripted_moments(setup: Setup) -> list[Moment]:
     referee, chance = Referee(setup), np.random.default_rng(0)
     position, rounds = referee.begin(chance), []
     while not position.over:
         played, position = referee.play(position, referee.board.attack(position), chance)
         rounds.append(played)
-    found = proof(referee.setup, rounds)
-    assert found
-    return found
+    return proof_moments(setup, rounds)

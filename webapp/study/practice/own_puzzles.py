@@ -12,7 +12,7 @@ from webapp import jobs
 from webapp.exercises import catalogue
 from webapp.exercises.checking import check_on_games
 from webapp.exercises.instances import TRIALS
-from webapp.exercises.puzzles import Puzzle, name_for, read_puzzle
+from webapp.exercises.puzzles import Puzzle, name_for, read_puzzle, ready_text
 from webapp.people.staff import Rank, Staff
 from webapp.play.solving import answer_of, own_queue
 from webapp.storage.attempts import PUZZLES, StoredPuzzle, is_set
@@ -103,7 +103,7 @@ def keep(
 @open_to(Rank.ASSISTANT)
 def download(name: str) -> Response:
     if name in catalogue.PROOFS:
-        return attachment(f"{name}.toml", catalogue.ready_text(name), "text/plain")
+        return attachment(f"{name}.toml", ready_text(name), "text/plain")
     stored = store().fetch(PUZZLES.first, name=name) or abort(404, "There is no such puzzle.")
     return attachment(f"{name}.toml", stored.text, "text/plain")
 

@@ -7,7 +7,11 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 from markupsafe import Markup
 
 from webapp.drawing import charts
+from webapp.drawing.notation import in_symbols
 from webapp.drawing.numbers import amount
+from webapp.drawing.prose import typeset
+from webapp.exercises.illustration import BY_WEIGHT
+from webapp.exercises.puzzles import ready_puzzle
 
 Record = TypeVar("Record")
 Outcome = TypeVar("Outcome", covariant=True)
@@ -52,12 +56,30 @@ class Reveal(NamedTuple):
     instance: str  # the theorem, with this player's numbers
 
 
+class FromPuzzle(NamedTuple):
+    """Lines of a ready puzzle's proof, by their names."""
+
+    puzzle: str
+    names: tuple[str, ...] = ("bound",)
+
+
 class Theorem(NamedTuple):
     title: str
     given: str
-    formulas: tuple[str, ...]  # LaTeX
+    formulas: FromPuzzle | tuple[str, ...]  # LaTeX, where no puzzle has the story's symbols
     why: str
-    by_weight: bool = False  # it is the one that game.proof replays
+
+    @property
+    def statement(self) -> list[Markup]:
+        if not isinstance(self.formulas, FromPuzzle):
+            return [typeset(latex) for latex in self.formulas]
+        claims = {line.name: line.claim for line in ready_puzzle(self.formulas.puzzle).proof}
+        return [in_symbols(claims[name]) for name in self.formulas.names]
+
+    @property
+    def by_weight(self) -> bool:
+        """Whether its proof can be shown on the player's game."""
+        return isinstance(self.formulas, FromPuzzle) and self.formulas.puzzle in BY_WEIGHT
 
 
 class Exercise(Protocol[Outcome]):

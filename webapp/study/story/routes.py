@@ -6,11 +6,9 @@ from pydantic import BaseModel
 
 from game import Refusal
 from game.levels import LEVELS
-from game.proof import proof
-from webapp.drawing.prose import typeset
 from webapp.exercises import catalogue, work
+from webapp.exercises.illustration import illustration_of, proof_moments
 from webapp.people.browser import current_player
-from webapp.play.review.proofs import slide_of
 from webapp.storage import attempts
 from webapp.study.story import across_devices, progress
 from webapp.study.story.chapter import AnyChapter, Line
@@ -118,7 +116,6 @@ def theorem(slug: str) -> str:
     return render_template(
         "study/story/theorem.html",
         picture=figures[-1] if figures else None,
-        formulas=[typeset(latex) for latex in chapter.theorem.formulas],
         reveal=found,
     )
 
@@ -131,9 +128,9 @@ def proved(slug: str) -> ResponseReturnValue:
     played: Played | None = chapter.exercise.record(slug)
     if played is None:
         return sent_back(chapter)
-    found, at = proof(played.game.setup, played.rounds), round_asked_for(played.game.played)
-    assert found
-    return page_or_block("study/story/proof.html", "slide", slide=slide_of(found, at))
+    moments = proof_moments(setup := played.game.setup, played.rounds)
+    shown = illustration_of(setup, moments, round_asked_for(len(moments) - 1))
+    return page_or_block("study/story/proof.html", "frame", shown=shown)
 
 
 @blueprint.get("/<slug>/your-turn")

@@ -9,7 +9,16 @@ from game.boards.puzzle import FALSE_CLAIMS, allowed_by
 from game.learners.weighted_majority import CLEAR_MARGIN
 from game.levels import LEVELS
 from webapp.drawing.numbers import amount, counted
-from webapp.study.story.chapter import Bet, Chapter, Line, Option, Reveal, RevealPage, Theorem
+from webapp.study.story.chapter import (
+    Bet,
+    Chapter,
+    FromPuzzle,
+    Line,
+    Option,
+    Reveal,
+    RevealPage,
+    Theorem,
+)
 from webapp.study.story.chapter_games import Attempt, Played
 from webapp.study.story.chapters.fallible import within_bound
 
@@ -110,16 +119,11 @@ TEMPTING_BOUND = Chapter(
     refuted,
     Theorem(
         "The bound, repaired",
-        "After M mistakes, Weighted Majority’s total weight W obeys the first line. Take log₂ of "
-        "its two ends to get the second, and solve for M.",
-        (
-            r"(1/2)^{\text{OPT}} \le W \le n \cdot (3/4)^M",
-            r"-\text{OPT} \le \log_2 n - M \cdot \log_2 (4/3)",
-            r"M \le \frac{\text{OPT} + \log_2 n}{\log_2 (4/3)}",
-        ),
+        "After M mistakes, Weighted Majority’s total weight lies between the two sides of the "
+        "first line. Take log₂ to get the second, and solve for M.",
+        FromPuzzle("weighted-majority", ("squeeze", "logs", "bound")),
         "The division applies to both terms. And 1/log₂(4/3) is 2.4094…, so it must be rounded up "
         "to 2.41, never down to 2.4.",
-        by_weight=True,
     ),
     ("break-weighted-majority", "drill-bound"),
 )

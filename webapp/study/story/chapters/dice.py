@@ -11,6 +11,7 @@ from webapp.exercises.tuning import STOPS, run
 from webapp.study.story.chapter import (
     Bet,
     Chapter,
+    FromPuzzle,
     Line,
     Option,
     Reveal,
@@ -103,14 +104,10 @@ RANDOMIZE = Chapter(
         "The randomized guarantee",
         "Write ε (epsilon) for the share of its weight that a wrong advisor loses. So far it has "
         "been ½. With n advisors and a hidden roll, the expected cost C obeys",
-        (
-            r"C \le \frac{\text{OPT} \cdot \ln\frac{1}{1-\varepsilon} + \ln n}{\varepsilon}",
-            r"\le \frac{\text{OPT}}{1-\varepsilon} + \frac{\ln n}{\varepsilon}",
-        ),
+        FromPuzzle("randomized", ("sharp", "bound")),
         "A round of expected cost F leaves at most 1 − εF of the total weight. Since 1 − x ≤ "
         "e⁻ˣ, the exponents add up, and the same squeeze applies. Textbooks also call this "
         "algorithm Hedge.",
-        by_weight=True,
     ),
     ("drill-odds", "build-randomized", "fill-randomized", "break-randomized"),
 )
@@ -204,10 +201,7 @@ TUNE = Chapter(
         "Square-root regret",
         "Subtract OPT from the simpler guarantee, and write s for ε/(1 − ε). In T rounds OPT ≤ "
         "T, so the expected regret R obeys",
-        (
-            r"R \le sT + \frac{\ln n}{s} + \ln n",
-            r"R \le 2 \sqrt{T \cdot \ln n} + \ln n",
-        ),
+        FromPuzzle("tuning", ("known", "bound")),
         "The first term grows with s, and the second shrinks. Their sum is least when they are "
         "equal, at s = √(ln n / T). So choose ε = s/(1 + s), which gives the second line. With "
         "hindsight, you could use OPT in place of T.",

@@ -8,6 +8,7 @@ from webapp.drawing.numbers import amount, counted, percent
 from webapp.study.story.chapter import (
     Bet,
     Chapter,
+    FromPuzzle,
     Line,
     Option,
     Reveal,
@@ -117,7 +118,7 @@ ITERATED = Chapter(
         "Iterated Majority’s bound",
         "Write OPT for the number of mistakes that the best of the n advisors makes. Then the "
         "number M of the learner’s mistakes obeys",
-        (r"M \le (\lfloor \log_2\,n \rfloor + 1) \cdot \text{OPT} + \lfloor \log_2\,n \rfloor",),
+        FromPuzzle("iterated-majority"),
         "A run lasts from one fresh start to the next. It ends only when everyone has been "
         "wrong, so at most OPT runs end. Each of those costs at most Halving’s bound plus one, "
         "and the last run costs at most Halving’s bound.",
@@ -196,11 +197,10 @@ WEIGHTED = Chapter(
         "Weighted Majority’s bound",
         "The best of n advisors makes OPT mistakes, and each mistake halves an advisor’s weight. "
         "Then the learner’s mistakes M obey",
-        (r"(1/2)^{\text{OPT}} \le n \cdot (3/4)^M", r"M \le 2.41 \cdot (\text{OPT} + \log_2\,n)"),
+        FromPuzzle("weighted-majority", ("squeeze", "bound")),
         "Each of its mistakes halves at least half of the weight, so the total keeps at most ¾. "
         "Yet the total includes the best advisor’s weight. Taking log₂ of the first line gives "
         "M·log₂(4/3) ≤ OPT + log₂ n, and 1/log₂(4/3) is just under 2.41.",
-        by_weight=True,
     ),
     ("build-weighted-majority", "fill-weighted-majority", "drill-vote"),
 )
@@ -285,7 +285,7 @@ FACTOR_OF_TWO = Chapter(
         "The factor of two",
         "A learner without randomness is called deterministic. For every such learner and every "
         "number of rounds T, some game with two advisors gives",
-        (r"M = T \ge 2 \cdot \text{OPT}",),
+        FromPuzzle("factor-of-two", ("always", "bound")),
         "Let the advisors always disagree, and make each outcome the opposite of the learner’s "
         "call. The advisors share T mistakes between them, so the better one makes at most T/2.",
     ),

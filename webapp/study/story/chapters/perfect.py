@@ -5,6 +5,7 @@ from webapp.drawing.numbers import amount
 from webapp.study.story.chapter import (
     Bet,
     Chapter,
+    FromPuzzle,
     Line,
     Option,
     Reveal,
@@ -98,7 +99,7 @@ ELIMINATION = Chapter(
         "Suppose that the lamp is the OR of some of d switches. Such a rule is a monotone "
         "disjunction, and the set of all such rules is the hypothesis class. Then the number M "
         "of Elimination’s mistakes obeys",
-        (r"M \le d",),
+        FromPuzzle("elimination"),
         "It never clears a wired switch, so its only kind of mistake is to guess “on” for a dark "
         "lamp. Some suspect was on just then, and that suspect is cleared. There are only d to "
         "clear.",
@@ -180,10 +181,9 @@ HALVING = Chapter(
         "Halving’s mistake bound",
         "Suppose that there are n advisors (experts), and that one is never wrong. Then the "
         "number M of Halving’s mistakes obeys",
-        (r"M \le \lfloor \log_2\,n \rfloor",),
+        FromPuzzle("halving"),
         "Each mistake removes at least half of those still trusted, and the perfect one is never "
         "removed. The brackets ⌊ ⌋ mean “round down”.",
-        by_weight=True,
     ),
     ("fill-halving", "build-halving", "break-halving"),
 )
