@@ -292,3 +292,18 @@ def test_a_program_outlasts_a_pause_a_restart_and_lost_replies(
         assert "The room is paused. Waiting" in said and ending in said, said
         rows = [row for row in room.export() if row["activity"] == "2"]
         assert [row["missed"] for row in rows] == ["0"] * (1 if "entries" in kind else 3)
+
+
+def test_an_activity_refuses_the_requests_of_another_kind(app, commute):
+    program, (student,) = Program(app, commute.code), commute.admit()
+    running = program.state["activity_id"]
+    assert program.post("games").status_code == 409
+    for address in ("play", "work"):
+        assert student.post(f"{student.room}/{address}", activity=running).status_code == 409
+    commute.begin("exercise", exercise="drill-regret")
+    assert program.post("games").status_code == 409
+    assert program.post("moves", round=1, choice=0).status_code == 409
+    commute.begin("competition", rounds=20)
+    running, before = program.state["activity_id"], student.screen
+    assert student.post(f"{student.room}/play", activity=running).status_code == 409
+    assert student.screen == before  # a phone's old button has used up no entry

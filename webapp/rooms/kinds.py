@@ -13,7 +13,7 @@ from webapp.rooms.activities.jury import Jury
 from webapp.rooms.activities.lockstep import LockStep
 from webapp.rooms.activities.proof import ProofShow
 from webapp.rooms.activities.selfpaced import SelfPaced
-from webapp.rooms.activities.slide import Slide
+from webapp.rooms.activities.slide import LessonSlide
 from webapp.rooms.competition.activity import Competition
 from webapp.storage import rooms
 from webapp.storage.rooms import ActivityRow
@@ -30,7 +30,7 @@ KINDS: dict[str, type[AnyActivity]] = {
         Congestion,
         Duels,
         Competition,
-        Slide,
+        LessonSlide,
         ProofShow,
         Answer,
     )

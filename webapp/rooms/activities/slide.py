@@ -35,7 +35,7 @@ class Still(BaseModel):
     pass
 
 
-class Slide(Activity[Words, Still]):
+class LessonSlide(Activity[Words, Still]):
     kind = "slide"
     plan_shape, state_shape = Words, Still
     asks = ("text", "figure")
