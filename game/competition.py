@@ -57,7 +57,7 @@ class Adversary(ABC):
 
 
 @dataclass(frozen=True)
-class Entry:
+class CompetitionEntry:
     """Games under way, one to a row. It holds the seed, so an entrant must never see it."""
 
     rules: Rules
@@ -69,7 +69,7 @@ class Entry:
     played: int = 0
 
     @classmethod
-    def begun(cls, rules: Rules, seed: int, games: int = GAMES) -> "Entry":
+    def begun(cls, rules: Rules, seed: int, games: int = GAMES) -> "CompetitionEntry":
         nothing = np.zeros((games, rules.experts))
         entry = cls(rules, seed, nothing, np.zeros(games), nothing)
         if rules.seat == "learner":
@@ -116,7 +116,7 @@ class Entry:
         each = zip(KINDS, HIDDEN_LEARNERS, self.memories, strict=True)
         return [learner.learn(was, Feedback(costs[kinds == kind])) for kind, learner, was in each]
 
-    def after(self, move: ArrayLike) -> "Entry":
+    def after(self, move: ArrayLike) -> "CompetitionEntry":
         """One round. A learner's move is its odds, and an adversary's is the costs."""
         rows = self.checked(move)
         if self.rules.seat == "learner":
@@ -124,7 +124,9 @@ class Entry:
         else:
             odds, costs, memories = self.odds(), rows, self.learnt(rows)
         totals, paid = added(self.totals, costs), self.paid + weighted_sum(odds, costs)
-        return Entry(self.rules, self.seed, totals, paid, costs, memories, self.played + 1)
+        return CompetitionEntry(
+            self.rules, self.seed, totals, paid, costs, memories, self.played + 1
+        )
 
     def checked(self, move: ArrayLike) -> Vector:
         what = "odds" if self.rules.seat == "learner" else "costs"
@@ -156,7 +158,7 @@ Player = Callable[[Vector | None, Vector | None], ArrayLike]
 
 
 def played_by(player: Player, rules: Rules, seed: int, games: int = GAMES) -> MeanRegret:
-    entry = Entry.begun(rules, seed, games)
+    entry = CompetitionEntry.begun(rules, seed, games)
     while not entry.is_over:
         odds = entry.odds() if entry.memories else None
         entry = entry.after(player(entry.costs if entry.played else None, odds))

@@ -6,7 +6,7 @@ import pytest
 import game
 from game.competition import (
     GAMES,
-    Entry,
+    CompetitionEntry,
     MeanRegret,
     Rules,
     as_player,
@@ -34,7 +34,7 @@ def test_about_95_of_100_margins_hold_the_true_mean(rules, name):
 
 
 def test_a_game_s_regret_is_that_of_a_simulation_of_its_own_costs():
-    entry, player, costs = Entry.begun(SHORT, 7), as_player(game.FixedShare(), SHORT), []
+    entry, player, costs = CompetitionEntry.begun(SHORT, 7), as_player(game.FixedShare(), SHORT), []
     while not entry.is_over:
         entry = entry.after(player(entry.costs if costs else None, None))
         costs.append(entry.costs)
@@ -76,7 +76,7 @@ def test_an_adversary_has_an_object_for_each_game_and_meets_real_learners():
 )
 def test_bad_odds_are_refused(move):
     with pytest.raises(game.Refusal):
-        Entry.begun(SHORT, 0).after(move)
+        CompetitionEntry.begun(SHORT, 0).after(move)
 
 
 @pytest.mark.parametrize("seat", ["learner", "adversary"])

@@ -17,7 +17,7 @@ from game.competition import (
     GAMES,
     MOST_ROADS,
     MOST_ROUNDS,
-    Entry,
+    CompetitionEntry,
     MeanRegret,
     Rules,
     baselines,
@@ -165,7 +165,7 @@ class Competition(Activity[Terms, EntriesClosed]):
             raise Refusal(f"You have used all your entries: each student has {self.plan.entries}.")
         rooms.change(db, room)
         mine.begun += 1
-        mine.underway = Underway.of(Entry.begun(self.plan.rules, secrets.randbits(63)))
+        mine.underway = Underway.of(CompetitionEntry.begun(self.plan.rules, secrets.randbits(63)))
         self.keep(db, student, mine)
 
     def api_move(self, student: Student, sent: bytes) -> dict[str, object]:

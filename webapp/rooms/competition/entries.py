@@ -4,7 +4,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from game.competition import (
-    Entry,
+    CompetitionEntry,
     MeanRegret,
     Rules,
 )
@@ -13,7 +13,7 @@ Table = list[list[float]]
 
 
 class Underway(BaseModel):
-    """An `Entry`, as it is stored."""
+    """A `CompetitionEntry`, as it is stored."""
 
     seed: int
     played: int
@@ -23,18 +23,18 @@ class Underway(BaseModel):
     memories: list[Table]
 
     @classmethod
-    def of(cls, entry: Entry) -> "Underway":
+    def of(cls, entry: CompetitionEntry) -> "Underway":
         arrays = {name: getattr(entry, name).tolist() for name in ("totals", "paid", "costs")}
         memories = [each.tolist() for each in entry.memories]
         return cls.model_construct(
             seed=entry.seed, played=entry.played, memories=memories, **arrays
         )
 
-    def entry(self, rules: Rules) -> Entry:
+    def entry(self, rules: Rules) -> CompetitionEntry:
         totals, paid, costs, *memories = map(
             np.array, (self.totals, self.paid, self.costs, *self.memories)
         )
-        return Entry(rules, self.seed, totals, paid, costs, memories, self.played)
+        return CompetitionEntry(rules, self.seed, totals, paid, costs, memories, self.played)
 
 
 class Entrant(BaseModel):
