@@ -23,7 +23,6 @@ from game.vocabulary import Refusal, Vector
 LOWEST, HIGHEST = 0.0001, 0.99  # the range in which a tuned ε is kept
 # Evenly spaced on a log scale, but for the top, where it is 1 − ε that matters.
 EPSILONS = tuple(float(f"{e:.3g}") for e in (*np.geomspace(0.001, 0.8, 57), 0.9, 0.95, HIGHEST))
-FORMULA = "ε = s/(1 + s), where s = √(ln n / OPT)"
 HORIZONS = (10, 30, 100, 300, 1000, 3000, 10_000)
 
 

@@ -47,8 +47,7 @@ class Line:
     colour: str  # a key of COLOURS
     points: Points
     dashed: bool = False
-    faint: bool = False  # one of a crowd of unlabelled lines
-    opacity: float = 0.3  # if it is faint
+    faint: bool = False  # a thin trail behind the other lines
     aside: bool = False  # its label goes in the margin, because it ends among other lines
 
 
@@ -89,11 +88,6 @@ def round_ticks(low: float, high: float, least_step: float = 0) -> list[float]:
 
 def rounds_axis(last: int) -> Axis:
     return Axis(0, last, "round", round_ticks(0, last, least_step=1))
-
-
-def log_axis(low: float, high: float, title: str) -> Axis:
-    low, high = math.floor(math.log10(low)), math.ceil(math.log10(high))
-    return Axis(low, high, title, range(low, high + 1), lambda power: f"{10**power:,g}")
 
 
 def covering(lines: Sequence[Line], title: str = "") -> Axis:
@@ -188,7 +182,7 @@ def stroke(line: Line, points: Points) -> str:
     path = " ".join([f"{x:.1f},{y:.1f}" for x, y in points])
     style = 'stroke-width="1.6" stroke-dasharray="5 4"' if line.dashed else 'stroke-width="2.4"'
     if line.faint:
-        style = f'stroke-width="1" opacity="{line.opacity}"'
+        style = 'stroke-width="1" opacity="0.6"'
     drawn = f'<polyline points="{path}" fill="none" {paint("stroke", line.colour)} {style}/>'
     if (line.dashed or line.faint) and len(points) > 1:
         return drawn

@@ -26,7 +26,7 @@ def orbit_chart(
     now = points_of(play.column_odds[:, which], play.row_odds[:, 0])
     means = points_of(play.column_averages[:, which], play.row_averages[:, 0])
     lines = [
-        charts.Line("", "adversary", now, faint=True, opacity=0.6),
+        charts.Line("", "adversary", now, faint=True),
         charts.Line("Now", "adversary", now[-1:], aside=True),
         charts.Line("Average", "learner", means, aside=True),
         charts.Line("Equilibrium", "best", [(exact.column[which], exact.row[0])], aside=True),

@@ -43,7 +43,7 @@ def report_for(
     try:
         if source.cells <= QUICK_CELLS:
             quick = jobs.start_once(key, QUICK, answer_if_quick, *work)
-            if not is_done_within(quick, PATIENCE):
+            if not is_done_within(quick, PATIENCE if watcher else DEADLINE):
                 return Status()
             if not quick.exception() and (report := quick.result()):
                 return report
@@ -51,6 +51,7 @@ def report_for(
             job = jobs.watch(watcher, key, LONG, answer, *work, DEADLINE, new=new)
         else:
             job = jobs.start_once(key, LONG, answer, *work, DEADLINE)
+            job.needs_watcher = False  # a page may have begun it here, and finished elsewhere
     except Refusal:  # the queue is full, and the page will ask again
         return Status()
     if is_done_within(job, 0 if watcher else DEADLINE):

@@ -6,9 +6,9 @@ from itertools import count
 
 import numpy as np
 
-from game import Learner, RandomizedWeightedMajority, Refusal, Result, simulate, sweep
+from game import Learner, Refusal, Result, simulate, sweep
 from game.experiments import Sweep, tuned_epsilon
-from game.experiments.tuning import EPSILONS, FORMULA, refined
+from game.experiments.tuning import EPSILONS, refined
 from game.simulation import Progress
 from webapp.drawing.charts import Line, points_of
 from webapp.drawing.numbers import in_units
@@ -109,11 +109,11 @@ def section_of(source: LoadedSource, learner: Learner, swept: Sweep) -> Section:
     if least == most == in_units(swept.tuned_regret):
         sentence = f"Here ε makes no difference: each one tried ends with a regret of {least}."
     sentence += about_blends(source, learner)
-    whose = RandomizedWeightedMajority.title
     notes = [
-        f"The formula is {FORMULA}. Here n is the number of experts, and OPT is the best expert’s "
-        f"total cost in hindsight. The formula minimises the simpler form of {whose}’s guarantee, "
-        "OPT/(1 − ε) + (ln n)/ε, so it may miss the lowest point of this curve.",
+        "The formula is ε = s/(1 + s), where s = √(ln n / OPT). Here n is the number of experts, "
+        "and OPT is the best expert’s total cost in hindsight. The formula minimises the simpler "
+        "form of Randomized Weighted Majority’s guarantee, OPT/(1 − ε) + (ln n)/ε, so it may miss "
+        "the lowest point of this curve."
     ]
     if tuned.note:
         notes.append(tuned.note)
