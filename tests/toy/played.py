@@ -11,7 +11,7 @@ from webapp.courses.homework.parts import Challenge, Task, varied
 from webapp.rooms import bots
 from webapp.study.story import chapters
 from webapp.study.story.chapter import Reveal, RevealPage
-from webapp.study.story.chapter_games import Attempt
+from webapp.study.story.chapter_games import LevelPlay
 from webapp.study.story.chapters import CHAPTERS
 
 
@@ -40,10 +40,10 @@ def test_free_play_replay_and_export(visitor):
 
 def test_a_chapter(visitor, monkeypatch):
     def reveal(played):
-        return Reveal(0, (RevealPage(f"It missed {played.game.cost:g} times", ()),), "")
+        return Reveal((RevealPage(f"It missed {played.game.cost:g} times", ()),), "", 0)
 
     CHAPTERS["cups"] = replace(
-        CHAPTERS["regret"], slug="cups", exercise=Attempt("cups", "Go."), reveal=reveal
+        CHAPTERS["regret"], slug="cups", exercise=LevelPlay("cups", "Go."), reveal=reveal
     )
     story = chapters.STORIES[0]._replace(chapters=(CHAPTERS["cups"],))
     monkeypatch.setattr(chapters, "STORIES", (*chapters.STORIES, story))

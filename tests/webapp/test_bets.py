@@ -1,8 +1,12 @@
 """A bet names what is right, and each student's is marked once the answer is out."""
 
+from importlib import import_module
+
 import pytest
 
 from tests.support import shown, words
+from webapp.exercises.questions import Choice
+from webapp.rooms.activities.question import BetPlan, bet_in
 from webapp.rooms.lessons.reader import READY, read_lesson
 
 
@@ -61,13 +65,13 @@ def test_every_bet_of_a_ready_lesson_is_marked_and_none_before_its_game(teacher,
         teacher.press("jump", to=at)
         while "Next:" not in teacher.projector and 'id="next"' in teacher.projector:
             if 'name="choice"' in student.screen:
-                student.pick(plan.right[0])
+                student.pick(plan.between[0] if plan.between else plan.right)
             teacher.press()
         if plan.answered_later:
             assert marks([student]) == [None]
-            assert plan.answer not in words(teacher.projector + student.screen)
+            assert plan.solution not in words(teacher.projector + student.screen)
             teacher.press("jump", to=at + 2)
-        assert marks([student]) == [True], plan.question
+        assert marks([student]) == [True], plan.prompt
     results = student.get(f"{student.room}/results").text
     assert results.count("That is right!") == sum(plan.votes for _, plan in bets) > 1
 
@@ -79,3 +83,27 @@ def test_the_back_key_returns_to_an_answer_with_its_marks(teacher):
     student.pick(0)
     teacher.press("jump", to=8), teacher.press(), teacher.press("back")
     assert marks([student]) == [False]
+
+
+MIGRATION = import_module("webapp.storage.migrations.versions.0012_one_choice")
+
+
+@pytest.mark.parametrize(
+    ("typed", "stored_right"),
+    [
+        ({"options": ["No", "Yes"], "right": "No"}, [0.0, 0.0]),
+        ({"options": ["No", "Yes"], "answer": "yes! It may switch."}, None),
+        ({"options": ["No", "Yes"], "answer": "No one knows."}, None),
+        ({"options": [], "right": "11 to 12", "votes": 2}, [11.0, 12.0]),
+    ],
+)
+def test_an_upgraded_bet_equals_its_lessons_step_so_that_its_answer_finds_it(typed, stored_right):
+    typed = typed | {"question": "Well?"}
+    assert BetPlan(**MIGRATION.bet(typed | {"right": stored_right})) == bet_in(typed)
+
+
+def test_an_upgraded_drill_keeps_its_right_option():
+    options = [{"label": "▼ Down", "slip": "Wrong", "why": ""}, {"label": "▲ Up", "slip": ""}]
+    stored = {"questions": [{"kind": "choice", "prompt": "Which?", "options": options}]}
+    question = Choice(**MIGRATION.problem(stored)["questions"][0])
+    assert [question.mark((given,)).right for given in "01"] == [False, True]

@@ -274,7 +274,7 @@ def test_the_back_key_steps_back_through_a_proof_and_takes_back_nothing_else(tea
 def test_a_bets_options_and_answer_may_be_bare_numbers():
     step = 'title = "A"\nkind = "bet"\nquestion = "How many?"\noptions = [4, 0.5]\nanswer = 4'
     (bet,) = read_lesson(f'title = "Mine"\n[[step]]\n{step}').steps
-    assert (bet.plan.options, bet.plan.answer) == (["4", "0.5"], "4")
+    assert (bet.plan.labels, bet.plan.solution) == (("4", "0.5"), "4")
 
 
 def test_a_phone_gets_the_homeworks_link_rather_than_a_code_to_scan(app, teacher, monkeypatch):

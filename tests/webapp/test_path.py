@@ -13,8 +13,8 @@ from tests.support import Visitor, words
 from webapp.exercises import tuning
 from webapp.storage import games
 from webapp.storage.games import Game
-from webapp.study.story.chapter_games import Played
-from webapp.study.story.chapters import CHAPTERS, warm_up
+from webapp.study.story.chapter_games import FinishedGame
+from webapp.study.story.chapters import CHAPTERS, claims, dice, warm_up
 from webapp.web.files import ROOT
 
 
@@ -58,7 +58,7 @@ def carry_on(visitor):
     ],
 )
 def test_replies_follow_the_play_and_the_bet(app, visitor, slug, answer, at_best, at_gentlest):
-    right = [option.label for option in CHAPTERS[slug].bet.options].index(answer)
+    right = CHAPTERS[slug].bet.labels.index(answer)
     play(visitor, slug, BEST_PLAY[slug])
     said = told(visitor, slug, right)
     assert "You win the bet" in said and at_best in said and at_gentlest not in said
@@ -67,7 +67,12 @@ def test_replies_follow_the_play_and_the_bet(app, visitor, slug, answer, at_best
     wrong = (right + 1) % 3
     said = told(visitor, slug, wrong)
     assert at_gentlest in said and at_best not in said
-    assert f"{CHAPTERS[slug].bet.options[wrong].retort} The answer is “{answer}”" in said
+    assert f"{CHAPTERS[slug].bet.options[wrong].why} The answer is “{answer}”" in said
+
+
+def test_the_bets_that_rest_on_a_simulation_have_its_answer():
+    assert claims.broken_by_chance() < 0.05 * claims.TRIALS
+    assert dice.best_stop(dice.LONGER) < dice.best_stop(dice.ROUNDS)
 
 
 def test_a_game_below_par_gets_a_tip(visitor):
@@ -95,7 +100,7 @@ def test_escaping_the_mind_reader(app, paid, reply):
     game = Game("", "mind-reader", setup, played=40, paid=paid)
     end = Position((20.0,) * setup.experts, {}, played=40, over=True)
     with app.test_request_context():
-        said = str(warm_up.unmasked(Played(game, [], [end])).scenes[0])
+        said = str(warm_up.unmasked(FinishedGame(game, [], [end])).scenes[0])
     assert reply in said and "Luck could explain that" in said
 
 
@@ -111,7 +116,7 @@ def test_regret_of_every_sign(traffic, cost, answer, reply):
     best = min(map(sum, zip(*traffic, strict=True)))
     game = Game("", "commute", warm_up.REGRET.exercise.setup, cost=cost, best=best)
     days = [Round(0, None, None, costs, (), 0, 0, 0) for costs in traffic]
-    reveal = warm_up.in_hindsight(Played(game, days, []))
+    reveal = warm_up.in_hindsight(FinishedGame(game, days, []))
     assert warm_up.REGRET.bet.options[reveal.answer].label == answer
     assert reply in str(reveal.scenes[0])
 
@@ -138,7 +143,7 @@ def test_opening_the_tuning_chapter_again_keeps_the_tries(visitor):
 
 def test_the_first_answer_to_a_bet_stands(visitor):
     play(visitor, "halving", BEST_PLAY["halving"])
-    right = [option.label for option in CHAPTERS["halving"].bet.options].index("19")
+    right = CHAPTERS["halving"].bet.labels.index("19")
     for option in ((right + 1) % 3, right):
         assert "You win the bet" not in told(visitor, "halving", option)
     assert "and lost. The first answer stands" in words(visitor.get("/learn/halving/bet").text)

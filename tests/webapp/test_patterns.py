@@ -23,7 +23,6 @@ SHORT_TEXTS = (
     "webapp.commands",
     "webapp.web.typed_numbers",
 )
-STILL_QUADRATIC = ("webapp.rooms.activities.question",)
 
 
 def uses_in(file):
@@ -82,7 +81,7 @@ def pumped_texts(pattern):
 
 @pytest.mark.parametrize(("pattern", "method", "module"), USES)
 def test_steps_grow_as_the_text_does(pattern, method, module):
-    growth = 4.4 if module.startswith(SHORT_TEXTS + STILL_QUADRATIC) else 2.4
+    growth = 4.4 if module.startswith(SHORT_TEXTS) else 2.4
     for start, piece, end in pumped_texts(pattern):
         short = Backtracker(pattern, start + piece * 25 + end, 300_000)
         try:

@@ -57,26 +57,37 @@ def positions_in(given: Given, count: int) -> list[int]:
 
 class Option(BaseModel):
     label: str
-    slip: str = ""  # the right option has none
-    why: str = ""
+    why: str = ""  # said to whoever chooses it wrongly
+    slip: str = "Chose a wrong answer"
 
 
 class Choice(Question):
+    """A multiple-choice question, in a drill, in the story or in a room."""
+
     kind: Literal["choice"] = "choice"
     options: list[Option]
+    right: int | None = None  # a poll has no right option
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(option.label for option in self.options)
 
     def asked(self) -> dict[str, object]:
-        return super().asked() | {"labels": [each.label for each in self.options]}
+        return super().asked() | {"labels": self.labels}
+
+    def is_right(self, pick: float) -> bool | None:
+        return None if self.right is None else pick == self.right
 
     def mark(self, given: Given) -> Answer:
         if len(chosen := positions_in(given, len(self.options))) != 1:
             raise Refusal("Choose one of the answers.")
-        if (option := self.options[chosen[0]]).slip:
-            return Answer(given, option.why, slip=Slip(option.slip))
-        return Answer(given, self.solution, right=True)
+        if self.is_right(chosen[0]):
+            return Answer(given, self.solution, right=True)
+        option = self.options[chosen[0]]
+        return Answer(given, option.why, slip=Slip(option.slip))
 
     def key(self) -> Given:
-        return tuple(str(at) for at, each in enumerate(self.options) if not each.slip)
+        return (str(self.right),)
 
     def guess(self, luck: random.Random) -> Given:
         return (str(luck.randrange(len(self.options))),)

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection
 
-from webapp.rooms.activities.answer import Answer
+from webapp.rooms.activities.answer import BetAnswer
 from webapp.rooms.activities.base import AnyActivity
 from webapp.rooms.activities.bet import Bet
 from webapp.rooms.activities.congestion import Congestion
@@ -32,7 +32,7 @@ KINDS: dict[str, type[AnyActivity]] = {
         Competition,
         LessonSlide,
         ProofShow,
-        Answer,
+        BetAnswer,
     )
 }
 

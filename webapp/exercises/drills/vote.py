@@ -68,8 +68,9 @@ def vote_question(table: Table, weights: Vector, advice: Vector, call: int) -> C
     else:
         slip, why = "Voted for the lighter side", "Add up the weights on each side again."
     options = [Option(label=label, slip=slip, why=why) for label in ("▼ Down", "▲ Up")]
-    options[call] = Option(label=options[call].label)
-    return Choice(prompt="What do you call?", table=table, options=options, solution=solution)
+    return Choice(
+        prompt="What do you call?", table=table, options=options, right=call, solution=solution
+    )
 
 
 def sum_of(weights: Vector) -> str:

@@ -5,16 +5,16 @@ from sqlalchemy import Connection
 
 from webapp.rooms.activities.base import Activity, PhoneDrawer, Progress, earlier
 from webapp.rooms.activities.bet import Bet
-from webapp.rooms.activities.question import Question
+from webapp.rooms.activities.question import BetPlan
 from webapp.rooms.activities.slide import Still
 from webapp.storage.rooms import Room, Student
 
 
-class Answer(Activity[Question, Still]):
+class BetAnswer(Activity[BetPlan, Still]):
     """Its plan is that of the bet, which the lesson's reader finds."""
 
     kind = "answer"
-    plan_shape, state_shape = Question, Still
+    plan_shape, state_shape = BetPlan, Still
     asks = ("bet",)
     scored = False
     title = "Back to your bet"

@@ -12,18 +12,12 @@ from sqlalchemy import Connection
 
 from game import Refusal
 from webapp.rooms.activities.base import Activity, PhoneDrawer, Progress
-from webapp.rooms.activities.question import (
-    ASKS,
-    LARGEST_NUMBER,
-    MOST_VOTES,
-    Question,
-    opening_option,
-    question_in,
-)
+from webapp.rooms.activities.question import LARGEST_NUMBER, MOST_VOTES, BetFields, BetPlan, bet_in
 from webapp.rooms.activities.results import MoveRow, Outcome, OwnResults
 from webapp.rooms.distribution import histogram, written
 from webapp.storage import picks
 from webapp.storage.rooms import Room, Student
+from webapp.web.pages import macro
 
 Stage = Literal["open", "closed", "split", "answer"]
 
@@ -46,19 +40,19 @@ class Split(NamedTuple):
     vote: int
     voters: int
     counts: list[int]
-    winners: int | None  # how many were right, once that is known
+    winners: int  # how many were right. It is shown only with the answer
     chart: Markup | None
 
 
-class Bet(Activity[Question, Voting]):
+class Bet(Activity[BetPlan, Voting]):
     kind = "bet"
-    plan_shape, state_shape = Question, Voting
-    asks = ASKS
+    plan_shape, state_shape = BetPlan, Voting
+    asks = tuple(BetFields.model_fields)
     offer = "A bet", "Ask, show the split, then answer"
 
     @classmethod
     def plan_in(cls, fields: Mapping[str, object]) -> BaseModel:
-        return question_in(fields)
+        return bet_in(fields)
 
     @property
     def title(self) -> str:
@@ -68,7 +62,7 @@ class Bet(Activity[Question, Voting]):
 
     @property
     def export_title(self) -> str:
-        return self.plan.question
+        return self.plan.prompt
 
     @property
     def now(self) -> Progress:
@@ -89,7 +83,7 @@ class Bet(Activity[Question, Voting]):
 
     @property
     def choices(self) -> tuple[str, ...]:
-        return tuple(self.plan.options)
+        return self.plan.labels
 
     def advance(self, db: Connection, hands: int | None = None) -> None:
         following: dict[Stage, Stage] = {"open": "closed", "closed": "split", "split": "answer"}
@@ -118,26 +112,22 @@ class Bet(Activity[Question, Voting]):
         return written(value)
 
     @property
-    def right(self) -> tuple[float, float] | None:
-        """The lowest and highest right pick, once the answer is out."""
-        if self.state.stage != "answer":
-            return None
-        opening = opening_option(self.plan.answer, self.plan.options)
-        return self.plan.right or (None if opening is None else (opening, opening))
+    def is_answered(self) -> bool:
+        return self.state.stage == "answer"
 
     @property
     def right_words(self) -> str | None:
-        return self.right and " to ".join(dict.fromkeys(map(self.described, self.right)))
+        """The right option or the range of right numbers, once the answer is out."""
+        plan = self.plan
+        ends = (plan.between or ()) if plan.right is None else (plan.right,)
+        return " to ".join(dict.fromkeys(map(self.described, ends))) if self.is_answered else None
 
     @property
     def shown_answer(self) -> str | None:
-        if self.state.stage != "answer":
-            return None
-        return self.plan.answer or self.right_words or ""
+        return (self.plan.solution or self.right_words) if self.is_answered else None
 
     def marked(self, pick: float) -> Marked:
-        right = self.right
-        return Marked(self.described(pick), right and right[0] <= pick <= right[1])
+        return Marked(self.described(pick), self.plan.is_right(pick) if self.is_answered else None)
 
     def outcomes(self, db: Connection, students: list[Student]) -> dict[str, Outcome]:
         """Once the answer is out, a student's latest vote scores 1 if it is right, or else 0."""
@@ -151,10 +141,8 @@ class Bet(Activity[Question, Voting]):
 
     def moves(self, db: Connection, students: list[Student]) -> Iterator[tuple[Student, MoveRow]]:
         cast = picks.of_activity(db, self.id)
-        for vote in range(
-            1,
-            self.state.vote + (self.row.ended is not None or not self.now.open_round),
-        ):
+        is_closed = self.row.ended is not None or not self.now.open_round
+        for vote in range(1, self.state.vote + is_closed):
             for student in students:
                 value = cast.get((vote, student.id))
                 choice = self.described(value) if self.choices and value is not None else value
@@ -168,7 +156,7 @@ class Bet(Activity[Question, Voting]):
         """The latest two votes, once the instructor has chosen to show them."""
         if self.state.stage not in ("split", "answer"):
             return []
-        latest, splits, right = range(1, self.state.vote + 1)[-2:], [], self.right
+        latest, splits = range(1, self.state.vote + 1)[-2:], []
         votes = {vote: list(picks.of_round(db, self.id, vote).values()) for vote in latest}
         every = [value for values in votes.values() for value in values]
         span = min(every, default=0), max(every, default=0)
@@ -177,34 +165,25 @@ class Bet(Activity[Question, Voting]):
             title = "students, by their bet"
             chart = None if self.choices else histogram(values, title, 170, span, places=6)
             tally = [counts[i] for i in range(len(self.choices))]
-            winners = right and sum(right[0] <= value <= right[1] for value in values)
+            winners = sum(count for pick, count in counts.items() if self.plan.is_right(pick))
             splits.append(Split(vote, len(values), tally, winners, chart))
         return splits
 
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:
         outcome = self.splits(db), self.shown_answer, self.right_words
         result, phone = self.macro("result")(self.choices, *outcome), self.macro("phone")
-        closed, marked = (
-            {} if self.now.open_round else self.votes_in(db),
-            cache(self.marked),
-        )
+        buttons = macro("exercises/parts.html", "options")(self.choices, "choice", "move")
+        closed = {} if self.now.open_round else self.votes_in(db)
+        marked, status = cache(self.marked), self.now.status
 
         def draw(student: Student, pick: float | None) -> Markup:
             mine = marked(closed[student.id]) if student.id in closed else None
-            ballot = self.ballot(room, pick)
-            return phone(
-                self.plan.question,
-                self.choices,
-                self.now.status,
-                ballot,
-                mine,
-                result,
-            )
+            return phone(self.plan.prompt, buttons, status, self.ballot(room, pick), mine, result)
 
         return draw
 
     def projector(self, db: Connection, students: list[Student]) -> Markup:
-        asked = self.plan.question, self.choices, self.state.stage
+        asked = self.plan.prompt, self.choices, self.state.stage
         return self.macro("projector")(*asked, self.splits(db), self.shown_answer, self.right_words)
 
     def report(self, db: Connection, students: list[Student]) -> Markup:
@@ -214,7 +193,7 @@ class Bet(Activity[Question, Voting]):
     def api_view(self, db: Connection, student: Student, since: int) -> dict[str, object]:
         return {
             "round": self.state.vote,
-            "question": self.plan.question,
+            "question": self.plan.prompt,
             "options": self.choices,
             "answer": self.shown_answer,
         }
@@ -222,5 +201,5 @@ class Bet(Activity[Question, Voting]):
     def bot_picker(self, db: Connection, luck: random.Random) -> Callable[[Student], float]:
         if self.choices:
             return super().bot_picker(db, luck)
-        usual = right[0] if (right := self.plan.right) else 5.5
+        usual = self.plan.between[0] if self.plan.between else 5.5
         return lambda _: round(usual * luck.lognormvariate(0, 0.5))

@@ -7,49 +7,74 @@ from typing import Annotated
 from pydantic import BaseModel, Field, StringConstraints
 
 from game.vocabulary import BadField
+from webapp.exercises.questions import Choice, Option
 from webapp.web.parsing import parsed
 from webapp.web.typed_numbers import TypedNumber, TypedWholeNumber
 
 LARGEST_NUMBER, MOST_VOTES = 1e9, 9
-ASKS = ("question", "options", "right", "answer", "votes")
-Option = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60)]
+Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60)]
 
 
-class End(BaseModel):
-    """One end of the range of numbers that are right."""
+class BetFields(BaseModel, str_strip_whitespace=True, coerce_numbers_to_str=True):
+    """A bet as an instructor types it."""
 
+    question: str = Field(min_length=1, max_length=200)
+    options: list[Label] = Field([], max_length=6)
+    right: str = ""  # an option, a number, or a range such as “11 to 12”
+    answer: str = Field("", max_length=300)
+    votes: TypedWholeNumber = Field(1, ge=1, le=MOST_VOTES)
+
+
+class RangeEnd(BaseModel):
     right: TypedNumber = Field(title="the right answer", ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)
 
 
-class Question(BaseModel, str_strip_whitespace=True, coerce_numbers_to_str=True):
-    question: str = Field(min_length=1, max_length=200)
-    options: list[Option] = Field([], max_length=6)  # none, for a number
-    answer: str = Field("", max_length=300)
-    votes: TypedWholeNumber = Field(1, ge=1, le=MOST_VOTES)  # how many the one key steps through
-    # The lowest and highest pick that is right. An option's pick is its index.
-    right: tuple[float, float] | None = None
+class BetPlan(Choice):
+    """A multiple-choice question for a room. With no options, it asks for a number."""
+
+    between: tuple[float, float] | None = None  # the lowest and highest number that is right
+    votes: int = 1  # how many the one key steps through
     answered_later: bool = False  # by a lesson's step that returns to it
 
     @property
     def has_answer(self) -> bool:
-        return bool(self.answer or self.right)
+        return bool(self.solution or self.between or self.right is not None)
+
+    def is_right(self, pick: float) -> bool | None:
+        return (
+            self.between[0] <= pick <= self.between[1] if self.between else super().is_right(pick)
+        )
 
 
-def question_in(fields: Mapping[str, object]) -> Question:
-    options = fields.get("options", [])
-    if isinstance(options, str):
-        options = [line for line in options.splitlines() if line.strip()]
-    given = {name: fields[name] for name in ASKS if name in fields}
-    plan = parsed(Question, given | {"options": options, "right": None})
-    if len(plan.options) == 1:
+def bet_in(fields: Mapping[str, object]) -> BetPlan:
+    given = dict(fields)
+    if isinstance(options := given.get("options"), str):
+        given["options"] = [line for line in options.splitlines() if line.strip()]
+    right = given.get("right", "")
+    given["right"] = " to ".join(map(str, right)) if isinstance(right, list) else str(right)
+    typed = parsed(BetFields, given)
+    if len(typed.options) == 1:
         raise BadField("Give two to six options, or none for a number.", "options")
-    if str(right := fields.get("right", "")).strip():
-        plan.right = right_picks(right, plan.options)
-    return plan
+    return BetPlan(
+        prompt=typed.question,
+        options=[Option(label=label) for label in typed.options],
+        solution=typed.answer,
+        right=right_option(typed) if typed.options else None,
+        between=range_in(typed.right) if typed.right and not typed.options else None,
+        votes=typed.votes,
+    )
+
+
+def right_option(typed: BetFields) -> int | None:
+    if not typed.right:
+        return opening_option(typed.answer, typed.options)
+    if (index := option_called(typed.right, typed.options)) is None:
+        raise BadField(f"The right answer, “{typed.right[:60]}”, is none of the options.", "right")
+    return index
 
 
 def option_called(name: str, options: list[str]) -> int | None:
-    """Capitals and the stop at the end count only where they tell two options apart."""
+    """The option's index. Capitals and a final stop count only where they tell two apart."""
     bare = [each.casefold().rstrip(".!") for each in (*options, name)]
     found = options.index(name) if name in options else bare.index(bare[-1])
     return found if found < len(options) else None
@@ -61,18 +86,12 @@ def opening_option(answer: str, options: list[str]) -> int | None:
     >>> opening_option("Yes! It may switch.", ["No", "Yes"]), opening_option("No one.", ["No"])
     (1, None)
     """
-    ends = [stop.start() for stop in re.finditer(r"[.!]+\s|$", answer)]
+    ends = [stop.start() for stop in re.finditer(r"(?<![.!])[.!]+\s|$", answer)]
     named = (option_called(answer[:end], options) for end in reversed(ends) if end)
     return next((each for each in named if each is not None), None)
 
 
-def right_picks(given: object, options: list[str]) -> tuple[float, float]:
-    """From an option's text, a number, or a range such as “11 to 12” or [11, 12]."""
-    text = " to ".join(map(str, given)) if isinstance(given, list) else str(given).strip()
-    if options:
-        if (index := option_called(text, options)) is None:
-            raise BadField(f"The right answer, “{text[:60]}”, is none of the options.", "right")
-        return index, index
-    ends = re.split(r"\s+to\s+|(?<=\d)\s*[-–]\s*", text, maxsplit=1, flags=re.IGNORECASE)
-    low, high = (parsed(End, {"right": end}).right for end in (ends[0], ends[-1]))
+def range_in(text: str) -> tuple[float, float]:
+    ends = re.split(r"(?<!\s)\s+to\s+|(?<=\d)\s*[-–]\s*", text, maxsplit=1, flags=re.IGNORECASE)
+    low, high = (parsed(RangeEnd, {"right": end}).right for end in (ends[0], ends[-1]))
     return min(low, high), max(low, high)

@@ -9,9 +9,9 @@ from sqlalchemy import Connection
 
 from game import Refusal
 from game.vocabulary import BadField
-from webapp.rooms.activities.answer import Answer
+from webapp.rooms.activities.answer import BetAnswer
 from webapp.rooms.activities.bet import Bet
-from webapp.rooms.activities.question import Question
+from webapp.rooms.activities.question import BetPlan
 from webapp.rooms.kinds import KINDS
 from webapp.web.parsing import parsed
 from webapp.web.step_files import located, read_steps, require_known
@@ -75,15 +75,15 @@ def read_step(fields: dict[str, Any], before: list[LessonStep]) -> LessonStep:
         kinds = ", ".join(KINDS)
         raise BadField(f"The kind must be one of {kinds}, not “{cues.kind[:40]}”.", "kind")
     cues.kind = kind.kind
-    if kind is Answer:
+    if kind is BetAnswer:
         return LessonStep(cues, held_back(fields.get("bet"), before))
     return LessonStep(cues, kind.plan_in(fields))
 
 
-def held_back(title: object, before: list[LessonStep]) -> Question:
+def held_back(title: object, before: list[LessonStep]) -> BetPlan:
     """The latest bet, or the latest with this title. Its own step then keeps its answer back."""
     for cues, plan in reversed(before):
-        if cues.kind == Bet.kind and isinstance(plan, Question) and title in (None, cues.title):
+        if cues.kind == Bet.kind and isinstance(plan, BetPlan) and title in (None, cues.title):
             if not plan.has_answer:
                 raise BadField(f"The bet “{cues.title}” needs a “right” or an “answer”.", "bet")
             plan.answered_later = True

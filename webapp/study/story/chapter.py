@@ -12,6 +12,7 @@ from webapp.drawing.numbers import amount
 from webapp.drawing.prose import typeset
 from webapp.exercises.illustration import BY_WEIGHT
 from webapp.exercises.puzzles import ready_puzzle
+from webapp.exercises.questions import Choice, Option
 
 Record = TypeVar("Record")
 Outcome = TypeVar("Outcome", covariant=True)
@@ -19,41 +20,38 @@ Outcome = TypeVar("Outcome", covariant=True)
 FIGURE_HEIGHT = 132  # leaves a phone room for two passages and the buttons
 
 
-class Line(NamedTuple):
+class Speech(NamedTuple):
     """One passage, spoken by a symbol of static/art/cast.svg."""
 
     face: str
     words: str
-
-    @property
-    def speaker(self) -> str:
-        return self.face.removesuffix("-happy").removesuffix("-oops").removesuffix("-dice")
 
 
 class RevealPage(NamedTuple):
     """As much as fits on a phone."""
 
     title: str
-    lines: tuple[Line, ...]
+    lines: tuple[Speech, ...]
     figure: Markup | None = None
 
 
-class Option(NamedTuple):
-    label: str
-    retort: str  # said to whoever chose it, if they lose
+class StoryBet(Choice):
+    face: str  # of whoever asks
 
 
-class Bet(NamedTuple):
-    question: Line
-    options: tuple[Option, ...]
+def bet(face: str, prompt: str, retorts: dict[str, str]) -> StoryBet:
+    """Each option comes with what is said to whoever loses on it. The right one has nothing."""
+    options = [Option(label=label, why=retort) for label, retort in retorts.items()]
+    right = next((at for at, option in enumerate(options) if not option.why), None)
+    return StoryBet(face=face, prompt=prompt, options=options, right=right)
 
 
 class Reveal(NamedTuple):
     """All that depends on what the player did."""
 
-    answer: int  # the option that wins the bet
     scenes: tuple[RevealPage, ...]
     instance: str  # the theorem, with this player's numbers
+    answer: int | None = None  # the option that wins the bet, where the game decides that
 
 
 class FromPuzzle(NamedTuple):
@@ -82,7 +80,7 @@ class Theorem(NamedTuple):
         return isinstance(self.formulas, FromPuzzle) and self.formulas.puzzle in BY_WEIGHT
 
 
-class Exercise(Protocol[Outcome]):
+class ChapterPlay(Protocol[Outcome]):
     """The part that is played. Its methods concern this browser and the named chapter."""
 
     def begin(self, slug: str) -> None: ...
@@ -102,13 +100,18 @@ class Chapter(Generic[Record]):
     title: str
     topic: str  # its name in a textbook
     face: str
-    opening: tuple[Line, ...]
+    opening: tuple[Speech, ...]
     invitation: str  # on the button that begins the exercise
-    exercise: Exercise[Record]
-    bet: Bet
+    exercise: ChapterPlay[Record]
+    bet: StoryBet
     reveal: Callable[[Record], Reveal]
     theorem: Theorem
     practice: tuple[str, ...]  # slugs of puzzles and drills. The first is part of the story
+
+    def bet_after(self, reveal: Reveal) -> StoryBet:
+        """The bet, with the option that is right after this player's game."""
+        right = self.bet.right if reveal.answer is None else reveal.answer
+        return self.bet.model_copy(update={"right": right})
 
 
 AnyChapter = Chapter[Any]

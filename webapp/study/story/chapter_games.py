@@ -30,7 +30,7 @@ def latest(db: Connection, slug: str, /, **columns: Any) -> Game | None:
     return next(iter(games.matching(db, limit=1, **columns)), None)
 
 
-class Played(NamedTuple):
+class FinishedGame(NamedTuple):
     game: Game
     rounds: list[Round]
     positions: list[Position]  # the opening one, then one after each round
@@ -59,8 +59,8 @@ class Played(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Attempt:
-    """The exercise of playing a level through."""
+class LevelPlay:
+    """A chapter's play that is one game of a level."""
 
     level: str
     nudge: str  # stands in for the board's own first sentence
@@ -84,12 +84,12 @@ class Attempt:
         game = store().fetch(latest, slug)
         return game is not None and not game.over
 
-    def record(self, slug: str) -> Played | None:
+    def record(self, slug: str) -> FinishedGame | None:
         with store().read() as db:
             game = latest(db, slug, over=True)
             if game is None:
                 return None
-            return Played(game, games.rounds_of(db, game), games.positions_of(db, game))
+            return FinishedGame(game, games.rounds_of(db, game), games.positions_of(db, game))
 
     def page(self, slug: str) -> str | None:
         with store().read() as db:

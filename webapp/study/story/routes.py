@@ -2,31 +2,24 @@
 
 from flask import Blueprint, abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from pydantic import BaseModel
 
-from game import Refusal
 from game.levels import LEVELS
 from webapp.exercises import catalogue, work
 from webapp.exercises.illustration import illustration_of, proof_moments
 from webapp.people.browser import current_player
 from webapp.storage import attempts
 from webapp.study.story import across_devices, progress
-from webapp.study.story.chapter import AnyChapter, Line
-from webapp.study.story.chapter_games import Played
+from webapp.study.story.chapter import AnyChapter
+from webapp.study.story.chapter_games import FinishedGame
 from webapp.study.story.chapters import CHAPTERS, FIRST, STORIES, story_of
 from webapp.study.story.venue import OnThePath
 from webapp.web.database import store
 from webapp.web.pages import go_to, page_or_block, round_asked_for, see_other
-from webapp.web.parsing import parsed
 from webapp.web.submissions import submission_id
 
 blueprint = Blueprint("path", __name__, url_prefix="/learn")
 blueprint.before_request(across_devices.load)
 blueprint.after_request(across_devices.save)
-
-
-class Choice(BaseModel):
-    option: int
 
 
 @blueprint.context_processor
@@ -88,10 +81,9 @@ def bet(slug: str) -> ResponseReturnValue:
         return sent_back(chapter)
     if request.method != "POST":
         return render_template("study/story/bet.html", placed=progress.bets().get(slug))
-    option = parsed(Choice, request.form.to_dict()).option
-    if not 0 <= option < len(chapter.bet.options):
-        raise Refusal("Choose one of the answers on offer.")
-    progress.place_bet(slug, progress.Wager(option, option == chapter.reveal(record).answer))
+    option = request.form.get("option", "")
+    verdict = chapter.bet_after(chapter.reveal(record)).mark((option,))
+    progress.place_bet(slug, progress.Wager(int(option), verdict.right))
     return go_to(url_for(".reveal", slug=slug, number=1))
 
 
@@ -104,7 +96,9 @@ def reveal(slug: str, number: int) -> ResponseReturnValue:
     found = chapter.reveal(record)
     if not 1 <= number <= len(found.scenes):
         abort(404, "This chapter has no such page.")
-    return render_template("study/story/reveal.html", reveal=found, number=number)
+    return render_template(
+        "study/story/reveal.html", reveal=found, bet=chapter.bet_after(found), number=number
+    )
 
 
 @blueprint.get("/<slug>/theorem")
@@ -125,7 +119,7 @@ def proved(slug: str) -> ResponseReturnValue:
     chapter = chapter_called(slug)
     if not chapter.theorem.by_weight:
         return see_other(".theorem", slug=slug)
-    played: Played | None = chapter.exercise.record(slug)
+    played: FinishedGame | None = chapter.exercise.record(slug)
     if played is None:
         return sent_back(chapter)
     moments = proof_moments(setup := played.game.setup, played.rounds)
@@ -139,15 +133,8 @@ def your_turn(slug: str) -> str:
     tries = store().fetch(
         attempts.summaries, attempts.REMEMBERED, player=current_player(), over=True
     )
-    return render_template(
-        "study/story/your_turn.html",
-        exercises=exercises,
-        invitation=Line(
-            "professor",
-            f"You will remember it better if you do it yourself. {exercises[0].summary}",
-        ),
-        solved={each.exercise for each in tries if not each.helped},
-    )
+    solved = {each.exercise for each in tries if not each.helped}
+    return render_template("study/story/your_turn.html", exercises=exercises, solved=solved)
 
 
 @blueprint.post("/<slug>/your-turn/<exercise>")

@@ -3,7 +3,7 @@
 from itertools import pairwise
 from typing import NamedTuple
 
-from webapp.study.story.chapter import AnyChapter, Line
+from webapp.study.story.chapter import AnyChapter, Speech
 from webapp.study.story.chapters import claims, dice, fallible, perfect, square_root, uses, warm_up
 
 
@@ -11,7 +11,7 @@ class Story(NamedTuple):
     number: int
     title: str
     chapters: tuple[AnyChapter, ...]
-    farewell: Line
+    farewell: Speech
     encores: tuple[str, ...]  # levels
 
 
@@ -31,7 +31,7 @@ STORIES = (
             dice.TUNE,
             claims.TEMPTING_BOUND,
         ),
-        Line(
+        Speech(
             "robot-happy",
             "Keep every advisor, and trust each one by its record. Change your mind gently, and "
             "roll dice. Then even an imp cannot leave you far behind the best advisor.",
@@ -42,7 +42,7 @@ STORIES = (
         2,
         "What no regret buys",
         (square_root.LOWER_BOUND, square_root.DOUBLING, uses.WINNOW, uses.MINIMAX, uses.BOOSTING),
-        Line(
+        Speech(
             "robot-happy",
             "Nobody beats √T, but that is enough. With one rule for weights I find the switches "
             "that matter, solve a game, and turn poor cuts into a perfect vote.",

@@ -10,23 +10,21 @@ from game.learners.weighted_majority import CLEAR_MARGIN
 from game.levels import LEVELS
 from webapp.drawing.numbers import amount, counted
 from webapp.study.story.chapter import (
-    Bet,
     Chapter,
     FromPuzzle,
-    Line,
-    Option,
     Reveal,
     RevealPage,
+    Speech,
     Theorem,
+    bet,
 )
-from webapp.study.story.chapter_games import Attempt, Played
+from webapp.study.story.chapter_games import FinishedGame, LevelPlay
 from webapp.study.story.chapters.fallible import within_bound
 
 LEVEL = "break-weighted"
 SETUP = LEVELS[LEVEL].setup
 CLAIM = FALSE_CLAIMS[SETUP.learner]
 TRIALS = 1000
-GUESSES = (0.01, 0.25, 0.75)  # the share of random games that each option stands for
 
 
 @cache
@@ -45,42 +43,41 @@ def broken_by_chance() -> int:
     return int(broken.sum())
 
 
-def refuted(played: Played) -> Reveal:
+def refuted(played: FinishedGame) -> Reveal:
     game, broken = played.game, broken_by_chance()
     allowed = allowed_by(CLAIM, SETUP.experts, game.best)
-    tested = Line(
+    tested = Speech(
         "pundit", f"Only {broken} of the {TRIALS:,} broke it! So my bound is practically true."
     )
     if game.cost > allowed:
-        reply = Line(
+        reply = Speech(
             "imp-happy",
             f"My friend here broke it in {counted(game.played, 'round')}, with M = "
             f"{amount(game.cost)} where you allowed {amount(allowed)}. We do not play at random.",
         )
     else:
-        reply = Line(
+        reply = Speech(
             "imp",
             "It survived you, but try this. Send the market up three times. First let Newspaper "
             "and Pundit say up, then Newspaper and Psychic, and then Newspaper alone.",
         )
     moral = (
-        Line(
+        Speech(
             "professor",
             "A test on random data shows what usually happens. A bound speaks of every sequence, "
             "so a single game can refute it.",
         ),
-        Line(
+        Speech(
             "robot-happy",
             "My real bound is 2.41·(OPT + log₂ n), with the factor on both terms. That one has a "
             "proof, so you can attack it as much as you like.",
         ),
     )
-    answer = min(range(len(GUESSES)), key=lambda option: abs(GUESSES[option] - broken / TRIALS))
     scenes = (
         RevealPage("Practically true", (tested, reply)),
         RevealPage("A bound is about every game", moral),
     )
-    return Reveal(answer, scenes, f"{within_bound(played)} The claim allowed {amount(allowed)}.")
+    return Reveal(scenes, f"{within_bound(played)} The claim allowed {amount(allowed)}.")
 
 
 TEMPTING_BOUND = Chapter(
@@ -89,32 +86,30 @@ TEMPTING_BOUND = Chapter(
     "Breaking a bound",
     "pundit",
     (
-        Line(
+        Speech(
             "pundit",
             f"Who needs dice? I have improved plain Weighted Majority’s bound to {CLAIM.formula}. "
             "You can trust me, because I am on television.",
         ),
-        Line(
+        Speech(
             "imp",
             "Take n = 4 advisors, one of them perfect, so that OPT = 0. Then you say that it "
             "makes at most 2 mistakes. I think we can get a third.",
         ),
     ),
     "Prove the pundit wrong",
-    Attempt(
+    LevelPlay(
         LEVEL, "Keep one advisor perfect and fool the robot three times. A tied vote says down."
     ),
-    Bet(
-        Line(
-            "pundit",
-            f"I tested my bound on {TRIALS:,} games of {SETUP.rounds} rounds, tossing coins for "
-            "the advice and the market. How many broke it?",
-        ),
-        (
-            Option("Hardly any", ""),
-            Option("About a quarter", "Chance is a very weak adversary."),
-            Option("Most of them", "Chance is a very weak adversary."),
-        ),
+    bet(
+        "pundit",
+        f"I tested my bound on {TRIALS:,} games of {SETUP.rounds} rounds, tossing coins for "
+        "the advice and the market. How many broke it?",
+        {
+            "Hardly any": "",
+            "About a quarter": "Chance is a very weak adversary.",
+            "Most of them": "Chance is a very weak adversary.",
+        },
     ),
     refuted,
     Theorem(

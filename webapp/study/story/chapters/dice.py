@@ -9,28 +9,27 @@ from webapp.drawing.charts import Bar
 from webapp.drawing.numbers import amount, counted
 from webapp.exercises.tuning import STOPS, run
 from webapp.study.story.chapter import (
-    Bet,
     Chapter,
     FromPuzzle,
-    Line,
-    Option,
     Reveal,
     RevealPage,
+    Speech,
     Theorem,
+    bet,
     comparison,
 )
-from webapp.study.story.chapter_games import Attempt, Played
+from webapp.study.story.chapter_games import FinishedGame, LevelPlay
 from webapp.study.story.dial import Dial, Regrets
 
 ROUNDS, LONGER = 1000, 10_000
 
 
-def hedged(played: Played) -> Reveal:
+def hedged(played: FinishedGame) -> Reveal:
     game, epsilon = played.game, played.game.setup.epsilon
     attacked = duel(RandomizedWeightedMajority(epsilon), "alternating", rounds=game.played).result
     secret = (
-        Line("imp-happy", f"If I see the roll, I can do the opposite all {game.played} times."),
-        Line(
+        Speech("imp-happy", f"If I see the roll, I can do the opposite all {game.played} times."),
+        Speech(
             "robot-dice",
             "So I keep the roll secret. Moving the market up and down in turn fooled the old me "
             f"every time. Now it costs me just {amount(attacked.learner_cost)} expected mistakes. "
@@ -58,13 +57,13 @@ def hedged(played: Played) -> Reveal:
     )
     scenes = (
         RevealPage("One secret", secret),
-        RevealPage("What dice buy", (Line("robot-dice", old), Line("professor", luck)), bars),
+        RevealPage("What dice buy", (Speech("robot-dice", old), Speech("professor", luck)), bars),
     )
     instance = (
         f"You had n = {game.setup.experts}, ε = {epsilon} and OPT = {amount(game.best)}, so the "
         f"bound is {amount(played.bound)}. You forced C = {expected}."
     )
-    return Reveal(2, scenes, instance)
+    return Reveal(scenes, instance)
 
 
 RANDOMIZE = Chapter(
@@ -73,31 +72,29 @@ RANDOMIZE = Chapter(
     "Randomized Weighted Majority",
     "robot-dice",
     (
-        Line(
+        Speech(
             "robot-oops",
             "You can make me worse than a coin, just because nobody can predict a coin. Oh! That "
             "gives me an idea.",
         ),
-        Line(
+        Speech(
             "robot-dice",
             "I will keep the weights, but take no vote. I will follow one advisor at random, and "
             "the heavier ones more often. You see my odds, but never my roll.",
         ),
-        Line("imp", "Bah! Try the same trick on it."),
+        Speech("imp", "Bah! Try the same trick on it."),
     ),
     "Try the same trick",
-    Attempt("optimist-pessimist-randomized", "The bar shows its odds. It rolls after you move."),
-    Bet(
-        Line(
-            "imp",
-            "Suppose I cheat, and see each roll before I move the market. How many mistakes can I "
-            "force in 20 rounds?",
-        ),
-        (
-            Option("12", "That is about what a hidden roll allows."),
-            Option("15", "A roll that is seen protects nothing."),
-            Option("20", ""),
-        ),
+    LevelPlay("optimist-pessimist-randomized", "The bar shows its odds. It rolls after you move."),
+    bet(
+        "imp",
+        "Suppose I cheat, and see each roll before I move the market. How many mistakes can I "
+        "force in 20 rounds?",
+        {
+            "12": "That is about what a hidden roll allows.",
+            "15": "A roll that is seen protects nothing.",
+            "20": "",
+        },
     ),
     hedged,
     Theorem(
@@ -130,29 +127,29 @@ def retuned(tried: Regrets) -> Reveal:
         yours = f"You found ε = {mine}, the best on the dial for {ROUNDS:,} days."
     else:
         yours = f"Your best try was ε = {mine}, but {short} does better for {ROUNDS:,} days."
-    why = Line(
+    why = Speech(
         "robot-dice",
         "Reacting too much costs me every day. Reacting too slowly costs me only once.",
     )
-    verdict = Line("professor", f"{yours} For {LONGER:,}, it is {long} that wins.")
+    verdict = Speech("professor", f"{yours} For {LONGER:,}, it is {long} that wins.")
     compared = sorted({mine, short, long, 0.5})
     bars = [
         Bar(f"ε = {each}", regret_with(each, LONGER), "best" if each == long else "adversary")
         for each in compared
     ]
     growth = (
-        Line(
+        Speech(
             "professor",
             "The game is ten times as long, but with a new ε the regret is only "
             f"{later / least:.1f} times as large. With the right ε, regret grows no faster than "
             "the square root of the length.",
         ),
-        Line(
+        Speech(
             "robot-happy",
             f"So my regret per day falls, from {least / ROUNDS:.3f} to {later / LONGER:.3f}. "
             "In the long run I keep up with the best road, whatever the traffic is.",
         ),
-        Line("imp-oops", "Does that hold whatever I do? That is so unfair."),
+        Speech("imp-oops", "Does that hold whatever I do? That is so unfair."),
     )
     figure = comparison(f"Regret after {LONGER:,} days", *bars)
     scenes = (RevealPage("Slow down", (why, verdict), figure), RevealPage("No regrets", growth))
@@ -162,7 +159,7 @@ def retuned(tried: Regrets) -> Reveal:
         f"With ε = {mine}, n = 2 and T = {ROUNDS:,}, the first line allows "
         f"{amount(room)}. The regret was {amount(tried[mine])}."
     )
-    return Reveal(0 if long < short else 1 if long == short else 2, scenes, instance)
+    return Reveal(scenes, instance)
 
 
 TUNE = Chapter(
@@ -171,12 +168,12 @@ TUNE = Chapter(
     "Tuning ε",
     "signpost",
     (
-        Line(
+        Speech(
             "imp",
             "So you have dice now. Then I will play for longer. Two roads take turns to jam for "
             "500 days. Then one stays jammed for 500 more.",
         ),
-        Line(
+        Speech(
             "robot-dice",
             "And I will chase every turn. Help! My dial is ε, the share of its weight that a "
             "jammed road loses. Textbooks call it the learning rate. It has been stuck on 0.5.",
@@ -184,17 +181,15 @@ TUNE = Chapter(
     ),
     "Turn the dial",
     Dial(f"epsilon-{ROUNDS}"),
-    Bet(
-        Line(
-            "imp",
-            f"I play the same trick for {LONGER:,} days, which is ten times as long. What is the "
-            "best ε now?",
-        ),
-        (
-            Option("Smaller", ""),
-            Option("The same", "The balance shifts with the length."),
-            Option("Larger", "There are now ten times as many turns to chase."),
-        ),
+    bet(
+        "imp",
+        f"I play the same trick for {LONGER:,} days, which is ten times as long. What is the "
+        "best ε now?",
+        {
+            "Smaller": "",
+            "The same": "The balance shifts with the length.",
+            "Larger": "There are now ten times as many turns to chase.",
+        },
     ),
     retuned,
     Theorem(

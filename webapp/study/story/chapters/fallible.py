@@ -6,18 +6,17 @@ from game import IteratedMajority, WeightedMajority
 from webapp.drawing.charts import Bar
 from webapp.drawing.numbers import amount, counted, percent
 from webapp.study.story.chapter import (
-    Bet,
     Chapter,
     FromPuzzle,
-    Line,
-    Option,
     Reveal,
     RevealPage,
+    Speech,
     Theorem,
+    bet,
     comparison,
     decline,
 )
-from webapp.study.story.chapter_games import Attempt, Played
+from webapp.study.story.chapter_games import FinishedGame, LevelPlay
 from webapp.study.story.chapters.perfect import against_par
 
 # Both learners bet on the same big game, so that the second can beat the first.
@@ -29,7 +28,7 @@ FORGETFUL, MINDFUL = (
 HALVINGS = round(math.log2(CROWD))
 
 
-def within_bound(played: Played) -> str:
+def within_bound(played: FinishedGame) -> str:
     game = played.game
     return (
         f"You had n = {game.setup.experts} and OPT = {amount(game.best)}, so the bound is "
@@ -37,7 +36,7 @@ def within_bound(played: Played) -> str:
     )
 
 
-def mistakes_by_run(played: Played) -> list[float]:
+def mistakes_by_run(played: FinishedGame) -> list[float]:
     """Iterated Majority's mistakes from each fresh start to the next."""
     runs = [0.0]
     for each, position in zip(played.rounds, played.positions[1:], strict=True):
@@ -47,9 +46,9 @@ def mistakes_by_run(played: Played) -> list[float]:
     return runs
 
 
-def forgotten(played: Played) -> Reveal:
+def forgotten(played: FinishedGame) -> Reveal:
     runs = mistakes_by_run(played)
-    why = Line(
+    why = Speech(
         "robot-oops",
         f"Each of its {SLIPS} mistakes can cost me {HALVINGS + 1} of my own, and a fresh start. "
         f"Then you get {HALVINGS} more.",
@@ -62,8 +61,10 @@ def forgotten(played: Played) -> Reveal:
     else:
         amnesia = "You never made me start afresh. But after a fresh start"
     moral = (
-        Line("robot-oops", f"{amnesia}, the worst advisor in town has the same vote as the best."),
-        Line(
+        Speech(
+            "robot-oops", f"{amnesia}, the worst advisor in town has the same vote as the best."
+        ),
+        Speech(
             "barber",
             "After one mistake you ignore us, and then suddenly you forget everything. There "
             "must be something in between.",
@@ -74,7 +75,7 @@ def forgotten(played: Played) -> Reveal:
         RevealPage("It forgets everything", moral),
     )
     by_run = " + ".join(map(amount, runs))
-    return Reveal(1, scenes, f"{within_bound(played)} Run by run, that is {by_run}.")
+    return Reveal(scenes, f"{within_bound(played)} Run by run, that is {by_run}.")
 
 
 ITERATED = Chapter(
@@ -83,35 +84,32 @@ ITERATED = Chapter(
     "Iterated Majority",
     "barber",
     (
-        Line(
+        Speech(
             "imp", "No real advisor is perfect. Once each has been wrong, Halving has nobody left."
         ),
-        Line(
+        Speech(
             "robot",
             "When nobody is left, I will forgive them all and start again. This is called "
             "Iterated Majority.",
         ),
-        Line(
+        Speech(
             "imp-happy",
             "This time your best advisor may be wrong twice. Use those two mistakes well.",
         ),
     ),
     "Test its patience",
-    Attempt("iterated-majority", "Split the vote and go against it, until it trusts nobody."),
-    Bet(
-        Line(
-            "robot",
-            f"Take {CROWD:,} advisors, of whom the best is wrong {SLIPS} times. At most how many "
-            "mistakes can you force?",
-        ),
-        (
-            Option(
-                str(SLIPS + HALVINGS),
-                "Each of those mistakes can cost a whole new series of halvings.",
-            ),
-            Option(str(FORGETFUL), ""),
-            Option(f"{CROWD:,}", "It still halves, so it is not that bad."),
-        ),
+    LevelPlay("iterated-majority", "Split the vote and go against it, until it trusts nobody."),
+    bet(
+        "robot",
+        f"Take {CROWD:,} advisors, of whom the best is wrong {SLIPS} times. At most how many "
+        "mistakes can you force?",
+        {
+            str(
+                SLIPS + HALVINGS
+            ): "Each of those mistakes can cost a whole new series of halvings.",
+            str(FORGETFUL): "",
+            f"{CROWD:,}": "It still halves, so it is not that bad.",
+        },
     ),
     forgotten,
     Theorem(
@@ -127,10 +125,10 @@ ITERATED = Chapter(
 )
 
 
-def squeezed(played: Played) -> Reveal:
+def squeezed(played: FinishedGame) -> Reveal:
     keep = 1 - played.game.setup.epsilon
     weights = played.at_mistakes(lambda position: sum(keep**total for total in position.totals))
-    why = Line(
+    why = Speech(
         "robot-happy",
         f"It is {MINDFUL}, and not {FORGETFUL}! Each mistake of the best advisor now adds less "
         "than 2.41 to my bound, however many advisors there are.",
@@ -142,10 +140,10 @@ def squeezed(played: Played) -> Reveal:
         else "You never made that happen."
     )
     squeeze = (
-        Line(
+        Speech(
             "robot", f"Each mistake of mine removes a quarter of the total weight, or more. {fall}"
         ),
-        Line(
+        Speech(
             "professor",
             "But the total cannot fall below the best advisor’s own weight. So the robot can be "
             "wrong often only if the best advisor is too.",
@@ -155,7 +153,7 @@ def squeezed(played: Played) -> Reveal:
         RevealPage("Memory pays", (why, score)),
         RevealPage("The squeeze", squeeze, decline("Total weight", weights)),
     )
-    return Reveal(1, scenes, within_bound(played))
+    return Reveal(scenes, within_bound(played))
 
 
 WEIGHTED = Chapter(
@@ -164,33 +162,31 @@ WEIGHTED = Chapter(
     "Weighted Majority",
     "professor",
     (
-        Line("imp", "A robot that forgets can be fooled in the same way for ever."),
-        Line(
+        Speech("imp", "A robot that forgets can be fooled in the same way for ever."),
+        Speech(
             "robot",
             "Then I will remember. I give every advisor a weight, and halve it at each of their "
             "mistakes. The heavier side wins the vote. This is Weighted Majority.",
         ),
-        Line(
+        Speech(
             "imp-happy",
             "You have the same four advisors, and the best may again be wrong twice. Watch them "
             "shrink.",
         ),
     ),
     "Tip the scales",
-    Attempt(
+    LevelPlay(
         "weighted-majority", "Split the weight as evenly as you can. Then go against the vote."
     ),
-    Bet(
-        Line(
-            "robot",
-            f"Take {CROWD:,} advisors again, of whom the best is wrong {SLIPS} times. Forgetting "
-            f"could cost me {FORGETFUL} mistakes. What can I promise now?",
-        ),
-        (
-            Option(f"At most {SLIPS}", "It still has to find the best advisor."),
-            Option(f"At most {MINDFUL}", ""),
-            Option(f"Nothing under {FORGETFUL}", "It no longer has to learn the same thing twice."),
-        ),
+    bet(
+        "robot",
+        f"Take {CROWD:,} advisors again, of whom the best is wrong {SLIPS} times. Forgetting "
+        f"could cost me {FORGETFUL} mistakes. What can I promise now?",
+        {
+            f"At most {SLIPS}": "It still has to find the best advisor.",
+            f"At most {MINDFUL}": "",
+            f"Nothing under {FORGETFUL}": "It no longer has to learn the same thing twice.",
+        },
     ),
     squeezed,
     Theorem(
@@ -206,20 +202,22 @@ WEIGHTED = Chapter(
 )
 
 
-def cornered(played: Played) -> Reveal:
+def cornered(played: FinishedGame) -> Reveal:
     game, rounds = played.game, played.game.played
     coin, mistakes, best = rounds / 2, amount(game.cost), amount(game.best)
     if game.cost == rounds:
-        score = Line("imp-happy", f"And you made it wrong in all {rounds} rounds. You are my hero.")
+        score = Speech(
+            "imp-happy", f"And you made it wrong in all {rounds} rounds. You are my hero."
+        )
     else:
         spared = counted(rounds - game.cost, "time")
-        score = Line("imp", f"You let it be right {spared}. Go against its call every round.")
+        score = Speech("imp", f"You let it be right {spared}. Go against its call every round.")
     trap = (
-        Line(
+        Speech(
             "imp",
             "It has no randomness, so I can work out its call in every round, and do the opposite.",
         ),
-        Line(
+        Speech(
             "pessimist",
             "Yet one of us is wrong at most half the time. So the robot makes twice as many "
             "mistakes.",
@@ -234,12 +232,12 @@ def cornered(played: Played) -> Reveal:
         versus = f"I beat a coin today, {mistakes} to {amount(coin)}, but only because you let me."
     example = 0.3
     guessing = (
-        Line(
+        Speech(
             "professor",
             f"If the best advisor is wrong in {percent(example)} of the rounds, then twice that "
             f"is {percent(2 * example)}. Blind guessing averages only 50%.",
         ),
-        Line("robot-oops", versus),
+        Speech("robot-oops", versus),
     )
     bars = comparison(
         "Mistakes in your game",
@@ -252,7 +250,7 @@ def cornered(played: Played) -> Reveal:
     reached = "less than" if game.cost < 2 * game.best else reached
     forced = f"M = {mistakes}, {reached} twice OPT" if game.cost else "no mistake at all"
     instance = f"You had T = {rounds} and OPT = {best}. You forced {forced}."
-    return Reveal(2, scenes, instance)
+    return Reveal(scenes, instance)
 
 
 FACTOR_OF_TWO = Chapter(
@@ -261,24 +259,22 @@ FACTOR_OF_TWO = Chapter(
     "The factor of two",
     "optimist",
     (
-        Line("imp", "Weighted Majority looks smug. Two advisors are all I need to ruin it."),
-        Line("optimist", "The market will go up! I say so every day."),
-        Line("pessimist", "The market will go down. I always say so."),
-        Line("imp-happy", "They may be wrong as often as you like. You only move the market."),
+        Speech("imp", "Weighted Majority looks smug. Two advisors are all I need to ruin it."),
+        Speech("optimist", "The market will go up! I say so every day."),
+        Speech("pessimist", "The market will go down. I always say so."),
+        Speech("imp-happy", "They may be wrong as often as you like. You only move the market."),
     ),
     "Ruin it",
-    Attempt("optimist-pessimist", "It has shown you its call. What a pity if it were wrong."),
-    Bet(
-        Line(
-            "robot",
-            "Suppose that you improve me, but give me no randomness. Could I then always stay "
-            "well under twice the best advisor’s mistakes?",
-        ),
-        (
-            Option("Yes, with gentler weights", "Any weights still give one known call."),
-            Option("Yes, by thinking ahead", "The imp can think the same thoughts."),
-            Option("No, none could", ""),
-        ),
+    LevelPlay("optimist-pessimist", "It has shown you its call. What a pity if it were wrong."),
+    bet(
+        "robot",
+        "Suppose that you improve me, but give me no randomness. Could I then always stay "
+        "well under twice the best advisor’s mistakes?",
+        {
+            "Yes, with gentler weights": "Any weights still give one known call.",
+            "Yes, by thinking ahead": "The imp can think the same thoughts.",
+            "No, none could": "",
+        },
     ),
     cornered,
     Theorem(

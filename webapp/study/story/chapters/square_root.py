@@ -10,41 +10,40 @@ from game.quantities import epsilon_for
 from webapp.drawing.charts import Bar
 from webapp.drawing.numbers import amount, counted
 from webapp.study.story.chapter import (
-    Bet,
     Chapter,
-    Line,
-    Option,
     Reveal,
     RevealPage,
+    Speech,
     Theorem,
+    bet,
     comparison,
 )
-from webapp.study.story.chapter_games import Attempt, Played
+from webapp.study.story.chapter_games import FinishedGame, LevelPlay
 
 LONG = 10_000
 
 
-def only_luck(played: Played) -> Reveal:
+def only_luck(played: FinishedGame) -> Reveal:
     game = played.game
     advisors, tosses = game.setup.experts, game.played
     lengths = [tosses * 4**step for step in range(4)]
     regrets = [expected_regret(advisors, each) for each in lengths]
     growth = (
-        Line(
+        Speech(
             "professor",
             f"Your regret was {amount(game.regret)}. Every learner expects {amount(regrets[0])}, "
             f"because the best advisor is the luckiest of {advisors}.",
         ),
-        Line("imp-happy", "Each time that I play four times as long, the regret doubles."),
+        Speech("imp-happy", "Each time that I play four times as long, the regret doubles."),
     )
     moral = (
-        Line("robot-oops", "Could I not follow whoever has been lucky?"),
-        Line(
+        Speech("robot-oops", "Could I not follow whoever has been lucky?"),
+        Speech(
             "imp",
             "Follow whom you like. The next toss makes you wrong half the time, and somebody "
             "else will have been luckier.",
         ),
-        Line(
+        Speech(
             "robot-happy",
             "Then no learner can promise less than about √T. My tuned dice already get that, so "
             "only the constant can be improved.",
@@ -62,7 +61,7 @@ def only_luck(played: Played) -> Reveal:
         f"With n = {advisors} and T = {tosses}, the exact value is {amount(regrets[0])}. The "
         f"limit formula gives {amount(math.sqrt(tosses * math.log(advisors) / 2))}."
     )
-    return Reveal(1, scenes, instance)
+    return Reveal(scenes, instance)
 
 
 LOWER_BOUND = Chapter(
@@ -71,29 +70,27 @@ LOWER_BOUND = Chapter(
     "A lower bound",
     "coin",
     (
-        Line(
+        Speech(
             "robot-happy",
             "Last time I got my regret down to about √T in T rounds. Today I want even less.",
         ),
-        Line(
+        Speech(
             "imp",
             "Then I will stop thinking. I toss a coin, and so does each of your eight advisors. "
             "Let your friend here try first.",
         ),
     ),
     "Call twelve tosses",
-    Attempt("coin-flips", "Nobody knows anything, but somebody will be lucky. Call the toss."),
-    Bet(
-        Line(
-            "imp",
-            "Now I toss 48 coins, which is four times as many. What happens to the regret that "
-            "the cleverest learner can expect?",
-        ),
-        (
-            Option("It stays the same", "The luckiest advisor’s lead keeps growing."),
-            Option("It doubles", ""),
-            Option("It grows fourfold", "Good and bad luck partly cancel."),
-        ),
+    LevelPlay("coin-flips", "Nobody knows anything, but somebody will be lucky. Call the toss."),
+    bet(
+        "imp",
+        "Now I toss 48 coins, which is four times as many. What happens to the regret that "
+        "the cleverest learner can expect?",
+        {
+            "It stays the same": "The luckiest advisor’s lead keeps growing.",
+            "It doubles": "",
+            "It grows fourfold": "Good and bad luck partly cancel.",
+        },
     ),
     only_luck,
     Theorem(
@@ -125,32 +122,32 @@ def long_runs() -> list[Bar]:
     ]
 
 
-def doubled(played: Played) -> Reveal:
+def doubled(played: FinishedGame) -> Reveal:
     game, bars = played.game, long_runs()
     fixed, own, told = (bar.height for bar in bars)
     price = (
-        Line(
+        Speech(
             "robot-dice",
             f"I end with a regret of {own:.0f}. Had you told me the length, it would be "
             f"{told:.0f}. With my dial stuck on ½, it is {fixed:.0f}.",
         ),
-        Line(
+        Speech(
             "professor",
             "That was one kind of traffic. The guarantee for all kinds grows by a factor of 3.5.",
         ),
     )
     why = (
-        Line(
+        Speech(
             "imp-oops",
             "But it forgets everything, again and again! My friend forced a regret of "
             f"{amount(game.regret)} in {counted(game.played, 'round')}.",
         ),
-        Line(
+        Speech(
             "professor",
             "It forgets ever more seldom. A million rounds have only 20 phases, and the last few "
             "outweigh all the rest.",
         ),
-        Line(
+        Speech(
             "robot-happy",
             "So I need not know when the game will end. This is called the doubling trick.",
         ),
@@ -163,7 +160,7 @@ def doubled(played: Played) -> Reveal:
         f"With n = {game.setup.experts} and T = {game.played}, the first line allows "
         f"{amount(played.bound - game.best)}. You forced {amount(game.regret)}."
     )
-    return Reveal(0, scenes, instance)
+    return Reveal(scenes, instance)
 
 
 DOUBLING = Chapter(
@@ -172,32 +169,28 @@ DOUBLING = Chapter(
     "The doubling trick",
     "robot-dice",
     (
-        Line(
+        Speech(
             "imp",
             "You tune your ε to the length of the game. So from now on, only my friend here will "
             "know when we stop.",
         ),
-        Line(
+        Speech(
             "robot-dice",
             "Then I will guess one round. If we go on, I start afresh and guess two, then four, "
             "then eight. Each guess gets its own ε.",
         ),
     ),
     "Jam it",
-    Attempt("jam-doubling", "The strip shows its phases. Where will you put the jam?"),
-    Bet(
-        Line(
-            "imp",
-            f"I jam two roads in turn, and then only one, for {LONG:,} days in all. How much more "
-            "regret does this robot have than one that was told the length?",
-        ),
-        (
-            Option("Within 3 times", ""),
-            Option("About 14 times", "There are 14 phases, but the early ones are tiny."),
-            Option(
-                "About 100 times", "Each restart costs only about the square root of its phase."
-            ),
-        ),
+    LevelPlay("jam-doubling", "The strip shows its phases. Where will you put the jam?"),
+    bet(
+        "imp",
+        f"I jam two roads in turn, and then only one, for {LONG:,} days in all. How much more "
+        "regret does this robot have than one that was told the length?",
+        {
+            "Within 3 times": "",
+            "About 14 times": "There are 14 phases, but the early ones are tiny.",
+            "About 100 times": "Each restart costs only about the square root of its phase.",
+        },
     ),
     doubled,
     Theorem(

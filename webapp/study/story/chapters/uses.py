@@ -9,20 +9,19 @@ from webapp.drawing.equilibrium import penalty_charts
 from webapp.drawing.numbers import amount, counted, percent
 from webapp.study.story.chapter import (
     FIGURE_HEIGHT,
-    Bet,
     Chapter,
-    Line,
-    Option,
     Reveal,
     RevealPage,
+    Speech,
     Theorem,
+    bet,
     comparison,
 )
-from webapp.study.story.chapter_games import Attempt, Played
+from webapp.study.story.chapter_games import FinishedGame, LevelPlay
 from webapp.study.story.chapters.perfect import MILLION, against_par
 
 
-def winnowed(played: Played) -> Reveal:
+def winnowed(played: FinishedGame) -> Reveal:
     game = played.game
     switches, misses = game.setup.experts, sum(each.paid for each in played.rounds if each.label)
     most = mistake_bound(MILLION, 1)
@@ -33,19 +32,19 @@ def winnowed(played: Played) -> Reveal:
         Bar("Winnow", played.par),
         Bar("You forced", game.cost, "adversary"),
     )
-    other = Line("imp", "Elimination’s worst case is different: clear one switch at a time.")
+    other = Speech("imp", "Elimination’s worst case is different: clear one switch at a time.")
     why = (
-        Line(
+        Speech(
             "robot",
             "Each miss doubles the wired switch. After 20 doublings it weighs more than a "
             "million, and I never miss it again.",
         ),
-        Line(
+        Speech(
             "professor",
             "A false alarm destroys more weight than a miss creates, so false alarms never "
             f"outnumber misses. That makes {most} in all.",
         ),
-        Line("imp-oops", "So my useless switches hardly slow it down!"),
+        Speech("imp-oops", "So my useless switches hardly slow it down!"),
     )
     scenes = (
         RevealPage("The worst that can happen", (score, other), bars),
@@ -56,7 +55,7 @@ def winnowed(played: Played) -> Reveal:
         f"gets {amount(played.par)}. You forced {counted(misses, 'miss')} and "
         f"{counted(game.cost - misses, 'false alarm')}."
     )
-    return Reveal(0, scenes, instance)
+    return Reveal(scenes, instance)
 
 
 WINNOW = Chapter(
@@ -65,34 +64,32 @@ WINNOW = Chapter(
     "Winnow",
     "bulb-on",
     (
-        Line(
+        Speech(
             "imp",
             "Remember the lamp? I now have 64 switches, and only one is wired. Elimination will "
             "be wrong 63 times.",
         ),
-        Line(
+        Speech(
             "robot",
             "Then I will use weights. I guess “on” if the lit switches weigh 64 or more. "
             "This is called Winnow.",
         ),
-        Line(
+        Speech(
             "robot",
             "If I miss the lamp, I double those weights. After a false alarm, I set them to 0.",
         ),
     ),
     "Attack Winnow",
-    Attempt("winnow", "Slide to turn on many switches, or tap one. Then say what the lamp does."),
-    Bet(
-        Line(
-            "imp",
-            "Now I have a million switches, and one of them is wired. How many mistakes does "
-            "Winnow’s guarantee allow?",
-        ),
-        (
-            Option("40", ""),
-            Option("About 2,000", "The bound grows like a logarithm, and not like a square root."),
-            Option("About a million", "That is Elimination’s bound."),
-        ),
+    LevelPlay("winnow", "Slide to turn on many switches, or tap one. Then say what the lamp does."),
+    bet(
+        "imp",
+        "Now I have a million switches, and one of them is wired. How many mistakes does "
+        "Winnow’s guarantee allow?",
+        {
+            "40": "",
+            "About 2,000": "The bound grows like a logarithm, and not like a square root.",
+            "About a million": "That is Elimination’s bound.",
+        },
     ),
     winnowed,
     Theorem(
@@ -107,32 +104,32 @@ WINNOW = Chapter(
 )
 
 
-def balanced(played: Played) -> Reveal:
+def balanced(played: FinishedGame) -> Reveal:
     game, exact = played.game, solution_of(GOALS)
     orbit, bounds = penalty_charts(FIGURE_HEIGHT + 50)
     value = in_percent(100 * exact.value)
-    circling = Line(
+    circling = Speech(
         "robot-dice",
         "I kick more to where he is not, so he follows, so I change again. We circle for ever, "
         "but our averages settle.",
     )
-    meeting = Line(
+    meeting = Speech(
         "professor",
         "The kicker’s average mix scores at least the lower line, and the keeper’s lets in at "
         f"most the upper. They meet at {value}, the game’s value.",
     )
     real = (
-        Line(
+        Speech(
             "professor",
             f"The best mixes are called an equilibrium. In it, {percent(exact.column[0])} of the "
             f"kicks and {percent(exact.row[0])} of the dives go to the natural side.",
         ),
-        Line(
+        Speech(
             "pundit",
             f"I have seen the real figures, and they are {percent(KICKERS)} and "
             f"{percent(KEEPERS)}. Footballers play minimax!",
         ),
-        Line(
+        Speech(
             "imp",
             "My friend’s kicks had an average chance of "
             f"{in_percent(100 * game.cost / game.played)}. Only the keeper’s regret lets anyone "
@@ -148,7 +145,7 @@ def balanced(played: Played) -> Reveal:
         f"Your mix of kicks would score {in_percent(100 * game.best / game.played)} against the "
         f"best dive, so the value is at least that. It is {value}."
     )
-    return Reveal(1, scenes, instance)
+    return Reveal(scenes, instance)
 
 
 MINIMAX = Chapter(
@@ -157,30 +154,27 @@ MINIMAX = Chapter(
     "The minimax theorem",
     "keeper",
     (
-        Line(
+        Speech(
             "robot-dice",
             "I am in goal today. My two experts are “dive left” and “dive right”, and I learn "
             "which lets in fewer goals.",
         ),
-        Line(
+        Speech(
             "imp",
             "Every kicker has a natural side, on which she shoots better. But if she always uses "
             "it, he will be waiting. Take twenty kicks.",
         ),
     ),
     "Take the kicks",
-    Attempt("penalties", "The goal shows how likely each dive is. Where will you shoot?"),
-    Bet(
-        Line(
-            "imp",
-            "Now a second robot takes the kicks, and both learn as they play. What do their odds "
-            "do?",
-        ),
-        (
-            Option("They settle down", "Only their averages do."),
-            Option("They go in circles", ""),
-            Option("One robot gives up a side", "The other would soon punish that."),
-        ),
+    LevelPlay("penalties", "The goal shows how likely each dive is. Where will you shoot?"),
+    bet(
+        "imp",
+        "Now a second robot takes the kicks, and both learn as they play. What do their odds do?",
+        {
+            "They settle down": "Only their averages do.",
+            "They go in circles": "",
+            "One robot gives up a side": "The other would soon punish that.",
+        },
     ),
     balanced,
     Theorem(
@@ -196,7 +190,7 @@ MINIMAX = Chapter(
 )
 
 
-def boosted(played: Played) -> Reveal:
+def boosted(played: FinishedGame) -> Reveal:
     game, cuts = played.game, cuts_in(played.positions[-1])
     points, least = game.setup.experts, min(cut.error for cut in cuts)
     allowed = limits_after(cuts, points)[-1]
@@ -205,32 +199,31 @@ def boosted(played: Played) -> Reveal:
         f"their vote still gets {amount(game.paid)} wrong" if game.paid else "their vote is perfect"
     )
     own = (
-        Line(
+        Speech(
             "professor",
             f"The best of your {game.played} cuts got {percent(least)} of the weight wrong, "
             f"and {result}.",
         ),
-        Line("robot-happy", "Each cut only has to be a little better than a coin."),
+        Speech("robot-happy", "Each cut only has to be a little better than a coin."),
     )
     moral = (
-        Line(
+        Speech(
             "robot-dice",
             "It is the same game, turned round. The points are my experts, and I trust those "
             "that you keep getting wrong.",
         ),
-        Line(
+        Speech(
             "professor",
             "Your cuts beat a coin on average. The robot has little regret, so enough such cuts "
             "must beat it on every single point. That is boosting.",
         ),
-        Line("imp-oops", "All that from not wanting to have regrets!"),
+        Speech("imp-oops", "All that from not wanting to have regrets!"),
     )
     scenes = (
         RevealPage("Weak becomes strong", own, comparison("Points wrong after each cut", *wrong)),
         RevealPage("The same game again", moral),
     )
     return Reveal(
-        2,
         scenes,
         f"With n = {points}, your cuts’ errors allow {amount(allowed)} points wrong. The vote "
         f"got {amount(game.paid)} wrong.",
@@ -243,32 +236,30 @@ BOOSTING = Chapter(
     "Boosting",
     "scissors",
     (
-        Line(
+        Speech(
             "imp",
             "Separate the circles from the triangles with one straight cut. You cannot! Every "
             "cut gets some wrong.",
         ),
-        Line(
+        Speech(
             "robot-happy",
             "Then draw a poor cut. I will make the points that it gets wrong heavier, and ask "
             "for another. In the end the cuts vote.",
         ),
     ),
     "Draw the cuts",
-    Attempt(
+    LevelPlay(
         "boosting", "Drag across the picture to draw a cut. Get as little weight wrong as you can."
     ),
-    Bet(
-        Line(
-            "imp",
-            "Suppose that every cut gets 49% of the weight wrong, which hardly beats a coin. How "
-            "good can the vote of very many become?",
-        ),
-        (
-            Option("49% wrong", "The cuts are wrong about different points."),
-            Option("About 25% wrong", "The total weight keeps on shrinking."),
-            Option("Perfect", ""),
-        ),
+    bet(
+        "imp",
+        "Suppose that every cut gets 49% of the weight wrong, which hardly beats a coin. How "
+        "good can the vote of very many become?",
+        {
+            "49% wrong": "The cuts are wrong about different points.",
+            "About 25% wrong": "The total weight keeps on shrinking.",
+            "Perfect": "",
+        },
     ),
     boosted,
     Theorem(

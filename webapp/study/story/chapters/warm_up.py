@@ -6,20 +6,19 @@ from webapp.boards.units import ON_THE_ROAD
 from webapp.drawing.charts import Bar
 from webapp.drawing.numbers import amount, percent
 from webapp.study.story.chapter import (
-    Bet,
     Chapter,
-    Line,
-    Option,
     Reveal,
     RevealPage,
+    Speech,
     Theorem,
+    bet,
     comparison,
 )
-from webapp.study.story.chapter_games import Attempt, Played
+from webapp.study.story.chapter_games import FinishedGame, LevelPlay
 from webapp.web.pages import macro
 
 
-def unmasked(played: Played) -> Reveal:
+def unmasked(played: FinishedGame) -> Reveal:
     taps = played.game.played
     hits = round(taps - played.game.paid)
     habits = habits_in(played.positions[-1])
@@ -30,33 +29,33 @@ def unmasked(played: Played) -> Reveal:
     else:
         hunch += " of the time. Luck could explain that."
     if 2 * hits > taps:
-        taunt = Line(
+        taunt = Speech(
             "imp-oops", f"It caught {hits} of your {taps} taps, and it knew nothing about you!"
         )
     elif 2 * hits == taps:
-        taunt = Line("imp", "You held it to exactly half, like a fair coin.")
+        taunt = Speech("imp", "You held it to exactly half, like a fair coin.")
     else:
-        taunt = Line("imp-happy", f"It caught just {hits} of your {taps} taps. I like you.")
+        taunt = Speech("imp-happy", f"It caught just {hits} of your {taps} taps. I like you.")
     trick = "I keep ten hunches about you, and I trust those that have been right."
     samples = (
-        Line(
+        Speech(
             "professor",
             "Most machine learning assumes that the data are independent draws from one fixed "
             "distribution (i.i.d.). Then yesterday is a fair guide to tomorrow.",
         ),
-        Line("imp", "But you could watch, scheme and change your mind. So can I."),
-        Line(
+        Speech("imp", "But you could watch, scheme and change your mind. So can I."),
+        Speech(
             "professor",
             "Online learning assumes no distribution, and it has no training phase. The learner "
             "guesses, sees the truth and adjusts. Every guess counts.",
         ),
     )
     scenes = (
-        RevealPage("There is no magic", (Line("mind-reader", f"{trick} {hunch}"), taunt), table),
+        RevealPage("There is no magic", (Speech("mind-reader", f"{trick} {hunch}"), taunt), table),
         RevealPage("Data that fights back", samples),
     )
     instance = f"A coin would be caught {amount(taps / 2)} times in {taps}, on average. "
-    return Reveal(2, scenes, f"{instance}Your count was {hits}.")
+    return Reveal(scenes, f"{instance}Your count was {hits}.")
 
 
 UNPREDICTABLE = Chapter(
@@ -65,20 +64,21 @@ UNPREDICTABLE = Chapter(
     "Online learning",
     "mind-reader",
     (
-        Line(
+        Speech(
             "mind-reader",
             "Will you tap left or right? I will guess before you tap. Do try to surprise me.",
         ),
     ),
     "Try me",
-    Attempt("mind-reader", "Tap left or right.", {"rounds": 40}, first_goal="Be unpredictable."),
-    Bet(
-        Line("mind-reader", "Now you read my mind. How do I make my guesses?"),
-        (
-            Option("You peek at my tap", "Each guess was sealed before you tapped."),
-            Option("You studied thousands of people", "It had no data but your taps."),
-            Option("You started from nothing", ""),
-        ),
+    LevelPlay("mind-reader", "Tap left or right.", {"rounds": 40}, first_goal="Be unpredictable."),
+    bet(
+        "mind-reader",
+        "Now you read my mind. How do I make my guesses?",
+        {
+            "You peek at my tap": "Each guess was sealed before you tapped.",
+            "You studied thousands of people": "It had no data but your taps.",
+            "You started from nothing": "",
+        },
     ),
     unmasked,
     Theorem(
@@ -94,7 +94,7 @@ UNPREDICTABLE = Chapter(
 )
 
 
-def in_hindsight(played: Played) -> Reveal:
+def in_hindsight(played: FinishedGame) -> Reveal:
     game = played.game
     regret = round(game.regret, DECIMALS)
     foresight = sum(min(day.costs) for day in played.rounds)
@@ -125,24 +125,26 @@ def in_hindsight(played: Played) -> Reveal:
         Bar("Psychic", ON_THE_ROAD.value(foresight), "violet"),
     )
     fair = (
-        Line(
+        Speech(
             "imp",
             "If I ran the traffic, I would jam every road. Could you promise a short drive then?",
         ),
-        Line(
+        Speech(
             "robot",
             "No. But that hurts the best road too, so it adds no regret. I only promise to keep "
             "up with the best single choice. Textbooks call each choice an expert.",
         ),
-        Line("imp", "You will do that against me, without knowing which is best? We shall see."),
+        Speech("imp", "You will do that against me, without knowing which is best? We shall see."),
     )
     scenes = (
-        RevealPage("Hindsight", (Line("psychic", seer), Line("cabbie", yours)), bars),
+        RevealPage("Hindsight", (Speech("psychic", seer), Speech("cabbie", yours)), bars),
         RevealPage("A fair promise", fair),
     )
     instance = f"You spent {ON_THE_ROAD.spelt(game.cost)} and OPT was {ON_THE_ROAD.gap(game.best)}"
     return Reveal(
-        0 if gain else 1, scenes, f"{instance}, so your regret was {ON_THE_ROAD.gap(regret)}."
+        scenes,
+        f"{instance}, so your regret was {ON_THE_ROAD.gap(regret)}.",
+        answer=0 if gain else 1,
     )
 
 
@@ -152,29 +154,29 @@ REGRET = Chapter(
     "Regret",
     "driver",
     (
-        Line(
+        Speech(
             "imp",
             "If you toss a coin for each tap, that mind reader does no better than chance. "
             "Nobody can promise to be right. So what is “doing well”?",
         ),
-        Line(
+        Speech(
             "cabbie",
             "Drive to campus for ten days. Afterwards I will tell you which single road was "
             "best. The minutes that you lose against it are your regret.",
         ),
     ),
     "Start the car",
-    Attempt("commute", "Pick a road. You find out only afterwards how much traffic each road had."),
-    Bet(
-        Line(
-            "psychic",
-            "I foresaw your ten days, and took the quickest road every morning. What is my regret?",
-        ),
-        (
-            Option("Below zero", "Usually it would be, but not this time."),
-            Option("Exactly zero", "Zero would mean only a tie with the best single road."),
-            Option("Above zero", "No road can beat the quickest of each day."),
-        ),
+    LevelPlay(
+        "commute", "Pick a road. You find out only afterwards how much traffic each road had."
+    ),
+    bet(
+        "psychic",
+        "I foresaw your ten days, and took the quickest road every morning. What is my regret?",
+        {
+            "Below zero": "Usually it would be, but not this time.",
+            "Exactly zero": "Zero would mean only a tie with the best single road.",
+            "Above zero": "No road can beat the quickest of each day.",
+        },
     ),
     in_hindsight,
     Theorem(
