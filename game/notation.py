@@ -45,7 +45,7 @@ SPELLINGS = {
     **dict.fromkeys(("eps", "epsilon"), "ε"),
     **dict.fromkeys(("log2", "log_2", "lg"), "log₂"),
     **dict.fromkeys("-–—\N{HYPHEN}", "−"),
-    **dict.fromkeys("*×⋅\N{ASTERISK OPERATOR}", "·"),
+    **dict.fromkeys((*"*×⋅\N{ASTERISK OPERATOR}", "of"), "·"),
     **dict.fromkeys(("**", "\N{MODIFIER LETTER CIRCUMFLEX ACCENT}"), "^"),
     **dict.fromkeys("÷\N{FRACTION SLASH}", "/"),
     **{"alpha": "α", "sqrt": "√", "ceiling": "ceil", "{": "(", "}": ")"},
@@ -54,7 +54,7 @@ SPELLINGS = {
 TOKEN = re.compile(
     r"(?P<number>(?:(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+−]?[0-9]+)?|[¼-¾⅐-⅞])(?: *%)?)|"
     + "|".join(map(re.escape, sorted(SPELLINGS, key=len, reverse=True)))
-    + r"|(?P<times>x(?= *[\w(√⌊⌈.]))|(?P<other>\S)"
+    + r"|(?P<times>x(?= *[\w(√⌊⌈.]))|(?P<other>[a-z]+|\S)"
 )
 
 

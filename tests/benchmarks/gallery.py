@@ -82,12 +82,14 @@ def room_screens(user, write):
         if settings is not None:
             user.do("settings", leaderboard=1)
             user.begin(kind, **settings)
+        if kind == "duel":
+            user.press()
         if kind == "selfpaced":
             write(partial(furnishing.everyone_plays, code=code))
         elif kind == "exercise":
             write(partial(furnishing.everyone_answers, code=code))
             user.press()
-        elif kind != "lobby":
+        elif kind not in ("lobby", "competition"):
             write(partial(furnishing.everyone_picks, code=code, rounds=1 if kind == "bet" else 4))
         for _ in range(3 * (kind == "bet")):
             user.press()

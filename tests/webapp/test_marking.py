@@ -17,7 +17,7 @@ from tests.exercises import Work
 from tests.support import CHECKOUT, words
 from webapp.drawing.notation import figure, in_symbols
 from webapp.exercises import typed
-from webapp.exercises.catalogue import built_in
+from webapp.exercises.catalogue import PROOFS, built_in
 from webapp.exercises.drills import DRILLS
 from webapp.exercises.drills.base import ask
 from webapp.exercises.problem import problem_in
@@ -51,7 +51,7 @@ def verdict(question, *given):
     ("value", "spellings"),
     [
         (0.25, ["2.5e-1", "2.50E-01", "2,5e−1", "2.5 x 10^-1", "2.5×10⁻¹", "0.5ˆ2", "０．２５"]),
-        (70, ["7E+1", "7e1", "70.", "70 minutes", "70 goals", "[3 + 4]·10"]),
+        (70, ["7E+1", "7e1", "70.", "70 minutes", "70 goals", "≈70", "50% of 140", "[3 + 4]·10"]),
         (0.125, ["0.5³", "⅛", "s = 1/8", "1/8 ≈ 0.125"]),
         (0.75, ["（1＋2）/4", "0,75", ".75", "¾", "75%", " 1 − 0.25 ", "3⁄4"]),
         (0.158, ["1.58e-1"]),
@@ -104,6 +104,18 @@ def test_a_formula_is_marked_by_its_meaning(proof, blank, right, true, false):
         | dict.fromkeys(true, "neither")
         | dict.fromkeys(false, "slip")
     )
+
+
+def test_an_unknown_word_is_named_whole():
+    with pytest.raises(Refusal, match="“in” has no meaning"):
+        number(0.25).mark(("1 in 4",))
+
+
+@pytest.mark.parametrize("proof", PROOFS)
+def test_an_example_has_no_zero_that_would_make_any_number_fit(proof):
+    for question in (each for seed in range(3) for each in questions_of(f"fill-{proof}", seed)):
+        symbols = parse(question.claim).symbols - {"W_new"}
+        assert question.symbols or all(question.values[name] for name in symbols), question.claim
 
 
 def test_a_false_formula_is_shown_a_game_that_breaks_it():

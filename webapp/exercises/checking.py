@@ -17,7 +17,7 @@ def check_on_games(text: str) -> Puzzle:
     games = (rounds for rounds in trial_games(puzzle.setup, TRIALS) if rounds)
     moments = [each for rounds in games for each in moments_in(puzzle, puzzle.setup, rounds)]
     if not any(each["round"] for each in moments):
-        fault = f"What it assumes held after the first round of none of {TRIALS} trial games."
+        fault = f"The formula in “assumes” was not true of any of {TRIALS} trial games."
         raise located(text, 0, BadField(fault, "assumes"))
     for number, line in enumerate(puzzle.lines, 1):
         if line.claim and (found := fault_in(puzzle, line, moments)):
@@ -34,8 +34,8 @@ def fault_in(puzzle: Puzzle, line: ProofLine, moments: list[Moment]) -> BadField
         if is_assumed(claim.when, each) and (each["round"] or not line.false)
     ]
     if not picked:
-        when = "after a round" if line.false else "at any moment"
-        return BadField(f"This “when” did not hold {when} of {TRIALS} trial games.", "when")
+        when = "after a round of" if line.false else "in"
+        return BadField(f"This “when” was never true {when} {TRIALS} trial games.", "when")
     if all(verdict_on(claim, each) is None for each in picked):
         fault = f"This claim had a value in none of {TRIALS} trial games. Check its symbols."
         return BadField(fault, "claim")

@@ -60,10 +60,22 @@ def instance_to_fill(
     """On the student's own game, or else on an example in which a wrong idea gives itself away."""
     if own and (mine := instance_in(puzzle, line, own)):
         return mine
-    later = (g._replace(moments=g.moments[at:]) for g in examples(puzzle) for at in range(3))
-    found = [each for game in later if (each := instance_in(puzzle, line, game))]
+    parts = (part for game in examples(puzzle) for part in parts_of(game))
+    found = [each for part in parts if (each := instance_in(puzzle, line, part))]
     luck.shuffle(found)
-    return min(found, key=lambda each: coincidences(puzzle, line, each), default=None)
+    symbols = parse(line.claim).symbols
+
+    def flaws(instance: Instance) -> tuple[int, int]:
+        zeros = sum(instance.values[name] == 0 for name in symbols)  # which make any answer true
+        return zeros, coincidences(puzzle, line, instance)
+
+    return min(found, key=flaws, default=None)
+
+
+def parts_of(game: GameMoments) -> list[GameMoments]:
+    """The game from each of its first moments on, and its first two rounds alone."""
+    opening = game._replace(moments=game.moments[:3], is_whole=False)
+    return [opening, *(game._replace(moments=game.moments[at:]) for at in range(3))]
 
 
 def coincidences(puzzle: Puzzle, line: ProofLine, instance: Instance) -> int:
@@ -120,7 +132,8 @@ def gap_question(puzzle: Puzzle, line: ProofLine, **fields: object) -> Typed:
         for each in puzzle.proof
         if each.name in line.needs
     ]
-    words = {"labels": ["The gap"], "slip": "Filled the gap wrongly", "advice": line.because}
+    advice = f"**Why this step holds:** {line.because}"
+    words = {"labels": ["The gap"], "slip": "Filled the gap wrongly", "advice": advice}
     return Typed.model_validate(shared | words | {"before": before} | fields)
 
 

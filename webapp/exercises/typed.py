@@ -97,7 +97,9 @@ class Typed(Question):
     def read(self, typed: str) -> Term:
         """What a box says, in the proof's own symbols. Of a chain such as s = 1/4, its end."""
         text = WITH_COMMA.sub(with_a_point, plain(typed))
-        formula = parse(UNIT.sub("", text.strip().removesuffix(".")).translate(ROUND_BRACKETS))
+        formula = parse(
+            UNIT.sub("", text.strip().lstrip("≈~=").removesuffix(".")).translate(ROUND_BRACKETS)
+        )
         if set(formula.relations) - {"="}:
             raise Refusal("Type only the answer, without an inequality.")
         term = formula.sides[-1]
