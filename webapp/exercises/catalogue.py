@@ -121,7 +121,7 @@ def own_topics(db: Connection, /, **columns: object) -> list[Topic]:
 
 
 def offered(db: Connection) -> list[Topic]:
-    """To an instructor."""
+    """The topics that an instructor can set."""
     return [*proofs(), *own_topics(db, listed=True), *drills()]
 
 

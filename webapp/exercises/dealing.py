@@ -10,7 +10,7 @@ from webapp.exercises.instances import GameMoments, Instance, examples, instance
 from webapp.exercises.lines import Ordering, ProofLine, Refuting, Spotting
 from webapp.exercises.problem import AnyQuestion, Problem
 from webapp.exercises.puzzles import Puzzle
-from webapp.exercises.questions import Table
+from webapp.exercises.questions import FactTable
 from webapp.exercises.rounding import is_near, slack_of
 from webapp.exercises.typed import Typed, Usual
 
@@ -44,7 +44,7 @@ def to_break(puzzle: Puzzle, luck: random.Random, own: GameMoments | None) -> Pr
 
 
 def to_fill(puzzle: Puzzle, luck: random.Random, own: GameMoments | None) -> Problem:
-    """A line is settled in symbols before a later one leans on it."""
+    """Asks for each blank in numbers and then in symbols, before a later line leans on it."""
     questions: list[AnyQuestion] = []
     for line in blanks_in(puzzle):
         if instance := instance_to_fill(puzzle, line, luck, own):
@@ -57,7 +57,7 @@ def to_fill(puzzle: Puzzle, luck: random.Random, own: GameMoments | None) -> Pro
 def instance_to_fill(
     puzzle: Puzzle, line: ProofLine, luck: random.Random, own: GameMoments | None
 ) -> Instance | None:
-    """On the student's own game, or else on an example in which a wrong idea gives itself away."""
+    """A moment of the student's game, or else of an example that exposes the wrong ideas."""
     if own and (mine := instance_in(puzzle, line, own)):
         return mine
     parts = (part for game in examples(puzzle) for part in parts_of(game))
@@ -155,7 +155,7 @@ def in_numbers(puzzle: Puzzle, line: ProofLine, instance: Instance) -> Typed:
         puzzle,
         line,
         prompt="Which number does this step put in the gap?",
-        table=Table(caption=instance.where, rows=facts),
+        table=FactTable(caption=instance.where, rows=facts),
         values=values,
         slack=slack_of(gap_with, *(values[name] for name in used)),
         signs=[each for each in SIGNS if each in blank],

@@ -30,7 +30,7 @@ class ProofLine(BaseModel):
 
 
 class OfLines(Question):
-    """An answer names lines by their places here, which say nothing of which are true."""
+    """A question about some lines. An answer names them by their places in `lines`."""
 
     lines: list[ProofLine]
 
@@ -98,7 +98,7 @@ class Spotting(OfLines):
 
 
 class Refuting(Question):
-    """It is answered on a board: see webapp.exercises.counterexamples."""
+    """Asks for a game that breaks a line: see webapp.exercises.counterexamples."""
 
     kind: Literal["refuting"] = "refuting"
     line: ProofLine

@@ -13,26 +13,26 @@ from webapp.storage.answers import Answer, Slip
 Given = tuple[str, ...]
 
 
-class Table(BaseModel):
+class FactTable(BaseModel):
     caption: str
     head: list[str] = []
     rows: list[list[str]]
 
 
 class Question(BaseModel):
-    """Its macro in templates/exercises/questions.html gets only what `asked` returns."""
+    """One step of an exercise. Its macro in exercises/questions.html gets only `asked`."""
 
     public: ClassVar[set[str]] = {"prompt", "table"}
 
     prompt: str
-    table: Table | None = None
+    table: FactTable | None = None
     solution: str = ""
 
     def asked(self) -> dict[str, object]:
         return {name: getattr(self, name) for name in self.public}
 
     def mark(self, given: Given) -> Answer:
-        """An answer that cannot be read raises Refusal, and does not count."""
+        """The verdict on an answer. One that cannot be read raises Refusal, and does not count."""
         raise NotImplementedError
 
     def chart(self, answers: Sequence[Answer]) -> Markup | None:

@@ -132,7 +132,7 @@ class Typed(Question):
         return value_of(term, self.values) or 0
 
     def are_right(self, terms: list[Term]) -> bool:
-        """Inside a floor, the number that is already rounded down makes the same line."""
+        """Whether every box is right. Inside a floor, so is the number already rounded down."""
         rounding = self.claim and not self.symbols and gaps.rounded_gap(self.gap[1])
         is_rounded = bool(rounding and self.number(rounding) == self.number(terms[0]))
         return is_rounded or self.are(terms, self.answers)

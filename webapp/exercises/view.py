@@ -1,4 +1,4 @@
-"""All that an exercise's template gets. An answer is not here until its question is settled."""
+"""Builds all that an exercise's template gets. It holds no answer to an open question."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -9,9 +9,10 @@ from sqlalchemy import Connection
 
 from game import Refusal
 from webapp.exercises import counterexamples, work
-from webapp.exercises.instances import Instance, instance_of, last_game
+from webapp.exercises.instances import GameMoments, Instance, instance_of, last_game
 from webapp.exercises.lines import OfLines, Ordering, ProofLine
 from webapp.exercises.problem import Problem, problem_in
+from webapp.exercises.puzzles import Puzzle
 from webapp.exercises.questions import Given, Question
 from webapp.exercises.typed import Typed
 from webapp.play.screen import Screen, screen_of
@@ -21,23 +22,23 @@ from webapp.storage.answers import Answer
 from webapp.storage.attempts import Attempt
 
 
-class Proved(NamedTuple):
+class ShownLine(NamedTuple):
     says: str
     claim: str
     instance: Instance | None
 
 
-class Ending(NamedTuple):
+class ExerciseEnding(NamedTuple):
     misses: int
     helped: bool
-    hints: int
-    proof: list[Proved]  # of a puzzle
-    worked: list[Question]  # of a drill
-    false: ProofLine | None  # the line that “Break it” had
-    unplayed: str | None  # the level to play, to see the proof on a game of one's own
+    hints: int = 0
+    proof: Sequence[ShownLine] = ()  # of a puzzle
+    worked: Sequence[Question] = ()  # of a drill
+    false: ProofLine | None = None  # the line that “Break it” had
+    unplayed: str | None = None  # the level to play, to see the proof on a game of one's own
 
 
-class View(NamedTuple):
+class ExerciseView(NamedTuple):
     id: str
     title: str
     face: str
@@ -55,12 +56,12 @@ class View(NamedTuple):
     draft: Given = ()
     last: Answer | None = None
     read_as: Sequence[Markup] = ()  # how the last answer was understood
-    evidence: Proved | None = None  # a true line that the student called false
+    evidence: ShownLine | None = None  # a true line that the student called false
     can_refute: bool = False
     can_show: bool = False
     complaint: str | None = None
     board: Screen | None = None
-    ending: Ending | None = None
+    ending: ExerciseEnding | None = None
 
 
 def view_of(
@@ -69,19 +70,17 @@ def view_of(
     player: str,
     draft: Given | None = None,
     complaint: str | None = None,
-) -> View:
+) -> ExerciseView:
     problem, at = problem_in(attempt.problem), work.settled_count(attempt)
     last = attempt.answers[-1] if attempt.answers else None
-    view = View(
+    view = ExerciseView(
         attempt.id,
-        *(
-            problem.title,
-            problem.face,
-            problem.given,
-            problem.goal,
-            problem.reminder,
-            bool(problem.puzzle),
-        ),
+        problem.title,
+        problem.face,
+        problem.given,
+        problem.goal,
+        problem.reminder,
+        bool(problem.puzzle),
         venue_of(attempt).surroundings(db, attempt),
         attempt.answered,
         at + 1,
@@ -97,8 +96,9 @@ def view_of(
         return view._replace(ending=ending_of(db, attempt, problem, player))
     question, evidence = problem.questions[at], None
     tried = last if last and not last.settles else None
-    if tried and tried.line is not None and question.kind == "spotting":
-        (evidence,) = proved(db, problem, player, [question.lines[tried.line]])[0]
+    if tried and tried.line is not None and question.kind == "spotting" and problem.puzzle:
+        own = last_game(db, player, problem.puzzle)
+        evidence = shown_line(problem.puzzle, question.lines[tried.line], own)
     return view._replace(
         kind=question.kind,
         asked=question.asked(),
@@ -117,28 +117,24 @@ def read_as(problem: Problem, answer: Answer) -> list[Markup]:
     return []
 
 
-def proved(
-    db: Connection, problem: Problem, player: str, lines: list[ProofLine]
-) -> tuple[list[Proved], bool]:
-    """The lines with their numbers, and whether the student has a game to show them on."""
-    puzzle = problem.puzzle
-    assert puzzle
-    own = last_game(db, player, puzzle)
-    return [Proved(each.says, each.claim, instance_of(puzzle, each, own)) for each in lines], bool(
-        own
-    )
+def shown_line(puzzle: Puzzle, line: ProofLine, own: GameMoments | None) -> ShownLine:
+    return ShownLine(line.says, line.claim, instance_of(puzzle, line, own))
 
 
-def ending_of(db: Connection, attempt: Attempt, problem: Problem, player: str) -> Ending:
+def ending_of(db: Connection, attempt: Attempt, problem: Problem, player: str) -> ExerciseEnding:
     first, puzzle = problem.questions[0], problem.puzzle
     if puzzle is None:
-        return Ending(attempt.misses, attempt.helped, 0, [], [*problem.questions], None, None)
-    lines, false = puzzle.proof, None
+        return ExerciseEnding(attempt.misses, attempt.helped, worked=problem.questions)
+    lines, false, own = puzzle.proof, None, last_game(db, player, puzzle)
     if isinstance(first, Ordering):  # in the student's own order
         lines = [first.lines[int(at)] for at in attempt.answers[-1].given]
     elif isinstance(first, OfLines):
         false = next(line for line in first.lines if line.false)
-    proof, has_played = proved(db, problem, player, lines)
-    unplayed = None if has_played else puzzle.level
-    hints = attempts.summaries(db, id=attempt.id)[0].hints
-    return Ending(attempt.misses, attempt.helped, hints, proof, [], false, unplayed)
+    return ExerciseEnding(
+        attempt.misses,
+        attempt.helped,
+        hints=attempts.summaries(db, id=attempt.id)[0].hints,
+        proof=[shown_line(puzzle, line, own) for line in lines],
+        false=false,
+        unplayed=None if own else puzzle.level,
+    )

@@ -1,19 +1,21 @@
 """What a drill is made of."""
 
 import random
-from collections.abc import Iterable, Sequence
-from typing import ClassVar, NamedTuple
+from collections.abc import Iterable
+from typing import Any, ClassVar, NamedTuple
 
 from webapp.drawing.notation import figure
 from webapp.exercises.problem import AnyQuestion, Problem
-from webapp.exercises.questions import Table
 from webapp.exercises.rounding import is_near
 from webapp.exercises.typed import Typed, Usual, written
 
 Numbers = float | Iterable[float]
+Dealt = tuple[str, list[AnyQuestion]]  # what is given, and the questions
 
 
 class Wrong(NamedTuple):
+    """An answer that students often give, with its explanation."""
+
     answer: Numbers
     slip: str  # the same for every student, so that a class's can be counted. Or none
     why: str
@@ -25,8 +27,8 @@ class Drill:
     face: ClassVar[str]
     reminder: ClassVar[str]
 
-    def draw(self, luck: random.Random) -> tuple[str, Sequence[AnyQuestion]] | None:
-        """What is given, and the questions. None if these numbers would teach nothing."""
+    def draw(self, luck: random.Random) -> Dealt | None:
+        """A drill with fresh numbers, or None if these numbers would teach nothing."""
         raise NotImplementedError
 
     def problem(self, luck: random.Random, _: object = None) -> Problem:
@@ -38,7 +40,7 @@ class Drill:
             face=self.face,
             given=given,
             reminder=self.reminder,
-            questions=[*questions],
+            questions=questions,
         )
 
 
@@ -50,34 +52,16 @@ def plus(numbers: Iterable[float]) -> str:
     return " + ".join(map(figure, numbers)) or "0"
 
 
-def ask(
-    prompt: str,
-    answer: Numbers,
-    *wrong: Wrong,
-    solution: str,
-    slip: str,
-    advice: str,
-    table: Table | None = None,
-    labels: Sequence[str] = ("Your answer",),
-    slack: float = 0,
-    per_cent: bool = False,
-) -> Typed:
-    """A usual wrong answer that happens to be right on these numbers is left out."""
+def ask(prompt: str, answer: Numbers, *wrong: Wrong, slack: float = 0, **fields: Any) -> Typed:
+    """A question with a number for each box. The other `fields` are those of `Typed`.
+
+    A usual wrong answer that happens to be right on these numbers is left out.
+    """
     right = listed(answer)
     usual = [
         Usual(answers=list(map(written, listed(each.answer))), slip=each.slip, why=each.why)
         for each in wrong
         if not all(is_near(*pair, slack) for pair in zip(listed(each.answer), right, strict=True))
     ]
-    return Typed(
-        prompt=prompt,
-        table=table,
-        labels=list(labels),
-        answers=list(map(written, right)),
-        usual=usual,
-        solution=solution,
-        slip=slip,
-        advice=advice,
-        slack=slack,
-        per_cent=per_cent,
-    )
+    answers = list(map(written, right))
+    return Typed(prompt=prompt, answers=answers, usual=usual, slack=slack, **fields)

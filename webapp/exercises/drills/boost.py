@@ -3,8 +3,7 @@ import random
 
 from game.learners.adaboost import vote_for
 from webapp.drawing.notation import figure
-from webapp.exercises.drills.base import Drill, Wrong, ask
-from webapp.exercises.problem import AnyQuestion
+from webapp.exercises.drills.base import Dealt, Drill, Wrong, ask
 from webapp.exercises.rounding import slack_of
 
 
@@ -17,7 +16,7 @@ class Boost(Drill):
         "wrong then share half of the weight, and the rest share the other half."
     )
 
-    def draw(self, luck: random.Random) -> tuple[str, list[AnyQuestion]] | None:
+    def draw(self, luck: random.Random) -> Dealt | None:
         points, wrong, later = luck.randint(8, 20), luck.randint(2, 6), luck.randint(2, 5)
         error, right = wrong / points, points - wrong
         if error > 0.4 or later >= right:

@@ -3,8 +3,7 @@ import random
 
 from game import Halving, RandomizedWeightedMajority
 from webapp.drawing.notation import equation, figure
-from webapp.exercises.drills.base import Drill, Wrong, ask
-from webapp.exercises.problem import AnyQuestion
+from webapp.exercises.drills.base import Dealt, Drill, Wrong, ask
 from webapp.exercises.typed import Typed
 
 WRONG_BASE = "Used the wrong base for the logarithm"
@@ -21,7 +20,7 @@ class Bound(Drill):
         "$C \\le (\\text{OPT} \\cdot \\ln \\frac{1}{1-\\varepsilon} + \\ln n) / \\varepsilon$."
     )
 
-    def draw(self, luck: random.Random) -> tuple[str, list[AnyQuestion]]:
+    def draw(self, luck: random.Random) -> Dealt:
         given = (
             "There are n experts, and the best of them has a total of OPT. The learner makes M "
             "mistakes, or has the expected cost C."

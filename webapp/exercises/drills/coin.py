@@ -1,8 +1,7 @@
 import random
 
 from webapp.drawing.notation import figure
-from webapp.exercises.drills.base import Drill, Wrong, ask
-from webapp.exercises.problem import AnyQuestion
+from webapp.exercises.drills.base import Dealt, Drill, Wrong, ask
 
 
 class Coin(Drill):
@@ -11,7 +10,7 @@ class Coin(Drill):
     face = "mind-reader"
     reminder = "The expected number of right guesses is the sum of each guess’s chance to be right."
 
-    def draw(self, luck: random.Random) -> tuple[str, list[AnyQuestion]]:
+    def draw(self, luck: random.Random) -> Dealt:
         taps, switching = 20 * luck.randint(2, 15), luck.choice((60, 65, 70, 75, 80))
         caught = taps * switching / 100
         coin = ask(

@@ -3,8 +3,7 @@ import random
 
 from game.quantities import epsilon_for
 from webapp.drawing.notation import equation, figure
-from webapp.exercises.drills.base import Drill, Wrong, ask
-from webapp.exercises.problem import AnyQuestion
+from webapp.exercises.drills.base import Dealt, Drill, Wrong, ask
 from webapp.exercises.rounding import slack_of
 
 
@@ -17,7 +16,7 @@ class Epsilon(Drill):
         "least when they are equal. That happens at $s = \\sqrt{(\\ln n)/T}$."
     )
 
-    def draw(self, luck: random.Random) -> tuple[str, list[AnyQuestion]]:
+    def draw(self, luck: random.Random) -> Dealt:
         experts, rounds = luck.randint(8, 100), 10 * luck.randint(4, 20)
         log = math.log(experts)
         s, epsilon = math.sqrt(log / rounds), epsilon_for(experts, rounds)

@@ -2,8 +2,7 @@ import random
 
 from game.boards.coins import expected_regret
 from webapp.drawing.notation import figure
-from webapp.exercises.drills.base import Drill, Wrong, ask
-from webapp.exercises.problem import AnyQuestion
+from webapp.exercises.drills.base import Dealt, Drill, Wrong, ask
 
 
 class Luck(Drill):
@@ -12,7 +11,7 @@ class Luck(Drill):
     face = "coin"
     reminder = "The luck in T tosses grows like $\\sqrt{T}$, and so does the regret."
 
-    def draw(self, luck: random.Random) -> tuple[str, list[AnyQuestion]]:
+    def draw(self, luck: random.Random) -> Dealt:
         experts, tosses, times = (
             luck.randint(4, 16),
             20 * luck.randint(2, 15),

@@ -1,9 +1,8 @@
 import random
 
 from webapp.drawing.notation import figure
-from webapp.exercises.drills.base import Drill, Wrong, ask
-from webapp.exercises.problem import AnyQuestion
-from webapp.exercises.questions import Table
+from webapp.exercises.drills.base import Dealt, Drill, Wrong, ask
+from webapp.exercises.questions import FactTable
 from webapp.exercises.rounding import slack_of
 
 
@@ -16,14 +15,14 @@ class Mix(Drill):
         "his two dives equally good, and the chance of a goal is then the value of the game."
     )
 
-    def draw(self, luck: random.Random) -> tuple[str, list[AnyQuestion]] | None:
+    def draw(self, luck: random.Random) -> Dealt | None:
         (a, d), (b, c) = (
             [5 * luck.randint(*span) for _ in range(2)] for span in ((6, 13), (15, 20))
         )
         left = (c - d) / (b - a + c - d)
         if abs(left - 0.5) < 0.04:
             return None
-        table = Table(
+        table = FactTable(
             caption="The chance of a goal, in per cent",
             head=["", "Dive left", "Dive right"],
             rows=[["Kick left", str(a), str(b)], ["Kick right", str(c), str(d)]],

@@ -8,9 +8,8 @@ from game.moments import true_weights
 from game.vocabulary import Vector
 from webapp.drawing.notation import equation, figure
 from webapp.drawing.words import listed
-from webapp.exercises.drills.base import Drill, Wrong, ask, plus
-from webapp.exercises.problem import AnyQuestion
-from webapp.exercises.questions import Table
+from webapp.exercises.drills.base import Dealt, Drill, Wrong, ask, plus
+from webapp.exercises.questions import FactTable
 from webapp.exercises.rounding import slack_of
 from webapp.exercises.typed import Typed
 
@@ -30,12 +29,12 @@ class Day(NamedTuple):
     def expected(self) -> float:
         return float(self.odds @ self.costs)
 
-    def table(self, with_costs: bool = True) -> Table:
+    def table(self, with_costs: bool = True) -> FactTable:
         columns = {"Road": list(ROADS), "Weight": list(map(figure, self.weights))}
         if with_costs:
             columns["Cost"] = list(map(figure, self.costs))
         rows = [list(row) for row in zip(*columns.values(), strict=True)]
-        return Table(caption=f"Round {self.number}", head=list(columns), rows=rows)
+        return FactTable(caption=f"Round {self.number}", head=list(columns), rows=rows)
 
 
 class Odds(Drill):
@@ -47,7 +46,7 @@ class Odds(Drill):
         "odds times costs. After every round, each jammed road’s weight is multiplied by 1 − ε."
     )
 
-    def draw(self, luck: random.Random) -> tuple[str, list[AnyQuestion]] | None:
+    def draw(self, luck: random.Random) -> Dealt | None:
         learner = RandomizedWeightedMajority(luck.choice((0.2, 0.25, 0.4, 0.5)))
         memory, days = learner.start(len(ROADS)), list[Day]()
         for number in range(1, ROUNDS + 1):
@@ -185,5 +184,5 @@ def regret_question(days: list[Day]) -> Typed:
         slip="Miscalculated the regret",
         advice="Add up the expected costs, and subtract the total of the best single road.",
         slack=slack_of(lambda *costs: sum(costs), *expected),
-        table=Table(caption="Costs", head=["Round", *ROADS, "Drawn", "Expected"], rows=rows),
+        table=FactTable(caption="Costs", head=["Round", *ROADS, "Drawn", "Expected"], rows=rows),
     )

@@ -4,8 +4,7 @@ import random
 from game.learners.doubling import lengths_in
 from game.quantities import epsilon_for
 from webapp.drawing.notation import figure
-from webapp.exercises.drills.base import Drill, Wrong, ask
-from webapp.exercises.problem import AnyQuestion
+from webapp.exercises.drills.base import Dealt, Drill, Wrong, ask
 
 
 class Phases(Drill):
@@ -17,7 +16,7 @@ class Phases(Drill):
         "$\\varepsilon = s/(1+s)$."
     )
 
-    def draw(self, luck: random.Random) -> tuple[str, list[AnyQuestion]] | None:
+    def draw(self, luck: random.Random) -> Dealt | None:
         experts, number = luck.randint(3, 30), luck.randint(9, 250)
         length = (lengths := lengths_in(number))[-1]
         if number < 1.2 * length:

@@ -1,9 +1,8 @@
 import random
 
 from webapp.drawing.notation import figure
-from webapp.exercises.drills.base import Drill, Wrong, ask, plus
-from webapp.exercises.problem import AnyQuestion
-from webapp.exercises.questions import Table
+from webapp.exercises.drills.base import Dealt, Drill, Wrong, ask, plus
+from webapp.exercises.questions import FactTable
 
 ROADS, DAYS = ("Lake", "Main", "Hill"), 4
 
@@ -17,7 +16,7 @@ class Regret(Drill):
         "It can be negative."
     )
 
-    def draw(self, luck: random.Random) -> tuple[str, list[AnyQuestion]] | None:
+    def draw(self, luck: random.Random) -> Dealt | None:
         days = [[10 * luck.randint(1, 9) for _ in ROADS] for _ in range(DAYS)]
         taken = [luck.randrange(len(ROADS)) for _ in days]
         paid = [day[road] for day, road in zip(days, taken, strict=True)]
@@ -29,7 +28,9 @@ class Regret(Drill):
             [str(number), *map(str, day), ROADS[road]]
             for number, (day, road) in enumerate(zip(days, taken, strict=True), 1)
         ]
-        table = Table(caption="Minutes on each road", head=["Day", *ROADS, "You took"], rows=rows)
+        table = FactTable(
+            caption="Minutes on each road", head=["Day", *ROADS, "You took"], rows=rows
+        )
         total = ask(
             "How many minutes did you drive in all?",
             mine,

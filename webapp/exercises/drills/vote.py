@@ -7,9 +7,9 @@ from game.moments import true_weights
 from game.vocabulary import Vector
 from webapp.drawing.notation import figure
 from webapp.drawing.words import listed
-from webapp.exercises.drills.base import Drill, Wrong, ask, plus
+from webapp.exercises.drills.base import Dealt, Drill, Wrong, ask, plus
 from webapp.exercises.problem import AnyQuestion
-from webapp.exercises.questions import Choice, Option, Table
+from webapp.exercises.questions import Choice, FactTable, Option
 
 NAMES, CALLS, ROUNDS = ("Pundit", "Psychic", "Cabbie", "Barber"), ("down", "up"), 3
 LEARNER = WeightedMajority(0.5)
@@ -24,7 +24,7 @@ class Vote(Drill):
         "every round it halves the weight of each expert who was wrong."
     )
 
-    def draw(self, luck: random.Random) -> tuple[str, list[AnyQuestion]] | None:
+    def draw(self, luck: random.Random) -> Dealt | None:
         memory, questions, seen = LEARNER.start(len(NAMES)), list[AnyQuestion](), set[str]()
         for number in range(1, ROUNDS + 1):
             advice, label = np.array([luck.randrange(2) for _ in NAMES]), luck.randrange(2)
@@ -34,7 +34,9 @@ class Vote(Drill):
             rows = [
                 [n, figure(w), CALLS[a]] for n, w, a in zip(NAMES, weights, advice, strict=True)
             ]
-            table = Table(caption=f"Round {number}", head=["Expert", "Weight", "Says"], rows=rows)
+            table = FactTable(
+                caption=f"Round {number}", head=["Expert", "Weight", "Says"], rows=rows
+            )
             memory = LEARNER.learn(memory, Feedback((advice != label).astype(float), label))
             after = true_weights(LEARNER, memory)
             questions.append(vote_question(table, weights, advice, call))
@@ -53,7 +55,7 @@ def is_outweighed(advice: Vector, call: int) -> bool:
     return int(2 * advice.sum() > len(advice)) != call
 
 
-def vote_question(table: Table, weights: Vector, advice: Vector, call: int) -> Choice:
+def vote_question(table: FactTable, weights: Vector, advice: Vector, call: int) -> Choice:
     down, up = (weights[advice == side] for side in (0, 1))
     is_tied = np.isclose(down.sum(), up.sum())
     solution = f"The weight on down is {sum_of(down)}, and on up it is {sum_of(up)}. "
@@ -78,7 +80,7 @@ def sum_of(weights: Vector) -> str:
 
 
 def weights_question(
-    table: Table, weights: Vector, after: Vector, call: int, label: int
+    table: FactTable, weights: Vector, after: Vector, call: int, label: int
 ) -> AnyQuestion:
     wrong = after < 0.9 * weights
     unchanged = Wrong(

@@ -5,9 +5,8 @@ import numpy as np
 from game import Feedback, Winnow
 from game.learners.winnow import doublings, mistake_bound
 from webapp.drawing.notation import figure
-from webapp.exercises.drills.base import Drill, Wrong, ask, plus
-from webapp.exercises.problem import AnyQuestion
-from webapp.exercises.questions import Table
+from webapp.exercises.drills.base import Dealt, Drill, Wrong, ask, plus
+from webapp.exercises.questions import FactTable
 
 SWITCHES = 8
 
@@ -22,7 +21,7 @@ class WinnowsStep(Drill):
         "\\lceil \\log_2 d \\rceil$ mistakes."
     )
 
-    def draw(self, luck: random.Random) -> tuple[str, list[AnyQuestion]] | None:
+    def draw(self, luck: random.Random) -> Dealt | None:
         weights = np.array(luck.choices((1.0, 2.0, 4.0), (3, 2, 1), k=SWITCHES))
         example, lamp = np.array(luck.choices((0.0, 1.0), k=SWITCHES)), luck.randrange(2)
         on, total, guess = (
@@ -37,7 +36,7 @@ class WinnowsStep(Drill):
             ["Weight", *map(figure, weights)],
             ["On", *("●" if each else "" for each in example)],
         ]
-        table = Table(
+        table = FactTable(
             caption="Before the round",
             head=["Switch", *map(str, range(1, SWITCHES + 1))],
             rows=rows,

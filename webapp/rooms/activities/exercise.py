@@ -5,6 +5,7 @@ import random
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
+from functools import cache
 from typing import Any
 
 from flask import url_for
@@ -32,6 +33,7 @@ from webapp.web.submissions import Arrival
 
 VENUE = "room"
 LINES_SHOWN, FALSE_SHOWN = 8, 6  # of a proof, at once
+SLIPS_SHOWN = 4
 
 
 class Chosen(BaseModel, str_strip_whitespace=True, str_to_lower=True):
@@ -44,9 +46,6 @@ class Working(BaseModel):
     false_pages: int = 0
     stage: int = 0  # 0 while students work, 1 for their slips, and then each of those pages
     closed_at: float = 0
-
-
-SLIPS_SHOWN = 4
 
 
 class InClass(Activity[Chosen, Working]):
@@ -70,17 +69,23 @@ class InClass(Activity[Chosen, Working]):
 
     @property
     def now(self) -> Progress:
-        stage, more = self.state.stage, self.state.stage <= self.state.pages
+        stage = self.state.stage
         if not stage:
             return Progress(
                 "At your own pace", "Show where the class went wrong", awaits="finished"
             )
-        ahead = stage - self.state.false_pages  # the next page, counted from the proof's first
-        first = "Show the proof" if ahead == 1 else "Show the false lines" if stage == 1 else None
-        onward = (first or "Show the next lines") if more else None
+        first_of_proof = 2 + self.state.false_pages
+        if stage > self.state.pages:
+            onward = None
+        elif stage + 1 == first_of_proof:
+            onward = "Show the proof"
+        else:
+            onward = "Show the false lines" if stage == 1 else "Show the next lines"
         if stage == 1:
             return Progress("Where we went wrong", onward, "Reopen the exercise", awaits="finished")
-        return Progress("The proof" if ahead > 1 else "The false lines", onward, "Back")
+        return Progress(
+            "The false lines" if stage < first_of_proof else "The proof", onward, "Back"
+        )
 
     @property
     def is_fresh(self) -> bool:
@@ -114,7 +119,7 @@ class InClass(Activity[Chosen, Working]):
         return ATTEMPTS.first(db, student_id=student.id, venue_id=self.id)
 
     def tries(self, db: Connection, students: list[Student]) -> dict[str, list[Summary]]:
-        """By student, for those who have answered anything. The first try comes first."""
+        """The tries of each student who has answered anything, the first try first."""
         wanted, found = {student.id for student in students}, defaultdict(list)
         for each in reversed(attempts.summaries(db, venue=VENUE, venue_id=self.id)):
             if each.answered and each.student_id in wanted:
@@ -125,7 +130,7 @@ class InClass(Activity[Chosen, Working]):
         return attempts.students_done(db, VENUE, self.id)
 
     def outcomes(self, db: Connection, students: list[Student]) -> dict[str, Outcome]:
-        """Nobody is ranked. The first try is the one that is reported."""
+        """How each student's first try went. Nobody is ranked."""
         return {
             who: Outcome(
                 first.answered,
@@ -150,7 +155,7 @@ class InClass(Activity[Chosen, Working]):
                     slip = answer.slip
                     said = "right" if answer.right else "shown" if answer.shown else "unfinished"
                     said = ": ".join(filter(None, (slip.what, slip.line))) if slip else said
-                    yield student, MoveRow(answer.question + 1, said, bool(slip) * 1, game=number)
+                    yield student, MoveRow(answer.question + 1, said, int(bool(slip)), game=number)
 
     @classmethod
     def starter(cls, given: Mapping[str, str]) -> Markup:
@@ -164,13 +169,9 @@ class InClass(Activity[Chosen, Working]):
             return lambda student, pick: card
         outcomes = self.outcomes(db, self.students(db))
         ended, lines = self.macro("ended"), self.lines(db)
-        drawn = {
-            words: ended(exercise, words, lines)
-            for words in {"", *(each.sentence for each in outcomes.values())}
-        }
-        return lambda student, pick: drawn[
-            outcomes[student.id].sentence if student.id in outcomes else ""
-        ]
+        drawn = cache(lambda words: ended(exercise, words, lines))
+        sentences = {who: outcome.sentence for who, outcome in outcomes.items()}
+        return lambda student, pick: drawn(sentences.get(student.id, ""))
 
     def open_work(self, student: Student, again: bool) -> Markup:
         attempt = store().fetch(self.latest, student)
@@ -198,7 +199,7 @@ class InClass(Activity[Chosen, Working]):
         return view and self.macro("own_work")(self.id, view)
 
     def lines(self, db: Connection) -> list[tuple[int, str, str]]:
-        """Those that are showing, each with its number."""
+        """The lines of the proof that are showing, each with its number."""
         puzzle, state = self.exercise(db).puzzle, self.state
         page = state.stage - 2 - state.false_pages
         if puzzle is None or page < 0:
@@ -230,7 +231,7 @@ class InClass(Activity[Chosen, Working]):
 
 
 def false_lines_of(exercise: Exercise) -> list[ProofLine]:
-    """Those that “Break it” deals. Neighbours had different ones."""
+    """The false lines that “Break it” deals. All are shown, as neighbours had different ones."""
     is_breaking = exercise.slug.startswith("break-")
     return impostors_in(exercise.puzzle) if exercise.puzzle and is_breaking else []
 

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -26,50 +27,50 @@ blueprint = Blueprint("two_learners", __name__, url_prefix="/two-learners")
 
 MOST_CHOICES, LARGEST_CELL, QUICK_ROUNDS = 4, 1e6, 1000
 LENGTHS = (100, 1000, 10_000)
-Table = tuple[Numbers, ...]
+Cells = tuple[Numbers, ...]
 
 
-class Known(NamedTuple):
+class ReadyTable(NamedTuple):
     title: str
     cells: str  # what they are
     players: tuple[str, str]  # the one who pays, and the one who is paid
     choices: tuple[str, ...]
-    table: Table
+    table: Cells
 
 
 PAYS = "what the row player pays the column player"
 GAMES = {
-    "penalties": Known(
+    "penalties": ReadyTable(
         "Penalty kicks",
         "the chance of a goal, in per cent",
         ("Keeper", "Kicker"),
         SIDES,
         tuple(tuple(round(100 * cell, 2) for cell in dive) for dive in zip(*GOALS, strict=True)),
     ),
-    "hands": Known(
+    "hands": ReadyTable(
         "Rock, paper, scissors",
         f"{PAYS}. Here a win with rock counts double",
         ("Row player", "Column player"),
         ("Rock", "Paper", "Scissors"),
         ((0, 1, -2), (-1, 0, 1), (2, -1, 0)),
     ),
-    "own": Known(
+    "own": ReadyTable(
         "Your own", PAYS, ("Row player", "Column player"), tuple("ABCD"), ((3, 0, 2), (1, 4, 0))
     ),
 }
 
 
-class Asked(BaseModel):
+class TableRequest(BaseModel):
     game: str = Field("penalties", pattern=f"^({'|'.join(GAMES)})$")
     rounds: TypedWholeNumber = Field(1000, ge=1, le=max(LENGTHS), title="the number of rounds")
 
 
-class Cell(BaseModel):
+class TypedCell(BaseModel):
     cell: Annotated[TypedNumber, Field(ge=-LARGEST_CELL, le=LARGEST_CELL, title="each cell")]
 
 
-def typed_cells(known: Known) -> list[list[str]]:
-    """A row and a column for every choice, of which those that stay empty are left out."""
+def typed_cells(known: ReadyTable) -> list[list[str]]:
+    """The form's cells, or else the ready table's, with a row and a column for every choice."""
     size, given = len(known.choices), request.values.getlist("cell")
     if len(given) == size * size:
         return [
@@ -80,49 +81,52 @@ def typed_cells(known: Known) -> list[list[str]]:
 
 
 def used(cells: list[list[str]]) -> tuple[list[int], list[int]]:
+    """The rows and the columns that are not empty."""
     rows = [at for at, row in enumerate(cells) if any(row)]
     return rows, [at for at, column in enumerate(zip(*cells, strict=True)) if any(column)]
 
 
-def are_chances(table: Table) -> bool:
-    """Of penalty kicks."""
+def are_chances(table: Cells) -> bool:
+    """Whether the table can be played as penalty kicks."""
     return np.shape(table) == (2, 2) and all(0 <= cell <= 100 for row in table for cell in row)
 
 
-def table_in(game: str, cells: list[list[str]]) -> Table:
+def table_in(game: str, cells: list[list[str]]) -> Cells:
     rows, columns = used(cells)
     if min(len(rows), len(columns)) < 2:
         raise Refusal("Fill in at least two rows and two columns.")
     if not all(cells[row][column] for row in rows for column in columns):
         raise Refusal("A cell is empty. Fill it in, or empty its whole row or column.")
     typed = ([cells[row][column].removesuffix("%") for column in columns] for row in rows)
-    table = tuple(tuple(parsed(Cell, {"cell": cell}).cell for cell in row) for row in typed)
+    table = tuple(tuple(parsed(TypedCell, {"cell": cell}).cell for cell in row) for row in typed)
     if game == "penalties" and not are_chances(table):
         raise Refusal("A chance must be from 0 to 100. For other numbers, choose “Your own”.")
     return table
 
 
-def played_out(table: Table, rounds: int) -> tuple[Play, Solution]:
+def played_out(table: Cells, rounds: int) -> tuple[Play, Solution]:
     return equilibrium(table, rounds), solved(table)
 
 
 @blueprint.get("")
 def show() -> ResponseReturnValue:
-    game = parsed(Asked, {"game": request.args.get("game", "penalties")}).game
+    game = parsed(TableRequest, {"game": request.args.get("game", "penalties")}).game
     known = GAMES[game]
-    page: dict[str, object] = {
-        "games": GAMES,
-        "game": game,
-        "known": known,
-        "cells": (cells := typed_cells(known)),
-    }
-    page |= {"lengths": LENGTHS, "rounds": request.args.get("rounds", str(QUICK_ROUNDS))}
+    cells = typed_cells(known)
+    page = partial(
+        render_template,
+        "study/free_play/two_learners.html",
+        games=GAMES,
+        game=game,
+        known=known,
+        cells=cells,
+        lengths=LENGTHS,
+        rounds=request.args.get("rounds", str(QUICK_ROUNDS)),
+    )
     try:
-        table, rounds = table_in(game, cells), parsed(Asked, request.args.to_dict()).rounds
+        table, rounds = table_in(game, cells), parsed(TableRequest, request.args.to_dict()).rounds
     except Refusal as refusal:
-        return render_template(
-            "study/free_play/two_learners.html", complaint=str(refusal), **page
-        ), 422
+        return page(complaint=str(refusal)), 422
     if rounds <= QUICK_ROUNDS:
         play, exact = played_out(table, rounds)
     else:
@@ -136,8 +140,7 @@ def show() -> ResponseReturnValue:
     ]
     which = int(len(names[1]) > 2)  # in a symmetric game, the same choices would draw a diagonal
     is_real = game == "penalties" and table == known.table
-    return render_template(
-        "study/free_play/two_learners.html",
+    return page(
         complaint=None,
         play=play,
         exact=exact,
@@ -149,11 +152,10 @@ def show() -> ResponseReturnValue:
             (KEEPERS, 1 - KEEPERS, KICKERS, 1 - KICKERS) if is_real else [None] * 2 * MOST_CHOICES,
             strict=False,
         ),
-        credit=f"{CREDIT} He recorded {KICKS_SEEN:,} kicks." * is_real,
+        credit=f"{CREDIT} He recorded {KICKS_SEEN:,} kicks." if is_real else "",
         orbit=orbit_chart(play, exact, names[0][0], names[1][which], which=which),
         bounds=bounds_chart(play, exact.value, "bounds on the value"),
         is_playable=are_chances(table),
-        **page,
     )
 
 
@@ -162,7 +164,7 @@ def submit() -> ResponseReturnValue:
     """Penalty kicks with these chances, if that is asked for and possible. Or else their page."""
     if "shoot" in request.form:
         with suppress(Refusal):
-            game = parsed(Asked, request.form.to_dict()).game
+            game = parsed(TableRequest, request.form.to_dict()).game
             if are_chances(table := table_in(game, typed_cells(GAMES[game]))):
                 kicks, level = zip(*table, strict=True), LEVELS["penalties"]
                 goals = tuple(tuple(round(cell / 100, 6) for cell in kick) for kick in kicks)

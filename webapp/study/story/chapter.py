@@ -28,7 +28,7 @@ class Speech(NamedTuple):
 
 
 class RevealPage(NamedTuple):
-    """As much as fits on a phone."""
+    """One page of what is explained after the bet. It must fit on a phone."""
 
     title: str
     lines: tuple[Speech, ...]
@@ -47,7 +47,7 @@ def bet(face: str, prompt: str, retorts: dict[str, str]) -> StoryBet:
 
 
 class Reveal(NamedTuple):
-    """All that depends on what the player did."""
+    """What is explained after the bet, with the numbers of the player's game."""
 
     scenes: tuple[RevealPage, ...]
     instance: str  # the theorem, with this player's numbers

@@ -59,7 +59,7 @@ def story_of(chapter: AnyChapter) -> Story:
 
 
 def after(chapter: AnyChapter) -> AnyChapter | None:
-    """In its own story."""
+    """The next chapter of the same story."""
     chapters = story_of(chapter).chapters
     pairs = pairwise(chapters)
     return next((following for each, following in pairs if each is chapter), None)
