@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from game.boards import board_of
+from game.boards.abilities import WithQuantities
 from game.learners import Learner, Voter
 from game.quantities import Moment
 from game.records import Round, Setup
@@ -56,6 +57,8 @@ def moments_of(setup: Setup, rounds: Iterable[Round], planned: bool = False) -> 
             "T": max(last["T"], played.number),
         }
         moments.append(last | so_far | one_round)
+    if not isinstance(board, WithQuantities):
+        return moments
     return [usual | own for usual, own in zip(moments, board.quantities(rounds), strict=False)]
 
 

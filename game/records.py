@@ -1,13 +1,16 @@
 """What a game is made of. These records are stored as JSON, so a new field needs a default."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal, Protocol
+from typing import Any, Literal, Protocol
 
 from game.vocabulary import DECIMALS
 
 Bits = tuple[int, ...]
 Numbers = tuple[float, ...]
 Seat = Literal["adversary", "learner"]
+
+RIGHT_OR_WRONG = ((0.0, 1.0), (1.0, 0.0))  # what each call costs, for each label
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,7 @@ class Claim:
     says: str = ""  # the claim in words
     flaw: str = ""  # why it is false
     hint: str = ""  # how to break it
+    scored: bool = False  # it limits M by n and OPT alone, and the score is M less that limit
 
 
 @dataclass(frozen=True)
@@ -49,7 +53,7 @@ class Setup:
     epsilon: float = 0.5
     script: str | None = None  # who supplies what the player does not: advisors or an adversary
     budget: int | None = None  # some expert must make at most this many mistakes
-    whole_costs: bool = False  # roads are clear or jammed, with nothing in between
+    whole_costs: bool = False  # a cost is 0 or 1, with nothing in between
     rivals: tuple[str, ...] = ()  # more algorithms that play the same rounds
     peek: bool = False  # the adversary sees the draw, and the drawn cost is what counts
     fog: bool = False  # a human learner sees only the cost of the road taken
@@ -71,7 +75,7 @@ class Move:
     costs: Numbers | None = None
     odds: Numbers | None = None  # of each choice: an algorithm's, or how a crowd has split
     point: int | None = None  # on a number line
-    extra: Numbers = ()  # whatever else one board alone needs
+    extra: Numbers = ()  # numbers from a form or the API that only this board reads
 
 
 @dataclass(frozen=True)
@@ -82,16 +86,12 @@ class Deal:
     label: int | None = None
     costs: Numbers | None = None
     amounts: Numbers | None = None  # recorded costs, in their own units
-    extra: Numbers = ()
-
-    @property
-    def expert_costs(self) -> Numbers:
-        return self.costs or tuple(float(call != self.label) for call in self.advice or ())
+    detail: Any = None  # of the board's own type `Detail`
 
 
 @dataclass(frozen=True)
 class Round:
-    """What happened. Choices are roads, or in a prediction game 0 for down and 1 for up."""
+    """What happened. A choice is an expert, or in a prediction game a call of 0 or 1."""
 
     number: int
     advice: Bits | None
@@ -102,11 +102,13 @@ class Round:
     expected: float
     paid: float
     amounts: Numbers | None = None  # recorded costs, in their own units
-    extra: Numbers = ()  # of the adversary's move
+    call_costs: Numbers = ()  # per call, in a prediction game
+    detail: Any = None  # of the board's own type `Detail`
 
     @property
     def choice_costs(self) -> Numbers:
-        return costs_of_choices(self.label, self.costs)
+        """What each of the learner's choices would have cost."""
+        return self.call_costs or self.costs
 
 
 @dataclass(frozen=True)
@@ -131,12 +133,10 @@ class Position:
     peeked: int | None = None  # the coming draw, if made early: secret, unless `Setup.peek`
     followed: tuple[Bits, ...] = ()  # per recent round, the experts that the learner sided with
     labels: Bits = ()  # the recent ones
-    pinned: Bits = ()  # variables that every fitting disjunction contains
     over: bool = False
     cheapest: tuple[Numbers, ...] = ()  # see game.sequences
-    tried: tuple[tuple[int, float], ...] = ()  # in fog, per road: times taken, and paid on it
-    jams: Bits = ()  # the player's recent moves, each as one number: see `Board.recent_moves`
-    extra: Numbers = ()  # whatever else one board alone keeps track of
+    recent: Bits = ()  # the player's latest moves, by number, on a board with routines
+    state: Any = None  # of the board's own type `State`, once the board has set it
     quantities: dict[str, float] | None = None  # in a game with a claim: see game.quantities
 
     @property
@@ -162,6 +162,11 @@ class Totals(Protocol):
     def best(self) -> float: ...
 
 
-def costs_of_choices(label: int | None, costs: Numbers) -> Numbers:
-    """What each of the learner's choices costs: each road, or calling down and calling up."""
-    return costs if label is None else (float(label), float(1 - label))
+def outcomes_of(rounds: Sequence[Round]) -> list[int] | None:
+    """The labels of rounds in which a wrong call cost 1 and a right one 0, as a voter needs."""
+    labels = [
+        each.label
+        for each in rounds
+        if each.label is not None and each.call_costs == RIGHT_OR_WRONG[each.label]
+    ]
+    return labels if labels and len(labels) == len(rounds) else None

@@ -9,11 +9,14 @@ from game import seats, sequences
 from game.adversaries import SCRIPTS, Scene, Script
 from game.adversaries.base import RECENT
 from game.boards import History, board_of
-from game.claims import is_settled
-from game.learners import Chooser
+from game.boards.abilities import Repeatable, WithChance
+from game.boards.prediction import PredictionBoard
+from game.claims import is_settled, moment_at
+from game.learners import Chooser, Voter
 from game.learners.fixed_share import FixedShare
 from game.moments import moments_of
-from game.records import Move, Numbers, Position, Round, Setup, Tally, costs_of_choices
+from game.records import RIGHT_OR_WRONG, Move, Numbers, Position, Round, Setup, Tally
+from game.routines import REMEMBERED
 from game.search.optimal import learner_for
 from game.vocabulary import DECIMALS, Feedback, Refusal, Vector, added
 
@@ -49,6 +52,8 @@ class Referee:
         }
         if self.setup.source and not self.script:
             raise Refusal("A game on recorded rounds needs its recording as the script.")
+        if isinstance(self.board, PredictionBoard) and self.board.losses != RIGHT_OR_WRONG:
+            self._refuse_voters()
         cheapest = sequences.start(experts, self.setup.switches) if self.setup.switches else ()
         opening = Position((0.0,) * experts, tallies, cheapest=tuple(map(numbers, cheapest)))
         return self._opened(opening, chance)
@@ -68,7 +73,19 @@ class Referee:
         learner: Move | None = None,
         adversary: Move | None = None,
     ) -> tuple[Round, Position]:
-        """Judge both seats' moves, score the round and open the next. A bad move raises Refusal.
+        """Settle a round, and open the next unless the game is over."""
+        latest, after = self.settle_round(position, chance, history, learner, adversary)
+        return latest, after if after.over else self._opened(after, chance)
+
+    def settle_round(
+        self,
+        position: Position,
+        chance: np.random.Generator,
+        history: History,
+        learner: Move | None,
+        adversary: Move | None,
+    ) -> tuple[Round, Position]:
+        """Judge both seats' moves and score the round. A bad move raises Refusal.
 
         The set-up's algorithm and its script take whichever seats are left empty.
         """
@@ -76,8 +93,9 @@ class Referee:
             raise Refusal("This game is over.")
         assert not isinstance(history, Iterator)
         deal = self.board.judge(position, adversary or seats.by_script(position.deal), history)
-        costs = deal.expert_costs
-        prices, vector = costs_of_choices(deal.label, costs), np.array(costs)
+        prices = self.board.choice_costs(deal)
+        costs = tuple(prices[call] for call in deal.advice) if deal.advice else prices
+        vector = np.array(costs)
 
         tallies, moves = {}, {}
         for name, algorithm in self.algorithms.items():
@@ -91,18 +109,25 @@ class Referee:
             expected = before.expected + dot(moves[name].odds or (), prices)
             tallies[name] = Tally(numbers(memory), expected)
 
-        odds, choice = self.board.judge_choice(learner or moves[self.setup.learner])
-        scored = odds, choice, dot(odds, prices), prices[choice]
+        odds, choice = seats.odds_and_choice(learner or moves[self.setup.learner], len(prices))
         latest = Round(
-            position.played + 1, deal.advice, deal.label, costs, *scored, deal.amounts, deal.extra
+            number=position.played + 1,
+            advice=deal.advice,
+            label=deal.label,
+            costs=costs,
+            odds=odds,
+            choice=choice,
+            expected=dot(odds, prices),
+            paid=prices[choice],
+            amounts=deal.amounts,
+            call_costs=prices if deal.advice else (),
+            detail=deal.detail,
         )
         after = self.board.settle(self._scored(position, latest, tallies), latest, history)
-        if claim := self.setup.claim:
+        if (claim := self.setup.claim) and not claim.scored:
             moment = moments_of(self.setup, [*history, latest], claim.planned)[-1]
-            after = replace(after, quantities=moment, over=is_settled(claim, moment))
-        if after.over or after.played >= self.setup.rounds or self.board.exhausted(after):
-            return latest, replace(after, over=True)
-        return latest, self._opened(after, chance)
+            after = replace(after, quantities=moment)
+        return latest, replace(after, over=True) if self._has_ended(after) else after
 
     def bound(self, position: Position) -> float | None:
         """The most that the guarantee lets the algorithm have paid by now."""
@@ -114,6 +139,17 @@ class Referee:
             return self.learner.bound(setup.experts, best_sequence, played, setup.switches)
         return self.board.bound(best, played)
 
+    def _refuse_voters(self) -> None:
+        for each in self.algorithms.values():
+            if isinstance(each, Voter):
+                raise Refusal(f"{each.title} can play only where every mistake costs 1.")
+
+    def _has_ended(self, position: Position) -> bool:
+        claim = self.setup.claim
+        if claim and is_settled(claim, moment_at(claim, position) or {}):
+            return True
+        return position.played >= self.setup.rounds or self.board.exhausted(position)
+
     def _scored(self, position: Position, latest: Round, tallies: dict[str, Tally]) -> Position:
         totals = numbers(added(np.array(position.totals), np.array(latest.costs)))
         paid = round(position.paid + latest.paid, DECIMALS)
@@ -121,6 +157,9 @@ class Referee:
         calls = latest.advice or range(len(totals))
         sided = tuple(expert for expert, call in enumerate(calls) if call == latest.choice)
         labels = position.labels if latest.label is None else (*position.labels, latest.label)
+        board, recent = self.board, position.recent
+        if isinstance(board, Repeatable) and board.has_routines:
+            recent = (*recent, board.number_of(latest))[-REMEMBERED:]
         return Position(
             totals=totals,
             algorithms=tallies,
@@ -130,15 +169,13 @@ class Referee:
             best=min(totals),
             followed=(*position.followed, sided)[-RECENT:] if self.board.seat == "learner" else (),
             labels=labels[-RECENT:],
-            pinned=position.pinned,
             cheapest=extended(position.cheapest, latest.costs),
-            tried=position.tried,
-            jams=position.jams,
-            extra=position.extra,
+            recent=recent,
+            state=position.state,
         )
 
     def _opened(self, position: Position, chance: np.random.Generator) -> Position:
-        setup = self.setup
+        setup, board = self.setup, self.board
         if self.script:
             scene = Scene(
                 position.played + 1,
@@ -149,11 +186,11 @@ class Referee:
                 position.labels,
                 position.totals,
             )
-            position = replace(position, deal=self.board.deal(self.script, scene))
-        if (setup.peek or self.board.sealed) and isinstance(self.learner, Chooser):
+            position = replace(position, deal=board.deal(self.script, scene))
+        if (setup.peek or board.sealed) and isinstance(self.learner, Chooser):
             odds = self.learner.odds(self.board.memory(position))
             position = replace(position, peeked=seats.draw(odds, chance))
-        return self.board.opened(position, chance)
+        return board.opened(position, chance) if isinstance(board, WithChance) else position
 
 
 def extended(cheapest: tuple[Numbers, ...], costs: Numbers) -> tuple[Numbers, ...]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from game.learners import Chooser, Learner, Voter
 from game.records import Bits, Deal, Move, Numbers
-from game.vocabulary import Vector
+from game.vocabulary import Refusal, Vector
 
 
 def odds_of_choices(learner: Learner, memory: Vector, advice: Bits | None) -> Numbers:
@@ -39,7 +39,7 @@ def by_algorithm(
 
 
 def by_script(deal: Deal) -> Move:
-    return Move(label=deal.label, advice=deal.advice, costs=deal.costs, extra=deal.extra)
+    return Move(label=deal.label, advice=deal.advice, costs=deal.costs)
 
 
 def by_crowd(split: Sequence[int]) -> Move:
@@ -49,6 +49,16 @@ def by_crowd(split: Sequence[int]) -> Move:
     (0.25, 0.75)
     """
     return Move(odds=tuple(count / (sum(split) or 1) for count in split))
+
+
+def odds_and_choice(move: Move, choices: int) -> tuple[Numbers, int]:
+    """Judge a learner's move. It has odds or a choice, and either one gives the other."""
+    if move.odds:
+        likeliest = move.odds.index(max(move.odds))
+        return move.odds, likeliest if move.choice is None else move.choice
+    if move.choice is None or move.choice not in range(choices):
+        raise Refusal(f"Make one of the {choices} choices.")
+    return tuple(float(each == move.choice) for each in range(choices)), move.choice
 
 
 def front_runners(split: Sequence[int]) -> list[int]:

@@ -1,4 +1,4 @@
-"""Games played by bots, on which a claim can be tried."""
+"""How a bot moves, and whole games played by bots, on which a claim can be tried."""
 
 import random
 from collections.abc import Iterator
@@ -6,12 +6,30 @@ from contextlib import suppress
 
 import numpy as np
 
-from game.records import Round, Setup
+from game.boards import Board, History
+from game.boards.abilities import Attackable
+from game.records import Move, Position, Round, Setup
 from game.referee import Referee
 from game.vocabulary import Refusal
 
-MOST_REFUSED = 200  # moves in one game. Late in a game, few random moves may be legal
+MOST_REFUSED = 200  # moves in a row. Late in a game, few random moves may be legal
 SKILLS = (1.0, 0.8, 0.5, 0.0)
+
+
+def moves_by_bot(
+    board: Board, position: Position, history: History, luck: random.Random, skill: float
+) -> list[Move]:
+    """The moves of a bot with a skill from 0 to 1, or none if it finds no legal one."""
+    for _ in range(MOST_REFUSED):
+        if isinstance(board, Attackable) and luck.random() < skill:
+            moves = [board.attack(position)]
+        else:
+            moves = board.bot_moves(position, luck, skill)
+        with suppress(Refusal):
+            if board.seat == "adversary":
+                board.judge(position, moves[0], history)
+            return moves
+    return []
 
 
 def trial_games(setup: Setup, count: int, seed: int = 0) -> Iterator[list[Round]]:
@@ -20,11 +38,11 @@ def trial_games(setup: Setup, count: int, seed: int = 0) -> Iterator[list[Round]
     for number in range(count):
         referee, rounds = Referee(setup, seed + number), list[Round]()
         position = referee.begin(chance)
-        for _ in range(setup.rounds + MOST_REFUSED):
-            if position.over:
+        skill = SKILLS[number % len(SKILLS)]
+        while not position.over:
+            moves = moves_by_bot(referee.board, position, rounds, luck, skill)
+            if not moves:
                 break
-            move = referee.board.bot_moves(position, luck, SKILLS[number % len(SKILLS)])[0]
-            with suppress(Refusal):
-                latest, position = referee.play(position, move, chance, rounds)
-                rounds.append(latest)
+            latest, position = referee.play(position, moves[0], chance, rounds)
+            rounds.append(latest)
         yield rounds

@@ -6,6 +6,7 @@ from game import Refusal
 from game.boards import Board
 from game.competition import MeanRegret
 from game.records import Move
+from game.trials import moves_by_bot
 from webapp.courses.homework import sheets, work
 from webapp.courses.homework.tasks import by_level, tasks_of
 from webapp.play import actions
@@ -28,7 +29,7 @@ def play_on(db, game, rounds=1000):
     while not game.over and game.played < rounds:
         move, history = any_move(game.setup.experts, luck), games.History(db, game)
         if type(referee.board).bot_moves is not Board.bot_moves:
-            move = referee.board.bot_moves(position, luck, 0.5)[0]
+            move = moves_by_bot(referee.board, position, history, luck, 0.5)[0]
         try:
             latest, position = referee.play(position, move, actions.chance, history)
         except Refusal:

@@ -7,10 +7,10 @@ from types import SimpleNamespace
 import numpy as np
 
 from game.boards import board_of
+from game.boards.abilities import Attackable
 from game.records import Move
 from game.referee import Referee
 from game.solver import has_par, solve
-from game.solver.attack import attack
 from tests.classroom import field, rows_of
 from tests.support import HTMX, Visitor
 from webapp.courses.homework import deadlines, first_lecture
@@ -33,8 +33,9 @@ def winning_move(setup, position, history):
         return Move(costs=tuple(float(road == position.peeked) for road in range(setup.experts)))
     if setup.learner == "doubling":
         return Move(costs=(1.0, 0.0))
-    if (board := board_of(setup)).has_attack or board.seat == "learner":
-        return board.attack(position) if board.has_attack else Move(0)
+    if not setup.claim:
+        board = board_of(setup)
+        return board.attack(position) if isinstance(board, Attackable) else Move(0)
     advice, label = COUNTEREXAMPLES[setup.learner][position.played]
     return Move(advice=advice, label=label)
 
@@ -51,7 +52,7 @@ def played_out(setup, seed, choose=winning_move):
 
 def blind_attack(setup, position, history):
     """The best that the odds suggest, with no use made of the draw."""
-    return attack(Referee(setup), replace(position, peeked=None))
+    return board_of(setup).attack(replace(position, peeked=None))
 
 
 def next_move(store, address):

@@ -14,7 +14,6 @@ FILES = (
     "labels",
     "traffic",
     "taps",
-    "puzzle",
     "routes",
     "market",
     "flights",

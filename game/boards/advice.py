@@ -2,27 +2,44 @@ from typing import ClassVar
 
 import numpy as np
 
-from game.boards.base import Board, History, checked_advice, checked_label
-from game.boards.level import PLENTY, WM, Level
+from game.boards.abilities import (
+    Attackable,
+)
+from game.boards.base import History
+from game.boards.level import NO_EPSILON, PLENTY, WM, Level
+from game.boards.prediction import MistakeBoard, checked_advice, checked_label
 from game.learners import Voter
-from game.records import Deal, Move, Position, Setup
+from game.records import Claim, Deal, Move, Position, Setup
 from game.search.closed_forms import against_halving, against_iterated_majority
 from game.search.optimal import OptimalDeterministic
-from game.search.plans import Search, misleading
+from game.search.plans import ByFormula, Search, misleading
 from game.search.splitting import against_the_best_voter
 from game.search.weighted import against_weighted_majority
 from game.vocabulary import DOWN, Refusal
 
+NO_BUDGET = 1000  # no game has more rounds than this
 
-class AdviceBoard(Board):
+OFF_BY_ONE = Claim(
+    "M ≤ log₂ n·(OPT + 1)",
+    scored=True,
+    says="Somebody claims this limit on the mistakes of Iterated Majority.",
+    flaw="It forgets the mistake that removes the last trusted advisor.",
+)
+TOO_GOOD = Claim(
+    "M ≤ 2.4·OPT + log₂ n",
+    scored=True,
+    says="Somebody claims this limit on the mistakes of Weighted Majority.",
+    flaw="The factor belongs on both terms, and it must be rounded up.",
+)
+
+
+class AdviceBoard(MistakeBoard, Attackable):
     """The adversary sets advice and label, and must keep some expert within a budget."""
 
-    seat = "adversary"
-    counts_mistakes = has_attack = True
     searches: ClassVar[dict[str, Search]] = {
-        "halving": lambda q, _: against_halving(q.totals, q.budget, q.left),
-        "iterated-majority": lambda q, _: against_iterated_majority(
-            q.totals, q.memory, q.budget, q.left
+        "halving": ByFormula(lambda q: against_halving(q.totals, q.budget, q.left)),
+        "iterated-majority": ByFormula(
+            lambda q: against_iterated_majority(q.totals, q.memory, q.budget, q.left)
         ),
         WM: lambda q, work: against_weighted_majority(q.totals, q.epsilon, q.budget, q.left, work),
         OptimalDeterministic.name: lambda q, work: against_the_best_voter(
@@ -36,7 +53,7 @@ class AdviceBoard(Board):
             "One is never wrong",
             "You write the advice and move the market. How often can you fool Halving?",
             Setup("advice", "halving", 8, PLENTY, budget=0),
-            settings=("experts", "rounds"),
+            settings=NO_EPSILON,
         ),
         Level(
             "iterated-majority",
@@ -53,6 +70,20 @@ class AdviceBoard(Board):
             "Weighted Majority remembers every mistake. Tip its vote the wrong way.",
             Setup("advice", WM, 4, PLENTY, budget=2),
             settings=("experts", "budget", "rounds", "epsilon"),
+        ),
+        Level(
+            "break-iterated",
+            "barber",
+            "Off by one",
+            "Somebody claims a tidy bound for Iterated Majority. Play a game that breaks it.",
+            Setup("advice", "iterated-majority", 2, 12, budget=NO_BUDGET, claim=OFF_BY_ONE),
+        ),
+        Level(
+            "break-weighted",
+            "pundit",
+            "Too good to be true",
+            "Here is a tempting bound for Weighted Majority. Three rounds can break it.",
+            Setup("advice", WM, 4, 12, budget=NO_BUDGET, claim=TOO_GOOD),
         ),
         Level(
             "boss",

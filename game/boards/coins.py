@@ -2,12 +2,15 @@ import math
 from functools import lru_cache
 from itertools import accumulate
 
-from game.boards.base import Board, History
+from game.boards.abilities import (
+    Repeatable,
+)
 from game.boards.level import FTL, NO_EPSILON, RWM, WM, Level
-from game.records import Move, Position, Round, Setup
+from game.boards.prediction import PredictionBoard
+from game.records import Move, Round, Setup
 
 
-class CoinsBoard(Board):
+class CoinsBoard(PredictionBoard, Repeatable):
     """The learner calls a tossed coin, and every advisor has only tossed a coin of their own."""
 
     seat = "learner"
@@ -22,8 +25,8 @@ class CoinsBoard(Board):
         ),
     )
 
-    def settle(self, position: Position, latest: Round, history: History) -> Position:
-        return self.noting(position, latest.choice)
+    def number_of(self, played: Round) -> int:
+        return played.choice
 
     def move_numbered(self, number: int) -> Move:
         return Move(number)

@@ -5,5 +5,3 @@ class ColumnsBoard(Board):
     """The learner picks one of a table's experts."""
 
     seat = "learner"
-    predicts = False
-    experts_noun = "experts"

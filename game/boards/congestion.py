@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from game.boards.base import Board, History
-from game.boards.level import RWM, Level, Limit
+from game.boards.level import RWM, WITH_EPSILON, Level, Limit
 from game.learners import Chooser
 from game.records import Deal, Move, Numbers, Position, Round, Setup
 from game.seats import by_crowd, draw
@@ -45,6 +45,7 @@ LEVEL = Level(
     "You are the traffic",
     "The more of the class takes a road, the slower it is. Spend as few minutes as you can.",
     Setup("congestion", RWM, experts=3, rounds=15),
+    WITH_EPSILON,
     own_limits={"experts": Limit("The number of roads", 2, len(ROADS))},
 )
 
@@ -53,11 +54,11 @@ class CongestionBoard(Board):
     """One crowd takes both seats. As the adversary, its move is the number of cars on each road."""
 
     seat = "learner"
-    predicts = False
+    Detail = Counts
 
     def judge(self, position: Position, move: Move, history: History) -> Deal:
         counts = tuple(map(int, move.extra))
-        return Deal(costs=costs_of(ROADS[: self.setup.experts], counts), extra=counts)
+        return Deal(costs=costs_of(ROADS[: self.setup.experts], counts), detail=counts)
 
 
 def moves_of(counts: Counts) -> dict[str, Move]:
@@ -66,7 +67,8 @@ def moves_of(counts: Counts) -> dict[str, Move]:
 
 
 def cars_in(played: Round) -> Counts:
-    return tuple(map(int, played.extra))
+    cars: Counts = played.detail
+    return cars
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.boards.base import Board, History
+from game.boards.abilities import (
+    Attackable,
+    WithQuantities,
+)
+from game.boards.base import History
 from game.boards.level import Level, Limit
 from game.learners.adaboost import AdaBoost, shrinking, vote_for
 from game.quantities import Moment
@@ -58,16 +62,14 @@ def turned(points: Points, degrees: float) -> Points:
     return tuple((round(x * cos - y * sin), round(x * sin + y * cos), c) for x, y, c in points)
 
 
-class CutsBoard(Board):
+class CutsBoard(Attackable, WithQuantities):
     """The experts are points, and the adversary draws a cut. A point that it gets right costs 1.
 
-    A position's `extra` has the numbers of each cut, and its `paid` counts the points that their
-    vote gets wrong. A tied vote is wrong.
+    A position's `paid` counts the points that the vote of the cuts gets wrong. A tie is wrong.
     """
 
     seat = "adversary"
-    predicts = False
-    has_attack = True
+    State, Detail = tuple[Cut, ...], Cut
     move_fields = ("extra",)
     has_regret = False
     learner: AdaBoost
@@ -78,8 +80,7 @@ class CutsBoard(Board):
             "Many poor cuts",
             "No straight cut can separate these points. Draw a few poor ones, and let them vote.",
             boosting(PINWHEEL, 12),
-            ("rounds",),
-            MOST_CUTS,
+            own_limits=MOST_CUTS,
         ),
         Level(
             "boosting-island",
@@ -87,8 +88,7 @@ class CutsBoard(Board):
             "The island",
             "The circles are surrounded. Can straight cuts fence them in?",
             boosting(ISLAND, 20),
-            ("rounds",),
-            MOST_CUTS,
+            own_limits=MOST_CUTS,
         ),
     )
 
@@ -113,11 +113,11 @@ class CutsBoard(Board):
         cut = self.cut_by(position, move)
         if cut.error > 0.5 - NOISE:
             raise Refusal("That cut gets half of the weight wrong, as a coin would. Try another.")
-        return Deal(costs=tuple(self.is_right(cut).tolist()), extra=tuple(cut))
+        return Deal(costs=tuple(self.is_right(cut).tolist()), detail=cut)
 
     def settle(self, position: Position, latest: Round, history: History) -> Position:
         wrong = count_wrong(self.memory(position))
-        return replace(position, paid=wrong, extra=position.extra + latest.extra)
+        return replace(position, paid=wrong, state=(*cuts_in(position), latest.detail))
 
     def exhausted(self, position: Position) -> bool:
         return bool(position.played and not position.paid)
@@ -127,7 +127,7 @@ class CutsBoard(Board):
         return totals.played + totals.paid
 
     def move_in(self, played: Round) -> Move:
-        return Move(extra=played.extra[:2])
+        return Move(extra=(played.detail.angle, played.detail.offset))
 
     def attack(self, position: Position) -> Move:
         """The cut with the least error."""
@@ -140,8 +140,6 @@ class CutsBoard(Board):
         return Move(extra=(ANGLES[angle], OFFSETS[offset]))
 
     def bot_moves(self, position: Position, luck: random.Random, skill: float) -> list[Move]:
-        if luck.random() < skill:
-            return [self.attack(position)]
         return [Move(extra=(luck.choice(ANGLES), luck.randint(-30, 30)))]
 
     def quantities(self, rounds: Sequence[Round]) -> Iterator[Moment]:
@@ -149,7 +147,8 @@ class CutsBoard(Board):
         yield {"wrong": count_wrong(memory), "product": product}
         for each in rounds:
             memory = self.learner.learn(memory, Feedback(np.array(each.costs)))
-            product *= shrinking(error := Cut(*each.extra).error)
+            error = each.detail.error
+            product *= shrinking(error)
             one_cut = {"error": error, "α": vote_for(error)}
             yield one_cut | {"wrong": count_wrong(memory), "product": product}
 
@@ -162,9 +161,8 @@ def count_wrong(margins: Vector) -> float:
     return float(sum(is_wrong(margins)))
 
 
-def cuts_in(position: Position) -> list[Cut]:
-    size = len(Cut._fields)
-    return [Cut(*position.extra[at : at + size]) for at in range(0, len(position.extra), size)]
+def cuts_in(position: Position) -> tuple[Cut, ...]:
+    return position.state or ()
 
 
 def limits_after(cuts: Sequence[Cut], points: int) -> list[float]:

@@ -4,17 +4,22 @@ Whoever sits in fewer jams wins. An empty seat is taken by Randomized Weighted M
 the jammer has the roads for its experts too: a road costs it 1 when the driver is not there.
 """
 
-from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from dataclasses import replace
+from functools import lru_cache
+from itertools import compress
+from operator import eq
 from typing import NamedTuple
 
 import numpy as np
 
-from game.boards.base import Board, History
-from game.boards.level import RWM, Level, Limit
+from game.boards.abilities import (
+    WithChance,
+)
+from game.boards.base import History
+from game.boards.level import NO_EPSILON, RWM, Level, Limit
 from game.learners.randomized_weighted_majority import RandomizedWeightedMajority
-from game.records import Deal, Numbers, Position, Round, Setup, Totals
-from game.seats import draw
+from game.records import Deal, Move, Numbers, Position, Round, Setup, Totals
+from game.seats import draw, odds_and_choice
 
 ROBOT = RandomizedWeightedMajority(0.5)
 
@@ -32,27 +37,6 @@ class DuelTurn(NamedTuple):
     def is_caught(self) -> bool:
         return self.mine == self.theirs
 
-    @property
-    def flipped(self) -> "DuelTurn":
-        return DuelTurn(
-            not self.drives, self.theirs, self.mine, self.robot_for_them, self.robot_for_me
-        )
-
-    @property
-    def code(self) -> int:
-        """One digit for each field. A hall's duels are stored as these."""
-        return int("".join(str(int(field)) for field in self))
-
-
-@cache
-def turn_of(code: float) -> DuelTurn:
-    """
-    >>> turn_of(DuelTurn(False, 2, 0, robot_for_them=True).code).flipped
-    DuelTurn(drives=True, mine=0, theirs=2, robot_for_me=True, robot_for_them=False)
-    """
-    drives, mine, theirs, for_me, for_them = map(int, f"{code:05.0f}")
-    return DuelTurn(bool(drives), mine, theirs, bool(for_me), bool(for_them))
-
 
 @lru_cache(maxsize=4096)
 def odds_after(seen: tuple[int, ...], roads: int, drives: bool) -> Numbers:
@@ -61,38 +45,60 @@ def odds_after(seen: tuple[int, ...], roads: int, drives: bool) -> Numbers:
     return tuple(ROBOT.odds(counts if drives else len(seen) - counts).tolist())
 
 
-@dataclass(frozen=True)
-class Bout:
-    """A duel so far, from one player's side."""
+class Bout(NamedTuple):
+    """A duel so far, from one player's side. Each field of a turn has an entry for every round."""
 
     roads: int
-    turns: tuple[DuelTurn, ...] = ()
+    drives: tuple[bool, ...] = ()
+    mine: tuple[int, ...] = ()
+    theirs: tuple[int, ...] = ()
+    robot_for_me: tuple[bool, ...] = ()
+    robot_for_them: tuple[bool, ...] = ()
+
+    @property
+    def turns(self) -> list[DuelTurn]:
+        return list(map(DuelTurn, *self[1:]))
+
+    @property
+    def latest(self) -> DuelTurn | None:
+        return DuelTurn._make(field[-1] for field in self[1:]) if self.drives else None
+
+    def after(self, turn: DuelTurn) -> "Bout":
+        longer = ((*field, value) for field, value in zip(self[1:], turn, strict=True))
+        return Bout._make((self.roads, *longer))
 
     @property
     def flipped(self) -> "Bout":
-        return Bout(self.roads, tuple(turn.flipped for turn in self.turns))
+        """The same duel, from the other player's side."""
+        jams = tuple(not drives for drives in self.drives)
+        return Bout(
+            self.roads, jams, self.theirs, self.mine, self.robot_for_them, self.robot_for_me
+        )
 
     @property
     def jams(self) -> tuple[int, int]:
         """Those that this player sat in, and those that the other did."""
-        caught = [turn.drives for turn in self.turns if turn.mine == turn.theirs]
-        return sum(caught), len(caught) - sum(caught)
+        caught = list(compress(self.drives, map(eq, self.mine, self.theirs)))
+        return caught.count(True), caught.count(False)
 
     @property
     def own_moves(self) -> int:
-        return sum(not turn.robot_for_me for turn in self.turns)
+        return self.robot_for_me.count(False)
 
     def robots_odds(self, drives: bool) -> Numbers:
-        """In this player's seat."""
-        seen = sorted(turn.theirs for turn in self.turns if turn.drives == drives)
-        return odds_after(tuple(seen), self.roads, drives)
+        """The algorithm's odds in this player's seat."""
+        seen = (
+            road for road, drove in zip(self.theirs, self.drives, strict=True) if drove == drives
+        )
+        return odds_after(tuple(sorted(seen)), self.roads, drives)
 
-    def robots_road(self, drives: bool, chance: np.random.Generator) -> int:
-        return draw(np.array(self.robots_odds(drives)), chance)
+    def robots_move(self, drives: bool, chance: np.random.Generator) -> Move:
+        odds = self.robots_odds(drives)
+        return Move(draw(np.array(odds), chance), odds=odds)
 
     def robots_risks(self) -> list[float]:
         """In each round that this player drove, the algorithm's chance to have sat in its jam."""
-        jams = [turn.theirs for turn in self.turns if turn.drives]
+        jams = list(compress(self.theirs, self.drives))
         earlier = (tuple(sorted(jams[:at])) for at in range(len(jams)))
         return [odds_after(e, self.roads, True)[jam] for e, jam in zip(earlier, jams, strict=True)]
 
@@ -103,9 +109,9 @@ class Bout:
         where X is the first road, the player's last road, the one before, or the other's last.
         A player who rolls dice is foreseen once in as many moves as there are roads, on average.
         """
-        own = [at for at, turn in enumerate(self.turns) if not turn.robot_for_me]
-        own = own or list(range(len(self.turns)))  # the algorithm has had the seat all along
-        mine, theirs = ([0, 0, *(turn[field] for turn in self.turns)] for field in (1, 2))
+        own = [at for at, by_robot in enumerate(self.robot_for_me) if not by_robot]
+        own = own or list(range(len(self.mine)))  # the algorithm has had the seat all along
+        mine, theirs = (0, 0, *self.mine), (0, 0, *self.theirs)
         steps = [
             [mine[at + 2] - x for x in (0, mine[at + 1], mine[at], theirs[at + 1])] for at in own
         ]
@@ -116,15 +122,21 @@ class Bout:
         return float((odds * right).sum() / len(own))
 
 
-class DuelBoard(Board):
-    """A person against the algorithm. As the jammer, the person pays 1 when the driver gets by.
+class Opposition(NamedTuple):
+    """The move of the player who jams first."""
 
-    A position's `extra` has the code of each turn.
+    road: int
+    by_robot: bool
+
+
+class DuelBoard(WithChance):
+    """The learner's seat drives first. As the jammer, it pays 1 when the driver gets by.
+
+    Each seat's move is a choice of road. One that comes with odds is the algorithm's.
     """
 
     seat = "learner"
-    predicts = False
-    has_chance = True
+    State, Detail = Bout, Opposition
     has_regret = False
     levels = (
         Level(
@@ -133,7 +145,7 @@ class DuelBoard(Board):
             "Duel the robot",
             "One of you drives and the other jams a road. Then you swap seats.",
             Setup("duel", RWM, experts=3, rounds=12),
-            settings=("experts", "rounds"),
+            settings=NO_EPSILON,
             own_limits={
                 "experts": Limit("The number of roads", 2, 4),
                 "rounds": Limit("The number of rounds", 2, 40, even=True),
@@ -145,18 +157,25 @@ class DuelBoard(Board):
         return number <= self.setup.rounds // 2
 
     def bout(self, position: Position) -> Bout:
-        return Bout(self.setup.experts, tuple(map(turn_of, position.extra)))
+        return position.state or Bout(self.setup.experts)
 
     def opened(self, position: Position, chance: np.random.Generator) -> Position:
         drives = self.is_first_half(position.played + 1)
-        road = self.bout(position).flipped.robots_road(not drives, chance)
-        costs = tuple(float((each == road) == drives) for each in range(self.setup.experts))
-        return replace(position, deal=Deal(costs=costs, extra=(road,)))
+        move = self.bout(position).flipped.robots_move(not drives, chance)
+        return replace(position, deal=self.judge(position, move, ()))
+
+    def judge(self, position: Position, move: Move, history: History) -> Deal:
+        if move.choice is None:  # nobody is in that seat, and the algorithm has moved already
+            return position.deal
+        _, road = odds_and_choice(move, self.choices)
+        drives = self.is_first_half(position.played + 1)
+        costs = tuple(float((each == road) == drives) for each in range(self.choices))
+        return Deal(costs=costs, detail=Opposition(road, by_robot=bool(move.odds)))
 
     def settle(self, position: Position, latest: Round, history: History) -> Position:
-        drives, theirs = self.is_first_half(latest.number), int(latest.extra[0])
-        turn = DuelTurn(drives, latest.choice, theirs, robot_for_them=True)
-        return replace(position, extra=(*position.extra, turn.code))
+        drives, (theirs, robot_for_them) = self.is_first_half(latest.number), latest.detail
+        turn = DuelTurn(drives, latest.choice, theirs, max(latest.odds) < 1, robot_for_them)
+        return replace(position, state=self.bout(position).after(turn))
 
     def score(self, totals: Totals) -> float:
         """How many more jams the algorithm has sat in than the person."""

@@ -20,8 +20,6 @@ class FlightsBoard(Board):
     """The learner picks a flight, on a day that really happened."""
 
     seat = "learner"
-    predicts = False
-    experts_noun = "flights"
     levels = (
         Level(
             "flights",

@@ -1,15 +1,19 @@
-from game.boards.base import Board
-from game.boards.level import RWM, WM, Level
-from game.records import Bits, Move, Position, Setup
+from game.boards.abilities import (
+    Attackable,
+    Repeatable,
+    Votable,
+)
+from game.boards.level import RWM, WITH_EPSILON, WM, Level
+from game.boards.prediction import PredictionBoard
+from game.records import Move, Position, Round, Setup
 from game.seats import odds_of_choices
 from game.vocabulary import DOWN, UP
 
 
-class LabelsBoard(Board):
+class LabelsBoard(PredictionBoard, Attackable, Votable, Repeatable):
     """The advisors speak for themselves, and the adversary says what the market did."""
 
     seat = "adversary"
-    has_attack = True
     levels = (
         Level(
             "optimist-pessimist",
@@ -34,14 +38,15 @@ class LabelsBoard(Board):
             "Move the market",
             "The advisors speak for themselves. You decide who was right.",
             Setup("labels", WM, 4, 12, script="townsfolk"),
+            WITH_EPSILON,
         ),
     )
 
-    def recent_moves(self, position: Position) -> Bits:
-        return () if self.setup.claim else position.labels
+    def number_of(self, played: Round) -> int:
+        return played.label or 0
 
     def move_numbered(self, number: int) -> Move:
-        return super().move_numbered(number) if self.setup.claim else Move(label=number)
+        return Move(label=number)
 
     @property
     def ballot(self) -> tuple[Move, ...]:

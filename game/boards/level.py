@@ -8,7 +8,8 @@ from game.vocabulary import BadField
 
 WM, RWM, FTL = "weighted-majority", "randomized-weighted-majority", "follow-the-leader"
 PLENTY = 200  # rounds, for games that end when nothing more can be forced
-NO_EPSILON = ("experts", "rounds")
+NO_EPSILON = ("experts", "rounds")  # two usual lists of settings
+WITH_EPSILON = (*NO_EPSILON, "epsilon")
 
 
 class Limit(NamedTuple):
@@ -34,13 +35,18 @@ class Level:
     title: str
     blurb: str
     setup: Setup
-    settings: tuple[str, ...] = ("experts", "rounds", "epsilon")  # keys of LIMITS
+    settings: tuple[str, ...] = ("rounds",)  # keys of LIMITS
     own_limits: dict[str, Limit] = field(default_factory=dict, compare=False)
     seat: Seat = "learner"  # game.levels takes it from the board
 
     @property
     def limits(self) -> dict[str, Limit]:
         return LIMITS | self.own_limits
+
+    @property
+    def is_open_ended(self) -> bool:
+        """Whether a game seldom reaches its last round."""
+        return self.setup.rounds == PLENTY
 
     def customised(self, **changes: Any) -> Setup:
         """The level's set-up with some settings changed, each checked against its limit."""

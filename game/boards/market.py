@@ -1,5 +1,5 @@
-from game.boards.base import Board
-from game.boards.level import FTL, RWM, WM, Level, recorded
+from game.boards.level import FTL, RWM, WITH_EPSILON, WM, Level, recorded
+from game.boards.prediction import PredictionBoard
 from game.records import Setup, Source
 
 STOCKS = Source(
@@ -15,7 +15,7 @@ def market(opponent: str, advisors: int, rounds: int) -> Setup:
     return Setup("market", RWM, advisors, rounds, script=opponent, rivals=rivals)
 
 
-class MarketBoard(Board):
+class MarketBoard(PredictionBoard):
     """The learner hears the advisors, and then calls up or down."""
 
     seat = "learner"
@@ -26,6 +26,7 @@ class MarketBoard(Board):
             "Call the market",
             "Hear the advisors, then call up or down. One of them knows something.",
             market("steady", 4, 12),
+            WITH_EPSILON,
         ),
         Level(
             "market-shifting",
@@ -33,6 +34,7 @@ class MarketBoard(Board):
             "The star advisor fails",
             "The best advisor will not stay the best. Will you notice in time?",
             market("shifting", 4, 20),
+            WITH_EPSILON,
         ),
         Level(
             "market-adaptive",
@@ -40,6 +42,7 @@ class MarketBoard(Board):
             "The market is out to get you",
             "It learns whom you trust, and then makes them wrong.",
             market("adaptive", 4, 20),
+            WITH_EPSILON,
         ),
         Level(
             "sp500",

@@ -14,8 +14,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.boards.base import Board, History
+from game.boards.base import History
 from game.boards.level import WM, Level
+from game.boards.prediction import PredictionBoard
 from game.learners.weighted_majority import WeightedMajority
 from game.records import Deal, Move, Numbers, Position, Round, Setup
 from game.vocabulary import DOWN, UP
@@ -30,19 +31,23 @@ LEVEL = Level(
 )
 
 
-class PanelBoard(Board):
-    """A position cannot hold a total for each of a changing crowd, so it sees them summed up.
+class PanelBoard(PredictionBoard):
+    """The learner is a panel's vote. A position cannot hold a total for each of a changing crowd.
 
     The one expert is their head count, and a move's `extra` is the best member's total.
     """
 
     seat = "learner"
+    Detail = float  # that total
 
     def judge(self, position: Position, move: Move, history: History) -> Deal:
-        return replace(super().judge(position, move, history), extra=move.extra)
+        return replace(super().judge(position, move, history), detail=move.extra[0])
+
+    def move_in(self, played: Round) -> Move:
+        return replace(super().move_in(played), extra=(played.detail,))
 
     def settle(self, position: Position, latest: Round, history: History) -> Position:
-        return replace(position, best=latest.extra[0])
+        return replace(position, best=latest.detail)
 
 
 class PanelVote(NamedTuple):

@@ -1,21 +1,21 @@
 import math
 from collections.abc import Iterator, Sequence
-from typing import ClassVar
 
 import numpy as np
 
+from game.boards.abilities import (
+    WithQuantities,
+)
 from game.boards.level import NO_EPSILON, Level
 from game.boards.traffic import TrafficBoard
 from game.learners.doubling import lengths_in
 from game.quantities import Moment
 from game.records import Round, Setup
-from game.search.plans import Search
 
 
-class PhasesBoard(TrafficBoard):
+class PhasesBoard(TrafficBoard, WithQuantities):
     """Traffic, against a learner that is never told how long the game will be."""
 
-    searches: ClassVar[dict[str, Search]] = {}
     levels = (
         Level(
             "jam-doubling",

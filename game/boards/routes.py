@@ -1,8 +1,16 @@
 from dataclasses import replace
+from typing import NamedTuple
 
 from game.boards.base import Board, History
-from game.boards.level import FTL, NO_EPSILON, RWM, Level
+from game.boards.level import FTL, NO_EPSILON, RWM, WITH_EPSILON, Level
 from game.records import Position, Round, Setup
+
+
+class Tried(NamedTuple):
+    """What a driver in fog has found out about one road."""
+
+    times: int = 0
+    paid: float = 0.0
 
 
 def commute(opponent: str, rounds: int) -> Setup:
@@ -13,7 +21,7 @@ class RoutesBoard(Board):
     """The learner picks a road, whose traffic is fixed already."""
 
     seat = "learner"
-    predicts = False
+    State = tuple[Tried, ...]  # only in fog
     levels = (
         Level(
             "commute",
@@ -21,6 +29,7 @@ class RoutesBoard(Board):
             "The morning commute",
             "Pick a road to campus each day. One of them is usually quicker.",
             commute("steady", 10),
+            WITH_EPSILON,
         ),
         Level(
             "commute-shifting",
@@ -28,6 +37,7 @@ class RoutesBoard(Board):
             "Roadworks ahead",
             "The best road will not stay the best. When do you give up on it?",
             commute("shifting", 20),
+            WITH_EPSILON,
         ),
         Level(
             "commute-crowded",
@@ -35,6 +45,7 @@ class RoutesBoard(Board):
             "Everyone has a satnav",
             "The other drivers also know which road has been best. Where will you go?",
             commute("satnav", 12),
+            WITH_EPSILON,
         ),
         Level(
             "commute-adaptive",
@@ -42,6 +53,7 @@ class RoutesBoard(Board):
             "The town is watching",
             "The traffic studies your habits, and waits where it expects you.",
             commute("adaptive", 20),
+            WITH_EPSILON,
         ),
         Level(
             "commute-adahedge",
@@ -49,6 +61,7 @@ class RoutesBoard(Board):
             "No dial to set",
             "Commute beside AdaHedge, which chooses its own learning rate as it goes.",
             Setup("routes", "adahedge", 4, 15, script="steady", rivals=(RWM, FTL)),
+            WITH_EPSILON,
         ),
         Level(
             "commute-switching",
@@ -65,6 +78,7 @@ class RoutesBoard(Board):
                 alpha=0.05,
                 switches=1,
             ),
+            WITH_EPSILON,
         ),
         Level(
             "fog",
@@ -79,7 +93,11 @@ class RoutesBoard(Board):
     def settle(self, position: Position, latest: Round, history: History) -> Position:
         if not self.setup.fog:
             return position
-        tried = list(position.tried or [(0, 0.0)] * self.setup.experts)
+        tried = list(tried_in(position))
         times, paid = tried[latest.choice]
-        tried[latest.choice] = times + 1, paid + latest.paid
-        return replace(position, tried=tuple(tried))
+        tried[latest.choice] = Tried(times + 1, paid + latest.paid)
+        return replace(position, state=tuple(tried))
+
+
+def tried_in(position: Position) -> tuple[Tried, ...]:
+    return position.state or (Tried(),) * len(position.totals)

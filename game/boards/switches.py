@@ -2,8 +2,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import ClassVar
 
-from game.boards.base import Board, History, checked_advice, checked_label
-from game.boards.level import PLENTY, Level
+from game.boards.base import History
+from game.boards.level import NO_EPSILON, PLENTY, Level
+from game.boards.prediction import MistakeBoard, checked_advice, checked_label
 from game.records import Bits, Deal, Move, Position, Round, Setup
 from game.search.elimination import against_elimination, mask
 from game.search.plans import Search
@@ -12,15 +13,14 @@ from game.vocabulary import DOWN, UP, Refusal
 NAMED_ROUNDS = 6  # a refusal names no more rounds than a player would look up
 
 
-class SwitchesBoard(Board):
+class SwitchesBoard(MistakeBoard):
     """The adversary sets an example and its label. Some monotone disjunction must fit them all.
 
     One fits exactly when every positive example has a 1 outside the 1s of all the negative ones.
     The variables outside those are the ones that Elimination keeps.
     """
 
-    seat = "adversary"
-    counts_mistakes = True
+    State = frozenset[int]  # the variables that every fitting disjunction contains
     searches: ClassVar[dict[str, Search]] = {
         "elimination": lambda q, work: against_elimination(q.memory, q.examples, q.left, work)
     }
@@ -31,7 +31,7 @@ class SwitchesBoard(Board):
             "The lamp and the switches",
             "Invent the wiring as you go, and keep Elimination guessing.",
             Setup("switches", "elimination", 6, PLENTY),
-            settings=("experts", "rounds"),
+            settings=NO_EPSILON,
         ),
     )
 
@@ -55,12 +55,12 @@ class SwitchesBoard(Board):
         dropped = latest.label == DOWN and latest.paid > 0
         rounds = history if dropped else [latest]
         supports = (ones(past.advice) & kept for past in rounds if past.label == UP)
-        pinned = set(position.pinned).union(*(s for s in supports if len(s) == 1))
+        pinned = pinned_in(position).union(*(s for s in supports if len(s) == 1))
         # The benchmark is the best disjunction, and the rules keep one perfect.
-        return replace(position, pinned=tuple(sorted(pinned)), best=0.0)
+        return replace(position, state=pinned, best=0.0)
 
     def exhausted(self, position: Position) -> bool:
-        return self.kept(position) <= set(position.pinned)
+        return self.kept(position) <= pinned_in(position)
 
     def examples(self, history: History) -> frozenset[int]:
         """Those that lit the lamp."""
@@ -68,6 +68,10 @@ class SwitchesBoard(Board):
 
     def kept(self, position: Position) -> set[int]:
         return ones(position.algorithms[self.learner.name].memory)
+
+
+def pinned_in(position: Position) -> frozenset[int]:
+    return position.state or frozenset()
 
 
 def refuse_to_darken(on: set[int], kept: set[int], history: list[Round]) -> None:

@@ -2,14 +2,14 @@ import random
 from itertools import accumulate
 
 from game.adversaries.patterns import PATTERNS
-from game.boards.base import Board
 from game.boards.level import RWM, Level
+from game.boards.prediction import PredictionBoard
 from game.records import Move, Position, Setup, Totals
 
 BOT_TAPS = 10  # at once
 
 
-class TapsBoard(Board):
+class TapsBoard(PredictionBoard):
     """The player taps left (0) or right (1), and the learner has already guessed which."""
 
     seat = "adversary"
@@ -21,7 +21,6 @@ class TapsBoard(Board):
             "The mind reader",
             "Tap left or right, and be unpredictable. It guesses first.",
             Setup("taps", RWM, len(PATTERNS), 60, script="pattern-spotters"),
-            settings=("rounds",),
         ),
     )
 

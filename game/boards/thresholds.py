@@ -1,24 +1,23 @@
 from typing import ClassVar
 
-from game.boards.base import Board, History, checked_label
-from game.boards.level import PLENTY, Level
+from game.boards.base import History
+from game.boards.level import NO_EPSILON, PLENTY, Level
+from game.boards.prediction import MistakeBoard, checked_label
 from game.records import Bits, Deal, Move, Position, Round, Setup
 from game.search.closed_forms import on_a_number_line
-from game.search.plans import Search
+from game.search.plans import ByFormula, Search
 from game.vocabulary import UP, Refusal
 
 
-class ThresholdsBoard(Board):
+class ThresholdsBoard(MistakeBoard):
     """The adversary picks a point from 1 to n − 1 and its label. Some threshold must fit them all.
 
     Expert k is the threshold between k and k + 1, and says 1 at every point above it.
     """
 
-    seat = "adversary"
-    counts_mistakes = True
     move_fields = "point", "label"
     searches: ClassVar[dict[str, Search]] = {
-        "halving": lambda q, _: on_a_number_line(q.totals, q.left)
+        "halving": ByFormula(lambda q: on_a_number_line(q.totals, q.left))
     }
     levels = (
         Level(
@@ -27,7 +26,7 @@ class ThresholdsBoard(Board):
             "The fussy cat",
             "It goes out only when it is warm enough. Keep Halving guessing how warm.",
             Setup("thresholds", "halving", 16, PLENTY, budget=0),
-            settings=("experts", "rounds"),
+            settings=NO_EPSILON,
         ),
     )
 

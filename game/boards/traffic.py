@@ -2,26 +2,30 @@ from typing import ClassVar
 
 import numpy as np
 
-from game.boards.base import Board, History
-from game.boards.level import FTL, NO_EPSILON, RWM, Level
+from game.boards.abilities import (
+    Attackable,
+    Repeatable,
+    Solvable,
+    Votable,
+)
+from game.boards.level import FTL, NO_EPSILON, RWM, WITH_EPSILON, Level
 from game.learners import Chooser
 from game.records import Move, Position, Round, Setup
 from game.search.closed_forms import against_the_leader
 from game.search.minimax import equilibrium
 from game.search.optimal import Minimax
-from game.search.plans import Search
+from game.search.plans import ByFormula, Search
 from game.search.randomized import against_randomized
 
 
-class TrafficBoard(Board):
+class TrafficBoard(Solvable, Attackable, Votable, Repeatable):
     """The adversary sets the cost of every road."""
 
     seat = "adversary"
-    predicts = False
-    has_attack = True
+    verb = "jammed"
     searches: ClassVar[dict[str, Search]] = {
         RWM: lambda q, work: against_randomized(q.totals, q.epsilon, q.left, work),
-        FTL: lambda q, _: against_the_leader(q.totals, q.left),
+        FTL: ByFormula(lambda q: against_the_leader(q.totals, q.left)),
         Minimax.name: lambda q, work: equilibrium(q.totals, q.left, work).plan,
     }
     levels: ClassVar[tuple[Level, ...]] = (
@@ -31,7 +35,7 @@ class TrafficBoard(Board):
             "Jam the leader",
             "Follow the Leader takes the best road so far. You choose which road jams.",
             Setup("traffic", FTL, 2, 10, whole_costs=True),
-            settings=("experts", "rounds"),
+            settings=NO_EPSILON,
         ),
         Level(
             "jam-dice",
@@ -39,6 +43,7 @@ class TrafficBoard(Board):
             "Jam the dice",
             "You see the odds of Randomized Weighted Majority, but never its draw.",
             Setup("traffic", RWM, 3, 10, whole_costs=True),
+            WITH_EPSILON,
         ),
         Level(
             "peek",
@@ -47,6 +52,7 @@ class TrafficBoard(Board):
             "You may cheat, and see the draw before you jam a road. What is the guarantee worth "
             "now?",
             Setup("traffic", RWM, 4, 20, whole_costs=True, peek=True),
+            WITH_EPSILON,
         ),
         Level(
             "minimax",
@@ -70,6 +76,7 @@ class TrafficBoard(Board):
             "Jam Fixed Share",
             "It never quite gives up on a road. Make it pay for forgiving.",
             Setup("traffic", "fixed-share", 3, 20, whole_costs=True, alpha=0.1, switches=2),
+            WITH_EPSILON,
         ),
         Level(
             "jam-exp3",
@@ -85,7 +92,7 @@ class TrafficBoard(Board):
             "Any traffic: the leader",
             "Set each road anywhere from clear to jammed, against Follow the Leader.",
             Setup("traffic", FTL, 2, 10),
-            settings=("experts", "rounds"),
+            settings=NO_EPSILON,
         ),
         Level(
             "traffic-randomized",
@@ -93,6 +100,7 @@ class TrafficBoard(Board):
             "Any traffic: the dice",
             "Set each road anywhere from clear to jammed, against Randomized Weighted Majority.",
             Setup("traffic", RWM, 3, 10),
+            WITH_EPSILON,
         ),
     )
 
@@ -100,15 +108,11 @@ class TrafficBoard(Board):
     def has_routines(self) -> bool:
         return self.setup.whole_costs and not (self.setup.peek or self.setup.claim)
 
-    def settle(self, position: Position, latest: Round, history: History) -> Position:
-        if not self.has_routines:
-            return position
-        jammed = sum(int(cost) << road for road, cost in enumerate(latest.costs))
-        return self.noting(position, jammed)
+    def number_of(self, played: Round) -> int:
+        """One bit for each road, set if it was jammed."""
+        return sum(int(cost) << road for road, cost in enumerate(played.costs))
 
     def move_numbered(self, number: int) -> Move:
-        if not self.has_routines:
-            return super().move_numbered(number)
         return self.jamming([road for road in range(self.setup.experts) if number >> road & 1])
 
     @property

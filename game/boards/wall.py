@@ -1,10 +1,15 @@
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
-from game.boards.base import Board, History, checked_advice, checked_label
+from game.boards.abilities import (
+    Attackable,
+    WithQuantities,
+)
+from game.boards.base import History
 from game.boards.level import PLENTY, Level, Limit
+from game.boards.prediction import MistakeBoard, checked_advice, checked_label
 from game.learners.elimination import Elimination
 from game.learners.winnow import Winnow, mistake_bound
 from game.quantities import Moment
@@ -18,18 +23,21 @@ from game.vocabulary import DOWN, UP, Refusal
 SIZES = {"experts": Limit("The number of switches", 4, 64)}
 
 
+class Suspects(NamedTuple):
+    """The switches that may still be wired."""
+
+    wiring: Wiring  # one that fits. It lets Winnow be fooled again, if any does
+    others: tuple[int, ...]
+
+
 def wall(relevant: int) -> Setup:
     return Setup("wall", Winnow.name, 64, PLENTY, rivals=(Elimination.name,), relevant=relevant)
 
 
-class WallBoard(Board):
-    """The adversary sets an example and its label. An OR of just r switches must fit them all.
+class WallBoard(MistakeBoard, Attackable, WithQuantities):
+    """The adversary sets an example and its label. An OR of just r switches must fit them all."""
 
-    A position's `extra` lists the switches that may still be wired. The first r are one wiring.
-    """
-
-    seat = "adversary"
-    counts_mistakes = has_attack = True
+    State = Suspects
     has_regret = False
     searches: ClassVar[dict[str, Search]] = {
         Winnow.name: lambda q, work: against_winnow(q.memory, q.examples, q.relevant, q.left, work)
@@ -77,10 +85,10 @@ class WallBoard(Board):
         used = {switch for each in fitting for switch in each}
         others = (s for group in groups if group[0] in used for s in group if s not in wiring)
         # The benchmark is the best disjunction, and the rules keep one perfect.
-        return replace(position, extra=(*wiring, *sorted(others)), best=0.0)
+        return replace(position, state=Suspects(wiring, tuple(sorted(others))), best=0.0)
 
     def exhausted(self, position: Position) -> bool:
-        return not self.can_fool(position, self.wiring(position))
+        return not self.can_fool(position, self.suspects(position).wiring)
 
     def bound(self, best: float, played: int) -> float:
         return mistake_bound(self.setup.experts, self.setup.relevant)
@@ -100,24 +108,22 @@ class WallBoard(Board):
             yield so_far | {"lamp": each.label or 0}
 
     def attack(self, position: Position) -> Move:
-        return with_wiring(self.weights(position), self.wiring(position), Work()).move or Move()
+        return (
+            with_wiring(self.weights(position), self.suspects(position).wiring, Work()).move
+            or Move()
+        )
 
     def bot_moves(self, position: Position, luck: random.Random, skill: float) -> list[Move]:
-        if luck.random() < skill:
-            return [self.attack(position)]
-        share = luck.random()
+        share, wiring = luck.random(), self.suspects(position).wiring
         example = tuple(int(luck.random() < share) for _ in range(self.setup.experts))
-        return [Move(label=max(example[each] for each in self.wiring(position)), advice=example)]
+        return [Move(label=max(example[each] for each in wiring), advice=example)]
 
     def weights(self, position: Position) -> tuple[float, ...]:
         return position.algorithms[self.setup.learner].memory
 
-    def suspects(self, position: Position) -> list[int]:
-        return list(map(int, position.extra or range(self.setup.experts)))
-
-    def wiring(self, position: Position) -> Wiring:
-        """One that fits. It lets Winnow be fooled again, if any does."""
-        return tuple(self.suspects(position)[: self.setup.relevant])
+    def suspects(self, position: Position) -> Suspects:
+        everyone, wired = tuple(range(self.setup.experts)), self.setup.relevant
+        return position.state or Suspects(everyone[:wired], everyone[wired:])
 
     def fitting(self, position: Position, examples: frozenset[int]) -> list[Wiring]:
         return wirings(self.weights(position), examples, self.setup.relevant, Work())

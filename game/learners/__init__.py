@@ -35,7 +35,9 @@ def make_learner(
     """The learner of that name, with whichever of these settings it has a use for."""
     if name not in LEARNERS:
         raise Refusal(f"There is no learner called {name!r}. Choose from {', '.join(LEARNERS)}.")
-    kind = LEARNERS[name]
-    settings = {"epsilon": epsilon, "rounds": rounds, "budget": budget, "alpha": alpha}
+    return with_settings(LEARNERS[name], epsilon=epsilon, rounds=rounds, budget=budget, alpha=alpha)
+
+
+def with_settings(kind: type[Learner], **settings: float | None) -> Learner:
     wanted = getattr(kind, "__dataclass_fields__", {})
     return kind(**{key: settings[key] for key in wanted if settings.get(key) is not None})

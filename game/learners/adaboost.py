@@ -26,6 +26,7 @@ class AdaBoost(Chooser):
     name = "adaboost"
     title = "AdaBoost"
     idea = "It makes the points that a cut gets wrong heavier, and gives a better cut more votes."
+    experts_in_proofs = "points"
 
     def weights(self, memory: Vector) -> Vector:
         weights: Vector = np.exp(-from_leader(memory))

@@ -27,6 +27,7 @@ class Doubling(Chooser):
     title = "Doubling"
     idea = "It starts afresh after 1, 2, 4, 8, … rounds, each time with the ε for that length."
     randomized = True
+    experts_in_proofs = "experts"
 
     def start(self, experts: int) -> Vector:
         return np.zeros(experts + 1)

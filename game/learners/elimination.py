@@ -24,6 +24,9 @@ class Elimination(Voter):
     name = "elimination"
     title = "Elimination"
     idea = "It guesses on if a suspect is on. When it is wrong, it clears those suspects."
+    limit = "Each mistake clears at least one switch for good, so {n} switches allow {n}."
+    needs_a_perfect_rule = True
+    experts_in_proofs = "switches"
 
     def start(self, experts: int) -> Vector:
         return np.ones(experts)

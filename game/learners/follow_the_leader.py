@@ -17,6 +17,8 @@ class FollowTheLeader(Chooser):
     name = "follow-the-leader"
     title = "Follow the Leader"
     idea = "It always follows the expert that has done best so far."
+    fast_forwards = True
+    experts_in_proofs = "experts"
 
     def weights(self, memory: Vector) -> Vector:
         leader = memory.argmin(axis=-1, keepdims=True)

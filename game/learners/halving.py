@@ -19,6 +19,12 @@ class Halving(Voter):
     name = "halving"
     title = "Halving"
     idea = "It follows the majority of the advisors who have never been wrong."
+    limit = (
+        "Each mistake removes half or more of those it trusts. "
+        "Starting from {n}, that can happen only {times}."
+    )
+    needs_a_perfect_rule = True
+    experts_in_proofs = "experts"
 
     def weights(self, memory: Vector) -> Vector:
         return np.where(memory == 0, 1.0, 0.0)

@@ -1,3 +1,5 @@
+from collections.abc import Sequence
+
 import numpy as np
 
 from game.learners.base import floor_log2
@@ -20,10 +22,18 @@ class IteratedMajority(Halving):
     name = "iterated-majority"
     title = "Iterated Majority"
     idea = "It plays Halving, and forgives everyone whenever nobody is left to trust."
+    limit = (
+        "Whenever it forgives everyone it forgets all it knew, and you can fool it all over again."
+    )
+    fast_forwards = True
+    needs_a_perfect_rule = False
 
     def learn(self, memory: Vector, feedback: Feedback) -> Vector:
         mistakes = memory + feedback.costs
         return np.zeros_like(mistakes) if mistakes.all() else mistakes
+
+    def remark(self, memory: Vector, costs: Sequence[float]) -> str:
+        return "Nobody is left, so all are forgiven." if any(costs) and not memory.any() else ""
 
     @property
     def guarantee(self) -> str:

@@ -21,7 +21,9 @@ class RandomizedWeightedMajority(Multiplicative, Chooser):
     name = "randomized-weighted-majority"
     title = "Randomized Weighted Majority"
     idea = "It follows one expert drawn at random, with better odds for a better record."
+    fast_forwards = True
     randomized = True
+    experts_in_proofs = "experts"
 
     @property
     def guarantee(self) -> str:

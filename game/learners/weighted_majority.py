@@ -25,6 +25,12 @@ class WeightedMajority(Multiplicative, Voter):
     name = "weighted-majority"
     title = "Weighted Majority"
     idea = "It takes a weighted vote, and then shrinks the weight of every wrong advisor."
+    limit = (
+        "At each mistake, half of the weight or more is cut down, "
+        "until the advisor you must protect outweighs all the rest."
+    )
+    fast_forwards = True
+    experts_in_proofs = "experts"
 
     def predict(self, memory: Vector, advice: Vector) -> int:
         margin = float(self.margin(memory, advice))

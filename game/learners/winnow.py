@@ -27,6 +27,8 @@ class Winnow(Voter):
         "It guesses on if the switches that are on weigh enough. If it misses the lamp, it doubles "
         "their weights. After a false alarm, it sets them to 0."
     )
+    needs_a_perfect_rule = True
+    experts_in_proofs = "switches"
 
     def start(self, experts: int) -> Vector:
         return np.ones(experts)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from game.learners import Chooser, Learner, Voter, make_learner
+from game.learners import Chooser, Learner, Voter, make_learner, with_settings
 from game.learners.adaboost import AdaBoost
 from game.records import Setup
 from game.search.minimax import remembered
@@ -30,6 +30,12 @@ class OptimalDeterministic(Voter):
     name = "optimal-deterministic"
     title = "The Best Deterministic Learner"
     idea = "It looks ahead to the end, and makes the call that leaves you least if it is wrong."
+    limit = (
+        "It always makes the call that leaves you least if it is wrong. "
+        "Nobody gets more than {bound} from it, and no deterministic learner gives up fewer."
+    )
+    weight_title = "Life left"
+    is_perfect = True
 
     budget: int = 0
 
@@ -69,7 +75,8 @@ class Minimax(Chooser):
     name = "minimax"
     title = "The Minimax Learner"
     idea = "It counts the rounds left, and sets the odds that your best plan would hurt least."
-    randomized = True
+    weight_title = "Odds"
+    is_perfect = randomized = True
 
     rounds: int = 1
 
@@ -101,12 +108,12 @@ class Minimax(Chooser):
             return best + math.sqrt(self.rounds * math.log(experts) / 2)
 
 
+# These cannot play a table, so they are not among game.learners.LEARNERS.
+ONLY_ON_BOARDS = {kind.name: kind for kind in (OptimalDeterministic, Minimax, AdaBoost)}
+
+
 def learner_for(setup: Setup, name: str) -> Learner:
-    """Any learner, with the settings of this game. These three cannot play a table."""
-    if name == OptimalDeterministic.name:
-        return OptimalDeterministic(setup.budget or 0)
-    if name == Minimax.name:
-        return Minimax(setup.rounds)
-    if name == AdaBoost.name:
-        return AdaBoost()
+    """Any learner, with the settings of this game."""
+    if kind := ONLY_ON_BOARDS.get(name):
+        return with_settings(kind, rounds=setup.rounds, budget=setup.budget)
     return make_learner(name, setup.epsilon, setup.rounds, setup.budget or 0, setup.alpha)

@@ -1,6 +1,7 @@
 """What each search is asked, what it hands back, and how it turns into a move."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from game.records import Bits, Move, Numbers
@@ -23,11 +24,21 @@ class RestOfGame(NamedTuple):
     epsilon: float
     budget: int
     left: int  # rounds
-    examples: frozenset[int]  # see `Board.examples`
+    examples: frozenset[int]  # see `Solvable.examples`
     relevant: int = 0
 
 
 Search = Callable[[RestOfGame, Work], Plan]
+
+
+@dataclass(frozen=True)
+class ByFormula:
+    """A search that takes no time, from any position and with any settings."""
+
+    formula: Callable[[RestOfGame], Plan]
+
+    def __call__(self, rest: RestOfGame, work: Work) -> Plan:
+        return self.formula(rest)
 
 
 def misleading(wrong: Collection[int], experts: int) -> Move:

@@ -15,7 +15,8 @@ from game.adversaries import ADVERSARIES
 from game.adversaries.adaptive import Adaptive, leaning_of
 from game.adversaries.base import Scene, Stochastic
 from game.adversaries.reactive import Study
-from game.boards import BOARDS
+from game.boards import BOARDS, board_of
+from game.boards.prediction import PredictionBoard
 from game.records import Bits, Position, Round, Setup
 from game.vocabulary import Vector
 
@@ -53,13 +54,18 @@ def review_luck(
         return None
     script = ADVERSARIES[setup.script or ""]
     assert isinstance(script, Stochastic | Adaptive)
-    forecasts, of_experts = [], []
+    board, forecasts, of_experts = board_of(setup), [], []
     for each, before in zip(rounds, positions[: len(rounds)], strict=True):
         scene = Scene(
             each.number, setup.rounds, setup.experts, seed, before.followed, before.labels
         )
-        forecasts.append(forecast(script, scene, each.advice))
-        of_experts.append(forecasts[-1][list(each.advice)] if each.advice else forecasts[-1])
+        if isinstance(board, PredictionBoard) and each.advice:
+            up = chance_of_up(script, scene, each.advice)
+            forecasts.append(np.dot((1 - up, up), board.losses))
+            of_experts.append(forecasts[-1][list(each.advice)])
+        else:
+            forecasts.append(usual_costs(script, scene))
+            of_experts.append(forecasts[-1])
 
     table, odds = np.array(forecasts), np.array([each.odds for each in rounds])
     best = np.sum([each.costs for each in rounds], axis=0).min()
@@ -72,25 +78,24 @@ def review_luck(
     return LuckReview(regret, regret - deserved, predictable, deserved - predictable, guesses)
 
 
-def forecast(script: Stochastic | Adaptive, scene: Scene, advice: Bits | None) -> Vector:
-    """Each choice's usual cost. A constant added to all of them would cancel in every part."""
-    if advice is None:
-        if isinstance(script, Stochastic):
-            return script.risks_ahead(scene, 1).ravel()
-        # The same dice with no habits to study give the noise alone.
-        unwatched = script.traffic(replace(scene, followed=()))
-        aimed: Vector = np.array(script.traffic(scene).costs) - np.array(unwatched.costs)
-        return aimed
+def usual_costs(script: Stochastic | Adaptive, scene: Scene) -> Vector:
+    """Each expert's usual cost. A constant added to all of them would cancel in every part."""
+    if isinstance(script, Stochastic):
+        return script.risks_ahead(scene, 1).ravel()
+    # The same dice with no habits to study give the noise alone.
+    unwatched = script.traffic(replace(scene, followed=()))
+    aimed: Vector = np.array(script.traffic(scene).costs) - np.array(unwatched.costs)
+    return aimed
 
+
+def chance_of_up(script: Stochastic | Adaptive, scene: Scene, advice: Bits) -> float:
     sides = 2 * np.array(advice) - 1
     if isinstance(script, Stochastic):  # Bayes' rule, for advisors who err independently
         risks = script.risks_ahead(scene, 1).ravel()
         if_up = np.where(sides > 0, 1 - risks, risks).prod()
         if_down = np.where(sides > 0, risks, 1 - risks).prod()
-        up = if_up / (if_up + if_down)
-    else:
-        up = (1 - np.sign(leaning_of(Study.of(scene), sides > 0))) / 2
-    return np.array([up, 1 - up])
+        return float(if_up / (if_up + if_down))
+    return float(1 - np.sign(leaning_of(Study.of(scene), sides > 0))) / 2
 
 
 def guesses_in(forecasts: Vector, odds: Vector) -> Guesses:

@@ -6,20 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.boards import BOARDS
+from game.boards import board_of
+from game.boards.abilities import Attackable
 from game.records import Round, Setup
 from game.referee import Referee
-from game.solver.attack import attack
 
 HORIZON = 1000
-
-# Halving and the two optimal learners promise nothing once their budget or their rounds run out.
-TIRELESS = (
-    "iterated-majority",
-    "weighted-majority",
-    "randomized-weighted-majority",
-    "follow-the-leader",
-)
 
 
 class TotalsAfter(NamedTuple):
@@ -30,19 +22,21 @@ class TotalsAfter(NamedTuple):
 
 
 def can_carry_on(setup: Setup, played: int) -> bool:
-    scripted = BOARDS[setup.board].has_attack and not (setup.peek or setup.claim)
-    return scripted and setup.learner in TIRELESS and played < HORIZON
+    board = board_of(setup)
+    scripted = isinstance(board, Attackable) and not (setup.peek or setup.claim)
+    return scripted and board.learner.fast_forwards and played < HORIZON
 
 
 def carried_on(setup: Setup, seed: int, rounds: Sequence[Round]) -> list[TotalsAfter]:
     """The totals after every round: the player's moves, then the script's, with no budget."""
     referee = Referee(replace(setup, rounds=HORIZON, budget=HORIZON), seed)
+    assert isinstance(referee.board, Attackable)
     chance = np.random.default_rng(seed)
     position = referee.begin(chance)
     opening = map(referee.board.move_in, rounds)
     milestones = [TotalsAfter(0, 0, 0, referee.bound(position))]
     while not position.over:
-        move = next(opening, None) or attack(referee, position)
+        move = next(opening, None) or referee.board.attack(position)
         _, position = referee.play(position, move, chance)
         bound = referee.bound(position)
         milestones.append(TotalsAfter(position.played, position.cost, position.best, bound))

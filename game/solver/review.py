@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from game.boards import BOARDS
+from game.boards.prediction import MistakeBoard
 from game.records import Move, Position, Round, Setup
 from game.search.work import LIMIT, TooHard
 from game.solver.solutions import PerfectPlay, has_par, solve
@@ -66,7 +67,7 @@ def review(setup: Setup, rounds: Sequence[Round], positions: Sequence[Position])
             raise TooHard("This game is too long to review exactly.")
 
     score = sum(each.expected for each in rounds)
-    if rounds and not BOARDS[setup.board].counts_mistakes:
+    if rounds and not issubclass(BOARDS[setup.board], MistakeBoard):
         score -= min(map(sum, zip(*(each.costs for each in rounds), strict=True)))
     values = [solution.value for solution in solutions] + [score]
     verdicts = tuple(

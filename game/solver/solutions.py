@@ -3,21 +3,25 @@
 import math
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from game.boards import BOARDS, Board, History, board_of
+from game.boards.abilities import Solvable
+from game.boards.prediction import MistakeBoard
 from game.learners import Learner
 from game.records import Move, Position, Setup
-from game.search.optimal import Minimax
-from game.search.plans import TOLERANCE, RestOfGame
-from game.search.work import TooHard
-from game.solver.work import answer
+from game.search.plans import TOLERANCE, ByFormula, Plan, RestOfGame, Search
+from game.search.work import LIMIT, TooHard, Work
 from game.vocabulary import Refusal
-
-# Perfect play against these is a formula, from any position and with any settings.
-BY_FORMULA = ("halving", "iterated-majority", "follow-the-leader")
 
 # Past these, even writing down a position or a bound is too much work.
 MOST_EXPERTS, MOST_BUDGET, MOST_ROUNDS = 2**20, 10_000, 10**9
+
+SEARCHES: dict[tuple[str, str], Search] = {
+    (name, learner): search
+    for name, board in BOARDS.items()
+    for learner, search in getattr(board, "searches", {}).items()
+}
 
 
 @dataclass(frozen=True)
@@ -27,13 +31,18 @@ class PerfectPlay:
     steps: int = field(default=0, compare=False)  # the work that it took, the first time
 
 
+def search_for(setup: Setup) -> Search | None:
+    """What finds perfect play in this game, if it has a par."""
+    return None if setup.peek or setup.claim else SEARCHES.get((setup.board, setup.learner))
+
+
 def has_par(setup: Setup) -> bool:
-    return setup.learner in BOARDS[setup.board].searches and not (setup.peek or setup.claim)
+    return search_for(setup) is not None
 
 
 def needs_search(setup: Setup) -> bool:
     """Whether one position of this game can take long to solve."""
-    return has_par(setup) and setup.learner not in BY_FORMULA
+    return has_par(setup) and not isinstance(search_for(setup), ByFormula)
 
 
 def score(setup: Setup, position: Position) -> float:
@@ -58,6 +67,7 @@ def solve(
     if not has_par(setup):
         return None
     board, budget = board_of(setup), setup.budget or 0
+    assert isinstance(board, Solvable)
     learner = board.learner
     if setup.experts < 1 or setup.rounds < 1 or budget < 0:
         raise Refusal("A game needs an expert and a round, and its budget cannot be negative.")
@@ -81,15 +91,25 @@ def solve(
     return PerfectPlay(scored + plan.gain, plan.move, steps)
 
 
+@lru_cache(maxsize=1024)
+def answer(search: Search, question: RestOfGame) -> tuple[Plan | None, int]:
+    """The plan and the steps that it took. Giving up is remembered too."""
+    work = Work(LIMIT)
+    try:
+        return search(question, work), int(work.steps)
+    except TooHard:
+        return None, work.limit
+
+
 def ceiling_of(board: Board) -> str:
     """What the guarantee makes of this game's score, where it says more than the rules do."""
     setup, learner = board.setup, board.learner
     with suppress(ZeroDivisionError):  # an ε so small that half of it is 0
         bound = board.bound(setup.budget or 0, setup.rounds)
         if bound is not None and bound < setup.rounds:
-            if board.counts_mistakes:
+            if isinstance(board, MistakeBoard):
                 return f"; here, at most {math.floor(bound + TOLERANCE):,} mistakes"
-            if isinstance(learner, Minimax):  # the others' bounds on regret depend on OPT
+            if learner.is_perfect:  # the others' bounds on regret depend on OPT
                 return f"; here, regret of at most {math.ceil(bound * 100) / 100:,}"
     return ""
 

@@ -12,7 +12,7 @@ import time
 from functools import partial
 from pathlib import Path
 
-from game.boards.puzzle import FALSE_CLAIMS, allowed_by
+from game.claims import allowed_by
 from tests.classroom import Instructor
 from tests.homework import Homework
 from tests.support import KEY
@@ -34,14 +34,10 @@ ANSWER = "Each mistake removes half of the advisors, and one is left. " * 5
 
 def game_row(student, part, chance):
     level, setup = part.variant_for(student.lot)
-    best = chance.randrange(3) if setup.board in ("traffic", "puzzle") else 0
+    best = chance.randrange(3) if setup.board == "traffic" or setup.claim else 0
     # Expected costs seldom repeat, which is the hard case.
     short = chance.uniform(-0.2, 0.2) if part.slug == "dice" else chance.choice((0, 0, 1, 2))
-    allowed = (
-        allowed_by(FALSE_CLAIMS[setup.learner], setup.experts, best)
-        if part is FALSE_BOUND
-        else best
-    )
+    allowed = allowed_by(setup.claim, setup.experts, best) if part is FALSE_BOUND else best
     score = {"cost": allowed + part.target(setup) - short, "best": best, "over": True}
     game = Game(student.id, level, setup, **score, **homework.games_of(student))
     return {column.name: getattr(game, column.name) for column in schema.games.c}

@@ -3,6 +3,7 @@
 import math
 import random
 from fractions import Fraction
+from functools import reduce
 from itertools import combinations, product
 
 import numpy as np
@@ -10,7 +11,7 @@ import pytest
 
 import game
 from game.boards.coins import expected_regret
-from game.boards.cuts import ANGLES, ISLAND, OFFSETS, PINWHEEL, Cut, boosting, turned
+from game.boards.cuts import ANGLES, ISLAND, OFFSETS, PINWHEEL, boosting, turned
 from game.boards.duel import Bout, DuelTurn
 from game.boards.penalties import GOALS, is_goal, solution_of
 from game.learners.adaboost import AdaBoost, vote_for
@@ -148,14 +149,14 @@ def test_no_cut_is_perfect_and_a_game_is_boosting_in_fractions(points):
     assert max(math.hypot(x, y) for x, y, _ in points) < 45
     position = referee.begin(CHANCE)
     best, _ = referee.play(position, referee.board.attack(position), CHANCE)
-    assert Cut(*best.extra).error > 0.2
+    assert best.detail.error > 0.2
     for rounds in trial_games(referee.setup, 4):
         weights, margins = [Fraction(1, len(points))] * len(points), [Fraction(1)] * len(points)
         position = referee.begin(CHANCE)
         for played in rounds:
             _, position = referee.play(position, referee.board.move_in(played), CHANCE)
             error = sum(w for w, right in zip(weights, played.costs, strict=True) if not right)
-            assert Cut(*played.extra).error == pytest.approx(float(error)) and error < 0.5
+            assert played.detail.error == pytest.approx(float(error)) and error < 0.5
             weights = [
                 w / 2 / (1 - error if r else error)
                 for w, r in zip(weights, played.costs, strict=True)
@@ -182,10 +183,8 @@ def test_the_best_cut_is_the_best_of_them_all():
 
 def bout_of(mine, theirs, roads=3):
     half = len(mine) // 2
-    return Bout(
-        roads,
-        tuple(DuelTurn(at < half, *each) for at, each in enumerate(zip(mine, theirs, strict=True))),
-    )
+    turns = (DuelTurn(at < half, *each) for at, each in enumerate(zip(mine, theirs, strict=True)))
+    return reduce(Bout.after, turns, Bout(roads))
 
 
 def test_a_duel_s_algorithm_is_randomized_weighted_majority_on_the_same_traffic():

@@ -11,7 +11,7 @@ from game.levels import LEVELS
 from game.records import Move, Setup
 from game.referee import Referee
 from game.solver import has_par, par, score, solve
-from game.solver.attack import attack
+from game.solver.onward import can_carry_on
 from game.vocabulary import Refusal
 
 WM, RWM, FTL = "weighted-majority", "randomized-weighted-majority", "follow-the-leader"
@@ -172,7 +172,7 @@ def attacked(setup):
     referee = Referee(setup)
     position = referee.begin(CHANCE)
     while not position.over:
-        _, position = referee.play(position, attack(referee, position), CHANCE)
+        _, position = referee.play(position, referee.board.attack(position), CHANCE)
     return position, referee.bound(position)
 
 
@@ -197,5 +197,4 @@ def test_the_attack_on_labels_and_on_traffic():
     assert attacked(Setup("traffic", RWM, 4, 20, peek=True))[0].cost == 20
     position, bound = attacked(Setup("traffic", RWM, 4, 200))
     assert position.best + 15 < position.cost <= bound
-    with pytest.raises(Refusal, match="script"):
-        attacked(Setup("switches", "elimination", 3, 9))
+    assert not can_carry_on(Setup("switches", "elimination", 3, 9), played=1)

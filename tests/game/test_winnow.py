@@ -97,7 +97,9 @@ def test_a_move_is_legal_exactly_when_some_wiring_fits_it(r):
                 position, Move(label=label, advice=example), CHANCE, history
             )
             history, wirings = [*history, latest], fitting
-            assert set(referee.board.suspects(position)) == {s for each in wirings for s in each}
+            assert set().union(*referee.board.suspects(position)) == {
+                s for each in wirings for s in each
+            }
             if position.played < setup.rounds:
                 assert position.over == (solve(setup, position, history).value == position.cost)
 

@@ -4,7 +4,6 @@ import re
 
 import pytest
 
-from game.boards.duel import turn_of
 from tests.classroom import Student, field, in_background
 from tests.remote import bearing
 from tests.support import HTMX, Visitor, shown, words
@@ -68,11 +67,9 @@ def test_the_robot_takes_the_odd_seat_an_abandoned_one_and_a_latecomer_s_opposit
     for _ in range(3):
         late.pick(2), stays.pick(2), teacher.press()
     seats = seats_in(app, teacher.code)
-    assert sorted(len(seat.turns) for seat in seats.values()) == [3, 4, 4, 4]
+    assert sorted(len(seat.bout.turns) for seat in seats.values()) == [3, 4, 4, 4]
     for seat in (each for each in seats.values() if each.partner):
-        assert [turn_of(each).flipped.code for each in seat.turns] == list(
-            seats[seat.partner].turns
-        )
+        assert seat.bout.flipped == seats[seat.partner].bout
     assert all('id="comparison"' in each.screen for each in (odd, stays, late))
     assert len([row for row in teacher.export("summary") if row["place"]]) == 2  # not the robot's
 

@@ -1,15 +1,40 @@
-from game.records import Position
-from webapp.boards.calls import CallsPresenter
-from webapp.drawing.numbers import counted
+import math
+from itertools import compress
+
+from game.records import Move, Position, Round
+from webapp.boards.calls import MistakePresenter
+from webapp.drawing.numbers import counted, percent
+from webapp.drawing.words import listed
 
 
-class AdvicePresenter(CallsPresenter):
+class AdvicePresenter(MistakePresenter):
     opening = "Set what each advisor says and watch the vote. Then move the market."
 
     def goal(self) -> str:
         budget = self.setup.budget
         kept = f"within {counted(budget, 'mistake')}" if budget else "perfect"
-        return f"Fool {self.opponent} as often as you can, while one advisor stays {kept}."
+        return f"Fool {self._opponent} as often as you can, while one advisor stays {kept}."
+
+    def instruction(self, move: Move) -> str:
+        names = [character.name for character in self.cast]
+        up = list(compress(names, move.advice or ()))
+        speakers = "everyone" if up == names else f"only {listed(up)}" if up else "nobody"
+        return f"have {speakers} say up, and send the market {self.choices[move.label or 0]}"
+
+    def reason(self, before: Position, latest: Round, after: Position) -> str:
+        if not latest.paid:
+            return "That is no mistake yet, but it changes the weights so that more will follow."
+        if self.learner.is_perfect:
+            return "Of the splits that fool it, this leaves you the most for later."
+        weights = self.learner.weights(self.board.memory(before))
+        share = float(weights @ latest.costs / weights.sum())
+        if math.isclose(share, 0.5):
+            return (
+                "On a tie it says down, so it is wrong, although only half of the weight is wrong."
+            )
+        if math.isclose(share, 1):
+            return "It must follow a unanimous vote, and your budget allows everyone to be wrong."
+        return f"Then {percent(share)} of the weight is wrong, which is enough to win the vote."
 
     def dead_end(self, position: Position) -> str:
-        return f"It now follows {self.best_name(position)}, who must stay right."
+        return f"It now follows {self._best_name(position)}, who must stay right."

@@ -1,6 +1,5 @@
-"""What is asked of a presenter. Most derive from `Calls` or from `Roads`."""
+"""What is asked of a presenter, which puts a game into words."""
 
-import re
 from collections.abc import Callable
 from functools import cached_property
 from typing import ClassVar, NamedTuple
@@ -8,15 +7,20 @@ from typing import ClassVar, NamedTuple
 from markupsafe import Markup
 from werkzeug.datastructures import MultiDict
 
+from game import Refusal
+from game.boards.abilities import Repeatable
+from game.boards.prediction import PredictionBoard
 from game.records import Move, Position, Round, Setup, Totals
 from game.referee import Referee
 from webapp.boards.cast import Character, PlayerWords, face_of
 from webapp.boards.forms import move_in, routine_of
 from webapp.boards.units import Units
-from webapp.drawing.numbers import amount, counted, shown_sum
+from webapp.drawing.numbers import amount, shown_sum
 
 
 class ShownScore(NamedTuple):
+    """A game's score, with what is needed to show it and to rank by it."""
+
     value: float
     name: str
     higher_is_better: bool
@@ -31,7 +35,7 @@ class ShownScore(NamedTuple):
 
 
 class Ending(NamedTuple):
-    face: str
+    face: str  # or, if empty, the level's
     headline: str
     what: str
     why: str
@@ -50,14 +54,11 @@ class Aim(NamedTuple):
 
 
 class Presenter:
-    """The usual words. A subclass replaces those that would not be true of its game."""
+    """Words that suit any game. A subclass replaces those that it can say better."""
 
-    noun: ClassVar[str]  # what an expert is called
-    opening: ClassVar[str]  # the sentence before the first move
-    totals_title = "Total"  # over the experts' totals
-    stars_the_best = True  # expert, in lists
-    rounds_shown = 1  # of the latest, on the board itself
-    onlooker = "professor"  # the face on a learner's ending
+    noun: ClassVar[str] = "expert"  # what an expert is called
+    opening: ClassVar[str] = "Make your first move."
+    rounds_shown: ClassVar[int] = 1  # of the latest, on the board itself
 
     def __init__(self, referee: Referee, player: PlayerWords) -> None:
         self.referee, self.board, self.setup = referee, referee.board, referee.setup
@@ -69,18 +70,24 @@ class Presenter:
         return cls
 
     def moves_in(self, form: MultiDict[str, str]) -> list[Move]:
+        """The moves in the board's form: one, or a routine's."""
         if "routine" not in form:
             return [move_in(form, self.setup.experts)]
+        if not (isinstance(self.board, Repeatable) and self.board.has_routines):
+            raise Refusal("In this game you have to make each move yourself.")
         return [self.board.move_numbered(each) for each in routine_of(form, self.setup.rounds)]
 
     @property
     def cast(self) -> tuple[Character, ...]:
         """The experts."""
-        raise NotImplementedError
+        numbers = range(1, self.setup.experts + 1)
+        return tuple(Character(f"{self.noun.capitalize()} {each}", "crowd") for each in numbers)
 
     @property
     def choices(self) -> tuple[str, ...]:
         """What the learner chooses among."""
+        if isinstance(self.board, PredictionBoard):
+            return "no", "yes"
         return tuple(character.name for character in self.cast)
 
     @property
@@ -98,37 +105,27 @@ class Presenter:
             return self.player.label
         return "Learner, expected" if self.learner.randomized else "Learner"
 
-    @property
-    def opponent(self) -> str:
-        return self.learner.title.replace("The ", "the ")
-
     def goal(self) -> str:
-        return f"Make {self.opponent} fall as far behind the best {self.noun} as you can."
+        if self.board.seat == "learner":
+            return f"Pay as little as the best single {self.noun} would. The gap is your regret."
+        return f"Make {self._opponent} fall as far behind the best {self.noun} as you can."
 
     def sentence(self, latest: Round | None, position: Position) -> str:
+        """The line under the board."""
         return self.happened(latest, position) if latest else self.opening
 
     def happened(self, latest: Round, position: Position) -> str:
-        raise NotImplementedError
+        who = self.player.name.capitalize() if self.board.seat == "learner" else "It"
+        return (
+            f"{who} chose {self.choices[latest.choice]} and paid {self.units.spelt(latest.paid)}."
+        )
 
-    def instruction(self, move: Move) -> str:
-        """An adversary's move, as something to do."""
-        raise NotImplementedError
-
-    def reason(self, before: Position, latest: Round, after: Position) -> str:
-        """Why a move that leads from one position to the other is a good one."""
-        raise NotImplementedError
-
-    def details(self, position: Position) -> object:
-        """Whatever this board's template alone draws."""
-        return None
-
-    def drafted(self, position: Position, draft: Move | None) -> object:
-        """What this board's template alone draws of a move that has not been made yet."""
+    def details(self, position: Position, draft: Move | None = None) -> object:
+        """Whatever this board's template alone draws. `draft` is a move not yet made."""
         return None
 
     def chart(self, position: Position) -> Markup | None:
-        """In place of the running totals."""
+        """A chart to show in place of the running totals."""
         return None
 
     def cells(self, played: Round) -> dict[str, object]:
@@ -136,19 +133,15 @@ class Presenter:
         return {}
 
     def aim(self) -> Aim:
-        """A game that has a par is measured against that instead."""
+        """How a task sets a target. A game that has a par is measured against that instead."""
         rounds, minutes = self.setup.rounds, self.units.minutes
         regret = "a final regret of {target}" + " minutes" * bool(minutes)
         if self.board.seat == "learner":
             most = f"{minutes:g} minutes for each round" if minutes else "the number of rounds"
             asks = f"Their regret may be at most this percentage of {most}."
             return Aim(asks, 15, rounds, f"{regret} or less", self.units.gap)
-        asks = "The {} that they force must reach this percentage of the number of rounds."
-        if self.board.counts_mistakes:
-            return Aim(
-                asks.format("mistakes"), 50, rounds, "{target} or more mistakes", amount, True
-            )
-        return Aim(asks.format("regret"), 10, rounds, f"{regret} or more", self.units.gap)
+        asks = "The regret that they force must reach this percentage of the number of rounds."
+        return Aim(asks, 10, rounds, f"{regret} or more", self.units.gap)
 
     def promise(self, position: Position) -> str:
         """What the guarantee amounts to in this game, right now."""
@@ -158,47 +151,22 @@ class Presenter:
         kind = "expected cost" if self.learner.randomized else "total"
         cap, now = (
             self.units.total(each, position.played)
-            for each in (bound, self.algorithms_total(position))
+            for each in (bound, self._algorithms_total(position))
         )
         said = f"Here that limits its {kind} to {cap}, and it has {now} so far."
         if position.played and bound >= position.played and position.best:
             said += " The game is still so short that no learner could pass this limit."
         return said
 
-    @cached_property
-    def symbols(self) -> str:
-        """What each letter of the guarantee stands for in this game."""
-        setup = self.setup
-        plan = f"total of the best plan with up to m = {counted(setup.switches, 'switch')}"
-        best = plan if setup.switches else f"best {self.noun}’s total"
-        experts = f"{setup.experts} {self.experts_title.lower()}"
-        meanings = {
-            "M": "M counts its mistakes.",
-            "OPT": f"OPT is the {best}.",
-            "n": f"There are n = {experts}.",
-            "d": f"There are d = {experts}.",
-            "K": f"K = {setup.budget} is the budget, and C(M, k) is M choose k.",
-            "T": "T counts the rounds.",
-            "2r": f"Of those, r = {setup.relevant} {'is' if setup.relevant == 1 else 'are'} wired.",
-            "ε": "ε is the share of its weight that an expert loses for a cost of 1.",
-        }
-        used = re.findall(r"\w+", self.learner.guarantee)
-        return " ".join(meaning for symbol, meaning in meanings.items() if symbol in used)
-
     def score(self, totals: Totals) -> ShownScore:
         value, attacking = self.board.score(totals), self.board.seat == "adversary"
-        if self.board.counts_mistakes:
-            return ShownScore(value, "mistakes forced", True, amount(value))
         name = "regret forced" if attacking else "regret"
-        return ShownScore(value, name, attacking, self.regret(totals))
-
-    def regret(self, totals: Totals) -> str:
-        return self.units.regret(totals.cost, totals.best, totals.played)
+        return ShownScore(value, name, attacking, self._regret(totals))
 
     def ending(self, position: Position) -> Ending:
         if self.board.seat == "learner":
-            return self.learners_ending(position)
-        spent = self.spent(position)
+            return self._learners_ending(position)
+        spent = self._spent(position)
         if self.learner.randomized:
             spent += f" on average (its actual draws cost {amount(position.paid)})"
             why = (
@@ -214,14 +182,23 @@ class Presenter:
                 f"It avoided a cost of {escaped}, out of a possible {position.played}. It has no "
                 "randomness, so you can see what it will do and punish exactly that."
             )
-        what = f"{self.learner.title} {spent}, and {self.benchmark(position)}."
+        what = f"{self.learner.title} {spent}, and {self._benchmark(position)}."
         face = "imp-happy" if position.regret > 0 else "imp-oops"
-        return Ending(face, f"You forced a regret of {self.regret(position)}", what, why)
+        return Ending(face, f"You forced a regret of {self._regret(position)}", what, why)
 
-    def learners_ending(self, position: Position) -> Ending:
-        units, expected = self.units, self.algorithms_total(position)
+    # The rest are parts of sentences, for this class and its subclasses.
+
+    @property
+    def _opponent(self) -> str:
+        return self.learner.title.replace("The ", "the ")
+
+    def _regret(self, totals: Totals) -> str:
+        return self.units.regret(totals.cost, totals.best, totals.played)
+
+    def _learners_ending(self, position: Position) -> Ending:
+        units, expected = self.units, self._algorithms_total(position)
         rival = units.total(expected, position.played)
-        bare = f"You {self.spent(position)}, and {self.benchmark(position)}."
+        bare = f"You {self._spent(position)}, and {self._benchmark(position)}."
         what = f"{bare} {self.learner.title} would expect a total of {rival}."
         why = self.referee.script.idea if self.referee.script else ""
         if position.regret < 0:
@@ -229,27 +206,34 @@ class Presenter:
                 " Regret can be negative, because you may switch and the best single choice may "
                 "not."
             )
-        face = "trophy" if position.regret <= 0 else self.onlooker
+        face = "trophy" if position.regret <= 0 else ""
         if position.regret > 0 and position.cost > expected:
             face = face_of(self.learner)
-        headline = f"Your regret is {units.with_unit(self.regret(position))}"
+        headline = f"Your regret is {units.with_unit(self._regret(position))}"
         return Ending(face, headline, what, why, bare)
 
-    def algorithms_total(self, position: Position) -> float:
+    def _algorithms_total(self, position: Position) -> float:
         return position.algorithms[self.setup.learner].expected
 
-    def spent(self, position: Position) -> str:
-        if self.board.predicts:
-            return f"made {counted(position.cost, 'mistake')}"
+    def _spent(self, position: Position) -> str:
         verb = "spent" if self.units.minutes else "paid"
         return f"{verb} {self.units.spelt(position.cost, position.played)}"
 
-    def best_name(self, position: Position) -> str:
+    def _best_name(self, position: Position) -> str:
         return self.cast[position.totals.index(position.best)].name
 
-    def benchmark(self, position: Position) -> str:
-        verb, best = (
-            "made" if self.board.predicts else "cost",
-            self.units.total(position.best, position.played),
-        )
-        return f"the best {self.noun}, {self.best_name(position)}, {verb} {best}"
+    def _benchmark(self, position: Position, verb: str = "cost") -> str:
+        best = self.units.total(position.best, position.played)
+        return f"the best {self.noun}, {self._best_name(position)}, {verb} {best}"
+
+
+class SolvablePresenter(Presenter):
+    """The words of hints and reviews, for a board that has a par."""
+
+    def instruction(self, move: Move) -> str:
+        """An adversary's move, as something to do."""
+        raise NotImplementedError
+
+    def reason(self, before: Position, latest: Round, after: Position) -> str:
+        """Why a move that leads from one position to the other is a good one."""
+        raise NotImplementedError

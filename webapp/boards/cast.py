@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from game import Learner
-from game.solver import OptimalDeterministic
 
 ADVISORS = ("Newspaper", "Pundit", "Neighbour", "Psychic", "Professor", "Cabbie", "Barber", "Cat")
 
@@ -27,7 +26,7 @@ STRANGER = PlayerWords("Player", "the player", "the player’s")
 
 
 def face_of(learner: Learner, last_cost: float | None = None) -> str:
-    if isinstance(learner, OptimalDeterministic):
+    if learner.is_perfect and not learner.randomized:
         return "robot-boss"
     if learner.randomized:
         return "robot-dice"

@@ -7,8 +7,7 @@ from webapp.drawing.numbers import amount, counted
 
 class CoinsPresenter(CallsPresenter):
     opening = "Each advisor has tossed a coin of their own. What do you call?"
-    onlooker = "coin"
-    outcomes = "tails", "heads"
+    choices = "tails", "heads"
     event = "it came up"
 
     def goal(self) -> str:

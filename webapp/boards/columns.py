@@ -6,15 +6,11 @@ from webapp.boards.units import Units
 
 
 class ColumnsPresenter(RecordedPresenter):
-    noun = "expert"
     opening = "Whom will you follow? You will see the costs only afterwards."
 
     @cached_property
     def units(self) -> Units:
         return Units(self.source.low, self.source.span, tabular=True)
-
-    def goal(self) -> str:
-        return "Pay as little as the best single expert would. The gap is your regret."
 
     def happened(self, latest: Round, position: Position) -> str:
         assert latest.amounts

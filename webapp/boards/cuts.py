@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -16,26 +17,22 @@ from webapp.boards.cast import Character
 from webapp.drawing import charts
 from webapp.drawing.numbers import amount, counted, percent
 
-FIRST_DRAFT = Move(extra=(20, 0))
+FIRST_DRAFT = Cut(20, 0)
 FIELD = np.array([[-76.0, -53], [76, -53], [76, 53], [-76, 53]])  # the picture's corners
 
 
-class VoteOfCuts(NamedTuple):
-    cuts: list[Cut]
-    wrong: list[bool]  # by point
+class CutsPicture(NamedTuple):
+    cuts: tuple[Cut, ...]
+    wrong: list[bool]  # by point, for their vote
     regions: list[str]  # the corners of each part of the picture in which the circles win
-
-
-class DraftCut(NamedTuple):
-    cut: Cut
-    right: list[float]  # by point
+    draft: Cut  # the one that is being drawn
+    right: list[float]  # by point, for the draft
 
 
 class CutsPresenter(Presenter):
     board: cuts.CutsBoard
     noun = "point"
     opening = "Drag across the picture to draw a cut. It needs only to beat a coin."
-    stars_the_best = False
 
     @property
     def cast(self) -> tuple[Character, ...]:
@@ -47,7 +44,7 @@ class CutsPresenter(Presenter):
         return "Use as few cuts as you can, until their vote separates circles from triangles."
 
     def happened(self, latest: Round, position: Position) -> str:
-        error = Cut(*latest.extra).error
+        error = latest.detail.error
         missed = counted(latest.costs.count(0), "point")
         vote = f"That cut gets a vote of {amount(vote_for(error))}."
         if position.played == 2:
@@ -57,19 +54,21 @@ class CutsPresenter(Presenter):
             )
         return f"{vote} The {missed} that it got wrong grew to half of the weight."
 
-    def details(self, position: Position) -> VoteOfCuts:
+    def details(self, position: Position, draft: Move | None = None) -> CutsPicture:
         drawn = cuts_in(position)
         wrong = is_wrong(self.board.memory(position)) if drawn else [False] * self.setup.experts
-        return VoteOfCuts(drawn, wrong, regions_of(drawn))
+        cut = self._drafted(position, draft)
+        return CutsPicture(drawn, wrong, regions_of(drawn), cut, self.board.is_right(cut).tolist())
 
-    def drafted(self, position: Position, draft: Move | None) -> DraftCut:
-        """The last cut stays on the board, where it is now no better than a coin."""
-        cut = self.board.cut_by(position, Move(extra=position.extra[-4:-2] or FIRST_DRAFT.extra))
+    def _drafted(self, position: Position, draft: Move | None) -> Cut:
+        """The cut on the board. The last one stays there, where it is now no better than a coin."""
+        drawn = cuts_in(position)
+        last = drawn[-1] if drawn else FIRST_DRAFT
+        cut = self.board.cut_by(position, Move(extra=last[:2]))
         with suppress(Refusal):
             cut = self.board.cut_by(position, draft or Move())
-        if cut[:2] == position.extra[-4:-2]:  # both ways are as good, so it keeps its own
-            cut = Cut(*position.extra[-4:])._replace(error=cut.error)
-        return DraftCut(cut, self.board.is_right(cut).tolist())
+        is_last = drawn and cut[:2] == last[:2]  # both ways are as good, so it keeps its own
+        return cut._replace(side=last.side) if is_last else cut
 
     def chart(self, position: Position) -> Markup:
         drawn, points = cuts_in(position), self.setup.experts
@@ -122,11 +121,11 @@ class CutsPresenter(Presenter):
         return Ending("trophy", f"A perfect vote, with {position.played} cuts", what, why)
 
     def cells(self, played: Round) -> dict[str, object]:
-        cut = Cut(*played.extra)
+        cut: Cut = played.detail
         return cut._asdict() | {"vote": vote_for(cut.error)}
 
 
-def regions_of(drawn: list[Cut]) -> list[str]:
+def regions_of(drawn: Sequence[Cut]) -> list[str]:
     cells = [(FIELD, 0.0)]
     for cut in drawn:
         vote = cut.side * vote_for(cut.error)

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from game.boards import duel
 from game.boards.duel import Bout, DuelTurn
-from game.records import Position, Round, Totals
+from game.records import Move, Position, Round, Totals
 from webapp.boards.base import Aim, Ending, ShownScore
 from webapp.boards.roads import ROADS, RoadsPresenter
 from webapp.drawing import charts
@@ -30,9 +30,9 @@ class DuelPresenter(RoadsPresenter):
 
     def sentence(self, latest: Round | None, position: Position) -> str:
         bout, drives = self.details(position)
-        return told(bout.turns[-1] if bout.turns else None, None if position.over else drives)
+        return told(bout.latest, None if position.over else drives)
 
-    def details(self, position: Position) -> DuelSoFar:
+    def details(self, position: Position, draft: Move | None = None) -> DuelSoFar:
         return DuelSoFar(self.board.bout(position), self.board.is_first_half(position.played + 1))
 
     def chart(self, position: Position) -> Markup:
@@ -58,7 +58,7 @@ class DuelPresenter(RoadsPresenter):
 
     def cells(self, played: Round) -> dict[str, object]:
         seat = "driver" if self.board.is_first_half(played.number) else "jammer"
-        return {"seat": seat, "robots_road": int(played.extra[0])}
+        return {"seat": seat, "robots_road": played.detail.road}
 
 
 def told(turn: DuelTurn | None, drives: bool | None) -> str:

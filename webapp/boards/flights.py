@@ -9,7 +9,6 @@ from webapp.drawing.numbers import amount
 class FlightsPresenter(RecordedPresenter):
     noun = "flight"
     opening = "Which flight? The minutes run from its scheduled departure to its arrival."
-    onlooker = "plane"
 
     @cached_property
     def units(self) -> Units:

@@ -7,7 +7,6 @@ from webapp.boards.recorded import RecordedPresenter
 
 class MarketPresenter(CallsPresenter):
     opening = "The advisors have spoken. Will the market go up or down?"
-    onlooker = "newspaper"
 
     @classmethod
     def suited_to(cls, setup: Setup) -> type[Presenter]:

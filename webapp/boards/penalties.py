@@ -1,8 +1,16 @@
 from typing import NamedTuple
 
 from game.boards import penalties
-from game.boards.penalties import GOALS, KEEPERS, KICKERS, Shootout, is_goal, kick_in, solution_of
-from game.records import Position, Round, Totals
+from game.boards.penalties import (
+    GOALS,
+    KEEPERS,
+    KICKERS,
+    is_goal,
+    kick_in,
+    shootout_in,
+    solution_of,
+)
+from game.records import Move, Position, Round, Totals
 from webapp.boards.base import Aim, Ending, Presenter, ShownScore
 from webapp.boards.cast import Character
 from webapp.drawing.numbers import counted, percent, rounded
@@ -44,8 +52,8 @@ class PenaltiesPresenter(Presenter):
             f"{percent(latest.expected)}."
         )
 
-    def details(self, position: Position) -> ShootoutSoFar:
-        kicks, odds, goals = Shootout(*position.extra)
+    def details(self, position: Position, draft: Move | None = None) -> ShootoutSoFar:
+        kicks, odds, goals = shootout_in(position)
         played, is_real, shares = position.played or 1, self.setup.table == GOALS, []
         if position.over:
             solution = solution_of(self.setup.table)
@@ -54,7 +62,7 @@ class PenaltiesPresenter(Presenter):
                 Shares("At equilibrium", solution.column[0], solution.row[0]),
                 *[Shares("Professionals", KICKERS, KEEPERS)] * is_real,
             ]
-        return ShootoutSoFar(int(goals), kicks / played, shares, CREDIT * is_real)
+        return ShootoutSoFar(goals, kicks / played, shares, CREDIT * is_real)
 
     def score(self, totals: Totals) -> ShownScore:
         value = rounded(100 * self.board.score(totals), 1)

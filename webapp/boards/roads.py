@@ -1,12 +1,9 @@
 """The words of boards on which the learner follows one expert, and pays that expert's cost."""
 
-from itertools import compress
-
-from game.records import Move, Position, Round
+from game.records import Position, Round
 from webapp.boards.base import Ending, Presenter
 from webapp.boards.cast import Character
 from webapp.drawing.numbers import amount, counted
-from webapp.drawing.words import listed
 
 ROADS = ("Lake Road", "Main Street", "Hill Pass", "Old Bridge", "Orchard Way", "Ring Road")
 
@@ -35,20 +32,6 @@ class RoadsPresenter(Presenter):
                 f"It drew {road} and paid {paid}. Its expected cost was {amount(latest.expected)}."
             )
         return f"It took {road} and paid {paid}."
-
-    def reason(self, before: Position, latest: Round, after: Position) -> str:
-        pays = "expects to pay" if self.learner.randomized else "pays"
-        said = f"It {pays} {amount(latest.expected)}"
-        if after.best == before.best:
-            return f"{said}, and the best road’s total does not rise."
-        return f"{said}. The best road pays too, but the race stays close for later rounds."
-
-    def instruction(self, move: Move) -> str:
-        costs = move.costs or ()
-        if not set(costs) <= {0, 1}:
-            return f"set the traffic to {listed([amount(cost) for cost in costs])}"
-        jammed = list(compress(self.choices, costs))
-        return f"jam {listed(jammed)}" if jammed else "leave every road clear"
 
     def promise(self, position: Position) -> str:
         """A bandit's guarantee is an average over runs, against costs fixed in advance."""

@@ -1,6 +1,5 @@
-from typing import NamedTuple
-
-from game.records import Position, Round, Setup
+from game.boards.routes import Tried, tried_in
+from game.records import Move, Position, Round, Setup
 from webapp.boards.base import Ending, Presenter
 from webapp.boards.roads import RoadsPresenter
 from webapp.boards.units import ON_THE_ROAD
@@ -8,23 +7,17 @@ from webapp.boards.units import ON_THE_ROAD
 
 class RoutesPresenter(RoadsPresenter):
     opening = "Which way today? You will see the traffic only afterwards."
-    onlooker = "driver"
     units = ON_THE_ROAD
 
     @classmethod
     def suited_to(cls, setup: Setup) -> type[Presenter]:
-        return InFog if setup.fog else cls
+        return FogPresenter if setup.fog else cls
 
     def goal(self) -> str:
         return "Lose as few minutes in traffic as the best single road. The gap is your regret."
 
 
-class Tried(NamedTuple):
-    times: int
-    average: float
-
-
-class InFog(RoutesPresenter):
+class FogPresenter(RoutesPresenter):
     """The player, like Exp3, sees only the road taken."""
 
     def happened(self, latest: Round, position: Position) -> str:
@@ -38,14 +31,14 @@ class InFog(RoutesPresenter):
     def goal(self) -> str:
         return "Keep up with the best single road, though you see only the one that you take."
 
-    def details(self, position: Position) -> list[Tried]:
+    def details(self, position: Position, draft: Move | None = None) -> tuple[Tried, ...]:
         """What the player has found out about each road."""
-        return [Tried(times, paid / (times or 1)) for times, paid in position.tried]
+        return tried_in(position)
 
     def ending(self, position: Position) -> Ending:
-        rival = self.algorithms_total(position)
+        rival = self._algorithms_total(position)
         what = (
-            f"The fog lifts. You {self.spent(position)}, and {self.benchmark(position)}. "
+            f"The fog lifts. You {self._spent(position)}, and {self._benchmark(position)}. "
             f"Exp3, in the same fog, expected {self.units.gap(rival)} on this run."
         )
         why = "One road was better on average. In fog, the only way to find it is to try the rest."

@@ -1,18 +1,16 @@
 from game.records import Move, Position, Round
-from webapp.boards.calls import CallsPresenter
+from webapp.boards.calls import MistakePresenter
 from webapp.boards.cast import Character
 from webapp.drawing.numbers import counted
 from webapp.drawing.words import listed
 
 
-class SwitchesPresenter(CallsPresenter):
+class SwitchesPresenter(MistakePresenter):
     noun = "rule"
     opening = "Flip some switches and hear its guess. Then say what the lamp does."
-    outcomes = "off", "on"
+    choices = "off", "on"
     event = "the lamp was"
     experts_title = "Switches"
-    totals_title = "Wrong alone"
-    stars_the_best = False  # the benchmark is a wiring, not one switch
 
     @property
     def cast(self) -> tuple[Character, ...]:
@@ -22,7 +20,7 @@ class SwitchesPresenter(CallsPresenter):
 
     def goal(self) -> str:
         return (
-            f"Make {self.opponent} guess wrong as often as you can. "
+            f"Make {self._opponent} guess wrong as often as you can. "
             "Some wiring must fit all your answers."
         )
 
@@ -33,7 +31,7 @@ class SwitchesPresenter(CallsPresenter):
             if on
             else "leave every switch off"
         )
-        return f"{flipped}, and say the lamp is {self.outcomes[move.label or 0]}"
+        return f"{flipped}, and say the lamp is {self.choices[move.label or 0]}"
 
     def reason(self, before: Position, latest: Round, after: Position) -> str:
         cleared = self.board.memory(before).sum() - self.board.memory(after).sum()

@@ -34,7 +34,7 @@ class TapsPresenter(CallsPresenter):
     noun = "pattern"
     opening = "It has already made its guess. Tap as fast as you like."
     rounds_shown = 6
-    outcomes = "left", "right"
+    choices = "left", "right"
     cast = tuple(Character(pattern.name, "psychic") for pattern in PATTERNS)
 
     def moves_in(self, form: MultiDict[str, str]) -> list[Move]:
@@ -46,7 +46,7 @@ class TapsPresenter(CallsPresenter):
         return "Be unpredictable. It guesses a fair coin half the time. Can you hold it to that?"
 
     def happened(self, latest: Round, position: Position) -> str:
-        guess, who = self.outcomes[latest.choice], self.player.name
+        guess, who = self.choices[latest.choice], self.player.name
         verdict = f"{who.capitalize()} slipped past!" if latest.paid else f"Got {who}!"
         return f"It bet on the {guess}. {verdict}"
 
@@ -61,7 +61,7 @@ class TapsPresenter(CallsPresenter):
             why = "None of the habits that it looks for stood out from chance."
         return Ending(face, f"It guessed {percent(hits / taps)} of your taps", what, why)
 
-    def details(self, position: Position) -> list[Habit]:
+    def details(self, position: Position, draft: Move | None = None) -> list[Habit]:
         return habits_in(position) if position.over else []
 
     def aim(self) -> Aim:

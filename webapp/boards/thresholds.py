@@ -1,6 +1,6 @@
 from game.boards.thresholds import fitting_thresholds
 from game.records import Move, Position, Round
-from webapp.boards.calls import CallsPresenter
+from webapp.boards.calls import MistakePresenter
 from webapp.boards.cast import Character
 from webapp.drawing.numbers import counted
 
@@ -8,12 +8,12 @@ DOINGS = ("stay in", "go out")
 DEEDS = ("stayed in", "went out")
 
 
-class ThresholdsPresenter(CallsPresenter):
+class ThresholdsPresenter(MistakePresenter):
     """Points are temperatures, and the label is whether a cat goes out."""
 
     noun = "threshold"
     opening = "Pick a temperature and hear its guess. Then decide what the cat does."
-    outcomes = "in", "out"
+    choices = "in", "out"
 
     @property
     def cast(self) -> tuple[Character, ...]:

@@ -1,24 +1,40 @@
-from game.records import Position, Round, Setup
-from game.search.optimal import Minimax
-from webapp.boards.base import Ending, Presenter
+from itertools import compress
+
+from game.records import Move, Position, Round, Setup
+from webapp.boards.base import Ending, Presenter, SolvablePresenter
 from webapp.boards.roads import RoadsPresenter
 from webapp.drawing.numbers import amount
+from webapp.drawing.words import listed
 
 
-class TrafficPresenter(RoadsPresenter):
+class TrafficPresenter(RoadsPresenter, SolvablePresenter):
     opening = "Set the traffic on each road, then let it drive."
 
     @classmethod
     def suited_to(cls, setup: Setup) -> type[Presenter]:
-        return Peeking if setup.peek else cls
+        return PeekingPresenter if setup.peek else cls
 
     def sentence(self, latest: Round | None, position: Position) -> str:
         if latest or not self.setup.whole_costs:
             return super().sentence(latest, position)
         return "A jammed road costs 1, and a clear one 0. Where will you put the jam?"
 
+    def reason(self, before: Position, latest: Round, after: Position) -> str:
+        pays = "expects to pay" if self.learner.randomized else "pays"
+        said = f"It {pays} {amount(latest.expected)}"
+        if after.best == before.best:
+            return f"{said}, and the best road’s total does not rise."
+        return f"{said}. The best road pays too, but the race stays close for later rounds."
+
+    def instruction(self, move: Move) -> str:
+        costs = move.costs or ()
+        if not set(costs) <= {0, 1}:
+            return f"set the traffic to {listed([amount(cost) for cost in costs])}"
+        jammed = list(compress(self.choices, costs))
+        return f"jam {listed(jammed)}" if jammed else "leave every road clear"
+
     def ending(self, position: Position) -> Ending:
-        if not isinstance(self.learner, Minimax) or self.setup.experts > 2:
+        if not self.learner.is_perfect or self.setup.experts > 2:
             return super().ending(position)
         plans = f"{2**position.played:,}" if position.played <= 20 else "the"
         why = (
@@ -28,7 +44,7 @@ class TrafficPresenter(RoadsPresenter):
         return super().ending(position)._replace(face="robot-dice", why=why)
 
 
-class Peeking(RoadsPresenter):
+class PeekingPresenter(RoadsPresenter):
     """The drawn cost is the score here, since odds × costs obeys the bound on every sequence."""
 
     who = "Learner"
@@ -44,12 +60,12 @@ class Peeking(RoadsPresenter):
         return f"{past}Psst: it has drawn {roads[position.peeked]}{' next' if latest else ''}."
 
     def promise(self, position: Position) -> str:
-        return f"That needs a hidden draw. Its limit would then be {amount(self.cap(position))}."
+        return f"That needs a hidden draw. Its limit would then be {amount(self._cap(position))}."
 
     def ending(self, position: Position) -> Ending:
-        cap = self.cap(position)
+        cap = self._cap(position)
         what = (
-            f"It paid {amount(position.cost)}, and {self.benchmark(position)}. "
+            f"It paid {amount(position.cost)}, and {self._benchmark(position)}. "
             f"Without peeking, its expected cost is at most {amount(cap)}."
         )
         if position.cost > cap:
@@ -61,8 +77,8 @@ class Peeking(RoadsPresenter):
         why = "Jam the road that it has drawn, every round. A short game may still be too short."
         return Ending("imp-oops", "It stayed within the guarantee", what, why)
 
-    def details(self, position: Position) -> int | None:
+    def details(self, position: Position, draft: Move | None = None) -> int | None:
         return position.peeked
 
-    def cap(self, position: Position) -> float:
+    def _cap(self, position: Position) -> float:
         return self.referee.bound(position) or 0.0

@@ -49,7 +49,7 @@ class WallPresenter(SwitchesPresenter):
     def happened(self, latest: Round, position: Position) -> str:
         if not latest.paid:
             return (
-                f"Winnow was right that the lamp was {self.outcomes[latest.choice]}, so no weight "
+                f"Winnow was right that the lamp was {self.choices[latest.choice]}, so no weight "
                 "changes."
             )
         weights = counted(sum(latest.advice or ()), "weight")
@@ -60,7 +60,7 @@ class WallPresenter(SwitchesPresenter):
     def instruction(self, move: Move) -> str:
         return (
             f"turn on only {runs_in(move.advice or ())}, and say the lamp is "
-            f"{self.outcomes[move.label or 0]}"
+            f"{self.choices[move.label or 0]}"
         )
 
     def reason(self, before: Position, latest: Round, after: Position) -> str:
@@ -69,12 +69,15 @@ class WallPresenter(SwitchesPresenter):
             return f"They weigh {weight}, which is enough for a false alarm."
         return f"They weigh only {weight}, so it misses the lamp."
 
-    def details(self, position: Position) -> Wiring:
-        rival, wiring = position.algorithms[Elimination.name], self.board.wiring(position)
+    def details(self, position: Position, draft: Move | None = None) -> Wiring:
+        rival, (wiring, others) = (
+            position.algorithms[Elimination.name],
+            self.board.suspects(position),
+        )
         kept = [switch for switch, is_kept in enumerate(rival.memory) if is_kept]
         return Wiring(
             list(map(int, self.board.weights(position))),
-            set(self.board.suspects(position)),
+            {*wiring, *others},
             set(kept),
             rival.expected,
             [each for each in kept if each not in wiring and not self.setup.claim],

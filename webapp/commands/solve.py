@@ -7,17 +7,15 @@ import click
 
 from game import Refusal, Winnow
 from game.boards import BOARDS, board_of
+from game.boards.prediction import MistakeBoard
+from game.learners import LEARNERS
 from game.learners.base import NO_GUARANTEE
 from game.records import Setup
 from game.solver import Minimax, OptimalDeterministic, solutions
 from game.solver.solutions import MOST_ROUNDS
 
 # The first board on which each learner has a par.
-BOARD_OF = {
-    learner: next(name for name, each in BOARDS.items() if learner in each.searches)
-    for board in BOARDS.values()
-    for learner in board.searches
-}
+BOARD_OF = {learner: board for board, learner in reversed(solutions.SEARCHES)}
 
 
 @click.command()
@@ -51,14 +49,14 @@ def solve(
 ) -> None:
     """Print par: the most mistakes, or regret, that perfect play forces from a learner."""
     setup = setup_of(learner, experts, budget, rounds, epsilon)
-    if (relevant is None) == (learner == Winnow.name):
+    if (relevant is None) == (LEARNERS.get(learner) is Winnow):
         raise Refusal("Give --relevant for winnow, and for no other learner.")
     if relevant is not None and not 1 <= relevant <= experts:
         raise Refusal("--relevant must be from 1 to the number of --experts.")
     setup = replace(setup, relevant=relevant or 0)
     solution, board = solutions.solve(setup), board_of(setup)
     assert solution is not None
-    measure, algorithm = "mistakes" if board.counts_mistakes else "regret", board.learner
+    measure, algorithm = "mistakes" if isinstance(board, MistakeBoard) else "regret", board.learner
     if as_json:
         report = {
             "par": round(solution.value, 9),
@@ -99,12 +97,14 @@ def setup_of(
             )
         name = Minimax.name if budget is None else OptimalDeterministic.name
     if name not in BOARD_OF:
-        raise Refusal(f"There is no par for {name!r}. Choose from {', '.join(BOARD_OF)}, optimal.")
+        raise Refusal(
+            f"There is no par for {name!r}. Choose from {', '.join(sorted(BOARD_OF))}, optimal."
+        )
 
-    if not BOARDS[BOARD_OF[name]].counts_mistakes:
+    if not issubclass(BOARDS[BOARD_OF[name]], MistakeBoard):
         if rounds is None or budget is not None:
             raise Refusal(f"Par against {name} measures regret, so give --rounds, not --budget.")
-    elif name in ("elimination", "halving", Winnow.name):
+    elif name in LEARNERS and LEARNERS[name].needs_a_perfect_rule:
         if budget:
             raise Refusal(f"{name} assumes a perfect expert, so --budget can only be 0.")
         budget = 0

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from game.boards import BOARDS
+from game.boards.abilities import WithQuantities
 from game.claims import is_assumed, verdict_on
 from game.levels import LEVELS
 from game.moments import moments_of
@@ -57,7 +58,8 @@ def suits(puzzle: Puzzle, setup: Setup) -> bool:
     board, model = BOARDS[setup.board], puzzle.setup
     is_plain = board.seat == "adversary" and not (board.sealed or setup.peek or setup.claim)
     is_alike = model.script in (None, setup.script)
-    is_alike &= board.quantities is BOARDS[model.board].quantities
+    if issubclass(board, WithQuantities) or issubclass(BOARDS[model.board], WithQuantities):
+        is_alike &= board is BOARDS[model.board]
     return is_plain and is_alike and is_about(puzzle, setup)
 
 

@@ -8,7 +8,9 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, StringConstraints
 
-from game.boards import BOARDS
+from game.boards import board_of
+from game.boards.abilities import Attackable
+from game.boards.switches import SwitchesBoard
 from game.levels import LEVELS
 from game.notation import parse
 from game.quantities import MEANINGS, epsilon_for
@@ -23,26 +25,14 @@ from webapp.web.typed_numbers import TypedNumber, TypedWholeNumber
 
 READY = Path(__file__).parent / "ready"
 MOST_STEPS, MOST_EXPERTS, MOST_ROUNDS = 24, 8, 30
-# Those that a puzzle may be about, each with what its experts are.
-LEARNERS = {
-    "elimination": "switches",
-    "halving": "experts",
-    "iterated-majority": "experts",
-    "weighted-majority": "experts",
-    "randomized-weighted-majority": "experts",
-    "follow-the-leader": "experts",
-    "doubling": "experts",
-    "winnow": "switches",
-    "adaboost": "points",
-}
 # Those on which a student can play a counterexample.
 PLAYABLE = [
     slug
     for slug, level in LEVELS.items()
     if level.seat == "adversary"
-    and level.setup.learner in LEARNERS
-    and (BOARDS[level.setup.board].has_attack or level.setup.learner == "elimination")
-    and not level.setup.peek
+    and board_of(level.setup).learner.experts_in_proofs
+    and isinstance(board_of(level.setup), Attackable | SwitchesBoard)
+    and not (level.setup.peek or level.setup.claim)
 ]
 Words = Annotated[str, StringConstraints(min_length=1, max_length=400)]
 
@@ -96,7 +86,7 @@ class Puzzle(BaseModel):
 
     @property
     def meanings(self) -> dict[str, str]:
-        experts = LEARNERS[self.setup.learner]
+        experts = board_of(self.setup).learner.experts_in_proofs
         return {name: each.format(experts=experts) for name, each in MEANINGS.items()}
 
     def claim_of(self, line: ProofLine) -> Claim:

@@ -13,6 +13,7 @@ from game import Learner, Refusal, duel, simulate
 from game.adversaries import ADVERSARIES
 from game.experiments import scripted_table
 from game.levels import level_of
+from game.records import outcomes_of
 from game.simulation import Progress, Result
 from game.vocabulary import Vector
 from webapp.boards import presenter_for
@@ -130,8 +131,7 @@ def replayed(db: sa.Connection, settings: LabSettings) -> LoadedSource:
         costs = np.array([each.costs for each in rounds], dtype=float)
         as_played = np.array([position.cost for position in games.positions_of(db, game)[1:]])
     names = tuple(character.name for character in presenter_for(game.setup).cast)
-    labels = [each.label for each in rounds if each.label is not None]
-    return LoadedSource(settings, names, costs, labels or None, as_played)
+    return LoadedSource(settings, names, costs, outcomes_of(rounds), as_played)
 
 
 def uploaded(db: sa.Connection, source: str) -> tables.Stored:

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from game.claims import is_assumed, verdict_on
+from game.claims import is_assumed, moment_at, verdict_on
 from game.notation import parse
 from game.records import Claim, Position
 from webapp.boards.base import Ending
 from webapp.drawing.notation import in_words, values_in
 
-GOAL = "This line is false. Play a game in which it fails."
+GOAL = "This claim is false. Play a game in which it fails."
 
 
 class Claimed(NamedTuple):
@@ -18,7 +18,7 @@ class Claimed(NamedTuple):
 
 
 def claimed(claim: Claim, position: Position) -> Claimed:
-    moment = position.quantities
+    moment = moment_at(claim, position)
     verdict = moment and verdict_on(claim, moment)
     if moment is None:
         standing = "Its numbers will show here as you play."
@@ -31,7 +31,7 @@ def claimed(claim: Claim, position: Position) -> Claimed:
 
 
 def ending_of(claim: Claim, position: Position) -> Ending:
-    moment = position.quantities or {}
+    moment = moment_at(claim, position) or {}
     if verdict_on(claim, moment) is False:
         numbers = values_in(parse(claim.formula), moment)
         return Ending("trophy", "You broke it", f"In your game, {numbers}.", claim.flaw)
@@ -39,4 +39,4 @@ def ending_of(claim: Claim, position: Position) -> Ending:
         what = f"The proof is only about games in which {claim.assumes}, and yours is not one now."
         return Ending("imp-oops", "That game does not count", what, "")
     what = "It was true all through this game, but there is a game in which it fails."
-    return Ending("imp-oops", "The line survived this time", what, "")
+    return Ending("imp-oops", "The claim survived this time", what, "")

@@ -9,6 +9,7 @@ from game import Refusal
 from game.records import Move, Setup
 from game.solver import has_par, solve
 from webapp.boards import presenter_of
+from webapp.boards.base import SolvablePresenter
 from webapp.play import actions
 from webapp.play.actions import NamedPosition
 from webapp.play.solving import solved
@@ -50,6 +51,7 @@ def hint(game: Game, moment: NamedPosition) -> Hint:
         return Hint(None, claim.hint)
     assert solution and solution.move
     presenter = presenter_of(referee := actions.referee_of(game))
+    assert isinstance(presenter, SolvablePresenter)
     latest, after = referee.play(position, solution.move, actions.chance, history)
     what, why = presenter.instruction(solution.move), presenter.reason(position, latest, after)
     return Hint(solution.move, f"Hint: {what}. {why}")

@@ -1,6 +1,7 @@
 """What a game came to, from its row alone."""
 
 from game.adversaries import Reactive
+from game.boards.abilities import Solvable
 from game.records import Setup
 from game.referee import Referee
 from game.solver import has_par
@@ -32,7 +33,8 @@ def has_fixed_rounds(setup: Setup) -> bool:
 
 
 def is_starred(setup: Setup) -> bool:
-    return has_par(setup) and presenter_for(setup).board.par_is_unbeatable
+    board = presenter_for(setup).board
+    return has_par(setup) and isinstance(board, Solvable) and board.par_is_unbeatable
 
 
 def stars_of(game: Game) -> int | None:

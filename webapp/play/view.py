@@ -9,6 +9,7 @@ from markupsafe import Markup
 from sqlalchemy import Connection
 
 from game import Learner
+from game.boards.prediction import PredictionBoard
 from game.learners import Multiplicative
 from game.levels import Level, level_of
 from game.records import Bits, Move, Numbers, Position, Round, Seat, Setup
@@ -18,6 +19,7 @@ from webapp.boards import presenter_for, presenter_of
 from webapp.boards.base import Ending, Presenter
 from webapp.boards.cast import YOU, PlayerWords, face_of
 from webapp.boards.data import credit_for
+from webapp.boards.symbols import symbols_in
 from webapp.boards.units import Units
 from webapp.drawing.numbers import from_log
 from webapp.play import claims
@@ -77,7 +79,6 @@ class SeatView:
     chart: Markup
     ending: Ending | None
     details: object = None  # what this kind of board alone draws
-    draft: object = None  # the same, of the move that is on the board
     sealed: bool = False  # the advice, the weights and the odds are secret until the end
     switching: float | None = None  # the total of the best sequence of experts
     amounts: Numbers | None = None  # the latest round's recorded costs, in their own units
@@ -101,9 +102,14 @@ class SeatView:
     def shows_weights(self) -> bool:
         """Whether the board can have the weights as numbers, for a player who asks."""
         is_weighted = self.seat == "adversary" and isinstance(self.algorithm, Multiplicative)
-        fits = len(self.experts) <= (8 if self.presenter.board.predicts else 6)
-        has_room = self.presenter.board.predicts or self.setup.whole_costs
+        predicts = isinstance(self.presenter.board, PredictionBoard)
+        fits = len(self.experts) <= (8 if predicts else 6)
+        has_room = predicts or self.setup.whole_costs
         return is_weighted and fits and has_room and not self.sealed
+
+    @property
+    def symbols(self) -> str:
+        return symbols_in(self.setup)
 
     @property
     def latest(self) -> Round | None:
@@ -186,13 +192,13 @@ def whole_view(
     draft: Move | None = None,
     brief: bool = False,
 ) -> SeatView:
-    referee, setup = presenter.referee, game.setup
+    referee, setup, level = presenter.referee, game.setup, level_of(game.level, game.setup)
     board, learner = referee.board, referee.learner
     seat, latest = board.seat, history[0] if history else None
     sealed = board.sealed and not position.over
     advice, odds = position.deal.advice, None
     traffic = latest.costs if latest else None
-    if board.predicts and referee.script is None:
+    if isinstance(board, PredictionBoard) and referee.script is None:
         advice = board.drafted(draft, latest)
     if position.over and latest:
         advice = latest.advice
@@ -201,7 +207,7 @@ def whole_view(
     if draft and draft.costs and len(draft.costs) == setup.experts:
         traffic = tuple(min(max(cost, 0), 1) for cost in draft.costs)
     return SeatView(
-        level=level_of(game.level, setup),
+        level=level,
         setup=setup,
         seat=seat,
         who=presenter.who,
@@ -230,9 +236,8 @@ def whole_view(
         labels=position.labels,
         history=history,
         chart=chart,
-        ending=ending_of(presenter, position) if position.over else None,
-        details=presenter.details(position),
-        draft=presenter.drafted(position, draft),
+        ending=ending_of(presenter, position, level) if position.over else None,
+        details=presenter.details(position, draft),
         sealed=sealed,
         switching=position.switching,
         amounts=latest.amounts if latest else None,
@@ -240,14 +245,15 @@ def whole_view(
         explained=not brief,
         player=presenter.player,
         claim=claims.claimed(setup.claim, position) if setup.claim else None,
-        routine=routine_in(board.recent_moves(position)),
+        routine=routine_in(position.recent),
         brief=brief,
     )
 
 
-def ending_of(presenter: Presenter, position: Position) -> Ending:
+def ending_of(presenter: Presenter, position: Position, level: Level) -> Ending:
     claim = presenter.setup.claim
-    return claims.ending_of(claim, position) if claim else presenter.ending(position)
+    ending = claims.ending_of(claim, position) if claim else presenter.ending(position)
+    return ending._replace(face=ending.face or level.face)
 
 
 def replayed(
@@ -277,7 +283,7 @@ def experts_of(
     learner, memory = presenter.learner, presenter.board.memory(position)
     weights, unit = learner.weights(memory).tolist(), learner.log_unit(memory)
     everyone, heaviest = sum(weights) or 1, max(weights) or 1
-    someone_leads = presenter.stars_the_best and max(position.totals) > position.best
+    someone_leads = max(position.totals) > position.best
     return [
         Expert(
             number,

@@ -5,6 +5,7 @@ import time
 
 from sqlalchemy import Connection
 
+from game import Refusal
 from webapp.rooms import attendance
 from webapp.rooms.kinds import activity_of
 from webapp.storage import rooms
@@ -36,8 +37,11 @@ def play_a_little(code: str) -> float | None:
             return None
         picker = activity.bot_picker(db, luck) if activity.now.open_round else None
     if activity.at_own_pace and activity.ended_at is None:
-        for bot in waiting[: activity.bots_at_once]:
-            activity.move_bot(bot, luck)
+        try:
+            for bot in waiting[: activity.bots_at_once]:
+                activity.move_bot(bot, luck)
+        except Refusal:  # they would be refused again
+            return None
     elif picker and (number := activity.now.open_round):
         some = luck.sample(waiting, min(len(waiting), len(bots) // 3 + 1))
         made = {bot: attendance.Pick(activity.id, number, picker(bot), time.time()) for bot in some}

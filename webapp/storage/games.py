@@ -12,6 +12,7 @@ import sqlalchemy as sa
 from game.recordings import Recording
 from game.records import Position, Round, Setup
 from webapp.storage import schema, snapshots
+from webapp.storage.board_types import typed_detail, typed_position
 from webapp.storage.deleting import remaining
 from webapp.storage.errors import Stale
 from webapp.storage.keys import new_token
@@ -134,20 +135,21 @@ def entrants(db: sa.Connection, **columns: object) -> set[str]:
 def latest_positions(db: sa.Connection, **columns: object) -> dict[str, Position]:
     """By game."""
     latest = (rounds.c.game_id == games.c.id) & (rounds.c.number == games.c.played)
-    query = sa.select(games.c.id, rounds.c.position).select_from(games).filter_by(**columns)
-    return dict(db.execute(query.join(rounds, latest)).all())
+    query = sa.select(games.c.id, games.c.setup, rounds.c.position).select_from(games)
+    rows = db.execute(query.filter_by(**columns).join(rounds, latest))
+    return {game_id: typed_position(setup, position) for game_id, setup, position in rows}
 
 
 def position_at(db: sa.Connection, game: Game, number: int) -> Position:
-    position: Position = _POSITION.scalars(db, game=game.id, at=number)[0]
-    return position
+    return typed_position(game.setup, _POSITION.scalars(db, game=game.id, at=number)[0])
 
 
 def rounds_of(
     db: sa.Connection, game: Game, first: int = 1, last: int | None = None
 ) -> list[Round]:
     last = game.played if last is None else last
-    return _ROUNDS.scalars(db, game=game.id, first=max(first, 1), last=last)
+    stored = _ROUNDS.scalars(db, game=game.id, first=max(first, 1), last=last)
+    return [typed_detail(game.setup, each) for each in stored]
 
 
 def latest_round(db: sa.Connection, game: Game) -> Round | None:
@@ -169,13 +171,16 @@ class History:
 def positions_of(db: sa.Connection, game: Game) -> list[Position]:
     """The opening position, then the one after each round."""
     query = sa.select(rounds.c.position).where(_OF_GAME).order_by(rounds.c.number)
-    return list(db.scalars(query, {"game": game.id}))
+    return [typed_position(game.setup, each) for each in db.scalars(query, {"game": game.id})]
 
 
 def thinned(db: sa.Connection, game: Game, most: int) -> list[tuple[Round | None, Position]]:
     """The opening, the latest round and a few between, so that a late chart costs no more."""
     rows = _spaced(db, game, game.played, game.played // (most + 1) + 1, "round", "position")
-    return [(played, after) for played, after in rows]
+    return [
+        (played and typed_detail(game.setup, played), typed_position(game.setup, after))
+        for played, after in rows
+    ]
 
 
 def curve(db: sa.Connection, game: Game, last: int) -> list[Point]:

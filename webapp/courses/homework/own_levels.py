@@ -4,7 +4,6 @@ import math
 from dataclasses import replace
 
 from game import Refusal, solver
-from game.boards import board_of
 from game.boards.level import PLENTY
 from game.levels import Level
 from game.records import Setup
@@ -19,8 +18,7 @@ TOO_HARD = "Par cannot be worked out for those settings. Choose fewer experts or
 
 def measure_of(level: Level) -> tuple[str, int] | None:
     """What the instructor's percentage is of, and a usual one. A counterexample needs none."""
-    board = board_of(level.setup)
-    if board.refutes:
+    if level.setup.claim:
         return None
     if solver.has_par(level.setup):
         return "They must reach this percentage of par.", 100 if is_starred(level.setup) else 90
@@ -48,7 +46,7 @@ def targets_for(level: Level, setup: Setup, share: float) -> tuple[Target, ...]:
         aim = presenter_for(each).aim()
         if (whole := found_par(each).value if solver.has_par(each) else aim.whole) is None:
             break
-        score = 10**-PLACES if board_of(each).refutes else round(share * whole, PLACES)
+        score = 10**-PLACES if each.claim else round(share * whole, PLACES)
         found.append(Target(each, math.ceil(score) if aim.is_count else score))
     if not found:
         raise Refusal(TOO_HARD)
@@ -57,12 +55,12 @@ def targets_for(level: Level, setup: Setup, share: float) -> tuple[Target, ...]:
 
 def challenge_on(level: Level, targets: tuple[Target, ...]) -> Challenge:
     scores, first = {each.setup: each.score for each in targets}, targets[0].setup
-    board, presenter = board_of(first), presenter_for(first)
+    presenter = presenter_for(first)
     aim = presenter.aim()
-    aiming = "a counterexample" if board.refutes else aim.wording
+    aiming = "a counterexample" if first.claim else aim.wording
     briefing = (
         "Your game has up to {setup.rounds} rounds."
-        if first.rounds < PLENTY or board.seat == "learner"
+        if first.rounds < PLENTY or level.seat == "learner"
         else f"Your game has {{setup.experts}} {presenter.experts_title.lower()}."
     )
     variants = tuple(Variant(level.slug, setup) for setup in scores)

@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from itertools import product
 from typing import ClassVar, NamedTuple, TypeVar
 
-from game.boards.puzzle import FALSE_CLAIMS
 from game.levels import LEVELS
 from game.records import Setup
 from webapp.drawing.numbers import amount
@@ -89,13 +88,12 @@ class Challenge:
         return self.worded(self.aiming, setup)
 
     def worded(self, words: str, setup: Setup) -> str:
-        claim = FALSE_CLAIMS.get(setup.learner)
         return words.format(
             setup=setup,
             target=self.written(self.target(setup)),
             par=amount(par(setup)) if "{par}" in words else "",
             learner=setup.learner.replace("-", " ").title(),
-            claim=claim and unbroken(claim.formula),
+            claim=setup.claim and unbroken(setup.claim.formula),
         )
 
 

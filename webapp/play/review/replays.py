@@ -7,9 +7,16 @@ from flask import Blueprint, Response, abort, request
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
-from game import Refusal, make_learner, simulate
+from game import (
+    FollowTheLeader,
+    RandomizedWeightedMajority,
+    Refusal,
+    WeightedMajority,
+    make_learner,
+    simulate,
+)
 from game.learners import LEARNERS
-from game.records import Round
+from game.records import outcomes_of
 from webapp.boards import presenter_for
 from webapp.drawing import charts
 from webapp.play.review import study
@@ -90,9 +97,9 @@ def against(token: str) -> str:
         curve = games.curve(db, game, game.played)
     if not view.presenter.board.has_regret:
         abort(404, "No other algorithm can play this kind of game.")
-    usual = "randomized-weighted-majority"
-    if view.seat == "adversary" and game.setup.learner == usual:
-        usual = "weighted-majority" if rounds[0].advice else "follow-the-leader"
+    usual = RandomizedWeightedMajority.name
+    if view.seat == "adversary" and isinstance(view.algorithm, RandomizedWeightedMajority):
+        usual = WeightedMajority.name if outcomes_of(rounds) else FollowTheLeader.name
     name, setup = request.args.get("learner", usual), game.setup
     learner = make_learner(name, setup.epsilon, game.played, alpha=setup.alpha)
     page = partial(
@@ -115,7 +122,3 @@ def against(token: str) -> str:
     across, up = charts.rounds_axis(game.played), charts.covering(lines)
     chart = charts.line_chart(lines, across, up, summary)
     return page(learner=learner, reason=None, total=result.learner_cost, chart=chart)
-
-
-def outcomes_of(rounds: list[Round]) -> list[int] | None:
-    return [each.label for each in rounds if each.label is not None] or None

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from game.records import Round
 from game.solver.review import Review
-from webapp.boards.base import Presenter
+from webapp.boards.base import Presenter, SolvablePresenter
 from webapp.boards.cast import PlayerWords
 from webapp.drawing import charts
 from webapp.drawing.numbers import amount
@@ -24,6 +24,7 @@ class Slip(NamedTuple):
 
 def slips_of(review: Review, presenter: Presenter, rounds: Sequence[Round]) -> list[Slip]:
     """The costliest slips, in the order of play."""
+    assert isinstance(presenter, SolvablePresenter)
     worst = sorted(review.slips, key=lambda slip: -slip.given_away)[:MOST_SLIPS]
     return sorted(
         Slip(

@@ -1,6 +1,7 @@
 """The room in pairs, each in a duel of its own, with one reveal for all: see game.boards.duel."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from itertools import accumulate
 from statistics import fmean
@@ -10,8 +11,10 @@ from markupsafe import Markup
 from pydantic import BaseModel
 from sqlalchemy import Connection
 
-from game.boards.duel import Bout, DuelTurn, turn_of
+from game.boards.duel import Bout, DuelTurn
 from game.levels import LEVELS
+from game.records import Move
+from game.referee import Referee
 from webapp.boards.duel import ending_of, told
 from webapp.drawing import charts
 from webapp.drawing.numbers import amount
@@ -45,9 +48,11 @@ class Paired(RoundsState):
 
 
 class Duellist(BaseModel):
+    """One student's side of a duel."""
+
     partner: str = ""  # or else the algorithm
     drives_first: bool = True
-    turns: tuple[int, ...] = ()  # their codes
+    bout: Bout | None = None  # once a round has been played
 
 
 class Duels(CrowdGame[Paired, Duellist]):
@@ -66,7 +71,12 @@ class Duels(CrowdGame[Paired, Duellist]):
         """Each duel is kept in its two seats, so the class has no game of its own."""
 
     def bout(self, seat: Duellist) -> Bout:
-        return Bout(self.plan.setup.experts, tuple(map(turn_of, seat.turns)))
+        return seat.bout or Bout(self.plan.setup.experts)
+
+    def numbered_turns(self, seat: Duellist) -> Iterator[tuple[int, DuelTurn]]:
+        """A latecomer's do not start at round 1."""
+        turns = self.bout(seat).turns
+        return enumerate(turns, self.state.played - len(turns) + 1)
 
     def drives(self, seat: Duellist) -> bool:
         """In the open round."""
@@ -95,42 +105,41 @@ class Duels(CrowdGame[Paired, Duellist]):
         self.save_standings(db, seats)
         self.state = Paired(paired=True)
 
+    def bouts_after(self, seats: dict[str, Duellist], chosen: dict[str, int]) -> dict[str, Bout]:
+        """Have the referee settle the open round of each duel. An empty seat gets the algorithm."""
+        referee, chance, played = Referee(self.plan.setup), actions.chance, self.state.played
+        opening, first_half = referee.begin(chance), self.drives(Duellist())
+        bouts: dict[str, Bout] = {}
+        for who, seat in seats.items():
+            if who in bouts:
+                continue
+            first, second, bout = who, seat.partner, self.bout(seat)
+            if not seat.drives_first:
+                first, second, bout = second, first, bout.flipped
+            moves = [
+                Move(chosen[player]) if player in chosen else side.robots_move(drives, chance)
+                for player, side, drives in (
+                    (first, bout, first_half),
+                    (second, bout.flipped, not first_half),
+                )
+            ]
+            position = replace(opening, played=played, state=bout)
+            _, after = referee.settle_round(position, chance, (), *moves)
+            bouts[first], bouts[second] = after.state, after.state.flipped
+        return bouts
+
     def reveal(self, db: Connection) -> None:
-        """The algorithm moves for whoever has not, and faces whoever came too late to be paired."""
+        """Play the open round. Whoever came too late to be paired faces the algorithm."""
         chosen = self.chosen(db)
         seats = dict.fromkeys(chosen, Duellist()) | self.standings(db)
-        turns: dict[str, DuelTurn] = {}
-        risk = 0.0
-        for who, seat in seats.items():
-            bout, drives, partner = self.bout(seat), self.drives(seat), seat.partner
-            if partner in turns:
-                turns[who] = turns[partner].flipped
-            else:
-                mine, theirs = chosen.get(who), chosen.get(partner)
-                turns[who] = DuelTurn(
-                    drives,
-                    bout.robots_road(drives, actions.chance) if mine is None else mine,
-                    bout.flipped.robots_road(not drives, actions.chance)
-                    if theirs is None
-                    else theirs,
-                    robot_for_me=mine is None,
-                    robot_for_them=theirs is None,
-                )
-            if drives and who in chosen:
-                risk += bout.robots_odds(drives)[turns[who].theirs]
+        bouts = self.bouts_after(seats, chosen)
         self.save_standings(
-            db,
-            {
-                who: Duellist(
-                    partner=seat.partner,
-                    drives_first=seat.drives_first,
-                    turns=(*seat.turns, turns[who].code),
-                )
-                for who, seat in seats.items()
-            },
+            db, {who: seat.model_copy(update={"bout": bouts[who]}) for who, seat in seats.items()}
         )
-        drivers = {who: road for who, road in chosen.items() if turns[who].drives}
-        caught = sum(turns[who].is_caught for who in drivers)
+        drivers = {who: road for who, road in chosen.items() if self.drives(seats[who])}
+        jammed = {who: bouts[who].theirs[-1] for who in drivers}
+        caught = sum(drivers[who] == road for who, road in jammed.items())
+        risk = sum(self.bout(seats[who]).robots_odds(True)[road] for who, road in jammed.items())
         self.state = Paired(
             played=self.state.played + 1,
             paired=True,
@@ -145,7 +154,7 @@ class Duels(CrowdGame[Paired, Duellist]):
         own, theirs = bout.jams
         played = bout.own_moves
         sentence = ending_of(bout).what
-        is_theirs = 2 * played > len(bout.turns)  # or else the robot would earn their place
+        is_theirs = 2 * played > len(bout.mine)  # or else the robot would earn their place
         return Outcome(played, own, score=own - theirs if is_theirs else None, sentence=sentence)
 
     def outcomes(self, db: Connection, students: list[Student]) -> dict[str, Outcome]:
@@ -154,8 +163,7 @@ class Duels(CrowdGame[Paired, Duellist]):
     def moves(self, db: Connection, students: list[Student]) -> Iterator[tuple[Student, MoveRow]]:
         seats = self.standings(db)
         for student in students:
-            turns = self.bout(seats.get(student.id, Duellist())).turns
-            for number, turn in enumerate(turns, self.state.played - len(turns) + 1):
+            for number, turn in self.numbered_turns(seats.get(student.id, Duellist())):
                 choice = f"{'take' if turn.drives else 'jam'} {self.choices[turn.mine]}"
                 yield (
                     student,
@@ -186,9 +194,8 @@ class Duels(CrowdGame[Paired, Duellist]):
         def draw(student: Student, pick: float | None) -> Markup:
             seat = seats.get(student.id, nobody)
             bout, other = self.bout(seat), names.get(seat.partner, "the robot")
-            turn = turn_of(seat.turns[-1]) if seat.turns else None
             eager = {student.id: "you", seat.partner: "friend", "": ""}.get(self.state.eager, "")
-            return screen(turn, self.drives(seat), eager)(pick)(
+            return screen(bout.latest, self.drives(seat), eager)(pick)(
                 jams(*map(str, bout.jams), "Stuck: you", f"Stuck: {other}"),
                 "" if is_open else ending(bout, ending_of(bout), bool(seat.partner)),
             )
@@ -231,7 +238,6 @@ class Duels(CrowdGame[Paired, Duellist]):
 
     def api_view(self, db: Connection, student: Student, since: int) -> dict[str, object]:
         seat = self.standing_of(db, student)
-        turns = enumerate(self.bout(seat).turns, self.state.played - len(seat.turns) + 1)
         return {
             "round": self.state.played + 1,
             "rounds": self.plan.setup.rounds,
@@ -244,7 +250,7 @@ class Duels(CrowdGame[Paired, Duellist]):
                     "drives": turn.drives,
                     "opponent": turn.theirs,
                 }
-                for number, turn in turns
+                for number, turn in self.numbered_turns(seat)
                 if number >= since
             ],
         }

@@ -9,7 +9,8 @@ from pydantic import BaseModel
 from sqlalchemy import Connection
 
 from game.boards import board_of
-from game.learners import LEARNERS
+from game.boards.abilities import Votable
+from game.boards.prediction import PredictionBoard
 from game.levels import Level
 from game.records import Round
 from game.seats import front_runners, verdict_of
@@ -51,7 +52,13 @@ class Jury(RoundByRound[LatestVote, Juror]):
     @classmethod
     def suits(cls, level: Level) -> bool:
         """Levels in which one choice is a whole move, and the learner needs no search."""
-        return bool(board_of(level.setup).ballot) and level.setup.learner in LEARNERS
+        board = board_of(level.setup)
+        return isinstance(board, Votable) and bool(board.ballot) and not board.learner.is_perfect
+
+    @property
+    def board(self) -> Votable:
+        assert isinstance(self.presenter.board, Votable)
+        return self.presenter.board
 
     @classmethod
     def plan_in(cls, fields: Mapping[str, object]) -> LevelPlan:
@@ -71,7 +78,7 @@ class Jury(RoundByRound[LatestVote, Juror]):
         votes, before = self.chosen(db), self.standings(db)
         split = self.split_of(votes)
         verdict = verdict_of(split, actions.chance) if hands is None else hands
-        self.play(db, game, {"adversary": board_of(game.setup).ballot[verdict]})
+        self.play(db, game, {"adversary": self.board.ballot[verdict]})
         self.save_standings(db, {s: before.get(s, new).after(votes[s] == verdict) for s in votes})
         self.state = LatestVote(
             played=game.played + 1, split=split, verdict=verdict, by_hands=hands is not None
@@ -103,8 +110,7 @@ class Jury(RoundByRound[LatestVote, Juror]):
             how = "Nobody voted, so chance"
         else:
             how = "A tie, so chance" if len(front_runners(state.split)) > 1 else "Your votes"
-        verb = "jammed" if view.presenter.board.move_fields == ("costs",) else "chose"
-        return f"{how} {verb} {self.choices[state.verdict]}. {view.sentence}"
+        return f"{how} {self.board.verb} {self.choices[state.verdict]}. {view.sentence}"
 
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:
         game, voters, nobody = self.game(db), self.standings(db), Juror()
@@ -140,6 +146,6 @@ class Jury(RoundByRound[LatestVote, Juror]):
     def bot_picker(self, db: Connection, luck: random.Random) -> Callable[[Student], float]:
         view = view_of(db, self.game(db))
         odds = view.odds or ()
-        harm = odds[::-1] if view.presenter.board.predicts else odds
+        harm = odds[::-1] if isinstance(self.board, PredictionBoard) else odds
         # Most bots go where it hurts, and some vote anyhow.
         return lambda _: luck.choices(range(len(harm)), [0.1 + each**3 for each in harm])[0]

@@ -19,7 +19,7 @@ from game.learners.iterated_majority import IteratedMajority
 from game.learners.randomized_weighted_majority import RandomizedWeightedMajority
 from game.learners.weighted_majority import WeightedMajority
 from game.levels import Level
-from game.records import Move, Numbers, Round, costs_of_choices
+from game.records import Move, Numbers, Round, outcomes_of
 from game.seats import by_crowd
 from game.vocabulary import DECIMALS
 from webapp.boards import presenter_of
@@ -106,7 +106,7 @@ class LockStep(RoundByRound[ClassTotals, OwnTotals]):
         move = by_crowd(split) if chosen else Move(hands)
         if not chosen and hands is None:  # the class missed the round, and pays as a student would
             deal = games.position_at(db, game, game.played).deal
-            prices = costs_of_choices(deal.label, deal.expert_costs)
+            prices = self.presenter.board.choice_costs(deal)
             move = Move(prices.index(max(prices)))
         latest = self.play(db, game, {"learner": move})
         before, new = self.standings(db), OwnTotals()
@@ -207,7 +207,7 @@ class LockStep(RoundByRound[ClassTotals, OwnTotals]):
 
 def note_on(view: SeatView, price: float) -> str:
     """What a choice cost in the latest round, as it stands beside the choice's count."""
-    if view.labels:
+    if outcomes_of(view.history[:1]):
         return "wrong" if price else "right"
     cost = view.units.total(price, 1)
     return f"{cost} min" if view.units.minutes else f"cost {cost}"

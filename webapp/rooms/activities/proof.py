@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from sqlalchemy import Connection
 
 from game.boards import BOARDS
+from game.boards.abilities import Attackable
 from game.levels import LEVELS
 from game.proof import has_proof, key_rounds
 from game.quantities import Moment
@@ -26,7 +27,9 @@ from webapp.web.parsing import parsed
 LEVELS_WITH_PROOFS = [
     slug
     for slug, level in LEVELS.items()
-    if has_proof(level.setup) and BOARDS[level.setup.board].has_attack and not level.setup.peek
+    if has_proof(level.setup)
+    and issubclass(BOARDS[level.setup.board], Attackable)
+    and not (level.setup.peek or level.setup.claim)
 ]
 
 
@@ -126,6 +129,7 @@ class ProofShow(Activity[ProofPlan, ProofState]):
 def scripted_moments(setup: Setup) -> list[Moment]:
     referee, chance = Referee(setup), np.random.default_rng(0)
     position, rounds = referee.begin(chance), []
+    assert isinstance(referee.board, Attackable)
     while not position.over:
         played, position = referee.play(position, referee.board.attack(position), chance)
         rounds.append(played)

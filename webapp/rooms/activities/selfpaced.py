@@ -15,11 +15,13 @@ from pydantic import BaseModel, FiniteFloat
 from sqlalchemy import Connection
 
 from game import Refusal
-from game.boards import board_of
+from game.boards.abilities import WithChance
+from game.boards.prediction import PredictionBoard
 from game.levels import LEVELS
 from game.records import Move, Round, Setup
 from game.referee import Referee
 from game.seats import odds_of_choices
+from game.trials import moves_by_bot
 from webapp.boards.base import ShownScore
 from webapp.boards.cast import STUDENT
 from webapp.boards.data import credit_for
@@ -69,7 +71,12 @@ class GameMove(BaseModel, strict=True):
 def has_chance(setup: Setup) -> bool:
     """Whether a score depends on anything but the player's moves."""
     referee = Referee(setup)
-    drawn = setup.peek or referee.board.sealed or referee.board.has_chance or referee.learner.bandit
+    drawn = (
+        setup.peek
+        or referee.board.sealed
+        or isinstance(referee.board, WithChance)
+        or referee.learner.bandit
+    )
     return drawn or has_hidden_sequence(setup)
 
 
@@ -276,7 +283,7 @@ class SelfPaced(OfLevel[GamesClosed]):
         if game.over:
             fields = "value", "name", "higher_is_better", "text"
             score = dict(zip(fields, score_of(game), strict=False))
-        elif board.seat == "adversary" and (advice or not board.predicts):
+        elif board.seat == "adversary" and (advice or not isinstance(board, PredictionBoard)):
             odds = odds_of_choices(board.learner, board.memory(position), advice)
         rounds = games.rounds_of(db, game, since)
         return rules | {
@@ -318,13 +325,15 @@ class SelfPaced(OfLevel[GamesClosed]):
     def move_bot(self, bot: Student, luck: random.Random) -> None:
         """Play a round of the bot's game, with a skill of its own."""
         game, skill = store().write(self.game_for, bot), random.Random(bot.id).random()
-        position = store().fetch(actions.current_position, game)
         moment, arrived = actions.NamedPosition(round=game.played + 1), Arrival(time.time())
-        for _ in range(20):  # a move at random may break the rules
-            with suppress(Refusal):
-                moves = board_of(game.setup).bot_moves(position, luck, skill)
-                store().write(store().fetch(actions.judged, game, moment, moves, arrived).commit)
-                return
+        with suppress(Stale):
+            with store().read() as db:
+                position, history = actions.current_position(db, game), games.History(db, game)
+                moves = moves_by_bot(self.presenter.board, position, history, luck, skill)
+                if not moves:
+                    raise Refusal("The bots can find no legal move in this game.")
+                judged = actions.judged(db, game, moment, moves, arrived)
+            store().write(judged.commit)
 
     def replay(self, db: Connection, student_id: str, at: int) -> SeatView:
         return replayed(db, self.game_of(db, student_id), at, STUDENT)

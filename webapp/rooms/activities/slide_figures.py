@@ -14,8 +14,10 @@ from sqlalchemy import Connection
 
 from game.adversaries.patterns import PATTERNS
 from game.boards import Board, board_of
+from game.boards.abilities import Attackable
 from game.boards.coins import expected_regret
-from game.boards.penalties import GOALS, KEEPERS, KICKERS, Shootout, solution_of
+from game.boards.penalties import GOALS, KEEPERS, KICKERS, shootout_in, solution_of
+from game.boards.prediction import PredictionBoard
 from game.experiments.tuning import scripted_sweep
 from game.learners.randomized_weighted_majority import RandomizedWeightedMajority
 from game.levels import LEVELS
@@ -80,7 +82,9 @@ def nothing_yet(face: str) -> SlideFigure:
 
 def coin_flippers(db: Connection, slide: ActivityRow, students: list[Student]) -> SlideFigure:
     begun = (each for each in earlier(db, slide, LockStep) if each.state.played)
-    market = next((each for each in begun if board_of(each.plan.setup).predicts), None)
+    market = next(
+        (each for each in begun if isinstance(each.presenter.board, PredictionBoard)), None
+    )
     if market is None:
         return nothing_yet("newspaper")
     days, coins = market.state.played, random.Random(market.id)
@@ -109,7 +113,9 @@ def draws(db: Connection, slide: ActivityRow, students: list[Student]) -> SlideF
         db,
         slide,
         students,
-        lambda board: board.has_attack and isinstance(board.learner, RandomizedWeightedMajority),
+        lambda board: (
+            isinstance(board, Attackable) and isinstance(board.learner, RandomizedWeightedMajority)
+        ),
     )
     if not played:
         return nothing_yet("robot-dice")
@@ -177,7 +183,7 @@ def kicks(db: Connection, slide: ActivityRow, students: list[Student]) -> SlideF
     if played:
         ends = games.latest_positions(db, venue=VENUE, venue_id=played[0].venue_id, over=True)
         shares["The class"] = (
-            fmean(Shootout(*ends[g.id].extra).natural_kicks / g.played for g in played),
+            fmean(shootout_in(ends[g.id]).natural_kicks / g.played for g in played),
             "learner",
         )
     bars = [

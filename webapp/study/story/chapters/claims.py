@@ -5,7 +5,8 @@ from functools import cache
 import numpy as np
 
 from game import WeightedMajority
-from game.boards.puzzle import FALSE_CLAIMS, allowed_by
+from game.boards.advice import TOO_GOOD as CLAIM
+from game.claims import allowed_by
 from game.learners.weighted_majority import CLEAR_MARGIN
 from game.levels import LEVELS
 from webapp.drawing.numbers import amount, counted
@@ -23,7 +24,6 @@ from webapp.study.story.chapters.fallible import within_bound
 
 LEVEL = "break-weighted"
 SETUP = LEVELS[LEVEL].setup
-CLAIM = FALSE_CLAIMS[SETUP.learner]
 TRIALS = 1000
 
 
