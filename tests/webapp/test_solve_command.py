@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from game import Refusal
+from webapp.commands import main
 from webapp.commands.solve import solve
 
 
@@ -59,9 +59,9 @@ def test_par_in_words():
     ],
 )
 def test_a_refusal_is_one_line_that_names_the_cause(line, cause):
-    with pytest.raises(Refusal, match=cause) as refusal:
-        output_of(line)
-    assert "\n" not in str(refusal.value)
+    result = CliRunner().invoke(main, ["solve", "--learner", *line.split()])
+    assert (result.exit_code, result.stdout, len(result.stderr.splitlines())) == (1, "", 1)
+    assert cause in result.stderr
 
 
 def test_every_option_is_documented():

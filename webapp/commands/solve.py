@@ -13,7 +13,9 @@ from game.learners.base import NO_GUARANTEE
 from game.records import Setup
 from game.solver import Minimax, OptimalDeterministic, solutions
 from game.solver.solutions import MOST_ROUNDS
+from webapp.terminal import epsilon_option, json_option
 
+COUNT = click.IntRange(min=1)
 # The first board on which each learner has a par.
 BOARD_OF = {learner: board for board, learner in reversed(solutions.SEARCHES)}
 
@@ -23,21 +25,20 @@ BOARD_OF = {learner: board for board, learner in reversed(solutions.SEARCHES)}
 @click.option(
     "--experts",
     required=True,
-    type=int,
+    type=COUNT,
     metavar="N",
     help="The number of experts, roads or switches.",
 )
-@click.option("--budget", type=int, metavar="K", help="Some expert makes at most K mistakes.")
-@click.option("--relevant", type=int, metavar="R", help="For winnow: R switches are wired.")
-@click.option("--rounds", type=int, metavar="T", help="The number of rounds.")
 @click.option(
-    "--epsilon",
-    default=0.5,
-    show_default=True,
-    metavar="E",
-    help="The learning rate: the share of its weight that an expert loses for a cost of 1.",
+    "--budget",
+    type=click.IntRange(min=0),
+    metavar="K",
+    help="Some expert makes at most K mistakes.",
 )
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@click.option("--relevant", type=int, metavar="R", help="For winnow: R switches are wired.")
+@click.option("--rounds", type=COUNT, metavar="T", help="The number of rounds.")
+@epsilon_option
+@json_option
 def solve(
     learner: str,
     experts: int,
@@ -80,13 +81,6 @@ def setup_of(
     name: str, experts: int, budget: int | None, rounds: int | None, epsilon: float
 ) -> Setup:
     """The game that these options describe. With a budget, `rounds` is a cap on its length."""
-    for option, number, least in (
-        ("experts", experts, 1),
-        ("budget", budget, 0),
-        ("rounds", rounds, 1),
-    ):
-        if number is not None and number < least:
-            raise Refusal(f"--{option} must be at least {least}.")
     if not 0 < epsilon < 1:
         raise Refusal("--epsilon must be greater than 0 and less than 1.")
     if name == "optimal":
