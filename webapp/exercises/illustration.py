@@ -5,6 +5,7 @@ then those that solve for the bound.
 """
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -43,6 +44,7 @@ class Illustration(NamedTuple):
     stops: dict[int, str]
 
 
+@lru_cache(maxsize=64)
 def puzzle_for(setup: Setup) -> Puzzle:
     return next(each for each in map(ready_puzzle, BY_WEIGHT) if is_about(each, setup))
 

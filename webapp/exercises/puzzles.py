@@ -25,7 +25,7 @@ from webapp.web.typed_numbers import TypedNumber, TypedWholeNumber
 
 READY = Path(__file__).parent / "ready"
 MOST_STEPS, MOST_EXPERTS, MOST_ROUNDS = 24, 8, 30
-# Those on which a student can play a counterexample.
+# The levels on which a student can play a counterexample.
 PLAYABLE = [
     slug
     for slug, level in LEVELS.items()

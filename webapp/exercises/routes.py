@@ -29,7 +29,7 @@ blueprint = Blueprint("exercises", __name__, url_prefix="/exercises/<attempt_id>
 ANSWER_BYTES, BOARD_BYTES = 1000, 3000  # about what each takes in the database
 
 
-class Form(BaseModel):
+class AnswerForm(BaseModel):
     turn: Count
     given: list[str] = Field(max_length=30)
     show: bool = False
@@ -77,7 +77,9 @@ def show(attempt_id: str) -> ResponseReturnValue:
 @in_lane("moves")
 def answer(attempt_id: str) -> ResponseReturnValue:
     boxes = [request.form[name] for name in sorted(request.form) if name.startswith("box")]
-    form = parsed(Form, request.form.to_dict() | {"given": request.form.getlist("given") + boxes})
+    form = parsed(
+        AnswerForm, request.form.to_dict() | {"given": request.form.getlist("given") + boxes}
+    )
     if form.rearranged is not None:
         return page_of(attempt_id, form.rearranged)
     player, arrived, given = current_player(), current_arrival(), tuple(form.given)

@@ -15,19 +15,19 @@ from webapp.drawing.numbers import amount
 MOST_SLIPS = 20
 
 
-class Slip(NamedTuple):
+class WeakMove(NamedTuple):
     number: int
     given_away: float
     played: str
     better: str
 
 
-def slips_of(review: Review, presenter: Presenter, rounds: Sequence[Round]) -> list[Slip]:
+def slips_of(review: Review, presenter: Presenter, rounds: Sequence[Round]) -> list[WeakMove]:
     """The costliest slips, in the order of play."""
     assert isinstance(presenter, SolvablePresenter)
     worst = sorted(review.slips, key=lambda slip: -slip.given_away)[:MOST_SLIPS]
     return sorted(
-        Slip(
+        WeakMove(
             slip.number,
             slip.given_away,
             presenter.instruction(presenter.board.move_in(rounds[slip.number - 1])),
