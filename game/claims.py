@@ -10,7 +10,7 @@ def is_assumed(assumption: str, moment: Moment) -> bool:
 
 
 def verdict_on(claim: Claim, moment: Moment) -> bool | None:
-    """None at a moment about which the claim says nothing.
+    """Whether the claim holds, or None at a moment about which it says nothing.
 
     >>> halves = Claim("W_new ≤ W_old/2", when="mistake = 1")
     >>> [verdict_on(halves, {"W_old": 4, "W_new": 3, "mistake": wrong}) for wrong in (0, 1)]

@@ -10,12 +10,11 @@ from game.adversaries import SCRIPTS, Scene, Script
 from game.adversaries.base import RECENT
 from game.boards import History, board_of
 from game.boards.abilities import Repeatable, WithChance
-from game.boards.prediction import PredictionBoard
 from game.claims import is_settled, moment_at
-from game.learners import Chooser, Voter
+from game.learners import Chooser
 from game.learners.fixed_share import FixedShare
 from game.moments import moments_of
-from game.records import RIGHT_OR_WRONG, Move, Numbers, Position, Round, Setup, Tally
+from game.records import Move, Numbers, Position, Round, Setup, Tally
 from game.routines import REMEMBERED
 from game.search.optimal import learner_for
 from game.vocabulary import DECIMALS, Feedback, Refusal, Vector, added
@@ -52,8 +51,7 @@ class Referee:
         }
         if self.setup.source and not self.script:
             raise Refusal("A game on recorded rounds needs its recording as the script.")
-        if isinstance(self.board, PredictionBoard) and self.board.losses != RIGHT_OR_WRONG:
-            self._refuse_voters()
+        self.board.check(self.algorithms.values())
         cheapest = sequences.start(experts, self.setup.switches) if self.setup.switches else ()
         opening = Position((0.0,) * experts, tallies, cheapest=tuple(map(numbers, cheapest)))
         return self._opened(opening, chance)
@@ -138,11 +136,6 @@ class Referee:
         if isinstance(self.learner, FixedShare) and best_sequence is not None:
             return self.learner.bound(setup.experts, best_sequence, played, setup.switches)
         return self.board.bound(best, played)
-
-    def _refuse_voters(self) -> None:
-        for each in self.algorithms.values():
-            if isinstance(each, Voter):
-                raise Refusal(f"{each.title} can play only where every mistake costs 1.")
 
     def _has_ended(self, position: Position) -> bool:
         claim = self.setup.claim

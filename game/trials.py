@@ -33,7 +33,7 @@ def moves_by_bot(
 
 
 def trial_games(setup: Setup, count: int, seed: int = 0) -> Iterator[list[Round]]:
-    """Each has its own bot, from one that always attacks to one that moves at random."""
+    """Games by bots, from one that always attacks to one that moves at random."""
     luck, chance = random.Random(seed), np.random.default_rng(seed)
     for number in range(count):
         referee, rounds = Referee(setup, seed + number), list[Round]()

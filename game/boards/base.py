@@ -45,6 +45,9 @@ class Board:
         """The fields of a `Move` that the player fills in."""
         return ("choice",) if self.seat == "learner" else ("costs",)
 
+    def check(self, algorithms: Iterable[Learner]) -> None:
+        """Refuse to begin a game that these rules would score wrongly."""
+
     def memory(self, position: Position) -> Vector:
         return np.array(position.algorithms[self.setup.learner].memory)
 
@@ -57,8 +60,7 @@ class Board:
         costs = move.costs or ()
         if len(costs) != self.setup.experts:
             raise Refusal(f"Set each of the {self.setup.experts} costs.")
-        if not all(0 <= cost <= 1 for cost in costs):
-            raise Refusal("A cost runs from 0 to 1.")
+        check_costs(costs)
         if self.setup.whole_costs and not set(costs) <= {0, 1}:
             raise Refusal("In this level a cost is either 0 or 1.")
         return replace(position.deal, costs=tuple(abs(round(float(c), DECIMALS)) for c in costs))
@@ -91,3 +93,8 @@ class Board:
         bits = tuple(luck.randrange(2) for _ in range(self.setup.experts))
         choice, label = luck.randrange(self.choices), luck.randrange(2)
         return [Move(choice, label, bits, bits, point=luck.randrange(self.setup.experts))]
+
+
+def check_costs(*rows: Numbers) -> None:
+    if not all(0 <= cost <= 1 for row in rows for cost in row):
+        raise Refusal("A cost runs from 0 to 1.")

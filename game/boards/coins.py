@@ -34,7 +34,7 @@ class CoinsBoard(PredictionBoard, Repeatable):
 
 @lru_cache(maxsize=1024)
 def expected_regret(experts: int, rounds: int) -> float:
-    """Of any learner at all: T/2, less the mean of the least of n Binomial(T, ½) totals.
+    """Any learner's expected regret: T/2, less the mean of the least of n Binomial(T, ½) totals.
 
     >>> [round(expected_regret(8, rounds), 4) for rounds in (12, 48, 192)]
     [2.4273, 4.9125, 9.8535]

@@ -23,7 +23,7 @@ Counts = tuple[int, ...]  # cars on each road
 
 
 class Road(NamedTuple):
-    """Its cost runs in a straight line between these. They are hundredths, so ties are exact."""
+    """A road whose cost runs in a straight line between two ends, in hundredths for exact ties."""
 
     empty: int
     full: int  # with every driver on it
@@ -62,7 +62,7 @@ class CongestionBoard(Board):
 
 
 def moves_of(counts: Counts) -> dict[str, Move]:
-    """By seat."""
+    """The moves, by seat, of a crowd that has split like this."""
     return {"learner": by_crowd(counts), "adversary": Move(extra=counts)}
 
 

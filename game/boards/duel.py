@@ -7,7 +7,7 @@ the jammer has the roads for its experts too: a road costs it 1 when the driver 
 from dataclasses import replace
 from functools import lru_cache
 from itertools import compress
-from operator import eq
+from operator import eq, not_
 from typing import NamedTuple
 
 import numpy as np
@@ -40,7 +40,7 @@ class DuelTurn(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def odds_after(seen: tuple[int, ...], roads: int, drives: bool) -> Numbers:
-    """The algorithm's, once its opponent has chosen these roads, in any order."""
+    """The algorithm's odds, once its opponent has chosen these roads, in any order."""
     counts = np.bincount(seen, minlength=roads).astype(float) if seen else np.zeros(roads)
     return tuple(ROBOT.odds(counts if drives else len(seen) - counts).tolist())
 
@@ -64,13 +64,13 @@ class Bout(NamedTuple):
         return DuelTurn._make(field[-1] for field in self[1:]) if self.drives else None
 
     def after(self, turn: DuelTurn) -> "Bout":
-        longer = ((*field, value) for field, value in zip(self[1:], turn, strict=True))
-        return Bout._make((self.roads, *longer))
+        longer = [(*field, value) for field, value in zip(self[1:], turn, strict=True)]
+        return Bout._make([self.roads, *longer])
 
     @property
     def flipped(self) -> "Bout":
         """The same duel, from the other player's side."""
-        jams = tuple(not drives for drives in self.drives)
+        jams = tuple(map(not_, self.drives))
         return Bout(
             self.roads, jams, self.theirs, self.mine, self.robot_for_them, self.robot_for_me
         )
@@ -87,9 +87,7 @@ class Bout(NamedTuple):
 
     def robots_odds(self, drives: bool) -> Numbers:
         """The algorithm's odds in this player's seat."""
-        seen = (
-            road for road, drove in zip(self.theirs, self.drives, strict=True) if drove == drives
-        )
+        seen = compress(self.theirs, self.drives if drives else map(not_, self.drives))
         return odds_after(tuple(sorted(seen)), self.roads, drives)
 
     def robots_move(self, drives: bool, chance: np.random.Generator) -> Move:

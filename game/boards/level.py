@@ -55,9 +55,8 @@ class Level:
                 raise BadField(f"This level has no setting called {name}.", name)
             title, low, high, even = self.limits[name]
             if not low <= value <= high or (even and value % 2):
-                raise BadField(
-                    f"{title} must be {'even, and ' * even}from {low:,} to {high:,}.", name
-                )
+                must = "must be even, and" if even else "must be"
+                raise BadField(f"{title} {must} from {low:,} to {high:,}.", name)
         return replace(self.setup, **changes)
 
 

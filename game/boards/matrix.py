@@ -1,14 +1,14 @@
 """Games that are played on a square table of costs."""
 
 import random
-from dataclasses import replace
+from collections.abc import Iterable
 from typing import Any, ClassVar
 
 import numpy as np
 
 from game.boards.abilities import Attackable, Repeatable, Votable
-from game.boards.base import History
-from game.learners import Chooser
+from game.boards.base import History, check_costs
+from game.learners import Chooser, Learner
 from game.records import Deal, Move, Numbers, Position, Round
 from game.vocabulary import Refusal
 
@@ -25,12 +25,18 @@ class MatrixBoard(Attackable, Votable, Repeatable):
     def ballot(self) -> tuple[Move, ...]:
         return tuple(map(self.move_numbered, range(len(self.setup.table))))
 
+    def check(self, algorithms: Iterable[Learner]) -> None:
+        rows, experts = self.setup.table, self.setup.experts
+        if len(rows) != experts or any(len(row) != experts for row in rows):
+            raise Refusal(f"This game needs a table of {experts} rows and {experts} columns.")
+        check_costs(*rows)
+
     def judge(self, position: Position, move: Move, history: History) -> Deal:
         rows = self.setup.table
         if len(move.extra) != 1 or move.extra[0] not in range(len(rows)):
             raise Refusal(f"Make one of the {len(rows)} choices.")
         row = int(move.extra[0])
-        return replace(super().judge(position, Move(costs=rows[row]), history), detail=row)
+        return Deal(costs=rows[row], detail=row)
 
     def number_of(self, played: Round) -> int:
         return int(played.detail)

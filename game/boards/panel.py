@@ -60,7 +60,7 @@ class PanelVote(NamedTuple):
         return int(len(self.sides[UP]) > len(self.sides[DOWN]))
 
     def moves(self, outcome: int, fewest_mistakes: int) -> dict[str, Move]:
-        """By seat."""
+        """The round's moves, by seat."""
         market = Move(label=outcome, advice=(self.head_count,), extra=(fewest_mistakes,))
         return {"learner": Move(self.call), "adversary": market}
 

@@ -56,7 +56,7 @@ class PenaltiesBoard(MatrixBoard, WithChance, WithQuantities):
 
     def judge(self, position: Position, move: Move, history: History) -> Deal:
         deal = super().judge(position, move, history)
-        return replace(deal, detail=Kick(position.deal.detail.roll, side=deal.detail))
+        return Deal(costs=deal.costs, detail=Kick(position.deal.detail.roll, side=deal.detail))
 
     def number_of(self, played: Round) -> int:
         return kick_in(played)
@@ -98,5 +98,5 @@ def is_goal(played: Round) -> bool:
 
 @lru_cache(maxsize=256)
 def solution_of(goals: tuple[Numbers, ...]) -> Solution:
-    """The keeper pays, so he is the row player and the kicker is the column player."""
+    """The equilibrium. The keeper pays, so he is the row player and the kicker has the columns."""
     return solved(np.transpose(goals))

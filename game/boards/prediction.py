@@ -1,11 +1,13 @@
 """Games in which each expert advises one of two calls, and a label then says what happened."""
 
+from collections.abc import Iterable
 from typing import ClassVar
 
 from game.adversaries import Scene, Script
 from game.boards.abilities import Solvable
-from game.boards.base import Board, History
+from game.boards.base import Board, History, check_costs
 from game.claims import allowed_by
+from game.learners import Learner, Voter
 from game.records import RIGHT_OR_WRONG, Bits, Deal, Move, Numbers, Position, Round, Totals
 from game.vocabulary import DECIMALS, DOWN, UP, Refusal
 
@@ -21,6 +23,12 @@ class PredictionBoard(Board):
         if self.seat == "learner":
             return ("choice",)
         return ("label",) if self.setup.script else ("advice", "label")
+
+    def check(self, algorithms: Iterable[Learner]) -> None:
+        check_costs(*self.losses)
+        for each in algorithms:
+            if isinstance(each, Voter) and self.losses != RIGHT_OR_WRONG:
+                raise Refusal(f"{each.title} can play only where every mistake costs 1.")
 
     def deal(self, script: Script, scene: Scene) -> Deal:
         return script.market(scene)

@@ -63,7 +63,7 @@ class SwitchesBoard(MistakeBoard):
         return self.kept(position) <= pinned_in(position)
 
     def examples(self, history: History) -> frozenset[int]:
-        """Those that lit the lamp."""
+        """The examples that lit the lamp."""
         return frozenset(mask(past.advice or ()) for past in history if past.label == UP)
 
     def kept(self, position: Position) -> set[int]:

@@ -29,6 +29,6 @@ class TapsBoard(PredictionBoard):
         return 1 - totals.paid / totals.played if totals.played else 0.0
 
     def bot_moves(self, position: Position, luck: random.Random, skill: float) -> list[Move]:
-        """With nothing to attack, a bot only has a habit of switching sides."""
+        """A burst of taps with a habit of switching sides, which is weaker in a skilled bot."""
         switches = (int(luck.random() < 0.9 - 0.5 * skill) for _ in range(BOT_TAPS))
         return [Move(label=count % 2) for count in accumulate(switches)]

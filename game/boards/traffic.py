@@ -123,7 +123,7 @@ class TrafficBoard(Solvable, Attackable, Votable, Repeatable):
 
     @property
     def par_is_unbeatable(self) -> bool:
-        """Par is over clear and jammed roads, and traffic in between can beat it."""
+        """Whether roads must be clear or jammed, as par assumes. Traffic in between can beat it."""
         return self.setup.whole_costs
 
     def attack(self, position: Position) -> Move:

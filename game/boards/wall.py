@@ -97,7 +97,7 @@ class WallBoard(MistakeBoard, Attackable, WithQuantities):
         return frozenset(map(example_in, history))
 
     def drafted(self, draft: Move | None, latest: Round | None) -> Bits:
-        """So many switches stay as they were set."""
+        """The switches on the board. There are so many that they stay as they were last set."""
         return super().drafted(draft or (self.move_in(latest) if latest else None), latest)
 
     def quantities(self, rounds: Sequence[Round]) -> Iterator[Moment]:

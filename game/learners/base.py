@@ -32,11 +32,11 @@ class Learner(ABC):
     fast_forwards: ClassVar[bool] = False  # a finished game against it can be carried on
     needs_a_perfect_rule: ClassVar[bool] = False  # or else it has no guarantee
     randomized: ClassVar[bool] = False
-    bandit: ClassVar[bool] = False  # it sees only the cost of the expert that it followed
-    bound_on_average: ClassVar[bool] = False  # its guarantee is `average_bound`, not `bound`
+    # It sees only the cost of the expert that it followed, so it has only an `average_bound`.
+    bandit: ClassVar[bool] = False
 
     def __init_subclass__(cls) -> None:
-        """A learner that does not introduce itself goes by the name of its class."""
+        """Name a learner after its class, unless it has a name and a title of its own."""
         for label, default in {"name": cls.__name__, "title": cls.__name__, "idea": ""}.items():
             if label not in vars(cls):
                 setattr(cls, label, default)

@@ -28,7 +28,6 @@ class Exp3(Chooser):
     idea = "It sees only the cost of its own choice, and counts a rare choice’s cost for more."
     randomized = True
     bandit = True
-    bound_on_average = True
 
     rounds: int | None = None  # left out, a simulation fills in its own length
 

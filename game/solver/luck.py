@@ -49,7 +49,7 @@ def has_luck_review(setup: Setup) -> bool:
 def review_luck(
     setup: Setup, seed: int, rounds: Sequence[Round], positions: Sequence[Position]
 ) -> LuckReview | None:
-    """`positions` has the one before each round. None, unless the script's odds are known."""
+    """Split the regret, if the script's odds are known. Give the position before each round."""
     if not has_luck_review(setup) or not rounds:
         return None
     script = ADVERSARIES[setup.script or ""]
@@ -99,7 +99,7 @@ def chance_of_up(script: Stochastic | Adaptive, scene: Scene, advice: Bits) -> f
 
 
 def guesses_in(forecasts: Vector, odds: Vector) -> Guesses:
-    """The opponent's guess is the choice that it made dearest."""
+    """Count the opponent's guesses. A guess is the choice that it made dearest."""
     guessed = np.isclose(forecasts, forecasts.max(axis=1, keepdims=True))
     made = ~guessed.all(axis=1)
     hits, by_chance = (odds * guessed)[made].sum(), guessed[made].mean(axis=1).sum()

@@ -28,7 +28,7 @@ class Verdict:
 
     @property
     def gained(self) -> float:
-        """Par is over clear and jammed roads, and traffic in between can beat it."""
+        """How far the move beat par, as traffic between clear and jammed can."""
         return self.after - self.before if self.after > self.before + SLACK else 0.0
 
 

@@ -71,7 +71,7 @@ def test_breaking_a_claim(page, level, rounds):
         assert_fits(page)
         switch_on(page, up)
         move(page, label)
-    assert (page.inner_text("#cost"), page.inner_text("#allowed")) == ("3", "2")
+    expect(page.locator("#claim")).to_contain_text("3 ≤ 2")
     expect(page.locator("#ending")).to_contain_text("You broke it")
 
 

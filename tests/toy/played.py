@@ -94,6 +94,8 @@ def test_three_hands_cannot_be_set_to_five(visitor):
     assert 'name="experts"' not in visitor.get("/levels/hands").text
     with pytest.raises(Refusal, match="no setting"):
         LEVELS["hands"].customised(experts=5)
+    with pytest.raises(Refusal, match="5 rows"):
+        Referee(replace(LEVELS["hands"].setup, experts=5)).begin(np.random.default_rng(0))
 
 
 @pytest.mark.parametrize(("level", "play"), [("umbrella", carry_it), ("hands", show_rock)])

@@ -23,5 +23,5 @@ def presenter_of(referee: Referee, player: PlayerWords = YOU) -> Presenter:
 
 @lru_cache(maxsize=256)
 def presenter_for(setup: Setup) -> Presenter:
-    """For what all games with these rules have in common."""
+    """A shared presenter, for what all games with these rules have in common."""
     return presenter_of(Referee(setup))

@@ -66,7 +66,7 @@ class Presenter:
 
     @classmethod
     def suited_to(cls, setup: Setup) -> type["Presenter"]:
-        """A subclass, where some set-ups need other words."""
+        """The class that presents this set-up, which is a subclass if it needs other words."""
         return cls
 
     def moves_in(self, form: MultiDict[str, str]) -> list[Move]:
@@ -135,7 +135,7 @@ class Presenter:
     def aim(self) -> Aim:
         """How a task sets a target. A game that has a par is measured against that instead."""
         rounds, minutes = self.setup.rounds, self.units.minutes
-        regret = "a final regret of {target}" + " minutes" * bool(minutes)
+        regret = "a final regret of {target}" + (" minutes" if minutes else "")
         if self.board.seat == "learner":
             most = f"{minutes:g} minutes for each round" if minutes else "the number of rounds"
             asks = f"Their regret may be at most this percentage of {most}."

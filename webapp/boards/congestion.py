@@ -3,6 +3,6 @@ from webapp.boards.units import ON_THE_ROAD
 
 
 class CongestionPresenter(RoadsPresenter):
-    """Its screens are those of webapp.rooms.activities.congestion."""
+    """Names and units for a game that only a room plays, on screens of its own."""
 
     units = ON_THE_ROAD

@@ -126,6 +126,7 @@ class CutsPresenter(Presenter):
 
 
 def regions_of(drawn: Sequence[Cut]) -> list[str]:
+    """The corners of each part of the picture that the vote gives to the circles."""
     cells = [(FIELD, 0.0)]
     for cut in drawn:
         vote = cut.side * vote_for(cut.error)
@@ -145,7 +146,8 @@ def part_of(corners: Vector, cut: Cut, way: int) -> Vector:
         return corners if heights.max() >= NOISE else corners[:0]
     kept, ends = [], list(zip(corners, heights, strict=True))
     for (here, height), (there, next_height) in pairwise([*ends, ends[0]]):
-        kept += [here] * int(height >= 0)
+        if height >= 0:
+            kept.append(here)
         if height * next_height < 0:
             kept.append(here + (there - here) * height / (height - next_height))
     return np.array(kept)

@@ -78,7 +78,8 @@ def told(turn: DuelTurn | None, drives: bool | None) -> str:
             if turn.is_caught
             else f"{they} got by on {theirs}."
         )
-    said = "The robot moved for you. " * turn.robot_for_me + said
+    if turn.robot_for_me:
+        said = f"The robot moved for you. {said}"
     return said if drives in (None, turn.drives) else f"{said} Now you swap seats."
 
 
@@ -87,8 +88,6 @@ def ending_of(bout: Bout) -> Ending:
     what = f"You got stuck in {counted(mine, 'jam')}, and your opponent in {theirs}."
     if mine == theirs:
         return Ending("signpost", "It is a draw", what, "")
-    return (
-        Ending("trophy", "You win", what, "")
-        if mine < theirs
-        else Ending("imp-happy", "You lose", what, "")
-    )
+    if mine < theirs:
+        return Ending("trophy", "You win", what, "")
+    return Ending("imp-happy", "You lose", what, "")

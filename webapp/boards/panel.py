@@ -2,4 +2,4 @@ from webapp.boards.calls import CallsPresenter
 
 
 class PanelPresenter(CallsPresenter):
-    """Its screens are those of webapp.rooms.activities.experts."""
+    """Names and units for a game that only a room plays, on screens of its own."""

@@ -60,9 +60,10 @@ class PenaltiesPresenter(Presenter):
             shares = [
                 Shares("In this game", kicks / played, odds / played),
                 Shares("At equilibrium", solution.column[0], solution.row[0]),
-                *[Shares("Professionals", KICKERS, KEEPERS)] * is_real,
             ]
-        return ShootoutSoFar(goals, kicks / played, shares, CREDIT * is_real)
+            if is_real:
+                shares.append(Shares("Professionals", KICKERS, KEEPERS))
+        return ShootoutSoFar(goals, kicks / played, shares, CREDIT if is_real else "")
 
     def score(self, totals: Totals) -> ShownScore:
         value = rounded(100 * self.board.score(totals), 1)

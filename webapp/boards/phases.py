@@ -25,7 +25,7 @@ class PhasesPresenter(TrafficPresenter):
         )
 
     def details(self, position: Position, draft: Move | None = None) -> list[Phase]:
-        """Up to the one that holds the next round."""
+        """The phases, up to the one that holds the next round."""
         experts, played = self.setup.experts, position.played
         return [
             Phase(length, min(length, played + 1 - length), f"{epsilon_for(experts, length):.2g}")

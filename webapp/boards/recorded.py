@@ -22,7 +22,7 @@ class RecordedPresenter(Presenter):
         return tuple(map(Character, self.source.names, faces))
 
     def ending(self, position: Position) -> Ending:
-        """Where the rounds came from is told only now."""
+        """The usual ending, with the dates or labels that were secret until now."""
         recording = self.referee.script
         assert isinstance(recording, Recording)
         ends = dict.fromkeys((recording.label(1), recording.label(position.played)))
@@ -34,7 +34,8 @@ class RecordedPresenter(Presenter):
 
 
 def day(label: str) -> str:
-    """
+    """A date in words.
+
     >>> day("2008-10-06")
     '6 October 2008'
     """

@@ -13,7 +13,7 @@ class RoadsPresenter(Presenter):
 
     @property
     def cast(self) -> tuple[Character, ...]:
-        """With more roads than the map has names for, it and the buttons show only numbers."""
+        """The roads, which have only numbers if there are more than the map has names for."""
         count = self.setup.experts
         names = ROADS if count <= len(ROADS) else [f"Route {each + 1}" for each in range(count)]
         return tuple(Character(name, "signpost") for name in names[:count])
@@ -34,7 +34,7 @@ class RoadsPresenter(Presenter):
         return f"It took {road} and paid {paid}."
 
     def promise(self, position: Position) -> str:
-        """A bandit's guarantee is an average over runs, against costs fixed in advance."""
+        """The usual words, unless the learner is a bandit, whose guarantee is only an average."""
         if not self.learner.bandit:
             return super().promise(position)
         regret = self.learner.average_bound(self.setup.experts, 0, self.setup.rounds) or 0

@@ -18,7 +18,7 @@ class RoutesPresenter(RoadsPresenter):
 
 
 class FogPresenter(RoutesPresenter):
-    """The player, like Exp3, sees only the road taken."""
+    """The words of a commute on which the player, like Exp3, sees only the road taken."""
 
     def happened(self, latest: Round, position: Position) -> str:
         if position.over:

@@ -38,7 +38,7 @@ class TapsPresenter(CallsPresenter):
     cast = tuple(Character(pattern.name, "psychic") for pattern in PATTERNS)
 
     def moves_in(self, form: MultiDict[str, str]) -> list[Move]:
-        """Taps pile up while the last request is under way."""
+        """One move, or the taps that piled up while the last request was under way."""
         taps = parsed(Burst, form.to_dict()).taps
         return [Move(label=int(tap)) for tap in taps] or super().moves_in(form)
 
@@ -74,7 +74,7 @@ class TapsPresenter(CallsPresenter):
 
 
 def habits_in(position: Position) -> list[Habit]:
-    """Those that foretold most."""
+    """The habits that foretold the most taps."""
     taps = position.played
     ranked = sorted(zip(position.totals, PATTERNS, strict=True), key=lambda pair: pair[0])
     return [

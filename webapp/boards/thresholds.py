@@ -9,7 +9,7 @@ DEEDS = ("stayed in", "went out")
 
 
 class ThresholdsPresenter(MistakePresenter):
-    """Points are temperatures, and the label is whether a cat goes out."""
+    """Presents the points as temperatures, and the label as whether a cat goes out."""
 
     noun = "threshold"
     opening = "Pick a temperature and hear its guess. Then decide what the cat does."

@@ -45,7 +45,10 @@ class TrafficPresenter(RoadsPresenter, SolvablePresenter):
 
 
 class PeekingPresenter(RoadsPresenter):
-    """The drawn cost is the score here, since odds × costs obeys the bound on every sequence."""
+    """The words of a game whose adversary sees the draw.
+
+    The drawn cost is the score here, since odds × costs obeys the bound on every sequence.
+    """
 
     who = "Learner"
 

@@ -1,4 +1,4 @@
-"""Learners see costs between 0 and 1. A player sees a table's own units, or minutes."""
+"""Turns a learner's costs, from 0 to 1, into a table's own units or into minutes."""
 
 import math
 from collections.abc import Iterable
@@ -23,7 +23,7 @@ class Units(NamedTuple):
     minutes: float = 0  # that a cost of 1 stands for, on screen only
 
     def exported(self, cost: float, rounds: int = 0) -> float:
-        """A sum over some rounds. A difference of two sums has none, since `low` cancels."""
+        """A sum over some rounds, for a file. Give a difference 0 rounds, as `low` cancels."""
         if not self.tabular:
             return cost
         places = NOISELESS_DIGITS - math.ceil(math.log10(self.span))
@@ -38,7 +38,7 @@ class Units(NamedTuple):
         return rough(value) if self.tabular else amount(value)
 
     def spelt(self, cost: float, rounds: int = 1) -> str:
-        """With its unit, if it has one."""
+        """A total with its unit, if it has one."""
         return self.with_unit(self.total(cost, rounds))
 
     def with_unit(self, written: str) -> str:

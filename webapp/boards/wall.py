@@ -104,7 +104,8 @@ class WallPresenter(SwitchesPresenter):
 
 
 def runs_in(example: tuple[int, ...]) -> str:
-    """
+    """The switches that are on, in words.
+
     >>> runs_in((1, 1, 1, 0, 1)), runs_in((0, 1)), runs_in((0, 0))
     ('switches 1–3 and 5', 'switch 2', 'no switch')
     """

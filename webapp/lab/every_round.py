@@ -26,7 +26,7 @@ def learner_columns(
     """One learner's columns, from a result with a point for every round. Costs are totals."""
     columns = {"cost": result.learner_curve, "regret": result.regret_curve}
     if (allowed := result.allowed_regret) is not None:
-        kind = "average guarantee" if learner.bound_on_average else "guarantee"
+        kind = "average guarantee" if learner.bandit else "guarantee"
         columns[f"{kind} on regret"] = allowed
     if table and table.truths is not None and result.blend_errors is not None:
         columns |= {"blend": table.truths + result.blend_errors, "blend error": result.blend_errors}

@@ -12,6 +12,6 @@ def in_fog(game: Game) -> bool:
 
 
 def veiled(played: Round) -> Round:
-    """Only for templates, which draw a cost of None as fog."""
+    """The round with None for each cost that was not paid. Templates draw that as fog."""
     costs = (cost if road == played.choice else None for road, cost in enumerate(played.costs))
     return replace(played, costs=cast(Numbers, tuple(costs)), amounts=None)

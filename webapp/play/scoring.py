@@ -38,7 +38,7 @@ def is_starred(setup: Setup) -> bool:
 
 
 def stars_of(game: Game) -> int | None:
-    """None, unless the game is over and has a known par to earn stars against."""
+    """The stars that a game earned, or None unless it is over and has a known par."""
     starred = game.over and venue_of(game).starred and is_starred(game.setup)
     par = par_of(game.setup) if starred else None
     if par is None or par.value is None:

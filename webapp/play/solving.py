@@ -32,12 +32,12 @@ class Par(NamedTuple):
 
 
 def count_as_built_in(setups: Iterable[Setup]) -> None:
-    """These are as quick to solve as the levels are, so they need not wait for a worker."""
+    """Have these solved in the request, because they are as quick as the levels are."""
     _built_in.update(setups)
 
 
 def par_of(setup: Setup) -> Par | None:
-    """None if this kind of game has no par. It never waits: ask again while it is pending."""
+    """Par, or None if the game has none. It never waits: ask again while it is pending."""
     if not solver.has_par(setup):
         return None
     if setup in _built_in:
@@ -74,7 +74,7 @@ def solved_once(job: Callable[..., Answer], *args: object, key: Hashable) -> Ans
 
 
 def own_queue() -> jobs.Queue:
-    """Each address has one, so that nobody can hold the solver."""
+    """The queue for the caller's address. Each has its own, so nobody can hold the solver."""
     return jobs.Queue("solver", DEADLINE, 14, owner=origin() if has_request_context() else "")
 
 

@@ -14,7 +14,7 @@ from webapp.storage.games import Point
 def totals_chart(
     presenter: Presenter, curve: list[Point], fog: bool = False, guaranteed: bool = True
 ) -> Markup:
-    """In fog it has only the player's own line, and its axis gives nothing else away."""
+    """Draw the totals. In fog it has only the player's line, and its axis gives nothing away."""
     referee, setup, units, now = presenter.referee, presenter.setup, presenter.units, curve[-1]
     lines = [total_line(presenter.who, "learner", [(p.number, p.cost) for p in curve], units)]
     if not fog:

@@ -145,7 +145,7 @@ def view_of(
 
 
 def brief_view(db: Connection, game: Game, judged: Judged) -> SeatView:
-    """Enough for the board, the scores and the moves. The theory is all in the sidebar."""
+    """A view with enough for the board, the scores and the moves, but not for the sidebar."""
     presenter = presenter_of(judged.referee)
     history = [latest for latest, _ in judged.played[-presenter.rounds_shown :]]
     if len(history) < presenter.rounds_shown:
@@ -156,7 +156,7 @@ def brief_view(db: Connection, game: Game, judged: Judged) -> SeatView:
 
 
 def fogged(view: SeatView) -> SeatView:
-    """The algorithms' totals and weights go too: they would tell of roads not taken."""
+    """The view without the roads not taken, or the totals and weights that would tell of them."""
     history = [veiled(each) for each in view.history]
     return replace(
         view,

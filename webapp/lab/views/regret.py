@@ -112,7 +112,7 @@ def scores(source: LoadedSource, played: Played) -> list[FinalScore]:
             findings.shown_regret(result),
             is_learner=True,
             allowed=None if result.allowed_regret is None else float(result.allowed_regret[-1]),
-            on_average=learner.bound_on_average,
+            on_average=learner.bandit,
         )
         for learner, result in played
     ]

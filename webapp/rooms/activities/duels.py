@@ -107,8 +107,19 @@ class Duels(CrowdGame[Paired, Duellist]):
 
     def bouts_after(self, seats: dict[str, Duellist], chosen: dict[str, int]) -> dict[str, Bout]:
         """Have the referee settle the open round of each duel. An empty seat gets the algorithm."""
-        referee, chance, played = Referee(self.plan.setup), actions.chance, self.state.played
-        opening, first_half = referee.begin(chance), self.drives(Duellist())
+        referee, chance = Referee(self.plan.setup), actions.chance
+        position = replace(referee.begin(chance), played=self.state.played)
+        first_half = self.drives(Duellist())
+
+        @cache
+        def turn_after(learner: Move, adversary: Move) -> DuelTurn:
+            """It depends only on the two moves, and a hall's duels share a few pairs of them."""
+            bout: Bout = referee.settle_round(position, chance, (), learner, adversary)[1].state
+            return bout.turns[-1]
+
+        def move_of(who: str, bout: Bout, drives: bool) -> Move:
+            return Move(chosen[who]) if who in chosen else bout.robots_move(drives, chance)
+
         bouts: dict[str, Bout] = {}
         for who, seat in seats.items():
             if who in bouts:
@@ -116,16 +127,11 @@ class Duels(CrowdGame[Paired, Duellist]):
             first, second, bout = who, seat.partner, self.bout(seat)
             if not seat.drives_first:
                 first, second, bout = second, first, bout.flipped
-            moves = [
-                Move(chosen[player]) if player in chosen else side.robots_move(drives, chance)
-                for player, side, drives in (
-                    (first, bout, first_half),
-                    (second, bout.flipped, not first_half),
-                )
-            ]
-            position = replace(opening, played=played, state=bout)
-            _, after = referee.settle_round(position, chance, (), *moves)
-            bouts[first], bouts[second] = after.state, after.state.flipped
+            turn = turn_after(
+                move_of(first, bout, first_half), move_of(second, bout.flipped, not first_half)
+            )
+            bouts[first] = bout.after(turn)
+            bouts[second] = bouts[first].flipped
         return bouts
 
     def reveal(self, db: Connection) -> None:
