@@ -7,14 +7,15 @@ from game.boards import Board
 from game.competition import MeanRegret
 from game.records import Move
 from game.trials import moves_by_bot
-from webapp.courses.homework import sheets, work
-from webapp.courses.homework.tasks import by_level, tasks_of
+from webapp.courses import enrolment, grading, tries
+from webapp.courses.tasks import by_level, tasks_of
 from webapp.play import actions
 from webapp.rooms import attendance, bots, controls
 from webapp.rooms.competition.entries import Entrant
 from webapp.rooms.kinds import activity_of
-from webapp.storage import games, homework, rooms, schema
+from webapp.storage import games, homework, people, rooms, schema
 from webapp.storage.games import Game
+from webapp.storage.keys import new_token
 
 
 def any_move(experts, luck):
@@ -65,11 +66,15 @@ def everyone_picks(db, code, rounds=1):
             controls.advance(db, room, activity)
 
 
+def is_held(db, student, devices):
+    return any(people.holds(db, device, student.player) for device in devices)
+
+
 def everyone_plays(db, code, but=()):
     """Each student finishes their own game of a self-paced activity."""
     activity = activity_of(rooms.situation(db, code).activity)
     for student in rooms.students_of(db, code):
-        if student.player not in but:
+        if not is_held(db, student, but):
             play_on(db, activity.game_for(db, student))
 
 
@@ -77,7 +82,9 @@ def everyone_answers(db, code, but=()):
     """Each student finishes the room's exercise, most with a slip or two."""
     activity = activity_of(rooms.situation(db, code).activity)
     for student in rooms.students_of(db, code):
-        while student.player not in but and not getattr(activity.latest(db, student), "over", 0):
+        while not is_held(db, student, but) and not getattr(
+            activity.latest(db, student), "over", 0
+        ):
             activity.answer_as_bot(db, student, bots.luck)
 
 
@@ -93,24 +100,30 @@ def class_does_it_all(db, code):
         controls.advance(db, now.room, activity)
 
 
+def join_by_link(db, code, name):
+    """A new student's sheet."""
+    asked = enrolment.Joining(new_token(), name, True, "", "a network")
+    student = enrolment.join(db, homework.assignment_at(db, code), asked)
+    return homework.SHEETS.first(db, assignment=code, member=student.id)
+
+
 def hand_in(db, code, count):
     """Each of these students has a game at every part, and has written every answer."""
     samples, tasks = {}, tasks_of(db, homework.assignment_at(db, code))
     challenges = dict.fromkeys(challenge for _, challenge in by_level(tasks).values())
     for number in range(count):
-        player = f"pupil-{number}"
-        sheets.join(db, code, player, f"Pupil {number}", afresh=False)
-        pupil = homework.student_on(db, code, player)
+        pupil = join_by_link(db, code, f"Pupil {number}")
         for challenge in challenges:
-            game = work.game_to_play(db, pupil, challenge, player, afresh=False)
+            game = tries.game_to_play(db, pupil, challenge, afresh=False)
             if sample := samples.get((game.level, game.setup)):
                 games.copy_opening(db, sample, game, sample.played)
             else:
                 samples[game.level, game.setup] = play_on(db, game)
         for task in tasks:
-            homework.put_answer(
-                db, homework.Answer(pupil.id, task.slug, "Because the weight shrinks. " * 10)
+            homework.ANSWERS.put(
+                db, homework.WrittenAnswer(pupil.id, task.slug, "Because the weight shrinks. " * 10)
             )
+    grading.regrade(db, homework.assignment_at(db, code))
 
 
 def everyone_enters(db, code, count):

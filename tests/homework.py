@@ -12,11 +12,13 @@ from game.records import Move
 from game.referee import Referee
 from game.solver import has_par, solve
 from tests.classroom import field, rows_of
+from tests.forms import submit
 from tests.support import HTMX, Visitor
-from webapp.courses.homework import deadlines, first_lecture
-from webapp.courses.homework.tasks import PARTS
+from webapp.courses import deadlines, first_lecture
+from webapp.courses.tasks import PARTS
 from webapp.storage import games
-from webapp.storage.homework import students_of
+from webapp.storage.homework import SHEETS
+from webapp.storage.people import with_code
 from webapp.web import submissions
 
 # The advice, then the outcome.
@@ -98,7 +100,7 @@ def fields_of(move):
 
 
 class Homework:
-    """An assignment, from its instructor's side."""
+    """An assignment that is set with the short form, from its instructor's side."""
 
     def __init__(self, teacher, **settings):
         self.teacher, self.app = teacher, teacher.app
@@ -110,10 +112,10 @@ class Homework:
         )
         self.page = response.location
         self.code = self.page.rpartition("/")[2]
-        self.link = f"/homework/{self.code}"
+        self.link, self.course = f"/homework/{self.code}", self.page.partition("/assignments")[0]
 
     def change(self, **settings):
-        return self.teacher.post(f"{self.page}/settings", **self.form | settings)
+        return submit(self.teacher, self.page, **settings)
 
     def gradebook(self):
         rows = rows_of(self.teacher.get(f"{self.page}/gradebook.csv"))
@@ -121,16 +123,28 @@ class Homework:
         assert len(by_name) == len(rows)
         return by_name
 
+    def person(self, name):
+        """The address of the page of the first student who is found by this name."""
+        listing = self.teacher.get(f"{self.course}/students", query_string={"name": name}).text
+        return re.search(r'href="([^"]+/students/[^"]+)"', listing)[1]
+
+    def person_of(self, pupil):
+        return f"{self.course}/students/{pupil.student.member}"
+
     def sheet(self, name):
-        """The address of the page for the student who counts under this name."""
-        listing = self.teacher.get(self.page, query_string={"name": name}).text
-        return re.findall(r'href="([^"]+/students/[^"]+)"', listing)[-1]
+        return self.person(name).replace(self.course, self.page)
 
     def sheet_of(self, pupil):
-        return f"{self.page}/students/{pupil.student.id}"
+        return f"{self.page}/students/{pupil.student.member}"
+
+    def extend(self, sheet, until):
+        return submit(self.teacher, sheet, f"{sheet}/extension", until=until)
+
+    def reset(self, person):
+        return self.teacher.post(f"{person.replace('/students/', '/people/')}/reset")
 
     def merge(self, kept, other):
-        return self.teacher.post(f"{self.sheet_of(kept)}/merge", other=other.student.id)
+        return self.teacher.post(f"{self.person_of(kept)}/merge/{other.student.member}")
 
     def admit(self, name, **fields):
         pupil = Pupil(self)
@@ -172,13 +186,13 @@ class Pupil(Visitor):
     def student(self):
         code, personal = self.link.rpartition("/")[2], self.personal_code.replace(" ", "")
         with self.store.read() as db:
-            return students_of(db, code, personal_code=personal)[0]
+            return SHEETS.first(db, assignment=code, member=with_code(db, personal).id)
 
     def variant(self, part):
         return PARTS[part].variant_for(self.student.lot)
 
     def find_epsilon(self, part):
-        response = self.try_epsilon(part, good_epsilon(PARTS[part].rounds("")))
+        response = self.try_epsilon(part, good_epsilon(PARTS[part].rounds(self.student.lot)))
         assert 'id="solved"' in response.text
 
     def answer(self, task, text, headers=HTMX, **fields):

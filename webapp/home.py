@@ -7,12 +7,11 @@ from webapp.people.browser import current_player
 from webapp.play.scoring import is_starred, stars_of
 from webapp.play.venues import Rerun
 from webapp.storage import games
-from webapp.study.story import across_devices, progress
+from webapp.study.story import progress
 from webapp.study.story.chapters import FIRST
 from webapp.web.database import store
 
 blueprint = Blueprint("home", __name__)
-blueprint.before_request(across_devices.load)
 
 
 def best_stars(player: str) -> dict[str, int]:
@@ -29,7 +28,9 @@ def best_stars(player: str) -> dict[str, int]:
 def latest_shelf(player: str) -> Shelf:
     """Where the player left off, or else the first. It is the one shelf that starts open."""
     with store().read() as db:
-        played = {game.level for game in games.matching(db, player=player, venue="solo", limit=1)}
+        played = {
+            game.level for game in games.matching(db, games.on(player), venue="solo", limit=1)
+        }
     holding = (shelf for shelf in SHELVES if any(level.slug in played for level in shelf.levels))
     return next(holding, SHELVES[0])
 

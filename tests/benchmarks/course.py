@@ -14,11 +14,12 @@ from pathlib import Path
 
 from tests.benchmarks.homework import ANSWER, game_row
 from tests.classroom import Instructor
-from tests.courses import CANVAS, Assignment, Course, as_file, submit
+from tests.courses import CANVAS, Assignment, Course, as_file
+from tests.forms import submit
 from tests.support import KEY
-from webapp.courses.homework.grading import regrade
-from webapp.courses.homework.settings import READY
-from webapp.courses.homework.tasks import tasks_of
+from webapp.courses.first_lecture import USUAL
+from webapp.courses.grading import regrade
+from webapp.courses.tasks import tasks_of
 from webapp.server.app import create_app
 from webapp.storage import Store, homework, schema
 from webapp.storage.answers import Slip
@@ -51,10 +52,12 @@ def fill(db, assignment):
     }
     rows = {table: [] for table in (schema.games, schema.attempts, schema.answers, schema.marks)}
     rubric = {each.task: each.id for each in RUBRIC_ITEMS.all(db, assignment=assignment.code)}
-    for sheet in homework.students_of(db, assignment.code):
+    for sheet in homework.SHEETS.all(db, assignment=assignment.code):
         for task in (task for task in tasks if chance.random() < 0.9):
             if task.question:
-                rows[schema.answers].append(homework.Answer(sheet.id, task.slug, ANSWER)._asdict())
+                rows[schema.answers].append(
+                    homework.WrittenAnswer(sheet.id, task.slug, ANSWER)._asdict()
+                )
             if task.question and chance.random() < 0.8:
                 rows[schema.marks].append(
                     Mark(sheet.id, task.slug, rubric[task.slug], "", "Grace", "1")._asdict()
@@ -76,18 +79,16 @@ def timings(folder, size):
     )
     course = Course(teacher := Instructor(create_app(store)), export)
     for _ in range(10):
-        store.write(fill, (last := Assignment(course, *READY["1"])).stored)
+        store.write(fill, (last := Assignment(course, *USUAL)).stored)
     for code in [course.open_room() for _ in range(20)]:
         seats = [
             {
                 "id": new_token(),
                 "name": m.id,
-                "personal_code": m.id,
                 "joined": 0,
                 "room": code,
-                "player": m.player,
+                "player": m.id,
                 "alias": "A",
-                "member": m.id,
             }
             for m in course.members
         ]

@@ -124,14 +124,17 @@ def homework_screens(user, write):
     assignment = Homework(user, deadline="2090-01-10T12:00")
     page, link = assignment.page, assignment.link
     write(partial(furnishing.hand_in, code=assignment.code, count=29))
-    user.post(link, name="ada.lovelace.1815@students.example.edu")
+    user.post(f"{page}/preview")
     user.post(f"{link}/parts/short/try", epsilon=0.2)
     yield "homework game", user.post(f"{link}/parts/halving/play").location
     yield from [("homework tasks", link), ("homework overview", page)]
     yield from ((f"homework {task}", f"{link}/tasks/{task}") for task in ("halving", "epsilon"))
-    yield from ((f"homework {end}", f"{page}/{end}") for end in ("settings", "answers/halving"))
+    yield "homework answers", f"{page}/answers/halving"
+    merging = f"{assignment.person('Pupil 1')}/merge"
+    other = assignment.person("Pupil 2").rpartition("/")[2]
+    yield from [("merge choice", merging), ("merge preview", f"{merging}/{other}")]
     yield "homework student", assignment.sheet("Pupil 1")
-    yield from [("homework list", "/teach/homework"), ("homework new", "/teach/homework/new")]
+    yield "homework new", "/teach/homework/new"
 
 
 def course_screens(user, write):

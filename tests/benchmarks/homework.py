@@ -14,14 +14,15 @@ from pathlib import Path
 
 from game.claims import allowed_by
 from tests.classroom import Instructor
+from tests.furnishing import join_by_link
 from tests.homework import Homework
 from tests.support import KEY
-from webapp.courses.homework import sheets
-from webapp.courses.homework.first_lecture import FALSE_BOUND
-from webapp.courses.homework.parts import FindingEpsilon
-from webapp.courses.homework.tasks import tasks_of
+from webapp.courses.first_lecture import FALSE_BOUND
+from webapp.courses.grading import regrade
+from webapp.courses.parts import FindingEpsilon
+from webapp.courses.tasks import tasks_of
 from webapp.exercises.tuning import question_for
-from webapp.people.students import MOST_FROM_ONE_ORIGIN
+from webapp.people.persons import MOST_FROM_ONE_ORIGIN
 from webapp.server.app import create_app
 from webapp.storage import Store, homework, schema
 from webapp.storage.attempts import Attempt
@@ -39,7 +40,7 @@ def game_row(student, part, chance):
     short = chance.uniform(-0.2, 0.2) if part.slug == "dice" else chance.choice((0, 0, 1, 2))
     allowed = allowed_by(setup.claim, setup.experts, best) if part is FALSE_BOUND else best
     score = {"cost": allowed + part.target(setup) - short, "best": best, "over": True}
-    game = Game(student.id, level, setup, **score, **homework.games_of(student))
+    game = Game(student.member, level, setup, **score, **homework.games_of(student))
     return {column.name: getattr(game, column.name) for column in schema.games.c}
 
 
@@ -48,17 +49,19 @@ def trial_row(student, part, chance):
     question = question_for(part.rounds(student.lot))
     answer = question.mark(question.guess(chance))
     done = {"sheet_id": student.id, "over": answer.right, "answers": (answer,)}
-    return Attempt(new_token(), student.id, *place, **done)._asdict()
+    return Attempt(new_token(), student.member, *place, **done)._asdict()
 
 
 def fill(db, code, size):
     chance, tasks = random.Random(0), tasks_of(db, homework.assignment_at(db, code))
     for number in range(size):
-        sheets.join(db, code, f"player {number}", f"s{number:07}", afresh=True)
+        join_by_link(db, code, f"s{number:07}")
     rows = {schema.games: [], schema.attempts: [], schema.answers: []}
-    for student in homework.students_of(db, code):
+    for student in homework.SHEETS.all(db, assignment=code):
         for task in (task for task in tasks if chance.random() < 0.9):
-            rows[schema.answers].append(homework.Answer(student.id, task.slug, ANSWER)._asdict())
+            rows[schema.answers].append(
+                homework.WrittenAnswer(student.id, task.slug, ANSWER)._asdict()
+            )
             for part in task.parts * chance.randint(1, 4):
                 if isinstance(part, FindingEpsilon):
                     rows[schema.attempts].append(trial_row(student, part, chance))
@@ -67,6 +70,7 @@ def fill(db, code, size):
     for table, some in rows.items():
         chance.shuffle(some)  # students work at the same time
         db.execute(table.insert(), some)
+    regrade(db, homework.assignment_at(db, code))
 
 
 def timings(folder, size):

@@ -222,17 +222,15 @@ def at_home(app, size):
     pupil.try_epsilon("long", 0.02)
     pupil.answer("halving", "It halves.")
     look_at(pupil, link, link + game, f"{link}/tasks/halving", f"{link}/tasks/epsilon")
+    first, person = assignment.sheet("Ada"), assignment.person("Ada")
+    merging = f"{person}/merge/{assignment.admit('ada', afresh=1).student.member}"
     pupil.post(f"{link}/leave")
-    first = assignment.sheet("Ada")
-    assignment.admit("ada", afresh=1)
-    look_at(teacher, "/teach/homework", "/teach/homework/new", page, first)
-    look_at(teacher, *(f"{page}/{end}" for end in ("settings", "gradebook.csv", "answers/halving")))
+    look_at(teacher, "/teach/homework/new", page, first, f"{person}/merge", merging)
+    look_at(teacher, *(f"{page}/{end}" for end in ("gradebook.csv", "answers/halving")))
     assignment.change(title="Week 4")
-    other = re.search(r'name="other" value="([^"]+)"', teacher.get(first).text)[1]
-    for action in ("merge", "rename", "extend", "reset", "delete"):
-        teacher.post(f"{first}/{action}", name="Grace", other=other, sure=1)
-    for end in ("empty-sheets/delete", "delete"):
-        teacher.post(f"{page}/{end}", sure=1)
+    teacher.post(merging), assignment.reset(person)
+    for address in (person, f"{assignment.course}/idle-students", page):
+        teacher.post(f"{address}/delete", sure=1)
 
 
 def in_the_lab(app, size):

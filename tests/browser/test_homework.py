@@ -11,8 +11,7 @@ from playwright.sync_api import expect
 from tests.browser.driving import LAPTOP, assert_accessible, assert_fits, played
 from tests.homework import fields_of, good_epsilon, next_move, ones
 from tests.support import HTMX, KEY
-from webapp.courses.homework.first_lecture import TASKS
-from webapp.courses.homework.settings import READY
+from webapp.courses.first_lecture import TASKS, USUAL
 from webapp.storage import Store
 
 pytestmark = pytest.mark.reuses_pages
@@ -47,7 +46,7 @@ def set_homework(teacher):
     teacher.wait_for_url("**/teach")
     teacher.goto("/teach/homework/new")
     teacher.fill("[name=deadline]", "2090-01-10T23:59")
-    for slug in READY["1"][len(TASKS) :]:
+    for slug in USUAL[len(TASKS) :]:
         teacher.uncheck(f"[value={slug}]")
     press(teacher, "Get the link")
     return teacher.inner_text("#link")
@@ -73,8 +72,11 @@ def win(page, store, part):
 
 
 def find_epsilon(page, part):
+    rounds = int(
+        re.search(r"([\d,]+) rounds", page.inner_text(f"#{part.slug}"))[1].replace(",", "")
+    )
     page.click(f"#{part.slug} button")
-    page.fill("#epsilon", good_epsilon(part.rounds("")))
+    page.fill("#epsilon", good_epsilon(rounds))
     page.keyboard.press("Enter")
     expect(page.locator("#credit")).to_contain_text("✓")
     with page.expect_navigation():

@@ -7,9 +7,11 @@ from playwright.sync_api import expect
 
 from tests.browser.driving import LAPTOP, assert_accessible, move, played
 from tests.support import KEY
-from webapp.courses.homework import sheets
 from webapp.people.codes import new_code
-from webapp.storage import Store, homework
+from webapp.people.merging import merge
+from webapp.people.persons import reset_code
+from webapp.storage import Store, courses, homework
+from webapp.storage.plans import TaskPlan
 
 ANSWERS = "**/answer"
 # Playwright's own blocking lets through what a page sends as it closes.
@@ -27,7 +29,11 @@ class Course:
     def __init__(self, store):
         self.store, self.code = store, new_code(8)
         tasks = ("leader", "epsilon", "proof-halving")
-        made = homework.Assignment(self.code, "Week 3", "Name", tasks, "UTC", True, 0, None)
+        made = homework.Assignment(self.code, "Week 3", tasks, "UTC", True, 0, None, self.code)
+        made = made._replace(plans=dict.fromkeys(tasks, TaskPlan()), opens=0)
+        store.write(
+            courses.COURSES.insert, courses.Course(self.code, "ML", "UTC", 0, asks_for="Name")
+        )
         store.write(lambda db: homework.ASSIGNMENTS.insert(db, made))
         self.link = f"/homework/{self.code}"
         self.task = f"{self.link}/tasks/leader"
@@ -36,9 +42,13 @@ class Course:
         due = {"deadline": time.time() + seconds}
         self.store.write(lambda db: homework.ASSIGNMENTS.change(db, due, code=self.code))
 
+    def students(self):
+        return sorted(
+            self.store.fetch(courses.students_of, self.code), key=lambda each: each.joined
+        )
+
     def sheets(self):
-        with self.store.read() as db:
-            return homework.students_of(db, self.code)
+        return [self.store.fetch(homework.SHEETS.first, member=each.id) for each in self.students()]
 
     def answers(self):
         with self.store.read() as db:
@@ -50,7 +60,7 @@ class Course:
         page.keyboard.press("Enter")
 
     def enter_code(self, page):
-        page.fill("[name=personal]", self.sheets()[0].personal_code)
+        page.fill("[name=personal]", self.students()[0].code)
         page.keyboard.press("Enter")
 
 
@@ -281,8 +291,8 @@ def test_after_a_reset_the_new_code_brings_back_the_game_and_the_text(course, ad
     game.goto(course.task)
     game.click("#leader button")
     played(game, 0)
-    (sheet,) = course.sheets()
-    course.store.write(lambda db: sheets.reset_code(db, sheet))
+    (student,) = course.students()
+    course.store.write(reset_code, student)
     game.dispatch_event("#move-0", "click")
     game.wait_for_selector("[name=personal]")
     write(ada, "Not lost")
@@ -311,8 +321,8 @@ def test_unsent_text_survives_a_merge_of_its_sheet(course, ada, device):
     other.wait_for_selector("#points")
     cut_off(ada)
     write(ada, "Mid-sentence")
-    merged, kept = course.sheets()
-    course.store.write(lambda db: sheets.merge(db, kept._replace(name_key="ada"), merged))
+    merged, kept = course.students()
+    course.store.write(merge, kept, merged)
     ada.reload()
     expect(ada.locator("#answer")).to_have_value("Mid-sentence")
     reconnect(ada)
@@ -342,6 +352,7 @@ def test_the_instructor_confirms_a_past_deadline_and_double_clicks_on_a_slow_lin
     teacher.fill("[name=title]", course.code)
     teacher.fill("[name=deadline]", "2020-01-10T23:59")
     teacher.keyboard.press("Enter")
+    expect(teacher.get_by_text("That deadline has passed")).to_be_visible()
     teacher.check("[name=passed]")
     assert_accessible(teacher)
 
@@ -357,4 +368,4 @@ def test_the_instructor_confirms_a_past_deadline_and_double_clicks_on_a_slow_lin
     expect(teacher.locator("#link")).to_be_visible()
     with course.store.read() as db:
         titles = [each.title for each in homework.ASSIGNMENTS.all(db)]
-    assert (len(posts), titles.count(course.code)) == (2, 1)
+    assert (len(posts), titles.count(course.code)) == (1, 1)

@@ -20,8 +20,9 @@ from game import AdaHedge
 from game.levels import LEVELS
 from tests import furnishing
 from tests.classroom import Instructor, field, rows_of
-from tests.courses import Assignment, Course, submit
+from tests.courses import Assignment, Course
 from tests.exercises import Work
+from tests.forms import submit
 from tests.homework import Homework
 from tests.releases.record_class import record_class
 from tests.remote import Program
@@ -116,10 +117,12 @@ def duel_with_a_friend(user):
 def homework_handed_in(user, write):
     assignment = Homework(user)
     write(partial(furnishing.hand_in, code=assignment.code, count=4))
-    user.post(assignment.link, name="Ada")
+    user.post(f"{assignment.page}/preview")
     user.post(f"{assignment.link}/tasks/halving/answer", answer="It halves.")
     user.post(f"{assignment.link}/parts/short/try", epsilon=0.2)
-    sheets = re.findall(r'href="([^"]+/students/[^"]+)"', user.get(assignment.page).text)
+    sheets = re.findall(
+        r'href="([^"]+/students/[^"]+)"', user.get(f"{assignment.course}/grades").text
+    )
     return [assignment.link, assignment.page, f"{assignment.page}/gradebook.csv", *sheets]
 
 

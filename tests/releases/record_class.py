@@ -19,9 +19,10 @@ import sqlite3
 from collections import defaultdict
 from contextlib import closing
 
-from tests.classroom import Instructor, field, in_background, rows_of
-from tests.courses import Assignment, Course, submit
+from tests.classroom import Instructor, in_background, rows_of
+from tests.courses import Assignment, Course
 from tests.exercises import Work
+from tests.forms import submit
 from tests.homework import COUNTEREXAMPLES, Homework, Pupil, next_move, ones, turn_dial
 from tests.path import BEST_PLAY
 from tests.releases.browsing import Browser
@@ -130,18 +131,18 @@ def sheet(kept, homework, name, owner, typed, **fields):
     return page
 
 
-def plain_homework(kept):
+def homework_by_link(kept):
     teacher = kept.teacher
     one = Homework(teacher, title="Week 1", task=TASKS, deadline="2090-01-10T12:00", zone="UTC")
     two = Homework(teacher, title="Week 2", task=["halving", "elimination"])
     for each, title in (one, "Week 1"), (two, "Week 2"):
         kept.downloads[f"{each.page}/gradebook.csv"] = ()
         kept.link("stranger", each.link, title), kept.link("stranger", each.page, title, False)
-        for page in (each.page, f"{each.page}/settings", "/teach/homework"):
+        for page in (each.page, each.course, f"/teach/homework/{each.code}"):
             kept.link("instructor", page, title)
 
     page = sheet(kept, one, "cy's phone", cy := "cy/week 1", "Cy O'Neil")
-    assert teacher.post(f"{page}/extend", deadline="2090-01-20T12:00").status_code == 303
+    assert one.extend(page, "2090-01-20T12:00").status_code == 303
     phone, laptop = kept.visitors["cy's phone"], kept.visitor("cy's laptop", cy, one)
     laptop.post(one.link, personal=phone.personal_code)
     homework_game(kept, "cy's phone", cy, "halving")
@@ -160,14 +161,13 @@ def plain_homework(kept):
     kept.keep("dev/week 1", "points", one.link), kept.keep(rival, "points", one.link)
     kept.later("dev's rival", "write", f"{one.link}/tasks/halving", "The rival thought again.")
 
-    page = sheet(kept, one, "eve's phone", eve := "eve/week 1", "Eve")
+    sheet(kept, one, "eve's phone", eve := "eve/week 1", "Eve")
     homework_game(kept, "eve's phone", eve, "halving")
     tablet = kept.visitor("eve's tablet", eve, one)
     tablet.post(one.link, name="Eve", afresh=1), tablet.answer("halving", "From a tablet.")
     kept.code(one.link, tablet.personal_code, eve)
     homework_game(kept, "eve's tablet", eve, "elimination", 1)
-    other = field(teacher.get(page).text, "other")
-    assert teacher.post(f"{page}/merge", other=other).status_code == 303
+    assert one.merge(kept.visitors["eve's phone"], tablet).status_code == 303
 
     sheet(kept, one, "signed out", "fay/week 1", "Fay")
     homework_game(kept, "signed out", "fay/week 1", "halving")
@@ -388,7 +388,7 @@ def observe(kept, moment):
     }
 
 
-SCENES = (plain_homework, playing_alone, lock_step_room, self_paced_room, duels, course_under_way)
+SCENES = (homework_by_link, playing_alone, lock_step_room, self_paced_room, duels, course_under_way)
 
 
 def record_class(folder, archive):

@@ -33,7 +33,10 @@ runpy.run_module("webapp.commands", run_name="__main__")
 def check_finds(browser, who, old, owners, moment):
     for piece in (piece for owner in owners for piece in old.work[owner]):
         found = browser.read(piece["kind"], piece["address"])
-        assert found == piece[moment], f"{who} has lost {piece}"
+        expected = piece[moment]
+        if piece["kind"] == "points" and found:  # 2.5 may be written as 2.50
+            found, expected = float(found), float(expected)
+        assert found == expected, f"{who} has lost {piece}"
 
 
 def check_is_kept_out(browser, who, old, owners, moment):

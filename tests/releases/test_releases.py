@@ -20,9 +20,10 @@ def release(request, unpack, reopen):
 
 
 def test_every_page_opens_and_every_download_keeps_its_cells(release):
-    assert [page for page in release.pages if release.browser.get(page).status_code != 200] == []
+    opened = partial(release.browser.get, follow_redirects=True)
+    assert [page for page in release.pages if opened(page).status_code != 200] == []
     for page, before in release.downloads.items():
-        now = rows_of(release.browser.get(page))
+        now = rows_of(opened(page))
         assert [{name: row[name] for name in before[0]} for row in now] == before, page
     assert read_lesson((release.folder / "lesson.toml").read_text("utf-8")).steps
 

@@ -15,7 +15,7 @@ from game.boards.congestion import cars_in, moves_of
 from game.records import Move
 from game.referee import Referee
 from webapp.people.names import key_of
-from webapp.storage import Store, games, homework, schema
+from webapp.storage import Store, games, homework, people, schema
 
 OLD_ROWS = """
 INSERT INTO assignments VALUES ('C', 'Week 3', 'Name', '["halving"]', 'UTC', true, 0, 100);
@@ -66,13 +66,15 @@ def test_counterexamples_are_tied_to_their_attempts_and_orphans_go(tmp_path):
     assert kept and set(left) == set(kept)
 
 
-def test_names_that_differ_in_an_apostrophe_become_one_students_and_keep_their_work(db):
-    sheets = homework.students_of(db, "C")
+def test_rival_sheets_become_namesakes_and_keep_their_work(db):
+    sheets = [homework.sheet_called(db, "C", each) for each in "abc"]
     assert homework.answers_of(db, sheets[1]) == {"halving": "Half go"}
-    assert homework.sheet_on(db, "C", "phone") == "b"
-    found = [(each.name_key, each.extension) for each in sheets]
+    assert homework.sheet_on(db, "C", "phone") == sheets[1]
+    students = [people.with_code(db, code) for code in "ABC"]
+    assert [each.id for each in students] == [each.member for each in sheets]
+    found = [(one.name_key, sheet.extension) for one, sheet in zip(students, sheets, strict=True)]
     assert found == [("o'brien", 200), ("o'brien", 200), ("d'arcy", None)]
-    assert all(each.name_key == key_of(each.name) for each in sheets)
+    assert all(each.name_key == key_of(each.name) for each in students)
 
 
 def numbers_in(record):

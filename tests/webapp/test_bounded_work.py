@@ -12,10 +12,10 @@ from openpyxl import Workbook
 
 from game import Refusal
 from tests.steps import lines_of_python
-from webapp.courses.homework import deadlines
-from webapp.courses.homework.answers import LONGEST_ANSWER
+from webapp.courses import deadlines
 from webapp.courses.roster_files import Listing, kinds_in, people_in, read_listing
 from webapp.courses.task_editor import LONGEST_QUESTION, Question
+from webapp.courses.written_answers import LONGEST_ANSWER
 from webapp.drawing import prose
 from webapp.exercises.puzzles import read_puzzle
 from webapp.people.names import as_name, key_of, searchable

@@ -7,15 +7,16 @@ import pytest
 
 from game.levels import LEVELS
 from tests.classroom import rows_of
-from tests.courses import Assignment, Course, form_on, submit, text_of, went_to
+from tests.courses import Assignment, Course, text_of, went_to
 from tests.exercises import Work
+from tests.forms import form_on, submit
 from tests.furnishing import play_on
 from tests.homework import Pupil, good_epsilon, stop_clock
 from tests.support import bytes_on_disk
 from webapp.courses import task_editor
-from webapp.courses.homework.own_levels import measure_of
-from webapp.courses.homework.progress import progress_of
-from webapp.courses.homework.tasks import IN_A_COURSE, tasks_of
+from webapp.courses.level_tasks import measure_of
+from webapp.courses.progress import progress_of
+from webapp.courses.tasks import TASKS, tasks_of
 from webapp.exercises.tuning import question_for
 from webapp.storage import games, homework
 
@@ -66,7 +67,9 @@ def test_every_level_can_be_set_and_its_credit_agrees_with_its_screen(course, mo
             "Reached", "Target"
         )
     with course.store.read() as db:
-        sheet = homework.students_of(db, assignment.code, member=course.member("Ada").id)[0]
+        sheet = homework.SHEETS.first(
+            db, assignment=assignment.code, member=course.member("Ada").id
+        )
         progress, verdicts = progress_of(db, sheet), set()
         for (part,) in (task.parts for task in tasks_of(db, assignment.stored)[1:]):
             (game,) = games.matching(db, level=part.variants[0].level, entrant=sheet.id)
@@ -96,7 +99,7 @@ def test_a_level_at_par_earns_its_points(course):
 
 
 def test_no_one_epsilon_suits_everybody(course):
-    short, _ = IN_A_COURSE["epsilon"].parts
+    short, _ = TASKS["epsilon"].parts
     lots = {short.rounds(str(n)): str(n) for n in range(99)}.values()
     for epsilon in (each / 50 for each in range(1, 50)):
         assert not all(question_for(short.rounds(lot)).mark((str(epsilon),)).right for lot in lots)
@@ -155,7 +158,7 @@ def test_a_preview_opens_a_draft_and_leaves_no_row(course):
     assert "No answers yet" in text_of(course.teacher.get(assignment.page))
     assert len(rows_of(course.teacher.get(f"{assignment.page}/work.csv"))) == 3
     went_to(previewer.post(f"{assignment.page}/preview/end"))
-    assert len(course.store.fetch(homework.students_of, assignment.code)) == 3
+    assert len(course.store.fetch(homework.SHEETS.all, assignment=assignment.code)) == 3
     assert not course.store.fetch(games.count, venue_id=assignment.code)
 
 
@@ -223,7 +226,7 @@ def test_copying_and_exporting(course):
         assert file.read("records/rounds.jsonl").count(b"\n") > 3
     assert "Half go." in whole and "partly correct" in whole and "Lecture 1" in whole
     secrets = (
-        value for each in (*course.members, colleague.member) for value in (each.code, each.player)
+        value for each in (*course.members, colleague.member) for value in (each.code, each.secret)
     )
     assert not any(each in whole for each in secrets)
 

@@ -5,16 +5,17 @@ from openpyxl import Workbook, load_workbook
 
 from game import Refusal
 from tests.classroom import rows_of
-from tests.courses import CANVAS, MOODLE, Assignment, Course, as_file, form_on, text_of, went_to
+from tests.courses import CANVAS, MOODLE, Assignment, Course, as_file, text_of, went_to
+from tests.forms import form_on
 from tests.path import BEST_PLAY
 from tests.support import HTMX, Visitor
 from webapp.courses.roster_files import kinds_in, people_in, read_listing
-from webapp.storage.courses import Person
+from webapp.storage.people import Particulars
 
 PLAIN = "Name,Student ID,Email\nAda Lovelace,00123,al@example.edu\nZoë Ng,00456,zn@example.edu\n"
 TWO = [
-    Person("Ada Lovelace", "00123", email="al@example.edu"),
-    Person("Zoë Ng", "00456", email="zn@example.edu"),
+    Particulars("Ada Lovelace", "00123", email="al@example.edu"),
+    Particulars("Zoë Ng", "00456", email="zn@example.edu"),
 ]
 
 
@@ -49,9 +50,9 @@ def test_a_roster_as_people_save_it(saved):
 
 
 def test_pasted_lists():
-    assert people("ab123\ncd456") == [Person(number="ab123"), Person(number="cd456")]
-    assert people("Ada L <al@x.edu>\nBo <bo@x.edu>")[1] == Person("Bo", email="bo@x.edu")
-    assert people("Lovelace, Ada\nNg, Zoë")[0] == Person("Lovelace Ada")
+    assert people("ab123\ncd456") == [Particulars(number="ab123"), Particulars(number="cd456")]
+    assert people("Ada L <al@x.edu>\nBo <bo@x.edu>")[1] == Particulars("Bo", email="bo@x.edu")
+    assert people("Lovelace, Ada\nNg, Zoë")[0] == Particulars("Lovelace Ada")
     with pytest.raises(Refusal, match="5,000"):
         people("someone\n" * 6000)
 
@@ -60,9 +61,9 @@ def test_canvas_rows_that_are_nobody_are_left_out():
     found = people(CANVAS)
     assert len(found) == 3
     assert people("ID,SIS User ID,Student\n501,00123,Ada") == [
-        Person("Ada", "00123", canvas_id="501")
+        Particulars("Ada", "00123", canvas_id="501")
     ]
-    assert found[0] == Person(
+    assert found[0] == Particulars(
         "Lovelace, Ada", "00123", "al101", canvas_id="501", section="Mornings"
     )
 
@@ -181,7 +182,7 @@ def test_canvas_gets_its_own_rows_and_only_our_columns(teacher):
 
 
 def test_moodle_gets_no_student_that_it_does_not_know(teacher):
-    course = Course(teacher, MOODLE + "Extra,Person,1,,,extra@example.edu,-,-,1\n")
+    course = Course(teacher, MOODLE + "Extra,Particulars,1,,,extra@example.edu,-,-,1\n")
     Assignment(course, "halving").pupil("Ada").solve("halving")
     _, lines = filled(course, MOODLE)
     assert lines[0] == "First name,Last name,ID number,Email address,Assignment: Week 3 (Real)"
@@ -206,10 +207,10 @@ def test_an_untidy_list_finds_the_students_that_are_there(teacher):
         "Cy <cy@uni.edu>; Di <di@uni.edu>\n"
     )
     assert people(untidy) == [
-        Person("Ada Lovelace", email="ada@uni.edu"),
-        Person("Bob Ng", email="bob@uni.edu"),
-        Person("Emmy Noether", "en202"),
-        *(Person(name, email=f"{name.lower()}@uni.edu") for name in ("Cy", "Di")),
+        Particulars("Ada Lovelace", email="ada@uni.edu"),
+        Particulars("Bob Ng", email="bob@uni.edu"),
+        Particulars("Emmy Noether", "en202"),
+        *(Particulars(name, email=f"{name.lower()}@uni.edu") for name in ("Cy", "Di")),
     ]
     (course := Course(teacher)).enrol(untidy)
     assert course.member("Emmy").number == "00456" and len(course.members) == 6

@@ -207,7 +207,7 @@ def test_homework_credits_an_exercise_that_was_finished_without_help(teacher, mo
     teacher.post(f"{homework.page}/empty-sheets/delete", sure=1)
     homework.merge(pupil, twin)
     assert homework.gradebook()["Ada"]["points"] == "1.67"
-    for page in (homework.page, homework.sheet("Ada")):
+    for page in (f"{homework.course}/grades", homework.sheet("Ada")):
         assert "1.67" in teacher.get(page).text
     assert "Solved after" in words(pupil.get(f"{pupil.link}/tasks/proof-halving").text)
     stop_clock(monkeypatch, 4e9)

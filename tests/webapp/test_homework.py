@@ -8,10 +8,12 @@ import pytest
 
 from game import make_learner
 from game.records import Move
+from tests.classroom import field
+from tests.forms import submit
 from tests.homework import Homework, Pupil, good_epsilon, next_move, stop_clock
 from tests.support import HTMX, shown, words
-from webapp.courses.homework import deadlines, work
-from webapp.courses.homework.tasks import PARTS
+from webapp.courses import deadlines, tries
+from webapp.courses.tasks import PARTS
 from webapp.storage import games
 from webapp.storage.homework import assignment_at
 
@@ -53,9 +55,9 @@ def test_credit_survives_undo_deletion_starting_over_and_worse_play(homework):
 
 def test_a_miss_earns_nothing_and_one_part_of_two_earns_half(homework):
     ada = homework.admit("ada")
-    assert "too jumpy" in ada.try_epsilon("short", "0.9").text
+    assert "too jumpy" in ada.try_epsilon("short", "0.99").text
     assert homework.gradebook()["ada"]["points"] == "0"
-    with_comma = good_epsilon(PARTS["short"].rounds("")).replace(".", ",")
+    with_comma = good_epsilon(PARTS["short"].rounds(ada.student.lot)).replace(".", ",")
     assert 'id="solved"' in ada.try_epsilon("short", with_comma).text
     ada.try_epsilon("short", "0.001")
     assert homework.gradebook()["ada"]["points"] == "0.5"
@@ -94,9 +96,8 @@ def test_nothing_counts_after_the_deadline_until_it_is_extended(homework, pass_d
     assert all(r.status_code == 409 and "deadline has passed" in r.text for r in refused)
     assert homework.gradebook()["ada"]["points"] == "0"
 
-    extend = f"{homework.sheet('ada')}/extend"
-    assert homework.teacher.post(extend, deadline="2090-01-09T12:00").status_code == 422
-    homework.teacher.post(extend, deadline=LATER)
+    assert homework.extend(homework.sheet("ada"), "2090-01-09T12:00").status_code == 422
+    homework.extend(homework.sheet("ada"), LATER)
     assert ada.solve("halving") == game
     assert words(shown(ada.get(homework.link).text, "due")).endswith("12:00 UTC · 10 days left")
     assert homework.gradebook()["ada"]["extended_to"] == "2090-01-20 12:00:00+00:00"
@@ -184,7 +185,7 @@ def test_a_refused_answer_is_handed_back_and_the_saved_one_stays(homework, pass_
 
 
 def test_tries_run_out_at_the_stated_limit(homework, monkeypatch):
-    monkeypatch.setattr(work, "MOST_TRIES", 1)
+    monkeypatch.setattr(tries, "MOST_TRIES", 1)
     ada = homework.admit("ada")
     ada.solve("false-bound")
     assert ada.post(f"{homework.link}/parts/false-bound/play").status_code == 422
@@ -196,20 +197,50 @@ def test_tries_run_out_at_the_stated_limit(homework, monkeypatch):
         ({"task": []}, "Tick at least one"),
         ({"task": ["nope"]}, "Tick at least one"),
         ({"task": ["juggling"]}, "Tick at least one"),
-        ({"title": " \0"}, "1 to 80 characters"),
+        ({"title": " \0"}, "title"),
         ({"deadline": "soon"}, "a date and a time"),
         ({"deadline": "0001-01-01T00:00"}, "year must be"),
-        ({"deadline": "2001-01-01T00:00"}, "already passed"),
+        ({"deadline": "2001-01-01T00:00"}, "has passed"),
         ({"deadline": DEADLINE, "zone": "Mars/Olympus"}, "time zone from the list"),
         ({"deadline": "2030-03-10T02:30", "zone": "America/New_York"}, "clocks skip"),
     ],
 )
-def test_a_bad_assignment_is_explained_and_its_form_kept(teacher, fields, message):
+def test_a_bad_assignment_is_explained(teacher, fields, message):
     form = {"title": "Mine", "asks_for": "Campus login", "task": ["halving"]} | fields
     response = teacher.post("/teach/homework/new", **form)
     assert response.status_code == 422
     assert message in response.text
-    assert 'value="Campus login"' in response.text
+
+
+def test_one_form_makes_one_assignment_unless_it_is_edited(teacher):
+    once = field(teacher.get("/teach/homework/new").text, "once")
+    codes = [Homework(teacher, once=once, title=title).code for title in ("A", "A", "B")]
+    assert codes[0] == codes[1] != codes[2] != Homework(teacher, title="B").code
+
+
+def test_a_deadline_in_the_past_can_be_allowed(teacher):
+    closed = Homework(teacher, deadline="2001-01-01T00:00", zone="UTC", passed="on")
+    assert closed.admit("ada").answer("halving", "Late").status_code == 409
+    assert closed.change(title="Week 4").status_code == 303
+
+
+def test_the_next_homework_goes_into_the_same_course_and_needs_no_new_code(teacher, homework):
+    ada = homework.admit("ada")
+    offered = re.search(
+        r'name="course"><option value="([^"]+)', teacher.get("/teach/homework/new").text
+    )[1]
+    following = Homework(teacher, course=offered, task=["halving"])
+    assert following.course == homework.course
+    code, ada.link = ada.personal_code, following.link
+    ada.solve("halving")
+    assert ada.personal_code == code
+    assert [each.gradebook()["ada"]["points"] for each in (homework, following)] == ["0", "1"]
+
+
+def test_a_course_with_only_a_roster_takes_no_typed_name(teacher, homework):
+    submit(teacher, f"{homework.course}/settings", asks_for="")
+    assert Pupil(homework).post(homework.link, name="ada").status_code == 422
+    assert homework.gradebook() == {}
 
 
 def test_bad_input_from_a_student_is_explained(teacher):
@@ -234,7 +265,7 @@ def test_bad_input_from_a_student_is_explained(teacher):
 
 def test_it_all_works_without_javascript(homework):
     ada, task = homework.admit("ada"), f"{homework.link}/tasks/epsilon"
-    epsilon = good_epsilon(PARTS["long"].rounds(""))
+    epsilon = good_epsilon(PARTS["long"].rounds(ada.student.lot))
     tried = ada.post(f"{homework.link}/parts/long/try", epsilon=epsilon)
     assert 'id="solved"' in ada.get(tried.location).text
     assert ada.post(f"{homework.link}/parts/long/try", epsilon="2").status_code == 422

@@ -7,7 +7,7 @@ import pytest
 from tests.classroom import field
 from tests.homework import Homework, Pupil, stop_clock
 from tests.support import HTMX
-from webapp.courses.homework import deadlines
+from webapp.courses import deadlines
 
 DEADLINE = "2090-01-10T12:00"
 
@@ -38,7 +38,7 @@ def test_a_pages_own_copies_never_conflict_and_the_last_typed_stands(homework, a
     ada.answer("halving", "Half", **page, stamp=4)
     assert stored(homework) == ""
     assert "0 of 7 answers" in ada.get(homework.link).text
-    assert "No answers yet" in homework.teacher.get(f"{homework.page}/answers/halving").text
+    assert "<article" not in homework.teacher.get(f"{homework.page}/answers/halving").text
 
 
 def test_replace_overwrites_only_the_version_that_was_shown(homework, ada):

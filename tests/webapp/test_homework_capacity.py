@@ -3,8 +3,8 @@
 import pytest
 
 from tests.homework import Homework, Pupil
-from webapp.courses.homework import sheets
-from webapp.people import students
+from webapp.courses import removal
+from webapp.people import persons
 
 
 @pytest.fixture
@@ -14,8 +14,8 @@ def homework(teacher):
 
 @pytest.fixture
 def small(monkeypatch):
-    monkeypatch.setattr(students, "MOST_FROM_ONE_ORIGIN", 4)
-    monkeypatch.setattr(students, "MOST_STUDENTS", 6)
+    monkeypatch.setattr(persons, "MOST_FROM_ONE_ORIGIN", 4)
+    monkeypatch.setattr(persons, "MOST_JOINERS", 6)
 
 
 def at(homework, address):
@@ -52,15 +52,15 @@ def test_used_sheets_fill_only_their_own_addresses_share(homework, small):
     assert set(homework.gradebook()) == {"bob", "cy", *(f"junk{number}" for number in range(4))}
 
 
-def test_empty_sheets_are_deleted_together_and_no_row_changes_hands(homework, monkeypatch):
-    monkeypatch.setattr(sheets, "FOUND_AT_ONCE", 2)
+def test_empty_sheets_are_deleted_together(homework, monkeypatch):
+    monkeypatch.setattr(removal, "FOUND_AT_ONCE", 2)
     homework.admit("player").open("halving")
     homework.admit("trier").try_epsilon("short", 0.9)
     homework.admit("Ada")
     homework.admit("ADA", afresh=1).answer("halving", "An impostor’s")
     for number in range(5):
         homework.admit(f"junk{number}")
-    assert "Delete 5 empty sheets" in homework.teacher.get(homework.page).text
-    assert homework.teacher.post(f"{homework.page}/empty-sheets/delete").status_code == 422
-    homework.teacher.post(f"{homework.page}/empty-sheets/delete", sure="on")
-    assert set(homework.gradebook()) == {"Ada", "player", "trier"}
+    assert "Erase 6 students" in homework.teacher.get(f"{homework.course}/students").text
+    assert homework.teacher.post(f"{homework.course}/idle-students/delete").status_code == 422
+    homework.teacher.post(f"{homework.course}/idle-students/delete", sure="on")
+    assert set(homework.gradebook()) == {"ADA", "player", "trier"}

@@ -7,14 +7,16 @@ import pytest
 from flask import has_request_context
 from sqlalchemy import event
 
-from game import Refusal
 from tests.benchmarks.homework import fill
-from tests.classroom import field
-from tests.homework import Homework, Pupil, next_move, stop_clock
+from tests.classroom import field, rows_of
+from tests.forms import submit
+from tests.furnishing import join_by_link
+from tests.homework import Homework, Pupil, next_move
 from tests.support import bytes_on_disk, eventually, shown, words
-from webapp.courses.homework import deadlines, progress, sheets, tries
-from webapp.courses.homework.first_lecture import TASKS
-from webapp.storage.homework import Answer, put_answer, students_of
+from webapp.courses import progress, tries
+from webapp.courses.first_lecture import TASKS
+from webapp.courses.merge_pages import merge_students
+from webapp.storage.homework import ANSWERS, SHEETS, WrittenAnswer
 from webapp.web import quotas
 
 
@@ -52,61 +54,39 @@ def test_resetting_a_code_or_signing_out_closes_the_work_to_that_browser(homewor
     assert ada.get(game).location.startswith(f"{homework.link}?next=")
     ada.post(homework.link, personal=code)
     assert ada.open("halving") == game
-    homework.teacher.post(f"{homework.sheet('ada')}/reset")
+    homework.reset(homework.person("ada"))
     assert ada.send(game, 1, next_move(ada.store, game)).status_code == 404
     assert ada.get(f"{homework.link}/tasks/halving").location.startswith(f"{homework.link}?next=")
     assert ada.post(homework.link, personal=code).status_code == 422
-    sheet = homework.teacher.get(homework.sheet("ada")).text
+    sheet = homework.teacher.get(homework.person("ada")).text
     ada.post(homework.link, personal=re.search(r'"personal-code">([^<]+)', sheet)[1])
     assert ada.open("halving") == game
 
 
-def test_taking_an_id_first_neither_locks_its_owner_out_nor_shows_their_work(homework):
+def test_a_name_in_use_locks_nobody_out_and_each_namesake_has_a_row(homework):
     squatter, ada = homework.admit("AB 123"), Pupil(homework)
     squatter.answer("halving", "Not Ada’s words")
     warning = ada.post(homework.link, name="ab123")
-    assert "Start a clean sheet" in warning.text
+    assert (warning.status_code, field(warning.text, "afresh")) == (422, "1")
     assert squatter.personal_code not in warning.text
+
     ada.post(homework.link, name="ab123", afresh=1)
     assert "Not Ada" not in ada.get(f"{homework.link}/tasks/halving").text
-    ada.solve("halving")
-    ada.answer("halving", "Ada’s own")
-    assert points(squatter) == "0 of 7 points"
-    assert "Not Ada" in squatter.get(f"{homework.link}/tasks/halving").text
-
-    assert "1 name to settle" in homework.teacher.get(homework.page).text
-    homework.teacher.post(f"{homework.sheet_of(squatter)}/rename", name="Somebody else")
-    row = homework.gradebook()["ab123"]
-    assert (row["points"], row["claims"], row["answer: halving"]) == ("1", "1", "Ada’s own")
-
-
-def test_a_clean_sheet_under_anothers_name_does_not_change_their_row(homework):
-    ada = homework.admit("Ada")
-    ada.answer("halving", "Mine")
-    before = homework.gradebook()["Ada"]
-    impostor = homework.admit("ADA", afresh=1)
-    impostor.solve("halving")
-    impostor.answer("halving", "Rude"), impostor.answer("leader", "Ruder")
-    assert homework.gradebook() == {"Ada": before | {"claims": "2"}}
-    listing = words(homework.teacher.get(f"{homework.page}/answers/halving").text)
-    assert re.search("Ada Mine ADA a later sheet, not in the gradebook . Rude", listing)
-    assert ['id="unsettled"' in each.get(ada.link).text for each in (ada, impostor)] == [
-        False,
-        True,
+    assert ada.variant("halving") == squatter.variant("halving")
+    ada.solve("halving"), ada.answer("halving", "Ada’s own")
+    rows = rows_of(homework.teacher.get(f"{homework.page}/gradebook.csv"))
+    assert [(row["points"], row["claims"], row["answer: halving"]) for row in rows] == [
+        ("0", "2", "Not Ada’s words"),
+        ("1", "2", "Ada’s own"),
     ]
+    submit(homework.teacher, homework.person_of(squatter), name="Somebody else")
+    assert homework.gradebook()["ab123"]["claims"] == "1"
 
-    homework.merge(homework.admit("ada", afresh=1), ada)
-    assert homework.gradebook()["ada"]["answer: halving"] == "Mine"
 
-
-def test_a_blank_code_opens_no_sheet_however_many_were_merged(homework):
-    ada = homework.admit("Ada")
-    for _ in range(2):
-        homework.merge(ada, homework.admit("ada", afresh=1))
-    with homework.teacher.client.application.extensions["store"].read() as db:
-        for typed in ("", "-"):
-            with pytest.raises(Refusal, match="Nobody here"):
-                sheets.ROSTER.holder_of(db, homework.link.rpartition("/")[2], typed)
+def test_a_blank_code_and_another_courses_code_open_nothing(homework, teacher):
+    homework.merge(homework.admit("Ada"), homework.admit("ada", afresh=1))
+    for typed in ("", "-", Homework(teacher).admit("Ada").personal_code):
+        assert Pupil(homework).post(homework.link, personal=typed).status_code == 422
 
 
 @pytest.mark.parametrize("apostrophe", "\u2019\u2018\u02bc\u00b4`")
@@ -119,20 +99,10 @@ def test_a_search_ignores_accents(homework):
     for name in ("Zoë O’Brien", "Joe", "王芳"):
         homework.admit(name)
     for sought, found in (("zoe o'b", "Zoë O’Brien"), ("JÖE", "Joe"), ("王", "王芳")):
-        page = homework.teacher.get(homework.page, query_string={"name": sought}).text
+        page = homework.teacher.get(
+            f"{homework.course}/students", query_string={"name": sought}
+        ).text
         assert re.findall(r'/students/[^"]+"><bdi>([^<]+)', page) == [found]
-
-
-def test_an_extension_covers_every_sheet_of_the_student(teacher, monkeypatch):
-    homework = Homework(teacher, deadline="2090-01-10T12:00", zone="UTC")
-    sheets = [homework.admit("ada"), homework.admit("ada", afresh=1), homework.admit("adda")]
-    teacher.post(f"{homework.sheet_of(sheets[1])}/extend", deadline="2090-01-20T12:00")
-    teacher.post(f"{homework.sheet_of(sheets[2])}/rename", name="Ada")
-    sheets += [homework.admit("ada", afresh=1), homework.admit("bob")]
-    stop_clock(monkeypatch, deadlines.from_field("2090-01-15T12:00", "UTC"))
-    assert [each.answer("halving", "Hm").status_code for each in sheets] == [200] * 4 + [409]
-    teacher.post(f"{homework.sheet_of(sheets[0])}/extend", deadline="")
-    assert {each.answer("halving", "More").status_code for each in sheets} == {409}
 
 
 def test_a_name_page_left_open_never_opens_the_next_students_sheet(homework):
@@ -144,7 +114,9 @@ def test_a_name_page_left_open_never_opens_the_next_students_sheet(homework):
     assert (same_name.status_code, bobs in same_name.text) == (422, False)
     for _ in range(2):  # a double click
         assert browser.post(homework.link, name="Ada", once=left_open).status_code == 303
-    assert browser.student.name == "Ada"
+    assert browser.student == homework.app.extensions["store"].fetch(
+        SHEETS.first, member=homework.person("Ada").rpartition("/")[2]
+    )
     assert [row["claims"] for row in homework.gradebook().values()] == ["1", "1"]
     browser.post(f"{homework.link}/leave")
     assert browser.post(homework.link, name="Ada", once=left_open).status_code == 422
@@ -171,12 +143,12 @@ def test_a_move_that_was_judged_before_a_merge_is_played(homework, monkeypatch):
     kept, other = homework.admit("ada"), homework.admit("ada", afresh=1)
     game, both, old_code = (
         other.open("halving"),
-        (kept.student, other.student),
+        (kept.student.member, other.student.member),
         other.personal_code,
     )
 
     def merge_meanwhile(*_, **__):
-        kept.store.write(lambda db: sheets.merge(db, *both))
+        kept.store.write(merge_students, homework.course.rpartition("/")[2], *both)
 
     with monkeypatch.context() as patch:
         patch.setattr(quotas, "charge_moves", merge_meanwhile)
@@ -187,61 +159,30 @@ def test_a_move_that_was_judged_before_a_merge_is_played(homework, monkeypatch):
     tablet = Pupil(homework)
     tablet.post(homework.link, personal=old_code)
     assert points(tablet) == "1 of 7 points"
-    homework.teacher.post(f"{homework.sheet_of(kept)}/reset")
+    homework.reset(homework.person_of(kept))
     assert tablet.post(homework.link, personal=old_code).status_code == 422
 
 
 def test_the_game_of_a_deleted_sheet_leads_to_the_name_page(homework):
     ada = homework.admit("ada")
-    game, sheet = ada.open("halving"), homework.sheet_of(ada)
+    game, sheet = ada.open("halving"), homework.person_of(ada)
     for _ in range(2):  # a double click
-        assert homework.teacher.post(f"{sheet}/delete", sure=1).location == homework.page
+        assert homework.teacher.post(f"{sheet}/delete", sure=1).status_code == 303
     assert ada.get(homework.link + game).location == homework.link
-
-
-def test_merging_two_sheets_keeps_everything_from_both(homework):
-    first, second = homework.admit("ada"), homework.admit("ada", afresh=1)
-    first.solve("halving")
-    first.answer("halving", "One")
-    second.solve("false-bound")
-    second.find_epsilon("long")
-    second.answer("halving", "Two")
-    sheet = homework.sheet("ada")
-    other = re.search(r'name="other" value="([^"]+)"', homework.teacher.get(sheet).text)[1]
-    itself = sheet.rpartition("/")[2]
-    assert homework.teacher.post(f"{sheet}/merge", other=itself).status_code == 422
-    for _ in range(2):  # a double click
-        assert homework.teacher.post(f"{sheet}/merge", other=other).location == sheet
-    row = homework.gradebook()["ada"]
-    assert (row["points"], row["claims"], row["answer: halving"]) == ("2.5", "1", "One\n\nTwo")
-    assert points(first) == points(second) == "2.5 of 7 points"
 
 
 @pytest.mark.parametrize("part", ["elimination", "false-bound"])
 def test_work_merged_from_a_mistyped_name_keeps_its_own_settings(homework, part):
     ada = homework.admit("ada")
-    typos = ((name, homework.admit(name)) for name in map("ada-{}".format, count()))
-    typo, other = next(each for each in typos if each[1].variant(part) != ada.variant(part))
-    sheet, mistyped = f"{homework.page}/students/{ada.student.id}", homework.sheet(typo)
+    typos = map(homework.admit, map("ada-{}".format, count()))
+    other = next(each for each in typos if each.variant(part) != ada.variant(part))
     work = other.open(part)
-    homework.teacher.post(f"{mistyped}/rename", name="ada")
-    homework.teacher.post(f"{sheet}/merge", other=mistyped.rpartition("/")[2])
+    homework.merge(ada, other)
     assert ada.open(part) == work
     ada.solve(part)
     assert points(ada) == "1 of 7 points"
     page = ada.get(f"{homework.link}/tasks/{part}").text
-    assert ("from a merged sheet" in page) == (part == "elimination")  # only its target varies
-
-
-def test_a_refused_name_or_extension_stays_in_its_box(teacher):
-    homework = Homework(teacher, deadline="2090-01-10T12:00")
-    homework.admit("ada")
-    for action, name, typed in (
-        ("extend", "deadline", "2090-01-09T12:00"),
-        ("rename", "name", "x" * 101),
-    ):
-        refused = teacher.post(f"{homework.sheet('ada')}/{action}", **{name: typed})
-        assert (refused.status_code, field(refused.text, name)) == (422, typed)
+    assert ("from a merge" in page) == (part == "elimination")  # only its target varies
 
 
 def test_a_whole_class_is_credited_as_each_of_its_tries_is_marked(app, homework):
@@ -249,7 +190,7 @@ def test_a_whole_class_is_credited_as_each_of_its_tries_is_marked(app, homework)
     store.write(lambda db: fill(db, homework.code, 12))
     with store.read() as db:
         found = progress.progress_by_student(db, homework.code)
-        for student in students_of(db, homework.code):
+        for student in SHEETS.all(db, assignment=homework.code):
             parts = (part for task in tasks for part in task.parts)
             each = ((part, one) for part in parts for one in tries.tries_at(db, student, part))
             assert found[student.id].done == {part.slug for part, one in each if one.mark.reached}
@@ -264,7 +205,8 @@ def test_a_whole_class_is_credited_as_each_of_its_tries_is_marked(app, homework)
     for task in tasks:
         written = sum(bool(row[f"answer: {task.slug}"]) for row in rows)
         done = sum(row[f"points: {task.slug}"] == "1" for row in rows)
-        assert f"{task.title} {done} reached it Read {written} answers" in page
+        assert f"of {written} answers marked Read {written} answers" in page
+        assert done == sum(own.credit(task) == 1 for own in found.values())
 
 
 def test_what_users_type_stays_text(teacher):
@@ -275,9 +217,9 @@ def test_what_users_type_stays_text(teacher):
     pages = [
         Pupil(homework).post(homework.link, name=rude),
         *(ada.get(homework.link + path) for path in ("", "/tasks/halving")),
-        *(teacher.get(homework.page + path) for path in ("", "/settings", "/answers/halving")),
+        *(teacher.get(homework.page + path) for path in ("", "/answers/halving")),
         teacher.get(homework.sheet(rude)),
-        teacher.get("/teach/homework"),
+        teacher.get(homework.person(rude)),
     ]
     assert all("&lt;img src=x" in page.text and "<img src=x" not in page.text for page in pages)
     assert homework.gradebook()[f"'{rude}"]["answer: halving"] == f"'{rude}"
@@ -297,14 +239,14 @@ def test_deleting_leaves_nothing_on_disk(app, teacher):
         game = pupil.solve("false-bound").rpartition("/")[2]
         traces[name] = (name, f"Words by {name}", game, pupil.personal_code.replace(" ", ""))
     first, later = traces.values()
-    sheet = homework.sheet(first[0])
-    for address in (sheet, homework.page):
+    sheet = homework.person(first[0])
+    for address in (sheet, homework.course):
         assert teacher.post(f"{address}/delete").status_code == 422
     assert all(on_disk(first))
     teacher.post(f"{sheet}/delete", sure="on")
     eventually(lambda: not any(on_disk(first)))  # a read in the background can put it off
     assert all(on_disk(later))
-    teacher.post(f"{homework.page}/delete", sure="on")
+    teacher.post(f"{homework.course}/delete", title="Online learning")
     eventually(lambda: not any(on_disk((*later, "A title to erase", homework.code))))
     assert pupil.get(homework.link).status_code == 404
 
@@ -327,16 +269,16 @@ def test_a_large_class_is_paged_and_takes_no_more_queries(app, homework):
 
     def enrol(db):
         for number in range(1, 120):
-            sheets.join(db, homework.code, f"player {number}", f"s{number:03}", afresh=True)
-        for student in students_of(db, homework.code):
-            put_answer(db, Answer(student.id, "halving", "Half go"))
+            join_by_link(db, homework.code, f"s{number:03}")
+        for student in SHEETS.all(db, assignment=homework.code):
+            ANSWERS.put(db, WrittenAnswer(student.id, "halving", "Half go"))
 
     homework.admit("s000")
     for_one = queries_made()
     store.write(enrol)
     assert queries_made() == for_one
     assert len(homework.gradebook()) == 120
-    for listing in (homework.page, f"{homework.page}/answers/halving"):
+    for listing in (f"{homework.course}/grades", f"{homework.page}/answers/halving"):
         last = words(teacher.get(f"{listing}?page=3").text)
         assert "101 to 120 of 120" in last
         assert "Next →" not in last

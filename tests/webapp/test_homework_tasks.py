@@ -13,14 +13,15 @@ from game.experiments import scripted_table, sweep
 from game.records import Move
 from tests.homework import blind_attack, played_out
 from tests.support import CHECKOUT
-from webapp.courses.homework import first_lecture as first
-from webapp.courses.homework import second_lecture as second
-from webapp.courses.homework import tasks
-from webapp.courses.homework.parts import least_regret
+from webapp.courses import first_lecture as first
+from webapp.courses import second_lecture as second
+from webapp.courses import tasks
+from webapp.exercises.tuning import target_for
 from webapp.play.solving import par_of
 from webapp.storage.games import Game, at_position
 
-VARIANTS = [(each, variant) for each in tasks.CHALLENGES for variant in each.variants]
+CHALLENGES = [part for part in tasks.PARTS.values() if part.kind == "game"]
+VARIANTS = [(each, variant) for each in CHALLENGES for variant in each.variants]
 WITH_PAR = first.ELIMINATION, first.HALVING, first.WEIGHTED, first.LEADER, first.DICE, second.WINNOW
 
 
@@ -49,13 +50,13 @@ def test_no_level_serves_two_challenges():
 
 
 def test_every_variant_is_dealt_to_somebody():
-    for part in tasks.CHALLENGES:
+    for part in CHALLENGES:
         assert {part.variant_for(str(lot)) for lot in range(80)} == set(part.variants)
 
 
 def test_stored_sheets_are_dealt_the_same_settings_for_good():
     lot = "0123456789abcdef"
-    setups = [each.variant_for(lot).setup for each in tasks.CHALLENGES]
+    setups = [each.variant_for(lot).setup for each in CHALLENGES]
     assert [(each.experts, each.rounds, each.budget) for each in setups] == [
         (5, 200, None),
         (24, 200, 0),
@@ -63,7 +64,7 @@ def test_stored_sheets_are_dealt_the_same_settings_for_good():
         (2, 20, None),
         (3, 11, None),
         (4, 16, None),
-        (4, 12, None),
+        (4, 12, 1000),
         (8, 16, None),
         (2, 15, None),
         (16, 200, None),
@@ -90,14 +91,14 @@ def test_the_answer_key_for_epsilon():
     manual = (CHECKOUT / "docs/answers.md").read_text(encoding="utf-8").replace(",", "")
     row = r"^\| (\d+) \| (\S+) \| (\S+) \| (\S+) \| (\S+) to (\S+) \|$"
     key = {int(rounds): map(float, rest) for rounds, *rest in re.findall(row, manual, re.M)}
-    for search in tasks.TASKS["epsilon"].parts:
-        least, best, target, low, high = key[search.rounds("")]
-        costs = scripted_table("two-phase", search.rounds(""))[0]
+    short, long = tasks.TASKS["epsilon"].parts
+    assert set(key) >= {*short.lengths, *long.lengths}
+    for rounds, (least, best, target, low, high) in key.items():
+        costs = scripted_table("two-phase", rounds)[0]
         floor = sweep(costs, np.linspace(0.95 * best, 1.05 * best, 21)).regrets.min()
-        assert least_regret(search.rounds("")) == pytest.approx(floor, abs=0.001)
-        assert (round(floor, 2), search.target("")) == (least, target)
-        tried = (0.9 * low, low, high, 1.1 * high)
-        assert [search.mark(search.regret(e, ""), "").reached for e in tried] == [0, 1, 1, 0]
+        assert (round(floor, 2), target_for(rounds)) == (least, target)
+        tried = sweep(costs, [0.9 * low, low, high, 1.1 * high]).regrets
+        assert [round(each, 2) <= target for each in tried] == [False, True, True, False]
 
 
 @pytest.mark.parametrize("challenge", [second.DOUBLING, second.PENALTIES, second.BOOSTING])

@@ -8,7 +8,8 @@ import jwt
 import pytest
 
 from tests.classroom import field
-from tests.courses import MOODLE, Assignment, Course, form_on, text_of, went_to
+from tests.courses import MOODLE, Assignment, Course, text_of, went_to
+from tests.forms import form_on
 from tests.homework import Pupil
 from tests.lms import Lms, key_pair
 from tests.support import Visitor

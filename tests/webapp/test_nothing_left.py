@@ -17,12 +17,14 @@ import sqlalchemy as sa
 from game.levels import LEVELS
 from tests import furnishing
 from tests.classroom import Instructor, Student
-from tests.courses import Assignment, Course, submit, went_to
+from tests.courses import Assignment, Course, went_to
 from tests.exercises import Work
+from tests.forms import submit
 from tests.homework import Homework, Pupil
 from tests.remote import Program
 from tests.support import HTMX, KEY, Visitor
 from webapp.exercises.puzzles import ready_text
+from webapp.people.progress import reach
 from webapp.people.staff import offer_pairing
 from webapp.server.app import create_app
 from webapp.storage import Store, courses, games, rooms, schema, snapshots, space
@@ -40,9 +42,7 @@ DELETIONS = {
     "console.rehearse": "{room}/bots",
     "roster.change": "{room}/students/{seat}/delete",
     "roster.delete_group": "{room}/groups/api/delete",
-    "homework.teach.assignments.delete": "{homework}/delete",
-    "homework.teach.assignments.delete_empty": "{homework}/empty-sheets/delete",
-    "homework.teach.roster.delete": "{sheet}/delete",
+    "courses.people.delete_idle": "{by_link}/idle-students/delete",
     "courses.assignments.delete": "{assignment}/delete",
     "courses.assignments.end_preview": "{assignment}/preview/end",
     "courses.people.delete": "{member}/delete",
@@ -73,9 +73,7 @@ def hold_class(teacher, store, student):
         store.write(furnishing.class_does_it_all, teacher.code)
     teacher.begin("exercise", exercise=BREAK)
     open_a_board(Work.in_class(student))
-    seat = store.fetch(
-        rooms.STUDENTS.first, room=teacher.code, player=furnishing.player_of(student)
-    )
+    seat = store.fetch(rooms.situation, teacher.code, furnishing.player_of(student)).student
     return {"room": teacher.room, "seat": seat.id}
 
 
@@ -87,7 +85,8 @@ def do_homework(pupil):
 def set_homework(teacher):
     homework = Homework(teacher, task=["halving", "epsilon", PROOF])
     homework.admit("Nobody"), do_homework(pupil := homework.admit("Ada"))
-    return {"homework": homework.page, "sheet": homework.sheet_of(pupil)}
+    homework.merge(pupil, homework.admit("Ada", afresh=1))
+    return {"by_link": homework.course}
 
 
 def teach_course(teacher, store):
@@ -98,7 +97,7 @@ def teach_course(teacher, store):
     do_homework(course.student("Ada", ada))
     ada.solve("halving"), ada.open("level-sp500")
     Visitor(teacher.app).post(ada.post("/duel").location.replace("rooms", "duel"))
-    store.write(courses.MILESTONES.insert, courses.Milestone(member.id, "halving", 0))
+    store.write(reach, member.id, {"halving": [0, True]})
     submit(teacher, assignment.next_answer(teacher, "halving"), item=assignment.rubric("halving"))
     sheet = assignment.sheet("Ada")
     submit(teacher, sheet, f"{sheet}/overrides/halving", points=1, reason="On paper.")
@@ -155,7 +154,7 @@ def texts_in(db):
 
 
 def names_a_row(column):
-    """A person's player and a table's link stand for their rows, as keys do."""
+    """A person's code and a table's link stand for their rows, as keys do."""
     is_key = list(column.table.primary_key) == [column] and not column.foreign_keys
     return is_key or (column.unique and not column.foreign_keys) or column is schema.tables.c.link
 

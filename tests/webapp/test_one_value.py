@@ -7,7 +7,7 @@ import pytest
 
 from tests.support import words
 from webapp.boards.data import FLIGHTS
-from webapp.courses.homework.tasks import IN_A_COURSE
+from webapp.courses.tasks import TASKS
 from webapp.drawing.numbers import amount, percent, rough
 from webapp.exercises.tuning import question_for, target_for
 from webapp.rooms.activities.slide_figures import two_phase_sweep
@@ -32,7 +32,7 @@ def test_the_chapter_the_slide_and_the_lab_agree_on_it(app, visitor):
 def test_the_targets_for_epsilon_are_those_that_upgraded_tries_were_marked_against():
     migration = import_module("webapp.storage.migrations.versions.0010_epsilon_attempts")
     assert {rounds: target_for(rounds) for rounds in migration.TARGETS} == migration.TARGETS
-    for part in IN_A_COURSE["epsilon"].parts:
+    for part in TASKS["epsilon"].parts:
         for lot in "abcdefgh":
             assert migration.rounds_dealt(part.slug, lot, '{"epsilon": {}}') == part.rounds(lot)
 

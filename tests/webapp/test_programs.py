@@ -173,7 +173,7 @@ def test_credit_follows_the_board_and_the_task_gives_the_scores_needed(app, teac
     assert needed == ["2.78", "2.08"] and " and ".join(needed) in MANUAL
 
     def finish(db, member, score):
-        room = rooms.situation(db, code, member.player)
+        room = rooms.situation(db, code, member.id)
         activity_of(room.activity).finish(db, room.student, Entrant(begun=1), score)
 
     scores = {"Ada": MeanRegret(2.084, 0.9), "Emmy": MeanRegret(2.3, 0.9)}

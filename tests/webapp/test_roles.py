@@ -17,7 +17,7 @@ ASSISTANT = """console.index console.projector console.download console.rename p
 roster.show roster.change reports.of_class table_games.give puzzles.index puzzles.download
 pages.show pages.open_room people.students people.student assignments.show assignments.preview
 assignments.end_preview sheets.show marking.overview marking.next_answer marking.answer marking.mark
-marking.commonest people.came grade_pages.show grade_pages.attendance"""
+marking.reading marking.commonest people.came grade_pages.show grade_pages.attendance"""
 INSTRUCTOR = """console.delete roster.delete_group puzzles.load puzzles.remove pages.create
 pages.copy pages.settings pages.change pages.export pages.delete people.edit people.change
 people.delete people.staff_list people.invite roster_pages.new roster_pages.read
@@ -26,6 +26,7 @@ roster_pages.links roster_pages.slips assignments.create assignments.change assi
 assignments.delete task_editor.show task_editor.level_fields task_editor.add_ready
 task_editor.add_level task_editor.write_question task_editor.arrange sheets.extend sheets.override
 marking.change_rubric grade_pages.download grade_pages.work grade_pages.read_export
+grade_pages.gradebook people.delete_idle merge_pages.choose merge_pages.preview merge_pages.confirm
 grade_pages.filled course_pages.roster course_pages.send course_pages.disconnect"""
 MAY = {"stranger": "", "student": "", "removed": "", "paired": PAIRED}
 MAY |= {"assistant": f"{PAIRED} {ASSISTANT}", "instructor": f"{PAIRED} {ASSISTANT} {INSTRUCTOR}"}
@@ -72,7 +73,7 @@ def test_every_route_as(hall, role):
     assert len(rules) > 90
     for rule in sorted(rules, key=lambda each: (each.rule.endswith("/delete"), -len(each.rule))):
         name = ".".join(rule.endpoint.split(".")[-2:]).replace("lesson_pages", "lessons")
-        is_loose = rule.endpoint.startswith("homework")
+        is_loose = rule.endpoint.startswith("quick_homework")
         code = loose.code if is_loose else assignment.code if "course" in rule.arguments else room
         known = {
             "course": course.id,

@@ -6,7 +6,7 @@ import pytest
 
 from tests.classroom import Student, field, in_background
 from tests.support import HTMX, Visitor, shown, words
-from webapp.people import students
+from webapp.people import persons
 from webapp.rooms import attendance, background_tasks
 
 
@@ -79,7 +79,7 @@ def test_a_locked_room_invites_nobody(app, teacher, monkeypatch):
 
 
 def test_a_flood_of_seats_keeps_no_student_out_and_is_cleared_at_once(app, commute, monkeypatch):
-    monkeypatch.setattr(students, "MOST_FROM_ONE_ORIGIN", 6)
+    monkeypatch.setattr(persons, "MOST_FROM_ONE_ORIGIN", 6)
     assert [through_the_api(commute).status_code for _ in range(7)] == [201] * 6 + [422]
     (playing,) = commute.admit()
     playing.pick(0)

@@ -9,7 +9,7 @@ from tests.homework import Homework
 from tests.path import SECOND_STORY
 from tests.support import HTMX, shown, words
 from tests.webapp.test_path import begin, carry_on, told
-from webapp.courses.homework.settings import READY
+from webapp.courses.second_lecture import USUAL
 from webapp.study.story.chapters import CHAPTERS
 
 
@@ -136,7 +136,7 @@ def test_the_second_homework_can_be_done(teacher):
     ticked = re.findall(
         r'value="([\w-]+)" checked', teacher.get("/teach/homework/new?lecture=2").text
     )
-    assert set(ticked) == set(READY["2"])
+    assert set(ticked) == set(USUAL)
     homework = Homework(teacher, task=ticked)
     ada = homework.admit("Ada")
     for part in ("coins", "doubling", "winnow", "penalties", "boosting"):

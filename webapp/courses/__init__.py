@@ -1,17 +1,20 @@
 """A course: its roster, staff, assignments, marking and grades."""
 
 from flask import Blueprint, g, request
+from flask.blueprints import BlueprintSetupState
 
 from webapp.courses import (
-    assignments,
+    assignment_pages,
+    course_pages,
     grade_pages,
     marking,
-    pages,
-    people,
+    merge_pages,
+    people_pages,
     roster_pages,
-    sheets,
+    sheet_pages,
     task_editor,
 )
+from webapp.courses.grading import add_missing_totals
 from webapp.storage.courses import course_called
 from webapp.web.database import store
 from webapp.web.sign_in import require_staff
@@ -26,5 +29,13 @@ def find_course() -> None:
         g.course = store().fetch(course_called, course)
 
 
-for part in (pages, people, roster_pages, assignments, task_editor, sheets, marking, grade_pages):
+@blueprint.record_once
+def finish_upgrade(state: BlueprintSetupState) -> None:
+    state.app.extensions["store"].write(add_missing_totals)
+
+
+for part in (
+    *(course_pages, people_pages, roster_pages, merge_pages),
+    *(assignment_pages, task_editor, sheet_pages, marking, grade_pages),
+):
     blueprint.register_blueprint(part.blueprint)

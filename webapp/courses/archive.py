@@ -8,7 +8,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import sqlalchemy as sa
 from flask import Response, send_file
 
-from webapp.courses import tables
+from webapp.courses import grade_tables
 from webapp.rooms import export
 from webapp.storage import homework, schema
 from webapp.storage.courses import Course
@@ -17,31 +17,20 @@ from webapp.storage.rooms import ROOMS
 from webapp.storage.schema import Condition, Record
 from webapp.web.downloads import csv_text
 
-PRIVATE = {
-    "personal_code",
-    "merged_codes",
-    "origin",
-    "player",
-    "seed",
-    "replay",
-    "position",
-    "path",
-}
+PRIVATE = {"secret", "origin", "player", "seed", "replay", "position"}
 
 
 def records_of(course: str) -> dict[sa.Table, Condition]:
     s = schema
     codes = sa.select(s.assignments.c.code).filter_by(course=course)
-    sheets = sa.select(s.sheets.c.id).where(
-        s.sheets.c.assignment.in_(codes), s.sheets.c.member != ""
-    )
-    members = sa.select(s.members.c.id).filter_by(course=course)
+    sheets = sa.select(s.sheets.c.id).where(s.sheets.c.assignment.in_(codes), ~s.sheets.c.preview)
+    members = sa.select(s.people.c.id).filter_by(course=course)
     rooms = sa.select(s.rooms.c.code).filter_by(course=course)
     played = (s.games.c.venue == homework.VENUE) & s.games.c.venue_id.in_(codes)
     return {
         s.courses: s.courses.c.id == course,
-        s.members: s.members.c.course == course,
-        s.milestones: s.milestones.c.member.in_(members),
+        s.people: s.people.c.course == course,
+        s.milestones: s.milestones.c.person.in_(members),
         s.assignments: s.assignments.c.course == course,
         s.rubric_items: s.rubric_items.c.assignment.in_(codes),
         s.sheets: s.sheets.c.id.in_(sheets),
@@ -55,7 +44,7 @@ def records_of(course: str) -> dict[sa.Table, Condition]:
 
 
 def json_lines(db: sa.Connection, table: sa.Table, where: Condition) -> Iterator[bytes]:
-    private = PRIVATE | ({"code"} if table is schema.members else set())
+    private = PRIVATE | ({"code"} if table is schema.people else set())
     private -= {"position"} if table is schema.rubric_items else set()
     columns = [
         sa.type_coerce(each, sa.Text).label(each.name) if isinstance(each.type, Record) else each
@@ -70,10 +59,10 @@ def json_lines(db: sa.Connection, table: sa.Table, where: Condition) -> Iterator
 def download(db: sa.Connection, course: Course) -> Response:
     file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
     with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr("grades.csv", csv_text(tables.grade_rows(db, course)))
-        archive.writestr("attendance.csv", csv_text(tables.attendance_rows(db, course)))
+        archive.writestr("grades.csv", csv_text(grade_tables.grade_rows(db, course)))
+        archive.writestr("attendance.csv", csv_text(grade_tables.attendance_rows(db, course)))
         for assignment in ASSIGNMENTS.all(db, course=course.id):
-            rows = tables.assignment_rows(db, assignment)
+            rows = grade_tables.assignment_rows(db, assignment)
             archive.writestr(f"assignments/{assignment.code}.csv", csv_text(rows))
         for room in ROOMS.all(db, course=course.id):
             for kind in (export.moves, export.summary):

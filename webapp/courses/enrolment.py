@@ -1,46 +1,65 @@
 """Adds and drops. Each student has a sheet in every assignment, so an absent one has a row."""
 
 import hashlib
-import time
 from collections.abc import Iterable
+from functools import partial
 from typing import NamedTuple
 
 from sqlalchemy import Connection
 
 from game import Refusal
-from webapp.courses.matching import Directory, is_somebody_else, keys_of
+from webapp.courses import deadlines
+from webapp.courses.matching import directory_of, is_somebody_else, keys_of
+from webapp.courses.removal import delete_idle
 from webapp.courses.roster_files import MOST_STUDENTS
-from webapp.people.members import new_member
-from webapp.storage import courses
-from webapp.storage.courses import MEMBERS, Member, Person
+from webapp.people.names import as_name, key_of
+from webapp.people.persons import make_space, new_person
+from webapp.storage import courses, schema
 from webapp.storage.grades import GRADES, Grade
-from webapp.storage.homework import ASSIGNMENTS, SHEETS, Assignment, Student
+from webapp.storage.homework import ASSIGNMENTS, SHEETS, Assignment, Sheet
 from webapp.storage.keys import new_token
+from webapp.storage.people import PEOPLE, Particulars, Person, holds
 from webapp.storage.rooms import STUDENTS
+
+LONGEST_NAME = 100  # room for an email address
+
+
+class NameInUse(Refusal):
+    """Most often the same student on a second device, who should use their code instead."""
+
+
+class Joining(NamedTuple):
+    """A request to join a course by an assignment's link."""
+
+    id: str  # of the new person. A form that is sent twice gives the same one
+    name: str
+    afresh: bool  # they know that the name is in use
+    device: str
+    origin: str
 
 
 class Changes(NamedTuple):
-    added: list[Member]
-    changed: list[Member]  # as they are to be. They include those who come back
+    added: list[Person]
+    changed: list[Person]  # as they are to be. They include those who come back
     unchanged: int
-    absent: list[Member]  # enrolled, but not in the list
+    absent: list[Person]  # enrolled, but not in the list
     doubts: list[str]  # why some rows are left out
 
 
-def named(person: Person) -> Person:
+def named(person: Particulars) -> Particulars:
     stand_in = person.number or person.login or person.email or person.canvas_id
     return person._replace(name=person.name or stand_in or "No name")
 
 
-def updated(member: Member, person: Person) -> Member:
+def updated(member: Person, person: Particulars) -> Person:
     """What a list leaves out is kept."""
     given = {name: value for name, value in person._asdict().items() if value}
     return member._replace(**given, dropped=False)
 
 
-def changes_for(db: Connection, course: str, people: Iterable[Person]) -> Changes:
-    before = {each.id: each for each in courses.students_of(db, course)}
-    directory, listed = Directory(before.values()), dict[str, Member]()
+def changes_for(db: Connection, course: str, people: Iterable[Particulars]) -> Changes:
+    directory, listed = directory_of(db, course), dict[str, Person]()
+    before = dict(directory.members)
     doubts, in_doubt = [], set[str]()
     for person in people:
         if person.lms_user:  # that lets its holder sign in, so it is matched as a launch is
@@ -48,7 +67,7 @@ def changes_for(db: Connection, course: str, people: Iterable[Person]) -> Change
         else:
             found = directory.find(person := directory.understood(person))
         is_bare = not keys_of(person)
-        if found and not person.lms_user and is_somebody_else(found.person, person):
+        if found and not person.lms_user and is_somebody_else(found.particulars, person):
             doubts.append(f"{person.name} has the same ID or address as {found.name}.")
             in_doubt.add(found.id)
             continue
@@ -61,7 +80,7 @@ def changes_for(db: Connection, course: str, people: Iterable[Person]) -> Change
             sections = ", ".join(filter(None, (found.section, person.section)))
             member = updated(found, person._replace(section=sections) if is_in_two else person)
         else:
-            member = new_member(course, "student", named(person))
+            member = new_person(course, "student", named(person))
         directory.put(member)
         listed[member.id] = member
     added = [each for each in listed.values() if each.id not in before]
@@ -75,7 +94,7 @@ def changes_for(db: Connection, course: str, people: Iterable[Person]) -> Change
     return Changes(added, changed, len(listed) - len(added) - len(changed), absent, doubts)
 
 
-def enrol(db: Connection, course: str, people: Iterable[Person], drop_absent: bool) -> Changes:
+def enrol(db: Connection, course: str, people: Iterable[Particulars], drop_absent: bool) -> Changes:
     """A write job. Doing it twice changes nothing more."""
     courses.course_called(db, course)
     changes = changes_for(db, course, people)
@@ -87,29 +106,50 @@ def enrol(db: Connection, course: str, people: Iterable[Person], drop_absent: bo
     return changes
 
 
-def admit(db: Connection, course: str, students: list[Member]) -> None:
-    MEMBERS.insert_all(db, students)
+def admit(db: Connection, course: str, students: list[Person]) -> None:
+    PEOPLE.insert_all(db, students)
     for assignment in ASSIGNMENTS.all(db, course=course):
         give_sheets(db, assignment, students)
 
 
-def save(db: Connection, member: Member) -> None:
-    if not MEMBERS.count(db, id=member.id, dropped=member.dropped):
-        STUDENTS.change(db, {"removed": member.dropped}, member=member.id)
-    MEMBERS.change(db, member.person._asdict() | {"dropped": member.dropped}, id=member.id)
-    SHEETS.change(db, {"name": member.name}, member=member.id)
+def join(db: Connection, assignment: Assignment, asked: Joining) -> Person:
+    """A write job. Anyone may go on with a name that is in use, so taking one locks nobody out."""
+    course, name = courses.course_called(db, assignment.course), as_name(asked.name, LONGEST_NAME)
+    if not (course.asks_for and deadlines.has_opened(assignment)):
+        raise Refusal("You cannot join this course by typing a name. Enter your personal code.")
+    if not (key := key_of(name)):
+        raise Refusal("A name needs a character that can be seen.")
+    earlier = PEOPLE.first(db, id=asked.id)
+    if earlier and earlier.name_key == key and holds(db, asked.device, earlier.id):
+        return earlier
+    if not asked.afresh and PEOPLE.count(db, course=course.id, name_key=key, role="student"):
+        raise NameInUse("Somebody has already started with that name or ID.")
+    make_space(
+        db, schema.people.c.course, course.id, asked.origin, partial(delete_idle, db, course.id, 1)
+    )
+    student = new_person(course.id, "student", Particulars(name))
+    student = student._replace(id=student.id if earlier else asked.id, origin=asked.origin)
+    admit(db, course.id, [student])
+    return student
 
 
-def sheet_for(assignment: Assignment, name: str, member: str) -> Student:
-    """Its own code is never shown, since the member's opens it."""
-    sheet = new_token()
-    lot = hashlib.sha256(f"{assignment.code} {member or sheet}".encode()).hexdigest()[:16]
-    identity = sheet, name, new_token(), time.time(), "", ""
-    return Student(*identity, assignment.code, name_key=sheet, lot=lot, member=member)
+def save(db: Connection, member: Person) -> None:
+    """Stores their particulars. One who is dropped is removed from the course's rooms."""
+    if not PEOPLE.count(db, id=member.id, dropped=member.dropped):
+        STUDENTS.change(db, {"removed": member.dropped}, player=member.id)
+    changes = {"dropped": member.dropped, "name_key": key_of(member.name)}
+    PEOPLE.change(db, member.particulars._asdict() | changes, id=member.id)
 
 
-def give_sheets(db: Connection, assignment: Assignment, students: list[Member]) -> None:
-    sheets = [sheet_for(assignment, each.name, each.id) for each in students]
+def sheet_for(assignment: Assignment, student: Person) -> Sheet:
+    """A student who joined by a link is dealt by name, so joining again deals the same."""
+    who = student.name_key if student.origin else student.id
+    lot = hashlib.sha256(f"{assignment.code} {who}".encode()).hexdigest()[:16]
+    return Sheet(new_token(), assignment.code, lot, None, student.id)
+
+
+def give_sheets(db: Connection, assignment: Assignment, students: list[Person]) -> None:
+    sheets = [sheet_for(assignment, each) for each in students]
     SHEETS.insert_all(db, sheets)
     changes = int(assignment.released)  # then even a zero goes to the LMS
     GRADES.insert_all(db, (Grade(s.id, assignment.code, s.member, changes=changes) for s in sheets))

@@ -4,11 +4,11 @@ import zlib
 from typing import Annotated, Any
 
 from flask import Response, g, request, url_for
-from pydantic import AfterValidator, BaseModel, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
 from sqlalchemy import Connection
 
 from game import Refusal
-from webapp.courses.homework.answers import storable
+from webapp.courses.written_answers import storable
 from webapp.people.names import one_line
 from webapp.storage.errors import Missing, Stale
 from webapp.storage.homework import ASSIGNMENTS, Assignment
@@ -20,12 +20,12 @@ MOST_POINTS = 1000
 LARGEST_FILE = 5_000_000  # bytes
 
 
-Line = Annotated[str, AfterValidator(one_line)]
+Line = Annotated[str, BeforeValidator(one_line)]
 Text = Annotated[str, AfterValidator(storable)]
 Points = Annotated[TypedNumber, Field(ge=0, le=MOST_POINTS), AfterValidator(lambda n: round(n, 2))]
 
 
-class Form(BaseModel, str_strip_whitespace=True):
+class TrimmedForm(BaseModel, str_strip_whitespace=True):
     pass
 
 

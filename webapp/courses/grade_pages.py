@@ -5,14 +5,15 @@ from flask.typing import ResponseReturnValue
 from pydantic import Field
 
 from game import Refusal
-from webapp.courses import tables
-from webapp.courses.forms import Form, allow_file, assignment_in
+from webapp.courses import grade_tables
+from webapp.courses.forms import TrimmedForm, allow_file, assignment_in
 from webapp.courses.lms_files import MOODLE_OUT_OF, Export
-from webapp.courses.people import selection
+from webapp.courses.matching import directory_of
+from webapp.courses.people_pages import selection
 from webapp.courses.roster_files import Listing
 from webapp.courses.roster_pages import listing_sent
 from webapp.people.staff import Rank
-from webapp.storage import courses, grades
+from webapp.storage import courses, grades, schema
 from webapp.storage.rooms import ROOMS
 from webapp.web.database import store
 from webapp.web.downloads import csv_download, xlsx_download
@@ -26,7 +27,7 @@ blueprint.url_value_preprocessor(allow_file)
 DOWNLOADS = {"csv": csv_download, "xlsx": xlsx_download}
 
 
-class Scale(Form):
+class Scale(TrimmedForm):
     most: TypedNumber = Field(MOODLE_OUT_OF, gt=0, le=10_000, title="what the column is out of")
 
 
@@ -38,7 +39,7 @@ def show(course: str, complaint: str | None = None) -> str:
         return render_template(
             "courses/grades.html",
             chosen=chosen,
-            assignments=tables.graded_in(db, course),
+            assignments=grade_tables.graded_in(db, course),
             points=grades.points_in(db, course, [each.id for each in chosen.shown]),
             complaint=complaint,
         )
@@ -59,7 +60,7 @@ def attendance(course: str) -> str:
 @blueprint.get("/<any(grades, attendance):table>.<any(csv, xlsx):kind>")
 @open_to(Rank.INSTRUCTOR)
 def download(course: str, table: str, kind: str) -> Response:
-    rows = tables.grade_rows if table == "grades" else tables.attendance_rows
+    rows = grade_tables.grade_rows if table == "grades" else grade_tables.attendance_rows
     with store().read() as db:
         return DOWNLOADS[kind](f"{table}.{kind}", rows(db, g.course))
 
@@ -68,8 +69,16 @@ def download(course: str, table: str, kind: str) -> Response:
 @open_to(Rank.INSTRUCTOR)
 def work(course: str, code: str, kind: str) -> Response:
     with store().read() as db:
-        rows = tables.assignment_rows(db, assignment_in(db, course, code))
+        rows = grade_tables.assignment_rows(db, assignment_in(db, course, code))
         return DOWNLOADS[kind](f"work-{code}.{kind}", rows)
+
+
+@blueprint.get("/assignments/<code:code>/gradebook.csv")
+@open_to(Rank.INSTRUCTOR)
+def gradebook(course: str, code: str) -> Response:
+    with store().read() as db:
+        rows = grade_tables.gradebook_rows(db, assignment_in(db, course, code))
+        return csv_download(f"gradebook-{code}.csv", rows)
 
 
 @blueprint.post("/grades")
@@ -78,8 +87,8 @@ def read_export(course: str) -> ResponseReturnValue:
     try:
         listing = listing_sent()
         with store().read() as db:
-            export = Export(listing, courses.students_of(db, course, dropped=False))
-            assignments = tables.graded_in(db, course)
+            export = Export(listing, directory_of(db, course, ~schema.people.c.dropped))
+            assignments = grade_tables.graded_in(db, course)
             unmarked = {
                 each.code: sum(
                     total - done
@@ -101,14 +110,14 @@ def filled(course: str) -> Response:
     form = request.form
     listing = parsed(Listing, form.get("listing", "").encode())
     with store().read() as db:
-        export = Export(listing, courses.students_of(db, course, dropped=False))
+        export = Export(listing, directory_of(db, course, ~schema.people.c.dropped))
         chosen = [
             export.choice(
                 each,
                 heading,
                 parsed(Scale, {"most": form.get(f"most {each.code}", MOODLE_OUT_OF)}).most,
             )
-            for each in tables.graded_in(db, course)
+            for each in grade_tables.graded_in(db, course)
             if (heading := form.get(f"column {each.code}"))
         ]
         if not chosen:

@@ -11,13 +11,13 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from game import Refusal
-from webapp.courses.homework.tasks import out_of
 from webapp.courses.matching import Directory
 from webapp.courses.roster_files import Listing, kinds_in, people_in
+from webapp.courses.tasks import out_of
 from webapp.drawing.numbers import rounded
 from webapp.people.names import searchable
-from webapp.storage.courses import Member, Person
 from webapp.storage.homework import Assignment
+from webapp.storage.people import Particulars
 from webapp.web.typed_numbers import number_in
 
 POINTS_POSSIBLE = "    Points Possible"
@@ -26,14 +26,14 @@ MOODLE_COLUMN = re.compile(r"(?:[^:]*: )?(.*) \(Real\)")
 MOODLE_OUT_OF = 100  # what a new grade item has
 
 
-class Choice(NamedTuple):
+class FilledColumn(NamedTuple):
     assignment: Assignment
     heading: str  # of a column that the LMS has, or else of a new one
     out_of: float
 
 
 class Export:
-    def __init__(self, listing: Listing, students: list[Member]) -> None:
+    def __init__(self, listing: Listing, directory: Directory) -> None:
         self.listing, self.kinds = listing, kinds_in(listing)
         if not any(listing.header) or not {"canvas_id", "number", "login", "email"} & set(
             self.kinds
@@ -42,15 +42,15 @@ class Export:
                 "No column of that file is headed as an ID, a user name or an email address. "
                 "Export the gradebook from your LMS as CSV or xlsx, with its headings in English."
             )
-        self.is_canvas, directory = listing.is_canvas, Directory(students)
+        self.is_canvas = listing.is_canvas
         found = [
             (row, person, directory.find(directory.understood(person)))
             for row, person in people_in(listing, self.kinds)
         ]
         claims = Counter(member for *_, member in found)
         self.matched = [(row, member) for row, _, member in found if member and claims[member] == 1]
-        self.strangers: list[Person] = [p for _, p, m in found if not m or claims[m] > 1]
-        self.missing = [each for each in students if claims[each] != 1]
+        self.strangers: list[Particulars] = [p for _, p, m in found if not m or claims[m] > 1]
+        self.missing = [each for each in directory.members.values() if claims[each] != 1]
 
     @property
     def identifying(self) -> list[int]:
@@ -86,13 +86,13 @@ class Export:
         wanted = searchable(assignment.title)
         return next((h for h, title in self.titles.items() if searchable(title) == wanted), None)
 
-    def choice(self, assignment: Assignment, heading: str, most: float | None) -> Choice:
+    def choice(self, assignment: Assignment, heading: str, most: float | None) -> FilledColumn:
         usual = out_of(assignment) if self.is_canvas else most or MOODLE_OUT_OF
         heading = heading if heading in self.titles else assignment.title
-        return Choice(assignment, heading, self.possible_in(heading) or usual)
+        return FilledColumn(assignment, heading, self.possible_in(heading) or usual)
 
     def filled(
-        self, chosen: Sequence[Choice], points: Mapping[tuple[str, str], float]
+        self, chosen: Sequence[FilledColumn], points: Mapping[tuple[str, str], float]
     ) -> Iterator[list[object]]:
         if len({each.heading for each in chosen}) < len(chosen):
             raise Refusal(

@@ -11,18 +11,26 @@ from pydantic import Field
 from sqlalchemy import Connection
 
 from game import Refusal
-from webapp.courses import mistakes
-from webapp.courses.forms import MOST_POINTS, Form, Line, Text, assignment_in, go, require_fresh
-from webapp.courses.homework import answers
-from webapp.courses.homework.grading import regrade
-from webapp.courses.homework.parts import Task
-from webapp.courses.homework.tasks import task_in
+from webapp.courses import mistakes, written_answers
+from webapp.courses.forms import (
+    MOST_POINTS,
+    Line,
+    Text,
+    TrimmedForm,
+    assignment_in,
+    go,
+    require_fresh,
+)
+from webapp.courses.grading import regrade
+from webapp.courses.parts import Task
+from webapp.courses.tasks import task_in
 from webapp.people.staff import Rank
 from webapp.storage import grades, homework, schema
 from webapp.storage.errors import Stale
 from webapp.storage.grades import MARKS, RUBRIC_ITEMS, Mark, RubricItem
 from webapp.storage.homework import Assignment
 from webapp.web.database import store
+from webapp.web.pages import PAGE, page_asked_for
 from webapp.web.parsing import parsed
 from webapp.web.sign_in import WHO_MAY, open_to
 from webapp.web.submissions import submission_id
@@ -33,12 +41,12 @@ blueprint = Blueprint("marking", __name__, url_prefix="/<course>/assignments/<co
 MOST_ITEMS = 30
 
 
-class Item(Form):
+class Item(TrimmedForm):
     points: Annotated[TypedNumber, Field(ge=-MOST_POINTS, le=MOST_POINTS, title="an item’s points")]
     comment: Line = Field(min_length=1, max_length=400, title="an item’s comment")
 
 
-class Marking(Form):
+class Marking(TrimmedForm):
     items: list[str]
     comment: Text = Field("", max_length=2000, title="the comment")
     version: str = ""  # of the mark that the marker saw
@@ -79,6 +87,23 @@ def overview(course: str, code: str, slug: str) -> str:
     return render_template("courses/pile.html", pile=store().fetch(pile_of, course, code, slug))
 
 
+@blueprint.get("/answers/<slug>")
+@open_to(Rank.ASSISTANT)
+def reading(course: str, code: str, slug: str) -> str:
+    """All the answers with their names, to read without marking."""
+    page = page_asked_for()
+    with store().read() as db:
+        assignment, task = question_in(db, course, code, slug)
+        return render_template(
+            "courses/answers.html",
+            assignment=assignment,
+            task=task,
+            answers=grades.answers_to(db, code, slug, PAGE, PAGE * (page - 1)),
+            page=page,
+            total=len(grades.to_mark(db, code, slug)),
+        )
+
+
 @blueprint.get("/marking/<slug>/next")
 @open_to(Rank.ASSISTANT)
 def next_answer(course: str, code: str, slug: str, last: str | None = None) -> Response:
@@ -94,7 +119,7 @@ def next_answer(course: str, code: str, slug: str, last: str | None = None) -> R
 @open_to(Rank.ASSISTANT)
 def answer(course: str, code: str, slug: str, sheet: str) -> ResponseReturnValue:
     with store().read() as db:
-        pile, student = pile_of(db, course, code, slug), homework.student_called(db, code, sheet)
+        pile, student = pile_of(db, course, code, slug), homework.sheet_called(db, code, sheet)
         if sheet not in (order := [each for each, *_ in pile.sheets]):
             abort(404, "That answer has been withdrawn.")
         text = homework.answer_of(db, student, slug).text
@@ -105,7 +130,7 @@ def answer(course: str, code: str, slug: str, sheet: str) -> ResponseReturnValue
             sheet=sheet,
             lot=student.lot,
             text=text,
-            text_version=answers.version_of(text),
+            text_version=written_answers.version_of(text),
             mark=MARKS.first(db, sheet=sheet, task=slug),
             last=request.args.get("last") if request.args.get("last") in order else None,
         )
@@ -138,14 +163,14 @@ def mark(course: str, code: str, slug: str, sheet: str) -> Response:
 
     def job(db: Connection) -> None:
         assignment, _ = question_in(db, course, code, slug)
-        student = homework.student_called(db, code, sheet)
+        student = homework.sheet_called(db, code, sheet)
         old = MARKS.first(db, sheet=sheet, task=slug)
         if old and old.version not in (asked.version, version):
             raise Stale(
                 f"Not saved: {old.marker} has just marked this answer. Reload it to see how, or "
                 "skip it."
             )
-        if answers.version_of(homework.answer_of(db, student, slug).text) != asked.answer:
+        if written_answers.version_of(homework.answer_of(db, student, slug).text) != asked.answer:
             raise Stale("Not saved: the student has just changed this answer. Reload it.")
         if added:
             add_item(db, code, slug, added, version)

@@ -4,8 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+import sqlalchemy as sa
+from sqlalchemy import Connection
+
 from webapp.people.names import key_of, searchable
-from webapp.storage.courses import Member, Person
+from webapp.storage import schema
+from webapp.storage.people import IDENTIFIERS, PEOPLE, Identifier, Particulars, Person
 
 # From the surest down. A match on one counts only if none of the surer ones disagrees.
 SUREST = ("lms_user", "canvas_id", "number", "email", "login")
@@ -17,7 +21,7 @@ def key_for(value: str) -> str:
     return (key.lstrip("0") or "0") if key.isdigit() else key
 
 
-def keys_of(person: Person) -> dict[str, str]:
+def keys_of(person: Particulars) -> dict[str, str]:
     """An LMS's own IDs are exact."""
     keys = {name: key_for(value) for name in SUREST if (value := getattr(person, name))}
     if "login" in keys:  # the whole of one that is an address is also their email
@@ -38,7 +42,7 @@ def name_key(name: str) -> str:
     return " ".join(sorted(map(key_of, name.replace(",", " ").split())))
 
 
-def is_somebody_else(known: Person, listed: Person) -> bool:
+def is_somebody_else(known: Particulars, listed: Particulars) -> bool:
     """Whether two that share one ID or address have nothing else in common."""
     names = [set(map(searchable, re.split(r"[\s,-]+", each.name))) for each in (known, listed)]
     is_unnamed = not listed.name or known.name in known[1:]
@@ -47,18 +51,30 @@ def is_somebody_else(known: Person, listed: Person) -> bool:
 
 
 class Directory:
-    def __init__(self, members: Iterable[Member]) -> None:
-        self.members: dict[str, Member] = {}
-        self._keys: dict[str, dict[str, str]] = {}
-        self._ids: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+    """A course's students, by all that they are known by."""
+
+    def __init__(self, members: Iterable[Person], further: Iterable[Identifier] = ()) -> None:
+        self.members: dict[str, Person] = {}
+        self._keys: defaultdict[tuple[str, str], set[str]] = defaultdict(set)  # by id and kind
+        self._ids: defaultdict[tuple[str, str], set[str]] = defaultdict(set)  # by kind and key
         for member in members:
             self.put(member)
+        for member_id, kind, value in further:
+            if member_id in self.members and kind in SUREST:
+                self._learn(member_id, Particulars(**{kind: value}))
 
-    def put(self, member: Member) -> None:
+    def put(self, member: Person) -> None:
         self.members[member.id] = member
-        self._keys[member.id] = keys = keys_of(member.person)
-        for kind, key in self._clues(keys, member.name):
-            self._ids[kind, key].add(member.id)
+        self._learn(member.id, member.particulars)
+
+    def _learn(self, member_id: str, person: Particulars) -> None:
+        for kind, key in self._clues(keys_of(person), person.name):
+            self._ids[kind, key].add(member_id)
+            self._keys[member_id, kind].add(key)
+
+    def _agrees(self, member_id: str, kind: str, key: str) -> bool:
+        known = self._keys[member_id, kind]
+        return not known or key in known
 
     def _clues(self, keys: dict[str, str], name: str) -> Iterator[tuple[str, str]]:
         yield from ((kind, keys[kind]) for kind in SUREST if kind in keys)
@@ -66,10 +82,10 @@ class Directory:
         if name:
             yield "name", name_key(name)
 
-    def namesakes(self, person: Person) -> set[str]:
+    def namesakes(self, person: Particulars) -> set[str]:
         return self._ids.get(("name", name_key(person.name)), set())
 
-    def understood(self, person: Person) -> Person:
+    def understood(self, person: Particulars) -> Particulars:
         """What one list calls an ID, the roster may know as a user name."""
         key = key_for(person.number)
         is_login = ("handle", key) in self._ids and ("number", key) not in self._ids
@@ -79,7 +95,7 @@ class Directory:
             else person
         )
 
-    def find(self, person: Person, *, guessing: bool = True) -> Member | None:
+    def find(self, person: Particulars, *, guessing: bool = True) -> Person | None:
         """Without `guessing`, neither a name nor the start of an address is enough."""
         keys = keys_of(person)
         for kind, key in self._clues(keys, person.name):
@@ -89,15 +105,21 @@ class Directory:
             fitting = [
                 each
                 for each in self._ids.get((kind, key), ())
-                if all(self._keys[each].get(n, keys[n]) == keys[n] for n in surer if n in keys)
+                if all(self._agrees(each, name, keys[name]) for name in surer if name in keys)
             ]
             if len(fitting) == 1:
                 return self.members[fitting[0]]
         return None
 
-    def surely(self, person: Person) -> Member | None:
+    def surely(self, person: Particulars) -> Person | None:
         """For a launch, which signs somebody in. A roster may have their ID in any column."""
         bare = person._replace(name="")
         guesses = bare, bare._replace(number="", login=person.number)
         found = (self.find(each, guessing=False) for each in guesses)
         return next(filter(None, found), None)
+
+
+def directory_of(db: Connection, course: str, *where: schema.Condition) -> Directory:
+    in_course = sa.select(schema.people.c.id).filter_by(course=course)
+    further = IDENTIFIERS.all(db, schema.identifiers.c.person.in_(in_course))
+    return Directory(PEOPLE.all(db, *where, course=course, role="student"), further)

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from webapp.courses.homework.grading import points_for
-from webapp.courses.homework.parts import Part, Task
-from webapp.courses.homework.progress import progress_by_student
-from webapp.courses.homework.tasks import tasks_of
+from webapp.courses.grading import points_for
+from webapp.courses.parts import Part, Task
+from webapp.courses.progress import progress_by_student
+from webapp.courses.tasks import tasks_of
 from webapp.storage import attempts, grades, homework
 from webapp.storage.answers import Slip
 from webapp.storage.grades import MARKS, RUBRIC_ITEMS, RubricItem
@@ -17,7 +17,7 @@ from webapp.storage.homework import Assignment
 SHOWN = 10
 
 
-class Report(NamedTuple):
+class Mistakes(NamedTuple):
     """Every count is of students."""
 
     students: int
@@ -26,7 +26,7 @@ class Report(NamedTuple):
     parts: list[tuple[Task, Part, int, int]]  # with how many began it, and how many reached it
 
 
-def report_on(db: Connection, assignment: Assignment) -> Report:
+def report_on(db: Connection, assignment: Assignment) -> Mistakes:
     code, tasks = assignment.code, {each.slug: each for each in tasks_of(db, assignment)}
     enrolled = grades.enrolled_sheets(db, code)
     makers: defaultdict[Slip, set[str]] = defaultdict(set)
@@ -49,7 +49,7 @@ def report_on(db: Connection, assignment: Assignment) -> Report:
             begun.update(own.done | own.missed | own.playing)
             reached.update(own.done)
     parts = [(t, p, begun[p.slug], reached[p.slug]) for t in tasks.values() for p in t.parts]
-    return Report(
+    return Mistakes(
         len(enrolled),
         common.most_common(SHOWN),
         [(tasks[item.task], item, count) for item, count in comments.most_common(SHOWN)],

@@ -6,37 +6,35 @@ from sqlalchemy import Connection
 
 from webapp.storage import Store, games, homework, rooms, schema, tables
 from webapp.storage.attempts import ATTEMPTS
-from webapp.storage.courses import COURSES, MEMBERS, PAIRINGS, Member
-from webapp.storage.deleting import UNFINISHED, in_portions, remaining
+from webapp.storage.courses import COURSES, PAIRINGS
+from webapp.storage.deleting import FOUND_AT_ONCE, in_portions, remaining
 from webapp.storage.homework import ASSIGNMENTS, SHEETS
+from webapp.storage.people import MILESTONES, PEOPLE, Person
 from webapp.storage.space import VISITORS_VENUES
 
 
 def end_previews(db: Connection, course: str) -> None:
     for assignment in ASSIGNMENTS.all(db, course=course):
-        homework.end_previews_of(db, assignment.code)
+        homework.end_previews(db, assignment=assignment.code)
 
 
-def own_work(db: Connection, member: Member) -> Iterator[object]:
-    """What a student did alone or with a friend, and then the member."""
-    while duels := rooms.duels_of(db, member.player, 1):
-        while rooms.delete_room(db, duels[0].code) is UNFINISHED:
-            pass  # once their seat had gone, nothing would lead to the rest
-        yield None
-    theirs = schema.games.c.player == member.player, schema.games.c.venue.in_(VISITORS_VENUES)
+def own_work(db: Connection, member: Person) -> Iterator[object]:
+    """What a student did alone, and then the person."""
+    theirs = schema.games.c.player == member.id, schema.games.c.venue.in_(VISITORS_VENUES)
     yield from games.delete_each(db, *theirs)
-    ATTEMPTS.delete(db, schema.attempts.c.venue.in_(VISITORS_VENUES), player=member.player)
+    ATTEMPTS.delete(db, schema.attempts.c.venue.in_(VISITORS_VENUES), player=member.id)
+    MILESTONES.delete(db, person=member.id)
     PAIRINGS.delete(db, member=member.id)
-    MEMBERS.delete(db, id=member.id)
+    PEOPLE.delete(db, id=member.id)
     yield None
 
 
 @in_portions
-def delete_student(db: Connection, member: Member) -> Iterator[object]:
+def delete_student(db: Connection, member: Person) -> Iterator[object]:
     for sheet in SHEETS.all(db, member=member.id):
-        homework.delete_student(db, sheet)
+        homework.delete_sheet(db, sheet)
         yield None
-    for seat in rooms.STUDENTS.all(db, member=member.id):
+    for seat in rooms.STUDENTS.all(db, player=member.id):
         room = rooms.situation(db, seat.room).room
         rooms.delete_students(db, room.code, [seat.id])
         rooms.change(db, room, spotlight=None)
@@ -44,12 +42,26 @@ def delete_student(db: Connection, member: Member) -> Iterator[object]:
     yield from own_work(db, member)
 
 
-def erase_tables(store: Store, member: Member) -> None:
-    for stored in store.fetch(tables.of_player, member.player):
+def delete_idle(db: Connection, course: str, most: int, **columns: str) -> int:
+    """Deletes some who joined by a link and have done nothing. Returns how many."""
+    ids = homework.idle_joiners(db, course, most, **columns)
+    SHEETS.delete(db, schema.sheets.c.member.in_(ids))
+    PEOPLE.delete(db, schema.people.c.id.in_(ids))
+    return len(ids)
+
+
+@in_portions
+def delete_all_idle(db: Connection, course: str) -> Iterator[object]:
+    while delete_idle(db, course, FOUND_AT_ONCE):
+        yield None
+
+
+def erase_tables(store: Store, member: Person) -> None:
+    for stored in store.fetch(tables.of_player, member.id):
         tables.delete(store, stored.token)
 
 
-def erase_student(store: Store, member: Member) -> None:
+def erase_student(store: Store, member: Person) -> None:
     erase_tables(store, member)
     store.erase(delete_student, member)
 
@@ -57,9 +69,10 @@ def erase_student(store: Store, member: Member) -> None:
 @in_portions
 def delete_people(db: Connection, course: str) -> Iterator[object]:
     """The staff go last, with the course, so that they can finish what a crash interrupts."""
-    people = schema.members.c
+    people = schema.people.c
     for member_id in remaining(db, people.id, people.course == course, people.role == "student"):
-        yield from own_work(db, MEMBERS.all(db, id=member_id)[0])
+        yield from own_work(db, PEOPLE.all(db, id=member_id)[0])
+    PEOPLE.delete(db, course=course)
     COURSES.delete(db, id=course)
 
 
@@ -68,9 +81,9 @@ def erase_course(store: Store, course: str) -> None:
         store.erase(homework.delete_assignment, assignment.code)
     while room := store.fetch(rooms.ROOMS.first, course=course):
         store.erase(rooms.delete_room, room.code)
-    has_tables = schema.members.c.player.in_(
+    has_tables = schema.people.c.id.in_(
         schema.tables.select().with_only_columns(schema.tables.c.player)
     )
-    for member in store.fetch(MEMBERS.all, has_tables, course=course):
+    for member in store.fetch(PEOPLE.all, has_tables, course=course):
         erase_tables(store, member)
     store.erase(delete_people, course)

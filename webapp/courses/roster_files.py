@@ -11,7 +11,7 @@ from game import Refusal
 from webapp.people.names import one_line, searchable
 from webapp.spreadsheets.reader import read_grid
 from webapp.spreadsheets.reading import Reading
-from webapp.storage.courses import Person
+from webapp.storage.people import Particulars
 
 MOST_STUDENTS, MOST_COLUMNS, LONGEST_CELL = 5000, 400, 200
 TOO_MANY = f"A course may have up to {MOST_STUDENTS:,} students."
@@ -67,7 +67,7 @@ class Listing(BaseModel):
 
 class Found(NamedTuple):
     row: list[str]
-    person: Person
+    person: Particulars
 
 
 def read_listing(data: bytes) -> Listing:
@@ -171,7 +171,7 @@ def people_in(listing: Listing, kinds: list[str]) -> Iterator[Found]:
             cells["email"] = cells["login"]
         if "@" not in cells.get("email", "@"):
             cells.setdefault("login", cells.pop("email"))
-        person = Person(**{"name": f"{first} {last}".strip()} | cells)
+        person = Particulars(**{"name": f"{first} {last}".strip()} | cells)
         is_somebody = (
             any(person._replace(section="")) and searchable(person.name) not in NO_STUDENTS
         )

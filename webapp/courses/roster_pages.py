@@ -10,7 +10,7 @@ from webapp.courses.forms import allow_file, go
 from webapp.courses.roster_files import KINDS, Listing, kinds_in, people_in, read_listing
 from webapp.people.staff import Rank
 from webapp.storage import courses
-from webapp.storage.courses import Member, Person
+from webapp.storage.people import Particulars, Person
 from webapp.web.addresses import students_site
 from webapp.web.database import store
 from webapp.web.downloads import csv_download
@@ -41,7 +41,7 @@ def listing_confirmed() -> tuple[Listing, list[str]]:
     return listing, kinds
 
 
-def people_of(listing: Listing, kinds: list[str]) -> list[Person]:
+def people_of(listing: Listing, kinds: list[str]) -> list[Particulars]:
     return [each.person for each in people_in(listing, kinds)]
 
 
@@ -91,12 +91,12 @@ def confirm(course: str) -> Response:
     return go("courses.people.students")
 
 
-def personal_link(member: Member, site: str) -> str:
+def personal_link(member: Person, site: str) -> str:
     """A browser never sends what follows the #, so the code reaches no proxy's log."""
     return f"{site}/me#{member.code}"
 
 
-def enrolled(course: str) -> list[Member]:
+def enrolled(course: str) -> list[Person]:
     students = store().fetch(courses.students_of, course, dropped=False)
     return sorted(students, key=lambda each: each.section)
 

@@ -4,37 +4,36 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from game import Refusal
-from webapp.courses.tables import graded_in
-from webapp.people import members
-from webapp.people.browser import current_player, is_exposed
+from webapp.courses.grade_tables import graded_in
+from webapp.people import persons
+from webapp.people.browser import is_exposed
 from webapp.rooms.kinds import open_coursework
 from webapp.storage import courses, schema
 from webapp.storage.grades import GRADES
 from webapp.storage.homework import SHEETS
+from webapp.storage.people import PEOPLE
 from webapp.storage.rooms import ROOMS, STUDENTS
-from webapp.study.story import across_devices
+from webapp.web.caller import current_person, sign_in_student, sign_out_students
 from webapp.web.database import store
 from webapp.web.pages import own_address, see_other
-from webapp.web.sign_in import sign_in_student
 
 blueprint = Blueprint("me", __name__, url_prefix="/me")
-blueprint.before_request(across_devices.load)
-blueprint.after_request(across_devices.save)
 
 
 @blueprint.get("")
 def show(complaint: str | None = None) -> str:
     """With a page to go on to, it asks for a code even if somebody is signed in."""
     onward = own_address(request.values.get("next", ""))
+    person = current_person()
     with store().read() as db:
-        member = members.student_on(db, current_player())
+        member = PEOPLE.first(db, id=person, dropped=False)
         if member is None or onward or complaint:
             return render_template(
                 "courses/code.html", onward=onward or "", complaint=complaint, member=member
             )
         sheets = {each.assignment: each for each in SHEETS.all(db, member=member.id)}
         own = schema.grades.c.sheet.in_([each.id for each in sheets.values()])
-        seats = schema.rooms.c.code.in_([each.room for each in STUDENTS.all(db, member=member.id)])
+        seats = schema.rooms.c.code.in_([each.room for each in STUDENTS.all(db, player=member.id)])
         return render_template(
             "courses/home.html",
             member=member,
@@ -51,17 +50,15 @@ def show(complaint: str | None = None) -> str:
 
 @blueprint.post("")
 def sign_in() -> ResponseReturnValue:
+    typed = request.form.get("key", "")
     try:
-        member = store().fetch(members.student_with, request.form.get("key", ""))
+        sign_in_student(lambda db: persons.holder_of(db, typed))
     except Refusal as refusal:
         return show(str(refusal)), 422
-    sign_in_student(member)
-    across_devices.load()
     return redirect(own_address(request.form.get("next", "")) or url_for(".show"), 303)
 
 
 @blueprint.post("/leave")
 def leave() -> ResponseReturnValue:
-    members.leave()
-    across_devices.load()
+    sign_out_students()
     return see_other("home.index")

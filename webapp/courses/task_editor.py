@@ -10,13 +10,22 @@ from sqlalchemy import Connection
 
 from game import Refusal
 from game.levels import LEVELS
-from webapp.courses.assignments import store_changes
-from webapp.courses.forms import Form, Line, Points, Text, assignment_in, form_as, go, require_fresh
-from webapp.courses.homework import own_levels
-from webapp.courses.homework.parts import ALTERNATIVES, Task
-from webapp.courses.homework.progress import progress_by_student
-from webapp.courses.homework.second_lecture import COMPETITIONS
-from webapp.courses.homework.tasks import by_level, offered, own_task, task_in, tasks_of
+from webapp.courses import level_tasks
+from webapp.courses.assignment_pages import store_changes
+from webapp.courses.forms import (
+    Line,
+    Points,
+    Text,
+    TrimmedForm,
+    assignment_in,
+    form_as,
+    go,
+    require_fresh,
+)
+from webapp.courses.parts import ALTERNATIVES, Task
+from webapp.courses.progress import progress_by_student
+from webapp.courses.second_lecture import COMPETITIONS
+from webapp.courses.tasks import by_level, offered, own_task, task_in, tasks_of
 from webapp.drawing.prose import passage
 from webapp.people.staff import Rank
 from webapp.play.settings import level_called, settings_in
@@ -46,7 +55,7 @@ def with_choice(text: str, at: int) -> str:
     return ALTERNATIVES.sub(lambda found: found[1].split("|")[at], text)
 
 
-class Question(Form):
+class OwnQuestion(TrimmedForm):
     title: Line = Field(min_length=1, max_length=80, title="the title")
     question: Text = Field(min_length=1, max_length=LONGEST_QUESTION, title="the question")
     model_answer: Text = Field("", max_length=LONGEST_QUESTION, title="the good answer")
@@ -65,12 +74,12 @@ class Question(Form):
         return self.model_dump()
 
 
-class Worth(Form):
+class Worth(TrimmedForm):
     points: Points = Field(0, title="the points")
     answer_points: Points = Field(0, title="the points for an answer")
 
 
-class Share(Form):
+class Share(TrimmedForm):
     share: TypedNumber = Field(100, ge=-100, le=100, title="the target")
 
 
@@ -119,14 +128,15 @@ def require_no_overlap(tasks: list[Task]) -> None:
 
 def fit_rubric(db: Connection, code: str, task: Task, before: TaskPlan | None) -> None:
     """A rubric's items keep their shares of the answer's points."""
-    if before is None and task.question:
+    rubric_points = before.rubric_points if before else 0
+    if task.answer_points and not rubric_points:
         items = (
             RubricItem(new_token(), code, task.slug, share * task.answer_points, words, at)
             for at, (share, words) in enumerate(FIRST_RUBRIC)
         )
         RUBRIC_ITEMS.insert_all(db, items)
-    elif before and before.rubric_points and task.answer_points not in (0, before.rubric_points):
-        scaled = schema.rubric_items.c.points * task.answer_points / before.rubric_points
+    elif task.answer_points not in (0, rubric_points):
+        scaled = schema.rubric_items.c.points * task.answer_points / rubric_points
         db.execute(
             schema.rubric_items.update()
             .filter_by(assignment=code, task=task.slug)
@@ -145,13 +155,13 @@ def show(course: str, code: str) -> str:
     with store().read() as db:
         assignment = assignment_in(db, course, code)
         return render_template(
-            "courses/tasks.html",
+            "courses/task_editor.html",
             assignment=assignment,
             tasks=tasks_of(db, assignment),
             worths=worths_in(plans_of(assignment)),
             ready=[each for each in ready_tasks(db).values() if each.slug not in assignment.tasks],
             levels=list(LEVELS.values()),
-            measure_of=own_levels.measure_of,
+            measure_of=level_tasks.measure_of,
         )
 
 
@@ -159,7 +169,7 @@ def show(course: str, code: str) -> str:
 @open_to(Rank.INSTRUCTOR)
 def level_fields(course: str, code: str) -> str:
     level = level_called(request.args.get("level", ""))
-    return macro("courses/parts.html", "level_fields")(level, own_levels.measure_of(level))
+    return macro("courses/parts.html", "level_fields")(level, level_tasks.measure_of(level))
 
 
 def worths_in(plans: Plans) -> list[tuple[str, float, float]]:
@@ -190,7 +200,7 @@ def add_level(course: str, code: str) -> Response:
     setup = level.customised(**settings_in(request.form, level.settings))
     plan = TaskPlan(
         targets=solved_once(
-            own_levels.targets_for, level, setup, share, key=(level.slug, setup, share)
+            level_tasks.targets_for, level, setup, share, key=(level.slug, setup, share)
         )
     )
 
@@ -205,7 +215,7 @@ def add_level(course: str, code: str) -> Response:
 @blueprint.post("/<slug>/question")
 @open_to(Rank.INSTRUCTOR)
 def write_question(course: str, code: str, slug: str | None = None) -> Response:
-    words, fresh = form_as(Question).checked(), f"question-{submission_id()}"
+    words, fresh = form_as(OwnQuestion).checked(), f"question-{submission_id()}"
     seen = request.form.get("seen", "")
 
     def edit(db: Connection, assignment: Assignment, plans: Plans) -> None:
@@ -247,7 +257,7 @@ def arrange(course: str, code: str) -> Response:
 
 def clear_away(db: Connection, assignment: Assignment, task: Task) -> None:
     """Only a task that no student has worked on can go. A milestone is reached elsewhere."""
-    homework.end_previews_of(db, assignment.code)
+    homework.end_previews(db, assignment=assignment.code)
     own = task._replace(parts=tuple(part for part in task.parts if part.kind != "milestone"))
     progress = progress_by_student(db, assignment.code).values()
     is_overridden = any(

@@ -31,13 +31,15 @@ def line_to_refute(attempt: Attempt) -> ProofLine | None:
     return None
 
 
-def open_board(db: Connection, attempt: Attempt, player: str, game_id: str) -> Attempt:
+def open_board(db: Connection, attempt: Attempt, game_id: str) -> Attempt:
     """A write job. Giving the same id twice opens one."""
     line, puzzle = line_to_refute(attempt), problem_in(attempt.problem).puzzle
     if line is None or puzzle is None:
         raise Refusal("There is no false line to break just now.")
     setup = replace(puzzle.setup, claim=puzzle.claim_of(line))
-    actions.begin(db, Game(player, puzzle.level, setup, COUNTEREXAMPLE, attempt.id, id=game_id))
+    actions.begin(
+        db, Game(attempt.player, puzzle.level, setup, COUNTEREXAMPLE, attempt.id, id=game_id)
+    )
     attempts.save(db, attempt := attempt._replace(game_id=game_id))
     return attempt
 
@@ -57,10 +59,6 @@ class Counterexample(Venue):
     name = COUNTEREXAMPLE
     label = "a counterexample"
     template = "exercises/venue.html"
-
-    def is_player(self, db: Connection, game: Work, player: str) -> bool:
-        attempt = attempt_on(db, game)
-        return venue_of(attempt).is_player(db, attempt, player)
 
     def entrance(self, db: Connection, game: Work) -> str | None:
         attempt = attempt_on(db, game)

@@ -93,7 +93,7 @@ def answer(attempt_id: str) -> ResponseReturnValue:
         after = work.store_answer(db, before, form.turn, marked, arrived)
         is_found = after != before and after.answers[-1].settles
         if is_found and counterexamples.line_to_refute(after):
-            return counterexamples.open_board(db, after, player, new_token())
+            return counterexamples.open_board(db, after, new_token())
         return after
 
     try:
@@ -118,7 +118,7 @@ def board(attempt_id: str) -> ResponseReturnValue:
         if closing:
             attempts.save(db, attempt._replace(game_id=None))
             return attempt
-        return counterexamples.open_board(db, attempt, player, game_id)
+        return counterexamples.open_board(db, attempt, game_id)
 
     return changed(store().write(job))
 
@@ -128,4 +128,4 @@ def again(attempt_id: str) -> ResponseReturnValue:
     player = current_player()
     old = store().fetch(work.own_attempt, attempt_id, player)
     place = old.exercise, old.venue, old.venue_id, old.student_id, old.sheet_id
-    return to_its_page(work.start(Attempt(submission_id(), player, *place), resume=False))
+    return to_its_page(work.start(Attempt(submission_id(), old.player, *place), resume=False))

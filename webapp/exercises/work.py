@@ -27,10 +27,11 @@ MOVED_ON = "This exercise has moved on since you saw it. Here it is as it stands
 
 
 def own_attempt(db: Connection, attempt_id: str, player: str) -> Attempt:
-    attempt = attempts.by_id(db, attempt_id) or abort(404, NOT_YOURS)
-    if not venue_of(attempt).is_player(db, attempt, player):
+    own = attempts.held(db, attempt_id, player)
+    if own is None:
+        attempt = attempts.by_id(db, attempt_id) or abort(404, NOT_YOURS)
         abort(go_to(venue_of(attempt).entrance(db, attempt) or abort(404, NOT_YOURS), 404))
-    return attempt
+    return own
 
 
 def fellows(attempt: Attempt) -> dict[str, object]:

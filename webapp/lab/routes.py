@@ -95,7 +95,7 @@ def page(
 
 def source_choices(chosen: str, source: SourceSummary | None) -> dict[str, dict[str, str]]:
     with store().read() as db:
-        played = games.matching(db, player=current_player(), over=True, limit=RECENT_GAMES)
+        played = games.matching(db, games.on(current_player()), over=True, limit=RECENT_GAMES)
         uploaded = tables.of_player(db, current_player())
     groups = {
         "Adversaries": ADVERSARY_TITLES,

@@ -23,7 +23,9 @@ from webapp.spreadsheets.reader import REASONS
 from webapp.spreadsheets.reading import Choices, Reading
 from webapp.storage import snapshots, tables
 from webapp.storage.games import Game
+from webapp.storage.people import holds
 from webapp.web import quotas
+from webapp.web.caller import current_person
 from webapp.web.database import store
 from webapp.web.pages import from_htmx, go_to, page_or_block, see_other
 from webapp.web.parsing import parsed
@@ -63,7 +65,7 @@ def upload() -> ResponseReturnValue:
         csrf.protect()
         sent = file_or(pasted)
         name = clipped(title.strip() or sent.filename or "Pasted table", 80)
-        stored = import_table(store(), sent, current_player(), name, "anyway" in request.form)
+        stored = import_table(store(), sent, current_person(), name, "anyway" in request.form)
     except (Refusal, TooManyRequests) as refusal:
         status = 422 if isinstance(refusal, Refusal) else 429
         if from_htmx():
@@ -103,7 +105,8 @@ def stored_table(db: Connection, token: str) -> tables.Stored:
 
 
 def own_table(token: str) -> tables.Stored:
-    if (stored := store().fetch(stored_table, token)).player != current_player():
+    stored = store().fetch(stored_table, token)
+    if not store().fetch(holds, current_player(), stored.player):
         abort(403, "Only the browser that sent a table can change or delete it.")
     return stored
 
@@ -113,7 +116,7 @@ def show(token: str, tried: Reading | None = None) -> str:
     """`tried` is a reading that gave no table, and is shown in place of the stored one."""
     with store().read() as db:
         stored = stored_table(db, token)
-        owned = stored.player == current_player()
+        owned = holds(db, current_player(), stored.player)
         # The file may hold more than was played, so only its sender sees its columns.
         reading = (tried or tables.reading(db, stored)) if owned else None
         # The last round is where a row of totals or a cut-off file would show.
@@ -170,7 +173,7 @@ def delete(token: str) -> ResponseReturnValue:
 def play(token: str) -> ResponseReturnValue:
     asked = parsed(RowsAsked, request.form.to_dict())
     setup, snapshot = rows_to_play(token, asked, asked.rounds)
-    game = Game(current_player(), TABLE, setup, id=submission_id())
+    game = Game(current_person(), TABLE, setup, id=submission_id())
     # A class that plays the same rows stores them once.
     if not store().fetch(snapshots.is_stored, snapshot):
         quotas.charge_upload(len(snapshot.text))

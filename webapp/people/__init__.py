@@ -1,1 +1,1 @@
-"""Who is calling: a browser, the instructor or a student."""
+"""Who is calling: a device, the persons whom it holds, and staff."""

@@ -10,7 +10,7 @@ from webapp.storage.keys import new_token
 
 
 def current_player() -> str:
-    """This browser's anonymous name, which lives in its signed cookie."""
+    """This device's token, which lives in its signed cookie. It is also its visitor's id."""
     if "player" not in session:
         session["player"], session.permanent = new_token(), True
     return str(session["player"])
@@ -19,7 +19,8 @@ def current_player() -> str:
 def person_digest() -> str:
     """Tells apart the people who take turns at one browser, and gives nothing away about them."""
     memberships = sorted(member for member, _ in session.get("staff", []))
-    return digest(repr((session.get("player"), "instructor" in session, memberships)))
+    person = session.get("member") or session.get("player")
+    return digest(repr((person, "instructor" in session, memberships)))
 
 
 def digest(text: str) -> str:

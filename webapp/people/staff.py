@@ -12,11 +12,11 @@ from sqlalchemy import Connection
 from game import Refusal
 from webapp.people.browser import current_player, is_exposed
 from webapp.people.instructor import current_key, proof_of
-from webapp.people.members import leave
 from webapp.storage import schema
 from webapp.storage.backend import ANYTHING
-from webapp.storage.courses import MEMBERS, PAIRINGS, Member, Pairing
+from webapp.storage.courses import PAIRINGS, Pairing
 from webapp.storage.keys import new_token
+from webapp.storage.people import PEOPLE, Person
 from webapp.storage.rooms import ROOMS, Room
 from webapp.storage.writer import announce
 
@@ -38,9 +38,9 @@ class Rank(IntEnum):
 class Staff(NamedTuple):
     player: str
     has_key: bool
-    members: list[Member]  # who this browser is signed in as, the latest first
+    members: list[Person]  # who this browser is signed in as, the latest first
 
-    def member_in(self, course: str) -> Member | None:
+    def member_in(self, course: str) -> Person | None:
         return next((each for each in self.members if each.course == course), None)
 
     def rank_in(self, course: str) -> Rank:
@@ -79,8 +79,8 @@ def credential() -> str:
     return json.dumps([session.get("player", ""), *proofs])
 
 
-def proof_for(db: Connection, member: Member, player: str) -> str:
-    return proof_of(db, member.player, player)[:PROOF_LENGTH]
+def proof_for(db: Connection, member: Person, player: str) -> str:
+    return proof_of(db, member.secret, player)[:PROOF_LENGTH]
 
 
 def staff_for(db: Connection, shown: str) -> Staff:
@@ -89,7 +89,7 @@ def staff_for(db: Connection, shown: str) -> Staff:
     members = [
         member
         for member_id, given in memberships
-        if (member := MEMBERS.first(db, id=member_id, dropped=False)) and member.role != "student"
+        if (member := PEOPLE.first(db, id=member_id, dropped=False)) and member.role != "student"
         if hmac.compare_digest(given, proof_for(db, member, player))
     ]
     return Staff(player, has_key, members)
@@ -99,8 +99,7 @@ def current(db: Connection) -> Staff:
     return staff_for(db, credential())
 
 
-def sign_in_as(db: Connection, member: Member) -> None:
-    leave()
+def sign_in_as(db: Connection, member: Person) -> None:
     others = [each for each in current(db).members if each.course != member.course]
     session["staff"] = [
         [each.id, proof_for(db, each, current_player())]
@@ -108,7 +107,7 @@ def sign_in_as(db: Connection, member: Member) -> None:
     ]
 
 
-def offer_pairing(db: Connection, code: str, member: Member | None) -> str:
+def offer_pairing(db: Connection, code: str, member: Person | None) -> str:
     """A write job, which returns the token. A room has one paired phone at most."""
     end_pairing(db, code)
     offer = Pairing(code, member.id if member else "", new_token(), "", time.time() + OFFER_SECONDS)

@@ -51,12 +51,11 @@ def referee_of(game: Game) -> Referee:
 
 def own_game(db: Connection, game_id: str) -> Game:
     """This browser's game. Somebody else's solo game looks just like one that does not exist."""
-    game = games.by_id(db, game_id) or abort(404, NOT_YOURS)
-    venue = venue_of(game)
-    if not venue.is_player(db, game, current_player()):
-        entrance = venue.entrance(db, game) or abort(404, NOT_YOURS)
-        abort(go_to(entrance, 404))
-    return game
+    own = games.held(db, game_id, current_player())
+    if own is None:
+        game = games.by_id(db, game_id) or abort(404, NOT_YOURS)
+        abort(go_to(venue_of(game).entrance(db, game) or abort(404, NOT_YOURS), 404))
+    return own
 
 
 def begin(db: Connection, game: Game, like: Game | None = None) -> Game:

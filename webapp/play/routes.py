@@ -6,7 +6,6 @@ from flask.typing import ResponseReturnValue
 from game import Refusal
 from game.records import Setup
 from webapp.boards import presenter_for
-from webapp.people.browser import current_player
 from webapp.play import actions, hints
 from webapp.play.actions import moment_in
 from webapp.play.fog import in_fog, veiled
@@ -18,6 +17,7 @@ from webapp.storage.errors import Stale
 from webapp.storage.games import Game
 from webapp.storage.space import VISITORS_VENUES
 from webapp.web import quotas
+from webapp.web.caller import current_person
 from webapp.web.database import store
 from webapp.web.differences import as_difference
 from webapp.web.lanes import in_lane
@@ -59,7 +59,7 @@ def refused(game_id: str, refusal: Refusal) -> ResponseReturnValue:
 def start_game(
     level: str, setup: Setup, venue: str = FreePlay.name, like: Game | None = None
 ) -> ResponseReturnValue:
-    game = Game(current_player(), level, setup, venue, id=submission_id())
+    game = Game(current_person(), level, setup, venue, id=submission_id())
     quotas.charge_moves(quotas.size_of_rounds(setup, 2))
     store().write(actions.begin, game, like)
     return see_other("games.show", game_id=game.id)

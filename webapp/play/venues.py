@@ -43,9 +43,6 @@ class Venue:
     def __init_subclass__(cls) -> None:
         Venue.named[cls.name] = cls()
 
-    def is_player(self, db: Connection, work: Work, player: str) -> bool:
-        return work.player == player
-
     def entrance(self, db: Connection, work: Work) -> str | None:
         """The page on which its player can prove who they are, from another browser."""
         return None

@@ -17,8 +17,7 @@ from webapp.rooms import attendance, controls, export
 from webapp.rooms.activities.base import FOR_MEMBERS, NOT_RUNNING, AnyActivity
 from webapp.rooms.activities.lockstep import LockStep
 from webapp.rooms.kinds import KINDS, activity_of
-from webapp.storage import picks, rooms
-from webapp.storage.courses import MEMBERS
+from webapp.storage import people, picks, rooms
 from webapp.storage.errors import Stale
 from webapp.storage.rooms import ActivityRow
 from webapp.web import addresses
@@ -86,10 +85,12 @@ def player_with(db: Connection, code: str, token: str) -> str:
     """A personal code is a token too, so that a program can play in its author's own seat."""
     if len(token) >= TOKEN_BYTES:
         return player_of(token)
-    typed, room = as_code(token), rooms.situation(db, code).room
-    member = MEMBERS.first(db, code=typed, course=room.course, role="student", dropped=False)
-    holder = member or rooms.STUDENTS.first(db, room=code, personal_code=typed, member="")
-    return holder.player if holder else player_of(token)
+    holder, course = people.with_code(db, as_code(token)), rooms.situation(db, code).room.course
+    if holder and holder.role == "student" and holder.course == course and not holder.dropped:
+        return holder.id
+    if holder and holder.seat and rooms.STUDENTS.count(db, room=code, id=holder.seat, away=False):
+        return holder.id
+    return player_of(token)
 
 
 def require_key() -> None:
@@ -127,7 +128,7 @@ def join(code: str) -> ResponseReturnValue:
         return {
             "token": token,
             "name": student.name,
-            "personal_code": None if student.member else student.personal_code,
+            "personal_code": student.personal_code,
             "guest": bool(room.course and not student.member),
         }
 

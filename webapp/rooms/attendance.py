@@ -8,87 +8,105 @@ from flask import abort
 from sqlalchemy import Connection
 
 from game import Refusal
-from webapp.people import members
+from webapp.people import persons
+from webapp.people.codes import as_code
+from webapp.people.merging import merge
 from webapp.people.names import as_name, new_alias
-from webapp.people.students import Roster
 from webapp.rooms import timers
 from webapp.rooms.activities.base import NOT_OPEN, Ballot
 from webapp.rooms.kinds import activity_of
 from webapp.rooms.pausing import require_running
-from webapp.storage import games, picks, rooms, schema
-from webapp.storage.courses import Member
+from webapp.storage import people, picks, rooms, schema
 from webapp.storage.errors import Stale
+from webapp.storage.keys import new_token
+from webapp.storage.people import DEVICES, Particulars, Person
 from webapp.storage.rooms import ActivityRow, Room, Situation, Student
 
-THROUGH_THE_API = "api:"  # begins such a player, and its origin: programs count apart from phones
+THROUGH_THE_API = "api:"  # begins such a device, and its origin: programs count apart from phones
 REMOVED = "The instructor has removed you from this room."
 LOCKED = "This room is locked. Ask the instructor to let you in."
 
 
-def delete_unused(db: Connection, code: str, most: int, **columns: str) -> bool:
-    idle = rooms.never_moved(db, code, most, seen=False, removed=False, member="", **columns)
-    rooms.delete_students(db, code, idle)
-    return bool(idle)
+def make_space(db: Connection, code: str, origin: str) -> None:
+    """A phone may take the place of a guest who never came, but a program may not."""
 
+    def delete_one(**columns: str) -> bool:
+        idle = rooms.never_moved(
+            db, code, rooms.IS_GUEST, most=1, seen=False, removed=False, **columns
+        )
+        if origin.startswith(THROUGH_THE_API) or not idle:
+            return False
+        rooms.delete_students(db, code, idle)
+        return True
 
-ROSTER = Roster(
-    schema.students.c.room,
-    delete_unused,
-    "This room is full: it holds {most:,} seats from one network. "
-    "The instructor can clear seats on the roster.",
-    "This room is full: it holds {most:,}.",
-)
+    persons.make_space(db, schema.students.c.room, code, origin, delete_one)
 
 
 def join(
     db: Connection,
     code: str,
-    player: str,
+    device: str,
     name: str | None = None,
     *,
     origin: str = "",
     bot: bool = False,
     remote: bool = False,
-    formerly: str = "",
 ) -> Student:
-    """This player's seat, made now if they have none. A guest who has signed in keeps theirs."""
-    room, _, student = rooms.situation(db, code, player)
-    if student:
-        return student
-    member = members.student_on(db, player, course=room.course) if room.course else None
-    if member and (guest := rooms.situation(db, code, formerly).student):
-        hand_over(db, guest, player)
-        rooms.STUDENTS.change(db, as_member(db, code, member), id=guest.id)
-        rooms.change(db, room)
-        return join(db, code, player)
+    """This device's seat, made now if it has none. A guest who has signed in keeps theirs."""
+    room, _, seat = rooms.situation(db, code, device)
+    member = people.student_on(db, device, room.course) if room.course else None
+    if seat and member and not seat.member:
+        merge_guest(db, seat, member)
+        return seated(rooms.situation(db, code, device))
+    if seat:
+        return seat
     if room.locked and not bot:
         abort(403, LOCKED)
-    identity = ROSTER.newcomer(db, code, origin, replaces=not origin.startswith(THROUGH_THE_API))
+    rooms.pulse(db, code)
+    if member and rooms.come_back(db, code, member.id):
+        return seated(rooms.situation(db, code, device))
+    make_space(db, code, origin)
     alias = unused(db, code, f"{new_alias()} (bot)" if bot else new_alias())
     name = unused(db, code, as_name(name)) if name else alias
-    student = Student(**identity, name=name, room=code, player=player, alias=alias, bot=bot)
+    person = member or persons.new_person("", "guest", Particulars())
+    seat = Student(person.id, name, time.time(), origin, code, person.id, alias, bot)
     if member:
-        student = student._replace(**as_member(db, code, member))
-    rooms.STUDENTS.insert(db, student)
+        seat = seat._replace(id=new_token(), **as_member(db, code, member))
+    rooms.add_seat(db, seat)
+    if not member:
+        people.insert(db, person._replace(seat=seat.id))
+        people.add_device(db, device, person.id)
+        seat = seat._replace(personal_code=person.code)
     if remote and not room.reached:
         rooms.change(db, room, reached=True)
-    rooms.pulse(db, code)
-    return student
+    return seat
 
 
-def as_member(db: Connection, code: str, member: Member) -> dict[str, Any]:
+def merge_guest(db: Connection, seat: Student, member: Person) -> None:
+    merge(db, member, seat.player)
+    rooms.STUDENTS.change(db, as_member(db, seat.room, member), id=seat.id, player=member.id)
+
+
+def identify(db: Connection, code: str, device: str, typed: str) -> Person:
+    """The course's student who has this code. A guest on the device turns out to be them."""
+    room, _, seat = rooms.situation(db, code, device)
+    member = persons.holder_of(db, typed, room.course)
+    if seat and not seat.member:
+        merge_guest(db, seat, member)
+    return member
+
+
+def as_member(db: Connection, code: str, member: Person) -> dict[str, Any]:
     listed = f"{member.name} ({member.label})" if member.label else member.name
-    return {"name": unused(db, code, listed), "member": member.id, "name_fixed": True}
+    return {"name": unused(db, code, listed), "name_fixed": True}
 
 
-def count_as_present(db: Connection, code: str, member: Member) -> None:
-    """With a seat that no device holds, for somebody who came without joining."""
+def count_as_present(db: Connection, code: str, member: Person) -> None:
+    """Gives a seat that the room does not wait for to somebody who came without joining."""
     room = rooms.situation(db, code).room
-    if room.course == member.course and not rooms.STUDENTS.count(db, room=code, member=member.id):
-        identity = ROSTER.newcomer(db, code, "")
-        nobody, listed = rooms.VACANT + identity["id"], as_member(db, code, member)
-        seat = Student(**identity, **listed, room=code, player=nobody, alias=new_alias())
-        rooms.STUDENTS.insert(db, seat)
+    if room.course == member.course and not rooms.STUDENTS.count(db, room=code, player=member.id):
+        seat = Student(new_token(), "", time.time(), "", code, member.id, new_alias(), away=True)
+        rooms.add_seat(db, seat._replace(**as_member(db, code, member)))
 
 
 def unused(db: Connection, code: str, name: str) -> str:
@@ -101,35 +119,31 @@ def unused(db: Connection, code: str, name: str) -> str:
     return next(each for each in numbered if not rooms.STUDENTS.count(db, room=code, name=each))
 
 
-def reclaim(db: Connection, code: str, player: str, personal_code: str) -> None:
-    """Move a seat, with its games, to this browser.
+def guest_with(db: Connection, code: str, typed: str) -> Student | None:
+    """The seat in this room whose guest has that personal code."""
+    person = people.with_code(db, as_code(typed))
+    return rooms.STUDENTS.first(db, room=code, id=person.seat) if person and person.seat else None
 
-    Nobody waits for a seat that it held before, which stays on the roster only if it has played.
-    """
-    room, row, held = rooms.situation(db, code, player)
-    (found,) = rooms.students_of(db, code, id=ROSTER.holder_of(db, code, personal_code))
-    if found.member:
-        raise Refusal("Use the personal code that your course gave you.")
+
+def reclaim(db: Connection, code: str, device: str, seat: Student) -> None:
+    """Moves a guest's seat to this device, which gives up any other that it had in the room."""
+    room, row, held = rooms.situation(db, code, device)
     if held and held.member:
         raise Refusal("You already have your own seat in this room.")
-    if held and held.id != found.id:
+    if held and held.id != seat.id:
         withdraw_open_pick(db, row, held)
-        hand_over(db, held, f"{rooms.VACANT}{held.id}")
-        rooms.delete_students(db, code, rooms.never_moved(db, code, id=held.id, removed=False))
-    hand_over(db, found, player)
-    picks.forget_stamps(db, found.id)  # this device has another clock
+        DEVICES.delete(db, person=held.player)
+        rooms.vacate(db, held)
+    DEVICES.delete(db, person=seat.player)
+    people.add_device(db, device, seat.player)
+    rooms.come_back(db, code, seat.player)
+    picks.forget_stamps(db, seat.id)  # this device has another clock
     rooms.change(db, room)
 
 
 def withdraw_open_pick(db: Connection, row: ActivityRow | None, student: Student) -> None:
     if row and (number := activity_of(row).now.open_round):
         picks.withdraw(db, row.id, number, student.id)
-
-
-def hand_over(db: Connection, student: Student, player: str) -> None:
-    rooms.STUDENTS.change(db, {"player": player}, id=student.id)
-    for activity in rooms.ACTIVITIES.all(db, room=student.room):
-        games.hand_over(db, player, venue="room", venue_id=activity.id, entrant=student.id)
 
 
 def rename(db: Connection, room: Room, student: Student, typed: str, *, vetted: bool) -> None:

@@ -79,7 +79,7 @@ def phones(
         if activity and not body:
             body = drawer(student, chosen.get(student.id))
         name = student.shown_in(room)
-        code = "" if student.member else student.personal_code  # a member has the course's
+        code = student.personal_code or ""  # a member has the course's
         return around(name, body) if body else live(name, code, None)
 
     return map(draw, students)
@@ -200,8 +200,8 @@ def draw_for_streams(app: Flask, viewers: Sequence[Viewer]) -> Iterator[str]:
             yield from (for_staff(db, situation, viewer) for viewer in viewers)
             return
         players = [viewer.identity for viewer in viewers]
-        found = rooms.students_of(db, situation.room.code, players if len(players) <= FEW else None)
-        by_player = {student.player: student for student in found}
+        few = players if len(players) <= FEW else None
+        by_player = rooms.seats_by_device(db, situation.room.code, few)
         drawn = phones(db, situation, [by_player.get(player) for player in players])
         absent = str(macro("parts.html", "absent_sidebar")())
         for viewer, html in zip(viewers, drawn, strict=True):

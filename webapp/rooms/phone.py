@@ -6,7 +6,6 @@ from flask import (
     redirect,
     render_template,
     request,
-    session,
     url_for,
 )
 from flask.typing import ResponseReturnValue
@@ -15,7 +14,7 @@ from sqlalchemy import Connection
 from werkzeug.exceptions import Forbidden, NotFound
 
 from game import Refusal
-from webapp.people import browser, members
+from webapp.people import browser
 from webapp.people.browser import current_player
 from webapp.people.codes import as_code
 from webapp.play import actions
@@ -23,15 +22,15 @@ from webapp.play.venues import venue_of
 from webapp.rooms import attendance, live_regions, venue
 from webapp.rooms.kinds import activity_of
 from webapp.storage import picks, rooms
-from webapp.storage.courses import MEMBERS
 from webapp.storage.errors import Missing, Stale
+from webapp.storage.people import student_on
 from webapp.web import addresses
+from webapp.web.caller import sign_in_student
 from webapp.web.database import store
 from webapp.web.lanes import in_lane
 from webapp.web.live import Viewer, subscribe
 from webapp.web.pages import from_htmx, is_brief, macro, see_other
 from webapp.web.parsing import parsed
-from webapp.web.sign_in import sign_in_student
 from webapp.web.submissions import arrival_time, delivery
 from webapp.web.typed_numbers import TypedNumber
 
@@ -56,6 +55,8 @@ def join_page(code: str = "") -> ResponseReturnValue:
         )
     except Missing as error:
         return join_form(code, str(error)), 404
+    if room and seated and room.course and not seated.member and not is_stranger_to(room):
+        seated = None  # a guest has signed in since, and joins again as themselves
     if room and (seated or room.host) and "personal" not in request.args:
         return redirect(url_for(".show" if seated else "friends.challenge", code=code))
     is_locked_out = room and room.locked and not (seated or room.host)
@@ -63,33 +64,14 @@ def join_page(code: str = "") -> ResponseReturnValue:
 
 
 def join_form(code: str, complaint: str | None = None) -> str:
-    is_stranger = store().fetch(is_stranger_to_course, code, current_player())
-    return render_template("rooms/join.html", code=code, complaint=complaint, asks_who=is_stranger)
+    room = store().fetch(rooms.ROOMS.first, code=code)
+    asks_who = room and is_stranger_to(room)
+    return render_template("rooms/join.html", code=code, complaint=complaint, asks_who=asks_who)
 
 
-def is_stranger_to_course(db: Connection, code: str, player: str) -> bool:
+def is_stranger_to(room: rooms.Room) -> bool:
     """Whether the room records attendance, and does not know who this is."""
-    room = rooms.ROOMS.first(db, code=code)
-    return bool(room and room.course and not members.student_on(db, player, course=room.course))
-
-
-def signed_in_with(code: str, personal: str) -> bool:
-    """Whether this is the code of a student of the room's course, and not that of a seat."""
-    with store().read() as db:
-        course = rooms.situation(db, code).room.course
-        if not MEMBERS.count(db, code=as_code(personal), course=course):
-            return False
-        member = members.student_with(db, personal)
-    sign_in_student(member)
-    return True
-
-
-def is_yet_to_say_who(code: str) -> bool:
-    with store().read() as db:
-        is_seated = rooms.situation(db, code, player := current_player()).student
-        return not (is_seated or "guest" in request.form) and is_stranger_to_course(
-            db, code, player
-        )
+    return bool(room.course) and not store().fetch(student_on, current_player(), room.course)
 
 
 @blueprint.post("/join")
@@ -99,17 +81,17 @@ def join() -> ResponseReturnValue:
     personal, remote = request.form.get("personal", "").strip(), addresses.from_another_device()
     origin = browser.origin()
     try:
-        if personal and not signed_in_with(code, personal):
-            store().write(attendance.reclaim, code, player, personal)
-        elif store().fetch(rooms.situation, code).room.host:
+        room, _, seated = store().fetch(rooms.situation, code, player)
+        if personal and (seat := store().fetch(attendance.guest_with, code, personal)):
+            store().write(attendance.reclaim, code, player, seat)
+            return see_other(".show", code=code)
+        if personal:
+            sign_in_student(lambda db: attendance.identify(db, code, player, personal))
+        elif room.host:
             return see_other("friends.challenge", code=code)
-        elif is_yet_to_say_who(code):
+        elif not (seated or "guest" in request.form) and is_stranger_to(room):
             return join_form(code, "Enter your personal code." if "asked" in request.form else None)
-        else:
-            player, formerly = current_player(), session.get("visitor", "")
-            store().write(
-                attendance.join, code, player, origin=origin, remote=remote, formerly=formerly
-            )
+        store().write(attendance.join, code, player, origin=origin, remote=remote)
     except Missing as error:
         return join_form(code, str(error)), 404
     except Forbidden as error:
@@ -221,7 +203,7 @@ def seat(code: str) -> ResponseReturnValue:
         "rooms/seat.html",
         code=code,
         name=student.shown_in(situation.room),
-        personal_code=None if student.member else student.personal_code,
+        personal_code=student.personal_code,
         is_duel=bool(situation.room.host),
         is_guest=bool(situation.room.course and not student.member),
         may_rename=situation.room.own_names and not student.name_fixed,

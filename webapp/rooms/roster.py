@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Callable
-from functools import partial
 
 from flask import Blueprint, abort, g, render_template, request
 from flask.typing import ResponseReturnValue
@@ -24,14 +23,19 @@ blueprint.before_request(require_staff)
 
 
 def through_the_api(db: Connection, code: str) -> list[str]:
-    students = rooms.students_of(db, code)
-    return [each.id for each in students if each.player.startswith(attendance.THROUGH_THE_API)]
+    students = rooms.STUDENTS.all(db, rooms.IS_GUEST, room=code)
+    return [each.id for each in students if each.origin.startswith(attendance.THROUGH_THE_API)]
+
+
+def idle(db: Connection, code: str) -> list[str]:
+    """Only guests, because a member's seat is their attendance."""
+    return rooms.never_moved(db, code, rooms.IS_GUEST)
 
 
 # Seats that can be deleted together.
 GROUPS: dict[str, Callable[[Connection, str], list[str]]] = {
     "api": through_the_api,
-    "idle": partial(rooms.never_moved, member=""),  # a member's seat is their attendance
+    "idle": idle,
 }
 
 

@@ -28,23 +28,12 @@ from webapp.web.submissions import Arrival
 LEAST_REFRESH_SECONDS, REFRESHES_A_SECOND = 2, 50
 
 
-def holder_of(db: Connection, work: Work) -> str:
-    """The browser that holds the work's seat. A game is handed over with its seat."""
-    if isinstance(work, Game):
-        return work.player
-    student = rooms.STUDENTS.first(db, id=work.entrant)
-    return student.player if student else ""
-
-
 class RoomVenue(Venue):
     name = VENUE
     label = "in class"
     template = "rooms/activities/selfpaced.html"
     deletable = False
     most_tries = MOST_TRIES
-
-    def is_player(self, db: Connection, work: Work, player: str) -> bool:
-        return holder_of(db, work) == player
 
     def entrance(self, db: Connection, work: Work) -> str:
         code = rooms.situation_around(db, work.venue_id).room.code
@@ -56,7 +45,7 @@ class RoomVenue(Venue):
 
     def admit(self, db: Connection, work: Work, arrived: Arrival) -> None:
         """Refuse work unless it arrived while its activity was open."""
-        room, row, student = rooms.situation_around(db, work.venue_id, holder_of(db, work))
+        room, row, student = rooms.situation_around(db, work.venue_id, work.player)
         if student is None or student.removed:
             raise Refusal("You are no longer in this room.")
         if row is None or row.id != work.venue_id:

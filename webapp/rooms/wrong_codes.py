@@ -8,7 +8,7 @@ from flask import Flask, Response, abort, request, session
 from webapp.people import instructor, staff
 from webapp.people.browser import origin
 from webapp.rooms.api import player_with
-from webapp.storage import schema
+from webapp.storage import rooms
 from webapp.storage.errors import Missing
 from webapp.web.database import store
 
@@ -46,8 +46,8 @@ def has_a_seat() -> bool:
     with store().read() as db:
         try:
             player = player_with(db, code, token) if token else session.get("player", "")
+            seated = rooms.situation(db, code, player).student
         except Missing:  # a 404 would tell a scanner which codes are real
-            player = ""
-        seated = schema.count(db, schema.students, room=code, player=player)
+            seated = None
         teaching = instructor.is_key(db, token) if token else bool(staff.current(db).highest)
         return bool(seated) or teaching

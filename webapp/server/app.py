@@ -7,17 +7,14 @@ from flask_compress import Compress
 from werkzeug.routing import BaseConverter
 
 from webapp import courses, home, manual
-from webapp.courses import homework, lti, student_home
-from webapp.courses.homework.grading import regrade_member
-from webapp.courses.homework.tasks import CHALLENGES
+from webapp.courses import lti, quick_homework, student_home, student_pages
 from webapp.courses.lti import framing
 from webapp.exercises import proof_page
 from webapp.exercises import routes as exercises
 from webapp.lab import routes as lab
-from webapp.people import instructor, members
+from webapp.people import instructor
 from webapp.people.codes import as_code
 from webapp.play import routes as play
-from webapp.play import solving
 from webapp.play.review import replays
 from webapp.rooms import (
     api,
@@ -41,15 +38,15 @@ from webapp.study.free_play import two_learners
 from webapp.study.practice import own_puzzles
 from webapp.study.practice import routes as practice
 from webapp.study.story import routes as path
-from webapp.web import security, sign_in
+from webapp.web import old_cookies, security, sign_in
 from webapp.web.files import ROOT
 
 # Each has a `blueprint`.
 PARTS = (
-    *(home, sign_in, play, replays, solo, two_learners, path, lab, homework),
+    *(home, sign_in, play, replays, solo, two_learners, path, lab, student_pages),
     *(exercises, proof_page, practice, own_puzzles, manual),
     *(phone, console, roster, lesson_pages, reports, table_games, pairing, friends, api),
-    *(courses, student_home, lti),
+    *(courses, quick_homework, student_home, lti),
 )
 
 
@@ -74,8 +71,6 @@ def create_app(store: Store, public_url: str | None = None, lan_port: int | None
     app = Arena(__name__, root_path=str(ROOT), static_folder=None)
     app.config.update(PUBLIC_URL=public_url, CLASSROOM_PORT=lan_port)
     app.extensions["store"] = store
-    members.ON_MILESTONE[:] = [regrade_member]
-    solving.count_as_built_in(variant.setup for each in CHALLENGES for variant in each.variants)
     app.url_map.converters["code"] = CodeConverter
     app.before_request(bodies.refuse_dropped)
     security.install(app, store.write(kept_secret, "session"))
@@ -83,6 +78,7 @@ def create_app(store: Store, public_url: str | None = None, lan_port: int | None
     framing.install(app)
     wrong_codes.install(app)
     app.before_request(size_limit.refuse_when_full)
+    app.before_request(old_cookies.upgrade)
     errors.install(app)
     templating.install(app)
     assets.install(app)

@@ -10,9 +10,9 @@ from jinja2 import FileSystemBytecodeCache, StrictUndefined
 from jinja2.bccache import Bucket
 
 from webapp.boards import presenter_for
+from webapp.courses import deadlines
 from webapp.courses.forms import version_of
-from webapp.courses.homework import deadlines
-from webapp.courses.homework.tasks import out_of
+from webapp.courses.tasks import out_of
 from webapp.drawing import notation, numbers, prose
 from webapp.people.browser import person_digest
 from webapp.people.staff import Rank

@@ -7,6 +7,7 @@ import sqlalchemy as sa
 
 from webapp.storage import schema
 from webapp.storage.answers import Answer, Slip
+from webapp.storage.people import DEVICE, held_by
 from webapp.storage.prepared import Prepared
 from webapp.storage.rows import Rows
 from webapp.storage.schema import attempts
@@ -18,7 +19,7 @@ class Attempt(NamedTuple):
     """It holds the right answers, so templates never get one."""
 
     id: str
-    player: str  # the browser that began it
+    player: str  # the person whose it is
     exercise: str
     venue: str  # see webapp.play.venues
     venue_id: str = ""
@@ -70,6 +71,7 @@ _HINTS = (
 )
 _THIS = attempts.c.id == sa.bindparam("attempt")
 _BY_ID = Prepared(sa.select(attempts).where(_THIS))
+_HELD = Prepared(sa.select(attempts).where(_THIS, held_by(attempts.c.player, DEVICE)))
 _PROGRESS = ("answered", "misses", "over", "helped", "slips", "game_id", "answers")
 _SAVE = Prepared(attempts.update().where(_THIS), _PROGRESS)
 
@@ -79,14 +81,26 @@ def by_id(db: sa.Connection, attempt_id: str) -> Attempt | None:
     return Attempt(*rows[0]) if rows else None
 
 
+def held(db: sa.Connection, attempt_id: str, device: str) -> Attempt | None:
+    """The attempt, if the device may open it."""
+    rows = _HELD.rows(db, attempt=attempt_id, device=device)
+    return Attempt(*rows[0]) if rows else None
+
+
+def on(device: str) -> schema.Condition:
+    return held_by(attempts.c.player, device)
+
+
 def save(db: sa.Connection, attempt: Attempt) -> None:
     _SAVE.change(db, attempt=attempt.id, **{name: getattr(attempt, name) for name in _PROGRESS})
 
 
-def summaries(db: sa.Connection, /, most: int | None = None, **columns: object) -> list[Summary]:
+def summaries(
+    db: sa.Connection, /, *where: schema.Condition, most: int | None = None, **columns: object
+) -> list[Summary]:
     """Newest first."""
     query = sa.select(*attempts.c[Summary._fields[:-1]]).filter_by(**columns).add_columns(_HINTS)
-    rows = db.execute(query.order_by(attempts.c.created.desc()).limit(most)).all()
+    rows = db.execute(query.where(*where).order_by(attempts.c.created.desc()).limit(most)).all()
     return [Summary(*row) for row in rows]
 
 

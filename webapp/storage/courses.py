@@ -1,16 +1,15 @@
-"""Stored courses, their people, and the learning management systems that they are connected to."""
+"""Stored courses, who is in them, and the learning management systems that they are joined to."""
 
 from collections.abc import Collection, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from webapp.storage import schema
 from webapp.storage.errors import Missing
+from webapp.storage.people import PEOPLE, Person
 from webapp.storage.rows import Rows
-from webapp.storage.schema import courses, members, milestones, rooms, sheets, students
-
-Role = Literal["student", "assistant", "instructor"]
+from webapp.storage.schema import courses, milestones, people, rooms, sheets, students
 
 
 class Course(NamedTuple):
@@ -22,50 +21,7 @@ class Course(NamedTuple):
     context: str = ""  # the platform's ID for its own course
     members_url: str = ""
     line_items_url: str = ""
-
-
-class Person(NamedTuple):
-    """What a roster says of somebody. Any of it may be empty."""
-
-    name: str = ""
-    number: str = ""  # the student ID
-    login: str = ""
-    email: str = ""
-    canvas_id: str = ""
-    lms_user: str = ""  # the ID that a launch gives
-    section: str = ""
-
-
-class Member(NamedTuple):
-    id: str
-    course: str
-    role: Role
-    code: str  # signs them in
-    player: str  # who they are on every device. It changes with the code
-    name: str = ""
-    number: str = ""
-    login: str = ""
-    email: str = ""
-    canvas_id: str = ""
-    lms_user: str = ""
-    section: str = ""
-    dropped: bool = False  # they cannot sign in, and their work is kept
-    path: str = "{}"  # their place in the story, as JSON
-
-    @property
-    def person(self) -> Person:
-        return Person(*self[5:12])
-
-    @property
-    def label(self) -> str:
-        """What tells them from a namesake."""
-        return self.number or self.login or self.email
-
-
-class Milestone(NamedTuple):
-    member: str
-    chapter: str  # or the name of a competition's step
-    at: float
+    asks_for: str = ""  # what students type to join by a link. If empty, only a roster admits them
 
 
 class Pairing(NamedTuple):
@@ -96,8 +52,6 @@ class Nonce(NamedTuple):
 
 
 COURSES = Rows(courses, Course, courses.c.created.desc())
-MEMBERS = Rows(members, Member, sa.func.lower(members.c.name), members.c.id)
-MILESTONES = Rows(milestones, Milestone)
 PAIRINGS = Rows(schema.pairings, Pairing)
 PLATFORMS = Rows(schema.platforms, Platform, schema.platforms.c.site)
 NONCES = Rows(schema.nonces, Nonce)
@@ -109,32 +63,36 @@ def course_called(db: sa.Connection, course: str) -> Course:
     return found
 
 
-def member_called(db: sa.Connection, course: str, member: str) -> Member:
-    if not (found := MEMBERS.first(db, course=course, id=member)):
+def joined_by_link(db: sa.Connection) -> list[Course]:
+    return COURSES.all(db, courses.c.asks_for != "")
+
+
+def member_called(db: sa.Connection, course: str, member: str) -> Person:
+    if not (found := PEOPLE.first(db, course=course, id=member)):
         raise Missing("That person is no longer in this course.")
     return found
 
 
-def students_of(db: sa.Connection, /, course: str, **columns: object) -> list[Member]:
-    return MEMBERS.all(db, course=course, role="student", **columns)
+def students_of(db: sa.Connection, /, course: str, **columns: object) -> list[Person]:
+    return PEOPLE.all(db, course=course, role="student", **columns)
 
 
-def staff_of(db: sa.Connection, course: str) -> list[Member]:
-    return MEMBERS.all(db, members.c.role != "student", course=course, dropped=False)
+def staff_of(db: sa.Connection, course: str) -> list[Person]:
+    return PEOPLE.all(db, people.c.role != "student", course=course, dropped=False)
 
 
 def milestones_of(
     db: sa.Connection, code: str, only: Collection[str] | None
 ) -> Sequence[tuple[str, str, float]]:
     """Sheet, name and time, for an assignment's students."""
-    query = sa.select(sheets.c.id, milestones.c.chapter, milestones.c.at)
-    query = query.join(sheets, sheets.c.member == milestones.c.member)
+    query = sa.select(sheets.c.id, milestones.c.name, milestones.c.at)
+    query = query.join(sheets, sheets.c.member == milestones.c.person)
     among = sheets.c.assignment == code if only is None else sheets.c.id.in_(only)
     return db.execute(query.where(among)).all()
 
 
 def attendance(db: sa.Connection, course: str) -> dict[str, set[str]]:
     """By room, the members who took a seat in it."""
-    query = sa.select(rooms.c.code, sa.func.aggregate_strings(students.c.member, " "))
-    query = query.join(students).where(rooms.c.course == course, students.c.member != "")
+    query = sa.select(rooms.c.code, sa.func.aggregate_strings(students.c.player, " "))
+    query = query.join(students).where(rooms.c.course == course, students.c.player != students.c.id)
     return {code: set(ids.split()) for code, ids in db.execute(query.group_by(rooms.c.code))}

@@ -16,6 +16,7 @@ from webapp.storage.board_types import typed_detail, typed_position
 from webapp.storage.deleting import remaining
 from webapp.storage.errors import Stale
 from webapp.storage.keys import new_token
+from webapp.storage.people import DEVICE, held_by
 from webapp.storage.prepared import Prepared
 from webapp.storage.schema import excerpts, games, rounds
 from webapp.storage.snapshots import Excerpt
@@ -29,7 +30,7 @@ MOVED_ON = "This game has changed since you saw it. Here it is as it stands."
 class Game:
     """A row of `games`. It holds the seed, so templates never get one."""
 
-    player: str
+    player: str  # the person whose it is
     level: str
     setup: Setup
     venue: str = "solo"  # see webapp.play.venues
@@ -70,6 +71,7 @@ _OF_GAME = rounds.c.game_id == sa.bindparam("game")
 _COLUMNS = [games.c[each.name] for each in fields(Game) if each.name in games.c]
 _GAMES = sa.select(*_COLUMNS, excerpts.c.snapshot_id, excerpts.c.start).outerjoin(excerpts)
 _BY_ID = Prepared(_GAMES.where(games.c.id == sa.bindparam("game")))
+_HELD = Prepared(_GAMES.where(games.c.id == sa.bindparam("game"), held_by(games.c.player, DEVICE)))
 _POSITION = Prepared(
     sa.select(rounds.c.position).where(_OF_GAME, rounds.c.number == sa.bindparam("at"))
 )
@@ -95,12 +97,29 @@ def by_id(db: sa.Connection, game_id: str) -> Game | None:
     return _game_in(db, rows[0]) if rows else None
 
 
+def held(db: sa.Connection, game_id: str, device: str) -> Game | None:
+    """The game, if the device may open it."""
+    rows = _HELD.rows(db, game=game_id, device=device)
+    return _game_in(db, rows[0]) if rows else None
+
+
+def on(device: str) -> schema.Condition:
+    return held_by(games.c.player, device)
+
+
 def matching(
-    db: sa.Connection, /, *, limit: int | None = None, offset: int = 0, **columns: object
+    db: sa.Connection,
+    /,
+    *where: schema.Condition,
+    limit: int | None = None,
+    offset: int = 0,
+    **columns: object,
 ) -> list[Game]:
     """The games with these column values, newest first."""
     wanted = (games.c[name] == value for name, value in columns.items())
-    query = _GAMES.where(*wanted).order_by(games.c.created.desc()).limit(limit).offset(offset)
+    query = (
+        _GAMES.where(*where, *wanted).order_by(games.c.created.desc()).limit(limit).offset(offset)
+    )
     return [_game_in(db, row) for row in db.execute(query).all()]
 
 
@@ -109,7 +128,7 @@ def results(db: sa.Connection, player: str, levels: Collection[str], but_not_in:
     result = (games.c.level, games.c.setup, games.c.cost, games.c.best, games.c.hints > 0)
     samples = (
         sa.select(sa.func.min(games.c.id))
-        .where(games.c.player == player, games.c.over, games.c.level.in_(list(levels)))
+        .where(on(player), games.c.over, games.c.level.in_(list(levels)))
         .where(games.c.venue != but_not_in)
         .group_by(*result)
     )
@@ -119,7 +138,7 @@ def results(db: sa.Connection, player: str, levels: Collection[str], but_not_in:
 
 def latest_on(db: sa.Connection, player: str, levels: Collection[str], most: int) -> list[Game]:
     """This player's games on these levels that have a round, newest first."""
-    query = _GAMES.where(games.c.player == player, games.c.level.in_(list(levels)))
+    query = _GAMES.where(on(player), games.c.level.in_(list(levels)))
     query = query.where(games.c.played > 0).order_by(games.c.created.desc()).limit(most)
     return [_game_in(db, row) for row in db.execute(query).all()]
 
@@ -273,11 +292,6 @@ def delete_each(db: sa.Connection, *conditions: schema.Condition) -> Iterator[No
 def delete_all(db: sa.Connection, *conditions: schema.Condition) -> None:
     for _ in delete_each(db, *conditions):
         pass
-
-
-def hand_over(db: sa.Connection, player: str, /, **columns: object) -> None:
-    """Give the games with these column values to another browser."""
-    db.execute(games.update().filter_by(**columns).values(player=player))
 
 
 def _game_in(db: sa.Connection, row: Sequence[Any]) -> Game:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from webapp.storage.homework import whose
+from webapp.storage.homework import SHEETS, Sheet, whose
 from webapp.storage.rows import Record, Rows
 from webapp.storage.schema import (
     Condition,
@@ -14,8 +14,8 @@ from webapp.storage.schema import (
     grades,
     hand_ins,
     marks,
-    members,
     overrides,
+    people,
     rubric_items,
     sheets,
 )
@@ -81,7 +81,7 @@ OVERRIDES = Rows(overrides, Override)
 GRADES = Rows(grades, Grade)
 
 UNSENT = grades.c.changes > grades.c.sent
-_ENROLLED = (members.c.id == sheets.c.member) & ~members.c.dropped
+_ENROLLED = (people.c.id == sheets.c.member) & ~people.c.dropped
 
 
 def of_sheets(
@@ -104,6 +104,11 @@ def save_totals(db: sa.Connection, changed: Sequence[Grade]) -> None:
         db.execute(grades.update().filter_by(sheet=sa.bindparam("which")), rows)
 
 
+def sheets_without_totals(db: sa.Connection) -> list[Sheet]:
+    has_total = sa.exists().where(grades.c.sheet == sheets.c.id)
+    return SHEETS.all(db, ~has_total, preview=False)
+
+
 def points_in(
     db: sa.Connection, course: str, only: Collection[str] | None = None
 ) -> dict[tuple[str, str], float]:
@@ -118,15 +123,15 @@ def points_in(
 def means_in(db: sa.Connection, codes: Collection[str]) -> dict[str, float]:
     """By assignment, over the students who are enrolled."""
     query = sa.select(grades.c.assignment, sa.func.avg(grades.c.points))
-    query = query.join(members, members.c.id == grades.c.member)
-    query = query.where(grades.c.assignment.in_(codes), ~members.c.dropped)
+    query = query.join(people, people.c.id == grades.c.member)
+    query = query.where(grades.c.assignment.in_(codes), ~people.c.dropped)
     return dict(db.execute(query.group_by(grades.c.assignment)).all())
 
 
 def _written() -> "sa.Select[str]":
     its_mark = (marks.c.sheet == answers.c.student_id) & (marks.c.task == answers.c.task)
     query = sa.select(answers.c.student_id).select_from(answers).join(sheets)
-    query = query.join(members, _ENROLLED)
+    query = query.join(people, _ENROLLED)
     return query.outerjoin(marks, its_mark).where(answers.c.text != "")
 
 
@@ -146,8 +151,19 @@ def to_mark(db: sa.Connection, code: str, task: str) -> Sequence[tuple[str, bool
     return db.execute(query.where(sheets.c.assignment == code, answers.c.task == task)).all()
 
 
+def answers_to(
+    db: sa.Connection, code: str, task: str, limit: int, offset: int
+) -> Sequence[tuple[str, str, str]]:
+    """Each student's id, name and text, in order of name."""
+    query = _written().with_only_columns(people.c.id, people.c.name, answers.c.text)
+    query = query.where(sheets.c.assignment == code, answers.c.task == task)
+    return db.execute(
+        query.order_by(people.c.name_key, people.c.id).limit(limit).offset(offset)
+    ).all()
+
+
 def enrolled_sheets(db: sa.Connection, code: str) -> set[str]:
-    query = sa.select(sheets.c.id).join(members, _ENROLLED).where(sheets.c.assignment == code)
+    query = sa.select(sheets.c.id).join(people, _ENROLLED).where(sheets.c.assignment == code)
     return set(db.scalars(query).all())
 
 
@@ -155,9 +171,9 @@ def unsent(
     db: sa.Connection, code: str, *where: Condition, most: int | None = None
 ) -> list[tuple[Grade, str, str]]:
     """Each with its student's name and LMS user, which may be empty."""
-    query = sa.select(members.c.name, members.c.lms_user, grades)
-    query = query.select_from(grades).join(members, members.c.id == grades.c.member)
-    query = query.where(grades.c.assignment == code, UNSENT, ~members.c.dropped, *where)
+    query = sa.select(people.c.name, people.c.lms_user, grades)
+    query = query.select_from(grades).join(people, people.c.id == grades.c.member)
+    query = query.where(grades.c.assignment == code, UNSENT, ~people.c.dropped, *where)
     rows = db.execute(query.order_by(grades.c.retry_at).limit(most)).all()
     return [(Grade(*grade), name, user) for name, user, *grade in rows]
 
@@ -170,7 +186,7 @@ def send_again(db: sa.Connection, code: str, *where: Condition) -> None:
 def failing_in(db: sa.Connection, codes: Collection[str]) -> dict[str, int]:
     """By assignment, how many scores could not be sent."""
     query = sa.select(grades.c.assignment, sa.func.count()).join(
-        members, members.c.id == grades.c.member
+        people, people.c.id == grades.c.member
     )
-    query = query.where(grades.c.assignment.in_(codes), grades.c.failures > 0, ~members.c.dropped)
+    query = query.where(grades.c.assignment.in_(codes), grades.c.failures > 0, ~people.c.dropped)
     return dict(db.execute(query.group_by(grades.c.assignment)).all())

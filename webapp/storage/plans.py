@@ -17,6 +17,7 @@ class TaskPlan:
     answer_points: float = 0  # for the written answer
     rubric_points: float = 0  # the last of those above 0, which its rubric adds up to
     targets: tuple[Target, ...] = ()  # of a level. Each student is dealt one
+    same_lengths: bool = False  # for every student, in the ε task
     title: str = ""  # this and the rest are for a question of one's own
     question: str = ""
     model_answer: str = ""

@@ -10,15 +10,15 @@ from webapp.storage import schema, snapshots
 from webapp.storage.deleting import in_portions, remaining
 from webapp.storage.errors import Missing
 from webapp.storage.games import delete_all, delete_each
+from webapp.storage.people import DEVICE, held_by
 from webapp.storage.prepared import Prepared
 from webapp.storage.rows import Rows
-from webapp.storage.schema import activities, games, picks, rooms, students
+from webapp.storage.schema import activities, devices, games, people, picks, rooms, students
 from webapp.storage.writer import announce
 
 # A change that every screen must show, and one that only the projector and console count.
 CHANGE, PULSE = "change", "pulse"
 
-VACANT = "left:"  # begins the player of a seat whose device has taken another
 NO_ROOM = "There is no room with that code. Check it against the projector."
 
 
@@ -52,18 +52,22 @@ class Room(NamedTuple):
 class Student(NamedTuple):
     id: str
     name: str  # unique in the room
-    personal_code: str
     joined: float
     origin: str
-    merged_codes: str
     room: str
-    player: str  # the browser, API token or bot that holds this seat
+    player: str  # the person in this seat. A guest's id is the seat's own
     alias: str  # what the projector calls them, until the instructor allows chosen names
     bot: bool = False
     removed: bool = False
     name_fixed: bool = False  # the instructor gave it
     seen: bool = False  # a phone has listened to the room from it
-    member: str = ""  # of the room's course. Their `name` is then the roster's
+    away: bool = False  # no device is in it, and the room does not wait for it
+    personal_code: str | None = None  # a guest's. It is read from the person
+
+    @property
+    def member(self) -> str:
+        """The person, if they are in the room's course. Their `name` is then the roster's."""
+        return "" if self.player == self.id else self.player
 
     def shown_in(self, room: Room) -> str:
         return self.name if room.own_names and not self.member else self.alias
@@ -96,34 +100,40 @@ class Situation(NamedTuple):
 
 
 ROOMS = Rows(rooms, Room, rooms.c.created.desc())
+_CODE = sa.select(people.c.code).where(people.c.seat == students.c.id).scalar_subquery()
 STUDENTS = Rows(students, Student, students.c.joined)
+STUDENTS.query = STUDENTS.query.add_columns(_CODE)
+IS_GUEST = students.c.player == students.c.id
 ACTIVITIES = Rows(activities, ActivityRow, activities.c.started)
 LESSONS = Rows(schema.lessons, StoredLesson)
 OF_FRIENDS = rooms.c.host != ""
 
 _SITUATIONS = (
-    sa.select(rooms, activities, students)
+    sa.select(rooms, activities, students, _CODE)
     .select_from(rooms)
     .outerjoin(activities, activities.c.id == rooms.c.activity_id)
     .outerjoin(
-        students, (students.c.room == rooms.c.code) & (students.c.player == sa.bindparam("player"))
+        students,
+        (students.c.room == rooms.c.code) & ~students.c.away & held_by(students.c.player, DEVICE),
     )
+    .order_by(~IS_GUEST)  # a guest who has signed in keeps that seat until they join again
 )
 _HOST = sa.select(activities.c.room).filter_by(id=sa.bindparam("activity")).correlate(None)
 _BY_CODE = Prepared(_SITUATIONS.where(rooms.c.code == sa.bindparam("code")))
 _BY_ACTIVITY = Prepared(_SITUATIONS.where(rooms.c.code == _HOST.scalar_subquery()))
+_ADD_SEAT = Prepared(students.insert(), students.c.keys())
 _ROOM_END = len(Room._fields)
 _ACTIVITY_END = _ROOM_END + len(ActivityRow._fields)
 
 
 def situation(db: sa.Connection, code: str, player: str = "") -> Situation:
     """A room, what it is doing and this player's seat in it, in one query. No room is a 404."""
-    return _situation(db, _BY_CODE, code=code, player=player)
+    return _situation(db, _BY_CODE, code=code, device=player)
 
 
 def situation_around(db: sa.Connection, activity_id: str, player: str = "") -> Situation:
     """That of the room which held this activity, and may have gone on to another."""
-    return _situation(db, _BY_ACTIVITY, activity=activity_id, player=player)
+    return _situation(db, _BY_ACTIVITY, activity=activity_id, device=player)
 
 
 def _situation(db: sa.Connection, query: Prepared, **values: str) -> Situation:
@@ -151,7 +161,7 @@ def head_counts(db: sa.Connection, /, **columns: object) -> dict[str, int]:
 
 def duels_of(db: sa.Connection, player: str, most: int) -> list[Room]:
     """The newest rooms of friends in which this player has a seat."""
-    seated = sa.exists().where(students.c.room == rooms.c.code, students.c.player == player)
+    seated = sa.exists().where(students.c.room == rooms.c.code, held_by(students.c.player, player))
     return [Room(*row) for row in db.execute(ROOMS.query.where(OF_FRIENDS, seated).limit(most))]
 
 
@@ -209,12 +219,45 @@ def _delete_activity(db: sa.Connection, activity_id: str) -> None:
         snapshots.delete_if_unused(db, dealt.snapshot_id)
 
 
-def students_of(
-    db: sa.Connection, code: str, players: Collection[str] | None = None, **columns: object
-) -> list[Student]:
+def students_of(db: sa.Connection, code: str, **columns: object) -> list[Student]:
     """In order of arrival."""
-    among = [] if players is None else [students.c.player.in_(players)]
-    return STUDENTS.all(db, *among, room=code, **columns)
+    return STUDENTS.all(db, room=code, **columns)
+
+
+def seats_by_device(
+    db: sa.Connection, code: str, only: Collection[str] | None
+) -> dict[str, Student]:
+    """The seat that `situation` would give each device."""
+    query = sa.select(devices.c.device, students, _CODE).select_from(students)
+    query = query.join(devices, devices.c.person == students.c.player).order_by(IS_GUEST)
+    among = sa.true() if only is None else devices.c.device.in_(only)
+    rows = db.execute(query.where(students.c.room == code, ~students.c.away, among)).all()
+    return {row[0]: Student(*row[1:]) for row in rows}
+
+
+def spare_seats(db: sa.Connection, device: str, person: str) -> list[Student]:
+    """The device's seats as a guest, in rooms where this person is seated too."""
+    own = students.alias()
+    attended = sa.select(own.c.room).where(own.c.player == person, ~own.c.away)
+    return STUDENTS.all(
+        db, IS_GUEST, held_by(students.c.player, device), students.c.room.in_(attended)
+    )
+
+
+def add_seat(db: sa.Connection, seat: Student) -> None:
+    _ADD_SEAT.change(db, **seat._asdict())
+
+
+def come_back(db: sa.Connection, code: str, person: str) -> bool:
+    """Has the room wait for this person's seat again. Returns whether they have one."""
+    theirs = students.update().filter_by(room=code, player=person)
+    return bool(db.execute(theirs.values(away=False)).rowcount)
+
+
+def vacate(db: sa.Connection, seat: Student) -> None:
+    """The room stops waiting for this seat, which stays on its roster only if it has played."""
+    STUDENTS.change(db, {"away": True}, id=seat.id)
+    delete_students(db, seat.room, never_moved(db, seat.room, id=seat.id, removed=False))
 
 
 def newest_students(db: sa.Connection, code: str, most: int) -> list[Student]:
@@ -222,7 +265,7 @@ def newest_students(db: sa.Connection, code: str, most: int) -> list[Student]:
     return [Student(*row) for row in db.execute(query.where(*_PRESENT).limit(most))]
 
 
-_PRESENT = ~students.c.removed, ~students.c.player.startswith(VACANT)
+_PRESENT = ~students.c.removed, ~students.c.away
 _NEVER_MOVED = (
     ~sa.exists().where(picks.c.student_id == students.c.id),
     ~sa.exists().where(schema.standings.c.student_id == students.c.id),
@@ -241,11 +284,15 @@ def present_count(db: sa.Connection, code: str) -> int:
 
 
 def never_moved(
-    db: sa.Connection, code: str, most: int | None = None, **columns: object
+    db: sa.Connection,
+    code: str,
+    *where: schema.Condition,
+    most: int | None = None,
+    **columns: object,
 ) -> list[str]:
     """Their ids, in order of arrival."""
     query = sa.select(students.c.id).filter_by(room=code, bot=False, **columns).where(*_NEVER_MOVED)
-    return list(db.scalars(query.order_by(students.c.joined).limit(most)))
+    return list(db.scalars(query.where(*where).order_by(students.c.joined).limit(most)))
 
 
 def delete_students(db: sa.Connection, code: str, ids: Collection[str]) -> None:

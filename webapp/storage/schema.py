@@ -55,18 +55,6 @@ def optional_text(*names: str) -> list[sa.Column[Any]]:
     return [required(name, sa.Text, server_default="") for name in names]
 
 
-def identity() -> list[sa.Column[Any]]:
-    """What a student has, in a room or in a homework: see webapp.people.students."""
-    return [
-        sa.Column("id", sa.Text, primary_key=True),
-        required("name", sa.Text),
-        required("personal_code", sa.Text),
-        required("joined", sa.Double),
-        required("origin", sa.Text, server_default=""),
-        required("merged_codes", sa.Text, server_default=""),  # with spaces between
-    ]
-
-
 def count(db: sa.Connection, table: sa.Table, *where: Condition, **columns: object) -> int:
     query = sa.select(sa.func.count()).select_from(table)
     return db.scalar(query.filter_by(**columns).where(*where)) or 0
@@ -148,7 +136,10 @@ rooms = sa.Table(
 students = sa.Table(
     "students",
     metadata,
-    *identity(),
+    sa.Column("id", sa.Text, primary_key=True),
+    required("name", sa.Text),
+    required("joined", sa.Double),
+    *optional_text("origin"),
     belongs_to("room", "rooms.code"),
     required("player", sa.Text),
     required("alias", sa.Text),
@@ -156,12 +147,11 @@ students = sa.Table(
     required("removed", sa.Boolean),
     required("name_fixed", sa.Boolean, server_default=sa.false()),
     required("seen", sa.Boolean, server_default=sa.true()),
-    *optional_text("member"),
-    sa.Index("students_by_member", "member"),
+    required("away", sa.Boolean, server_default=sa.false()),
+    sa.Index("students_by_person", "player"),
     sa.Index("students_by_origin", "room", "origin"),
     sa.Index("students_by_player", "room", "player", unique=True),
     sa.Index("students_by_name", "room", "name", unique=True),
-    sa.Index("students_by_code", "room", "personal_code", unique=True),
 )
 
 activities = sa.Table(
@@ -213,7 +203,6 @@ assignments = sa.Table(
     metadata,
     sa.Column("code", sa.Text, primary_key=True),
     required("title", sa.Text),
-    required("asks_for", sa.Text),
     required("tasks", Record(tuple[str, ...])),
     required("zone", sa.Text),
     required("hints", sa.Boolean),
@@ -230,27 +219,16 @@ assignments = sa.Table(
 sheets = sa.Table(
     "homework_students",
     metadata,
-    *identity(),
+    sa.Column("id", sa.Text, primary_key=True),
     belongs_to("assignment", "assignments.code"),
-    required("name_key", sa.Text),
     required("lot", sa.Text),
     sa.Column("extension", sa.Double),
     *optional_text("member"),
+    required("preview", sa.Boolean, server_default=sa.false()),
     sa.Index("homework_by_member", "member", "assignment"),
-    sa.Index("homework_by_origin", "assignment", "origin", "joined"),
-    sa.Index("homework_by_name", "assignment", "name_key"),
-    sa.Index("homework_by_code", "assignment", "personal_code", unique=True),
+    sa.Index("homework_by_assignment", "assignment"),
 )
 
-devices = sa.Table(
-    "homework_devices",
-    metadata,
-    belongs_to("assignment", "assignments.code", primary_key=True),
-    sa.Column("player", sa.Text, primary_key=True),
-    belongs_to("student_id", "homework_students.id"),
-    required("sheet", sa.Text, server_default=""),
-    sa.Index("homework_devices_by_student", "student_id"),
-)
 
 answers = sa.Table(
     "homework_answers",
@@ -304,29 +282,53 @@ courses = sa.Table(
     required("title", sa.Text),
     required("zone", sa.Text),
     required("created", sa.Double),
-    *optional_text("platform", "context", "members_url", "line_items_url"),
+    *optional_text("platform", "context", "members_url", "line_items_url", "asks_for"),
 )
 
-members = sa.Table(
-    "members",
+
+people = sa.Table(
+    "people",
     metadata,
     sa.Column("id", sa.Text, primary_key=True),
-    belongs_to("course", "courses.id"),
+    *optional_text("course"),
     required("role", sa.Text),
     required("code", sa.Text, unique=True),
-    required("player", sa.Text, unique=True),
     *optional_text("name", "number", "login", "email", "canvas_id", "lms_user", "section"),
     required("dropped", sa.Boolean),
-    required("path", sa.Text),
-    sa.Index("members_by_course", "course"),
+    *optional_text("name_key"),
+    required("joined", sa.Double),
+    *optional_text("origin", "secret"),
+    may_belong_to("seat", "students.id"),
+    sa.Index("people_by_name", "course", "name_key"),
+    sa.Index("people_by_origin", "course", "origin"),
+    sa.Index("people_by_seat", "seat"),
 )
 
-# What a student has reached outside an assignment: a chapter, or a step of a competition.
-milestones = sa.Table(
-    "chapters_done",
+identifiers = sa.Table(
+    "identifiers",
     metadata,
-    belongs_to("member", "members.id", primary_key=True),
-    sa.Column("chapter", sa.Text, primary_key=True),
+    belongs_to("person", "people.id", primary_key=True),
+    sa.Column("kind", sa.Text, primary_key=True),
+    sa.Column("value", sa.Text, primary_key=True),
+    sa.Index("identifiers_by_value", "value"),
+)
+
+devices = sa.Table(
+    "devices",
+    metadata,
+    sa.Column("device", sa.Text, primary_key=True),
+    belongs_to("person", "people.id", primary_key=True),
+    required("signed_in_as", sa.Text),
+    sa.Index("devices_by_person", "person"),
+)
+
+# Its person may be a visitor, who has no row to belong to.
+milestones = sa.Table(
+    "milestones",
+    metadata,
+    sa.Column("person", sa.Text, primary_key=True),
+    sa.Column("name", sa.Text, primary_key=True),
+    required("value", sa.Text),
     required("at", sa.Double),
 )
 

@@ -8,6 +8,7 @@ import sqlalchemy as sa
 
 from webapp.storage import Store, attempts, games, rooms, schema, snapshots, tables
 from webapp.storage.deleting import in_portions
+from webapp.storage.people import MILESTONES
 
 GIGABYTE = 10**9
 CROWDED = 4 * GIGABYTE  # past this, visitors' quotas shrink: see webapp.web.quotas
@@ -39,6 +40,7 @@ def delete_visitors_data(store: Store, before: float) -> tuple[int, int]:
         snapshot_ids = snapshots.unused(db)
         tokens = db.scalars(sa.select(table.token).where(table.created < before)).all()
         duels = rooms.ROOMS.all(db, rooms.OF_FRIENDS, schema.rooms.c.created < before)
+    store.erase(_forget_milestones, before)
     for duel in duels:
         store.erase(rooms.delete_room, duel.code)
     for token in tokens:
@@ -50,6 +52,11 @@ def delete_visitors_data(store: Store, before: float) -> tuple[int, int]:
     ):
         store.erase(_delete_each, delete, iter(ids))
     return len(game_ids) + len(duels), len(tokens)
+
+
+def _forget_milestones(db: sa.Connection, before: float) -> None:
+    row = schema.milestones.c
+    MILESTONES.delete(db, row.at < before, ~sa.exists().where(schema.people.c.id == row.person))
 
 
 @in_portions

@@ -17,6 +17,7 @@ from webapp.spreadsheets.packing import TableOutline, unpacked
 from webapp.spreadsheets.reading import Reading
 from webapp.storage.deleting import in_portions, remaining
 from webapp.storage.keys import new_token
+from webapp.storage.people import held_by
 from webapp.storage.schema import pieces, tables
 from webapp.storage.writer import Store
 
@@ -54,8 +55,8 @@ def by_link(db: sa.Connection, link: str) -> Stored | None:
 
 
 def of_player(db: sa.Connection, player: str) -> list[Stored]:
-    """This player's tables, newest first."""
-    query = _ENTRIES.filter_by(player=player).order_by(tables.c.created.desc())
+    """The tables that this device may change, newest first."""
+    query = _ENTRIES.where(held_by(tables.c.player, player)).order_by(tables.c.created.desc())
     return [Stored(*row) for row in db.execute(query)]
 
 

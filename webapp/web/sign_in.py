@@ -9,16 +9,17 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 from werkzeug.exceptions import Forbidden
 
-from webapp.people import members, staff
+from webapp.people import staff
 from webapp.people.browser import current_player, is_exposed
 from webapp.people.codes import as_code
 from webapp.people.instructor import is_key, proof_of, replace_key
 from webapp.people.staff import Rank
 from webapp.storage.backend import ANYTHING
-from webapp.storage.courses import MEMBERS, Member
-from webapp.storage.homework import end_previews_on
+from webapp.storage.homework import end_previews
 from webapp.storage.keys import forget_secret, kept_secret
+from webapp.storage.people import PEOPLE, Person
 from webapp.storage.writer import announce
+from webapp.web.caller import sign_out_students
 from webapp.web.database import store
 from webapp.web.pages import from_htmx, own_address, see_other
 
@@ -64,10 +65,14 @@ def require_staff() -> ResponseReturnValue | None:
     return sign_in_form(urlsplit(came_from or "")._replace(scheme="", netloc="").geturl()), 403
 
 
-def sign_in_student(member: Member) -> None:
-    if current_player() != member.player:
-        store().write(members.adopt_visitor, current_player(), member)
-        members.become(member)
+def sign_in_staff(member: Person | None, key: str = "") -> None:
+    """As a member of a course's staff, or else with the key. Any student is signed out."""
+    if "member" in session:
+        sign_out_students()
+    if member:
+        store().fetch(staff.sign_in_as, member)
+    else:
+        session["instructor"] = store().fetch(proof_of, key, current_player())
 
 
 def sign_in_form(onward: str, complaint: str | None = None) -> str:
@@ -89,17 +94,15 @@ def sign_in() -> ResponseReturnValue:
     key, onward = request.form.get("key", "").strip(), request.form.get("next", "")
     if is_exposed():
         return sign_in_form(onward), 403
-    with store().read() as db:
-        member = MEMBERS.first(db, code=as_code(key), dropped=False)
-        if member and member.role != "student":
-            staff.sign_in_as(db, member)
-            onward = onward or url_for("courses.pages.show", course=member.course)
-        elif is_key(db, key):
-            members.leave()
-            session["instructor"] = proof_of(db, key, current_player())
-        else:
-            refusal = "That is not this server’s key, or a link that is still in use."
-            return sign_in_form(onward, refusal), 403
+    member = store().fetch(PEOPLE.first, code=as_code(key), dropped=False)
+    if member and member.role in ("assistant", "instructor"):
+        sign_in_staff(member)
+        onward = onward or url_for("courses.pages.show", course=member.course)
+    elif store().fetch(is_key, key):
+        sign_in_staff(None, key)
+    else:
+        refusal = "That is not this server’s key, or a link that is still in use."
+        return sign_in_form(onward, refusal), 403
     return redirect(own_address(onward) or url_for("console.index"), 303)
 
 
@@ -107,8 +110,7 @@ def sign_in() -> ResponseReturnValue:
 def replace() -> ResponseReturnValue:
     if refused := require_staff():
         return refused
-    key = store().write(replace_key)
-    session["instructor"] = store().fetch(proof_of, key, current_player())
+    sign_in_staff(None, key := store().write(replace_key))
     return render_template("new_key.html", key=key)
 
 
@@ -118,7 +120,7 @@ def sign_out() -> ResponseReturnValue:
     name = f"sign-out {(player := current_player())}"
 
     def job(db: Connection) -> None:
-        end_previews_on(db, player)
+        end_previews(db, member=player)
         forget_secret(db, name)
         kept_secret(db, name)
         announce(db, ANYTHING)

@@ -2,17 +2,18 @@
 
 import time
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
 from game import Refusal
 from webapp.courses import enrolment
 from webapp.courses.lti.claims import Launch
-from webapp.courses.matching import Directory
+from webapp.courses.matching import directory_of
 from webapp.courses.roster_files import MOST_STUDENTS
-from webapp.people.members import new_member
+from webapp.people.persons import new_person
 from webapp.storage import courses, grades, schema
-from webapp.storage.courses import COURSES, MEMBERS, NONCES, Course, Member, Nonce
+from webapp.storage.courses import COURSES, NONCES, Course, Nonce
 from webapp.storage.homework import ASSIGNMENTS
+from webapp.storage.people import IDENTIFIERS, PEOPLE, Person
 
 LOGIN_SECONDS = 600
 
@@ -28,7 +29,7 @@ def course_of(db: Connection, launch: Launch) -> Course | None:
     return COURSES.first(db, platform=launch.platform, context=launch.context)
 
 
-def admit(db: Connection, launch: Launch) -> Member | None:
+def admit(db: Connection, launch: Launch) -> Person | None:
     """None if no course is connected to the LMS's."""
     if not (course := course_of(db, launch)):
         return None
@@ -57,41 +58,41 @@ def use_line_item(db: Connection, code: str, address: str) -> None:
     grades.send_again(db, code, schema.grades.c.changes > 0)
 
 
-def student_for(db: Connection, course: Course, launch: Launch) -> Member:
+def student_for(db: Connection, course: Course, launch: Launch) -> Person:
     """The LMS decides who is enrolled."""
     person = launch.person
-    known = MEMBERS.first(db, course=course.id, role="student", lms_user=person.lms_user)
+    known = PEOPLE.first(db, course=course.id, role="student", lms_user=person.lms_user)
     if known and not known.dropped:
         return known
-    students = courses.students_of(db, course.id)
-    if found := known or Directory(students).surely(person):
+    directory = directory_of(db, course.id)
+    if found := known or directory.surely(person):
         enrolment.save(db, member := found._replace(lms_user=person.lms_user, dropped=False))
         grades.GRADES.change(db, {"retry_at": 0}, member=member.id)
         return member
-    if len(students) >= MOST_STUDENTS:
+    if len(directory.members) >= MOST_STUDENTS:
         raise Refusal(f"This course is full: it has {MOST_STUDENTS:,} students.")
     enrolment.admit(
-        db, course.id, [member := new_member(course.id, "student", enrolment.named(person))]
+        db, course.id, [member := new_person(course.id, "student", enrolment.named(person))]
     )
     return member
 
 
-def staff_for(db: Connection, course: Course, launch: Launch) -> Member:
-    is_staff = schema.members.c.role != "student"
-    known = MEMBERS.all(db, is_staff, course=course.id, lms_user=launch.person.lms_user)
+def staff_for(db: Connection, course: Course, launch: Launch) -> Person:
+    is_staff = schema.people.c.role != "student"
+    known = PEOPLE.all(db, is_staff, course=course.id, lms_user=launch.person.lms_user)
     if not known:
-        MEMBERS.insert(
-            db, member := new_member(course.id, launch.role, enrolment.named(launch.person))
+        PEOPLE.insert(
+            db, member := new_person(course.id, launch.role, enrolment.named(launch.person))
         )
         return member
     if known[0].dropped:
         raise Refusal("An instructor has removed you from this course’s staff.")
     if known[0].role != launch.role:
-        MEMBERS.change(db, {"role": launch.role}, id=known[0].id)
+        PEOPLE.change(db, {"role": launch.role}, id=known[0].id)
     return known[0]._replace(role=launch.role)
 
 
-def connect(db: Connection, course: str, launch: Launch) -> Member:
+def connect(db: Connection, course: str, launch: Launch) -> Person:
     if not course_of(db, launch):
         if courses.course_called(db, course).platform:
             raise Refusal("That course is connected to another course in an LMS.")
@@ -105,7 +106,9 @@ def disconnect(db: Connection, course: str) -> None:
     """Another LMS would have other IDs for the same people."""
     blank = dict.fromkeys(("platform", "context", "members_url", "line_items_url"), "")
     COURSES.change(db, blank, id=course)
-    MEMBERS.change(db, {"lms_user": ""}, course=course)
+    PEOPLE.change(db, {"lms_user": ""}, course=course)
+    its_people = select(schema.people.c.id).filter_by(course=course)
+    IDENTIFIERS.delete(db, schema.identifiers.c.person.in_(its_people), kind="lms_user")
     for assignment in ASSIGNMENTS.all(db, course=course):
         ASSIGNMENTS.change(db, {"line_item": ""}, code=assignment.code)
         grades.GRADES.change(db, {"failures": 0, "trouble": ""}, assignment=assignment.code)

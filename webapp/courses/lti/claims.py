@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, ValidationError
 from game import Refusal
 from webapp.courses.roster_files import LONGEST_CELL
 from webapp.people.names import one_line
-from webapp.storage.courses import Person, Role
+from webapp.storage.people import Particulars, Role
 
 SPEC = "https://purl.imsglobal.org/spec"
 MEMBERSHIP = "http://purl.imsglobal.org/vocab/lis/v2/membership"
@@ -28,7 +28,7 @@ class Launch(BaseModel):
     context: str = Field(min_length=1)
     title: str
     role: Role
-    person: Person
+    person: Particulars
     assignment: str  # its lineage
     room: str
     members_url: str
@@ -42,11 +42,11 @@ def role_among(roles: Iterable[str]) -> Role | None:
     return next((role for role, names in ROLES.items() if names & given), None)
 
 
-def person_in(claims: dict[str, Any], user: str, number: object) -> Person:
+def person_in(claims: dict[str, Any], user: str, number: object) -> Particulars:
     parts = (claims.get(name) or "" for name in ("given_name", "family_name"))
     texts = claims.get("name") or " ".join(parts), number or "", claims.get("email") or ""
     name, number, email = (one_line(str(each))[:LONGEST_CELL] for each in texts)
-    return Person(name, number, email=email, lms_user=str(user))
+    return Particulars(name, number, email=email, lms_user=str(user))
 
 
 def is_safe(address: str) -> bool:

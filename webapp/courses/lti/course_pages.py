@@ -8,10 +8,10 @@ from flask.typing import ResponseReturnValue
 from game import Refusal
 from webapp.courses import find_course, roster_pages
 from webapp.courses.forms import assignment_in, go
-from webapp.courses.homework.tasks import out_of
 from webapp.courses.lti import admission
 from webapp.courses.lti.claims import person_in, role_among
 from webapp.courses.roster_files import MOST_STUDENTS, TOO_MANY, Listing
+from webapp.courses.tasks import out_of
 from webapp.people.staff import Rank
 from webapp.storage.courses import PLATFORMS
 from webapp.storage.grades import GRADES

@@ -21,22 +21,24 @@ from itsdangerous import BadData, URLSafeTimedSerializer
 from sqlalchemy import Connection
 
 from game import Refusal
-from webapp.courses.homework.tasks import out_of
+from webapp.courses.course_pages import add_course
 from webapp.courses.lti import admission
 from webapp.courses.lti.claims import Launch, is_safe, launch_in
 from webapp.courses.lti.framing import framable
-from webapp.courses.pages import add_course
+from webapp.courses.tasks import out_of
 from webapp.people import staff
 from webapp.people.browser import current_player, is_exposed
 from webapp.people.staff import Rank
-from webapp.storage.courses import COURSES, PLATFORMS, Course, Member, Platform
+from webapp.storage.courses import COURSES, PLATFORMS, Course, Platform
 from webapp.storage.homework import ASSIGNMENTS
 from webapp.storage.keys import new_token
+from webapp.storage.people import Person
 from webapp.storage.rooms import ROOMS
 from webapp.web.addresses import secure_site
+from webapp.web.caller import sign_in_student
 from webapp.web.database import store
 from webapp.web.security import csrf
-from webapp.web.sign_in import sign_in_student
+from webapp.web.sign_in import sign_in_staff
 from webapp.web.submissions import submission_id
 
 blueprint = Blueprint("launches", __name__, url_prefix="/lti")
@@ -143,7 +145,7 @@ def launch() -> ResponseReturnValue:
     )
 
 
-def choices(member: Member, ticket: str) -> Response:
+def choices(member: Person, ticket: str) -> Response:
     if member.role != "instructor":
         raise Refusal("Only an instructor can add a link.")
     with store().read() as db:
@@ -220,7 +222,7 @@ def connect() -> ResponseReturnValue:
         raise Refusal("Only an instructor of both courses can connect them.")
     fresh = Course(submission_id(), found.title, "", time.time())
 
-    def job(db: Connection) -> Member:
+    def job(db: Connection) -> Person:
         if not chosen and not admission.course_of(db, found):
             add_course(db, fresh, None)
         return admission.connect(db, chosen or fresh.id, found)
@@ -228,13 +230,13 @@ def connect() -> ResponseReturnValue:
     return welcomed(store().write(job), found)
 
 
-def welcomed(member: Member, found: Launch) -> Response:
+def welcomed(member: Person, found: Launch) -> Response:
     is_student = member.role == "student"
     if is_student:
-        sign_in_student(member)
+        sign_in_student(lambda _: member)
+    else:
+        sign_in_staff(member)
     with store().read() as db:
-        if not is_student:
-            staff.sign_in_as(db, member)
         assignment = ASSIGNMENTS.first(db, course=member.course, lineage=found.assignment)
         room = ROOMS.first(db, course=member.course, code=found.room)
     if assignment and is_student:

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field
 from sqlalchemy import Connection
 
 from game import Refusal
-from webapp.courses.forms import Form, Line, form_as, require_sure
+from webapp.courses.forms import Line, TrimmedForm, form_as, require_sure
 from webapp.courses.lti import admission
 from webapp.courses.lti.claims import is_safe
 from webapp.storage.courses import COURSES, PLATFORMS, Platform
@@ -43,7 +43,7 @@ Address = Annotated[str, Field(max_length=500), AfterValidator(safe)]
 Origin = Annotated[str, Field(max_length=500), AfterValidator(origin_of)]
 
 
-class Registration(Form):
+class Registration(TrimmedForm):
     site: Origin = Field(title="the LMS’s address")
     issuer: Line = Field(min_length=1, max_length=500, title="the issuer")
     client_id: Line = Field(min_length=1, max_length=255, title="the client ID")

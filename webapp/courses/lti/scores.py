@@ -6,7 +6,7 @@ from flask import Flask
 from sqlalchemy import Connection
 
 from game import Refusal
-from webapp.courses.homework.tasks import out_of
+from webapp.courses.tasks import out_of
 from webapp.rooms.background_tasks import BackgroundTask
 from webapp.storage import courses, grades, schema
 from webapp.storage.courses import PLATFORMS

@@ -11,6 +11,7 @@ from webapp.people.browser import current_player
 from webapp.play.venues import venue_of
 from webapp.storage import games
 from webapp.storage.games import Game
+from webapp.storage.people import holds
 from webapp.web.database import store
 from webapp.web.pages import page_or_block
 
@@ -32,13 +33,13 @@ def explained_game(token: str) -> tuple[Game, list[Round]]:
         return game, games.rounds_of(db, game)
 
 
-def player_of(game: Game) -> PlayerWords:
-    return YOU if game.player == current_player() else STRANGER
+def player_of(db: Connection, game: Game) -> PlayerWords:
+    return YOU if holds(db, current_player(), game.player) else STRANGER
 
 
 def page_about(game: Game, template: str, block: str | None = None, **context: object) -> str:
     """For htmx, just the `block`. Only its player may learn a game's own address."""
-    player, shelved = player_of(game), game.level in LEVELS
+    player, shelved = store().fetch(player_of, game), game.level in LEVELS
     context |= {
         "level": level_of(game.level, game.setup),
         "level_address": url_for("solo.settings", slug=game.level) if shelved else None,

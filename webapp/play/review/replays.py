@@ -42,7 +42,7 @@ def show(token: str) -> str:
     with store().read() as db:
         game = finished_game(db, token)
         explained = venue_of(game).explains(db, game)
-        view = replayed(db, game, round_asked_for(game.played), player_of(game), explained)
+        view = replayed(db, game, round_asked_for(game.played), player_of(db, game), explained)
     return page_about(
         game,
         "play/review/replay.html",

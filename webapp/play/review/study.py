@@ -13,9 +13,9 @@ from game.solver.luck import LuckReview, review_luck
 from game.solver.onward import HORIZON, TotalsAfter, can_carry_on, carried_on
 from game.solver.review import review
 from webapp.boards import presenter_for, presenter_of
+from webapp.boards.cast import YOU
 from webapp.drawing import charts
 from webapp.drawing.numbers import amount, shown_sum
-from webapp.people.browser import current_player
 from webapp.play import hints, solving
 from webapp.play.actions import moment_in, referee_of
 from webapp.play.review.finished import explained_game, finished_game, page_about, player_of
@@ -23,6 +23,7 @@ from webapp.play.review.slips import reach_chart, slips_of
 from webapp.play.scoring import is_starred, score_of, stars_of
 from webapp.storage import games
 from webapp.storage.games import Game
+from webapp.web.caller import current_person
 from webapp.web.database import store
 from webapp.web.pages import see_other
 from webapp.web.parsing import parsed
@@ -48,14 +49,15 @@ def reviewed(token: str) -> str:
         return page_about(game, "play/review/luck.html", luck=luck, shown=written_parts(game, luck))
     found = solving.solved(review, setup, rounds, positions)
     assert found
-    if found.slips and game.player == current_player():
+    player = store().fetch(player_of, game)
+    if found.slips and player is YOU:
         hints.note_review(game)
     return page_about(
         game,
         "play/review/review.html",
         review=found,
         slips=slips_of(found, presenter_of(referee_of(game)), rounds),
-        chart=reach_chart(found, player_of(game)),
+        chart=reach_chart(found, player),
         score=score_of(game),
         stars=stars_of(game),
         starred=is_starred(setup),
@@ -78,7 +80,7 @@ def written_parts(game: Game, luck: LuckReview) -> dict[str, str]:
 @blueprint.post("/play-on")
 def play_on(token: str) -> ResponseReturnValue:
     game = store().fetch(finished_game, token)
-    fresh = hints.play_on(game, moment_in(request.form).round, current_player())
+    fresh = hints.play_on(game, moment_in(request.form).round, current_person())
     return see_other("games.show", game_id=fresh.id)
 
 

@@ -34,7 +34,7 @@ from webapp.rooms.activities.selfpaced import VENUE, SelfPaced
 from webapp.rooms.distribution import histogram
 from webapp.storage import games, rooms
 from webapp.storage.games import Game
-from webapp.storage.homework import ASSIGNMENTS
+from webapp.storage.homework import on_offer_in
 from webapp.storage.rooms import ActivityRow, Student
 from webapp.web.addresses import homework_link, qr_code, site_of
 from webapp.web.pages import macro
@@ -202,7 +202,7 @@ def kicks(db: Connection, slide: ActivityRow, students: list[Student]) -> SlideF
 
 def homework(db: Connection, slide: ActivityRow, students: list[Student]) -> SlideFigure:
     room, now = rooms.situation(db, slide.room).room, time.time()
-    for assignment in ASSIGNMENTS.all(db, course=room.course):
+    for assignment in on_offer_in(db, room.course):
         if assignment.has_opened(now) and now < (assignment.deadline or math.inf):
             link = homework_link(assignment.code, site_of(room))
             return SlideFigure(qr_code(link), f"Homework: {assignment.title}", link)

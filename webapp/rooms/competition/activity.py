@@ -28,7 +28,7 @@ from game.competition import (
 )
 from webapp.drawing.numbers import amount, rounded
 from webapp.drawing.stencils import stencil
-from webapp.people import members
+from webapp.people.progress import reach
 from webapp.rooms.activities.base import (
     FOR_MEMBERS,
     NOT_OPEN,
@@ -202,7 +202,8 @@ class Competition(Activity[Terms, EntriesClosed]):
         rules, shown = self.plan.rules, score._replace(regret=rounded(score.regret))
         met = (n for n, each in self.targets.items() if merit(shown, rules) <= merit(each, rules))
         if student.member:
-            members.reach(db, student.member, [f"{rules.seat}-{n}" for n in ("entered", *met)])
+            steps = (f"{rules.seat}-{name}" for name in ("entered", *met))
+            reach(db, student.member, dict.fromkeys(steps))
         rooms.change(db, rooms.situation(db, self.row.room).room)
         mine.scores[mine.begun], mine.underway = score, None
         return self.keep(db, student, mine)

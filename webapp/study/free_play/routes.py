@@ -63,7 +63,7 @@ def epsilon() -> ResponseReturnValue:
 def your_games() -> str:
     page = page_asked_for()
     found = store().fetch(
-        games.matching, player=current_player(), limit=PAGE + 1, offset=PAGE * (page - 1)
+        games.matching, games.on(current_player()), limit=PAGE + 1, offset=PAGE * (page - 1)
     )
     listed = [
         Listed(

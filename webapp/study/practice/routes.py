@@ -14,6 +14,7 @@ from webapp.play.venues import Practice
 from webapp.storage import attempts
 from webapp.storage.answers import Slip
 from webapp.storage.attempts import ATTEMPTS, Attempt, Summary
+from webapp.web.caller import current_person
 from webapp.web.database import store
 from webapp.web.pages import go_to
 from webapp.web.submissions import submission_id
@@ -38,7 +39,7 @@ def last_verdicts(tries: list[Summary]) -> dict[str, Summary]:
 @blueprint.get("", strict_slashes=False)
 def index() -> str:
     with store().read() as db:
-        tries = attempts.summaries(db, attempts.REMEMBERED, player=current_player())
+        tries = attempts.summaries(db, attempts.on(current_player()), most=attempts.REMEMBERED)
         owed = [
             Owed(exercise, each.slips)
             for each in last_verdicts(tries).values()
@@ -58,14 +59,14 @@ def is_open_to(db: Connection, slug: str, player: str) -> bool:
     """An instructor's puzzle may be meant for next week, so a student must have been set it."""
     if slug in catalogue.built_in():
         return True
-    was_set = ATTEMPTS.count(db, player=player, exercise=slug) or staff.current(db).highest
+    was_set = ATTEMPTS.count(db, attempts.on(player), exercise=slug) or staff.current(db).highest
     return bool(was_set and catalogue.find(db, slug))
 
 
 @blueprint.post("/<slug>")
 def start(slug: str) -> ResponseReturnValue:
-    if not store().fetch(is_open_to, slug, player := current_player()):
+    if not store().fetch(is_open_to, slug, current_player()):
         abort(404, "There is no such exercise.")
-    blank = Attempt(submission_id(), player, slug, Practice.name)
+    blank = Attempt(submission_id(), current_person(), slug, Practice.name)
     attempt = work.start(blank, resume="afresh" not in request.form)
     return go_to(url_for("exercises.show", attempt_id=attempt.id))

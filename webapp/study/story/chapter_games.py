@@ -15,19 +15,20 @@ from webapp.people.browser import current_player
 from webapp.play import actions
 from webapp.play.screen import screen_of
 from webapp.play.solving import built_in_par
-from webapp.storage import games
+from webapp.storage import games, schema
 from webapp.storage.games import Game
+from webapp.storage.people import held_by
 from webapp.web import quotas
+from webapp.web.caller import current_person
 from webapp.web.database import store
 
 VENUE = "path"
-BETS = "path-bets"  # in the session
 
 
 def latest(db: Connection, slug: str, /, **columns: Any) -> Game | None:
     # The entrant is the player too, so that the venue's index finds the game at once.
-    columns |= {"venue": VENUE, "venue_id": slug, "entrant": current_player()}
-    return next(iter(games.matching(db, limit=1, **columns)), None)
+    own = held_by(schema.games.c.entrant, current_player())
+    return next(iter(games.matching(db, own, limit=1, venue=VENUE, venue_id=slug, **columns)), None)
 
 
 class FinishedGame(NamedTuple):
@@ -75,7 +76,7 @@ class LevelPlay:
         newest = store().fetch(latest, slug)
         if newest and not newest.played and not newest.hints:
             return  # a double click, or a change of mind
-        player = current_player()
+        player = current_person()
         game = Game(player, self.level, self.setup, VENUE, slug, entrant=player)
         quotas.charge_moves(quotas.size_of_rounds(self.setup, 2))
         store().write(actions.begin, game)

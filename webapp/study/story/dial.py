@@ -7,7 +7,8 @@ from flask import session
 from webapp.exercises import work
 from webapp.exercises.routes import page_of
 from webapp.exercises.tuning import values_tried
-from webapp.storage.attempts import ATTEMPTS, Attempt
+from webapp.people.browser import current_player
+from webapp.storage.attempts import ATTEMPTS, Attempt, on
 from webapp.study.story.chapter_games import VENUE
 from webapp.web.caller import current_person
 from webapp.web.database import store
@@ -25,10 +26,11 @@ class Dial:
 
     def attempts(self, slug: str) -> list[Attempt]:
         """Newest first. Values that a cookie of version 0.5 or earlier holds become the first."""
-        mine, in_cookie = work.fellows(self.blank(slug)), session.pop("path-dial", ())
-        if in_cookie and not store().fetch(ATTEMPTS.count, **mine):
+        own, place = on(current_player()), {"exercise": self.exercise, "venue": VENUE}
+        in_cookie = session.pop("path-dial", ())
+        if in_cookie and not store().fetch(ATTEMPTS.count, own, **place):
             work.answer_all(self.blank(slug), [(str(epsilon),) for epsilon in in_cookie])
-        return store().fetch(ATTEMPTS.all, **mine)
+        return store().fetch(ATTEMPTS.all, own, **place)
 
     def begin(self, slug: str) -> None:
         work.start(self.blank(slug))

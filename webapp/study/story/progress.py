@@ -1,14 +1,19 @@
-"""How far this browser has come. Games are in the database; bets are in its signed cookie."""
+"""How far a person has come in the story: their bets, and where they left off."""
 
+import json
+import time
 from typing import NamedTuple
 
-from flask import session, url_for
+from flask import url_for
+from sqlalchemy import Connection
 
+from webapp.people.browser import current_player
+from webapp.people.progress import BOOKMARK, reach
+from webapp.storage.people import MILESTONES, Milestone, milestones_on
 from webapp.study.story.chapter import AnyChapter
-from webapp.study.story.chapter_games import BETS
 from webapp.study.story.chapters import CHAPTERS, STORIES, Story, after, story_of
-
-BOOKMARK = "path-at"
+from webapp.web.caller import current_person
+from webapp.web.database import store
 
 
 class Wager(NamedTuple):
@@ -16,35 +21,54 @@ class Wager(NamedTuple):
     won: bool
 
 
-class Place(NamedTuple):
+class Stop(NamedTuple):
     label: str
     address: str
 
 
+def bets_in(db: Connection) -> dict[str, Wager]:
+    """By chapter, the first bet of anybody whom this browser holds. It makes the chapter done."""
+    newest_first = reversed(milestones_on(db, current_player()))
+    return {
+        each.name: Wager(*json.loads(each.value)) for each in newest_first if each.name in CHAPTERS
+    }
+
+
 def bets() -> dict[str, Wager]:
-    """A chapter counts as done once its bet is placed."""
-    return {slug: Wager(*each) for slug, each in session.get(BETS, {}).items() if slug in CHAPTERS}
+    return store().fetch(bets_in)
+
+
+def last_opened() -> str:
+    reached = store().fetch(milestones_on, current_player())
+    return next((json.loads(each.value) for each in reversed(reached) if each.name == BOOKMARK), "")
+
+
+def bookmark(slug: str, wager: Wager | None = None) -> None:
+    """Notes that the chapter was opened. A bet from the student's other course now counts too."""
+    person, placed = current_person(), bets().get(slug, wager)
+
+    def job(db: Connection) -> None:
+        MILESTONES.put(db, Milestone(person, BOOKMARK, json.dumps(slug), time.time()))
+        if placed:
+            reach(db, person, {slug: placed})
+
+    store().write(job)
 
 
 def place_bet(slug: str, wager: Wager) -> None:
     """The first answer stands."""
-    session[BETS] = {name: list(each) for name, each in ({slug: wager} | bets()).items()}
-    bookmark(slug)
+    bookmark(slug, wager)
 
 
-def bookmark(slug: str) -> None:
-    session[BOOKMARK] = slug
+def finale_of(story: Story) -> Stop:
+    return Stop("Free play", url_for("path.finale", number=story.number))
 
 
-def finale_of(story: Story) -> Place:
-    return Place("Free play", url_for("path.finale", number=story.number))
-
-
-def onward(chapter: AnyChapter) -> Place:
+def onward(chapter: AnyChapter) -> Stop:
     following = after(chapter)
     if following is None:
         return finale_of(story_of(chapter))
-    return Place(following.title, url_for("path.opening", slug=following.slug))
+    return Stop(following.title, url_for("path.opening", slug=following.slug))
 
 
 def unfinished_step(chapter: AnyChapter) -> str | None:
@@ -57,19 +81,19 @@ def unfinished_step(chapter: AnyChapter) -> str | None:
     return None
 
 
-def resume() -> Place | None:
+def resume() -> Stop | None:
     """The chapter that was left in the middle, or else the first of its story that is not done.
 
     A newcomer has none.
     """
-    if (last := CHAPTERS.get(session.get(BOOKMARK, ""))) is None:
+    if (last := CHAPTERS.get(last_opened())) is None:
         return None
     done = bets()
     if last.slug not in done and (step := unfinished_step(last)):
-        return Place(last.title, step)
+        return Stop(last.title, step)
     ahead = (each for story in STORIES[story_of(last).number - 1 :] for each in story.chapters)
     if (chapter := next((each for each in ahead if each.slug not in done), None)) is None:
         return finale_of(STORIES[-1])
-    return Place(
+    return Stop(
         chapter.title, unfinished_step(chapter) or url_for("path.opening", slug=chapter.slug)
     )

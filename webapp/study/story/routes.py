@@ -8,18 +8,17 @@ from webapp.exercises import catalogue, work
 from webapp.exercises.illustration import illustration_of, proof_moments
 from webapp.people.browser import current_player
 from webapp.storage import attempts
-from webapp.study.story import across_devices, progress
+from webapp.study.story import progress
 from webapp.study.story.chapter import AnyChapter
 from webapp.study.story.chapter_games import FinishedGame
 from webapp.study.story.chapters import CHAPTERS, FIRST, STORIES, story_of
 from webapp.study.story.venue import OnThePath
+from webapp.web.caller import current_person
 from webapp.web.database import store
 from webapp.web.pages import go_to, page_or_block, round_asked_for, see_other
 from webapp.web.submissions import submission_id
 
 blueprint = Blueprint("path", __name__, url_prefix="/learn")
-blueprint.before_request(across_devices.load)
-blueprint.after_request(across_devices.save)
 
 
 @blueprint.context_processor
@@ -131,7 +130,7 @@ def proved(slug: str) -> ResponseReturnValue:
 def your_turn(slug: str) -> str:
     exercises = [catalogue.built_in()[each] for each in chapter_called(slug).practice]
     tries = store().fetch(
-        attempts.summaries, attempts.REMEMBERED, player=current_player(), over=True
+        attempts.summaries, attempts.on(current_player()), most=attempts.REMEMBERED, over=True
     )
     solved = {each.exercise for each in tries if not each.helped}
     return render_template("study/story/your_turn.html", exercises=exercises, solved=solved)
@@ -141,5 +140,5 @@ def your_turn(slug: str) -> str:
 def practise(slug: str, exercise: str) -> ResponseReturnValue:
     if exercise not in chapter_called(slug).practice:
         abort(404, "This chapter has no such exercise.")
-    blank = attempts.Attempt(submission_id(), current_player(), exercise, OnThePath.name, slug)
+    blank = attempts.Attempt(submission_id(), current_person(), exercise, OnThePath.name, slug)
     return go_to(url_for("exercises.show", attempt_id=work.start(blank).id))

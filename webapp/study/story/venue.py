@@ -1,14 +1,15 @@
 """The house rules for a chapter's game and its exercises."""
 
-from flask import session, url_for
+from flask import url_for
 from sqlalchemy import Connection
 
 from webapp.people.browser import current_player
 from webapp.play.venues import Link, Surroundings, Venue, Work
 from webapp.storage.attempts import Attempt
 from webapp.storage.games import Game
+from webapp.storage.people import holds
 from webapp.study.story import progress
-from webapp.study.story.chapter_games import BETS, VENUE, latest
+from webapp.study.story.chapter_games import VENUE, latest
 from webapp.study.story.chapters import CHAPTERS, after
 
 
@@ -22,7 +23,8 @@ class OnThePath(Venue):
 
     def explains(self, db: Connection, game: Game) -> bool:
         """The chapter does that itself, and not before the bet. Anyone else may read it."""
-        return game.player != current_player() or game.venue_id in session.get(BETS, ())
+        has_bet = game.venue_id in progress.bets_in(db)
+        return has_bet or not holds(db, current_player(), game.player)
 
     def details(self, db: Connection, game: Game) -> dict[str, object]:
         return {"slug": game.venue_id}

@@ -1,0 +1,135 @@
+"""A course's front page, its rooms, and starting, copying and erasing it."""
+
+import time
+
+from flask import Blueprint, Response, g, render_template, request, url_for
+from pydantic import Field
+from sqlalchemy import Connection
+
+from game import Refusal
+from webapp.courses import archive, deadlines, removal
+from webapp.courses.assignment_pages import copy_into, redraw_slides
+from webapp.courses.forms import Line, TrimmedForm, form_as, go
+from webapp.people import persons, staff
+from webapp.people.staff import Rank
+from webapp.rooms import controls
+from webapp.storage import courses, grades, rooms
+from webapp.storage.courses import COURSES, PLATFORMS, Course
+from webapp.storage.homework import ASSIGNMENTS
+from webapp.storage.people import PEOPLE, Particulars, Person
+from webapp.web.database import store
+from webapp.web.pages import go_to
+from webapp.web.sign_in import open_to, sign_in_staff
+from webapp.web.submissions import submission_id
+
+blueprint = Blueprint("pages", __name__)
+
+MOST_COURSES = 500
+
+
+class CourseSettings(TrimmedForm):
+    title: Line = Field(min_length=1, max_length=80, title="the title")
+    zone: str = ""
+    asks_for: Line = Field("", max_length=80, title="what students are asked for")
+
+    def checked(self) -> "CourseSettings":
+        deadlines.from_field("", self.zone)
+        return self
+
+
+def add_course(
+    db: Connection, course: Course, founder: Particulars | None, like: str = ""
+) -> Person | None:
+    """A write job, which returns its instructor. Giving the same id twice adds one."""
+    if not COURSES.count(db, id=course.id):
+        if COURSES.count(db) >= MOST_COURSES:
+            raise Refusal(f"A server keeps {MOST_COURSES} courses. Erase an old one first.")
+        COURSES.insert(db, course)
+        if founder:
+            PEOPLE.insert(db, persons.new_person(course.id, "instructor", founder))
+        for assignment in ASSIGNMENTS.all(db, course=like)[::-1] if like else ():
+            copy_into(db, assignment, course)
+    return PEOPLE.first(db, course=course.id, role="instructor") if founder else None
+
+
+def started(like: str = "") -> Response:
+    asked = form_as(CourseSettings).checked()
+    course = Course(submission_id(), asked.title, asked.zone, time.time(), asks_for=asked.asks_for)
+    me = g.staff.member_in(like) or (None if g.staff.has_key else g.staff.members[0])
+    if member := store().write(
+        add_course, course, me and Particulars(me.name, email=me.email), like
+    ):
+        sign_in_staff(member)
+    return go_to(url_for(".show", course=course.id))
+
+
+@blueprint.post("")
+@open_to(Rank.INSTRUCTOR)
+def create() -> Response:
+    return started()
+
+
+@blueprint.post("/<course>/copy")
+@open_to(Rank.INSTRUCTOR)
+def copy(course: str) -> Response:
+    return started(like=course)
+
+
+@blueprint.get("/<course>")
+@open_to(Rank.ASSISTANT)
+def show(course: str) -> str:
+    with store().read() as db:
+        assignments = ASSIGNMENTS.all(db, course=course)[::-1]
+        return render_template(
+            "courses/course.html",
+            assignments=assignments,
+            means=grades.means_in(db, [each.code for each in assignments]),
+            failing=grades.failing_in(db, [each.code for each in assignments]),
+            rooms=rooms.ROOMS.all(db, course=course),
+            attendance=courses.attendance(db, course),
+            enrolled=PEOPLE.count(db, course=course, role="student", dropped=False),
+        )
+
+
+@blueprint.post("/<course>/rooms")
+@open_to(Rank.ASSISTANT)
+def open_room(course: str) -> Response:
+    name = controls.room_name(request.form.get("name", ""))
+    room = store().write(controls.open_room, submission_id(), name, course)
+    return go_to(url_for("console.show", code=room.code))
+
+
+@blueprint.get("/<course>/settings")
+@open_to(Rank.INSTRUCTOR)
+def settings(course: str) -> str:
+    platform = store().fetch(PLATFORMS.first, id=g.course.platform)
+    return render_template("courses/settings.html", platform=platform)
+
+
+@blueprint.post("/<course>/settings")
+@open_to(Rank.INSTRUCTOR)
+def change(course: str) -> Response:
+    asked = form_as(CourseSettings).checked()
+
+    def job(db: Connection) -> None:
+        COURSES.change(db, asked.model_dump(), id=course)
+        ASSIGNMENTS.change(db, {"zone": asked.zone}, course=course)
+        redraw_slides(db)
+
+    store().write(job)
+    return go(".show")
+
+
+@blueprint.get("/<course>/export.zip")
+@open_to(Rank.INSTRUCTOR)
+def export(course: str) -> Response:
+    return store().fetch(archive.download, g.course)
+
+
+@blueprint.post("/<course>/delete")
+@open_to(Rank.INSTRUCTOR)
+def delete(course: str) -> Response:
+    if request.form.get("title", "").strip().casefold() != g.course.title.casefold():
+        raise Refusal("Type the course’s title to confirm that it is to be erased.")
+    removal.erase_course(store(), course)
+    return go_to(url_for("console.index" if store().fetch(staff.current).highest else "home.index"))

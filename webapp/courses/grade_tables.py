@@ -1,0 +1,119 @@
+"""A course's grades and attendance as rows, for a spreadsheet."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from sqlalchemy import Connection
+
+from webapp.courses import deadlines
+from webapp.courses.grading import grades_of
+from webapp.courses.progress import progress_by_student
+from webapp.courses.tasks import out_of, tasks_of
+from webapp.drawing.numbers import rounded
+from webapp.storage import courses, grades, homework
+from webapp.storage.courses import Course
+from webapp.storage.homework import ASSIGNMENTS, SHEETS, Assignment
+from webapp.storage.people import Person
+from webapp.storage.rooms import ROOMS
+
+Rows = Iterator[Sequence[object]]
+WHO = ("name", "student_id", "user_name", "email", "section", "status")
+
+
+def who(member: Person) -> tuple[str, ...]:
+    status = "dropped" if member.dropped else "enrolled"
+    return member.name, member.number, member.login, member.email, member.section, status
+
+
+def graded_in(db: Connection, course: str) -> list[Assignment]:
+    """Oldest first, and without the drafts."""
+    return [each for each in ASSIGNMENTS.all(db, course=course)[::-1] if each.opens is not None]
+
+
+def grade_rows(db: Connection, course: Course) -> Rows:
+    assignments, points = graded_in(db, course.id), grades.points_in(db, course.id)
+    titles = [f"{each.title} (out of {out_of(each):g})" for each in assignments]
+    yield *WHO, *titles, f"total (out of {sum(map(out_of, assignments)):g})"
+    for member in courses.students_of(db, course.id):
+        own = [points[member.id, each.code] for each in assignments]
+        yield *who(member), *own, rounded(sum(own))
+
+
+def attendance_rows(db: Connection, course: Course) -> Rows:
+    rooms, present = ROOMS.all(db, course=course.id)[::-1], courses.attendance(db, course.id)
+    days = (f"{deadlines.local(each.created, course.zone):%Y-%m-%d}" for each in rooms)
+    yield (
+        *WHO,
+        *(f"{day} {room.name or room.code}" for day, room in zip(days, rooms, strict=True)),
+        "attended",
+    )
+    for member in courses.students_of(db, course.id):
+        own = [int(member.id in present.get(each.code, ())) for each in rooms]
+        yield *who(member), *own, sum(own)
+
+
+def assignment_rows(db: Connection, assignment: Assignment) -> Rows:
+    """With each task's points, answer and feedback."""
+    tasks, texts = tasks_of(db, assignment), homework.all_answers(db, assignment.code)
+    sheets = {each.member: each for each in SHEETS.all(db, assignment=assignment.code)}
+    found = grades_of(db, assignment, sheets.values())
+    headings = ("points", "lost to lateness", "override", "answer", "feedback", "marker")
+    columns = [
+        (at, heading, f"{heading}: {at + 1}. {task.title}")
+        for heading in headings
+        for at, task in enumerate(tasks)
+        if task.question or heading in headings[:3]
+    ]
+    yield *WHO, "points", "out_of", "extended_to", *(title for *_, title in columns)
+    for member in courses.students_of(db, assignment.course):
+        sheet = sheets[member.id]
+        own = found[sheet.id]
+        cells = [
+            {
+                "points": rounded(grade.points),
+                "lost to lateness": rounded(grade.lost + grade.written_lost),
+                "override": grade.override.reason if grade.override else "",
+                "answer": texts.get((sheet.id, task.slug), ""),
+                "feedback": "\n".join(
+                    [
+                        *(each.comment for each in grade.items),
+                        grade.mark.comment if grade.mark else "",
+                    ]
+                ).strip(),
+                "marker": grade.mark.marker if grade.mark else "",
+            }
+            for task, grade in zip(tasks, own, strict=True)
+        ]
+        extension = deadlines.as_field(deadlines.extension_of(assignment, sheet), assignment.zone)
+        total = rounded(sum(each.points for each in own)), out_of(assignment), extension
+        yield *who(member), *total, *(cells[at][heading] for at, heading, _ in columns)
+
+
+def gradebook_rows(db: Connection, assignment: Assignment) -> Rows:
+    """A short table for students who typed their own names, with columns named by the tasks."""
+    code, tasks = assignment.code, tasks_of(db, assignment)
+    sheets = {each.member: each for each in SHEETS.all(db, assignment=code)}
+    progress, texts = progress_by_student(db, code), homework.all_answers(db, code)
+    found = grades_of(db, assignment, sheets.values(), progress)
+    enrolled = courses.students_of(db, assignment.course, dropped=False)
+    students = [each for each in enrolled if each.id in sheets]  # it may be half deleted
+    namesakes = Counter(each.name_key for each in students)
+    written = [task.slug for task in tasks if task.question]
+    yield (
+        *("student", "points", "out_of", "claims", "hints", "extended_to"),
+        *(f"points: {task.slug}" for task in tasks),
+        *(f"answer: {slug}" for slug in written),
+    )
+    for member in sorted(students, key=lambda each: (each.name_key, each.joined)):
+        sheet = sheets[member.id]
+        points, until = (
+            [each.points for each in found[sheet.id]],
+            deadlines.extension_of(assignment, sheet),
+        )
+        yield (
+            *(member.name, f"{round(sum(points), 2):g}", f"{out_of(assignment):g}"),
+            *(namesakes[member.name_key], progress[sheet.id].hints),
+            deadlines.local(until, assignment.zone) if until else "",
+            *(f"{round(each, 2):g}" for each in points),
+            *(texts.get((sheet.id, slug), "") for slug in written),
+        )

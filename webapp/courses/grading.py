@@ -1,0 +1,163 @@
+"""Points: credit less what lateness costs, marks, and overrides.
+
+Whatever changes one of these calls `regrade` in the same write job.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from typing import NamedTuple
+
+from sqlalchemy import Connection
+
+from webapp.courses import deadlines
+from webapp.courses.parts import Task
+from webapp.courses.progress import SheetProgress, progress_by_student
+from webapp.courses.tasks import tasks_of
+from webapp.drawing.numbers import rounded
+from webapp.people.progress import work_added
+from webapp.storage import grades, homework, schema
+from webapp.storage.grades import (
+    GRADES,
+    HAND_INS,
+    MARKS,
+    OVERRIDES,
+    RUBRIC_ITEMS,
+    Grade,
+    HandIn,
+    Mark,
+    Override,
+    RubricItem,
+)
+from webapp.storage.homework import SHEETS, Assignment, Sheet
+
+
+class TaskGrade(NamedTuple):
+    earned: float  # in the parts that the server marks
+    written: float
+    lost: float  # to lateness in those parts
+    written_lost: float
+    items: list[RubricItem]
+    mark: Mark | None
+    override: Override | None
+    out_of: float
+
+    @property
+    def points(self) -> float:
+        return (
+            min(self.override.points, self.out_of) if self.override else self.earned + self.written
+        )
+
+    def shown_in(self, assignment: Assignment) -> float:
+        return self.points if assignment.released else self.earned
+
+
+def answer_part(task: str) -> str:
+    return f"answer {task}"
+
+
+def points_for(items: Iterable[RubricItem], task: Task) -> float:
+    return min(max(sum(item.points for item in items), 0), task.answer_points)
+
+
+def grades_of(
+    db: Connection,
+    assignment: Assignment,
+    sheets: Collection[Sheet],
+    progress: Mapping[str, SheetProgress] | None = None,
+) -> dict[str, list[TaskGrade]]:
+    """By sheet, one for each task."""
+    code, tasks = assignment.code, tasks_of(db, assignment)
+    only = [each.id for each in sheets] if len(sheets) < 100 else None
+    progress = progress_by_student(db, code, only) if progress is None else progress
+    rubric = RUBRIC_ITEMS.all(db, assignment=code)
+    marks = {each[:2]: each for each in grades.of_sheets(db, MARKS, code, only)}
+    overrides = {each[:2]: each for each in grades.of_sheets(db, OVERRIDES, code, only)}
+    late: defaultdict[str, dict[str, float]] = defaultdict(dict)
+    if assignment.deadline and assignment.penalty:
+        overdue = schema.hand_ins.c.at >= assignment.deadline
+        for who, part, at in grades.of_sheets(db, HAND_INS, code, only, overdue):
+            late[who][part] = at
+
+    def graded(sheet: Sheet) -> Iterable[TaskGrade]:
+        own = progress[sheet.id]
+        # A milestone can still be reached after the assignment has closed.
+        closing = deadlines.closing_for(assignment, sheet) if own.reached_at else None
+        done = own.done - {part for part, at in own.reached_at.items() if closing and at >= closing}
+        times = late[sheet.id] | own.reached_at
+        losses = {part: deadlines.share_lost(assignment, sheet, at) for part, at in times.items()}
+        for task in tasks:
+            each = task.points / (len(task.parts) or 1)
+            reached = [losses.get(part.slug, 0) for part in task.parts if part.slug in done]
+            lost, key = each * sum(reached), (sheet.id, task.slug)
+            mark = marks.get(key) if task.slug in own.answered else None
+            items = [item for item in rubric if item.id in mark.items] if mark else []
+            written = points_for(items, task)
+            written_lost = written * losses.get(answer_part(task.slug), 0)
+            earned = each * len(reached) - lost
+            yield TaskGrade(
+                earned,
+                written - written_lost,
+                lost,
+                written_lost,
+                items,
+                mark,
+                overrides.get(key),
+                task.out_of,
+            )
+
+    return {sheet.id: list(graded(sheet)) for sheet in sheets}
+
+
+def grades_on(
+    db: Connection, assignment: Assignment, sheet: Sheet, progress: SheetProgress
+) -> list[TaskGrade]:
+    return grades_of(db, assignment, [sheet], {sheet.id: progress})[sheet.id]
+
+
+def regrade(db: Connection, assignment: Assignment, sheet: Sheet | None = None) -> None:
+    """Stores the total of one sheet, or of all."""
+    which = {"sheet": sheet.id} if sheet else {"assignment": assignment.code}
+    stored = GRADES.all(db, **which)
+    found = grades_of(
+        db, assignment, [sheet] if sheet else SHEETS.all(db, assignment=assignment.code)
+    )
+    changed = []
+    for grade in stored:
+        points = rounded(sum(each.points for each in found[grade.sheet]))
+        shown = rounded(sum(each.shown_in(assignment) for each in found[grade.sheet]))
+        if (points, shown) != (grade.points, grade.shown):
+            changes = grade.changes + (shown != grade.shown)
+            changed.append(grade._replace(points=points, shown=shown, changes=changes))
+    grades.save_totals(db, changed)
+
+
+def credit(db: Connection, assignment: Assignment, sheet: Sheet, part: str, at: float) -> None:
+    """A part has been reached, perhaps not for the first time."""
+    if not HAND_INS.count(db, sheet=sheet.id, part=part):
+        HAND_INS.insert(db, HandIn(sheet.id, part, at))
+        regrade(db, assignment, sheet)
+
+
+def note_edit(db: Connection, assignment: Assignment, sheet: Sheet, task: str, at: float) -> None:
+    """A written answer has changed. Its mark stands until it has been marked again."""
+    HAND_INS.put(db, HandIn(sheet.id, answer_part(task), at))
+    if MARKS.count(db, sheet=sheet.id, task=task):
+        MARKS.change(db, {"outdated": True}, sheet=sheet.id, task=task)
+        regrade(db, assignment, sheet)
+
+
+@work_added.connect
+def regrade_person(db: Connection, person: str) -> None:
+    for sheet in SHEETS.all(db, member=person, preview=False):
+        regrade(db, homework.assignment_at(db, sheet.assignment), sheet)
+
+
+def add_missing_totals(db: Connection) -> None:
+    """Totals the sheets that a migration has made, since that needs the rules. All were on time."""
+    sheets = grades.sheets_without_totals(db)
+    GRADES.insert_all(db, (Grade(each.id, each.assignment, each.member) for each in sheets))
+    for code in {each.assignment for each in sheets}:
+        assignment = homework.assignment_at(db, code)
+        for sheet, own in progress_by_student(db, code).items():
+            HAND_INS.insert_all(db, (HandIn(sheet, part, assignment.created) for part in own.done))
+        regrade(db, assignment)

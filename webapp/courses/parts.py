@@ -1,0 +1,209 @@
+"""A task, and its parts: a game with a target, an exercise and a milestone.
+
+Scores and targets are compared to two places, as they are shown, so the screen never disagrees
+with the verdict.
+"""
+
+import hashlib
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import ClassVar, NamedTuple, TypeVar
+
+from game.levels import LEVELS
+from game.records import Setup
+from webapp.drawing.numbers import amount
+from webapp.drawing.words import unbroken
+from webapp.exercises.tuning import target_for
+from webapp.play.scoring import score_of
+from webapp.play.solving import built_in_par, count_as_built_in
+from webapp.storage.games import Game
+
+PLACES = 2
+ALTERNATIVES = re.compile(r"\[\[([^\[\]|]*(?:\|[^\[\]|]*)+)\]\]")
+MARGIN = 0.1  # "within 10%"
+
+Choice = TypeVar("Choice")
+
+
+class Variant(NamedTuple):
+    level: str
+    setup: Setup
+
+
+class TryResult(NamedTuple):
+    """One try, measured against its target. Of two marks, the greater is the better."""
+
+    reached: bool
+    merit: float
+    text: str
+
+
+def par(setup: Setup) -> float:
+    value = built_in_par(setup).value
+    assert value is not None
+    return value
+
+
+def dealt(choices: Sequence[Choice], lot: str, name: str) -> Choice:
+    """Stored sheets rely on this: a change to it, or to the choices, would deal afresh."""
+    drawn = hashlib.sha256(f"{lot} {name}".encode()).digest()
+    return choices[int.from_bytes(drawn) % len(choices)]
+
+
+@dataclass(frozen=True, eq=False)
+class Challenge:
+    """A game whose final score must reach a target."""
+
+    kind: ClassVar[str] = "game"
+
+    slug: str
+    title: str
+    variants: tuple[Variant, ...]
+    target: Callable[[Setup], float]
+    briefing: str  # this and `aiming` are filled in by `worded`
+    aiming: str
+    written: Callable[[float], str] = amount  # a score
+
+    def variant_for(self, lot: str) -> Variant:
+        return dealt(self.variants, lot, self.slug)
+
+    def mark(self, game: Game) -> TryResult:
+        score, target = score_of(game), self.target(game.setup)
+        sign = 1 if score.higher_is_better else -1
+        reached = sign * round(score.value, PLACES) >= sign * round(target, PLACES)
+        reached |= score.text == self.written(target)  # as the student sees them
+        return TryResult(
+            reached, sign * score.value, f"{score.name[0].upper()}{score.name[1:]}: {score.text}"
+        )
+
+    def brief(self, lot: str) -> str:
+        return self.worded(self.briefing, self.variant_for(lot).setup)
+
+    def aim(self, lot: str) -> str:
+        return self.aim_in(self.variant_for(lot).setup)
+
+    def aim_in(self, setup: Setup) -> str:
+        return self.worded(self.aiming, setup)
+
+    def worded(self, words: str, setup: Setup) -> str:
+        return words.format(
+            setup=setup,
+            target=self.written(self.target(setup)),
+            par=amount(par(setup)) if "{par}" in words else "",
+            learner=setup.learner.replace("-", " ").title(),
+            claim=setup.claim and unbroken(setup.claim.formula),
+        )
+
+
+@dataclass(frozen=True)
+class Solving:
+    """An exercise of webapp.exercises, to be finished without being shown a solution."""
+
+    kind: ClassVar[str] = "exercise"
+
+    slug: str
+    title: str
+    summary: str
+
+    @property
+    def exercises(self) -> tuple[str, ...]:
+        """The slugs of those that count for it."""
+        return (self.slug,)
+
+    def exercise_for(self, lot: str) -> str:
+        return self.slug
+
+    def brief(self, lot: str) -> str:
+        return self.summary
+
+    def aim(self, lot: str) -> str:
+        return "every answer right, after as many tries as you need"
+
+
+@dataclass(frozen=True)
+class FindingEpsilon(Solving):
+    """The exercise of exploring ε, in a game whose length each student is dealt."""
+
+    summary: str = ""
+    lengths: tuple[int, ...] = ()
+
+    @property
+    def exercises(self) -> tuple[str, ...]:
+        return tuple(f"epsilon-{rounds}" for rounds in self.lengths)
+
+    def exercise_for(self, lot: str) -> str:
+        return f"epsilon-{self.rounds(lot)}"
+
+    def rounds(self, lot: str) -> int:
+        return dealt(self.lengths, lot, "epsilon")
+
+    def brief(self, lot: str) -> str:
+        return f"Your game has {self.rounds(lot):,} rounds. Come within 10% of the least regret."
+
+    def aim(self, lot: str) -> str:
+        return f"a regret of {amount(target_for(self.rounds(lot)))} or less"
+
+
+@dataclass(frozen=True)
+class Reaching:
+    """Something that a member of a course does outside the assignment, and that counts in it."""
+
+    kind: ClassVar[str] = "milestone"
+
+    name: str  # a chapter's slug, or a step of a competition
+    title: str
+    aiming: str
+    briefing: str
+    is_chapter: bool = False
+
+    @property
+    def slug(self) -> str:
+        return f"{'chapter' if self.is_chapter else 'competition'}-{self.name}"
+
+    def brief(self, lot: str) -> str:
+        return self.briefing
+
+    def aim(self, lot: str) -> str:
+        return self.aiming
+
+
+Part = Challenge | Solving | Reaching
+
+
+class Task(NamedTuple):
+    slug: str
+    face: str
+    title: str
+    summary: str
+    parts: tuple[Part, ...]
+    question: str = ""  # for a written answer
+    model_answer: str = ""  # for the instructor alone
+    points: float = 1  # shared among its parts
+    answer_points: float = 0
+
+    @property
+    def out_of(self) -> float:
+        return self.points + self.answer_points
+
+    def wording(self, text: str, lot: str) -> str:
+        """Of each [[4|8|16]] in the question or its answer, the student's own choice."""
+
+        def chosen(found: re.Match[str]) -> str:
+            return dealt(found[1].split("|"), lot, self.slug).strip()
+
+        return ALTERNATIVES.sub(chosen, text)
+
+
+def is_named(part: Part, name: str) -> bool:
+    """Whether this is the part's slug, or that of an exercise that counts for it."""
+    return name == part.slug or (isinstance(part, Solving) and name in part.exercises)
+
+
+def varied(level: str, **choices: Sequence[int]) -> tuple[Variant, ...]:
+    """The level with every combination of these settings, each as quick to solve as it is."""
+    mixes = (dict(zip(choices, values, strict=True)) for values in product(*choices.values()))
+    setups = [LEVELS[level].customised(**mix) for mix in mixes]
+    count_as_built_in(setups)
+    return tuple(Variant(level, setup) for setup in setups)

@@ -1,0 +1,206 @@
+"""The lists of a course's students and staff, and what an instructor can do about one person."""
+
+from typing import Literal, NamedTuple
+
+from flask import Blueprint, Response, abort, g, render_template, request
+from pydantic import Field
+from sqlalchemy import Connection
+
+from game import Refusal
+from webapp.courses import enrolment, removal
+from webapp.courses.forms import Line, TrimmedForm, form_as, go, require_fresh, require_sure
+from webapp.courses.matching import directory_of
+from webapp.courses.roster_files import LONGEST_CELL
+from webapp.courses.roster_pages import personal_link
+from webapp.people import persons
+from webapp.people.names import searchable
+from webapp.people.staff import Rank
+from webapp.rooms.attendance import count_as_present
+from webapp.storage import courses, grades, homework, rooms, schema
+from webapp.storage.homework import ASSIGNMENTS
+from webapp.storage.people import IDENTIFIERS, PEOPLE, Particulars, Person
+from webapp.web.addresses import secure_site, students_site
+from webapp.web.database import store
+from webapp.web.pages import PAGE, page_asked_for
+from webapp.web.sign_in import open_to, sign_in_staff
+from webapp.web.submissions import submission_id
+
+blueprint = Blueprint("people", __name__, url_prefix="/<course>")
+
+MOST_STAFF = 100
+
+
+class Details(TrimmedForm):
+    name: Line = Field(min_length=1, max_length=LONGEST_CELL, title="the name")
+    number: Line = Field("", max_length=LONGEST_CELL, title="the student ID")
+    login: Line = Field("", max_length=LONGEST_CELL, title="the user name")
+    email: Line = Field("", max_length=LONGEST_CELL, title="the email address")
+    section: Line = Field("", max_length=LONGEST_CELL, title="the section")
+
+
+class NewStaff(TrimmedForm):
+    name: Line = Field(min_length=1, max_length=80, title="the name")
+    role: Literal["assistant", "instructor"]
+
+
+class Selection(NamedTuple):
+    """The students that a page's search picks out."""
+
+    shown: list[Person]
+    page: int
+    found: int
+    enrolled: int
+    dropped: int
+    sections: list[str]
+    query: dict[str, str]
+
+
+def selection(db: Connection, course: str) -> Selection:
+    query = {name: request.args.get(name, "") for name in ("name", "section", "dropped")}
+    everyone, key, page = (
+        courses.students_of(db, course),
+        searchable(query["name"]),
+        page_asked_for(),
+    )
+    found = [
+        each
+        for each in everyone
+        if each.dropped == bool(query["dropped"]) and query["section"] in ("", each.section)
+        if not key or key in searchable(f"{each.name} {each.number} {each.login} {each.email}")
+    ]
+    dropped = sum(each.dropped for each in everyone)
+    sections = sorted({each.section for each in everyone} - {""})
+    shown = found[PAGE * (page - 1) : PAGE * page]
+    return Selection(shown, page, len(found), len(everyone) - dropped, dropped, sections, query)
+
+
+@blueprint.get("/students")
+@open_to(Rank.ASSISTANT)
+def students(course: str) -> str:
+    with store().read() as db:
+        chosen, idle = selection(db, course), len(homework.idle_joiners(db, course))
+    return render_template("courses/students.html", chosen=chosen, idle=idle)
+
+
+@blueprint.post("/idle-students/delete")
+@open_to(Rank.INSTRUCTOR)
+def delete_idle(course: str) -> Response:
+    require_sure()
+    store().erase(removal.delete_all_idle, course)
+    return go(".students")
+
+
+def student_called(db: Connection, course: str, member_id: str) -> Person:
+    if (member := courses.member_called(db, course, member_id)).role != "student":
+        abort(404, "That is not a student of this course.")
+    return member
+
+
+@blueprint.get("/students/<member_id>")
+@open_to(Rank.ASSISTANT)
+def student(course: str, member_id: str) -> str:
+    with store().read() as db:
+        member = student_called(db, course, member_id)
+        seated = {each.room for each in rooms.STUDENTS.all(db, player=member.id)}
+        return render_template(
+            "courses/student.html",
+            member=member,
+            further=IDENTIFIERS.all(
+                db, schema.identifiers.c.kind.in_(("number", "login", "email")), person=member.id
+            ),
+            namesakes=PEOPLE.all(
+                db,
+                schema.people.c.id != member.id,
+                course=course,
+                role="student",
+                name_key=member.name_key,
+            ),
+            link=personal_link(member, students_site()),
+            assignments=ASSIGNMENTS.all(db, course=course)[::-1],
+            points=grades.points_in(db, course, [member.id]),
+            rooms=[
+                (each, each.code in seated) for each in rooms.ROOMS.all(db, course=course)[::-1]
+            ],
+        )
+
+
+@blueprint.post("/students/<member_id>")
+@open_to(Rank.INSTRUCTOR)
+def edit(course: str, member_id: str) -> Response:
+    details, seen = form_as(Details).model_dump(), request.form.get("seen", "")
+
+    def job(db: Connection) -> None:
+        member = student_called(db, course, member_id)
+        wanted = member._replace(**details)
+        require_fresh(seen, member.particulars, wanted.particulars)
+        others = directory_of(db, course, schema.people.c.id != member.id)
+        if rival := others.find(Particulars(**details), guessing=False):
+            raise Refusal(f"{rival.name} has that ID or address already.")
+        enrolment.save(db, wanted)
+
+    store().write(job)
+    return go(".student", member_id=member_id, saved=1)
+
+
+@blueprint.post("/students/<member_id>/attendance/<code:code>")
+@open_to(Rank.ASSISTANT)
+def came(course: str, member_id: str, code: str) -> Response:
+    store().write(lambda db: count_as_present(db, code, student_called(db, course, member_id)))
+    return go(".student", member_id=member_id, saved=1)
+
+
+@blueprint.post("/people/<member_id>/<any(drop, readmit, reset):action>")
+@open_to(Rank.INSTRUCTOR)
+def change(course: str, member_id: str, action: str) -> Response:
+    is_me = member_id in (each.id for each in g.staff.members)
+    if is_me and action == "drop" and not g.staff.has_key:
+        raise Refusal("You cannot remove yourself. Ask another instructor.")
+
+    def job(db: Connection) -> Person:
+        member = courses.member_called(db, course, member_id)
+        if action != "reset":
+            enrolment.save(db, member._replace(dropped=action == "drop"))
+        if action == "reset" or member.role != "student":
+            persons.reset_code(db, member)
+        if member.role != "student":
+            removal.end_previews(db, course)
+        return courses.member_called(db, course, member_id)
+
+    member = store().write(job)
+    if is_me and not member.dropped:
+        sign_in_staff(member)
+    return go(".student", member_id=member_id) if member.role == "student" else go(".staff_list")
+
+
+@blueprint.post("/students/<member_id>/delete")
+@open_to(Rank.INSTRUCTOR)
+def delete(course: str, member_id: str) -> Response:
+    require_sure()
+    if member := store().fetch(PEOPLE.first, course=course, id=member_id, role="student"):
+        removal.erase_student(store(), member)
+    return go(".students")
+
+
+@blueprint.get("/staff")
+@open_to(Rank.INSTRUCTOR)
+def staff_list(course: str) -> str:
+    everyone = store().fetch(PEOPLE.all, schema.people.c.role != "student", course=course)
+    return render_template("courses/staff.html", staff=everyone, site=secure_site())
+
+
+@blueprint.post("/staff")
+@open_to(Rank.INSTRUCTOR)
+def invite(course: str) -> Response:
+    asked = form_as(NewStaff)
+    member = persons.new_person(course, asked.role, Particulars(asked.name))._replace(
+        id=submission_id()
+    )
+
+    def job(db: Connection) -> None:
+        if len(courses.staff_of(db, course)) >= MOST_STAFF:
+            raise Refusal(f"A course may have {MOST_STAFF} staff.")
+        if not PEOPLE.count(db, id=member.id):
+            PEOPLE.insert(db, member)
+
+    store().write(job)
+    return go(".staff_list")

@@ -1,0 +1,118 @@
+"""The one way to make two persons one. It keeps the best of both persons' work."""
+
+from collections.abc import Callable
+
+from sqlalchemy import Connection
+
+from webapp.people.progress import work_added
+from webapp.storage import homework, rooms, schema
+from webapp.storage.attempts import ATTEMPTS
+from webapp.storage.grades import HAND_INS, MARKS, OVERRIDES, RUBRIC_ITEMS, Mark
+from webapp.storage.homework import ANSWERS, SHEETS, Sheet, WrittenAnswer
+from webapp.storage.people import DEVICES, IDENTIFIERS, MILESTONES, PEOPLE, Identifier, Person
+from webapp.storage.rooms import STUDENTS, Student
+from webapp.storage.rows import Record, Rows
+
+IDENTIFYING = ("code", "number", "login", "email", "canvas_id", "lms_user")
+
+
+def merge(db: Connection, kept: Person, other_id: str) -> None:
+    """Part of a write job. The other may be a classmate, a guest or a visitor.
+
+    Only a classmate's codes and devices are kept, because a guest's cross a hall's open network.
+    """
+    for table in (schema.games, schema.attempts, schema.tables):
+        db.execute(table.update().filter_by(player=other_id).values(player=kept.id))
+    in_story = schema.games.update().filter_by(player=kept.id, venue="path", entrant=other_id)
+    db.execute(in_story.values(entrant=kept.id))
+    has_progress = keep_best(db, MILESTONES, kept.id, other_id, lambda each: -each.at)
+    if other := PEOPLE.first(db, id=other_id):
+        for seat in STUDENTS.all(db, player=other.id):
+            merge_seat(db, kept, seat)
+        for sheet in SHEETS.all(db, member=other.id):
+            if own := SHEETS.first(db, member=kept.id, assignment=sheet.assignment):
+                merge_sheets(db, own, sheet)
+        if other.course == kept.course:
+            merge_identities(db, kept, other)
+        PEOPLE.delete(db, id=other.id)
+    if has_progress or (other and other.course):
+        work_added.send(db, person=kept.id)
+
+
+def keep_best(
+    db: Connection, rows: Rows[Record], kept: str, other: str, merit: Callable[[Record], float]
+) -> bool:
+    """Moves rows whose key is an owner and a name. Returns whether the other had any."""
+    owner, name = rows.table.primary_key.columns.keys()
+    theirs = rows.all(db, **{owner: other})
+    for row in theirs:
+        own = rows.first(db, **{owner: kept, name: getattr(row, name)})
+        rows.delete(db, **{owner: other, name: getattr(row, name)})
+        if own is None or merit(row) > merit(own):
+            rows.put(db, rows.kind(**row._asdict() | {owner: kept}))
+    return bool(theirs)
+
+
+def merge_identities(db: Connection, kept: Person, other: Person) -> None:
+    """What the kept person lacks is filled in. Where the two differ, both go on being known."""
+    known = {
+        Identifier(kept.id, each.kind, each.value)
+        for person in (kept, other)
+        for each in IDENTIFIERS.all(db, person=person.id)
+    }
+    for kind in IDENTIFYING:
+        if len(values := {getattr(kept, kind), getattr(other, kind)} - {""}) > 1:
+            known |= {Identifier(kept.id, kind, value) for value in values}
+    IDENTIFIERS.delete(db, person=kept.id)
+    IDENTIFIERS.insert_all(db, known)
+    theirs = other.particulars._asdict()
+    filled = {name: getattr(kept, name) or value for name, value in theirs.items()}
+    PEOPLE.change(db, filled, id=kept.id)
+    # A device holds one student of a course at most, so none has both.
+    DEVICES.change(db, {"person": kept.id}, person=other.id)
+
+
+def merge_seat(db: Connection, kept: Person, seat: Student) -> None:
+    """Of two seats in one room, the kept person's stays theirs unless it has never been used."""
+    own = STUDENTS.first(db, room=seat.room, player=kept.id)
+    if own and not rooms.never_moved(db, seat.room, id=own.id):
+        move_work(db, kept.id, seat.id, own.id, "student_id")
+        # Its picks are part of the room's rounds, so it may stay, under no one's name.
+        nobodys = {"player": seat.id, "name": f"{seat.alias} ({seat.id[:4]})"}
+        STUDENTS.change(db, nobodys, id=seat.id)
+        rooms.vacate(db, seat)
+    else:
+        rooms.delete_students(db, seat.room, [own.id] if own else [])
+        STUDENTS.change(db, {"player": kept.id}, id=seat.id)
+    rooms.change(db, rooms.situation(db, seat.room).room, spotlight=None)
+
+
+def move_work(db: Connection, person: str, old: str, new: str, column: str) -> None:
+    """Moves the games and attempts of a seat or a sheet, which attempts name in `column`."""
+    games = schema.games.update().filter_by(player=person, entrant=old)
+    db.execute(games.values(entrant=new))
+    ATTEMPTS.change(db, {column: new}, **{column: old})
+
+
+def merge_sheets(db: Connection, kept: Sheet, other: Sheet) -> None:
+    """The earlier hand-in, the higher mark and override, and the later extension stand."""
+    worth = {each.id: each.points for each in RUBRIC_ITEMS.all(db, assignment=kept.assignment)}
+
+    def points(mark: Mark) -> float:
+        return sum(worth.get(item, 0) for item in mark.items.split())
+
+    move_work(db, kept.member, other.id, kept.id, "sheet_id")
+    keep_best(db, HAND_INS, kept.id, other.id, lambda each: -each.at)
+    keep_best(db, MARKS, kept.id, other.id, points)
+    keep_best(db, OVERRIDES, kept.id, other.id, lambda each: each.points)
+    own, theirs = homework.answers_of(db, kept), homework.answers_of(db, other)
+    for task, text in theirs.items():
+        if task not in own:  # the page that wrote it may go on editing it
+            ANSWERS.put(db, homework.answer_of(db, other, task)._replace(student_id=kept.id))
+        elif own[task] != text:
+            ANSWERS.put(db, WrittenAnswer(kept.id, task, f"{own[task]}\n\n{text}"))
+            MARKS.change(db, {"outdated": True}, sheet=kept.id, task=task)
+    extension = max(kept.extension or 0, other.extension or 0) or None
+    lot = other.lot if theirs and not own else kept.lot  # it chose the questions that were answered
+    SHEETS.change(db, {"extension": extension, "lot": lot}, id=kept.id)
+    SHEETS.delete(db, id=other.id)

@@ -1,0 +1,104 @@
+"""Adding a person, and signing a device in to them. A name proves nothing: only a code does.
+
+Whatever changes something here is a write job, or part of one.
+"""
+
+import time
+from collections.abc import Callable
+
+import sqlalchemy as sa
+from sqlalchemy import Connection
+
+from game import Refusal
+from webapp.people.codes import as_code, new_code
+from webapp.people.merging import merge
+from webapp.people.names import key_of
+from webapp.storage import people, rooms
+from webapp.storage.backend import ANYTHING
+from webapp.storage.courses import PAIRINGS
+from webapp.storage.keys import new_token
+from webapp.storage.people import DEVICES, IDENTIFIERS, PEOPLE, Particulars, Person, Role
+from webapp.storage.writer import announce
+
+CODE_LENGTH, STAFF_CODE_LENGTH = 12, 24
+MOST_DEVICES = 20
+# An origin is a network address, which a visitor may share with the whole class.
+MOST_FROM_ONE_ORIGIN, MOST_JOINERS = 5000, 15_000
+NO_SUCH_CODE = "Nobody here has that personal code. Check it, or ask your instructor for yours."
+DROPPED = "You are no longer on this course’s roster. Your work is kept, so ask your instructor."
+CROWDED = (
+    "This class is full: it holds {most:,} people from your network. "
+    "Start on another, such as mobile data, and tell your instructor."
+)
+FULL = "This class is full: it holds {most:,} people."
+
+
+def code_for(role: Role) -> str:
+    return new_code(CODE_LENGTH if role in ("guest", "student") else STAFF_CODE_LENGTH)
+
+
+def new_person(course: str, role: Role, particulars: Particulars) -> Person:
+    person = Person(new_token(), course, role, code_for(role), *particulars)
+    return person._replace(name_key=key_of(person.name), joined=time.time(), secret=new_token())
+
+
+def make_space(
+    db: Connection, scope: sa.Column[str], name: str, origin: str, delete_one: Callable[..., object]
+) -> None:
+    """Refuses a newcomer to a full room or course, unless somebody who has done nothing gives way.
+
+    `scope` is the column that has the class's `name`. `delete_one(**columns)` is false if it fails.
+    """
+    is_near = sa.case((scope.table.c.origin == origin, 1))
+    counts = sa.select(sa.func.count(is_near), sa.func.count()).where(scope == name)
+    near, everyone = db.execute(counts).one()
+    if near >= MOST_FROM_ONE_ORIGIN:
+        if not delete_one(origin=origin):
+            raise Refusal(CROWDED.format(most=MOST_FROM_ONE_ORIGIN))
+    elif everyone >= MOST_JOINERS and not delete_one():
+        raise Refusal(FULL.format(most=MOST_JOINERS))
+
+
+def holder_of(db: Connection, typed: str, course: str | None = None) -> Person:
+    """The student who has this code, in the course if one is given."""
+    found = people.with_code(db, as_code(typed))
+    if not found or found.role != "student" or course not in (None, found.course):
+        raise Refusal(NO_SUCH_CODE)
+    if found.dropped:
+        raise Refusal(DROPPED)
+    return found
+
+
+def sign_in(db: Connection, device: str, student: Person, *, takes_visitor: bool) -> None:
+    """What the device's visitor has done alone may become the student's.
+
+    A classmate who was signed in there is signed out first, with all that was theirs. The device
+    gives up a guest's seat in any room where the student has one already.
+    """
+    held = next(iter(PEOPLE.all(db, people.on(device), course=student.course)), None)
+    if held and held.id == student.id:
+        return
+    if held:
+        sign_out(db, device)
+    for seat in rooms.spare_seats(db, device, student.id):
+        DEVICES.delete(db, person=seat.player)
+        rooms.vacate(db, seat)
+    if takes_visitor:
+        merge(db, student, device)
+    if DEVICES.count(db, person=student.id) >= MOST_DEVICES:
+        DEVICES.delete(db, person=student.id)
+    people.add_device(db, device, student.id)
+
+
+def sign_out(db: Connection, device: str) -> None:
+    """From every course and seat, since one student may have had several."""
+    DEVICES.delete(db, device=device)
+
+
+def reset_code(db: Connection, person: Person) -> None:
+    """Makes a new code, and signs every device out."""
+    PEOPLE.change(db, {"code": code_for(person.role), "secret": new_token()}, id=person.id)
+    IDENTIFIERS.delete(db, person=person.id, kind="code")
+    DEVICES.delete(db, person=person.id)
+    PAIRINGS.delete(db, member=person.id)
+    announce(db, ANYTHING)

@@ -1,0 +1,149 @@
+"""Stored people, the devices that are signed in to them, and what they have reached.
+
+Work belongs to a person. A visitor who has signed in to nothing has no row here: their id is their
+device's token.
+"""
+
+from typing import Any, Literal, NamedTuple
+
+import sqlalchemy as sa
+
+from webapp.storage import schema
+from webapp.storage.prepared import Prepared
+from webapp.storage.rows import Rows
+from webapp.storage.schema import Condition, devices, identifiers, people
+
+Role = Literal["guest", "student", "assistant", "instructor"]
+
+
+class Particulars(NamedTuple):
+    """What a roster says of somebody. Any of it may be empty."""
+
+    name: str = ""
+    number: str = ""  # the student ID
+    login: str = ""
+    email: str = ""
+    canvas_id: str = ""
+    lms_user: str = ""  # the ID that a launch gives
+    section: str = ""
+
+
+class Person(NamedTuple):
+    """A member of one course, or the guest in one seat. Their code opens nothing beyond that."""
+
+    id: str
+    course: str  # empty for a guest
+    role: Role
+    code: str  # signs them in
+    name: str = ""
+    number: str = ""
+    login: str = ""
+    email: str = ""
+    canvas_id: str = ""
+    lms_user: str = ""
+    section: str = ""
+    dropped: bool = False  # they cannot sign in, and their work is kept
+    name_key: str = ""  # see webapp.people.names.key_of
+    joined: float = 0
+    origin: str = ""  # the network of somebody who joined by a link
+    secret: str = ""  # for staff, what their cookies prove. It changes with the code
+    seat: str | None = None  # a guest's, which has the same id
+
+    @property
+    def particulars(self) -> Particulars:
+        return Particulars(*(getattr(self, name) for name in Particulars._fields))
+
+    @property
+    def label(self) -> str:
+        """What tells them from a namesake."""
+        return self.number or self.login or self.email
+
+
+class Identifier(NamedTuple):
+    """A further code, ID or address, which a person has from a merge."""
+
+    person: str
+    kind: str  # the name of a field of `Person`
+    value: str
+
+
+class Device(NamedTuple):
+    """Says that a browser, or a program's token, is signed in to a person."""
+
+    device: str
+    person: str
+    signed_in_as: str  # a merge leaves this the same, so that open pages go on working
+
+
+class Milestone(NamedTuple):
+    """What a person has reached outside an assignment: a chapter, or a step of a competition."""
+
+    person: str
+    name: str
+    value: str  # as JSON, such as the chapter's bet
+    at: float
+
+
+PEOPLE = Rows(people, Person, sa.func.lower(people.c.name), people.c.joined, people.c.id)
+IDENTIFIERS = Rows(identifiers, Identifier)
+DEVICES = Rows(devices, Device)
+MILESTONES = Rows(schema.milestones, Milestone)
+DEVICE = sa.bindparam("device", type_=sa.Text)
+
+
+def held_by(person: sa.ColumnElement[str], device: str | sa.BindParameter[Any]) -> Condition:
+    """The one rule for who may open work: a device holds its visitor and whoever is signed in.
+
+    In place of a device it takes a person's id, which holds that person alone.
+    """
+    token = sa.literal(device) if isinstance(device, str) else device
+    signed_in = sa.select(devices.c.person).where(devices.c.device == token)
+    return person.in_(sa.union_all(signed_in, sa.select(sa.cast(token, sa.Text))))
+
+
+_IS_ENROLLED = (people.c.role == "student") & ~people.c.dropped
+_STUDENTS_ON = Prepared(sa.select(people).where(held_by(people.c.id, DEVICE), _IS_ENROLLED))
+_MILESTONES_ON = Prepared(
+    MILESTONES.query.where(held_by(schema.milestones.c.person, DEVICE)).order_by("at")
+)
+_ADD_PERSON = Prepared(people.insert(), Person._fields)
+_ADD_DEVICE = Prepared(devices.insert(), Device._fields)
+
+
+def on(device: str) -> Condition:
+    return held_by(people.c.id, device)
+
+
+def holds(db: sa.Connection, device: str, person: str) -> bool:
+    return device == person or bool(DEVICES.count(db, device=device, person=person))
+
+
+def now_called(db: sa.Connection, device: str, person: str) -> str | None:
+    """The id of a person whom the device holds, which a merge may have changed."""
+    is_them = (devices.c.person == person) | (devices.c.signed_in_as == person)
+    return next((each.person for each in DEVICES.all(db, is_them, device=device)), None)
+
+
+def student_on(db: sa.Connection, device: str, course: str) -> Person | None:
+    """The student of this course whom the device holds."""
+    held = (Person(*row) for row in _STUDENTS_ON.rows(db, device=device))
+    return next((each for each in held if each.course == course), None)
+
+
+def milestones_on(db: sa.Connection, device: str) -> list[Milestone]:
+    """Those of everybody whom the device holds, oldest first."""
+    return [Milestone(*row) for row in _MILESTONES_ON.rows(db, device=device)]
+
+
+def with_code(db: sa.Connection, code: str) -> Person | None:
+    merged = sa.select(identifiers.c.person).filter_by(kind="code", value=code)
+    own = sa.select(people.c.id).filter_by(code=code)
+    return next(iter(PEOPLE.all(db, people.c.id.in_(sa.union_all(own, merged)))), None)
+
+
+def insert(db: sa.Connection, person: Person) -> None:
+    _ADD_PERSON.change(db, **person._asdict())
+
+
+def add_device(db: sa.Connection, device: str, person: str) -> None:
+    _ADD_DEVICE.change(db, device=device, person=person, signed_in_as=person)
