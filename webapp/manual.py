@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from flask import Blueprint, abort, render_template, send_from_directory
+from flask import Blueprint, abort, redirect, render_template, send_from_directory, url_for
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 from mdit_py_plugins.anchors import anchors_plugin
@@ -18,7 +18,9 @@ blueprint = Blueprint("manual", __name__, url_prefix="/manual")
 
 DOCS = ROOT / "docs"
 NAMES = {path.stem for path in DOCS.glob("*.md")}
-FOR_INSTRUCTORS = ("answers",)
+FOR_STAFF = ("answers",)
+# Each former page, with the page and the heading that hold its subject now.
+MOVED = {"room-games": ("teaching", "games-for-a-whole-room")}
 
 
 class Page(NamedTuple):
@@ -28,6 +30,7 @@ class Page(NamedTuple):
 
 @cache
 def page_called(name: str) -> Page:
+    """Turn a page's Markdown into HTML, with links that lead to the other served pages."""
     text = (DOCS / f"{name}.md").read_text(encoding="utf-8")
     body = markdown().use(anchors_plugin, max_level=3).render(text)
     body = re.sub(r'href="([\w-]+)\.md', r'href="\1', body)
@@ -43,9 +46,12 @@ def page_called(name: str) -> Page:
 @blueprint.get("/<name>")
 @open_to(Rank.ASSISTANT)
 def page(name: str = "index") -> ResponseReturnValue:
+    if name in MOVED:
+        home, heading = MOVED[name]
+        return redirect(url_for(".page", name=home, _anchor=heading), 301)
     if name not in NAMES:
         abort(404, "The manual has no such page.")
-    if name in FOR_INSTRUCTORS and (refused := require_staff()):
+    if name in FOR_STAFF and (refused := require_staff()):
         return refused
     return render_template("manual.html", name=name, page=page_called(name))
 

@@ -1,7 +1,20 @@
 import re
 from urllib.parse import urljoin
 
-from webapp.manual import NAMES
+import pytest
+
+from game.levels import LEVELS
+from tests.support import CHECKOUT
+from webapp.manual import DOCS, MOVED, NAMES, page_called
+
+TEMPLATE_LINK = re.compile(
+    r"""url_for\(\s*["']manual\.page["'],\s*name=["']([\w-]+)["']"""
+    r"""(?:,\s*_anchor=["']([\w-]+)["'])?\s*\)(?:\s*}}#([\w-]+))?"""
+)
+
+
+def exists(name, heading):
+    return name in NAMES and (not heading or f'id="{heading}"' in page_called(name).body)
 
 
 def test_every_page_of_the_manual_opens_and_its_links_lead_somewhere(teacher):
@@ -14,6 +27,32 @@ def test_every_page_of_the_manual_opens_and_its_links_lead_somewhere(teacher):
             target, _, heading = urljoin(address, link).partition("#")
             assert target in pages or teacher.get(target).status_code == 200, (address, link)
             assert not heading or f'id="{heading}"' in pages[target], (address, link)
+
+
+def test_links_from_the_templates_and_the_readme_lead_somewhere():
+    templates = "".join(path.read_text("utf-8") for path in CHECKOUT.glob("templates/**/*.html"))
+    links = [(name, one or other) for name, one, other in TEMPLATE_LINK.findall(templates)]
+    assert ("puzzles", "write-your-own-puzzle") in links
+    readme = (CHECKOUT / "README.md").read_text("utf-8")
+    links += re.findall(r"\(docs/([\w-]+)\.md#?([\w-]*)\)", readme)
+    assert [link for link in links if not exists(*link)] == []
+
+
+def test_the_index_links_to_every_page():
+    linked = re.findall(r"\(([\w-]+)\.md\)", (DOCS / "index.md").read_text("utf-8"))
+    assert set(linked) == NAMES - {"index"}
+
+
+def test_every_level_is_named():
+    named = re.findall(r"`([\w-]+)`", (DOCS / "playing.md").read_text("utf-8"))
+    assert set(LEVELS) <= set(named)
+
+
+@pytest.mark.parametrize("former", MOVED)
+def test_a_former_page_leads_to_its_subject(visitor, former):
+    answer = visitor.get(f"/manual/{former}")
+    name, _, heading = answer.location.removeprefix("/manual/").partition("#")
+    assert answer.status_code == 301 and exists(name, heading)
 
 
 def test_only_the_instructor_can_read_the_answers(visitor, teacher):
