@@ -1,4 +1,4 @@
-"""Lists in which one line adds one file."""
+"""Finds the class in each of a list of files, so that adding one takes one line."""
 
 from collections.abc import Iterable
 from importlib import import_module

@@ -58,7 +58,7 @@ class Adversary(ABC):
 
 @dataclass(frozen=True)
 class CompetitionEntry:
-    """Games under way, one to a row. It holds the seed, so an entrant must never see it."""
+    """An entrant's games under way, one to a row. They must never see it: it holds the seed."""
 
     rules: Rules
     seed: int
@@ -98,15 +98,17 @@ class CompetitionEntry:
         best = (first * experts).astype(int)
         has_shifted = (kinds == SHIFTING) & (self.played >= rounds * (0.25 + when / 2))
         best += has_shifted * (1 + (second * (experts - 1)).astype(int))
-        roads, noise = np.arange(experts), self.chance(self.played + 1).random(odds.shape)
+        roads = np.arange(experts)
+        noise = self.chance(self.played + 1).random(odds.shape)
         risks = np.where(roads == best[:, None] % experts, 0.3, 0.55)
         jammed = np.where(roads == odds.argmax(axis=1, keepdims=True), 0.75, 0.25)
         costs = np.where(kinds[:, None] == JAMMER, jammed, risks) + (noise - 0.5) / 2
         return np.where(kinds[:, None] == COINS, noise < 0.5, costs.round(2))
 
     def odds(self) -> Vector:
-        """The hidden learners', for the coming round."""
-        odds, (kinds, _) = np.empty_like(self.totals), self.secrets()
+        """The hidden learners' odds for the coming round."""
+        kinds, _ = self.secrets()
+        odds = np.empty_like(self.totals)
         for kind, learner, memory in zip(KINDS, HIDDEN_LEARNERS, self.memories, strict=True):
             odds[kinds == kind] = learner.odds(memory)
         return odds
@@ -117,7 +119,10 @@ class CompetitionEntry:
         return [learner.learn(was, Feedback(costs[kinds == kind])) for kind, learner, was in each]
 
     def after(self, move: ArrayLike) -> "CompetitionEntry":
-        """One round. A learner's move is its odds, and an adversary's is the costs."""
+        """The entry after one more round.
+
+        A learner moves with odds, and an adversary with costs.
+        """
         rows = self.checked(move)
         if self.rules.seat == "learner":
             odds, costs, memories = rows, self.traffic(rows), []
@@ -141,14 +146,16 @@ class CompetitionEntry:
             raise Refusal(f"All the {what} must be from 0 to 1.")
         if what == "costs":
             return rows
-        if (abs((sums := rows.sum(axis=1, keepdims=True)) - 1) > ODDS_TOLERANCE).any():
+        sums = rows.sum(axis=1, keepdims=True)
+        if (abs(sums - 1) > ODDS_TOLERANCE).any():
             raise Refusal("The odds in each game must add up to 1.")
         odds: Vector = rows / sums
         return odds
 
     def score(self) -> MeanRegret:
-        """The mix of kinds is fixed, so only the scatter within each kind is uncertainty."""
-        regrets, (kinds, _) = self.paid - self.totals.min(axis=1), self.secrets()
+        kinds, _ = self.secrets()
+        regrets = self.paid - self.totals.min(axis=1)
+        # The mix of kinds is fixed, so only the scatter within each kind is uncertainty.
         variance = np.mean([regrets[kinds == kind].var(ddof=1) for kind in KINDS])
         return MeanRegret(float(regrets.mean()), STUDENTS_T * math.sqrt(variance / len(regrets)))
 
@@ -166,7 +173,7 @@ def played_by(player: Player, rules: Rules, seed: int, games: int = GAMES) -> Me
 
 
 def as_player(entrant: Chooser | type[Adversary], rules: Rules) -> Player:
-    """A student's own, which plays each game apart and is not trusted."""
+    """A player made of a student's class, which plays each game apart and is not trusted."""
     if isinstance(entrant, type):
         adversaries = [own_copy(entrant()) for _ in range(GAMES)]
         return lambda _, odds: [
@@ -188,7 +195,7 @@ def as_player(entrant: Chooser | type[Adversary], rules: Rules) -> Player:
 
 
 def side_by_side(learner: Chooser, experts: int, games: int) -> Player:
-    """A built-in learner, which can play all the games in one call."""
+    """A player made of a built-in learner, which plays all the games in one call."""
     memory = np.tile(learner.start(experts), (games, 1))
 
     def move(costs: Vector | None, _: Vector | None) -> ArrayLike:
@@ -220,13 +227,13 @@ def built_in_players(rules: Rules, games: int) -> dict[str, Player]:
 
 
 def baselines(rules: Rules) -> dict[str, MeanRegret]:
-    """The built-in entrants, each on twenty entries' worth of games."""
+    """The scores of the built-in entrants, each over twenty entries' worth of games."""
     players = built_in_players(rules, BASELINE_GAMES)
     return {name: played_by(each, rules, 0, BASELINE_GAMES) for name, each in players.items()}
 
 
 def merit(score: MeanRegret, rules: Rules) -> float:
-    """Lower is better."""
+    """The score as a number to rank by. Lower is better in either seat."""
     return score.regret if rules.seat == "learner" else -score.regret
 
 

@@ -14,15 +14,17 @@ from game.vocabulary import DOWN, Feedback, Vector, added
 
 
 def moments_of(setup: Setup, rounds: Iterable[Round], planned: bool = False) -> list[Moment]:
-    """The start, and then the end of each round, with the set-up's algorithm replayed on them.
+    """The quantities at the start and after each round, with the set-up's algorithm replayed.
 
     T counts the rounds so far, or else all those that were `planned`.
     """
     board, n, rounds = board_of(setup), setup.experts, list(rounds)
     learner = board.learner
-    memory, totals, epsilon = learner.start(n), np.zeros(n), getattr(learner, "epsilon", None)
+    memory, totals = learner.start(n), np.zeros(n)
+    epsilon = getattr(learner, "epsilon", None)
     start = dict.fromkeys(("M", "C", "P", "OPT", "R", "A", "B", "runs", "missed", "round"), 0.0)
-    start |= {"n": n, "d": n, "W": n, "K": n, "W_over_best": n, "T": setup.rounds * planned}
+    start |= {"n": n, "d": n, "W": n, "K": n, "W_over_best": n}
+    start["T"] = setup.rounds if planned else 0
     moments = [start | ({"ε": epsilon, "s": epsilon / (1 - epsilon)} if epsilon else {})]
     # Weights are in units of the best expert's, since in a long game the true ones underflow.
     weights, unit = learner.weights(memory), 1.0
@@ -34,7 +36,8 @@ def moments_of(setup: Setup, rounds: Iterable[Round], planned: bool = False) -> 
             cost = float(call != played.label)
         else:
             cost = float(weights @ costs / weights.sum())
-        memory, totals = learner.learn(memory, Feedback(costs, played.label)), added(totals, costs)
+        memory = learner.learn(memory, Feedback(costs, played.label))
+        totals = added(totals, costs)
         weights, unit = learner.weights(memory), math.exp(learner.log_unit(memory))
         total, best = float(weights.sum()) * unit, float(totals.min())
         # Iterated Majority has already forgiven everyone, but its run ended with nobody trusted.

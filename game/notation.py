@@ -80,7 +80,7 @@ class Formula(NamedTuple):
         return {each.text for each in self.terms if each.kind == "symbol"} - {"e"}
 
     def holds(self, values: Mapping[str, float]) -> bool | None:
-        """None where it says nothing, as when a symbol has no value or it divides by zero.
+        """Whether the formula is true, or None if a symbol has no value or it divides by zero.
 
         >>> parse("1 - F <= 2").holds({"F": 0.5}), parse("1/M > 0").holds({"M": 0})
         (True, None)
@@ -111,7 +111,8 @@ def sign_between(left: float, right: float) -> int:
 
 
 def value_of(term: Term, values: Mapping[str, float]) -> float | None:
-    """
+    """The term's value, or None if it has no finite one.
+
     >>> value_of(parse("2√(T ln n)").sides[0], {"T": 4, "n": math.e})
     4.0
     """
@@ -176,7 +177,7 @@ def tokens_in(text: str) -> Iterator[str]:
 
 
 class Parser:
-    """Each method reads the terms of one level of precedence, from the loosest to the tightest."""
+    """Reads a formula's tokens. Each method reads one level of precedence, the loosest first."""
 
     def __init__(self, text: str) -> None:
         self.left = ["", *reversed(list(tokens_in(text)))]  # the next token is the last

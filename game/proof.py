@@ -21,7 +21,7 @@ def has_proof(setup: Setup) -> bool:
 
 
 def key_rounds(setup: Setup, moments: list[Moment]) -> dict[int, str]:
-    """The few that are worth a stop, in order, each with the first reason that applies to it."""
+    """The few rounds that are worth a stop, in order, each with the reason."""
     rounds = range(1, len(moments))
     if LEARNERS[setup.learner].randomized:
         reasons = {"Its costliest round": sorted(rounds, key=lambda at: -moments[at]["F"])}

@@ -91,7 +91,7 @@ class Deal:
 
 @dataclass(frozen=True)
 class Round:
-    """What happened. A choice is an expert, or in a prediction game a call of 0 or 1."""
+    """One round as it happened. A choice is an expert, or in a prediction game a call of 0 or 1."""
 
     number: int
     advice: Bits | None
@@ -113,7 +113,7 @@ class Round:
 
 @dataclass(frozen=True)
 class Tally:
-    """Where one algorithm stands."""
+    """One algorithm's memory, and its expected total so far."""
 
     memory: Numbers
     expected: float = 0.0

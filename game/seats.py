@@ -30,7 +30,7 @@ def by_algorithm(
     chance: np.random.Generator,
     followed: int | None = None,
 ) -> tuple[Move, int | None]:
-    """Its move, and the expert that it followed, who may have been drawn already."""
+    """An algorithm's move, and the expert that it followed, who may have been drawn already."""
     odds = odds_of_choices(learner, memory, advice)
     if not isinstance(learner, Chooser):
         return Move(odds=odds), None
@@ -43,7 +43,7 @@ def by_script(deal: Deal) -> Move:
 
 
 def by_crowd(split: Sequence[int]) -> Move:
-    """A crowd as the learner: its shares are its odds, so it pays its members' average.
+    """A crowd's move as the learner. Its shares are its odds, so it pays its members' average.
 
     >>> by_crowd([1, 3]).odds
     (0.25, 0.75)

@@ -15,7 +15,7 @@ MOST_ROUNDS, MOST_CELLS, POINTS = 10**7, 25 * 10**6, 1000
 
 @dataclass(frozen=True)
 class Play:
-    """What two learners came to. Bounds and regrets are in the table's own units."""
+    """The outcome of two learners' play. Bounds and regrets are in the table's own units."""
 
     row: Vector  # average odds
     column: Vector
@@ -34,7 +34,7 @@ class Play:
 
 
 def equilibrium(costs: ArrayLike, rounds: int = 10_000, *, epsilon: float | None = None) -> Play:
-    """Both players run Randomized Weighted Majority on their expected costs.
+    """Approximate an equilibrium: both players run Randomized Weighted Majority.
 
     For any odds p and q, min(A·q) ≤ value ≤ max(pᵀ·A). For the players' average odds, the gap is
     the sum of their regrets divided by the rounds.
@@ -56,7 +56,8 @@ def equilibrium(costs: ArrayLike, rounds: int = 10_000, *, epsilon: float | None
     for stretch in np.diff(checkpoints, prepend=0).tolist():
         for _ in range(stretch):
             p, q = row.odds(row_totals), column.odds(column_totals)
-            row_totals += (row_costs := scaled.dot(q))
+            row_costs = scaled.dot(q)
+            row_totals += row_costs
             column_totals += flipped.dot(p)
             paid += p.dot(row_costs)
             row_sum += p
@@ -64,16 +65,30 @@ def equilibrium(costs: ArrayLike, rounds: int = 10_000, *, epsilon: float | None
         kept.append((p, q, row_sum.copy(), column_sum.copy()))
     paid = float(rounds * table.min() + np.ptp(table) * paid)
     row_odds, column_odds, row_sums, column_sums = map(np.array, zip(*kept, strict=True))
-    averages = row_sums / checkpoints[:, None], column_sums / checkpoints[:, None]
-    lower, upper = (averages[1] @ table.T).min(axis=1), (averages[0] @ table).max(axis=1)
+    row_averages = row_sums / checkpoints[:, None]
+    column_averages = column_sums / checkpoints[:, None]
+    lower = (column_averages @ table.T).min(axis=1)
+    upper = (row_averages @ table).max(axis=1)
     least, most = sorted((float(lower[-1]), float(upper[-1])))  # rounding could cross them
-    final = averages[0][-1], averages[1][-1], least, most
-    regrets = paid - rounds * least, rounds * most - paid
-    return Play(*final, *regrets, checkpoints, row_odds, column_odds, *averages, lower, upper)
+    return Play(
+        row=row_averages[-1],
+        column=column_averages[-1],
+        lower=least,
+        upper=most,
+        row_regret=paid - rounds * least,
+        column_regret=rounds * most - paid,
+        checkpoints=checkpoints,
+        row_odds=row_odds,
+        column_odds=column_odds,
+        row_averages=row_averages,
+        column_averages=column_averages,
+        lower_curve=lower,
+        upper_curve=upper,
+    )
 
 
 def learner_for(choices: int, rounds: int, epsilon: float | None) -> RandomizedWeightedMajority:
-    """By default, with the rate at which Hoeffding's lemma holds regret to √(T·ln n / 2)."""
+    """One player. Its default ε holds regret to √(T·ln n / 2), by Hoeffding's lemma."""
     tuned = -math.expm1(-math.sqrt(8 * math.log(max(choices, 2)) / rounds))
     return RandomizedWeightedMajority(tuned if epsilon is None else epsilon)
 
@@ -99,7 +114,7 @@ class Solution(NamedTuple):
 
 
 def solved(costs: ArrayLike) -> Solution:
-    """By a linear program, whose dual is the column player's.
+    """An exact equilibrium, from the row player's linear program and its dual.
 
     >>> solved([[0, 3], [2, 1]])
     Solution(value=1.5, row=array([0.25, 0.75]), column=array([0.5, 0.5]))

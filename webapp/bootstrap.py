@@ -29,7 +29,7 @@ def install(extra: str = "") -> None:
 
 
 def become(*arguments: str) -> None:
-    """Hand over to the environment's Python."""
+    """Replace this process with the environment's Python, run with these arguments."""
     command = [str(PYTHON), *arguments]
     if os.name == "nt":  # Windows has no true exec: the shell would get its prompt back
         try:

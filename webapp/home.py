@@ -26,7 +26,7 @@ def best_stars(player: str) -> dict[str, int]:
 
 
 def latest_shelf(player: str) -> Shelf:
-    """Where the player left off, or else the first. It is the one shelf that starts open."""
+    """The shelf to show open: that of the player's latest game, or else the first."""
     with store().read() as db:
         played = {
             game.level for game in games.matching(db, games.on(player), venue="solo", limit=1)

@@ -30,7 +30,7 @@ class Adaptive(Reactive):
 
 
 def leaning_of(study: Study, says_up: Flags) -> Vector:
-    """Positive if the learner's favourites say up, and negative if they say down."""
+    """How far the learner's favourites lean: positive for up, and negative for down."""
     habits = study.habits()
     trust = np.maximum(habits - habits.mean(axis=-1, keepdims=True), 0) ** 2
     leaning: Vector = (trust * (2 * says_up - 1)).sum(axis=-1)

@@ -26,11 +26,11 @@ class Scene:
     totals: Numbers = ()  # each expert's so far, in a game that is played round by round
 
     def secrets(self) -> np.random.Generator:
-        """Chance that is the same in every round of this game."""
+        """A generator that gives the same numbers in every round of this game."""
         return np.random.default_rng([self.seed, 0])
 
     def luck(self) -> np.random.Generator:
-        """Chance that belongs to this round alone."""
+        """A generator whose numbers belong to this round alone."""
         return np.random.default_rng([self.seed, self.round])
 
     def numbers(self, count: int) -> NDArray[np.int64]:
@@ -38,7 +38,7 @@ class Scene:
         return np.arange(self.round, self.round + count)[:, None]
 
     def noise(self, count: int, width: int) -> Vector:
-        """A row in [0, 1) for each of those rounds: the same row, alone or among many."""
+        """A row of random numbers in [0, 1) for each round, the same whatever `count` is."""
         stream = np.random.PCG64([self.seed, 0, 1]).advance((self.round - 1) * width)
         return np.random.Generator(stream).random((count, width))
 
@@ -75,7 +75,10 @@ class Oblivious(Script):
         """The costs of `count` rounds from the scene's on."""
 
     def market_table(self, scene: Scene, count: int) -> MarketRounds:
-        """By default a jammed road is a wrong advisor, and the first advisor always says down."""
+        """The advice and outcomes of `count` rounds.
+
+        By default a jammed road is a wrong advisor, and the first advisor always says down.
+        """
         costs = self.traffic_table(scene, count)
         return MarketRounds(costs, outcomes=costs[:, 0])
 

@@ -30,7 +30,10 @@ MARKETS = {
 
 @dataclass(frozen=True)
 class PanelMarket:
-    """Its chance is a function of the seed, so a tip is the same whenever it is asked for."""
+    """Deals a panel's outcomes and private tips.
+
+    The seed fixes them, whenever they are asked for.
+    """
 
     kind: str
     seed: int

@@ -18,7 +18,7 @@ SEQUEL = 3.0  # the extra say of a round that came after one like the latest
 
 
 class Study(NamedTuple):
-    """What an opponent has on the learner. A leading axis, if there is one, is games."""
+    """What an opponent knows of the learner. A leading axis, if there is one, is games."""
 
     sided: Flags  # recent rounds × experts: those that the learner sided with
     # An algorithm can be worked out in advance, all but its draw. A person has neither of these.

@@ -70,5 +70,5 @@ class WithQuantities(Board):
     """The board's proofs speak of numbers that other boards do not have."""
 
     def quantities(self, rounds: Sequence[Round]) -> Iterator[Moment]:
-        """Those numbers at the start, and after each round."""
+        """The board's own quantities at the start, and after each round."""
         raise NotImplementedError

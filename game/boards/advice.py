@@ -133,7 +133,8 @@ class AdviceBoard(MistakeBoard, Attackable):
         hero = totals.index(min(totals))
         heaviest = np.argsort(-learner.weights(memory), kind="stable").tolist()
         others = [expert for expert in heaviest if expert != hero]
-        for order in (others, [hero, *others]) if totals[hero] < self.budget else (others,):
+        orders = [others, [hero, *others]] if totals[hero] < self.budget else [others]
+        for order in orders:
             advice = np.ones(len(totals))
             for count in range(len(order) + 1):
                 advice[order[:count]] = DOWN

@@ -37,7 +37,7 @@ class Board:
 
     @property
     def choices(self) -> int:
-        """How many the learner has."""
+        """How many choices the learner has."""
         return self.setup.experts
 
     @property

@@ -23,7 +23,7 @@ Counts = tuple[int, ...]  # cars on each road
 
 
 class Road(NamedTuple):
-    """A road whose cost runs in a straight line between two ends, in hundredths for exact ties."""
+    """A road whose cost rises in a straight line with its traffic, in hundredths for exact ties."""
 
     empty: int
     full: int  # with every driver on it
@@ -110,7 +110,7 @@ def costs_faced(town: Town, counts: Counts, taken: int) -> Numbers:
 def drive(
     town: Town, diaries: Sequence[DriverTotals], roads: Sequence[int]
 ) -> tuple[Counts, list[DriverTotals]]:
-    """One day: the cars on each road, and the drivers' diaries afterwards."""
+    """Drive one day. Returns the cars on each road, and the drivers' new totals."""
     counts = tuple(roads.count(road) for road in range(len(town)))
     faced = {road: costs_faced(town, counts, road) for road in set(roads)}
     return counts, [
@@ -121,7 +121,7 @@ def drive(
 def roads_drawn(
     town: Town, learner: Chooser, diaries: Sequence[DriverTotals], chance: np.random.Generator
 ) -> list[int]:
-    """Where bots go, each running the learner on its own diary and rolling its own dice."""
+    """Each bot's road, drawn by the learner from that bot's own totals."""
     totals = np.array([each.totals or (0.0,) * len(town) for each in diaries])
     return [draw(odds, chance) for odds in learner.odds(totals)] if diaries else []
 

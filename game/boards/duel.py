@@ -77,7 +77,7 @@ class Bout(NamedTuple):
 
     @property
     def jams(self) -> tuple[int, int]:
-        """Those that this player sat in, and those that the other did."""
+        """How many jams this player sat in, and how many the other did."""
         caught = list(compress(self.drives, map(eq, self.mine, self.theirs)))
         return caught.count(True), caught.count(False)
 
@@ -171,7 +171,8 @@ class DuelBoard(WithChance):
         return Deal(costs=costs, detail=Opposition(road, by_robot=bool(move.odds)))
 
     def settle(self, position: Position, latest: Round, history: History) -> Position:
-        drives, (theirs, robot_for_them) = self.is_first_half(latest.number), latest.detail
+        drives = self.is_first_half(latest.number)
+        theirs, robot_for_them = latest.detail
         turn = DuelTurn(drives, latest.choice, theirs, max(latest.odds) < 1, robot_for_them)
         return replace(position, state=self.bout(position).after(turn))
 

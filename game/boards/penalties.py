@@ -24,7 +24,7 @@ KICKERS, KEEPERS, KICKS_SEEN = 0.6002, 0.5769, 1417  # the shares that went to t
 
 
 class Shootout(NamedTuple):
-    """What has been counted so far."""
+    """A shootout's running counts."""
 
     natural_kicks: int = 0
     natural_odds: float = 0  # the keeper's, summed over the kicks
@@ -64,7 +64,7 @@ class PenaltiesBoard(MatrixBoard, WithChance, WithQuantities):
     def settle(self, position: Position, latest: Round, history: History) -> Position:
         kicks, odds, goals = shootout_in(position)
         after = Shootout(
-            kicks + (not kick_in(latest)), odds + latest.odds[0], goals + is_goal(latest)
+            kicks + int(kick_in(latest) == 0), odds + latest.odds[0], goals + is_goal(latest)
         )
         return replace(position, state=after)
 

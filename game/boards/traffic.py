@@ -109,7 +109,7 @@ class TrafficBoard(Solvable, Attackable, Votable, Repeatable):
         return self.setup.whole_costs and not (self.setup.peek or self.setup.claim)
 
     def number_of(self, played: Round) -> int:
-        """One bit for each road, set if it was jammed."""
+        # One bit for each road, set if it was jammed.
         return sum(int(cost) << road for road, cost in enumerate(played.costs))
 
     def move_numbered(self, number: int) -> Move:
@@ -117,7 +117,7 @@ class TrafficBoard(Solvable, Attackable, Votable, Repeatable):
 
     @property
     def ballot(self) -> tuple[Move, ...]:
-        """Jam one road, and leave the others clear."""
+        """The moves that jam one road and leave the others clear."""
         by_vote = self.setup.whole_costs and not self.setup.peek
         return tuple(self.jamming([road]) for road in range(self.setup.experts) if by_vote)
 

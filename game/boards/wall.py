@@ -104,14 +104,13 @@ class WallBoard(MistakeBoard, Attackable, WithQuantities):
         so_far: Moment = {"wired": self.setup.relevant, "alarms": 0}
         yield so_far
         for each in rounds:
-            so_far = so_far | {"alarms": so_far["alarms"] + each.paid * (each.label == DOWN)}
+            if each.label == DOWN:
+                so_far = so_far | {"alarms": so_far["alarms"] + each.paid}
             yield so_far | {"lamp": each.label or 0}
 
     def attack(self, position: Position) -> Move:
-        return (
-            with_wiring(self.weights(position), self.suspects(position).wiring, Work()).move
-            or Move()
-        )
+        plan = with_wiring(self.weights(position), self.suspects(position).wiring, Work())
+        return plan.move or Move()
 
     def bot_moves(self, position: Position, luck: random.Random, skill: float) -> list[Move]:
         share, wiring = luck.random(), self.suspects(position).wiring

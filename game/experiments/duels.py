@@ -1,6 +1,5 @@
 """One learner against one scripted adversary."""
 
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -55,16 +54,26 @@ def duel(
     require_advice(learner, form == "market")
     if not isinstance(script, Reactive):
         costs, outcomes = scripted_table(script, rounds, experts, form, seed)
-        run = partial(simulate, seed=seed, draw=True, points=points, progress=progress)
-        return DuelResult(run(learner, costs, outcomes=outcomes), costs, outcomes)
+        result = simulate(
+            learner,
+            costs,
+            outcomes=outcomes,
+            seed=seed,
+            draw=True,
+            points=points,
+            progress=progress,
+        )
+        return DuelResult(result, costs, outcomes)
 
     learner = own_copy(learner).for_horizon(rounds)
     costs, weights = np.zeros((rounds, experts)), np.zeros((rounds, experts))
-    expected, outcomes = np.zeros(rounds), np.zeros(rounds) if form == "market" else None
+    expected = np.zeros(rounds)
+    outcomes = np.zeros(rounds) if form == "market" else None
     player, opening = Stepper(learner, experts, seed), Scene(1, rounds, experts, seed)
     for row, played in enumerate(rounds_against(player, script, opening, form)):
         costs[row], expected[row] = played.costs, played.expected
-        if weighs := played.weights is not None:
+        weighs = played.weights is not None
+        if weighs:
             weights[row] = played.weights
         if outcomes is not None:
             outcomes[row] = played.label
@@ -93,7 +102,7 @@ def scripted_table(
 
 
 def script_called(adversary: Script | str) -> Script:
-    """A script for one game."""
+    """The script with this name, or a copy of the one given, for one game."""
     if isinstance(adversary, Oblivious | Reactive):
         return own_copy(adversary)
     if not isinstance(adversary, str):

@@ -37,9 +37,9 @@ class Squash(NamedTuple):
 
 
 def squash_of(costs: Vector, epsilon: float) -> Squash | None:
-    """Why a learner with this fixed ε learns next to nothing from ordinary rounds, if it does.
+    """The range of ordinary costs, if it is too narrow for a learner with this ε to learn from.
 
-    Those are all but the wildest round in a hundred. Together they would leave every weight
+    Ordinary are all but the wildest round in a hundred. Together they would leave every weight
     within a factor of two of every other.
     """
     table = CostTable(costs)

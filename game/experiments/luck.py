@@ -59,7 +59,8 @@ def spread(
     shared = player_for(own_copy(learner), table.experts, seeds[0])
     if isinstance(shared, Shortcut):  # its odds do not depend on its draws, so they serve all runs
         for block in table.blocks(progress):
-            recorder.add(block, plays := shared.play(block))
+            plays = shared.play(block)
+            recorder.add(block, plays)
             expected += plays.expected.sum()
             drawn += drawn_costs(learner, block, plays, chances)
     else:
@@ -67,7 +68,8 @@ def spread(
         for block in table.blocks(progress, work=len(seeds)):
             recorder.add(block, Plays(np.zeros(len(block.costs)), None))  # for OPT and the bounds
             paid, meant = np.hstack(list(map(partial(costs_in, block), players, chances)))
-            drawn, expected = drawn + paid, expected + meant
+            drawn += paid
+            expected += meant
     result, each = recorder.result(), np.ones(len(seeds))
     bounds = None if result.bound is None else result.bound * each
     best = result.best_cost * each
@@ -82,7 +84,8 @@ def costs_in(block: Block, player: Batch | Stepper, chance: np.random.Generator)
         return np.array([drawn, [plays.expected.sum()]])
     totals = np.zeros((2, len(player.runs)))
     for costs, seen in zip(block.costs, block.seen, strict=True):
-        followed = player.draw(odds := player.odds())
+        odds = player.odds()
+        followed = player.draw(odds)
         totals += costs[followed], weighted_sum(odds, costs)
         player.learn(seen, None, followed)
     return totals

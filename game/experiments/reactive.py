@@ -34,7 +34,7 @@ class BatchRound(NamedTuple):
 def rounds_against(
     player: Stepper | Batch, script: Reactive, opening: Scene, form: Form
 ) -> Iterator[BatchRound]:
-    """Each round, once the player has learnt from it."""
+    """Plays the game, and yields each round once the player has learnt from it."""
     voter = player if isinstance(player, Stepper) and isinstance(player.learner, Voter) else None
     runs = player.runs.shape if isinstance(player, Batch) else ()
     sided = np.zeros((*runs, 0, opening.experts), dtype=bool)
@@ -49,7 +49,8 @@ def rounds_against(
         calls: Any
         if form == "market":
             calls, goes_up = script.market_against(scene, study)
-            costs, label = (calls != goes_up[..., None]).astype(float), goes_up.astype(int).tolist()
+            costs = (calls != goes_up[..., None]).astype(float)
+            label = goes_up.astype(int).tolist()
         else:
             calls, costs, label = roads, script.traffic_against(scene, study), None
         followed: Any = None

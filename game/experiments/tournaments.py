@@ -15,7 +15,7 @@ from game.vocabulary import Refusal
 
 
 class Match(NamedTuple):
-    """A result, or else the reason that there is none."""
+    """One learner's result against one adversary, or the reason that there is none."""
 
     learner: str  # titles, since a student's class may not survive pickling
     adversary: str
@@ -34,7 +34,7 @@ def tournament(
     points: int = POINTS,
     progress: Progress | None = None,
 ) -> list[list[Match]]:
-    """A row for each learner and a column for each adversary; by default all the built-in ones.
+    """Play each learner (a row) against each adversary (a column); by default the built-in ones.
 
     `progress` is called with the matches done.
     """

@@ -64,7 +64,7 @@ class Sweep:
 
     @property
     def best_epsilon(self) -> float:
-        """The best of those tried."""
+        """The ε that cost least, of those tried."""
         return float(self.epsilons[self.learner_costs.argmin()])
 
 

@@ -57,7 +57,7 @@ class AdaHedge(Chooser):
 
 
 def rate(experts: int, gaps: Gaps) -> Gaps:
-    """η. A lone expert is followed at any rate, so it gets that of two in place of ln 1 = 0."""
+    """The learning rate η. A lone expert gets that of two, since ln 1 = 0."""
     return math.log(max(experts, 2)) / (gaps + NO_GAP)
 
 

@@ -88,7 +88,7 @@ class Voter(Learner):
 
     @abstractmethod
     def predict(self, memory: Vector, advice: Vector) -> int:
-        """1 for up, 0 for down."""
+        """The call: 1 for up, 0 for down."""
 
     def margin(self, memory: Vector, advice: Vector) -> Vector:
         """The weight of the experts who say up, less the weight of those who say down."""

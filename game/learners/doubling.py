@@ -63,5 +63,5 @@ def phase_of(played: ArrayLike) -> Vector:
 
 
 def lengths_in(rounds: int) -> list[int]:
-    """Of the phases that begin within so many rounds."""
+    """The lengths of the phases that begin within so many rounds."""
     return [1 << phase for phase in range(int(rounds).bit_length())]

@@ -60,7 +60,7 @@ class FixedShare(Chooser):
         )
 
     def bound(self, experts: int, best: float, rounds: int, switches: int = 0) -> float:
-        """`best` is the total of the best sequence of experts with at most that many switches."""
+        """The guarantee against `best`, the total of the best sequence with so many switches."""
         surprise = (
             math.log(experts)
             + switches * math.log(experts / self.alpha)

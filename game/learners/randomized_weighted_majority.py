@@ -30,7 +30,9 @@ class RandomizedWeightedMajority(Multiplicative, Chooser):
         return "expected cost ≤ (OPT·ln(1/(1 − ε)) + ln n)/ε"
 
     def bound(self, experts: int, best: float, rounds: int) -> float | None:
-        """As ln(1/(1 − ε)) ≤ ε/(1 − ε), this is at most the simpler OPT/(1 − ε) + (ln n)/ε.
+        """The guarantee as a number.
+
+        As ln(1/(1 − ε)) ≤ ε/(1 − ε), this is at most the simpler OPT/(1 − ε) + (ln n)/ε.
 
         >>> round(RandomizedWeightedMajority(0.5).bound(experts=2, best=10, rounds=20), 2)
         15.25

@@ -37,7 +37,7 @@ class Winnow(Voter):
         return int(self.margin(memory, advice) > 0)
 
     def margin(self, memory: Vector, advice: Vector) -> Vector:
-        """The weights are whole numbers, so “d or more” is “more than d − ½”."""
+        # The weights are whole numbers, so “d or more” is “more than d − ½”.
         return weighted_sum(memory, advice) - (int(memory.shape[-1]) - 0.5)
 
     def learn(self, memory: Vector, feedback: Feedback) -> Vector:
@@ -54,7 +54,7 @@ class Winnow(Voter):
         return "M ≤ 2r·⌈log₂ d⌉, if an OR of r ≥ 1 of the d variables fits every label"
 
     def bound(self, experts: int, best: float, rounds: int) -> float | None:
-        """A perfect expert is an OR of one variable. Without one, r is not known."""
+        # A perfect expert is an OR of one variable. Without one, r is not known.
         return None if best else mistake_bound(experts, relevant=1)
 
 

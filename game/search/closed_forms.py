@@ -19,7 +19,7 @@ def against_halving(totals: Numbers, budget: int, left: int) -> Plan:
 
 
 def on_a_number_line(totals: Numbers, left: int) -> Plan:
-    """Halving over thresholds: the middle point splits the pool as evenly as any advice could."""
+    """Perfect play against Halving over thresholds: the middle point splits the pool evenly."""
     pool = [threshold for threshold, total in enumerate(totals) if total == 0]
     mistakes = min(left, floor_log2(len(pool)))
     return Plan(mistakes, Move(point=pool[len(pool) // 2], label=UP) if mistakes else None)

@@ -14,7 +14,7 @@ from game.vocabulary import DOWN
 
 
 def against_elimination(memory: Numbers, lit: Iterable[int], left: int, work: Work) -> Plan:
-    """`lit` has the earlier positive examples, each as a `mask`."""
+    """The best plan from here. `lit` has the earlier positive examples, each as a `mask`."""
     kept = mask(memory)
     supports = sorted({example & kept for example in lit})
     spared = run(smallest_cover(supports, kept.bit_count() + 1, work))
@@ -47,7 +47,7 @@ def smallest_cover(supports: list[int], below: int, work: Work) -> Recursion[int
 
 
 def disjoint_count(supports: list[int]) -> int:
-    """Supports with no switch in common need one each, so no cover is smaller than this."""
+    """A count of supports with no switch in common. No cover can be smaller."""
     used = count = 0
     for support in supports:
         if not support & used:

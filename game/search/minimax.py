@@ -43,7 +43,7 @@ def remembered(totals: Numbers, left: int, limit: int = LIMIT) -> Equilibrium:
 
 
 def two_roads(gaps: Gaps, left: int, work: Work) -> tuple[Numbers, Replies]:
-    """A coin that jams one road a round is a perfect adversary, so the gap is a random walk.
+    """Solve two roads. A coin is a perfect adversary there, so the gap is a random walk.
 
     Regret grows by half of what the walk adds to the gap. The odds make both jams equally good.
     """
@@ -64,7 +64,7 @@ def two_roads(gaps: Gaps, left: int, work: Work) -> tuple[Numbers, Replies]:
 
 
 def many_roads(start: Gaps, left: int, work: Work) -> tuple[Numbers, Replies]:
-    """Backward induction, with a linear program for each position."""
+    """Solve any number of roads by backward induction, with a linear program for each position."""
     layers: list[dict[Gaps, list[tuple[Bits, float, Gaps]]]] = []
     reached = [start]
     for still in reversed(range(left)):

@@ -42,7 +42,7 @@ class ByFormula:
 
 
 def misleading(wrong: Collection[int], experts: int) -> Move:
-    """These experts say down and the market rises. Since a tie predicts down, half is enough."""
+    """The move in which these experts say down and the market rises. A tie predicts down."""
     chosen = set(wrong)
     return Move(advice=tuple(DOWN if each in chosen else UP for each in range(experts)), label=UP)
 

@@ -38,7 +38,10 @@ def grid_steps(roads: int, left: int) -> float:
 
 
 def gains_on_a_grid(totals: Numbers, fade: float, left: int) -> Gains:
-    """Axis i of each array is how many more times road i + 1 has been jammed than road 0."""
+    """Each first move's gain, by backward induction over arrays.
+
+    Axis i is how many more times road i + 1 has been jammed than road 0.
+    """
     roads, span = len(totals), np.arange(-left, left + 1.0)
     extras = np.meshgrid(*[span] * (roads - 1), indexing="ij", sparse=True)
     ahead = [total + extra for total, extra in zip(totals, [np.zeros(1), *extras], strict=True)]

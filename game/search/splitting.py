@@ -57,7 +57,8 @@ class SplittingSearch:
         if not lives or wanted <= lives[0]:
             return bool(lives)  # everyone can be wrong together
         if (lives, wanted) not in self.known:
-            groups, self.known[lives, wanted] = Counter(lives), None
+            self.known[lives, wanted] = None
+            groups = Counter(lives)
             for downs in self.fair_splits(groups, wanted - 1):
                 if (yield self.splits_well(groups, downs, wanted - 1)):
                     self.known[lives, wanted] = downs

@@ -45,7 +45,7 @@ class WeightedSearch:
         return ceiling
 
     def ceiling(self, totals: Totals, most: int) -> int:
-        """The learner's own theorem: each mistake takes ε/2 of the weight, or more.
+        """A cap on the mistakes, by the learner's theorem: each takes ε/2 of the weight or more.
 
         Before the last one the total is still twice the weight of an expert at the budget, or
         else that of an expert just short of it.

@@ -28,7 +28,10 @@ class Miss(NamedTuple):
 def against_winnow(
     weights: Numbers, examples: Iterable[int], relevant: int, left: int, work: Work
 ) -> Plan:
-    """`examples` has a mask for each lamp that was on, and its complement for each that was off."""
+    """The best plan from here.
+
+    `examples` has a mask for each lamp that was on, and its complement for each that was off.
+    """
     work.spend(len(weights))
     alike = {
         tuple(sorted(weights[switch] for switch in wiring)): wiring
@@ -41,9 +44,11 @@ def against_winnow(
 
 def kinds_of(weights: Numbers, examples: Iterable[int]) -> tuple[list[list[int]], list[int]]:
     """The switches that may be wired, in groups that nothing tells apart; and the lit examples."""
-    lit, dark = sorted(each for each in examples if each >= 0), 0
+    lit = sorted(each for each in examples if each >= 0)
+    dark = 0
     for each in examples:
-        dark |= ~each if each < 0 else 0
+        if each < 0:
+            dark |= ~each
     groups = defaultdict(list)
     for switch, weight in enumerate(weights):
         if not dark >> switch & 1:
@@ -52,7 +57,7 @@ def kinds_of(weights: Numbers, examples: Iterable[int]) -> tuple[list[list[int]]
 
 
 def wirings(weights: Numbers, examples: Iterable[int], relevant: int, work: Work) -> list[Wiring]:
-    """Those that fit every example. Of switches that nothing tells apart, they use the first."""
+    """The wirings that fit every example. Of switches that are alike, they use the first."""
     groups, lit = kinds_of(weights, examples)
     found: list[Wiring] = [()]
     for group in groups:
@@ -60,7 +65,7 @@ def wirings(weights: Numbers, examples: Iterable[int], relevant: int, work: Work
         found = [
             (*some, *group[:count])
             for some in found
-            for count in range(last * (relevant - len(some)), relevant - len(some) + 1)
+            for count in range(relevant - len(some) if last else 0, relevant - len(some) + 1)
         ]
         work.spend(len(found))
     masks = {each: sum(1 << switch for switch in each) for each in found if len(each) == relevant}
@@ -77,7 +82,8 @@ def with_wiring(weights: Numbers, wiring: Wiring, work: Work) -> Plan:
     light = tuple(sorted(int(weights[each]) for each in wiring if weights[each] < d))
     rooms = rooms_at_misses(d, light)
     work.spend(len(rooms))
-    search, alarms = WinnowSearch(d, work), (weight_of(counts) + sum(rooms)) // d
+    search = WinnowSearch(d, work)
+    alarms = (weight_of(counts) + sum(rooms)) // d
     while not (found := run(search.first_miss(light, counts, alarms))):
         alarms -= 1
     if light:
@@ -101,7 +107,7 @@ class WinnowSearch:
         """How to begin, if so many false alarms can follow the misses of these wired weights."""
         d = self.d
         rooms = rooms_at_misses(d, light)
-        self.work.spend(20 + len(rooms) + 4 * alarms * (not light))
+        self.work.spend(20 + len(rooms) + (0 if light else 4 * alarms))
         if not light:
             return Miss(0, ()) if len(list(false_alarms(d, counts))) >= alarms else None
         spare = weight_of(counts) + sum(rooms) - alarms * d
@@ -110,7 +116,8 @@ class WinnowSearch:
         for at, weight in enumerate(light):
             if weight in light[:at]:
                 continue
-            after = sorted((*light[:at], *light[at + 1 :], *[2 * weight] * (2 * weight < d)))
+            still_light = [2 * weight] if 2 * weight < d else []
+            after = sorted((*light[:at], *light[at + 1 :], *still_light))
             room = d - 1 - weight
             for chosen in fillings(counts, room, room - spare, self.work):
                 doubled = (

@@ -49,7 +49,8 @@ def simulate(
     signed = None if errors is None else table.signed(errors)
     blend = []
     for block in table.blocks(progress):
-        recorder.add(block, plays := player.play(block))
+        plays = player.play(block)
+        recorder.add(block, plays)
         if signed is not None and isinstance(learner, Chooser) and plays.weights is not None:
             blend.append(weighted_sum(plays.weights, signed[block.rows]))
     return replace(recorder.result(), blend_errors=np.concatenate(blend) if blend else None)

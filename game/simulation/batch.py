@@ -22,7 +22,7 @@ ROLLS_AHEAD = 256
 
 
 class Batch:
-    """Does what a Stepper for each seed would do, with a row for each."""
+    """Steps one learner through a run for each seed, as Steppers would, with a row for each."""
 
     def __init__(self, learner: Chooser, experts: int, seeds: Sequence[int]) -> None:
         self.learner, self.runs = learner, np.arange(len(seeds))

@@ -97,10 +97,8 @@ class Recorder:
             [tidy(total, self.table.low) for total in self.expert_costs.tolist()]
         )
         best_curve = self.table.in_own_units(self.best_seen, self.checkpoints)
-        best_curve[-1], self.learner_curve[-1] = (
-            expert_costs[self.best_expert],
-            tidy(self.expected, self.table.low),
-        )
+        best_curve[-1] = expert_costs[self.best_expert]
+        self.learner_curve[-1] = tidy(self.expected, self.table.low)
         bounds = self._bounds(self.learner.bound, "bound")
         average = None
         if fixed_in_advance:

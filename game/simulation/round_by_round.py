@@ -20,7 +20,7 @@ FAINT = 1e-30  # a total weight at which all are worked out afresh, well before 
 
 
 class Exp3Run:
-    """Exp3 in one game. A round changes one weight, so the weights are kept in a tree of sums."""
+    """Plays Exp3. A round changes one weight, so the weights are kept in a tree of sums."""
 
     def __init__(self, learner: Exp3, experts: int, seed: int) -> None:
         self.learner, self.memory = learner, learner.start(experts)
@@ -28,8 +28,10 @@ class Exp3Run:
 
     def play(self, block: Block) -> Plays:
         rounds, cost_of = len(block.seen), block.seen.item
-        memories, eta = np.zeros_like(block.totals), self.learner.rate(len(self.memory))
-        memories[0], followed, charges = self.memory, list[int](), list[float]()
+        eta = self.learner.rate(len(self.memory))
+        memories = np.zeros_like(block.totals)
+        memories[0] = self.memory
+        followed, charges = list[int](), list[float]()
         tree = sum_tree(self.learner.weights(self.memory))
         leaves = len(tree) // 2
         for row, roll in enumerate(self.chance.random(rounds).tolist()):
@@ -55,7 +57,7 @@ class Exp3Run:
 
 
 def sum_tree(weights: Vector) -> list[float]:
-    """Node i is the sum of nodes 2i and 2i + 1, and the weights begin the second half.
+    """The weights as the second half of a list whose node i is the sum of nodes 2i and 2i + 1.
 
     >>> sum_tree(np.array([1.0, 2.0, 4.0]))
     [0.0, 7.0, 3.0, 4.0, 1.0, 2.0, 4.0, 0.0]
@@ -70,7 +72,7 @@ def sum_tree(weights: Vector) -> list[float]:
 
 
 class AdaHedgeRun:
-    """AdaHedge for many experts. The totals are known ahead, so a round weighs only two rows."""
+    """Plays AdaHedge for many experts. The totals are known ahead, so a round weighs two rows."""
 
     def __init__(self, experts: int) -> None:
         self.behind, self.gaps, self.ones = np.zeros(experts), 0.0, np.ones(experts)
@@ -96,7 +98,8 @@ class AdaHedgeRun:
 def fixed_share_memories(learner: FixedShare, memory: Vector, block: Block) -> Vector:
     """Fixed Share's memories for many experts. Each row begins as its round's factors."""
     memories = np.empty((len(block.seen) + 1, len(memory)))
-    memories[0], kept, handed_back = memory, 1 - learner.alpha, learner.alpha / len(memory)
+    memories[0] = memory
+    kept, handed_back = 1 - learner.alpha, learner.alpha / len(memory)
     np.exp(math.log1p(-learner.epsilon) * block.seen, out=memories[1:])
     for before, row in pairwise(memories):
         left = float(before.dot(row))

@@ -41,12 +41,12 @@ def from_totals(learner: Learner, memory: Vector, block: Block) -> Vector:
 def by_learning(learner: Learner, memory: Vector, block: Block) -> Vector:
     memories = [memory]
     for costs in np.ascontiguousarray(block.seen):
-        memories.append(memory := learner.learn(memory, Feedback(costs)))
+        memories.append(learner.learn(memories[-1], Feedback(costs)))
     return np.array(memories)
 
 
 def in_segments(learner: Learner, memory: Vector, block: Block) -> Vector:
-    """Fixed Share's update is linear, so all that a segment of rounds does is one matrix.
+    """Fixed Share's memories. Its update is linear, so a whole segment of rounds is one matrix.
 
     The matrices give the weights at the start of each segment, and then the segments are played
     side by side: about 3√T steps in place of T.
@@ -63,14 +63,15 @@ def in_segments(learner: Learner, memory: Vector, block: Block) -> Vector:
         matrices /= matrices.sum(axis=(1, 2), keepdims=True)  # only ratios matter
     memories = np.empty_like(costs)
     for segment, matrix in enumerate(matrices):
-        memories[segment, 0], memory = memory, shares(memory @ matrix)
+        memories[segment, 0] = memory
+        memory = shares(memory @ matrix)
     for step in range(side - 1):
         memories[:, step + 1] = learner.learn(memories[:, step], Feedback(costs[:, step]))
     return memories.reshape(-1, experts)[: rounds + 1]
 
 
 def by_settling(learner: Learner, memory: Vector, block: Block) -> Vector:
-    """AdaHedge's totals are known ahead, and only its sum of gaps depends on the round before.
+    """AdaHedge's memories. Only its sum of gaps depends on the round before.
 
     So guess that sum for every round, work out the gaps from the guess, and sum them for a better
     one. A guess that gives itself back is the answer, which usually takes under ten passes.
@@ -89,33 +90,35 @@ def by_settling(learner: Learner, memory: Vector, block: Block) -> Vector:
 
 
 def between_fresh_starts(learner: Learner, memory: Vector, block: Block) -> Vector:
-    """Iterated Majority's memory is the totals since the latest round that left nobody perfect."""
+    """Iterated Majority's memories: the totals since the last round that left nobody perfect."""
     packed = np.packbits(np.ascontiguousarray(block.seen == 0), axis=1)
     rights = packed.view(f"V{packed.shape[1]}").ravel().tolist()
-    perfect, starts = int.from_bytes(np.packbits(memory == 0).tobytes()), [0]
+    perfect = int.from_bytes(np.packbits(memory == 0).tobytes())
+    starts = [0]
     for row, right in enumerate(map(int.from_bytes, rights), 1):  # each expert is a bit
         perfect &= right
         starts.append(starts[-1] if perfect else row)
-        perfect = perfect or -1
+        perfect = perfect or -1  # a fresh start sets every bit
     memories: Vector = block.totals - block.totals[starts]
     memories[: starts.count(0)] += memory
     return memories
 
 
 def by_phases(learner: Learner, memory: Vector, block: Block) -> Vector:
-    """Doubling's memory is the totals since its phase began, and then the rounds played."""
+    """Doubling's memories: the totals since its phase began, and then the rounds played."""
     played = memory[-1] + np.arange(len(block.totals))
     starts = (phase_of(played) - 1 - memory[-1]).astype(int)  # as rows of this block
     memories = np.empty((len(played), len(memory)), order="F")
     memories[:, -1] = played
-    for start, first, count in zip(*np.unique(starts, True, False, True), strict=True):
+    phases = np.unique(starts, return_index=True, return_counts=True)
+    for start, first, count in zip(*phases, strict=True):
         before = block.totals[start] if start >= 0 else block.totals[0] - memory[:-1]
         memories[first : first + count, :-1] = block.totals[first : first + count] - before
     return memories
 
 
 def between_mistakes(learner: Learner, memory: Vector, block: Block) -> Vector:
-    """For a voter that learns only when it is wrong, and is seldom wrong."""
+    """The memories of a voter that learns only when it is wrong, and is seldom wrong."""
     assert isinstance(learner, Voter)
     assert block.labels is not None
     memories, advice, row = np.empty_like(block.totals), block.advice, 0
@@ -146,7 +149,7 @@ MEMORIES: dict[type[Learner], Callable[[Learner, Vector, Block], Vector]] = {
 
 
 class Shortcut:
-    """One built-in learner in the middle of one game."""
+    """Plays a built-in learner through one game, a block at a time."""
 
     def __init__(self, learner: Learner, experts: int) -> None:
         self.learner, self.memory = learner, learner.start(experts)

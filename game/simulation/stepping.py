@@ -23,7 +23,7 @@ class Plays(NamedTuple):
 
 
 class Stepper:
-    """One learner in the middle of one game."""
+    """Plays any learner through one game, a round at a time."""
 
     def __init__(self, learner: Learner, experts: int, seed: int) -> None:
         self.learner, self.experts = learner, experts
@@ -50,7 +50,8 @@ class Stepper:
                 weights.append(self.trust())
                 calls.append(self.vote(advice[row]))
             else:
-                weights.append(odds := self.odds())
+                odds = self.odds()
+                weights.append(odds)
                 followed = self.draw(odds)
             self.learn(seen[row], label, followed)
         stacked = None if weights[0] is None else np.array(weights)

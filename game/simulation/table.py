@@ -34,7 +34,7 @@ class Block(NamedTuple):
 
     @property
     def advice(self) -> Vector:
-        """An expert who was right said the label, and one who was wrong said the other."""
+        """Each expert's call: the label if it was right, and otherwise the opposite."""
         assert self.labels is not None
         advice: Vector = abs(self.seen - self.labels[:, None])
         return advice
@@ -42,7 +42,9 @@ class Block(NamedTuple):
 
 def scale_of(low: float, high: float) -> tuple[float, float]:
     """What to subtract from costs in this range, and then divide by, to bring them into [0, 1]."""
-    return (low, high - low or 1.0) if low < 0 or high > 1 else (0.0, 1.0)
+    if low < 0 or high > 1:
+        return low, (high - low) or 1.0
+    return 0.0, 1.0
 
 
 class CostTable:
@@ -161,7 +163,7 @@ def is_bit(values: Reals) -> NDArray[np.bool_]:
 
 
 def decimal_places(low: float, high: float, rounds: int) -> int:
-    """The places that totals keep: as in live play, but more for close costs, fewer for huge."""
+    """How many decimal places totals keep: more for close costs, and fewer for huge ones."""
     span, size = high - low or 1.0, max(abs(low), abs(high)) or 1.0
     wanted = DECIMALS - min(0, math.ceil(math.log10(span)))
     held_by_a_float = 15 - math.ceil(math.log10(size))

@@ -32,7 +32,7 @@ class Guesses:
 
 @dataclass(frozen=True)
 class LuckReview:
-    """regret = luck + predictable + choices. Any of them can be negative."""
+    """A regret split into luck + predictable + choices. Any of them can be negative."""
 
     regret: float
     luck: float  # the noise on the player's choices, and on the best expert's

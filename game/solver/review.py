@@ -34,7 +34,7 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Review:
-    """score = par − all that was given away + all that was gained − what was left unplayed."""
+    """A whole game's verdicts: score = par − given away + gained − left unplayed."""
 
     par: float
     score: float
@@ -81,7 +81,7 @@ def review(setup: Setup, rounds: Sequence[Round], positions: Sequence[Position])
 
 
 def stars(score: float, par: float, hinted: bool = False) -> int:
-    """One for half of par, two for three quarters, three for par without a hint.
+    """The stars earned: one for half of par, two for three quarters, three for par with no hint.
 
     >>> [stars(score, par=8) for score in (3, 4, 6, 8)], stars(8, par=8, hinted=True)
     ([0, 1, 2, 3], 2)

@@ -80,7 +80,8 @@ def solve(
         totals, left = (0.0,) * setup.experts, setup.rounds
     else:
         scored, memory = board.score(position), position.algorithms[setup.learner].memory
-        totals, left = position.totals, 0 if position.over else setup.rounds - position.played
+        totals = position.totals
+        left = 0 if position.over else setup.rounds - position.played
     if left <= 0:
         return PerfectPlay(scored, None)
     epsilon, examples = getattr(learner, "epsilon", 0.0), board.examples(history)
@@ -93,7 +94,7 @@ def solve(
 
 @lru_cache(maxsize=1024)
 def answer(search: Search, question: RestOfGame) -> tuple[Plan | None, int]:
-    """The plan and the steps that it took. Giving up is remembered too."""
+    """Run a search, for its plan and the steps that it took. Giving up is remembered too."""
     work = Work(LIMIT)
     try:
         return search(question, work), int(work.steps)

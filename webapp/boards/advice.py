@@ -18,7 +18,9 @@ class AdvicePresenter(MistakePresenter):
     def instruction(self, move: Move) -> str:
         names = [character.name for character in self.cast]
         up = list(compress(names, move.advice or ()))
-        speakers = "everyone" if up == names else f"only {listed(up)}" if up else "nobody"
+        speakers = "nobody"
+        if up:
+            speakers = "everyone" if up == names else f"only {listed(up)}"
         return f"have {speakers} say up, and send the market {self.choices[move.label or 0]}"
 
     def reason(self, before: Position, latest: Round, after: Position) -> str:

@@ -30,7 +30,7 @@ class ShownScore(NamedTuple):
 
     @property
     def exported(self) -> float:
-        """In a CSV, every share is from 0 to 1."""
+        """The score for a CSV file, in which every share is from 0 to 1."""
         return self.value if self.out_of == 1 else round(self.value / self.out_of, 9)
 
 
@@ -100,7 +100,7 @@ class Presenter:
 
     @property
     def who(self) -> str:
-        """Whose total the learner's is."""
+        """The label of the learner's total."""
         if self.board.seat == "learner":
             return self.player.label
         return "Learner, expected" if self.learner.randomized else "Learner"

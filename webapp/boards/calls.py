@@ -21,10 +21,8 @@ class CallsPresenter(Presenter):
         return *(Character(name, name.lower()) for name in names), *crowd
 
     def happened(self, latest: Round, position: Position) -> str:
-        call, outcome = (
-            self.choices[latest.choice],
-            f"{self.event} {self.choices[latest.label or 0]}",
-        )
+        call = self.choices[latest.choice]
+        outcome = f"{self.event} {self.choices[latest.label or 0]}"
         if self.board.seat == "learner":
             verdict = "That is a mistake" if latest.paid else "That is right"
             return f"{self.player.name.capitalize()} called {call} and {outcome}. {verdict}!"

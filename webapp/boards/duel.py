@@ -62,22 +62,19 @@ class DuelPresenter(RoadsPresenter):
 
 
 def told(turn: DuelTurn | None, drives: bool | None) -> str:
-    """The last round, and the seat in the coming one if that is new."""
+    """A sentence on the last round, and on the seat in the coming one if that is new."""
     seat = "You drive. Which road will be clear?" if drives else "You jam. Where will they drive?"
     if turn is None:
         return seat
     mine, theirs = ROADS[turn.mine], ROADS[turn.theirs]
     they = "The robot" if turn.robot_for_them else "They"
     if turn.drives:
-        said = f"{they} jammed {theirs}, and you " + (
-            "drove into it!" if turn.is_caught else f"got by on {mine}."
-        )
+        result = "drove into it!" if turn.is_caught else f"got by on {mine}."
+        said = f"{they} jammed {theirs}, and you {result}"
+    elif turn.is_caught:
+        said = f"{they} drove into your jam on {mine}!"
     else:
-        said = (
-            f"{they} drove into your jam on {mine}!"
-            if turn.is_caught
-            else f"{they} got by on {theirs}."
-        )
+        said = f"{they} got by on {theirs}."
     if turn.robot_for_me:
         said = f"The robot moved for you. {said}"
     return said if drives in (None, turn.drives) else f"{said} Now you swap seats."

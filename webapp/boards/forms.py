@@ -51,10 +51,8 @@ def move_in(form: MultiDict[str, str], experts: int) -> Move:
         for name, count in form.items()
         if name.startswith(GROUP)
     ]
-    lists = {name: form.getlist(name) for name in ("up", "cost", "jam", "extra")} | {
-        "groups": groups
-    }
-    fields = parsed(Fields, form.to_dict() | lists)
+    lists = {name: form.getlist(name) for name in ("up", "cost", "jam", "extra")}
+    fields = parsed(Fields, form.to_dict() | lists | {"groups": groups})
     advice, costs = advice_in(fields, experts), costs_in(fields, experts)
     return Move(
         fields.choice, fields.label, advice, costs, point=fields.point, extra=tuple(fields.extra)

@@ -54,7 +54,8 @@ class PenaltiesPresenter(Presenter):
 
     def details(self, position: Position, draft: Move | None = None) -> ShootoutSoFar:
         kicks, odds, goals = shootout_in(position)
-        played, is_real, shares = position.played or 1, self.setup.table == GOALS, []
+        played, shares = position.played or 1, []
+        is_real = self.setup.table == GOALS
         if position.over:
             solution = solution_of(self.setup.table)
             shares = [

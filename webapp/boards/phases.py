@@ -29,7 +29,7 @@ class PhasesPresenter(TrafficPresenter):
         experts, played = self.setup.experts, position.played
         return [
             Phase(length, min(length, played + 1 - length), f"{epsilon_for(experts, length):.2g}")
-            for length in lengths_in(played + (not position.over))
+            for length in lengths_in(played if position.over else played + 1)
         ]
 
     def ending(self, position: Position) -> Ending:

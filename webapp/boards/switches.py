@@ -26,11 +26,8 @@ class SwitchesPresenter(MistakePresenter):
 
     def instruction(self, move: Move) -> str:
         on = [str(number) for number, flag in enumerate(move.advice or (), 1) if flag]
-        flipped = (
-            f"turn on only switch{'es' * (len(on) > 1)} {listed(on)}"
-            if on
-            else "leave every switch off"
-        )
+        noun = "switches" if len(on) > 1 else "switch"
+        flipped = f"turn on only {noun} {listed(on)}" if on else "leave every switch off"
         return f"{flipped}, and say the lamp is {self.choices[move.label or 0]}"
 
     def reason(self, before: Position, latest: Round, after: Position) -> str:

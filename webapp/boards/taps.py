@@ -1,4 +1,4 @@
-"""The mind reader."""
+"""The words of the mind reader."""
 
 import math
 from typing import NamedTuple

@@ -42,7 +42,8 @@ class Units(NamedTuple):
         return self.with_unit(self.total(cost, rounds))
 
     def with_unit(self, written: str) -> str:
-        return f"{written} minute{'s' * (written != '1')}" if self.minutes else written
+        unit = "minute" if written == "1" else "minutes"
+        return f"{written} {unit}" if self.minutes else written
 
     def total(self, cost: float, rounds: int) -> str:
         return self.write(self.value(cost, rounds))

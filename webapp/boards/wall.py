@@ -70,10 +70,8 @@ class WallPresenter(SwitchesPresenter):
         return f"They weigh only {weight}, so it misses the lamp."
 
     def details(self, position: Position, draft: Move | None = None) -> Wiring:
-        rival, (wiring, others) = (
-            position.algorithms[Elimination.name],
-            self.board.suspects(position),
-        )
+        rival = position.algorithms[Elimination.name]
+        wiring, others = self.board.suspects(position)
         kept = [switch for switch, is_kept in enumerate(rival.memory) if is_kept]
         return Wiring(
             list(map(int, self.board.weights(position))),
@@ -111,4 +109,5 @@ def runs_in(example: tuple[int, ...]) -> str:
     """
     runs = (list(run) for is_on, run in groupby(enumerate(example, 1), lambda s: s[1]) if is_on)
     words = ["–".join(map(str, sorted({run[0][0], run[-1][0]}))) for run in runs]
-    return f"switch{'es' * (sum(example) > 1)} {listed(words)}" if words else "no switch"
+    noun = "switches" if sum(example) > 1 else "switch"
+    return f"{noun} {listed(words)}" if words else "no switch"

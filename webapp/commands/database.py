@@ -29,7 +29,7 @@ def location_of(database: str | None) -> str:
 
 @contextmanager
 def opened(database: str | None) -> Iterator["Store"]:
-    """A fault of the database is a refusal, whether it shows on opening or at a later query."""
+    """Open the store. A fault of the database is a refusal, on opening or at any later query."""
     from sqlalchemy.exc import DBAPIError
 
     from webapp.storage import Store
@@ -47,7 +47,7 @@ def opened(database: str | None) -> Iterator["Store"]:
 
 
 def explained(fault: BaseException | None, location: str) -> str:
-    """Only a SQLite location is quoted, since a URL may hold a password."""
+    """The fault in a sentence. It quotes only a SQLite location: a URL may hold a password."""
     code = getattr(fault, "sqlite_errorname", "") or getattr(fault, "sqlstate", "") or ""
     if code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
         return (

@@ -23,11 +23,11 @@ PAUSES_TO_JOIN = 0.1, 0.2, 0.4, 0.8, 1.6, 3.2  # and no more, since the link may
 
 
 class RoundClosed(Refusal):
-    """A 409 that is final."""
+    """Raised for a 409 that is final: the move's round is over."""
 
 
 class NotNow(Refusal):
-    """The same request may succeed after so many seconds."""
+    """Raised when the same request may succeed after so many seconds."""
 
     def __init__(self, reason: str, seconds: float = RETRY_SECONDS) -> None:
         super().__init__(reason)
@@ -102,7 +102,7 @@ class RemoteRoom:
         return state
 
     def play_game(self, file: Path, program: Any, state: State) -> str:
-        """A self-paced game or a lock-step one, to its end. Returns how it went."""
+        """Play a self-paced or lock-step game to its end, and return how it went."""
         if state["kind"] not in ("selfpaced", "lockstep") or state["over"]:
             raise Refusal("The room has no competition, self-paced game or lock-step game open.")
         is_own = state["kind"] == "selfpaced"

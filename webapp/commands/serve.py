@@ -71,7 +71,7 @@ def serve(
 
 
 def sign_in_link(site: str, key: str, query: str = "") -> str:
-    """A browser never sends what follows the #, so the key reaches no proxy's log."""
+    # A browser never sends what follows the #, so the key reaches no proxy's log.
     return f"{site}/sign-in{query}#{quote(key, safe='')}"
 
 

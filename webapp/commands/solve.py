@@ -57,7 +57,8 @@ def solve(
     setup = replace(setup, relevant=relevant or 0)
     solution, board = solutions.solve(setup), board_of(setup)
     assert solution is not None
-    measure, algorithm = "mistakes" if isinstance(board, MistakeBoard) else "regret", board.learner
+    measure = "mistakes" if isinstance(board, MistakeBoard) else "regret"
+    algorithm = board.learner
     if as_json:
         report = {
             "par": round(solution.value, 9),

@@ -58,7 +58,7 @@ class Bar(NamedTuple):
 
 
 class Axis(NamedTuple):
-    """A range and how to mark it. For a log scale, plot logs and undo them in `write`."""
+    """An axis: its range and marks. For a log scale, plot logs and undo them in `write`."""
 
     low: float
     high: float

@@ -22,7 +22,7 @@ def share_axis(title: str, shares: Vector, centre: float) -> charts.Axis:
 def orbit_chart(
     play: Play, exact: Solution, row: str, column: str, height: int = 250, which: int = 0
 ) -> Markup:
-    """The odds on the row player's first choice and on one of the other's, which are named."""
+    """Chart the odds on the row player's first choice against those on the other's `which`."""
     now = points_of(play.column_odds[:, which], play.row_odds[:, 0])
     means = points_of(play.column_averages[:, which], play.row_averages[:, 0])
     lines = [

@@ -28,7 +28,7 @@ class Drawn(NamedTuple):
 
 
 def figure(value: float) -> str:
-    """Four digits, with the rounding of floats taken out first.
+    """A number to four digits, with the rounding of floats taken out first.
 
     >>> figure(2 / 3), figure(-12345.6), figure(0.5**20), figure(0.99995 - 1e-14)
     ('0.6667', '−12346', '9.537e−07', '1')
@@ -58,9 +58,9 @@ def number(value: float, alone: bool = False) -> Drawn:
         power = str(int(exponent.replace("−", "-"))).replace("-", "−")
         mathml = f"{drawn.mathml}<mo>×</mo><msup><mn>10</mn><mn>{power}</mn></msup>"
         drawn = Drawn(f"<mrow>{mathml}</mrow>", f"{drawn.words} times 10 to the {power}")
-    return (
-        drawn._replace(mathml=bracketed(drawn)) if not alone and (exponent or value < 0) else drawn
-    )
+    if not alone and (exponent or value < 0):
+        return drawn._replace(mathml=bracketed(drawn))
+    return drawn
 
 
 class Pen:

@@ -9,7 +9,7 @@ Writer = Callable[[float], str]
 
 
 def rounded(value: float, places: int = 2) -> float:
-    """Round a half away from zero, as at school, and also one that float noise left just short.
+    """Round a half away from zero, as at school, even one that float noise left just short.
 
     Two screens may add the same costs in different orders, and must still agree.
 
@@ -22,7 +22,7 @@ def rounded(value: float, places: int = 2) -> float:
 
 
 def amount(value: float) -> str:
-    """A cost: whole if it is whole, otherwise to two places.
+    """Write a cost: whole if it is whole, otherwise to two places.
 
     >>> amount(3.0), amount(35 / 3), amount(-0.5), amount(-0.001)
     ('3', '11.67', '−0.50', '0.00')
@@ -78,7 +78,7 @@ def rough(value: float) -> str:
 
 
 def in_units(value: float) -> str:
-    """As `amount`, but a table's own units may be tiny or vast.
+    """Write a cost as `amount` does, but allow for a table's tiny or vast units.
 
     >>> in_units(0.00042), in_units(254458.26), in_units(3e20), in_units(1e-15)
     ('0.00042', '254,458', '3e+20', '1e−15')
@@ -89,7 +89,7 @@ def in_units(value: float) -> str:
 
 
 def percent(share: float) -> str:
-    """A share. One that is merely close to none or all is not rounded to it.
+    """Write a share as a percentage. One that is merely close to none or all is not rounded to it.
 
     >>> percent(1 / 3), percent(0.001), percent(0.999), percent(1)
     ('33%', '<1%', '>99%', '100%')
@@ -100,7 +100,7 @@ def percent(share: float) -> str:
 
 
 def from_log(log: float) -> str:
-    """A weight, given its natural log because it may be too small for a float.
+    """Write a weight, given its natural log because it may be too small for a float.
 
     >>> from_log(math.log(0.25)), from_log(2000 * math.log(0.5)), from_log(-math.inf)
     ('0.25', '8.7e−603', '0')
@@ -115,7 +115,7 @@ def from_log(log: float) -> str:
 
 
 def moment(seconds: float) -> str:
-    """A date and time in the server's zone."""
+    """Write a date and time in the server's zone."""
     return time.strftime("%d %b %Y, %H:%M %Z", time.localtime(seconds)).lstrip("0")
 
 

@@ -115,7 +115,7 @@ def with_dollars(text: str, strict: bool) -> str:
 
 @lru_cache(maxsize=256)
 def passage(text: str, strict: bool = False) -> Markup:
-    r"""Paragraphs and lists. Only if `strict` is a broken formula refused.
+    r"""Render paragraphs and lists. A broken formula is refused only if `strict`.
 
     >>> passage("*One* <b> costs $5 or $6")
     Markup('<p><em>One</em> &lt;b&gt; costs $5 or $6</p>\n')
@@ -138,7 +138,7 @@ def formula_parser() -> MarkdownIt:
 
 @lru_cache(maxsize=2048)
 def with_formulas(text: str) -> Markup:
-    """Plain text in which only LaTeX is special.
+    """Render plain text in which only LaTeX is special.
 
     >>> with_formulas("2*3*4 <b>"), "<math" in with_formulas("$x$")
     (Markup('2*3*4 &lt;b&gt;'), True)

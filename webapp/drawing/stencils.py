@@ -9,7 +9,7 @@ HOLE = re.compile(r"<hole (\d)>")  # no text can pass for one, since it would ha
 
 
 def stencil(draw: Callable[..., Markup], holes: int) -> Callable[..., Markup]:
-    """The same as `draw`, which must only print its arguments and never look at them.
+    """A quicker `draw`, for one that only prints its arguments and never looks at them.
 
     >>> stencil(Markup("<b>{1}</b>{0}{1}").format, 2)("<", Markup("<br>"))
     Markup('<b><br></b>&lt;<br>')
@@ -20,8 +20,8 @@ def stencil(draw: Callable[..., Markup], holes: int) -> Callable[..., Markup]:
     def fill(*contents: str) -> Markup:
         filled = pieces.copy()
         filled[1::2] = [
-            each if isinstance(each := contents[number], Markup) else escape(each)
-            for number in order
+            each if isinstance(each, Markup) else escape(each)
+            for each in map(contents.__getitem__, order)
         ]
         return Markup("".join(filled))
 

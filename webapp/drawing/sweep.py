@@ -20,7 +20,8 @@ def laid_out(
     label_height, uprights = (up.high - up.low) / 12, []
     # Labels stand above the curves, the left one higher so that it clears the other.
     for epsilon, label, colour in sorted(markers, reverse=True):
-        up, at = up._replace(high=up.high + label_height), math.log10(epsilon)
+        up = up._replace(high=up.high + label_height)
+        at = math.log10(epsilon)
         uprights.append(Line(label, colour, [(at, up.low), (at, up.high)], dashed=True))
     lines = [*uprights, *lines]
     lowest = min(at for line in lines for at, _ in line.points)

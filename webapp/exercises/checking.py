@@ -26,7 +26,10 @@ def check_on_games(text: str) -> Puzzle:
 
 
 def fault_in(puzzle: Puzzle, line: ProofLine, moments: list[Moment]) -> BadField | None:
-    """A false line must fail after a round, since a student has to play its counterexample."""
+    """What the trial games show to be wrong with a line.
+
+    A false line must fail after a round, since a student has to play its counterexample.
+    """
     claim = puzzle.claim_of(line)
     picked = [
         each

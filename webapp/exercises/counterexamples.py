@@ -19,7 +19,7 @@ from webapp.web.submissions import Arrival
 
 
 def line_to_refute(attempt: Attempt) -> ProofLine | None:
-    """Only one that the student has been told is false."""
+    """The line to break now, which must be one that the student has been told is false."""
     if attempt.over:
         return None
     question, last = work.question_in(attempt), attempt.answers[-1:]
@@ -32,7 +32,7 @@ def line_to_refute(attempt: Attempt) -> ProofLine | None:
 
 
 def open_board(db: Connection, attempt: Attempt, game_id: str) -> Attempt:
-    """A write job. Giving the same id twice opens one."""
+    """A write job: begin a game in which to break the line. The same id twice begins one."""
     line, puzzle = line_to_refute(attempt), problem_in(attempt.problem).puzzle
     if line is None or puzzle is None:
         raise Refusal("There is no false line to break just now.")
@@ -40,7 +40,8 @@ def open_board(db: Connection, attempt: Attempt, game_id: str) -> Attempt:
     actions.begin(
         db, Game(attempt.player, puzzle.level, setup, COUNTEREXAMPLE, attempt.id, id=game_id)
     )
-    attempts.save(db, attempt := attempt._replace(game_id=game_id))
+    attempt = attempt._replace(game_id=game_id)
+    attempts.save(db, attempt)
     return attempt
 
 
@@ -54,7 +55,7 @@ def is_refutation(db: Connection, game: Game) -> bool:
 
 
 class Counterexample(Venue):
-    """`venue_id` is the attempt. Its student can play the game on any of their devices."""
+    """The venue of a game that is played to break a line. Its `venue_id` is the attempt."""
 
     name = COUNTEREXAMPLE
     label = "a counterexample"
@@ -69,7 +70,7 @@ class Counterexample(Venue):
         venue_of(attempt).admit(db, attempt, arrived)
 
     def finished(self, db: Connection, game: Work, arrived: Arrival) -> None:
-        """Any board of the attempt counts, even if another device has opened a newer one."""
+        # Any board of the attempt counts, even if another device has opened a newer one.
         attempt, ended = attempt_on(db, game), games.by_id(db, game.id)
         if ended and not attempt.over and is_refutation(db, ended):
             question = work.question_in(attempt)

@@ -50,7 +50,7 @@ def puzzle_for(setup: Setup) -> Puzzle:
 
 
 def proof_moments(setup: Setup, rounds: list[Round]) -> list[Moment]:
-    """The algorithm is replayed, so the proof holds even where the adversary peeked."""
+    """The moments for a game's proof. The algorithm is replayed, so it holds even after peeking."""
     return moments_in(puzzle_for(setup), setup, rounds)
 
 
@@ -94,7 +94,10 @@ def log_of_limit(line: ProofLine, moment: Moment) -> float:
 def squeeze_chart(
     ceiling: ProofLine, floor: ProofLine, moments: list[Moment], number: int
 ) -> Markup:
-    """The axes are those of the whole game, so that scrubbing only draws the lines on."""
+    """Chart the total weight between its floor and its ceiling, up to round `number`.
+
+    The axes are those of the whole game, so that scrubbing only draws the lines on.
+    """
     last, bits = len(moments) - 1, 1 / math.log(2)
     shown = [*range(0, number, last // CHART_POINTS + 1), number]
     tops, floors = ({at: log_of_limit(e, moments[at]) for at in shown} for e in (ceiling, floor))
@@ -119,7 +122,8 @@ def squeeze_chart(
 
 
 def power_of_two(exponent: float) -> str:
-    """
+    """The label for 2 to this power.
+
     >>> power_of_two(3), power_of_two(-2), power_of_two(-40)
     ('8', '1/4', '2⁻⁴⁰')
     """

@@ -39,7 +39,7 @@ class GameMoments(NamedTuple):
 
 
 def moments_in(puzzle: Puzzle, setup: Setup, rounds: list[Round]) -> list[Moment]:
-    """The start, and then each round for as long as the proof's assumption holds."""
+    """A game's start, and then each round for as long as the proof's assumption holds."""
     if puzzle.tuned:
         setup = replace(setup, rounds=len(rounds), epsilon=epsilon_for(setup.experts, len(rounds)))
     moments = moments_of(setup, rounds, puzzle.tuned)
@@ -68,8 +68,9 @@ def last_game(db: Connection, player: str, puzzle: Puzzle) -> GameMoments | None
     for game in games.latest_on(db, player, levels, GAMES_SEARCHED):
         if suits(puzzle, game.setup):
             rounds = games.rounds_of(db, game, last=ROUNDS_SHOWN)
-            if (moments := moments_in(puzzle, game.setup, rounds))[1:]:
-                whose = "your last game" + ", replayed with the tuned ε" * puzzle.tuned
+            moments = moments_in(puzzle, game.setup, rounds)
+            if len(moments) > 1:
+                whose = "your last game" + (", replayed with the tuned ε" if puzzle.tuned else "")
                 return GameMoments(moments, whose, len(moments) > game.played)
     return None
 
@@ -86,13 +87,18 @@ def examples(puzzle: Puzzle) -> Iterator[GameMoments]:
 
 
 def instance_in(puzzle: Puzzle, line: ProofLine, played: GameMoments) -> Instance | None:
-    """A line about one round is shown on an early one that changed a weight, others at the end."""
+    """The moment at which to show a line.
+
+    For one about a single round, that is an early round that changed a weight. For others it is the
+    end.
+    """
     claim = puzzle.claim_of(line)
     apt = [each for each in played.moments if verdict_on(claim, each)]
     if not apt:
         return None
     if line.when or parse(line.claim).symbols & OF_ONE_ROUND:
-        moment = ([each for each in apt if each.get("W_wrong")] or apt)[:2][-1]
+        telling = [each for each in apt if each.get("W_wrong")] or apt
+        moment = telling[1] if len(telling) > 1 else telling[0]
         where = f"In round {moment['round']:.0f}" if moment["round"] else "At the start"
     else:
         moment = apt[-1]
@@ -102,7 +108,7 @@ def instance_in(puzzle: Puzzle, line: ProofLine, played: GameMoments) -> Instanc
 
 
 def instance_of(puzzle: Puzzle, line: ProofLine, own: GameMoments | None) -> Instance | None:
-    """On the student's own game, unless that has no moment to which the line applies."""
+    """A moment to show a line at: in the student's game if it has one, or else in an example."""
     if not line.claim:
         return None
     mine = own and instance_in(puzzle, line, own)

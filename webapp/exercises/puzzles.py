@@ -71,7 +71,7 @@ class Puzzle(BaseModel):
     lines: list[ProofLine]
 
     def __hash__(self) -> int:
-        """Lets what is worked out about a puzzle be cached. Nothing changes one once it is read."""
+        # Lets what is worked out about a puzzle be cached. Nothing changes one once it is read.
         return hash((self.title, self.setup))
 
     @property
@@ -144,10 +144,9 @@ def read_line(fields: Fields, before: list[ProofLine]) -> ProofLine:
     if step.claim.count("[") > 1 or (step.false and "[" in step.claim):
         raise BadField("A true step may have one blank, and a false step none.", "claim")
     try:
-        if any(
-            parse(wrong).relations or not sentence(why, True) for wrong, why in step.usual.items()
-        ):
-            raise Refusal("A usual answer is only what goes in the blank.")
+        for wrong, why in step.usual.items():
+            if parse(wrong).relations or not sentence(why, strict=True):
+                raise Refusal("A usual answer is only what goes in the blank.")
     except Refusal as refusal:
         raise BadField(str(refusal), "usual") from None
     return ProofLine(**step.model_dump())
@@ -179,7 +178,8 @@ def fault_among(line: ProofLine, lines: list[ProofLine]) -> BadField | None:
 
 
 def name_for(title: str) -> str:
-    """
+    """The name under which an instructor's puzzle with this title is stored.
+
     >>> name_for("Halving, again!"), name_for("减半")
     ('own-halving-again', 'own-jianban')
     """

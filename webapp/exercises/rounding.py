@@ -15,7 +15,11 @@ def is_whole(number: float) -> bool:
 def allowance(answer: float) -> float:
     """The error that rounding may leave: to two places, or to three below 0.1."""
     size = abs(answer)
-    last_place = 0.00501 if size >= 0.1 else 0.000501 if size >= 0.01 else 0
+    last_place = 0.0
+    if size >= 0.1:
+        last_place = 0.00501
+    elif size >= 0.01:
+        last_place = 0.000501
     return max(last_place, NOISE if is_whole(answer) else SHARE * size)
 
 

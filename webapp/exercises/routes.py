@@ -51,7 +51,8 @@ class AnswerForm(BaseModel):
 
 def page_of(attempt_id: str, draft: Given | None = None, complaint: str | None = None) -> str:
     with store().read() as db:
-        attempt = work.own_attempt(db, attempt_id, player := current_player())
+        player = current_player()
+        attempt = work.own_attempt(db, attempt_id, player)
         view = view_of(db, attempt, player, draft, complaint)
     return page_or_block("exercises/page.html", "exercise", view=view)
 

@@ -37,7 +37,7 @@ def every_epsilon(rounds: int) -> Sweep:
 
 
 def target_for(rounds: int) -> float:
-    """It has two places, as a regret that is shown does, so the screen agrees with the verdict."""
+    """The regret to reach. It is rounded as one that is shown is, so the two cannot disagree."""
     return round((1 + MARGIN) * float(every_epsilon(rounds).regrets.min()), 2)
 
 
@@ -54,7 +54,7 @@ def values_tried(answers: Sequence[Answer]) -> list[tuple[float, float]]:
 
 
 class EpsilonQuestion(Question):
-    """A value that misses the target is no slip, since trying values is the exercise."""
+    """Asks for an ε that reaches a target. A miss is no slip, since trying is the exercise."""
 
     kind: Literal["tuning"] = "tuning"
     rounds: int
@@ -64,7 +64,7 @@ class EpsilonQuestion(Question):
         return super().asked() | {"stops": STOPS}
 
     def mark(self, given: Given) -> Answer:
-        """A button's value comes before whatever is in the box."""
+        # A button's value comes before whatever is in the box.
         epsilon = epsilon_in(given[0] if given else "")
         result = run(epsilon, self.rounds)
         early, is_right = result.regret_curve[0], round(result.regret, 2) <= self.target

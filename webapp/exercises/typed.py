@@ -34,7 +34,7 @@ class Usual(BaseModel):
 
 
 class Typed(Question):
-    """One box for each label. Each takes a calculation, or else a formula in `symbols`."""
+    """A question with a box for each label, which takes a calculation or a formula in `symbols`."""
 
     public: ClassVar[set[str]] = {"prompt", "table", "labels", "symbols", "line", "before", "keys"}
 
@@ -56,10 +56,12 @@ class Typed(Question):
 
     @property
     def keys(self) -> list[str]:
-        """What can be tapped into a box, since a phone's own keyboard hides most of it."""
+        """The signs that can be tapped into a box, since a phone's keyboard hides most of them."""
         if self.symbols:
             return [*(each for each in self.symbols if "_" not in each), *"12+−×/()", *self.signs]
-        return [*"/−"] if self.labels[1:] else [*dict.fromkeys((*"+−×/()√", "ln", *self.signs))]
+        return (
+            [*"/−"] if len(self.labels) > 1 else [*dict.fromkeys((*"+−×/()√", "ln", *self.signs))]
+        )
 
     @property
     def gap(self) -> tuple[Puzzle, Claim]:
@@ -76,7 +78,7 @@ class Typed(Question):
 
     def mark(self, given: Given) -> Answer:
         if len(given) != len(self.labels) or not all(each.strip() for each in given):
-            raise Refusal(f"Fill in {'every box' if self.labels[1:] else 'the box'} first.")
+            raise Refusal(f"Fill in {'every box' if len(self.labels) > 1 else 'the box'} first.")
         terms = [self.read(each) for each in given]
         if self.are_right(terms):
             return Answer(given, self.solution, right=True)
@@ -95,7 +97,10 @@ class Typed(Question):
         return Slip(what, self.line, self.claim, gapped=bool(self.claim))
 
     def read(self, typed: str) -> Term:
-        """What a box says, in the proof's own symbols. Of a chain such as s = 1/4, its end."""
+        """What a box says, in the proof's own symbols.
+
+        Of a chain such as s = 1/4, only the end counts.
+        """
         text = WITH_COMMA.sub(with_a_point, plain(typed))
         formula = parse(
             UNIT.sub("", text.strip().lstrip("≈~=").removesuffix(".")).translate(ROUND_BRACKETS)
@@ -165,7 +170,7 @@ class Typed(Question):
     def first_wrong_box(self, terms: list[Term]) -> str:
         rows = zip(self.labels, terms, self.answers, strict=True)
         wrong = [label for label, term, answer in rows if not self.are([term], [answer])]
-        return f"Look again at {wrong[0]}." if self.labels[1:] else ""
+        return f"Look again at {wrong[0]}." if len(self.labels) > 1 else ""
 
     def key(self) -> Given:
         return self.as_typed(self.answers)

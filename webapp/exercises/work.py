@@ -36,7 +36,7 @@ def own_attempt(db: Connection, attempt_id: str, player: str) -> Attempt:
 
 def fellows(attempt: Attempt) -> dict[str, object]:
     """The column values of the same student's tries at this exercise, in this place."""
-    who = "student_id" if attempt.student_id else "sheet_id" if attempt.sheet_id else "player"
+    who = next((name for name in ("student_id", "sheet_id") if getattr(attempt, name)), "player")
     return {name: getattr(attempt, name) for name in (who, "exercise", "venue", "venue_id")}
 
 
@@ -51,7 +51,7 @@ def under_way(db: Connection, blank: Attempt) -> Attempt | None:
 
 
 def begin(db: Connection, fresh: Attempt, arrived: Arrival, resume: bool) -> Attempt:
-    """Giving the same id twice begins one."""
+    """A write job: store a new attempt, unless its id is taken or there is one to `resume`."""
     if begun := attempts.by_id(db, fresh.id) or (resume and under_way(db, fresh)):
         return begun
     venue = venue_of(fresh)

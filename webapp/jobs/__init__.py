@@ -33,7 +33,7 @@ class Queue(NamedTuple):
 
 
 class Job(Future[Answer]):
-    """Its result raises TimeoutError past the deadline. Cancelling it stops the work."""
+    """Work in a queue. Its result raises TimeoutError past the deadline. Cancelling stops it."""
 
     status = Status()
     needs_watcher = False  # it is cancelled when nobody watches it
@@ -66,7 +66,7 @@ def start(queue: Queue, work: Callable[..., Answer], *args: object) -> Job[Answe
 def start_once(
     key: Hashable, queue: Queue, work: Callable[..., Answer], *args: object
 ) -> Job[Answer]:
-    """One job serves all who ask for this work with the same key, unless it broke off."""
+    """Start a job, or share the one that has this work and key, unless it broke off."""
     with _lock:
         job = _shared[queue.name].get((work, key))
         if job is None or broke_off(job):
@@ -103,12 +103,12 @@ def stop_watching(watcher: str) -> None:
         _cancel_unwatched()
 
 
-def answer_of(job: Job[Answer], too_much: str) -> Answer:
+def answer_of(job: Job[Answer], too_much: str, seconds: float | None = None) -> Answer:
     """Wait for the job. If it runs out of time or memory, refuse with that sentence."""
     from pebble import ProcessExpired
 
     try:
-        return job.result()
+        return job.result(seconds)
     except (TimeoutError, ProcessExpired, MemoryError):
         raise Refusal(too_much) from None
 

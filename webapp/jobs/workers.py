@@ -102,7 +102,7 @@ class Worker:
 
 
 def set_up(shared: SharedStatus) -> None:
-    """In a new worker. Ctrl-C, and the first claim on the processor, are left to the server."""
+    """Prepare a new worker. It leaves Ctrl-C, and first claim on the processor, to the server."""
     global _own
     _own = shared
     signal.signal(signal.SIGINT, signal.SIG_IGN)

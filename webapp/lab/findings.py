@@ -27,7 +27,7 @@ def shown_regret(result: Result, write: Writer = in_units) -> float:
 
 
 def about_result(table: Table, played: Played, write: Writer = in_units) -> list[str]:
-    """Who won and, for forecasts, how the blend did."""
+    """Sentences on who won and, for forecasts, on how the blend did."""
     return list(filter(None, [who_won(table, played, write), about_blend(table, played, write)]))
 
 
@@ -41,13 +41,15 @@ def who_won(table: Table, played: Played, write: Writer = in_units) -> str:
     ties = np.count_nonzero(result.expert_costs == result.best_cost) > 1
     rank = "one of the best experts" if ties else "the best expert"
     won = f"{table.experts[best]} was {rank}, with a cost of {write(result.best_cost)}, and {how}."
-    who = f"{learner.title}, the best of these learners," if played[1:] else learner.title
+    who = f"{learner.title}, the best of these learners," if len(played) > 1 else learner.title
     cost = f"{'expected to pay' if learner.randomized else 'paid'} {write(result.learner_cost)}"
     regret = shown_regret(result, write)
-    why = f"so its regret is {write(regret)}"
-    if result.regret <= 0:
+    why = "which is just the same"
+    if result.regret > 0:
+        why = f"so its regret is {write(regret)}"
+    elif result.regret < 0:
         why = f"which is {write(-regret)} less, because it could change experts"
-    return f"{won} {who} {cost}, {why if result.regret else 'which is just the same'}."
+    return f"{won} {who} {cost}, {why}."
 
 
 def about_blend(table: Table, played: Played, write: Writer = in_units) -> str | None:

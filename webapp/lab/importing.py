@@ -1,4 +1,4 @@
-"""From an uploaded file to a stored table. The bulk goes by way of files, never as one object."""
+"""Turns an upload into a stored table. The bulk goes by way of files, never as one object."""
 
 import threading
 import zlib
@@ -134,7 +134,8 @@ def read_into_pieces(folder: Path, choices: Choices) -> Imported:
             packing = beside.submit(pack_file, data, folder)
         else:
             paths = sorted(folder.iterdir(), key=lambda path: -int(path.name))
-            data, packing = b"".join(zlib.decompress(path.read_bytes()) for path in paths), None
+            data = b"".join(zlib.decompress(path.read_bytes()) for path in paths)
+            packing = None
         try:
             table = read_table(data, reading)
             imported = Imported(reading, outline=outline_of(table), rounds=table.rounds)

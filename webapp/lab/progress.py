@@ -12,7 +12,7 @@ Answer = TypeVar("Answer")
 
 
 class Meter:
-    """Work comes in steps, such as one for each learner, and each step counts its own units."""
+    """Measures work that comes in steps, such as one for each learner, each with its own units."""
 
     def __init__(self, seconds: float) -> None:
         self.seconds, self.deadline = seconds, time.monotonic() + seconds

@@ -72,7 +72,7 @@ class Select(NamedTuple):
 
     @property
     def prominent(self) -> bool:
-        """Whether it stands where it cannot be missed. A code page does, being only a guess."""
+        """Whether to show it above the others. A code page is, being only a guess."""
         return self.field == "encoding"
 
 

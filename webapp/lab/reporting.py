@@ -60,7 +60,7 @@ def report_for(
 
 
 def answer_if_quick(settings: LabSettings, database: str) -> LabReport | None:
-    """Giving up is an answer too, so it is remembered and not tried again."""
+    """The report, or None if it takes long. That is remembered too, and not tried again."""
     with suppress(TimeoutError):
         return answer(settings, database, QUICK_SECONDS)
     return None

@@ -59,7 +59,7 @@ class LoadedSource:
     def play(
         self, learner: Learner, progress: Progress, points: int = POINTS
     ) -> tuple[Result, Vector]:
-        """The result, and the costs that this learner met."""
+        """Play a learner. Returns the result, and the costs that it met."""
         settings = self.settings
         if self.costs is None:
             played = duel(

@@ -113,7 +113,7 @@ def own_table(token: str) -> tables.Stored:
 
 @blueprint.get("/<token>")
 def show(token: str, tried: Reading | None = None) -> str:
-    """`tried` is a reading that gave no table, and is shown in place of the stored one."""
+    """A table's page. `tried` is a reading that gave no table, shown in place of the stored one."""
     with store().read() as db:
         stored = stored_table(db, token)
         owned = holds(db, current_player(), stored.player)

@@ -96,7 +96,7 @@ class Judged(NamedTuple):
         return self.played[-1][1]
 
     def commit(self, db: Connection) -> None:
-        """A write job."""
+        """A write job: store these rounds, if the venue admits them."""
         venue = venue_of(self.game)
         venue.admit(db, self.game, self.arrived)
         games.append(db, self.game, *self.played)
@@ -130,7 +130,7 @@ def store_moves(
     moves: Sequence[Move],
     arrived: Arrival,
 ) -> bool:
-    """Returns whether they were stored as they were `first` judged, which a copy is not."""
+    """Store moves. Returns whether they went in as `first` judged, which a copy does not."""
     with suppress(Stale):
         if first:
             store().write(first.commit)
@@ -189,7 +189,7 @@ def check_current(game: Game, moment: NamedPosition) -> None:
 
 
 def check_unchanged(db: Connection, game: Game) -> None:
-    """Another tab may have changed the game since it was read."""
+    """Raise Stale if another tab has changed the game since it was read."""
     if games.by_id(db, game.id) != game:
         raise Stale(games.MOVED_ON)
 

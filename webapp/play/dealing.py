@@ -49,11 +49,12 @@ def reserved(db: Connection, activity: ActivityRow, setup: Setup) -> Excerpt:
 
 
 def chosen(db: Connection, setup: Setup, dealt: list[Excerpt], in_lesson: bool = False) -> Excerpt:
-    """Real data starts on a random day, and a table at its first row that will do."""
+    """Choose an excerpt: from a random day of real data, or a table's first row that will do."""
     assert setup.source
     snapshot_id, real = setup.source.key, setup.source.key in DATA_SETS
     if real:
-        snapshots.save(db, copy := shipped(snapshot_id))
+        copy = shipped(snapshot_id)
+        snapshots.save(db, copy)
         snapshot_id = copy.id
     snapshot = snapshots.by_id(db, snapshot_id)
     seen = [

@@ -50,7 +50,8 @@ def hint(game: Game, moment: NamedPosition) -> Hint:
     if claim:
         return Hint(None, claim.hint)
     assert solution and solution.move
-    presenter = presenter_of(referee := actions.referee_of(game))
+    referee = actions.referee_of(game)
+    presenter = presenter_of(referee)
     assert isinstance(presenter, SolvablePresenter)
     latest, after = referee.play(position, solution.move, actions.chance, history)
     what, why = presenter.instruction(solution.move), presenter.reason(position, latest, after)

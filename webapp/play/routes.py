@@ -109,7 +109,7 @@ def hint(game_id: str) -> ResponseReturnValue:
 
 @blueprint.get("/<game_id>/par")
 def par(game_id: str) -> ResponseReturnValue:
-    """Asked for again and again while the worker is solving custom settings."""
+    """The game's par, which a page keeps asking for while a worker solves custom settings."""
     game = store().fetch(actions.own_game, game_id)
     standing = standing_of(game)
     if standing is None or standing.par.pending:

@@ -1,7 +1,6 @@
-"""Where sums are done: in the request if they are sure to be quick, and otherwise in a worker."""
+"""Runs the solver: in the request if it is sure to be quick, and otherwise in a worker."""
 
 from collections.abc import Callable, Hashable, Iterable
-from concurrent.futures import Future
 from functools import cache
 from typing import NamedTuple, TypeVar
 
@@ -17,6 +16,7 @@ Answer = TypeVar("Answer")
 
 # The solver gives up by counting steps, long before this. It is for a starved or stuck worker.
 DEADLINE = 15
+TOO_LONG = "That took too long to work out. Try again in a moment."
 QUICK_ROUNDS = 200  # with no search, going over so many rounds takes a few hundredths of a second
 
 _built_in = {level.setup for level in LEVELS.values()}
@@ -62,24 +62,17 @@ built_in_par = cache(found_par)
 
 
 def solved(job: Callable[..., Answer], setup: Setup, *args: object) -> Answer:
-    """`job(setup, *args)`, which may solve each round once. Only its own request waits."""
+    """Run `job(setup, *args)`, in a worker unless it is quick. It may solve each round once."""
     if setup in _built_in or (setup.rounds <= QUICK_ROUNDS and not solver.needs_search(setup)):
         return job(setup, *args)
-    return answer_of(jobs.start(own_queue(), job, setup, *args))
+    return jobs.answer_of(jobs.start(own_queue(), job, setup, *args), TOO_LONG, DEADLINE)
 
 
 def solved_once(job: Callable[..., Answer], *args: object, key: Hashable) -> Answer:
-    """`job(*args)` from the worker, shared by all who ask for that job with the same key."""
-    return answer_of(jobs.start_once(key, own_queue(), job, *args))
+    """Run `job(*args)` in a worker, once for all who ask for that job with the same key."""
+    return jobs.answer_of(jobs.start_once(key, own_queue(), job, *args), TOO_LONG, DEADLINE)
 
 
 def own_queue() -> jobs.Queue:
     """The queue for the caller's address. Each has its own, so nobody can hold the solver."""
     return jobs.Queue("solver", DEADLINE, 14, owner=origin() if has_request_context() else "")
-
-
-def answer_of(future: Future[Answer]) -> Answer:
-    try:
-        return future.result(DEADLINE)
-    except OSError:  # a timeout and a dead worker are both OSErrors
-        raise Refusal("That took too long to work out. Try again in a moment.") from None

@@ -20,7 +20,8 @@ def totals_chart(
     if not fog:
         lines = [*benchmarks(presenter, curve), *lines]
     ends = {line.label: units.write(line.points[-1][1]) for line in lines[::-1]}
-    ends |= {} if fog else {"Regret": units.regret(now.cost, now.best, now.number)}
+    if not fog:
+        ends["Regret"] = units.regret(now.cost, now.best, now.number)
     summary = " ".join(f"{label}: {end}." for label, end in ends.items())
     last = min(setup.rounds, max(20 if setup.rounds <= 20 else 10, math.ceil(now.number * 1.2)))
     axis = charts.covering(lines)

@@ -91,7 +91,10 @@ class Practice(Venue):
 
 
 class Rerun(Venue):
-    """A finished game again, with its seed. Its replay gives that away, so it is never ranked."""
+    """The venue of a game played again with its seed.
+
+    A replay gives that away, so it has no stars.
+    """
 
     name = "rerun"
     label = "from a replay"

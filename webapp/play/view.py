@@ -137,7 +137,8 @@ def view_of(
     at = game.played if at is None else at
     presenter = presenter_of(referee_of(game), player)
     history = games.rounds_of(db, game, at - RECENT_ROUNDS + 1, at)[::-1]
-    chart = presenter.chart(position := games.position_at(db, game, at))
+    position = games.position_at(db, game, at)
+    chart = presenter.chart(position)
     chart = chart or totals_chart(presenter, games.curve(db, game, at), in_fog(game), explained)
     view = whole_view(game, presenter, position, history, chart, draft)
     view = view if explained else unexplained(view)
@@ -284,13 +285,14 @@ def experts_of(
     weights, unit = learner.weights(memory).tolist(), learner.log_unit(memory)
     everyone, heaviest = sum(weights) or 1, max(weights) or 1
     someone_leads = max(position.totals) > position.best
+    nothing = "≈0" if unit else "0"  # a scaled weight of 0 has only underflowed
     return [
         Expert(
             number,
             name,
             face,
             total,
-            from_log(math.log(weight) + unit) if weight else "≈0" if unit else "0",
+            from_log(math.log(weight) + unit) if weight else nothing,
             weight / everyone,
             weight / heaviest,
             someone_leads and total == position.best,

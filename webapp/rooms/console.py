@@ -52,7 +52,8 @@ class Rehearsal(BaseModel):
 
 def staff_screen(code: str, screen: str = "console", complaint: str | None = None) -> str:
     with store().read() as db:
-        live = live_regions.STAFF[screen](db, situation := rooms.situation(db, code))
+        situation = rooms.situation(db, code)
+        live = live_regions.STAFF[screen](db, situation)
         teaching = running.place_in(db, code) is not None
     if from_htmx():
         return live

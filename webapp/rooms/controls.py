@@ -34,7 +34,8 @@ def open_room(
         code, seed = new_code(ROOM_CODE_LENGTH), None
     if not host and rooms.ROOMS.count(db, host="") >= MOST_ROOMS:
         raise Refusal(f"A server keeps {MOST_ROOMS:,} rooms. Delete an old one first.")
-    rooms.ROOMS.insert(db, room := Room(code, now, name=name, course=course, host=host))
+    room = Room(code, now, name=name, course=course, host=host)
+    rooms.ROOMS.insert(db, room)
     return room
 
 

@@ -33,7 +33,9 @@ def held(db: Connection, code: str) -> Iterator[tuple[int, AnyActivity, list[Stu
 
 
 def status(student: Student) -> str:
-    return "bot" if student.bot else "removed" if student.removed else "student"
+    if student.bot:
+        return "bot"
+    return "removed" if student.removed else "student"
 
 
 def moves(db: Connection, code: str) -> Rows:

@@ -47,7 +47,7 @@ def duel_at(db: Connection, code: str, player: str) -> tuple[Situation, Duels]:
 
 
 def to_the_duel(code: str) -> ResponseReturnValue:
-    """A page that is listening hears of the change by itself."""
+    """Send the caller to the duel, unless their page is listening and will hear by itself."""
     return ("", 204) if from_htmx() else see_other("phone.show", code=code)
 
 
@@ -70,7 +70,7 @@ def listed(db: Connection, room: Room, player: str) -> ListedDuel:
 
 @blueprint.app_template_global()
 def own_duels() -> list[ListedDuel]:
-    """The page of a player's games lists them too, and its code may not import this."""
+    """This player's duels. The page of their games lists them too, but may not import this."""
     player = current_player()
     with store().read() as db:
         return [listed(db, room, player) for room in rooms.duels_of(db, player, PAGE)]
@@ -108,7 +108,7 @@ def create() -> ResponseReturnValue:
 
 @blueprint.get("/<code:code>")
 def challenge(code: str) -> ResponseReturnValue:
-    """Looking does not take the seat, because a chat's link preview looks too."""
+    """Show an invitation. It takes no seat, because a chat's link preview looks too."""
     situation, duels = store().fetch(duel_at, code, current_player())
     if situation.student:
         return redirect(url_for("phone.show", code=code))
@@ -150,7 +150,7 @@ def stop_waiting(code: str) -> ResponseReturnValue:
 
 @blueprint.post("/<code:code>/again")
 def again(code: str) -> ResponseReturnValue:
-    """It takes both, so that neither loses a result that they have yet to read."""
+    """Ask for another duel. It takes both players, so that neither loses an unread result."""
     player = current_player()
     quotas.charge_moves(CHARGE)
 

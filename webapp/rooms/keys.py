@@ -40,7 +40,7 @@ def forward(
 
 
 def back(db: Connection, room: Room, activity: AnyActivity, place: LessonPlace | None) -> Key:
-    """Nothing played is lost: it neither leaves a game in the middle nor starts a new one."""
+    """The back key. It loses nothing: it neither leaves a game in the middle nor starts one."""
     if room.spotlight and room.spotlight_round:
         earlier = partial(controls.spotlight, db, room, room.spotlight, room.spotlight_round - 1)
         return Key("Previous round", earlier)

@@ -14,6 +14,7 @@ from webapp.rooms.lessons.reader import READY, check_lesson
 from webapp.storage import rooms
 from webapp.storage.errors import Stale
 from webapp.web.database import store
+from webapp.web.downloads import attachment
 from webapp.web.parsing import parsed
 from webapp.web.sign_in import open_to, require_staff
 from webapp.web.step_files import text_of
@@ -28,9 +29,7 @@ class Jump(BaseModel):
 
 
 def as_file(name: str, text: str) -> Response:
-    response = Response(text, mimetype="text/plain")
-    response.headers.set("Content-Disposition", "attachment", filename=f"{name}.toml")
-    return response
+    return attachment(f"{name}.toml", text, "text/plain")
 
 
 @blueprint.get("/lessons/<any(full, short, second):name>.toml")

@@ -6,7 +6,10 @@ from webapp.storage.rooms import Room
 
 
 class Paused(Conflict):
-    """The move is to be sent again. It is no Refusal, which a route would draw into the page."""
+    """Asks for a move to be sent again.
+
+    It is no Refusal, which a route would draw into the page.
+    """
 
     description = "The room is paused."
 

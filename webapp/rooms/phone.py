@@ -47,19 +47,22 @@ class PickForm(BaseModel):
 @blueprint.get("/join/<code:code>")
 @in_lane("arrivals")
 def join_page(code: str = "") -> ResponseReturnValue:
-    """Looking does not take a seat: a link preview or a QR scanner looks too."""
+    """Show the form for joining.
+
+    It takes no seat, since a link preview or a QR scanner looks too.
+    """
     player = current_player()
+    if not code:
+        return join_form(code)
     try:
-        room, _, seated = (
-            store().fetch(rooms.situation, code, player) if code else (None, None, None)
-        )
+        room, _, seated = store().fetch(rooms.situation, code, player)
     except Missing as error:
         return join_form(code, str(error)), 404
-    if room and seated and room.course and not seated.member and not is_stranger_to(room):
+    if seated and room.course and not seated.member and not is_stranger_to(room):
         seated = None  # a guest has signed in since, and joins again as themselves
-    if room and (seated or room.host) and "personal" not in request.args:
+    if (seated or room.host) and "personal" not in request.args:
         return redirect(url_for(".show" if seated else "friends.challenge", code=code))
-    is_locked_out = room and room.locked and not (seated or room.host)
+    is_locked_out = room.locked and not (seated or room.host)
     return join_form(code, attendance.LOCKED if is_locked_out else None)
 
 
@@ -144,7 +147,7 @@ def move(code: str) -> ResponseReturnValue:
 
 
 def too_late(db: Connection, code: str, player: str, made: attendance.Pick) -> str | None:
-    """What counts in a round that has closed. The answer to an earlier copy may have been lost."""
+    """Say which pick counts in a round that has closed, in case an earlier reply was lost."""
     student = attendance.seated(rooms.situation(db, code, player))
     row = rooms.ACTIVITIES.first(db, room=code, id=made.activity_id)
     if not row or (value := picks.of_student(db, row.id, student.id).get(made.round)) is None:
@@ -187,7 +190,7 @@ def place(game_id: str) -> str:
 
 @blueprint.errorhandler(Stale)
 def catch_up(stale: Stale) -> ResponseReturnValue:
-    """An old screen's button was pressed: say so, and show the room as it is."""
+    """Answer a button of an old screen: say so, and show the room as it is."""
     response = make_response(show((request.view_args or {})["code"], str(stale)), 409)
     response.headers.update({"HX-Retarget": "#live", "HX-Reswap": "morph"})
     return response

@@ -28,7 +28,7 @@ def through_the_api(db: Connection, code: str) -> list[str]:
 
 
 def idle(db: Connection, code: str) -> list[str]:
-    """Only guests, because a member's seat is their attendance."""
+    """The guests who have made no move. A member's seat stays, since it is their attendance."""
     return rooms.never_moved(db, code, rooms.IS_GUEST)
 
 

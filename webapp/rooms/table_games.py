@@ -29,7 +29,7 @@ class Gift(RowsAsked):
 
 
 class InProgress(Exception):
-    """The id and the title of a room's unfinished game."""
+    """Raised with the id and the title of a room's unfinished game."""
 
 
 @blueprint.post("/lab/tables/<token>/give")

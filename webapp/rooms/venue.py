@@ -62,7 +62,7 @@ class RoomVenue(Venue):
         rooms.pulse(db, rooms.situation_around(db, work.venue_id).room.code)
 
     def allows_hints(self, db: Connection, work: Work) -> bool:
-        """An exercise has them, because only games are ranked."""
+        # An exercise has hints, because only games are ranked.
         return isinstance(work, Attempt)
 
     def surroundings(self, db: Connection, attempt: Attempt) -> Surroundings:
@@ -73,16 +73,16 @@ class RoomVenue(Venue):
         return Surroundings(back, closed="The class has finished this exercise.")
 
     def allows_undo(self, game: Game) -> bool:
-        """Not once a game is over, either: that would take a result back."""
+        # Undoing a finished game would take a result back.
         return super().allows_undo(game) and not has_chance(game.setup) and not game.over
 
     def allows_study(self, db: Connection, game: Game) -> bool:
-        """Recorded rounds are a classmate's future, and a replay unmasks the mind reader."""
+        # Recorded rounds are a classmate's future, and a replay unmasks the mind reader.
         withheld = game.setup.source is not None or BOARDS[game.setup.board].sealed
         return not withheld or self.running_in(db, game) is None
 
     def explains(self, db: Connection, game: Game) -> bool:
-        """How the mind reader works is the instructor's to reveal."""
+        # How the mind reader works is the instructor's to reveal.
         return not BOARDS[game.setup.board].sealed or self.running_in(db, game) is None
 
     def details(self, db: Connection, game: Game) -> dict[str, object]:

@@ -40,7 +40,7 @@ def install(app: Flask) -> None:
 
 
 def has_a_seat() -> bool:
-    """Those already in the room play on, whatever their neighbours get up to."""
+    """Whether the caller is seated in the room, or is staff. They play on whatever others try."""
     token = request.authorization and request.authorization.token
     code = (request.view_args or {}).get("code", "")
     with store().read() as db:

@@ -62,12 +62,15 @@ class Arena(Flask):
     jinja_environment = templating.Templates
 
     def log_exception(self, exc_info: Any) -> None:
-        """Names the route and not the address, which may hold a replay's or a table's token."""
+        # The route and not the address, which may hold a replay's or a table's token.
         self.logger.error("%s %s failed", request.method, request.url_rule, exc_info=exc_info)
 
 
 def create_app(store: Store, public_url: str | None = None, lan_port: int | None = None) -> Flask:
-    """Students are sent to `public_url`, or else to this machine's addresses on `lan_port`."""
+    """Build the application.
+
+    Students are sent to `public_url`, or else to this machine's addresses on `lan_port`.
+    """
     app = Arena(__name__, root_path=str(ROOT), static_folder=None)
     app.config.update(PUBLIC_URL=public_url, CLASSROOM_PORT=lan_port)
     app.extensions["store"] = store

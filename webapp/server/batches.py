@@ -45,9 +45,12 @@ class Batches:
             if finished.cancelled():  # the server is stopping
                 return
             for answer, result in zip(answers, finished.result(), strict=True):
-                if not answer.cancelled():
-                    failed = isinstance(result, Exception)
-                    (answer.set_exception if failed else answer.set_result)(result)
+                if answer.cancelled():
+                    continue
+                if isinstance(result, Exception):
+                    answer.set_exception(result)
+                else:
+                    answer.set_result(result)
 
         running = asyncio.wrap_future(self.threads.submit(self.store.together, tasks))
         running.add_done_callback(hand_out)

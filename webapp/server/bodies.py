@@ -20,7 +20,7 @@ DROPPED = "arena.dropped"  # a key of the WSGI environment
 
 
 class Body:
-    """Up to MAX_BODY bytes are kept in memory, and more in a temporary file."""
+    """A request's body: in memory up to MAX_BODY bytes, and beyond that in a temporary file."""
 
     def __init__(self, sender: str) -> None:
         self.sender = sender
@@ -35,7 +35,7 @@ class Body:
 
 
 class Bodies:
-    """When room runs out, the address that is sending the most loses its oldest body."""
+    """Receives bodies. When space runs out, the address sending the most loses its oldest."""
 
     def __init__(self) -> None:
         self._arriving: dict[Body, None] = {}  # oldest first
@@ -44,7 +44,7 @@ class Bodies:
 
     @asynccontextmanager
     async def received(self, receive: Receive, sender: str, declared: int) -> AsyncIterator[Body]:
-        """Reading stops past LARGEST, and Flask then refuses the body for its size."""
+        """Receive a body. Reading stops past LARGEST, and Flask then refuses it for its size."""
         body = Body(sender)
         try:
             if declared > LARGEST:
@@ -105,6 +105,6 @@ class Bodies:
 
 
 def refuse_dropped() -> None:
-    """Before any other check, which would misread the missing fields."""
+    """Refuse a request whose body was dropped, before other checks misread its missing fields."""
     if request.environ.get(DROPPED):
         abort(503, "The server could not receive all of that. Please send it again.")

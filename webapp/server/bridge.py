@@ -31,7 +31,8 @@ class Bridge:
         sizes = {"health": 1, "staff": STAFF_THREADS, "others": THREADS}
         self.threads = {lane: ThreadPoolExecutor(size, lane) for lane, size in sizes.items()}
         self.batches = {lane: Batches(app.extensions["store"], lane) for lane in BATCHED}
-        self.routes, self.lane_for = app.url_map.bind(""), lru_cache(ADDRESSES_KEPT)(self._lane_for)
+        self.routes = app.url_map.bind("")
+        self.lane_for = lru_cache(ADDRESSES_KEPT)(self._lane_for)
 
     def _lane_for(self, method: str, path: str) -> Lane:
         try:
@@ -43,7 +44,8 @@ class Bridge:
         untyped: Any = scope, None
         environ: Any = build_environ(*untyped)
         lane = self.lane_for(environ["REQUEST_METHOD"], environ["PATH_INFO"])
-        loop, threads = asyncio.get_running_loop(), self.threads.get(lane, self.threads["others"])
+        loop = asyncio.get_running_loop()
+        threads = self.threads.get(lane, self.threads["others"])
         start = self.batches.get(lane) or partial(loop.run_in_executor, threads)
         sender, declared = environ.get("REMOTE_ADDR", ""), int(environ.get("CONTENT_LENGTH", 0))
         async with self.bodies.received(receive, sender, declared) as body:
@@ -72,9 +74,11 @@ class Bridge:
         """Run the request. Returns the body's start, any rest, the status and the headers."""
         start: list[Any] = []  # Flask gives the status and the headers before it returns
         chunks: Any = self.app(environ, lambda *given: start.extend(given))  # type: ignore[arg-type]
-        (status, headers), rest, content = start, ClosingIterator(chunks), b""
+        status, headers = start
+        rest, content = ClosingIterator(chunks), b""
         for chunk in rest:
-            if len(content := content + chunk) >= LARGE:
+            content += chunk
+            if len(content) >= LARGE:
                 return content, rest, status, headers
         rest.close()
         return content, None, status, headers

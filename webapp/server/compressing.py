@@ -10,7 +10,7 @@ LAST_BLOCK = b"\x03\x00"  # an empty one
 
 
 class Gzipper:
-    """A compressor takes 256 KB, which is too much to keep for each phone.
+    """Compresses one stream's frames, without keeping a 256 KB compressor for each phone.
 
     So each frame gets a new one, which is told what the browser has just unpacked. What it
     writes refers back to that, and so carries on the same stream.
@@ -23,8 +23,10 @@ class Gzipper:
         packed = self.start + deflated(frame, self.recent, zlib.Z_SYNC_FLUSH)
         # A heartbeat is added to the frame before it, which the next frame will resemble.
         is_short = 8 * len(frame) < len(self.recent)
-        self.start, self.recent = b"", (self.recent + frame if is_short else frame)[-WINDOW:]
-        self.checksum, self.size = zlib.crc32(frame, self.checksum), self.size + len(frame)
+        self.recent = (self.recent + frame if is_short else frame)[-WINDOW:]
+        self.start = b""
+        self.checksum = zlib.crc32(frame, self.checksum)
+        self.size += len(frame)
         return packed
 
     def end(self) -> bytes:

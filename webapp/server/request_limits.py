@@ -14,7 +14,7 @@ LONGEST_HEAD = 2**16  # bytes of an address and its headers
 
 
 class LimitedHeads(HttpToolsProtocol):
-    """uvicorn would gather headers of any size, and on the event loop."""
+    """Refuses long headers, which uvicorn would gather on the event loop whatever their size."""
 
     unparsed = 0  # bytes since the headers or a piece of the body last ended
 
@@ -34,7 +34,7 @@ class LimitedHeads(HttpToolsProtocol):
 
 
 class LimitedFields(FormDataParser):
-    """Werkzeug limits the size and the number of fields only in a multipart form."""
+    """Limits a plain form's size and fields, as Werkzeug does only for a multipart one."""
 
     def parse(
         self,

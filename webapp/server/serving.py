@@ -48,7 +48,7 @@ def listen(host: str, port: int, *, or_another: bool) -> socket.socket:
 
 
 def allow_many_connections() -> None:
-    """A student takes two file descriptors, and macOS starts a process with 256."""
+    """Raise the limit on open files: a student takes two, and macOS starts with 256."""
     if sys.platform != "win32":
         import resource
 

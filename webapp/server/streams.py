@@ -40,7 +40,7 @@ Audience = tuple[str, bool]  # a room, and whether these are its phones
 
 
 class Listener:
-    """Holds only the newest frame, so a stalled phone takes no memory and delays nobody."""
+    """One open stream. It holds only the newest frame, so a stalled phone delays nobody."""
 
     def __init__(self, viewer: Viewer) -> None:
         self.viewer, self.frame, self.closed = viewer, b"", False
@@ -78,7 +78,7 @@ class Streams:
             listener.close()
 
     def notify(self, topic: str) -> None:
-        """A listener for the store. It may be called from any thread."""
+        """Redraw the screens that the store's topic concerns. Any thread may call it."""
         kind, _, room = topic.partition(":")
         if loop := self.loop:
             loop.call_soon_threadsafe(self._changed, room, kind == CHANGE)
@@ -126,10 +126,10 @@ class Streams:
                 del self.listeners[audience]
 
     def _changed(self, room: str, phones_too: bool) -> None:
-        """With no room named, every room's staff are redrawn."""
-        for audience, viewers in self.listeners.items():
-            if room in ("", audience[0]) and (phones_too or not audience[1]):
-                self._redraw(audience, set(viewers))
+        """Redraw a room's staff screens, and perhaps its phones. An empty `room` means all."""
+        for (code, are_phones), viewers in self.listeners.items():
+            if room in ("", code) and (phones_too or not are_phones):
+                self._redraw((code, are_phones), set(viewers))
 
     def _redraw(self, audience: Audience, viewers: set[Viewer]) -> None:
         self.outdated[audience] |= viewers
@@ -137,14 +137,15 @@ class Streams:
             self.tasks[audience] = asyncio.create_task(self._keep_drawing(audience))
 
     async def _keep_drawing(self, audience: Audience) -> None:
-        """Draws for one audience at a time, so that frames cannot overtake each other."""
+        """Draw an audience's outdated screens. Only one task does, so frames stay in order."""
+        room, are_phones = audience
         try:
             while viewers := list(self.outdated.pop(audience, ())):
-                if not audience[1] and (phones := self.tasks.get((audience[0], True))):
+                if not are_phones and (phones := self.tasks.get((room, True))):
                     await asyncio.wait([phones], timeout=PHONES_FIRST_SECONDS)
                 began = time.monotonic()
                 await self._deliver(audience, viewers)
-                if not audience[1]:
+                if not are_phones:
                     spent = time.monotonic() - began
                     await asyncio.sleep(min(max(STAFF_PAUSE_SECONDS, 4 * spent), 1))
         finally:

@@ -39,7 +39,8 @@ def evened(body: Grid, columns: list[Column]) -> Grid:
     joins = np.fromiter(map(str.count, body.lines, repeat(body.joiner)), int, len(body.lines))
     usual, lines = np.bincount(joins).argmax() + 1, body.lines.copy()
     width = max((index + 1 for index, column in enumerate(columns) if column.name), default=0)
-    last = width - bool(width and names.REMARK.fullmatch(names.words(columns[width - 1].name)))
+    ends_in_remarks = width and names.REMARK.fullmatch(names.words(columns[width - 1].name))
+    last = width - 1 if ends_in_remarks else width
     for row in np.flatnonzero(joins >= max(usual, width)).tolist():
         if len(cells := body.cells(row)) > last:
             raise Refusal(

@@ -57,12 +57,13 @@ def require_likeness(rows: NumberRows, outcome: Column) -> None:
 
 
 def plain_cells(rows: NumberRows, reading: Reading) -> Cells:
-    """Cells with no outcome are costs. Ask, if their names or their movements say otherwise."""
+    """What cells with no outcome are: costs, unless their names or movements raise a question."""
     said = {each: names.words(each.name) for each in reading.having("expert")}
     said = {each: name for each, name in said.items() if not names.COST.search(name)}
     forecasts = [each for each, name in said.items() if names.FORECAST.search(name)]
     quantities = [each for each, name in said.items() if names.QUANTITY.fullmatch(name)]
-    forecasts = forecasts or (quantities if len(quantities) == 1 < len(said) else [])
+    if not forecasts and len(quantities) == 1 and len(said) > 1:
+        forecasts = quantities
     if forecasts and not reading.choices.no_outcome:
         cause = f"The name {named(forecasts[:1])} suggests forecasts, but no name says which"
         raise Ambiguity(
@@ -94,7 +95,8 @@ def market_series(values: Vector) -> str | None:
         return "returns"
     if sample.min() <= 0 or sample.max() <= 1:
         return None
-    steps = np.diff(levels := np.log(sample), axis=0)
+    levels = np.log(sample)
+    steps = np.diff(levels, axis=0)
     # Noise round a level takes each step half back, and a smooth curve repeats it.
     is_walk = abs((steps[1:] * steps[:-1]).sum(axis=0)) < 0.3 * (steps**2).sum(axis=0)
     is_walk &= (1.5 * steps.std(axis=0) < levels.std(axis=0)) & ((steps != 0).mean(axis=0) > 0.5)
@@ -104,13 +106,14 @@ def market_series(values: Vector) -> str | None:
 def priced(rows: NumberRows, cells: Cells, noun: str) -> Table:
     """The table of what each cell costs. `noun` is what its summary calls the rounds."""
     parts = [part for part in rows.labels.values() if part.count(part[0]) < len(part)]
-    parts = parts or [*rows.labels.values()][:1] or [list(map(str, range(1, len(rows.values) + 1)))]
+    if not parts:  # no label varies, so take the first, or else number the rounds
+        parts = [*rows.labels.values()][:1] or [list(map(str, range(1, len(rows.values) + 1)))]
     labels = tuple(parts[0] if len(parts) == 1 else map(" ".join, zip(*parts, strict=True)))
     is_expert = np.array([column.role == "expert" for column in rows.played])
     experts = tuple(column.name for column in compress(rows.played, is_expert))
     values = rows.values if is_expert.all() else rows.values[:, is_expert]
     table = Table(experts, labels, TableForm.COSTS, 0 - values if cells == "gains" else values)
-    who = f"{len(experts):,} expert{'s' * (len(experts) > 1)}"
+    who = f"{len(experts):,} {'experts' if len(experts) > 1 else 'expert'}"
     if cells == "prices":
         if (values <= 0).any():
             raise Refusal(f"{rows.place(values <= 0)} holds a price that is not above 0.")
@@ -120,11 +123,13 @@ def priced(rows: NumberRows, cells: Cells, noun: str) -> Table:
         change = values[-1] / values[0] - 1
         who += f", of which {experts[change.argmax()]} did best, with {change.max():+.1%}"
     elif cells in ("calls", "forecasts"):
-        truths = rows.values[:, position := int(is_expert.argmin())]
+        position = int(is_expert.argmin())
+        truths = rows.values[:, position]
         errors, of = values - truths[:, None], quoted(rows.played[position].name)
         table = replace(table, form=TableForm(cells), costs=abs(errors))
         if cells == "calls":
-            table, who = replace(table, outcomes=truths.astype(np.int8)), f"{who} calling {of}"
+            table = replace(table, outcomes=truths.astype(np.int8))
+            who = f"{who} calling {of}"
         else:
             table = replace(table, truths=truths, errors=errors)
             who = f"{who.replace('expert', 'forecast')} of {of}"

@@ -29,7 +29,7 @@ class Grid:
         return cls(list(compress(lines, filled)), np.flatnonzero(filled) + 1, joiner, separator)
 
     def cells(self, row: int) -> list[str]:
-        """The row's cells, up to the last that holds something."""
+        """The row's cells, up to the last one that is not empty."""
         line = self.lines[row].rstrip(self.joiner + " \t\xa0")
         return list(map(str.strip, line.split(self.joiner)))
 

@@ -1,4 +1,4 @@
-"""A long table has a row for each round and expert. Pivoting gives each expert a column."""
+"""Gives each expert a column, in a long table that has a row for each round and expert."""
 
 from collections.abc import Hashable, Iterable
 from unicodedata import normalize
@@ -39,8 +39,9 @@ def propose_long(reading: Reading, body: Grid) -> None:
     for column in text:
         if column.role != "names" and is_filled(column):
             column.role = "label"
-    for column in reading.having("label") if reading.choices.long else ():
-        column.leave_out("spare")
+    if reading.choices.long:
+        for column in reading.having("label"):
+            column.leave_out("spare")
 
 
 def naming_columns(reading: Reading, text: list[Column], body: Grid) -> list[Column]:
@@ -93,7 +94,8 @@ def pivot(rows: NumberRows, reading: Reading) -> None:
     wide = np.full((len(starts), len(firsts) + len(outcomes)), np.nan)
     wide[row, column] = rows.values[:, rows.played.index(value)]
     for outcome in outcomes:
-        np.fmax.at(wide[:, -1], row, truths := rows.values[:, rows.played.index(outcome)])
+        truths = rows.values[:, rows.played.index(outcome)]
+        np.fmax.at(wide[:, -1], row, truths)
         if (differs := truths < wide[row, -1]).any():
             cause = f"Row {rows.numbers[differs.argmax()]} has another outcome than the rest of its"
             raise Ambiguity(f"{cause} round. Does {by} really name the experts?", OPTION)

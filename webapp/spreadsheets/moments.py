@@ -25,7 +25,7 @@ HOURS = {"hours": (1, 1), "days": (23, 25), "weeks": (167, 169), "months": (671,
 
 
 def time_columns(labels: list[Column]) -> tuple[list[Column], bool]:
-    """The labels that give a round's moment, largest unit first, and whether they hold dates."""
+    """The labels that give a round's time, largest unit first, and whether they hold dates."""
     units = {names.unit_of(column.name): column for column in reversed(labels)}
     dates = [
         column
@@ -45,17 +45,22 @@ def time_columns(labels: list[Column]) -> tuple[list[Column], bool]:
 
 
 def readings_of(columns: list[list[str]]) -> list[list[Moment]]:
-    """Each way to read these rows. 03/04 has two, unless only one puts the rows in order."""
-    months = [MONTH_AND_TWO.fullmatch(cell) for cells in columns[:1] for cell in cells[:3]]
+    """Each way to read these rows as times. 03/04 has two, unless only one puts them in order."""
+    if not columns:
+        return []
+    months = [MONTH_AND_TWO.fullmatch(cell) for cell in columns[0][:3]]
     if months and len({month[1] for month in months if month}) == len(months):  # so Jun-22 is 2022
         columns = [[MONTH_AND_TWO.sub(r"1 \1 \2", cell) for cell in columns[0]], *columns[1:]]
-    starts = [found for cells in columns[:1] for found in map(DAY_AND_MONTH.match, cells) if found]
-    month_first = all(int(start[1]) <= 12 and start[2] != "." for start in starts)
-    day_first = starts and all(int(start[3]) <= 12 for start in starts)
+    starts = [found for found in map(DAY_AND_MONTH.match, columns[0]) if found]
+    day_firsts = []
+    if all(int(start[1]) <= 12 and start[2] != "." for start in starts):
+        day_firsts.append(False)
+    if starts and all(int(start[3]) <= 12 for start in starts):
+        day_firsts.append(True)
     ways = []
-    for way in [False] * month_first + [True] * bool(day_first) if columns else ():
+    for day_first in day_firsts:
         with suppress(ValueError, OverflowError):
-            known = {cell: moment(cell, way) for cells in columns for cell in set(cells)}
+            known = {cell: moment(cell, day_first) for cells in columns for cell in set(cells)}
             ways.append(
                 [sum(map(known.__getitem__, row), ()) for row in zip(*columns, strict=True)]
             )

@@ -89,7 +89,8 @@ def upper_end_of(name: str) -> str | None:
         return None
     if end[1]:
         return name.replace(end[1], "hi" if end[1] == "lo" else "upper", 1)
-    whole, level = 1 if end[0].startswith("0.") else 100, float(end[0])
+    whole = 1 if end[0].startswith("0.") else 100
+    level = float(end[0])
     return name.replace(end[0], f"{whole - level:g}") if 0 < level < whole / 2 else None
 
 

@@ -1,4 +1,4 @@
-"""The oldest round is played first."""
+"""Puts the rounds in order, the oldest first."""
 
 from itertools import pairwise
 

@@ -79,7 +79,6 @@ def unpacked(pieces: Iterable[bytes], outline: TableOutline) -> Table:
     table = Table(outline.experts, labels, outline.form, costs, notes=outline.notes)
     if outline.form is TableForm.CALLS:
         return replace(table, outcomes=outcomes)
-    # Forecasts that were stored before version 0.3.0 have only their costs.
-    return (
-        replace(table, costs=abs(costs), truths=outcomes, errors=costs) if outcomes.size else table
-    )
+    if not outcomes.size:  # plain costs, or forecasts stored before version 0.3.0
+        return table
+    return replace(table, costs=abs(costs), truths=outcomes, errors=costs)

@@ -1,4 +1,4 @@
-"""From the bytes of a file to a table, step by step."""
+"""Turns the bytes of a file into a table, step by step."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -52,7 +52,8 @@ def read_table(data: bytes, reading: Reading | None = None) -> Table:
     is_narrowed = bool(set(choices.experts) - set(unknown))
     propose_roles(reading.columns, choices, only_chosen=is_narrowed)
     propose_long(reading, body)
-    if not (is_long := bool(reading.having("names"))):
+    is_long = bool(reading.having("names"))
+    if not is_long:
         require_known(unknown, reading.columns)
         check_size(len(body.lines) - 10, len(reading.having("expert")))  # the ten may be totals
     rows, words = read_rows(body, reading)
@@ -88,18 +89,21 @@ def read_body(data: bytes, reading: Reading) -> Grid:
     grid = read_grid(data, reading)
     reading.settled["header"] = ""
     header = find_header(grid, reading.choices.header)
-    reading.settled["header"] = str(number := grid.numbers[header])
+    number = grid.numbers[header]
+    reading.settled["header"] = str(number)
     if header:
         reading.notes.append(f"The header is row {number}; what stands above it was skipped.")
     if header + 1 == len(grid.lines):
         raise Refusal(f"There are no rounds below the header in row {number}.")
-    reading.columns = columns_of(grid.cells(header), body := grid.below(header))
+    body = grid.below(header)
+    reading.columns = columns_of(grid.cells(header), body)
     return evened(body, reading.columns)
 
 
 def read_rows(body: Grid, reading: Reading) -> tuple[NumberRows, set[str]]:
     """The rows that hold values, and the words in which calls were written."""
-    check_names(played := reading.having("expert", "outcome"))
+    played = reading.having("expert", "outcome")
+    check_names(played)
     if len(labelled := reading.having("label", "names")) > MAX_LABELS:
         raise Refusal(f"With {labelled[MAX_LABELS]}, over {MAX_LABELS} columns hold labels.")
     labels = {column: body.column(reading.columns.index(column)) for column in labelled}

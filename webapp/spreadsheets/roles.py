@@ -122,8 +122,8 @@ def leave_out_errors(experts: list[Column], outcome: Column) -> None:
 
 
 def numbers_of(columns: list[Column]) -> Vector:
-    """Up to 12 of the first rows that are whole, without the last, which may be a total."""
+    """The first few rows of these columns that have no gap. The last two may be totals."""
     rows = np.array([list(map(any_number, column.cells[:12])) for column in columns], float).T
-    rows = rows[: len(rows) - (len(rows) > 3) - (len(rows) > 4)]
+    rows = rows[: max(3, len(rows) - 2)]
     whole: Vector = rows[np.isfinite(rows).all(axis=1)]
     return whole

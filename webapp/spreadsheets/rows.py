@@ -1,4 +1,4 @@
-"""The numbers of a table on their way to being rounds: totals and gaps are taken out."""
+"""Holds a table's numbers while rows of totals and gaps are taken out."""
 
 import re
 from collections.abc import Iterator
@@ -24,7 +24,8 @@ class NumberRows:
     numbers: NDArray[np.intp]  # as in the file
 
     def take(self, rows: NDArray[np.intp]) -> None:
-        self.values, self.numbers, chosen = self.values[rows], self.numbers[rows], rows.tolist()
+        self.values, self.numbers = self.values[rows], self.numbers[rows]
+        chosen = rows.tolist()
         self.labels = {key: [cells[row] for row in chosen] for key, cells in self.labels.items()}
 
     def leave_out(self, rows: NDArray[np.bool_], reading: Reading, why: str) -> None:
@@ -67,7 +68,8 @@ def leave_out_totals(rows: NumberRows, reading: Reading) -> None:
     labels = {key: cells for key, cells in rows.labels.items() if key.role == "label"}
     for position, (column, cells) in enumerate(labels.items()):
         for found in filter(None, labels_of_totals(column, cells, is_first=not position)):
-            if 3 * (marked := np.isin(cells, found)).sum() <= 2 * len(cells):
+            marked = np.isin(cells, found)
+            if 3 * marked.sum() <= 2 * len(cells):
                 totals |= marked
     for end in (-1, 0):
         while len(kept := np.flatnonzero(~totals)) > 2:

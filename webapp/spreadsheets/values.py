@@ -93,8 +93,9 @@ class Values:
         if (word := plain(cell)) in self.calls:
             self.words.add(word)
             return self.calls[word]
-        value = number(cell, MARKS[self.decimal])
-        return value if value is not None else math.nan if is_missing(cell) else math.inf
+        if (value := number(cell, MARKS[self.decimal])) is not None:
+            return value
+        return math.nan if is_missing(cell) else math.inf
 
     def complaint(self, row_number: int, position: int) -> str:
         line = self.body.lines[self.body.numbers.searchsorted(row_number)]

@@ -47,7 +47,8 @@ def likeliest_sheet(book: CalamineWorkbook, reading: Reading) -> tuple[str, Grid
         sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
         lines = [UNIT_SEPARATOR.join(map(cell_text, row)) for row in rows]
-        if len((grid := Grid.of(lines, UNIT_SEPARATOR, None)).lines) > 1:
+        grid = Grid.of(lines, UNIT_SEPARATOR, None)
+        if len(grid.lines) > 1:
             valued = [any(map(is_value, row)) for row in grid.sample()]
             if sheet.width > 1 and sum(valued) > len(valued) / 2:
                 return name, grid

@@ -35,7 +35,8 @@ class Survey:
                 if part.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
                     raise Refusal(DAMAGED)
                 with source.open(part) as stream:
-                    self.measure(part.filename, xml := stream.read(part.file_size))
+                    xml = stream.read(part.file_size)
+                self.measure(part.filename, xml)
                 copy.writestr(part.filename, xml)
         text = sum(size * self.string_uses[index] for index, size in enumerate(self.string_sizes))
         if text > MAX_BYTES:
@@ -50,14 +51,17 @@ class Survey:
         self.row = self.column = self.height = self.width = 0
         self.cell_is_shared = self.in_strings = self.expects_index = False
         parser = expat.ParserCreate()
-        parser.StartElementHandler, parser.CharacterDataHandler = self.enter, self.count_text
-        parser.StartDoctypeDeclHandler, parser.buffer_text = self.refuse, True
+        parser.buffer_text = True
+        parser.StartElementHandler = self.enter
+        parser.CharacterDataHandler = self.count_text
+        parser.StartDoctypeDeclHandler = self.refuse
         parser.Parse(xml, True)
 
     def enter(self, tag: str, has: dict[str, str]) -> None:
         tag = tag.rpartition(":")[2]
         if tag == "c":
-            self.cell_is_shared, self.column = has.get("t") == "s", self.column + 1
+            self.cell_is_shared = has.get("t") == "s"
+            self.column += 1
             if address := has.get("r"):
                 letters = address.rstrip("0123456789")
                 self.row, self.column = int(address[len(letters) :]), column_number(letters)

@@ -15,7 +15,7 @@ ANYTHING = "*"
 
 
 class Backend(ABC):
-    """Its engine is in autocommit, and transactions are begun with the statements below."""
+    """A kind of database. Its engine is in autocommit, and these statements begin transactions."""
 
     begin_read: ClassVar[str]  # sees one moment throughout
     begin_write: ClassVar[str]  # waits for every other writer, in any process
@@ -30,7 +30,7 @@ class Backend(ABC):
             run(db, "COMMIT")  # after an exception the pool rolls back instead
 
     def turn(self) -> AbstractContextManager[None]:
-        """Held around each run of statements. It is for speed: nothing may rely on it."""
+        """A lock to hold around each run of statements. It is for speed: nothing may rely on it."""
         return nullcontext()
 
     @abstractmethod

@@ -12,7 +12,7 @@ from webapp.storage.sqlite import file_at
 
 
 def back_up(location: str, target: Path) -> None:
-    """`target` appears only once the whole copy is on disk."""
+    """Copy the database to `target`, which appears only once the whole copy is on disk."""
     url = url_of(location)
     if url.get_backend_name() != "sqlite":
         raise Refusal("This command copies only SQLite files. Back up PostgreSQL with pg_dump.")
@@ -37,11 +37,11 @@ def require_unused(target: Path) -> None:
 
 
 def write_copy(source: Path, copy: Path) -> None:
-    """VACUUM INTO reads one moment. SQLite's own backup starts again after every write."""
     copy.touch(mode=0o600)  # it holds the instructor's key and students' work
     with closing(sqlite3.connect(source, timeout=30)) as db:
         if not db.execute("PRAGMA table_info(alembic_version)").fetchall():
             raise Refusal(f"{source} is not a Regret Arena database.")
+        # This reads one moment. SQLite's own backup starts again after every write.
         db.execute("VACUUM INTO ?", [str(copy.absolute())])
     with copy.open("r+b") as written:
         os.fsync(written)  # VACUUM INTO does not

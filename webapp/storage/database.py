@@ -16,7 +16,7 @@ REVISION = max(
 
 
 def url_of(location: str) -> sa.URL:
-    """`location` is a file's path or a URL."""
+    """The URL for a location, which is a file's path or already a URL."""
     try:
         is_url = "://" in location
         return sa.make_url(location) if is_url else sa.URL.create("sqlite", database=location)

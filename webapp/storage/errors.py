@@ -1,4 +1,4 @@
-"""Their messages are sentences for whoever asked."""
+"""What queries raise. The messages are sentences for whoever asked."""
 
 from game import Refusal
 

@@ -56,7 +56,7 @@ class Game:
 
     @property
     def attempt_id(self) -> str | None:
-        """The attempt with which it is deleted."""
+        """The attempt that this game belongs to, and is deleted with."""
         return self.venue_id if self.venue == COUNTEREXAMPLE else None
 
 
@@ -132,15 +132,12 @@ def results(db: sa.Connection, player: str, levels: Collection[str], but_not_in:
         .where(games.c.venue != but_not_in)
         .group_by(*result)
     )
-    query = _GAMES.where(games.c.id.in_(samples))
-    return [_game_in(db, row) for row in db.execute(query).all()]
+    return matching(db, games.c.id.in_(samples))
 
 
 def latest_on(db: sa.Connection, player: str, levels: Collection[str], most: int) -> list[Game]:
     """This player's games on these levels that have a round, newest first."""
-    query = _GAMES.where(on(player), games.c.level.in_(list(levels)))
-    query = query.where(games.c.played > 0).order_by(games.c.created.desc()).limit(most)
-    return [_game_in(db, row) for row in db.execute(query).all()]
+    return matching(db, on(player), games.c.level.in_(list(levels)), games.c.played > 0, limit=most)
 
 
 def count(db: sa.Connection, **columns: object) -> int:
@@ -152,7 +149,7 @@ def entrants(db: sa.Connection, **columns: object) -> set[str]:
 
 
 def latest_positions(db: sa.Connection, **columns: object) -> dict[str, Position]:
-    """By game."""
+    """The latest position of each matching game, by the game's id."""
     latest = (rounds.c.game_id == games.c.id) & (rounds.c.number == games.c.played)
     query = sa.select(games.c.id, games.c.setup, rounds.c.position).select_from(games)
     rows = db.execute(query.filter_by(**columns).join(rounds, latest))
@@ -256,7 +253,7 @@ def take_back(db: sa.Connection, game: Game, earlier: Position) -> Game:
 
 
 def count_hint(db: sa.Connection, game: Game) -> None:
-    """Asking again in the same position is the same hint."""
+    """Count a hint, unless one has been shown in this position already."""
     hints = games.c.hints + sa.case((games.c.hint_shown, 0), else_=1)
     if not db.execute(_UNCHANGED.values(hints=hints, hint_shown=True), _as_read(game)).rowcount:
         raise Stale(MOVED_ON)
@@ -283,7 +280,7 @@ def delete(db: sa.Connection, id: str) -> None:
 
 
 def delete_each(db: sa.Connection, *conditions: schema.Condition) -> Iterator[None]:
-    """Steps for `deleting.in_portions`."""
+    """Delete the matching games, yielding after each for `deleting.in_portions`."""
     for game_id in remaining(db, games.c.id, *conditions):
         delete(db, game_id)
         yield

@@ -55,7 +55,7 @@ class Person(NamedTuple):
 
     @property
     def label(self) -> str:
-        """What tells them from a namesake."""
+        """An ID or address that tells them from a namesake."""
         return self.number or self.login or self.email
 
 
@@ -92,7 +92,7 @@ DEVICE = sa.bindparam("device", type_=sa.Text)
 
 
 def held_by(person: sa.ColumnElement[str], device: str | sa.BindParameter[Any]) -> Condition:
-    """The one rule for who may open work: a device holds its visitor and whoever is signed in.
+    """The condition that a device may open this person's work: its visitor's, or a signed-in one's.
 
     In place of a device it takes a person's id, which holds that person alone.
     """
@@ -131,7 +131,7 @@ def student_on(db: sa.Connection, device: str, course: str) -> Person | None:
 
 
 def milestones_on(db: sa.Connection, device: str) -> list[Milestone]:
-    """Those of everybody whom the device holds, oldest first."""
+    """The milestones of everybody whom the device holds, oldest first."""
     return [Milestone(*row) for row in _MILESTONES_ON.rows(db, device=device)]
 
 

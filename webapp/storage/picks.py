@@ -32,7 +32,7 @@ def record(
     value: float,
     stamp: int | None = None,
 ) -> float:
-    """Returns the pick that stands: one with an earlier stamp was only slower to arrive."""
+    """Store a pick, unless one with a later stamp came first. Returns the one that stands."""
     place = {"activity": activity_id, "round": number, "student": student_id}
     if _PICK.change(db, **place, value=value, stamp=stamp):
         return value
@@ -52,7 +52,7 @@ def withdraw(db: sa.Connection, activity_id: str, number: int, student_id: str) 
 def of_round(
     db: sa.Connection, activity_id: str, number: int, among: Collection[str] | None = None
 ) -> dict[str, float]:
-    """By student, leaving out those who have been removed."""
+    """A round's picks by student, leaving out students who have been removed."""
     query = (
         sa.select(picks.c.student_id, picks.c.value)
         .filter_by(activity_id=activity_id, round=number)
@@ -65,7 +65,7 @@ def of_round(
 
 
 def of_activity(db: sa.Connection, activity_id: str) -> dict[tuple[int, str], float]:
-    """By round and student, the removed included."""
+    """All picks by round and student, including those of removed students."""
     query = sa.select(picks.c.round, picks.c.student_id, picks.c.value)
     rows = db.execute(query.filter_by(activity_id=activity_id)).all()
     return {(number, student): value for number, student, value in rows}
@@ -74,7 +74,7 @@ def of_activity(db: sa.Connection, activity_id: str) -> dict[tuple[int, str], fl
 def of_student(
     db: sa.Connection, activity_id: str, student_id: str, since: int = 1
 ) -> dict[int, float]:
-    """By round."""
+    """A student's picks by round."""
     query = sa.select(picks.c.round, picks.c.value).where(picks.c.round >= since)
     return dict(db.execute(query.filter_by(activity_id=activity_id, student_id=student_id)).all())
 

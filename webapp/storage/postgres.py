@@ -58,7 +58,7 @@ class Postgres(Backend):
             stop.wait(0.5)
 
     def scrub(self, writing: Lock, *, now: bool) -> None:
-        """Autovacuum gets to it. A VACUUM here would keep the instructor waiting on every table."""
+        """Do nothing. Autovacuum gets to it, and a VACUUM would keep the instructor waiting."""
 
     def size(self, db: sa.Connection) -> int:
         return int(db.exec_driver_sql("SELECT pg_database_size(current_database())").scalar_one())

@@ -21,7 +21,7 @@ class Compiled(NamedTuple):
 
 
 class Prepared:
-    """An insert or an update sets the given `columns`, from parameters of the same names."""
+    """A statement compiled once. An insert or update sets `columns`, from parameters so named."""
 
     def __init__(self, statement: sa.ClauseElement, columns: Sequence[str] | None = None) -> None:
         self.statement, self.columns = statement, columns
@@ -41,7 +41,7 @@ class Prepared:
         return [row[0] for row in self.rows(db, **values)]
 
     def change(self, db: sa.Connection, /, **values: object) -> int:
-        """Returns the number of rows that it changed."""
+        """Run the statement, and return the number of rows that it changed."""
         return int(self._run(db, values).rowcount)
 
     def _run(self, db: sa.Connection, values: dict[str, object]) -> Any:
@@ -69,7 +69,10 @@ class Prepared:
 
 
 def run(db: sa.Connection, sql: str, *parameters: object) -> Any:
-    """The driver's cursor. A failure is raised as SQLAlchemy would raise it, without the values."""
+    """Run SQL on the driver, and return its cursor.
+
+    A failure is raised as SQLAlchemy would raise it, without the values.
+    """
     driver: Any = db.connection.dbapi_connection
     try:
         return driver.execute(sql, *parameters)

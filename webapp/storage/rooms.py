@@ -66,7 +66,7 @@ class Student(NamedTuple):
 
     @property
     def member(self) -> str:
-        """The person, if they are in the room's course. Their `name` is then the roster's."""
+        """The person's id if they are in the room's course, and otherwise empty."""
         return "" if self.player == self.id else self.player
 
     def shown_in(self, room: Room) -> str:
@@ -85,7 +85,7 @@ class ActivityRow(NamedTuple):
 
 
 class StoredLesson(NamedTuple):
-    """The text that was loaded, and the room's place in it."""
+    """A room's lesson: the text that was loaded, and the room's place in it."""
 
     room: str
     text: str
@@ -132,7 +132,7 @@ def situation(db: sa.Connection, code: str, player: str = "") -> Situation:
 
 
 def situation_around(db: sa.Connection, activity_id: str, player: str = "") -> Situation:
-    """That of the room which held this activity, and may have gone on to another."""
+    """The situation of the room that held this activity, and may have gone on to another."""
     return _situation(db, _BY_ACTIVITY, activity=activity_id, device=player)
 
 
@@ -166,7 +166,7 @@ def duels_of(db: sa.Connection, player: str, most: int) -> list[Room]:
 
 
 def oldest_duel(db: sa.Connection, most: int, origin: str | None) -> Room | None:
-    """If the server has as many as that, or as many with a player from this address."""
+    """The duel to drop so that the server, or this address, has fewer than `most`."""
     theirs = sa.exists().where(students.c.room == rooms.c.code, students.c.origin == origin)
     duels = ROOMS.query.where(OF_FRIENDS, sa.true() if origin is None else theirs)
     row = db.execute(duels.offset(most - 1).limit(1)).first()
@@ -194,7 +194,7 @@ def pulse(db: sa.Connection, code: str) -> None:
 
 @in_portions
 def delete_room(db: sa.Connection, code: str) -> Iterator[object]:
-    """What the screens show goes last, so that a half-deleted room opens and can be deleted."""
+    # What the screens show goes last, so that a half-deleted room opens and can be deleted.
     ROOMS.change(db, {"locked": True, "spotlight": None}, code=code)
     held = sa.select(activities.c.id).filter_by(room=code)
     yield from delete_each(db, games.c.venue == "room", games.c.venue_id.in_(held))
@@ -220,7 +220,7 @@ def _delete_activity(db: sa.Connection, activity_id: str) -> None:
 
 
 def students_of(db: sa.Connection, code: str, **columns: object) -> list[Student]:
-    """In order of arrival."""
+    """The room's students, in order of arrival."""
     return STUDENTS.all(db, room=code, **columns)
 
 
@@ -255,7 +255,7 @@ def come_back(db: sa.Connection, code: str, person: str) -> bool:
 
 
 def vacate(db: sa.Connection, seat: Student) -> None:
-    """The room stops waiting for this seat, which stays on its roster only if it has played."""
+    """Stop waiting for this seat, and drop it from the roster unless it has played."""
     STUDENTS.change(db, {"away": True}, id=seat.id)
     delete_students(db, seat.room, never_moved(db, seat.room, id=seat.id, removed=False))
 
@@ -275,7 +275,7 @@ _NEVER_MOVED = (
 
 
 def present(db: sa.Connection, code: str) -> list[Student]:
-    """Those for whom the room waits, in order of arrival."""
+    """The students for whom the room waits, in order of arrival."""
     return STUDENTS.all(db, *_PRESENT, room=code)
 
 
@@ -290,7 +290,7 @@ def never_moved(
     most: int | None = None,
     **columns: object,
 ) -> list[str]:
-    """Their ids, in order of arrival."""
+    """The ids of the students who have made no move, in order of arrival."""
     query = sa.select(students.c.id).filter_by(room=code, bot=False, **columns).where(*_NEVER_MOVED)
     return list(db.scalars(query.where(*where).order_by(students.c.joined).limit(most)))
 

@@ -40,7 +40,7 @@ class Rows(Generic[Record]):
             db.execute(self.table.insert(), rows)
 
     def put(self, db: sa.Connection, record: Record) -> None:
-        """In place of the row that has its primary key, on which no other row may depend."""
+        """Replace the row that has this record's primary key. No other row may depend on it."""
         self.delete(db, **{key.name: getattr(record, key.name) for key in self.table.primary_key})
         self.insert(db, record)
 

@@ -51,7 +51,7 @@ def may_belong_to(name: str, parent: str) -> sa.Column[str]:
 
 
 def optional_text(*names: str) -> list[sa.Column[Any]]:
-    """Empty where there is none."""
+    """Text columns that are empty by default."""
     return [required(name, sa.Text, server_default="") for name in names]
 
 

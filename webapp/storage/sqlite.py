@@ -36,7 +36,7 @@ _COUNT_UP = sa.text(
 
 
 class Sqlite(Backend):
-    """It has no notifications. Each process counts its own, and watches the others' counts."""
+    """SQLite, which has no notifications: each process counts its own and watches the others'."""
 
     begin_read, begin_write = "BEGIN", "BEGIN IMMEDIATE"
 
@@ -60,7 +60,9 @@ class Sqlite(Backend):
 
     @contextmanager
     def turn(self) -> Iterator[None]:
-        """Python switches threads at each SQLite call, which in a crowd costs as much as the work.
+        """Make threads take turns, though not wait out a long one such as an export.
+
+        Python switches threads at each SQLite call, which in a crowd costs as much as the work.
 
         So threads take turns, but do not wait out a long one such as an export.
         """
@@ -112,7 +114,7 @@ class Sqlite(Backend):
                     self._due = bool(self._checkpoint(guard, "TRUNCATE")[0])
 
     def _checkpoint(self, guard: sa.Connection, mode: str) -> tuple[int, int, int]:
-        """Returns whether it gave up, and how many pages are in the log and have been copied.
+        """Run a checkpoint. Returns whether it gave up, and the pages logged and copied.
 
         Before SQLite 3.51.3, commits are lost if a writer restarts the log just as a checkpoint
         begins (sqlite.org/wal.html#walresetbug). No mode is safe, since each goes on without the
@@ -143,7 +145,7 @@ def file_at(url: sa.URL) -> Path:
 
 
 def require_writable(path: Path) -> None:
-    """SQLite would open it anyway, and leave read-only files beside it that outlast the cure."""
+    # SQLite would open it anyway, and leave read-only files beside it that outlast the cure.
     for needed in (path, path.parent, Path(f"{path}-wal"), Path(f"{path}-shm")):
         if needed.exists() and not os.access(needed, os.W_OK):
             raise Refusal(f"The database is read-only: this user may not write to {needed}.")

@@ -77,7 +77,7 @@ class Store:
                     reading.end()
 
     def fetch(self, query: Job[Rest, Answer], /, *args: Rest.args, **named: Rest.kwargs) -> Answer:
-        """A read that takes one call."""
+        """Call `query` in a read of its own."""
         with self.read() as db:
             return query(db, *args, **named)
 
@@ -109,13 +109,13 @@ class Store:
         return list(said.values())
 
     def submit(self, job: Callable[[Connection], Answer]) -> Future[Answer]:
-        """A write that the caller does not wait for."""
+        """Queue a write without waiting for it."""
         answer: Future[Answer] = Future()
         self._waiting.put((job, answer))
         return answer
 
     def erase(self, job: Job[Rest, object], /, *args: Rest.args, **named: Rest.kwargs) -> None:
-        """A write that deletes somebody's data, and may be `deleting.in_portions`.
+        """Run a write that deletes somebody's data. The job may be `deleting.in_portions`.
 
         The data leaves the files now or, if a read still needs it, soon after.
         """

@@ -33,7 +33,7 @@ def own_addresses() -> list[str]:
 
 
 def site_addresses() -> list[str]:
-    """Empty if the server is only on loopback."""
+    """The addresses at which students can reach this server. There are none on loopback."""
     config = current_app.config
     if config["PUBLIC_URL"]:
         return [config["PUBLIC_URL"]]
@@ -67,7 +67,7 @@ def students_site() -> str:
 
 
 def secure_site() -> str:
-    """Never an address on a hall's Wi-Fi."""
+    """The public address or else the request's, but never one on a hall's Wi-Fi."""
     return current_app.config["PUBLIC_URL"] or request.url_root.rstrip("/")
 
 

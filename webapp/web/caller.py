@@ -19,7 +19,7 @@ STAFF_PROOFS = ("instructor", "staff")  # in the cookie
 
 
 def current_person() -> str:
-    """Whose a new game, exercise or table is, outside a class. Do not call it inside a read."""
+    """The owner of new work done outside a class. Do not call it inside a read."""
     device, member = current_player(), session.get("member")
     student = store().fetch(people.now_called, device, member) if member else None
     return student or device
@@ -30,7 +30,7 @@ def is_staff() -> bool:
 
 
 def use_course_of(member: str) -> None:
-    """From now on, what this browser plays alone is that student's. Staff keep their own."""
+    """Make what this browser plays alone belong to that student. Staff keep their own."""
     if session.get("member") != member and not is_staff():
         session["member"] = member
 

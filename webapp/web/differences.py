@@ -21,7 +21,7 @@ def deflated(content: bytes, before: bytes, ending: int = zlib.Z_FINISH) -> byte
 
 
 def as_difference(html: str) -> Response:
-    """A page that can unpack one names the reply that it holds, or none, in the field `base`.
+    """Reply with the difference from the reply that the page names in its field `base`.
 
     If this process does not have that reply, the new one goes as it is.
     """
@@ -29,7 +29,8 @@ def as_difference(html: str) -> Response:
         return Response(html)
     content, name = html.encode(), secrets.token_urlsafe(9)
     with _lock:
-        before, _sent[name] = _sent.pop(base, None), content[-WINDOW:]
+        before = _sent.pop(base, None)
+        _sent[name] = content[-WINDOW:]
     if before is None:
         return Response(content, headers={"Reply-Name": name})
     return Response(deflated(content, before), headers={"Reply-Name": name}, content_type=PACKED)

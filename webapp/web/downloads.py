@@ -20,12 +20,12 @@ def csv_text(rows: Iterable[Sequence[object]]) -> str:
 
 
 def csv_download(filename: str, rows: Iterable[Sequence[object]]) -> Response:
-    """The whole file is written before any is sent, so a failure cannot pass for a short file."""
+    # The whole file is written before any is sent, so a failure cannot pass for a short file.
     return attachment(filename, csv_text(rows), "text/csv")
 
 
 def xlsx_download(filename: str, rows: Iterable[Sequence[object]]) -> Response:
-    """Text stays text, so an ID keeps its zeros and nothing becomes a formula or a link."""
+    """A workbook in which text stays text: an ID keeps its zeros, and nothing is a formula."""
     from xlsxwriter import Workbook  # slow to import, and seldom needed
 
     file = io.BytesIO()

@@ -10,7 +10,7 @@ from webapp.web.database import store
 
 
 def upgrade() -> None:
-    """A `before_request`."""
+    """Before a request, store what an old cookie holds and take it out of the cookie."""
     if request.endpoint == "static":
         return
     if "visitor" in session:  # then `player` is a token that all of a student's devices share

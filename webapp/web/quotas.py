@@ -34,12 +34,15 @@ _lock = threading.Lock()
 
 
 def size_of_rounds(setup: Setup, rounds: int = 1) -> int:
-    """About how many bytes they take in the database."""
+    """About how many bytes these rounds take in the database."""
     return rounds * (600 + 50 * setup.experts)
 
 
 def charge_moves(size: int, *, in_class: bool = False, player: str = "") -> None:
-    """A class's address has no quota, because its instructor can see and remove each student."""
+    """Count moves against the quotas.
+
+    A class's address has none: its instructor can remove anyone.
+    """
     _charge(MOVES, size, by_address=not in_class, player=player)
 
 
@@ -55,7 +58,8 @@ def _charge(quota: Quota, size: int, *, by_address: bool, player: str = "") -> N
     with _lock:
         accounts = []
         for who, (name, limit) in limits.items():
-            accounts.append(account := _spent.setdefault((quota.what, name), [0]))
+            account = _spent.setdefault((quota.what, name), [0])
+            accounts.append(account)
             if account[0] + size > limit:
                 abort(
                     429,

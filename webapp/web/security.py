@@ -36,7 +36,7 @@ REMEMBERED = 8192  # signatures. Checking them afresh would be a tenth of a move
 
 class Protection(CSRFProtect):  # type: ignore[misc]
     def protect(self, apply_exemptions: bool = False) -> None:
-        """Scripts send the page's token in a header, and forms that they draw can repeat it."""
+        """Accept the token that a script sends in a header, or else check the form's."""
         token = request.headers.get("X-CSRFToken")
         with suppress(ValidationError):
             if token and require_pair(token, session.get("csrf_token")):
@@ -47,7 +47,7 @@ class Protection(CSRFProtect):  # type: ignore[misc]
 
 @lru_cache(REMEMBERED)
 def require_pair(token: str, cookies_token: str | None) -> bool:
-    """Only a good pair is remembered, since a bad one raises."""
+    """Check a token against the cookie's. A bad pair raises, so only good ones are remembered."""
     validate_csrf(token)
     return True
 
@@ -74,16 +74,16 @@ class Cookies(SecureCookieSessionInterface):
             return self.session_class()
 
     def save_session(self, app: Flask, session: SessionMixin, response: Response) -> None:
-        """No page may be cached, so one that only reads the cookie need not say so in Vary."""
+        # No page may be cached, so one that only reads the cookie need not say so in Vary.
         if session.modified:
             super().save_session(app, session, response)
 
     def get_cookie_secure(self, app: Flask) -> bool:
-        """A lecture hall's Wi-Fi has no certificate, and a hosted server has one."""
+        # A lecture hall's Wi-Fi has no certificate, and a hosted server has one.
         return request.is_secure or f"https://{request.host}" == public_origin(app)
 
     def should_set_cookie(self, app: Flask, session: SessionMixin) -> bool:
-        """Another site's form arrives without the cookie, and a new one would replace it."""
+        # Another site's form arrives without the cookie, and a new one would replace it.
         may_hold_one = request.method == "POST" and self.get_cookie_name(app) not in request.cookies
         return not may_hold_one and super().should_set_cookie(app, session)
 

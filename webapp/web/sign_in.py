@@ -34,7 +34,7 @@ WHO_MAY = {
 
 
 def open_to(rank: Rank) -> Callable[[View], View]:
-    """A guarded view that has no such mark is for the holder of the key alone."""
+    """Open a view to staff of this rank. An unmarked one is for the holder of the key alone."""
 
     def marked(view: View) -> View:
         LEAST_RANK[view] = rank
@@ -44,7 +44,7 @@ def open_to(rank: Rank) -> Callable[[View], View]:
 
 
 def require_staff() -> ResponseReturnValue | None:
-    """A `before_request`. The rank is that in the course or the room which the address names."""
+    """Refuse a request unless its caller has the view's rank in the address's course or room."""
     named, view = request.view_args or {}, current_app.view_functions[request.endpoint or ""]
     with store().read() as db:
         g.staff = who = staff.current(db)
@@ -66,7 +66,7 @@ def require_staff() -> ResponseReturnValue | None:
 
 
 def sign_in_staff(member: Person | None, key: str = "") -> None:
-    """As a member of a course's staff, or else with the key. Any student is signed out."""
+    """Sign in as a member of a course's staff, or else with the key. Any student is signed out."""
     if "member" in session:
         sign_out_students()
     if member:
@@ -116,7 +116,7 @@ def replace() -> ResponseReturnValue:
 
 @blueprint.post("/sign-out")
 def sign_out() -> ResponseReturnValue:
-    """A copy of the cookie is signed out too, as are open consoles and projectors."""
+    """Sign staff out, also in copies of the cookie and on open consoles and projectors."""
     name = f"sign-out {(player := current_player())}"
 
     def job(db: Connection) -> None:

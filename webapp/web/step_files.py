@@ -72,8 +72,10 @@ def read_steps(
         require_known(top, shape.model_fields)
         outline = parsed(shape, top)
         for given in top["step"]:
-            number, fields = number + 1, {}
-            steps.append(read_step(fields := tidied(given), steps))
+            number += 1
+            fields = {}  # so that a refusal by `tidied` does not take the last step's title
+            fields = tidied(given)
+            steps.append(read_step(fields, steps))
     except Refusal as refusal:
         raise located(text, number, refusal, fields.get("title")) from None
     return outline, steps
@@ -106,7 +108,8 @@ def lines_in(text: str) -> list[tuple[int, str | None]]:
     outside_texts = LONG_TEXT.sub(lambda found: "\n" * found[0].count("\n"), text)
     lines, step = list[tuple[int, str | None]](), 0
     for found in map(STATEMENT.match, outside_texts.split("\n")):
-        step += bool(found and found["heading"])
+        if found and found["heading"]:
+            step += 1
         lines.append((step, (found["name"] or "").lower() if found else None))
     return lines
 

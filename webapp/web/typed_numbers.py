@@ -19,7 +19,7 @@ LONGEST = 40  # characters
 
 
 def number_in(typed: str, whole: bool = False) -> float:
-    """With `whole`, a mark before three digits can only group thousands.
+    """Read a typed number. With `whole`, a mark before three digits can only group thousands.
 
     >>> number_in("11,67"), number_in("−0,125"), number_in("1.234,5"), number_in("1,000", True)
     (11.67, -0.125, 1234.5, 1000.0)

@@ -16,9 +16,7 @@ class DataSet:
     title: str
     credit: str
     rule: str  # announced before play
-    cap: float = (
-        1.0  # the cost, in the file's own unit, that counts as 1; anything above it does too
-    )
+    cap: float = 1.0  # in the file's own unit: this cost, or any higher one, counts as 1
 
     @cached_property
     def recorded(self) -> Table:
@@ -60,6 +58,6 @@ DATA_SETS = {data.name: data for data in (FLIGHTS, MARKET)}
 
 
 def credit_for(setup: Setup) -> str:
-    """Empty, unless the game is played on real data."""
+    """Where the game's real data comes from, or nothing if it has none."""
     data = DATA_SETS.get(setup.source.key) if setup.source else None
     return data.credit if data else ""

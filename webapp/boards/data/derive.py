@@ -38,7 +38,7 @@ LONGEST_MEMORY = 50  # closes that the slowest advisor needs before its first ca
 
 
 def departure(flight: Flight) -> int:
-    """Scheduled, in minutes after midnight."""
+    """The flight's scheduled departure, in minutes after midnight."""
     return clock_minutes(flight["sched_dep_time"])
 
 
@@ -48,7 +48,7 @@ def clock_minutes(clock: str) -> int:
 
 
 def journey_minutes(flight: Flight) -> int | None:
-    """From scheduled departure to actual arrival; None if it was cancelled or diverted."""
+    """The minutes from scheduled departure to actual arrival, or None if it never got there."""
     if flight["arr_delay"] in ("", "NA"):
         return None
     planned = clock_minutes(flight["sched_arr_time"]) - departure(flight)
@@ -75,7 +75,7 @@ def flight_rows(flights: Iterable[Flight]) -> Iterator[Row]:
 
 
 def inconvenience(flight: Flight) -> tuple[int, int]:
-    """Of two flights equally near the ideal time, the earlier is taken."""
+    """A key that puts first the flight nearest the ideal time, and of two such the earlier."""
     return abs(departure(flight) - IDEAL_DEPARTURE), departure(flight)
 
 

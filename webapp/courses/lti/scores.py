@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from game import Refusal
 from webapp.courses.tasks import out_of
-from webapp.rooms.background_tasks import BackgroundTask
+from webapp.jobs.background import BackgroundTask
 from webapp.storage import courses, grades, schema
 from webapp.storage.courses import PLATFORMS
 from webapp.storage.errors import Missing
@@ -71,7 +71,7 @@ def put_off(db: Connection, /, grade: Grade, trouble: str, extra: float = 0, **w
 
 
 def start_delivery(app: Flask) -> BackgroundTask:
-    task = BackgroundTask(app, keep_delivering, pause=0)
+    task = BackgroundTask(app, keep_delivering, pause=0, harmless=(Refusal,))
     task.schedule("scores", LOOK_SECONDS)
     return task
 

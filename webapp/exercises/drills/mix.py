@@ -16,9 +16,8 @@ class Mix(Drill):
     )
 
     def draw(self, luck: random.Random) -> Dealt | None:
-        (a, d), (b, c) = (
-            [5 * luck.randint(*span) for _ in range(2)] for span in ((6, 13), (15, 20))
-        )
+        a, d = 5 * luck.randint(6, 13), 5 * luck.randint(6, 13)  # the keeper guesses right
+        b, c = 5 * luck.randint(15, 20), 5 * luck.randint(15, 20)
         left = (c - d) / (b - a + c - d)
         if abs(left - 0.5) < 0.04:
             return None

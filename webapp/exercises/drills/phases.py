@@ -18,7 +18,8 @@ class Phases(Drill):
 
     def draw(self, luck: random.Random) -> Dealt | None:
         experts, number = luck.randint(3, 30), luck.randint(9, 250)
-        length = (lengths := lengths_in(number))[-1]
+        lengths = lengths_in(number)
+        length = lengths[-1]
         if number < 1.2 * length:
             return None
         s, epsilon = math.sqrt(math.log(experts) / length), epsilon_for(experts, length)

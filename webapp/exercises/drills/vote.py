@@ -42,7 +42,8 @@ class Vote(Drill):
             questions.append(vote_question(table, weights, advice, call))
             questions.append(weights_question(table, weights, after, call, label))
             seen.add("right" if call == label else "wrong")
-            seen |= {"outweighed"} if is_outweighed(advice, call) else set()
+            if is_outweighed(advice, call):
+                seen.add("outweighed")
         given = (
             "You are Weighted Majority with ε = ½. Four experts call the market. On a tie, you "
             "call down."
@@ -61,10 +62,8 @@ def vote_question(table: FactTable, weights: Vector, advice: Vector, call: int) 
     solution = f"The weight on down is {sum_of(down)}, and on up it is {sum_of(up)}. "
     solution += "A tie goes to down." if is_tied else f"So you call {CALLS[call]}."
     if is_tied:
-        slip, why = (
-            "Forgot the rule for a tie",
-            "Both sides weigh the same, and a tie goes to down.",
-        )
+        slip = "Forgot the rule for a tie"
+        why = "Both sides weigh the same, and a tie goes to down."
     elif is_outweighed(advice, call):
         slip, why = "Counted heads and not weights", "Add up the weights, and not the experts."
     else:

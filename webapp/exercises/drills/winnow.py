@@ -24,11 +24,8 @@ class WinnowsStep(Drill):
     def draw(self, luck: random.Random) -> Dealt | None:
         weights = np.array(luck.choices((1.0, 2.0, 4.0), (3, 2, 1), k=SWITCHES))
         example, lamp = np.array(luck.choices((0.0, 1.0), k=SWITCHES)), luck.randrange(2)
-        on, total, guess = (
-            float(weights @ example),
-            float(weights.sum()),
-            Winnow().predict(weights, example),
-        )
+        on, total = float(weights @ example), float(weights.sum())
+        guess = Winnow().predict(weights, example)
         if not 2 <= example.sum() <= 6 or (guess == lamp and luck.random() < 0.7):
             return None
         after = float(Winnow().learn(weights, Feedback(abs(example - lamp), lamp)).sum())
@@ -41,13 +38,9 @@ class WinnowsStep(Drill):
             head=["Switch", *map(str, range(1, SWITCHES + 1))],
             rows=rows,
         )
-        did = (
-            "It was right, so nothing changes."
-            if guess == lamp
-            else "It doubles them."
-            if lamp
-            else "It sets them to 0."
-        )
+        did = "It was right, so nothing changes."
+        if guess != lamp:
+            did = "It doubles them." if lamp else "It sets them to 0."
         update = ask(
             f"The lamp is {'on' if lamp else 'off'}. What is the total weight after this round?",
             after,

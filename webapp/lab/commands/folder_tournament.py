@@ -31,7 +31,7 @@ def quieten() -> None:
 
 
 def guarded(file: Path, work: Callable[..., Answer], *arguments: object) -> Answer | str:
-    """In a worker: the answer, or else why there is none."""
+    """Do the work in the file's folder. Returns its answer, or else why there is none."""
     try:
         with chdir(file.parent):
             return work(file, *arguments)
@@ -72,7 +72,8 @@ def rows_of(file: Path, name: str, seconds: float, game: dict[str, Any]) -> list
         if isinstance(titles, str):
             return [[Match(name, each.title, None, titles) for each in ADVERSARIES.values()]]
         for index, title in enumerate(titles):
-            label, row = f"{name}: {title}" if titles[1:] else name, []
+            label = f"{name}: {title}" if len(titles) > 1 else name
+            row = []
             for script in ADVERSARIES.values():
                 match = answer(one_match, index, script.name, game)
                 row.append(

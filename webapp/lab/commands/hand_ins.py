@@ -43,7 +43,7 @@ def hand_ins(folder: Path) -> list[StudentFile]:
 
 
 def files_in(root: Path) -> Iterator[Path]:
-    """An LMS may give each student's work a folder of its own."""
+    """The Python files in a folder and those below it, but not those of installed packages."""
     for place, folders, files in os.walk(root):
         is_environment = any(Path(place, mark).exists() for mark in ENVIRONMENT_MARKS)
         skipped = PACKAGE_FOLDERS | ENVIRONMENT_FOLDERS if is_environment else PACKAGE_FOLDERS
@@ -58,7 +58,7 @@ def is_hidden(name: str) -> bool:
 
 
 def nodes_in(path: Path) -> list[ast.AST] | None:
-    """None if the file cannot be read as Python."""
+    """The nodes of the file's syntax tree, or None if it cannot be read as Python."""
     try:
         with warnings.catch_warnings(action="ignore"):
             return list(ast.walk(ast.parse(path.read_bytes())))

@@ -31,7 +31,8 @@ def hold_tournament(
     if chart.resolve() == file.resolve():
         raise Refusal("The chart would overwrite your file. Give another --chart.")
     built_in = [make_learner(kind.name, epsilon) for kind in LINE_UP]
-    rounds, experts, game["points"] = game["rounds"], game["experts"], POINTS
+    game["points"] = POINTS
+    rounds, experts = game["rounds"], game["experts"]
     own = (
         rows_of_folder(file, seconds, game) if file.is_dir() else rows_of_file(file.resolve(), game)
     )
@@ -71,13 +72,13 @@ def regrets_in(row: list[Match]) -> list[float]:
 
 def table(rows: list[list[Match]], own: int, with_means: bool) -> Iterator[str]:
     """The lines to print. The first `own` rows are the student's."""
-    cells = [["", *(match.adversary for match in rows[0]), *["Mean"] * with_means]]
+    cells = [["", *(match.adversary for match in rows[0]), "Mean"]]
     for index, row in enumerate(rows):
         regrets = (f"{match.result.regret:z,.1f}" if match.result else "-" for match in row)
         mean = f"{fmean(regrets_in(row)):z,.1f}" if all(match.result for match in row) else "-"
-        cells.append(
-            [f"{'*' if index < own else ' '} {row[0].learner}", *regrets, *[mean] * with_means]
-        )
+        cells.append([f"{'*' if index < own else ' '} {row[0].learner}", *regrets, mean])
+    if not with_means:
+        cells = [line[:-1] for line in cells]
     first, *widths = (max(map(len, column)) for column in zip(*cells, strict=True))
     for name, *numbers in cells:
         yield "  ".join([name.ljust(first), *map(str.rjust, numbers, widths)])
@@ -86,7 +87,8 @@ def table(rows: list[list[Match]], own: int, with_means: bool) -> Iterator[str]:
         for reason in dict.fromkeys(match.reason for match in row if match.reason):
             against = [match.adversary for match in row if match.reason == reason]
             where = "Every match" if len(against) == len(row) else ", ".join(against)
-            yield f"- {f'{row[0].learner}. ' * with_means}{where}: {reason}"
+            who = f"{row[0].learner}. " if with_means else ""
+            yield f"- {who}{where}: {reason}"
     yield from (f"- {reason}" for reason in reasons_in(rows[own:]))
 
 

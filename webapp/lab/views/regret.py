@@ -31,7 +31,8 @@ def sections(source: LoadedSource, meter: Meter) -> list[Section]:
                 meter.excuses.append(str(reason))
         return learner, result
 
-    meter.steps += any(isinstance(learner, FixedShare) for learner in learners)
+    if any(isinstance(learner, FixedShare) for learner in learners):
+        meter.steps += 1
     if not (played := meter.in_turn(learners, play, source.rounds)):
         return []
     first = regret_section(source, played)._replace(scores=scores(source, played))

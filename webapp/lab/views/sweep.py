@@ -47,7 +47,10 @@ def sections(source: LoadedSource, meter: Meter) -> list[Section]:
 def reacting_sweep(
     source: LoadedSource, learner: Learner, epsilons: list[float], progress: Progress
 ) -> Sweep:
-    """A game for each ε, with costs counted from its own OPT. The formula takes the chosen ε's."""
+    """Sweep a reacting adversary, with a game and an OPT for each ε.
+
+    The formula uses the OPT of the chosen ε's game.
+    """
     games = count()
 
     def played(epsilon: float) -> Result:

@@ -38,7 +38,10 @@ def player_of(db: Connection, game: Game) -> PlayerWords:
 
 
 def page_about(game: Game, template: str, block: str | None = None, **context: object) -> str:
-    """For htmx, just the `block`. Only its player may learn a game's own address."""
+    """Draw a page about a game, or for htmx just its `block`.
+
+    Only its player gets the game's id.
+    """
     player, shelved = store().fetch(player_of, game), game.level in LEVELS
     context |= {
         "level": level_of(game.level, game.setup),

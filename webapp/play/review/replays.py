@@ -56,7 +56,7 @@ def show(token: str) -> str:
 
 @blueprint.post("/<token>/rerun")
 def rerun(token: str) -> ResponseReturnValue:
-    """The same settings, seed and rows of data, for whoever has the link."""
+    """Start a game with the same settings, seed and rows of data, for whoever has the link."""
     game = store().fetch(finished_game, token)
     return start_game(game.level, game.setup, Rerun.name, like=game)
 
@@ -73,24 +73,26 @@ def csv_rows(db: Connection, game: Game) -> Iterator[Sequence[object]]:
     presenter = presenter_for(game.setup)
     names = [character.name for character in presenter.cast]
     advice = ["outcome", *(f"advice: {name}" for name in names)] if rounds[0].advice else []
-    totals = ["learner_total", *["best_total", "regret"] * presenter.board.has_regret]
-    costs = [f"cost: {name}" for name in names]
-    amounts = [f"amount: {name}" for name in names] if rounds[0].amounts else []
-    extras = ["switching_total"] * bool(game.setup.switches) + ["label"] * bool(game.recording)
-    heads = ["round", "choice", "expected_cost", "paid_cost", *totals]
-    yield [*heads, *advice, *costs, *amounts, *presenter.cells(rounds[0]), *extras]
+    has_regret = presenter.board.has_regret
+    heads = ["round", "choice", "expected_cost", "paid_cost", "learner_total"]
+    heads += ["best_total", "regret"] if has_regret else []
+    heads += advice + [f"cost: {name}" for name in names]
+    heads += [f"amount: {name}" for name in names] if rounds[0].amounts else []
+    heads += presenter.cells(rounds[0])
+    heads += ["switching_total"] if game.setup.switches else []
+    yield [*heads, "label"] if game.recording else heads
     for each, after in zip(rounds, positions[1:], strict=True):
-        calls = (each.label, *each.advice) if each.advice else ()
-        scores = (each.expected, each.paid, after.cost, after.best, after.regret)[: 2 + len(totals)]
-        row: list[object] = [each.number, each.choice, *scores, *calls, *each.costs]
-        row += *(each.amounts or ()), *presenter.cells(each).values()
+        row: list[object] = [each.number, each.choice, each.expected, each.paid, after.cost]
+        row += [after.best, after.regret] if has_regret else []
+        row += [each.label, *each.advice] if each.advice else []
+        row += [*each.costs, *(each.amounts or ()), *presenter.cells(each).values()]
         row += [after.switching] if game.setup.switches else []
         yield [*row, game.recording.label(each.number)] if game.recording else row
 
 
 @blueprint.get("/<token>/against")
 def against(token: str) -> str:
-    """The same sequence against another algorithm."""
+    """Show what another algorithm does with the same rounds."""
     with store().read() as db:
         game = finished_game(db, token)
         view, rounds = view_of(db, game), games.rounds_of(db, game)

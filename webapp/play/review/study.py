@@ -66,7 +66,7 @@ def reviewed(token: str) -> str:
 
 
 def written_parts(game: Game, luck: LuckReview) -> dict[str, str]:
-    """The regret as the game showed it. Its last part is what the other two leave."""
+    """The regret and its three parts, as written. The last is what the other two leave."""
     units = presenter_for(game.setup).units
     cost, *others = map(units.value, (game.cost, game.best, luck.luck, luck.predictable))
     return {

@@ -11,7 +11,7 @@ from webapp.storage.rooms import Room, Student
 
 
 class BetAnswer(Activity[BetPlan, Still]):
-    """Its plan is that of the bet, which the lesson's reader finds."""
+    """Shows an earlier bet's answer. Its plan is that bet's, which the lesson's reader finds."""
 
     kind = "answer"
     plan_shape, state_shape = BetPlan, Still
@@ -29,7 +29,7 @@ class BetAnswer(Activity[BetPlan, Still]):
             bet.save(db)
 
     def bet(self, db: Connection) -> Bet:
-        """The latest with any votes. If the bet was skipped, one that nobody voted in."""
+        """The latest such bet with any votes. If the bet was skipped, one that nobody voted in."""
         skipped = Bet(self.row._replace(state='{"stage": "answer"}'))
         return next((each for each in self.bets(db) if each.votes_in(db)), skipped)
 

@@ -44,7 +44,7 @@ class Progress(NamedTuple):
 
 @lru_cache(maxsize=64)
 def stored_plan(shape: Any, text: str) -> Any:
-    """A plan never changes, and every move in its room needs it."""
+    """Parse a stored plan once. It never changes, and every move in its room needs it."""
     return shape.model_validate_json(text)
 
 
@@ -167,7 +167,7 @@ class Activity(ABC, Generic[Plan, State]):
         return set(picks.of_round(db, self.id, self.now.open_round or 0))
 
     def done_count(self, db: Connection) -> int:
-        """How many of those are still in the room. Removing a student withdraws their pick."""
+        """How many students still in the room are `done`. Removing one withdraws their pick."""
         if self.at_own_pace:
             return len(self.done(db) & {each.id for each in rooms.present(db, self.row.room)})
         return schema.count(db, schema.picks, activity_id=self.id, round=self.now.open_round or 0)
@@ -183,7 +183,7 @@ class Activity(ABC, Generic[Plan, State]):
         return False
 
     def outcomes(self, db: Connection, students: list[Student]) -> dict[str, Outcome]:
-        """By student, for those who took part."""
+        """How each student who took part did, by their id."""
         return {}
 
     def moves(self, db: Connection, students: list[Student]) -> Iterator[tuple[Student, MoveRow]]:
@@ -197,7 +197,7 @@ class Activity(ABC, Generic[Plan, State]):
         return OwnResults(self.title, outcomes.get(student.id), count_placed(outcomes))
 
     def score_needed(self, milestone: str) -> str | None:
-        """In words, what would earn this milestone of a course here."""
+        """The score that would earn this milestone of a course here, in words."""
         return None
 
     def check_replay(self) -> None:
@@ -224,13 +224,18 @@ class Activity(ABC, Generic[Plan, State]):
         return Ballot(room.code, room.step, self.id, number, pick, words)
 
     def phone_stencils(self, room: Room, *shared: object, holes: int) -> Stencils:
-        """By pick: the macro `phone`, given the ballot and `shared`, with holes for the rest."""
+        """For each pick, the macro `phone` drawn with the ballot and `shared`, and holes for the
+        rest.
+        """
         phone = self.macro("phone")
         return cache(lambda pick: stencil(partial(phone, self.ballot(room, pick), *shared), holes))
 
     @abstractmethod
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:
-        """Does once what all phones share. The result is kept until the room changes."""
+        """A function that draws one phone.
+
+        It holds what all share, and is kept until the room changes.
+        """
 
     @abstractmethod
     def projector(self, db: Connection, students: list[Student]) -> Markup: ...
@@ -254,7 +259,7 @@ class Activity(ABC, Generic[Plan, State]):
     # Programs and bots
 
     def api_view(self, db: Connection, student: Student, since: int) -> dict[str, object]:
-        """Its part of the room's state, with the history from round `since`."""
+        """Its part of the room's state in the API, with the history from round `since`."""
         return {}
 
     def api_start(self, db: Connection, room: Room, student: Student, again: bool) -> None:
@@ -262,7 +267,7 @@ class Activity(ABC, Generic[Plan, State]):
         raise Stale("The room is in neither a self-paced game nor a competition.")
 
     def api_move(self, student: Student, sent: bytes) -> dict[str, object] | None:
-        """Take a move in that. It returns the answer, unless the room's state will do."""
+        """Take a move in a program's own game. Returns the answer, or None for the room's state."""
         raise Stale(NOT_OPEN)
 
     def move_bot(self, bot: Student, luck: random.Random) -> None:
@@ -290,5 +295,5 @@ def outcomes_now(db: Connection, activity: AnyActivity) -> dict[str, Outcome]:
 
 @cached(LRUCache(64), lambda db, activity, version: (activity.row, version), condition=Condition())
 def settled_outcomes(db: Connection, activity: AnyActivity, version: int) -> dict[str, Outcome]:
-    """Worked out once for a whole hall that asks at this version of the room."""
+    """The outcomes, worked out once for a whole hall that asks at this version of the room."""
     return outcomes_now(db, activity)

@@ -66,7 +66,8 @@ class Bet(Activity[BetPlan, Voting]):
 
     @property
     def now(self) -> Progress:
-        vote, plan, can_repeat = self.state.vote, self.plan, self.state.vote < MOST_VOTES
+        vote, plan = self.state.vote, self.plan
+        can_repeat = vote < MOST_VOTES
         match self.state.stage:
             case "open":
                 status = "Voting" if vote == 1 else f"Vote {vote}"
@@ -74,10 +75,11 @@ class Bet(Activity[BetPlan, Voting]):
             case "closed":
                 return Progress("Closed", "Show the split", can_repeat=can_repeat)
             case "split":
-                answer = (
-                    "Reveal the answer" if plan.has_answer and not plan.answered_later else None
-                )
-                onward = "Open the next vote" if vote < plan.votes else answer
+                onward = None
+                if vote < plan.votes:
+                    onward = "Open the next vote"
+                elif plan.has_answer and not plan.answered_later:
+                    onward = "Reveal the answer"
                 return Progress("The split", onward, can_repeat=can_repeat)
         return Progress("The answer")
 
@@ -130,7 +132,10 @@ class Bet(Activity[BetPlan, Voting]):
         return Marked(self.described(pick), self.plan.is_right(pick) if self.is_answered else None)
 
     def outcomes(self, db: Connection, students: list[Student]) -> dict[str, Outcome]:
-        """Once the answer is out, a student's latest vote scores 1 if it is right, or else 0."""
+        """Each voter's outcome.
+
+        Once the answer is out, a right latest vote scores 1, and others 0.
+        """
         votes = Counter(student.id for student, row in self.moves(db, students) if not row.missed)
         cast = sorted(picks.of_activity(db, self.id).items())
         right = {who: self.marked(pick).right for (_, who), pick in cast}
@@ -142,7 +147,8 @@ class Bet(Activity[BetPlan, Voting]):
     def moves(self, db: Connection, students: list[Student]) -> Iterator[tuple[Student, MoveRow]]:
         cast = picks.of_activity(db, self.id)
         is_closed = self.row.ended is not None or not self.now.open_round
-        for vote in range(1, self.state.vote + is_closed):
+        last = self.state.vote if is_closed else self.state.vote - 1
+        for vote in range(1, last + 1):
             for student in students:
                 value = cast.get((vote, student.id))
                 choice = self.described(value) if self.choices and value is not None else value

@@ -1,4 +1,4 @@
-"""The students are the traffic: see game.boards.congestion.
+"""The activity in which the students are the traffic: see game.boards.congestion.
 
 Each has a bot twin, which drives in a copy of the town on exactly the days that they do. So the
 two towns always have the same number of cars, however people come and go.
@@ -151,7 +151,8 @@ class Congestion(CrowdGame[Days, Commuter]):
         ranking = Ranking(map(self.score, commuters.values()))
         buttons, sidebar = self.macro("buttons")(view), self.macro("sidebar")(view)
         screen = self.phone_stencils(room, view, buttons, sidebar, holes=4)
-        board, is_over = cache(partial(self.macro("board"), view)), not self.now.open_round
+        board = cache(partial(self.macro("board"), view))
+        is_over = not self.now.open_round
         among = len(commuters)
         standing, ending = self.macro("standing"), self.macro("ending")
 

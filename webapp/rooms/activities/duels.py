@@ -68,18 +68,18 @@ class Duels(CrowdGame[Paired, Duellist]):
         return super().now if self.state.paired else Progress("Not paired yet", "Pair everyone")
 
     def begin(self, db: Connection, entrant: str = "") -> None:
-        """Each duel is kept in its two seats, so the class has no game of its own."""
+        """Do nothing: each duel is kept in its two seats, so the class has no game of its own."""
 
     def bout(self, seat: Duellist) -> Bout:
         return seat.bout or Bout(self.plan.setup.experts)
 
     def numbered_turns(self, seat: Duellist) -> Iterator[tuple[int, DuelTurn]]:
-        """A latecomer's do not start at round 1."""
+        """A seat's turns, each with its round. A latecomer's do not start at round 1."""
         turns = self.bout(seat).turns
         return enumerate(turns, self.state.played - len(turns) + 1)
 
     def drives(self, seat: Duellist) -> bool:
-        """In the open round."""
+        """Whether this seat drives in the open round."""
         return seat.drives_first == (self.state.played < self.plan.setup.rounds // 2)
 
     def has_everyone_moved(self, db: Connection) -> bool:
@@ -98,10 +98,8 @@ class Duels(CrowdGame[Paired, Duellist]):
         actions.chance.shuffle(ids)
         seats = dict.fromkeys(ids, Duellist())
         for first, second in zip(ids[::2], ids[1::2], strict=False):
-            seats[first], seats[second] = (
-                Duellist(partner=second),
-                Duellist(partner=first, drives_first=False),
-            )
+            seats[first] = Duellist(partner=second)
+            seats[second] = Duellist(partner=first, drives_first=False)
         self.save_standings(db, seats)
         self.state = Paired(paired=True)
 
@@ -113,7 +111,7 @@ class Duels(CrowdGame[Paired, Duellist]):
 
         @cache
         def turn_after(learner: Move, adversary: Move) -> DuelTurn:
-            """It depends only on the two moves, and a hall's duels share a few pairs of them."""
+            # It depends only on the two moves, and a hall's duels share a few pairs of them.
             bout: Bout = referee.settle_round(position, chance, (), learner, adversary)[1].state
             return bout.turns[-1]
 
@@ -171,10 +169,8 @@ class Duels(CrowdGame[Paired, Duellist]):
         for student in students:
             for number, turn in self.numbered_turns(seats.get(student.id, Duellist())):
                 choice = f"{'take' if turn.drives else 'jam'} {self.choices[turn.mine]}"
-                yield (
-                    student,
-                    MoveRow(number, choice, turn.drives * turn.is_caught, turn.robot_for_me),
-                )
+                cost = int(turn.drives and turn.is_caught)
+                yield student, MoveRow(number, choice, cost, turn.robot_for_me)
 
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:
         link = f"{room.address}/duel/{room.code}"

@@ -23,12 +23,11 @@ from webapp.exercises.view import view_of
 from webapp.rooms.activities.base import Activity, PhoneDrawer, Progress
 from webapp.rooms.activities.results import MoveRow, Outcome, OwnResults
 from webapp.storage import attempts
-from webapp.storage.answers import Slip
+from webapp.storage.answers import Answer, Slip
 from webapp.storage.attempts import ATTEMPTS, Attempt, Summary
 from webapp.storage.keys import new_token
 from webapp.storage.rooms import Room, Student
 from webapp.web.database import store
-from webapp.web.parsing import parsed
 from webapp.web.submissions import Arrival
 
 VENUE = "room"
@@ -54,10 +53,6 @@ class InClass(Activity[Chosen, Working]):
     asks = ("exercise",)
     at_own_pace = True
     offer = "A puzzle or a drill", "Everyone works, and then sees the common slips"
-
-    @classmethod
-    def plan_in(cls, fields: Mapping[str, object]) -> BaseModel:
-        return parsed(Chosen, fields)
 
     @classmethod
     def check(cls, db: Connection, plan: Any) -> None:
@@ -106,7 +101,8 @@ class InClass(Activity[Chosen, Working]):
         self.state = Working(title=exercise.title, pages=pages, false_pages=false_pages)
 
     def advance(self, db: Connection, hands: int | None = None) -> None:
-        self.state.closed_at = self.state.closed_at if self.state.stage else time.time()
+        if not self.state.stage:
+            self.state.closed_at = time.time()
         self.state.stage += 1
 
     def go_back(self) -> None:
@@ -152,10 +148,11 @@ class InClass(Activity[Chosen, Working]):
         for student in students:
             for number, attempt in enumerate(tries[student.id], 1):
                 for answer in attempt.answers:
-                    slip = answer.slip
-                    said = "right" if answer.right else "shown" if answer.shown else "unfinished"
-                    said = ": ".join(filter(None, (slip.what, slip.line))) if slip else said
-                    yield student, MoveRow(answer.question + 1, said, int(bool(slip)), game=number)
+                    cost = 1 if answer.slip else 0
+                    yield (
+                        student,
+                        MoveRow(answer.question + 1, verdict_on(answer), cost, game=number),
+                    )
 
     @classmethod
     def starter(cls, given: Mapping[str, str]) -> Markup:
@@ -240,6 +237,14 @@ def commonest(tries: Mapping[str, list[Summary]]) -> list[tuple[Slip, int]]:
     """Each slip, with the number of students who made it."""
     own = (dict.fromkeys(slip for each in some for slip in each.slips) for some in tries.values())
     return Counter(slip for slips in own for slip in slips).most_common()
+
+
+def verdict_on(answer: Answer) -> str:
+    if slip := answer.slip:
+        return ": ".join(filter(None, (slip.what, slip.line)))
+    if answer.right:
+        return "right"
+    return "shown" if answer.shown else "unfinished"
 
 
 def how_it_went(first: Summary) -> str:

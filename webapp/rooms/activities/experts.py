@@ -1,4 +1,4 @@
-"""The students call the market, and Weighted Majority runs over them: see game.boards.panel."""
+"""The activity in which the students are the experts: see game.boards.panel."""
 
 import math
 import random
@@ -62,7 +62,7 @@ class SeesawSeat(NamedTuple):
 
 
 class Seesaw(NamedTuple):
-    """As much of a view as the advisors' balance draws."""
+    """The part of a seat's view that the advisors' balance needs."""
 
     experts: list[SeesawSeat]
     choices: tuple[str, ...]
@@ -161,7 +161,7 @@ class Experts(CrowdGame[LatestCalls, Caller]):
 
         @cache
         def standing(mistakes: int, has_called: bool) -> Markup:
-            """Students with equal mistakes stand alike, so each standing is drawn once."""
+            # Students with equal mistakes stand alike, so each standing is drawn once.
             others = list(everyone)
             if has_called:
                 others.remove(mistakes)

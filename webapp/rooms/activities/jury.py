@@ -41,7 +41,7 @@ class Juror(BaseModel):
     carried: int = 0  # rounds in which the room did as they voted
 
     def after(self, carried: bool) -> "Juror":
-        return Juror(played=self.played + 1, carried=self.carried + carried)
+        return Juror(played=self.played + 1, carried=self.carried + int(carried))
 
 
 class Jury(RoundByRound[LatestVote, Juror]):
@@ -51,7 +51,7 @@ class Jury(RoundByRound[LatestVote, Juror]):
 
     @classmethod
     def suits(cls, level: Level) -> bool:
-        """Levels in which one choice is a whole move, and the learner needs no search."""
+        """Whether one choice is a whole move in this level, and its learner needs no search."""
         board = board_of(level.setup)
         return isinstance(board, Votable) and bool(board.ballot) and not board.learner.is_perfect
 
@@ -93,7 +93,7 @@ class Jury(RoundByRound[LatestVote, Juror]):
         return self.state.by_hands
 
     def outcome(self, mine: Juror) -> Outcome:
-        """Only the rounds voted in. The room wins or loses as one, so nobody is ranked."""
+        # The room wins or loses as one, so nobody is ranked.
         return Outcome(mine.played)
 
     def charge(self, played: Round, choice: int | None) -> None:

@@ -96,7 +96,7 @@ class LockStep(RoundByRound[ClassTotals, OwnTotals]):
 
     @classmethod
     def suits(cls, level: Level) -> bool:
-        """The learner's levels that have a regret. Not fog, where each sees something else."""
+        """Whether it is a learner's level with a regret, and no fog to show each something else."""
         is_ranked = BOARDS[level.setup.board].has_regret
         return level.seat == "learner" and is_ranked and not level.setup.fog
 
@@ -128,7 +128,7 @@ class LockStep(RoundByRound[ClassTotals, OwnTotals]):
         return Outcome(mine.played, cost, regret, score, minutes=units.minutes)
 
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:
-        """Students who made the same choices see the same things, so each is drawn once."""
+        # Students who made the same choices see the same things, so each is drawn once.
         game, state, standings = self.game(db), self.state, self.standings(db, self.students(db))
         view, nobody = view_of(db, game), OwnTotals()
         ranking = Ranking(each.ranked(state.worst) for each in standings.values())
@@ -250,7 +250,8 @@ def class_chart(db: Connection, game: Game, view: SeatView, height: int) -> Mark
 
 
 def short_title(title: str) -> str:
-    """
+    """The title, or its first word if it is too long for a chart.
+
     >>> short_title("Randomized Weighted Majority"), short_title("Follow the Leader")
     ('Randomized', 'Follow the Leader')
     """

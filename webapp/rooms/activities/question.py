@@ -41,9 +41,9 @@ class BetPlan(Choice):
         return bool(self.solution or self.between or self.right is not None)
 
     def is_right(self, pick: float) -> bool | None:
-        return (
-            self.between[0] <= pick <= self.between[1] if self.between else super().is_right(pick)
-        )
+        if self.between:
+            return self.between[0] <= pick <= self.between[1]
+        return super().is_right(pick)
 
 
 def bet_in(fields: Mapping[str, object]) -> BetPlan:

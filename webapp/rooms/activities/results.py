@@ -36,7 +36,7 @@ class Outcome(NamedTuple):
 
     @property
     def shown_regret(self) -> str:
-        """As the game's scoreboard had it."""
+        """The regret as the game's scoreboard showed it."""
         assert self.cost is not None and self.regret is not None
         return Units(minutes=self.minutes).regret(self.cost, self.cost - self.regret)
 

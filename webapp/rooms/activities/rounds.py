@@ -45,8 +45,13 @@ class RoundByRound(OfLevel[State], Generic[State, Record]):
         number, last = self.state.played + 1, self.plan.setup.rounds
         if number > last:
             return Progress("Finished")
-        labels = f"Round {number}/{last}", f"Reveal round {number}"
-        return Progress(*labels, open_round=number, awaits="moved", takes_hands=self.takes_hands)
+        return Progress(
+            f"Round {number}/{last}",
+            f"Reveal round {number}",
+            open_round=number,
+            awaits="moved",
+            takes_hands=self.takes_hands,
+        )
 
     @property
     def choices(self) -> tuple[str, ...]:
@@ -54,21 +59,21 @@ class RoundByRound(OfLevel[State], Generic[State, Record]):
 
     def begin(self, db: Connection, entrant: str = "") -> None:
         # No browser has this name, so no page can open the game and read ahead.
-        player, place = f"class:{self.id}", ("class", self.id, entrant)
-        actions.begin(db, Game(player, self.plan.level, self.plan.setup, *place))
+        player = f"class:{self.id}"
+        actions.begin(db, Game(player, self.plan.level, self.plan.setup, "class", self.id, entrant))
 
     def game(self, db: Connection, entrant: str = "") -> Game:
         return games.matching(db, venue="class", venue_id=self.id, entrant=entrant)[0]
 
     def play(self, db: Connection, game: Game, moves: Mapping[str, Move]) -> Round:
-        """One round, with these moves by seat."""
+        """Play and store one round, with these moves by seat."""
         position = games.position_at(db, game, game.played)
         latest, after = actions.referee_of(game).play_round(position, actions.chance, (), **moves)
         games.append(db, game, (latest, after))
         return latest
 
     def chosen(self, db: Connection, number: int | None = None) -> dict[str, int]:
-        """By student, the picks in that round or else in the open one."""
+        """Each student's pick in that round, or else in the open one."""
         made = picks.of_round(db, self.id, self.state.played + 1 if number is None else number)
         return {student: int(choice) for student, choice in made.items()}
 
@@ -79,7 +84,7 @@ class RoundByRound(OfLevel[State], Generic[State, Record]):
     def standings(
         self, db: Connection, among: Iterable[Student] | None = None
     ) -> dict[str, Record]:
-        """By student, for those who have played a round."""
+        """The standing of each student who has played a round."""
         stored = picks.standings_of(db, self.id)
         wanted = stored if among is None else [each.id for each in among if each.id in stored]
         return {each: self.standing_shape.model_validate_json(stored[each]) for each in wanted}

@@ -114,7 +114,7 @@ class SelfPaced(OfLevel[GamesClosed]):
 
     @property
     def title(self) -> str:
-        """The level's, with any unusual length, since a lesson may compare two lengths."""
+        """The level's title, with any unusual length, since a lesson may compare two lengths."""
         rounds, usual = self.plan.setup.rounds, LEVELS.get(self.plan.level, self.level).setup.rounds
         length = "" if rounds == usual else f", {numbers.counted(rounds, 'round')}"
         return self.level.title + length
@@ -182,7 +182,7 @@ class SelfPaced(OfLevel[GamesClosed]):
             raise Refusal("Everyone has the same rounds here, so end the games first.")
 
     def outcomes(self, db: Connection, students: list[Student]) -> dict[str, Outcome]:
-        """A student who has finished no game has their longest, with no score and no place."""
+        """Each student's counted game or, if they finished none, their longest, with no place."""
         wanted, counted = {student.id for student in students}, self.counted(db, students)
         begun = [game for game in self.tries(db, over=False) if game.entrant in wanted]
         begun.sort(key=lambda game: game.played)
@@ -299,7 +299,8 @@ class SelfPaced(OfLevel[GamesClosed]):
     def api_round(self, played: Round) -> dict[str, object]:
         """A round of the history. `choice` is the learner's, whichever seat the program has."""
         told: dict[str, object] = {"round": played.number, "choice": played.choice}
-        told |= {} if played.label is None else {"outcome": played.label}
+        if played.label is not None:
+            told["outcome"] = played.label
         if self.presenter.board.sealed:  # how the mind reader works is a secret
             return told
         return told | {"costs": played.costs} | ({"advice": played.advice} if played.advice else {})

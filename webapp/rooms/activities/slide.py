@@ -27,7 +27,7 @@ class Words(BaseModel, str_strip_whitespace=True):
 
     @property
     def length(self) -> int:
-        """In characters as they show, since a formula's source is longer than the formula."""
+        """The text's length as it shows, since a formula's source is longer than the formula."""
         return len(passage(self.text).striptags())
 
 

@@ -1,1 +1,1 @@
-"""A wing: students enter their own programs. Only webapp.rooms.kinds imports it."""
+"""The competition, in which students enter programs. Only webapp.rooms.kinds imports it."""

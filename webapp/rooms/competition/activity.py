@@ -205,7 +205,8 @@ class Competition(Activity[Terms, EntriesClosed]):
             steps = (f"{rules.seat}-{name}" for name in ("entered", *met))
             reach(db, student.member, dict.fromkeys(steps))
         rooms.change(db, rooms.situation(db, self.row.room).room)
-        mine.scores[mine.begun], mine.underway = score, None
+        mine.scores[mine.begun] = score
+        mine.underway = None
         return self.keep(db, student, mine)
 
     def move_bot(self, bot: Student, luck: random.Random) -> None:

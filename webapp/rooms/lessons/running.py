@@ -39,8 +39,7 @@ def place_in(db: Connection, code: str) -> LessonPlace | None:
 
 def load(db: Connection, room: Room, text: str) -> None:
     """Begin this lesson, in place of any other."""
-    rooms.LESSONS.delete(db, room=room.code)
-    rooms.LESSONS.insert(db, rooms.StoredLesson(room.code, text, 0, time.time()))
+    rooms.LESSONS.put(db, rooms.StoredLesson(room.code, text, 0, time.time()))
     rooms.ACTIVITIES.change(db, {"lesson_step": None}, room=room.code)
     go_to(db, room, 0)
 

@@ -54,7 +54,7 @@ def start(slug: str) -> ResponseReturnValue:
 
 @blueprint.get("/epsilon")
 def epsilon() -> ResponseReturnValue:
-    """An address of version 0.5 and earlier. The lab draws the same sweep."""
+    """Redirect an address of version 0.5 and earlier to the lab, which draws the same sweep."""
     traffic, rounds = request.args.get("sequence", "two-phase"), request.args.get("rounds", 1000)
     return see_other("lab.index", view="sweep", source=traffic, rounds=rounds, learner=RWM)
 
@@ -85,7 +85,7 @@ def your_games() -> str:
 
 @blueprint.post("/games/<game_id>/again")
 def again(game_id: str) -> ResponseReturnValue:
-    """A new game alone, with the same settings and a new seed."""
+    """Start a new game alone, with the same settings and a new seed."""
     old = store().fetch(actions.own_game, game_id)
     if old.level == TABLE and old.venue != "solo":  # its other rows may be a room's future
         raise Refusal("These rows were given to a room. Its replay lets you play them again.")

@@ -161,7 +161,7 @@ def show() -> ResponseReturnValue:
 
 @blueprint.post("")
 def submit() -> ResponseReturnValue:
-    """Penalty kicks with these chances, if that is asked for and possible. Or else their page."""
+    """Start penalty kicks with these chances, if asked and possible. Or else show their page."""
     if "shoot" in request.form:
         with suppress(Refusal):
             game = parsed(TableRequest, request.form.to_dict()).game

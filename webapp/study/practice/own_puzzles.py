@@ -14,7 +14,7 @@ from webapp.exercises.checking import check_on_games
 from webapp.exercises.instances import TRIALS
 from webapp.exercises.puzzles import Puzzle, name_for, read_puzzle, ready_text
 from webapp.people.staff import Rank, Staff
-from webapp.play.solving import answer_of, own_queue
+from webapp.play.solving import DEADLINE, TOO_LONG, own_queue
 from webapp.storage.attempts import PUZZLES, StoredPuzzle, is_set
 from webapp.web.database import store
 from webapp.web.downloads import attachment
@@ -50,12 +50,12 @@ def load() -> ResponseReturnValue:
         if not (upload := request.files.get("file")):
             raise Refusal("Choose a puzzle file first.")
         text = text_of(upload.read())
-        puzzle = answer_of(jobs.start(own_queue(), check_on_games, text))
+        puzzle = jobs.answer_of(jobs.start(own_queue(), check_on_games, text), TOO_LONG, DEADLINE)
         name, earlier = store().fetch(place_for, puzzle.title)
         store().write(keep, name, earlier, puzzle, text, g.staff)
     except Refusal as refusal:
         return index(str(refusal)), 422
-    return see_other(".index", loaded=name, **({"replaced": 1} if earlier else {}))
+    return see_other(".index", loaded=name, replaced=1 if earlier else None)
 
 
 def place_for(db: Connection, title: str) -> tuple[str, Puzzle | None]:
@@ -72,7 +72,7 @@ def place_for(db: Connection, title: str) -> tuple[str, Puzzle | None]:
 
 
 def require_own(stored: StoredPuzzle, who: Staff) -> None:
-    """Every course can set a puzzle, so only whoever loaded it may change it."""
+    # Every course can set a puzzle, so only whoever loaded it may change it.
     if not who.has_key and stored.added_by not in (each.id for each in who.members):
         abort(403, "Somebody else loaded the puzzle with that title, so you cannot change it.")
 

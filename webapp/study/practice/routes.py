@@ -28,7 +28,7 @@ class Owed(NamedTuple):
 
 
 def last_verdicts(tries: list[Summary]) -> dict[str, Summary]:
-    """By exercise, the latest try that went wrong or was finished. `tries` has the newest first."""
+    """Each exercise's latest try that went wrong or was finished. `tries` has the newest first."""
     latest: dict[str, Summary] = {}
     for each in tries:
         if each.over or each.misses or each.helped:
@@ -56,7 +56,7 @@ def index() -> str:
 
 
 def is_open_to(db: Connection, slug: str, player: str) -> bool:
-    """An instructor's puzzle may be meant for next week, so a student must have been set it."""
+    """Whether the player may practise this. An instructor's puzzle must have been set for them."""
     if slug in catalogue.built_in():
         return True
     was_set = ATTEMPTS.count(db, attempts.on(player), exercise=slug) or staff.current(db).highest

@@ -40,7 +40,10 @@ class StoryBet(Choice):
 
 
 def bet(face: str, prompt: str, retorts: dict[str, str]) -> StoryBet:
-    """Each option comes with what is said to whoever loses on it. The right one has nothing."""
+    """Make a bet.
+
+    `retorts` has what is said to whoever loses on each option; the right one's is empty.
+    """
     options = [Option(label=label, why=retort) for label, retort in retorts.items()]
     right = next((at for at, option in enumerate(options) if not option.why), None)
     return StoryBet(face=face, prompt=prompt, options=options, right=right)
@@ -123,6 +126,6 @@ def comparison(title: str, *bars: charts.Bar) -> Markup:
 
 
 def decline(what: str, values: Sequence[float]) -> Markup | None:
-    """A quantity at the start and after each mistake. With no mistake there is no picture."""
+    """Chart a quantity at the start and after each mistake, if there was any."""
     bars = [charts.Bar(str(count or "start"), value) for count, value in enumerate(values)]
     return comparison(f"{what} after each mistake", *bars) if len(bars) > 1 else None

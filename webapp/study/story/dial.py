@@ -25,7 +25,10 @@ class Dial:
         return Attempt(submission_id(), current_person(), self.exercise, VENUE, slug)
 
     def attempts(self, slug: str) -> list[Attempt]:
-        """Newest first. Values that a cookie of version 0.5 or earlier holds become the first."""
+        """The player's attempts, newest first.
+
+        Values that a cookie of version 0.5 or earlier holds become the first.
+        """
         own, place = on(current_player()), {"exercise": self.exercise, "venue": VENUE}
         in_cookie = session.pop("path-dial", ())
         if in_cookie and not store().fetch(ATTEMPTS.count, own, **place):
@@ -36,7 +39,7 @@ class Dial:
         work.start(self.blank(slug))
 
     def under_way(self, slug: str) -> bool:
-        """One value is enough to bet on."""
+        """Whether an attempt is begun and has no value yet. One is enough to bet on."""
         return any(not latest.answers for latest in self.attempts(slug)[:1])
 
     def record(self, slug: str) -> Regrets | None:

@@ -27,7 +27,7 @@ class Stop(NamedTuple):
 
 
 def bets_in(db: Connection) -> dict[str, Wager]:
-    """By chapter, the first bet of anybody whom this browser holds. It makes the chapter done."""
+    """Each chapter's first bet by anybody whom this browser holds. It makes the chapter done."""
     newest_first = reversed(milestones_on(db, current_player()))
     return {
         each.name: Wager(*json.loads(each.value)) for each in newest_first if each.name in CHAPTERS
@@ -56,7 +56,7 @@ def bookmark(slug: str, wager: Wager | None = None) -> None:
 
 
 def place_bet(slug: str, wager: Wager) -> None:
-    """The first answer stands."""
+    """Store a chapter's bet, unless it has one already."""
     bookmark(slug, wager)
 
 

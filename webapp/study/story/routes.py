@@ -121,7 +121,8 @@ def proved(slug: str) -> ResponseReturnValue:
     played: FinishedGame | None = chapter.exercise.record(slug)
     if played is None:
         return sent_back(chapter)
-    moments = proof_moments(setup := played.game.setup, played.rounds)
+    setup = played.game.setup
+    moments = proof_moments(setup, played.rounds)
     shown = illustration_of(setup, moments, round_asked_for(len(moments) - 1))
     return page_or_block("study/story/proof.html", "frame", shown=shown)
 

@@ -14,7 +14,7 @@ from webapp.study.story.chapters import CHAPTERS, after
 
 
 class OnThePath(Venue):
-    """`venue_id` is the chapter."""
+    """The venue of the guided path. Its `venue_id` is the chapter."""
 
     name = VENUE
     label = "guided path"
@@ -22,7 +22,7 @@ class OnThePath(Venue):
     deletable = False
 
     def explains(self, db: Connection, game: Game) -> bool:
-        """The chapter does that itself, and not before the bet. Anyone else may read it."""
+        # The chapter explains it after the bet. Anyone but its player may read it sooner.
         has_bet = game.venue_id in progress.bets_in(db)
         return has_bet or not holds(db, current_player(), game.player)
 
