@@ -1,13 +1,17 @@
 """What every template can use."""
 
-from collections.abc import MutableMapping
+from collections.abc import Mapping, MutableMapping
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 from flask import Flask
 from flask.templating import Environment
 from jinja2 import FileSystemBytecodeCache, StrictUndefined
 from jinja2.bccache import Bucket
+from jinja2.environment import TemplateModule
+from jinja2.runtime import Macro
+from markupsafe import Markup
 
 from webapp.boards import presenter_for
 from webapp.courses import deadlines
@@ -16,6 +20,7 @@ from webapp.courses.tasks import out_of
 from webapp.drawing import notation, numbers, prose
 from webapp.people.browser import person_digest
 from webapp.people.staff import Rank
+from webapp.play.view import SeatView
 from webapp.storage.keys import new_token
 from webapp.web.pages import PAGE
 
@@ -33,7 +38,40 @@ class Templates(Environment):
         return self.globals
 
 
+def attributes(values: Mapping[str, object]) -> Markup:
+    """HTML attributes from a macro's arguments, in which `data_key` stands for data-key.
+
+    True gives the bare name, and None and False leave the attribute out.
+    """
+    written = Markup()
+    for argument, value in values.items():
+        name = argument.replace("_", "-")
+        if value is True:
+            written += f" {name}"
+        elif value is not None and value is not False:
+            written += Markup(' {}="{}"').format(name, value)
+    return written
+
+
+def share_macros(templates: Environment, name: str) -> None:
+    """Let every template use the macros in this one without importing them."""
+    # With `shared`, the macros also see the globals that are added later.
+    module = templates.get_template(name).make_module(templates.globals, shared=True)
+    for macro in vars(module).values():
+        if isinstance(macro, Macro):
+            templates.globals[macro.name] = macro
+
+
 def install(app: Flask) -> None:
+    """Give the application's templates their filters, functions and shared macros."""
+
+    @cache
+    def macros_of(board: str) -> TemplateModule:
+        return app.jinja_env.get_template(f"boards/{board}.html").module
+
+    def board_macros(view: SeatView) -> TemplateModule:
+        return macros_of(view.setup.board)
+
     app.jinja_env.bytecode_cache = CompiledTemplates()  # or a first move waits on compiling
     app.jinja_env.undefined = StrictUndefined
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
@@ -41,9 +79,11 @@ def install(app: Flask) -> None:
     app.jinja_env.globals.update(
         deadlines=deadlines, out_of=out_of, version_of=version_of, page_size=PAGE
     )
-    app.jinja_env.globals.update(person_digest=person_digest)
+    app.jinja_env.globals.update(person_digest=person_digest, board_macros=board_macros)
     app.jinja_env.tests["difference_of"] = numbers.is_difference_of
     app.jinja_env.filters.update(
+        attributes=attributes,
+        numbered=enumerate,
         amount=numbers.amount,
         in_units=numbers.in_units,
         percent=numbers.percent,
@@ -57,3 +97,4 @@ def install(app: Flask) -> None:
         in_words=notation.in_words,
         worked_out=notation.worked_out,
     )
+    share_macros(app.jinja_env, "parts.html")
