@@ -48,8 +48,14 @@ SPELLINGS = {
     **dict.fromkeys((*"*×⋅\N{ASTERISK OPERATOR}", "of"), "·"),
     **dict.fromkeys(("**", "\N{MODIFIER LETTER CIRCUMFLEX ACCENT}"), "^"),
     **dict.fromkeys("÷\N{FRACTION SLASH}", "/"),
-    **{"alpha": "α", "sqrt": "√", "ceiling": "ceil", "{": "(", "}": ")"},
-    **{"<=": "≤", ">=": "≥", "≈": "="},
+    "alpha": "α",
+    "sqrt": "√",
+    "ceiling": "ceil",
+    "{": "(",
+    "}": ")",
+    "<=": "≤",
+    ">=": "≥",
+    "≈": "=",
 }
 TOKEN = re.compile(
     r"(?P<number>(?:(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+−]?[0-9]+)?|[¼-¾⅐-⅞])(?: *%)?)|"

@@ -11,10 +11,19 @@ from game.quantities import MEANINGS
 from webapp.drawing.words import listed
 
 SPOKEN = {
-    **{"≤": "is at most", "≥": "is at least", "=": "equals", "≈": "is about"},
-    **{"<": "is less than", ">": "is more than", "ε": "epsilon"},
-    **{"+": "plus", "−": "minus", "·": "times", "beside": "times"},
-    **{"ln": "the natural log of", "log₂": "log base 2 of"},
+    "≤": "is at most",
+    "≥": "is at least",
+    "=": "equals",
+    "≈": "is about",
+    "<": "is less than",
+    ">": "is more than",
+    "ε": "epsilon",
+    "+": "plus",
+    "−": "minus",
+    "·": "times",
+    "beside": "times",
+    "ln": "the natural log of",
+    "log₂": "log base 2 of",
 }
 ROUNDED = {"⌊": "the floor of", "⌈": "the ceiling of"}
 ATOMS = ("number", "symbol")

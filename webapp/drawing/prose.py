@@ -14,10 +14,33 @@ from game import Refusal
 
 # The converter also passes on addresses, classes and styles, from commands such as \href.
 LAYOUT = {
-    *("accent", "accentunder", "columnalign", "columnspacing", "depth", "display", "displaystyle"),
-    *("fence", "form", "height", "largeop", "linebreak", "linethickness", "lspace", "mathsize"),
-    *("mathvariant", "maxsize", "minsize", "movablelimits", "notation", "rowspacing", "rspace"),
-    *("scriptlevel", "stretchy", "symmetric", "voffset", "width"),
+    "accent",
+    "accentunder",
+    "columnalign",
+    "columnspacing",
+    "depth",
+    "display",
+    "displaystyle",
+    "fence",
+    "form",
+    "height",
+    "largeop",
+    "linebreak",
+    "linethickness",
+    "lspace",
+    "mathsize",
+    "mathvariant",
+    "maxsize",
+    "minsize",
+    "movablelimits",
+    "notation",
+    "rowspacing",
+    "rspace",
+    "scriptlevel",
+    "stretchy",
+    "symmetric",
+    "voffset",
+    "width",
 }
 FUNCTIONS = ("ln", "log", "exp", "sin", "cos")
 OTHER_DELIMITERS = re.compile(

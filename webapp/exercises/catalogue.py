@@ -17,9 +17,17 @@ from webapp.exercises.puzzles import Puzzle, read_puzzle, ready_puzzle
 from webapp.storage.attempts import PUZZLES
 
 PROOFS = (
-    *("elimination", "halving", "iterated-majority", "weighted-majority"),
-    *("factor-of-two", "randomized", "tuning"),
-    *("doubling", "winnow", "minimax", "boosting"),
+    "elimination",
+    "halving",
+    "iterated-majority",
+    "weighted-majority",
+    "factor-of-two",
+    "randomized",
+    "tuning",
+    "doubling",
+    "winnow",
+    "minimax",
+    "boosting",
 )
 WAYS = {
     "build": ("Build it", "Put the lines of the proof in order, and leave out the false ones."),
@@ -37,9 +45,9 @@ class Exercise(NamedTuple):
     make: Callable[[random.Random, GameMoments | None], Problem]
     puzzle: Puzzle | None = None
 
-    def deal(self, db: Connection, player: str, luck: random.Random | None = None) -> Problem:
+    def deal(self, db: Connection, player: str) -> Problem:
         own = last_game(db, player, self.puzzle) if self.puzzle else None
-        return self.make(luck or random.Random(), own)
+        return self.make(random.Random(), own)
 
 
 class Topic(NamedTuple):

@@ -6,7 +6,6 @@ from importlib.resources import files
 
 from game.boards import flights, market
 from game.records import Setup
-from game.vocabulary import Vector
 from webapp.spreadsheets import Table, read_table
 
 
@@ -26,12 +25,7 @@ class DataSet:
     @cached_property
     def table(self) -> Table:
         """The game under the announced rule, with every cost in [0, 1]."""
-        return replace(self.recorded, costs=self.scaled(self.recorded.costs))
-
-    def scaled(self, costs: Vector) -> Vector:
-        # Fixed in advance, since a scale taken from the days played would give away the worst.
-        scaled: Vector = costs.clip(max=self.cap) / self.cap
-        return scaled
+        return replace(self.recorded, costs=self.recorded.costs.clip(max=self.cap) / self.cap)
 
 
 CAP_MINUTES = flights.FLIGHTS.span

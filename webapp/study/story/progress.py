@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 
 from webapp.people.browser import current_player
 from webapp.people.progress import BOOKMARK, reach
+from webapp.play.venues import Link
 from webapp.storage.people import MILESTONES, Milestone, milestones_on
 from webapp.study.story.chapter import AnyChapter
 from webapp.study.story.chapters import CHAPTERS, STORIES, Story, after, story_of
@@ -19,11 +20,6 @@ from webapp.web.database import store
 class Wager(NamedTuple):
     option: int
     won: bool
-
-
-class Stop(NamedTuple):
-    label: str
-    address: str
 
 
 def bets_in(db: Connection) -> dict[str, Wager]:
@@ -60,15 +56,15 @@ def place_bet(slug: str, wager: Wager) -> None:
     bookmark(slug, wager)
 
 
-def finale_of(story: Story) -> Stop:
-    return Stop("Free play", url_for("path.finale", number=story.number))
+def finale_of(story: Story) -> Link:
+    return Link("Free play", url_for("path.finale", number=story.number))
 
 
-def onward(chapter: AnyChapter) -> Stop:
+def onward(chapter: AnyChapter) -> Link:
     following = after(chapter)
     if following is None:
         return finale_of(story_of(chapter))
-    return Stop(following.title, url_for("path.opening", slug=following.slug))
+    return Link(following.title, url_for("path.opening", slug=following.slug))
 
 
 def unfinished_step(chapter: AnyChapter) -> str | None:
@@ -81,7 +77,7 @@ def unfinished_step(chapter: AnyChapter) -> str | None:
     return None
 
 
-def resume() -> Stop | None:
+def resume() -> Link | None:
     """The chapter that was left in the middle, or else the first of its story that is not done.
 
     A newcomer has none.
@@ -90,10 +86,10 @@ def resume() -> Stop | None:
         return None
     done = bets()
     if last.slug not in done and (step := unfinished_step(last)):
-        return Stop(last.title, step)
+        return Link(last.title, step)
     ahead = (each for story in STORIES[story_of(last).number - 1 :] for each in story.chapters)
     if (chapter := next((each for each in ahead if each.slug not in done), None)) is None:
         return finale_of(STORIES[-1])
-    return Stop(
+    return Link(
         chapter.title, unfinished_step(chapter) or url_for("path.opening", slug=chapter.slug)
     )
