@@ -123,7 +123,7 @@ def hand_in(db, code, count):
             homework.ANSWERS.put(
                 db, homework.WrittenAnswer(pupil.id, task.slug, "Because the weight shrinks. " * 10)
             )
-    grading.regrade(db, homework.assignment_at(db, code))
+    grading.credit_stored_work(db, homework.assignment_at(db, code))
 
 
 def everyone_enters(db, code, count):

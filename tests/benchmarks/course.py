@@ -18,7 +18,7 @@ from tests.courses import CANVAS, Assignment, Course, as_file
 from tests.forms import submit
 from tests.support import KEY
 from webapp.courses.first_lecture import USUAL
-from webapp.courses.grading import regrade
+from webapp.courses.grading import credit_stored_work
 from webapp.courses.tasks import tasks_of
 from webapp.server.app import create_app
 from webapp.storage import Store, homework, schema
@@ -68,7 +68,7 @@ def fill(db, assignment):
     for table, some in rows.items():
         chance.shuffle(some)  # students work at the same time
         db.execute(table.insert(), some)
-    regrade(db, assignment)
+    credit_stored_work(db, assignment)
 
 
 def timings(folder, size):

@@ -18,7 +18,7 @@ from tests.furnishing import join_by_link
 from tests.homework import Homework
 from tests.support import KEY
 from webapp.courses.first_lecture import FALSE_BOUND
-from webapp.courses.grading import regrade
+from webapp.courses.grading import credit_stored_work
 from webapp.courses.parts import FindingEpsilon
 from webapp.courses.tasks import tasks_of
 from webapp.exercises.tuning import question_for
@@ -70,7 +70,7 @@ def fill(db, code, size):
     for table, some in rows.items():
         chance.shuffle(some)  # students work at the same time
         db.execute(table.insert(), some)
-    regrade(db, homework.assignment_at(db, code))
+    credit_stored_work(db, homework.assignment_at(db, code))
 
 
 def timings(folder, size):

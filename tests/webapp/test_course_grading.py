@@ -14,6 +14,7 @@ from tests.furnishing import play_on
 from tests.homework import Pupil, good_epsilon, stop_clock
 from tests.support import bytes_on_disk
 from webapp.courses import task_editor
+from webapp.courses.grading import credit_stored_work
 from webapp.courses.level_tasks import measure_of
 from webapp.courses.progress import progress_of
 from webapp.courses.tasks import TASKS, tasks_of
@@ -66,6 +67,7 @@ def test_every_level_can_be_set_and_its_credit_agrees_with_its_screen(course, mo
         assert "Target" in text_of(ada.get(f"{ada.link}/tasks/level-{slug}")).replace(
             "Reached", "Target"
         )
+    course.store.write(credit_stored_work, assignment.stored)
     with course.store.read() as db:
         sheet = homework.SHEETS.first(
             db, assignment=assignment.code, member=course.member("Ada").id

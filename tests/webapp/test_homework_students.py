@@ -200,7 +200,7 @@ def test_a_whole_class_is_credited_as_each_of_its_tries_is_marked(app, homework)
         for part in t.parts
         if part.kind == "game"
     )
-    assert any(own.missed - own.done for own in found.values())
+    assert any(own.begun - own.done for own in found.values())
     rows, page = homework.gradebook().values(), words(homework.teacher.get(homework.page).text)
     for task in tasks:
         written = sum(bool(row[f"answer: {task.slug}"]) for row in rows)

@@ -67,6 +67,11 @@ def test_the_roster_finds_a_name_without_its_accents(teacher):
         assert "Łącka" in page and "Bob" not in page
 
 
+def test_a_program_is_told_the_name_that_the_projector_shows(teacher):
+    joined = through_the_api(teacher, name="Zed").json
+    assert joined["name"] == "Zed" != joined["alias"] and joined["alias"] in teacher.projector
+
+
 def test_a_locked_room_invites_nobody(app, teacher, monkeypatch):
     monkeypatch.setitem(app.config, "PUBLIC_URL", "http://arena.test")
     assert 'class="qr"' in teacher.projector

@@ -71,6 +71,8 @@ def enter(
     room = RemoteRoom(link)
     joined = room.join("".join((code or "", *rest)) or None, name)
     echo(f"You are playing as {joined['name']}.")
+    if joined["alias"] != joined["name"]:
+        echo(f"The projector shows you as {joined['alias']}.")
     if not code:
         echo(f"To use this seat again, add: --code {joined['personal_code']}")
     if joined["guest"]:

@@ -41,7 +41,7 @@ def allow_long_paste(endpoint: str | None, values: dict[str, object] | None) -> 
 
 @blueprint.post("/tasks/<slug>/answer")
 def answer(code: str, slug: str) -> ResponseReturnValue:
-    """With JavaScript only the receipt is redrawn, so the text box is never disturbed."""
+    """Saves an answer. With JavaScript only its receipt is redrawn, and not the text box."""
     form, sent, visit = request.form, delivery(), current_visit(code)
     page = url_for("homework.task_pages.show", code=code, slug=slug)
     if "discard" in form:  # the queue forgets a text once it has been answered

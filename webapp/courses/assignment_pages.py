@@ -53,7 +53,7 @@ class DatesAndRules(Title):
 
 
 def redraw_slides(db: Connection) -> None:
-    """A lesson's last slide shows the newest homework."""
+    """Redraws the rooms that show a slide, since one may link to the newest homework."""
     rooms.change_all_showing(db, "slide")
 
 
@@ -68,7 +68,7 @@ def add(db: Connection, assignment: Assignment) -> None:
 
 
 def copy_into(db: Connection, old: Assignment, course: Course) -> None:
-    """As a draft with no dates."""
+    """Copies an assignment and its rubrics, as a draft with no dates."""
     copy = old._replace(code=(code := new_code(CODE_LENGTH)), course=course.id, zone=course.zone)
     add(db, copy._replace(opens=None, deadline=None, released=False, line_item=""))
     items = RUBRIC_ITEMS.all(db, assignment=old.code)
@@ -162,7 +162,7 @@ def release(course: str, code: str, action: str) -> Response:
 @blueprint.post("/<code:code>/preview")
 @open_to(Rank.ASSISTANT)
 def preview(course: str, code: str) -> Response:
-    """Each time deals the tasks afresh."""
+    """Opens the assignment as a student sees it. Each time deals the tasks afresh."""
     player = current_player()
 
     def job(db: Connection) -> None:

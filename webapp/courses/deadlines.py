@@ -27,7 +27,7 @@ def now() -> float:
 
 @cache
 def zones() -> list[str]:
-    """Empty where the system has no zone database. The Etc/GMT names have their signs reversed."""
+    """The time zones on offer, without the Etc/GMT names, whose signs are reversed."""
     known = zoneinfo.available_timezones()
     return sorted(name for name in known if name == "UTC" or ("/" in name and name[:4] != "Etc/"))
 
@@ -84,7 +84,7 @@ def require_later(assignment: Assignment, until: float | None) -> None:
 
 
 def extension_of(assignment: Assignment, student: Sheet | None) -> float | None:
-    """An extension counts only while it is later than the class's deadline."""
+    """The student's own deadline, while it is later than the class's."""
     own = student.extension if student else None
     return own if own and assignment.deadline and own > assignment.deadline else None
 
@@ -111,7 +111,7 @@ def has_opened(assignment: Assignment, student: Sheet | None = None) -> bool:
 
 
 def share_lost(assignment: Assignment, student: Sheet, handed_in: float) -> float:
-    """Each day that has begun counts as a whole one."""
+    """The share of its points that late work loses. A day that has begun counts in full."""
     deadline = deadline_for(assignment, student)
     if deadline is None or handed_in < deadline:
         return 0

@@ -52,7 +52,7 @@ def named(person: Particulars) -> Particulars:
 
 
 def updated(member: Person, person: Particulars) -> Person:
-    """What a list leaves out is kept."""
+    """The member with what a list says of them. What it leaves out is kept."""
     given = {name: value for name, value in person._asdict().items() if value}
     return member._replace(**given, dropped=False)
 
@@ -95,7 +95,7 @@ def changes_for(db: Connection, course: str, people: Iterable[Particulars]) -> C
 
 
 def enrol(db: Connection, course: str, people: Iterable[Particulars], drop_absent: bool) -> Changes:
-    """A write job. Doing it twice changes nothing more."""
+    """A write job that applies a list to the roster. Doing it twice changes nothing more."""
     courses.course_called(db, course)
     changes = changes_for(db, course, people)
     admit(db, course, changes.added)
@@ -113,7 +113,7 @@ def admit(db: Connection, course: str, students: list[Person]) -> None:
 
 
 def join(db: Connection, assignment: Assignment, asked: Joining) -> Person:
-    """A write job. Anyone may go on with a name that is in use, so taking one locks nobody out."""
+    """Adds a student by name. Anyone may go on with one that is in use, so it locks nobody out."""
     course, name = courses.course_called(db, assignment.course), as_name(asked.name, LONGEST_NAME)
     if not (course.asks_for and deadlines.has_opened(assignment)):
         raise Refusal("You cannot join this course by typing a name. Enter your personal code.")
@@ -142,7 +142,7 @@ def save(db: Connection, member: Person) -> None:
 
 
 def sheet_for(assignment: Assignment, student: Person) -> Sheet:
-    """A student who joined by a link is dealt by name, so joining again deals the same."""
+    """A new sheet. One who joined by a link is dealt by name, so rejoining deals the same."""
     who = student.name_key if student.origin else student.id
     lot = hashlib.sha256(f"{assignment.code} {who}".encode()).hexdigest()[:16]
     return Sheet(new_token(), assignment.code, lot, None, student.id)

@@ -36,7 +36,7 @@ def shown_grades(
 
 @blueprint.get("")
 def show(code: str, refusal: Refusal | None = None) -> ResponseReturnValue:
-    """With a page to go on to, it asks for a code even if somebody is signed in."""
+    """The tasks, or else the way in. With a page to go on to, it always asks for a code."""
     visit, onward = current_visit(code), own_address(request.args.get("next", ""))
     with store().read() as db:
         assignment = homework.assignment_at(db, code)

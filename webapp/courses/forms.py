@@ -34,7 +34,7 @@ def form_as(shape: type[Shape]) -> Shape:
 
 
 def go(endpoint: str, **values: Any) -> Response:
-    """To another page of the same course."""
+    """Redirects to another page of the same course."""
     return go_to(url_for(endpoint, course=g.course.id, **values))
 
 
@@ -49,7 +49,7 @@ def version_of(*values: object) -> str:
 
 
 def require_fresh(seen: str, stored: object, wanted: object) -> None:
-    """A form that would change nothing is not stale: it may have been sent twice."""
+    """Refuses a form drawn from older values, unless it changes nothing, as a copy would."""
     if seen != version_of(stored) and wanted != stored:
         raise Stale("Not saved: this was changed after you opened the page. Reload it to see how.")
 
@@ -60,5 +60,5 @@ def require_sure() -> None:
 
 
 def allow_file(endpoint: str | None, values: dict[str, Any] | None) -> None:
-    """A `url_value_preprocessor`, since the CSRF check reads the form before anything else."""
+    """Raises the size limit. It is a `url_value_preprocessor`, to run before the CSRF check."""
     request.max_content_length = request.max_form_memory_size = LARGEST_FILE

@@ -5,17 +5,20 @@ Whatever changes one of these calls `regrade` in the same write job.
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
 
 from webapp.courses import deadlines
-from webapp.courses.parts import Task
+from webapp.courses.parts import Task, is_named
 from webapp.courses.progress import SheetProgress, progress_by_student
-from webapp.courses.tasks import tasks_of
+from webapp.courses.tasks import by_level, tasks_of
 from webapp.drawing.numbers import rounded
 from webapp.people.progress import work_added
-from webapp.storage import grades, homework, schema
+from webapp.play.venues import Work
+from webapp.storage import games, grades, homework, schema
+from webapp.storage.attempts import ATTEMPTS
+from webapp.storage.games import Game
 from webapp.storage.grades import (
     GRADES,
     HAND_INS,
@@ -152,12 +155,30 @@ def regrade_person(db: Connection, person: str) -> None:
         regrade(db, homework.assignment_at(db, sheet.assignment), sheet)
 
 
+def part_earned(tasks: list[Task], finished: Work) -> str | None:
+    """The part that a finished game or exercise earns, if it earns one."""
+    if isinstance(finished, Game):
+        _, challenge = by_level(tasks)[finished.level]
+        return challenge.slug if challenge.mark(finished).reached else None
+    parts = (
+        part.slug for task in tasks for part in task.parts if is_named(part, finished.exercise)
+    )
+    return None if finished.helped else next(parts, None)
+
+
+def credit_stored_work(db: Connection, assignment: Assignment) -> None:
+    """For an assignment that has no hand-ins yet. All of its work counts as on time."""
+    tasks = tasks_of(db, assignment)
+    finished: dict[str, Any] = {"venue": homework.VENUE, "venue_id": assignment.code, "over": True}
+    works: list[Work] = [*games.matching(db, **finished), *ATTEMPTS.all(db, **finished)]
+    earned = {(each.entrant, part_earned(tasks, each)) for each in works}
+    HAND_INS.insert_all(db, (HandIn(sheet, part, 0) for sheet, part in earned if part))
+    regrade(db, assignment)
+
+
 def add_missing_totals(db: Connection) -> None:
-    """Totals the sheets that a migration has made, since that needs the rules. All were on time."""
+    """Grades the sheets that a migration brought into a course. That needs the games' rules."""
     sheets = grades.sheets_without_totals(db)
     GRADES.insert_all(db, (Grade(each.id, each.assignment, each.member) for each in sheets))
     for code in {each.assignment for each in sheets}:
-        assignment = homework.assignment_at(db, code)
-        for sheet, own in progress_by_student(db, code).items():
-            HAND_INS.insert_all(db, (HandIn(sheet, part, assignment.created) for part in own.done))
-        regrade(db, assignment)
+        credit_stored_work(db, homework.assignment_at(db, code))

@@ -26,7 +26,7 @@ def measure_of(level: Level) -> tuple[str, int] | None:
 
 
 def variations(level: Level, setup: Setup) -> list[Setup]:
-    """A learner's rounds are random already. A game of no fixed length varies in its experts."""
+    """The set-ups that students are dealt. A learner needs one, as its rounds are random."""
     if level.seat == "learner":
         return [setup]
     name, count = ("rounds", 5) if setup.rounds < PLENTY else ("experts", 3)
@@ -40,7 +40,7 @@ def variations(level: Level, setup: Setup) -> list[Setup]:
 
 
 def targets_for(level: Level, setup: Setup, share: float) -> tuple[Target, ...]:
-    """It may need the solver. A variation that is too hard for it is left out."""
+    """A target for each variation, leaving out any that is too hard for the solver."""
     found = []
     for each in variations(level, setup):
         aim = presenter_for(each).aim()

@@ -107,7 +107,7 @@ def reading(course: str, code: str, slug: str) -> str:
 @blueprint.get("/marking/<slug>/next")
 @open_to(Rank.ASSISTANT)
 def next_answer(course: str, code: str, slug: str, last: str | None = None) -> Response:
-    """A random one, so that two markers seldom meet, and nobody is always marked last."""
+    """Opens a random unmarked answer, so that markers seldom meet and nobody is always last."""
     last = last or request.args.get("last")
     unmarked = store().fetch(pile_of, course, code, slug).unmarked
     if not (others := [each for each in unmarked if each != last]):

@@ -16,13 +16,13 @@ SUREST = ("lms_user", "canvas_id", "number", "email", "login")
 
 
 def key_for(value: str) -> str:
-    """A spreadsheet may have taken the zeros off the front of an ID."""
+    """An ID as it is compared: without leading zeros, which a spreadsheet may have dropped."""
     key = key_of(value)
     return (key.lstrip("0") or "0") if key.isdigit() else key
 
 
 def keys_of(person: Particulars) -> dict[str, str]:
-    """An LMS's own IDs are exact."""
+    """Their identifiers as they are compared, by kind. An LMS's own IDs are exact."""
     keys = {name: key_for(value) for name in SUREST if (value := getattr(person, name))}
     if "login" in keys:  # the whole of one that is an address is also their email
         keys["login"] = keys["login"].partition("@")[0]
@@ -30,7 +30,7 @@ def keys_of(person: Particulars) -> dict[str, str]:
 
 
 def handles_of(keys: dict[str, str]) -> set[str]:
-    """One list may call a student ab123, and another ab123@uni."""
+    """The identifiers without any @ part, since one list may say ab123 and another ab123@uni."""
     return {keys[name].partition("@")[0] for name in ("number", "login", "email") if name in keys}
 
 
@@ -86,7 +86,7 @@ class Directory:
         return self._ids.get(("name", name_key(person.name)), set())
 
     def understood(self, person: Particulars) -> Particulars:
-        """What one list calls an ID, the roster may know as a user name."""
+        """The row, with its ID taken as a user name if the roster knows it as one."""
         key = key_for(person.number)
         is_login = ("handle", key) in self._ids and ("number", key) not in self._ids
         return (
@@ -96,7 +96,7 @@ class Directory:
         )
 
     def find(self, person: Particulars, *, guessing: bool = True) -> Person | None:
-        """Without `guessing`, neither a name nor the start of an address is enough."""
+        """The one student who fits. Without `guessing`, a name or half an address is too little."""
         keys = keys_of(person)
         for kind, key in self._clues(keys, person.name):
             if kind not in SUREST and not guessing:
@@ -112,7 +112,7 @@ class Directory:
         return None
 
     def surely(self, person: Particulars) -> Person | None:
-        """For a launch, which signs somebody in. A roster may have their ID in any column."""
+        """The student with this ID, in any column. It never guesses, since a launch signs in."""
         bare = person._replace(name="")
         guesses = bare, bare._replace(number="", login=person.number)
         found = (self.find(each, guessing=False) for each in guesses)

@@ -46,7 +46,7 @@ def report_on(db: Connection, assignment: Assignment) -> Mistakes:
     begun, reached = Counter[str](), Counter[str]()
     for sheet, own in progress_by_student(db, code).items():
         if sheet in enrolled:
-            begun.update(own.done | own.missed | own.playing)
+            begun.update(own.begun)
             reached.update(own.done)
     parts = [(t, p, begun[p.slug], reached[p.slug]) for t in tasks.values() for p in t.parts]
     return Mistakes(

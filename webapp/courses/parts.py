@@ -47,7 +47,7 @@ def par(setup: Setup) -> float:
 
 
 def dealt(choices: Sequence[Choice], lot: str, name: str) -> Choice:
-    """Stored sheets rely on this: a change to it, or to the choices, would deal afresh."""
+    """The choice that a lot gives. A change here, or to the choices, redeals stored sheets."""
     drawn = hashlib.sha256(f"{lot} {name}".encode()).digest()
     return choices[int.from_bytes(drawn) % len(choices)]
 

@@ -68,7 +68,7 @@ def erase_student(store: Store, member: Person) -> None:
 
 @in_portions
 def delete_people(db: Connection, course: str) -> Iterator[object]:
-    """The staff go last, with the course, so that they can finish what a crash interrupts."""
+    """Deletes the students, and last the staff and course, who can finish after a crash."""
     people = schema.people.c
     for member_id in remaining(db, people.id, people.course == course, people.role == "student"):
         yield from own_work(db, PEOPLE.all(db, id=member_id)[0])

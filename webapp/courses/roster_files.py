@@ -42,7 +42,7 @@ NUMBERING = re.compile(r"^\s*(\d{1,4}[.)]|[-*•])\s")
 
 
 class Listing(BaseModel):
-    """It travels in the form, from the file to the screen that confirms it."""
+    """A file's cells. They travel in the form to the screen that confirms them."""
 
     header: list[str] = Field(max_length=MOST_COLUMNS)  # empty cells if the list has none
     rows: list[list[str]] = Field(max_length=MOST_STUDENTS + HEADER_WITHIN)
@@ -155,7 +155,7 @@ def kinds_in(listing: Listing) -> list[str]:
 
 
 def people_in(listing: Listing, kinds: list[str]) -> Iterator[Found]:
-    """Canvas has rows under its header, and a test student, that are nobody."""
+    """The students in a list, without Canvas's rows under its header or its test student."""
     for row in listing.rows:
         cells: dict[str, str] = {}
         for at, kind in enumerate(kinds):

@@ -92,7 +92,7 @@ def confirm(course: str) -> Response:
 
 
 def personal_link(member: Person, site: str) -> str:
-    """A browser never sends what follows the #, so the code reaches no proxy's log."""
+    """The link that signs them in. A browser never sends what follows the #, so no log has it."""
     return f"{site}/me#{member.code}"
 
 

@@ -65,7 +65,7 @@ def show(course: str, code: str, member_id: str) -> str:
 @blueprint.post("/extension")
 @open_to(Rank.INSTRUCTOR)
 def extend(course: str, code: str, member_id: str) -> Response:
-    """One in the past is allowed, since it can forgive work that was late."""
+    """Sets an extension. One in the past is allowed, since it can forgive work that was late."""
     typed, seen = request.form.get("until", ""), request.form.get("seen", "")
 
     def job(db: Connection) -> None:

@@ -22,7 +22,7 @@ blueprint = Blueprint("me", __name__, url_prefix="/me")
 
 @blueprint.get("")
 def show(complaint: str | None = None) -> str:
-    """With a page to go on to, it asks for a code even if somebody is signed in."""
+    """The course, or else the way in. With a page to go on to, it always asks for a code."""
     onward = own_address(request.values.get("next", ""))
     person = current_person()
     with store().read() as db:

@@ -94,7 +94,7 @@ def plans_of(assignment: Assignment) -> Plans:
 def edited(
     course: str, code: str, edit: Callable[[Connection, Assignment, Plans], object]
 ) -> Response:
-    """`edit` changes the plans in place."""
+    """Has `edit` change the plans in place, checks and stores them, and redirects."""
 
     def job(db: Connection) -> None:
         assignment = assignment_in(db, course, code)
@@ -114,7 +114,7 @@ def edited(
 
 
 def require_no_overlap(tasks: list[Task]) -> None:
-    """Or one piece of work would earn points twice."""
+    """Refuses two tasks that share a level or an exercise, which would earn points twice."""
     users: dict[str, Task] = {}
     for task in tasks:
         exercises = (f"exercise {part.slug}" for part in task.parts if part.kind == "exercise")
@@ -127,7 +127,7 @@ def require_no_overlap(tasks: list[Task]) -> None:
 
 
 def fit_rubric(db: Connection, code: str, task: Task, before: TaskPlan | None) -> None:
-    """A rubric's items keep their shares of the answer's points."""
+    """Starts a task's rubric, or scales its items to the answer's new points."""
     rubric_points = before.rubric_points if before else 0
     if task.answer_points and not rubric_points:
         items = (
@@ -256,7 +256,7 @@ def arrange(course: str, code: str) -> Response:
 
 
 def clear_away(db: Connection, assignment: Assignment, task: Task) -> None:
-    """Only a task that no student has worked on can go. A milestone is reached elsewhere."""
+    """Removes a task's rubric, and refuses if a student has work in it other than a milestone."""
     homework.end_previews(db, assignment=assignment.code)
     own = task._replace(parts=tuple(part for part in task.parts if part.kind != "milestone"))
     progress = progress_by_student(db, assignment.code).values()

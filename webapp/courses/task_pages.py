@@ -32,7 +32,7 @@ blueprint = Blueprint("task_pages", __name__, url_prefix="/homework/<code:code>"
 
 @blueprint.errorhandler(SignedOut)
 def ask_for_code(error: SignedOut) -> ResponseReturnValue:
-    """The student then comes back to the task."""
+    """Sends the student to enter their code, and then back to the task."""
     assert request.view_args
     code, slug = request.view_args["code"], request.view_args["slug"]
     if request.method == "POST":

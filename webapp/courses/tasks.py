@@ -91,7 +91,7 @@ def out_of(assignment: Assignment) -> float:
 
 
 def by_level(tasks: list[Task]) -> dict[str, tuple[Task, Challenge]]:
-    """A stored game names only its level, so no level may serve two tasks of an assignment."""
+    """The task and part of each level. A game names only its level, so none may serve two."""
     return {
         variant.level: (task, part)
         for task in tasks

@@ -25,12 +25,12 @@ def setting_of(db: Connection, work: Work) -> tuple[Assignment, Sheet]:
 
 
 def as_stored(db: Connection, work: Work) -> Work:
-    """A game is read again, because it was judged outside the transaction."""
-    return games.by_id(db, work.id) or work if isinstance(work, Game) else work
+    """Reads a game again, because it was judged outside the transaction."""
+    return (games.by_id(db, work.id) or work) if isinstance(work, Game) else work
 
 
 def may_study(assignment: Assignment, student: Sheet) -> bool:
-    """A review names better moves, and a replay link would pass them on."""
+    """Whether replays open. A review names better moves, and its link would pass them on."""
     return assignment.hints or deadlines.is_closed(assignment, student)
 
 
@@ -59,12 +59,7 @@ class HomeworkVenue(Venue):
 
     def finished(self, db: Connection, work: Work, arrived: Arrival) -> None:
         assignment, student = setting_of(db, ended := as_stored(db, work))
-        if isinstance(ended, Attempt):
-            part, is_earned = part_in(db, assignment.code, ended.exercise)[1].slug, not ended.helped
-        else:
-            _, challenge = by_level(tasks_of(db, assignment))[ended.level]
-            part, is_earned = challenge.slug, challenge.mark(ended).reached
-        if is_earned:
+        if part := grading.part_earned(tasks_of(db, assignment), ended):
             grading.credit(db, assignment, student, part, deadlines.time_entered(arrived))
 
     def allows_hints(self, db: Connection, work: Work) -> bool:
@@ -74,13 +69,11 @@ class HomeworkVenue(Venue):
         assignment, student = setting_of(db, attempt)
         task, _ = part_in(db, assignment.code, attempt.exercise)
         page = url_for("homework.task_pages.show", code=assignment.code, slug=task.slug)
-        due, is_closed = (
-            deadlines.due(assignment, student),
-            deadlines.is_closed(assignment, student),
-        )
+        due = deadlines.due(assignment, student)
+        is_closed, back = deadlines.is_closed(assignment, student), Link("Back to the task", page)
         return Surroundings(
-            Link("Back to the task", page),
-            Link("Back to the task", page),
+            back,
+            back,
             "A try in which you pressed “Show me” earns no credit, so do it again."
             if attempt.helped
             else "✓ You have earned the credit for this part.",
@@ -97,7 +90,7 @@ class HomeworkVenue(Venue):
         return bool(staff.current(db).rank_in(assignment.course)) or may_study(assignment, student)
 
     def explains(self, db: Connection, game: Game) -> bool:
-        """The reasons are the answers to the written questions."""
+        """Only after the deadline, because the reasons answer the written questions."""
         return deadlines.is_closed(*setting_of(db, game))
 
     def details(self, db: Connection, game: Game) -> dict[str, object]:

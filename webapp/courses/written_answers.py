@@ -15,7 +15,7 @@ LONGEST_ANSWER = 2000
 
 
 class Edited(Stale):
-    """The student may go on to replace the version that is stored."""
+    """The answer was changed elsewhere. The student may go on to replace that version."""
 
     def __init__(self, stored: str) -> None:
         super().__init__("Not saved: your answer was changed in another tab or on another device.")
@@ -36,7 +36,7 @@ class TypedAnswer(NamedTuple):
 
 
 def storable(typed: str) -> str:
-    """A line break counts as one character. PostgreSQL cannot store a NUL."""
+    """The text with one character for a line break, and no NUL, which PostgreSQL refuses."""
     return typed.replace("\r\n", "\n").replace("\0", "")
 
 

@@ -128,6 +128,7 @@ def join(code: str) -> ResponseReturnValue:
         return {
             "token": token,
             "name": student.name,
+            "alias": student.shown_in(room),
             "personal_code": student.personal_code,
             "guest": bool(room.course and not student.member),
         }

@@ -28,7 +28,7 @@ LOCKED = "This room is locked. Ask the instructor to let you in."
 
 
 def make_space(db: Connection, code: str, origin: str) -> None:
-    """A phone may take the place of a guest who never came, but a program may not."""
+    """Refuses a newcomer to a full room. A phone, unlike a program, may take an unused seat."""
 
     def delete_one(**columns: str) -> bool:
         idle = rooms.never_moved(

@@ -16,7 +16,7 @@ REMEMBERED = 2000  # of one browser's attempts, on its practice page
 
 
 class Attempt(NamedTuple):
-    """It holds the right answers, so templates never get one."""
+    """One try at an exercise. It holds the right answers, so templates never get one."""
 
     id: str
     player: str  # the person whose it is
@@ -109,11 +109,12 @@ def students_done(db: sa.Connection, venue: str, activity_id: str) -> set[str]:
     return set(db.scalars(query).all())
 
 
-def homework_results(
+def homework_tries(
     db: sa.Connection, venue: str, code: str, only: Collection[str] | None
-) -> Sequence[tuple[str, bool, bool, int, str]]:
-    """An exercise, whether it is over and was helped, its hints, and those sheets, with spaces."""
-    alike = attempts.c.exercise, attempts.c.over, attempts.c.helped, _HINTS.label("hints")
+) -> Sequence[tuple[str, bool, int, str]]:
+    """An exercise, whether it is over, its hints with “Show me”, and the sheets with such a try."""
+    hints = _HINTS + sa.cast(attempts.c.helped, sa.Integer)
+    alike = attempts.c.exercise, attempts.c.over, hints.label("hints")
     query = sa.select(*alike, sa.func.aggregate_strings(attempts.c.sheet_id, " ")).group_by(*alike)
     if only is None:
         return db.execute(query.where(attempts.c.venue == venue, attempts.c.venue_id == code)).all()

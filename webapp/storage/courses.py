@@ -1,4 +1,4 @@
-"""Stored courses, who is in them, and the learning management systems that they are joined to."""
+"""Stored courses, who is in them, and the learning management systems that they use."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple

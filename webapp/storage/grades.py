@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from webapp.storage.homework import SHEETS, Sheet, whose
+from webapp.storage.homework import SHEETS, Sheet, listed, whose
 from webapp.storage.rows import Record, Rows
 from webapp.storage.schema import (
     Condition,
@@ -39,7 +39,7 @@ class RubricItem(NamedTuple):
 
 
 class Mark(NamedTuple):
-    """It holds no points, so that a change to the rubric marks everyone again."""
+    """A marker's verdict on an answer. It holds no points, so a new rubric marks it again."""
 
     sheet: str
     task: str
@@ -93,6 +93,14 @@ def of_sheets(
 ) -> list[Record]:
     query = whose(sa.select(rows.table), code, only).where(*where)
     return [rows.kind(*row) for row in db.execute(query).all()]
+
+
+def handed_in(
+    db: sa.Connection, code: str, only: Collection[str] | None
+) -> Sequence[tuple[str, str]]:
+    """Each part, and the sheets that have reached it."""
+    query = sa.select(hand_ins.c.part, listed(hand_ins.c.sheet))
+    return db.execute(whose(query, code, only).group_by(hand_ins.c.part)).all()
 
 
 def save_totals(db: sa.Connection, changed: Sequence[Grade]) -> None:

@@ -65,27 +65,13 @@ class Sheet(NamedTuple):
 
 
 class WrittenAnswer(NamedTuple):
-    """One that is emptied keeps its row, so that a late copy cannot bring the text back."""
+    """A task's answer. One that is emptied keeps its row, so a late copy cannot bring it back."""
 
     student_id: str
     task: str
     text: str
     sender: str = ""  # this and `stamp` are those of webapp.web.submissions.Delivery
     stamp: int = 0
-
-
-class GameTotals(NamedTuple):
-    """All the games of a class that stand at the same totals."""
-
-    level: str
-    setup: str  # as JSON: thousands of games share a few, so they are not parsed one by one
-    over: bool
-    best: float
-    cost: float
-    hints: int  # in each game
-    entrants: str  # each game's student, with spaces between
-    paid: float = 0
-    played: int = 0
 
 
 ASSIGNMENTS = Rows(assignments, Assignment, assignments.c.created.desc())
@@ -149,7 +135,7 @@ def whose(query: Query, code: str, only: Collection[str] | None) -> Query:
     return query.join(sheets).where(among)
 
 
-def _listed(ids: sa.ColumnElement[str]) -> sa.ColumnElement[str]:
+def listed(ids: sa.ColumnElement[str]) -> sa.ColumnElement[str]:
     """A group's IDs as one string, which costs far less to fetch than a row for each."""
     return sa.func.aggregate_strings(ids, " ")
 
@@ -176,25 +162,18 @@ def writers(
     db: sa.Connection, code: str, only: Collection[str] | None
 ) -> Sequence[tuple[str, str]]:
     """Each task, and the students who have answered it, with spaces between."""
-    query = sa.select(answers.c.task, _listed(answers.c.student_id)).where(_WRITTEN)
+    query = sa.select(answers.c.task, listed(answers.c.student_id)).where(_WRITTEN)
     return db.execute(whose(query, code, only).group_by(answers.c.task)).all()
 
 
-def game_results(
-    db: sa.Connection, code: str, only: Collection[str] | None, with_draws: bool
-) -> list[GameTotals]:
-    """In order of their fields. Drawn costs seldom repeat, so they are fetched only if needed."""
-    setup = sa.type_coerce(games.c.setup, sa.Text)
-    # The database sorts to group, and numbers are quicker to compare than set-ups.
-    alike = [games.c.cost, games.c.best, games.c.hints, games.c.over, games.c.level, setup]
-    alike += [games.c.paid, games.c.played] if with_draws else []
-    query = sa.select(_listed(games.c.entrant), *alike).group_by(*alike)
+def game_tries(
+    db: sa.Connection, code: str, only: Collection[str] | None
+) -> Sequence[tuple[str, bool, int, str]]:
+    """A level, whether its game is over, its hints, and the sheets with such a game."""
+    alike = games.c.level, games.c.over, games.c.hints
+    query = sa.select(*alike, listed(games.c.entrant)).group_by(*alike)
     query = query.where(games.c.venue == VENUE, games.c.venue_id == code)
-    rows = db.execute(query if only is None else query.where(games.c.entrant.in_(only))).all()
-    return sorted(
-        GameTotals(level, setup, over, best, cost, hints, entrants, *more)
-        for entrants, cost, best, hints, over, level, setup, *more in rows
-    )
+    return db.execute(query if only is None else query.where(games.c.entrant.in_(only))).all()
 
 
 def games_of(student: Sheet) -> dict[str, Any]:

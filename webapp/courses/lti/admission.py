@@ -30,7 +30,7 @@ def course_of(db: Connection, launch: Launch) -> Course | None:
 
 
 def admit(db: Connection, launch: Launch) -> Person | None:
-    """None if no course is connected to the LMS's."""
+    """The person whom a launch signs in, or None if no course is connected to the LMS's."""
     if not (course := course_of(db, launch)):
         return None
     services = {
@@ -59,7 +59,7 @@ def use_line_item(db: Connection, code: str, address: str) -> None:
 
 
 def student_for(db: Connection, course: Course, launch: Launch) -> Person:
-    """The LMS decides who is enrolled."""
+    """Finds or adds the student of a launch, since the LMS decides who is enrolled."""
     person = launch.person
     known = PEOPLE.first(db, course=course.id, role="student", lms_user=person.lms_user)
     if known and not known.dropped:
@@ -103,7 +103,7 @@ def connect(db: Connection, course: str, launch: Launch) -> Person:
 
 
 def disconnect(db: Connection, course: str) -> None:
-    """Another LMS would have other IDs for the same people."""
+    """Forgets the LMS and its IDs, since another would have others for the same people."""
     blank = dict.fromkeys(("platform", "context", "members_url", "line_items_url"), "")
     COURSES.change(db, blank, id=course)
     PEOPLE.change(db, {"lms_user": ""}, course=course)
