@@ -322,7 +322,7 @@ def test_unsent_text_survives_a_merge_of_its_sheet(course, ada, device):
     cut_off(ada)
     write(ada, "Mid-sentence")
     merged, kept = course.students()
-    course.store.write(merge, kept, merged)
+    course.store.write(merge, kept, merged.id)
     ada.reload()
     expect(ada.locator("#answer")).to_have_value("Mid-sentence")
     reconnect(ada)

@@ -135,7 +135,6 @@ def hold_a_class(tour, teacher, student):
 
 def set_homework(tour, teacher, student):
     tour.follow(teacher, ".masthead >> text=Teach")
-    tour.follow(teacher, "a:text-is('Homework')")
     tour.follow(teacher, "a[href$='/new']")
     teacher.fill("[name=title]", "Week 3")
     tour.follow(teacher, "text=Get the link")
@@ -163,7 +162,7 @@ def run_a_course(tour, teacher, student):
     ):
         tour.follow(teacher, control)
     tour.follow(teacher, "text=Add or update")
-    teacher.fill("#pasted", "Ada, al1")
+    teacher.fill("#pasted", "Ada, al1\nBo, b2")
     for control in ("text=Read the list", "text=Save the roster", "#roster a"):
         tour.follow(teacher, control)
     student.goto(teacher.inner_text("#link"))

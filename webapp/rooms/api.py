@@ -121,10 +121,12 @@ def join(code: str) -> ResponseReturnValue:
         player = player_with(db, code, token)
         if asked.personal_code is not None and player == player_of(token):
             abort(403, "Nobody in this room or its course has that personal code.")
-        room, row, _ = rooms.situation(db, code)
+        room, row, _ = now = rooms.situation(db, code, player)
         if room.course and asked.personal_code is None and row and activity_of(row).is_coursework:
             abort(403, FOR_MEMBERS)
-        student = attendance.join(db, code, player, asked.name, origin=origin, remote=remote)
+        student = attendance.join(
+            db, code, player, asked.name, origin=origin, remote=remote, situation=now
+        )
         return {
             "token": token,
             "name": student.name,

@@ -51,9 +51,10 @@ def join(
     origin: str = "",
     bot: bool = False,
     remote: bool = False,
+    situation: Situation | None = None,  # the device's, if the caller has just read it
 ) -> Student:
     """This device's seat, made now if it has none. A guest who has signed in keeps theirs."""
-    room, _, seat = rooms.situation(db, code, device)
+    room, _, seat = situation or rooms.situation(db, code, device)
     member = people.student_on(db, device, room.course) if room.course else None
     if seat and member and not seat.member:
         merge_guest(db, seat, member)

@@ -19,7 +19,7 @@ from webapp.storage.homework import end_previews
 from webapp.storage.keys import forget_secret, kept_secret
 from webapp.storage.people import PEOPLE, Person
 from webapp.storage.writer import announce
-from webapp.web.caller import sign_out_students
+from webapp.web.caller import is_staff, sign_out_students
 from webapp.web.database import store
 from webapp.web.pages import from_htmx, own_address, see_other
 
@@ -120,11 +120,12 @@ def sign_out() -> ResponseReturnValue:
     name = f"sign-out {(player := current_player())}"
 
     def job(db: Connection) -> None:
-        end_previews(db, member=player)
         forget_secret(db, name)
         kept_secret(db, name)
         announce(db, ANYTHING)
 
+    if is_staff():
+        store().write(end_previews, member=player)
     if store().fetch(staff.current).highest:
         store().write(job)
     session.pop("instructor", None)
