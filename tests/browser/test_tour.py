@@ -23,6 +23,7 @@ NOT_SCREENS = (
     ".par",
     ".place",
     ".picture",
+    "solo.epsilon",  # an old address, which leads to the lab
     *(".links", ".export", ".work", ".next_answer", ".gradebook", "quick_homework.to_"),
     *("lti.launches", "pairing.page", "friends.challenge"),  # a link from outside leads to these
 )
@@ -172,6 +173,7 @@ def run_a_course(tour, teacher, student):
     student.fill("#answer", "Half go.")
     student.wait_for_selector("#receipt .tick")
     tour.follow(teacher, ".list a")
+    tour.follow(teacher, "main p a:has-text('Week 4')")
 
 
 def test_every_kind_of_screen_is_reached_by_clicking(app, device):

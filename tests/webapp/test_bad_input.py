@@ -40,7 +40,8 @@ BAD = [
     *("9999-12-31T23:59", "0001-01-01T00:00", "game:x", "true", "[]"),
 ]
 TRIES = 4  # bad values for each field of each form
-FAREWELLS = ("leave", "reset", "remove", "delete", "sign-out")  # each shuts out those before it
+# Each shuts out those before it.
+FAREWELLS = ("preview", "end", "leave", "reset", "remove", "delete", "sign-out")
 
 
 class Requests(HTMLParser):
@@ -101,7 +102,7 @@ def furnished_pages(user):
     user.post("/join", code=user.code)
     user.do("lesson", ready="short"), user.press()
     homework = Homework(user)
-    user.post(homework.link, name="Ada")
+    homework.admit("Ada"), homework.admit("Bo"), user.post(f"{homework.page}/preview")
     course = Course(user)
     assignment = Assignment(
         course, "halving", "epsilon", "chapter-halving", deadline="2030-01-01T00:00"

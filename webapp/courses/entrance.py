@@ -92,5 +92,6 @@ def enter(code: str) -> ResponseReturnValue:
 
 @blueprint.post("/leave")
 def leave(code: str) -> ResponseReturnValue:
+    store().fetch(homework.assignment_at, code)
     sign_out_students()
     return to_the_entrance(code)
