@@ -3,7 +3,7 @@
 from flask import Blueprint, render_template
 
 from game.levels import LEVELS, SHELVES, Shelf
-from webapp.people.browser import current_player
+from webapp.people.browser import current_device
 from webapp.play.scoring import is_starred, stars_of
 from webapp.play.venues import Rerun
 from webapp.storage import games
@@ -37,7 +37,7 @@ def latest_shelf(player: str) -> Shelf:
 
 @blueprint.get("/")
 def index() -> str:
-    player = current_player()
+    player = current_device()
     return render_template(
         "home.html",
         shelves=SHELVES,

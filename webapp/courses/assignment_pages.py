@@ -19,7 +19,7 @@ from webapp.courses.forms import (
 )
 from webapp.courses.grading import regrade
 from webapp.courses.tasks import out_of, tasks_of
-from webapp.people.browser import current_player
+from webapp.people.browser import current_device
 from webapp.people.codes import new_code
 from webapp.people.staff import Rank
 from webapp.storage import courses, grades, homework, rooms, schema
@@ -163,7 +163,7 @@ def release(course: str, code: str, action: str) -> Response:
 @open_to(Rank.ASSISTANT)
 def preview(course: str, code: str) -> Response:
     """Opens the assignment as a student sees it. Each time deals the tasks afresh."""
-    player = current_player()
+    player = current_device()
 
     def job(db: Connection) -> None:
         if not assignment_in(db, course, code).tasks:
@@ -179,7 +179,7 @@ def preview(course: str, code: str) -> Response:
 @open_to(Rank.ASSISTANT)
 def end_preview(course: str, code: str) -> Response:
     store().fetch(assignment_in, course, code)
-    store().write(homework.end_previews, assignment=code, member=current_player())
+    store().write(homework.end_previews, assignment=code, member=current_device())
     return go(".show", code=code)
 
 

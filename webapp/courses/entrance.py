@@ -11,7 +11,7 @@ from webapp.courses.progress import SheetProgress, progress_of
 from webapp.courses.tasks import tasks_of
 from webapp.courses.visits import current_visit
 from webapp.people import persons, staff
-from webapp.people.browser import current_player, is_exposed, origin
+from webapp.people.browser import current_device, is_exposed, origin
 from webapp.storage import courses, homework
 from webapp.storage.homework import Assignment, Sheet
 from webapp.storage.people import PEOPLE
@@ -83,7 +83,7 @@ def enter(code: str) -> ResponseReturnValue:
             sign_in_student(lambda db: persons.holder_of(db, form["personal"], assignment.course))
         else:
             name, afresh = form.get("name", ""), "afresh" in form
-            asked = enrolment.Joining(submission_id(), name, afresh, current_player(), origin())
+            asked = enrolment.Joining(submission_id(), name, afresh, current_device(), origin())
             sign_in_student(lambda db: enrolment.join(db, assignment, asked))
     except Refusal as refusal:
         return make_response(show(code, refusal), 422)

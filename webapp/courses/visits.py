@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 from werkzeug.exceptions import Forbidden
 
 from webapp.courses import deadlines
-from webapp.people.browser import current_player
+from webapp.people.browser import current_device
 from webapp.storage import homework
 from webapp.storage.homework import Assignment, Sheet
 from webapp.storage.people import DEVICES
@@ -56,7 +56,7 @@ class Visit(NamedTuple):
 
 def current_visit(code: str) -> Visit:
     entered = deadlines.time_entered(current_arrival())
-    return Visit(code, current_player(), request.form.get("sheet"), entered)
+    return Visit(code, current_device(), request.form.get("sheet"), entered)
 
 
 def entrance_to(code: str, page: str) -> str:

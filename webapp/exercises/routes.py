@@ -10,7 +10,7 @@ from webapp.boards.forms import Count
 from webapp.exercises import counterexamples, work
 from webapp.exercises.questions import Given
 from webapp.exercises.view import view_of
-from webapp.people.browser import current_player
+from webapp.people.browser import current_device
 from webapp.play.venues import venue_of
 from webapp.storage import attempts
 from webapp.storage.answers import Answer
@@ -51,7 +51,7 @@ class AnswerForm(BaseModel):
 
 def page_of(attempt_id: str, draft: Given | None = None, complaint: str | None = None) -> str:
     with store().read() as db:
-        player = current_player()
+        player = current_device()
         attempt = work.own_attempt(db, attempt_id, player)
         view = view_of(db, attempt, player, draft, complaint)
     return page_or_block("exercises/page.html", "exercise", view=view)
@@ -69,7 +69,7 @@ def changed(attempt: Attempt) -> ResponseReturnValue:
 @blueprint.get("")
 def show(attempt_id: str) -> ResponseReturnValue:
     with store().read() as db:
-        attempt = work.own_attempt(db, attempt_id, current_player())
+        attempt = work.own_attempt(db, attempt_id, current_device())
         elsewhere = venue_of(attempt).address(db, attempt)
     return redirect(elsewhere) if elsewhere and not from_htmx() else page_of(attempt_id)
 
@@ -83,7 +83,7 @@ def answer(attempt_id: str) -> ResponseReturnValue:
     )
     if form.rearranged is not None:
         return page_of(attempt_id, form.rearranged)
-    player, arrived, given = current_player(), current_arrival(), tuple(form.given)
+    player, arrived, given = current_device(), current_arrival(), tuple(form.given)
     seen = store().fetch(work.own_attempt, attempt_id, player)
     quotas.charge_moves(ANSWER_BYTES, in_class=True)
 
@@ -110,7 +110,7 @@ def answer(attempt_id: str) -> ResponseReturnValue:
 @blueprint.post("/board")
 def board(attempt_id: str) -> ResponseReturnValue:
     """Opens a new board for a counterexample, or with `close` goes back to the proof."""
-    player, game_id, closing = current_player(), submission_id(), "close" in request.form
+    player, game_id, closing = current_device(), submission_id(), "close" in request.form
     known = store().fetch(work.own_attempt, attempt_id, player)
     quotas.charge_moves(BOARD_BYTES, in_class=bool(known.student_id or known.sheet_id))
 
@@ -126,7 +126,7 @@ def board(attempt_id: str) -> ResponseReturnValue:
 
 @blueprint.post("/again")
 def again(attempt_id: str) -> ResponseReturnValue:
-    player = current_player()
+    player = current_device()
     old = store().fetch(work.own_attempt, attempt_id, player)
     place = old.exercise, old.venue, old.venue_id, old.student_id, old.sheet_id
     return to_its_page(work.start(Attempt(submission_id(), old.player, *place), resume=False))

@@ -15,7 +15,7 @@ from webapp.lab.reports import LabReport
 from webapp.lab.round_downloads import every_round
 from webapp.lab.settings import LINE_UP, VIEWS, LabSettings, TypedFields, as_typed, checked
 from webapp.lab.sources import SourceSummary, game_title, summary_of
-from webapp.people.browser import current_player
+from webapp.people.browser import current_device
 from webapp.storage import games, tables
 from webapp.web.database import store
 from webapp.web.downloads import attachment, csv_download
@@ -36,7 +36,7 @@ def index() -> ResponseReturnValue:
         source = store().fetch(summary_of, settings)
         if "stopped" in request.args:
             return page(typed, settings, source)
-        found = report_for(settings, source, current_player(), new="again" not in request.args)
+        found = report_for(settings, source, current_device(), new="again" not in request.args)
     except Refusal as refusal:
         return page(typed, settings if source else None, source, complaint=str(refusal)), 422
     if isinstance(found, LabReport):
@@ -47,7 +47,7 @@ def index() -> ResponseReturnValue:
 @blueprint.post("/cancel")
 def cancel() -> ResponseReturnValue:
     address = checked(as_typed(request.args)).address
-    jobs.stop_watching(current_player())
+    jobs.stop_watching(current_device())
     return redirect(f"{url_for('.index')}?{address}&stopped=1", 303)
 
 
@@ -95,8 +95,8 @@ def page(
 
 def source_choices(chosen: str, source: SourceSummary | None) -> dict[str, dict[str, str]]:
     with store().read() as db:
-        played = games.matching(db, games.on(current_player()), over=True, limit=RECENT_GAMES)
-        uploaded = tables.of_player(db, current_player())
+        played = games.matching(db, games.on(current_device()), over=True, limit=RECENT_GAMES)
+        uploaded = tables.of_player(db, current_device())
     groups = {
         "Adversaries": ADVERSARY_TITLES,
         "Real data": {name: data.title for name, data in DATA_SETS.items()},

@@ -14,7 +14,7 @@ from webapp.drawing.words import clipped
 from webapp.lab import reading_form
 from webapp.lab.importing import FIRST_COLUMNS, LAST_COLUMNS, Unread, import_table, read_again
 from webapp.people import staff
-from webapp.people.browser import current_player
+from webapp.people.browser import current_device
 from webapp.play import actions
 from webapp.play.table_rows import MOST_EXPERTS, MOST_ROUNDS, RowsAsked, rows_to_play
 from webapp.spreadsheets import MAX_BYTES
@@ -46,7 +46,7 @@ TOO_LARGE = (
 def index(complaint: Exception | None = None, pasted: str = "", title: str = "") -> str:
     return render_template(
         "lab/tables.html",
-        tables=store().fetch(tables.of_player, current_player()),
+        tables=store().fetch(tables.of_player, current_device()),
         **about(complaint),
         pasted=pasted,
         title=title,
@@ -106,7 +106,7 @@ def stored_table(db: Connection, token: str) -> tables.Stored:
 
 def own_table(token: str) -> tables.Stored:
     stored = store().fetch(stored_table, token)
-    if not store().fetch(holds, current_player(), stored.player):
+    if not store().fetch(holds, current_device(), stored.player):
         abort(403, "Only the browser that sent a table can change or delete it.")
     return stored
 
@@ -116,7 +116,7 @@ def show(token: str, tried: Reading | None = None) -> str:
     """A table's page. `tried` is a reading that gave no table, shown in place of the stored one."""
     with store().read() as db:
         stored = stored_table(db, token)
-        owned = holds(db, current_player(), stored.player)
+        owned = holds(db, current_device(), stored.player)
         # The file may hold more than was played, so only its sender sees its columns.
         reading = (tried or tables.reading(db, stored)) if owned else None
         # The last round is where a row of totals or a cut-off file would show.

@@ -9,7 +9,7 @@ from flask import current_app, request, session
 from webapp.storage.keys import new_token
 
 
-def current_player() -> str:
+def current_device() -> str:
     """This device's token, which lives in its signed cookie. It is also its visitor's id."""
     if "player" not in session:
         session["player"], session.permanent = new_token(), True

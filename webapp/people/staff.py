@@ -10,7 +10,7 @@ from flask import session
 from sqlalchemy import Connection
 
 from game import Refusal
-from webapp.people.browser import current_player, is_exposed
+from webapp.people.browser import current_device, is_exposed
 from webapp.people.instructor import current_key, proof_of
 from webapp.storage import schema
 from webapp.storage.backend import ANYTHING
@@ -102,7 +102,7 @@ def current(db: Connection) -> Staff:
 def sign_in_as(db: Connection, member: Person) -> None:
     others = [each for each in current(db).members if each.course != member.course]
     session["staff"] = [
-        [each.id, proof_for(db, each, current_player())]
+        [each.id, proof_for(db, each, current_device())]
         for each in [member, *others][:MOST_COURSES]
     ]
 

@@ -16,7 +16,7 @@ from game import Refusal
 from game.records import Move, Position, Round
 from game.referee import Referee
 from webapp.boards.forms import Count
-from webapp.people.browser import current_player
+from webapp.people.browser import current_device
 from webapp.play.dealing import excerpt_for
 from webapp.play.venues import venue_of
 from webapp.storage import games, snapshots
@@ -51,7 +51,7 @@ def referee_of(game: Game) -> Referee:
 
 def own_game(db: Connection, game_id: str) -> Game:
     """This browser's game. Somebody else's solo game looks just like one that does not exist."""
-    own = games.held(db, game_id, current_player())
+    own = games.held(db, game_id, current_device())
     if own is None:
         game = games.by_id(db, game_id) or abort(404, NOT_YOURS)
         abort(go_to(venue_of(game).entrance(db, game) or abort(404, NOT_YOURS), 404))

@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 from game import Refusal
 from webapp.boards.duel import ending_of
 from webapp.people import browser
-from webapp.people.browser import current_player
+from webapp.people.browser import current_device
 from webapp.rooms import attendance, controls
 from webapp.rooms.activities.duels import Duels
 from webapp.rooms.activities.of_level import LevelPlan
@@ -71,7 +71,7 @@ def listed(db: Connection, room: Room, player: str) -> ListedDuel:
 @blueprint.app_template_global()
 def own_duels() -> list[ListedDuel]:
     """This player's duels. The page of their games lists them too, but may not import this."""
-    player = current_player()
+    player = current_device()
     with store().read() as db:
         return [listed(db, room, player) for room in rooms.duels_of(db, player, PAGE)]
 
@@ -83,7 +83,7 @@ def invite(complaint: str | None = None) -> str:
 
 @blueprint.post("")
 def create() -> ResponseReturnValue:
-    player, seed, site = current_player(), submission_id(), addresses.students_site()
+    player, seed, site = current_device(), submission_id(), addresses.students_site()
     try:
         plan, origin = Duels.plan_in(request.form), browser.origin()
     except Refusal as refusal:
@@ -109,7 +109,7 @@ def create() -> ResponseReturnValue:
 @blueprint.get("/<code:code>")
 def challenge(code: str) -> ResponseReturnValue:
     """Show an invitation. It takes no seat, because a chat's link preview looks too."""
-    situation, duels = store().fetch(duel_at, code, current_player())
+    situation, duels = store().fetch(duel_at, code, current_device())
     if situation.student:
         return redirect(url_for("phone.show", code=code))
     return render_template("rooms/challenge.html", code=code, is_taken=duels.state.paired)
@@ -117,7 +117,7 @@ def challenge(code: str) -> ResponseReturnValue:
 
 @blueprint.post("/<code:code>")
 def accept(code: str) -> ResponseReturnValue:
-    player, origin = current_player(), browser.origin()
+    player, origin = current_device(), browser.origin()
 
     def job(db: Connection) -> None:
         (room, _, seated), duels = duel_at(db, code, player)
@@ -132,7 +132,7 @@ def accept(code: str) -> ResponseReturnValue:
 
 @blueprint.post("/<code:code>/robot")
 def stop_waiting(code: str) -> ResponseReturnValue:
-    player, step = current_player(), parsed(AtStep, request.form.to_dict()).step
+    player, step = current_device(), parsed(AtStep, request.form.to_dict()).step
 
     def job(db: Connection) -> None:
         situation, duels = duel_at(db, code, player)
@@ -151,7 +151,7 @@ def stop_waiting(code: str) -> ResponseReturnValue:
 @blueprint.post("/<code:code>/again")
 def again(code: str) -> ResponseReturnValue:
     """Ask for another duel. It takes both players, so that neither loses an unread result."""
-    player = current_player()
+    player = current_device()
     quotas.charge_moves(CHARGE)
 
     def job(db: Connection) -> None:

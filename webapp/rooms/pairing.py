@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
 from webapp.people import staff
-from webapp.people.browser import current_player
+from webapp.people.browser import current_device
 from webapp.people.staff import Rank
 from webapp.storage import rooms
 from webapp.web.addresses import qr_code, site_of
@@ -40,11 +40,11 @@ def offer(code: str) -> ResponseReturnValue:
 
 @blueprint.get("/pair")
 def page() -> str:
-    current_player()
+    current_device()
     return render_template("by_link.html")
 
 
 @blueprint.post("/pair")
 def take() -> ResponseReturnValue:
-    code = store().write(staff.take_pairing, request.form.get("key", ""), current_player())
+    code = store().write(staff.take_pairing, request.form.get("key", ""), current_device())
     return see_other("console.show", code=code)

@@ -15,7 +15,7 @@ from werkzeug.exceptions import Forbidden, NotFound
 
 from game import Refusal
 from webapp.people import browser
-from webapp.people.browser import current_player
+from webapp.people.browser import current_device
 from webapp.people.codes import as_code
 from webapp.play import actions
 from webapp.play.venues import venue_of
@@ -51,7 +51,7 @@ def join_page(code: str = "") -> ResponseReturnValue:
 
     It takes no seat, since a link preview or a QR scanner looks too.
     """
-    player = current_player()
+    player = current_device()
     if not code:
         return join_form(code)
     try:
@@ -74,13 +74,13 @@ def join_form(code: str, complaint: str | None = None) -> str:
 
 def is_stranger_to(room: rooms.Room) -> bool:
     """Whether the room records attendance, and does not know who this is."""
-    return bool(room.course) and not store().fetch(student_on, current_player(), room.course)
+    return bool(room.course) and not store().fetch(student_on, current_device(), room.course)
 
 
 @blueprint.post("/join")
 @in_lane("arrivals")
 def join() -> ResponseReturnValue:
-    code, player = as_code(request.form.get("code", "")), current_player()
+    code, player = as_code(request.form.get("code", "")), current_device()
     personal, remote = request.form.get("personal", "").strip(), addresses.from_another_device()
     origin = browser.origin()
     try:
@@ -108,7 +108,7 @@ def join() -> ResponseReturnValue:
 @in_lane("arrivals")
 def show(code: str, complaint: str | None = None) -> ResponseReturnValue:
     with store().read() as db:
-        situation = rooms.situation(db, code, current_player())
+        situation = rooms.situation(db, code, current_device())
         if from_htmx() and request.args.get("version") == str(situation.room.version):
             return "", 204  # a poll, with nothing new
         if situation.student is None and not from_htmx():
@@ -122,7 +122,7 @@ def show(code: str, complaint: str | None = None) -> ResponseReturnValue:
 @blueprint.get("/rooms/<code:code>/stream")
 @in_lane("arrivals")
 def stream(code: str) -> ResponseReturnValue:
-    player = current_player()
+    player = current_device()
     with store().read() as db:
         student = rooms.situation(db, code, player).student
     if student is None:
@@ -135,7 +135,7 @@ def stream(code: str) -> ResponseReturnValue:
 @blueprint.post("/rooms/<code:code>/moves")
 @in_lane("moves")
 def move(code: str) -> ResponseReturnValue:
-    pick, player, sent = parsed(PickForm, request.form.to_dict()), current_player(), delivery()
+    pick, player, sent = parsed(PickForm, request.form.to_dict()), current_device(), delivery()
     made = attendance.Pick(pick.activity, pick.round, pick.choice, arrival_time(), sent.stamp)
     try:
         ballot = store().write(attendance.pick, code, player, made)
@@ -162,7 +162,7 @@ def too_late(db: Connection, code: str, player: str, made: attendance.Pick) -> s
 @in_lane("arrivals")
 def play(code: str) -> ResponseReturnValue:
     """Open the student's own game, or their own try at an exercise."""
-    situation = store().fetch(rooms.situation, code, current_player())
+    situation = store().fetch(rooms.situation, code, current_device())
     row, student = situation.activity, attendance.seated(situation)
     if row is None or row.id != request.form.get("activity"):
         raise Stale("That activity has ended.")
@@ -198,7 +198,7 @@ def catch_up(stale: Stale) -> ResponseReturnValue:
 
 @blueprint.get("/rooms/<code:code>/seat")
 def seat(code: str) -> ResponseReturnValue:
-    situation = store().fetch(rooms.situation, code, current_player())
+    situation = store().fetch(rooms.situation, code, current_device())
     if situation.student is None or situation.student.removed:
         return redirect(url_for(".show", code=code))
     student = situation.student
@@ -215,7 +215,7 @@ def seat(code: str) -> ResponseReturnValue:
 
 @blueprint.post("/rooms/<code:code>/seat")
 def rename(code: str) -> ResponseReturnValue:
-    player, name = current_player(), request.form.get("name", "")
+    player, name = current_device(), request.form.get("name", "")
 
     def job(db: Connection) -> None:
         situation = rooms.situation(db, code, player)

@@ -3,7 +3,7 @@
 from flask import Blueprint, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
-from webapp.people.browser import current_player
+from webapp.people.browser import current_device
 from webapp.people.staff import Rank
 from webapp.rooms.export import held
 from webapp.rooms.kinds import activity_of
@@ -36,7 +36,7 @@ def of_class(code: str) -> ResponseReturnValue:
 @blueprint.get("/rooms/<code:code>/results")
 def of_student(code: str) -> ResponseReturnValue:
     with store().read() as db:
-        room, _, student = rooms.situation(db, code, current_player())
+        room, _, student = rooms.situation(db, code, current_device())
         if student is None or student.removed:
             return redirect(url_for("phone.show", code=code))
         activities = map(activity_of, rooms.ACTIVITIES.all(db, room=code))

@@ -9,7 +9,7 @@ from flask import session
 from sqlalchemy import Connection
 
 from webapp.people import persons
-from webapp.people.browser import current_player
+from webapp.people.browser import current_device
 from webapp.storage import people
 from webapp.storage.homework import end_previews
 from webapp.storage.people import Person
@@ -20,7 +20,7 @@ STAFF_PROOFS = ("instructor", "staff")  # in the cookie
 
 def current_person() -> str:
     """The owner of new work done outside a class. Do not call it inside a read."""
-    device, member = current_player(), session.get("member")
+    device, member = current_device(), session.get("member")
     student = store().fetch(people.now_called, device, member) if member else None
     return student or device
 
@@ -40,7 +40,7 @@ def sign_in_student(find: Callable[[Connection], Person]) -> None:
 
     Any staff are signed out, and what they did on this browser does not become the student's.
     """
-    device, was_staff = current_player(), is_staff()
+    device, was_staff = current_device(), is_staff()
 
     def job(db: Connection) -> str:
         student = find(db)
@@ -55,5 +55,5 @@ def sign_in_student(find: Callable[[Connection], Person]) -> None:
 
 
 def sign_out_students() -> None:
-    store().write(persons.sign_out, current_player())
+    store().write(persons.sign_out, current_device())
     session.pop("member", None)

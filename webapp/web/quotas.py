@@ -11,7 +11,7 @@ from cachetools import TTLCache
 from flask import abort
 
 from game.records import Setup
-from webapp.people.browser import current_player, origin
+from webapp.people.browser import current_device, origin
 from webapp.storage import space
 from webapp.web.database import store
 
@@ -51,7 +51,7 @@ def charge_upload(size: int) -> None:
 
 
 def _charge(quota: Quota, size: int, *, by_address: bool, player: str = "") -> None:
-    limits = {"browser": (player or current_player(), quota.browser)}
+    limits = {"browser": (player or current_device(), quota.browser)}
     if by_address:
         crowded = space.size_now(store()) > space.CROWDED
         limits["network"] = origin(), quota.when_crowded if crowded else quota.address

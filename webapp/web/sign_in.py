@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from werkzeug.exceptions import Forbidden
 
 from webapp.people import staff
-from webapp.people.browser import current_player, is_exposed
+from webapp.people.browser import current_device, is_exposed
 from webapp.people.codes import as_code
 from webapp.people.instructor import is_key, proof_of, replace_key
 from webapp.people.staff import Rank
@@ -72,11 +72,11 @@ def sign_in_staff(member: Person | None, key: str = "") -> None:
     if member:
         store().fetch(staff.sign_in_as, member)
     else:
-        session["instructor"] = store().fetch(proof_of, key, current_player())
+        session["instructor"] = store().fetch(proof_of, key, current_device())
 
 
 def sign_in_form(onward: str, complaint: str | None = None) -> str:
-    current_player()
+    current_device()
     if is_exposed():
         return render_template("exposed.html")
     return render_template("sign_in.html", onward=onward, complaint=complaint)
@@ -117,7 +117,7 @@ def replace() -> ResponseReturnValue:
 @blueprint.post("/sign-out")
 def sign_out() -> ResponseReturnValue:
     """Sign staff out, also in copies of the cookie and on open consoles and projectors."""
-    name = f"sign-out {(player := current_player())}"
+    name = f"sign-out {(player := current_device())}"
 
     def job(db: Connection) -> None:
         forget_secret(db, name)

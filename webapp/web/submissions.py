@@ -8,7 +8,7 @@ from typing import NamedTuple
 from flask import current_app, request
 from pydantic import BaseModel, Field
 
-from webapp.people.browser import current_player
+from webapp.people.browser import current_device
 from webapp.storage.keys import new_token
 from webapp.web.parsing import parsed
 
@@ -50,7 +50,7 @@ def submission_id() -> str:
     """
     if not (once := request.form.get("once")):
         return new_token()
-    said = f"{current_player()} {request.path} {once}".encode(errors="replace")
+    said = f"{current_device()} {request.path} {once}".encode(errors="replace")
     return urlsafe_b64encode(
         hmac.digest(str(current_app.secret_key).encode(), said, "sha256")[:12]
     ).decode()

@@ -27,7 +27,7 @@ from webapp.courses.lti.claims import Launch, is_safe, launch_in
 from webapp.courses.lti.framing import framable
 from webapp.courses.tasks import out_of
 from webapp.people import staff
-from webapp.people.browser import current_player, is_exposed
+from webapp.people.browser import current_device, is_exposed
 from webapp.people.staff import Rank
 from webapp.storage.courses import COURSES, PLATFORMS, Course, Platform
 from webapp.storage.homework import ASSIGNMENTS
@@ -193,7 +193,7 @@ def choose() -> Response:
 
 @blueprint.get("/enter")
 def entrance() -> str:
-    current_player()
+    current_device()
     return render_template("by_link.html")
 
 

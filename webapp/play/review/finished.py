@@ -7,7 +7,7 @@ from game.levels import LEVELS, level_of
 from game.records import Round
 from webapp.boards import presenter_for
 from webapp.boards.cast import STRANGER, YOU, PlayerWords
-from webapp.people.browser import current_player
+from webapp.people.browser import current_device
 from webapp.play.venues import venue_of
 from webapp.storage import games
 from webapp.storage.games import Game
@@ -34,7 +34,7 @@ def explained_game(token: str) -> tuple[Game, list[Round]]:
 
 
 def player_of(db: Connection, game: Game) -> PlayerWords:
-    return YOU if holds(db, current_player(), game.player) else STRANGER
+    return YOU if holds(db, current_device(), game.player) else STRANGER
 
 
 def page_about(game: Game, template: str, block: str | None = None, **context: object) -> str:

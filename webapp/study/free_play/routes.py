@@ -10,7 +10,7 @@ from game.boards.level import RWM
 from game.levels import TABLE, Level, level_of
 from game.records import Setup
 from webapp.boards.base import ShownScore
-from webapp.people.browser import current_player
+from webapp.people.browser import current_device
 from webapp.play import actions
 from webapp.play.routes import start_game
 from webapp.play.scoring import score_of, stars_of
@@ -36,7 +36,7 @@ class Listed(NamedTuple):
 
 @blueprint.get("/levels/<slug>")
 def settings(slug: str, complaint: str | None = None) -> str:
-    current_player()
+    current_device()
     return render_template(
         "study/free_play/settings.html", level=level_called(slug), complaint=complaint
     )
@@ -63,7 +63,7 @@ def epsilon() -> ResponseReturnValue:
 def your_games() -> str:
     page = page_asked_for()
     found = store().fetch(
-        games.matching, games.on(current_player()), limit=PAGE + 1, offset=PAGE * (page - 1)
+        games.matching, games.on(current_device()), limit=PAGE + 1, offset=PAGE * (page - 1)
     )
     listed = [
         Listed(

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from webapp.exercises import catalogue, work
 from webapp.exercises.catalogue import Exercise
 from webapp.people import staff
-from webapp.people.browser import current_player
+from webapp.people.browser import current_device
 from webapp.play.venues import Practice
 from webapp.storage import attempts
 from webapp.storage.answers import Slip
@@ -39,7 +39,7 @@ def last_verdicts(tries: list[Summary]) -> dict[str, Summary]:
 @blueprint.get("", strict_slashes=False)
 def index() -> str:
     with store().read() as db:
-        tries = attempts.summaries(db, attempts.on(current_player()), most=attempts.REMEMBERED)
+        tries = attempts.summaries(db, attempts.on(current_device()), most=attempts.REMEMBERED)
         owed = [
             Owed(exercise, each.slips)
             for each in last_verdicts(tries).values()
@@ -65,7 +65,7 @@ def is_open_to(db: Connection, slug: str, player: str) -> bool:
 
 @blueprint.post("/<slug>")
 def start(slug: str) -> ResponseReturnValue:
-    if not store().fetch(is_open_to, slug, current_player()):
+    if not store().fetch(is_open_to, slug, current_device()):
         abort(404, "There is no such exercise.")
     blank = Attempt(submission_id(), current_person(), slug, Practice.name)
     attempt = work.start(blank, resume="afresh" not in request.form)

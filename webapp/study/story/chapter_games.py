@@ -11,7 +11,7 @@ from game import Learner
 from game.levels import LEVELS
 from game.records import Position, Round, Setup
 from game.simulation import simulate
-from webapp.people.browser import current_player
+from webapp.people.browser import current_device
 from webapp.play import actions
 from webapp.play.screen import screen_of
 from webapp.play.solving import built_in_par
@@ -27,7 +27,7 @@ VENUE = "path"
 
 def latest(db: Connection, slug: str, /, **columns: Any) -> Game | None:
     # The entrant is the player too, so that the venue's index finds the game at once.
-    own = held_by(schema.games.c.entrant, current_player())
+    own = held_by(schema.games.c.entrant, current_device())
     return next(iter(games.matching(db, own, limit=1, venue=VENUE, venue_id=slug, **columns)), None)
 
 

@@ -7,7 +7,7 @@ from flask import session
 from webapp.exercises import work
 from webapp.exercises.routes import page_of
 from webapp.exercises.tuning import values_tried
-from webapp.people.browser import current_player
+from webapp.people.browser import current_device
 from webapp.storage.attempts import ATTEMPTS, Attempt, on
 from webapp.study.story.chapter_games import VENUE
 from webapp.web.caller import current_person
@@ -29,7 +29,7 @@ class Dial:
 
         Values that a cookie of version 0.5 or earlier holds become the first.
         """
-        own, place = on(current_player()), {"exercise": self.exercise, "venue": VENUE}
+        own, place = on(current_device()), {"exercise": self.exercise, "venue": VENUE}
         in_cookie = session.pop("path-dial", ())
         if in_cookie and not store().fetch(ATTEMPTS.count, own, **place):
             work.answer_all(self.blank(slug), [(str(epsilon),) for epsilon in in_cookie])

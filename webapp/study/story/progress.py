@@ -7,7 +7,7 @@ from typing import NamedTuple
 from flask import url_for
 from sqlalchemy import Connection
 
-from webapp.people.browser import current_player
+from webapp.people.browser import current_device
 from webapp.people.progress import BOOKMARK, reach
 from webapp.play.venues import Link
 from webapp.storage.people import MILESTONES, Milestone, milestones_on
@@ -24,7 +24,7 @@ class Wager(NamedTuple):
 
 def bets_in(db: Connection) -> dict[str, Wager]:
     """Each chapter's first bet by anybody whom this browser holds. It makes the chapter done."""
-    newest_first = reversed(milestones_on(db, current_player()))
+    newest_first = reversed(milestones_on(db, current_device()))
     return {
         each.name: Wager(*json.loads(each.value)) for each in newest_first if each.name in CHAPTERS
     }
@@ -35,7 +35,7 @@ def bets() -> dict[str, Wager]:
 
 
 def last_opened() -> str:
-    reached = store().fetch(milestones_on, current_player())
+    reached = store().fetch(milestones_on, current_device())
     return next((json.loads(each.value) for each in reversed(reached) if each.name == BOOKMARK), "")
 
 

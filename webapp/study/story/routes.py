@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from game.levels import LEVELS
 from webapp.exercises import catalogue, work
 from webapp.exercises.illustration import illustration_of, proof_moments
-from webapp.people.browser import current_player
+from webapp.people.browser import current_device
 from webapp.storage import attempts
 from webapp.study.story import progress
 from webapp.study.story.chapter import AnyChapter
@@ -60,7 +60,7 @@ def opening(slug: str) -> str:
 
 @blueprint.post("/<slug>")
 def begin(slug: str) -> ResponseReturnValue:
-    current_player()  # which also makes the cookie outlast the browser's session
+    current_device()  # which also makes the cookie outlast the browser's session
     chapter_called(slug).exercise.begin(slug)
     progress.bookmark(slug)
     return see_other(".play", slug=slug)
@@ -131,7 +131,7 @@ def proved(slug: str) -> ResponseReturnValue:
 def your_turn(slug: str) -> str:
     exercises = [catalogue.built_in()[each] for each in chapter_called(slug).practice]
     tries = store().fetch(
-        attempts.summaries, attempts.on(current_player()), most=attempts.REMEMBERED, over=True
+        attempts.summaries, attempts.on(current_device()), most=attempts.REMEMBERED, over=True
     )
     solved = {each.exercise for each in tries if not each.helped}
     return render_template("study/story/your_turn.html", exercises=exercises, solved=solved)

@@ -3,7 +3,7 @@
 from flask import url_for
 from sqlalchemy import Connection
 
-from webapp.people.browser import current_player
+from webapp.people.browser import current_device
 from webapp.play.venues import Link, Surroundings, Venue, Work
 from webapp.storage.attempts import Attempt
 from webapp.storage.games import Game
@@ -24,7 +24,7 @@ class OnThePath(Venue):
     def explains(self, db: Connection, game: Game) -> bool:
         # The chapter explains it after the bet. Anyone but its player may read it sooner.
         has_bet = game.venue_id in progress.bets_in(db)
-        return has_bet or not holds(db, current_player(), game.player)
+        return has_bet or not holds(db, current_device(), game.player)
 
     def details(self, db: Connection, game: Game) -> dict[str, object]:
         return {"slug": game.venue_id}
