@@ -26,6 +26,11 @@ class Verdict:
     def given_away(self) -> float:
         return self.before - self.after if self.before > self.after + SLACK else 0.0
 
+    @property
+    def gained(self) -> float:
+        """How far the move beat par, as traffic between clear and jammed can."""
+        return self.after - self.before if self.after > self.before + SLACK else 0.0
+
 
 @dataclass(frozen=True)
 class Review:

@@ -53,9 +53,9 @@ def test_partial_costs_can_gain_on_par_and_the_parts_add_up():
     gains = []
     for cost in (0.3, 0.5, 0.8):
         judged = review(setup, *game(setup, opening(setup, Move(costs=(cost, 0)))))
-        net = sum(verdict.after - verdict.before for verdict in judged.verdicts)
+        net = sum(verdict.gained - verdict.given_away for verdict in judged.verdicts)
         assert judged.score == pytest.approx(judged.par + net)
-        gains.append(judged.verdicts[0].after - judged.verdicts[0].before)
+        gains.append(judged.verdicts[0].gained)
     assert max(gains) > 0.01
 
 

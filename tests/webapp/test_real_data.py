@@ -35,7 +35,7 @@ def test_a_route_takes_its_flight_nearest_half_past_seven(monkeypatch):
 
 def test_the_shipped_advisors_follow_their_rules():
     table = MARKET.table
-    advice = dict(zip(table.experts, table.outcomes ^ table.costs.T.astype(int), strict=True))
+    advice = dict(zip(table.experts, table.advice.T, strict=True))
     assert (table.form, table.labels[-1]) == (TableForm.CALLS, "2018-12-31")
     assert table.outcomes[table.labels.index("2008-09-29")] == 0
     assert table.outcomes[table.labels.index("2008-10-13")] == 1

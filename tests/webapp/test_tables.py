@@ -103,16 +103,16 @@ def test_calls(pair):
     table = read(f"A, Outcome ,B\n{up},{up},{down}\n{up},{down},{up}\n{down},{down},{up}\n")
     assert (table.form, table.experts) == (TableForm.CALLS, ("A", "B"))
     assert table.outcomes.tolist() == [1, 0, 0]
+    assert table.advice.tolist() == [[1, 0], [1, 1], [0, 1]]
     assert table.costs.tolist() == [[0, 1], [1, 1], [0, 1]]
     assert pair == "1/0" or f"written {pair.lower()}," in " ".join(table.notes)
     window = table.window(1, 2)
-    assert (window.labels, window.outcomes.tolist()) == (("2", "3"), [0, 0])
-    assert window.costs.tolist() == [[1, 1], [0, 1]]
+    assert (window.labels, window.advice.tolist()) == (("2", "3"), [[1, 1], [0, 1]])
 
 
 def test_probabilities_are_forecasts():
     table = read("outcome,A,B\nyes,0.75,1\nno,0.5,0\n")
-    assert (table.form, table.outcomes) == (TableForm.FORECASTS, None)
+    assert (table.form, table.outcomes, table.advice) == (TableForm.FORECASTS, None, None)
     assert table.costs.tolist() == [[0.25, 0], [0.5, 0]]
 
 

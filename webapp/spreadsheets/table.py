@@ -36,6 +36,13 @@ class Table:
     def rounds(self) -> int:
         return len(self.costs)
 
+    @property
+    def advice(self) -> Bits | None:
+        """Each expert's call in each round, for calls only."""
+        if self.outcomes is None:
+            return None
+        return self.outcomes[:, None] ^ self.costs.astype(np.int8)
+
     def window(self, start: int, rounds: int) -> "Table":
         """That many consecutive rounds, the first of them at index `start`."""
         kept: dict[str, Any] = {}
