@@ -14,9 +14,10 @@ from tests.support import KEY, Server, Visitor
 from webapp.commands import main
 from webapp.play import actions
 from webapp.rooms import wrong_codes
-from webapp.server import bridge, size_limit
+from webapp.server import bridge
 from webapp.server.app import create_app
 from webapp.storage import Store
+from webapp.web import size_limit
 
 
 def client(server):

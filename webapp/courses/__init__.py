@@ -35,7 +35,14 @@ def finish_upgrade(state: BlueprintSetupState) -> None:
 
 
 for part in (
-    *(course_pages, people_pages, roster_pages, merge_pages),
-    *(assignment_pages, task_editor, sheet_pages, marking, grade_pages),
+    course_pages,
+    people_pages,
+    roster_pages,
+    merge_pages,
+    assignment_pages,
+    task_editor,
+    sheet_pages,
+    marking,
+    grade_pages,
 ):
     blueprint.register_blueprint(part.blueprint)

@@ -21,7 +21,7 @@ LARGEST_PASTE = 500_000  # bytes
 
 
 class Unsaved(NamedTuple):
-    """Why, and what the student can do about it."""
+    """Why an answer was not saved, and what the student can do about it."""
 
     words: str
     entrance: str | None = None
@@ -32,7 +32,7 @@ class Unsaved(NamedTuple):
 
 @blueprint.url_value_preprocessor
 def allow_long_paste(endpoint: str | None, values: dict[str, object] | None) -> None:
-    """An answer that is far too long must still be read, to be handed back.
+    """Raise the size limit, so that an answer that is far too long can be read and handed back.
 
     The CSRF check reads the form before any `before_request` of ours could raise the limit.
     """
@@ -67,8 +67,10 @@ def answer(code: str, slug: str) -> ResponseReturnValue:
         return drawn, status_of(error) if isinstance(error, Refusal) else 403
     if not from_htmx():
         return redirect(f"{page}#writing", 303)
-    shown = (written_answers.version_of(stored), stored) if stored == draft.text else (basis, None)
-    return render_template("courses/receipt.html", refusal=None, basis=shown[0], stored=shown[1])
+    if stored != draft.text:  # a later copy came first
+        return render_template("courses/receipt.html", refusal=None, basis=basis, stored=None)
+    basis = written_answers.version_of(stored)
+    return render_template("courses/receipt.html", refusal=None, basis=basis, stored=stored)
 
 
 def unsaved(error: Refusal | SignedOut, entrance: str) -> Unsaved:

@@ -69,7 +69,8 @@ def add(db: Connection, assignment: Assignment) -> None:
 
 def copy_into(db: Connection, old: Assignment, course: Course) -> None:
     """Copies an assignment and its rubrics, as a draft with no dates."""
-    copy = old._replace(code=(code := new_code(CODE_LENGTH)), course=course.id, zone=course.zone)
+    code = new_code(CODE_LENGTH)
+    copy = old._replace(code=code, course=course.id, zone=course.zone)
     add(db, copy._replace(opens=None, deadline=None, released=False, line_item=""))
     items = RUBRIC_ITEMS.all(db, assignment=old.code)
     RUBRIC_ITEMS.insert_all(db, (each._replace(id=new_token(), assignment=code) for each in items))

@@ -56,9 +56,8 @@ def started(like: str = "") -> Response:
     asked = form_as(CourseSettings).checked()
     course = Course(submission_id(), asked.title, asked.zone, time.time(), asks_for=asked.asks_for)
     me = g.staff.member_in(like) or (None if g.staff.has_key else g.staff.members[0])
-    if member := store().write(
-        add_course, course, me and Particulars(me.name, email=me.email), like
-    ):
+    founder = Particulars(me.name, email=me.email) if me else None
+    if member := store().write(add_course, course, founder, like):
         sign_in_staff(member)
     return go_to(url_for(".show", course=course.id))
 

@@ -41,7 +41,8 @@ def local(seconds: float, zone: str) -> datetime:
 
 
 def written(seconds: float, zone: str) -> str:
-    """
+    """A moment as pages show it, in that time zone.
+
     >>> written(1_800_000_000, "America/New_York")
     'Fri 15 Jan 2027, 03:00 EST (New York)'
     """
@@ -94,7 +95,7 @@ def deadline_for(assignment: Assignment, student: Sheet | None = None) -> float 
 
 
 def closing_for(assignment: Assignment, student: Sheet | None = None) -> float | None:
-    """When late work is no longer taken either."""
+    """The time after which not even late work is taken."""
     deadline = deadline_for(assignment, student)
     if deadline is None or (student and student.preview):
         return None

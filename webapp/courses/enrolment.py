@@ -25,7 +25,10 @@ LONGEST_NAME = 100  # room for an email address
 
 
 class NameInUse(Refusal):
-    """Most often the same student on a second device, who should use their code instead."""
+    """Raised for a name that is taken.
+
+    Most often its holder is on a second device, and needs their code.
+    """
 
 
 class Joining(NamedTuple):
@@ -65,7 +68,8 @@ def changes_for(db: Connection, course: str, people: Iterable[Particulars]) -> C
         if person.lms_user:  # that lets its holder sign in, so it is matched as a launch is
             found = directory.surely(person)
         else:
-            found = directory.find(person := directory.understood(person))
+            person = directory.understood(person)
+            found = directory.find(person)
         is_bare = not keys_of(person)
         if found and not person.lms_user and is_somebody_else(found.particulars, person):
             doubts.append(f"{person.name} has the same ID or address as {found.name}.")
@@ -101,8 +105,9 @@ def enrol(db: Connection, course: str, people: Iterable[Particulars], drop_absen
     admit(db, course, changes.added)
     for member in changes.changed:
         save(db, member)
-    for member in changes.absent if drop_absent else ():
-        save(db, member._replace(dropped=True))
+    if drop_absent:
+        for member in changes.absent:
+            save(db, member._replace(dropped=True))
     return changes
 
 

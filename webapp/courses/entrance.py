@@ -30,13 +30,13 @@ def to_the_entrance(code: str) -> ResponseReturnValue:
 def shown_grades(
     db: Connection, assignment: Assignment, sheet: Sheet, progress: SheetProgress
 ) -> list[TaskGrade] | None:
-    """Its points, unless they would cross a hall's Wi-Fi."""
+    """The sheet's points, unless they would cross a hall's Wi-Fi."""
     return None if is_exposed() else grades_on(db, assignment, sheet, progress)
 
 
 @blueprint.get("")
 def show(code: str, refusal: Refusal | None = None) -> ResponseReturnValue:
-    """The tasks, or else the way in. With a page to go on to, it always asks for a code."""
+    """Show the tasks, or else the way in. With a page to go on to, it always asks for a code."""
     visit, onward = current_visit(code), own_address(request.args.get("next", ""))
     with store().read() as db:
         assignment = homework.assignment_at(db, code)
@@ -56,10 +56,11 @@ def show(code: str, refusal: Refusal | None = None) -> ResponseReturnValue:
         }
         if sheet and not is_asking:
             use_course_of(sheet.member)
+            progress = progress_of(db, sheet)
             return render_template(
                 "courses/task_list.html",
                 student=sheet,
-                progress=(progress := progress_of(db, sheet)),
+                progress=progress,
                 grades=shown_grades(db, assignment, sheet, progress),
                 owner=visit.owner(db, sheet),
                 **shared,

@@ -26,7 +26,7 @@ def who(member: Person) -> tuple[str, ...]:
 
 
 def graded_in(db: Connection, course: str) -> list[Assignment]:
-    """Oldest first, and without the drafts."""
+    """The course's assignments, oldest first and without the drafts."""
     return [each for each in ASSIGNMENTS.all(db, course=course)[::-1] if each.opens is not None]
 
 
@@ -53,7 +53,7 @@ def attendance_rows(db: Connection, course: Course) -> Rows:
 
 
 def assignment_rows(db: Connection, assignment: Assignment) -> Rows:
-    """With each task's points, answer and feedback."""
+    """A row for each student, with each task's points, answer and feedback."""
     tasks, texts = tasks_of(db, assignment), homework.all_answers(db, assignment.code)
     sheets = {each.member: each for each in SHEETS.all(db, assignment=assignment.code)}
     found = grades_of(db, assignment, sheets.values())
@@ -100,19 +100,25 @@ def gradebook_rows(db: Connection, assignment: Assignment) -> Rows:
     namesakes = Counter(each.name_key for each in students)
     written = [task.slug for task in tasks if task.question]
     yield (
-        *("student", "points", "out_of", "claims", "hints", "extended_to"),
+        "student",
+        "points",
+        "out_of",
+        "claims",
+        "hints",
+        "extended_to",
         *(f"points: {task.slug}" for task in tasks),
         *(f"answer: {slug}" for slug in written),
     )
     for member in sorted(students, key=lambda each: (each.name_key, each.joined)):
         sheet = sheets[member.id]
-        points, until = (
-            [each.points for each in found[sheet.id]],
-            deadlines.extension_of(assignment, sheet),
-        )
+        points = [each.points for each in found[sheet.id]]
+        until = deadlines.extension_of(assignment, sheet)
         yield (
-            *(member.name, f"{round(sum(points), 2):g}", f"{out_of(assignment):g}"),
-            *(namesakes[member.name_key], progress[sheet.id].hints),
+            member.name,
+            f"{round(sum(points), 2):g}",
+            f"{out_of(assignment):g}",
+            namesakes[member.name_key],
+            progress[sheet.id].hints,
             deadlines.local(until, assignment.zone) if until else "",
             *(f"{round(each, 2):g}" for each in points),
             *(texts.get((sheet.id, slug), "") for slug in written),

@@ -1,4 +1,4 @@
-"""Points: credit less what lateness costs, marks, and overrides.
+"""Works out points: credit less what lateness costs, marks, and overrides.
 
 Whatever changes one of these calls `regrade` in the same write job.
 """
@@ -46,9 +46,9 @@ class TaskGrade(NamedTuple):
 
     @property
     def points(self) -> float:
-        return (
-            min(self.override.points, self.out_of) if self.override else self.earned + self.written
-        )
+        if self.override:
+            return min(self.override.points, self.out_of)
+        return self.earned + self.written
 
     def shown_in(self, assignment: Assignment) -> float:
         return self.points if assignment.released else self.earned
@@ -68,7 +68,7 @@ def grades_of(
     sheets: Collection[Sheet],
     progress: Mapping[str, SheetProgress] | None = None,
 ) -> dict[str, list[TaskGrade]]:
-    """By sheet, one for each task."""
+    """Each sheet's grades, one for each task."""
     code, tasks = assignment.code, tasks_of(db, assignment)
     only = [each.id for each in sheets] if len(sheets) < 100 else None
     progress = progress_by_student(db, code, only) if progress is None else progress
@@ -129,20 +129,20 @@ def regrade(db: Connection, assignment: Assignment, sheet: Sheet | None = None) 
         points = rounded(sum(each.points for each in found[grade.sheet]))
         shown = rounded(sum(each.shown_in(assignment) for each in found[grade.sheet]))
         if (points, shown) != (grade.points, grade.shown):
-            changes = grade.changes + (shown != grade.shown)
+            changes = grade.changes if shown == grade.shown else grade.changes + 1
             changed.append(grade._replace(points=points, shown=shown, changes=changes))
     grades.save_totals(db, changed)
 
 
 def credit(db: Connection, assignment: Assignment, sheet: Sheet, part: str, at: float) -> None:
-    """A part has been reached, perhaps not for the first time."""
+    """Record that a part has been reached, unless it had been already."""
     if not HAND_INS.count(db, sheet=sheet.id, part=part):
         HAND_INS.insert(db, HandIn(sheet.id, part, at))
         regrade(db, assignment, sheet)
 
 
 def note_edit(db: Connection, assignment: Assignment, sheet: Sheet, task: str, at: float) -> None:
-    """A written answer has changed. Its mark stands until it has been marked again."""
+    """Record that a written answer has changed. Its mark stands until it is marked again."""
     HAND_INS.put(db, HandIn(sheet.id, answer_part(task), at))
     if MARKS.count(db, sheet=sheet.id, task=task):
         MARKS.change(db, {"outdated": True}, sheet=sheet.id, task=task)
@@ -167,7 +167,7 @@ def part_earned(tasks: list[Task], finished: Work) -> str | None:
 
 
 def credit_stored_work(db: Connection, assignment: Assignment) -> None:
-    """For an assignment that has no hand-ins yet. All of its work counts as on time."""
+    """Make hand-ins from an assignment's stored work, all of which counts as on time."""
     tasks = tasks_of(db, assignment)
     finished: dict[str, Any] = {"venue": homework.VENUE, "venue_id": assignment.code, "over": True}
     works: list[Work] = [*games.matching(db, **finished), *ATTEMPTS.all(db, **finished)]

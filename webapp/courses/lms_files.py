@@ -66,7 +66,7 @@ class Export:
         return {each[0]: each[1] for each in found if not each[1].lower().endswith(" total")}
 
     def possible_in(self, heading: str) -> float | None:
-        """Only Canvas's export says what a column is out of."""
+        """What a column is out of, which only Canvas's export says."""
         for row in self.listing.rows[:5] if self.is_canvas and heading in self.titles else ():
             if searchable(self.listing.cell(row, 0)) == "pointspossible":
                 with suppress(Refusal):
@@ -74,7 +74,7 @@ class Export:
         return None
 
     def slimmed(self) -> Listing:
-        """With no grades, which are not needed and would make the form large."""
+        """The listing without its grades, which are not needed and would make the form large."""
         kept = self.identifying[-1] + 1
         rows = [
             row if searchable(row[0]) == "pointspossible" else row[:kept]

@@ -71,7 +71,8 @@ class Pile(NamedTuple):
 
 
 def question_in(db: Connection, course: str, code: str, slug: str) -> tuple[Assignment, Task]:
-    task = task_in(db, assignment := assignment_in(db, course, code), slug)
+    assignment = assignment_in(db, course, code)
+    task = task_in(db, assignment, slug)
     return assignment, task if task.question else abort(404, "This task has no written question.")
 
 

@@ -35,7 +35,8 @@ def handles_of(keys: dict[str, str]) -> set[str]:
 
 
 def name_key(name: str) -> str:
-    """
+    """A name as it is compared, whatever its order and capitals.
+
     >>> name_key("Lovelace, Ada") == name_key("ada  LOVELACE")
     True
     """
@@ -89,11 +90,9 @@ class Directory:
         """The row, with its ID taken as a user name if the roster knows it as one."""
         key = key_for(person.number)
         is_login = ("handle", key) in self._ids and ("number", key) not in self._ids
-        return (
-            person._replace(number="", login=person.number)
-            if is_login and not person.login
-            else person
-        )
+        if is_login and not person.login:
+            return person._replace(number="", login=person.number)
+        return person
 
     def find(self, person: Particulars, *, guessing: bool = True) -> Person | None:
         """The one student who fits. Without `guessing`, a name or half an address is too little."""

@@ -18,7 +18,7 @@ SHOWN = 10
 
 
 class Mistakes(NamedTuple):
-    """Every count is of students."""
+    """What a class got wrong. Every count is of students."""
 
     students: int
     slips: list[tuple[Slip, int]]

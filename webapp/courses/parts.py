@@ -188,7 +188,7 @@ class Task(NamedTuple):
         return self.points + self.answer_points
 
     def wording(self, text: str, lot: str) -> str:
-        """Of each [[4|8|16]] in the question or its answer, the student's own choice."""
+        """The text, with the student's own choice in place of each [[4|8|16]]."""
 
         def chosen(found: re.Match[str]) -> str:
             return dealt(found[1].split("|"), lot, self.slug).strip()

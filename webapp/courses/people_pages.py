@@ -57,11 +57,8 @@ class Selection(NamedTuple):
 
 def selection(db: Connection, course: str) -> Selection:
     query = {name: request.args.get(name, "") for name in ("name", "section", "dropped")}
-    everyone, key, page = (
-        courses.students_of(db, course),
-        searchable(query["name"]),
-        page_asked_for(),
-    )
+    everyone = courses.students_of(db, course)
+    key, page = searchable(query["name"]), page_asked_for()
     found = [
         each
         for each in everyone

@@ -14,7 +14,7 @@ from webapp.storage.homework import Sheet
 
 @dataclass(slots=True)
 class SheetProgress:
-    """One student's, by the slugs of parts and tasks."""
+    """One student's progress, by the slugs of parts and tasks."""
 
     done: set[str] = field(default_factory=set)
     begun: set[str] = field(default_factory=set)
@@ -35,7 +35,7 @@ class SheetProgress:
         return any(part.slug in self.begun for part in task.parts)
 
     def next_task(self, tasks: Iterable[Task]) -> Task | None:
-        """The first that still lacks its point or its answer."""
+        """The first task that still lacks its point or its answer."""
         return next((task for task in tasks if self.credit(task) < 1 or self.owes(task)), None)
 
     def owes(self, task: Task) -> bool:
@@ -45,7 +45,7 @@ class SheetProgress:
 def progress_by_student(
     db: Connection, code: str, only: Collection[str] | None = None
 ) -> defaultdict[str, SheetProgress]:
-    """By sheet, for `only` these or else for the whole class."""
+    """Each sheet's progress, for `only` these sheets or else for the whole class."""
     found: defaultdict[str, SheetProgress] = defaultdict(SheetProgress)
     tasks = tasks_of(db, homework.assignment_at(db, code))
     parts = [part for task in tasks for part in task.parts]

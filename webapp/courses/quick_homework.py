@@ -51,19 +51,25 @@ def new() -> str:
 
 @blueprint.post("/new")
 def create() -> Response:
-    """The same form, sent again with the same values, gives the same assignment."""
+    """Set the homework. The same form, sent again, gives the same assignment."""
     asked, ticked = form_as(QuickSettings), set(request.form.getlist("task"))
     tasks = tuple(each.slug for each in store().fetch(offered) if each.slug in ticked)
     if not ticked or len(tasks) < len(ticked):
         raise Refusal("Tick at least one of the tasks listed.")
-    deadline, is_confirmed = (
-        deadlines.from_field(asked.deadline, asked.zone),
-        "passed" in request.form,
-    )
+    deadline = deadlines.from_field(asked.deadline, asked.zone)
+    is_confirmed = "passed" in request.form
     code = new_code(assignment_pages.CODE_LENGTH, f"{submission_id()} {[*request.form.lists()]}")
     course, now = asked.course or submission_id(), time.time()
     assignment = Assignment(
-        *(code, asked.title, tasks, asked.zone, asked.hints, now, deadline, course, code),
+        code,
+        asked.title,
+        tasks,
+        asked.zone,
+        asked.hints,
+        now,
+        deadline,
+        course,
+        code,
         plans=dict.fromkeys(tasks, TaskPlan()),
         opens=min(deadlines.now(), (deadline or now + 60) - 60) // 60 * 60,
     )
@@ -95,6 +101,6 @@ def to_the_courses() -> Response:
 @blueprint.get("/<code:code>/answers/<slug>", defaults={"page": "marking.reading"})
 @blueprint.get("/<code:code>/students/<member_id>", defaults={"page": "sheets.show"})
 def to_its_course(code: str, page: str = "assignments.show", **named: str) -> Response:
-    """An assignment's code is enough to find its pages."""
+    """Redirect to an assignment's page in its course, given only its code."""
     values: dict[str, Any] = {"course": store().fetch(homework.assignment_at, code).course, **named}
     return go_to(url_for(f"courses.{page}", code=code, **values))

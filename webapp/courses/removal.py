@@ -19,7 +19,7 @@ def end_previews(db: Connection, course: str) -> None:
 
 
 def own_work(db: Connection, member: Person) -> Iterator[object]:
-    """What a student did alone, and then the person."""
+    """Deletes what a student did alone, and then the person."""
     theirs = schema.games.c.player == member.id, schema.games.c.venue.in_(VISITORS_VENUES)
     yield from games.delete_each(db, *theirs)
     ATTEMPTS.delete(db, schema.attempts.c.venue.in_(VISITORS_VENUES), player=member.id)

@@ -11,6 +11,7 @@ from game import Refusal
 from webapp.people.names import one_line, searchable
 from webapp.spreadsheets.reader import read_grid
 from webapp.spreadsheets.reading import Reading
+from webapp.spreadsheets.rows import has_digit
 from webapp.storage.people import Particulars
 
 MOST_STUDENTS, MOST_COLUMNS, LONGEST_CELL = 5000, 400, 200
@@ -92,10 +93,6 @@ def read_listing(data: bytes) -> Listing:
     return Listing(header=[*header, *[""] * (width - len(header))], rows=body)
 
 
-def has_digit(text: str) -> bool:
-    return any(map(str.isdigit, text))
-
-
 def is_untidy(rows: list[list[str]]) -> bool:
     """Whether a cell holds several things, or a column holds things of several kinds."""
     shapes: defaultdict[int, set[str]] = defaultdict(set)
@@ -103,8 +100,10 @@ def is_untidy(rows: list[list[str]]) -> bool:
         for at, cell in enumerate(row):
             if ("@" in cell and not EMAIL.fullmatch(cell)) or NUMBERING.match(cell):
                 return True
-            is_id = has_digit(cell) and " " not in cell
-            shapes[at] |= {"email" if "@" in cell else "id" if is_id else "text"} if cell else set()
+            if "@" in cell:
+                shapes[at].add("email")
+            elif cell:
+                shapes[at].add("id" if has_digit(cell) and " " not in cell else "text")
     return any(len(each) > 1 for each in shapes.values()) or any(map(has_name_and_id, rows))
 
 

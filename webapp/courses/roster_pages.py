@@ -26,7 +26,10 @@ READING = jobs.Queue("rosters", 20, places=4)
 
 
 def listing_sent() -> Listing:
-    """A worker reads it, since a small workbook may unpack to a very large one."""
+    """The list that the form sent.
+
+    A worker reads it, since a small workbook may unpack to a huge one.
+    """
     upload = request.files.get("file")
     data = (upload and upload.read()) or request.form.get("pasted", "").encode()
     too_large = "That list is too large to read. Save only the students, as CSV."
@@ -73,7 +76,8 @@ def read(course: str) -> ResponseReturnValue:
     try:
         if "listing" in request.form:
             return confirming(*listing_confirmed())
-        kinds = kinds_in(listing := listing_sent())
+        listing = listing_sent()
+        kinds = kinds_in(listing)
         kept = [at for at, kind in enumerate(kinds) if kind or at < COLUMNS_OFFERED]
         return confirming(listing.only(kept), [kinds[at] for at in kept])
     except Refusal as refusal:

@@ -128,7 +128,8 @@ COMPETITIONS = tuple(
         f"The competition of {plural}",
         f"Write {one}, and enter it in a competition in one of this course’s rooms.",
         tuple(
-            Reaching(f"{seat}-{step}", *STEPS[step], BRIEF * (step == "entered")) for step in STEPS
+            Reaching(f"{seat}-{step}", *STEPS[step], BRIEF if step == "entered" else "")
+            for step in STEPS
         ),
     )
     for seat, face, plural, one in (

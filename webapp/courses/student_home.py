@@ -16,13 +16,15 @@ from webapp.storage.rooms import ROOMS, STUDENTS
 from webapp.web.caller import current_person, sign_in_student, sign_out_students
 from webapp.web.database import store
 from webapp.web.pages import own_address, see_other
+from webapp.web.size_limit import for_a_class, saves
 
 blueprint = Blueprint("me", __name__, url_prefix="/me")
+saves(for_a_class)(blueprint)
 
 
 @blueprint.get("")
 def show(complaint: str | None = None) -> str:
-    """The course, or else the way in. With a page to go on to, it always asks for a code."""
+    """Show the course, or else the way in. With a page to go on to, it always asks for a code."""
     onward = own_address(request.values.get("next", ""))
     person = current_person()
     with store().read() as db:

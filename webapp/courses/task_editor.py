@@ -98,11 +98,13 @@ def edited(
 
     def job(db: Connection) -> None:
         assignment = assignment_in(db, course, code)
-        edit(db, assignment, plans := plans_of(assignment))
+        plans = plans_of(assignment)
+        edit(db, assignment, plans)
         if len(plans) > MOST_TASKS:
             raise Refusal(f"An assignment may have {MOST_TASKS} tasks.")
         changed = assignment._replace(tasks=tuple(plans), plans=plans)
-        require_no_overlap(tasks := tasks_of(db, changed))
+        tasks = tasks_of(db, changed)
+        require_no_overlap(tasks)
         for task in tasks:
             fit_rubric(db, code, task, assignment.plans.get(task.slug))
             if task.answer_points:
@@ -245,7 +247,9 @@ def arrange(course: str, code: str) -> Response:
             order[at - 1 : at + 1] = order[at], order[at - 1]
         for slug in order:
             task, plan = task_in(db, assignment, slug), plans.pop(slug)
-            names = ["points"] * bool(task.parts) + ["answer_points"] * bool(task.question)
+            names = ["points"] if task.parts else []
+            if task.question:
+                names.append("answer_points")
             worth = parsed(Worth, {name: form.get(f"{name} {slug}", "") for name in names})
             if slug == form.get("remove"):
                 clear_away(db, assignment, task)

@@ -48,6 +48,7 @@ def show(code: str, slug: str, complaint: str | None = None) -> str:
         use_course_of(student.member)
         task, progress = task_in(db, assignment, slug), progress_of(db, student)
         has_rematch = LEADER in task.parts and progress.reached(LEADER)
+        stored = homework.answers_of(db, student).get(slug, "")
         return render_template(
             "courses/task.html",
             assignment=assignment,
@@ -60,7 +61,7 @@ def show(code: str, slug: str, complaint: str | None = None) -> str:
             tries={each.slug: tries_at(db, student, each) for each in task.parts},
             rematch=rematch(db, student, LEADER) if has_rematch else None,
             scores_needed=partial(scores_needed, db, assignment.course),
-            stored=(stored := homework.answers_of(db, student).get(slug, "")),
+            stored=stored,
             basis=written_answers.version_of(stored),
             closed=deadlines.is_closed(assignment, student),
             may_study=may_study(assignment, student),
@@ -104,7 +105,8 @@ def game(code: str, game_id: str) -> ResponseReturnValue:
 @blueprint.post("/parts/<slug>/try")
 def try_epsilon(code: str, slug: str) -> ResponseReturnValue:
     """Takes an ε from a page of version 0.5 or earlier, which may have waited offline."""
-    visit, (_, part) = current_visit(code), store().fetch(part_in, code, slug)
+    visit = current_visit(code)
+    _, part = store().fetch(part_in, code, slug)
     if not isinstance(part, FindingEpsilon):
         abort(404, "That part has no ε to find.")
     attempt = answer_all(blank_attempt(visit, part), [(request.form.get("epsilon", ""),)])

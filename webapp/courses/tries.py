@@ -44,7 +44,10 @@ class Rematch(NamedTuple):
 
 
 def games_at(db: Connection, student: Sheet, challenge: Challenge, *, over: bool) -> list[Game]:
-    """Newest first. A merged sheet may hold games on any of the challenge's levels."""
+    """The student's games at a challenge, newest first.
+
+    After a merge they may be on any of its levels.
+    """
     levels = {variant.level for variant in challenge.variants}
     found = (games.matching(db, level=level, over=over, **games_of(student)) for level in levels)
     return sorted((game for some in found for game in some), key=lambda game: -game.created)
@@ -66,7 +69,7 @@ def game_to_play(db: Connection, student: Sheet, challenge: Challenge, *, afresh
 
 
 def tries_at(db: Connection, student: Sheet, part: Part) -> list[Try]:
-    """Newest first."""
+    """The student's tries at a part, newest first."""
     if isinstance(part, Reaching):
         return []
     if isinstance(part, FindingEpsilon):
@@ -96,7 +99,7 @@ def mark_of(attempt: attempts.Summary) -> TryResult:
 
 
 def rematch(db: Connection, student: Sheet, challenge: Challenge) -> Rematch:
-    """Of the student's best game."""
+    """Have Randomized Weighted Majority face the costs of the student's best game."""
     game = max(games_at(db, student, challenge, over=True), key=challenge.mark)
     costs = [each.costs for each in games.rounds_of(db, game)]
     dice = simulate(make_learner(RWM, game.setup.epsilon, game.played), costs)

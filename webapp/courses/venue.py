@@ -58,7 +58,8 @@ class HomeworkVenue(Venue):
         deadlines.require_open(homework.assignment_at(db, work.venue_id), sheet, entered)
 
     def finished(self, db: Connection, work: Work, arrived: Arrival) -> None:
-        assignment, student = setting_of(db, ended := as_stored(db, work))
+        ended = as_stored(db, work)
+        assignment, student = setting_of(db, ended)
         if part := grading.part_earned(tasks_of(db, assignment), ended):
             grading.credit(db, assignment, student, part, deadlines.time_entered(arrived))
 
@@ -82,7 +83,7 @@ class HomeworkVenue(Venue):
         )
 
     def allows_undo(self, game: Game) -> bool:
-        """Not once a game is over: that would take its credit back."""
+        # Undoing a finished game would take its credit back.
         return super().allows_undo(game) and not game.over
 
     def allows_study(self, db: Connection, game: Game) -> bool:
@@ -90,7 +91,7 @@ class HomeworkVenue(Venue):
         return bool(staff.current(db).rank_in(assignment.course)) or may_study(assignment, student)
 
     def explains(self, db: Connection, game: Game) -> bool:
-        """Only after the deadline, because the reasons answer the written questions."""
+        # The reasons answer the written questions, so they wait for the deadline.
         return deadlines.is_closed(*setting_of(db, game))
 
     def details(self, db: Connection, game: Game) -> dict[str, object]:

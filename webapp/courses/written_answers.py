@@ -15,7 +15,7 @@ LONGEST_ANSWER = 2000
 
 
 class Edited(Stale):
-    """The answer was changed elsewhere. The student may go on to replace that version."""
+    """Raised when the answer was changed elsewhere. The student may go on to replace it."""
 
     def __init__(self, stored: str) -> None:
         super().__init__("Not saved: your answer was changed in another tab or on another device.")
@@ -45,7 +45,7 @@ def version_of(text: str) -> str:
 
 
 def save(db: Connection, assignment: Assignment, student: Sheet, draft: TypedAnswer) -> str:
-    """A write job. Returns the stored text, which is not the draft's if that was overtaken."""
+    """A write job: save the draft, unless it was overtaken. Returns the text that is stored."""
     stored, text = homework.answer_of(db, student, draft.task), draft.text
     same_page = bool(draft.sender) and draft.sender == stored.sender
     if same_page and draft.stamp <= stored.stamp:

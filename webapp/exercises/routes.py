@@ -22,9 +22,11 @@ from webapp.web.database import store
 from webapp.web.lanes import in_lane
 from webapp.web.pages import from_htmx, go_to, page_or_block, status_of
 from webapp.web.parsing import parsed
+from webapp.web.size_limit import by_venue, saves
 from webapp.web.submissions import current_arrival, submission_id
 
 blueprint = Blueprint("exercises", __name__, url_prefix="/exercises/<attempt_id>")
+saves(by_venue(attempts.by_id))(blueprint)
 
 ANSWER_BYTES, BOARD_BYTES = 1000, 3000  # about what each takes in the database
 

@@ -30,6 +30,7 @@ from webapp.web.database import store
 from webapp.web.pages import from_htmx, go_to, page_or_block, see_other
 from webapp.web.parsing import parsed
 from webapp.web.security import MAX_BODY, csrf
+from webapp.web.size_limit import always, saves
 from webapp.web.submissions import submission_id
 
 blueprint = Blueprint("tables", __name__, url_prefix="/tables")
@@ -164,6 +165,7 @@ def correct(token: str) -> ResponseReturnValue:
 
 
 @blueprint.post("/<token>/delete")
+@saves(always)
 def delete(token: str) -> ResponseReturnValue:
     tables.delete(store(), own_table(token).token)
     return see_other(".index")

@@ -12,7 +12,8 @@ from webapp.storage.keys import new_token
 def current_device() -> str:
     """This device's token, which lives in its signed cookie. It is also its visitor's id."""
     if "player" not in session:
-        session["player"], session.permanent = new_token(), True
+        session["player"] = new_token()
+        session.permanent = True
     return str(session["player"])
 
 

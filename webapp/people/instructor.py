@@ -27,7 +27,7 @@ def kept_key(db: Connection) -> str:
 
 
 def replace_key(db: Connection) -> str:
-    """A write job. Open consoles and projectors are redrawn, which signs them out."""
+    """A write job: make a new key. Open consoles and projectors are redrawn, and so signed out."""
     if os.environ.get(VARIABLE):
         raise Refusal(f"{VARIABLE} sets the key. Change it there, and restart the server.")
     forget_secret(db, "instructor")

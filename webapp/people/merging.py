@@ -17,7 +17,7 @@ IDENTIFYING = ("code", "number", "login", "email", "canvas_id", "lms_user")
 
 
 def merge(db: Connection, kept: Person, other_id: str) -> None:
-    """Part of a write job. The other may be a classmate, a guest or a visitor.
+    """Move a classmate's, a guest's or a visitor's work to `kept`, in a write job.
 
     Only a classmate's codes and devices are kept, because a guest's cross a hall's open network.
     """
@@ -54,7 +54,10 @@ def keep_best(
 
 
 def merge_identities(db: Connection, kept: Person, other: Person) -> None:
-    """What the kept person lacks is filled in. Where the two differ, both go on being known."""
+    """Give the kept person the other's identifiers and devices.
+
+    Where two differ, both are known.
+    """
     known = {
         Identifier(kept.id, each.kind, each.value)
         for person in (kept, other)
@@ -73,7 +76,7 @@ def merge_identities(db: Connection, kept: Person, other: Person) -> None:
 
 
 def merge_seat(db: Connection, kept: Person, seat: Student) -> None:
-    """Of two seats in one room, the kept person's stays theirs unless it has never been used."""
+    """Give the kept person this seat, unless they have one in its room that has been used."""
     own = STUDENTS.first(db, room=seat.room, player=kept.id)
     if own and not rooms.never_moved(db, seat.room, id=own.id):
         move_work(db, kept.id, seat.id, own.id, "student_id")
@@ -95,7 +98,7 @@ def move_work(db: Connection, person: str, old: str, new: str, column: str) -> N
 
 
 def merge_sheets(db: Connection, kept: Sheet, other: Sheet) -> None:
-    """The earlier hand-in, the higher mark and override, and the later extension stand."""
+    """Join two sheets. The earlier hand-in, higher mark and override, and later extension stand."""
     worth = {each.id: each.points for each in RUBRIC_ITEMS.all(db, assignment=kept.assignment)}
 
     def points(mark: Mark) -> float:

@@ -28,7 +28,7 @@ def new_alias() -> str:
 
 
 def one_line(typed: str) -> str:
-    """Without control characters, or any that reverse the text around it."""
+    """The text on one line, without control characters or any that reverse the text around it."""
     joiners = "\u200c\u200d"  # Persian and emoji need these two
     return "".join(c for c in " ".join(typed.split()) if c.isprintable() or c in joiners)
 

@@ -70,7 +70,7 @@ def holder_of(db: Connection, typed: str, course: str | None = None) -> Person:
 
 
 def sign_in(db: Connection, device: str, student: Person, *, takes_visitor: bool) -> None:
-    """What the device's visitor has done alone may become the student's.
+    """Sign a device in to a student. With `takes_visitor`, its work alone becomes theirs.
 
     A classmate who was signed in there is signed out first, with all that was theirs. The device
     gives up a guest's seat in any room where the student has one already.
@@ -91,7 +91,7 @@ def sign_in(db: Connection, device: str, student: Person, *, takes_visitor: bool
 
 
 def sign_out(db: Connection, device: str) -> None:
-    """From every course and seat, since one student may have had several."""
+    """Sign a device out of every course and seat, since one student may have had several."""
     DEVICES.delete(db, device=device)
 
 

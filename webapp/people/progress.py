@@ -15,7 +15,7 @@ work_added = Signal()
 
 
 def reach(db: Connection, person: str, milestones: Mapping[str, object]) -> None:
-    """A write job. Each milestone keeps the time and the value that it first had."""
+    """A write job: record milestones. One that is known keeps its first time and value."""
     known = {each.name for each in MILESTONES.all(db, person=person)}
     fresh = [
         Milestone(person, name, json.dumps(value), time.time())

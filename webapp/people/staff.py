@@ -26,7 +26,7 @@ OFFER_SECONDS, PAIRED_SECONDS = 600, 12 * 3600
 
 
 class Rank(IntEnum):
-    """Each may do all that those before it may."""
+    """A caller's standing as staff. Each rank may do all that those before it may."""
 
     NOBODY = 0
     PAIRED = 1
@@ -108,7 +108,10 @@ def sign_in_as(db: Connection, member: Person) -> None:
 
 
 def offer_pairing(db: Connection, code: str, member: Person | None) -> str:
-    """A write job, which returns the token. A room has one paired phone at most."""
+    """A write job: offer a room's console to one phone, in place of any other.
+
+    Returns the token.
+    """
     end_pairing(db, code)
     offer = Pairing(code, member.id if member else "", new_token(), "", time.time() + OFFER_SECONDS)
     PAIRINGS.insert(db, offer)
@@ -121,7 +124,7 @@ def end_pairing(db: Connection, code: str) -> None:
 
 
 def take_pairing(db: Connection, token: str, player: str) -> str:
-    """A write job, which returns the room. Only the first phone to bring the token gets it."""
+    """A write job: pair the first phone that brings the token. Returns its room."""
     offer = PAIRINGS.first(db, token=token)
     if not offer or offer.until < time.time() or offer.player not in ("", player):
         raise Refusal("That pairing code is used or too old. Make a new one on the console.")

@@ -32,9 +32,11 @@ from webapp.web.pages import (
     see_other,
     status_of,
 )
+from webapp.web.size_limit import by_venue, saves
 from webapp.web.submissions import current_arrival, submission_id
 
 blueprint = Blueprint("games", __name__, url_prefix="/games")
+saves(by_venue(games.by_id))(blueprint)
 
 
 def page_of(screen: Screen) -> str:

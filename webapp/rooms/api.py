@@ -25,9 +25,11 @@ from webapp.web.database import store
 from webapp.web.lanes import in_lane
 from webapp.web.parsing import parsed
 from webapp.web.security import csrf
+from webapp.web.size_limit import for_a_class, saves
 from webapp.web.submissions import arrival_time
 
 blueprint = Blueprint("api", __name__, url_prefix="/api")
+saves(for_a_class)(blueprint)
 csrf.exempt(blueprint)  # it reads no cookies, so another site has nothing to borrow
 
 TOKEN_BYTES = 24  # which makes a token longer than any personal code
@@ -77,12 +79,12 @@ def bearer() -> str:
 
 
 def player_of(token: str) -> str:
-    """Only a hash is stored, so a copy of the database lets nobody play."""
+    """The device that a token stands for. It is a hash, so a copied database lets nobody play."""
     return attendance.THROUGH_THE_API + hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
 def player_with(db: Connection, code: str, token: str) -> str:
-    """A personal code is a token too, so that a program can play in its author's own seat."""
+    """Whom a token plays as. A personal code is one too, and plays in its holder's own seat."""
     if len(token) >= TOKEN_BYTES:
         return player_of(token)
     holder, course = people.with_code(db, as_code(token)), rooms.situation(db, code).room.course

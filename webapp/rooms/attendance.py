@@ -148,7 +148,7 @@ def withdraw_open_pick(db: Connection, row: ActivityRow | None, student: Student
 
 
 def rename(db: Connection, room: Room, student: Student, typed: str, *, vetted: bool) -> None:
-    """A name that the instructor gave is `vetted`, and may always go on the projector."""
+    """Rename a student. The instructor's names are `vetted`, and may go on the projector."""
     name = as_name(typed)
     if student.member:  # the roster has their name, so only the alias changes
         rooms.STUDENTS.change(db, {"alias": name}, id=student.id)

@@ -12,12 +12,14 @@ from webapp.web.addresses import qr_code, site_of
 from webapp.web.database import store
 from webapp.web.pages import see_other
 from webapp.web.sign_in import open_to, require_staff
+from webapp.web.size_limit import always, for_a_class, saves
 
 blueprint = Blueprint("pairing", __name__)
 
 
 @blueprint.post("/teach/<code:code>/pairing")
 @open_to(Rank.ASSISTANT)
+@saves(always)
 def offer(code: str) -> ResponseReturnValue:
     if refused := require_staff():
         return refused
@@ -45,6 +47,7 @@ def page() -> str:
 
 
 @blueprint.post("/pair")
+@saves(for_a_class)
 def take() -> ResponseReturnValue:
     code = store().write(staff.take_pairing, request.form.get("key", ""), current_device())
     return see_other("console.show", code=code)

@@ -31,10 +31,12 @@ from webapp.web.lanes import in_lane
 from webapp.web.live import Viewer, subscribe
 from webapp.web.pages import from_htmx, is_brief, macro, see_other
 from webapp.web.parsing import parsed
+from webapp.web.size_limit import for_a_class, saves
 from webapp.web.submissions import arrival_time, delivery
 from webapp.web.typed_numbers import TypedNumber
 
 blueprint = Blueprint("phone", __name__)
+saves(for_a_class)(blueprint)
 
 
 class PickForm(BaseModel):

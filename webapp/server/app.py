@@ -29,7 +29,7 @@ from webapp.rooms import (
     venue,  # noqa: F401 - it defines the venue that a room's work names
     wrong_codes,
 )
-from webapp.server import assets, bodies, errors, health, size_limit, templating
+from webapp.server import assets, bodies, errors, health, templating
 from webapp.server.request_limits import LimitedRequest
 from webapp.storage import Store
 from webapp.storage.keys import kept_secret
@@ -38,15 +38,38 @@ from webapp.study.free_play import two_learners
 from webapp.study.practice import own_puzzles
 from webapp.study.practice import routes as practice
 from webapp.study.story import routes as path
-from webapp.web import old_cookies, security, sign_in
+from webapp.web import old_cookies, security, sign_in, size_limit
 from webapp.web.files import ROOT
 
 # Each has a `blueprint`.
 PARTS = (
-    *(home, sign_in, play, replays, solo, two_learners, path, lab, student_pages),
-    *(exercises, proof_page, practice, own_puzzles, manual),
-    *(phone, console, roster, lesson_pages, reports, table_games, pairing, friends, api),
-    *(courses, quick_homework, student_home, lti),
+    home,
+    sign_in,
+    play,
+    replays,
+    solo,
+    two_learners,
+    path,
+    lab,
+    student_pages,
+    exercises,
+    proof_page,
+    practice,
+    own_puzzles,
+    manual,
+    phone,
+    console,
+    roster,
+    lesson_pages,
+    reports,
+    table_games,
+    pairing,
+    friends,
+    api,
+    courses,
+    quick_homework,
+    student_home,
+    lti,
 )
 
 

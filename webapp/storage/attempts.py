@@ -98,7 +98,7 @@ def save(db: sa.Connection, attempt: Attempt) -> None:
 def summaries(
     db: sa.Connection, /, *where: schema.Condition, most: int | None = None, **columns: object
 ) -> list[Summary]:
-    """Newest first."""
+    """A summary of each matching attempt, newest first."""
     query = sa.select(*attempts.c[Summary._fields[:-1]]).filter_by(**columns).add_columns(_HINTS)
     rows = db.execute(query.where(*where).order_by(attempts.c.created.desc()).limit(most)).all()
     return [Summary(*row) for row in rows]

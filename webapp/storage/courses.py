@@ -84,7 +84,7 @@ def staff_of(db: sa.Connection, course: str) -> list[Person]:
 def milestones_of(
     db: sa.Connection, code: str, only: Collection[str] | None
 ) -> Sequence[tuple[str, str, float]]:
-    """Sheet, name and time, for an assignment's students."""
+    """Each milestone of an assignment's students, as its sheet, name and time."""
     query = sa.select(sheets.c.id, milestones.c.name, milestones.c.at)
     query = query.join(sheets, sheets.c.member == milestones.c.person)
     among = sheets.c.assignment == code if only is None else sheets.c.id.in_(only)

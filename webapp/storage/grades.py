@@ -120,7 +120,7 @@ def sheets_without_totals(db: sa.Connection) -> list[Sheet]:
 def points_in(
     db: sa.Connection, course: str, only: Collection[str] | None = None
 ) -> dict[tuple[str, str], float]:
-    """By member and assignment."""
+    """The course's points, by member and assignment."""
     codes = sa.select(assignments.c.code).filter_by(course=course)
     query = sa.select(grades.c.member, grades.c.assignment, grades.c.points)
     query = query.where(grades.c.assignment.in_(codes))
@@ -129,7 +129,7 @@ def points_in(
 
 
 def means_in(db: sa.Connection, codes: Collection[str]) -> dict[str, float]:
-    """By assignment, over the students who are enrolled."""
+    """Each assignment's mean, over the students who are enrolled."""
     query = sa.select(grades.c.assignment, sa.func.avg(grades.c.points))
     query = query.join(people, people.c.id == grades.c.member)
     query = query.where(grades.c.assignment.in_(codes), ~people.c.dropped)
@@ -178,7 +178,7 @@ def enrolled_sheets(db: sa.Connection, code: str) -> set[str]:
 def unsent(
     db: sa.Connection, code: str, *where: Condition, most: int | None = None
 ) -> list[tuple[Grade, str, str]]:
-    """Each with its student's name and LMS user, which may be empty."""
+    """The grades that the LMS lacks, each with its student's name and any LMS user."""
     query = sa.select(people.c.name, people.c.lms_user, grades)
     query = query.select_from(grades).join(people, people.c.id == grades.c.member)
     query = query.where(grades.c.assignment == code, UNSENT, ~people.c.dropped, *where)

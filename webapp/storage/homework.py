@@ -94,7 +94,7 @@ def assignment_at(db: sa.Connection, code: str) -> Assignment:
 
 
 def on_offer_in(db: sa.Connection, course: str) -> list[Assignment]:
-    """Those that a room of this course may link to. With no course, those that anyone can join."""
+    """The assignments that a course's room may link to. With no course, those open to anyone."""
     if course:
         return ASSIGNMENTS.all(db, course=course)
     by_link = sa.select(courses.c.id).where(courses.c.asks_for != "")
@@ -141,7 +141,7 @@ def listed(ids: sa.ColumnElement[str]) -> sa.ColumnElement[str]:
 
 
 def answers_of(db: sa.Connection, student: Sheet) -> dict[str, str]:
-    """By task."""
+    """The student's written answers, by task."""
     query = sa.select(answers.c.task, answers.c.text).filter_by(student_id=student.id)
     return dict(db.execute(query.where(_WRITTEN)).all())
 
@@ -153,7 +153,7 @@ def answer_of(db: sa.Connection, student: Sheet, task: str) -> WrittenAnswer:
 
 
 def all_answers(db: sa.Connection, code: str) -> dict[tuple[str, str], str]:
-    """By student and task."""
+    """The assignment's written answers, by student and task."""
     rows = db.execute(whose(sa.select(answers), code, None)).all()
     return {(student_id, task): text for student_id, task, text, *_ in rows}
 

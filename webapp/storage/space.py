@@ -28,7 +28,10 @@ def size_now(store: Store) -> int:
 
 
 def delete_visitors_data(store: Store, before: float) -> tuple[int, int]:
-    """Returns how many games and tables. They are found in reads, which delay no move."""
+    """Delete what visitors stored before then, and return how many games and tables went.
+
+    They are found in reads, which delay no move.
+    """
     table = schema.tables.c
     with store.read() as db:
         game_ids, attempt_ids = (

@@ -22,8 +22,10 @@ from webapp.storage.writer import announce
 from webapp.web.caller import is_staff, sign_out_students
 from webapp.web.database import store
 from webapp.web.pages import from_htmx, own_address, see_other
+from webapp.web.size_limit import always, saves
 
 blueprint = Blueprint("instructor", __name__)
+saves(always)(blueprint)
 
 View = TypeVar("View", bound=Callable[..., object])
 LEAST_RANK: dict[object, Rank] = {}  # by view
@@ -43,6 +45,7 @@ def open_to(rank: Rank) -> Callable[[View], View]:
     return marked
 
 
+@saves(always)
 def require_staff() -> ResponseReturnValue | None:
     """Refuse a request unless its caller has the view's rank in the address's course or room."""
     named, view = request.view_args or {}, current_app.view_functions[request.endpoint or ""]
@@ -110,14 +113,16 @@ def sign_in() -> ResponseReturnValue:
 def replace() -> ResponseReturnValue:
     if refused := require_staff():
         return refused
-    sign_in_staff(None, key := store().write(replace_key))
+    key = store().write(replace_key)
+    sign_in_staff(None, key)
     return render_template("new_key.html", key=key)
 
 
 @blueprint.post("/sign-out")
 def sign_out() -> ResponseReturnValue:
     """Sign staff out, also in copies of the cookie and on open consoles and projectors."""
-    name = f"sign-out {(player := current_device())}"
+    player = current_device()
+    name = f"sign-out {player}"
 
     def job(db: Connection) -> None:
         forget_secret(db, name)

@@ -66,14 +66,14 @@ def student_for(db: Connection, course: Course, launch: Launch) -> Person:
         return known
     directory = directory_of(db, course.id)
     if found := known or directory.surely(person):
-        enrolment.save(db, member := found._replace(lms_user=person.lms_user, dropped=False))
+        member = found._replace(lms_user=person.lms_user, dropped=False)
+        enrolment.save(db, member)
         grades.GRADES.change(db, {"retry_at": 0}, member=member.id)
         return member
     if len(directory.members) >= MOST_STUDENTS:
         raise Refusal(f"This course is full: it has {MOST_STUDENTS:,} students.")
-    enrolment.admit(
-        db, course.id, [member := new_person(course.id, "student", enrolment.named(person))]
-    )
+    member = new_person(course.id, "student", enrolment.named(person))
+    enrolment.admit(db, course.id, [member])
     return member
 
 
@@ -81,9 +81,8 @@ def staff_for(db: Connection, course: Course, launch: Launch) -> Person:
     is_staff = schema.people.c.role != "student"
     known = PEOPLE.all(db, is_staff, course=course.id, lms_user=launch.person.lms_user)
     if not known:
-        PEOPLE.insert(
-            db, member := new_person(course.id, launch.role, enrolment.named(launch.person))
-        )
+        member = new_person(course.id, launch.role, enrolment.named(launch.person))
+        PEOPLE.insert(db, member)
         return member
     if known[0].dropped:
         raise Refusal("An instructor has removed you from this course’s staff.")

@@ -50,7 +50,7 @@ def person_in(claims: dict[str, Any], user: str, number: object) -> Particulars:
 
 
 def is_safe(address: str) -> bool:
-    """Encrypted, or on this computer."""
+    """Whether the address is encrypted, or on this computer."""
     try:
         parts = urlsplit(address)
     except ValueError:

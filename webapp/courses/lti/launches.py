@@ -39,9 +39,11 @@ from webapp.web.caller import sign_in_student
 from webapp.web.database import store
 from webapp.web.security import csrf
 from webapp.web.sign_in import sign_in_staff
+from webapp.web.size_limit import for_a_class, saves
 from webapp.web.submissions import submission_id
 
 blueprint = Blueprint("launches", __name__, url_prefix="/lti")
+saves(for_a_class)(blueprint)
 
 TICKET_SECONDS = 1800
 TOO_OLD = "That link is too old, or is not one of ours. Open it from your LMS again."
@@ -103,16 +105,28 @@ def login() -> ResponseReturnValue:
     found = store().fetch(PLATFORMS.first, issuer=given.get("iss", ""), **which)
     platform, nonce = platform_called(found.id if found else ""), new_token()
     asked = {
-        **{"scope": "openid", "response_type": "id_token", "response_mode": "form_post"},
-        **{"prompt": "none", "client_id": platform.client_id, "redirect_uri": launch_address()},
-        **{"state": signer("state").dumps(f"{platform.id} {nonce}"), "nonce": nonce},
+        "scope": "openid",
+        "response_type": "id_token",
+        "response_mode": "form_post",
+        "prompt": "none",
+        "client_id": platform.client_id,
+        "redirect_uri": launch_address(),
+        "state": signer("state").dumps(f"{platform.id} {nonce}"),
+        "nonce": nonce,
         **{name: given[name] for name in ("login_hint", "lti_message_hint") if name in given},
     }
     joiner = "&" if "?" in platform.login_url else "?"
     response = redirect(platform.login_url + joiner + urlencode(asked), 303)
     # Each launch has a cookie of its own, so that two tabs do not disturb each other.
-    place = {"max_age": admission.LOGIN_SECONDS, "path": url_for(".launch")}
-    response.set_cookie(f"lti-{nonce}", "1", secure=True, httponly=True, samesite="None", **place)  # type: ignore[arg-type]
+    response.set_cookie(
+        f"lti-{nonce}",
+        "1",
+        max_age=admission.LOGIN_SECONDS,
+        path=url_for(".launch"),
+        secure=True,
+        httponly=True,
+        samesite="None",
+    )
     return response
 
 
@@ -166,10 +180,8 @@ def choose() -> Response:
     from webapp.courses.lti import protocol
 
     found = launch_sent()
-    member, onward = (
-        store().write(admission.admit, found),
-        (found.choosing or {}).get("deep_link_return_url", ""),
-    )
+    member = store().write(admission.admit, found)
+    onward = (found.choosing or {}).get("deep_link_return_url", "")
     if not member or member.role != "instructor" or not is_safe(str(onward)):
         raise Refusal(TOO_OLD)
     title, custom, most = "Regret Arena", {}, 0.0
@@ -177,11 +189,8 @@ def choose() -> Response:
         if assignment := ASSIGNMENTS.first(
             db, course=member.course, code=request.form.get("assignment", "")
         ):
-            title, custom, most = (
-                assignment.title,
-                {"assignment": assignment.lineage},
-                out_of(assignment),
-            )
+            title, custom = assignment.title, {"assignment": assignment.lineage}
+            most = out_of(assignment)
         elif room := ROOMS.first(db, course=member.course, code=request.form.get("room", "")):
             title, custom = room.name or f"Room {room.code}", {"room": room.code}
     client = protocol.Client(store(), platform_called(found.platform))
@@ -245,10 +254,8 @@ def welcomed(member: Person, found: Launch) -> Response:
         address = url_for("courses.assignments.show", course=member.course, code=assignment.code)
     elif room:
         address = url_for("phone.join_page" if is_student else "console.show", code=room.code)
+    elif is_student:
+        address = url_for("me.show")
     else:
-        address = (
-            url_for("me.show")
-            if is_student
-            else url_for("courses.pages.show", course=member.course)
-        )
+        address = url_for("courses.pages.show", course=member.course)
     return make_response(redirect(address, 303))

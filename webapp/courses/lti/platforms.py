@@ -32,7 +32,7 @@ def safe(address: str) -> str:
 
 
 def origin_of(address: str) -> str:
-    """It goes into a header, so it may have nothing but a host and a port."""
+    """The address's scheme, host and port. It goes into a header, so it may have nothing else."""
     parts = urlsplit(safe(address))
     if not re.fullmatch(r"[\w.-]+(:\d+)?", parts.netloc, re.ASCII):
         raise Refusal("it must be an address such as https://lms.example.edu.")
@@ -63,7 +63,10 @@ def index() -> str:
 
 @blueprint.post("")
 def register() -> Response:
-    """The same issuer and client again replace the settings, and keep the courses."""
+    """Register an LMS.
+
+    The same issuer and client again replace the settings and keep the courses.
+    """
     asked = form_as(Registration).model_dump()
     asked["deployments"] = " ".join(asked["deployments"].replace(",", " ").split())
 

@@ -37,12 +37,12 @@ _lock = Lock()
 
 
 class Unreachable(Refusal):
-    """The fault is with the LMS, and not with one student's score."""
+    """Raised when the fault is with the LMS, and not with one student's score."""
 
 
 class Session(requests.Session):
     def send(self, request: requests.PreparedRequest, **options: Any) -> requests.Response:
-        """Also called for each redirect."""
+        # This is also called for each redirect.
         if not is_safe(request.url or ""):
             raise requests.RequestException("an address is not https")
         options["timeout"] = TIMEOUT
@@ -64,7 +64,7 @@ class Connector(ServiceConnector):
 
 @cached(TTLCache(100, 300), lock=Lock())
 def keys_at(address: str, key_id: str) -> Any:
-    """A whole class may launch within a minute. A new key's id has them fetched again."""
+    """An LMS's public keys, kept while a class launches. A new key's id has them fetched again."""
     return latest_keys_at(address)
 
 
@@ -76,9 +76,10 @@ def latest_keys_at(address: str) -> Any:
 
 
 class Verifier(MessageLaunch[Any, Any, Any, Any]):
-    """The library keeps the state and the nonce in cookies, which a frame may not have.
+    """Checks a launch's signature and claims.
 
-    So webapp.courses.lti.launches checks those two.
+    The library keeps the state and the nonce in cookies, which a frame may not have, so
+    webapp.courses.lti.launches checks those two.
     """
 
     def _get_request_param(self, key: str) -> str:
@@ -101,7 +102,7 @@ class Verifier(MessageLaunch[Any, Any, Any, Any]):
 
 @lru_cache(maxsize=4)
 def key_pair(store: Store) -> tuple[str, str]:
-    """Private and public. They are made at their first use."""
+    """This server's private and public keys, which are made at their first use."""
 
     def keep(db: Connection, fresh: str) -> str:
         if not (kept := read_secret(db, "lti")):
@@ -120,7 +121,10 @@ def public_keys(store: Store) -> dict[str, object]:
 
 @contextmanager
 def explained() -> Iterator[None]:
-    """An address may hold a token, so no message repeats one."""
+    """Turn a failed call to the LMS into a refusal.
+
+    No message repeats an address, which may hold a token.
+    """
     try:
         yield
     except LtiServiceException as error:
@@ -153,7 +157,8 @@ class Client:
             "key_set_url": platform.keys_url,
             "deployment_ids": platform.deployments.split(),
         }
-        self.platform, (private, public) = platform, key_pair(store)
+        self.platform = platform
+        private, public = key_pair(store)
         self.config = ToolConfDict({platform.issuer: settings})
         self.config.set_private_key(platform.issuer, private)
         self.config.set_public_key(platform.issuer, public)

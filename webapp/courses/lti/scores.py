@@ -21,7 +21,7 @@ NO_USER = "They have not opened this course from the LMS. Fetch the roster from 
 
 
 def deliver() -> float:
-    """Returns the seconds until it should look again."""
+    """Send some of the scores that are due. Returns the seconds until it should look again."""
     due = grades.UNSENT, schema.grades.c.retry_at <= time.time()
     linked = schema.assignments.c.line_item != "", schema.assignments.c.opens <= time.time()
     with store().read() as db:

@@ -19,6 +19,7 @@ from webapp.play.venues import Venue, venue_of
 from webapp.storage import games
 from webapp.web.database import store
 from webapp.web.pages import PAGE, page_asked_for, see_other
+from webapp.web.size_limit import always, saves
 
 blueprint = Blueprint("solo", __name__)
 
@@ -93,6 +94,7 @@ def again(game_id: str) -> ResponseReturnValue:
 
 
 @blueprint.post("/games/<game_id>/delete")
+@saves(always)
 def delete(game_id: str) -> ResponseReturnValue:
     game = store().fetch(actions.own_game, game_id)
     if not venue_of(game).deletable:
