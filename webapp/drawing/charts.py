@@ -191,7 +191,7 @@ def stroke(line: Line, points: Points) -> str:
 
 
 def paint(part: str, colour: str) -> str:
-    return f'class="{part}-{colour}" {part}="{COLOURS[colour]}"'
+    return f'class="{part} as-{colour}" {part}="{COLOURS[colour]}"'
 
 
 def text(x: float, y: float, words: str, anchor: str = "middle", colour: str = "muted") -> str:
