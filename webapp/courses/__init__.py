@@ -1,6 +1,6 @@
 """A course: its roster, staff, assignments, marking and grades."""
 
-from flask import Blueprint, g, request
+from flask import Blueprint, current_app, g, request
 from flask.blueprints import BlueprintSetupState
 
 from webapp.courses import (
@@ -27,6 +27,13 @@ blueprint.before_request(require_staff)
 def find_course() -> None:
     if course := (request.view_args or {}).get("course"):
         g.course = store().fetch(course_called, course)
+
+
+@blueprint.url_defaults
+def stay_in_course(endpoint: str, values: dict[str, object]) -> None:
+    """Let a course's pages link to one another without naming the course."""
+    if "course" in g and current_app.url_map.is_endpoint_expecting(endpoint, "course"):
+        values.setdefault("course", g.course.id)
 
 
 @blueprint.record_once
