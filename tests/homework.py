@@ -15,12 +15,13 @@ from tests.classroom import field, rows_of
 from tests.forms import submit
 from tests.support import HTMX, Visitor
 from webapp.courses import deadlines, first_lecture
-from webapp.courses.tasks import PARTS
+from webapp.courses.tasks import READY
 from webapp.storage import games
 from webapp.storage.homework import SHEETS
 from webapp.storage.people import with_code
 from webapp.web import submissions
 
+PARTS = {part.slug: part for task in READY for part in task.parts}
 # The advice, then the outcome.
 COUNTEREXAMPLES = {
     "iterated-majority": [((1, 0), 1), ((1, 0), 0), ((1, 0), 1)],

@@ -10,10 +10,9 @@ from game import make_learner
 from game.records import Move
 from tests.classroom import field
 from tests.forms import submit
-from tests.homework import Homework, Pupil, good_epsilon, next_move, stop_clock
+from tests.homework import PARTS, Homework, Pupil, good_epsilon, next_move, stop_clock
 from tests.support import HTMX, shown, words
 from webapp.courses import deadlines, tries
-from webapp.courses.tasks import PARTS
 from webapp.storage import games
 from webapp.storage.homework import assignment_at
 

@@ -20,7 +20,7 @@ from webapp.exercises.tuning import target_for
 from webapp.play.solving import par_of
 from webapp.storage.games import Game, at_position
 
-CHALLENGES = [part for part in tasks.PARTS.values() if part.kind == "game"]
+CHALLENGES = [part for task in tasks.READY for part in task.parts if part.kind == "game"]
 VARIANTS = [(each, variant) for each in CHALLENGES for variant in each.variants]
 WITH_PAR = first.ELIMINATION, first.HALVING, first.WEIGHTED, first.LEADER, first.DICE, second.WINNOW
 

@@ -38,7 +38,7 @@ def standing_of(db: Connection, course: str, member_id: str) -> Standing:
 
 
 def merge_students(db: Connection, course: str, kept_id: str, other_id: str) -> None:
-    """A write job."""
+    """A write job: merge the other student into the kept one."""
     kept, other = student_called(db, course, kept_id), student_called(db, course, other_id)
     if kept == other:
         raise Refusal("Choose two different students.")

@@ -194,7 +194,10 @@ def invite(course: str) -> Response:
     )
 
     def job(db: Connection) -> None:
-        if len(courses.staff_of(db, course)) >= MOST_STAFF:
+        if (
+            PEOPLE.count(db, schema.people.c.role != "student", course=course, dropped=False)
+            >= MOST_STAFF
+        ):
             raise Refusal(f"A course may have {MOST_STAFF} staff.")
         if not PEOPLE.count(db, id=member.id):
             PEOPLE.insert(db, member)

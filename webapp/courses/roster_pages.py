@@ -10,7 +10,7 @@ from webapp.courses.forms import allow_file, go
 from webapp.courses.roster_files import KINDS, Listing, kinds_in, people_in, read_listing
 from webapp.people.staff import Rank
 from webapp.storage import courses
-from webapp.storage.people import Particulars, Person
+from webapp.storage.people import Person
 from webapp.web.addresses import students_site
 from webapp.web.database import store
 from webapp.web.downloads import csv_download
@@ -42,10 +42,6 @@ def listing_confirmed() -> tuple[Listing, list[str]]:
     if len(kinds) != len(listing.header) or not set(kinds) <= set(KINDS):
         raise Refusal("Say what each column holds.")
     return listing, kinds
-
-
-def people_of(listing: Listing, kinds: list[str]) -> list[Particulars]:
-    return [each.person for each in people_in(listing, kinds)]
 
 
 def confirming(listing: Listing, kinds: list[str]) -> str:
@@ -89,7 +85,8 @@ def read(course: str) -> ResponseReturnValue:
 @blueprint.post("/confirm")
 @open_to(Rank.INSTRUCTOR)
 def confirm(course: str) -> Response:
-    if not (people := people_of(*listing_confirmed())):
+    people = [each.person for each in people_in(*listing_confirmed())]
+    if not people:
         raise Refusal("No column has a name, an ID or an email address. Say which one does.")
     store().write(enrolment.enrol, course, people, "drop" in request.form)
     return go("courses.people.students")

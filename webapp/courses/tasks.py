@@ -28,7 +28,6 @@ NO_TASK = "There is no such task here."
 
 READY = *first_lecture.TASKS, *second_lecture.TASKS
 TASKS = {task.slug: task for task in (*READY, *second_lecture.COMPETITIONS)}
-PARTS = {part.slug: part for task in READY for part in task.parts}
 SAME_LENGTHS = (
     FindingEpsilon("short", "100 rounds", lengths=(100,)),
     FindingEpsilon("long", "10,000 rounds", lengths=(10_000,)),

@@ -96,13 +96,15 @@ def view_of(
         return view._replace(ending=ending_of(db, attempt, problem, player))
     question, evidence = problem.questions[at], None
     tried = last if last and not last.settles else None
+    if draft is None:
+        draft = tried.given if tried else ()
     if tried and tried.line is not None and question.kind == "spotting" and problem.puzzle:
         own = last_game(db, player, problem.puzzle)
         evidence = shown_line(problem.puzzle, question.lines[tried.line], own)
     return view._replace(
         kind=question.kind,
         asked=question.asked(),
-        draft=(tried.given if tried else ()) if draft is None else draft,
+        draft=draft,
         evidence=evidence,
         can_show=venue_of(attempt).allows_hints(db, attempt),
         can_refute=counterexamples.line_to_refute(attempt) is not None,

@@ -75,7 +75,7 @@ def sign_in(db: Connection, device: str, student: Person, *, takes_visitor: bool
     A classmate who was signed in there is signed out first, with all that was theirs. The device
     gives up a guest's seat in any room where the student has one already.
     """
-    held = next(iter(PEOPLE.all(db, people.on(device), course=student.course)), None)
+    held = PEOPLE.first(db, people.on(device), course=student.course)
     if held and held.id == student.id:
         return
     if held:

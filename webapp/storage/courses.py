@@ -9,7 +9,7 @@ from webapp.storage import schema
 from webapp.storage.errors import Missing
 from webapp.storage.people import PEOPLE, Person
 from webapp.storage.rows import Rows
-from webapp.storage.schema import courses, milestones, people, rooms, sheets, students
+from webapp.storage.schema import courses, milestones, rooms, sheets, students
 
 
 class Course(NamedTuple):
@@ -77,10 +77,6 @@ def students_of(db: sa.Connection, /, course: str, **columns: object) -> list[Pe
     return PEOPLE.all(db, course=course, role="student", **columns)
 
 
-def staff_of(db: sa.Connection, course: str) -> list[Person]:
-    return PEOPLE.all(db, people.c.role != "student", course=course, dropped=False)
-
-
 def milestones_of(
     db: sa.Connection, code: str, only: Collection[str] | None
 ) -> Sequence[tuple[str, str, float]]:
@@ -92,7 +88,7 @@ def milestones_of(
 
 
 def attendance(db: sa.Connection, course: str) -> dict[str, set[str]]:
-    """By room, the members who took a seat in it."""
+    """The members who took a seat in each room."""
     query = sa.select(rooms.c.code, sa.func.aggregate_strings(students.c.player, " "))
     query = query.join(students).where(rooms.c.course == course, students.c.player != students.c.id)
     return {code: set(ids.split()) for code, ids in db.execute(query.group_by(rooms.c.code))}

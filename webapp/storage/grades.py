@@ -147,7 +147,7 @@ _IS_MARKED = marks.c.outdated.is_(sa.false())
 
 
 def marking_counts(db: sa.Connection, code: str) -> dict[str, tuple[int, int]]:
-    """By task, how many answers are marked, and how many there are."""
+    """How many of each task's answers are marked, and how many there are."""
     counts = sa.func.count(sa.case((_IS_MARKED, 1))), sa.func.count()
     query = _written().with_only_columns(answers.c.task, *counts).where(sheets.c.assignment == code)
     return {task: (done, total) for task, done, total in db.execute(query.group_by(answers.c.task))}
@@ -192,7 +192,7 @@ def send_again(db: sa.Connection, code: str, *where: Condition) -> None:
 
 
 def failing_in(db: sa.Connection, codes: Collection[str]) -> dict[str, int]:
-    """By assignment, how many scores could not be sent."""
+    """How many of each assignment's scores could not be sent."""
     query = sa.select(grades.c.assignment, sa.func.count()).join(
         people, people.c.id == grades.c.member
     )

@@ -138,7 +138,7 @@ def milestones_on(db: sa.Connection, device: str) -> list[Milestone]:
 def with_code(db: sa.Connection, code: str) -> Person | None:
     merged = sa.select(identifiers.c.person).filter_by(kind="code", value=code)
     own = sa.select(people.c.id).filter_by(code=code)
-    return next(iter(PEOPLE.all(db, people.c.id.in_(sa.union_all(own, merged)))), None)
+    return PEOPLE.first(db, people.c.id.in_(sa.union_all(own, merged)))
 
 
 def insert(db: sa.Connection, person: Person) -> None:

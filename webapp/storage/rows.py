@@ -25,8 +25,8 @@ class Rows(Generic[Record]):
         query = self.query.filter_by(**columns).where(*where)
         return [self.kind(*row) for row in db.execute(query).all()]
 
-    def first(self, db: sa.Connection, /, **columns: object) -> Record | None:
-        row = db.execute(self.query.filter_by(**columns).limit(1)).first()
+    def first(self, db: sa.Connection, /, *where: Condition, **columns: object) -> Record | None:
+        row = db.execute(self.query.filter_by(**columns).where(*where).limit(1)).first()
         return self.kind(*row) if row else None
 
     def count(self, db: sa.Connection, /, *where: Condition, **columns: object) -> int:

@@ -126,8 +126,8 @@ class Experts(CrowdGame[LatestCalls, Caller]):
             was = callers.get(student, new)
             callers[student] = Caller(
                 played=was.played + 1,
-                right=was.right + (call == label),
-                good_tips=was.good_tips + (market.tip(student, number) == label),
+                right=was.right + int(call == label),
+                good_tips=was.good_tips + int(market.tip(student, number) == label),
                 latest={number: call},
             )
         self.save_standings(db, {student: callers[student] for student in calls})

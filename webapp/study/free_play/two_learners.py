@@ -165,7 +165,8 @@ def submit() -> ResponseReturnValue:
     if "shoot" in request.form:
         with suppress(Refusal):
             game = parsed(TableRequest, request.form.to_dict()).game
-            if are_chances(table := table_in(game, typed_cells(GAMES[game]))):
+            table = table_in(game, typed_cells(GAMES[game]))
+            if are_chances(table):
                 kicks, level = zip(*table, strict=True), LEVELS["penalties"]
                 goals = tuple(tuple(round(cell / 100, 6) for cell in kick) for kick in kicks)
                 return start_game(level.slug, replace(level.setup, table=goals))

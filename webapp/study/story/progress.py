@@ -40,7 +40,7 @@ def last_opened() -> str:
 
 
 def bookmark(slug: str, wager: Wager | None = None) -> None:
-    """Notes that the chapter was opened. A bet from the student's other course now counts too."""
+    """Notes that the chapter was opened, and keeps its first bet, from any of their courses."""
     person, placed = current_person(), bets().get(slug, wager)
 
     def job(db: Connection) -> None:
@@ -49,11 +49,6 @@ def bookmark(slug: str, wager: Wager | None = None) -> None:
             reach(db, person, {slug: placed})
 
     store().write(job)
-
-
-def place_bet(slug: str, wager: Wager) -> None:
-    """Store a chapter's bet, unless it has one already."""
-    bookmark(slug, wager)
 
 
 def finale_of(story: Story) -> Link:

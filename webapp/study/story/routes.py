@@ -82,7 +82,7 @@ def bet(slug: str) -> ResponseReturnValue:
         return render_template("study/story/bet.html", placed=progress.bets().get(slug))
     option = request.form.get("option", "")
     verdict = chapter.bet_after(chapter.reveal(record)).mark((option,))
-    progress.place_bet(slug, progress.Wager(int(option), verdict.right))
+    progress.bookmark(slug, progress.Wager(int(option), verdict.right))
     return go_to(url_for(".reveal", slug=slug, number=1))
 
 
