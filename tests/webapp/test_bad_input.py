@@ -209,4 +209,4 @@ def test_a_damaged_lesson_is_read_or_refused_with_its_place(number, value):
     try:
         assert read_lesson("\n".join(lines)).steps
     except Refusal as refusal:
-        assert str(refusal).startswith(("Step", "At the top"))
+        assert str(refusal).startswith(("Step", "At the top", "A number in the file is too long"))

@@ -14,7 +14,7 @@ from game import Refusal
 from tests.steps import lines_of_python
 from webapp.courses import deadlines
 from webapp.courses.roster_files import Listing, kinds_in, people_in, read_listing
-from webapp.courses.task_editor import LONGEST_QUESTION, Question
+from webapp.courses.task_editor import LONGEST_QUESTION, OwnQuestion
 from webapp.courses.written_answers import LONGEST_ANSWER
 from webapp.drawing import prose
 from webapp.exercises.puzzles import read_puzzle
@@ -78,7 +78,7 @@ def texts(shapes, length):
 
 
 def question(text):
-    return Question(title="Why", question=text).checked()
+    return OwnQuestion(title="Why", question=text).checked()
 
 
 def roster(text):

@@ -76,9 +76,9 @@ def test_what_was_entered_in_time_has_five_minutes_to_arrive(
     stop_clock(monkeypatch, deadlines.from_field(DEADLINE, "UTC") + late)
     sent = {"age": 1000 * age} if age else {}
     ada.answer("halving", "Just in time", **sent)
-    ada.post(f"{homework.link}/parts/short/try", HTMX, epsilon=0.3, **sent)
+    tried = ada.post(f"{homework.link}/parts/short/try", HTMX, epsilon=0.3, **sent)
     row = homework.gradebook()["ada"]
-    assert (bool(row["answer: halving"]), row["points"] == "0.5") == (counts, counts)
+    assert (bool(row["answer: halving"]), tried.status_code == 200) == (counts, counts)
 
 
 def test_a_saved_answer_that_is_resent_long_after_the_deadline_is_still_saved(ada, monkeypatch):

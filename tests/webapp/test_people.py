@@ -187,3 +187,20 @@ def test_one_browser_keeps_a_seat_in_each_room(app, teacher):
     student.post("/join", code=other_room.rpartition("/")[2])
     assert student.name == name
     assert 'id="own-name"' in student.get(other_room.replace("teach", "rooms"), headers=HTMX).text
+
+
+def test_a_copy_of_a_cookie_gains_nothing_when_somebody_later_signs_in(app, teacher):
+    homework, name = Homework(teacher), app.config["SESSION_COOKIE_NAME"]
+    code, library, thief = homework.admit("Ada").personal_code, Pupil(homework), Pupil(homework)
+    thief.client.set_cookie(name, library.client.get_cookie(name).value)
+    library.post(homework.link, personal=code)
+    assert code in library.get(homework.link).text and code not in thief.get(homework.link).text
+
+
+def test_a_name_that_is_sent_again_after_a_lost_reply_makes_one_student(app, teacher):
+    homework, name = Homework(teacher), app.config["SESSION_COOKIE_NAME"]
+    before = (ada := Pupil(homework)).client.get_cookie(name).value
+    for _ in range(2):
+        ada.client.set_cookie(name, before)
+        assert ada.post(homework.link, name="Ada", once="one").status_code == 303
+    assert ada.personal_code and list(homework.gradebook()) == ["Ada"]

@@ -1,6 +1,7 @@
 """Adds and drops. Each student has a sheet in every assignment, so an absent one has a row."""
 
 import hashlib
+import time
 from collections.abc import Iterable
 from functools import partial
 from typing import NamedTuple
@@ -18,10 +19,11 @@ from webapp.storage import courses, schema
 from webapp.storage.grades import GRADES, Grade
 from webapp.storage.homework import ASSIGNMENTS, SHEETS, Assignment, Sheet
 from webapp.storage.keys import new_token
-from webapp.storage.people import PEOPLE, Particulars, Person, holds
+from webapp.storage.people import DEVICES, PEOPLE, Particulars, Person, holds
 from webapp.storage.rooms import STUDENTS
 
 LONGEST_NAME = 100  # room for an email address
+RESENT_SECONDS = 30
 
 
 class NameInUse(Refusal):
@@ -125,8 +127,11 @@ def join(db: Connection, assignment: Assignment, asked: Joining) -> Person:
     if not (key := key_of(name)):
         raise Refusal("A name needs a character that can be seen.")
     earlier = PEOPLE.first(db, id=asked.id)
-    if earlier and earlier.name_key == key and holds(db, asked.device, earlier.id):
-        return earlier
+    if earlier and earlier.name_key == key:
+        # A second press of the button may come with the token that the first one has replaced.
+        is_new = time.time() < earlier.joined + RESENT_SECONDS
+        if holds(db, asked.device, earlier.id) or (is_new and DEVICES.count(db, person=earlier.id)):
+            return earlier
     if not asked.afresh and PEOPLE.count(db, course=course.id, name_key=key, role="student"):
         raise NameInUse("Somebody has already started with that name or ID.")
     make_space(

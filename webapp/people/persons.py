@@ -69,15 +69,16 @@ def holder_of(db: Connection, typed: str, course: str | None = None) -> Person:
     return found
 
 
-def sign_in(db: Connection, device: str, student: Person, *, takes_visitor: bool) -> None:
-    """Sign a device in to a student. With `takes_visitor`, its work alone becomes theirs.
+def sign_in(db: Connection, device: str, student: Person, *, takes_visitor: bool) -> str:
+    """Sign a device in to a student, and return the token that it is to use from now on.
 
     A classmate who was signed in there is signed out first, with all that was theirs. The device
-    gives up a guest's seat in any room where the student has one already.
+    gives up a guest's seat in any room where the student has one already. With `takes_visitor`,
+    its work alone becomes theirs.
     """
-    held = PEOPLE.first(db, people.on(device), course=student.course)
+    held = next(iter(PEOPLE.all(db, people.on(device), course=student.course)), None)
     if held and held.id == student.id:
-        return
+        return device
     if held:
         sign_out(db, device)
     for seat in rooms.spare_seats(db, device, student.id):
@@ -85,9 +86,21 @@ def sign_in(db: Connection, device: str, student: Person, *, takes_visitor: bool
         rooms.vacate(db, seat)
     if takes_visitor:
         merge(db, student, device)
+        device = renewed(db, device)
     if DEVICES.count(db, person=student.id) >= MOST_DEVICES:
         DEVICES.delete(db, person=student.id)
     people.add_device(db, device, student.id)
+    return device
+
+
+def renewed(db: Connection, device: str) -> str:
+    """A new token for a device, so that an earlier copy of its cookie gains nothing.
+
+    The old one keeps what it had, because the reply that brings the new one may be lost.
+    """
+    token = new_token()
+    DEVICES.insert_all(db, (each._replace(device=token) for each in DEVICES.all(db, device=device)))
+    return token
 
 
 def sign_out(db: Connection, device: str) -> None:

@@ -96,7 +96,7 @@ def join() -> ResponseReturnValue:
             return see_other("friends.challenge", code=code)
         elif not (seated or "guest" in request.form) and is_stranger_to(room):
             return join_form(code, "Enter your personal code." if "asked" in request.form else None)
-        store().write(attendance.join, code, player, origin=origin, remote=remote)
+        store().write(attendance.join, code, current_device(), origin=origin, remote=remote)
     except Missing as error:
         return join_form(code, str(error)), 404
     except Forbidden as error:

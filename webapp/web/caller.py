@@ -42,14 +42,13 @@ def sign_in_student(find: Callable[[Connection], Person]) -> None:
     """
     device, was_staff = current_device(), is_staff()
 
-    def job(db: Connection) -> str:
+    def job(db: Connection) -> tuple[str, str]:
         student = find(db)
         if was_staff:
             end_previews(db, member=device)
-        persons.sign_in(db, device, student, takes_visitor=not was_staff)
-        return student.id
+        return persons.sign_in(db, device, student, takes_visitor=not was_staff), student.id
 
-    session["member"] = store().write(job)
+    session["player"], session["member"] = store().write(job)
     for name in STAFF_PROOFS:
         session.pop(name, None)
 

@@ -5,7 +5,7 @@ import time
 from base64 import urlsafe_b64encode
 from typing import NamedTuple
 
-from flask import current_app, request
+from flask import current_app, request, session
 from pydantic import BaseModel, Field
 
 from webapp.people.browser import current_device
@@ -50,7 +50,9 @@ def submission_id() -> str:
     """
     if not (once := request.form.get("once")):
         return new_token()
-    said = f"{current_device()} {request.path} {once}".encode(errors="replace")
+    # Unlike the device's token, this stays the same when the form signs its sender in.
+    browser = session.get("csrf_token") or current_device()
+    said = f"{browser} {request.path} {once}".encode(errors="replace")
     return urlsafe_b64encode(
         hmac.digest(str(current_app.secret_key).encode(), said, "sha256")[:12]
     ).decode()

@@ -12,6 +12,8 @@ import unicodedata
 import sqlalchemy as sa
 from alembic import op
 
+from game import Refusal
+
 revision = "0014"
 down_revision = "0013"
 
@@ -201,6 +203,12 @@ def give_work_to_persons() -> None:
 
 
 def upgrade() -> None:
+    dialect = op.get_bind().dialect
+    if dialect.name == "sqlite" and (dialect.server_version_info or ()) < (3, 35):
+        raise Refusal(
+            "Upgrading this database needs SQLite 3.35 or newer, which can drop a column. "
+            "Nothing has changed. Start the server once with a newer Python, or on a newer system."
+        )
     add_tables()
     move_members()
     move_seats()
