@@ -59,3 +59,11 @@ def test_only_the_instructor_can_read_the_answers(visitor, teacher):
     assert [who.get("/manual/answers").status_code for who in (visitor, teacher)] == [403, 200]
     assert 'href="/manual/first-class"' in teacher.get("/teach").text
     assert visitor.get("/manual/pictures/..%2Fanswers.md").status_code == 404
+
+
+def test_the_map_names_every_module():
+    listed = (CHECKOUT / "docs/architecture.md").read_text("utf-8").split("```")[1]
+    for package, names in zip(("webapp", "game"), listed.split("\ngame/"), strict=True):
+        paths = [each for each in (CHECKOUT / package).iterdir() if each.name[0] not in "_."]
+        own = [each.name + "/" * each.is_dir() for each in paths if each.name != "py.typed"]
+        assert set(own) <= set(names.split())
