@@ -31,7 +31,7 @@ def test_every_exercise_can_be_solved_and_holds_back_its_answers(visitor, slug):
 def test_the_markup_of_a_line_says_nothing_of_its_truth_or_its_place(visitor):
     for slug in ("build-weighted-majority", "break-weighted-majority"):
         items = re.findall(
-            r"<li\b[^>]*>(?:<input|<button).*?</li>", Work.on(visitor, slug).page, re.S
+            r"<li\b[^>]*> *(?:<input|<button).*?</li>", Work.on(visitor, slug).page, re.S
         )
         shapes = {
             re.sub(r'<span class="says-what">.*</math>|\d+', "", e, flags=re.S) for e in items

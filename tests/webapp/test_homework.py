@@ -226,7 +226,7 @@ def test_a_deadline_in_the_past_can_be_allowed(teacher):
 def test_the_next_homework_goes_into_the_same_course_and_needs_no_new_code(teacher, homework):
     ada = homework.admit("ada")
     offered = re.search(
-        r'name="course"><option value="([^"]+)', teacher.get("/teach/homework/new").text
+        r'name="course"> *<option value="([^"]+)', teacher.get("/teach/homework/new").text
     )[1]
     following = Homework(teacher, course=offered, task=["halving"])
     assert following.course == homework.course

@@ -105,4 +105,6 @@ def test_a_game_that_the_class_has_left_behind_leads_back_to_the_class(teacher, 
     if played:
         assert "Back to the class" not in student.move(game, 1, label=1).text
     teacher.begin("bet", question="Well?")
-    assert student.get(game).text.count(f'href="{student.room}">Back to the class') == 1
+    assert (
+        len(re.findall(f'href="{student.room}"> ?Back to the class', student.get(game).text)) == 1
+    )

@@ -66,7 +66,7 @@ def test_a_games_scoreboard_ending_and_challenger_all_subtract(visitor):
         assert read(cost) - read(best) == read(regret)
         assert f"forced a regret of {regret}" in words(page)
         other = visitor.get(re.search(r'href="(/replays/[\w-]+/against)"', page)[1]).text
-        rows = re.findall(rf'{NUMBER}</td><td class="figure">{NUMBER}</td></tr>', other)
+        rows = re.findall(rf'{NUMBER} *</td> *<td class="figure"> *{NUMBER} *</td> *</tr>', other)
         assert [read(total) - read(gap) for total, gap in rows] == [read(best)] * 2
 
 

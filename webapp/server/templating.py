@@ -1,6 +1,7 @@
 """What every template can use."""
 
-from collections.abc import Mapping, MutableMapping
+import re
+from collections.abc import Iterator, Mapping, MutableMapping
 from contextlib import suppress
 from functools import cache
 from typing import Any
@@ -10,6 +11,8 @@ from flask.templating import Environment
 from jinja2 import FileSystemBytecodeCache, StrictUndefined
 from jinja2.bccache import Bucket
 from jinja2.environment import TemplateModule
+from jinja2.ext import Extension
+from jinja2.lexer import Token, TokenStream
 from jinja2.runtime import Macro
 from markupsafe import Markup
 
@@ -24,12 +27,23 @@ from webapp.play.view import SeatView
 from webapp.storage.keys import new_token
 from webapp.web.pages import PAGE
 
+LAYOUT = re.compile(r"^[ \n]+|\n[ \n]*")
+
 
 class CompiledTemplates(FileSystemBytecodeCache):
     def dump_bytecode(self, bucket: Bucket) -> None:
         """Keep a compiled template if possible. The temporary folder may be full, or gone."""
         with suppress(OSError):
             super().dump_bytecode(bucket)
+
+
+class WithoutIndentation(Extension):
+    """Sends a template's line breaks and indentation as single spaces, which HTML shows alike."""
+
+    def filter_stream(self, stream: TokenStream) -> Iterator[Token]:
+        for token in stream:
+            is_text = token.type == "data"
+            yield token._replace(value=LAYOUT.sub(" ", token.value)) if is_text else token
 
 
 class Templates(Environment):
@@ -73,6 +87,7 @@ def install(app: Flask) -> None:
         return macros_of(view.setup.board)
 
     app.jinja_env.bytecode_cache = CompiledTemplates()  # or a first move waits on compiling
+    app.jinja_env.add_extension(WithoutIndentation)
     app.jinja_env.undefined = StrictUndefined
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.globals.update(presenter_for=presenter_for, new_token=new_token, Rank=Rank)
