@@ -249,6 +249,7 @@ def test_bad_input_from_a_student_is_explained(teacher):
     ada = homework.admit("ada")
     for epsilon in ("", "nan", "inf", "0", "1", "1e-400", "a half"):
         assert "ε must be a number" in ada.try_epsilon("short", epsilon).text
+    assert ada.try_epsilon("short", "1/100").status_code == 200
     missing = (
         ada.get("/homework/NOPE"),
         ada.get(f"{homework.link}/tasks/leader"),

@@ -12,8 +12,10 @@ from tests.furnishing import player_of
 from tests.homework import Homework, Pupil
 from tests.support import HTMX, Visitor, shown, words
 from webapp.storage import rooms
+from webapp.storage.games import by_id
 from webapp.storage.homework import SHEETS
 from webapp.storage.people import milestones_on
+from webapp.storage.schema import games
 
 DRILL = "drill-regret"
 
@@ -34,6 +36,7 @@ def merge(course, kept, other):
 def bet_from_an_old_cookie(visitor, slug):
     with visitor.client.session_transaction() as session:
         session.update({"path-bets": {slug: [0, True]}, "path-at": slug})
+        del session["version"]
     visitor.get("/")
 
 
@@ -204,3 +207,36 @@ def test_a_name_that_is_sent_again_after_a_lost_reply_makes_one_student(app, tea
         ada.client.set_cookie(name, before)
         assert ada.post(homework.link, name="Ada", once="one").status_code == 303
     assert ada.personal_code and list(homework.gradebook()) == ["Ada"]
+
+
+def as_before_the_upgrade(pupil, player):
+    """An old cookie, whose solo game still belongs to the browser."""
+    with pupil.client.session_transaction() as cookie:
+        del cookie["version"], cookie["member"]
+        device = cookie["player"]
+    pupil.store.write(
+        lambda db: db.execute(games.update().filter_by(player=player).values(player=device))
+    )
+
+
+@pytest.mark.parametrize(("other_name", "is_claimed"), [("ada", True), ("Bo", False)])
+def test_an_old_browsers_games_go_to_its_student_unless_it_is_shared(
+    teacher, other_name, is_claimed
+):
+    first, second = Homework(teacher), Homework(teacher, course="")
+    ada = first.admit("Ada")
+    ada.post(second.link, name=other_name)
+    game = ada.start("commute")
+    as_before_the_upgrade(ada, ada.store.fetch(by_id, game.rpartition("/")[2]).player)
+    assert ada.get(game).status_code == 200
+    ada.post("/me/leave")
+    assert ada.get(game).status_code == (404 if is_claimed else 200)
+
+
+def test_an_assignment_shows_namesakes_and_how_many_reached_each_task(teacher):
+    homework = Homework(teacher, task=["halving"])
+    homework.admit("Ada").solve("halving")
+    assert 'id="namesakes"' not in teacher.get(homework.page).text
+    homework.admit("ada", afresh=1)
+    page = teacher.get(homework.page).text
+    assert "2 students share a name" in words(page) and "1 reached it" in words(page)

@@ -1,6 +1,7 @@
 """An assignment of a course: its dates, its preview, and the release of its marks."""
 
 import time
+from collections import Counter
 
 from flask import Blueprint, Response, g, render_template, request, url_for
 from pydantic import Field
@@ -18,11 +19,12 @@ from webapp.courses.forms import (
     require_sure,
 )
 from webapp.courses.grading import regrade
+from webapp.courses.progress import progress_by_student
 from webapp.courses.tasks import out_of, tasks_of
 from webapp.people.browser import current_device
 from webapp.people.codes import new_code
 from webapp.people.staff import Rank
-from webapp.storage import courses, grades, homework, rooms, schema
+from webapp.storage import courses, grades, homework, people, rooms, schema
 from webapp.storage.courses import Course
 from webapp.storage.grades import RUBRIC_ITEMS
 from webapp.storage.homework import ASSIGNMENTS, SHEETS, Assignment, Sheet
@@ -89,9 +91,11 @@ def create(course: str) -> Response:
 @open_to(Rank.ASSISTANT)
 def show(course: str, code: str) -> str:
     with store().read() as db:
-        assignment = assignment_in(db, course, code)
+        assignment, is_by_link = assignment_in(db, course, code), bool(g.course.asks_for)
         return render_template(
             "courses/assignment.html",
+            namesakes=people.with_namesakes(db, course) if is_by_link else [],
+            solved=solvers_of(db, assignment) if is_by_link else None,
             assignment=assignment,
             tasks=tasks_of(db, assignment),
             marking=grades.marking_counts(db, code),
@@ -99,6 +103,13 @@ def show(course: str, code: str) -> str:
             unsent=grades.unsent(db, code) if assignment.line_item else [],
             settings=settings_of(assignment),
         )
+
+
+def solvers_of(db: Connection, assignment: Assignment) -> Counter[str]:
+    """How many students have all the credit for each task."""
+    found, tasks = progress_by_student(db, assignment.code), tasks_of(db, assignment)
+    sheets = SHEETS.all(db, assignment=assignment.code, preview=False)
+    return Counter(t.slug for t in tasks for each in sheets if found[each.id].credit(t) == 1)
 
 
 def settings_of(assignment: Assignment) -> DatesAndRules:

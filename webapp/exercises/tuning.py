@@ -17,8 +17,8 @@ from webapp.drawing import charts
 from webapp.drawing.numbers import amount
 from webapp.drawing.sweep import laid_out, on_log_scale, sweep_chart
 from webapp.exercises.questions import Given, Question
+from webapp.exercises.typed import Typed
 from webapp.storage.answers import Answer
-from webapp.web.typed_numbers import number_in
 
 MARGIN = 0.1  # by which a regret may exceed the least one
 STOPS = (0.003, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 0.9)  # each has a button
@@ -29,6 +29,9 @@ def run(epsilon: float, rounds: int) -> Result:
     """The game with this ε. Its regret is noted halfway and at the end."""
     costs, _ = scripted_table("two-phase", rounds)
     return simulate(RandomizedWeightedMajority(epsilon), costs, points=2)
+
+
+A_NUMBER = Typed(prompt="", answers=["0"], slip="")
 
 
 @cache
@@ -42,8 +45,9 @@ def target_for(rounds: int) -> float:
 
 
 def epsilon_in(typed: str) -> float:
-    with suppress(ValueError):
-        if LOWEST <= (epsilon := number_in(typed)) <= HIGHEST:
+    """The value of a number or a calculation, which is read as a drill's answer is."""
+    with suppress(Refusal):
+        if LOWEST <= (epsilon := A_NUMBER.number(A_NUMBER.read(typed))) <= HIGHEST:
             return epsilon
     raise Refusal(f"ε must be a number from {LOWEST} to {HIGHEST}.")
 

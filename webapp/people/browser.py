@@ -8,11 +8,13 @@ from flask import current_app, request, session
 
 from webapp.storage.keys import new_token
 
+COOKIE_VERSION = 6  # see webapp.web.old_cookies
+
 
 def current_device() -> str:
     """This device's token, which lives in its signed cookie. It is also its visitor's id."""
     if "player" not in session:
-        session["player"] = new_token()
+        session.update(player=new_token(), version=COOKIE_VERSION)
         session.permanent = True
     return str(session["player"])
 

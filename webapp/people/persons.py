@@ -62,8 +62,10 @@ def make_space(
 def holder_of(db: Connection, typed: str, course: str | None = None) -> Person:
     """The student who has this code, in the course if one is given."""
     found = people.with_code(db, as_code(typed))
-    if not found or found.role != "student" or course not in (None, found.course):
+    if not found or found.role != "student":
         raise Refusal(NO_SUCH_CODE)
+    if course not in (None, found.course):
+        raise Refusal("That personal code is for another course. Each course has its own.")
     if found.dropped:
         raise Refusal(DROPPED)
     return found

@@ -141,6 +141,13 @@ def with_code(db: sa.Connection, code: str) -> Person | None:
     return PEOPLE.first(db, people.c.id.in_(sa.union_all(own, merged)))
 
 
+def with_namesakes(db: sa.Connection, course: str) -> list[Person]:
+    """The course's students whose name another one has too."""
+    names = sa.select(people.c.name_key).where(people.c.course == course, _IS_ENROLLED)
+    shared = names.group_by(people.c.name_key).having(sa.func.count() > 1)
+    return PEOPLE.all(db, _IS_ENROLLED, people.c.name_key.in_(shared), course=course)
+
+
 def insert(db: sa.Connection, person: Person) -> None:
     _ADD_PERSON.change(db, **person._asdict())
 
