@@ -13,7 +13,7 @@ from game.levels import LEVELS
 from tests import furnishing
 from tests.classroom import Instructor, field
 from tests.exercises import Work
-from tests.homework import Homework
+from tests.homework import Homework, turn_dial
 from tests.lab import settled
 from tests.path import BEST_PLAY
 from tests.remote import Program, Room
@@ -89,7 +89,7 @@ def on_the_path(app, size):
     visitor.get(f"{chapter}/bet")
     visitor.post(f"{chapter}/bet", option=0)
     look_at(visitor, *(f"{chapter}/{step}" for step in ("reveal/1", "theorem", "proof")))
-    visitor.post("/learn/tune/play", HTMX, epsilon=0.1)
+    turn_dial(visitor, 0.1)
     visitor.get(f"{chapter}/your-turn")
     Work(visitor, visitor.post(f"{chapter}/your-turn/fill-weighted-majority").location).solve()
 
@@ -220,6 +220,7 @@ def at_home(app, size):
     page, link, pupil = assignment.page, assignment.link, assignment.admit("Ada")
     game = pupil.solve("halving")
     pupil.try_epsilon("long", 0.02)
+    pupil.post(f"{link}/parts/short/try", epsilon=0.1)
     pupil.answer("halving", "It halves.")
     look_at(pupil, link, link + game, f"{link}/tasks/halving", f"{link}/tasks/epsilon")
     first, person = assignment.sheet("Ada"), assignment.person("Ada")
@@ -227,6 +228,7 @@ def at_home(app, size):
     pupil.post(f"{link}/leave")
     look_at(teacher, "/teach/homework/new", page, first, f"{person}/merge", merging)
     look_at(teacher, *(f"{page}/{end}" for end in ("gradebook.csv", "answers/halving")))
+    look_at(teacher, "/epsilon", "/teach/homework", f"/teach/homework/{assignment.code}")
     assignment.change(title="Week 4")
     teacher.post(merging), assignment.reset(person)
     for address in (person, f"{assignment.course}/idle-students", page):
