@@ -22,6 +22,6 @@ def install_browser():
 if __name__ == "__main__":
     bootstrap.install("test")
     install_browser()
-    bootstrap.become(
-        "-m", "pytest", *(sys.argv[1:] or ["-q", "--numprocesses=auto", "--dist=worksteal"])
-    )
+    # Browser tests spend much of their time waiting, so one more process than cores is quicker.
+    processes = f"--numprocesses={(os.cpu_count() or 1) + 1}"
+    bootstrap.become("-m", "pytest", *(sys.argv[1:] or ["-q", processes, "--dist=worksteal"]))

@@ -337,11 +337,11 @@ def test_a_bad_epsilon_is_explained_and_one_tried_offline_is_sent(course, ada):
     ada.keyboard.press("Enter")
     expect(ada.locator("#feedback")).to_contain_text("must be a number")
     ada.context.set_offline(True)
-    ada.fill("#epsilon", "0.3")
+    ada.fill("#epsilon", "0.001")
     ada.keyboard.press("Enter")
     expect(ada.locator("#outbox")).to_contain_text("is kept")
     ada.context.set_offline(False)
-    expect(ada.locator("#solved")).to_be_visible()
+    expect(ada.locator("#feedback")).to_contain_text("too sleepy")
 
 
 def test_the_instructor_confirms_a_past_deadline_and_double_clicks_on_a_slow_link(course, device):

@@ -134,7 +134,7 @@ def hold_a_class(tour, teacher, student):
     tour.follow(student, "#own-name")
 
 
-def set_homework(tour, teacher, student):
+def set_homework(tour, teacher, student, namesake):
     tour.follow(teacher, ".masthead >> text=Teach")
     tour.follow(teacher, "a[href$='/new']")
     teacher.fill("[name=title]", "Week 3")
@@ -143,8 +143,14 @@ def set_homework(tour, teacher, student):
     student.fill("[name=name]", "Ada")
     for control in ("button:text-is('Start')", "#next", "#elimination button"):
         tour.follow(student, control)
+    namesake.goto(teacher.inner_text("#link"))
+    namesake.fill("[name=name]", "Ada")
+    for control in ("button:text-is('Start')", "form:has([name=afresh]) button"):
+        tour.follow(namesake, control)
     teacher.reload()
     tour.look(teacher)
+    for control in ("#namesakes a", "a[href*='/merge/']"):
+        tour.follow(teacher, control)
 
 
 def run_a_course(tour, teacher, student):
@@ -186,6 +192,6 @@ def test_every_kind_of_screen_is_reached_by_clicking(app, device):
         tour.follow(student, "a[href='/']")
     sign_in(tour, teacher)
     hold_a_class(tour, teacher, student)
-    set_homework(tour, teacher, student)
+    set_homework(tour, teacher, student, device())
     run_a_course(tour, teacher, student)
     assert tour.unseen == set()

@@ -23,7 +23,7 @@ from tests.classroom import Instructor, field, rows_of
 from tests.courses import Assignment, Course
 from tests.exercises import Work
 from tests.forms import submit
-from tests.homework import Homework
+from tests.homework import Homework, turn_dial
 from tests.releases.record_class import record_class
 from tests.remote import Program
 from tests.support import CHECKOUT, HTMX, KEY, Visitor
@@ -55,7 +55,7 @@ def own_games(user, write):
         yield from (f"/games/{finished.id}", f"/games/{begun.id}")
         yield from (f"/replays/{finished.replay}", f"/replays/{finished.replay}/rounds.csv")
     user.post("/learn/halving")
-    user.post("/learn/tune/play", epsilon=0.1)
+    turn_dial(user, 0.1)
     yield from ("/", "/games", "/learn/halving/play", "/learn/tune/play")
 
 
@@ -149,8 +149,8 @@ def record(folder, archive):
     pages = [*own_games(user, write), *own_table(user), *rooms_under_way(user, write)]
     pages += [*own_exercises(user), *homework_handed_in(user, write), *course_under_way(user)]
     pages += duel_with_a_friend(user)
-    answers = {page: user.get(page) for page in pages}
-    assert all(answer.status_code == 200 for answer in answers.values())
+    answers = {page: user.get(page, follow_redirects=True) for page in pages}
+    assert not (failed := [page for page in pages if answers[page].status_code != 200]), failed
     kept = {
         "cookie": user.client.get_cookie(app.config["SESSION_COOKIE_NAME"]).value,
         "pages": [page for page in pages if not page.endswith(".csv")],

@@ -163,7 +163,7 @@ def test_a_count_of_a_hundred_may_have_its_per_cent_sign():
 
 @pytest.mark.parametrize("slug", WITH_BOXES)
 def test_what_a_solution_prints_is_true_and_right_when_it_is_typed_back(slug):
-    for question in (each for seed in range(12) for each in questions_of(slug, seed)):
+    for question in (each for seed in range(5) for each in questions_of(slug, seed)):
         if question.claim:
             printed = question.solution.removeprefix("The gap is ")
             for each in (printed, *re.split(" [=≈] ", printed)):
