@@ -76,6 +76,13 @@ document.addEventListener("input", ({ target }) => {
   });
 }
 
+// A typed count is previewed at once. A browser would wait until its box loses the focus.
+document.addEventListener("input", ({ target, isTrusted }) => {
+  const isCount = target.matches(".previewed [data-most]") && /^\d+$/.test(target.value);
+  if (!isTrusted || !isCount || +target.value > target.dataset.most) return;
+  target.dispatchEvent(new Event("change", { bubbles: true }));
+});
+
 // A refusal is about a move that has now been changed.
 document.addEventListener("change", ({ target }) => {
   if (target.closest(".previewed")) document.querySelector("#sentence.complaint")?.classList.add("past");

@@ -71,6 +71,12 @@ def test_enter_on_the_board_makes_no_move(device, level, settings, control):
     assert not [address for address in sent if address.endswith("/moves")]
 
 
+def test_a_typed_count_changes_the_vote_before_its_box_is_left(device):
+    start(page := device(), "halving", experts=16)
+    page.fill("[data-most]", "12")
+    expect(page.locator("#verdict")).to_contain_text("75%")
+
+
 def test_a_double_tap_plays_one_round_though_the_first_is_answered_at_once(device):
     page = device(has_touch=True)
     start(page, "commute")

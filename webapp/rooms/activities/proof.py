@@ -110,7 +110,7 @@ class ProofShow(Activity[ProofPlan, ProofState]):
             whose = "one student’s game" if game.venue == VENUE else "the class’s game"
             return game.setup, proof_moments(game.setup, games.rounds_of(db, game)), whose
         setup = next((each.plan.setup for each in self.attacks(db)), LEVELS[self.plan.level].setup)
-        return setup, scripted_moments(setup), "a scripted game, as no student has played one"
+        return setup, scripted_moments(setup), "a scripted game, as no student has finished one"
 
     def slide_in(self, macro: str, db: Connection) -> Markup:
         setup, moments, whose = self.proof_game(db)

@@ -77,7 +77,7 @@ def portrait(face: str, *_: object) -> SlideFigure:
 
 
 def nothing_yet(face: str) -> SlideFigure:
-    return portrait(face)._replace(caption="Nobody here has played that game yet.")
+    return portrait(face)._replace(caption="Nobody here has finished that game yet.")
 
 
 def coin_flippers(db: Connection, slide: ActivityRow, students: list[Student]) -> SlideFigure:
