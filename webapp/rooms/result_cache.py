@@ -8,7 +8,8 @@ from sqlalchemy import Connection
 
 from webapp.boards.base import ShownScore
 from webapp.play.scoring import score_of
-from webapp.rooms.activities.selfpaced import SelfPaced, rank_key
+from webapp.rooms.activities.selfpaced import SelfPaced
+from webapp.rooms.counted_games import rank_key
 from webapp.rooms.distribution import Ranking
 from webapp.storage import rooms
 

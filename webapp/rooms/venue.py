@@ -7,14 +7,8 @@ from game import Refusal
 from game.boards import BOARDS
 from webapp.play.scoring import score_of
 from webapp.play.venues import Link, Surroundings, Venue, Work
-from webapp.rooms.activities.selfpaced import (
-    MOST_TRIES,
-    VENUE,
-    counted_games,
-    has_chance,
-    is_ranked,
-    rank_key,
-)
+from webapp.rooms.activities.selfpaced import MOST_TRIES, VENUE
+from webapp.rooms.counted_games import counted_games, has_chance, is_ranked, rank_key
 from webapp.rooms.kinds import activity_of
 from webapp.rooms.pausing import require_running
 from webapp.rooms.result_cache import results_so_far

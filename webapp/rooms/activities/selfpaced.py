@@ -5,7 +5,6 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
 from statistics import fmean
 from typing import Any
 
@@ -15,10 +14,9 @@ from pydantic import BaseModel, FiniteFloat
 from sqlalchemy import Connection
 
 from game import Refusal
-from game.boards.abilities import WithChance
 from game.boards.prediction import PredictionBoard
 from game.levels import LEVELS
-from game.records import Move, Round, Setup
+from game.records import Move, Round
 from game.referee import Referee
 from game.seats import odds_of_choices
 from game.trials import moves_by_bot
@@ -29,13 +27,14 @@ from webapp.boards.units import Units
 from webapp.drawing import numbers
 from webapp.play import actions, dealing
 from webapp.play.fog import in_fog, veiled
-from webapp.play.scoring import has_hidden_sequence, score_of
+from webapp.play.scoring import score_of
 from webapp.play.screen import screen_of
 from webapp.play.venues import venue_of
 from webapp.play.view import SeatView, replayed
 from webapp.rooms.activities.base import PhoneDrawer, Progress
 from webapp.rooms.activities.of_level import OfLevel
 from webapp.rooms.activities.results import MoveRow, Outcome, OwnResults, count_placed, with_places
+from webapp.rooms.counted_games import counted_games, is_ranked, rank_key
 from webapp.rooms.distribution import histogram
 from webapp.storage import games
 from webapp.storage.errors import Stale
@@ -65,45 +64,6 @@ class GameMove(BaseModel, strict=True):
     costs: tuple[FiniteFloat, ...] | None = None
     point: int | None = None
     extra: tuple[FiniteFloat, ...] = ()
-
-
-@lru_cache(maxsize=64)
-def has_chance(setup: Setup) -> bool:
-    """Whether a score depends on anything but the player's moves."""
-    referee = Referee(setup)
-    drawn = (
-        setup.peek
-        or referee.board.sealed
-        or isinstance(referee.board, WithChance)
-        or referee.learner.bandit
-    )
-    return drawn or has_hidden_sequence(setup)
-
-
-def is_ranked(setup: Setup) -> bool:
-    """Whether there are places. Not on recorded rounds: whoever finishes could tell the rest."""
-    return setup.source is None
-
-
-def rank_key(game: Game) -> float:
-    """The score that a game is ranked on, where lower is better."""
-    score = score_of(game)
-    return round(-score.value if score.higher_is_better else score.value, 6)
-
-
-def counted_games(tries: list[Game]) -> dict[str, Game]:
-    """The finished game that each student is ranked on, from all the class's, newest first.
-
-    With chance in a level, trying again would be fishing for luck, so the first game counts.
-    With none there is nothing to have seen, and the best game counts.
-    """
-    counted: dict[str, Game] = {}
-    for game in reversed(tries):
-        if game.over:
-            earlier = counted.setdefault(game.entrant, game)
-            if not has_chance(game.setup) and rank_key(game) < rank_key(earlier):
-                counted[game.entrant] = game
-    return counted
 
 
 class SelfPaced(OfLevel[GamesClosed]):
