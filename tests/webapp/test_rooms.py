@@ -447,3 +447,10 @@ def test_a_name_that_the_instructor_gave_stays(teacher):
     teacher.do(f"students/{teacher.student_ids()[0]}/rename", name="Polite")
     assert student.post(f"{student.room}/seat", name="Rude").status_code == 422
     assert student.name == "Polite"
+
+
+def test_each_phone_without_javascript_gets_its_own_token_in_a_shared_screen(commute):
+    for student in commute.admit(2):
+        page = student.get(student.room).text
+        form = {name: field(page, name) for name in ("csrf_token", "activity", "round")}
+        assert student.post(f"{student.room}/moves", choice=1, **form).status_code == 303
