@@ -61,13 +61,8 @@
     byId("answering").classList.add("changed");
   });
 
-  function prepare() {
-    for (const keypad of document.querySelectorAll(".keypad")) keypad.hidden = false;
-  }
-
   // A verdict may be a long way from the button that asked for it.
   document.addEventListener("htmx:afterSettle", ({ target }) => {
-    prepare();
     if (target.id !== "exercise") return;
     const news = document.querySelector("#solved, .on-board, #progress .mark");
     if (news?.matches(".mark")) return news.scrollIntoView({ block: "start" });
@@ -75,6 +70,4 @@
     const line = document.querySelector(".piles .flagged, .numbered .cleared");
     (line ?? document.querySelector(".checking")).scrollIntoView({ block: line ? "center" : "nearest" });
   });
-
-  prepare();
 }

@@ -213,15 +213,15 @@ def test_an_instructors_words_stay_text(teacher):
         ("C = T = A + B", "wired = 1", "At the top of the file, line 3: The formula in “assumes”"),
         ('needs = ["half"]', 'needs = ["half"]\nwhen = "F > 1"', "line 14: This “when” was never"),
         ("false = true", 'false = true\nwhen = "round = 0"', "line 20: This “when” was never"),
-        ("R ≥ T/2", "R ≥ x", "Step 2, line 15: “x” has no meaning"),
-        ("R ≥ T/2", "R", "Step 2, line 15: This formula needs one of the signs"),
+        ("R ≥ T/2", "R ≥ x", "Step 2, line 15: Check “claim”: “x” has no meaning"),
+        ("R ≥ T/2", "R", "Step 2, line 15: Check “claim”: This formula needs one of the signs"),
         ('needs = ["half"]', 'needs = ["halve"]', "Step 2, line 13: No earlier true step"),
         ('needs = ["half"]', "", "Step 1, line 6: No later step needs this one"),
         ('instead_of = "half"', 'instead_of = "x"', "Step 3, line 20: No true step is named"),
         ("jam-leader", "commute", "At the top of the file, line 2: The level must be one of"),
         ("assumes", "experts = 9\nassumes", "line 3: Check “experts”: it must be at most 8"),
         ("hint =", "hnit =", "Step 3, line 24: “hnit” is none of"),
-        ("The clear road", r"$\\oops$", "Step 3, line 23: The LaTeX command"),
+        ("The clear road", r"$\\oops$", "Step 3, line 23: Check “because”: The LaTeX command"),
     ],
 )
 def test_a_mistake_in_a_file_is_named_with_its_line(right, wrong, message):

@@ -1,12 +1,11 @@
 """Draws a formula of game.notation, in symbols or in a game's numbers, for the eye and the ear."""
 
-from collections.abc import Mapping
-from functools import cache, lru_cache
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from markupsafe import Markup
 
-from game.notation import CLOSERS, Formula, Term, parse, value_of
+from game.notation import CLOSERS, Formula, Term, parse, rewritten, value_of
 from game.quantities import MEANINGS
 from webapp.drawing.words import listed
 
@@ -18,22 +17,27 @@ SPOKEN = {
     "<": "is less than",
     ">": "is more than",
     "ε": "epsilon",
-    "+": "plus",
-    "−": "minus",
-    "·": "times",
-    "beside": "times",
-    "ln": "the natural log of",
-    "log₂": "log base 2 of",
 }
-ROUNDED = {"⌊": "the floor of", "⌈": "the ceiling of"}
-ATOMS = ("number", "symbol")
-
-
-class Drawn(NamedTuple):
-    """A term for the eye and the ear. It is all our own vocabulary, so nothing needs escaping."""
-
-    mathml: str
-    words: str
+# The MathML and the words of each kind of term, around those of its parts.
+LAYOUTS = {
+    "+": ("{}<mo>+</mo>{}", "{} plus {}"),
+    "−": ("{}<mo>−</mo>{}", "{} minus {}"),
+    "·": ("{}<mo>·</mo>{}", "{} times {}"),
+    "beside": ('{}<mspace width="0.12em"/>{}', "{} times {}"),
+    "/": ("<mfrac>{}{}</mfrac>", "{} over {}"),
+    "slash": ('{}<mo lspace="0" rspace="0">/</mo>{}', "{} over {}"),
+    "^": ("<msup>{}{}</msup>", "{} to the power {}"),
+    "minus": ("<mo>−</mo>{}", "minus {}"),
+    "(": ("<mo>(</mo>{}<mo>)</mo>", "({})"),
+    "bare": ("{}", "({})"),
+    "⌊": ("<mo>⌊</mo>{}<mo>⌋</mo>", "the floor of {}"),
+    "⌈": ("<mo>⌈</mo>{}<mo>⌉</mo>", "the ceiling of {}"),
+    "√": ("<msqrt>{}</msqrt>", "the square root of {}"),
+    "ln": ('<mi>ln</mi><mspace width="0.2em"/>{}', "the natural log of {}"),
+    "log₂": ('<msub><mi>log</mi><mn>2</mn></msub><mspace width="0.2em"/>{}', "log base 2 of {}"),
+    "gap": ('<mtext class="gap">?</mtext>', "blank"),
+}
+Values = Mapping[str, float]
 
 
 def figure(value: float) -> str:
@@ -56,126 +60,87 @@ def equation(calculation: str, value: float) -> str:
     return f"{calculation} {'=' if is_same else '≈'} {figure(value)}"
 
 
-def bracketed(inner: Drawn, opener: str = "(", closer: str = ")") -> str:
-    return f"<mrow><mo>{opener}</mo>{inner.mathml}<mo>{closer}</mo></mrow>"
-
-
-def number(value: float, alone: bool = False) -> Drawn:
+def numeral(value: float) -> Term:
+    """A number as it is shown, with a power of ten in place of an e."""
     digits, _, exponent = figure(value).partition("e")
-    drawn = Drawn(f"<mn>{digits}</mn>", digits.replace("−", "minus "))
-    if exponent:
-        power = str(int(exponent.replace("−", "-"))).replace("-", "−")
-        mathml = f"{drawn.mathml}<mo>×</mo><msup><mn>10</mn><mn>{power}</mn></msup>"
-        drawn = Drawn(f"<mrow>{mathml}</mrow>", f"{drawn.words} times 10 to the {power}")
-    if not alone and (exponent or value < 0):
-        return drawn._replace(mathml=bracketed(drawn))
-    return drawn
+    power = f"·10^{int(exponent.replace('−', '-'))}" if exponent else ""
+    return parse(digits + power).sides[0]
 
 
-class Pen:
-    """Draws terms, with numbers for the symbols in `values`. With `gap`, the blank is empty."""
+def with_numbers(term: Term, values: Values, gap: bool = False) -> Term:
+    """The term with numbers for the symbols in `values`. With `gap`, its blank is empty."""
 
-    def __init__(self, values: Mapping[str, float], gap: bool = False) -> None:
-        self.values, self.gap = values, gap
-        # Some layouts look at a part twice, which would double the work at each level of nesting.
-        self.drawn = cache(self.drawn_afresh)
+    def changed(part: Term) -> Term | None:
+        if part.kind == "[":
+            return Term("gap") if gap else rewritten(part.parts[0], changed)
+        if part.kind == "beside" and values:
+            return rewritten(part._replace(kind="·"), changed)
+        if part.kind == "symbol" and part.text in values:
+            number = numeral(values[part.text])
+            return Term("(", (number,)) if number.parts and part is not term else number
+        return None
 
-    def bare(self, term: Term) -> Drawn:
-        """A term without its brackets, for where the layout does their work, as in an exponent."""
-        term = self.unwrapped(term)
-        if term.kind == "symbol" and term.text in self.values:
-            return number(self.values[term.text], alone=True)
-        drawn = self.drawn(term)
-        return drawn if term.kind in (*ATOMS, "[") else drawn._replace(words=f"({drawn.words})")
-
-    def on_one_line(self, fraction: Term) -> str:
-        top, bottom = map(self.drawn, fraction.parts)
-        return f'{top.mathml}<mo lspace="0" rspace="0">/</mo>{bottom.mathml}'
-
-    def unwrapped(self, term: Term) -> Term:
-        while term.kind == "(" or (term.kind == "[" and not self.gap):
-            term = term.parts[0]
-        return term
-
-    def drawn_afresh(self, term: Term) -> Drawn:
-        kind = term.kind
-        if kind == "number":
-            return Drawn(f"<mn>{term.text}</mn>", term.text)
-        if kind == "symbol":
-            return number(self.values[term.text]) if term.text in self.values else symbol(term.text)
-        if kind == "[" and self.gap:
-            return Drawn('<mtext class="gap">?</mtext>', "blank")
-        parts = list(map(self.bare if kind in "/√⌊⌈" else self.drawn, term.parts))
-        first, last = parts[0], parts[-1]
-        match kind:
-            case "[":
-                return first
-            case "(" if is_ratio(term.parts[0]):  # not every device has brackets that stretch
-                level = Drawn(self.on_one_line(term.parts[0]), "")
-                return Drawn(bracketed(level), f"({first.words})")
-            case "(":
-                return Drawn(bracketed(first), f"({first.words})")
-            case "⌊" | "⌈":
-                mathml = bracketed(first, kind, CLOSERS[kind])
-                return Drawn(mathml, f"{ROUNDED[kind]} {first.words}")
-            case "√":
-                under = self.unwrapped(term.parts[0])
-                if under.kind == "/":  # not every device has a root sign that stretches
-                    first = first._replace(mathml=self.on_one_line(under))
-                return Drawn(f"<msqrt>{first.mathml}</msqrt>", f"the square root of {first.words}")
-            case "/":
-                mathml = f"<mfrac>{first.mathml}{last.mathml}</mfrac>"
-                return Drawn(mathml, f"{first.words} over {last.words}")
-            case "^":
-                last = self.bare(term.parts[1])
-                mathml = f"<msup>{first.mathml}{last.mathml}</msup>"
-                return Drawn(mathml, f"{first.words} to the power {last.words}")
-            case "minus":
-                return Drawn(f"<mrow><mo>−</mo>{first.mathml}</mrow>", f"minus {first.words}")
-            case "ln" | "log₂":
-                inner = term.parts[0].parts[0] if term.parts[0].kind == "(" else None
-                if inner and inner.kind == "/" and not is_ratio(inner):
-                    first = self.bare(inner)
-                name = "<mi>ln</mi>" if kind == "ln" else "<msub><mi>log</mi><mn>2</mn></msub>"
-                mathml = f'<mrow>{name}<mspace width="0.2em"/>{first.mathml}</mrow>'
-                return Drawn(mathml, f"{SPOKEN[kind]} {first.words}")
-        sign = f"<mo>{kind.replace('beside', '·')}</mo>"
-        if kind == "beside" and not self.values:
-            sign = '<mspace width="0.12em"/>'
-        words = f"{first.words} {SPOKEN[kind]} {last.words}"
-        return Drawn(f"<mrow>{first.mathml}{sign}{last.mathml}</mrow>", words)
+    return rewritten(term, changed)
 
 
 def is_ratio(term: Term) -> bool:
     return term.kind == "/" and all(part.kind == "number" for part in term.parts)
 
 
-def symbol(name: str) -> Drawn:
-    letter, _, below = name.partition("_")
-    mathml = f"<mi>{letter}</mi>"
-    if below:
-        mathml = f"<msub>{mathml}<mtext>{below}</mtext></msub>"
-    return Drawn(mathml, SPOKEN.get(name, name.replace("_", " ")))
+def bare(term: Term, level: bool = False) -> Term:
+    """A term without its brackets, for where the layout does their work, as in an exponent."""
+    while term.kind == "(":
+        term = term.parts[0]
+    if level and term.kind == "/":
+        term = term._replace(kind="slash")
+    return Term("bare", (term,)) if term.parts else term
 
 
-def joined(sides: list[Drawn], relations: tuple[str, ...]) -> Markup:
+def parts_drawn(term: Term) -> Iterable[Term]:
+    """Lay out a term's parts. Some fractions lie level, as not every device stretches signs."""
+    match term:
+        case Term("(", (inner,)) if is_ratio(inner):
+            return [inner._replace(kind="slash")]
+        case Term("ln" | "log₂", (Term("(", (Term("/") as inner,)),)) if not is_ratio(inner):
+            return [bare(inner)]
+        case Term("^", (base, power)):
+            return [base, bare(power)]
+        case Term("/" | "√" | "⌊" | "⌈"):
+            return [bare(part, level=term.kind == "√") for part in term.parts]
+    return term.parts
+
+
+def drawn(term: Term) -> tuple[str, str]:
+    """A term's MathML and its words. They are all our own vocabulary, so nothing needs escaping."""
+    if term.kind == "number":
+        return f"<mn>{term.text}</mn>", term.text
+    if term.kind == "symbol":
+        letter, _, below = term.text.partition("_")
+        mathml = f"<mi>{letter}</mi>"
+        if below:
+            mathml = f"<msub>{mathml}<mtext>{below}</mtext></msub>"
+        return mathml, SPOKEN.get(term.text, term.text.replace("_", " "))
+    (mathml, words), parts = LAYOUTS[term.kind], list(map(drawn, parts_drawn(term)))
+    inner = mathml.format(*(each for each, _ in parts))
+    return f"<mrow>{inner}</mrow>", words.format(*(each for _, each in parts))
+
+
+def drawn_formula(formula: Formula) -> Markup:
     """A whole formula, in a piece for each side, so that a narrow screen can break the line."""
-    pieces, words = [sides[0].mathml], [sides[0].words]
-    for relation, side in zip(relations, sides[1:], strict=True):
-        pieces.append(f'<mo form="infix">{Markup.escape(relation)}</mo>{side.mathml}')
-        words += [SPOKEN[relation], side.words]
-    inner = "".join(f'<math displaystyle="true">{each}</math>' for each in pieces)
-    return Markup(f'<span class="formula" role="img" aria-label="{" ".join(words)}">{inner}</span>')
+    inner, spoken = "", ""
+    for relation, side in zip(("", *formula.relations), formula.sides, strict=True):
+        mathml, words = drawn(side)
+        if relation:
+            mathml = f'<mo form="infix">{Markup.escape(relation)}</mo>{mathml}'
+            words = f" {SPOKEN[relation]} {words}"
+        inner += f'<math displaystyle="true">{mathml}</math>'
+        spoken += words
+    return Markup(f'<span class="formula" role="img" aria-label="{spoken}">{inner}</span>')
 
 
-def drawn_formula(formula: Formula, values: Mapping[str, float], gap: bool = False) -> Markup:
-    pen = Pen(values, gap)
-    sides = [(pen.bare if each.kind in ATOMS else pen.drawn)(each) for each in formula.sides]
-    return joined(sides, formula.relations)
-
-
-def in_numbers(text: str, values: Mapping[str, float], gap: bool = False) -> Markup:
-    return drawn_formula(parse(text), values, gap)
+def in_numbers(text: str, values: Values, gap: bool = False) -> Markup:
+    sides, relations = parse(text)
+    return drawn_formula(Formula(tuple(with_numbers(e, values, gap) for e in sides), relations))
 
 
 @lru_cache(maxsize=1024)
@@ -183,16 +148,17 @@ def in_symbols(text: str, gap: bool = False) -> Markup:
     return in_numbers(text, {}, gap)
 
 
-def worked_out(text: str, values: Mapping[str, float]) -> Markup | None:
+def worked_out(text: str, values: Values) -> Markup | None:
     """The formula with each side as one number. None if they are so already."""
-    formula: Formula = parse(text)
-    if all(side.kind in ATOMS for side in formula.sides):
+    sides, relations = parse(text)
+    if not any(side.parts for side in sides):
         return None
-    sides = [number(value_of(side, values) or 0, alone=True) for side in formula.sides]
-    return joined(sides, formula.relations)
+    return drawn_formula(
+        Formula(tuple(numeral(value_of(e, values) or 0) for e in sides), relations)
+    )
 
 
-def in_words(text: str | Formula, values: Mapping[str, float]) -> str:
+def in_words(text: str | Formula, values: Values) -> str:
     """Each side as one number, for a sentence.
 
     >>> in_words("W_new ≤ W_old/2", {"W_old": 4, "W_new": 3})
@@ -203,7 +169,7 @@ def in_words(text: str | Formula, values: Mapping[str, float]) -> str:
     return first + "".join(f" {r} {each}" for r, each in zip(formula.relations, rest, strict=True))
 
 
-def values_in(formula: Formula, values: Mapping[str, float]) -> str:
+def values_in(formula: Formula, values: Values) -> str:
     """The value of each symbol in the formula, in plain text.
 
     >>> values_in(parse("W_new ≤ W_old/2"), {"W_old": 4, "W_new": 3})
@@ -213,18 +179,16 @@ def values_in(formula: Formula, values: Mapping[str, float]) -> str:
     return listed([f"{name.replace('_', ' ')} = {figure(values[name])}" for name in used])
 
 
-def written_with(term: Term, values: Mapping[str, float]) -> str:
-    """A calculation in plain text.
+def as_text(term: Term) -> str:
+    """A term in plain text.
 
-    >>> written_with(parse("1 - eps F + T ln n").sides[0], {"ε": 0.5, "F": 1, "T": 9, "n": 3})
-    '1 − 0.5·1 + 9·ln 3'
+    >>> as_text(with_numbers(parse("1 - eps F + ln n").sides[0], {"ε": 0.5, "F": 1, "n": 3}))
+    '1 − 0.5·1 + ln 3'
     """
-    if term.kind in ATOMS:
-        text = figure(values[term.text]) if term.text in values else term.text
-        return f"({text})" if "−" in text else text
-    parts = [written_with(part, values) for part in term.parts]
+    parts = list(map(as_text, term.parts))
     if term.kind in CLOSERS:
         return f"{term.kind}{parts[0]}{CLOSERS[term.kind]}"
     if len(parts) == 1:
         return {"minus": "−", "√": "√"}.get(term.kind, f"{term.kind} ") + parts[0]
-    return {"+": " + ", "−": " − ", "beside": "·"}.get(term.kind, term.kind).join(parts)
+    sign = {"+": " + ", "−": " − ", "beside": "·"}.get(term.kind, term.kind)
+    return sign.join(parts) or term.text

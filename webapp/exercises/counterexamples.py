@@ -45,6 +45,11 @@ def open_board(db: Connection, attempt: Attempt, game_id: str) -> Attempt:
     return attempt
 
 
+def address_of(db: Connection, attempt: Attempt) -> str:
+    own_page = url_for("exercises.show", attempt_id=attempt.id)
+    return venue_of(attempt).address(db, attempt) or own_page
+
+
 def attempt_on(db: Connection, game: Work) -> Attempt:
     return attempts.by_id(db, game.venue_id) or abort(404, "This exercise has been deleted.")
 
@@ -91,6 +96,4 @@ class Counterexample(Venue):
         return {"attempt": game.venue_id, "broken": game.over and is_refutation(db, game)}
 
     def address(self, db: Connection, game: Work) -> str:
-        attempt = attempt_on(db, game)
-        own_page = url_for("exercises.show", attempt_id=attempt.id)
-        return venue_of(attempt).address(db, attempt) or own_page
+        return address_of(db, attempt_on(db, game))

@@ -5,7 +5,7 @@ import re
 
 from game.levels import LEVELS
 from game.notation import LONGEST, parse, value_of
-from webapp.drawing.notation import equation, figure, written_with
+from webapp.drawing.notation import as_text, equation, figure, with_numbers
 from webapp.exercises.instances import GameMoments, Instance, examples, instance_in
 from webapp.exercises.lines import Ordering, ProofLine, Refuting, Spotting
 from webapp.exercises.problem import AnyQuestion, Problem
@@ -145,7 +145,7 @@ def in_numbers(puzzle: Puzzle, line: ProofLine, instance: Instance) -> Typed:
         if name in told_with(puzzle, line) and name in values
     ]
     term, used = parse(blank).sides[0], sorted(parse(blank).symbols)
-    calculation, value = written_with(term, values), value_of(term, values) or 0
+    calculation, value = as_text(with_numbers(term, values)), value_of(term, values) or 0
     is_plain = calculation.strip("()") == figure(value) or len(calculation) > LONGEST
 
     def gap_with(*numbers: float) -> float:

@@ -1,6 +1,7 @@
 """Questions about the lines of a proof: put them in order, find the false one, refute it."""
 
 import random
+from graphlib import TopologicalSorter
 from typing import Literal
 
 from pydantic import BaseModel
@@ -50,10 +51,8 @@ class Ordering(OfLines):
             if line.false:
                 words = f"**Line {number} is false.** {line.because}"
                 return Answer(given, words, slip=line.slip("Used a false line"), line=at)
-            if missing := set(line.needs) - above:
-                lacks = (
-                    f"{counted(len(missing), 'line')} that {'are' if len(missing) > 1 else 'is'}"
-                )
+            if missing := len(set(line.needs) - above):
+                lacks = f"{counted(missing, 'line')} that {'are' if missing > 1 else 'is'}"
                 words = f"**Line {number} does not follow yet.** {line.because} "
                 words += f"It needs {lacks} not above it."
                 return Answer(given, words, slip=line.slip("Used a line too early"), line=at)
@@ -65,12 +64,9 @@ class Ordering(OfLines):
         return Answer(given, "Every line follows from the lines above it.", right=True)
 
     def key(self) -> Given:
-        order: dict[str, int] = {}
-        for _ in self.lines:
-            for at, line in enumerate(self.lines):
-                if not line.false and set(line.needs) <= set(order):
-                    order.setdefault(line.name, at)
-        return tuple(map(str, order.values()))
+        places = {line.name: str(at) for at, line in enumerate(self.lines)}
+        needs = {line.name: line.needs for line in self.lines if not line.false}
+        return tuple(places[name] for name in TopologicalSorter(needs).static_order())
 
     def guess(self, luck: random.Random) -> Given:
         order = list(self.key())

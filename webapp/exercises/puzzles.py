@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BaseModel, Field, StringConstraints
+from pydantic import AfterValidator, BaseModel, Field
 
 from game.boards import board_of
 from game.boards.abilities import Attackable
@@ -34,19 +34,40 @@ PLAYABLE = [
     and isinstance(board_of(level.setup), Attackable | SwitchesBoard)
     and not (level.setup.peek or level.setup.claim)
 ]
-Words = Annotated[str, StringConstraints(min_length=1, max_length=400)]
+
+
+def readable(text: str) -> str:
+    sentence(text, strict=True)
+    return text
+
+
+def related(text: str) -> str:
+    if text and not parse(text).relations:
+        raise Refusal("This formula needs one of the signs ≤, ≥, =, < and >.")
+    return text
+
+
+def unrelated(text: str) -> str:
+    if parse(text).relations:
+        raise Refusal("A usual answer is only what goes in the blank.")
+    return text
+
+
+READABLE = AfterValidator(readable)
+Words = Annotated[str, Field(min_length=1, max_length=400), READABLE]
+Statement = Annotated[str, AfterValidator(related)]
 
 
 class FileHeading(BaseModel, str_strip_whitespace=True):
     title: str = Field(min_length=1, max_length=60)
-    given: str = Field(min_length=1, max_length=600)
+    given: Annotated[str, Field(min_length=1, max_length=600), READABLE]
     level: str
     experts: Annotated[TypedWholeNumber, Field(le=MOST_EXPERTS)] | None = None
     rounds: Annotated[TypedWholeNumber, Field(le=MOST_ROUNDS)] | None = None
     budget: TypedWholeNumber | None = None
     epsilon: TypedNumber | None = None
     tuned: bool = False
-    assumes: str = ""
+    assumes: Statement = ""
     step: list[dict[str, Any]] = Field(min_length=2, max_length=MOST_STEPS, title="[[step]]")
 
 
@@ -56,8 +77,10 @@ class LineInFile(ProofLine, str_strip_whitespace=True, coerce_numbers_to_str=Tru
     name: str = Field("", max_length=40)
     says: Words
     because: Words
-    hint: str = Field("", max_length=400)
-    usual: dict[str, Words] = Field({}, max_length=8)
+    claim: Statement = ""
+    when: Statement = ""
+    hint: Annotated[str, Field(max_length=400), READABLE] = ""
+    usual: dict[Annotated[str, AfterValidator(unrelated)], Words] = Field({}, max_length=8)
 
 
 class Puzzle(BaseModel):
@@ -99,7 +122,6 @@ def read_puzzle(text: str) -> Puzzle:
     top, lines = read_steps(text, FileHeading, read_line)
     try:
         setup = setup_of(top)
-        require_readable(top, words=("given",), formulas=("assumes",))
     except Refusal as refusal:
         raise located(text, 0, refusal) from None
     for number, line in enumerate(lines, 1):
@@ -136,32 +158,13 @@ def read_line(fields: Fields, before: list[ProofLine]) -> ProofLine:
     needs = fields.get("needs", [])
     step = parsed(LineInFile, fields | {"needs": needs if isinstance(needs, list) else [needs]})
     step.name = step.name or str(len(before) + 1)
-    require_readable(step, words=("says", "because", "hint"), formulas=("claim", "when"))
     if step.name in {line.name for line in before}:
         raise BadField(f"An earlier step is also named “{step.name}”.", "name")
     if unknown := set(step.needs) - {line.name for line in before if not line.false}:
         raise BadField(f"No earlier true step is named “{min(unknown)[:40]}”.", "needs")
     if step.claim.count("[") > 1 or (step.false and "[" in step.claim):
         raise BadField("A true step may have one blank, and a false step none.", "claim")
-    try:
-        for wrong, why in step.usual.items():
-            if parse(wrong).relations or not sentence(why, strict=True):
-                raise Refusal("A usual answer is only what goes in the blank.")
-    except Refusal as refusal:
-        raise BadField(str(refusal), "usual") from None
     return ProofLine(**step.model_dump())
-
-
-def require_readable(given: BaseModel, words: tuple[str, ...], formulas: tuple[str, ...]) -> None:
-    for name in (*words, *formulas):
-        text = getattr(given, name)
-        try:
-            if name in words:
-                sentence(text, strict=True)
-            elif text and not parse(text).relations:
-                raise Refusal("This formula needs one of the signs ≤, ≥, =, < and >.")
-        except Refusal as refusal:
-            raise BadField(str(refusal), name) from None
 
 
 def fault_among(line: ProofLine, lines: list[ProofLine]) -> BadField | None:

@@ -1,6 +1,6 @@
 """An exercise's own page and its answers, wherever it is done."""
 
-from flask import Blueprint, redirect, request, url_for
+from flask import Blueprint, redirect, request
 from flask.typing import ResponseReturnValue
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection
@@ -60,8 +60,7 @@ def page_of(attempt_id: str, draft: Given | None = None, complaint: str | None =
 
 
 def to_its_page(attempt: Attempt) -> ResponseReturnValue:
-    elsewhere = store().fetch(venue_of(attempt).address, attempt)
-    return go_to(elsewhere or url_for("exercises.show", attempt_id=attempt.id))
+    return go_to(store().fetch(counterexamples.address_of, attempt))
 
 
 def changed(attempt: Attempt) -> ResponseReturnValue:

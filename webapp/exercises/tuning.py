@@ -12,12 +12,13 @@ from game import RandomizedWeightedMajority, Refusal, Result, simulate
 from game.experiments import Sweep, scripted_table
 from game.experiments.tuning import scripted_sweep
 from game.levels import LIMITS
+from game.notation import value_of
 from game.quantities import epsilon_for
 from webapp.drawing import charts
 from webapp.drawing.numbers import amount
 from webapp.drawing.sweep import laid_out, on_log_scale, sweep_chart
 from webapp.exercises.questions import Given, Question
-from webapp.exercises.typed import Typed
+from webapp.exercises.typed import formula_typed
 from webapp.storage.answers import Answer
 
 MARGIN = 0.1  # by which a regret may exceed the least one
@@ -29,9 +30,6 @@ def run(epsilon: float, rounds: int) -> Result:
     """The game with this ε. Its regret is noted halfway and at the end."""
     costs, _ = scripted_table("two-phase", rounds)
     return simulate(RandomizedWeightedMajority(epsilon), costs, points=2)
-
-
-A_NUMBER = Typed(prompt="", answers=["0"], slip="")
 
 
 @cache
@@ -47,7 +45,8 @@ def target_for(rounds: int) -> float:
 def epsilon_in(typed: str) -> float:
     """The value of a number or a calculation, which is read as a drill's answer is."""
     with suppress(Refusal):
-        if LOWEST <= (epsilon := A_NUMBER.number(A_NUMBER.read(typed))) <= HIGHEST:
+        epsilon = value_of(formula_typed(typed).sides[-1], {}) or 0
+        if LOWEST <= epsilon <= HIGHEST:
             return epsilon
     raise Refusal(f"ε must be a number from {LOWEST} to {HIGHEST}.")
 

@@ -97,27 +97,22 @@ class Typed(Question):
         return Slip(what, self.line, self.claim, gapped=bool(self.claim))
 
     def read(self, typed: str) -> Term:
-        """What a box says, in the proof's own symbols.
-
-        Of a chain such as s = 1/4, only the end counts.
-        """
-        text = WITH_COMMA.sub(with_a_point, plain(typed))
-        formula = parse(
-            UNIT.sub("", text.strip().lstrip("≈~=").removesuffix(".")).translate(ROUND_BRACKETS)
-        )
+        """What a box says, in the proof's symbols. Of a chain such as s = 1/4, the end counts."""
+        formula = formula_typed(typed)
         if set(formula.relations) - {"="}:
             raise Refusal("Type only the answer, without an inequality.")
         term = formula.sides[-1]
         if term != term_in(self.answers[0]):
             term = gaps.renamed(term, self.puzzle.symbols if self.puzzle else ["ε"])
-        unknown = Formula((term,), ()).symbols - {*self.symbols, *self.values}
-        if self.symbols and unknown:
-            raise Refusal(f"Use only {', '.join(self.symbols)} here, and not {min(unknown)}.")
-        if not self.symbols and Formula((term,), ()).symbols:
+        used = Formula((term,), ()).symbols
+        if self.symbols:
+            if unknown := used - {*self.symbols, *self.values}:
+                raise Refusal(f"Use only {', '.join(self.symbols)} here, and not {min(unknown)}.")
+        elif used:
             raise Refusal("Type a number here. A calculation needs numbers in place of letters.")
-        if not self.symbols and value_of(term, {}) is None:
+        elif value_of(term, {}) is None:
             raise Refusal("That calculation has no value. It may divide by zero, or be too large.")
-        if self.per_cent and "%" in text and self.number(term) <= 1:
+        if self.per_cent and "%" in plain(typed) and self.number(term) <= 1:
             return term_in(written(100 * self.number(term)))
         return term
 
@@ -125,7 +120,7 @@ class Typed(Question):
         """How each box was understood, unless all of them are plain numbers."""
         if all(re.fullmatch(r"[-−]?[0-9.]+", each.strip()) for each in given):
             return []
-        return [drawn_formula(self.with_its_value(self.read(each)), {}) for each in given]
+        return [drawn_formula(self.with_its_value(self.read(each))) for each in given]
 
     def with_its_value(self, term: Term) -> Formula:
         if self.symbols or term == (value := term_in(figure(self.number(term)))):
@@ -183,6 +178,12 @@ class Typed(Question):
         if self.symbols:
             return tuple(answers)
         return tuple(written(self.number(term_in(each))) for each in answers)
+
+
+def formula_typed(typed: str) -> Formula:
+    """Read a box, which may have decimal commas, a unit and a full stop."""
+    text = WITH_COMMA.sub(with_a_point, plain(typed)).strip().lstrip("≈~=").removesuffix(".")
+    return parse(UNIT.sub("", text).translate(ROUND_BRACKETS))
 
 
 def with_a_point(found: re.Match[str]) -> str:
