@@ -159,7 +159,7 @@ def test_links_roster_and_scores_that_are_retried(app, lms, course, monkeypatch)
     ada.solve("halving")
     lms.is_down = True
     deliver(app)
-    assert "error 503. This affects Ada" in text_of(teacher.get(assignment.page))
+    assert "503: “SERVICE UNAVAILABLE”. This affects Ada" in text_of(teacher.get(assignment.page))
     assert "1 score could not be sent" in text_of(teacher.get(course.page))
     lms.is_down = False
     ada.solve("elimination")

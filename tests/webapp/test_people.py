@@ -53,7 +53,7 @@ def test_a_merge_is_previewed_without_a_change_and_keeps_the_best_of_both(course
     open_page = emmy.writing_page("leader", "a")
 
     address = f"{course.page}/students/{kept.id}/merge/{other.id}"
-    assert "Week 3 1.50 points 3.50 points 4.50 points" in words(teacher.get(address).text)
+    assert "Week 3 1.50 of 6 3.50 of 6 4.50 of 6" in words(teacher.get(address).text)
     assert course.totals() == {"Lovelace": 1.5, "Noether": 3.5, "Żuk": 0}
     assert teacher.post(address.replace(other.id, kept.id)).status_code == 422
 

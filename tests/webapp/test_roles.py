@@ -17,7 +17,7 @@ ASSISTANT = """console.index console.projector console.download console.rename p
 roster.show roster.change reports.of_class table_games.give puzzles.index puzzles.download
 pages.show pages.open_room people.students people.student assignments.show assignments.preview
 assignments.end_preview sheets.show marking.overview marking.next_answer marking.answer marking.mark
-marking.reading marking.commonest people.came grade_pages.show grade_pages.attendance"""
+marking.reading marking.commonest attendance.correct grade_pages.show attendance.show"""
 INSTRUCTOR = """console.delete roster.delete_group puzzles.load puzzles.remove pages.create
 pages.copy pages.settings pages.change pages.export pages.delete people.edit people.change
 people.delete people.staff_list people.invite roster_pages.new roster_pages.read
@@ -25,6 +25,7 @@ roster_pages.confirm
 roster_pages.links roster_pages.slips assignments.create assignments.change assignments.release
 assignments.delete task_editor.show task_editor.level_fields task_editor.add_ready
 task_editor.add_level task_editor.write_question task_editor.arrange sheets.extend sheets.override
+sheets.excuse attendance.delete
 marking.change_rubric grade_pages.download grade_pages.work grade_pages.read_export
 grade_pages.gradebook people.delete_idle merge_pages.choose merge_pages.preview merge_pages.confirm
 grade_pages.filled course_pages.roster course_pages.send course_pages.disconnect"""

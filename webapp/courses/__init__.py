@@ -5,6 +5,7 @@ from flask.blueprints import BlueprintSetupState
 
 from webapp.courses import (
     assignment_pages,
+    attendance_pages,
     course_pages,
     grade_pages,
     marking,
@@ -51,5 +52,6 @@ for part in (
     sheet_pages,
     marking,
     grade_pages,
+    attendance_pages,
 ):
     blueprint.register_blueprint(part.blueprint)

@@ -18,7 +18,7 @@ from webapp.courses.forms import (
     require_fresh,
     require_sure,
 )
-from webapp.courses.grading import regrade
+from webapp.courses.grading import extended_in, regrade
 from webapp.courses.progress import progress_by_student
 from webapp.courses.tasks import out_of, tasks_of
 from webapp.people.browser import current_device
@@ -99,6 +99,7 @@ def show(course: str, code: str) -> str:
             assignment=assignment,
             tasks=tasks_of(db, assignment),
             marking=grades.marking_counts(db, code),
+            extended=len(extended_in(db, assignment)),
             link=homework_link(code),
             unsent=grades.unsent(db, code) if assignment.line_item else [],
             settings=settings_of(assignment),

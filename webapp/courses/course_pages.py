@@ -13,7 +13,7 @@ from webapp.courses.forms import Line, TrimmedForm, form_as, go
 from webapp.people import persons, staff
 from webapp.people.staff import Rank
 from webapp.rooms import controls
-from webapp.storage import courses, grades, rooms
+from webapp.storage import attendance, grades
 from webapp.storage.courses import COURSES, PLATFORMS, Course
 from webapp.storage.homework import ASSIGNMENTS
 from webapp.storage.people import PEOPLE, Particulars, Person
@@ -84,8 +84,7 @@ def show(course: str) -> str:
             assignments=assignments,
             means=grades.means_in(db, [each.code for each in assignments]),
             failing=grades.failing_in(db, [each.code for each in assignments]),
-            rooms=rooms.ROOMS.all(db, course=course),
-            attendance=courses.attendance(db, course),
+            meetings=attendance.meetings_of(db, course),
             enrolled=PEOPLE.count(db, course=course, role="student", dropped=False),
         )
 

@@ -107,6 +107,16 @@ def is_closed(assignment: Assignment, student: Sheet | None = None) -> bool:
     return closing is not None and now() >= closing
 
 
+def is_extended(assignment: Assignment, student: Sheet) -> bool:
+    """Whether the student can still work, under an extension."""
+    return bool(extension_of(assignment, student)) and not is_closed(assignment, student)
+
+
+def is_released(assignment: Assignment, student: Sheet) -> bool:
+    """Whether the student sees their marks, which wait for the end of an extension."""
+    return assignment.released and not is_extended(assignment, student)
+
+
 def has_opened(assignment: Assignment, student: Sheet | None = None) -> bool:
     return assignment.has_opened(now()) or bool(student and student.preview)
 
@@ -136,6 +146,8 @@ def require_open(assignment: Assignment, student: Sheet, entered: float) -> None
 
 def due(assignment: Assignment, student: Sheet | None = None) -> str:
     deadline = deadline_for(assignment, student)
+    if student and student.excused:
+        return "Excused, so it does not count in the total"
     if deadline is None:
         return "No deadline"
     when, left = written(deadline, assignment.zone), deadline - now()

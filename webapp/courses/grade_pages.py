@@ -13,8 +13,7 @@ from webapp.courses.people_pages import selection
 from webapp.courses.roster_files import Listing
 from webapp.courses.roster_pages import listing_sent
 from webapp.people.staff import Rank
-from webapp.storage import courses, grades, schema
-from webapp.storage.rooms import ROOMS
+from webapp.storage import grades, schema
 from webapp.web.database import store
 from webapp.web.downloads import csv_download, xlsx_download
 from webapp.web.parsing import parsed
@@ -41,19 +40,8 @@ def show(course: str, complaint: str | None = None) -> str:
             chosen=chosen,
             assignments=grade_tables.graded_in(db, course),
             points=grades.points_in(db, course, [each.id for each in chosen.shown]),
+            totals_of=grade_tables.totals_of,
             complaint=complaint,
-        )
-
-
-@blueprint.get("/attendance")
-@open_to(Rank.ASSISTANT)
-def attendance(course: str) -> str:
-    with store().read() as db:
-        return render_template(
-            "courses/attendance.html",
-            chosen=selection(db, course),
-            rooms=ROOMS.all(db, course=course)[::-1],
-            present=courses.attendance(db, course),
         )
 
 

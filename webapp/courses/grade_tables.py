@@ -10,13 +10,13 @@ from webapp.courses.grading import grades_of
 from webapp.courses.progress import progress_by_student
 from webapp.courses.tasks import out_of, tasks_of
 from webapp.drawing.numbers import rounded
-from webapp.storage import courses, grades, homework
+from webapp.storage import attendance, courses, grades, homework
 from webapp.storage.courses import Course
 from webapp.storage.homework import ASSIGNMENTS, SHEETS, Assignment
 from webapp.storage.people import Person
-from webapp.storage.rooms import ROOMS
 
 Rows = Iterator[Sequence[object]]
+EXCUSED = "EX"
 WHO = ("name", "student_id", "user_name", "email", "section", "status")
 
 
@@ -26,29 +26,37 @@ def who(member: Person) -> tuple[str, ...]:
 
 
 def graded_in(db: Connection, course: str) -> list[Assignment]:
-    """The course's assignments, oldest first and without the drafts."""
-    return [each for each in ASSIGNMENTS.all(db, course=course)[::-1] if each.opens is not None]
+    """The course's assignments that have opened, oldest first."""
+    return list(filter(deadlines.has_opened, ASSIGNMENTS.all(db, course=course)[::-1]))
+
+
+def totals_of(
+    member: Person, assignments: list[Assignment], points: grades.Points
+) -> tuple[list[float | None], float, float]:
+    """A student's points in each assignment, their total, and what that is out of."""
+    own = [points[member.id, each.code] for each in assignments]
+    most = (out_of(each) for each, got in zip(assignments, own, strict=True) if got is not None)
+    return own, rounded(sum(filter(None, own))), rounded(sum(most))
 
 
 def grade_rows(db: Connection, course: Course) -> Rows:
     assignments, points = graded_in(db, course.id), grades.points_in(db, course.id)
     titles = [f"{each.title} (out of {out_of(each):g})" for each in assignments]
-    yield *WHO, *titles, f"total (out of {sum(map(out_of, assignments)):g})"
+    yield *WHO, *titles, "out_of", f"total (out of {sum(map(out_of, assignments)):g})"
     for member in courses.students_of(db, course.id):
-        own = [points[member.id, each.code] for each in assignments]
-        yield *who(member), *own, rounded(sum(own))
+        own, total, most = totals_of(member, assignments, points)
+        yield *who(member), *(EXCUSED if each is None else each for each in own), most, total
 
 
 def attendance_rows(db: Connection, course: Course) -> Rows:
-    rooms, present = ROOMS.all(db, course=course.id)[::-1], courses.attendance(db, course.id)
-    days = (f"{deadlines.local(each.created, course.zone):%Y-%m-%d}" for each in rooms)
-    yield (
-        *WHO,
-        *(f"{day} {room.name or room.code}" for day, room in zip(days, rooms, strict=True)),
-        "attended",
+    meetings = attendance.meetings_of(db, course.id)
+    titles = (
+        f"{deadlines.local(each.created, course.zone):%Y-%m-%d} {each.name or each.code}"
+        for each in meetings
     )
+    yield *WHO, *titles, "attended"
     for member in courses.students_of(db, course.id):
-        own = [int(member.id in present.get(each.code, ())) for each in rooms]
+        own = [int(member.id in each.present) for each in meetings]
         yield *who(member), *own, sum(own)
 
 
@@ -70,7 +78,7 @@ def assignment_rows(db: Connection, assignment: Assignment) -> Rows:
         own = found[sheet.id]
         cells = [
             {
-                "points": rounded(grade.points),
+                "points": grade.points,
                 "lost to lateness": rounded(grade.lost + grade.written_lost),
                 "override": grade.override.reason if grade.override else "",
                 "answer": texts.get((sheet.id, task.slug), ""),
@@ -85,7 +93,8 @@ def assignment_rows(db: Connection, assignment: Assignment) -> Rows:
             for task, grade in zip(tasks, own, strict=True)
         ]
         extension = deadlines.as_field(deadlines.extension_of(assignment, sheet), assignment.zone)
-        total = rounded(sum(each.points for each in own)), out_of(assignment), extension
+        points = EXCUSED if sheet.excused else rounded(sum(each.points for each in own))
+        total = points, out_of(assignment), extension
         yield *who(member), *total, *(cells[at][heading] for at, heading, _ in columns)
 
 
@@ -115,11 +124,11 @@ def gradebook_rows(db: Connection, assignment: Assignment) -> Rows:
         until = deadlines.extension_of(assignment, sheet)
         yield (
             member.name,
-            f"{round(sum(points), 2):g}",
+            EXCUSED if sheet.excused else f"{sum(points):g}",
             f"{out_of(assignment):g}",
             namesakes[member.name_key],
             progress[sheet.id].hints,
             deadlines.local(until, assignment.zone) if until else "",
-            *(f"{round(each, 2):g}" for each in points),
+            *(f"{each:g}" for each in points),
             *(texts.get((sheet.id, slug), "") for slug in written),
         )

@@ -3,6 +3,7 @@
 Whatever changes one of these calls `regrade` in the same write job.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any, NamedTuple
@@ -35,23 +36,34 @@ from webapp.storage.homework import SHEETS, Assignment, Sheet
 
 
 class TaskGrade(NamedTuple):
+    points: float
     earned: float  # in the parts that the server marks
-    written: float
     lost: float  # to lateness in those parts
     written_lost: float
     items: list[RubricItem]
     mark: Mark | None
     override: Override | None
-    out_of: float
+    is_released: bool
 
     @property
-    def points(self) -> float:
-        if self.override:
-            return min(self.override.points, self.out_of)
-        return self.earned + self.written
+    def shown(self) -> float:
+        return self.points if self.is_released else self.earned
 
-    def shown_in(self, assignment: Assignment) -> float:
-        return self.points if assignment.released else self.earned
+
+class RunningTotal:
+    """Rounds each term so that the terms add up to their rounded total, and no point is lost.
+
+    >>> total = RunningTotal()
+    >>> total.add(1 / 3), total.add(2), total.add(1 / 3), total.add(1 / 3)
+    (0.33, 2.0, 0.34, 0.33)
+    """
+
+    exact = shown = 0.0
+
+    def add(self, term: float) -> float:
+        self.exact += term
+        before, self.shown = self.shown, rounded(self.exact)
+        return round(self.shown - before, 2)
 
 
 def answer_part(task: str) -> str:
@@ -60,6 +72,14 @@ def answer_part(task: str) -> str:
 
 def points_for(items: Iterable[RubricItem], task: Task) -> float:
     return min(max(sum(item.points for item in items), 0), task.answer_points)
+
+
+def milestones_in_time(
+    assignment: Assignment, sheet: Sheet, progress: SheetProgress
+) -> dict[str, float]:
+    """The times of the milestones that count. One can still be reached after the closing time."""
+    closing = deadlines.closing_for(assignment, sheet) or math.inf
+    return {part: at for part, at in progress.reached_at.items() if at < closing}
 
 
 def grades_of(
@@ -83,11 +103,12 @@ def grades_of(
 
     def graded(sheet: Sheet) -> Iterable[TaskGrade]:
         own = progress[sheet.id]
-        # A milestone can still be reached after the assignment has closed.
-        closing = deadlines.closing_for(assignment, sheet) if own.reached_at else None
-        done = own.done - {part for part, at in own.reached_at.items() if closing and at >= closing}
-        times = late[sheet.id] | own.reached_at
+        in_time = milestones_in_time(assignment, sheet, own)
+        done = own.done - (own.reached_at.keys() - in_time.keys())
+        times = late[sheet.id] | in_time
         losses = {part: deadlines.share_lost(assignment, sheet, at) for part, at in times.items()}
+        total, total_earned = RunningTotal(), RunningTotal()
+        is_released = deadlines.is_released(assignment, sheet)
         for task in tasks:
             each = task.points / (len(task.parts) or 1)
             reached = [losses.get(part.slug, 0) for part in task.parts if part.slug in done]
@@ -97,15 +118,19 @@ def grades_of(
             written = points_for(items, task)
             written_lost = written * losses.get(answer_part(task.slug), 0)
             earned = each * len(reached) - lost
+            override = overrides.get(key)
+            points = (
+                min(override.points, task.out_of) if override else earned + written - written_lost
+            )
             yield TaskGrade(
-                earned,
-                written - written_lost,
+                total.add(points),
+                total_earned.add(earned),
                 lost,
                 written_lost,
                 items,
                 mark,
-                overrides.get(key),
-                task.out_of,
+                override,
+                is_released,
             )
 
     return {sheet.id: list(graded(sheet)) for sheet in sheets}
@@ -127,11 +152,18 @@ def regrade(db: Connection, assignment: Assignment, sheet: Sheet | None = None) 
     changed = []
     for grade in stored:
         points = rounded(sum(each.points for each in found[grade.sheet]))
-        shown = rounded(sum(each.shown_in(assignment) for each in found[grade.sheet]))
+        earned = rounded(sum(each.earned for each in found[grade.sheet]))
+        shown = points if assignment.released else earned
         if (points, shown) != (grade.points, grade.shown):
             changes = grade.changes if shown == grade.shown else grade.changes + 1
             changed.append(grade._replace(points=points, shown=shown, changes=changes))
     grades.save_totals(db, changed)
+
+
+def extended_in(db: Connection, assignment: Assignment) -> list[Sheet]:
+    """The sheets whose extensions are still running."""
+    sheets = SHEETS.all(db, schema.sheets.c.extension.is_not(None), assignment=assignment.code)
+    return [each for each in sheets if deadlines.is_extended(assignment, each)]
 
 
 def credit(db: Connection, assignment: Assignment, sheet: Sheet, part: str, at: float) -> None:

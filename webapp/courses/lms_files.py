@@ -92,7 +92,7 @@ class Export:
         return FilledColumn(assignment, heading, self.possible_in(heading) or usual)
 
     def filled(
-        self, chosen: Sequence[FilledColumn], points: Mapping[tuple[str, str], float]
+        self, chosen: Sequence[FilledColumn], points: Mapping[tuple[str, str], float | None]
     ) -> Iterator[list[object]]:
         if len({each.heading for each in chosen}) < len(chosen):
             raise Refusal(
@@ -104,7 +104,9 @@ class Export:
             yield [POINTS_POSSIBLE, *[""] * (len(columns) - 1), *(each.out_of for each in chosen)]
         for row, member in self.matched:
             scores = (
-                rounded(points[member.id, a.code] * most / (out_of(a) or 1))
+                "EX"
+                if (own := points[member.id, a.code]) is None
+                else rounded(own * most / (out_of(a) or 1))
                 for a, _, most in chosen
             )
             yield [*(self.listing.cell(row, at) for at in columns), *scores]

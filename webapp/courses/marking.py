@@ -176,6 +176,8 @@ def mark(course: str, code: str, slug: str, sheet: str) -> Response:
         if added:
             add_item(db, code, slug, added, version)
         rubric = RUBRIC_ITEMS.all(db, assignment=code, task=slug)
+        if not set(asked.items) <= {each.id for each in rubric}:
+            raise Stale("Not saved: an item that you ticked has left the rubric. Reload this page.")
         items = [
             each.id for each in rubric if each.id in asked.items or (added and each.id == version)
         ]

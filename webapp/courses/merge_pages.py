@@ -21,7 +21,7 @@ blueprint = Blueprint("merge_pages", __name__, url_prefix="/<course>/students/<m
 
 class Standing(NamedTuple):
     person: Person
-    points: dict[str, float]  # by assignment
+    points: dict[str, float | None]  # by assignment
 
 
 class Undone(Exception):

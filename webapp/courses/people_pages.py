@@ -15,8 +15,7 @@ from webapp.courses.roster_pages import personal_link
 from webapp.people import persons
 from webapp.people.names import searchable
 from webapp.people.staff import Rank
-from webapp.rooms.attendance import count_as_present
-from webapp.storage import courses, grades, homework, rooms, schema
+from webapp.storage import attendance, courses, grades, homework, schema
 from webapp.storage.homework import ASSIGNMENTS
 from webapp.storage.people import IDENTIFIERS, PEOPLE, Particulars, Person
 from webapp.web.addresses import secure_site, students_site
@@ -98,7 +97,6 @@ def student_called(db: Connection, course: str, member_id: str) -> Person:
 def student(course: str, member_id: str) -> str:
     with store().read() as db:
         member = student_called(db, course, member_id)
-        seated = {each.room for each in rooms.STUDENTS.all(db, player=member.id)}
         return render_template(
             "courses/student.html",
             member=member,
@@ -115,9 +113,7 @@ def student(course: str, member_id: str) -> str:
             link=personal_link(member, students_site()),
             assignments=ASSIGNMENTS.all(db, course=course)[::-1],
             points=grades.points_in(db, course, [member.id]),
-            rooms=[
-                (each, each.code in seated) for each in rooms.ROOMS.all(db, course=course)[::-1]
-            ],
+            meetings=attendance.meetings_of(db, course),
         )
 
 
@@ -136,13 +132,6 @@ def edit(course: str, member_id: str) -> Response:
         enrolment.save(db, wanted)
 
     store().write(job)
-    return go(".student", member_id=member_id, saved=1)
-
-
-@blueprint.post("/students/<member_id>/attendance/<code:code>")
-@open_to(Rank.ASSISTANT)
-def came(course: str, member_id: str, code: str) -> Response:
-    store().write(lambda db: count_as_present(db, code, student_called(db, course, member_id)))
     return go(".student", member_id=member_id, saved=1)
 
 

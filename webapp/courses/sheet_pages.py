@@ -21,7 +21,7 @@ from webapp.courses.tasks import task_in, tasks_of
 from webapp.courses.tries import tries_at
 from webapp.drawing.numbers import counted
 from webapp.people.staff import Rank
-from webapp.storage import courses, homework
+from webapp.storage import courses, grades, homework, schema
 from webapp.storage.grades import OVERRIDES, Override
 from webapp.storage.homework import SHEETS, Assignment, Sheet
 from webapp.web.database import store
@@ -75,6 +75,18 @@ def extend(course: str, code: str, member_id: str) -> Response:
         deadlines.require_later(assignment, until)
         SHEETS.change(db, {"extension": until}, id=sheet.id)
         regrade(db, assignment, sheet._replace(extension=until))
+
+    store().write(job)
+    return go(".show", code=code, member_id=member_id, saved=1)
+
+
+@blueprint.post("/<any(excuse, count):action>")
+@open_to(Rank.INSTRUCTOR)
+def excuse(course: str, code: str, member_id: str, action: str) -> Response:
+    def job(db: Connection) -> None:
+        _, sheet = sheet_in(db, course, code, member_id)
+        SHEETS.change(db, {"excused": action == "excuse"}, id=sheet.id)
+        grades.send_again(db, code, schema.grades.c.changes > 0, schema.grades.c.sheet == sheet.id)
 
     store().write(job)
     return go(".show", code=code, member_id=member_id, saved=1)

@@ -4,15 +4,13 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from game import Refusal
-from webapp.courses.grade_tables import graded_in
 from webapp.people import persons
 from webapp.people.browser import is_exposed
 from webapp.rooms.kinds import open_coursework
-from webapp.storage import courses, schema
+from webapp.storage import attendance, courses, schema
 from webapp.storage.grades import GRADES
-from webapp.storage.homework import SHEETS
+from webapp.storage.homework import ASSIGNMENTS, SHEETS
 from webapp.storage.people import PEOPLE
-from webapp.storage.rooms import ROOMS, STUDENTS
 from webapp.web.caller import current_person, sign_in_student, sign_out_students
 from webapp.web.database import store
 from webapp.web.pages import own_address, see_other
@@ -31,21 +29,24 @@ def show(complaint: str | None = None) -> str:
         member = PEOPLE.first(db, id=person, dropped=False)
         if member is None or onward or complaint:
             return render_template(
-                "courses/code.html", onward=onward or "", complaint=complaint, member=member
+                "courses/code.html",
+                onward=onward or "",
+                complaint=complaint,
+                member=member,
+                is_exposed=is_exposed(),
             )
         sheets = {each.assignment: each for each in SHEETS.all(db, member=member.id)}
         own = schema.grades.c.sheet.in_([each.id for each in sheets.values()])
-        seats = schema.rooms.c.code.in_([each.room for each in STUDENTS.all(db, player=member.id)])
         return render_template(
             "courses/home.html",
             member=member,
             course=courses.course_called(db, member.course),
-            assignments=graded_in(db, member.course),
+            assignments=ASSIGNMENTS.all(db, course=member.course)[::-1],
             sheets=sheets,
             points=None
             if is_exposed()
             else {each.assignment: each.shown for each in GRADES.all(db, own)},
-            rooms=ROOMS.all(db, seats),
+            meetings=attendance.meetings_of(db, member.course, member.id),
             competitions=open_coursework(db, member.course),
         )
 

@@ -31,7 +31,7 @@ from webapp.people.staff import Rank
 from webapp.play.settings import level_called, settings_in
 from webapp.play.solving import solved_once
 from webapp.storage import homework, schema
-from webapp.storage.grades import OVERRIDES, RUBRIC_ITEMS, RubricItem, of_sheets
+from webapp.storage.grades import OVERRIDES, RUBRIC_ITEMS, RubricItem, marking_counts, of_sheets
 from webapp.storage.homework import Assignment
 from webapp.storage.keys import new_token
 from webapp.storage.plans import TaskPlan
@@ -226,11 +226,21 @@ def write_question(course: str, code: str, slug: str | None = None) -> Response:
         elif slug in plans and plans[slug].question:
             wanted = replace(plans[slug], **words)
             require_fresh(seen, plans[slug], wanted)
+            require_same_choices(db, code, slug, plans[slug].question, wanted.question)
             plans[slug] = wanted
         else:
             abort(404, "There is no such question.")
 
     return edited(course, code, edit)
+
+
+def require_same_choices(db: Connection, code: str, slug: str, old: str, new: str) -> None:
+    """Refuses an edit that would deal other values to students who have answered."""
+    if slug in marking_counts(db, code) and ALTERNATIVES.findall(old) != ALTERNATIVES.findall(new):
+        raise Refusal(
+            "Students have answered this question, so each [[…|…]] must stay as it is. You can "
+            "change the other words, or add a new question."
+        )
 
 
 @blueprint.post("")

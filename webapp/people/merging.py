@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 from webapp.people.progress import work_added
 from webapp.storage import homework, rooms, schema
 from webapp.storage.attempts import ATTEMPTS
+from webapp.storage.attendance import ATTENDANCE
 from webapp.storage.grades import HAND_INS, MARKS, OVERRIDES, RUBRIC_ITEMS, Mark
 from webapp.storage.homework import ANSWERS, SHEETS, Sheet, WrittenAnswer
 from webapp.storage.people import DEVICES, IDENTIFIERS, MILESTONES, PEOPLE, Identifier, Person
@@ -27,6 +28,8 @@ def merge(db: Connection, kept: Person, other_id: str) -> None:
     db.execute(in_story.values(entrant=kept.id))
     has_progress = keep_best(db, MILESTONES, kept.id, other_id, lambda each: -each.at)
     if other := PEOPLE.first(db, id=other_id):
+        if other.course:
+            keep_best(db, ATTENDANCE, kept.id, other.id, lambda each: each.came)
         for seat in STUDENTS.all(db, player=other.id):
             merge_seat(db, kept, seat)
         for sheet in SHEETS.all(db, member=other.id):
@@ -117,5 +120,9 @@ def merge_sheets(db: Connection, kept: Sheet, other: Sheet) -> None:
             MARKS.change(db, {"outdated": True}, sheet=kept.id, task=task)
     extension = max(kept.extension or 0, other.extension or 0) or None
     lot = other.lot if theirs and not own else kept.lot  # it chose the questions that were answered
-    SHEETS.change(db, {"extension": extension, "lot": lot}, id=kept.id)
+    SHEETS.change(
+        db,
+        {"extension": extension, "lot": lot, "excused": kept.excused or other.excused},
+        id=kept.id,
+    )
     SHEETS.delete(db, id=other.id)

@@ -4,6 +4,7 @@ import itertools
 import time
 from typing import Any, NamedTuple
 
+import sqlalchemy as sa
 from flask import abort
 from sqlalchemy import Connection
 
@@ -11,18 +12,20 @@ from game import Refusal
 from webapp.people import persons
 from webapp.people.codes import as_code
 from webapp.people.merging import merge
-from webapp.people.names import as_name, new_alias
+from webapp.people.names import as_name, key_of, new_alias
 from webapp.rooms import timers
 from webapp.rooms.activities.base import NOT_OPEN, Ballot
 from webapp.rooms.kinds import activity_of
 from webapp.rooms.pausing import require_running
 from webapp.storage import people, picks, rooms, schema
+from webapp.storage.attendance import ATTENDANCE, Presence
 from webapp.storage.errors import Stale
 from webapp.storage.keys import new_token
-from webapp.storage.people import DEVICES, Particulars, Person
+from webapp.storage.people import DEVICES, PEOPLE, Particulars, Person
 from webapp.storage.rooms import ActivityRow, Room, Situation, Student
 
 THROUGH_THE_API = "api:"  # begins such a device, and its origin: programs count apart from phones
+LONGEST_ADDRESS = 200
 REMOVED = "The instructor has removed you from this room."
 LOCKED = "This room is locked. Ask the instructor to let you in."
 
@@ -102,12 +105,40 @@ def as_member(db: Connection, code: str, member: Person) -> dict[str, Any]:
     return {"name": unused(db, code, listed), "name_fixed": True}
 
 
-def count_as_present(db: Connection, code: str, member: Person) -> None:
-    """Gives a seat that the room does not wait for to somebody who came without joining."""
-    room = rooms.situation(db, code).room
-    if room.course == member.course and not rooms.STUDENTS.count(db, room=code, player=member.id):
-        seat = Student(new_token(), "", time.time(), "", code, member.id, new_alias(), away=True)
-        rooms.add_seat(db, seat._replace(**as_member(db, code, member)))
+def join_by_name(db: Connection, /, code: str, device: str, typed: str, **arrival: Any) -> None:
+    """Seat a guest, and count the student whom they name as present.
+
+    It is for a network that others can read. Nobody is signed in, so neither what is typed nor the
+    cookie opens any graded work.
+    """
+    seat, room = join(db, code, device, **arrival), rooms.situation(db, code).room
+    member = student_known_as(db, room.course, typed)
+    if seat.member or ATTENDANCE.count(db, person=member.id, room=code, seat=seat.id):
+        return
+    if seat.name_fixed:
+        raise Refusal("This seat has a name already. Ask the instructor to count you as present.")
+    ATTENDANCE.put(db, Presence(member.id, code, room.name, room.created, seat=seat.id))
+    named = {"name": unused(db, code, member.name), "name_fixed": True}
+    rooms.STUDENTS.change(db, named, id=seat.id)
+
+
+def student_known_as(db: Connection, course: str, typed: str) -> Person:
+    """The one student with this user name, address or ID, or this name in either order."""
+    words, known = as_name(typed, LONGEST_ADDRESS).replace(",", " ").split(), schema.people.c
+    key = key_of("".join(words))
+    orders = [key_of("".join(words[at:] + words[:at])) for at in range(len(words))]
+    fits = sa.or_(
+        sa.func.replace(known.name_key, ",", "").in_(orders),
+        *(sa.func.lower(each) == key for each in (known.number, known.login, known.email)),
+        known.email.istartswith(f"{key}@", autoescape=True),
+    )
+    found = PEOPLE.all(db, fits, course=course, role="student", dropped=False)
+    if len(found) != 1:
+        raise Refusal(
+            f"{'Several students are' if found else 'Nobody in this course is'} called that. "
+            "Try your user name or your email address."
+        )
+    return found[0]
 
 
 def unused(db: Connection, code: str, name: str) -> str:

@@ -11,7 +11,7 @@ from webapp.play.settings import level_called
 from webapp.rooms import bots, controls, export, keys, live_regions
 from webapp.rooms.kinds import KINDS
 from webapp.rooms.lessons import running
-from webapp.storage import rooms
+from webapp.storage import attendance, rooms
 from webapp.storage.courses import COURSES
 from webapp.storage.errors import Stale
 from webapp.storage.keys import new_token
@@ -205,6 +205,8 @@ def rehearse(code: str) -> ResponseReturnValue:
 @open_to(Rank.INSTRUCTOR)
 def delete(code: str) -> ResponseReturnValue:
     room = store().fetch(rooms.ROOMS.first, code=code)
+    if room and room.course:
+        store().write(attendance.keep, room.course, code)
     store().erase(rooms.delete_room, code)
     if room and room.course:
         return see_other("courses.pages.show", course=room.course)

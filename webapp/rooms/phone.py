@@ -22,6 +22,7 @@ from webapp.play.venues import venue_of
 from webapp.rooms import attendance, live_regions, venue
 from webapp.rooms.kinds import activity_of
 from webapp.storage import picks, rooms
+from webapp.storage.attendance import ATTENDANCE
 from webapp.storage.errors import Missing, Stale
 from webapp.storage.people import student_on
 from webapp.web import addresses
@@ -71,7 +72,13 @@ def join_page(code: str = "") -> ResponseReturnValue:
 def join_form(code: str, complaint: str | None = None) -> str:
     room = store().fetch(rooms.ROOMS.first, code=code)
     asks_who = room and is_stranger_to(room)
-    return render_template("rooms/join.html", code=code, complaint=complaint, asks_who=asks_who)
+    return render_template(
+        "rooms/join.html",
+        code=code,
+        complaint=complaint,
+        asks_who=asks_who,
+        is_exposed=browser.is_exposed(),
+    )
 
 
 def is_stranger_to(room: rooms.Room) -> bool:
@@ -90,12 +97,14 @@ def join() -> ResponseReturnValue:
         if personal and (seat := store().fetch(attendance.guest_with, code, personal)):
             store().write(attendance.reclaim, code, player, seat)
             return see_other(".show", code=code)
-        if personal:
+        if room.course and "guest" not in request.form and (who := request.form.get("who")):
+            store().write(attendance.join_by_name, code, player, who, origin=origin, remote=remote)
+        elif personal:
             sign_in_student(lambda db: attendance.identify(db, code, player, personal))
         elif room.host:
             return see_other("friends.challenge", code=code)
         elif not (seated or "guest" in request.form) and is_stranger_to(room):
-            return join_form(code, "Enter your personal code." if "asked" in request.form else None)
+            return join_form(code, "Say who you are." if "asked" in request.form else None)
         store().write(attendance.join, code, current_device(), origin=origin, remote=remote)
     except Missing as error:
         return join_form(code, str(error)), 404
@@ -204,13 +213,15 @@ def seat(code: str) -> ResponseReturnValue:
     if situation.student is None or situation.student.removed:
         return redirect(url_for(".show", code=code))
     student = situation.student
+    is_counted = student.member or store().fetch(ATTENDANCE.count, room=code, seat=student.id)
     return render_template(
         "rooms/seat.html",
         code=code,
         name=student.shown_in(situation.room),
         personal_code=student.personal_code,
         is_duel=bool(situation.room.host),
-        is_guest=bool(situation.room.course and not student.member),
+        is_guest=bool(situation.room.course and not is_counted),
+        is_counted=is_counted,
         may_rename=situation.room.own_names and not student.name_fixed,
     )
 

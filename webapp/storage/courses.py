@@ -9,7 +9,7 @@ from webapp.storage import schema
 from webapp.storage.errors import Missing
 from webapp.storage.people import PEOPLE, Person
 from webapp.storage.rows import Rows
-from webapp.storage.schema import courses, milestones, rooms, sheets, students
+from webapp.storage.schema import courses, milestones, sheets
 
 
 class Course(NamedTuple):
@@ -85,10 +85,3 @@ def milestones_of(
     query = query.join(sheets, sheets.c.member == milestones.c.person)
     among = sheets.c.assignment == code if only is None else sheets.c.id.in_(only)
     return db.execute(query.where(among)).all()
-
-
-def attendance(db: sa.Connection, course: str) -> dict[str, set[str]]:
-    """The members who took a seat in each room."""
-    query = sa.select(rooms.c.code, sa.func.aggregate_strings(students.c.player, " "))
-    query = query.join(students).where(rooms.c.course == course, students.c.player != students.c.id)
-    return {code: set(ids.split()) for code, ids in db.execute(query.group_by(rooms.c.code))}

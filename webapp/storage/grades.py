@@ -1,7 +1,7 @@
 """Stored marking in a course, and each sheet's total."""
 
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
@@ -72,6 +72,10 @@ class Grade(NamedTuple):
     failures: int = 0  # to send it, in a row
     retry_at: float = 0
     trouble: str = ""
+    submitted: float | None = None  # the time of the work in the LMS's score, or 0 for no work
+
+
+Points = dict[tuple[str, str], float | None]  # by member and assignment. None is an excuse
 
 
 HAND_INS = Rows(hand_ins, HandIn)
@@ -117,22 +121,26 @@ def sheets_without_totals(db: sa.Connection) -> list[Sheet]:
     return SHEETS.all(db, ~has_total, preview=False)
 
 
-def points_in(
-    db: sa.Connection, course: str, only: Collection[str] | None = None
-) -> dict[tuple[str, str], float]:
-    """The course's points, by member and assignment."""
+def points_in(db: sa.Connection, course: str, only: Collection[str] | None = None) -> Points:
     codes = sa.select(assignments.c.code).filter_by(course=course)
-    query = sa.select(grades.c.member, grades.c.assignment, grades.c.points)
-    query = query.where(grades.c.assignment.in_(codes))
-    rows = db.execute(query if only is None else query.where(grades.c.member.in_(only))).all()
-    return {(member, code): points for member, code, points in rows}
+
+    def rows(table: sa.Table, points: sa.ColumnElement[Any], *where: Condition) -> Points:
+        query = sa.select(table.c.member, table.c.assignment, points).where(*where)
+        query = query.where(table.c.assignment.in_(codes))
+        found = db.execute(query if only is None else query.where(table.c.member.in_(only)))
+        return {(member, code): value for member, code, value in found.all()}
+
+    return rows(grades, grades.c.points) | rows(sheets, sa.null(), sheets.c.excused)
 
 
 def means_in(db: sa.Connection, codes: Collection[str]) -> dict[str, float]:
-    """Each assignment's mean, over the students who are enrolled."""
+    """Each assignment's mean, over the students who are enrolled and not excused."""
     query = sa.select(grades.c.assignment, sa.func.avg(grades.c.points))
     query = query.join(people, people.c.id == grades.c.member)
-    query = query.where(grades.c.assignment.in_(codes), ~people.c.dropped)
+    excused = sa.select(sheets.c.id).where(sheets.c.assignment.in_(codes), sheets.c.excused)
+    query = query.where(
+        grades.c.assignment.in_(codes), ~people.c.dropped, grades.c.sheet.not_in(excused)
+    )
     return dict(db.execute(query.group_by(grades.c.assignment)).all())
 
 
@@ -186,8 +194,8 @@ def unsent(
     return [(Grade(*grade), name, user) for name, user, *grade in rows]
 
 
-def send_again(db: sa.Connection, code: str, *where: Condition) -> None:
-    again = grades.update().values(changes=grades.c.changes + 1, retry_at=0)
+def send_again(db: sa.Connection, code: str, *where: Condition, **changes: object) -> None:
+    again = grades.update().values(changes=grades.c.changes + 1, retry_at=0, **changes)
     db.execute(again.filter_by(assignment=code).where(*where))
 
 

@@ -16,6 +16,7 @@ from webapp.storage.schema import (
     answers,
     assignments,
     attempts,
+    attendance,
     courses,
     games,
     milestones,
@@ -62,6 +63,7 @@ class Sheet(NamedTuple):
     extension: float | None
     member: str  # the person
     preview: bool = False  # it is a member of staff's, and its person is their browser's visitor
+    excused: bool = False  # it does not count in their total
 
 
 class WrittenAnswer(NamedTuple):
@@ -118,9 +120,11 @@ def idle_joiners(
 ) -> Sequence[str]:
     """The ids of those who joined by a link and have done nothing since, oldest first."""
     owners = games.c.player, attempts.c.player, students.c.player, tables.c.player
-    has_work = [sa.exists().where(each == people.c.id) for each in (*owners, milestones.c.person)]
+    records = milestones.c.person, attendance.c.person
+    has_work = [sa.exists().where(each == people.c.id) for each in (*owners, *records)]
     is_used = sa.or_(
         sheets.c.extension.is_not(None),
+        sheets.c.excused,
         sa.exists().where(answers.c.student_id == sheets.c.id, _WRITTEN),
         sa.exists().where(overrides.c.sheet == sheets.c.id),
     )

@@ -59,7 +59,7 @@ class Student(NamedTuple):
     alias: str  # what the projector calls them, until the instructor allows chosen names
     bot: bool = False
     removed: bool = False
-    name_fixed: bool = False  # the instructor gave it
+    name_fixed: bool = False  # the instructor or the roster gave it
     seen: bool = False  # a phone has listened to the room from it
     away: bool = False  # no device is in it, and the room does not wait for it
     personal_code: str | None = None  # a guest's. It is read from the person
@@ -70,7 +70,7 @@ class Student(NamedTuple):
         return "" if self.player == self.id else self.player
 
     def shown_in(self, room: Room) -> str:
-        return self.name if room.own_names and not self.member else self.alias
+        return self.name if room.own_names and not (self.member or self.name_fixed) else self.alias
 
 
 class ActivityRow(NamedTuple):

@@ -225,6 +225,7 @@ sheets = sa.Table(
     sa.Column("extension", sa.Double),
     *optional_text("member"),
     required("preview", sa.Boolean, server_default=sa.false()),
+    required("excused", sa.Boolean, server_default=sa.false()),
     sa.Index("homework_by_member", "member", "assignment"),
     sa.Index("homework_by_assignment", "assignment"),
 )
@@ -391,7 +392,19 @@ grades = sa.Table(
     required("failures", sa.Integer),
     required("retry_at", sa.Double),
     *optional_text("trouble"),
+    sa.Column("submitted", sa.Double),
     sa.Index("grades_by_assignment", "assignment"),
+)
+
+attendance = sa.Table(
+    "attendance",
+    metadata,
+    belongs_to("person", "people.id", primary_key=True),
+    sa.Column("room", sa.Text, primary_key=True),
+    required("name", sa.Text),
+    required("created", sa.Double),
+    required("came", sa.Boolean),
+    *optional_text("seat"),
 )
 
 platforms = sa.Table(

@@ -55,7 +55,7 @@ def admit(db: Connection, launch: Launch) -> Person | None:
 
 def use_line_item(db: Connection, code: str, address: str) -> None:
     ASSIGNMENTS.change(db, {"line_item": address}, code=code)
-    grades.send_again(db, code, schema.grades.c.changes > 0)
+    grades.send_again(db, code, schema.grades.c.changes > 0, submitted=None)
 
 
 def student_for(db: Connection, course: Course, launch: Launch) -> Person:

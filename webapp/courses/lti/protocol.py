@@ -1,7 +1,8 @@
 """All that goes through pylti1p3. It is slow to import, so others import this when they need it."""
 
+import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from functools import lru_cache
 from threading import Lock
@@ -25,6 +26,7 @@ from sqlalchemy import Connection
 
 from game import Refusal
 from webapp.courses.lti.claims import SPEC, Launch, is_safe
+from webapp.people.names import one_line
 from webapp.storage import Store, schema
 from webapp.storage.courses import Platform
 from webapp.storage.keys import read_secret
@@ -50,6 +52,12 @@ class Session(requests.Session):
 
 
 class Connector(ServiceConnector):
+    def encode_jwt(self, message: dict[str, Any], private_key: str, headers: Any) -> str:
+        """Sign a request for a token that an LMS accepts although its clock is two minutes out."""
+        issued = message["iat"] - 120  # Canvas refuses one that is five minutes old
+        lasting = {"iat": issued, "exp": issued + 300}
+        return super().encode_jwt(message | lasting, private_key, headers)
+
     def _scope_key(self, scopes: Any) -> str:
         return f"{self._registration.get_client_id()} {super()._scope_key(scopes)}"
 
@@ -119,6 +127,16 @@ def public_keys(store: Store) -> dict[str, object]:
     return {"keys": [Registration.get_jwk(key_pair(store)[1])]}
 
 
+def reason_in(answer: requests.Response) -> str:
+    """Why an LMS refused. Canvas and OAuth say so in the body, and Moodle in the status line."""
+    said = answer.reason
+    with suppress(ValueError):
+        match answer.json():
+            case {"errors": {"message": said}} | {"error_description": said} | {"error": said}:
+                pass
+    return one_line(re.sub(r"\S+://\S+", "…", str(said)[:300]))
+
+
 @contextmanager
 def explained() -> Iterator[None]:
     """Turn a failed call to the LMS into a refusal.
@@ -136,7 +154,7 @@ def explained() -> Iterator[None]:
             400 <= status < 500 and status not in (401, 403, 429) and "token" not in str(error)[:80]
         )
         raise (Refusal if is_about_one else Unreachable)(
-            f"The LMS answered with the error {status}."
+            f"The LMS answered with the error {status}: “{reason_in(error.response)}”."
         ) from None
     except requests.RequestException:
         raise Unreachable("The LMS could not be reached.") from None
@@ -195,11 +213,10 @@ class Client:
         with explained():
             return str(service.find_or_create_lineitem(column(lineage, title, out_of)).get_id())
 
-    def send(self, line_item: str, user: str, points: float, out_of: float, is_final: bool) -> None:
-        grade = Grade().set_user_id(user).set_score_given(points).set_score_maximum(out_of)
-        grade.set_timestamp(datetime.now(UTC).isoformat(timespec="milliseconds"))
-        grade.set_activity_progress("Completed" if is_final else "Submitted")
-        grade.set_grading_progress("FullyGraded" if is_final else "PendingManual")
+    def send(self, line_item: str, user: str, score: dict[str, Any]) -> None:
+        """Post a score. An LMS refuses a timestamp before its last, so that is always now."""
+        now = datetime.now(UTC).isoformat(timespec="milliseconds")
+        grade = Grade().set_user_id(user).set_timestamp(now).set_extra_claims(score)
         service = AssignmentsGradesService(
             self.connector, cast(Any, {"scope": [SCORE], "lineitem": line_item})
         )

@@ -1,39 +1,81 @@
 """Sends each changed score to the LMS, and goes on trying until the LMS has it."""
 
 import time
+from datetime import UTC, datetime
+from typing import Any
 
 from flask import Flask
 from sqlalchemy import Connection
 
 from game import Refusal
+from webapp.courses.grading import extended_in, milestones_in_time
+from webapp.courses.progress import progress_of
 from webapp.courses.tasks import out_of
 from webapp.jobs.background import BackgroundTask
-from webapp.storage import courses, grades, schema
+from webapp.storage import courses, grades, homework, schema
 from webapp.storage.courses import PLATFORMS
 from webapp.storage.errors import Missing
-from webapp.storage.grades import GRADES, Grade
+from webapp.storage.grades import GRADES, HAND_INS, Grade
 from webapp.storage.homework import ASSIGNMENTS, Assignment
 from webapp.web.database import store
 
 LOOK_SECONDS, FIRST_WAIT, LONGEST_WAIT = 3, 15, 3600
 AT_ONCE = 10  # for one assignment, so that another's do not wait long
+CANVAS_SUBMISSION = "https://canvas.instructure.com/lti/submission"
 NO_USER = "They have not opened this course from the LMS. Fetch the roster from it to send theirs."
 
 
 def deliver() -> float:
     """Send some of the scores that are due. Returns the seconds until it should look again."""
-    due = grades.UNSENT, schema.grades.c.retry_at <= time.time()
     linked = schema.assignments.c.line_item != "", schema.assignments.c.opens <= time.time()
     with store().read() as db:
-        owed = [
-            (assignment, some)
-            for assignment in ASSIGNMENTS.all(db, *linked)
-            if out_of(assignment)
-            and (some := grades.unsent(db, assignment.code, *due, most=AT_ONCE))
-        ]
+        owed = [(each, some) for each in ASSIGNMENTS.all(db, *linked) if (some := due(db, each))]
     for assignment, some in owed:
         send(assignment, some)
     return 0 if owed else LOOK_SECONDS
+
+
+def due(db: Connection, assignment: Assignment) -> list[tuple[Grade, str, str]]:
+    held = extended_in(db, assignment) if assignment.released else []
+    ready = schema.grades.c.retry_at <= time.time()
+    is_free = schema.grades.c.sheet.not_in([each.id for each in held])
+    some = grades.unsent(db, assignment.code, ready, is_free, most=AT_ONCE)
+    return some if out_of(assignment) else []
+
+
+def time_of_work(db: Connection, assignment: Assignment, grade: Grade) -> float | None:
+    """When the student last did something that counts: 0 if never, and None if they are excused."""
+    sheet = homework.sheet_called(db, assignment.code, grade.sheet)
+    # Work from before hand-ins had times is on time.
+    times = [each.at or assignment.created for each in HAND_INS.all(db, sheet=sheet.id)]
+    times += milestones_in_time(assignment, sheet, progress_of(db, sheet)).values()
+    return None if sheet.excused else max(times, default=0)
+
+
+def score_for(assignment: Assignment, grade: Grade, submitted: float | None) -> dict[str, Any]:
+    """The body of a score.
+
+    Canvas counts a score as a new attempt, made now, unless its extension says otherwise.
+    """
+    is_new = submitted not in (None, 0, grade.submitted)
+    attempt: dict[str, object] = {"new_submission": is_new}
+    score: dict[str, Any] = {CANVAS_SUBMISSION: attempt}
+    if submitted is None:  # LTI has no excuses, so the score is only taken back
+        return score | {"activityProgress": "Initialized", "gradingProgress": "NotReady"}
+    if submitted:
+        when = datetime.fromtimestamp(submitted, UTC).isoformat(timespec="milliseconds")
+        score["submission"], attempt["submitted_at"] = {"submittedAt": when}, when
+    elif grade.submitted is None and not grade.shown:  # an absentee's 0 replaces no teacher's grade
+        attempt["prioritize_non_tool_grade"] = True
+    is_final = assignment.released or not any(
+        each.answer_points for each in assignment.plans.values()
+    )
+    return score | {
+        "scoreGiven": grade.shown,
+        "scoreMaximum": out_of(assignment),
+        "activityProgress": "Completed" if is_final else "Submitted",
+        "gradingProgress": "FullyGraded" if is_final else "PendingManual",
+    }
 
 
 def send(assignment: Assignment, owed: list[tuple[Grade, str, str]]) -> None:
@@ -44,14 +86,13 @@ def send(assignment: Assignment, owed: list[tuple[Grade, str, str]]) -> None:
     if platform is None:  # it has just been disconnected
         return
     client = Client(store(), platform)
-    is_final = assignment.released or not any(
-        each.answer_points for each in assignment.plans.values()
-    )
     for grade, _, user in owed:
+        submitted = store().fetch(time_of_work, assignment, grade)
         try:
-            if not user:
-                raise Refusal(NO_USER)
-            client.send(assignment.line_item, user, grade.shown, out_of(assignment), is_final)
+            if (submitted, grade.submitted) != (None, None):
+                if not user:
+                    raise Refusal(NO_USER)
+                client.send(assignment.line_item, user, score_for(assignment, grade, submitted))
         except Unreachable as fault:
             store().write(put_off, grade, str(fault), assignment=assignment.code)
             # In case the fault is with this score after all, the others go first next time.
@@ -60,7 +101,7 @@ def send(assignment: Assignment, owed: list[tuple[Grade, str, str]]) -> None:
         except Refusal as fault:
             store().write(put_off, grade, str(fault), sheet=grade.sheet)
         else:
-            done = {"sent": grade.changes, "failures": 0, "trouble": ""}
+            done = {"sent": grade.changes, "submitted": submitted, "failures": 0, "trouble": ""}
             store().write(GRADES.change, done, sheet=grade.sheet)
 
 
