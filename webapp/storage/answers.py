@@ -26,6 +26,8 @@ class Answer:
     shown: bool = False  # the student asked for the solution
     question: int = 0
     point: tuple[float, float] | None = None  # an ε that was tried, and its regret
+    share: float = 1  # of the credit, if it is right: a true but weak proof earns part
+    slack: float | None = None  # of a bound that the imp could not break. Lower is tighter
 
     @property
     def settles(self) -> bool:
