@@ -75,7 +75,7 @@ def test_one_student_under_several_spellings_stays_one(teacher):
     assert {each.code for each in course.members} == codes and course.member(
         "Ada"
     ).number == "ab123"
-    course.enrol("name,email\nAda,ab123@elsewhere.edu\n")
+    course.enrol("name,email\nAbe,ab123@elsewhere.edu\n", all="add")
     assert len(course.members) == 3
 
 
@@ -240,7 +240,7 @@ def test_a_browser_is_one_person_and_a_student_has_one_seat_and_one_code(teacher
         (["name,section\nWei Li,A\nLi Wei,B"], "Li Wei|Wei Li"),
         (["name,id\nLi Wei,1\nLi Wei,2", "name\nLi Wei\nLi Wei"], "Li Wei|Li Wei"),
         (["name,login\nAda L,ab123", "name,login\nAda L,ab123@x.edu"], "Ada L"),
-        (["name,id\nWei Li,111", "name,email,lms user\nLi Wei,l@x.edu,u9"], "Li Wei|Wei Li"),
+        (["name,id\nWei Li,111", "name,email,lms user\nLi Wei,l@x.edu,u9"], "Wei Li"),
     ],
 )
 def test_nobody_takes_over_anothers_record_or_gets_two(teacher, lists, names):

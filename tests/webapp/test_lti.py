@@ -16,6 +16,7 @@ from tests.support import Visitor
 from webapp.courses.lti import protocol, scores
 from webapp.courses.lti.claims import SPEC
 from webapp.storage.courses import PLATFORMS
+from webapp.storage.people import PEOPLE
 
 
 @pytest.fixture
@@ -113,7 +114,7 @@ def test_a_bad_launch_is_refused(app, lms, course, fault):
     claims = jwt.decode(sent["id_token"], options={"verify_signature": False})
     kid = {"kid": jwt.get_unverified_header(sent["id_token"])["kid"]}
     changes = {
-        "expired": {"exp": int(time.time()) - 5},
+        "expired": {"exp": int(time.time()) - 400},
         "audience": {"aud": "another-tool"},
         "party": {"aud": ["arena", "other"], "azp": "other"},
         "issuer": {"iss": "https://other.test"},
@@ -217,3 +218,66 @@ def test_one_score_that_always_fails_holds_up_no_other(app, lms, course, monkeyp
         monkeypatch.setattr(scores, "time", SimpleNamespace(time=lambda s=later: time.time() + s))
         deliver(app)
     assert {*lms.scores} == {"ada", "emmy"} - {sent[0]}
+
+
+def test_a_roster_of_user_names_meets_a_launch_with_an_address(app, lms, course):
+    course.enrol("name,login\nBo Ng,bn7")
+    for user, claims in ("namesake", {"name": "Bo Ng", "email": "bn7@example.edu"}), ("ada", {}):
+        assert launched(app, signed(app, lms, user, **claims)).status_code == 200
+    assert course.member("Bo").lms_user == "namesake" and len(course.members) == 4
+
+
+@pytest.mark.parametrize("answer", ["", "/apart"])
+def test_a_classmates_id_opens_nothing_and_the_instructor_is_asked(app, lms, course, answer):
+    assignment, ada = Assignment(course, "drill-coin"), course.member("Ada")
+    link, teacher = add_link(app, lms, assignment=assignment.code), course.teacher
+    typed = {f"{SPEC}/lti/claim/lis": {"person_sourcedid": "00123"}}
+    for user in ("emmy", "namesake"):
+        launched(app, signed(app, lms, user, link, **typed))
+    users = {each.lms_user: each for each in course.members}
+    assert users["emmy"].name == "Emmy Noether" and users["namesake"].id != ada.id
+    merge = f"{course.page}/students/{ada.id}/merge/{users['namesake'].id}"
+    assert merge in teacher.get(course.page).text
+    went_to(teacher.post(f"{assignment.page}/release"))
+    deliver(app)
+    assert {*lms.scores} == {"emmy"}
+    went_to(teacher.post(merge + answer))
+    deliver(app)
+    assert {*lms.scores} == {"emmy", "namesake"} and merge not in teacher.get(course.page).text
+
+
+def test_a_later_teacher_is_an_assistant_and_no_student_and_keeps_a_given_role(app, lms, course):
+    teaching = {f"{SPEC}/lti/claim/roles": ["Instructor"]}
+    for claims in ({}, teaching):
+        launched(app, signed(app, lms, "emmy", **claims))
+    assert course.member("Emmy").dropped
+    assert "Emmy" not in course.teacher.post(f"{course.page}/lms/roster").text
+    staff = course.store.fetch(PEOPLE.first, course=course.id, lms_user="emmy", role="assistant")
+    went_to(course.teacher.post(f"{course.page}/staff/{staff.id}/instructor"))
+    assert launched(app, signed(app, lms, "emmy", **teaching)).status_code == 200
+    assert course.store.fetch(PEOPLE.first, id=staff.id).role == "instructor"
+
+
+def test_a_dropped_student_stays_dropped(app, lms, course):
+    went_to(course.teacher.post(f"{course.page}/people/{course.member('Ada').id}/drop"))
+    assert "no longer on" in text_of(launched(app, signed(app, lms, "ada")))
+    assert course.member("Ada").dropped
+    assert "enrolled again" in text_of(course.teacher.post(f"{course.page}/lms/roster"))
+
+
+@pytest.mark.parametrize("ahead", [-240, 240])
+def test_the_lmss_clock_may_be_minutes_out(app, lms, course, ahead):
+    sent, now = signed(app, lms, "ada"), int(time.time()) + ahead
+    claims = jwt.decode(sent["id_token"], options={"verify_signature": False})
+    claims |= {"iat": now, "nbf": now, "exp": now + 60}
+    kid = {"kid": jwt.get_unverified_header(sent["id_token"])["kid"]}
+    token = jwt.encode(claims, key_pair("lms")[0], "RS256", kid)
+    assert launched(app, sent | {"id_token": token}).status_code == 200
+
+
+def test_canvas_is_given_addresses_that_answer(visitor):
+    given = visitor.get("/lti/canvas.json").json
+    assert visitor.get(given["public_jwk_url"]).json["keys"]
+    assert visitor.get(given["oidc_initiation_url"]).status_code == 403
+    assert given["target_link_uri"] == "http://localhost/lti/launch"
+    assert {protocol.SCORE, protocol.LINE_ITEM} < {*given["scopes"]}

@@ -236,7 +236,7 @@ def test_an_old_browsers_games_go_to_its_student_unless_it_is_shared(
 def test_an_assignment_shows_namesakes_and_how_many_reached_each_task(teacher):
     homework = Homework(teacher, task=["halving"])
     homework.admit("Ada").solve("halving")
-    assert 'id="namesakes"' not in teacher.get(homework.page).text
+    assert 'id="doubles"' not in teacher.get(homework.page).text
     homework.admit("ada", afresh=1)
     page = teacher.get(homework.page).text
-    assert "2 students share a name" in words(page) and "1 reached it" in words(page)
+    assert 'id="doubles"' in page and "1 reached it" in words(page)

@@ -21,7 +21,7 @@ marking.reading marking.commonest attendance.correct grade_pages.show attendance
 INSTRUCTOR = """console.delete roster.delete_group puzzles.load puzzles.remove pages.create
 pages.copy pages.settings pages.change pages.export pages.delete people.edit people.change
 people.delete people.staff_list people.invite roster_pages.new roster_pages.read
-roster_pages.confirm
+roster_pages.confirm people.change_role merge_pages.keep_apart
 roster_pages.links roster_pages.slips assignments.create assignments.change assignments.release
 assignments.delete task_editor.show task_editor.level_fields task_editor.add_ready
 task_editor.add_level task_editor.write_question task_editor.arrange sheets.extend sheets.override

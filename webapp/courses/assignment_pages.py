@@ -94,7 +94,7 @@ def show(course: str, code: str) -> str:
         assignment, is_by_link = assignment_in(db, course, code), bool(g.course.asks_for)
         return render_template(
             "courses/assignment.html",
-            namesakes=people.with_namesakes(db, course) if is_by_link else [],
+            doubles=people.doubles_in(db, course),
             solved=solvers_of(db, assignment) if is_by_link else None,
             assignment=assignment,
             tasks=tasks_of(db, assignment),

@@ -16,7 +16,7 @@ from webapp.rooms import controls
 from webapp.storage import attendance, grades
 from webapp.storage.courses import COURSES, PLATFORMS, Course
 from webapp.storage.homework import ASSIGNMENTS
-from webapp.storage.people import PEOPLE, Particulars, Person
+from webapp.storage.people import PEOPLE, Particulars, Person, doubles_in
 from webapp.web.database import store
 from webapp.web.pages import go_to
 from webapp.web.sign_in import open_to, sign_in_staff
@@ -55,7 +55,8 @@ def add_course(
 def started(like: str = "") -> Response:
     asked = form_as(CourseSettings).checked()
     course = Course(submission_id(), asked.title, asked.zone, time.time(), asks_for=asked.asks_for)
-    me = g.staff.member_in(like) or (None if g.staff.has_key else g.staff.members[0])
+    instructors = (each for each in g.staff.members if each.role == "instructor")
+    me = g.staff.member_in(like) or next(instructors, None)
     founder = Particulars(me.name, email=me.email) if me else None
     if member := store().write(add_course, course, founder, like):
         sign_in_staff(member)
@@ -85,6 +86,7 @@ def show(course: str) -> str:
             means=grades.means_in(db, [each.code for each in assignments]),
             failing=grades.failing_in(db, [each.code for each in assignments]),
             meetings=attendance.meetings_of(db, course),
+            doubles=doubles_in(db, course),
             enrolled=PEOPLE.count(db, course=course, role="student", dropped=False),
         )
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import time
-from collections.abc import Iterable
 from functools import partial
 from typing import NamedTuple
 
@@ -10,7 +9,6 @@ from sqlalchemy import Connection
 
 from game import Refusal
 from webapp.courses import deadlines
-from webapp.courses.matching import directory_of, is_somebody_else, keys_of
 from webapp.courses.removal import delete_idle
 from webapp.courses.roster_files import MOST_STUDENTS
 from webapp.people.names import as_name, key_of
@@ -19,7 +17,7 @@ from webapp.storage import courses, schema
 from webapp.storage.grades import GRADES, Grade
 from webapp.storage.homework import ASSIGNMENTS, SHEETS, Assignment, Sheet
 from webapp.storage.keys import new_token
-from webapp.storage.people import DEVICES, PEOPLE, Particulars, Person, holds
+from webapp.storage.people import DEVICES, DOUBLES, PEOPLE, Double, Particulars, Person, holds
 from webapp.storage.rooms import STUDENTS
 
 LONGEST_NAME = 100  # room for an email address
@@ -43,74 +41,11 @@ class Joining(NamedTuple):
     origin: str
 
 
-class Changes(NamedTuple):
-    added: list[Person]
-    changed: list[Person]  # as they are to be. They include those who come back
-    unchanged: int
-    absent: list[Person]  # enrolled, but not in the list
-    doubts: list[str]  # why some rows are left out
-
-
-def named(person: Particulars) -> Particulars:
-    stand_in = person.number or person.login or person.email or person.canvas_id
-    return person._replace(name=person.name or stand_in or "No name")
-
-
-def updated(member: Person, person: Particulars) -> Person:
-    """The member with what a list says of them. What it leaves out is kept."""
-    given = {name: value for name, value in person._asdict().items() if value}
-    return member._replace(**given, dropped=False)
-
-
-def changes_for(db: Connection, course: str, people: Iterable[Particulars]) -> Changes:
-    directory, listed = directory_of(db, course), dict[str, Person]()
-    before = dict(directory.members)
-    doubts, in_doubt = [], set[str]()
-    for person in people:
-        if person.lms_user:  # that lets its holder sign in, so it is matched as a launch is
-            found = directory.surely(person)
-        else:
-            person = directory.understood(person)
-            found = directory.find(person)
-        is_bare = not keys_of(person)
-        if found and not person.lms_user and is_somebody_else(found.particulars, person):
-            doubts.append(f"{person.name} has the same ID or address as {found.name}.")
-            in_doubt.add(found.id)
-            continue
-        if is_bare and not found and (namesakes := directory.namesakes(person)):
-            doubts.append(f"Several students are called {person.name}, and the list has no ID.")
-            in_doubt |= namesakes
-            continue
-        if found and not (is_bare and found.id in listed and found.name != person.name):
-            is_in_two = found.id in listed and person.section not in found.section.split(", ")
-            sections = ", ".join(filter(None, (found.section, person.section)))
-            member = updated(found, person._replace(section=sections) if is_in_two else person)
-        else:
-            member = new_person(course, "student", named(person))
-        directory.put(member)
-        listed[member.id] = member
-    added = [each for each in listed.values() if each.id not in before]
-    changed = [each for each in listed.values() if before.get(each.id, each) != each]
-    if len(before) + len(added) > MOST_STUDENTS:
+def require_room(students: int) -> None:
+    if students > MOST_STUDENTS:
         raise Refusal(
             f"A course may have up to {MOST_STUDENTS:,} students, counting those dropped."
         )
-    named_here = listed.keys() | in_doubt
-    absent = [each for each in before.values() if each.id not in named_here and not each.dropped]
-    return Changes(added, changed, len(listed) - len(added) - len(changed), absent, doubts)
-
-
-def enrol(db: Connection, course: str, people: Iterable[Particulars], drop_absent: bool) -> Changes:
-    """A write job that applies a list to the roster. Doing it twice changes nothing more."""
-    courses.course_called(db, course)
-    changes = changes_for(db, course, people)
-    admit(db, course, changes.added)
-    for member in changes.changed:
-        save(db, member)
-    if drop_absent:
-        for member in changes.absent:
-            save(db, member._replace(dropped=True))
-    return changes
 
 
 def admit(db: Connection, course: str, students: list[Person]) -> None:
@@ -132,14 +67,18 @@ def join(db: Connection, assignment: Assignment, asked: Joining) -> Person:
         is_new = time.time() < earlier.joined + RESENT_SECONDS
         if holds(db, asked.device, earlier.id) or (is_new and DEVICES.count(db, person=earlier.id)):
             return earlier
-    if not asked.afresh and PEOPLE.count(db, course=course.id, name_key=key, role="student"):
+    namesake = partial(PEOPLE.first, db, course=course.id, name_key=key, role="student")
+    if not asked.afresh and namesake():
         raise NameInUse("Somebody has already started with that name or ID.")
     make_space(
         db, schema.people.c.course, course.id, asked.origin, partial(delete_idle, db, course.id, 1)
     )
     student = new_person(course.id, "student", Particulars(name))
     student = student._replace(id=student.id if earlier else asked.id, origin=asked.origin)
+    other = namesake() if asked.afresh else None  # making space may have erased one
     admit(db, course.id, [student])
+    if other:
+        DOUBLES.insert(db, Double(student.id, other.id))
     return student
 
 

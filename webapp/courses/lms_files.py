@@ -44,7 +44,7 @@ class Export:
             )
         self.is_canvas = listing.is_canvas
         found = [
-            (row, person, directory.find(directory.understood(person)))
+            (row, person, directory.match(person).member)
             for row, person in people_in(listing, self.kinds)
         ]
         claims = Counter(member for *_, member in found)

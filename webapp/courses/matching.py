@@ -1,124 +1,161 @@
-"""Tells whether somebody in a file, or from an LMS, is a student whom the course already has."""
+"""The one rule for whether a row of a file, or an LMS's user, is a student whom the course has.
+
+They are the same if something agrees and nothing disagrees, or if the only student who shares an
+identifier agrees in two things. An LMS's user is signed in by a match, so for them nothing counts
+that they could have typed into their own profile.
+"""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from itertools import islice
+from typing import NamedTuple
+from urllib.parse import urlsplit
 
 import sqlalchemy as sa
 from sqlalchemy import Connection
 
 from webapp.people.names import key_of, searchable
 from webapp.storage import schema
-from webapp.storage.people import IDENTIFIERS, PEOPLE, Identifier, Particulars, Person
+from webapp.storage.courses import PLATFORMS, course_called
+from webapp.storage.people import IDENTIFIERS, PEOPLE, Particulars, Person
 
-# From the surest down. A match on one counts only if none of the surer ones disagrees.
-SUREST = ("lms_user", "canvas_id", "number", "email", "login")
-
-
-def key_for(value: str) -> str:
-    """An ID as it is compared: without leading zeros, which a spreadsheet may have dropped."""
-    key = key_of(value)
-    return (key.lstrip("0") or "0") if key.isdigit() else key
+KINDS = ("lms_user", "canvas_id", "number", "login", "email")
+MOST_ALIKE = 5  # who are compared for one identifier, in case a whole column has the same value
 
 
-def keys_of(person: Particulars) -> dict[str, str]:
-    """Their identifiers as they are compared, by kind. An LMS's own IDs are exact."""
-    keys = {name: key_for(value) for name in SUREST if (value := getattr(person, name))}
-    if "login" in keys:  # the whole of one that is an address is also their email
-        keys["login"] = keys["login"].partition("@")[0]
-    return keys | ({"lms_user": person.lms_user} if person.lms_user else {})
+class Key(NamedTuple):
+    """An identifier as it is compared."""
+
+    kind: str
+    whole: str
+    handle: str = ""  # what it may be in another column, since one list has ab1 and another ab1@uni
+
+    def fits(self, other: "Key") -> bool:
+        if self.kind == other.kind:
+            return self.whole == other.whole
+        return self.handle == other.handle != ""
 
 
-def handles_of(keys: dict[str, str]) -> set[str]:
-    """The identifiers without any @ part, since one list may say ab123 and another ab123@uni."""
-    return {keys[name].partition("@")[0] for name in ("number", "login", "email") if name in keys}
+class Match(NamedTuple):
+    member: Person | None  # only if it is sure
+    alike: list[Person]  # those who share an identifier, or else the name
+    shares: str  # the kind of an identifier that is shared, or else "name"
 
 
-def name_key(name: str) -> str:
-    """A name as it is compared, whatever its order and capitals.
+def key_for(kind: str, value: str) -> Key:
+    """The key has no capitals or leading zeros, which a spreadsheet may have dropped."""
+    if kind in ("lms_user", "canvas_id"):
+        return Key(kind, value)
+    whole = key_of(value).lstrip("0") or "0"
+    handle = whole.partition("@")[0]
+    return Key(kind, whole if kind == "email" else handle, handle)
 
-    >>> name_key("Lovelace, Ada") == name_key("ada  LOVELACE")
+
+def keys_of(person: Particulars) -> list[Key]:
+    return [key_for(kind, value) for kind in KINDS if (value := getattr(person, kind))]
+
+
+def words_of(name: str) -> frozenset[str]:
+    """A name as it is compared, whatever its order, accents and capitals.
+
+    >>> words_of("Ng, Zoë") == words_of("zoe  NG")
     True
     """
-    return " ".join(sorted(map(key_of, name.replace(",", " ").split())))
+    return frozenset(map(searchable, re.split(r"[\s,-]+", name))) - {""}
 
 
-def is_somebody_else(known: Particulars, listed: Particulars) -> bool:
-    """Whether two that share one ID or address have nothing else in common."""
-    names = [set(map(searchable, re.split(r"[\s,-]+", each.name))) for each in (known, listed)]
-    is_unnamed = not listed.name or known.name in known[1:]
-    shared = keys_of(known).items() & keys_of(listed).items()
-    return not is_unnamed and not (names[0] & names[1]) - {""} and len(shared) < 2
+def name_of(person: Particulars) -> frozenset[str]:
+    """The words of their name, or none if an identifier stands in for it."""
+    return words_of("" if person.name in person[1:] else person.name)
 
 
 class Directory:
     """A course's students, by all that they are known by."""
 
-    def __init__(self, members: Iterable[Person], further: Iterable[Identifier] = ()) -> None:
+    def __init__(self, own_domains: Iterable[str] = (), trusts_numbers: bool = False) -> None:
+        self.own_domains, self.trusts_numbers = set(own_domains), trusts_numbers
         self.members: dict[str, Person] = {}
-        self._keys: defaultdict[tuple[str, str], set[str]] = defaultdict(set)  # by id and kind
-        self._ids: defaultdict[tuple[str, str], set[str]] = defaultdict(set)  # by kind and key
-        for member in members:
-            self.put(member)
-        for member_id, kind, value in further:
-            if member_id in self.members and kind in SUREST:
-                self._learn(member_id, Particulars(**{kind: value}))
+        self.keys: defaultdict[str, set[Key]] = defaultdict(set)  # by member
+        self._holders: defaultdict[object, dict[str, None]] = defaultdict(dict)  # of a key or name
 
-    def put(self, member: Person) -> None:
+    def put(self, member: Person, further: Iterable[Key] = ()) -> None:
         self.members[member.id] = member
-        self._learn(member.id, member.particulars)
+        keys = self.keys[member.id]
+        keys.update(keys_of(member.particulars), further)
+        for clue in (words_of(member.name), *(part for key in keys for part in key[1:])):
+            self._holders[clue][member.id] = None
 
-    def _learn(self, member_id: str, person: Particulars) -> None:
-        for kind, key in self._clues(keys_of(person), person.name):
-            self._ids[kind, key].add(member_id)
-            self._keys[member_id, kind].add(key)
-
-    def _agrees(self, member_id: str, kind: str, key: str) -> bool:
-        known = self._keys[member_id, kind]
-        return not known or key in known
-
-    def _clues(self, keys: dict[str, str], name: str) -> Iterator[tuple[str, str]]:
-        yield from ((kind, keys[kind]) for kind in SUREST if kind in keys)
-        yield from (("handle", each) for each in sorted(handles_of(keys)))
-        if name:
-            yield "name", name_key(name)
-
-    def namesakes(self, person: Particulars) -> set[str]:
-        return self._ids.get(("name", name_key(person.name)), set())
-
-    def understood(self, person: Particulars) -> Particulars:
-        """The row, with its ID taken as a user name if the roster knows it as one."""
-        key = key_for(person.number)
-        is_login = ("handle", key) in self._ids and ("number", key) not in self._ids
-        if is_login and not person.login:
-            return person._replace(number="", login=person.number)
-        return person
-
-    def find(self, person: Particulars, *, guessing: bool = True) -> Person | None:
-        """The one student who fits. Without `guessing`, a name or half an address is too little."""
+    def match(self, person: Particulars) -> Match:
         keys = keys_of(person)
-        for kind, key in self._clues(keys, person.name):
-            if kind not in SUREST and not guessing:
-                break
-            surer = SUREST[: SUREST.index(kind)] if kind in SUREST else SUREST
-            fitting = [
-                each
-                for each in self._ids.get((kind, key), ())
-                if all(self._agrees(each, name, keys[name]) for name in surer if name in keys)
-            ]
-            if len(fitting) == 1:
-                return self.members[fitting[0]]
-        return None
+        sharing = {
+            member: key.kind
+            for key in keys
+            for member in self._holding(key.whole, key.handle)
+            if any(map(key.fits, self.keys[member.id]))
+        }
+        if person.lms_user:
+            keys = list(filter(None, map(self._vouched, keys)))
+            if known := [each for each in sharing if keys[0] in self.keys[each.id]]:
+                return Match(known[0], known, "lms_user")
+        # Somebody who joined by a link may have typed an ID for their name.
+        names = map(words_of, (person.name, person.number, person.login, person.email))
+        alike = list(sharing) or [
+            each for each in self._holding(*names) if not (person.lms_user and each.lms_user)
+        ]
+        counts = {each: self._compared(person, keys, each) for each in alike}
+        sure = [
+            each
+            for each, (agreeing, disagreeing) in counts.items()
+            if (agreeing and not disagreeing and (sharing or len(alike) == 1))
+            or (agreeing > 1 and len(alike) == 1)
+        ]
+        return Match(sure[0] if len(sure) == 1 else None, alike, [*sharing.values(), "name"][0])
 
-    def surely(self, person: Particulars) -> Person | None:
-        """The student with this ID, in any column. It never guesses, since a launch signs in."""
-        bare = person._replace(name="")
-        guesses = bare, bare._replace(number="", login=person.number)
-        found = (self.find(each, guessing=False) for each in guesses)
-        return next(filter(None, found), None)
+    def _holding(self, *clues: object) -> list[Person]:
+        holders = (islice(self._holders.get(clue, ()), MOST_ALIKE) for clue in clues if clue)
+        return list({self.members[each]: None for some in holders for each in some})
+
+    def _vouched(self, key: Key) -> Key | None:
+        """What is left of an LMS's identifier, without whatever its user can choose."""
+        if key.kind == "number" and not self.trusts_numbers:
+            return None
+        domain = "." + key.whole.partition("@")[2]
+        is_own = any(domain.endswith(own) or own.endswith(domain) for own in self.own_domains)
+        return key._replace(handle="") if key.kind == "email" and not is_own else key
+
+    def _compared(self, person: Particulars, keys: list[Key], member: Person) -> tuple[int, int]:
+        """In how many things the two agree, and in how many they disagree."""
+        known = self.keys[member.id]
+        pairs = [(one, other) for one in keys for other in known if one.fits(other)]
+        in_both = {each.kind for each in keys} & {each.kind for each in known}
+        disputed = in_both - {each.kind for pair in pairs for each in pair}
+        if "lms_user" in disputed:
+            return 0, 1
+        given, own = words_of(person.name), name_of(member.particulars)
+        is_namesake = not pairs or (given and own and (given <= own or own <= given))
+        agreeing = {one.handle or one.whole for one, _ in pairs}
+        is_stranger = pairs and name_of(person) and own and not given & own
+        return (
+            len(agreeing) + bool(is_namesake and not person.lms_user),
+            len(disputed) + bool(is_stranger),
+        )
 
 
 def directory_of(db: Connection, course: str, *where: schema.Condition) -> Directory:
+    directory = Directory()
+    if platform := PLATFORMS.first(db, id=course_called(db, course).platform):
+        # Anybody can have ab1@ at some domain, and Moodle lets its users type their own ID.
+        instructors = PEOPLE.all(db, course=course, role="instructor")
+        domains = [each.email.partition("@")[2] for each in instructors]
+        domains.append(urlsplit(platform.site).hostname or "")
+        is_canvas = platform.issuer.endswith(".instructure.com")
+        directory = Directory((f".{each.lower()}" for each in domains if each), is_canvas)
     in_course = sa.select(schema.people.c.id).filter_by(course=course)
-    further = IDENTIFIERS.all(db, schema.identifiers.c.person.in_(in_course))
-    return Directory(PEOPLE.all(db, *where, course=course, role="student"), further)
+    further = defaultdict(list)
+    for member_id, kind, value in IDENTIFIERS.all(db, schema.identifiers.c.person.in_(in_course)):
+        if kind in KINDS:
+            further[member_id].append(key_for(kind, value))
+    for member in PEOPLE.all(db, *where, course=course, role="student"):
+        directory.put(member, further[member.id])
+    return directory

@@ -12,7 +12,7 @@ from webapp.courses.people_pages import selection, student_called
 from webapp.people.merging import merge
 from webapp.people.staff import Rank
 from webapp.storage import grades, schema
-from webapp.storage.people import PEOPLE, Person
+from webapp.storage.people import DOUBLES, PEOPLE, Person
 from webapp.web.database import store
 from webapp.web.sign_in import open_to
 
@@ -80,6 +80,16 @@ def preview(course: str, member_id: str, other_id: str) -> str:
         standings=previewed(course, member_id, other_id),
         assignments=store().fetch(graded_in, course),
     )
+
+
+@blueprint.post("/<other_id>/apart")
+@open_to(Rank.INSTRUCTOR)
+def keep_apart(course: str, member_id: str, other_id: str) -> Response:
+    def job(db: Connection) -> None:
+        DOUBLES.delete(db, other=student_called(db, course, member_id).id, person=other_id)
+
+    store().write(job)
+    return go("courses.people.students", saved=1)
 
 
 @blueprint.post("/<other_id>")

@@ -17,7 +17,7 @@ from webapp.people.names import searchable
 from webapp.people.staff import Rank
 from webapp.storage import attendance, courses, grades, homework, schema
 from webapp.storage.homework import ASSIGNMENTS
-from webapp.storage.people import IDENTIFIERS, PEOPLE, Particulars, Person
+from webapp.storage.people import IDENTIFIERS, PEOPLE, Particulars, Person, doubles_in
 from webapp.web.addresses import secure_site, students_site
 from webapp.web.database import store
 from webapp.web.pages import PAGE, page_asked_for
@@ -61,11 +61,11 @@ def selection(db: Connection, course: str) -> Selection:
     found = [
         each
         for each in everyone
-        if each.dropped == bool(query["dropped"]) and query["section"] in ("", each.section)
+        if each.dropped == bool(query["dropped"]) and query["section"] in ("", *each.sections)
         if not key or key in searchable(f"{each.name} {each.number} {each.login} {each.email}")
     ]
     dropped = sum(each.dropped for each in everyone)
-    sections = sorted({each.section for each in everyone} - {""})
+    sections = sorted({section for each in everyone for section in each.sections})
     shown = found[PAGE * (page - 1) : PAGE * page]
     return Selection(shown, page, len(found), len(everyone) - dropped, dropped, sections, query)
 
@@ -74,8 +74,12 @@ def selection(db: Connection, course: str) -> Selection:
 @open_to(Rank.ASSISTANT)
 def students(course: str) -> str:
     with store().read() as db:
-        chosen, idle = selection(db, course), len(homework.idle_joiners(db, course))
-    return render_template("courses/students.html", chosen=chosen, idle=idle)
+        return render_template(
+            "courses/students.html",
+            chosen=selection(db, course),
+            idle=len(homework.idle_joiners(db, course)),
+            doubles=doubles_in(db, course),
+        )
 
 
 @blueprint.post("/idle-students/delete")
@@ -103,13 +107,6 @@ def student(course: str, member_id: str) -> str:
             further=IDENTIFIERS.all(
                 db, schema.identifiers.c.kind.in_(("number", "login", "email")), person=member.id
             ),
-            namesakes=PEOPLE.all(
-                db,
-                schema.people.c.id != member.id,
-                course=course,
-                role="student",
-                name_key=member.name_key,
-            ),
             link=personal_link(member, students_site()),
             assignments=ASSIGNMENTS.all(db, course=course)[::-1],
             points=grades.points_in(db, course, [member.id]),
@@ -126,20 +123,28 @@ def edit(course: str, member_id: str) -> Response:
         member = student_called(db, course, member_id)
         wanted = member._replace(**details)
         require_fresh(seen, member.particulars, wanted.particulars)
+        # An ID that they shared already must not stop a change to something else.
+        new = {name: value for name, value in details.items() if value != getattr(member, name)}
         others = directory_of(db, course, schema.people.c.id != member.id)
-        if rival := others.find(Particulars(**details), guessing=False):
-            raise Refusal(f"{rival.name} has that ID or address already.")
+        if (found := others.match(Particulars(**new))).shares != "name":
+            raise Refusal(
+                f"{found.alike[0].name} has that ID or address already. "
+                "If they are the same person, merge them."
+            )
         enrolment.save(db, wanted)
 
     store().write(job)
     return go(".student", member_id=member_id, saved=1)
 
 
+def is_me(member_id: str) -> bool:
+    return any(each.id == member_id for each in g.staff.members)
+
+
 @blueprint.post("/people/<member_id>/<any(drop, readmit, reset):action>")
 @open_to(Rank.INSTRUCTOR)
 def change(course: str, member_id: str, action: str) -> Response:
-    is_me = member_id in (each.id for each in g.staff.members)
-    if is_me and action == "drop" and not g.staff.has_key:
+    if is_me(member_id) and action == "drop":
         raise Refusal("You cannot remove yourself. Ask another instructor.")
 
     def job(db: Connection) -> Person:
@@ -153,7 +158,7 @@ def change(course: str, member_id: str, action: str) -> Response:
         return courses.member_called(db, course, member_id)
 
     member = store().write(job)
-    if is_me and not member.dropped:
+    if is_me(member_id):
         sign_in_staff(member)
     return go(".student", member_id=member_id) if member.role == "student" else go(".staff_list")
 
@@ -172,6 +177,20 @@ def delete(course: str, member_id: str) -> Response:
 def staff_list(course: str) -> str:
     everyone = store().fetch(PEOPLE.all, schema.people.c.role != "student", course=course)
     return render_template("courses/staff.html", staff=everyone, site=secure_site())
+
+
+@blueprint.post("/staff/<member_id>/<any(assistant, instructor):role>")
+@open_to(Rank.INSTRUCTOR)
+def change_role(course: str, member_id: str, role: str) -> Response:
+    if is_me(member_id):
+        raise Refusal("You cannot change your own role. Ask another instructor.")
+
+    def job(db: Connection) -> None:
+        if courses.member_called(db, course, member_id).role != "student":
+            PEOPLE.change(db, {"role": role}, id=member_id)
+
+    store().write(job)
+    return go(".staff_list")
 
 
 @blueprint.post("/staff")

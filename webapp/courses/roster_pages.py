@@ -2,10 +2,11 @@
 
 from flask import Blueprint, Response, g, render_template, request
 from flask.typing import ResponseReturnValue
+from sqlalchemy import Connection
 
 from game import Refusal
 from webapp import jobs
-from webapp.courses import enrolment
+from webapp.courses import roster_changes
 from webapp.courses.forms import allow_file, go
 from webapp.courses.roster_files import KINDS, Listing, kinds_in, people_in, read_listing
 from webapp.people.staff import Rank
@@ -21,6 +22,14 @@ from webapp.web.sign_in import open_to
 blueprint = Blueprint("roster_pages", __name__, url_prefix="/<course>/roster")
 blueprint.url_value_preprocessor(allow_file)
 
+SHARED = {
+    "name": "name",
+    "number": "ID",
+    "login": "user name",
+    "email": "address or user name",
+    "canvas_id": "Canvas ID",
+    "lms_user": "account in the LMS",
+}
 COLUMNS_OFFERED = 8  # of those whose meaning is not known
 READING = jobs.Queue("rosters", 20, places=4)
 
@@ -47,7 +56,13 @@ def listing_confirmed() -> tuple[Listing, list[str]]:
 def confirming(listing: Listing, kinds: list[str]) -> str:
     found = list(people_in(listing, kinds))
     people = [each.person for each in found]
-    changes = store().fetch(enrolment.changes_for, g.course.id, people)
+    answers = request.form
+    changes = store().fetch(
+        roster_changes.changes_for,
+        g.course.id,
+        people,
+        lambda doubt: answers.get("all") or answers.get(doubt.name, doubt.usual),
+    )
     return page_or_block(
         "courses/confirm_roster.html",
         "reading",
@@ -55,6 +70,8 @@ def confirming(listing: Listing, kinds: list[str]) -> str:
         kinds=kinds,
         labels={kind: label for kind, (label, _) in KINDS.items()},
         changes=changes,
+        answers=roster_changes.ANSWERS,
+        shared=SHARED,
         found=len(people),
         sample=[each.row for each in found[:5]] or listing.rows[:5],
     )
@@ -88,7 +105,17 @@ def confirm(course: str) -> Response:
     people = [each.person for each in people_in(*listing_confirmed())]
     if not people:
         raise Refusal("No column has a name, an ID or an email address. Say which one does.")
-    store().write(enrolment.enrol, course, people, "drop" in request.form)
+    form = request.form
+
+    def answer_to(doubt: roster_changes.Doubt) -> str:
+        """A doubt that the page did not show has no answer, and its row is left out."""
+        return form.get("all") or form[doubt.name] if doubt.name in form else "skip"
+
+    def job(db: Connection) -> None:
+        changes = roster_changes.changes_for(db, course, people, answer_to)
+        roster_changes.apply(db, course, changes, "drop" in form)
+
+    store().write(job)
     return go("courses.people.students")
 
 
@@ -107,12 +134,11 @@ def enrolled(course: str) -> list[Person]:
 def links(course: str) -> Response:
     site = students_site()
     rows = (
-        (each.name, each.label, each.email, each.section, each.code, personal_link(each, site))
-        for each in enrolled(course)
+        (s.name, s.label, s.email, s.section, s.code, personal_link(s, site), s.login)
+        for s in enrolled(course)
     )
-    return csv_download(
-        "personal-links.csv", [("name", "id", "email", "section", "code", "link"), *rows]
-    )
+    header = "name", "id", "email", "section", "code", "link", "username"
+    return csv_download("personal-links.csv", [header, *rows])
 
 
 @blueprint.get("/slips")

@@ -38,8 +38,10 @@ def code_for(role: Role) -> str:
 
 
 def new_person(course: str, role: Role, particulars: Particulars) -> Person:
+    """A person who is not stored yet. If they have no name, an identifier stands in for it."""
     person = Person(new_token(), course, role, code_for(role), *particulars)
-    return person._replace(name_key=key_of(person.name), joined=time.time(), secret=new_token())
+    name = person.name or person.label or person.canvas_id or "No name"
+    return person._replace(name=name, name_key=key_of(name), joined=time.time(), secret=new_token())
 
 
 def make_space(

@@ -84,15 +84,17 @@ def proof_for(db: Connection, member: Person, player: str) -> str:
 
 
 def staff_for(db: Connection, shown: str) -> Staff:
+    """Who a credential proves to be. The key's holder acts under nobody else's name."""
     player, proof, memberships = json.loads(shown)
-    has_key = bool(proof) and hmac.compare_digest(proof, proof_of(db, current_key(db), player))
+    if proof and hmac.compare_digest(proof, proof_of(db, current_key(db), player)):
+        return Staff(player, True, [])
     members = [
         member
         for member_id, given in memberships
         if (member := PEOPLE.first(db, id=member_id, dropped=False)) and member.role != "student"
         if hmac.compare_digest(given, proof_for(db, member, player))
     ]
-    return Staff(player, has_key, members)
+    return Staff(player, False, members)
 
 
 def current(db: Connection) -> Staff:

@@ -4,6 +4,7 @@ Work belongs to a person. A visitor who has signed in to nothing has no row here
 device's token.
 """
 
+import re
 from typing import Any, Literal, NamedTuple
 
 import sqlalchemy as sa
@@ -58,6 +59,11 @@ class Person(NamedTuple):
         """An ID or address that tells them from a namesake."""
         return self.number or self.login or self.email
 
+    @property
+    def sections(self) -> set[str]:
+        """Their section as it is written, and each of several. Canvas writes "A, B, and C"."""
+        return {self.section, *re.split(r",? and |, ", self.section)} - {""}
+
 
 class Identifier(NamedTuple):
     """A further code, ID or address, which a person has from a merge."""
@@ -65,6 +71,13 @@ class Identifier(NamedTuple):
     person: str
     kind: str  # the name of a field of `Person`
     value: str
+
+
+class Double(NamedTuple):
+    """Says that a newcomer may be a student who was there before, until an instructor decides."""
+
+    person: str
+    other: str
 
 
 class Device(NamedTuple):
@@ -86,6 +99,7 @@ class Milestone(NamedTuple):
 
 PEOPLE = Rows(people, Person, sa.func.lower(people.c.name), people.c.joined, people.c.id)
 IDENTIFIERS = Rows(identifiers, Identifier)
+DOUBLES = Rows(schema.doubles, Double)
 DEVICES = Rows(devices, Device)
 MILESTONES = Rows(schema.milestones, Milestone)
 DEVICE = sa.bindparam("device", type_=sa.Text)
@@ -141,11 +155,12 @@ def with_code(db: sa.Connection, code: str) -> Person | None:
     return PEOPLE.first(db, people.c.id.in_(sa.union_all(own, merged)))
 
 
-def with_namesakes(db: sa.Connection, course: str) -> list[Person]:
-    """The course's students whose name another one has too."""
-    names = sa.select(people.c.name_key).where(people.c.course == course, _IS_ENROLLED)
-    shared = names.group_by(people.c.name_key).having(sa.func.count() > 1)
-    return PEOPLE.all(db, _IS_ENROLLED, people.c.name_key.in_(shared), course=course)
+def doubles_in(db: sa.Connection, course: str) -> list[tuple[Person, Person]]:
+    """Each newcomer who may be a double, after the student whom they may be."""
+    doubles = schema.doubles.c
+    is_named = people.c.id.in_(sa.union(sa.select(doubles.person), sa.select(doubles.other)))
+    named = {each.id: each for each in PEOPLE.all(db, is_named, course=course)}
+    return [(named[old], named[new]) for new, old in DOUBLES.all(db) if new in named]
 
 
 def insert(db: sa.Connection, person: Person) -> None:

@@ -314,6 +314,14 @@ identifiers = sa.Table(
     sa.Index("identifiers_by_value", "value"),
 )
 
+doubles = sa.Table(
+    "doubles",
+    metadata,
+    belongs_to("person", "people.id", primary_key=True),
+    belongs_to("other", "people.id", primary_key=True),
+    sa.Index("doubles_by_other", "other"),
+)
+
 devices = sa.Table(
     "devices",
     metadata,

@@ -8,12 +8,11 @@ from game import Refusal
 from webapp.courses import enrolment
 from webapp.courses.lti.claims import Launch
 from webapp.courses.matching import directory_of
-from webapp.courses.roster_files import MOST_STUDENTS
-from webapp.people.persons import new_person
+from webapp.people.persons import DROPPED, new_person
 from webapp.storage import courses, grades, schema
 from webapp.storage.courses import COURSES, NONCES, Course, Nonce
 from webapp.storage.homework import ASSIGNMENTS
-from webapp.storage.people import IDENTIFIERS, PEOPLE, Person
+from webapp.storage.people import DOUBLES, IDENTIFIERS, PEOPLE, Double, Particulars, Person
 
 LOGIN_SECONDS = 600
 
@@ -40,11 +39,8 @@ def admit(db: Connection, launch: Launch) -> Person | None:
     }
     if services:
         COURSES.change(db, services, id=course.id)
-    member = (
-        student_for(db, course, launch)
-        if launch.role == "student"
-        else staff_for(db, course, launch)
-    )
+    known = PEOPLE.all(db, course=course.id, lms_user=launch.person.lms_user)
+    member = (student_for if launch.role == "student" else staff_for)(db, course, launch, known)
     assignment = ASSIGNMENTS.first(db, course=course.id, lineage=launch.assignment)
     # With two links to one assignment, students' launches would send the scores back and forth.
     may_move = assignment and (not assignment.line_item or launch.role == "instructor")
@@ -58,44 +54,51 @@ def use_line_item(db: Connection, code: str, address: str) -> None:
     grades.send_again(db, code, schema.grades.c.changes > 0, submitted=None)
 
 
-def student_for(db: Connection, course: Course, launch: Launch) -> Person:
-    """Finds or adds the student of a launch, since the LMS decides who is enrolled."""
-    person = launch.person
-    known = PEOPLE.first(db, course=course.id, role="student", lms_user=person.lms_user)
-    if known and not known.dropped:
-        return known
-    directory = directory_of(db, course.id)
-    if found := known or directory.surely(person):
-        member = found._replace(lms_user=person.lms_user, dropped=False)
-        enrolment.save(db, member)
-        grades.GRADES.change(db, {"retry_at": 0}, member=member.id)
-        return member
-    if len(directory.members) >= MOST_STUDENTS:
-        raise Refusal(f"This course is full: it has {MOST_STUDENTS:,} students.")
-    member = new_person(course.id, "student", enrolment.named(person))
-    enrolment.admit(db, course.id, [member])
+def student_for(db: Connection, course: Course, launch: Launch, known: list[Person]) -> Person:
+    """Finds or adds the student of a launch. `known` are those who have its user already."""
+    if any(each.role != "student" and not each.dropped for each in known):
+        raise Refusal("You are on this course’s staff, so use “Preview as a student” instead.")
+    member = next((each for each in known if each.role == "student"), None)
+    member = member or newcomer(db, course, launch.person)
+    if member.dropped:
+        raise Refusal(DROPPED)
     return member
 
 
-def staff_for(db: Connection, course: Course, launch: Launch) -> Person:
-    is_staff = schema.people.c.role != "student"
-    known = PEOPLE.all(db, is_staff, course=course.id, lms_user=launch.person.lms_user)
-    if not known:
-        member = new_person(course.id, launch.role, enrolment.named(launch.person))
-        PEOPLE.insert(db, member)
+def newcomer(db: Connection, course: Course, person: Particulars) -> Person:
+    """The student whom an LMS's user surely is, or else a new one, who may be a double."""
+    directory = directory_of(db, course.id)
+    member, alike, _ = directory.match(person)
+    if member:
+        PEOPLE.change(db, {"lms_user": person.lms_user}, id=member.id)
+        grades.GRADES.change(db, {"retry_at": 0}, member=member.id)
         return member
-    if known[0].dropped:
+    enrolment.require_room(len(directory.members) + 1)
+    member = new_person(course.id, "student", person)
+    enrolment.admit(db, course.id, [member])
+    DOUBLES.insert_all(db, (Double(member.id, each.id) for each in alike))
+    return member
+
+
+def staff_for(db: Connection, course: Course, launch: Launch, known: list[Person]) -> Person:
+    """Staff start as assistants, since Moodle calls its non-editing teachers instructors too."""
+    for each in known:
+        if each.role == "student":  # which is what Moodle's roster calls such a teacher
+            enrolment.save(db, each._replace(dropped=True))
+    if not (member := next((each for each in known if each.role != "student"), None)):
+        PEOPLE.insert(db, member := new_person(course.id, "assistant", launch.person))
+    if member.dropped:
         raise Refusal("An instructor has removed you from this course’s staff.")
-    if known[0].role != launch.role:
-        PEOPLE.change(db, {"role": launch.role}, id=known[0].id)
-    return known[0]._replace(role=launch.role)
+    return member
 
 
 def connect(db: Connection, course: str, launch: Launch) -> Person:
+    """Connects a course to the LMS's, unless one is already. Whoever does so is an instructor."""
     if not course_of(db, launch):
         if courses.course_called(db, course).platform:
             raise Refusal("That course is connected to another course in an LMS.")
         COURSES.change(db, {"platform": launch.platform, "context": launch.context}, id=course)
+        PEOPLE.insert(db, new_person(course, "instructor", launch.person))
     member = admit(db, launch)
     assert member
     return member

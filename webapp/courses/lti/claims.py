@@ -42,11 +42,13 @@ def role_among(roles: Iterable[str]) -> Role | None:
     return next((role for role, names in ROLES.items() if names & given), None)
 
 
-def person_in(claims: dict[str, Any], user: str, number: object) -> Particulars:
+def person_in(claims: dict[str, Any], user: str, number: object, login: object) -> Particulars:
+    """A user as the LMS describes them. Canvas leaves a $variable as it is if it has no value."""
     parts = (claims.get(name) or "" for name in ("given_name", "family_name"))
-    texts = claims.get("name") or " ".join(parts), number or "", claims.get("email") or ""
-    name, number, email = (one_line(str(each))[:LONGEST_CELL] for each in texts)
-    return Particulars(name, number, email=email, lms_user=str(user))
+    given = claims.get("name") or " ".join(parts), number, login, claims.get("email")
+    texts = (one_line(str(each or ""))[:LONGEST_CELL] for each in given)
+    name, *ids = ("" if each.startswith("$") else each for each in texts)
+    return Particulars(name, *ids)._replace(lms_user=str(user))
 
 
 def is_safe(address: str) -> bool:
@@ -68,6 +70,8 @@ def launch_in(claims: dict[str, Any], platform: str) -> Launch:
         raise Refusal("Only a course’s students, assistants and instructors can open this.")
     context, custom = part("lti/claim/context"), part("lti/claim/custom")
     grading = part("lti-ags/claim/endpoint")
+    number = part("lti/claim/lis").get("person_sourcedid")
+    login = part("lti/claim/ext").get("user_username") or custom.get("login")  # Moodle's, Canvas's
     try:
         return Launch(
             platform=platform,
@@ -75,7 +79,7 @@ def launch_in(claims: dict[str, Any], platform: str) -> Launch:
             context=context.get("id", ""),
             title=one_line(str(context.get("title") or context.get("label") or "A course"))[:80],
             role=role,
-            person=person_in(claims, claims["sub"], part("lti/claim/lis").get("person_sourcedid")),
+            person=person_in(claims, claims["sub"], number, login),
             assignment=custom.get("assignment", ""),
             room=custom.get("room", ""),
             members_url=part("lti-nrps/claim/namesroleservice").get("context_memberships_url")

@@ -15,6 +15,8 @@ from webapp.courses.tasks import out_of
 from webapp.people.staff import Rank
 from webapp.storage.courses import PLATFORMS
 from webapp.storage.grades import GRADES
+from webapp.storage.people import PEOPLE
+from webapp.storage.schema import people
 from webapp.web.database import store
 from webapp.web.sign_in import open_to, require_staff
 
@@ -25,7 +27,14 @@ blueprint = Blueprint("course_pages", __name__, url_prefix="/teach/courses/<cour
 blueprint.before_request(require_staff)
 blueprint.before_request(find_course)
 
-COLUMNS = {"name": "Name", "number": "Student ID", "email": "Email", "lms_user": "LMS user"}
+MEMBERS_IDS = "lis_person_sourcedid", "ext_user_username"
+COLUMNS = {
+    "name": "Name",
+    "number": "Student ID",
+    "login": "User name",
+    "email": "Email",
+    "lms_user": "LMS user",
+}
 
 
 def client_for(service: str) -> "Client":
@@ -33,8 +42,9 @@ def client_for(service: str) -> "Client":
 
     if not service or not (platform := store().fetch(PLATFORMS.first, id=g.course.platform)):
         raise Refusal(
-            "The LMS has not offered that service. Turn it on there, and open this course from "
-            "the LMS again."
+            "The LMS has not offered that service yet. Moodle offers it only when a link is "
+            "opened, and not while you choose one. So save the link in your LMS, open it once, and "
+            "try again. If that fails, ask the LMS’s administrator to turn the service on."
         )
     return Client(store(), platform)
 
@@ -42,16 +52,20 @@ def client_for(service: str) -> "Client":
 @blueprint.post("/roster")
 @open_to(Rank.INSTRUCTOR)
 def roster(course: str) -> ResponseReturnValue:
+    # Moodle's roster calls a non-editing teacher a learner, and only their launch says otherwise.
+    staff = store().fetch(PEOPLE.all, people.c.role != "student", course=course, dropped=False)
+    teaching = {each.lms_user for each in staff}
     try:
-        people = [
-            person_in(each, each["user_id"], each.get("lis_person_sourcedid"))
+        found = [
+            person_in(each, each["user_id"], *map(each.get, MEMBERS_IDS))
             for each in client_for(g.course.members_url).members(g.course.members_url)
             if each.get("status", "Active") == "Active"
+            and str(each["user_id"]) not in teaching
             and role_among(each.get("roles", ())) == "student"
         ]
-        if len(people) > MOST_STUDENTS:
+        if len(found) > MOST_STUDENTS:
             raise Refusal(TOO_MANY)
-        rows = [[getattr(person, name) for name in COLUMNS] for person in people]
+        rows = [[getattr(person, name) for name in COLUMNS] for person in found]
         return roster_pages.confirming(Listing(header=[*COLUMNS.values()], rows=rows), [*COLUMNS])
     except Refusal as refusal:
         return roster_pages.new(course, str(refusal)), 422

@@ -4,7 +4,7 @@ A checked launch becomes a signed ticket, which the browser takes to a tab of it
 """
 
 import time
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 from flask import (
     Blueprint,
@@ -23,7 +23,7 @@ from sqlalchemy import Connection
 from game import Refusal
 from webapp.courses.course_pages import add_course
 from webapp.courses.lti import admission
-from webapp.courses.lti.claims import Launch, is_safe, launch_in
+from webapp.courses.lti.claims import SPEC, Launch, is_safe, launch_in
 from webapp.courses.lti.framing import framable
 from webapp.courses.tasks import out_of
 from webapp.people import staff
@@ -97,6 +97,35 @@ def keys() -> dict[str, object]:
     return protocol.public_keys(store())
 
 
+@blueprint.get("/canvas.json")
+def canvas_configuration() -> dict[str, object]:
+    """What Canvas's administrator would otherwise type into a developer key."""
+    placements = {
+        "course_navigation": "LtiResourceLinkRequest",
+        "assignment_selection": "LtiDeepLinkingRequest",
+        "link_selection": "LtiDeepLinkingRequest",
+    }
+    scopes = "ags/scope/lineitem", "ags/scope/score", "nrps/scope/contextmembership.readonly"
+    places = [{"placement": name, "message_type": kind} for name, kind in placements.items()]
+    return {
+        "title": "Regret Arena",
+        "description": "A game that teaches online learning.",
+        "oidc_initiation_url": f"{secure_site()}/lti/login",
+        "target_link_uri": launch_address(),
+        "public_jwk_url": f"{secure_site()}/lti/keys",
+        "scopes": [f"{SPEC}/lti-{each}" for each in scopes],
+        "custom_fields": {"login": "$Canvas.user.loginId"},
+        "extensions": [
+            {
+                "platform": "canvas.instructure.com",
+                "domain": urlsplit(secure_site()).netloc,
+                "privacy_level": "public",
+                "settings": {"placements": places},
+            }
+        ],
+    }
+
+
 @blueprint.route("/login", methods=["GET", "POST"])
 @csrf.exempt  # type: ignore[untyped-decorator]
 def login() -> ResponseReturnValue:
@@ -148,7 +177,7 @@ def launch() -> ResponseReturnValue:
         raise Refusal(NOT_CONNECTED)
     ticket = signer("ticket").dumps(found.model_dump_json())
     if found.choosing and member:
-        return choices(member, ticket)
+        return choices(member, found, ticket)
     address = f"{url_for('.entrance')}#{ticket}"
     # If this browser cannot show that it began the launch, it is told whose launch it is.
     if f"lti-{nonce}" in request.cookies and request.headers.get("Sec-Fetch-Dest") == "document":
@@ -159,8 +188,8 @@ def launch() -> ResponseReturnValue:
     )
 
 
-def choices(member: Person, ticket: str) -> Response:
-    if member.role != "instructor":
+def choices(member: Person, found: Launch, ticket: str) -> Response:
+    if found.role != "instructor":
         raise Refusal("Only an instructor can add a link.")
     with store().read() as db:
         assignments = [
@@ -182,7 +211,7 @@ def choose() -> Response:
     found = launch_sent()
     member = store().write(admission.admit, found)
     onward = (found.choosing or {}).get("deep_link_return_url", "")
-    if not member or member.role != "instructor" or not is_safe(str(onward)):
+    if not member or found.role != "instructor" or not is_safe(str(onward)):
         raise Refusal(TOO_OLD)
     title, custom, most = "Regret Arena", {}, 0.0
     with store().read() as db:

@@ -1,6 +1,7 @@
 """All that goes through pylti1p3. It is slow to import, so others import this when they need it."""
 
 import re
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
@@ -31,7 +32,7 @@ from webapp.storage import Store, schema
 from webapp.storage.courses import Platform
 from webapp.storage.keys import read_secret
 
-TIMEOUT = 10  # seconds
+TIMEOUT, CLOCK_SKEW = 10, 300  # seconds
 SCORE, LINE_ITEM = (f"{SPEC}/lti-ags/scope/{name}" for name in ("score", "lineitem"))
 
 _tokens = TLRUCache[str, tuple[str, float]](1000, lambda _, token, now: now + token[1] - 30)
@@ -100,12 +101,15 @@ class Verifier(MessageLaunch[Any, Any, Any, Any]):
         return keys if is_known else latest_keys_at(key_set_url)
 
     def claims(self) -> dict[str, Any]:
-        self.set_auto_validation(False).set_jwt_verify_options(
-            # It compares the audience itself. Two clocks may differ, so only the expiry counts.
-            {"verify_aud": False, "verify_iat": False, "require": ["exp"]}
-        )
+        # The library compares the audience itself, and would allow nothing for a wrong clock.
+        unchecked: Any = {f"verify_{name}": False for name in ("aud", "iat", "nbf", "exp")}
+        self.set_auto_validation(False).set_jwt_verify_options(unchecked | {"require": ["exp"]})
         self.validate_jwt_format().validate_registration().validate_jwt_signature()
-        return dict(self.validate_deployment().validate_message().get_launch_data())
+        self.validate_deployment().validate_message()
+        claims: dict[str, Any] = dict(self.get_launch_data())
+        if not claims.get("nbf", 0) - CLOCK_SKEW < time.time() < claims["exp"] + CLOCK_SKEW:
+            raise Refusal("It is too old, or this server’s clock and the LMS’s are far apart.")
+        return claims
 
 
 @lru_cache(maxsize=4)

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from flask import Flask
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
 from game import Refusal
 from webapp.courses.grading import extended_in, milestones_in_time
@@ -22,6 +22,8 @@ from webapp.web.database import store
 LOOK_SECONDS, FIRST_WAIT, LONGEST_WAIT = 3, 15, 3600
 AT_ONCE = 10  # for one assignment, so that another's do not wait long
 CANVAS_SUBMISSION = "https://canvas.instructure.com/lti/submission"
+# A newcomer's 0 must not go out while their work may be under another name here.
+NO_DOUBLE = schema.grades.c.member.not_in(select(schema.doubles.c.person))
 NO_USER = "They have not opened this course from the LMS. Fetch the roster from it to send theirs."
 
 
@@ -39,7 +41,7 @@ def due(db: Connection, assignment: Assignment) -> list[tuple[Grade, str, str]]:
     held = extended_in(db, assignment) if assignment.released else []
     ready = schema.grades.c.retry_at <= time.time()
     is_free = schema.grades.c.sheet.not_in([each.id for each in held])
-    some = grades.unsent(db, assignment.code, ready, is_free, most=AT_ONCE)
+    some = grades.unsent(db, assignment.code, ready, is_free, NO_DOUBLE, most=AT_ONCE)
     return some if out_of(assignment) else []
 
 

@@ -1,0 +1,142 @@
+"""What a list of students would change in a course's roster, and what must be asked first."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection
+
+from webapp.courses import enrolment
+from webapp.courses.forms import version_of
+from webapp.courses.matching import KINDS, Directory, Match, directory_of, key_for, name_of
+from webapp.people.persons import new_person
+from webapp.storage.people import Particulars, Person
+
+ANSWERS = {
+    "skip": "Leave this row out",
+    "take": "The same person: use the list’s details",
+    "keep": "The same person: keep the details here",
+    "add": "Another person: add them",
+}
+
+
+class Doubt(NamedTuple):
+    """A row that may be one of these students, or that disagrees with the one that it is."""
+
+    row: Particulars
+    match: Match
+    usual: str  # the answer that is proposed
+
+    @property
+    def name(self) -> str:
+        """Its field in the form. An answer does not carry over to a changed row or student."""
+        return f"answer-{version_of(self.row, [each.particulars for each in self.match.alike])}"
+
+    @property
+    def choices(self) -> dict[str, str]:
+        is_one = self.match.member or len(self.match.alike) == 1
+        return ANSWERS if is_one else {each: ANSWERS[each] for each in ("skip", "add")}
+
+
+@dataclass
+class RosterChanges:
+    before: dict[str, Person]
+    listed: dict[str, Person] = field(default_factory=dict)  # as they are to be
+    doubts: dict[str, tuple[Doubt, str]] = field(default_factory=dict)  # with their answers
+
+    @property
+    def added(self) -> list[Person]:
+        return [each for each in self.listed.values() if each.id not in self.before]
+
+    @property
+    def changed(self) -> list[Person]:
+        return [each for each in self.listed.values() if self.before.get(each.id, each) != each]
+
+    @property
+    def returning(self) -> list[Person]:
+        return [each for each in self.changed if self.before[each.id].dropped]
+
+    @property
+    def absent(self) -> list[Person]:
+        """Those who are enrolled, and whom no row could mean."""
+        skipped = (doubt for doubt, answer in self.doubts.values() if answer == "skip")
+        meant = self.listed.keys() | {each.id for doubt in skipped for each in doubt.match.alike}
+        return [each for each in self.before.values() if not (each.id in meant or each.dropped)]
+
+
+def distinct(people: Iterable[Particulars]) -> list[Particulars]:
+    """One row for each student, who may have had one for each of their sections."""
+    sections = defaultdict[Particulars, set[str]](set)
+    for person in people:
+        sections[person._replace(section="")] |= {person.section} - {""}
+    return [each._replace(section=", ".join(sorted(sections[each]))) for each in sections]
+
+
+def details_of(person: Particulars) -> dict[str, str]:
+    """The name and identifiers that they have, by the name of the field."""
+    kinds = (*KINDS, "name") if name_of(person) else KINDS
+    return {kind: value for kind in kinds if (value := getattr(person, kind))}
+
+
+def news_in(row: Particulars, member: Person, directory: Directory) -> dict[str, str]:
+    """What a row says of a student that is not known already, by the name of the field."""
+    news = {}
+    for kind in KINDS:
+        if value := getattr(row, kind):
+            key = key_for(kind, value)
+            # A list with one column of IDs may have user names in it.
+            fitting = {each.kind for each in directory.keys[member.id] if key.fits(each)}
+            if not fitting or (kind not in fitting and kind != "number"):
+                news[kind] = value
+    if name_of(row) not in (frozenset(), name_of(member.particulars)):
+        news["name"] = row.name
+    return news
+
+
+def changes_for(
+    db: Connection, course: str, people: Iterable[Particulars], answer_to: Callable[[Doubt], str]
+) -> RosterChanges:
+    directory, rows = directory_of(db, course), distinct(people)
+    changes = RosterChanges(dict(directory.members))
+    at_first = list(map(directory.match, rows))
+    # A name says nothing about a student who has a row of their own, or if two rows have it.
+    taken = {each.member.id for each in at_first if each.member and each.shares != "name"}
+    claims = Counter(each.member for each in at_first)
+    for row in rows:
+        member, alike, shares = directory.match(row)
+        if shares == "name":
+            alike = [each for each in alike if each.id not in taken]
+            member = member if member in alike and claims[member] == 1 else None
+        other = member or next(iter(alike), None)
+        news = news_in(row, other, directory) if other else {}
+        stored = details_of(other.particulars) if other else {}
+        answer = "take" if other else "add"
+        if other and (not member or news.keys() & stored):
+            usual = "keep" if "name" in news or row.lms_user else "take"
+            is_open = not member or member.id in changes.listed
+            alike = [other, *(each for each in alike if each != other)]
+            doubt = Doubt(row, Match(member, alike, shares), "skip" if is_open else usual)
+            given = answer_to(doubt)
+            answer = given if given in doubt.choices else "skip"
+            changes.doubts[doubt.name] = doubt, answer
+        if answer == "add":
+            student = new_person(course, "student", row)
+        elif other and answer in ("take", "keep"):
+            details: dict[str, Any] = news | stored if answer == "keep" else news
+            student = other._replace(**details, section=row.section or other.section, dropped=False)
+        else:
+            continue
+        directory.put(student)
+        taken.add(student.id)
+        changes.listed[student.id] = student
+    enrolment.require_room(len(directory.members))
+    return changes
+
+
+def apply(db: Connection, course: str, changes: RosterChanges, drop_absent: bool) -> None:
+    enrolment.admit(db, course, changes.added)
+    for member in changes.changed:
+        enrolment.save(db, member)
+    for member in changes.absent if drop_absent else ():
+        enrolment.save(db, member._replace(dropped=True))
