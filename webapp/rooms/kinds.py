@@ -2,9 +2,8 @@
 
 from sqlalchemy import Connection
 
-from webapp.rooms.activities.answer import BetAnswer
 from webapp.rooms.activities.base import AnyActivity
-from webapp.rooms.activities.bet import Bet
+from webapp.rooms.activities.bet import Bet, BetAnswer
 from webapp.rooms.activities.congestion import Congestion
 from webapp.rooms.activities.duels import Duels
 from webapp.rooms.activities.exercise import InClass

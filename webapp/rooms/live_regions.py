@@ -122,15 +122,15 @@ def centrepiece_of(db: Connection, room: Room, activity: AnyActivity, present: i
 def class_centrepiece(
     db: Connection, room: Room, activity: AnyActivity, moment: object
 ) -> Centrepiece:
-    students = activity.students(db)
-    outcomes = activity.outcomes(db, students) if room.leaderboard else {}
+    students = activity.students(db) if room.leaderboard else []
+    outcomes = activity.outcomes(db, students) if students else {}
     ranked = [
         (outcome.place, student.shown_in(room), outcome.shown)
         for student in students
         if (outcome := outcomes.get(student.id)) and outcome.place
     ]
     ranked.sort(key=lambda leader: leader[0])
-    return Centrepiece(activity.projector(db, students), ranked[:LEADERS])
+    return Centrepiece(activity.projector(db), ranked[:LEADERS])
 
 
 class Stage(NamedTuple):

@@ -196,7 +196,7 @@ def place(game_id: str) -> str:
         if game.venue != venue.RoomVenue.name or not game.over:
             raise NotFound
         details = venue_of(game).details(db, game)
-    return macro("rooms/activities/selfpaced.html", "news")(game_id, details)
+    return macro("rooms/venue.html", "news")(game_id, details)
 
 
 @blueprint.errorhandler(Stale)

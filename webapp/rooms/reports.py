@@ -25,7 +25,7 @@ def of_class(code: str) -> ResponseReturnValue:
             students = [student for student in everyone if not student.removed]
             took_part = len(activity.outcomes(db, students))
             if took_part or activity.took_hands:
-                sections.append((number, activity.title, took_part, activity.report(db, students)))
+                sections.append((number, activity.title, took_part, activity.report(db)))
         present = rooms.STUDENTS.count(db, room=code, removed=False)
         bots = rooms.STUDENTS.count(db, room=code, removed=False, bot=True)
     return render_template(

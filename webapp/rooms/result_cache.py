@@ -33,9 +33,8 @@ def expiry(activity_id: object, results: FinishedGames, now: float) -> float:
 def results_so_far(db: Connection, activity_id: str) -> FinishedGames:
     (row,) = rooms.ACTIVITIES.all(db, id=activity_id)
     activity = SelfPaced(row)
-    students = activity.students(db)
-    counted = activity.counted(db, students)
+    counted = activity.counted(db)
     keys = {student: rank_key(game) for student, game in counted.items()}
     order = sorted(keys, key=keys.__getitem__)
     middle = score_of(counted[order[len(order) // 2]]) if order else None
-    return FinishedGames(len(students), keys, Ranking(keys.values()), middle)
+    return FinishedGames(rooms.present_count(db, row.room), keys, Ranking(keys.values()), middle)

@@ -25,7 +25,7 @@ LEAST_REFRESH_SECONDS, REFRESHES_A_SECOND = 2, 50
 class RoomVenue(Venue):
     name = VENUE
     label = "in class"
-    template = "rooms/activities/selfpaced.html"
+    template = "rooms/venue.html"
     deletable = False
     most_tries = MOST_TRIES
 

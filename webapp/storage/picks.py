@@ -1,11 +1,15 @@
 """What each student picked in each round, and where that leaves them."""
 
 from collections.abc import Collection, Mapping
+from typing import TypeVar
 
 import sqlalchemy as sa
+from pydantic import BaseModel
 
 from webapp.storage.prepared import Prepared
 from webapp.storage.schema import picks, standings, students
+
+Standing = TypeVar("Standing", bound=BaseModel)
 
 # SQLite and PostgreSQL spell an upsert alike, but SQLAlchemy has no one way to write it.
 _PICK = Prepared(
@@ -79,14 +83,27 @@ def of_student(
     return dict(db.execute(query.filter_by(activity_id=activity_id, student_id=student_id)).all())
 
 
-def standings_of(db: sa.Connection, activity_id: str, only: str | None = None) -> dict[str, str]:
-    """Each student's running totals, as the JSON that the activity stored."""
+def standings_of(
+    db: sa.Connection, activity_id: str, shape: type[Standing], **student: object
+) -> dict[str, Standing]:
+    """The running totals of each student who has any. Keywords pick the students."""
     query = sa.select(standings.c.student_id, standings.c.standing)
-    query = query.filter_by(student_id=only) if only else query
-    return dict(db.execute(query.filter_by(activity_id=activity_id)).all())
+    query = query.filter_by(activity_id=activity_id).join(students).filter_by(**student)
+    return {who: shape.model_validate_json(stored) for who, stored in db.execute(query).all()}
 
 
-def save_standings(db: sa.Connection, activity_id: str, changed: Mapping[str, str]) -> None:
-    rows = [{"activity": activity_id, "student": s, "standing": v} for s, v in changed.items()]
+def standing_of(
+    db: sa.Connection, activity_id: str, shape: type[Standing], student_id: str
+) -> Standing:
+    query = sa.select(standings.c.standing)
+    stored = db.scalar(query.filter_by(activity_id=activity_id, student_id=student_id))
+    return shape.model_validate_json(stored or "{}")
+
+
+def save_standings(db: sa.Connection, activity_id: str, changed: Mapping[str, BaseModel]) -> None:
+    rows = [
+        {"activity": activity_id, "student": who, "standing": each.model_dump_json()}
+        for who, each in changed.items()
+    ]
     if rows:
         db.execute(_STAND, rows)

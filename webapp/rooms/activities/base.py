@@ -2,8 +2,8 @@
 
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
-from functools import cache, lru_cache, partial
+from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import lru_cache
 from threading import Condition
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
@@ -13,13 +13,13 @@ from pydantic import BaseModel
 from sqlalchemy import Connection
 
 from game import Refusal
-from webapp.drawing.stencils import stencil
+from game.vocabulary import BadField
 from webapp.play.view import SeatView
 from webapp.rooms.activities.results import MoveRow, Outcome, OwnResults, count_placed
+from webapp.rooms.activities.screens import Screens
 from webapp.storage import picks, rooms, schema
 from webapp.storage.errors import Stale
 from webapp.storage.rooms import ActivityRow, Room, Student
-from webapp.web.pages import macro
 from webapp.web.parsing import parsed
 
 Plan = TypeVar("Plan", bound=BaseModel)
@@ -42,6 +42,10 @@ class Progress(NamedTuple):
     can_repeat: bool = False
 
 
+class Still(BaseModel):
+    """The state of an activity that has only one screen."""
+
+
 @lru_cache(maxsize=64)
 def stored_plan(shape: Any, text: str) -> Any:
     """Parse a stored plan once. It never changes, and every move in its room needs it."""
@@ -50,7 +54,6 @@ def stored_plan(shape: Any, text: str) -> Any:
 
 # Draws one phone, given the student and what they have picked in the open round.
 PhoneDrawer = Callable[[Student, float | None], Markup]
-Stencils = Callable[[float | None], Callable[..., Markup]]
 
 
 class Ballot(NamedTuple):
@@ -68,7 +71,7 @@ class Activity(ABC, Generic[Plan, State]):
     """One thing that a room does.
 
     The plan is fixed at the start, and the state changes as the class moves on. Both are stored.
-    The macros in templates/rooms/activities/KIND.html get views, never the plan or the state.
+    Its template gets only the facts that are given to `screens`, so that no secret can leak.
     """
 
     kind: ClassVar[str]
@@ -96,7 +99,7 @@ class Activity(ABC, Generic[Plan, State]):
     @classmethod
     def starter(cls, given: Mapping[str, str]) -> Markup:
         """The console's inputs for the plan, filled in with `given`."""
-        return cls.macro("starter")(given)
+        return Screens(cls.kind, given=given).starter()
 
     def __init__(self, row: ActivityRow) -> None:
         self.row, self.id = row, row.id
@@ -213,22 +216,17 @@ class Activity(ABC, Generic[Plan, State]):
         """Whether the screens should go on inviting students in."""
         return False
 
-    @classmethod
-    def macro(cls, name: str) -> Callable[..., Markup]:
-        return macro(f"rooms/activities/{cls.kind}.html", name)
+    def screens(self, **facts: object) -> Screens:
+        """Its template's macros, which can read these facts, and its title, status and choices."""
+        return Screens(
+            self.kind, title=self.title, status=self.now.status, choices=self.choices, **facts
+        )
 
-    def ballot(self, room: Room, pick: float | None) -> Ballot | None:
+    def ballot(self, room: Room, pick: float | None = None) -> Ballot | None:
         if (number := self.now.open_round) is None:
             return None
         words = None if pick is None else self.described(pick)
         return Ballot(room.code, room.step, self.id, number, pick, words)
-
-    def phone_stencils(self, room: Room, *shared: object, holes: int) -> Stencils:
-        """For each pick, the macro `phone` drawn with the ballot and `shared`, and holes for the
-        rest.
-        """
-        phone = self.macro("phone")
-        return cache(lambda pick: stencil(partial(phone, self.ballot(room, pick), *shared), holes))
 
     @abstractmethod
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:
@@ -238,7 +236,7 @@ class Activity(ABC, Generic[Plan, State]):
         """
 
     @abstractmethod
-    def projector(self, db: Connection, students: list[Student]) -> Markup: ...
+    def projector(self, db: Connection) -> Markup: ...
 
     def resumed(self, db: Connection, student: Student) -> Markup | None:
         """What a freshly loaded phone shows, where that is more than a live update carries."""
@@ -252,9 +250,9 @@ class Activity(ABC, Generic[Plan, State]):
         """One student's game after round `at`, without their name."""
         raise NotImplementedError
 
-    def report(self, db: Connection, students: list[Student]) -> Markup:
+    def report(self, db: Connection) -> Markup:
         """Its section of the instructor's printed report."""
-        return self.projector(db, students)
+        return self.projector(db)
 
     # Programs and bots
 
@@ -281,6 +279,14 @@ class Activity(ABC, Generic[Plan, State]):
 
 AnyActivity = Activity[Any, Any]
 Kind = TypeVar("Kind", bound=AnyActivity)
+
+
+def one_of(options: Collection[str], field: str, given: object) -> str:
+    """What was given for this field of a plan, if it is one of the options."""
+    if (chosen := str(given)) not in options:
+        instead = f", not “{chosen[:40]}”" if given else ""
+        raise BadField(f"The {field} must be one of {', '.join(options)}{instead}.", field)
+    return chosen
 
 
 def earlier(db: Connection, step: ActivityRow, kind: type[Kind]) -> Iterator[Kind]:

@@ -1,9 +1,8 @@
-"""A question for the room: a choice or a number. The split and the answer are separate steps."""
+"""A question for the room: a choice or a number. Its split and its answer are separate steps."""
 
 import random
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache
 from typing import Literal, NamedTuple
 
 from markupsafe import Markup
@@ -11,13 +10,13 @@ from pydantic import BaseModel
 from sqlalchemy import Connection
 
 from game import Refusal
-from webapp.rooms.activities.base import Activity, PhoneDrawer, Progress
+from webapp.rooms.activities.base import Activity, PhoneDrawer, Progress, Still, earlier
 from webapp.rooms.activities.question import LARGEST_NUMBER, MOST_VOTES, BetFields, BetPlan, bet_in
 from webapp.rooms.activities.results import MoveRow, Outcome, OwnResults
+from webapp.rooms.activities.screens import Screens
 from webapp.rooms.distribution import histogram, written
 from webapp.storage import picks
 from webapp.storage.rooms import Room, Student
-from webapp.web.pages import macro
 
 Stage = Literal["open", "closed", "split", "answer"]
 
@@ -37,7 +36,7 @@ class Marked(NamedTuple):
 class Split(NamedTuple):
     """One vote's result: counts for a choice, or a histogram for a number."""
 
-    vote: int
+    title: str
     voters: int
     counts: list[int]
     winners: int  # how many were right. It is shown only with the answer
@@ -172,29 +171,29 @@ class Bet(Activity[BetPlan, Voting]):
             chart = None if self.choices else histogram(values, title, 170, span, places=6)
             tally = [counts[i] for i in range(len(self.choices))]
             winners = sum(count for pick, count in counts.items() if self.plan.is_right(pick))
-            splits.append(Split(vote, len(values), tally, winners, chart))
+            splits.append(Split(f"Vote {vote}", len(values), tally, winners, chart))
         return splits
 
+    def shown(self, db: Connection) -> Screens:
+        return self.screens(
+            question=self.plan.prompt,
+            is_open=self.now.open_round,
+            splits=self.splits(db),
+            answer=self.shown_answer,
+            right=self.right_words,
+        )
+
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:
-        outcome = self.splits(db), self.shown_answer, self.right_words
-        result, phone = self.macro("result")(self.choices, *outcome), self.macro("phone")
-        buttons = macro("exercises/parts.html", "options")(self.choices, "choice", "move")
-        closed = {} if self.now.open_round else self.votes_in(db)
-        marked, status = cache(self.marked), self.now.status
+        screens, closed = self.shown(db), {} if self.now.open_round else self.votes_in(db)
+        bets = {who: self.marked(pick) for who, pick in closed.items()}
+        return lambda student, pick: screens.phone(self.ballot(room, pick), bets.get(student.id))
 
-        def draw(student: Student, pick: float | None) -> Markup:
-            mine = marked(closed[student.id]) if student.id in closed else None
-            return phone(self.plan.prompt, buttons, status, self.ballot(room, pick), mine, result)
+    def projector(self, db: Connection) -> Markup:
+        return self.shown(db).projector()
 
-        return draw
-
-    def projector(self, db: Connection, students: list[Student]) -> Markup:
-        asked = self.plan.prompt, self.choices, self.state.stage
-        return self.macro("projector")(*asked, self.splits(db), self.shown_answer, self.right_words)
-
-    def report(self, db: Connection, students: list[Student]) -> Markup:
+    def report(self, db: Connection) -> Markup:
         self.state.stage = "answer"  # on paper only: it is not saved
-        return super().report(db, students)
+        return self.projector(db)
 
     def api_view(self, db: Connection, student: Student, since: int) -> dict[str, object]:
         return {
@@ -209,3 +208,36 @@ class Bet(Activity[BetPlan, Voting]):
             return super().bot_picker(db, luck)
         usual = self.plan.between[0] if self.plan.between else 5.5
         return lambda _: round(usual * luck.lognormvariate(0, 0.5))
+
+
+class BetAnswer(Activity[BetPlan, Still]):
+    """Returns to an earlier bet and marks it, once the class has played the game that answers it.
+
+    Its plan is that bet's, which the lesson's reader finds.
+    """
+
+    kind = "answer"
+    plan_shape, state_shape = BetPlan, Still
+    asks = ("bet",)
+    scored = False
+    title = "Back to your bet"
+    now = Progress("The answer")
+
+    def bets(self, db: Connection) -> list[Bet]:
+        return [each for each in earlier(db, self.row, Bet) if each.plan == self.plan]
+
+    def begin(self, db: Connection) -> None:
+        for bet in self.bets(db):
+            bet.reveal(db)
+            bet.save(db)
+
+    def bet(self, db: Connection) -> Bet:
+        """The latest such bet with any votes. If the bet was skipped, one that nobody voted in."""
+        skipped = Bet(self.row._replace(state='{"stage": "answer"}'))
+        return next((each for each in self.bets(db) if each.votes_in(db)), skipped)
+
+    def phones(self, db: Connection, room: Room) -> PhoneDrawer:
+        return self.bet(db).phones(db, room)
+
+    def projector(self, db: Connection) -> Markup:
+        return self.bet(db).projector(db)

@@ -6,7 +6,7 @@ two towns always have the same number of cars, however people come and go.
 
 import random
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from statistics import fmean
 from typing import NamedTuple
 
@@ -29,12 +29,9 @@ from game.boards.congestion import (
     moves_of,
     roads_drawn,
 )
-from game.learners import Multiplicative
 from game.learners.randomized_weighted_majority import RandomizedWeightedMajority
-from game.levels import Level
 from game.records import Numbers, Round
 from game.vocabulary import DECIMALS
-from webapp.boards.units import Units
 from webapp.drawing import charts
 from webapp.drawing.numbers import percent
 from webapp.play import actions
@@ -43,7 +40,7 @@ from webapp.rooms.activities.results import Outcome
 from webapp.rooms.activities.round_charts import CHART_ROUNDS, rounds_across
 from webapp.rooms.activities.rounds import CrowdGame, RoundsState
 from webapp.rooms.distribution import Ranking
-from webapp.storage import games
+from webapp.storage import games, picks
 from webapp.storage.games import Game
 from webapp.storage.rooms import Room, Student
 
@@ -72,7 +69,7 @@ class TownTraffic(NamedTuple):
     costs: Numbers | None
     settled: bool  # nobody could have gained by switching alone
     regret: float | None  # the drivers' average
-    chart: Markup | None
+    chart: Callable[[int], Markup] | None  # given its height
 
     @property
     def crowding(self) -> Numbers | None:
@@ -80,19 +77,6 @@ class TownTraffic(NamedTuple):
         cars = sum(self.counts)
         shares = tuple(max(count / cars, ONE_CAR) if count else 0 for count in self.counts)
         return shares or None
-
-
-class TownsView(NamedTuple):
-    level: Level
-    status: str
-    learner: Multiplicative
-    units: Units
-    played: int
-    names: tuple[str, ...]
-    ranges: list[tuple[float, float]]  # each road's cost, empty and full
-    equilibrium: Counts  # for as many cars as drove in the latest round
-    people: TownTraffic
-    bots: TownTraffic
 
 
 class Congestion(CrowdGame[Days, Commuter]):
@@ -106,10 +90,6 @@ class Congestion(CrowdGame[Days, Commuter]):
     def town(self) -> Town:
         return ROADS[: self.plan.setup.experts]
 
-    @property
-    def learner(self) -> RandomizedWeightedMajority:
-        return RandomizedWeightedMajority(self.plan.setup.epsilon)
-
     def begin(self, db: Connection, entrant: str = "") -> None:
         for each in (entrant, TWINS):
             super().begin(db, each)
@@ -121,7 +101,8 @@ class Congestion(CrowdGame[Days, Commuter]):
         drivers, roads = [before.get(student, new) for student in chosen], list(chosen.values())
         counts, totals = drive(town, [each.own for each in drivers], roads)
         twins = [each.twin for each in drivers]
-        bots, twins = drive(town, twins, roads_drawn(town, self.learner, twins, actions.chance))
+        learner = RandomizedWeightedMajority(self.plan.setup.epsilon)
+        bots, twins = drive(town, twins, roads_drawn(town, learner, twins, actions.chance))
         costs = self.play(db, game, moves_of(counts)).costs
         self.play(db, self.game(db, TWINS), moves_of(bots))
         after = [
@@ -133,7 +114,7 @@ class Congestion(CrowdGame[Days, Commuter]):
             )
             for was, own, twin, road in zip(drivers, totals, twins, roads, strict=True)
         ]
-        self.save_standings(db, dict(zip(chosen, after, strict=True)))
+        picks.save_standings(db, self.id, dict(zip(chosen, after, strict=True)))
         self.state = Days(played=number, worst=self.state.worst + max(costs))
 
     def score(self, mine: Commuter) -> float:
@@ -145,38 +126,54 @@ class Congestion(CrowdGame[Days, Commuter]):
         paid = round(own.paid, DECIMALS)
         return Outcome(own.days, paid, own.regret, score, minutes=units.minutes)
 
-    def phones(self, db: Connection, room: Room) -> PhoneDrawer:
-        commuters, nobody = self.standings(db, self.students(db)), Commuter()
-        view = view_of(self, db, commuters, 150)
-        ranking = Ranking(map(self.score, commuters.values()))
-        buttons, sidebar = self.macro("buttons")(view), self.macro("sidebar")(view)
-        screen = self.phone_stencils(room, view, buttons, sidebar, holes=4)
-        board = cache(partial(self.macro("board"), view))
-        is_over = not self.now.open_round
-        among = len(commuters)
-        standing, ending = self.macro("standing"), self.macro("ending")
+    def facts(self, db: Connection, standings: dict[str, Commuter]) -> dict[str, object]:
+        game, town = self.game(db), self.town
+        cars = {"": cars_by_day(db, game), TWINS: cars_by_day(db, self.game(db, TWINS))}
+        charted = {who: share_lines(town, self.choices, cars[who]) for who in cars if cars[who]}
+        # One scale for both towns, so that they can be compared by eye.
+        shares = [y for lines, _ in charted.values() for line in lines for _, y in line.points]
+        top = max([0.5, *shares])
+        ticks = [tick for tick in (0, 0.5, 1) if tick <= top]
+        axes = rounds_across(game), charts.Axis(0, top, ticks=ticks, write=percent)
 
-        @cache
-        def sentence(road: int | None) -> Markup:
-            faced = None if road is None else costs_faced(self.town, view.people.counts, road)
-            return self.macro("sentence")(view, road, faced)
+        def traffic(whose: str, drivers: list[DriverTotals]) -> TownTraffic:
+            no_cars = (0,) * len(town) if game.played else ()
+            counts, chart = cars[whose].get(game.played, no_cars), None
+            if charted:
+                lines, summary = charted[whose]
+                chart = partial(charts.line_chart, lines, *axes, summary)
+            return TownTraffic(
+                counts,
+                costs=costs_of(town, counts) if counts else None,
+                settled=any(counts) and is_equilibrium(town, counts),
+                regret=fmean(each.regret for each in drivers) if drivers else None,
+                chart=chart,
+            )
+
+        people = traffic("", [each.own for each in standings.values()])
+        return {
+            "roads": town,
+            "epsilon": self.plan.setup.epsilon,
+            "people": people,
+            "bots": traffic(TWINS, [each.twin for each in standings.values()]),
+            "equilibrium": equilibrium(town, sum(people.counts)),
+            "costs_faced": partial(costs_faced, town, people.counts),
+            "among": len(standings),
+        }
+
+    def phones(self, db: Connection, room: Room) -> PhoneDrawer:
+        commuters, screens, phone = self.phone_parts(db, room)
+        ranking = Ranking(map(self.score, commuters.values()))
+        nobody, is_over = Commuter(), not self.now.open_round
 
         def draw(student: Student, pick: float | None) -> Markup:
             mine = commuters.get(student.id, nobody)
-            road = mine.latest.get(view.played)
-            place = ranking.place(self.score(mine)) if mine.own.days else None
-            return screen(pick)(
-                standing(view, mine.own, mine.twin, place, among),
-                board(road),
-                sentence(road),
-                ending(view, mine.own, mine.twin) if is_over else "",
+            return phone(pick, mine.latest.get(self.state.played))(
+                screens.standing(ranking.place(self.score(mine)), mine.own, mine.twin),
+                screens.ending(mine.own, mine.twin) if is_over else "",
             )
 
         return draw
-
-    def projector(self, db: Connection, students: list[Student]) -> Markup:
-        view = view_of(self, db, self.standings(db, students), chart_height=118)
-        return self.macro("projector")(view)
 
     def api_round(self, played: Round) -> dict[str, object]:
         return {"costs": played.costs, "shares": played.odds}
@@ -230,43 +227,3 @@ def share_lines(
         lines.append(charts.Line(label, colour, driven))
         words.append(f"{label}, against {percent(level[-1][1])} at equilibrium.")
     return lines, " ".join(words)
-
-
-def view_of(
-    activity: Congestion, db: Connection, commuters: dict[str, Commuter], chart_height: int
-) -> TownsView:
-    game, town = activity.game(db), activity.town
-    cars = {who: cars_by_day(db, activity.game(db, who)) for who in ("", TWINS)}
-    charted = {who: share_lines(town, activity.choices, cars[who]) for who in cars if cars[who]}
-    # One scale for both towns, so that they can be compared by eye.
-    shares = [share for lines, _ in charted.values() for line in lines for _, share in line.points]
-    top = max([0.5, *shares])
-    upward = charts.Axis(0, top, ticks=[tick for tick in (0, 0.5, 1) if tick <= top], write=percent)
-
-    def traffic(whose: str, drivers: list[DriverTotals]) -> TownTraffic:
-        no_cars = (0,) * len(town) if game.played else ()
-        counts, chart = cars[whose].get(game.played, no_cars), None
-        if charted:
-            lines, summary = charted[whose]
-            chart = charts.line_chart(lines, rounds_across(game), upward, summary, chart_height)
-        return TownTraffic(
-            counts,
-            costs=costs_of(town, counts) if counts else None,
-            settled=any(counts) and is_equilibrium(town, counts),
-            regret=fmean(each.regret for each in drivers) if drivers else None,
-            chart=chart,
-        )
-
-    people = traffic("", [each.own for each in commuters.values()])
-    return TownsView(
-        level=activity.level,
-        status=activity.now.status,
-        learner=activity.learner,
-        units=activity.presenter.units,
-        played=game.played,
-        names=activity.choices,
-        ranges=[(road.cost(0, 1), road.cost(1, 1)) for road in town],
-        equilibrium=equilibrium(town, sum(people.counts)),
-        people=people,
-        bots=traffic(TWINS, [each.twin for each in commuters.values()]),
-    )

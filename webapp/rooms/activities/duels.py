@@ -20,11 +20,11 @@ from webapp.drawing import charts
 from webapp.drawing.numbers import amount
 from webapp.drawing.stencils import stencil
 from webapp.play import actions
-from webapp.rooms.activities.base import PhoneDrawer, Progress, Stencils
+from webapp.rooms.activities.base import PhoneDrawer, Progress
 from webapp.rooms.activities.results import MoveRow, Outcome
 from webapp.rooms.activities.rounds import CrowdGame, RoundsState
 from webapp.rooms.distribution import histogram
-from webapp.storage import rooms
+from webapp.storage import picks, rooms
 from webapp.storage.rooms import Room, Student
 from webapp.web.addresses import qr_code
 from webapp.web.pages import macro
@@ -100,7 +100,7 @@ class Duels(CrowdGame[Paired, Duellist]):
         for first, second in zip(ids[::2], ids[1::2], strict=False):
             seats[first] = Duellist(partner=second)
             seats[second] = Duellist(partner=first, drives_first=False)
-        self.save_standings(db, seats)
+        picks.save_standings(db, self.id, seats)
         self.state = Paired(paired=True)
 
     def bouts_after(self, seats: dict[str, Duellist], chosen: dict[str, int]) -> dict[str, Bout]:
@@ -137,8 +137,10 @@ class Duels(CrowdGame[Paired, Duellist]):
         chosen = self.chosen(db)
         seats = dict.fromkeys(chosen, Duellist()) | self.standings(db)
         bouts = self.bouts_after(seats, chosen)
-        self.save_standings(
-            db, {who: seat.model_copy(update={"bout": bouts[who]}) for who, seat in seats.items()}
+        picks.save_standings(
+            db,
+            self.id,
+            {who: seat.model_copy(update={"bout": bouts[who]}) for who, seat in seats.items()},
         )
         drivers = {who: road for who, road in chosen.items() if self.drives(seats[who])}
         jammed = {who: bouts[who].theirs[-1] for who in drivers}
@@ -172,59 +174,49 @@ class Duels(CrowdGame[Paired, Duellist]):
                 cost = int(turn.drives and turn.is_caught)
                 yield student, MoveRow(number, choice, cost, turn.robot_for_me)
 
-    def phones(self, db: Connection, room: Room) -> PhoneDrawer:
-        link = f"{room.address}/duel/{room.code}"
-        if not self.state.paired:
-            waiting = (
-                self.macro("invitation")(link, qr_code(link))
-                if room.host
-                else self.macro("unpaired")()
-            )
-            return lambda student, pick: waiting
-        seats, nobody, is_open = self.standings(db), Duellist(), bool(self.now.open_round)
-        names = {each.id: each.shown_in(room) for each in rooms.students_of(db, room.code)}
-        shared = room, self.now.status, self.presenter.goal(), self.choices
-        jams = stencil(macro("boards/duel.html", "jams"), 4)
-        ending = self.macro("ending")
+    def facts(self, db: Connection, standings: dict[str, Duellist]) -> dict[str, object]:
+        return {"goal": self.presenter.goal(), "told": told}
 
-        @cache
-        def screen(turn: DuelTurn | None, drives: bool, eager: str) -> Stencils:
-            sentence = told(turn, drives if is_open else None)
-            latest = turn, self.state.played, drives, sentence, eager
-            return self.phone_stencils(room, *shared, *latest, holes=2)
+    def phones(self, db: Connection, room: Room) -> PhoneDrawer:
+        if not self.state.paired:
+            link, screens = f"{room.address}/duel/{room.code}", self.screens()
+            waiting = screens.invitation(link, qr_code(link)) if room.host else screens.unpaired()
+            return lambda student, pick: waiting
+        seats, screens, phone = self.phone_parts(db, room)
+        names = {each.id: each.shown_in(room) for each in rooms.students_of(db, room.code)}
+        jams = stencil(macro("boards/duel.html", "jams"), 4)
+        nobody, is_over = Duellist(), not self.now.open_round
 
         def draw(student: Student, pick: float | None) -> Markup:
             seat = seats.get(student.id, nobody)
             bout, other = self.bout(seat), names.get(seat.partner, "the robot")
             eager = {student.id: "you", seat.partner: "friend", "": ""}.get(self.state.eager, "")
-            return screen(bout.latest, self.drives(seat), eager)(pick)(
+            return phone(pick, bout.latest, self.drives(seat), eager)(
                 jams(*map(str, bout.jams), "Stuck: you", f"Stuck: {other}"),
-                "" if is_open else ending(bout, ending_of(bout), bool(seat.partner)),
+                screens.ending(bout, ending_of(bout), bool(seat.partner)) if is_over else "",
             )
 
         return draw
 
-    def projector(self, db: Connection, students: list[Student]) -> Markup:
-        state = self.state
-        roads, spread, foreseen = self.plan.setup.experts, None, None
+    def projector(self, db: Connection) -> Markup:
+        state, foresight = self.state, None
         if self.now.next_step is None:
-            bouts = map(self.bout, self.standings(db, students).values())
+            bouts = map(self.bout, self.standings(db, removed=False).values())
             if shares := [each.predictability() for each in bouts if each.own_moves]:
                 percents = [100 * share for share in shares]
                 spread = histogram(percents, "students, by moves foreseen (%)", 190, places=0)
-                foreseen = fmean(shares)
-        return self.macro("projector")(
-            state,
+                foresight = fmean(shares), spread
+        return self.screens(
             goal=self.presenter.goal(),
-            names=self.choices,
+            driven=state.driven,
+            jammed=state.jammed,
+            traffic=[count / max(*state.jammed, 1) for count in state.jammed],
             drives=sum(day.drivers for day in state.days),
             caught=sum(day.caught for day in state.days),
             risk=sum(day.risk for day in state.days),
             chart=self.chart(),
-            spread=spread,
-            foreseen=foreseen,
-            by_dice=1 / roads,
-        )
+            foresight=foresight,
+        ).projector()
 
     def chart(self) -> Markup:
         days, lines = self.state.days, []

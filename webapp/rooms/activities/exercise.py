@@ -5,10 +5,8 @@ import random
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from functools import cache
 from typing import Any
 
-from flask import url_for
 from markupsafe import Markup
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection
@@ -20,14 +18,16 @@ from webapp.exercises.dealing import impostors_in
 from webapp.exercises.instances import failure_of
 from webapp.exercises.lines import ProofLine, Refuting
 from webapp.exercises.view import view_of
-from webapp.rooms.activities.base import Activity, PhoneDrawer, Progress
+from webapp.rooms.activities.base import Activity, PhoneDrawer, Progress, outcomes_now
 from webapp.rooms.activities.results import MoveRow, Outcome, OwnResults
+from webapp.rooms.activities.screens import Screens
 from webapp.storage import attempts
 from webapp.storage.answers import Answer, Slip
 from webapp.storage.attempts import ATTEMPTS, Attempt, Summary
 from webapp.storage.keys import new_token
 from webapp.storage.rooms import Room, Student
 from webapp.web.database import store
+from webapp.web.pages import macro
 from webapp.web.submissions import Arrival
 
 VENUE = "room"
@@ -108,8 +108,8 @@ class InClass(Activity[Chosen, Working]):
     def go_back(self) -> None:
         self.state.stage -= 1
 
-    def blank_attempt(self, student: Student, attempt_id: str) -> Attempt:
-        return Attempt(attempt_id, student.player, self.plan.exercise, VENUE, self.id, student.id)
+    def blank_attempt(self, student: Student) -> Attempt:
+        return Attempt(new_token(), student.player, self.plan.exercise, VENUE, self.id, student.id)
 
     def latest(self, db: Connection, student: Student) -> Attempt | None:
         return ATTEMPTS.first(db, student_id=student.id, venue_id=self.id)
@@ -156,24 +156,27 @@ class InClass(Activity[Chosen, Working]):
 
     @classmethod
     def starter(cls, given: Mapping[str, str]) -> Markup:
-        topics = store().fetch(catalogue.offered)
-        return cls.macro("starter")(topics, given)
+        return Screens(cls.kind, topics=store().fetch(catalogue.offered), given=given).starter()
 
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:
-        exercise = self.exercise(db)
+        screens = self.shown(db)
         if not self.state.stage:
-            card = self.macro("phone")(self.id, exercise, url_for("phone.work", code=room.code))
+            card = screens.phone(self.id, room.code)
             return lambda student, pick: card
-        outcomes = self.outcomes(db, self.students(db))
-        ended, lines = self.macro("ended"), self.lines(db)
-        drawn = cache(lambda words: ended(exercise, words, lines))
-        sentences = {who: outcome.sentence for who, outcome in outcomes.items()}
-        return lambda student, pick: drawn(sentences.get(student.id, ""))
+        sentences = {who: outcome.sentence for who, outcome in outcomes_now(db, self).items()}
+        return lambda student, pick: screens.ended(sentences.get(student.id))
+
+    def drawn(self, db: Connection, attempt: Attempt) -> Markup:
+        view = view_of(db, attempt, attempt.player)
+        return macro("rooms/own_work.html", "own_exercise")(self.id, view)
+
+    def resumed(self, db: Connection, student: Student) -> Markup | None:
+        attempt = None if self.state.stage else self.latest(db, student)
+        return attempt and self.drawn(db, attempt)
 
     def open_work(self, student: Student, again: bool) -> Markup:
         attempt = store().fetch(self.latest, student)
-        attempt = attempt or work.start(self.blank_attempt(student, new_token()))
-        return self.macro("own_work")(self.id, store().fetch(view_of, attempt, student.player))
+        return store().fetch(self.drawn, attempt or work.start(self.blank_attempt(student)))
 
     def move_bot(self, bot: Student, luck: random.Random) -> None:
         store().write(self.answer_as_bot, bot, luck)
@@ -181,7 +184,7 @@ class InClass(Activity[Chosen, Working]):
     def answer_as_bot(self, db: Connection, bot: Student, luck: random.Random) -> None:
         now, skill = Arrival(time.time()), random.Random(bot.id).uniform(0.4, 1)
         attempt = self.latest(db, bot) or work.begin(
-            db, work.dealt(db, self.blank_attempt(bot, new_token())), now, resume=True
+            db, work.dealt(db, self.blank_attempt(bot)), now, resume=True
         )
         question = work.question_in(attempt)
         if isinstance(question, Refuting):
@@ -190,41 +193,33 @@ class InClass(Activity[Chosen, Working]):
             given = question.key() if luck.random() < skill else question.guess(luck)
             work.store_answer(db, attempt, attempt.answered, work.marked(attempt, given), now)
 
-    def resumed(self, db: Connection, student: Student) -> Markup | None:
-        attempt = None if self.state.stage else self.latest(db, student)
-        view = attempt and view_of(db, attempt, student.player)
-        return view and self.macro("own_work")(self.id, view)
+    def shown(self, db: Connection) -> Screens:
+        """Its screens, with the page of the proof that is showing, if one is."""
+        exercise, page = self.exercise(db), self.state.stage - 2 - self.state.false_pages
+        proof = list(enumerate(exercise.puzzle.proof, 1)) if exercise.puzzle and page >= 0 else []
+        lines = proof[LINES_SHOWN * page :][:LINES_SHOWN]
+        return self.screens(exercise=exercise, lines=lines)
 
-    def lines(self, db: Connection) -> list[tuple[int, str, str]]:
-        """The lines of the proof that are showing, each with its number."""
-        puzzle, state = self.exercise(db).puzzle, self.state
-        page = state.stage - 2 - state.false_pages
-        if puzzle is None or page < 0:
-            return []
-        numbered = [(n, line.says, line.claim) for n, line in enumerate(puzzle.proof, 1)]
-        return numbered[LINES_SHOWN * page : LINES_SHOWN * (page + 1)]
-
-    def projector(self, db: Connection, students: list[Student]) -> Markup:
-        exercise = self.exercise(db)
-        if not self.state.stage:
-            return self.macro("working")(exercise)
-        if lines := self.lines(db):
-            return self.macro("proof")(lines, exercise.puzzle and exercise.puzzle.given)
-        if (page := self.state.stage - 2) >= 0 and (puzzle := exercise.puzzle):
-            false = false_lines_of(exercise)[FALSE_SHOWN * page : FALSE_SHOWN * (page + 1)]
+    def projector(self, db: Connection) -> Markup:
+        exercise, page = self.exercise(db), self.state.stage - 2
+        if self.state.stage == 1:
+            return self.report(db)
+        if (puzzle := exercise.puzzle) and page in range(self.state.false_pages):
+            false = false_lines_of(exercise)[FALSE_SHOWN * page :][:FALSE_SHOWN]
             failures = [failure_of(puzzle.setup, puzzle.claim_of(line)) for line in false]
-            return self.macro("false_lines")(zip(false, failures, strict=True))
-        return self.report(db, students)
+            return self.screens(failures=zip(false, failures, strict=True)).false_lines()
+        return self.shown(db).projector()
 
-    def report(self, db: Connection, students: list[Student]) -> Markup:
-        exercise, tries = self.exercise(db), self.tries(db, students)
-        firsts = [some[0] for some in tries.values()]
-        return self.macro("slips")(
-            commonest(tries)[:SLIPS_SHOWN],
+    def report(self, db: Connection) -> Markup:
+        exercise, tries = self.exercise(db), self.tries(db, self.students(db))
+        firsts, common = [some[0] for some in tries.values()], commonest(tries)
+        return self.screens(
+            slips_made=[macro("exercises/parts.html", "slip")(slip) for slip in common],
+            counts=list(common.values()),
             took_part=len(tries),
             clean=sum(each.over and not (each.misses or each.helped) for each in firsts),
             rule="" if exercise.puzzle else exercise.make(random.Random(0), None).reminder,
-        )
+        ).slips()
 
 
 def false_lines_of(exercise: Exercise) -> list[ProofLine]:
@@ -233,10 +228,10 @@ def false_lines_of(exercise: Exercise) -> list[ProofLine]:
     return impostors_in(exercise.puzzle) if exercise.puzzle and is_breaking else []
 
 
-def commonest(tries: Mapping[str, list[Summary]]) -> list[tuple[Slip, int]]:
-    """Each slip, with the number of students who made it."""
+def commonest(tries: Mapping[str, list[Summary]]) -> dict[Slip, int]:
+    """The commonest slips, each with the number of students who made it."""
     own = (dict.fromkeys(slip for each in some for slip in each.slips) for some in tries.values())
-    return Counter(slip for slips in own for slip in slips).most_common()
+    return dict(Counter(slip for slips in own for slip in slips).most_common(SLIPS_SHOWN))
 
 
 def verdict_on(answer: Answer) -> str:

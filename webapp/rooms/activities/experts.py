@@ -15,21 +15,19 @@ from sqlalchemy import Connection
 from game import Learner
 from game.adversaries.markets import MARKETS, PanelMarket
 from game.boards.panel import LEVEL, mistakes_allowed, share_of_weight, vote_of
-from game.learners import Multiplicative
 from game.learners.weighted_majority import WeightedMajority
-from game.levels import Level
 from game.records import Numbers, Round
-from game.vocabulary import BadField
 from webapp.boards.cast import ADVISORS, face_of
 from webapp.drawing import charts
 from webapp.drawing.numbers import from_log
-from webapp.rooms.activities.base import PhoneDrawer
+from webapp.rooms.activities.base import PhoneDrawer, one_of
 from webapp.rooms.activities.of_level import LevelPlan
 from webapp.rooms.activities.results import Outcome
 from webapp.rooms.activities.round_charts import charted_positions, race_chart
 from webapp.rooms.activities.rounds import CrowdGame, RoundsState
+from webapp.rooms.activities.screens import Screens
 from webapp.rooms.distribution import Ranking
-from webapp.storage import games
+from webapp.storage import games, picks
 from webapp.storage.games import Game
 from webapp.storage.rooms import Room, Student
 
@@ -71,24 +69,6 @@ class Seesaw(NamedTuple):
     face: str
 
 
-class PanelView(NamedTuple):
-    level: Level
-    status: str
-    learner: Multiplicative
-    played: int
-    choices: tuple[str, ...]
-    latest: Round | None
-    split: tuple[int, ...]
-    seesaw: Seesaw | None
-    mistakes: float
-    best: int | None  # of the students still here
-    callers: int
-    bound: float | None
-    weight: str  # of all the students still here
-    chart: Markup
-    secret: str | None  # how the market worked, once the game is over
-
-
 class Experts(CrowdGame[LatestCalls, Caller]):
     kind = "experts"
     state_shape, standing_shape = LatestCalls, Caller
@@ -98,9 +78,10 @@ class Experts(CrowdGame[LatestCalls, Caller]):
 
     @classmethod
     def plan_in(cls, fields: Mapping[str, object]) -> LevelPlan:
-        plan, market = super().plan_in(fields), str(fields.get("market") or "tips")
-        if market not in MARKETS:
-            raise BadField(f"The market must be one of {', '.join(MARKETS)}.", "market")
+        plan, market = (
+            super().plan_in(fields),
+            one_of(MARKETS, "market", fields.get("market") or "tips"),
+        )
         return LevelPlan(level=plan.level, setup=replace(plan.setup, script=market))
 
     @property
@@ -117,7 +98,7 @@ class Experts(CrowdGame[LatestCalls, Caller]):
         game, new = self.game(db), Caller()
         number, market = game.played + 1, self.market(game)
         calls = self.chosen(db)
-        callers = self.standings(db, self.students(db))
+        callers = self.standings(db, removed=False)
         newcomers = len(calls.keys() - callers.keys())
         mistakes = [self.mistakes(callers.get(student, new)) for student in calls]
         vote = vote_of(self.learner, mistakes, list(calls.values()))
@@ -130,7 +111,7 @@ class Experts(CrowdGame[LatestCalls, Caller]):
                 good_tips=was.good_tips + int(market.tip(student, number) == label),
                 latest={number: call},
             )
-        self.save_standings(db, {student: callers[student] for student in calls})
+        picks.save_standings(db, self.id, {student: callers[student] for student in calls})
         self.state = LatestCalls(
             played=number,
             callers=self.state.callers + newcomers,
@@ -145,51 +126,55 @@ class Experts(CrowdGame[LatestCalls, Caller]):
 
     @classmethod
     def starter(cls, given: Mapping[str, str]) -> Markup:
-        markets = cls.macro("starter")(MARKETS, given)
-        return markets + super().starter(given)
+        return Screens(cls.kind, markets=MARKETS, given=given).starter() + super().starter(given)
+
+    def facts(self, db: Connection, standings: dict[str, Caller]) -> dict[str, object]:
+        game, state, learner = self.game(db), self.state, self.learner
+        latest, mistakes = games.latest_round(db, game), [*map(self.mistakes, standings.values())]
+        best = min(mistakes, default=None)
+        return {
+            "epsilon": learner.epsilon,
+            "latest": latest,
+            "split": state.split,
+            "seesaw": latest and any(state.split) and seesaw_of(self, latest),
+            "cost": game.cost,
+            "best": best,
+            "among": len(standings),
+            "callers": state.callers,
+            "bound": mistakes and mistakes_allowed(learner, state.callers, mistakes),
+            "total_weight": mistakes and from_log(learner.log_total(np.array(mistakes, float))),
+            "chart": partial(race_chart, lines_of(db, game, best), game),
+            "secret": game.over and MARKETS[self.market(game).kind].secret,
+        }
 
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:
-        panel, nobody = self.standings(db, self.students(db)), Caller()
-        everyone = [self.mistakes(each) for each in panel.values()]
-        view, market = view_of(self, db, everyone, 190), self.market(self.game(db))
-        ranking = Ranking(everyone)
-        board, sidebar = self.macro("board")(view), self.macro("sidebar")(view)
-        screen = self.phone_stencils(room, view, board, self.macro("buttons")(), sidebar, holes=3)
-        number = self.now.open_round
-        sentence = cache(partial(self.macro("sentence"), view))
-        whisper = cache(self.macro("whisper"))
+        panel, screens, phone = self.phone_parts(db, room)
+        everyone, nobody = [self.mistakes(each) for each in panel.values()], Caller()
+        ranking, market, number = Ranking(everyone), self.market(self.game(db)), self.now.open_round
 
         @cache
         def standing(mistakes: int, has_called: bool) -> Markup:
-            # Students with equal mistakes stand alike, so each standing is drawn once.
             others = list(everyone)
             if has_called:
                 others.remove(mistakes)
-            log_keep, lead = math.log1p(-view.learner.epsilon), min([mistakes, *others])
-            return self.macro("standing")(
-                view,
+            log_keep, lead = math.log1p(-self.learner.epsilon), min([mistakes, *others])
+            return screens.standing(
                 mistakes,
                 weight=from_log(mistakes * log_keep),
-                share=share_of_weight(self.learner, mistakes, others) if view.played else None,
+                share=share_of_weight(self.learner, mistakes, others),
                 breadth=math.exp((mistakes - lead) * log_keep / 2),
-                place=ranking.place(mistakes) if has_called else None,
-                among=len(panel),
+                number=has_called and ranking.place(mistakes),
             )
 
         def draw(student: Student, pick: float | None) -> Markup:
             mine = panel.get(student.id, nobody)
-            tip = market.tip(student.id, number) if number else None
-            return screen(pick)(
+            tip = number and market.tip(student.id, number)
+            return phone(pick, mine.latest.get(self.state.played))(
                 standing(self.mistakes(mine), student.id in panel),
-                "" if tip is None else whisper(tip, mine.good_tips, mine.played),
-                sentence(mine.latest.get(view.played)),
+                "" if tip is None else screens.whisper(tip, mine.good_tips, mine.played),
             )
 
         return draw
-
-    def projector(self, db: Connection, students: list[Student]) -> Markup:
-        mistakes = [self.mistakes(each) for each in self.standings(db, students).values()]
-        return self.macro("projector")(view_of(self, db, mistakes, chart_height=180))
 
     def api_round(self, played: Round) -> dict[str, object]:
         return {"outcome": played.label, "vote": played.choice}
@@ -231,7 +216,7 @@ def seesaw_of(activity: Experts, latest: Round) -> Seesaw:
     return Seesaw(weights, activity.choices, latest.odds, learner, face_of(learner, latest.paid))
 
 
-def chart_of(db: Connection, game: Game, best: int | None, height: int) -> Markup:
+def lines_of(db: Connection, game: Game, best: int | None) -> list[charts.Line]:
     """The mistakes of the two votes, and of the best student, who now has made `best`."""
     positions = charted_positions(db, game)
     lines = [
@@ -243,28 +228,4 @@ def chart_of(db: Connection, game: Game, best: int | None, height: int) -> Marku
         points = [(p.played, p.best) for p in positions[:-1]]
         lines.append(charts.Line("Best student", "best", [*points, (game.played, best)]))
     lines.append(charts.Line("Weighted vote", "learner", [(p.played, p.cost) for p in positions]))
-    return race_chart(lines, game, height)
-
-
-def view_of(activity: Experts, db: Connection, mistakes: list[int], chart_height: int) -> PanelView:
-    """The game, for a panel whose members have made these numbers of mistakes."""
-    game, state, learner = activity.game(db), activity.state, activity.learner
-    latest = games.latest_round(db, game)
-    best = min(mistakes, default=None)
-    return PanelView(
-        level=activity.level,
-        status=activity.now.status,
-        learner=learner,
-        played=state.played,
-        choices=activity.choices,
-        latest=latest,
-        split=state.split,
-        seesaw=seesaw_of(activity, latest) if latest and any(state.split) else None,
-        mistakes=game.cost,
-        best=best,
-        callers=state.callers,
-        bound=mistakes_allowed(learner, state.callers, mistakes) if mistakes else None,
-        weight=from_log(learner.log_total(np.array(mistakes, dtype=float))) if mistakes else "",
-        chart=chart_of(db, game, best, chart_height),
-        secret=MARKETS[activity.market(game).kind].secret if game.over else None,
-    )
+    return lines

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable, Mapping
-from functools import cache, partial
+from functools import partial
 
 from markupsafe import Markup
 from pydantic import BaseModel
@@ -23,7 +23,7 @@ from webapp.rooms.activities.of_level import LevelPlan
 from webapp.rooms.activities.results import Outcome
 from webapp.rooms.activities.round_charts import race_chart
 from webapp.rooms.activities.rounds import RoundByRound, RoundsState
-from webapp.storage import games
+from webapp.storage import games, picks
 from webapp.storage.games import Game
 from webapp.storage.rooms import Room, Student
 
@@ -79,7 +79,9 @@ class Jury(RoundByRound[LatestVote, Juror]):
         split = self.split_of(votes)
         verdict = verdict_of(split, actions.chance) if hands is None else hands
         self.play(db, game, {"adversary": self.board.ballot[verdict]})
-        self.save_standings(db, {s: before.get(s, new).after(votes[s] == verdict) for s in votes})
+        picks.save_standings(
+            db, self.id, {s: before.get(s, new).after(votes[s] == verdict) for s in votes}
+        )
         self.state = LatestVote(
             played=game.played + 1, split=split, verdict=verdict, by_hands=hands is not None
         )
@@ -112,33 +114,29 @@ class Jury(RoundByRound[LatestVote, Juror]):
             how = "A tie, so chance" if len(front_runners(state.split)) > 1 else "Your votes"
         return f"{how} {self.board.verb} {self.choices[state.verdict]}. {view.sentence}"
 
+    def facts(self, db: Connection, standings: dict[str, Juror]) -> dict[str, object]:
+        game = self.game(db)
+        view, curve = view_of(db, game), games.curve(db, game, game.played)
+        lines = [
+            charts.Line(f"Best {view.noun}", "best", [(each.number, each.best) for each in curve]),
+            charts.Line(view.who, "learner", [(each.number, each.cost) for each in curve]),
+        ]
+        chart = partial(race_chart, lines, game)
+        return {
+            "view": view,
+            "ruling": self.ruling(view),
+            "split": self.state.split,
+            "chart": chart,
+        }
+
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:
-        game, voters, nobody = self.game(db), self.standings(db), Juror()
-        view = view_of(db, game)
-        table = self.macro("table")(view, self.ruling(view))
-        sidebar = self.macro("sidebar")(view, self.state.split)
-        screen = self.phone_stencils(room, view, self.now.status, table, sidebar, holes=1)
-        standing = cache(partial(self.macro("standing"), view))
+        (voters, screens, phone), nobody = self.phone_parts(db, room), Juror()
 
         def draw(student: Student, pick: float | None) -> Markup:
             mine = voters.get(student.id, nobody)
-            return screen(pick)(standing(mine.played, mine.carried))
+            return phone(pick)(screens.standing(mine.played, mine.carried))
 
         return draw
-
-    def projector(self, db: Connection, students: list[Student]) -> Markup:
-        game = self.game(db)
-        view = view_of(db, game)
-        curve = games.curve(db, game, game.played)
-        lines = [
-            charts.Line(f"Best {view.noun}", "best", [(each.number, each.best) for each in curve]),
-            charts.Line(
-                self.presenter.who, "learner", [(each.number, each.cost) for each in curve]
-            ),
-        ]
-        # Each row of the tally takes a little of the chart's room.
-        chart = race_chart(lines, game, 195 - 16 * len(self.choices))
-        return self.macro("projector")(view, self.ruling(view), self.state.split, chart)
 
     def api_round(self, played: Round) -> dict[str, object]:
         return super().api_round(played) | {"odds": played.odds, "learner_choice": played.choice}

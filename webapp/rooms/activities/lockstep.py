@@ -7,7 +7,7 @@ import operator
 import random
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 
 from markupsafe import Markup
 from pydantic import BaseModel
@@ -25,7 +25,6 @@ from game.vocabulary import DECIMALS
 from webapp.boards import presenter_of
 from webapp.boards.cast import STUDENT
 from webapp.drawing import charts
-from webapp.drawing.stencils import stencil
 from webapp.play import actions
 from webapp.play.totals import totals_chart
 from webapp.play.view import RECENT_ROUNDS, SeatView, replayed, view_of
@@ -37,7 +36,6 @@ from webapp.rooms.distribution import Ranking, histogram
 from webapp.storage import games, picks
 from webapp.storage.games import Game
 from webapp.storage.rooms import Room, Student
-from webapp.web.pages import macro
 
 
 class ClassTotals(RoundsState):
@@ -110,7 +108,9 @@ class LockStep(RoundByRound[ClassTotals, OwnTotals]):
             move = Move(prices.index(max(prices)))
         latest = self.play(db, game, {"learner": move})
         before, new = self.standings(db), OwnTotals()
-        self.save_standings(db, {s: before.get(s, new).after(latest, c) for s, c in chosen.items()})
+        picks.save_standings(
+            db, self.id, {s: before.get(s, new).after(latest, c) for s, c in chosen.items()}
+        )
         total = self.state.worst + max(latest.choice_costs)
         self.state = ClassTotals(played=latest.number, worst=total, split=split, hands=hands)
 
@@ -127,60 +127,38 @@ class LockStep(RoundByRound[ClassTotals, OwnTotals]):
         cost, regret = units.exported(mine.cost, mine.played), units.exported(mine.regret)
         return Outcome(mine.played, cost, regret, score, minutes=units.minutes)
 
-    def phones(self, db: Connection, room: Room) -> PhoneDrawer:
-        # Students who made the same choices see the same things, so each is drawn once.
-        game, state, standings = self.game(db), self.state, self.standings(db, self.students(db))
-        view, nobody = view_of(db, game), OwnTotals()
-        ranking = Ranking(each.ranked(state.worst) for each in standings.values())
-        sidebar = self.macro("sidebar")(view, class_chart(db, game, view, 190), state.split)
-        shared = self.now.status, self.macro("buttons")(view), sidebar
-        latest_choices = {each.recent.get(view.played) for each in standings.values()}
-        screens = {
-            choice: self.phone_stencils(room, seen_by(db, game, view, choice), *shared, holes=4)
-            for choice in latest_choices | {None}
+    def facts(self, db: Connection, standings: dict[str, OwnTotals]) -> dict[str, object]:
+        game, state = self.game(db), self.state
+        view = view_of(db, game)
+        regrets = (view.units.value(each.regret) for each in standings.values())
+        return {
+            "view": view,
+            "seen_by": seen_by(db, game, view),
+            "split": state.split,
+            "class_moved": any(state.split) or self.took_hands,
+            "notes": view.latest and [note_on(view, price) for price in view.latest.choice_costs],
+            "chart": partial(race_chart, class_lines(db, game, view), game),
+            "spread": standings
+            and (lambda: histogram([*regrets], "students, by their regret", 100)),
+            "among": len(standings),
         }
-        row, place, ending = map(self.macro, ("history_row", "place", "ending"))
-        plain_place = stencil(partial(place, among=len(standings), missed=False), 1)
-        place_after_missing = stencil(partial(place, among=len(standings), missed=True), 1)
-        scoreboard = macro("play/panels.html", "scoreboard")
-        rounds = {each.number: each for each in view.history}
 
-        @cache
-        def scores(cost: float, best: float, regret: float, played: int) -> Markup:
-            return scoreboard("You", cost, view.noun, best, regret, view.units, played)
-
-        @cache
-        def history_row(number: int, choice: int | None) -> Markup:
-            return row(view, rounds[number], choice)
+    def phones(self, db: Connection, room: Room) -> PhoneDrawer:
+        standings, screens, phone = self.phone_parts(db, room)
+        played, worst, nobody = self.state.played, self.state.worst, OwnTotals()
+        ranking = Ranking(each.ranked(worst) for each in standings.values())
+        recent, is_over = range(played, 0, -1)[:RECENT_ROUNDS], not self.now.open_round
 
         def draw(student: Student, pick: float | None) -> Markup:
             mine = standings.get(student.id, nobody)
-            screen = screens[mine.recent.get(view.played)](pick)
-            your_place = plain_place if mine.played == view.played else place_after_missing
-            rank = ranking.place(mine.ranked(state.worst))
-            rows = map(history_row, rounds, map(mine.recent.get, rounds))
-            return screen(
-                your_place(f"{rank:,}") if mine.played else view.goal,
-                scores(mine.cost, mine.best, mine.regret, mine.played),
-                ending(view, mine) if view.ending else "",
-                Markup("".join(rows)),
+            totals = mine.cost, mine.best, mine.regret, mine.played
+            return phone(pick, mine.recent.get(played))(
+                screens.standing(ranking.place(mine.ranked(worst)), *totals),
+                screens.ending(*totals) if is_over else "",
+                Markup("".join(map(screens.history_row, recent, map(mine.recent.get, recent)))),
             )
 
         return draw
-
-    def projector(self, db: Connection, students: list[Student]) -> Markup:
-        game, state = self.game(db), self.state
-        view, standings = view_of(db, game), self.standings(db, students)
-        regrets = [view.units.value(each.regret) for each in standings.values()]
-        latest, chose = view.latest, any(state.split) or state.hands is not None
-        return self.macro("projector")(
-            seen_by(db, game, view, latest.choice if latest and chose else None),
-            split=state.split,
-            hands=state.hands,
-            notes=[note_on(view, price) for price in latest.choice_costs] if latest else [],
-            chart=class_chart(db, game, view, 160),
-            spread=histogram(regrets, "students, by their regret", 100) if regrets else None,
-        )
 
     def replay(self, db: Connection, student_id: str, at: int) -> SeatView:
         game = self.game(db)
@@ -190,7 +168,7 @@ class LockStep(RoundByRound[ClassTotals, OwnTotals]):
             if each.number in chosen:
                 mine = mine.after(each, int(chosen[each.number]))
             curve.append(games.Point(each.number, mine.cost, mine.best))
-        view = seen_by(db, game, replayed(db, game, at, STUDENT), mine.recent.get(at))
+        view = seen_by(db, game, replayed(db, game, at, STUDENT))(mine.recent.get(at))
         chart = totals_chart(presenter_of(actions.referee_of(game), STUDENT), curve)
         return replace(view, cost=mine.cost, best=mine.best, regret=mine.regret, chart=chart)
 
@@ -213,20 +191,25 @@ def note_on(view: SeatView, price: float) -> str:
     return f"{cost} min" if view.units.minutes else f"cost {cost}"
 
 
-def seen_by(db: Connection, game: Game, view: SeatView, choice: int | None) -> SeatView:
-    """The class's view, as it is for a student who made this choice in the latest round."""
-    if view.latest is None:
-        return view
-    if choice is None:
-        missed = f"{view.player.name.capitalize()} missed round {view.played}."
-        return replace(view, history=[], sentence=missed)
-    price, position = view.latest.choice_costs[choice], games.position_at(db, game, view.played)
-    mine = replace(view.latest, choice=choice, paid=price, expected=price)
-    sentence = presenter_of(actions.referee_of(game), view.player).happened(mine, position)
-    return replace(view, history=[mine], sentence=sentence)
+def seen_by(db: Connection, game: Game, view: SeatView) -> Callable[[int | None], SeatView]:
+    """For each choice in the latest round, the class's view as it is for a student who made it."""
+    position = games.position_at(db, game, view.played)
+    presenter = presenter_of(actions.referee_of(game), view.player)
+
+    def seen(choice: int | None) -> SeatView:
+        if view.latest is None:
+            return view
+        if choice is None:
+            missed = f"{view.player.name.capitalize()} missed round {view.played}."
+            return replace(view, history=[], sentence=missed)
+        price = view.latest.choice_costs[choice]
+        mine = replace(view.latest, choice=choice, paid=price, expected=price)
+        return replace(view, history=[mine], sentence=presenter.happened(mine, position))
+
+    return seen
 
 
-def class_chart(db: Connection, game: Game, view: SeatView, height: int) -> Markup:
+def class_lines(db: Connection, game: Game, view: SeatView) -> list[charts.Line]:
     """The class's average against the best expert and each algorithm."""
     positions = charted_positions(db, game)
     algorithms = actions.referee_of(game).algorithms
@@ -242,11 +225,10 @@ def class_chart(db: Connection, game: Game, view: SeatView, height: int) -> Mark
     ]
     lines.append(charts.Line(f"Best {view.noun}", "best", [(p.played, p.best) for p in positions]))
     lines.append(charts.Line("Class average", "learner", [(p.played, p.cost) for p in positions]))
-    shown = [
+    return [
         replace(line, points=[(at, view.units.value(total, int(at))) for at, total in line.points])
         for line in lines
     ]
-    return race_chart(shown, game, height)
 
 
 def short_title(title: str) -> str:

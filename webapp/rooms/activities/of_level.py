@@ -7,11 +7,11 @@ from pydantic import BaseModel
 
 from game.levels import LEVELS, LIMITS, Level, level_of
 from game.records import Setup
-from game.vocabulary import BadField
 from webapp.boards import presenter_for
 from webapp.boards.base import Presenter
 from webapp.play.settings import settings_in
-from webapp.rooms.activities.base import Activity, State
+from webapp.rooms.activities.base import Activity, State, one_of
+from webapp.rooms.activities.screens import Screens
 from webapp.web.pages import macro
 
 
@@ -34,11 +34,7 @@ class OfLevel(Activity[LevelPlan, State]):
 
     @classmethod
     def plan_in(cls, fields: Mapping[str, object]) -> LevelPlan:
-        level = LEVELS.get(str(fields.get("level")))
-        if level is None or not cls.suits(level):
-            slugs = ", ".join(each.slug for each in cls.offered())
-            given = f", not “{str(fields['level'])[:40]}”" if "level" in fields else ""
-            raise BadField(f"The level must be one of {slugs}{given}.", "level")
+        level = LEVELS[one_of([each.slug for each in cls.offered()], "level", fields.get("level"))]
         stale = fields.get("settings_of", level.slug) != level.slug  # they are another level's
         settings = {} if stale else settings_in(fields, LIMITS)
         return LevelPlan(level=level.slug, setup=level.customised(**settings))
@@ -58,3 +54,6 @@ class OfLevel(Activity[LevelPlan, State]):
     @property
     def title(self) -> str:
         return self.level.title
+
+    def screens(self, **facts: object) -> Screens:
+        return super().screens(level=self.level, units=self.presenter.units, **facts)

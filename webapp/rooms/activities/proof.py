@@ -15,14 +15,13 @@ from game.proof import has_proof, key_rounds
 from game.quantities import Moment
 from game.records import Setup
 from game.referee import Referee
-from game.vocabulary import BadField
 from webapp.exercises.illustration import illustration_of, proof_moments
-from webapp.rooms.activities.base import Activity, PhoneDrawer, Progress, earlier
+from webapp.rooms.activities.base import Activity, PhoneDrawer, Progress, earlier, one_of
 from webapp.rooms.activities.jury import Jury
+from webapp.rooms.activities.screens import Screens
 from webapp.rooms.activities.selfpaced import VENUE, SelfPaced
 from webapp.storage import games
-from webapp.storage.rooms import Room, Student
-from webapp.web.parsing import parsed
+from webapp.storage.rooms import Room
 
 LEVELS_WITH_PROOFS = [
     slug
@@ -58,10 +57,8 @@ class ProofShow(Activity[ProofPlan, ProofState]):
 
     @classmethod
     def plan_in(cls, fields: Mapping[str, object]) -> BaseModel:
-        plan = parsed(ProofPlan, fields)
-        if plan.level not in LEVELS_WITH_PROOFS:
-            raise BadField(f"The level must be one of {', '.join(LEVELS_WITH_PROOFS)}.", "level")
-        return plan
+        one_of(LEVELS_WITH_PROOFS, "level", fields.get("level"))
+        return super().plan_in(fields)
 
     @property
     def title(self) -> str:
@@ -112,17 +109,17 @@ class ProofShow(Activity[ProofPlan, ProofState]):
         setup = next((each.plan.setup for each in self.attacks(db)), LEVELS[self.plan.level].setup)
         return setup, scripted_moments(setup), "a scripted game, as no student has finished one"
 
-    def slide_in(self, macro: str, db: Connection) -> Markup:
+    def shown(self, db: Connection) -> Screens:
         setup, moments, whose = self.proof_game(db)
         shown = illustration_of(setup, moments, min(self.state.round, len(moments) - 1))
-        return self.macro(macro)(self.title, whose, shown, self.state.solving)
+        return self.screens(whose=whose, shown=shown, solving=self.state.solving)
 
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:
-        same = self.slide_in("phone", db)
+        same = self.shown(db).phone()
         return lambda student, pick: same
 
-    def projector(self, db: Connection, students: list[Student]) -> Markup:
-        return self.slide_in("projector", db)
+    def projector(self, db: Connection) -> Markup:
+        return self.shown(db).projector()
 
 
 @lru_cache(maxsize=16)

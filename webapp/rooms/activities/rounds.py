@@ -1,8 +1,8 @@
 """What games have in common when the whole class picks, and then one reveal ends the round."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, partial
 from typing import ClassVar, Generic, TypeVar
 
 from markupsafe import Markup
@@ -17,9 +17,10 @@ from webapp.play.view import view_of
 from webapp.rooms.activities.base import Progress
 from webapp.rooms.activities.of_level import LevelPlan, OfLevel
 from webapp.rooms.activities.results import MoveRow, Outcome, with_places
+from webapp.rooms.activities.screens import Screens
 from webapp.storage import games, picks
 from webapp.storage.games import Game
-from webapp.storage.rooms import Student
+from webapp.storage.rooms import Room, Student
 from webapp.web.pages import macro
 
 
@@ -27,6 +28,8 @@ class RoundsState(BaseModel):
     played: int = 0
 
 
+# Given a student's pick and what they share with some others, it gives their phone's stencil.
+Stencils = Callable[..., Callable[..., Markup]]
 State = TypeVar("State", bound=RoundsState)
 Record = TypeVar("Record", bound=BaseModel)
 
@@ -81,27 +84,20 @@ class RoundByRound(OfLevel[State], Generic[State, Record]):
         made = list(chosen.values())
         return tuple(map(made.count, range(len(self.choices))))
 
-    def standings(
-        self, db: Connection, among: Iterable[Student] | None = None
-    ) -> dict[str, Record]:
+    def standings(self, db: Connection, **student: object) -> dict[str, Record]:
         """The standing of each student who has played a round."""
-        stored = picks.standings_of(db, self.id)
-        wanted = stored if among is None else [each.id for each in among if each.id in stored]
-        return {each: self.standing_shape.model_validate_json(stored[each]) for each in wanted}
+        return picks.standings_of(db, self.id, self.standing_shape, **student)
 
     def standing_of(self, db: Connection, student: Student) -> Record:
-        stored = picks.standings_of(db, self.id, student.id).get(student.id, "{}")
-        return self.standing_shape.model_validate_json(stored)
-
-    def save_standings(self, db: Connection, changed: Mapping[str, Record]) -> None:
-        picks.save_standings(db, self.id, {s: new.model_dump_json() for s, new in changed.items()})
+        return picks.standing_of(db, self.id, self.standing_shape, student.id)
 
     @abstractmethod
     def outcome(self, mine: Record) -> Outcome:
         """How a student has done, all but their place."""
 
     def outcomes(self, db: Connection, students: list[Student]) -> dict[str, Outcome]:
-        outcomes = {s: self.outcome(mine) for s, mine in self.standings(db, students).items()}
+        standings = self.standings(db)
+        outcomes = {s.id: self.outcome(standings[s.id]) for s in students if s.id in standings}
         scores = {who: each.score for who, each in outcomes.items() if each.score is not None}
         return with_places(outcomes, scores, students)
 
@@ -123,6 +119,35 @@ class RoundByRound(OfLevel[State], Generic[State, Record]):
         for student in students:
             for each in history:
                 yield student, row(each.number, made.get((each.number, student.id)))
+
+    @abstractmethod
+    def facts(self, db: Connection, standings: dict[str, Record]) -> dict[str, object]:
+        """What the phones and the projector all show of a class with these standings."""
+
+    def screens(self, **facts: object) -> Screens:
+        return super().screens(played=self.state.played, **facts)
+
+    def projector(self, db: Connection) -> Markup:
+        return self.screens(**self.facts(db, self.standings(db, removed=False))).projector()
+
+    def phone_parts(
+        self, db: Connection, room: Room
+    ) -> tuple[dict[str, Record], Screens, Stencils]:
+        """The class's standings, and what its phones are drawn with.
+
+        The macro `phone` takes the sidebar, what some students share, the receipt, and then
+        what is each student's own.
+        """
+        standings = self.standings(db, removed=False)
+        screens = self.screens(room=room, ballot=self.ballot(room), **self.facts(db, standings))
+        drawn = cache(partial(screens.stencil, screens.sidebar()))
+
+        @cache
+        def receipt(pick: float | None) -> Markup:
+            ballot = self.ballot(room, pick)
+            return macro("rooms/ballot.html", "receipt")(ballot) if ballot else Markup()
+
+        return standings, screens, lambda pick, *shared: partial(drawn(*shared), receipt(pick))
 
     def api_view(self, db: Connection, student: Student, since: int) -> dict[str, object]:
         mine = {n: int(c) for n, c in picks.of_student(db, self.id, student.id, since).items()}

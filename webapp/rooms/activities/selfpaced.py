@@ -8,7 +8,6 @@ from contextlib import suppress
 from statistics import fmean
 from typing import Any
 
-from flask import url_for
 from markupsafe import Markup
 from pydantic import BaseModel, FiniteFloat
 from sqlalchemy import Connection
@@ -31,7 +30,7 @@ from webapp.play.scoring import score_of
 from webapp.play.screen import screen_of
 from webapp.play.venues import venue_of
 from webapp.play.view import SeatView, replayed
-from webapp.rooms.activities.base import PhoneDrawer, Progress
+from webapp.rooms.activities.base import PhoneDrawer, Progress, outcomes_now
 from webapp.rooms.activities.of_level import OfLevel
 from webapp.rooms.activities.results import MoveRow, Outcome, OwnResults, count_placed, with_places
 from webapp.rooms.counted_games import counted_games, is_ranked, rank_key
@@ -42,6 +41,7 @@ from webapp.storage.games import Game
 from webapp.storage.rooms import Room, Student
 from webapp.web import quotas
 from webapp.web.database import store
+from webapp.web.pages import macro
 from webapp.web.parsing import parsed
 from webapp.web.submissions import Arrival, arrival_time
 
@@ -106,10 +106,10 @@ class SelfPaced(OfLevel[GamesClosed]):
     def tries(self, db: Connection, **columns: Any) -> list[Game]:
         return games.matching(db, venue=VENUE, venue_id=self.id, **columns)
 
-    def counted(self, db: Connection, students: list[Student]) -> dict[str, Game]:
-        wanted = {student.id for student in students}
-        finished = self.tries(db, over=True)
-        return counted_games([game for game in finished if game.entrant in wanted])
+    def counted(self, db: Connection) -> dict[str, Game]:
+        """The game that counts, of each student who is still in the room and has finished one."""
+        counted = counted_games(self.tries(db, over=True))
+        return {each.id: counted[each.id] for each in self.students(db) if each.id in counted}
 
     def game_for(self, db: Connection, student: Student, again: bool = False) -> Game:
         """A write job: the student's latest game. `again` starts another once that is over."""
@@ -131,7 +131,7 @@ class SelfPaced(OfLevel[GamesClosed]):
 
     def strongest_attack(self, db: Connection) -> Game | None:
         """The best game that counts and, among equals, the shortest."""
-        counted = self.counted(db, self.students(db)).values()
+        counted = self.counted(db).values()
         return min(counted, key=lambda game: (rank_key(game), game.played), default=None)
 
     def replay_length(self, db: Connection, student_id: str) -> int:
@@ -143,11 +143,10 @@ class SelfPaced(OfLevel[GamesClosed]):
 
     def outcomes(self, db: Connection, students: list[Student]) -> dict[str, Outcome]:
         """Each student's counted game or, if they finished none, their longest, with no place."""
-        wanted, counted = {student.id for student in students}, self.counted(db, students)
-        begun = [game for game in self.tries(db, over=False) if game.entrant in wanted]
-        begun.sort(key=lambda game: game.played)
+        tries = self.tries(db)
+        counted, begun = counted_games(tries), sorted(tries, key=lambda game: game.played)
         shown = {game.entrant: game for game in begun if game.played} | counted
-        outcomes = {who: self.outcome(game) for who, game in shown.items()}
+        outcomes = {s.id: self.outcome(shown[s.id]) for s in students if s.id in shown}
         merits = {who: rank_key(game) for who, game in counted.items() if is_ranked(game.setup)}
         return with_places(outcomes, merits, students)
 
@@ -178,50 +177,41 @@ class SelfPaced(OfLevel[GamesClosed]):
                     yield student, MoveRow(each.number, choice, cost, game=number)
 
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:
-        level = self.level
         if not self.state.closed:
-            card = self.macro("phone")(self.id, level, url_for("phone.play", code=room.code))
+            card = self.screens().phone(self.id, room.code)
             return lambda student, pick: card
-        outcomes = self.outcomes(db, self.students(db))
-        ended, among = self.macro("ended"), count_placed(outcomes)
-        return lambda student, pick: ended(level, outcomes.get(student.id), among)
+        outcomes = outcomes_now(db, self)
+        ended = self.screens(among=count_placed(outcomes)).ended
+        return lambda student, pick: ended(outcomes.get(student.id))
+
+    def drawn(self, db: Connection, game: Game) -> Markup:
+        return macro("rooms/own_work.html", "own_game")(self.id, screen_of(db, game))
 
     def resumed(self, db: Connection, student: Student) -> Markup | None:
         tries = [] if self.state.closed else self.tries(db, entrant=student.id, limit=1)
-        return self.macro("own_game")(self.id, screen_of(db, tries[0])) if tries else None
+        return self.drawn(db, tries[0]) if tries else None
 
     def open_work(self, student: Student, again: bool) -> Markup:
-        game = store().write(self.game_for, student, again)
-        with store().read() as db:
-            return self.macro("own_game")(self.id, screen_of(db, game))
+        return store().fetch(self.drawn, store().write(self.game_for, student, again))
 
-    def projector(self, db: Connection, students: list[Student]) -> Markup:
-        finished = list(self.counted(db, students).values())
-        presenter = self.presenter
-        referee, setup = presenter.referee, presenter.setup
-        scores = [score_of(game) for game in finished]
-        averages = None
-        if finished and referee.board.has_regret and not referee.board.sealed:
+    def projector(self, db: Connection) -> Markup:
+        finished, presenter = list(self.counted(db).values()), self.presenter
+        board, averages, rivals = presenter.board, None, []
+        if finished and board.has_regret and not board.sealed:
             averages = fmean(g.cost for g in finished), fmean(g.best for g in finished)
-        rivals = []
-        if averages and referee.board.seat == "learner":
+        if averages and board.seat == "learner":
             ends = games.latest_positions(db, venue=VENUE, venue_id=self.id, over=True)
             tallies = [ends[game.id].algorithms for game in finished]
-            algorithms = referee.algorithms.items()
+            algorithms = presenter.referee.algorithms.items()
             rivals = [(a, fmean(t[name].expected for t in tallies)) for name, a in algorithms]
-        return self.macro("projector")(
-            self.level,
-            goal=presenter.goal(),
-            noun=presenter.noun,
-            who="The class" if referee.board.seat == "learner" else presenter.who,
-            credit=credit_for(setup),
-            units=presenter.units,
-            rounds=setup.rounds,
+        return self.screens(
+            presenter=presenter,
+            credit=credit_for(presenter.setup),
             averages=averages,
             rivals=rivals,
             closed=self.state.closed,
-            spread=scores and spread_of(scores, presenter.units),
-        )
+            spread=finished and spread_of([*map(score_of, finished)], presenter.units),
+        ).projector()
 
     def api_view(self, db: Connection, student: Student, since: int) -> dict[str, object]:
         """What the student's page would show of their latest game, and no more."""

@@ -2,19 +2,17 @@
 
 import re
 from collections.abc import Mapping
-from functools import partial
 from typing import Any
 
-from flask import url_for
 from markupsafe import Markup
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection
 
 from game.vocabulary import BadField, Refusal
 from webapp.drawing.prose import passage
-from webapp.rooms.activities.base import Activity, PhoneDrawer, Progress
-from webapp.rooms.activities.slide_figures import FIGURES, SlideFigure
-from webapp.storage.rooms import Room, Student
+from webapp.rooms.activities.base import Activity, PhoneDrawer, Progress, Still, one_of
+from webapp.rooms.activities.slide_figures import FIGURES
+from webapp.storage.rooms import Room
 from webapp.web.parsing import parsed
 
 MOST_PARAGRAPHS, MOST_SHOWN = 8, 400  # as much as the projector holds
@@ -31,10 +29,6 @@ class Words(BaseModel, str_strip_whitespace=True):
         return len(passage(self.text).striptags())
 
 
-class Still(BaseModel):
-    pass
-
-
 class LessonSlide(Activity[Words, Still]):
     kind = "slide"
     plan_shape, state_shape = Words, Still
@@ -44,8 +38,7 @@ class LessonSlide(Activity[Words, Still]):
     @classmethod
     def plan_in(cls, fields: Mapping[str, object]) -> BaseModel:
         words = parsed(Words, fields)
-        if words.figure not in (*FIGURES, "join"):
-            raise BadField(f"The figure must be one of join, {', '.join(FIGURES)}.", "figure")
+        one_of(["join", *FIGURES], "figure", words.figure)
         return words
 
     @classmethod
@@ -71,20 +64,14 @@ class LessonSlide(Activity[Words, Still]):
     def is_lobby(self) -> bool:
         return self.plan.figure == "join"
 
-    def figure(self, db: Connection, students: list[Student]) -> SlideFigure:
-        return FIGURES[self.plan.figure](db, self.row, students)
-
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:
         if self.is_lobby:
             return lambda student, pick: Markup()
-        figure = self.figure(db, self.students(db))
-        parting = self.plan.figure == "homework"
-        results = url_for("reports.of_student", code=room.code) if parting else None
-        phone = partial(self.macro("phone"), self.title, self.plan.text)
-        same = phone(figure, results)
-        own = {who: phone(SlideFigure(picture), results) for who, picture in figure.own.items()}
-        return lambda student, pick: own.get(student.id, same)
+        figure = FIGURES[self.plan.figure](db, self.row)
+        is_parting = self.plan.figure == "homework"
+        phone = self.screens(words=self.plan, figure=figure, room=room, is_parting=is_parting).phone
+        return lambda student, pick: phone(figure.own.get(student.id))
 
-    def projector(self, db: Connection, students: list[Student]) -> Markup:
-        plan = self.plan
-        return self.macro("projector")(plan.text, plan.length, self.figure(db, students))
+    def projector(self, db: Connection) -> Markup:
+        figure = FIGURES[self.plan.figure](db, self.row)
+        return self.screens(words=self.plan, figure=figure).projector()

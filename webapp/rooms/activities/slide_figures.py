@@ -28,14 +28,14 @@ from webapp.drawing.equilibrium import penalty_charts
 from webapp.drawing.numbers import amount, counted, percent, rounded
 from webapp.drawing.sweep import sweep_chart
 from webapp.drawing.words import listed
-from webapp.rooms.activities.base import earlier
+from webapp.rooms.activities.base import earlier, outcomes_now
 from webapp.rooms.activities.lockstep import LockStep
 from webapp.rooms.activities.selfpaced import VENUE, SelfPaced
 from webapp.rooms.distribution import histogram
 from webapp.storage import games, rooms
 from webapp.storage.games import Game
 from webapp.storage.homework import on_offer_in
-from webapp.storage.rooms import ActivityRow, Student
+from webapp.storage.rooms import ActivityRow
 from webapp.web.addresses import homework_link, qr_code, site_of
 from webapp.web.pages import macro
 
@@ -61,15 +61,13 @@ class SlideFigure(NamedTuple):
     own: Mapping[str, Markup] = {}  # by student, what their phone shows in its place
 
 
-def finished(
-    db: Connection, slide: ActivityRow, students: list[Student], suits: Callable[[Board], bool]
-) -> list[Game]:
+def finished(db: Connection, slide: ActivityRow, suits: Callable[[Board], bool]) -> list[Game]:
     """The games that count, from the last activity on such a board in which anybody finished."""
     held = earlier(db, slide, SelfPaced)
     activity = next(
         (each for each in held if suits(board_of(each.plan.setup)) and each.done(db)), None
     )
-    return list(activity.counted(db, students).values()) if activity else []
+    return list(activity.counted(db).values()) if activity else []
 
 
 def portrait(face: str, *_: object) -> SlideFigure:
@@ -80,7 +78,7 @@ def nothing_yet(face: str) -> SlideFigure:
     return portrait(face)._replace(caption="Nobody here has finished that game yet.")
 
 
-def coin_flippers(db: Connection, slide: ActivityRow, students: list[Student]) -> SlideFigure:
+def coin_flippers(db: Connection, slide: ActivityRow) -> SlideFigure:
     begun = (each for each in earlier(db, slide, LockStep) if each.state.played)
     market = next(
         (each for each in begun if isinstance(each.presenter.board, PredictionBoard)), None
@@ -88,7 +86,7 @@ def coin_flippers(db: Connection, slide: ActivityRow, students: list[Student]) -
     if market is None:
         return nothing_yet("newspaper")
     days, coins = market.state.played, random.Random(market.id)
-    outcomes = market.outcomes(db, students).values()
+    outcomes = outcomes_now(db, market).values()
     class_totals = [each.cost or 0 for each in outcomes if each.played == days]
     who = "students" if len(class_totals) == len(outcomes) else "students who called every day"
     flippers = max(len(class_totals), FEWEST_FLIPPERS)
@@ -108,11 +106,10 @@ def coin_flippers(db: Connection, slide: ActivityRow, students: list[Student]) -
     return SlideFigure(picture, caption)
 
 
-def draws(db: Connection, slide: ActivityRow, students: list[Student]) -> SlideFigure:
+def draws(db: Connection, slide: ActivityRow) -> SlideFigure:
     played = finished(
         db,
         slide,
-        students,
         lambda board: (
             isinstance(board, Attackable) and isinstance(board.learner, RandomizedWeightedMajority)
         ),
@@ -130,8 +127,8 @@ def draws(db: Connection, slide: ActivityRow, students: list[Student]) -> SlideF
     )
 
 
-def habits(db: Connection, slide: ActivityRow, students: list[Student]) -> SlideFigure:
-    played = finished(db, slide, students, lambda board: board.sealed)
+def habits(db: Connection, slide: ActivityRow) -> SlideFigure:
+    played = finished(db, slide, lambda board: board.sealed)
     if not played:
         return nothing_yet("mind-reader")
     found: Counter[str] = Counter()
@@ -142,18 +139,18 @@ def habits(db: Connection, slide: ActivityRow, students: list[Student]) -> Slide
         found[theirs[0].words if theirs[0].telling else "nothing beyond chance"] += 1
         own[game.entrant] = table(theirs)
     names, counts = zip(*found.most_common(), strict=True)
-    picture = macro("rooms/live.html", "tally")(names, counts)
+    picture = macro("rooms/figures.html", "tally")(names, [counts])
     caption = f"It knew {len(PATTERNS)} habits. Each bar counts the students whom one gave away."
     return SlideFigure(picture, caption, own=own)
 
 
-def luck(db: Connection, slide: ActivityRow, students: list[Student]) -> SlideFigure:
+def luck(db: Connection, slide: ActivityRow) -> SlideFigure:
     """The class's mean regret at each length of the coin game, on the exact curve."""
     level = LEVELS["coin-flips"]
     held = [each for each in earlier(db, slide, SelfPaced) if each.plan.level == level.slug]
     experts, regrets = (held[0].plan.setup if held else level.setup).experts, defaultdict(list)
     for activity in (each for each in held if each.plan.setup.experts == experts):
-        for game in activity.counted(db, students).values():
+        for game in activity.counted(db).values():
             regrets[game.played].append(game.regret)
     shortest = min(regrets, default=level.setup.rounds)
     last = min(1000, max([16 * shortest, *regrets]))
@@ -176,8 +173,8 @@ def luck(db: Connection, slide: ActivityRow, students: list[Student]) -> SlideFi
     )
 
 
-def kicks(db: Connection, slide: ActivityRow, students: list[Student]) -> SlideFigure:
-    played = finished(db, slide, students, lambda board: board.setup.table == GOALS)
+def kicks(db: Connection, slide: ActivityRow) -> SlideFigure:
+    played = finished(db, slide, lambda board: board.setup.table == GOALS)
     exact = solution_of(GOALS)
     shares = {"Equilibrium": (exact.column[0], "best"), "Professionals": (KICKERS, "violet")}
     if played:
@@ -200,7 +197,7 @@ def kicks(db: Connection, slide: ActivityRow, students: list[Student]) -> SlideF
     )
 
 
-def homework(db: Connection, slide: ActivityRow, students: list[Student]) -> SlideFigure:
+def homework(db: Connection, slide: ActivityRow) -> SlideFigure:
     room, now = rooms.situation(db, slide.room).room, time.time()
     for assignment in on_offer_in(db, room.course):
         if assignment.has_opened(now) and now < (assignment.deadline or math.inf):
@@ -220,7 +217,7 @@ def two_phase_sweep() -> SlideFigure:
     return SlideFigure(sweep_chart(found, marked), caption)
 
 
-FIGURES: dict[str, Callable[[Connection, ActivityRow, list[Student]], SlideFigure]] = {
+FIGURES: dict[str, Callable[[Connection, ActivityRow], SlideFigure]] = {
     "coin-flippers": coin_flippers,
     "draws": draws,
     "habits": habits,

@@ -3,7 +3,7 @@
 import random
 import secrets
 from collections.abc import Iterator, Mapping
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from markupsafe import Markup
@@ -27,7 +27,6 @@ from game.competition import (
     targets,
 )
 from webapp.drawing.numbers import amount, rounded
-from webapp.drawing.stencils import stencil
 from webapp.people.progress import reach
 from webapp.rooms.activities.base import (
     FOR_MEMBERS,
@@ -38,6 +37,7 @@ from webapp.rooms.activities.base import (
     Progress,
 )
 from webapp.rooms.activities.results import MoveRow, Outcome, with_places
+from webapp.rooms.activities.screens import Screens
 from webapp.rooms.competition.entries import Entrant, Underway
 from webapp.rooms.distribution import Ranking
 from webapp.rooms.pausing import require_running
@@ -85,10 +85,10 @@ class EntryMove(BaseModel, strict=True):
 
 
 class BoardLine(NamedTuple):
-    place: int | None  # among the students
     name: str
     score: MeanRegret
     text: str
+    place: int | None = None  # among the students
 
 
 class Competition(Activity[Terms, EntriesClosed]):
@@ -134,15 +134,14 @@ class Competition(Activity[Terms, EntriesClosed]):
     def go_back(self) -> None:
         self.state.closed = False
 
-    def entrants(self, db: Connection, only: str | None = None) -> dict[str, Entrant]:
-        stored = picks.standings_of(db, self.id, only)
-        return {who: Entrant.model_validate_json(text) for who, text in stored.items()}
+    def entrants(self, db: Connection) -> dict[str, Entrant]:
+        return picks.standings_of(db, self.id, Entrant)
 
     def entrant(self, db: Connection, student: Student) -> Entrant:
-        return self.entrants(db, student.id).get(student.id) or Entrant()
+        return picks.standing_of(db, self.id, Entrant, student.id)
 
     def keep(self, db: Connection, student: Student, entrant: Entrant) -> Entrant:
-        picks.save_standings(db, self.id, {student.id: entrant.model_dump_json()})
+        picks.save_standings(db, self.id, {student.id: entrant})
         return entrant
 
     def done(self, db: Connection) -> set[str]:
@@ -236,77 +235,62 @@ class Competition(Activity[Terms, EntriesClosed]):
             for number, score in entrants.get(student.id, Entrant()).scores.items():
                 yield student, MoveRow(rounds, written(score), round(score.regret, 6), game=number)
 
-    @classmethod
-    def starter(cls, given: Mapping[str, str]) -> Markup:
-        return cls.macro("fields")(TermsAsked.model_validate({}).model_dump() | dict(given.items()))
+    def shown(
+        self, db: Connection, entrants: Mapping[str, Entrant], room: Room, rows: int | None = ROWS
+    ) -> tuple[Screens, dict[str, BoardLine]]:
+        """Its screens, and each student's line of the board.
 
-    def lines(
-        self, entrants: Mapping[str, Entrant], students: list[Student], room: Room
-    ) -> dict[str, BoardLine]:
-        """Each student's line of the board, the best first."""
-        rules = self.plan.rules
-        scores = latest_scores(entrants, students)
+        The board has the leading students, among the built-in entrants and a course's targets.
+        """
+        rules, scores = self.plan.rules, latest_scores(entrants, self.students(db))
         ranking = Ranking(merit(score, rules) for score in scores.values())
-        ranked = sorted(scores.items(), key=lambda each: merit(each[1], rules))
-        return {
+        lines = {
             s.id: BoardLine(
-                ranking.place(merit(score, rules)), s.shown_in(room), score, written(score)
+                s.shown_in(room), score, written(score), ranking.place(merit(score, rules))
             )
-            for s, score in ranked
+            for s, score in sorted(scores.items(), key=lambda each: merit(each[1], rules))
         }
-
-    def board(self, lines: Mapping[str, BoardLine], room: Room, rows: int) -> Markup:
-        """The leading students, among all the built-in entrants and a course's targets."""
-        rules, baselines = self.plan.rules, self.plan.baselines
-        shown = [BoardLine(None, name, score, written(score)) for name, score in baselines.items()]
+        board = [BoardLine(name, each, written(each)) for name, each in self.plan.baselines.items()]
         if room.course:
-            shown += [
-                BoardLine(None, f"Target: beat {name}", score, amount(score.regret))
+            board += [
+                BoardLine(f"Target: beat {name}", score, amount(score.regret))
                 for name, score in self.targets.items()
             ]
-        shown = [*list(lines.values())[: rows - len(shown)], *shown]
+        board = [*list(lines.values())[: rows and rows - len(board)], *board]
         # As a target is reached: by the score that is shown, and a tie is enough.
-        shown.sort(key=lambda line: rounded(merit(line.score, rules)))
-        scores = [line.score for line in shown]
-        low = min(0, *(each.regret - each.margin for each in scores))
-        high = max(0, *(each.regret + each.margin for each in scores))
-        return self.macro("board")(shown, rules, low, high - low or 1)
+        board.sort(key=lambda line: rounded(merit(line.score, rules)))
+        return self.screens(
+            rules=rules,
+            games=GAMES,
+            room=room,
+            closed=self.state.closed,
+            among=len(lines),
+            board=board,
+            low=min(0, *(each.score.regret - each.score.margin for each in board)),
+            high=max(0, *(each.score.regret + each.score.margin for each in board)),
+        ), lines
 
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:
-        entrants = self.entrants(db)
-        lines = self.lines(entrants, self.students(db), room)
-        screen = stencil(
-            partial(
-                self.macro("phone"),
-                self.title,
-                self.plan.rules,
-                GAMES,
-                site_of(room),
-                room,
-                self.state.closed,
-                self.board(lines, room, ROWS),
-            ),
-            holes=2,
-        )
-        own = self.macro("own")
+        entrants, nobody = self.entrants(db), Entrant()
+        screens, lines = self.shown(db, entrants, room)
+        phone = screens.stencil(site_of(room))
 
         def draw(student: Student, pick: float | None) -> Markup:
             if room.course and not student.member:
-                return self.macro("guest")(self.title, room.code)
-            left = self.plan.entries - entrants.get(student.id, Entrant()).begun
+                return screens.guest()
+            left = self.plan.entries - entrants.get(student.id, nobody).begun
             code = "YOUR-PERSONAL-CODE" if student.member else student.personal_code
-            return screen(own(lines.get(student.id), len(lines), left), code)
+            return phone(screens.own(lines.get(student.id), left), code)
 
         return draw
 
-    def projector(self, db: Connection, students: list[Student], rows: int = ROWS) -> Markup:
+    def projector(self, db: Connection) -> Markup:
         room = rooms.situation(db, self.row.room).room
-        board = self.board(self.lines(self.entrants(db), students, room), room, rows)
-        return self.macro("projector")(board, GAMES, self.plan.rules)
+        return self.shown(db, self.entrants(db), room)[0].projector()
 
-    def report(self, db: Connection, students: list[Student]) -> Markup:
-        unnamed = [each._replace(name=each.alias) for each in students]
-        return self.projector(db, unnamed, ROWS + len(students))
+    def report(self, db: Connection) -> Markup:
+        unnamed = rooms.situation(db, self.row.room).room._replace(own_names=False)
+        return self.shown(db, self.entrants(db), unnamed, rows=None)[0].projector()
 
     def api_view(self, db: Connection, student: Student, since: int) -> dict[str, object]:
         return self.entry_view(self.entrant(db, student))

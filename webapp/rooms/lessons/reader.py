@@ -9,8 +9,8 @@ from sqlalchemy import Connection
 
 from game import Refusal
 from game.vocabulary import BadField
-from webapp.rooms.activities.answer import BetAnswer
-from webapp.rooms.activities.bet import Bet
+from webapp.rooms.activities.base import one_of
+from webapp.rooms.activities.bet import Bet, BetAnswer
 from webapp.rooms.activities.question import BetPlan
 from webapp.rooms.kinds import KINDS
 from webapp.web.parsing import parsed
@@ -71,9 +71,7 @@ def read_step(fields: dict[str, Any], before: list[LessonStep]) -> LessonStep:
     asks = kind.asks if kind else [name for each in KINDS.values() for name in each.asks]
     require_known(fields, dict.fromkeys([*Cues.model_fields, *asks]))
     cues = parsed(Cues, fields)
-    if kind is None:
-        kinds = ", ".join(KINDS)
-        raise BadField(f"The kind must be one of {kinds}, not “{cues.kind[:40]}”.", "kind")
+    kind = kind or KINDS[one_of(KINDS, "kind", cues.kind)]
     cues.kind = kind.kind
     if kind is BetAnswer:
         return LessonStep(cues, held_back(fields.get("bet"), before))
