@@ -11,7 +11,7 @@ from functools import partial
 import numpy as np
 import openpyxl
 
-from webapp.spreadsheets import read_table
+from webapp.lab.reader.steps import read_table
 
 SHAPES = [(1_000_000, 4), (100_000, 16), (2_000, 1_000)]
 SPREADSHEET_SHAPE = (20_000, 16)

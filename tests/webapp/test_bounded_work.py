@@ -18,9 +18,9 @@ from webapp.courses.task_editor import LONGEST_QUESTION, OwnQuestion
 from webapp.courses.written_answers import LONGEST_ANSWER
 from webapp.drawing import prose
 from webapp.exercises.puzzles import read_puzzle
+from webapp.lab.reader.steps import read_table
 from webapp.people.names import as_name, key_of, searchable
 from webapp.rooms.lessons.reader import read_lesson
-from webapp.spreadsheets import read_table
 from webapp.web.parsing import parsed
 from webapp.web.step_files import MOST_BYTES
 

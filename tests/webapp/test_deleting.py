@@ -13,10 +13,10 @@ from tests import furnishing
 from tests.classroom import Instructor
 from tests.homework import Homework
 from tests.support import KEY
+from webapp.lab.reader.steps import read_table
 from webapp.server.app import create_app
-from webapp.spreadsheets import read_table
-from webapp.spreadsheets.packing import outline_of
 from webapp.storage import Store, deleting, schema, snapshots, space, tables
+from webapp.storage.table_pieces import outline_of
 
 BULK = ("games", "students", "activities", "homework_students", "table_pieces")
 

@@ -19,7 +19,7 @@ METHODS = ("match", "fullmatch", "search", "sub", "subn", "split", "findall", "f
 SHORT_TEXTS = (
     "game.notation",
     "webapp.exercises",
-    "webapp.spreadsheets.names",
+    "webapp.lab.reader.names",
     "webapp.commands",
     "webapp.web.typed_numbers",
 )

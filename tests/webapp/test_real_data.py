@@ -3,7 +3,7 @@ from datetime import date, timedelta
 import numpy as np
 
 from webapp.boards.data import DATA_SETS, FLIGHTS, MARKET, derive
-from webapp.spreadsheets import TableForm
+from webapp.storage.table_rounds import TableForm
 
 
 def test_every_data_set_is_playable_and_in_date_order():

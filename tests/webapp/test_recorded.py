@@ -9,10 +9,10 @@ from game.levels import LEVELS
 from tests.classroom import field, rows_of
 from tests.support import HTMX, KEY, shown, words
 from webapp.boards.data import DATA_SETS
+from webapp.lab.reader.steps import read_table
 from webapp.play import dealing
-from webapp.spreadsheets import read_table
-from webapp.spreadsheets.packing import outline_of, packed
 from webapp.storage import schema, snapshots, tables
+from webapp.storage.table_pieces import outline_of, packed
 
 A_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d+ [A-Z][a-z]+ (199|20[01])\d")
 TRIPS = "day,Bus,Train\n" + "".join(f"d{day},{10 + day},{30 - 2 * day}\n" for day in range(1, 7))

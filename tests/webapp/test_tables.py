@@ -8,8 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from game import Refusal
-from webapp.spreadsheets import MAX_BYTES, MAX_EXPERTS, TableForm, limits, read_table
-from webapp.spreadsheets.reading import Choices, Reading
+from webapp.lab.reader import limits
+from webapp.lab.reader.limits import MAX_EXPERTS
+from webapp.lab.reader.reading import Choices, Reading
+from webapp.lab.reader.steps import read_table
+from webapp.spreadsheets.limits import MAX_BYTES
+from webapp.storage.table_rounds import TableForm
 
 CLEAN = "day,Café,Zürich\nMon,1200.5,3\nTue,-0.25,40\nWed,7,2500\n"
 COSTS = [[1200.5, 3], [-0.25, 40], [7, 2500]]

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from game import Refusal
-from webapp.spreadsheets import read_table
-from webapp.spreadsheets.reading import Choices, Reading
+from webapp.lab.reader.reading import Choices, Reading
+from webapp.lab.reader.steps import read_table
 
 SHEET, STRINGS = "xl/worksheets/sheet1.xml", "xl/sharedStrings.xml"
 
@@ -79,7 +79,7 @@ def test_booleans_and_shared_strings_are_calls():
         (workbook([["A", "B"], [1, 2], [3, "#DIV/0!"]]), 'Row 3, column B .* "#DIV/0!"'),
         (workbook([["A", "B"], [1, 2]], XFD1048576="x"), "row 1048576, column XFD.* too large"),
         (workbook([["A", "B"], [1.234, "0,5"]]), "Row 2, column B .* decimal mark"),
-        (workbook([]), "no visible sheet"),
+        (workbook([]), "empty"),
         (repacked({}, declared_size=3 * 10**9), "unpacks to 3,000 MB"),
         (repacked({SHEET: " " * 10**6}, declared_size=100), "damaged"),
         (with_shared_strings(["x" * 10**6], [[0] * 50] * 50), "2,500 MB of text"),

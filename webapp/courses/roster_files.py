@@ -9,9 +9,8 @@ from pydantic import BaseModel, Field
 
 from game import Refusal
 from webapp.people.names import one_line, searchable
-from webapp.spreadsheets.reader import read_grid
-from webapp.spreadsheets.reading import Reading
-from webapp.spreadsheets.rows import has_digit
+from webapp.spreadsheets import read_grid
+from webapp.spreadsheets.cells import has_digit
 from webapp.storage.people import Particulars
 
 MOST_STUDENTS, MOST_COLUMNS, LONGEST_CELL = 5000, 400, 200
@@ -74,7 +73,7 @@ class Found(NamedTuple):
 def read_listing(data: bytes) -> Listing:
     if not data.strip():
         raise Refusal("Choose a file, or paste a list.")
-    grid = read_grid(data, Reading())
+    grid = read_grid(data)
     if len(grid.lines) > MOST_STUDENTS + HEADER_WITHIN:
         raise Refusal(TOO_MANY)
     rows = [grid.cells(row)[:MOST_COLUMNS] for row in range(len(grid.lines))]

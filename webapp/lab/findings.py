@@ -10,7 +10,7 @@ from game.simulation.result import excess, tidy
 from game.vocabulary import Vector
 from webapp.drawing.numbers import Writer, in_units, shown_sum
 from webapp.drawing.words import clipped
-from webapp.spreadsheets import Table
+from webapp.storage.table_rounds import Table
 
 RANKED = 10  # experts
 

@@ -10,16 +10,19 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from pydantic import TypeAdapter
+from sqlalchemy import Connection
 from werkzeug.datastructures import FileStorage
 
 from game import Refusal
 from webapp import jobs
 from webapp.drawing.words import clipped
+from webapp.lab.reader.reading import Ambiguity, Choices, Reading
+from webapp.lab.reader.steps import read_table
 from webapp.people import staff
-from webapp.spreadsheets import TableForm, read_table
-from webapp.spreadsheets.packing import LONGEST_NAME, TableOutline, outline_of, packed
-from webapp.spreadsheets.reading import Ambiguity, Choices, Reading
 from webapp.storage import Store, tables
+from webapp.storage.table_pieces import LONGEST_NAME, TableOutline, outline_of, packed
+from webapp.storage.table_rounds import TableForm
 from webapp.web import quotas
 
 DEADLINE = 60
@@ -33,6 +36,7 @@ TOO_MUCH = (
 UPLOAD, FILE_PIECE = "upload", 1_000_000
 SHOWN_ROWS, FIRST_COLUMNS, LAST_COLUMNS = 4, 150, 50  # that the page shows
 NO_ROUNDS = TableOutline((), TableForm.COSTS, (), 0, 0, (), 1)
+READING = TypeAdapter(Reading)
 
 _senders: set[str] = set()
 _lock = threading.Lock()
@@ -65,6 +69,11 @@ def import_table(
         if not (imported.rounds or imported.asks or (despite_faults and imported.reading.columns)):
             raise Unread(imported.reading)
         return keep(store, folder, imported, tables.Stored(player, title, 0, 0, 0))
+
+
+def reading_of(db: Connection, stored: tables.Stored) -> Reading | None:
+    text = tables.reading(db, stored)
+    return READING.validate_json(text) if text else None
 
 
 def read_again(store: Store, old: tables.Stored, choices: Choices) -> None:
@@ -102,7 +111,9 @@ def keep(
     if not teaching:
         quotas.charge_upload(max(0, size - (old.size if old else 0)))
     pieces = ((int(path.name), path.read_bytes()) for path in folder.iterdir())
-    tables.save(store, stored, imported.outline, pieces, imported.reading, old)
+    tables.save(
+        store, stored, imported.outline, pieces, READING.dump_json(imported.reading).decode(), old
+    )
     return stored
 
 

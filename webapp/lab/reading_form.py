@@ -13,7 +13,7 @@ from werkzeug.datastructures import MultiDict
 
 from game import Refusal
 from webapp.drawing.words import clipped
-from webapp.spreadsheets.reading import Choices, Reading
+from webapp.lab.reader.reading import Choices, Reading
 from webapp.web.parsing import parsed
 
 PIVOTED_ROLES = {"expert": "Expert", "outcome": "Outcome", "ignored": "Left out"}

@@ -20,10 +20,10 @@ from webapp.boards import presenter_for
 from webapp.boards.data import DATA_SETS, credit_for
 from webapp.lab.settings import LabSettings
 from webapp.play.review.finished import finished_game
-from webapp.spreadsheets import Table
 from webapp.storage import games, tables
 from webapp.storage.backend import Backend
 from webapp.storage.database import open_backend
+from webapp.storage.table_rounds import Table
 
 POINTS = 333  # on a curve; a round number would always catch an alternation on the same foot
 

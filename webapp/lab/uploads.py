@@ -12,15 +12,22 @@ from game import Refusal
 from game.levels import TABLE
 from webapp.drawing.words import clipped
 from webapp.lab import reading_form
-from webapp.lab.importing import FIRST_COLUMNS, LAST_COLUMNS, Unread, import_table, read_again
+from webapp.lab.importing import (
+    FIRST_COLUMNS,
+    LAST_COLUMNS,
+    Unread,
+    import_table,
+    read_again,
+    reading_of,
+)
+from webapp.lab.reader.limits import LIMITS
+from webapp.lab.reader.reading import Choices, Reading
+from webapp.lab.reader.steps import REASONS
 from webapp.people import staff
 from webapp.people.browser import current_device
 from webapp.play import actions
 from webapp.play.table_rows import MOST_EXPERTS, MOST_ROUNDS, RowsAsked, rows_to_play
-from webapp.spreadsheets import MAX_BYTES
-from webapp.spreadsheets.limits import LIMITS
-from webapp.spreadsheets.reader import REASONS
-from webapp.spreadsheets.reading import Choices, Reading
+from webapp.spreadsheets.limits import MAX_BYTES
 from webapp.storage import snapshots, tables
 from webapp.storage.games import Game
 from webapp.storage.people import holds
@@ -119,7 +126,7 @@ def show(token: str, tried: Reading | None = None) -> str:
         stored = stored_table(db, token)
         owned = holds(db, current_device(), stored.player)
         # The file may hold more than was played, so only its sender sees its columns.
-        reading = (tried or tables.reading(db, stored)) if owned else None
+        reading = (tried or reading_of(db, stored)) if owned else None
         # The last round is where a row of totals or a cut-off file would show.
         windows = [(0, SHOWN_ROUNDS), (max(SHOWN_ROUNDS, stored.rounds - 1), 1)]
         parts = [tables.window(db, stored, *each) for each in windows if each[0] < stored.rounds]
@@ -151,7 +158,7 @@ def show(token: str, tried: Reading | None = None) -> str:
 @blueprint.post("/<token>")
 def correct(token: str) -> ResponseReturnValue:
     stored, then = own_table(token), request.form.get("then")
-    if not (reading := store().fetch(tables.reading, stored)):
+    if not (reading := store().fetch(reading_of, stored)):
         raise Refusal("This table was stored without its file. Send the file again.")
     choices = Choices() if then == "propose" else reading_form.choices_in(request.form)
     if choices != reading.choices or not stored.rounds:

@@ -10,7 +10,7 @@ from tempfile import SpooledTemporaryFile
 from flask import abort, request
 
 from webapp.server.streams import Receive
-from webapp.spreadsheets import MAX_BYTES
+from webapp.spreadsheets.limits import MAX_BYTES
 from webapp.web.security import MAX_BODY
 
 LARGEST = MAX_BYTES + 3_000_000  # a table, and the rest of its form; routes have lower limits

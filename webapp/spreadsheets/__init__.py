@@ -1,15 +1,21 @@
-"""A user's own table of costs or advice, read from CSV, TSV or xlsx."""
+"""The cells of a CSV, TSV or xlsx file, or of pasted text, whatever they mean."""
 
-from webapp.spreadsheets.limits import MAX_BYTES, MAX_CELLS, MAX_EXPERTS, MAX_ROUNDS
-from webapp.spreadsheets.reader import read_table
-from webapp.spreadsheets.table import Table, TableForm
+from game import Refusal
+from webapp.spreadsheets.grid import Grid
+from webapp.spreadsheets.limits import MAX_BYTES, too_large
+from webapp.spreadsheets.text import read_text
 
-__all__ = [
-    "MAX_BYTES",
-    "MAX_CELLS",
-    "MAX_EXPERTS",
-    "MAX_ROUNDS",
-    "Table",
-    "TableForm",
-    "read_table",
-]
+
+def read_grid(data: bytes, sheet: str | None = None, encoding: str | None = None) -> Grid:
+    """The rows of a file. A server calls this in a worker, as a small workbook can be huge."""
+    if len(data) > MAX_BYTES:
+        raise too_large(f"The file is over {MAX_BYTES // 10**6} MB")
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise Refusal("The file is an old xls, or has a password. Save it as plain xlsx or CSV.")
+    if data.startswith(b"PK\x03\x04"):
+        from webapp.spreadsheets.workbook import read_workbook  # slow to import, and seldom needed
+
+        return read_workbook(data, sheet)
+    if sheet:
+        raise Refusal("Only an xlsx workbook has sheets, and this file is not one.")
+    return read_text(data, encoding)

@@ -69,3 +69,13 @@ def is_value(cell: str) -> bool:
 
 def is_missing(cell: str) -> bool:
     return bool(MISSING.fullmatch(plain(cell)))
+
+
+def has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
+
+
+def quoted(cell: str) -> str:
+    """A cell's text, made short and printable for a one-line message."""
+    shown = "".join(letter if letter.isprintable() else " " for letter in cell[:60])
+    return f'"{shown}..."' if len(cell) > 60 else f'"{shown}"'

@@ -1,8 +1,9 @@
 """Rows of cells, whichever kind of file they came from."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress, repeat
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,14 +20,17 @@ class Grid:
     lines: list[str]  # those that are not blank
     numbers: NDArray[np.intp]  # each line's row number, as a spreadsheet shows it
     joiner: str  # what stands between the cells of a line
-    separator: str | None  # what stood there in the file; None in a workbook
-    hidden: frozenset[int] = frozenset()  # columns
+    separator: str | None = None  # what stood there in the file; None in a workbook
+    encoding: str = "utf_8_sig"
+    sheet: str = ""
+    sheets: Sequence[str] = ()  # all that are visible
+    hidden: Container[int] = ()  # columns
 
     @classmethod
-    def of(cls, lines: list[str], joiner: str, separator: str | None) -> "Grid":
+    def of(cls, lines: list[str], joiner: str, **facts: Any) -> "Grid":
         padding = repeat(joiner + " \t\xa0\x1a")  # DOS programs end a file with Ctrl-Z
         filled = list(map(bool, map(str.strip, lines, padding)))
-        return cls(list(compress(lines, filled)), np.flatnonzero(filled) + 1, joiner, separator)
+        return cls(list(compress(lines, filled)), np.flatnonzero(filled) + 1, joiner, **facts)
 
     def cells(self, row: int) -> list[str]:
         """The row's cells, up to the last one that is not empty."""

@@ -1,29 +1,17 @@
-"""How large a table may be."""
+"""How large a file may be."""
 
 from game import Refusal
 
-MAX_ROUNDS, MAX_EXPERTS, MAX_CELLS = 1_000_000, 5_000, 10_000_000
 MAX_BYTES = 100_000_000  # of a file, and of a workbook once unpacked
-MAX_LABELS = 20  # columns
-MAX_MAGNITUDE = 1e100  # leaves room to add up and square without overflow
-LIMITS = (
-    f"The limits are {MAX_ROUNDS:,} rounds, {MAX_EXPERTS:,} experts, "
-    f"{MAX_CELLS:,} cells and {MAX_BYTES // 10**6} MB."
-)
+MAX_AREA = {"rows": 2_001_000, "columns": 10_000, "cells": 20_000_000}
 
 
 def too_large(cause: str) -> Refusal:
-    return Refusal(f"{cause}, which is too large. {LIMITS}")
+    return Refusal(f"{cause}, which is too large. A file may hold {MAX_BYTES // 10**6} MB.")
 
 
-def check_area(rows: int = 0, columns: int = 0, cells: int = 0, what: str = "The file") -> None:
-    """Refuse a file that is far too large, leaving room for titles, labels and blank space."""
-    sizes = {"rows": (rows - 1000, MAX_ROUNDS), "columns": (columns, MAX_EXPERTS)}
-    for noun, (size, limit) in (sizes | {"cells": (cells, MAX_CELLS)}).items():
-        if size > 2 * limit:
-            raise too_large(f"{what} has over {2 * limit:,} {noun}")
-
-
-def check_size(rounds: int, experts: int) -> None:
-    if rounds > MAX_ROUNDS or experts > MAX_EXPERTS or rounds * experts > MAX_CELLS:
-        raise too_large(f"The table is {rounds:,} rounds by {experts:,} experts")
+def check_area(what: str = "The file", **sizes: int) -> None:
+    """Refuse too many `rows`, `columns` or `cells`."""
+    for noun, size in sizes.items():
+        if size > MAX_AREA[noun]:
+            raise Refusal(f"{what} has over {MAX_AREA[noun]:,} {noun}, which is too large.")

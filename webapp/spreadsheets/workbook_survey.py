@@ -14,7 +14,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from game import Refusal
 from webapp.spreadsheets.grid import column_key
-from webapp.spreadsheets.limits import MAX_BYTES, MAX_CELLS, check_area, too_large
+from webapp.spreadsheets.limits import MAX_AREA, MAX_BYTES, check_area, too_large
 
 DAMAGED = "The file is damaged or is not an xlsx workbook. Save it again as xlsx or CSV."
 NEEDED_PART = re.compile(r"(xl/|_rels/|\[content_types\]).*\.(xml|rels)", re.IGNORECASE)
@@ -69,14 +69,14 @@ class Survey:
             if self.row > self.height or self.column > self.width:
                 self.height, self.width = max(self.height, self.row), max(self.width, self.column)
                 what = f"With row {self.row}, {column_key(self.column - 1)}, a sheet"
-                check_area(self.height, self.width, self.height * self.width, what)
+                check_area(what, columns=self.width, cells=self.height * self.width)
             self.expects_index = self.cell_is_shared
         elif tag == "row":
             self.row, self.column = int(has.get("r", self.row + 1)), 0
         elif tag == "si":
             self.string_sizes.append(0)
             self.in_strings = True
-        elif tag == "sst" and int(has.get("uniqueCount", 0)) > MAX_CELLS:
+        elif tag == "sst" and int(has.get("uniqueCount", 0)) > MAX_AREA["cells"]:
             self.refuse()
         elif tag == "col" and has.get("hidden") in ("1", "true"):
             self.hidden[self.file].update(range(int(has["min"]) - 1, int(has["max"]))[:16_384])

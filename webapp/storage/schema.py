@@ -7,10 +7,9 @@ import sqlalchemy as sa
 from pydantic import TypeAdapter
 
 from game.records import Position, Round, Setup
-from webapp.spreadsheets.packing import TableOutline
-from webapp.spreadsheets.reading import Reading
 from webapp.storage.answers import Answer, Slip
 from webapp.storage.plans import TaskPlan
+from webapp.storage.table_pieces import TableOutline
 
 metadata = sa.MetaData()
 Value = TypeVar("Value")
@@ -443,7 +442,7 @@ tables = sa.Table(
     required("whole", sa.Boolean),
     required("outline", Record(TableOutline)),
     required("link", sa.Text, server_default=""),
-    sa.Column("reading", Record(Reading)),
+    sa.Column("reading", sa.Text),  # JSON, which the lab reads
     sa.Index("tables_by_link", "link"),
     sa.Index("tables_by_player", "player", "created"),
 )

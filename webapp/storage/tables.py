@@ -12,13 +12,12 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from game import Refusal
-from webapp.spreadsheets import Table
-from webapp.spreadsheets.packing import TableOutline, unpacked
-from webapp.spreadsheets.reading import Reading
 from webapp.storage.deleting import in_portions, remaining
 from webapp.storage.keys import new_token
 from webapp.storage.people import held_by
 from webapp.storage.schema import pieces, tables
+from webapp.storage.table_pieces import TableOutline, unpacked
+from webapp.storage.table_rounds import Table
 from webapp.storage.writer import Store
 
 
@@ -69,9 +68,9 @@ def outline(db: sa.Connection, stored: Stored) -> TableOutline:
     return found
 
 
-def reading(db: sa.Connection, stored: Stored) -> Reading | None:
-    """How the file was read. None for a table that was stored before 0.3.0, without its file."""
-    found: Reading | None = db.scalar(sa.select(tables.c.reading).filter_by(token=stored.token))
+def reading(db: sa.Connection, stored: Stored) -> str | None:
+    """How the file was read, as JSON. None if it was stored before 0.3.0, without its file."""
+    found: str | None = db.scalar(sa.select(tables.c.reading).filter_by(token=stored.token))
     return found
 
 
@@ -103,7 +102,7 @@ def save(
     stored: Stored,
     whole: TableOutline,
     packed: Iterable[tuple[int, bytes]],
-    reading: Reading | None = None,
+    reading: str | None = None,
     replacing: Stored | None = None,
 ) -> None:
     """Store a table, one piece to a write, so that other people's moves go in between."""
@@ -152,9 +151,7 @@ def _write(store: Store, statement: sa.Executable) -> None:
     store.write(lambda db: db.execute(statement).close())
 
 
-def _reserve(
-    db: sa.Connection, stored: Stored, whole: TableOutline, reading: Reading | None
-) -> None:
+def _reserve(db: sa.Connection, stored: Stored, whole: TableOutline, reading: str | None) -> None:
     require_room(db, stored)
     row = {**vars(stored), "whole": False, "outline": whole, "reading": reading}
     db.execute(tables.insert(), row)

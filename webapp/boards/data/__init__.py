@@ -1,12 +1,15 @@
 """Real data that levels are played on. `derive.py` says how each file was made."""
 
+import csv
 from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib.resources import files
 
+import numpy as np
+
 from game.boards import flights, market
 from game.records import Setup
-from webapp.spreadsheets import Table, read_table
+from webapp.storage.table_rounds import Table, TableForm
 
 
 @dataclass(frozen=True)
@@ -20,7 +23,13 @@ class DataSet:
     @cached_property
     def recorded(self) -> Table:
         """What really happened, with no cap."""
-        return read_table(files(__name__).joinpath(f"{self.name}.csv").read_bytes())
+        text = files(__name__).joinpath(f"{self.name}.csv").read_text("utf-8")
+        (_, *names), *rows = csv.reader(text.splitlines())
+        dates, cells = tuple(row[0] for row in rows), np.array([row[1:] for row in rows], float)
+        if names[0] != "outcome":
+            return Table(tuple(names), dates, TableForm.COSTS, cells)
+        mistakes = abs(cells[:, 1:] - cells[:, :1])
+        return Table(tuple(names[1:]), dates, TableForm.CALLS, mistakes, cells[:, 0].astype("int8"))
 
     @cached_property
     def table(self) -> Table:

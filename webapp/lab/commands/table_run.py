@@ -10,8 +10,10 @@ import click
 from game import AdaHedge, Learner, Result, make_learner, simulate
 from webapp.lab import findings
 from webapp.lab.every_round import learner_columns, write_rounds
-from webapp.spreadsheets import MAX_BYTES, Table, read_table
-from webapp.spreadsheets.reading import Choices, Reading, Role
+from webapp.lab.reader.reading import Choices, Reading, Role
+from webapp.lab.reader.steps import read_table
+from webapp.spreadsheets.limits import MAX_BYTES
+from webapp.storage.table_rounds import Table
 from webapp.terminal import echo, explained, progress_bar
 
 LONG_TABLE = 100_000  # cells: a smaller one is done before a progress bar could be read

@@ -10,10 +10,10 @@ from operator import itemgetter
 import numpy as np
 
 from game.vocabulary import Vector
-from webapp.spreadsheets.cells import CALLS, MARKS, is_call, is_missing, number, plain
+from webapp.lab.reader.limits import MAX_MAGNITUDE
+from webapp.lab.reader.reading import Ambiguity, Column, Reading
+from webapp.spreadsheets.cells import CALLS, MARKS, is_call, is_missing, number, plain, quoted
 from webapp.spreadsheets.grid import Grid
-from webapp.spreadsheets.limits import MAX_MAGNITUDE
-from webapp.spreadsheets.reading import Ambiguity, Column, Reading, quoted
 
 BLOCK_CELLS = 100_000  # an unusual cell slows down only the block that it is in
 # Where commas separate cells, a comma in a number groups thousands. Semicolons are chosen to free

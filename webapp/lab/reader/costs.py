@@ -7,11 +7,12 @@ import numpy as np
 
 from game import Refusal
 from game.vocabulary import Vector
-from webapp.spreadsheets import names
-from webapp.spreadsheets.moments import time_columns
-from webapp.spreadsheets.reading import Ambiguity, Cells, Column, Reading, named, quoted
-from webapp.spreadsheets.rows import NumberRows
-from webapp.spreadsheets.table import Table, TableForm
+from webapp.lab.reader import names
+from webapp.lab.reader.moments import time_columns
+from webapp.lab.reader.reading import Ambiguity, Cells, Column, Reading, named
+from webapp.lab.reader.rows import NumberRows
+from webapp.spreadsheets.cells import quoted
+from webapp.storage.table_rounds import Table, TableForm
 
 TELLING_ROWS = 50  # fewer may look like anything by chance
 RULES = {

@@ -7,21 +7,22 @@ from dataclasses import replace
 import numpy as np
 
 from game import Refusal
-from webapp.spreadsheets import names
-from webapp.spreadsheets.cells import PAIRS
-from webapp.spreadsheets.columns import columns_of, evened, propose_labels
-from webapp.spreadsheets.costs import cells_of, priced
+from webapp.lab.reader import names
+from webapp.lab.reader.columns import columns_of, evened, propose_labels
+from webapp.lab.reader.costs import cells_of, priced
+from webapp.lab.reader.limits import MAX_LABELS, MAX_MAGNITUDE, check_size
+from webapp.lab.reader.long_tables import pivot, propose_long
+from webapp.lab.reader.order import put_in_order
+from webapp.lab.reader.reading import Ambiguity, Column, Reading, listed, named
+from webapp.lab.reader.roles import apply_choices, propose_roles, require_known
+from webapp.lab.reader.rows import NumberRows, leave_out_gaps, leave_out_totals, leave_out_units
+from webapp.lab.reader.values import Values
+from webapp.spreadsheets import read_grid
+from webapp.spreadsheets.cells import PAIRS, quoted
 from webapp.spreadsheets.grid import Grid
 from webapp.spreadsheets.header import find_header
-from webapp.spreadsheets.limits import MAX_BYTES, MAX_LABELS, MAX_MAGNITUDE, check_size, too_large
-from webapp.spreadsheets.long_tables import pivot, propose_long
-from webapp.spreadsheets.order import put_in_order
-from webapp.spreadsheets.reading import Ambiguity, Column, Reading, named
-from webapp.spreadsheets.roles import apply_choices, propose_roles, require_known
-from webapp.spreadsheets.rows import NumberRows, leave_out_gaps, leave_out_totals, leave_out_units
-from webapp.spreadsheets.table import Table
-from webapp.spreadsheets.text import read_text
-from webapp.spreadsheets.values import Values
+from webapp.spreadsheets.text import SEPARATORS
+from webapp.storage.table_rounds import Table
 
 REASONS = {
     "you chose": "as you chose",
@@ -71,24 +72,12 @@ def read_table(data: bytes, reading: Reading | None = None) -> Table:
     return replace(priced(rows, cells, noun), notes=(*reading.notes, *notes(reading, words)))
 
 
-def read_grid(data: bytes, reading: Reading) -> Grid:
-    """The cells of a file, whatever they mean."""
-    if len(data) > MAX_BYTES:
-        raise too_large(f"The file is over {MAX_BYTES // 10**6} MB")
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise Refusal("The file is an old xls, or has a password. Save it as plain xlsx or CSV.")
-    if data.startswith(b"PK\x03\x04"):
-        from webapp.spreadsheets.workbook import read_workbook  # slow to import, and seldom needed
-
-        return read_workbook(data, reading)
-    return read_text(data, reading)
-
-
 def read_body(data: bytes, reading: Reading) -> Grid:
     """The rows below the header."""
-    grid = read_grid(data, reading)
+    grid = read_grid(data, reading.choices.sheet, reading.choices.encoding)
+    describe(grid, reading)
     reading.settled["header"] = ""
-    header = find_header(grid, reading.choices.header)
+    header = header_of(grid, reading.choices.header)
     number = grid.numbers[header]
     reading.settled["header"] = str(number)
     if header:
@@ -98,6 +87,47 @@ def read_body(data: bytes, reading: Reading) -> Grid:
     body = grid.below(header)
     reading.columns = columns_of(grid.cells(header), body)
     return evened(body, reading.columns)
+
+
+def describe(grid: Grid, reading: Reading) -> None:
+    if not grid.encoding.startswith("utf"):
+        advice = "" if reading.choices.encoding else " If a name looks wrong, choose its encoding."
+        reading.settled["encoding"] = grid.encoding
+        reading.notes.append(f"The file is not UTF-8, and was read as {grid.encoding}." + advice)
+    if grid.separator and any(grid.joiner in line for line in grid.lines[:100]):
+        reading.notes.append(f"Cells are separated by {SEPARATORS[grid.separator]}.")
+    if grid.sheet:
+        others = [quoted(other) for other in grid.sheets if other != grid.sheet]
+        skipped = f", and not {listed(others)}" if others else ""
+        reading.settled["sheet"], reading.sheets = grid.sheet, [*grid.sheets]
+        reading.notes.append(f"The table is on the sheet {quoted(grid.sheet)}{skipped}.")
+
+
+def header_of(grid: Grid, asked: int | None) -> int:
+    """The header's index among the grid's rows."""
+    if len(grid.lines) < 2:
+        only = f"Row {grid.numbers[0]} is the only row" if grid.lines else "The file is empty"
+        raise Refusal(f"{only}: a table needs a header and rounds.")
+    if asked is not None:
+        if asked not in grid.numbers[:-1]:
+            raise Refusal(f"Row {asked} cannot be the header: it is empty, or nothing is below it.")
+        return int(grid.numbers.searchsorted(asked))
+    row, is_header = find_header(grid)
+    cells = grid.cells(row)
+    is_counting = cells == list(map(str, range(len(cells))))  # as pandas names columns
+    is_labelled = not cells[0] or names.is_label(cells[0])
+    if (
+        is_header
+        or (is_labelled and all(map(str.isdigit, cells[1:])))
+        or (is_counting and len(cells) > 2)
+    ):
+        return row
+    raise Ambiguity(
+        f"Row {grid.numbers[row]} holds values, starting with {quoted(next(filter(None, cells)))}, "
+        "but there is no header above it. Each expert needs a column with its name on top, "
+        "unless those values are the names.",
+        "--header ROW",
+    )
 
 
 def read_rows(body: Grid, reading: Reading) -> tuple[NumberRows, set[str]]:

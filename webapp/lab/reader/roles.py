@@ -6,9 +6,9 @@ import numpy as np
 
 from game import Refusal
 from game.vocabulary import Vector
-from webapp.spreadsheets import names
-from webapp.spreadsheets.cells import any_number, plain
-from webapp.spreadsheets.reading import Ambiguity, Choices, Column, Role, named, quoted
+from webapp.lab.reader import names
+from webapp.lab.reader.reading import Ambiguity, Choices, Column, Role, named
+from webapp.spreadsheets.cells import any_number, plain, quoted
 
 MOST_COMPARED = 100  # columns. Among more, an error is known only by its name.
 

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from game import Refusal
 from game.vocabulary import Vector
-from webapp.spreadsheets import names
-from webapp.spreadsheets.reading import Ambiguity, Column, Reading, listed
+from webapp.lab.reader import names
+from webapp.lab.reader.reading import Ambiguity, Column, Reading, listed
+from webapp.spreadsheets.cells import has_digit
 
 QUARTER = re.compile(r"[QH][1-4]([ -]\d+)?")  # among months or days, that is a subtotal
 
@@ -56,10 +57,6 @@ def leave_out_units(rows: NumberRows, reading: Reading) -> None:
     is_unlabelled = not cells[0] or (has_digit(cells[1]) and not has_digit(cells[0]))
     if is_unlabelled and np.isinf(first).any() and not np.isfinite(first).any():
         rows.leave_out(np.arange(len(cells)) == 0, reading, "as part of the header")
-
-
-def has_digit(text: str) -> bool:
-    return any(map(str.isdigit, text))
 
 
 def leave_out_totals(rows: NumberRows, reading: Reading) -> None:

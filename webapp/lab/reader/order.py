@@ -4,10 +4,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from webapp.lab.reader.moments import readings_of, round_noun, time_columns
+from webapp.lab.reader.reading import Ambiguity, Reading
+from webapp.lab.reader.rows import NumberRows
 from webapp.spreadsheets.grid import FIRST_ROWS
-from webapp.spreadsheets.moments import readings_of, round_noun, time_columns
-from webapp.spreadsheets.reading import Ambiguity, Reading
-from webapp.spreadsheets.rows import NumberRows
 
 SPREAD = 20  # rows that are looked at after the first ones, unless all are to be sorted
 

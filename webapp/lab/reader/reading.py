@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from game import Refusal
+from webapp.spreadsheets.cells import quoted
 
 Role = Literal["label", "outcome", "expert", "names", "ignored"]  # "names": a long table's experts
 Cells = Literal["costs", "gains", "prices", "calls", "forecasts"]
@@ -73,12 +74,6 @@ class Ambiguity(Refusal):
 
     def __str__(self) -> str:
         return f"{self.cause} Settle it with {self.option}."
-
-
-def quoted(cell: str) -> str:
-    """A cell's text, made short and printable for a one-line message."""
-    shown = "".join(letter if letter.isprintable() else " " for letter in cell[:60])
-    return f'"{shown}..."' if len(cell) > 60 else f'"{shown}"'
 
 
 def listed(names: list[str]) -> str:

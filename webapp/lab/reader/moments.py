@@ -6,9 +6,9 @@ from datetime import datetime
 from itertools import pairwise
 from statistics import median_low
 
-from webapp.spreadsheets import names
+from webapp.lab.reader import names
+from webapp.lab.reader.reading import Column
 from webapp.spreadsheets.cells import any_number
-from webapp.spreadsheets.reading import Column
 
 Moment = tuple[float, ...]  # the largest unit first
 DATE = re.compile(

@@ -6,12 +6,13 @@ from unicodedata import normalize
 import numpy as np
 from numpy.typing import NDArray
 
-from webapp.spreadsheets import names
+from webapp.lab.reader import names
+from webapp.lab.reader.limits import check_size
+from webapp.lab.reader.moments import time_columns
+from webapp.lab.reader.reading import Ambiguity, Column, Reading, named
+from webapp.lab.reader.rows import NumberRows
+from webapp.spreadsheets.cells import quoted
 from webapp.spreadsheets.grid import FIRST_ROWS, Grid
-from webapp.spreadsheets.limits import check_size
-from webapp.spreadsheets.moments import time_columns
-from webapp.spreadsheets.reading import Ambiguity, Column, Reading, named, quoted
-from webapp.spreadsheets.rows import NumberRows
 
 OPTION = "--long ROUND EXPERT VALUE, or --ignore NAME"
 

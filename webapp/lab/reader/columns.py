@@ -8,10 +8,10 @@ from operator import itemgetter
 import numpy as np
 
 from game import Refusal
-from webapp.spreadsheets import names
-from webapp.spreadsheets.cells import any_number, is_call, is_missing, is_value, plain
+from webapp.lab.reader import names
+from webapp.lab.reader.reading import Ambiguity, Column, Reading
+from webapp.spreadsheets.cells import any_number, is_call, is_missing, is_value, plain, quoted
 from webapp.spreadsheets.grid import FIRST_ROWS, Grid, column_key
-from webapp.spreadsheets.reading import Ambiguity, Column, Reading, quoted
 
 COMPACT_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
 # Such as "12 min" or "#DIV/0!". A column of them must be refused, and not skipped as text.

@@ -1,0 +1,1 @@
+"""Reads a table of costs or advice: the role of each column, and which rows are rounds."""
