@@ -149,7 +149,7 @@ def set_homework(tour, teacher, student, namesake):
         tour.follow(namesake, control)
     teacher.reload()
     tour.look(teacher)
-    for control in ("#namesakes a", "a[href*='/merge/']"):
+    for control in (".course-bar >> text=Students", "#doubles a"):
         tour.follow(teacher, control)
 
 

@@ -13,7 +13,7 @@ from openpyxl import Workbook
 from game import Refusal
 from tests.steps import lines_of_python
 from webapp.courses import deadlines
-from webapp.courses.roster_files import Listing, kinds_in, people_in, read_listing
+from webapp.courses.student_lists import read_pasted, roles_in, rows_to_strike
 from webapp.courses.task_editor import LONGEST_QUESTION, OwnQuestion
 from webapp.courses.written_answers import LONGEST_ANSWER
 from webapp.drawing import prose
@@ -21,6 +21,7 @@ from webapp.exercises.puzzles import read_puzzle
 from webapp.lab.reader.steps import read_table
 from webapp.people.names import as_name, key_of, searchable
 from webapp.rooms.lessons.reader import read_lesson
+from webapp.spreadsheets.lists import Spreadsheet
 from webapp.web.parsing import parsed
 from webapp.web.step_files import MOST_BYTES
 
@@ -82,8 +83,8 @@ def question(text):
 
 
 def roster(text):
-    listing = read_listing(text.encode())
-    return list(people_in(listing, kinds_in(listing)))
+    sheet = read_pasted(text)
+    return rows_to_strike(sheet, roles_in(sheet))
 
 
 def csv_cells(text):
@@ -111,7 +112,7 @@ PARSERS = {
     "roster": (roster, CELLS, 2000, 100),
     "date": (lambda text: deadlines.from_field(text, ""), CELLS, 5000, 1),
     "name": (lambda text: (searchable(text), key_of(text), as_name(text)), CELLS, 2000, 40),
-    "json": (lambda text: parsed(Listing, text.encode()), JSON, 60_000, 1),
+    "json": (lambda text: parsed(Spreadsheet, text.encode()), JSON, 60_000, 1),
 }
 
 

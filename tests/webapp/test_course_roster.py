@@ -1,4 +1,5 @@
 import io
+from itertools import count
 
 import pytest
 from openpyxl import Workbook, load_workbook
@@ -9,7 +10,7 @@ from tests.courses import CANVAS, MOODLE, Assignment, Course, as_file, text_of, 
 from tests.forms import form_on
 from tests.path import BEST_PLAY
 from tests.support import HTMX, Visitor
-from webapp.courses.roster_files import kinds_in, people_in, read_listing
+from webapp.courses.student_lists import person_in, read_list, read_pasted, roles_in, rows_to_strike
 from webapp.storage.people import Particulars
 
 PLAIN = "Name,Student ID,Email\nAda Lovelace,00123,al@example.edu\nZoë Ng,00456,zn@example.edu\n"
@@ -20,8 +21,10 @@ TWO = [
 
 
 def people(content):
-    listing = read_listing(content.encode() if isinstance(content, str) else content)
-    return [each.person for each in people_in(listing, kinds_in(listing))]
+    sheet = read_pasted(content) if isinstance(content, str) else read_list(content)
+    roles = roles_in(sheet)
+    struck = rows_to_strike(sheet, roles)
+    return [person_in(cells, roles) for row, cells in sheet.body.items() if row not in struck]
 
 
 def workbook(text):
@@ -42,8 +45,12 @@ def workbook(text):
         PLAIN.replace("Name,Student ID,Email", "\ufeffNAME , student_id,E-Mail"),
         PLAIN.partition("\n")[2],
         workbook(PLAIN + "Total,,"),
+        PLAIN.replace("00123", "'00123").replace("00456", "00456.0"),
+        PLAIN.replace(",00", ",#00").replace("Student ID", "OrgDefinedId"),
+        *(PLAIN.replace("Student ID", each) for each in ("SID", "Perm #", "Matrikel")),
+        PLAIN.replace("Name,Student ID,Email", "Nom,Matricule,Courriel"),
     ],
-    ids=range(7),
+    ids=count(),
 )
 def test_a_roster_as_people_save_it(saved):
     assert people(saved) == TWO
@@ -53,8 +60,46 @@ def test_pasted_lists():
     assert people("ab123\ncd456") == [Particulars(number="ab123"), Particulars(number="cd456")]
     assert people("Ada L <al@x.edu>\nBo <bo@x.edu>")[1] == Particulars("Bo", email="bo@x.edu")
     assert people("Lovelace, Ada\nNg, Zoë")[0] == Particulars("Lovelace Ada")
-    with pytest.raises(Refusal, match="5,000"):
+    with pytest.raises(Refusal, match="up to"):
         people("someone\n" * 6000)
+
+
+@pytest.mark.parametrize("between", [", ", ";", " ", "\t", ",\n"])
+@pytest.mark.parametrize("form", ["{1}", "{0} <{1}>", '"{0}," <{1}>', "'{0}' <{1}>"])
+def test_every_address_from_a_mail_program_is_a_student(between, form):
+    emails = [f"o'neil.{number}@students.example.edu" for number in range(1200)]
+    found = people(between.join(form.format("Zoë O'Neil", each) for each in emails))
+    name = "Zoë O'Neil" if "<" in form else ""
+    assert found == [Particulars(name, email=each) for each in emails]
+
+
+def test_a_line_of_addresses_is_enrolled_whole_or_refused(teacher):
+    course = Course(teacher, ", ".join(f"s{number}@example.edu" for number in range(600)))
+    assert len({each.email for each in course.members}) == 600
+    too_many = (", ".join(f"t{n}@example.edu" for n in range(count)) for count in (4401, 6000))
+    for pasted in (*too_many, "a\t" * 1001, "a" * 501 + "@x.edu"):
+        assert teacher.post(f"{course.page}/roster", pasted=pasted).status_code == 422
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "Student Last,Student First Middle,Section Name\nNg,Zoë,Lab A",
+            Particulars("Zoë Ng", section="Lab A"),
+        ),
+        ("First Name,Preferred Name,Last Name\nZoë,Sam,Ng", Particulars("Sam Ng")),
+        ("First Name,Preferred Name,Last Name\nZoë,Sam Ng,Ng", Particulars("Sam Ng")),
+        ("First Name,Preferred Name,Last Name\nZoë,,Ng", Particulars("Zoë Ng")),
+        ("Name,Preferred Name\nZoë Ng,Sam", Particulars("Zoë Ng (Sam)")),
+        ("Name,Status,Role\nAl,Inactive,\nBo,Active,Student\nCy,Active,TA", Particulars("Bo")),
+        ("Name,Student ID,Student SIS ID\nBo,5,77", Particulars("Bo", "77", canvas_id="5")),
+        ("Student,ID\nPoints Possible,\nBo,5", Particulars("Bo", canvas_id="5")),
+        ("Name,ID\nBo,2.027E+11", Particulars("Bo")),
+    ],
+)
+def test_what_columns_mean(text, expected):
+    assert people(text) == [expected]
 
 
 def test_canvas_rows_that_are_nobody_are_left_out():

@@ -70,7 +70,7 @@ def stored(course):
 def test_two_people_with_one_id_are_shown_and_neither_replaces_the_other(teacher):
     course, shared = Course(teacher, ""), TWO.replace("13", "12")
     page = course.enrol(shared)
-    assert "Wei Marrable" in page and "Wei Tolland" in page and "same ID" in page
+    assert "Wei Marrable" in page and "Wei Tolland" in page and "share: Student ID" in page
     assert stored(course) == [("Wei Tolland", "12", "wt@x.edu")]
     for _ in range(2):
         course.enrol(shared, all="add")
@@ -87,6 +87,36 @@ def test_a_changed_address_is_shown_and_adds_nobody(teacher):
     assert stored(course)[1:] == [("Wei Tolland", "12", "wei@x.edu")]
     course.enrol(without_ids, all="take")
     assert stored(course)[1:] == [("Wei Tolland", "12", "new@x.edu")]
+
+
+def test_a_whole_class_can_change_its_addresses_at_once(teacher):
+    text = "name,id,email\n" + "".join(f"Al N{n},{n},u{n}@old.edu\n" for n in range(1, 1101))
+    (course := Course(teacher, text)).enrol(text.replace("@old", "@new"))
+    assert [each.email[-7:] for each in course.members] == ["new.edu"] * 1100
+
+
+def test_altered_ids_add_drop_and_replace_nobody(teacher):
+    course = Course(teacher, TWO)
+    before = stored(course)
+    for twelve, thirteen in ("1.2E+1", "1.2E+1"), ("'12", "13.0"), ("10", "20"):
+        page = course.enrol(TWO.replace("12", twelve).replace("13", thirteen))
+        assert ("rounded" in page) == ("E" in twelve) and "Drop" not in page
+        assert stored(course) == before
+
+
+def test_a_withdrawn_student_is_left_out_unless_their_row_is_ticked(teacher):
+    course, text = Course(teacher, ""), "Name,Status\nAda,Enrolled\nBo,Withdrawn"
+    page = course.enrol(text)
+    assert "Withdrawn" in page and "1 row will be left out" in page and len(course.members) == 1
+    course.enrol(text, keep=[2, 3])
+    assert len(course.members) == 2
+
+
+def test_canvass_class_list_and_then_its_gradebook_are_the_same_students(teacher):
+    listed = "Student Name,Student ID,Student SIS ID,Email\nAda Lovelace,501,00123,ada@x.edu"
+    (course := Course(teacher, listed)).enrol(CANVAS)
+    assert course.member("Ada").particulars[1:5] == ("00123", "al101", "ada@x.edu", "501")
+    assert len(course.members) == 3
 
 
 def test_a_name_is_not_put_back_unless_the_instructor_says_so(teacher):

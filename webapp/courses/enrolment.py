@@ -10,7 +10,6 @@ from sqlalchemy import Connection
 from game import Refusal
 from webapp.courses import deadlines
 from webapp.courses.removal import delete_idle
-from webapp.courses.roster_files import MOST_STUDENTS
 from webapp.people.names import as_name, key_of
 from webapp.people.persons import make_space, new_person
 from webapp.storage import courses, schema
@@ -20,6 +19,7 @@ from webapp.storage.keys import new_token
 from webapp.storage.people import DEVICES, DOUBLES, PEOPLE, Double, Particulars, Person, holds
 from webapp.storage.rooms import STUDENTS
 
+MOST_STUDENTS = 5000
 LONGEST_NAME = 100  # room for an email address
 RESENT_SECONDS = 30
 

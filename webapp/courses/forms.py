@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 from game import Refusal
 from webapp.courses.written_answers import storable
 from webapp.people.names import one_line
+from webapp.spreadsheets.lists import MOST_ROWS
 from webapp.storage.errors import Missing, Stale
 from webapp.storage.homework import ASSIGNMENTS, Assignment
 from webapp.web.pages import go_to
@@ -62,3 +63,4 @@ def require_sure() -> None:
 def allow_file(endpoint: str | None, values: dict[str, Any] | None) -> None:
     """Raises the size limit. It is a `url_value_preprocessor`, to run before the CSRF check."""
     request.max_content_length = request.max_form_memory_size = LARGEST_FILE
+    request.max_form_parts = 3 * MOST_ROWS  # a row may have a tick and a question

@@ -10,8 +10,8 @@ from game import Refusal
 from webapp.courses import enrolment, removal
 from webapp.courses.forms import Line, TrimmedForm, form_as, go, require_fresh, require_sure
 from webapp.courses.matching import directory_of
-from webapp.courses.roster_files import LONGEST_CELL
 from webapp.courses.roster_pages import personal_link
+from webapp.courses.student_lists import LONGEST_CELL
 from webapp.people import persons
 from webapp.people.names import searchable
 from webapp.people.staff import Rank

@@ -41,6 +41,7 @@ class Doubt(NamedTuple):
 
 @dataclass
 class RosterChanges:
+    course: str
     before: dict[str, Person]
     listed: dict[str, Person] = field(default_factory=dict)  # as they are to be
     doubts: dict[str, tuple[Doubt, str]] = field(default_factory=dict)  # with their answers
@@ -63,6 +64,13 @@ class RosterChanges:
         skipped = (doubt for doubt, answer in self.doubts.values() if answer == "skip")
         meant = self.listed.keys() | {each.id for doubt in skipped for each in doubt.match.alike}
         return [each for each in self.before.values() if not (each.id in meant or each.dropped)]
+
+    def save(self, db: Connection, drops_absent: bool) -> None:
+        enrolment.admit(db, self.course, self.added)
+        for member in self.changed:
+            enrolment.save(db, member)
+        for member in self.absent if drops_absent else ():
+            enrolment.save(db, member._replace(dropped=True))
 
 
 def distinct(people: Iterable[Particulars]) -> list[Particulars]:
@@ -98,7 +106,7 @@ def changes_for(
     db: Connection, course: str, people: Iterable[Particulars], answer_to: Callable[[Doubt], str]
 ) -> RosterChanges:
     directory, rows = directory_of(db, course), distinct(people)
-    changes = RosterChanges(dict(directory.members))
+    changes = RosterChanges(course, dict(directory.members))
     at_first = list(map(directory.match, rows))
     # A name says nothing about a student who has a row of their own, or if two rows have it.
     taken = {each.member.id for each in at_first if each.member and each.shares != "name"}
@@ -112,8 +120,10 @@ def changes_for(
         news = news_in(row, other, directory) if other else {}
         stored = details_of(other.particulars) if other else {}
         answer = "take" if other else "add"
-        if other and (not member or news.keys() & stored):
-            usual = "keep" if "name" in news or row.lms_user else "take"
+        disputed = news.keys() & stored.keys()
+        if other and (disputed or not member):
+            # Addresses change, but a name may have been set here, and an ID altered on the way.
+            usual = "keep" if disputed & {"name", "number"} or row.lms_user else "take"
             is_open = not member or member.id in changes.listed
             alike = [other, *(each for each in alike if each != other)]
             doubt = Doubt(row, Match(member, alike, shares), "skip" if is_open else usual)
@@ -132,11 +142,3 @@ def changes_for(
         changes.listed[student.id] = student
     enrolment.require_room(len(directory.members))
     return changes
-
-
-def apply(db: Connection, course: str, changes: RosterChanges, drop_absent: bool) -> None:
-    enrolment.admit(db, course, changes.added)
-    for member in changes.changed:
-        enrolment.save(db, member)
-    for member in changes.absent if drop_absent else ():
-        enrolment.save(db, member._replace(dropped=True))

@@ -2,78 +2,85 @@
 
 from flask import Blueprint, Response, g, render_template, request
 from flask.typing import ResponseReturnValue
-from sqlalchemy import Connection
 
 from game import Refusal
 from webapp import jobs
-from webapp.courses import roster_changes
 from webapp.courses.forms import allow_file, go
-from webapp.courses.roster_files import KINDS, Listing, kinds_in, people_in, read_listing
+from webapp.courses.roster_changes import ANSWERS, Doubt, changes_for
+from webapp.courses.roster_files import Listing, read_listing
+from webapp.courses.student_lists import (
+    ROLES,
+    ROUNDED_ID,
+    is_somebody,
+    person_in,
+    read_list,
+    read_pasted,
+    roles_in,
+    rows_to_strike,
+    without_grades,
+)
 from webapp.people.staff import Rank
+from webapp.spreadsheets.grid import column_key
+from webapp.spreadsheets.lists import Spreadsheet
 from webapp.storage import courses
-from webapp.storage.people import Person
+from webapp.storage.people import Particulars, Person
 from webapp.web.addresses import students_site
+from webapp.web.confirming import Preview, confirmed, corrections_sent, spreadsheet_sent
 from webapp.web.database import store
 from webapp.web.downloads import csv_download
 from webapp.web.pages import page_or_block
-from webapp.web.parsing import parsed
 from webapp.web.sign_in import open_to
 
 blueprint = Blueprint("roster_pages", __name__, url_prefix="/<course>/roster")
 blueprint.url_value_preprocessor(allow_file)
 
-SHARED = {
-    "name": "name",
-    "number": "ID",
-    "login": "user name",
-    "email": "address or user name",
-    "canvas_id": "Canvas ID",
-    "lms_user": "account in the LMS",
-}
-COLUMNS_OFFERED = 8  # of those whose meaning is not known
 READING = jobs.Queue("rosters", 20, places=4)
+TOO_LARGE = "That list is too large to read. Save only the students, as CSV."
 
 
 def listing_sent() -> Listing:
-    """The list that the form sent.
-
-    A worker reads it, since a small workbook may unpack to a huge one.
-    """
     upload = request.files.get("file")
-    data = (upload and upload.read()) or request.form.get("pasted", "").encode()
-    too_large = "That list is too large to read. Save only the students, as CSV."
-    return jobs.answer_of(jobs.start(READING, read_listing, data), too_large)
+    data = upload.read() if upload else b""
+    return jobs.answer_of(jobs.start(READING, read_listing, data), TOO_LARGE)
 
 
-def listing_confirmed() -> tuple[Listing, list[str]]:
-    listing = parsed(Listing, request.form.get("listing", "").encode())
-    kinds = request.form.getlist("kind")
-    if len(kinds) != len(listing.header) or not set(kinds) <= set(KINDS):
-        raise Refusal("Say what each column holds.")
-    return listing, kinds
+def list_sent() -> Spreadsheet:
+    """The form's file or pasted list. A worker reads it, since a small workbook can be huge."""
+    if upload := request.files.get("file"):
+        job = jobs.start(READING, read_list, upload.read())
+    else:
+        job = jobs.start(READING, read_pasted, request.form.get("pasted", ""))
+    return jobs.answer_of(job, TOO_LARGE)
 
 
-def confirming(listing: Listing, kinds: list[str]) -> str:
-    found = list(people_in(listing, kinds))
-    people = [each.person for each in found]
-    answers = request.form
+def students_in(sheet: Spreadsheet) -> tuple[list[Particulars], Preview]:
+    """The students in a list, as the form has corrected its columns and rows."""
+    corrections = corrections_sent(ROLES)
+    roles = [corrections.roles.get(column_key(at), role) for at, role in enumerate(roles_in(sheet))]
+    _, rows, preview = confirmed(sheet, roles, rows_to_strike(sheet, roles), corrections)
+    people = (person_in(cells, roles) for cells in rows.values())
+    return list(filter(is_somebody, people)), preview
+
+
+def confirming(sheet: Spreadsheet) -> str:
+    people, preview = students_in(sheet)
     changes = store().fetch(
-        roster_changes.changes_for,
+        changes_for,
         g.course.id,
         people,
-        lambda doubt: answers.get("all") or answers.get(doubt.name, doubt.usual),
+        lambda doubt: request.form.get("all") or request.form.get(doubt.name, doubt.usual),
     )
+    cells = (cell for row in sheet.rows.values() for cell in row)
     return page_or_block(
         "courses/confirm_roster.html",
         "reading",
-        listing=listing,
-        kinds=kinds,
-        labels={kind: label for kind, (label, _) in KINDS.items()},
+        sheet=sheet,
+        preview=preview,
+        roles=ROLES,
         changes=changes,
-        answers=roster_changes.ANSWERS,
-        shared=SHARED,
+        answers=ANSWERS,
         found=len(people),
-        sample=[each.row for each in found[:5]] or listing.rows[:5],
+        rounded=next(filter(ROUNDED_ID.fullmatch, cells), None),
     )
 
 
@@ -86,36 +93,26 @@ def new(course: str, complaint: str | None = None) -> str:
 @blueprint.post("")
 @open_to(Rank.INSTRUCTOR)
 def read(course: str) -> ResponseReturnValue:
+    if "spreadsheet" in request.form:
+        return confirming(spreadsheet_sent(corrections_sent(ROLES)))
     try:
-        if "listing" in request.form:
-            return confirming(*listing_confirmed())
-        listing = listing_sent()
-        kinds = kinds_in(listing)
-        kept = [at for at, kind in enumerate(kinds) if kind or at < COLUMNS_OFFERED]
-        return confirming(listing.only(kept), [kinds[at] for at in kept])
+        return confirming(without_grades(list_sent()))
     except Refusal as refusal:
-        if "listing" in request.form:
-            raise
         return new(course, str(refusal)), 422
 
 
 @blueprint.post("/confirm")
 @open_to(Rank.INSTRUCTOR)
 def confirm(course: str) -> Response:
-    people = [each.person for each in people_in(*listing_confirmed())]
+    (people, _), form = students_in(spreadsheet_sent(corrections_sent(ROLES))), request.form
     if not people:
-        raise Refusal("No column has a name, an ID or an email address. Say which one does.")
-    form = request.form
+        raise Refusal("No row in use has a name, an ID or an email address.")
 
-    def answer_to(doubt: roster_changes.Doubt) -> str:
+    def answer_to(doubt: Doubt) -> str:
         """A doubt that the page did not show has no answer, and its row is left out."""
-        return form.get("all") or form[doubt.name] if doubt.name in form else "skip"
+        return (form.get("all") or form[doubt.name]) if doubt.name in form else "skip"
 
-    def job(db: Connection) -> None:
-        changes = roster_changes.changes_for(db, course, people, answer_to)
-        roster_changes.apply(db, course, changes, "drop" in form)
-
-    store().write(job)
+    store().write(lambda db: changes_for(db, course, people, answer_to).save(db, "drop" in form))
     return go("courses.people.students")
 
 

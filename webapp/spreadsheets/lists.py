@@ -60,7 +60,7 @@ def read_spreadsheet(data: bytes, is_heading: Callable[[str], bool]) -> Spreadsh
     grid = read_grid(data)
     if not grid.lines:
         raise Refusal("That list is empty. Choose a file, or paste a list.")
-    check_size(len(grid.lines), max(line.count(grid.joiner) for line in grid.lines))
+    check_size(len(grid.lines), max(line.count(grid.joiner) + 1 for line in grid.lines))
     top = [grid.cells(row) for row in range(min(len(grid.lines), HEADER_WITHIN))]
     known = [sum(map(is_heading, cells)) for cells in top]
     row, is_header = known.index(max(known)), max(known) > 1

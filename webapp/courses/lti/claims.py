@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, Field, ValidationError
 
 from game import Refusal
-from webapp.courses.roster_files import LONGEST_CELL
+from webapp.courses.student_lists import LONGEST_CELL
 from webapp.people.names import one_line
 from webapp.storage.people import Particulars, Role
 

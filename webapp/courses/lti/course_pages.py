@@ -10,7 +10,7 @@ from webapp.courses import find_course, roster_pages
 from webapp.courses.forms import assignment_in, go
 from webapp.courses.lti import admission
 from webapp.courses.lti.claims import person_in, role_among
-from webapp.courses.roster_files import MOST_STUDENTS, TOO_MANY, Listing
+from webapp.courses.student_lists import as_table
 from webapp.courses.tasks import out_of
 from webapp.people.staff import Rank
 from webapp.storage.courses import PLATFORMS
@@ -28,13 +28,6 @@ blueprint.before_request(require_staff)
 blueprint.before_request(find_course)
 
 MEMBERS_IDS = "lis_person_sourcedid", "ext_user_username"
-COLUMNS = {
-    "name": "Name",
-    "number": "Student ID",
-    "login": "User name",
-    "email": "Email",
-    "lms_user": "LMS user",
-}
 
 
 def client_for(service: str) -> "Client":
@@ -63,10 +56,7 @@ def roster(course: str) -> ResponseReturnValue:
             and str(each["user_id"]) not in teaching
             and role_among(each.get("roles", ())) == "student"
         ]
-        if len(found) > MOST_STUDENTS:
-            raise Refusal(TOO_MANY)
-        rows = [[getattr(person, name) for name in COLUMNS] for person in found]
-        return roster_pages.confirming(Listing(header=[*COLUMNS.values()], rows=rows), [*COLUMNS])
+        return roster_pages.confirming(as_table(found))
     except Refusal as refusal:
         return roster_pages.new(course, str(refusal)), 422
 

@@ -138,7 +138,7 @@ def reason_in(answer: requests.Response) -> str:
         match answer.json():
             case {"errors": {"message": said}} | {"error_description": said} | {"error": said}:
                 pass
-    return one_line(re.sub(r"\S+://\S+", "…", str(said)[:300]))
+    return one_line(re.sub(r"https?://\S+", "…", str(said)[:300]))
 
 
 @contextmanager
