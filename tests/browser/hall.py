@@ -69,7 +69,7 @@ class Hall:
         starter = self.console.locator(f"#start-{kind}")
         starter.evaluate("e => [e, ...e.querySelectorAll('details')].forEach(d => d.open = true)")
         if level and level != starter.locator("select").input_value():
-            starter.locator("[id^=fields]").evaluate("e => e.replaceChildren()")
+            starter.locator(".fields").evaluate("e => e.replaceChildren()")
             starter.locator("select").select_option(level)
         for name, value in fields.items():
             starter.locator(f"[name={name}]").fill(str(value))

@@ -129,7 +129,7 @@ def stream(code: str, screen: str) -> Response:
 def fields() -> str:
     """The settings of the level just chosen."""
     level = level_called(request.args.get("level", ""))
-    return macro("rooms/level_picker.html", "settings")(level, {})
+    return macro("rooms/step_form.html", "settings")(level, {})
 
 
 @blueprint.post("/<code:code>/start")
@@ -137,7 +137,7 @@ def fields() -> str:
 def start(code: str) -> ResponseReturnValue:
     asked = parsed(Start, request.form.to_dict())
     kind = KINDS.get(asked.kind)
-    if kind is None or not kind.offer:
+    if kind is None or not kind.scored:
         raise Refusal("There is no such activity.")
     try:
         plan = kind.plan_in(request.form.to_dict())

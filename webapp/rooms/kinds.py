@@ -20,6 +20,7 @@ from webapp.storage.rooms import ActivityRow
 KINDS: dict[str, type[AnyActivity]] = {
     each.kind: each
     for each in (
+        LessonSlide,
         LockStep,
         SelfPaced,
         InClass,
@@ -29,7 +30,6 @@ KINDS: dict[str, type[AnyActivity]] = {
         Congestion,
         Duels,
         Competition,
-        LessonSlide,
         ProofShow,
         BetAnswer,
     )

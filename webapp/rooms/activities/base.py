@@ -3,7 +3,7 @@
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from threading import Condition
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
@@ -13,6 +13,7 @@ from pydantic import BaseModel
 from sqlalchemy import Connection
 
 from game import Refusal
+from game.levels import Level
 from game.vocabulary import BadField
 from webapp.play.view import SeatView
 from webapp.rooms.activities.results import MoveRow, Outcome, OwnResults, count_placed
@@ -40,6 +41,12 @@ class Progress(NamedTuple):
     awaits: str | None = None  # what the students in `done` have done
     takes_hands: bool = False  # a show of hands could decide the round
     can_repeat: bool = False
+
+
+class MenuItem(NamedTuple):
+    value: str
+    label: str
+    group: str = ""
 
 
 class Still(BaseModel):
@@ -77,9 +84,9 @@ class Activity(ABC, Generic[Plan, State]):
     kind: ClassVar[str]
     plan_shape: type[Plan]
     state_shape: type[State]
-    asks: ClassVar[tuple[str, ...]]  # the fields that `plan_in` reads
-    scored: ClassVar[bool] = True  # whether it belongs in exports and reports
-    offer: ClassVar[tuple[str, str] | None] = None  # its name and a line about it, on the console
+    form_shape: type[BaseModel]  # what its form asks for, and a lesson's step may say
+    offer: ClassVar[tuple[str, str]]  # its name, and a line about it
+    scored: ClassVar[bool] = True  # whether it is in exports and reports, and starts by itself
     replays: ClassVar[bool] = False  # whether each student has a game that can be shown
     at_own_pace: ClassVar[bool] = False  # students work by themselves, and make no picks
     is_coursework: ClassVar[bool] = False  # a course lists it while it is open, and bars guests
@@ -89,17 +96,28 @@ class Activity(ABC, Generic[Plan, State]):
 
     @classmethod
     def plan_in(cls, fields: Mapping[str, object]) -> BaseModel:
-        """The plan that a console form or a lesson's step asks for. A bad one raises Refusal."""
-        return parsed(cls.plan_shape, fields)
+        """The plan that a form or a lesson's step asks for. A bad one raises Refusal."""
+        return parsed(cls.form_shape, fields)
 
     @classmethod
     def check(cls, db: Connection, plan: Any) -> None:
         """Refuse a new plan that this server cannot carry out."""
 
     @classmethod
-    def starter(cls, given: Mapping[str, str]) -> Markup:
-        """The console's inputs for the plan, filled in with `given`."""
-        return Screens(cls.kind, given=given).starter()
+    @cache
+    def inputs(cls) -> dict[str, dict[str, Any]]:
+        """The JSON Schema of each field, from which templates/rooms/step_form.html draws it."""
+        return dict(cls.form_shape.model_json_schema()["properties"])
+
+    @classmethod
+    def menus(cls) -> dict[str, list[MenuItem]]:
+        """What can be chosen, for each field that is chosen from a list."""
+        return {}
+
+    @classmethod
+    def level_in(cls, fields: Mapping[str, object]) -> Level | None:
+        """The level whose settings its form also asks for."""
+        return None
 
     def __init__(self, row: ActivityRow) -> None:
         self.row, self.id = row, row.id
@@ -279,6 +297,11 @@ class Activity(ABC, Generic[Plan, State]):
 
 AnyActivity = Activity[Any, Any]
 Kind = TypeVar("Kind", bound=AnyActivity)
+
+
+def filled(fields: Mapping[str, object]) -> dict[str, object]:
+    """The fields that are not left empty."""
+    return {name: value for name, value in fields.items() if value != ""}
 
 
 def one_of(options: Collection[str], field: str, given: object) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from markupsafe import Markup
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from sqlalchemy import Connection
 
 from game import Refusal
@@ -46,8 +46,8 @@ class Split(NamedTuple):
 class Bet(Activity[BetPlan, Voting]):
     kind = "bet"
     plan_shape, state_shape = BetPlan, Voting
-    asks = tuple(BetFields.model_fields)
-    offer = "A bet", "Ask, show the split, then answer"
+    form_shape = BetFields
+    offer = "A bet", "Ask a question, show the split, then answer"
 
     @classmethod
     def plan_in(cls, fields: Mapping[str, object]) -> BaseModel:
@@ -210,6 +210,10 @@ class Bet(Activity[BetPlan, Voting]):
         return lambda _: round(usual * luck.lognormvariate(0, 0.5))
 
 
+class BetNamed(BaseModel):
+    bet: str = Field("", description="The title of an earlier step. If empty, the latest bet.")
+
+
 class BetAnswer(Activity[BetPlan, Still]):
     """Returns to an earlier bet and marks it, once the class has played the game that answers it.
 
@@ -218,7 +222,8 @@ class BetAnswer(Activity[BetPlan, Still]):
 
     kind = "answer"
     plan_shape, state_shape = BetPlan, Still
-    asks = ("bet",)
+    form_shape = BetNamed
+    offer = "A bet’s answer", "Return to a bet after the game that settles it"
     scored = False
     title = "Back to your bet"
     now = Progress("The answer")

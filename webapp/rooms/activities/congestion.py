@@ -83,7 +83,6 @@ class Congestion(CrowdGame[Days, Commuter]):
     kind = "congestion"
     state_shape, standing_shape = Days, Commuter
     own_level = congestion.LEVEL
-    asks = own_level.settings
     offer = own_level.title, "A road slows as the class crowds onto it"
 
     @property

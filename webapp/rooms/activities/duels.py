@@ -60,7 +60,6 @@ class Duels(CrowdGame[Paired, Duellist]):
     title = "The duel"
     state_shape, standing_shape = Paired, Duellist
     own_level = LEVELS["duel"]
-    asks = own_level.settings
     offer = "Duel", "In pairs, one drives and the other jams"
 
     @property

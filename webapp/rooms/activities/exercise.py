@@ -18,7 +18,7 @@ from webapp.exercises.dealing import impostors_in
 from webapp.exercises.instances import failure_of
 from webapp.exercises.lines import ProofLine, Refuting
 from webapp.exercises.view import view_of
-from webapp.rooms.activities.base import Activity, PhoneDrawer, Progress, outcomes_now
+from webapp.rooms.activities.base import Activity, MenuItem, PhoneDrawer, Progress, outcomes_now
 from webapp.rooms.activities.results import MoveRow, Outcome, OwnResults
 from webapp.rooms.activities.screens import Screens
 from webapp.storage import attempts
@@ -36,7 +36,10 @@ SLIPS_SHOWN = 4
 
 
 class Chosen(BaseModel, str_strip_whitespace=True, str_to_lower=True):
-    exercise: str = Field(max_length=100)
+    exercise: str = Field(
+        max_length=100,
+        description="You can try each one first, or write your own, under Puzzles and drills.",
+    )
 
 
 class Working(BaseModel):
@@ -50,9 +53,19 @@ class Working(BaseModel):
 class InClass(Activity[Chosen, Working]):
     kind = "exercise"
     plan_shape, state_shape = Chosen, Working
-    asks = ("exercise",)
+    form_shape = Chosen
     at_own_pace = True
     offer = "A puzzle or a drill", "Everyone works, and then sees the common slips"
+
+    @classmethod
+    def menus(cls) -> dict[str, list[MenuItem]]:
+        offered = (each for topic in store().fetch(catalogue.offered) for each in topic.exercises)
+        return {
+            "exercise": [
+                MenuItem(each.slug, each.title, "Proofs" if each.puzzle else "Other exercises")
+                for each in offered
+            ]
+        }
 
     @classmethod
     def check(cls, db: Connection, plan: Any) -> None:
@@ -153,10 +166,6 @@ class InClass(Activity[Chosen, Working]):
                         student,
                         MoveRow(answer.question + 1, verdict_on(answer), cost, game=number),
                     )
-
-    @classmethod
-    def starter(cls, given: Mapping[str, str]) -> Markup:
-        return Screens(cls.kind, topics=store().fetch(catalogue.offered), given=given).starter()
 
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:
         screens = self.shown(db)

@@ -20,18 +20,21 @@ from game.records import Numbers, Round
 from webapp.boards.cast import ADVISORS, face_of
 from webapp.drawing import charts
 from webapp.drawing.numbers import from_log
-from webapp.rooms.activities.base import PhoneDrawer, one_of
+from webapp.rooms.activities.base import MenuItem, PhoneDrawer, one_of
 from webapp.rooms.activities.of_level import LevelPlan
 from webapp.rooms.activities.results import Outcome
 from webapp.rooms.activities.round_charts import charted_positions, race_chart
 from webapp.rooms.activities.rounds import CrowdGame, RoundsState
-from webapp.rooms.activities.screens import Screens
 from webapp.rooms.distribution import Ranking
 from webapp.storage import games, picks
 from webapp.storage.games import Game
 from webapp.storage.rooms import Room, Student
 
 SEATS = 7  # on each side of the seesaw
+
+
+class MarketAsked(BaseModel):
+    market: str = "tips"
 
 
 class LatestCalls(RoundsState):
@@ -73,16 +76,18 @@ class Experts(CrowdGame[LatestCalls, Caller]):
     kind = "experts"
     state_shape, standing_shape = LatestCalls, Caller
     own_level = LEVEL
-    asks = (*own_level.settings, "market")
+    form_shape = MarketAsked
     offer = own_level.title, "Weighted Majority runs over the class"
 
     @classmethod
     def plan_in(cls, fields: Mapping[str, object]) -> LevelPlan:
-        plan, market = (
-            super().plan_in(fields),
-            one_of(MARKETS, "market", fields.get("market") or "tips"),
-        )
+        plan = super().plan_in(fields)
+        market = one_of(MARKETS, "market", fields.get("market") or "tips")
         return LevelPlan(level=plan.level, setup=replace(plan.setup, script=market))
+
+    @classmethod
+    def menus(cls) -> dict[str, list[MenuItem]]:
+        return {"market": [MenuItem(name, each.title) for name, each in MARKETS.items()]}
 
     @property
     def learner(self) -> WeightedMajority:
@@ -123,10 +128,6 @@ class Experts(CrowdGame[LatestCalls, Caller]):
 
     def outcome(self, mine: Caller) -> Outcome:
         return Outcome(mine.played, cost=self.mistakes(mine), score=self.mistakes(mine))
-
-    @classmethod
-    def starter(cls, given: Mapping[str, str]) -> Markup:
-        return Screens(cls.kind, markets=MARKETS, given=given).starter() + super().starter(given)
 
     def facts(self, db: Connection, standings: dict[str, Caller]) -> dict[str, object]:
         game, state, learner = self.game(db), self.state, self.learner

@@ -1,8 +1,7 @@
 """What the activities that play a level have in common."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
-from markupsafe import Markup
 from pydantic import BaseModel
 
 from game.levels import LEVELS, LIMITS, Level, level_of
@@ -10,9 +9,9 @@ from game.records import Setup
 from webapp.boards import presenter_for
 from webapp.boards.base import Presenter
 from webapp.play.settings import settings_in
-from webapp.rooms.activities.base import Activity, State, one_of
+from webapp.rooms.activities.base import Activity, MenuItem, State, one_of
 from webapp.rooms.activities.screens import Screens
-from webapp.web.pages import macro
+from webapp.web.parsing import parsed
 
 
 class LevelPlan(BaseModel):
@@ -20,28 +19,34 @@ class LevelPlan(BaseModel):
     setup: Setup
 
 
+class LevelAsked(BaseModel):
+    level: str
+
+
 class OfLevel(Activity[LevelPlan, State]):
     plan_shape = LevelPlan
-    asks = ("level", *LIMITS)
+    form_shape: type[BaseModel] = LevelAsked
 
     @classmethod
     def suits(cls, level: Level) -> bool:
         return True
 
     @classmethod
-    def offered(cls) -> list[Level]:
-        return [level for level in LEVELS.values() if cls.suits(level)]
+    def menus(cls) -> dict[str, list[MenuItem]]:
+        return {"level": level_menu(filter(cls.suits, LEVELS.values()))}
+
+    @classmethod
+    def level_in(cls, fields: Mapping[str, object]) -> Level:
+        offered = {slug: level for slug, level in LEVELS.items() if cls.suits(level)}
+        return offered[one_of(offered, "level", fields.get("level", next(iter(offered))))]
 
     @classmethod
     def plan_in(cls, fields: Mapping[str, object]) -> LevelPlan:
-        level = LEVELS[one_of([each.slug for each in cls.offered()], "level", fields.get("level"))]
+        parsed(cls.form_shape, fields)
+        level = cls.level_in(fields)
         stale = fields.get("settings_of", level.slug) != level.slug  # they are another level's
         settings = {} if stale else settings_in(fields, LIMITS)
         return LevelPlan(level=level.slug, setup=level.customised(**settings))
-
-    @classmethod
-    def starter(cls, given: Mapping[str, str]) -> Markup:
-        return macro("rooms/level_picker.html", "picker")(cls.kind, cls.offered(), given)
 
     @property
     def level(self) -> Level:
@@ -57,3 +62,7 @@ class OfLevel(Activity[LevelPlan, State]):
 
     def screens(self, **facts: object) -> Screens:
         return super().screens(level=self.level, units=self.presenter.units, **facts)
+
+
+def level_menu(levels: Iterable[Level]) -> list[MenuItem]:
+    return [MenuItem(each.slug, each.title, f"As the {each.seat}") for each in levels]

@@ -16,20 +16,21 @@ from game.quantities import Moment
 from game.records import Setup
 from game.referee import Referee
 from webapp.exercises.illustration import illustration_of, proof_moments
-from webapp.rooms.activities.base import Activity, PhoneDrawer, Progress, earlier, one_of
+from webapp.rooms.activities.base import Activity, MenuItem, PhoneDrawer, Progress, earlier, one_of
 from webapp.rooms.activities.jury import Jury
+from webapp.rooms.activities.of_level import level_menu
 from webapp.rooms.activities.screens import Screens
 from webapp.rooms.activities.selfpaced import VENUE, SelfPaced
 from webapp.storage import games
 from webapp.storage.rooms import Room
 
-LEVELS_WITH_PROOFS = [
-    slug
+LEVELS_WITH_PROOFS = {
+    slug: level
     for slug, level in LEVELS.items()
     if has_proof(level.setup)
     and issubclass(BOARDS[level.setup.board], Attackable)
     and not (level.setup.peek or level.setup.claim)
-]
+}
 
 
 class ProofPlan(BaseModel):
@@ -52,8 +53,13 @@ class ProofState(BaseModel):
 class ProofShow(Activity[ProofPlan, ProofState]):
     kind = "proof"
     plan_shape, state_shape = ProofPlan, ProofState
-    asks = ("level",)
+    form_shape = ProofPlan
+    offer = "A proof", "Shown on the class’s best game of a level"
     scored = False
+
+    @classmethod
+    def menus(cls) -> dict[str, list[MenuItem]]:
+        return {"level": level_menu(LEVELS_WITH_PROOFS.values())}
 
     @classmethod
     def plan_in(cls, fields: Mapping[str, object]) -> BaseModel:

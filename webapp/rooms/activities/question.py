@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field, StringConstraints
 
 from game.vocabulary import BadField
 from webapp.exercises.questions import Choice, Option
+from webapp.rooms.activities.base import filled
 from webapp.web.parsing import parsed
 from webapp.web.typed_numbers import TypedNumber, TypedWholeNumber
 
@@ -19,10 +20,22 @@ class BetFields(BaseModel, str_strip_whitespace=True, coerce_numbers_to_str=True
     """A bet as an instructor types it."""
 
     question: str = Field(min_length=1, max_length=200)
-    options: list[Label] = Field([], max_length=6)
-    right: str = ""  # an option, a number, or a range such as “11 to 12”
-    answer: str = Field("", max_length=300)
-    votes: TypedWholeNumber = Field(1, ge=1, le=MOST_VOTES)
+    options: list[Label] = Field(
+        [],
+        max_length=6,
+        description="One to a line: up to six, of 60 characters each. Leave this empty to ask for "
+        "a number.",
+    )
+    right: str = Field(
+        "",
+        title="the right answer",
+        description="One of the options, a number, or a range such as 11 to 12. Leave this empty "
+        "for a poll.",
+    )
+    answer: str = Field(
+        "", max_length=300, title="the explanation", description="It is shown with the answer."
+    )
+    votes: TypedWholeNumber = Field(1, ge=1, le=MOST_VOTES, title="the number of votes")
 
 
 class RangeEnd(BaseModel):
@@ -47,7 +60,7 @@ class BetPlan(Choice):
 
 
 def bet_in(fields: Mapping[str, object]) -> BetPlan:
-    given = dict(fields)
+    given = filled(fields)
     if isinstance(options := given.get("options"), str):
         given["options"] = [line for line in options.splitlines() if line.strip()]
     right = given.get("right", "")

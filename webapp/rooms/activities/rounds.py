@@ -12,10 +12,9 @@ from sqlalchemy import Connection
 from game.levels import Level
 from game.records import Move, Round
 from webapp.play import actions
-from webapp.play.settings import settings_in
 from webapp.play.view import view_of
-from webapp.rooms.activities.base import Progress
-from webapp.rooms.activities.of_level import LevelPlan, OfLevel
+from webapp.rooms.activities.base import Progress, Still
+from webapp.rooms.activities.of_level import OfLevel
 from webapp.rooms.activities.results import MoveRow, Outcome, with_places
 from webapp.rooms.activities.screens import Screens
 from webapp.storage import games, picks
@@ -178,18 +177,12 @@ class CrowdGame(RoundByRound[State, Record]):
     """A game with no solo level, because it takes a crowd to make its rounds."""
 
     own_level: ClassVar[Level]
+    form_shape: type[BaseModel] = Still
     takes_hands = False
 
     @classmethod
-    def plan_in(cls, fields: Mapping[str, object]) -> LevelPlan:
-        level = cls.own_level
-        return LevelPlan(
-            level=level.slug, setup=level.customised(**settings_in(fields, level.settings))
-        )
-
-    @classmethod
-    def starter(cls, given: Mapping[str, str]) -> Markup:
-        return macro("play/fields.html", "fields")(cls.own_level, given)
+    def level_in(cls, fields: Mapping[str, object]) -> Level:
+        return cls.own_level
 
     @property
     def level(self) -> Level:

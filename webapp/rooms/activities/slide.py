@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 
 from game.vocabulary import BadField, Refusal
 from webapp.drawing.prose import passage
-from webapp.rooms.activities.base import Activity, PhoneDrawer, Progress, Still, one_of
+from webapp.rooms.activities.base import Activity, MenuItem, PhoneDrawer, Progress, Still, one_of
 from webapp.rooms.activities.slide_figures import FIGURES
 from webapp.storage.rooms import Room
 from webapp.web.parsing import parsed
@@ -32,8 +32,13 @@ class Words(BaseModel, str_strip_whitespace=True):
 class LessonSlide(Activity[Words, Still]):
     kind = "slide"
     plan_shape, state_shape = Words, Still
-    asks = ("text", "figure")
+    form_shape = Words
+    offer = "A slide", "Words and formulas, with a figure if you like"
     scored = False
+
+    @classmethod
+    def menus(cls) -> dict[str, list[MenuItem]]:
+        return {"figure": [MenuItem(name, name or "none") for name in (*FIGURES, "join")]}
 
     @classmethod
     def plan_in(cls, fields: Mapping[str, object]) -> BaseModel:

@@ -33,8 +33,10 @@ from webapp.rooms.activities.base import (
     NOT_OPEN,
     NOT_RUNNING,
     Activity,
+    MenuItem,
     PhoneDrawer,
     Progress,
+    filled,
 )
 from webapp.rooms.activities.results import MoveRow, Outcome, with_places
 from webapp.rooms.activities.screens import Screens
@@ -55,7 +57,12 @@ known_baselines = lru_cache(maxsize=32)(baselines)
 
 
 class TermsAsked(BaseModel):
-    seat: Literal["learner", "adversary"] = "learner"
+    seat: Literal["learner", "adversary"] = Field(
+        "learner",
+        title="what students write",
+        description="It stays open until you close it or start another activity, so give a long "
+        "one a room of its own.",
+    )
     experts: TypedWholeNumber = Field(
         Rules.experts, ge=FEWEST_ROADS, le=MOST_ROADS, title="the number of roads"
     )
@@ -94,7 +101,7 @@ class BoardLine(NamedTuple):
 class Competition(Activity[Terms, EntriesClosed]):
     kind = "competition"
     plan_shape, state_shape = Terms, EntriesClosed
-    asks = tuple(TermsAsked.model_fields)
+    form_shape = TermsAsked
     offer = "Competition", "Students enter programs that they have written"
     at_own_pace = True
     # New seats are free, so a guest could enter without limit and then sign in with the luckiest.
@@ -102,9 +109,12 @@ class Competition(Activity[Terms, EntriesClosed]):
     bots_at_once = 3
 
     @classmethod
+    def menus(cls) -> dict[str, list[MenuItem]]:
+        return {"seat": [MenuItem(*each) for each in PLURALS.items()]}
+
+    @classmethod
     def plan_in(cls, fields: Mapping[str, object]) -> Terms:
-        given = {name: fields[name] for name in cls.asks if fields.get(name, "") != ""}
-        asked = parsed(TermsAsked, given)
+        asked = parsed(TermsAsked, filled(fields))
         rules = Rules(asked.seat, asked.experts, asked.rounds)
         return Terms(rules=rules, entries=asked.entries, baselines=known_baselines(rules))
 

@@ -1,5 +1,6 @@
 """Reads a lesson's TOML. Every step is checked now, so that none can fail in the lecture."""
 
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,8 +10,10 @@ from sqlalchemy import Connection
 
 from game import Refusal
 from game.vocabulary import BadField
-from webapp.rooms.activities.base import one_of
+from webapp.play.settings import LevelSettings
+from webapp.rooms.activities.base import AnyActivity, one_of
 from webapp.rooms.activities.bet import Bet, BetAnswer
+from webapp.rooms.activities.of_level import OfLevel
 from webapp.rooms.activities.question import BetPlan
 from webapp.rooms.kinds import KINDS
 from webapp.web.parsing import parsed
@@ -66,10 +69,18 @@ def check_lesson(db: Connection, text: str) -> None:
             raise located(text, number, refusal, cues.title) from None
 
 
+def names_in(kinds: Iterable[type[AnyActivity]]) -> Collection[str]:
+    """What a step of one of these kinds may say."""
+    names = dict(Cues.model_fields)
+    for kind in kinds:
+        names |= kind.form_shape.model_fields
+        names |= LevelSettings.model_fields if issubclass(kind, OfLevel) else {}
+    return names
+
+
 def read_step(fields: dict[str, Any], before: list[LessonStep]) -> LessonStep:
     kind = KINDS.get(str(fields.get("kind")).strip().lower().replace("-", ""))
-    asks = kind.asks if kind else [name for each in KINDS.values() for name in each.asks]
-    require_known(fields, dict.fromkeys([*Cues.model_fields, *asks]))
+    require_known(fields, names_in([kind] if kind else KINDS.values()))
     cues = parsed(Cues, fields)
     kind = kind or KINDS[one_of(KINDS, "kind", cues.kind)]
     cues.kind = kind.kind
