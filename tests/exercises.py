@@ -71,11 +71,14 @@ class Work:
     def close_board(self):
         return self.visitor.post(f"{self.address}/board", HTMX, close=1)
 
+    def solve_one(self):
+        if self.question.kind == "refuting":
+            assert "You broke it" in self.refute().text
+            self.close_board()
+        else:
+            assert self.answer(self.question.key()).status_code == 200
+
     def solve(self):
         while not self.attempt.over:
-            if self.question.kind == "refuting":
-                assert "You broke it" in self.refute().text
-                self.close_board()
-            else:
-                assert self.answer(self.question.key()).status_code == 200
+            self.solve_one()
         return self

@@ -211,7 +211,7 @@ def test_the_commonest_slips_count_each_student_once(course):
     work.solve()
     page = text_of(course.teacher.get(f"{assignment.page}/mistakes"))
     assert "Added up the wrong costs 2" in page and "Work out a regret 2 1" in page
-    assert course.totals()["Noether"] == 1
+    assert course.totals()["Noether"] == 0.72
 
 
 def test_copying_and_exporting(course):

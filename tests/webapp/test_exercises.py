@@ -184,11 +184,13 @@ def test_a_board_counts_on_whichever_device_it_is_finished(app, teacher):
     laptop.visitor.post(f"{work.address}/board", HTMX)
     assert work.attempt.game_id != first
     assert "You broke it" in work.refute(first).text
-    assert work.attempt.over and homework.gradebook()["Ada"]["points"] == "0.33"
+    work.close_board()
+    assert work.solve().attempt.over and homework.gradebook()["Ada"]["points"] == "0.33"
 
 
 def test_homework_credits_an_exercise_that_was_finished_without_help(teacher, monkeypatch):
     homework = Homework(teacher, task=["proof-halving", "drill-coin"], deadline="2090-01-01T00:00")
+    homework.change(checks=0, slip_cost=0)
     pupil = homework.admit("Ada")
     helped = Work(pupil, pupil.open("drill-coin"))
     helped.answer(show=1)
@@ -198,7 +200,7 @@ def test_homework_credits_an_exercise_that_was_finished_without_help(teacher, mo
         is_spotting = work.question.kind == "spotting"  # where the slip is to pick a true line
         slip = next(at for at, line in enumerate(work.question.lines) if line.false != is_spotting)
         work.answer((str(slip),))
-        assert "You have earned the credit" in work.solve().page
+        assert "earned 100%" in work.solve().page
     row = homework.gradebook()["Ada"]
     assert (row["points"], row["hints"]) == ("0.67", "1") and "answer: drill-coin" not in row
     late = Work(pupil, pupil.open("fill-halving"))

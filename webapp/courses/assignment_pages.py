@@ -38,7 +38,7 @@ from webapp.web.typed_numbers import TypedNumber, TypedWholeNumber
 
 blueprint = Blueprint("assignments", __name__, url_prefix="/<course>/assignments")
 
-MOST_ASSIGNMENTS, MOST_LATE_DAYS = 60, 120
+MOST_ASSIGNMENTS, MOST_LATE_DAYS, MOST_CHECKS = 60, 120, 20
 CODE_LENGTH = 8
 
 
@@ -52,6 +52,8 @@ class DatesAndRules(Title):
     late_days: TypedWholeNumber = Field(0, ge=0, le=MOST_LATE_DAYS, title="the days of late work")
     penalty: TypedNumber = Field(0, ge=0, le=100, title="the penalty")
     hints: bool = False
+    checks: TypedWholeNumber = Field(0, ge=0, le=MOST_CHECKS, title="the checks")
+    slip_cost: TypedNumber = Field(0, ge=0, le=100, title="the cost of a slip")
 
 
 def redraw_slides(db: Connection) -> None:

@@ -64,13 +64,14 @@ def assignment_rows(db: Connection, assignment: Assignment) -> Rows:
     """A row for each student, with each task's points, answer and feedback."""
     tasks, texts = tasks_of(db, assignment), homework.all_answers(db, assignment.code)
     sheets = {each.member: each for each in SHEETS.all(db, assignment=assignment.code)}
-    found = grades_of(db, assignment, sheets.values())
-    headings = ("points", "lost to lateness", "override", "answer", "feedback", "marker")
+    progress = progress_by_student(db, assignment.code)
+    found = grades_of(db, assignment, sheets.values(), progress)
+    headings = ("points", "lost to lateness", "override", "answer", "feedback", "marker", "slips")
     columns = [
         (at, heading, f"{heading}: {at + 1}. {task.title}")
         for heading in headings
         for at, task in enumerate(tasks)
-        if task.question or heading in headings[:3]
+        if heading in headings[:3] or (task.has_slips if heading == "slips" else task.question)
     ]
     yield *WHO, "points", "out_of", "extended_to", *(title for *_, title in columns)
     for member in courses.students_of(db, assignment.course):
@@ -89,6 +90,7 @@ def assignment_rows(db: Connection, assignment: Assignment) -> Rows:
                     ]
                 ).strip(),
                 "marker": grade.mark.marker if grade.mark else "",
+                "slips": progress[sheet.id].slips_in(task),
             }
             for task, grade in zip(tasks, own, strict=True)
         ]
@@ -117,6 +119,7 @@ def gradebook_rows(db: Connection, assignment: Assignment) -> Rows:
         "extended_to",
         *(f"points: {task.slug}" for task in tasks),
         *(f"answer: {slug}" for slug in written),
+        *(f"slips: {task.slug}" for task in tasks if task.has_slips),
     )
     for member in sorted(students, key=lambda each: (each.name_key, each.joined)):
         sheet = sheets[member.id]
@@ -131,4 +134,5 @@ def gradebook_rows(db: Connection, assignment: Assignment) -> Rows:
             deadlines.local(until, assignment.zone) if until else "",
             *(f"{each:g}" for each in points),
             *(texts.get((sheet.id, slug), "") for slug in written),
+            *(progress[sheet.id].slips_in(task) for task in tasks if task.has_slips),
         )

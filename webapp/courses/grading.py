@@ -98,7 +98,7 @@ def grades_of(
     late: defaultdict[str, dict[str, float]] = defaultdict(dict)
     if assignment.deadline and assignment.penalty:
         overdue = schema.hand_ins.c.at >= assignment.deadline
-        for who, part, at in grades.of_sheets(db, HAND_INS, code, only, overdue):
+        for who, part, at, *_ in grades.of_sheets(db, HAND_INS, code, only, overdue):
             late[who][part] = at
 
     def graded(sheet: Sheet) -> Iterable[TaskGrade]:
@@ -111,13 +111,14 @@ def grades_of(
         is_released = deadlines.is_released(assignment, sheet)
         for task in tasks:
             each = task.points / (len(task.parts) or 1)
-            reached = [losses.get(part.slug, 0) for part in task.parts if part.slug in done]
-            lost, key = each * sum(reached), (sheet.id, task.slug)
+            reached = {p.slug: own.shares.get(p.slug, 1) for p in task.parts if p.slug in done}
+            lost = each * sum(share * losses.get(part, 0) for part, share in reached.items())
+            key = sheet.id, task.slug
             mark = marks.get(key) if task.slug in own.answered else None
             items = [item for item in rubric if item.id in mark.items] if mark else []
             written = points_for(items, task)
             written_lost = written * losses.get(answer_part(task.slug), 0)
-            earned = each * len(reached) - lost
+            earned = each * sum(reached.values()) - lost
             override = overrides.get(key)
             points = (
                 min(override.points, task.out_of) if override else earned + written - written_lost
@@ -166,10 +167,16 @@ def extended_in(db: Connection, assignment: Assignment) -> list[Sheet]:
     return [each for each in sheets if deadlines.is_extended(assignment, each)]
 
 
-def credit(db: Connection, assignment: Assignment, sheet: Sheet, part: str, at: float) -> None:
-    """Record that a part has been reached, unless it had been already."""
-    if not HAND_INS.count(db, sheet=sheet.id, part=part):
-        HAND_INS.insert(db, HandIn(sheet.id, part, at))
+def credit(db: Connection, assignment: Assignment, sheet: Sheet, new: HandIn) -> None:
+    """Record that a part has been reached, unless it had been already for as many points."""
+
+    def worth(each: HandIn) -> float:
+        late = deadlines.share_lost(assignment, sheet, each.at)
+        return each.share * assignment.kept_after(each.slips) * (1 - late)
+
+    old = HAND_INS.first(db, sheet=sheet.id, part=new.part)
+    if not old or worth(new) > worth(old):
+        HAND_INS.put(db, new)
         regrade(db, assignment, sheet)
 
 
@@ -195,7 +202,7 @@ def part_earned(tasks: list[Task], finished: Work) -> str | None:
     parts = (
         part.slug for task in tasks for part in task.parts if is_named(part, finished.exercise)
     )
-    return None if finished.helped else next(parts, None)
+    return next(parts, None) if finished.share else None
 
 
 def credit_stored_work(db: Connection, assignment: Assignment) -> None:

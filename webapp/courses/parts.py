@@ -57,6 +57,7 @@ class Challenge:
     """A game whose final score must reach a target."""
 
     kind: ClassVar[str] = "game"
+    has_slips: ClassVar[bool] = False
 
     slug: str
     title: str
@@ -102,6 +103,7 @@ class Solving:
     """An exercise of webapp.exercises, to be finished without being shown a solution."""
 
     kind: ClassVar[str] = "exercise"
+    has_slips: ClassVar[bool] = True
 
     slug: str
     title: str
@@ -119,12 +121,14 @@ class Solving:
         return self.summary
 
     def aim(self, lot: str) -> str:
-        return "every answer right, after as many tries as you need"
+        return "a try in which you solve every question"
 
 
 @dataclass(frozen=True)
 class FindingEpsilon(Solving):
     """The exercise of exploring ε, in a game whose length each student is dealt."""
+
+    has_slips: ClassVar[bool] = False  # trying values is the exercise
 
     summary: str = ""
     lengths: tuple[int, ...] = ()
@@ -151,6 +155,7 @@ class Reaching:
     """Something that a member of a course does outside the assignment, and that counts in it."""
 
     kind: ClassVar[str] = "milestone"
+    has_slips: ClassVar[bool] = False
 
     name: str  # a chapter's slug, or a step of a competition
     title: str
@@ -186,6 +191,11 @@ class Task(NamedTuple):
     @property
     def out_of(self) -> float:
         return self.points + self.answer_points
+
+    @property
+    def has_slips(self) -> bool:
+        """Whether it has a part in which a student can slip."""
+        return any(part.has_slips for part in self.parts)
 
     def wording(self, text: str, lot: str) -> str:
         """The text, with the student's own choice in place of each [[4|8|16]]."""

@@ -21,6 +21,8 @@ class SheetProgress:
     playing: set[str] = field(default_factory=set)
     answered: set[str] = field(default_factory=set)
     hints: int = 0
+    slips: defaultdict[str, int] = field(default_factory=lambda: defaultdict(int))
+    shares: dict[str, float] = field(default_factory=dict)  # of its points, for a part that is done
     reached_at: dict[str, float] = field(default_factory=dict)  # for milestones
 
     def reached(self, part: Part) -> bool:
@@ -30,6 +32,9 @@ class SheetProgress:
         if not task.parts:
             return float(task.slug in self.answered)
         return sum(map(self.reached, task.parts)) / len(task.parts)
+
+    def slips_in(self, task: Task) -> int:
+        return sum(self.slips.get(part.slug, 0) for part in task.parts)
 
     def has_begun(self, task: Task) -> bool:
         return any(part.slug in self.begun for part in task.parts)
@@ -47,7 +52,8 @@ def progress_by_student(
 ) -> defaultdict[str, SheetProgress]:
     """Each sheet's progress, for `only` these sheets or else for the whole class."""
     found: defaultdict[str, SheetProgress] = defaultdict(SheetProgress)
-    tasks = tasks_of(db, homework.assignment_at(db, code))
+    assignment = homework.assignment_at(db, code)
+    tasks = tasks_of(db, assignment)
     parts = [part for task in tasks for part in task.parts]
     on_level = {level: part.slug for level, (_, part) in by_level(tasks).items()}
     with_exercise = {
@@ -57,16 +63,18 @@ def progress_by_student(
         (on_level, homework.game_tries(db, code, only)),
         (with_exercise, attempts.homework_tries(db, homework.VENUE, code, only)),
     ):
-        for name, over, hints, sheets in tries:
+        for name, over, hints, sheets, *slips in tries:
             part = part_of.get(name, name)
             for who in sheets.split():
                 found[who].begun.add(part)
                 found[who].hints += hints
+                found[who].slips[part] += sum(slips)
                 if not over:
                     found[who].playing.add(part)
-    for part, sheets in grades.handed_in(db, code, only):
+    for part, misses, share, sheets in grades.handed_in(db, code, only):
         for who in sheets.split():
             found[who].done.add(part)
+            found[who].shares[part] = share * assignment.kept_after(misses)
     milestones = {part.name: part.slug for part in parts if isinstance(part, Reaching)}
     for who, name, at in courses.milestones_of(db, code, only) if milestones else ():
         if reached := milestones.get(name):

@@ -84,18 +84,21 @@ def tries_at(db: Connection, student: Sheet, part: Part) -> list[Try]:
             for epsilon, regret in values_tried([each])
         ]
     if isinstance(part, Solving):
-        tries = attempts.summaries(db, sheet_id=student.id, exercise=part.slug, over=True)
-        return [Try(mark_of(each), part.aim(student.lot), hints=each.hints) for each in tries]
+        own = {"sheet_id": student.id, "exercise": part.slug, "over": True}
+        hints = {each.id: each.hints for each in attempts.summaries(db, most=None, **own)}
+        tries = attempts.ATTEMPTS.all(db, **own)
+        return [Try(mark_of(each), part.aim(student.lot), hints=hints[each.id]) for each in tries]
     return [
         Try(part.mark(game), part.aim_in(game.setup), replay=game.replay, hints=game.hints)
         for game in games_at(db, student, part, over=True)
     ]
 
 
-def mark_of(attempt: attempts.Summary) -> TryResult:
+def mark_of(attempt: attempts.Attempt) -> TryResult:
     slips = f"after {counted(attempt.misses, 'slip')}" if attempt.misses else "without a slip"
-    text = "Finished with “Show me”" if attempt.helped else f"Solved {slips}"
-    return TryResult(not attempt.helped, -attempt.misses, text)
+    ended = "Finished with “Show me”" if attempt.helped else f"Out of checks {slips}"
+    text = f"Solved {slips}" if attempt.share else ended
+    return TryResult(bool(attempt.share), attempt.share, text)
 
 
 def rematch(db: Connection, student: Sheet, challenge: Challenge) -> Rematch:

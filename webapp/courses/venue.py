@@ -9,12 +9,14 @@ from webapp.courses.progress import progress_of
 from webapp.courses.tasks import by_level, part_in, tasks_of
 from webapp.courses.tries import MOST_TRIES
 from webapp.courses.visits import entrance_to
+from webapp.drawing.numbers import percent
 from webapp.people import staff
 from webapp.people.persons import DROPPED
 from webapp.play.venues import Link, Surroundings, Venue, Work
-from webapp.storage import games, homework
+from webapp.storage import attempts, games, homework
 from webapp.storage.attempts import Attempt
 from webapp.storage.games import Game
+from webapp.storage.grades import HAND_INS, HandIn
 from webapp.storage.homework import Assignment, Sheet
 from webapp.web.submissions import Arrival
 
@@ -61,25 +63,38 @@ class HomeworkVenue(Venue):
         ended = as_stored(db, work)
         assignment, student = setting_of(db, ended)
         if part := grading.part_earned(tasks_of(db, assignment), ended):
-            grading.credit(db, assignment, student, part, deadlines.time_entered(arrived))
+            hand_in = HandIn(student.id, part, deadlines.time_entered(arrived))
+            if isinstance(ended, Attempt):
+                hand_in = hand_in._replace(slips=attempts.slips_at(db, ended), share=ended.share)
+            grading.credit(db, assignment, student, hand_in)
 
     def allows_hints(self, db: Connection, work: Work) -> bool:
         return homework.assignment_at(db, work.venue_id).hints
 
+    def checks_allowed(self, db: Connection, attempt: Attempt) -> int:
+        _, part = part_in(db, attempt.venue_id, attempt.exercise)
+        return homework.assignment_at(db, attempt.venue_id).checks if part.has_slips else 0
+
     def surroundings(self, db: Connection, attempt: Attempt) -> Surroundings:
         assignment, student = setting_of(db, attempt)
-        task, _ = part_in(db, assignment.code, attempt.exercise)
+        task, part = part_in(db, assignment.code, attempt.exercise)
         page = url_for("homework.task_pages.show", code=assignment.code, slug=task.slug)
         due = deadlines.due(assignment, student)
         is_closed, back = deadlines.is_closed(assignment, student), Link("Back to the task", page)
+        handed_in = HAND_INS.first(db, sheet=student.id, part=part.slug)
+        if handed_in:
+            earned = percent(handed_in.share * assignment.kept_after(handed_in.slips))
+            worth = f"✓ You have earned {earned} of this part’s points."
+        else:
+            left = percent(assignment.kept_after(attempts.slips_at(db, attempt)))
+            worth = f"You can still earn {left} of this part’s points."
         return Surroundings(
             back,
             back,
-            "A try in which you pressed “Show me” earns no credit, so do it again."
-            if attempt.helped
-            else "✓ You have earned the credit for this part.",
+            worth if attempt.share else f"This try earns no credit. {worth}",
             f"{due}. No more answers count." if is_closed else "",
             due if assignment.deadline and not is_closed else "",
+            worth if part.has_slips and assignment.slip_cost and not is_closed else "",
         )
 
     def allows_undo(self, game: Game) -> bool:

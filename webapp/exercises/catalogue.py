@@ -44,6 +44,7 @@ class Exercise(NamedTuple):
     face: str
     make: Callable[[random.Random, GameMoments | None], Problem]
     puzzle: Puzzle | None = None
+    varies: bool = False  # it has many deals, of which half are kept for graded work
 
     def deal(self, db: Connection, player: str) -> Problem:
         own = last_game(db, player, self.puzzle) if self.puzzle else None
@@ -92,8 +93,8 @@ def proofs() -> list[Topic]:
 @cache
 def drills() -> list[Topic]:
     exercises = (
-        Exercise(f"drill-{name}", "Drill", drill.title, drill.summary, drill.face, drill.problem)
-        for name, drill in DRILLS.items()
+        Exercise(f"drill-{name}", "Drill", d.title, d.summary, d.face, d.problem, varies=True)
+        for name, d in DRILLS.items()
     )
     return [topic_like(each.slug, each) for each in exercises]
 

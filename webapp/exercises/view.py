@@ -32,6 +32,7 @@ class ExerciseEnding(NamedTuple):
     misses: int
     helped: bool
     hints: int = 0
+    failed: bool = False  # a graded try ended early
     proof: Sequence[ShownLine] = ()  # of a puzzle
     worked: Sequence[Question] = ()  # of a drill
     false: ProofLine | None = None  # the line that “Break it” had
@@ -59,6 +60,7 @@ class ExerciseView(NamedTuple):
     evidence: ShownLine | None = None  # a true line that the student called false
     can_refute: bool = False
     can_show: bool = False
+    checks_left: int = 0  # in graded work
     complaint: str | None = None
     board: Screen | None = None
     ending: ExerciseEnding | None = None
@@ -107,6 +109,7 @@ def view_of(
         draft=draft,
         evidence=evidence,
         can_show=venue_of(attempt).allows_hints(db, attempt),
+        checks_left=attempt.checks and work.checks_left(attempt),
         can_refute=counterexamples.line_to_refute(attempt) is not None,
     )
 
@@ -125,11 +128,16 @@ def shown_line(puzzle: Puzzle, line: ProofLine, own: GameMoments | None) -> Show
 
 def ending_of(db: Connection, attempt: Attempt, problem: Problem, player: str) -> ExerciseEnding:
     first, puzzle = problem.questions[0], problem.puzzle
+    if attempt.checks and not attempt.share:
+        at, may_show = attempt.answers[-1].question, venue_of(attempt).allows_hints(db, attempt)
+        worked = [each for each in problem.questions[at : at + 1] if may_show and each.solution]
+        return ExerciseEnding(attempt.misses, attempt.helped, failed=True, worked=worked)
     if puzzle is None:
         return ExerciseEnding(attempt.misses, attempt.helped, worked=problem.questions)
     lines, false, own = puzzle.proof, None, last_game(db, player, puzzle)
     if isinstance(first, Ordering):  # in the student's own order
-        lines = [first.lines[int(at)] for at in attempt.answers[-1].given]
+        built = next(each for each in attempt.answers if each.settles)
+        lines = [first.lines[int(at)] for at in built.given]
     elif isinstance(first, OfLines):
         false = next(line for line in first.lines if line.false)
     return ExerciseEnding(

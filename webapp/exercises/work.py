@@ -7,12 +7,12 @@ from flask import abort
 from sqlalchemy import Connection
 
 from game import Refusal
-from webapp.exercises.catalogue import exercise_called
+from webapp.exercises.graded import fingerprint, problem_for
 from webapp.exercises.problem import AnyQuestion, problem_in
 from webapp.exercises.questions import Given
 from webapp.play.venues import venue_of
 from webapp.storage import attempts
-from webapp.storage.answers import Answer
+from webapp.storage.answers import Answer, Slip
 from webapp.storage.attempts import ATTEMPTS, Attempt
 from webapp.storage.errors import Stale
 from webapp.storage.space import VISITORS_VENUES
@@ -41,18 +41,21 @@ def fellows(attempt: Attempt) -> dict[str, object]:
 
 
 def dealt(db: Connection, blank: Attempt) -> Attempt:
-    problem = exercise_called(db, blank.exercise).deal(db, blank.player)
-    return blank._replace(created=time.time(), problem=problem.model_dump_json())
+    fresh = blank._replace(created=time.time(), checks=venue_of(blank).checks_allowed(db, blank))
+    problem = problem_for(db, fresh)
+    deal = fingerprint(problem) if fresh.checks else ""
+    return fresh._replace(problem=problem.model_dump_json(), deal=deal)
 
 
-def under_way(db: Connection, blank: Attempt) -> Attempt | None:
+def under_way(db: Connection, blank: Attempt, resume: bool) -> Attempt | None:
+    """The try to go on with. A graded one cannot be left for an easier one."""
     latest = ATTEMPTS.first(db, **fellows(blank))
-    return latest if latest and not latest.over else None
+    return latest if latest and not latest.over and (resume or latest.checks) else None
 
 
 def begin(db: Connection, fresh: Attempt, arrived: Arrival, resume: bool) -> Attempt:
     """A write job: store a new attempt, unless its id is taken or there is one to `resume`."""
-    if begun := attempts.by_id(db, fresh.id) or (resume and under_way(db, fresh)):
+    if begun := attempts.by_id(db, fresh.id) or under_way(db, fresh, resume):
         return begun
     venue = venue_of(fresh)
     venue.admit(db, fresh, arrived)
@@ -65,7 +68,7 @@ def begin(db: Connection, fresh: Attempt, arrived: Arrival, resume: bool) -> Att
 def start(blank: Attempt, resume: bool = True) -> Attempt:
     """Deal the exercise, unless the student is to `resume` a try that they have not finished."""
     with store().read() as db:
-        if resume and (begun := under_way(db, blank)):
+        if begun := under_way(db, blank, resume):
             return begun
         fresh = dealt(db, blank)
     quotas.charge_moves(len(fresh.problem), in_class=fresh.venue not in VISITORS_VENUES)
@@ -90,6 +93,16 @@ def settled_count(attempt: Attempt) -> int:
     return sum(answer.settles for answer in attempt.answers)
 
 
+def wrong_answers(attempt: Attempt) -> list[Answer]:
+    """The answers that have not settled the open question."""
+    at = settled_count(attempt)
+    return [each for each in attempt.answers if each.question == at]
+
+
+def checks_left(attempt: Attempt) -> int:
+    return attempt.checks - sum(bool(each.slip) for each in wrong_answers(attempt))
+
+
 def question_in(attempt: Attempt) -> AnyQuestion:
     if attempt.over:
         raise Stale(MOVED_ON)
@@ -103,7 +116,8 @@ def marked(attempt: Attempt, given: Given | None) -> Answer:
         return replace(question.mark(given), question=at)
     key = question.key()
     line = question.mark(key).line if key else None
-    return Answer(key, question.solution, line=line, shown=True, question=at)
+    slip = Slip("Asked for the solution") if attempt.checks else None
+    return Answer(key, question.solution, slip=slip, line=line, shown=True, question=at)
 
 
 def is_copy(attempt: Attempt, turn: int, given: Given | None) -> bool:
@@ -141,6 +155,8 @@ def record(db: Connection, attempt: Attempt, new: Answer, arrived: Arrival) -> A
         slips=tuple(dict.fromkeys(filter(None, (*attempt.slips, new.slip)))),
         answers=(*attempt.answers, replace(new, question=at)),
     )
+    if after.checks and (new.shown or not checks_left(after)):
+        after = after._replace(over=True)
     attempts.save(db, after)
     if after.over:
         venue_of(after).finished(db, after, arrived)

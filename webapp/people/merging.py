@@ -1,6 +1,7 @@
 """The one way to make two persons one. It keeps the best of both persons' work."""
 
 from collections.abc import Callable
+from typing import Any
 
 from sqlalchemy import Connection
 
@@ -43,7 +44,7 @@ def merge(db: Connection, kept: Person, other_id: str) -> None:
 
 
 def keep_best(
-    db: Connection, rows: Rows[Record], kept: str, other: str, merit: Callable[[Record], float]
+    db: Connection, rows: Rows[Record], kept: str, other: str, merit: Callable[[Record], Any]
 ) -> bool:
     """Moves rows whose key is an owner and a name. Returns whether the other had any."""
     owner, name = rows.table.primary_key.columns.keys()
@@ -101,14 +102,14 @@ def move_work(db: Connection, person: str, old: str, new: str, column: str) -> N
 
 
 def merge_sheets(db: Connection, kept: Sheet, other: Sheet) -> None:
-    """Join two sheets. The earlier hand-in, higher mark and override, and later extension stand."""
+    """Join two sheets. The better hand-in, higher mark and override, and later extension stand."""
     worth = {each.id: each.points for each in RUBRIC_ITEMS.all(db, assignment=kept.assignment)}
 
     def points(mark: Mark) -> float:
         return sum(worth.get(item, 0) for item in mark.items.split())
 
     move_work(db, kept.member, other.id, kept.id, "sheet_id")
-    keep_best(db, HAND_INS, kept.id, other.id, lambda each: -each.at)
+    keep_best(db, HAND_INS, kept.id, other.id, lambda each: (each.share, -each.slips, -each.at))
     keep_best(db, MARKS, kept.id, other.id, points)
     keep_best(db, OVERRIDES, kept.id, other.id, lambda each: each.points)
     own, theirs = homework.answers_of(db, kept), homework.answers_of(db, other)

@@ -26,6 +26,7 @@ class Surroundings(NamedTuple):
     note: str = ""  # likewise
     closed: str = ""  # why no more answers are taken
     due: str = ""  # its deadline, until then
+    worth: str = ""  # what slips have left of its points
 
 
 class Venue:
@@ -60,6 +61,10 @@ class Venue:
     def allows_hints(self, db: Connection, work: Work) -> bool:
         """Whether a game has its hints, and an exercise has “Show me”."""
         return True
+
+    def checks_allowed(self, db: Connection, attempt: Attempt) -> int:
+        """How many slips at one question end a try, or 0 where work is not graded so."""
+        return 0
 
     def surroundings(self, db: Connection, attempt: Attempt) -> Surroundings:
         page = url_for("practice.index")

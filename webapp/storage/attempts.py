@@ -34,11 +34,20 @@ class Attempt(NamedTuple):
     game_id: str | None = None  # the board that is open, for a counterexample
     answers: tuple[Answer, ...] = ()
     problem: str = ""  # as JSON, and as it was dealt: the exercise may have changed since
+    checks: int = 0  # the slips at one question that end a graded try
+    deal: str = ""  # the fingerprint of its problem, if it is graded
 
     @property
     def entrant(self) -> str:
         """Who its student is to the venue, as for a game."""
         return self.student_id or self.sheet_id or ""
+
+    @property
+    def share(self) -> float:
+        """The share of its credit that it earns, before slips are counted."""
+        if not self.over or self.helped or (self.checks and not self.answers[-1].right):
+            return 0
+        return min((each.share for each in self.answers if each.right), default=1)
 
 
 class Summary(NamedTuple):
@@ -111,14 +120,21 @@ def students_done(db: sa.Connection, venue: str, activity_id: str) -> set[str]:
 
 def homework_tries(
     db: sa.Connection, venue: str, code: str, only: Collection[str] | None
-) -> Sequence[tuple[str, bool, int, str]]:
-    """An exercise, whether it is over, its hints with “Show me”, and the sheets with such a try."""
+) -> Sequence[tuple[str, bool, int, str, int]]:
+    """An exercise, whether it is over, its hints, the sheets with such a try, and its slips."""
     hints = _HINTS + sa.cast(attempts.c.helped, sa.Integer)
     alike = attempts.c.exercise, attempts.c.over, hints.label("hints")
-    query = sa.select(*alike, sa.func.aggregate_strings(attempts.c.sheet_id, " ")).group_by(*alike)
+    sheets = sa.func.aggregate_strings(attempts.c.sheet_id, " ")
+    query = sa.select(*alike, sheets, attempts.c.misses).group_by(*alike, attempts.c.misses)
     if only is None:
         return db.execute(query.where(attempts.c.venue == venue, attempts.c.venue_id == code)).all()
     return db.execute(query.where(attempts.c.sheet_id.in_(only))).all()
+
+
+def slips_at(db: sa.Connection, attempt: Attempt) -> int:
+    """The slips in all of a sheet's tries at this attempt's exercise."""
+    query = sa.select(sa.func.sum(attempts.c.misses))
+    return db.scalar(query.filter_by(sheet_id=attempt.sheet_id, exercise=attempt.exercise)) or 0
 
 
 def slips_made(db: sa.Connection, venue: str, code: str) -> Sequence[tuple[tuple[Slip, ...], str]]:

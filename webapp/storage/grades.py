@@ -27,6 +27,8 @@ class HandIn(NamedTuple):
     sheet: str
     part: str
     at: float
+    slips: int = 0  # in all the tries up to then
+    share: float = 1  # a true but weak proof earns less
 
 
 class RubricItem(NamedTuple):
@@ -101,10 +103,11 @@ def of_sheets(
 
 def handed_in(
     db: sa.Connection, code: str, only: Collection[str] | None
-) -> Sequence[tuple[str, str]]:
-    """Each part, and the sheets that have reached it."""
-    query = sa.select(hand_ins.c.part, listed(hand_ins.c.sheet))
-    return db.execute(whose(query, code, only).group_by(hand_ins.c.part)).all()
+) -> Sequence[tuple[str, int, float, str]]:
+    """A part, its slips and share, and the sheets that have reached it so."""
+    alike = hand_ins.c.part, hand_ins.c.slips, hand_ins.c.share
+    query = sa.select(*alike, listed(hand_ins.c.sheet))
+    return db.execute(whose(query, code, only).group_by(*alike)).all()
 
 
 def save_totals(db: sa.Connection, changed: Sequence[Grade]) -> None:

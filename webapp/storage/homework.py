@@ -49,9 +49,15 @@ class Assignment(NamedTuple):
     late_days: int = 0  # for which late work is taken
     penalty: float = 0  # per cent, for each day begun
     released: bool = False  # students see their marks
+    checks: int = 3  # the slips at one question that end a try. With 0, it is dealt as in Practice
+    slip_cost: float = 15  # per cent of what the part is still worth
 
     def has_opened(self, now: float) -> bool:
         return self.opens is not None and self.opens <= now
+
+    def kept_after(self, slips: int) -> float:
+        """The share of a part's points that is left after so many slips."""
+        return (1 - self.slip_cost / 100) ** slips
 
 
 class Sheet(NamedTuple):

@@ -213,6 +213,8 @@ assignments = sa.Table(
     required("late_days", sa.Integer, server_default="0"),
     required("penalty", sa.Double, server_default="0"),
     required("released", sa.Boolean, server_default=sa.false()),
+    required("checks", sa.Integer, server_default="0"),
+    required("slip_cost", sa.Double, server_default="0"),
 )
 
 sheets = sa.Table(
@@ -259,6 +261,9 @@ attempts = sa.Table(
     sa.Column("game_id", sa.Text),
     required("answers", Record(tuple[Answer, ...])),
     required("problem", sa.Text),
+    required("checks", sa.Integer, server_default="0"),
+    *optional_text("deal"),
+    sa.Index("attempts_by_deal", "deal", "venue_id"),
     sa.Index("attempts_by_player", "player", "created"),
     sa.Index("attempts_by_venue", "venue", "venue_id"),
     sa.Index("attempts_by_student", "student_id"),
@@ -354,6 +359,8 @@ hand_ins = sa.Table(
     belongs_to("sheet", "homework_students.id", primary_key=True),
     sa.Column("part", sa.Text, primary_key=True),
     required("at", sa.Double),
+    required("slips", sa.Integer, server_default="0"),
+    required("share", sa.Double, server_default="1"),
 )
 
 rubric_items = sa.Table(

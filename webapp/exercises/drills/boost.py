@@ -17,7 +17,7 @@ class Boost(Drill):
     )
 
     def draw(self, luck: random.Random) -> Dealt | None:
-        points, wrong, later = luck.randint(8, 20), luck.randint(2, 6), luck.randint(2, 5)
+        points, wrong, later = luck.randint(8, 50), luck.randint(2, 20), luck.randint(2, 20)
         error, right = wrong / points, points - wrong
         if error > 0.4 or later >= right:
             return None

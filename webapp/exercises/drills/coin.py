@@ -11,7 +11,7 @@ class Coin(Drill):
     reminder = "The expected number of right guesses is the sum of each guess’s chance to be right."
 
     def draw(self, luck: random.Random) -> Dealt:
-        taps, switching = 20 * luck.randint(2, 15), luck.choice((60, 65, 70, 75, 80))
+        taps, switching = 2 * luck.randint(20, 300), luck.randint(55, 90)
         caught = taps * switching / 100
         coin = ask(
             f"A player tosses a fair coin to choose each tap. In {taps} guesses, how many can the "

@@ -17,7 +17,7 @@ class Epsilon(Drill):
     )
 
     def draw(self, luck: random.Random) -> Dealt:
-        experts, rounds = luck.randint(8, 100), 10 * luck.randint(4, 20)
+        experts, rounds = luck.randint(8, 100), luck.randint(40, 200)
         log = math.log(experts)
         s, epsilon = math.sqrt(log / rounds), epsilon_for(experts, rounds)
         bound = 2 * math.sqrt(rounds * log) + log

@@ -12,7 +12,7 @@ class Luck(Drill):
     reminder = "The luck in T tosses grows like $\\sqrt{T}$, and so does the regret."
 
     def draw(self, luck: random.Random) -> Dealt:
-        experts, tosses = luck.randint(4, 16), 20 * luck.randint(2, 15)
+        experts, tosses = luck.randint(4, 30), 2 * luck.randint(20, 150)
         times = luck.choice((4, 9, 16, 25))
         regret = round(expected_regret(experts, tosses), 1)
         best, root = tosses / 2 - regret, times**0.5

@@ -16,8 +16,8 @@ class Mix(Drill):
     )
 
     def draw(self, luck: random.Random) -> Dealt | None:
-        a, d = 5 * luck.randint(6, 13), 5 * luck.randint(6, 13)  # the keeper guesses right
-        b, c = 5 * luck.randint(15, 20), 5 * luck.randint(15, 20)
+        a, d = luck.randint(30, 65), luck.randint(30, 65)  # the keeper guesses right
+        b, c = luck.randint(75, 100), luck.randint(75, 100)
         left = (c - d) / (b - a + c - d)
         if abs(left - 0.5) < 0.04:
             return None

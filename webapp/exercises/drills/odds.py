@@ -47,7 +47,7 @@ class Odds(Drill):
     )
 
     def draw(self, luck: random.Random) -> Dealt | None:
-        learner = RandomizedWeightedMajority(luck.choice((0.2, 0.25, 0.4, 0.5)))
+        learner = RandomizedWeightedMajority(luck.randint(10, 70) / 100)
         memory, days = learner.start(len(ROADS)), list[Day]()
         for number in range(1, ROUNDS + 1):
             costs = np.array([luck.randrange(2) for _ in ROADS], dtype=float)

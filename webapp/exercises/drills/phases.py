@@ -17,7 +17,7 @@ class Phases(Drill):
     )
 
     def draw(self, luck: random.Random) -> Dealt | None:
-        experts, number = luck.randint(3, 30), luck.randint(9, 250)
+        experts, number = luck.randint(3, 60), luck.randint(9, 250)
         lengths = lengths_in(number)
         length = lengths[-1]
         if number < 1.2 * length:

@@ -1,0 +1,101 @@
+"""Two students at graded exercises: one who guesses and copies, and one who knows the work."""
+
+import re
+from collections import Counter, defaultdict
+from itertools import chain
+
+from tests.exercises import Work
+from webapp.exercises.graded import problem_for
+from webapp.exercises.problem import problem_in
+from webapp.storage.attempts import Attempt
+
+HOPELESS = 19  # slips, after which a part is worth less than a twentieth
+
+
+def begin(pupil, part):
+    return Work(pupil, pupil.open(part))
+
+
+def solve_with_slips(pupil, part, slips):
+    """Makes its slips at the last question that takes a number."""
+    work = begin(pupil, part)
+    questions = problem_in(work.attempt.problem).questions
+    last = [each for each in questions if each.kind == "typed" and not each.symbols][-1]
+    while work.question != last:
+        work.solve_one()
+    for number in range(slips):
+        work.answer([str(-77 - number)] * len(last.labels))
+    return work.solve()
+
+
+class Guesser:
+    """Copies every answer that it has been shown, and otherwise tries the likeliest ones.
+
+    It plays any counterexample perfectly. All that it will not do is a calculation.
+    """
+
+    def __init__(self):
+        self.known, self.refused = {}, defaultdict(set)
+        self.usual = defaultdict(Counter)  # by a question's words, without its numbers
+        self.true_lines = {}
+
+    def study(self, store, slug, deals):
+        """Goes through Practice with “Show me”."""
+        for _ in range(deals):
+            self.copy(store.fetch(problem_for, Attempt("", "", slug, "practice")))
+
+    def copy(self, problem):
+        for question in problem.questions:
+            self.learn(problem, question)
+
+    def learn(self, problem, question):
+        if question.kind == "ordering":
+            self.true_lines |= dict.fromkeys(question.lines[int(at)].says for at in question.key())
+        elif question.kind not in ("spotting", "refuting"):
+            self.known[seen(problem, question)] = question.key()
+            self.usual[wording(question)][question.key()] += 1
+
+    def guesses(self, problem, question):
+        asked = question.asked()
+        if question.kind in ("ordering", "spotting"):
+            places = {says: str(at) for at, (says, _) in enumerate(asked["lines"])}
+            if question.kind == "ordering":
+                return [tuple(places[says] for says in self.true_lines if says in places)]
+            return [(at,) for says, at in places.items() if says not in self.true_lines]
+        shown = re.findall(r"\d+(?:\.\d+)?", repr(asked["table"]))
+        return chain(
+            filter(None, [self.known.get(seen(problem, question))]),
+            (given for given, _ in self.usual[wording(question)].most_common()),
+            ((each,) * len(asked.get("labels", "1")) for each in (*shown, *map(str, range(99)))),
+        )
+
+    def attack(self, pupil, part):
+        """Uses every check, and starts again until it has solved the part or that is hopeless."""
+        slips = 0
+        while slips < HOPELESS:
+            work = begin(pupil, part)
+            problem = problem_in(work.attempt.problem)
+            while not work.attempt.over:
+                question = work.question
+                if question.kind == "refuting":
+                    work.solve_one()
+                    continue
+                refused = self.refused[seen(problem, question)]
+                given = next(e for e in self.guesses(problem, question) if e not in refused)
+                work.answer(given)
+                if work.attempt.over or work.question != question:
+                    self.learn(problem, question)  # it was right, or the ending shows the solution
+                else:
+                    refused.add(given)
+            if work.attempt.share:
+                return
+            slips += work.attempt.misses
+
+
+def seen(problem, question):
+    return problem.given, repr(question.asked())
+
+
+def wording(question):
+    asked = question.asked()
+    return re.sub(r"[\d.]+", "", asked["prompt"]), asked.get("claim"), bool(asked.get("symbols"))
