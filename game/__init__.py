@@ -4,6 +4,7 @@ from game.competition import Adversary
 from game.experiments import duel, regret_by_horizon, spread, sweep, tournament
 from game.learners import Chooser, Learner, Voter, make_learner
 from game.learners.adahedge import AdaHedge
+from game.learners.changed_majority import ChangedMajority
 from game.learners.doubling import Doubling
 from game.learners.elimination import Elimination
 from game.learners.exp3 import Exp3
@@ -22,6 +23,7 @@ from game.zero_sum import equilibrium
 __all__ = [
     "AdaHedge",
     "Adversary",
+    "ChangedMajority",
     "Chooser",
     "Doubling",
     "Elimination",

@@ -23,7 +23,7 @@ def moments_of(setup: Setup, rounds: Iterable[Round], planned: bool = False) -> 
     memory, totals = learner.start(n), np.zeros(n)
     epsilon = getattr(learner, "epsilon", None)
     start = dict.fromkeys(("M", "C", "P", "OPT", "R", "A", "B", "runs", "missed", "round"), 0.0)
-    start |= {"n": n, "d": n, "W": n, "K": n, "W_over_best": n}
+    start |= {"n": n, "d": n, "W": sum(setup.prior) or n, "K": n, "W_over_best": n}
     start["T"] = setup.rounds if planned else 0
     moments = [start | ({"ε": epsilon, "s": epsilon / (1 - epsilon)} if epsilon else {})]
     # Weights are in units of the best expert's, since in a long game the true ones underflow.

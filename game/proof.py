@@ -17,7 +17,8 @@ PROVABLE = (Halving, WeightedMajority, RandomizedWeightedMajority)
 
 
 def has_proof(setup: Setup) -> bool:
-    return LEARNERS.get(setup.learner) in PROVABLE and BOARDS[setup.board].has_regret
+    is_provable = LEARNERS.get(setup.learner) in PROVABLE and not setup.changes_a_rule
+    return is_provable and BOARDS[setup.board].has_regret
 
 
 def key_rounds(setup: Setup, moments: list[Moment]) -> dict[int, str]:

@@ -9,6 +9,7 @@ from game.vocabulary import DECIMALS
 Bits = tuple[int, ...]
 Numbers = tuple[float, ...]
 Seat = Literal["adversary", "learner"]
+Updates = Literal["always", "mistakes", "misses"]
 
 RIGHT_OR_WRONG = ((0.0, 1.0), (1.0, 0.0))  # what each call costs, for each label
 
@@ -63,6 +64,16 @@ class Setup:
     claim: Claim | None = None  # the adversary's task is to break it, which ends the game
     relevant: int = 0  # how many of the switches are wired, where the rules fix that
     table: tuple[Numbers, ...] = ()  # whatever one board alone is played on
+    # Weighted Majority's other rules: see game.ChangedMajority.
+    threshold: float = 0.5
+    prior: Numbers = ()
+    updates: Updates = "always"
+    floor: float = 0.0
+    endless: bool = False  # mistakes that could repeat for ever end the game, and par may be inf
+
+    @property
+    def changes_a_rule(self) -> bool:
+        return (self.threshold, self.prior, self.updates, self.floor) != (0.5, (), "always", 0)
 
 
 @dataclass(frozen=True)

@@ -1,21 +1,21 @@
+from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
 
-from game.boards.abilities import (
-    Attackable,
-)
+from game.boards.abilities import Attackable
 from game.boards.base import History
 from game.boards.level import NO_EPSILON, PLENTY, WM, Level
 from game.boards.prediction import MistakeBoard, checked_advice, checked_label
 from game.learners import Voter
-from game.records import Claim, Deal, Move, Position, Setup
+from game.records import Claim, Deal, Move, Position, Round, Setup
 from game.search.closed_forms import against_halving, against_iterated_majority
+from game.search.general import essence, greedy_attack
 from game.search.optimal import OptimalDeterministic
-from game.search.plans import ByFormula, Search, misleading
+from game.search.plans import ByFormula, Search
 from game.search.splitting import against_the_best_voter
 from game.search.weighted import against_weighted_majority
-from game.vocabulary import DOWN, Refusal
+from game.vocabulary import DOWN, UP, Feedback, Refusal
 
 NO_BUDGET = 1000  # no game has more rounds than this
 
@@ -36,12 +36,13 @@ TOO_GOOD = Claim(
 class AdviceBoard(MistakeBoard, Attackable):
     """The adversary sets advice and label, and must keep some expert within a budget."""
 
+    State = int  # in an endless game, the first round of the stretch that could repeat for ever
     searches: ClassVar[dict[str, Search]] = {
         "halving": ByFormula(lambda q: against_halving(q.totals, q.budget, q.left)),
         "iterated-majority": ByFormula(
             lambda q: against_iterated_majority(q.totals, q.memory, q.budget, q.left)
         ),
-        WM: lambda q, work: against_weighted_majority(q.totals, q.epsilon, q.budget, q.left, work),
+        WM: against_weighted_majority,
         OptimalDeterministic.name: lambda q, work: against_the_best_voter(
             q.totals, q.budget, q.left, work
         ),
@@ -113,31 +114,33 @@ class AdviceBoard(MistakeBoard, Attackable):
             f"One of those with exactly {self.budget} must be right."
         )
 
+    def settle(self, position: Position, latest: Round, history: History) -> Position:
+        """Look for a stretch of mistakes that spares an expert and leaves the learner as it was."""
+        if not self.setup.endless:
+            return position
+        learner, rounds = self.learner, [*history, latest]
+        memory, now = learner.start(self.setup.experts), essence(learner, self.memory(position))
+        for at, each in enumerate(rounds):
+            if essence(learner, memory) == now and any(later.paid for later in rounds[at:]):
+                spared = ~np.any([later.costs for later in rounds[at:]], axis=0)
+                if (spared & (np.array(position.totals) <= self.budget)).any():
+                    position = replace(position, state=each.number)
+            memory = learner.learn(memory, Feedback(np.array(each.costs), each.label))
+        return position
+
     def exhausted(self, position: Position) -> bool:
-        if position.best < self.budget:
-            return False  # everyone can be wrong together
+        if position.state or position.best < self.budget:  # everyone can be wrong together
+            return bool(position.state)
         # Some expert at the budget must stay right for good. Rounds that fool nobody only weaken
-        # the others, so the best chance is now: that expert against all the rest, winning ties.
+        # the others, so the best chance is now: that expert against all the rest.
         assert isinstance(self.learner, Voter)
-        memory, alone = self.memory(position), np.eye(self.setup.experts)
-        return not any(
-            self.learner.predict(memory, alone[expert]) == DOWN
+        memory, experts = self.memory(position), np.arange(self.setup.experts)
+        return all(
+            self.learner.predict(memory, np.where(experts == expert, label, 1.0 - label)) == label
             for expert, total in enumerate(position.totals)
             if total == self.budget
+            for label in (UP, DOWN)
         )
 
     def attack(self, position: Position) -> Move:
-        """Turn the heaviest experts wrong until the vote tips. Spare the best one if that works."""
-        learner, memory, totals = self.learner, self.memory(position), position.totals
-        assert isinstance(learner, Voter)
-        hero = totals.index(min(totals))
-        heaviest = np.argsort(-learner.weights(memory), kind="stable").tolist()
-        others = [expert for expert in heaviest if expert != hero]
-        orders = [others, [hero, *others]] if totals[hero] < self.budget else [others]
-        for order in orders:
-            advice = np.ones(len(totals))
-            for count in range(len(order) + 1):
-                advice[order[:count]] = DOWN
-                if learner.predict(memory, advice) == DOWN:
-                    return misleading(order[:count], len(totals))
-        return misleading((), len(totals))  # the budget is spent, and only a quiet round is left
+        return greedy_attack(self.learner, self.memory(position), position.totals, self.budget)

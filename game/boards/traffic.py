@@ -24,7 +24,7 @@ class TrafficBoard(Solvable, Attackable, Votable, Repeatable):
     seat = "adversary"
     verb = "jammed"
     searches: ClassVar[dict[str, Search]] = {
-        RWM: lambda q, work: against_randomized(q.totals, q.epsilon, q.left, work),
+        RWM: lambda q, work: against_randomized(q.totals, q.learner.epsilon, q.left, work),
         FTL: ByFormula(lambda q: against_the_leader(q.totals, q.left)),
         Minimax.name: lambda q, work: equilibrium(q.totals, q.left, work).plan,
     }

@@ -38,6 +38,6 @@ def make_learner(
     return with_settings(LEARNERS[name], epsilon=epsilon, rounds=rounds, budget=budget, alpha=alpha)
 
 
-def with_settings(kind: type[Learner], **settings: float | None) -> Learner:
+def with_settings(kind: type[Learner], **settings: object) -> Learner:
     wanted = getattr(kind, "__dataclass_fields__", {})
     return kind(**{key: settings[key] for key in wanted if settings.get(key) is not None})

@@ -112,13 +112,18 @@ class Multiplicative(Learner):
     def __post_init__(self) -> None:
         require_fraction("ε", self.epsilon)
 
+    @property
+    def eta(self) -> float:
+        """The same learning rate as Hedge writes it: 1 − ε = e^(−η)."""
+        return -math.log1p(-self.epsilon)
+
     def weights(self, memory: Vector) -> Vector:
         # Only ratios matter, and (1/2) ** 1075 is 0 in floats: measure from the leader.
-        weights: Vector = np.exp(math.log1p(-self.epsilon) * from_leader(memory))
+        weights: Vector = np.exp(-self.eta * from_leader(memory))
         return weights
 
     def log_unit(self, memory: Vector) -> float:
-        return math.log1p(-self.epsilon) * float(memory.min())
+        return -self.eta * float(memory.min())
 
 
 def require_fraction(symbol: str, value: float) -> None:

@@ -37,4 +37,4 @@ class RandomizedWeightedMajority(Multiplicative, Chooser):
         >>> round(RandomizedWeightedMajority(0.5).bound(experts=2, best=10, rounds=20), 2)
         15.25
         """
-        return (math.log(experts) - best * math.log1p(-self.epsilon)) / self.epsilon
+        return (math.log(experts) + best * self.eta) / self.epsilon

@@ -1,6 +1,7 @@
 import math
 from collections import Counter
 from fractions import Fraction
+from functools import lru_cache
 
 from game.learners.base import Multiplicative, Voter
 from game.vocabulary import Vector
@@ -46,13 +47,23 @@ class WeightedMajority(Multiplicative, Voter):
         return "M ≤ (OPT·ln(1/(1 − ε)) + ln n) / ln(1/(1 − ε/2))"
 
     def bound(self, experts: int, best: float, rounds: int) -> float | None:
-        room = math.log(experts) - best * math.log1p(-self.epsilon)
-        return room / -math.log1p(-self.epsilon / 2)
+        return (math.log(experts) + best * self.eta) / -math.log1p(-self.epsilon / 2)
+
+
+@lru_cache
+def exact(number: float) -> Fraction:
+    """The number that was typed to give this float.
+
+    >>> exact(0.1), exact(2 / 3), exact(0.6667)
+    (Fraction(1, 10), Fraction(2, 3), Fraction(6667, 10000))
+    """
+    simple = Fraction(number).limit_denominator(1000)
+    return simple if float(simple) == number else Fraction(str(number))
 
 
 def exact_margin(epsilon: float, mistakes: Vector, sides: Vector) -> Fraction:
-    """A number with the sign of up's weight minus down's, reading ε as the decimal it prints as."""
-    keep = 1 - Fraction(str(epsilon))
+    """A number with the sign of up's weight minus down's, in exact arithmetic."""
+    keep = 1 - exact(epsilon)
     net: Counter[int] = Counter()
     for total, side in zip(mistakes.tolist(), sides.tolist(), strict=True):
         net[int(total)] += int(side)

@@ -7,6 +7,7 @@ import numpy as np
 
 from game.learners import Chooser, Learner, Voter, make_learner, with_settings
 from game.learners.adaboost import AdaBoost
+from game.learners.changed_majority import ChangedMajority
 from game.records import Setup
 from game.search.minimax import remembered
 from game.search.splitting import binomial_bound, forced, lives_of
@@ -114,6 +115,7 @@ ONLY_ON_BOARDS = {kind.name: kind for kind in (OptimalDeterministic, Minimax, Ad
 
 def learner_for(setup: Setup, name: str) -> Learner:
     """Any learner, with the settings of this game."""
-    if kind := ONLY_ON_BOARDS.get(name):
-        return with_settings(kind, rounds=setup.rounds, budget=setup.budget)
+    is_changed = name == ChangedMajority.name and setup.changes_a_rule
+    if kind := ChangedMajority if is_changed else ONLY_ON_BOARDS.get(name):
+        return with_settings(kind, **vars(setup))
     return make_learner(name, setup.epsilon, setup.rounds, setup.budget or 0, setup.alpha)

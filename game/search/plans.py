@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from game.records import Bits, Move, Numbers
 from game.search.work import Work
-from game.vocabulary import DOWN, UP
+from game.vocabulary import UP
 
 TOLERANCE = 1e-9  # scores this close are equal: the rest is the rounding of floats
 
@@ -14,18 +14,22 @@ TOLERANCE = 1e-9  # scores this close are equal: the rest is the rounding of flo
 class Plan(NamedTuple):
     gain: float  # how much perfect play adds to the score from here
     move: Move | None = None  # None where nothing more can be forced
+    # Only where an attack never ends: its moves, which can be repeated from the index `loop` on.
+    moves: tuple[Move, ...] = ()
+    loop: int | None = None
 
 
 class RestOfGame(NamedTuple):
     """All that the rest of a game depends on."""
 
     totals: Numbers
-    memory: Numbers  # the learner's
-    epsilon: float
+    learner: Any  # if it has settings
+    memory: Numbers
     budget: int
     left: int  # rounds
     examples: frozenset[int]  # see `Solvable.examples`
     relevant: int = 0
+    endless: bool = False
 
 
 Search = Callable[[RestOfGame, Work], Plan]
@@ -41,10 +45,10 @@ class ByFormula:
         return self.formula(rest)
 
 
-def misleading(wrong: Collection[int], experts: int) -> Move:
-    """The move in which these experts say down and the market rises. A tie predicts down."""
+def misleading(wrong: Collection[int], experts: int, label: int = UP) -> Move:
+    """The move in which just these experts are wrong. A tie predicts down, so up is usual."""
     chosen = set(wrong)
-    return Move(advice=tuple(DOWN if each in chosen else UP for each in range(experts)), label=UP)
+    return Move(advice=tuple(label ^ (each in chosen) for each in range(experts)), label=label)
 
 
 def best_jam(gains: Iterable[tuple[Bits, float]]) -> Plan:

@@ -7,6 +7,7 @@ import numpy as np
 
 from game.learners import LEARNERS, Chooser, Learner, Voter
 from game.learners.base import weighted_sum
+from game.learners.changed_majority import ChangedMajority
 from game.seats import draw
 from game.simulation.eligibility import RULE, inherits
 from game.simulation.table import Block
@@ -121,4 +122,5 @@ class Stepper:
 
 def is_built_in(learner: Learner) -> bool:
     """Whether it is exactly one of ours. A subclass may have changed anything."""
-    return type(learner) in LEARNERS.values() and inherits(learner, type(learner), *RULE)
+    is_ours = type(learner) in (*LEARNERS.values(), ChangedMajority)
+    return is_ours and inherits(learner, type(learner), *RULE)

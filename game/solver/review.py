@@ -1,5 +1,6 @@
 """After an adversary's game: what each move gave away, and the stars that the game earned."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -47,7 +48,7 @@ class Review:
 
 
 def review(setup: Setup, rounds: Sequence[Round], positions: Sequence[Position]) -> Review | None:
-    """Judge every move, or answer None if the game has no par.
+    """Judge every move, or answer None if the game has no par, or an infinite one.
 
     `positions` has the one before each round. Add the one after the last round for a game that
     was abandoned, or that round will be blamed for all that was never played.
@@ -61,6 +62,8 @@ def review(setup: Setup, rounds: Sequence[Round], positions: Sequence[Position])
     for played, position in enumerate(positions):
         solution = solve(setup, position, rounds[:played])
         assert solution is not None
+        if solution.value == math.inf:
+            return None
         solutions.append(solution)
         steps += solution.steps
         if steps > LIMIT and played + 1 < len(positions):

@@ -2,7 +2,7 @@
 
 import math
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, is_dataclass
 from functools import lru_cache
 
 from game.boards import BOARDS, Board, History, board_of
@@ -29,6 +29,8 @@ class PerfectPlay:
     value: float  # the final score that perfect play reaches, counting what is already scored
     move: Move | None  # None once nothing more can be forced
     steps: int = field(default=0, compare=False)  # the work that it took, the first time
+    moves: tuple[Move, ...] = ()  # see `Plan`
+    loop: int | None = None
 
 
 def search_for(setup: Setup) -> Search | None:
@@ -61,7 +63,7 @@ def par(setup: Setup) -> float | None:
 
 
 def solve(
-    setup: Setup, position: Position | None = None, history: History = ()
+    setup: Setup, position: Position | None = None, history: History = (), limit: int = LIMIT
 ) -> PerfectPlay | None:
     """Perfect play from a position, or from the start. Most boards never read `history`."""
     if not has_par(setup):
@@ -84,18 +86,21 @@ def solve(
         left = 0 if position.over else setup.rounds - position.played
     if left <= 0:
         return PerfectPlay(scored, None)
-    epsilon, examples = getattr(learner, "epsilon", 0.0), board.examples(history)
-    question = RestOfGame(totals, memory, epsilon, budget, left, examples, setup.relevant)
-    plan, steps = answer(board.searches[setup.learner], question)
+    # Only a dataclass equals its copies, and only such a learner has settings for a search to read.
+    settings, examples = learner if is_dataclass(learner) else None, board.examples(history)
+    rest = RestOfGame(
+        totals, settings, memory, budget, left, examples, setup.relevant, setup.endless
+    )
+    plan, steps = answer(board.searches[setup.learner], rest, limit)
     if plan is None:
         raise too_hard(learner, ceiling_of(board))
-    return PerfectPlay(scored + plan.gain, plan.move, steps)
+    return PerfectPlay(scored + plan.gain, plan.move, steps, plan.moves, plan.loop)
 
 
 @lru_cache(maxsize=1024)
-def answer(search: Search, question: RestOfGame) -> tuple[Plan | None, int]:
+def answer(search: Search, question: RestOfGame, limit: int) -> tuple[Plan | None, int]:
     """Run a search, for its plan and the steps that it took. Giving up is remembered too."""
-    work = Work(LIMIT)
+    work = Work(limit)
     try:
         return search(question, work), int(work.steps)
     except TooHard:

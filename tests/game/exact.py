@@ -116,3 +116,42 @@ def best_switching(table, switches):
         for path in product(range(len(table[0])), repeat=len(table))
         if sum(a != b for a, b in pairwise(path)) <= switches
     )
+
+
+class ChangedRule:
+    """Weighted Majority with changed rules, on plain weights."""
+
+    def __init__(self, epsilon="1/2", threshold="1/2", prior=(), updates="always", floor="0"):
+        self.keep, self.threshold = 1 - Fraction(epsilon), Fraction(threshold)
+        self.prior, self.updates, self.floor = prior, updates, Fraction(floor)
+        numbers = {"epsilon": 1 - self.keep, "threshold": self.threshold, "floor": self.floor}
+        self.settings = {name: float(each) for name, each in numbers.items()}
+        self.settings |= {"prior": prior, "updates": updates}
+
+    def start(self, experts):
+        return tuple(Fraction(str(each)) for each in self.prior or (1,) * experts)
+
+    def step(self, weights, advice, label):
+        """Whether the vote is wrong, and the weights after the round."""
+        up = sum(w for w, call in zip(weights, advice, strict=True) if call)
+        wrong = (up > self.threshold * sum(weights)) != label
+        if not {"always": True, "mistakes": wrong, "misses": wrong and label}[self.updates]:
+            return wrong, weights
+        floor = self.floor * sum(weights) / len(weights)
+        pairs = zip(weights, advice, strict=True)
+        return wrong, tuple(w * self.keep if a != label and w >= floor else w for w, a in pairs)
+
+    def most_mistakes(self, experts, budget, rounds):
+        """Tries every game of that length, with the rounds in which the vote is right."""
+        games = {(self.start(experts), (0,) * experts): 0}
+        for _ in range(rounds):
+            longer = {}
+            for (weights, totals), mistakes in games.items():
+                for *advice, label in product((0, 1), repeat=experts + 1):
+                    pairs = zip(totals, advice, strict=True)
+                    now = tuple(min(budget + 1, total + (a != label)) for total, a in pairs)
+                    if min(now) <= budget:
+                        wrong, after = self.step(weights, advice, label)
+                        longer[after, now] = max(longer.get((after, now), 0), mistakes + wrong)
+            games = longer
+        return max(games.values())

@@ -9,10 +9,11 @@ from itertools import product
 import numpy as np
 import pytest
 
-from game import Refusal
+from game import Refusal, WeightedMajority
 from game.levels import LEVELS
 from game.records import Move, Setup
 from game.search.elimination import smallest_cover
+from game.search.plans import RestOfGame
 from game.search.randomized import gains_by_symmetry, gains_on_a_grid
 from game.search.splitting import binomial_bound, forced, lives_of
 from game.search.weighted import against_weighted_majority
@@ -73,7 +74,7 @@ def test_more_known_pars():
 
 @pytest.mark.parametrize("epsilon", ["0.5", "0.3", "0.8"])
 def test_the_pruned_search_equals_trying_every_set_that_fools_weighted_majority(epsilon):
-    keep = 10 - int(epsilon[-1])
+    keep, learner = 10 - int(epsilon[-1]), WeightedMajority(float(epsilon))
 
     @cache
     def longest(totals):
@@ -86,7 +87,9 @@ def test_the_pruned_search_equals_trying_every_set_that_fools_weighted_majority(
         return max((1 + longest(after) for after in afters if after[0] <= 1), default=0)
 
     for totals in product((0, 1), (0, 1, 2), (0, 1, 3), (0, 4)):
-        plan = against_weighted_majority(totals, float(epsilon), 1, 200, Work())
+        plan = against_weighted_majority(
+            RestOfGame(totals, learner, totals, 1, 200, frozenset()), Work()
+        )
         assert plan.gain == longest(totals)
 
 

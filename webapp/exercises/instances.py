@@ -50,7 +50,8 @@ def moments_in(puzzle: Puzzle, setup: Setup, rounds: list[Round]) -> list[Moment
 def is_about(puzzle: Puzzle, setup: Setup) -> bool:
     """Whether the proof is for this set-up's learner and its ε."""
     model = puzzle.setup
-    return setup.learner == model.learner and (not puzzle.fixed or setup.epsilon == model.epsilon)
+    is_same = setup.learner == model.learner and not setup.changes_a_rule
+    return is_same and (not puzzle.fixed or setup.epsilon == model.epsilon)
 
 
 def suits(puzzle: Puzzle, setup: Setup) -> bool:

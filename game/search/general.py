@@ -1,0 +1,159 @@
+"""The search that fits any learner, since it only asks it to decide and to learn.
+
+The adversary may as well choose in advance the expert who will stay within the budget. A position
+is then the learner's memory, that favourite, and the favourite's total. Every move is tried from
+every position, a round at a time, and a position is tried again only if it is reached at a higher
+cost. So the search ends when no game of any length can do better.
+"""
+
+import math
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from functools import cache, partial
+from itertools import product, repeat
+from typing import NamedTuple
+
+import numpy as np
+
+from game.learners import Chooser, Learner, Multiplicative, Voter
+from game.learners.base import from_leader
+from game.records import Move, Numbers
+from game.search.plans import TOLERANCE, Plan, RestOfGame, misleading
+from game.search.work import Work
+from game.vocabulary import DOWN, UP, Feedback, Vector
+
+
+class Reached(NamedTuple):
+    """A position, and the game that led to it."""
+
+    memory: Numbers
+    favourite: int
+    spent: float  # the favourite's total
+    cost: float = 0
+    rounds: int = 0
+    move: Move = Move()
+    before: "Reached | None" = None
+
+    def backwards(self) -> Iterator["Reached"]:
+        """This position and each earlier one."""
+        each: Reached | None = self
+        while each:
+            yield each
+            each = each.before
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        return tuple(each.move for each in self.backwards() if each.before)[::-1]
+
+    @property
+    def loop(self) -> int | None:
+        """The index from which its moves cost the learner something and can repeat for ever."""
+        same = (each for each in self.backwards() if each[:3] == self[:3])
+        return next((each.rounds for each in same if each.cost < self.cost), None)
+
+
+def essence(learner: Learner, memory: Vector) -> Numbers:
+    """As much of a memory as the learner's future depends on. Only ratios of weights matter."""
+    return tuple((from_leader(memory) if isinstance(learner, Multiplicative) else memory).tolist())
+
+
+class GeneralSearch:
+    """Tries every game against one learner, with costs of 0 or 1."""
+
+    def __init__(self, learner: Learner, experts: int, work: Work) -> None:
+        self.learner, self.experts, self.work = learner, experts, work
+        self.outcome, self.traits = cache(self._outcome), cache(self._traits)
+
+    def layers(
+        self, memory: Vector, totals: Numbers, budget: int, left: int
+    ) -> Iterator[list[Reached]]:
+        """For each round, the positions that it reaches at a higher cost than ever before."""
+        self.work.spend(self.experts**2)
+        start, costs = essence(self.learner, memory), dict[Hashable, float]()
+        found = (Reached(start, *each) for each in enumerate(totals))
+        for _ in range(left + 1):
+            layer = {}
+            for each in found:
+                traits, unordered = self.traits(each.memory)
+                key = unordered, traits[each.favourite], each.spent
+                if each.spent <= budget and each.cost > costs.get(key, -1) + TOLERANCE:
+                    costs[key], layer[key] = each.cost, each
+            if not layer:
+                return
+            yield list(layer.values())
+            found = (after for each in layer.values() for after in self.successors(each))
+
+    def successors(self, now: Reached) -> Iterator[Reached]:
+        """The position after each move. Of experts who are alike, it is the first who are wrong."""
+        groups = defaultdict(list)
+        for expert, trait in enumerate(self.traits(now.memory)[0]):
+            groups[trait, expert == now.favourite].append(expert)
+        labels = (UP, DOWN) if isinstance(self.learner, Voter) else (None,)
+        for *counts, label in product(*(range(len(g) + 1) for g in groups.values()), labels):
+            self.work.spend(6 + self.experts / 4 + now.rounds / 10)
+            pairs = zip(groups.values(), counts, strict=True)
+            wrong = frozenset(expert for group, count in pairs for expert in group[:count])
+            move, cost, memory = self.outcome(now.memory, wrong, label)
+            spent = now.spent + (now.favourite in wrong)
+            yield Reached(memory, now.favourite, spent, now.cost + cost, now.rounds + 1, move, now)
+
+    def _outcome(
+        self, before: Numbers, wrong: frozenset[int], label: int | None
+    ) -> tuple[Move, float, Numbers]:
+        """The move in which these experts are wrong, what the learner pays, and its new memory."""
+        self.work.spend(50 + self.experts)
+        learner, memory = self.learner, np.array(before)
+        costs = np.array([float(each in wrong) for each in range(self.experts)])
+        if isinstance(learner, Voter):
+            move = misleading(wrong, self.experts, label or DOWN)
+            cost = float(learner.predict(memory, np.array(move.advice, dtype=float)) != label)
+        else:
+            assert isinstance(learner, Chooser)
+            move, cost = Move(costs=tuple(costs.tolist())), float(learner.odds(memory) @ costs)
+        return move, cost, essence(learner, learner.learn(memory, Feedback(costs, label)))
+
+    def _traits(self, memory: Numbers) -> tuple[list[Hashable] | range, Hashable]:
+        """What tells each expert from the others, and the memory with their order forgotten."""
+        if not isinstance(self.learner, Multiplicative):
+            return range(self.experts), memory
+        traits = list(zip(getattr(self.learner, "prior", ()) or repeat(1), memory, strict=False))
+        return list(traits), tuple(sorted(traits))
+
+
+def against_any_voter(rest: RestOfGame, work: Work) -> Plan:
+    """Perfect play, with the rounds in which the learner is right tried too."""
+    search = GeneralSearch(rest.learner, len(rest.totals), work)
+    best = Reached((), 0, 0)
+    for layer in search.layers(np.array(rest.memory), rest.totals, rest.budget, rest.left):
+        for each in layer:
+            if each.loop is not None and (rest.endless or each.cost == each.rounds):
+                gain = math.inf if rest.endless else rest.left
+                return Plan(gain, each.moves[0], each.moves, each.loop)
+            best = max(best, each, key=lambda reached: reached.cost)
+    return Plan(int(best.cost), next(iter(best.moves), None))
+
+
+def greedy_attack(learner: Learner, memory: Vector, totals: Numbers, budget: int) -> Move:
+    """Make the heaviest experts wrong: just enough to fool a voter, or one for a chooser.
+
+    The best expert is spared once it has reached the budget.
+    """
+    experts = len(totals)
+    order = np.lexsort((np.array(totals), -learner.weights(memory)))
+    if min(totals) >= budget:
+        order = order[order != np.argmin(totals)]
+    if not isinstance(learner, Voter):
+        return Move(costs=tuple(float(road in order[:1]) for road in range(experts)))
+
+    def fools(label: int, count: int) -> bool:
+        advice = np.full(experts, float(label))
+        advice[order[:count]] = 1 - label
+        return learner.predict(memory, advice) != label
+
+    move, fewest = misleading((), experts), len(order) + 1  # a quiet round, if nothing fools it
+    for label in (UP, DOWN):
+        if fewest and fools(label, fewest - 1):
+            fewest = bisect_left(range(fewest - 1), True, key=partial(fools, label))
+            move = misleading(order[:fewest].tolist(), experts, label)
+    return move
