@@ -25,7 +25,9 @@ def moments_of(setup: Setup, rounds: Iterable[Round], planned: bool = False) -> 
     start = dict.fromkeys(("M", "C", "P", "OPT", "R", "A", "B", "runs", "missed", "round"), 0.0)
     start |= {"n": n, "d": n, "W": sum(setup.prior) or n, "K": n, "W_over_best": n}
     start["T"] = setup.rounds if planned else 0
-    moments = [start | ({"ε": epsilon, "s": epsilon / (1 - epsilon)} if epsilon else {})]
+    if epsilon:
+        start |= {"ε": epsilon, "s": epsilon / (1 - epsilon), "η": -math.log1p(-epsilon)}
+    moments = [start]
     # Weights are in units of the best expert's, since in a long game the true ones underflow.
     weights, unit = learner.weights(memory), 1.0
     for played in rounds:

@@ -49,6 +49,8 @@ SPELLINGS = {
     **dict.fromkeys(("**", "\N{MODIFIER LETTER CIRCUMFLEX ACCENT}"), "^"),
     **dict.fromkeys("÷\N{FRACTION SLASH}", "/"),
     "alpha": "α",
+    "eta": "η",
+    "f_t": "F",
     "sqrt": "√",
     "ceiling": "ceil",
     "{": "(",

@@ -5,6 +5,7 @@ import io
 import re
 
 from tests.support import HTMX, KEY, Visitor
+from webapp.rooms.lessons.reader import read_lesson
 
 
 def field(page, name):
@@ -39,6 +40,11 @@ class Instructor(Visitor):
     @property
     def step(self):
         return re.search(r'data-moment="(\d+)"', self.get(self.room, headers=HTMX).text)[1]
+
+    def jump(self, title):
+        """Go to the step of the room's lesson that has this title."""
+        steps = read_lesson(self.get(f"{self.room}/lesson.toml").text).steps
+        return self.press("jump", to=[cues.title for cues, _ in steps].index(title) + 1)
 
     def press(self, command="next", **fields):
         assert self.do(command, step=self.step, **fields).status_code == 200

@@ -17,14 +17,14 @@
     const item = button.closest("li");
     const neighbour = item.nextElementSibling ?? item.previousElementSibling;
     if (button.name === "lift") item.previousElementSibling?.before(item);
+    else if (button.name === "lower") item.nextElementSibling?.after(item);
     else put(item, item.parentElement.id === "pile");
     const number = placed().indexOf(item) + 1;
     byId("moved").textContent = number ? `That is now line ${number}.` : "That is back in the pile.";
     byId("answering").classList.add("changed");
     report(item.querySelector("input"));
-    const stays = button.name === "lift" && number > 1;
-    const next = stays ? button : (button.name === "lift" ? item : (neighbour ?? item)).querySelector("button");
-    if (byKeyboard) next.focus();
+    const next = button.name === "toggle" ? (neighbour ?? item) : item;
+    if (byKeyboard) (button.matches(".nudge") && button.offsetParent ? button : next.querySelector("button")).focus();
   }
 
   function insert(text) {

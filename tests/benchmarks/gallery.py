@@ -28,7 +28,8 @@ from tests.path import BEST_PLAY
 from tests.releases.record import ACTIVITIES, course_under_way, own_table
 from tests.support import KEY, Server
 from webapp.lab.settings import VIEWS
-from webapp.rooms.lessons.reader import READY, read_lesson
+from webapp.rooms.lessons.reader import read_lesson
+from webapp.rooms.lessons.ready import ready_text
 from webapp.server.app import create_app
 from webapp.storage import Store
 
@@ -105,7 +106,7 @@ def room_screens(user, write):
 
 def lesson_screens(user, write):
     """A room for each step, whose class has played all the steps before it."""
-    for number in range(1, len(read_lesson(READY["full"].read_text("utf-8")).steps) + 1):
+    for number in range(1, len(read_lesson(ready_text("full")).steps) + 1):
         user.room = user.post("/teach").location
         code = user.room.rpartition("/")[2]
         seat = user.post("/join", code=code).location

@@ -7,20 +7,22 @@ from functools import partial
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import PROJECTOR, assert_accessible, assert_fits, move
+from tests.browser.driving import PROJECTOR, assert_accessible, assert_fits, move, play_all
 from tests.browser.hall import Hall, assert_fills_every_projector, pick
 from tests.classroom import Instructor
+from tests.path import BEST_PLAY
 from tests.support import KEY
 from webapp.exercises.catalogue import built_in
 from webapp.rooms import bots
 from webapp.rooms.kinds import activity_of
-from webapp.rooms.lessons.reader import READY, read_lesson
+from webapp.rooms.lessons.reader import read_lesson
+from webapp.rooms.lessons.ready import EVERY_STEP, ready_text
 from webapp.storage import games, rooms
 from webapp.storage.keys import new_token
 
 pytestmark = pytest.mark.reuses_pages
 
-STEPS = read_lesson(READY["full"].read_text(encoding="utf-8")).steps
+STEPS = read_lesson(ready_text("full")).steps
 
 
 def moment(hall):
@@ -43,6 +45,8 @@ def play_own_game(phone, level):
     phone.wait_for_selector("#game")
     if level == "mind-reader":
         phone.keyboard.type("du" * 30)
+    elif level == "elimination":
+        play_all(phone, BEST_PLAY[level])
     elif level == "halving":
         for half in (8, 4, 2, 1):
             phone.locator(".stepper input").first.fill(str(half))
@@ -116,7 +120,7 @@ def test_the_whole_lesson_with_bots_and_two_phones(device):
     assert "least near ε = 0.10" in seen["Tuning ε"]
     assert_accessible(hall.console)
     hall.console.click("text=See the class’s report")
-    expect(hall.console.locator(".report .panel")).to_have_count(16)
+    expect(hall.console.locator(".report .panel")).to_have_count(13)
     assert_accessible(hall.console)
     keen.click("a:text-is('Your results')")
     expect(keen.locator("main")).to_contain_text(
@@ -180,6 +184,16 @@ def test_every_projector_screen_is_legible_whatever_the_class_size(app, projecto
     assert_fills_every_projector(projector, screens)
 
 
+def test_every_ready_slide_fits_every_projector(app, projector):
+    teacher, screens = Instructor(app), []
+    teacher.do("lesson", file=(io.BytesIO(EVERY_STEP.encode()), "all.toml"))
+    for number, (cues, _) in enumerate(read_lesson(EVERY_STEP).steps, 1):
+        if cues.kind == "slide":
+            teacher.press("jump", to=number)
+            screens.append([cues.title, teacher.projector])
+    assert_fills_every_projector(projector, screens)
+
+
 def test_every_exercise_fits_every_projector(app, projector):
     teacher, screens = Instructor(app), []
     teacher.do("bots", count=12)
@@ -206,6 +220,7 @@ def test_the_longest_bets_and_slides_fit_every_projector(app, projector):
         f'{bet}options = {options}\nright = "{options[0]}"',
         f'{bet}right = "1 to 2"',
         f'kind = "slide"\ntext = "{text(400)}"\nfigure = "sweep"',
+        f'kind = "slide"\ntext = "{text(400)} {text(399)}"',
         'kind = "slide"\nfigure = "robot"\ntext = "' + r"\n\n".join([text(48)] * 8) + '"',
     ]
     lesson = "".join(f'[[step]]\ntitle = "{text(60)}"\n{step}\n' for step in steps)
@@ -218,7 +233,7 @@ def test_the_longest_bets_and_slides_fit_every_projector(app, projector):
         screens.append([f"after {press} presses", teacher.projector])
         teacher.do("next", step=teacher.step)
     assert_fills_every_projector(projector, screens)
-    assert "Step 4/4" in teacher.get(teacher.room).text
+    assert "Step 5/5" in teacher.get(teacher.room).text
 
 
 @pytest.mark.reuses_pages(False)

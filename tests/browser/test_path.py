@@ -70,11 +70,8 @@ def test_the_whole_path_on_a_phone(page):
                 follow(page)
             play(page, chapter.slug)
             follow(page)
-            for control in (
-                ".options [value='0']",
-                *["#forward"] * (2 + (chapter.slug == "minimax")),
-                "#onward",
-            ):
+            pages = 3 + (chapter.slug == "minimax") + len(chapter.theorem.steps)
+            for control in (".options [value='0']", *["#forward"] * pages, "#onward"):
                 assert_fits(page, ".actions")
                 follow(page, control)
         count = len(story.chapters)
@@ -91,12 +88,14 @@ def test_a_chapter_by_keyboard_in_the_dark(device):
         page.keyboard.press("Enter")
     page.keyboard.press("4")
     expect(page.locator(".mark")).to_contain_text("stayed calm")
-    for key in ("Enter", "2", "Enter", "t"):
-        if key != "t":
-            assert_accessible(page)
+    for key in ("Enter", "2", "Enter"):
+        assert_accessible(page)
         with page.expect_navigation():
             page.keyboard.press(key)
+    follow(page)
     expect(page.locator("#instance")).to_contain_text("ε = 0.1")
+    follow(page)
+    assert_accessible(page)
 
 
 def test_a_chapter_and_its_proof_without_javascript(device):
@@ -107,7 +106,7 @@ def test_a_chapter_and_its_proof_without_javascript(device):
         for expert in up:
             page.press(f"#up-{expert}", "Space")
         press(page, f"#move-{outcome}")
-    for control in ("#forward", "text=500,000", "#forward", "#theorem", "#prove"):
+    for control in ("#forward", "text=500,000", "#forward", "#forward", "#prove"):
         press(page, control)
     page.press("#scrub", "Home")
     press(page, "noscript button")

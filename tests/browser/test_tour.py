@@ -100,7 +100,7 @@ def walk_a_chapter(tour, page):
     tour.follow(page, "text=One is never wrong")
     tour.follow(page, "#forward")
     play_all(page, BEST_PLAY["halving"])
-    for control in ("#forward", "#option-0", "#forward", "#theorem", "#forward", "#forward"):
+    for control in ("#forward", "#option-0", *["#forward"] * 11):
         tour.follow(page, control)
 
 

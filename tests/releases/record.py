@@ -28,7 +28,7 @@ from tests.releases.record_class import record_class
 from tests.remote import Program
 from tests.support import CHECKOUT, HTMX, KEY, Visitor
 from webapp.exercises.puzzles import ready_text
-from webapp.rooms.lessons.reader import READY
+from webapp.rooms.lessons import ready
 from webapp.server.app import create_app
 from webapp.storage import Store
 
@@ -161,7 +161,7 @@ def record(folder, archive):
         database.execute("VACUUM")
     archive.write(folder / "arena.sqlite3", "arena.sqlite3")
     archive.writestr("kept.json", json.dumps(kept))
-    archive.write(READY["full"], "lesson.toml")
+    archive.writestr("lesson.toml", ready.ready_text("full"))
 
 
 if __name__ == "__main__":

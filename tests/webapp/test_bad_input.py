@@ -20,7 +20,8 @@ from tests.exercises import Work
 from tests.homework import Homework
 from tests.remote import bearing
 from tests.support import HTMX, KEY
-from webapp.rooms.lessons.reader import READY, read_lesson
+from webapp.rooms.lessons.reader import read_lesson
+from webapp.rooms.lessons.ready import ready_text
 from webapp.server.app import create_app
 from webapp.storage import Store, schema
 
@@ -186,7 +187,7 @@ def test_every_form_link_and_address(user):
         assert not db.scalars(sa.select(games.id).where(stored != games.played + 1)).all()
 
 
-LINES = READY["full"].read_text(encoding="utf-8").splitlines()
+LINES = ready_text("full").splitlines()
 SETTINGS = [number for number, line in enumerate(LINES) if re.match(r"\w+ = ", line)]
 VALUES = [
     "nan",

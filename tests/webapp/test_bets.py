@@ -7,7 +7,8 @@ import pytest
 from tests.support import shown, words
 from webapp.exercises.questions import Choice
 from webapp.rooms.activities.question import BetPlan, bet_in
-from webapp.rooms.lessons.reader import READY, read_lesson
+from webapp.rooms.lessons.reader import read_lesson
+from webapp.rooms.lessons.ready import READY, ready_text
 
 
 def marks(students):
@@ -58,7 +59,7 @@ def test_a_right_answer_that_nobody_could_give_is_refused(teacher, fields, sente
 
 @pytest.mark.parametrize("name", READY)
 def test_every_bet_of_a_ready_lesson_is_marked_and_none_before_its_game(teacher, name):
-    steps, (student,) = read_lesson(READY[name].read_text("utf-8")).steps, teacher.admit()
+    steps, (student,) = read_lesson(ready_text(name)).steps, teacher.admit()
     teacher.do("lesson", ready=name)
     bets = [(at, plan) for at, (cues, plan) in enumerate(steps, 1) if cues.kind == "bet"]
     for at, plan in bets:
@@ -79,9 +80,9 @@ def test_every_bet_of_a_ready_lesson_is_marked_and_none_before_its_game(teacher,
 def test_the_back_key_returns_to_an_answer_with_its_marks(teacher):
     (student,) = teacher.admit()
     teacher.do("lesson", ready="short")
-    teacher.press("jump", to=6)
+    teacher.jump("Bet: a learner with dice")
     student.pick(0)
-    teacher.press("jump", to=8), teacher.press(), teacher.press("back")
+    teacher.jump("Who said about 12?"), teacher.press(), teacher.press("back")
     assert marks([student]) == [False]
 
 

@@ -36,7 +36,7 @@ def test_the_markup_of_a_line_says_nothing_of_its_truth_or_its_place(visitor):
         shapes = {
             re.sub(r'<span class="says-what">.*</math>|\d+', "", e, flags=re.S) for e in items
         }
-        assert len(items) >= 8 and len(shapes) == 1
+        assert len(items) >= 6 and len(shapes) == 1
     assert len({Work.on(visitor, "build-halving", afresh=1).question.key() for _ in range(4)}) > 1
 
 

@@ -11,7 +11,8 @@ from game.referee import Referee
 from tests.homework import Homework
 from tests.support import CHECKOUT, shown, words
 from webapp.drawing.prose import passage
-from webapp.rooms.lessons.reader import READY, read_lesson
+from webapp.rooms.lessons.reader import read_lesson
+from webapp.rooms.lessons.ready import EVERY_STEP, READY, ready_text
 from webapp.storage import snapshots
 from webapp.web.step_files import text_of
 
@@ -32,15 +33,32 @@ def load(teacher, text):
     return teacher.do("lesson", file=(io.BytesIO(text.encode()), "mine.toml"))
 
 
-def jump(teacher, title):
-    steps = read_lesson(READY["full"].read_text(encoding="utf-8")).steps
-    teacher.press("jump", to=[cues.title for cues, _ in steps].index(title) + 1)
-
-
-@pytest.mark.parametrize(("name", "minutes"), [("full", 50), ("short", 15), ("second", 50)])
+@pytest.mark.parametrize(
+    ("name", "minutes"), [("whole", 75), ("full", 50), ("short", 15), ("second", 50)]
+)
 def test_the_ready_lessons_fill_their_time(name, minutes):
-    lesson = read_lesson(READY[name].read_text(encoding="utf-8"))
+    lesson = read_lesson(ready_text(name))
     assert lesson.minutes_before(len(lesson.steps)) == minutes
+
+
+@pytest.mark.parametrize("name", [*READY, None])
+def test_no_ready_step_uses_what_the_room_has_not_met(name):
+    met = set()
+    for cues, _ in read_lesson(ready_text(name) if name else EVERY_STEP).steps:
+        assert set(cues.needs) <= met and cues.title not in met, cues.title
+        met.add(cues.title)
+
+
+@pytest.mark.parametrize(("name", "place"), [("whole", -2), ("second", 3)])
+def test_the_class_builds_the_randomized_proof(name, place):
+    assert read_lesson(ready_text(name)).steps[place].plan.exercise == "build-randomized"
+
+
+def test_a_slide_with_no_figure_has_no_mascot_and_holds_twice_as_much(teacher):
+    assert load(teacher, slide(f'"{"x" * 800}"')).status_code == 200
+    assert "<figure" not in teacher.projector
+    assert load(teacher, slide(f'"{"x" * 801}"')).status_code == 422
+    assert load(teacher, slide(f'"{"x" * 401}"\nfigure = "imp"')).status_code == 422
 
 
 def test_the_documented_lesson_loads():
@@ -87,7 +105,7 @@ def test_a_mistake_is_named_with_its_step_line_and_cause(right, wrong, message, 
 
 
 def test_a_quote_dropped_from_any_line_of_the_ready_lesson_is_blamed_on_that_line():
-    lines = READY["full"].read_text(encoding="utf-8").split("\n")
+    lines = ready_text("full").split("\n")
     quoted = [at for at, line in enumerate(lines) if re.fullmatch(r'\w+ = "[^"]+"', line)]
     assert len(quoted) > 80
     for at in quoted:
@@ -121,7 +139,7 @@ def test_a_lesson_is_loaded_downloaded_jumped_in_and_survives_a_bad_one(teacher)
 def test_notes_and_coming_answers_stay_on_the_console(teacher):
     (student,) = teacher.admit()
     teacher.do("lesson", ready="full")
-    jump(teacher, "Bet: a learner with dice")
+    teacher.jump("Bet: a learner with dice")
     assert "few pick it" in teacher.get(teacher.room).text
     assert "few pick it" not in teacher.projector + student.screen
 
@@ -129,21 +147,21 @@ def test_notes_and_coming_answers_stay_on_the_console(teacher):
 def test_slides_and_proofs_come_from_the_classs_own_games(teacher):
     (student,) = teacher.admit()
     teacher.do("lesson", ready="full")
-    jump(teacher, "The squeeze")
+    teacher.jump("The squeeze")
     assert "a scripted game" in teacher.projector
-    jump(teacher, "Attack the dice")
+    teacher.jump("Attack the dice")
     game = student.own_game()
     ending = student.move(game, 1, routine="1 0").text
-    jump(teacher, "Expected is not drawn")
+    teacher.jump("Expected is not drawn")
     drawn = re.search(r"actual draws cost (\d+)", ending)[1]
     assert f"pay 11.67 on average, and its draws cost it {drawn}." in words(teacher.projector)
-    jump(teacher, "Attack Weighted Majority")
+    teacher.jump("Attack Weighted Majority")
     student.move(student.own_game(), 1, routine="1")
     teacher.press(), teacher.press(), teacher.press()
     assert "one student’s game" in teacher.projector
     assert "After round 1 the total weight is 1.5" in teacher.projector
     assert student.name not in teacher.projector
-    jump(teacher, "Attack Weighted Majority"), jump(teacher, "The squeeze")
+    teacher.jump("Attack Weighted Majority"), teacher.jump("The squeeze")
     assert "one student’s game" in teacher.projector
     teacher.do(f"students/{teacher.student_ids()[0]}/delete")
     assert "a scripted game" in teacher.projector
@@ -154,16 +172,16 @@ def test_each_phone_shows_its_owners_habits(teacher):
     teacher.do("lesson", ready="full"), teacher.press()
     for student, tap in ((left, "0"), (right, "1")):
         student.move(student.own_game(), 1, taps=tap * 60)
-    jump(teacher, "The mind reader, unmasked")
+    teacher.jump("The mind reader, unmasked")
     assert "favour the left ⚑ 100%" in words(left.screen) and "the right" not in left.screen
     assert "favour the right ⚑ 100%" in words(right.screen)
     assert "whom one gave away" in idle.screen
 
 
-@pytest.mark.parametrize("name", ["full", "short"])
+@pytest.mark.parametrize("name", ["whole", "short"])
 def test_the_lessons_commute_shows_why_one_hedges(name):
-    steps = read_lesson(READY[name].read_text(encoding="utf-8")).steps
-    (setup,) = (plan.setup for _, plan in steps if "commute" in getattr(plan, "level", ""))
+    steps = read_lesson(ready_text(name)).steps
+    *_, setup = (plan.setup for _, plan in steps if "commute" in getattr(plan, "level", ""))
     for seed in range(100):
         referee, chance = Referee(setup, seed), np.random.default_rng(seed)
         position = referee.begin(chance)
@@ -215,8 +233,8 @@ def test_a_slide_stays_text(text):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('"' + r"a\n\n" * 9 + '"', "8 paragraphs"),
-        ('"' + "word " * 90 + '"', "400 characters"),
+        ('"' + r"a\n\n" * 17 + '"', "16 paragraphs"),
+        ('"' + "word " * 170 + '"', "800 characters"),
         (r'"$\frac12$"', "each backslash twice"),
         (r'"$2 \times 3$"', "each backslash twice"),
         (r"'$\frac{1$'", "braces"),
@@ -240,7 +258,7 @@ def test_the_report_has_no_names_and_a_student_sees_only_their_own_results(teach
 
 
 @pytest.mark.parametrize(
-    ("name", "steps", "presses"), [("full", 27, 87), ("short", 10, 26), ("second", 22, 55)]
+    ("name", "steps", "presses"), [("full", 28, 70), ("short", 10, 26), ("second", 25, 57)]
 )
 def test_one_key_runs_a_ready_lesson_that_anyone_may_join_late(teacher, name, steps, presses):
     """With nobody playing, a proof is scripted on the settings that the class was given."""
@@ -255,7 +273,7 @@ def test_one_key_runs_a_ready_lesson_that_anyone_may_join_late(teacher, name, st
 
 
 def test_the_back_key_steps_back_through_a_proof_and_takes_back_nothing_else(teacher):
-    teacher.do("lesson", ready="full"), jump(teacher, "The squeeze")
+    teacher.do("lesson", ready="full"), teacher.jump("The squeeze")
     stops = []
     for command in ("next",) * 4 + ("back",) * 5:
         teacher.press(command)
@@ -267,7 +285,7 @@ def test_the_back_key_steps_back_through_a_proof_and_takes_back_nothing_else(tea
         *forward[::-1],
         *["Before round 1"] * 2,
     ]
-    jump(teacher, "Call the market"), teacher.press(), teacher.press("back")
+    teacher.jump("Call the market"), teacher.press(), teacher.press("back")
     assert shown(teacher.projector, "status") == "Round 2/12"
 
 
@@ -281,7 +299,7 @@ def test_a_phone_gets_the_homeworks_link_rather_than_a_code_to_scan(app, teacher
     monkeypatch.setitem(app.config, "PUBLIC_URL", "http://a.test")
     link = Homework(teacher, title="Week 1").link
     (student,) = teacher.admit()
-    teacher.do("lesson", ready="full"), jump(teacher, "Before next time")
+    teacher.do("lesson", ready="full"), teacher.jump("After today")
     assert f'href="http://a.test{link}"' in student.screen and 'class="qr"' not in student.screen
     assert f"Week 1 a.test{link}" in words(teacher.projector)
 
@@ -301,7 +319,7 @@ def test_a_latecomer_is_not_charged_beside_the_coins_for_days_not_called(teacher
 def test_setting_homework_redraws_the_last_slide(teacher):
     (student,) = teacher.admit()
     teacher.do("lesson", ready="full")
-    jump(teacher, "Before next time")
+    teacher.jump("After today")
     before, homework = student.screen, Homework(teacher)
     assert homework.link not in before and homework.link in student.screen
 

@@ -231,3 +231,14 @@ def test_no_chapter_has_a_placeholder_outside_an_f_string():
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Constant) and isinstance(node.value, str):
                 assert not re.search(r"\{\w+[.(]\w", node.value), node.value
+
+
+@pytest.mark.parametrize("slug", CHAPTERS)
+def test_the_main_button_leads_through_every_step_of_the_proof(visitor, slug):
+    address, pages = f"/learn/{slug}/theorem", []
+    while not address.endswith("your-turn"):
+        pages.append(visitor.get(address).text)
+        address = re.search(r'id="forward"[^>]* href="([^"]+)"', pages[-1])[1]
+    assert len(pages) == 1 + len(CHAPTERS[slug].theorem.steps)
+    assert any("its chord at" in page for page in pages) == (slug == "randomize")
+    assert visitor.get(f"/learn/{slug}/theorem/{len(pages)}").status_code == 404

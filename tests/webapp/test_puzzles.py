@@ -110,7 +110,7 @@ def test_each_false_line_is_caught_in_each_position(puzzle):
     for length in range(1, len(key)):
         marked = question.mark(key[:length])
         assert (marked.right, marked.slip) == (False, None)
-        assert f"needs {len(key) - length} more" in marked.words
+        assert f"need {len(key) - length} more" in marked.words
 
 
 @every_puzzle
@@ -180,7 +180,20 @@ def test_only_the_very_same_title_replaces_a_puzzle(teacher):
 @pytest.mark.parametrize(("name", "experts"), [("boosting", "points"), ("halving", "experts")])
 def test_a_proof_calls_its_experts_what_they_are(name, experts):
     reminder = dealing.to_build(PUZZLES[name], random.Random(0), None).reminder
-    assert f"n is the number of {experts}." in reminder and f"all the {experts}." in reminder
+    assert f"$n$ is the number of {experts}." in reminder and f"all the {experts}." in reminder
+
+
+@every_puzzle
+def test_a_proof_is_built_in_small_stages_that_recall_what_they_need(puzzle):
+    stages, known = dealing.to_build(puzzle, random.Random(0), None).questions, set()
+    needs = {line.name: set(line.needs) for line in puzzle.proof}
+    for stage in stages:
+        own = {line.name for line in stage.lines if not line.false}
+        needed = set().union(*(needs[name] for name in own)) - own
+        assert needed <= known and stage.before == puzzle.recalled(needed)
+        assert len(stage.lines) <= 8 and stage.mark(stage.key()).right
+        known |= own
+    assert known == set(needs)
 
 
 def test_a_stored_puzzle_may_still_call_the_suspects_k():

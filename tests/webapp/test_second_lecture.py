@@ -121,14 +121,14 @@ def test_kicks_with_one_s_own_chances(visitor):
 def test_the_class_s_coins_and_kicks_reach_the_lesson_s_slides(teacher):
     (student,) = teacher.admit()
     teacher.do("lesson", ready="second")
-    teacher.press("jump", to=3)
+    teacher.jump("Twelve tosses")
     regret = shown(student.move(student.own_game(), 1, routine="1").text, "regret")
-    teacher.press("jump", to=7)
+    teacher.jump("Nobody beats √T")
     assert f"Class {regret}" in teacher.projector and "2.43, 4.91 and 9.85" in teacher.projector
-    teacher.press("jump", to=13)
+    teacher.jump("Take twenty penalties")
     student.move(student.own_game(), 1, routine="0 1")
     assert "78.8" in teacher.projector or "78.9" in teacher.projector
-    teacher.press("jump", to=17)
+    teacher.jump("Do people play minimax?")
     assert "The class: 50%" in teacher.projector
 
 

@@ -1,5 +1,6 @@
 """Draws a formula of game.notation, in symbols or in a game's numbers, for the eye and the ear."""
 
+import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
@@ -7,6 +8,7 @@ from markupsafe import Markup
 
 from game.notation import CLOSERS, Formula, Term, parse, rewritten, value_of
 from game.quantities import MEANINGS
+from webapp.drawing.prose import typeset
 from webapp.drawing.words import listed
 
 SPOKEN = {
@@ -17,6 +19,25 @@ SPOKEN = {
     "<": "is less than",
     ">": "is more than",
     "ε": "epsilon",
+    "η": "eta",
+}
+# How a textbook writes the symbols that are typed as words.
+TEXTBOOK = {
+    "F": "F_t",
+    "W_old": "W_t",
+    "W_new": "W_{t+1}",
+    "W_wrong": r"\sum_i w_t(i) \, c_t(i)",
+    "wired": "r",
+    "phases": "k",
+    "roots": r"\sum_j \sqrt{L_j}",
+    "OPT_sum": r"\sum_j \text{OPT}_j",
+    "R_sum": r"\sum_j R_j",
+    "R_phase": "R_k",
+    "lower": r"\min_q \overline{p}^\top A q",
+    "upper": r"\max_p p^\top A \overline{q}",
+    "maximin": r"\max_p \min_q p^\top A q",
+    "minimax": r"\min_q \max_p p^\top A q",
+    "product": r"\prod_t 2 \sqrt{\text{error}_t (1 - \text{error}_t)}",
 }
 # The MathML and the words of each kind of term, around those of its parts.
 LAYOUTS = {
@@ -38,6 +59,15 @@ LAYOUTS = {
     "gap": ('<mtext class="gap">?</mtext>', "blank"),
 }
 Values = Mapping[str, float]
+
+
+def latex_of(symbol: str) -> str:
+    r"""A symbol as it is shown.
+
+    >>> print(*map(latex_of, ("n", "OPT", "M_run", "W_new")))
+    n \text{OPT} M_\text{run} W_{t+1}
+    """
+    return TEXTBOOK.get(symbol) or re.sub("[a-zA-Z]{2,}", r"\\text{\g<0>}", symbol)
 
 
 def figure(value: float) -> str:
@@ -87,26 +117,28 @@ def is_ratio(term: Term) -> bool:
     return term.kind == "/" and all(part.kind == "number" for part in term.parts)
 
 
-def bare(term: Term, level: bool = False) -> Term:
+def laid_level(term: Term) -> Term | None:
+    return term._replace(kind="slash") if term.kind == "/" else None
+
+
+def bare(term: Term) -> Term:
     """A term without its brackets, for where the layout does their work, as in an exponent."""
     while term.kind == "(":
         term = term.parts[0]
-    if level and term.kind == "/":
-        term = term._replace(kind="slash")
     return Term("bare", (term,)) if term.parts else term
 
 
 def parts_drawn(term: Term) -> Iterable[Term]:
-    """Lay out a term's parts. Some fractions lie level, as not every device stretches signs."""
+    """Lay out a term's parts. A fraction of two numbers, or in an exponent, lies level."""
     match term:
         case Term("(", (inner,)) if is_ratio(inner):
             return [inner._replace(kind="slash")]
         case Term("ln" | "log₂", (Term("(", (Term("/") as inner,)),)) if not is_ratio(inner):
             return [bare(inner)]
         case Term("^", (base, power)):
-            return [base, bare(power)]
+            return [base, bare(rewritten(power, laid_level))]
         case Term("/" | "√" | "⌊" | "⌈"):
-            return [bare(part, level=term.kind == "√") for part in term.parts]
+            return [bare(part) for part in term.parts]
     return term.parts
 
 
@@ -115,13 +147,12 @@ def drawn(term: Term) -> tuple[str, str]:
     if term.kind == "number":
         return f"<mn>{term.text}</mn>", term.text
     if term.kind == "symbol":
-        letter, _, below = term.text.partition("_")
-        mathml = f"<mi>{letter}</mi>"
-        if below:
-            mathml = f"<msub>{mathml}<mtext>{below}</mtext></msub>"
+        mathml = re.sub("</?math[^>]*>", "", typeset(latex_of(term.text)))
         return mathml, SPOKEN.get(term.text, term.text.replace("_", " "))
     (mathml, words), parts = LAYOUTS[term.kind], list(map(drawn, parts_drawn(term)))
     inner = mathml.format(*(each for each, _ in parts))
+    if "<mfrac>" not in inner:  # Chromium leaves room around a bracket that might stretch
+        inner = re.sub("<mo>(?=[()⌊⌋⌈⌉])", '<mo stretchy="false">', inner)
     return f"<mrow>{inner}</mrow>", words.format(*(each for _, each in parts))
 
 
@@ -170,13 +201,13 @@ def in_words(text: str | Formula, values: Values) -> str:
 
 
 def values_in(formula: Formula, values: Values) -> str:
-    """The value of each symbol in the formula, in plain text.
+    """The value of each symbol in the formula, for a sentence with LaTeX.
 
     >>> values_in(parse("W_new ≤ W_old/2"), {"W_old": 4, "W_new": 3})
-    'W old = 4 and W new = 3'
+    '$W_t$ = 4 and $W_{t+1}$ = 3'
     """
     used = [name for name in MEANINGS if name in formula.symbols]
-    return listed([f"{name.replace('_', ' ')} = {figure(values[name])}" for name in used])
+    return listed([f"${latex_of(name)}$ = {figure(values[name])}" for name in used])
 
 
 def as_text(term: Term) -> str:

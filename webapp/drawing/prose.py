@@ -43,6 +43,7 @@ LAYOUT = {
     "width",
 }
 FUNCTIONS = ("ln", "log", "exp", "sin", "cos")
+WITH_LIMITS = ("max", "min", "sup", "inf", "lim")
 OTHER_DELIMITERS = re.compile(
     r"(?<!\\)\\(?:\(\s*+((?:[^\\]|\\[^()])++)\\\)|\[((?:[^\\]|\\[^\[\]])++)\\\])"
 )
@@ -82,8 +83,13 @@ def typeset(latex: str, inline: bool = False) -> Markup:
             raise BadLatex(f"The LaTeX command “{text[:40]}” is not known.")
         if element.tag == "mi" and element.text == "&":
             raise BadLatex("Lines can be aligned with & only in aligned, cases or a matrix.")
-        if element.tag == "mi" and element.text in FUNCTIONS:  # or ln n would read as lnn
+        if element.tag == "msub" and element[0].text in WITH_LIMITS and not inline:
+            element.tag = "munder"
+        # Without this space, ln n would read as lnn.
+        if element.tag in ("mi", "mo") and element.text in (*FUNCTIONS, *WITH_LIMITS):
             element.tag, element.attrib = "mo", {"lspace": "0.1em", "rspace": "0.17em"}
+        if element.tag == "mo" and element.text in ("/", "."):
+            element.attrib = {"lspace": "0", "rspace": "0"}
     return Markup(tostring(root, encoding="unicode", short_empty_elements=False))
 
 

@@ -1,11 +1,13 @@
 """The three things to do with a proof: build it, fill it and break it."""
 
+import math
 import random
 import re
+from itertools import pairwise
 
 from game.levels import LEVELS
 from game.notation import LONGEST, parse, value_of
-from webapp.drawing.notation import as_text, equation, figure, with_numbers
+from webapp.drawing.notation import as_text, equation, figure, latex_of, with_numbers
 from webapp.exercises.instances import GameMoments, Instance, examples, instance_in
 from webapp.exercises.lines import Ordering, ProofLine, Refuting, Spotting
 from webapp.exercises.problem import AnyQuestion, Problem
@@ -15,18 +17,30 @@ from webapp.exercises.rounding import is_near, slack_of
 from webapp.exercises.typed import Typed, Usual
 
 SIGNS = ("^", "ln", "log₂", "√", "⌊", "⌋", "⌈", "⌉")
-MOST_FALSE = 3  # in one pile
+LONGEST_STAGE, MOST_FALSE = 5, 3  # true and false lines in one pile
 ALWAYS_TOLD = ("n", "d", "T", "ε", "M", "C", "OPT")  # so that the right number has to be picked out
 
 
 def to_build(puzzle: Puzzle, luck: random.Random, own: GameMoments | None) -> Problem:
-    false = [line for line in puzzle.lines if line.false]
-    pile = puzzle.proof + luck.sample(false, min(len(false), MOST_FALSE))
+    """Asks for the proof in stages, so that each pile fits on a phone."""
+    proof, count = puzzle.proof, math.ceil(len(puzzle.proof) / LONGEST_STAGE)
+    cuts = [math.ceil(len(proof) * each / count) for each in range(count + 1)]
+    stages: list[AnyQuestion] = [stage_of(puzzle, proof[a:b], luck) for a, b in pairwise(cuts)]
+    return problem_of(puzzle, "Build", stages, goal=proof[-1].claim)
+
+
+def stage_of(puzzle: Puzzle, lines: list[ProofLine], luck: random.Random) -> Ordering:
+    """A pile of these lines and some false ones. One that replaces no line comes at the end."""
+    names, last = {line.name for line in lines}, puzzle.proof[-1].name
+    false = [line for line in puzzle.lines if line.false and (line.instead_of or last) in names]
+    pile = [each.model_copy(update={"needs": sorted(names & {*each.needs})}) for each in lines]
+    pile += luck.sample(false, min(len(false), MOST_FALSE))
     luck.shuffle(pile)
-    prompt = "Choose lines from the pile, so that each follows from those above it."
-    prompt += " Some of them are false." if false else ""
-    question = Ordering(prompt=prompt, lines=pile)
-    return problem_of(puzzle, "Build", [question], goal=puzzle.proof[-1].claim)
+    prompt = "" if last in names else "This pile has only a part of the proof. "
+    prompt += "Choose lines from the pile, so that each follows from those above it."
+    prompt += " Leave out any that are false." if false else ""
+    earlier = {name for line in lines for name in line.needs} - names
+    return Ordering(prompt=prompt, lines=pile, before=puzzle.recalled(earlier))
 
 
 def to_break(puzzle: Puzzle, luck: random.Random, own: GameMoments | None) -> Problem:
@@ -106,15 +120,10 @@ def problem_of(puzzle: Puzzle, verb: str, questions: list[AnyQuestion], goal: st
         face=LEVELS[puzzle.level].face,
         given=puzzle.given,
         goal=goal,
-        reminder="\n".join(f"- {latex_of(name)} is {meanings[name]}." for name in puzzle.symbols),
+        reminder="\n".join(f"- ${latex_of(name)}$ is {meanings[name]}." for name in puzzle.symbols),
         questions=questions,
         puzzle=puzzle,
     )
-
-
-def latex_of(symbol: str) -> str:
-    letter, _, below = symbol.partition("_")
-    return rf"${letter}_\text{{{below}}}$" if below else symbol
 
 
 def blank_of(line: ProofLine) -> str:
@@ -127,20 +136,15 @@ def gap_question(puzzle: Puzzle, line: ProofLine, **fields: object) -> Typed:
         for wrong, why in line.usual.items()
     ]
     shared = {"line": line.says, "claim": line.claim, "answers": [blank_of(line)], "usual": usual}
-    before = [  # a formula alone would be false of a line that is about only some rounds
-        (each.says if each.when or not each.claim else "", each.claim)
-        for each in puzzle.proof
-        if each.name in line.needs
-    ]
     advice = f"**Why this step holds:** {line.because}"
     words = {"labels": ["The gap"], "slip": "Filled the gap wrongly", "advice": advice}
-    return Typed.model_validate(shared | words | {"before": before} | fields)
+    return Typed.model_validate(shared | words | {"before": puzzle.recalled(line.needs)} | fields)
 
 
 def in_numbers(puzzle: Puzzle, line: ProofLine, instance: Instance) -> Typed:
     blank, values = blank_of(line), instance.values
     facts = [
-        [f"{latex_of(name)}, {meaning}", figure(values[name])]
+        [f"${latex_of(name)}$, {meaning}", figure(values[name])]
         for name, meaning in puzzle.meanings.items()
         if name in told_with(puzzle, line) and name in values
     ]

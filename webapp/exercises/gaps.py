@@ -15,8 +15,8 @@ from webapp.exercises.instances import moments_in
 from webapp.exercises.puzzles import Puzzle
 
 # What textbooks, and our own pages, also call a symbol.
-OTHER_NAMES = {"e": ("ε", "error"), "ε": ("error",), "R": ("wired",), "n": ("d",)}
-SHARES = ("ε", "F", "s", "error", "α")
+OTHER_NAMES = {"e": ("ε", "error"), "ε": ("error",), "R": ("wired",), "K": ("phases",), "n": ("d",)}
+SHARES = ("ε", "η", "F", "s", "error", "α")
 COUNTS = ("n", "d", "T", "L", "M", "runs", "missed", "alarms", "wired", "phases", "wrong")
 SIZES = (2, 3, 4, 7, 8, 16, 31)  # powers of two and their neighbours tell roundings apart
 EPSILONS = (0.1, 0.5, 0.9)

@@ -2,9 +2,9 @@
 
 import random
 from graphlib import TopologicalSorter
-from typing import Literal
+from typing import ClassVar, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from game import Refusal
 from webapp.drawing.numbers import counted
@@ -24,6 +24,7 @@ class ProofLine(BaseModel):
     false: bool = False
     instead_of: str = ""  # the true line for which “Break it” may give this false one
     hint: str = ""  # how to play a counterexample
+    figure: Literal["", "chord"] = ""  # shown with it in the story
     usual: dict[str, str] = {}  # wrong answers for the blank, each with its explanation
 
     def slip(self, what: str) -> Slip:
@@ -40,7 +41,10 @@ class OfLines(Question):
 
 
 class Ordering(OfLines):
+    public: ClassVar[set[str]] = {"prompt", "table", "before"}
+
     kind: Literal["ordering"] = "ordering"
+    before: list[tuple[str, str]] = Field([])  # the lines of earlier stages that these need
 
     def mark(self, given: Given) -> Answer:
         if not (order := positions_in(given, len(self.lines))):
@@ -57,9 +61,8 @@ class Ordering(OfLines):
                 words += f"It needs {lacks} not above it."
                 return Answer(given, words, slip=line.slip("Used a line too early"), line=at)
             above.add(line.name)
-        # Every true line leads to the last, so a proof that has the last line has them all.
         if left := sum(not line.false for line in self.lines) - len(order):
-            words = f"Every line so far follows. The proof needs {counted(left, 'more line')}."
+            words = f"Every line so far follows. You need {counted(left, 'more line')}."
             return Answer(given, words)
         return Answer(given, "Every line follows from the lines above it.", right=True)
 

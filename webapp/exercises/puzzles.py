@@ -1,6 +1,7 @@
 """A proof puzzle, and its file. docs/puzzles.md describes the format."""
 
 import re
+from collections.abc import Collection
 from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
@@ -111,6 +112,11 @@ class Puzzle(BaseModel):
     def meanings(self) -> dict[str, str]:
         experts = board_of(self.setup).learner.experts_in_proofs
         return {name: each.format(experts=experts) for name, each in MEANINGS.items()}
+
+    def recalled(self, names: Collection[str]) -> list[tuple[str, str]]:
+        """The formulas of these lines, with their words where a formula alone would mislead."""
+        lines = (line for line in self.proof if line.name in names)
+        return [(line.says if line.when or not line.claim else "", line.claim) for line in lines]
 
     def claim_of(self, line: ProofLine) -> Claim:
         words = line.says, line.because, line.hint

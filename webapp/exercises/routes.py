@@ -1,5 +1,7 @@
 """An exercise's own page and its answers, wherever it is done."""
 
+from itertools import pairwise
+
 from flask import Blueprint, redirect, request
 from flask.typing import ResponseReturnValue
 from pydantic import BaseModel, Field
@@ -38,6 +40,7 @@ class AnswerForm(BaseModel):
     # Without JavaScript, these rearrange a proof that is not yet to be marked.
     toggle: str | None = None
     lift: str | None = None
+    lower: str | None = None
 
     @property
     def rearranged(self) -> Given | None:
@@ -45,10 +48,10 @@ class AnswerForm(BaseModel):
         if self.toggle is not None:
             others = [each for each in order if each != self.toggle]
             return tuple(others if others != order else [*order, self.toggle])
-        if self.lift in order[1:]:
-            at = order.index(self.lift)
-            order[at - 1 : at + 1] = order[at], order[at - 1]
-        return None if self.lift is None else tuple(order)
+        for at, (upper, lower) in enumerate(pairwise(self.given)):
+            if lower == self.lift or upper == self.lower:
+                order[at : at + 2] = lower, upper
+        return tuple(order) if self.lift or self.lower else None
 
 
 def page_of(attempt_id: str, draft: Given | None = None, complaint: str | None = None) -> str:

@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 from game import Refusal
 from game.notation import Formula, Term, parse, plain, value_of
 from game.records import Claim
-from webapp.drawing.notation import drawn_formula, figure, in_words, values_in
+from webapp.drawing.notation import TEXTBOOK, drawn_formula, figure, in_words, values_in
 from webapp.exercises import gaps
 from webapp.exercises.puzzles import Puzzle
 from webapp.exercises.questions import Given, Question
@@ -58,7 +58,8 @@ class Typed(Question):
     def keys(self) -> list[str]:
         """The signs that can be tapped into a box, since a phone's keyboard hides most of them."""
         if self.symbols:
-            return [*(each for each in self.symbols if "_" not in each), *"12+−×/()", *self.signs]
+            shown = (TEXTBOOK.get(each, each).removesuffix("_t") for each in self.symbols)
+            return [*dict.fromkeys(filter(str.isalpha, shown)), *"12+−×/()", *self.signs]
         return (
             [*"/−"] if len(self.labels) > 1 else [*dict.fromkeys((*"+−×/()√", "ln", *self.signs))]
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from markupsafe import Markup
 from sqlalchemy import Connection
@@ -136,8 +136,9 @@ def ending_of(db: Connection, attempt: Attempt, problem: Problem, player: str) -
         return ExerciseEnding(attempt.misses, attempt.helped, worked=problem.questions)
     lines, false, own = puzzle.proof, None, last_game(db, player, puzzle)
     if isinstance(first, Ordering):  # in the student's own order
-        built = next(each for each in attempt.answers if each.settles)
-        lines = [first.lines[int(at)] for at in built.given]
+        orders = (answer.given for answer in attempt.answers if answer.settles)
+        stages = zip(cast(list[Ordering], problem.questions), orders, strict=False)
+        lines = [stage.lines[int(at)] for stage, order in stages for at in order]
     elif isinstance(first, OfLines):
         false = next(line for line in first.lines if line.false)
     return ExerciseEnding(

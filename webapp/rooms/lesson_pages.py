@@ -10,7 +10,8 @@ from webapp.people.staff import Rank
 from webapp.rooms import controls
 from webapp.rooms.console import back_to_console, catch_up, staff_screen
 from webapp.rooms.lessons import running
-from webapp.rooms.lessons.reader import READY, check_lesson
+from webapp.rooms.lessons.reader import check_lesson
+from webapp.rooms.lessons.ready import READY, ready_text
 from webapp.storage import rooms
 from webapp.storage.errors import Stale
 from webapp.web.database import store
@@ -32,10 +33,10 @@ def as_file(name: str, text: str) -> Response:
     return attachment(f"{name}.toml", text, "text/plain")
 
 
-@blueprint.get("/lessons/<any(full, short, second):name>.toml")
+@blueprint.get(f"/lessons/<any({', '.join(READY)}):name>.toml")
 @open_to(Rank.PAIRED)
 def ready(name: str) -> Response:
-    return as_file(f"{name}-lesson", READY[name].read_text(encoding="utf-8"))
+    return as_file(f"{name}-lesson", ready_text(name))
 
 
 @blueprint.get("/<code:code>/lesson.toml")
@@ -52,7 +53,7 @@ def load(code: str) -> ResponseReturnValue:
     try:
         if name not in READY and not upload:
             raise Refusal("Choose a lesson file first.")
-        text = text_of(upload.read() if upload and name not in READY else READY[name].read_bytes())
+        text = text_of(upload.read()) if upload and name not in READY else ready_text(name)
         store().fetch(check_lesson, text)
     except Refusal as refusal:
         return staff_screen(code, complaint=str(refusal)), 422

@@ -11,22 +11,17 @@ from sqlalchemy import Connection
 from game.vocabulary import BadField, Refusal
 from webapp.drawing.prose import passage
 from webapp.rooms.activities.base import Activity, MenuItem, PhoneDrawer, Progress, Still, one_of
-from webapp.rooms.activities.slide_figures import FIGURES
+from webapp.rooms.activities.slide_figures import FIGURES, SlideFigure
 from webapp.storage.rooms import Room
 from webapp.web.parsing import parsed
 
-MOST_PARAGRAPHS, MOST_SHOWN = 8, 400  # as much as the projector holds
+MOST_PARAGRAPHS, MOST_SHOWN = 8, 400  # in half of the projector
 
 
 class Words(BaseModel, str_strip_whitespace=True):
     title: str
-    text: str = Field("", max_length=800)
-    figure: str = "robot"
-
-    @property
-    def length(self) -> int:
-        """The text's length as it shows, since a formula's source is longer than the formula."""
-        return len(passage(self.text).striptags())
+    text: str = Field("", max_length=3000)
+    figure: str = ""
 
 
 class LessonSlide(Activity[Words, Still]):
@@ -43,7 +38,8 @@ class LessonSlide(Activity[Words, Still]):
     @classmethod
     def plan_in(cls, fields: Mapping[str, object]) -> BaseModel:
         words = parsed(Words, fields)
-        one_of(["join", *FIGURES], "figure", words.figure)
+        if words.figure:
+            one_of(["join", *FIGURES], "figure", words.figure)
         return words
 
     @classmethod
@@ -52,10 +48,12 @@ class LessonSlide(Activity[Words, Still]):
             drawn = passage(plan.text, strict=True)
         except Refusal as refusal:
             raise BadField(str(refusal), "text") from None
-        if len(re.findall(r'<p>|<li>(?!\s*<p>)|display="block"', drawn)) > MOST_PARAGRAPHS:
-            raise BadField(f"A slide holds up to {MOST_PARAGRAPHS} paragraphs or items.", "text")
-        if plan.length > MOST_SHOWN:
-            raise BadField(f"A slide shows up to {MOST_SHOWN} characters.", "text")
+        halves, such = (1, "A slide with a figure") if plan.figure else (2, "A slide")
+        if len(re.findall(r'<p>|<li>(?!\s*<p>)|display="block"', drawn)) > MOST_PARAGRAPHS * halves:
+            raise BadField(f"{such} holds up to {MOST_PARAGRAPHS * halves} paragraphs.", "text")
+        # A formula's source is longer than the formula.
+        if len(drawn.striptags()) > MOST_SHOWN * halves:
+            raise BadField(f"{such} shows up to {MOST_SHOWN * halves} characters.", "text")
 
     @property
     def title(self) -> str:
@@ -69,14 +67,17 @@ class LessonSlide(Activity[Words, Still]):
     def is_lobby(self) -> bool:
         return self.plan.figure == "join"
 
+    def figure(self, db: Connection) -> SlideFigure | None:
+        return FIGURES[self.plan.figure](db, self.row) if self.plan.figure else None
+
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:
         if self.is_lobby:
             return lambda student, pick: Markup()
-        figure = FIGURES[self.plan.figure](db, self.row)
+        figure = self.figure(db)
         is_parting = self.plan.figure == "homework"
         phone = self.screens(words=self.plan, figure=figure, room=room, is_parting=is_parting).phone
-        return lambda student, pick: phone(figure.own.get(student.id))
+        return lambda student, pick: phone(figure and figure.own.get(student.id))
 
     def projector(self, db: Connection) -> Markup:
-        figure = FIGURES[self.plan.figure](db, self.row)
+        figure = self.figure(db)
         return self.screens(words=self.plan, figure=figure).projector()

@@ -24,6 +24,7 @@ from game.levels import LEVELS
 from game.quantities import epsilon_for
 from webapp.boards.taps import habits_in
 from webapp.drawing import charts
+from webapp.drawing.chord import chord_chart
 from webapp.drawing.equilibrium import penalty_charts
 from webapp.drawing.numbers import amount, counted, percent, rounded
 from webapp.drawing.sweep import sweep_chart
@@ -218,6 +219,7 @@ def two_phase_sweep() -> SlideFigure:
 
 
 FIGURES: dict[str, Callable[[Connection, ActivityRow], SlideFigure]] = {
+    "chord": lambda *_: SlideFigure(chord_chart(250), "A convex curve stays below its chord."),
     "coin-flippers": coin_flippers,
     "draws": draws,
     "habits": habits,

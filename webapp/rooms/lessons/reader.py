@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable
 from functools import lru_cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel, Field
@@ -21,9 +20,6 @@ from webapp.web.step_files import located, read_steps, require_known
 from webapp.web.typed_numbers import TypedNumber
 
 MOST_STEPS = 100
-READY = {
-    name: Path(__file__).parent / "ready" / f"{name}.toml" for name in ("full", "short", "second")
-}
 
 
 class Cues(BaseModel, str_strip_whitespace=True):
@@ -34,6 +30,7 @@ class Cues(BaseModel, str_strip_whitespace=True):
     minutes: TypedNumber = Field(0, ge=0, le=600)
     notes: str = Field("", max_length=2000)
     expect: str = Field("", max_length=1000)
+    needs: list[str] = Field([], max_length=10)  # the titles of earlier steps that it uses
 
 
 class LessonFile(BaseModel):

@@ -11,6 +11,7 @@ from webapp.drawing.notation import in_symbols
 from webapp.drawing.numbers import amount
 from webapp.drawing.prose import typeset
 from webapp.exercises.illustration import BY_WEIGHT
+from webapp.exercises.lines import ProofLine
 from webapp.exercises.puzzles import ready_puzzle
 from webapp.exercises.questions import Choice, Option
 
@@ -58,24 +59,31 @@ class Reveal(NamedTuple):
 
 
 class FromPuzzle(NamedTuple):
-    """Lines of a ready puzzle's proof, by their names."""
+    """A theorem that a ready puzzle proves."""
 
     puzzle: str
-    names: tuple[str, ...] = ("bound",)
+    stated: tuple[str, ...] = ("bound",)  # the names of its lines, or formulas
+    known: int = 0  # how many of the proof's first lines an earlier chapter went through
 
 
 class Theorem(NamedTuple):
     title: str
     given: str
     formulas: FromPuzzle | tuple[str, ...]  # LaTeX, where no puzzle has the story's symbols
-    why: str
+    remark: str = ""  # or the reason, where no puzzle has the proof
+
+    @property
+    def steps(self) -> list[ProofLine]:
+        if not isinstance(self.formulas, FromPuzzle):
+            return []
+        return ready_puzzle(self.formulas.puzzle).proof[self.formulas.known :]
 
     @property
     def statement(self) -> list[Markup]:
         if not isinstance(self.formulas, FromPuzzle):
             return [typeset(latex) for latex in self.formulas]
-        claims = {line.name: line.claim for line in ready_puzzle(self.formulas.puzzle).proof}
-        return [in_symbols(claims[name]) for name in self.formulas.names]
+        claims = {line.name: line.claim for line in self.steps}
+        return [in_symbols(claims.get(each, each)) for each in self.formulas.stated]
 
     @property
     def by_weight(self) -> bool:

@@ -4,12 +4,15 @@ from flask import Blueprint, abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from game.levels import LEVELS
+from webapp.drawing.chord import chord_chart
 from webapp.exercises import catalogue, work
 from webapp.exercises.illustration import illustration_of, proof_moments
+from webapp.exercises.instances import instance_of, last_game
+from webapp.exercises.puzzles import ready_puzzle
 from webapp.people.browser import current_device
 from webapp.storage import attempts
 from webapp.study.story import progress
-from webapp.study.story.chapter import AnyChapter
+from webapp.study.story.chapter import FIGURE_HEIGHT, AnyChapter, FromPuzzle
 from webapp.study.story.chapter_games import FinishedGame
 from webapp.study.story.chapters import CHAPTERS, FIRST, STORIES, story_of
 from webapp.study.story.venue import OnThePath
@@ -110,6 +113,24 @@ def theorem(slug: str) -> str:
         "study/story/theorem.html",
         picture=figures[-1] if figures else None,
         reveal=found,
+    )
+
+
+@blueprint.get("/<slug>/theorem/<int(min=1):number>")
+def step(slug: str, number: int) -> str:
+    """One line of the theorem's proof, with the numbers of the player's game."""
+    theorem = chapter_called(slug).theorem
+    if number > len(theorem.steps) or not isinstance(theorem.formulas, FromPuzzle):
+        abort(404, "This proof has no such step.")
+    puzzle, line = ready_puzzle(theorem.formulas.puzzle), theorem.steps[number - 1]
+    own = store().fetch(last_game, current_device(), puzzle)
+    return render_template(
+        "study/story/step.html",
+        number=number,
+        puzzle=puzzle,
+        line=line,
+        instance=instance_of(puzzle, line, own),
+        picture=line.figure and chord_chart(FIGURE_HEIGHT),
     )
 
 

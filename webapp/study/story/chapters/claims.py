@@ -116,9 +116,13 @@ TEMPTING_BOUND = Chapter(
         "The bound, repaired",
         "After M mistakes, Weighted Majority’s total weight lies between the two sides of the "
         "first line. Take log₂ to get the second, and solve for M.",
-        FromPuzzle("weighted-majority", ("squeeze", "logs", "bound")),
+        FromPuzzle("weighted-majority", ("squeeze", "logs", "bound"), known=5),
         "The division applies to both terms. And 1/log₂(4/3) is 2.4094…, so it must be rounded up "
         "to 2.41, never down to 2.4.",
     ),
-    ("break-weighted-majority", "drill-bound"),
+    (
+        "break-weighted-majority",
+        "drill-bound",
+        *(f"{way}-weighted-majority-any-epsilon" for way in ("build", "fill", "break")),
+    ),
 )

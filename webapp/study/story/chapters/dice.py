@@ -102,9 +102,7 @@ RANDOMIZE = Chapter(
         "Write ε (epsilon) for the share of its weight that a wrong advisor loses. So far it has "
         "been ½. With n advisors and a hidden roll, the expected cost C obeys",
         FromPuzzle("randomized", ("sharp", "bound")),
-        "A round of expected cost F leaves at most 1 − εF of the total weight. Since 1 − x ≤ "
-        "e⁻ˣ, the exponents add up, and the same squeeze applies. Textbooks also call this "
-        "algorithm Hedge.",
+        "Textbooks also call this algorithm Hedge, and give it the learning rate η = −ln(1 − ε).",
     ),
     ("drill-odds", "build-randomized", "fill-randomized", "break-randomized"),
 )
@@ -197,9 +195,7 @@ TUNE = Chapter(
         "Subtract OPT from the simpler guarantee, and write s for ε/(1 − ε). In T rounds OPT ≤ "
         "T, so the expected regret R obeys",
         FromPuzzle("tuning", ("known", "bound")),
-        "The first term grows with s, and the second shrinks. Their sum is least when they are "
-        "equal, at s = √(ln n / T). So choose ε = s/(1 + s), which gives the second line. With "
-        "hindsight, you could use OPT in place of T.",
+        "The second line is for the best s. With hindsight, you could use OPT in place of T.",
     ),
     ("drill-epsilon", "build-tuning", "fill-tuning", "break-tuning"),
 )

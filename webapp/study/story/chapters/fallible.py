@@ -117,9 +117,6 @@ ITERATED = Chapter(
         "Write OPT for the number of mistakes that the best of the n advisors makes. Then the "
         "number M of the learner’s mistakes obeys",
         FromPuzzle("iterated-majority"),
-        "A run lasts from one fresh start to the next. It ends only when everyone has been "
-        "wrong, so at most OPT runs end. Each of those costs at most Halving’s bound plus one, "
-        "and the last run costs at most Halving’s bound.",
     ),
     ("break-iterated-majority", "build-iterated-majority", "fill-iterated-majority"),
 )
@@ -193,10 +190,7 @@ WEIGHTED = Chapter(
         "Weighted Majority’s bound",
         "The best of n advisors makes OPT mistakes, and each mistake halves an advisor’s weight. "
         "Then the learner’s mistakes M obey",
-        FromPuzzle("weighted-majority", ("squeeze", "bound")),
-        "Each of its mistakes halves at least half of the weight, so the total keeps at most ¾. "
-        "Yet the total includes the best advisor’s weight. Taking log₂ of the first line gives "
-        "M·log₂(4/3) ≤ OPT + log₂ n, and 1/log₂(4/3) is just under 2.41.",
+        FromPuzzle("weighted-majority"),
     ),
     ("build-weighted-majority", "fill-weighted-majority", "drill-vote"),
 )
@@ -282,8 +276,6 @@ FACTOR_OF_TWO = Chapter(
         "A learner without randomness is called deterministic. For every such learner and every "
         "number of rounds T, some game with two advisors gives",
         FromPuzzle("factor-of-two", ("always", "bound")),
-        "Let the advisors always disagree, and make each outcome the opposite of the learner’s "
-        "call. The advisors share T mistakes between them, so the better one makes at most T/2.",
     ),
     ("build-factor-of-two", "fill-factor-of-two", "break-factor-of-two"),
 )

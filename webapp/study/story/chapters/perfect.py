@@ -99,9 +99,6 @@ ELIMINATION = Chapter(
         "disjunction, and the set of all such rules is the hypothesis class. Then the number M "
         "of Elimination’s mistakes obeys",
         FromPuzzle("elimination"),
-        "It never clears a wired switch, so its only kind of mistake is to guess “on” for a dark "
-        "lamp. Some suspect was on just then, and that suspect is cleared. There are only d to "
-        "clear.",
     ),
     ("build-elimination", "fill-elimination", "break-elimination"),
 )
@@ -179,8 +176,7 @@ HALVING = Chapter(
         "Suppose that there are n advisors (experts), and that one is never wrong. Then the "
         "number M of Halving’s mistakes obeys",
         FromPuzzle("halving"),
-        "Each mistake removes at least half of those still trusted, and the perfect one is never "
-        "removed. The brackets ⌊ ⌋ mean “round down”.",
+        "The brackets ⌊ ⌋ mean “round down”.",
     ),
     ("fill-halving", "build-halving", "break-halving"),
 )

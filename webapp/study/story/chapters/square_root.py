@@ -11,6 +11,7 @@ from webapp.drawing.charts import Bar
 from webapp.drawing.numbers import amount, counted
 from webapp.study.story.chapter import (
     Chapter,
+    FromPuzzle,
     Reveal,
     RevealPage,
     Speech,
@@ -104,7 +105,7 @@ LOWER_BOUND = Chapter(
         "Each X scatters by ½·√T around T/2, and the least of n lies about √(2 ln n) such steps "
         "below. The second line is only a limit, as n and T both grow.",
     ),
-    ("drill-luck",),
+    ("drill-luck", "build-hedge", "fill-hedge", "break-hedge"),
 )
 
 
@@ -197,13 +198,7 @@ DOUBLING = Chapter(
         "Square-root regret, without T",
         "A phase of L rounds is tuned for that length. Summed over the phases L = 1, 2, 4, …, "
         "the expected regret R obeys",
-        (
-            r"R \le \sum_L \left(2\sqrt{L \ln n} + \ln n\right)",
-            r"\le 7\sqrt{T \ln n} + (\log_2 T + 1) \ln n",
-        ),
-        "The best expert of each phase does at least as well as the best one overall, so the "
-        "regrets add up. The roots make a geometric sum, which is less than 3.5 times its last "
-        "term.",
+        FromPuzzle("doubling"),
     ),
     ("build-doubling", "drill-phases", "fill-doubling", "break-doubling"),
 )

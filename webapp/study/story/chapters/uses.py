@@ -10,6 +10,7 @@ from webapp.drawing.numbers import amount, counted, percent
 from webapp.study.story.chapter import (
     FIGURE_HEIGHT,
     Chapter,
+    FromPuzzle,
     Reveal,
     RevealPage,
     Speech,
@@ -95,10 +96,8 @@ WINNOW = Chapter(
     Theorem(
         "Winnow’s mistake bound",
         "If the lamp is the OR of r among d switches, then Winnow’s mistakes M obey",
-        (r"M \le 2r \cdot \lceil \log_2 d \rceil",),
-        "Each miss doubles a wired weight that is below d, which can happen ⌈log₂ d⌉ times for "
-        "each. A miss adds less than d to the total weight, and a false alarm removes d or more. "
-        "The total stays above 0, so false alarms never outnumber misses.",
+        FromPuzzle("winnow", ("M ≤ 2·wired·⌈log₂ d⌉",)),
+        "The brackets ⌈ ⌉ mean “round up”. We prove it for a d that is a power of two.",
     ),
     ("drill-winnow", "build-winnow", "fill-winnow", "break-winnow"),
 )
@@ -181,10 +180,7 @@ MINIMAX = Chapter(
         "The minimax theorem",
         "Let A hold the chances of a goal, and let p and q be the kicker’s and the keeper’s "
         "odds. It does not matter who announces their odds first:",
-        (r"\max_p \min_q \; p^\top A q", r"= \min_q \max_p \; p^\top A q"),
-        "The first side is never the larger. After T rounds of learning, the players’ average "
-        "odds hold both sides within their summed regrets, divided by T. That nears 0, so the "
-        "two are equal.",
+        FromPuzzle("minimax", ("maximin = minimax",)),
     ),
     ("drill-mix", "build-minimax", "fill-minimax", "break-minimax"),
 )
@@ -264,12 +260,10 @@ BOOSTING = Chapter(
     boosted,
     Theorem(
         "AdaBoost’s guarantee",
-        "A cut with the weighted error e gets the vote ½·ln((1 − e)/e). Of n points, the number "
-        "that the vote gets wrong is at most",
-        (r"n \cdot \prod_{\text{cuts}} 2\sqrt{e \cdot (1-e)}",),
-        "Each cut multiplies the total weight by its factor, and a point that the vote gets "
-        "wrong weighs 1 or more. This is about the points that you have. New points need a "
-        "theory of their own.",
+        "Each cut is wrong on a share of the weight, which is its error. Of n points, the number "
+        "that the vote gets wrong obeys",
+        FromPuzzle("boosting"),
+        "This is about the points that you have. New points need a theory of their own.",
     ),
     ("drill-boost", "build-boosting", "fill-boosting", "break-boosting"),
 )
