@@ -90,7 +90,7 @@ def test_a_bet_closes_shows_its_split_and_answers_in_separate_steps(teacher):
     assert stages == [(0, 0), (1, 0), (0, 0), (0, 0), (1, 0), (1, 1)]
     assert "Vote 1 Vote 2 Left 0 1 Right 2 0" in words(teacher.projector)
     assert "<b>?" not in both
-    assert [row["choice"] for row in teacher.export()] == ["Right", "Right", "Left", ""]
+    assert [row["choice"] for row in teacher.export()] == ["Right", "Left", "Right", ""]
 
 
 def test_a_tally_of_many_roads_has_six_rows_and_counts_everyone(teacher):

@@ -10,14 +10,13 @@ from webapp.people.staff import Rank, credential
 from webapp.play.settings import level_called
 from webapp.rooms import bots, controls, export, keys, live_regions
 from webapp.rooms.kinds import KINDS
-from webapp.rooms.lessons import running
 from webapp.storage import attendance, rooms
 from webapp.storage.courses import COURSES
 from webapp.storage.errors import Stale
 from webapp.storage.keys import new_token
 from webapp.web.database import store
 from webapp.web.live import Viewer, subscribe
-from webapp.web.pages import PAGE, from_htmx, macro, page_asked_for, see_other
+from webapp.web.pages import PAGE, from_htmx, macro, page_asked_for, see_other, status_of
 from webapp.web.parsing import parsed
 from webapp.web.sign_in import open_to, require_staff
 from webapp.web.submissions import submission_id
@@ -54,7 +53,7 @@ def staff_screen(code: str, screen: str = "console", complaint: str | None = Non
     with store().read() as db:
         situation = rooms.situation(db, code)
         live = live_regions.STAFF[screen](db, situation)
-        teaching = running.place_in(db, code) is not None
+        teaching = rooms.LESSONS.count(db, room=code)
     if from_htmx():
         return live
     return render_template(
@@ -74,9 +73,10 @@ def back_to_console(code: str) -> ResponseReturnValue:
 
 
 @blueprint.errorhandler(Stale)
-def catch_up(stale: Stale) -> ResponseReturnValue:
-    """Show the console as it is now, after a bounced click or a press in a second tab."""
-    return staff_screen((request.view_args or {})["code"], complaint=str(stale)), 409
+def catch_up(refusal: Refusal) -> ResponseReturnValue:
+    """Show the console as it is now, after a bad form, a bounced click or another tab's press."""
+    code = (request.view_args or {})["code"]
+    return staff_screen(code, complaint=str(refusal)), status_of(refusal)
 
 
 @blueprint.get("")
@@ -143,7 +143,7 @@ def start(code: str) -> ResponseReturnValue:
         plan = kind.plan_in(request.form.to_dict())
         store().fetch(kind.check, plan)
     except Refusal as refusal:
-        return staff_screen(code, complaint=str(refusal)), 422
+        return catch_up(refusal)
     store().write(
         lambda db: controls.start(db, rooms.situation(db, code).room, asked.kind, plan, asked.id)
     )
@@ -157,16 +157,7 @@ def step(code: str, command: str) -> ResponseReturnValue:
 
     def job(db: Connection) -> None:
         room, activity = controls.at_step(db, code, asked.step)
-        if command == "next":
-            keys.forward(db, room, activity, running.place_in(db, code), asked.hands).press()
-        elif command == "repeat":
-            controls.repeat(db, room, activity)
-        elif command == "restart":
-            controls.restart(db, room, activity)
-        elif command == "back":
-            keys.back(db, room, activity, running.place_in(db, code)).press()
-        elif room.spotlight:
-            controls.spotlight(db, room, None)
+        keys.keys_of(db, room, activity, asked.hands).get(command, keys.Key()).press()
 
     store().write(job)
     return back_to_console(code)
@@ -195,8 +186,7 @@ def rehearse(code: str) -> ResponseReturnValue:
     if count:
         store().write(bots.add, code=code, count=count)
     else:
-        with store().read() as db:
-            ids = [bot.id for bot in rooms.students_of(db, code, bot=True)]
+        ids = [bot.id for bot in store().fetch(rooms.students_of, code, bot=True)]
         store().erase(controls.delete_seats, code=code, ids=ids)
     return back_to_console(code)
 

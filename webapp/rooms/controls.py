@@ -108,8 +108,6 @@ def advance(db: Connection, room: Room, activity: AnyActivity, hands: int | None
 
 
 def repeat(db: Connection, room: Room, activity: AnyActivity) -> Room:
-    if not activity.now.can_repeat:
-        raise Refusal("There is no vote to repeat just now.")
     activity.repeat(db)
     return stepped(db, room, activity)
 

@@ -13,6 +13,7 @@ from webapp.storage.rooms import Student
 from webapp.web.database import store
 from webapp.web.downloads import csv_download
 
+ABOUT = "activity", "title", "status"  # the last columns of both tables
 Rows = Iterator[Sequence[object]]
 
 
@@ -39,28 +40,20 @@ def status(student: Student) -> str:
 
 
 def moves(db: Connection, code: str) -> Rows:
-    yield ["player", "round", "choice", "cost", "missed", "try", "activity", "title", "status"]
+    yield ["player", "round", "choice", "cost", "missed", "try", *ABOUT]
     for number, activity, students in held(db, code):
-        title = activity.export_title
-        for student, move in activity.moves(db, students):
-            played = (move.round, move.choice, move.cost, int(move.missed), move.game)
-            yield [student.name, *played, number, title, status(student)]
+        title, moves_of = activity.export_title, activity.moves(db)
+        for student in students:
+            for move in moves_of(student.id):
+                played = (move.round, move.choice, move.cost, int(move.missed), move.game)
+                yield [student.name, *played, number, title, status(student)]
 
 
 def summary(db: Connection, code: str) -> Rows:
-    yield [
-        "player",
-        "rounds_played",
-        "cost",
-        "regret",
-        "score",
-        "place",
-        "activity",
-        "title",
-        "status",
-    ]
+    yield ["player", "rounds_played", "cost", "regret", "score", "place", *ABOUT]
     for number, activity, students in held(db, code):
-        outcomes = activity.outcomes(db, students)
+        outcomes = activity.outcomes(db)
         for student in students:
-            outcome = outcomes.get(student.id, Outcome(0))
-            yield [student.name, *outcome.figures, number, activity.export_title, status(student)]
+            each = outcomes.get(student.id, Outcome(0))
+            figures = each.played, each.cost, each.regret, each.score, each.place
+            yield [student.name, *figures, number, activity.export_title, status(student)]

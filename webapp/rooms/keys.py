@@ -1,6 +1,7 @@
-"""The forward key and the back key: what each says, and what it does.
+"""The buttons that move a room on: what each says, and what it does.
 
-They step through a replay if one is showing, or else through the activity, and then the lesson.
+The forward and back keys step through a replay if one is showing, or else through the activity,
+and then the lesson.
 """
 
 from collections.abc import Callable
@@ -12,13 +13,31 @@ from sqlalchemy import Connection
 from webapp.rooms import controls
 from webapp.rooms.activities.base import AnyActivity
 from webapp.rooms.kinds import KINDS
-from webapp.rooms.lessons.running import LessonPlace, go_to, last_held
+from webapp.rooms.lessons.running import LessonPlace, go_to, last_held, place_in
 from webapp.storage.rooms import Room
 
 
 class Key(NamedTuple):
     label: str | None = None  # None where there is nowhere to go
     press: Callable[[], object] = lambda: None  # only in a write job
+
+
+def keys_of(
+    db: Connection, room: Room, activity: AnyActivity, hands: int | None = None
+) -> dict[str, Key]:
+    """The buttons that can be pressed just now, by the last part of their address."""
+    place = place_in(db, room.code)
+    keys = {
+        "next": forward(db, room, activity, place, hands),
+        "back": back(db, room, activity, place),
+    }
+    if room.spotlight:
+        keys["end-replay"] = Key("End the replay", partial(controls.spotlight, db, room, None))
+    elif activity.scored:
+        if activity.now.can_repeat:
+            keys["repeat"] = Key("Vote again", partial(controls.repeat, db, room, activity))
+        keys["restart"] = Key("Restart", partial(controls.restart, db, room, activity))
+    return keys
 
 
 def forward(

@@ -12,12 +12,12 @@ from sqlalchemy import Connection
 
 from webapp.drawing.stencils import stencil
 from webapp.people import staff
-from webapp.rooms import keys
 from webapp.rooms.activities.base import AnyActivity, PhoneDrawer, Progress
 from webapp.rooms.activities.selfpaced import VENUE
 from webapp.rooms.attendance import REMOVED
+from webapp.rooms.keys import keys_of
 from webapp.rooms.kinds import activity_of
-from webapp.rooms.lessons.running import LessonPlace, place_in
+from webapp.rooms.lessons.running import place_in
 from webapp.storage import games, picks, rooms
 from webapp.storage.errors import Missing
 from webapp.storage.rooms import Room, Situation, Student
@@ -95,7 +95,7 @@ def projector(db: Connection, situation: Situation) -> Markup:
     return macro("rooms/projector.html", "live")(
         room,
         invitation=site and addresses.invitation(site, room.code),
-        stage=activity and stage_of(db, room, activity, place_in(db, room.code)),
+        stage=activity and stage_of(db, room, activity),
         present=present,
         done=activity.done_count(db) if activity else 0,
         names=[(student.shown_in(room), student.id in done) for student in named],
@@ -122,8 +122,8 @@ def centrepiece_of(db: Connection, room: Room, activity: AnyActivity, present: i
 def class_centrepiece(
     db: Connection, room: Room, activity: AnyActivity, moment: object
 ) -> Centrepiece:
-    students = activity.students(db) if room.leaderboard else []
-    outcomes = activity.outcomes(db, students) if students else {}
+    students = rooms.students_of(db, room.code) if room.leaderboard else []
+    outcomes = activity.outcomes(db) if students else {}
     ranked = [
         (outcome.place, student.shown_in(room), outcome.shown)
         for student in students
@@ -139,38 +139,34 @@ class Stage(NamedTuple):
     title: str
     full_title: str
     now: Progress
+    keys: dict[str, str]  # the label of each button that moves the room on
     hands: tuple[str, ...]  # what a show of hands could choose
     unfinished: bool
     replays: bool
-    scored: bool
 
 
-def stage_of(db: Connection, room: Room, activity: AnyActivity, place: LessonPlace | None) -> Stage:
-    now = activity.now._replace(
-        next_step=keys.forward(db, room, activity, place).label,
-        back_step=keys.back(db, room, activity, place).label,
-    )
-    titles = activity.title, activity.export_title
+def stage_of(db: Connection, room: Room, activity: AnyActivity) -> Stage:
+    now, titles = activity.now, (activity.title, activity.export_title)
     if room.spotlight:
         last = activity.replay_length(db, room.spotlight)
         at = min(room.spotlight_round, last)
         status = f"Round {at} of {last}" if at else "Before round 1"
         now = now._replace(status=status, awaits=None, takes_hands=False)
         titles = "One student’s game", activity.title
+    labels = {name: key.label for name, key in keys_of(db, room, activity).items() if key.label}
     hands = activity.choices if now.takes_hands else ()
-    return Stage(*titles, now, hands, activity.unfinished, activity.replays, activity.scored)
+    return Stage(*titles, now, labels, hands, activity.unfinished, activity.replays)
 
 
 def console(db: Connection, situation: Situation) -> Markup:
     room, row, _ = situation
-    activity = activity_of(row) if row else None
-    place, present = place_in(db, room.code), rooms.present(db, room.code)
+    activity, present = activity_of(row) if row else None, rooms.present(db, room.code)
     done = activity.done(db) if activity else set()
     awaited = [each.shown_in(room) for each in present if each.id not in done]
     return macro("rooms/console.html", "live")(
         room,
-        stage=activity and stage_of(db, room, activity, place),
-        place=place,
+        stage=activity and stage_of(db, room, activity),
+        place=place_in(db, room.code),
         present=len(present),
         done=len(present) - len(awaited),
         awaited=awaited[:AWAITED],

@@ -21,9 +21,8 @@ def of_class(code: str) -> ResponseReturnValue:
         return refused
     with store().read() as db:
         room, sections = rooms.situation(db, code).room, []
-        for number, activity, everyone in held(db, code):
-            students = [student for student in everyone if not student.removed]
-            took_part = len(activity.outcomes(db, students))
+        for number, activity, _ in held(db, code):
+            took_part = len(activity.outcomes(db).keys() - activity.removed(db))
             if took_part or activity.took_hands:
                 sections.append((number, activity.title, took_part, activity.report(db)))
         present = rooms.STUDENTS.count(db, room=code, removed=False)

@@ -47,7 +47,7 @@ def show(code: str) -> str:
         _, row, _ = rooms.situation(db, code)
         students = rooms.students_of(db, code)
         activity = activity_of(row) if row else None
-        outcomes = activity.outcomes(db, students) if activity else {}
+        outcomes = activity.outcomes(db) if activity else {}
         groups = {name: len(members(db, code)) for name, members in GROUPS.items()}
     key = searchable(sought)
     found = [s for s in students if key in searchable(s.name) or key in searchable(s.alias)]
@@ -111,9 +111,11 @@ def replay(code: str) -> ResponseReturnValue:
     def job(db: Connection) -> None:
         room, row, _ = rooms.situation(db, code)
         activity = activity_of(row) if row else None
+        outcomes = activity.outcomes(db) if activity and activity.replays else {}
         students = rooms.students_of(db, code, removed=False)
-        outcomes = activity.outcomes(db, students) if activity and activity.replays else {}
-        played = [student for student, outcome in outcomes.items() if outcome.finished]
+        played = [
+            each.id for each in students if each.id in outcomes and outcomes[each.id].finished
+        ]
         if not (activity and played) or (named and named not in played):
             raise Refusal("There is no game to replay yet.")
         activity.check_replay()

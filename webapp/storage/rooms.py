@@ -219,7 +219,7 @@ def _delete_activity(db: sa.Connection, activity_id: str) -> None:
         snapshots.delete_if_unused(db, dealt.snapshot_id)
 
 
-def students_of(db: sa.Connection, code: str, **columns: object) -> list[Student]:
+def students_of(db: sa.Connection, /, code: str, **columns: object) -> list[Student]:
     """The room's students, in order of arrival."""
     return STUDENTS.all(db, room=code, **columns)
 

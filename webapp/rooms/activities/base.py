@@ -2,7 +2,7 @@
 
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cache, lru_cache
 from threading import Condition
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
@@ -18,6 +18,7 @@ from game.vocabulary import BadField
 from webapp.play.view import SeatView
 from webapp.rooms.activities.results import MoveRow, Outcome, OwnResults, count_placed
 from webapp.rooms.activities.screens import Screens
+from webapp.rooms.distribution import Ranking
 from webapp.storage import picks, rooms, schema
 from webapp.storage.errors import Stale
 from webapp.storage.rooms import ActivityRow, Room, Student
@@ -61,6 +62,10 @@ def stored_plan(shape: Any, text: str) -> Any:
 
 # Draws one phone, given the student and what they have picked in the open round.
 PhoneDrawer = Callable[[Student, float | None], Markup]
+
+
+# Gives the rows of the export for the student with this id.
+MovesOf = Callable[[str], Iterable[MoveRow]]
 
 
 class Ballot(NamedTuple):
@@ -179,10 +184,6 @@ class Activity(ABC, Generic[Plan, State]):
     def save(self, db: Connection) -> None:
         rooms.ACTIVITIES.change(db, {"state": self.state.model_dump_json()}, id=self.id)
 
-    def students(self, db: Connection) -> list[Student]:
-        """The room's students, but for those who have been removed."""
-        return rooms.students_of(db, self.row.room, removed=False)
-
     def done(self, db: Connection) -> set[str]:
         """The students who have done what is asked of them just now."""
         return set(picks.of_round(db, self.id, self.now.open_round or 0))
@@ -203,18 +204,32 @@ class Activity(ABC, Generic[Plan, State]):
         """Whether a show of hands decided the latest round."""
         return False
 
-    def outcomes(self, db: Connection, students: list[Student]) -> dict[str, Outcome]:
-        """How each student who took part did, by their id."""
+    def outcomes(self, db: Connection) -> dict[str, Outcome]:
+        """How each student who took part did, by their id, even if they have been removed."""
         return {}
 
-    def moves(self, db: Connection, students: list[Student]) -> Iterator[tuple[Student, MoveRow]]:
-        """Its rows of the export."""
-        return iter(())
+    def removed(self, db: Connection) -> set[str]:
+        return {each.id for each in rooms.students_of(db, self.row.room, removed=True)}
+
+    def placed(self, db: Connection, outcomes: dict[str, Outcome]) -> dict[str, Outcome]:
+        """Give a place to each student who has a merit and has not been removed."""
+        merits = {
+            who: merit
+            for who in outcomes.keys() - self.removed(db)
+            if (merit := outcomes[who].merit) is not None
+        }
+        ranking = Ranking(merits.values())
+        return outcomes | {
+            who: outcomes[who]._replace(place=ranking.place(merits[who])) for who in merits
+        }
+
+    def moves(self, db: Connection) -> MovesOf:
+        raise NotImplementedError
 
     def own_results(self, db: Connection, student: Student, version: int) -> OwnResults:
         """What one student is shown of it afterwards, at this version of the room."""
         is_settled = self.row.ended or self.now.next_step is None
-        outcomes = settled_outcomes(db, self, version) if is_settled else outcomes_now(db, self)
+        outcomes = settled_outcomes(db, self, version) if is_settled else self.outcomes(db)
         return OwnResults(self.title, outcomes.get(student.id), count_placed(outcomes))
 
     def score_needed(self, milestone: str) -> str | None:
@@ -246,15 +261,16 @@ class Activity(ABC, Generic[Plan, State]):
         words = None if pick is None else self.described(pick)
         return Ballot(room.code, room.step, self.id, number, pick, words)
 
-    @abstractmethod
+    def shown(self, db: Connection) -> Screens:
+        """Its screens as they are now."""
+        return self.screens()
+
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:
-        """A function that draws one phone.
+        """A function that draws one phone. It is kept until the room changes."""
+        return to_all(self.shown(db).phone())
 
-        It holds what all share, and is kept until the room changes.
-        """
-
-    @abstractmethod
-    def projector(self, db: Connection) -> Markup: ...
+    def projector(self, db: Connection) -> Markup:
+        return self.shown(db).projector()
 
     def resumed(self, db: Connection, student: Student) -> Markup | None:
         """What a freshly loaded phone shows, where that is more than a live update carries."""
@@ -299,6 +315,10 @@ AnyActivity = Activity[Any, Any]
 Kind = TypeVar("Kind", bound=AnyActivity)
 
 
+def to_all(screen: Markup) -> PhoneDrawer:
+    return lambda student, pick: screen
+
+
 def filled(fields: Mapping[str, object]) -> dict[str, object]:
     """The fields that are not left empty."""
     return {name: value for name, value in fields.items() if value != ""}
@@ -318,11 +338,7 @@ def earlier(db: Connection, step: ActivityRow, kind: type[Kind]) -> Iterator[Kin
     return (kind(row) for row in reversed(rows) if row.started <= step.started)
 
 
-def outcomes_now(db: Connection, activity: AnyActivity) -> dict[str, Outcome]:
-    return activity.outcomes(db, activity.students(db))
-
-
 @cached(LRUCache(64), lambda db, activity, version: (activity.row, version), condition=Condition())
 def settled_outcomes(db: Connection, activity: AnyActivity, version: int) -> dict[str, Outcome]:
     """The outcomes, worked out once for a whole hall that asks at this version of the room."""
-    return outcomes_now(db, activity)
+    return activity.outcomes(db)

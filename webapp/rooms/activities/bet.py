@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from typing import Literal, NamedTuple
 
 from markupsafe import Markup
@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 from sqlalchemy import Connection
 
 from game import Refusal
-from webapp.rooms.activities.base import Activity, PhoneDrawer, Progress, Still, earlier
+from webapp.rooms.activities.base import Activity, MovesOf, PhoneDrawer, Progress, Still, earlier
 from webapp.rooms.activities.question import LARGEST_NUMBER, MOST_VOTES, BetFields, BetPlan, bet_in
 from webapp.rooms.activities.results import MoveRow, Outcome, OwnResults
 from webapp.rooms.activities.screens import Screens
@@ -130,28 +130,28 @@ class Bet(Activity[BetPlan, Voting]):
     def marked(self, pick: float) -> Marked:
         return Marked(self.described(pick), self.plan.is_right(pick) if self.is_answered else None)
 
-    def outcomes(self, db: Connection, students: list[Student]) -> dict[str, Outcome]:
-        """Each voter's outcome.
+    def closed_votes(self) -> range:
+        is_open = self.now.open_round and not self.row.ended
+        return range(1, self.state.vote + (not is_open))
 
-        Once the answer is out, a right latest vote scores 1, and others 0.
-        """
-        votes = Counter(student.id for student, row in self.moves(db, students) if not row.missed)
-        cast = sorted(picks.of_activity(db, self.id).items())
+    def outcomes(self, db: Connection) -> dict[str, Outcome]:
+        """Each voter's outcome. Once the answer is out, a right latest vote scores 1, others 0."""
+        cast, closed = sorted(picks.of_activity(db, self.id).items()), self.closed_votes()
+        votes = Counter(who for (vote, who), _ in cast if vote in closed)
         right = {who: self.marked(pick).right for (_, who), pick in cast}
         return {
             who: Outcome(count, score=None if (mark := right[who]) is None else int(mark))
             for who, count in votes.items()
         }
 
-    def moves(self, db: Connection, students: list[Student]) -> Iterator[tuple[Student, MoveRow]]:
-        cast = picks.of_activity(db, self.id)
-        is_closed = self.row.ended is not None or not self.now.open_round
-        last = self.state.vote if is_closed else self.state.vote - 1
-        for vote in range(1, last + 1):
-            for student in students:
-                value = cast.get((vote, student.id))
-                choice = self.described(value) if self.choices and value is not None else value
-                yield student, MoveRow(vote, choice, missed=value is None)
+    def moves(self, db: Connection) -> MovesOf:
+        cast, closed = picks.of_activity(db, self.id), self.closed_votes()
+
+        def row(vote: int, value: float | None) -> MoveRow:
+            choice = self.described(value) if self.choices and value is not None else value
+            return MoveRow(vote, choice, missed=value is None)
+
+        return lambda who: (row(vote, cast.get((vote, who))) for vote in closed)
 
     def own_results(self, db: Connection, student: Student, version: int) -> OwnResults:
         bets = tuple(map(self.marked, picks.of_student(db, self.id, student.id).values()))
@@ -187,9 +187,6 @@ class Bet(Activity[BetPlan, Voting]):
         screens, closed = self.shown(db), {} if self.now.open_round else self.votes_in(db)
         bets = {who: self.marked(pick) for who, pick in closed.items()}
         return lambda student, pick: screens.phone(self.ballot(room, pick), bets.get(student.id))
-
-    def projector(self, db: Connection) -> Markup:
-        return self.shown(db).projector()
 
     def report(self, db: Connection) -> Markup:
         self.state.stage = "answer"  # on paper only: it is not saved

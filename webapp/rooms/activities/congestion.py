@@ -40,7 +40,7 @@ from webapp.rooms.activities.results import Outcome
 from webapp.rooms.activities.round_charts import CHART_ROUNDS, rounds_across
 from webapp.rooms.activities.rounds import CrowdGame, RoundsState
 from webapp.rooms.distribution import Ranking
-from webapp.storage import games, picks
+from webapp.storage import games
 from webapp.storage.games import Game
 from webapp.storage.rooms import Room, Student
 
@@ -93,28 +93,27 @@ class Congestion(CrowdGame[Days, Commuter]):
         for each in (entrant, TWINS):
             super().begin(db, each)
 
-    def advance(self, db: Connection, hands: int | None = None) -> None:
-        game, town, new = self.game(db), self.town, Commuter()
-        number, before = game.played + 1, self.standings(db)
-        chosen = self.chosen(db)
-        drivers, roads = [before.get(student, new) for student in chosen], list(chosen.values())
+    def settle(
+        self, db: Connection, chosen: dict[str, int], before: dict[str, Commuter], hands: int | None
+    ) -> dict[str, Commuter]:
+        game, town = self.game(db), self.town
+        drivers, roads = [before[student] for student in chosen], list(chosen.values())
         counts, totals = drive(town, [each.own for each in drivers], roads)
         twins = [each.twin for each in drivers]
         learner = RandomizedWeightedMajority(self.plan.setup.epsilon)
         bots, twins = drive(town, twins, roads_drawn(town, learner, twins, actions.chance))
         costs = self.play(db, game, moves_of(counts)).costs
         self.play(db, self.game(db, TWINS), moves_of(bots))
-        after = [
-            Commuter(
+        self.state.worst += max(costs)
+        return {
+            student: Commuter(
                 own=own,
                 twin=twin,
-                saved=was.saved + max(costs) - costs[road],
-                latest={number: road},
+                saved=before[student].saved + max(costs) - costs[road],
+                latest={game.played + 1: road},
             )
-            for was, own, twin, road in zip(drivers, totals, twins, roads, strict=True)
-        ]
-        picks.save_standings(db, self.id, dict(zip(chosen, after, strict=True)))
-        self.state = Days(played=number, worst=self.state.worst + max(costs))
+            for student, own, twin, road in zip(chosen, totals, twins, roads, strict=True)
+        }
 
     def score(self, mine: Commuter) -> float:
         """The total in which a missed day costs that day's slowest road."""
@@ -123,7 +122,7 @@ class Congestion(CrowdGame[Days, Commuter]):
     def outcome(self, mine: Commuter) -> Outcome:
         own, score, units = mine.own, self.score(mine), self.presenter.units
         paid = round(own.paid, DECIMALS)
-        return Outcome(own.days, paid, own.regret, score, minutes=units.minutes)
+        return Outcome(own.days, paid, own.regret, score, merit=score, minutes=units.minutes)
 
     def facts(self, db: Connection, standings: dict[str, Commuter]) -> dict[str, object]:
         game, town = self.game(db), self.town

@@ -20,9 +20,10 @@ from webapp.drawing import charts
 from webapp.drawing.numbers import amount
 from webapp.drawing.stencils import stencil
 from webapp.play import actions
-from webapp.rooms.activities.base import PhoneDrawer, Progress
+from webapp.rooms.activities.base import MovesOf, PhoneDrawer, Progress, to_all
 from webapp.rooms.activities.results import MoveRow, Outcome
 from webapp.rooms.activities.rounds import CrowdGame, RoundsState
+from webapp.rooms.activities.screens import Screens
 from webapp.rooms.distribution import histogram
 from webapp.storage import picks, rooms
 from webapp.storage.rooms import Room, Student
@@ -157,21 +158,21 @@ class Duels(CrowdGame[Paired, Duellist]):
     def outcome(self, mine: Duellist) -> Outcome:
         bout = self.bout(mine)
         own, theirs = bout.jams
-        played = bout.own_moves
-        sentence = ending_of(bout).what
-        is_theirs = 2 * played > len(bout.mine)  # or else the robot would earn their place
-        return Outcome(played, own, score=own - theirs if is_theirs else None, sentence=sentence)
+        # Without this condition, the robot would earn their place.
+        score = own - theirs if 2 * bout.own_moves > len(bout.mine) else None
+        return Outcome(bout.own_moves, own, score=score, merit=score, sentence=ending_of(bout).what)
 
-    def outcomes(self, db: Connection, students: list[Student]) -> dict[str, Outcome]:
-        return {who: each for who, each in super().outcomes(db, students).items() if each.played}
-
-    def moves(self, db: Connection, students: list[Student]) -> Iterator[tuple[Student, MoveRow]]:
+    def moves(self, db: Connection) -> MovesOf:
         seats = self.standings(db)
-        for student in students:
-            for number, turn in self.numbered_turns(seats.get(student.id, Duellist())):
-                choice = f"{'take' if turn.drives else 'jam'} {self.choices[turn.mine]}"
-                cost = int(turn.drives and turn.is_caught)
-                yield student, MoveRow(number, choice, cost, turn.robot_for_me)
+        return lambda who: (
+            MoveRow(
+                number,
+                f"{'take' if turn.drives else 'jam'} {self.choices[turn.mine]}",
+                int(turn.drives and turn.is_caught),
+                turn.robot_for_me,
+            )
+            for number, turn in self.numbered_turns(seats.get(who, Duellist()))
+        )
 
     def facts(self, db: Connection, standings: dict[str, Duellist]) -> dict[str, object]:
         return {"goal": self.presenter.goal(), "told": told}
@@ -179,8 +180,9 @@ class Duels(CrowdGame[Paired, Duellist]):
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:
         if not self.state.paired:
             link, screens = f"{room.address}/duel/{room.code}", self.screens()
-            waiting = screens.invitation(link, qr_code(link)) if room.host else screens.unpaired()
-            return lambda student, pick: waiting
+            return to_all(
+                screens.invitation(link, qr_code(link)) if room.host else screens.unpaired()
+            )
         seats, screens, phone = self.phone_parts(db, room)
         names = {each.id: each.shown_in(room) for each in rooms.students_of(db, room.code)}
         jams = stencil(macro("boards/duel.html", "jams"), 4)
@@ -197,7 +199,7 @@ class Duels(CrowdGame[Paired, Duellist]):
 
         return draw
 
-    def projector(self, db: Connection) -> Markup:
+    def shown(self, db: Connection) -> Screens:
         state, foresight = self.state, None
         if self.now.next_step is None:
             bouts = map(self.bout, self.standings(db, removed=False).values())
@@ -215,7 +217,7 @@ class Duels(CrowdGame[Paired, Duellist]):
             risk=sum(day.risk for day in state.days),
             chart=self.chart(),
             foresight=foresight,
-        ).projector()
+        )
 
     def chart(self) -> Markup:
         days, lines = self.state.days, []

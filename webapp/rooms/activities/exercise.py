@@ -3,8 +3,8 @@
 import math
 import random
 import time
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Mapping
 from typing import Any
 
 from markupsafe import Markup
@@ -18,8 +18,15 @@ from webapp.exercises.dealing import impostors_in
 from webapp.exercises.instances import failure_of
 from webapp.exercises.lines import ProofLine, Refuting
 from webapp.exercises.view import view_of
-from webapp.rooms.activities.base import Activity, MenuItem, PhoneDrawer, Progress, outcomes_now
-from webapp.rooms.activities.results import MoveRow, Outcome, OwnResults
+from webapp.rooms.activities.base import (
+    Activity,
+    MenuItem,
+    MovesOf,
+    PhoneDrawer,
+    Progress,
+    to_all,
+)
+from webapp.rooms.activities.results import MoveRow, Outcome, OwnResults, by_student
 from webapp.rooms.activities.screens import Screens
 from webapp.storage import attempts
 from webapp.storage.answers import Answer, Slip
@@ -127,52 +134,41 @@ class InClass(Activity[Chosen, Working]):
     def latest(self, db: Connection, student: Student) -> Attempt | None:
         return ATTEMPTS.first(db, student_id=student.id, venue_id=self.id)
 
-    def tries(self, db: Connection, students: list[Student]) -> dict[str, list[Summary]]:
+    def tries(self, db: Connection) -> dict[str, list[Summary]]:
         """The tries of each student who has answered anything, the first try first."""
-        wanted, found = {student.id for student in students}, defaultdict(list)
-        for each in reversed(attempts.summaries(db, venue=VENUE, venue_id=self.id)):
-            if each.answered and each.student_id in wanted:
-                found[each.student_id].append(each)
-        return found
+        summaries = reversed(attempts.summaries(db, venue=VENUE, venue_id=self.id))
+        return by_student((str(each.student_id), each) for each in summaries if each.answered)
 
     def done(self, db: Connection) -> set[str]:
         return attempts.students_done(db, VENUE, self.id)
 
-    def outcomes(self, db: Connection, students: list[Student]) -> dict[str, Outcome]:
+    def outcomes(self, db: Connection) -> dict[str, Outcome]:
         """How each student's first try went. Nobody is ranked."""
         return {
             who: Outcome(
-                first.answered,
-                first.misses,
-                finished=first.over,
-                sentence=how_it_went(first),
+                first.answered, first.misses, finished=first.over, sentence=how_it_went(first)
             )
-            for who, (first, *_) in self.tries(db, students).items()
+            for who, (first, *_) in self.tries(db).items()
         }
 
     def own_results(self, db: Connection, student: Student, version: int) -> OwnResults:
         results, attempt = super().own_results(db, student, version), self.latest(db, student)
         return results._replace(attempt_id=attempt and attempt.id)
 
-    def moves(self, db: Connection, students: list[Student]) -> Iterator[tuple[Student, MoveRow]]:
-        tries = defaultdict(list)
-        for each in reversed(ATTEMPTS.all(db, venue=VENUE, venue_id=self.id)):
-            tries[each.student_id].append(each)
-        for student in students:
-            for number, attempt in enumerate(tries[student.id], 1):
-                for answer in attempt.answers:
-                    cost = 1 if answer.slip else 0
-                    yield (
-                        student,
-                        MoveRow(answer.question + 1, verdict_on(answer), cost, game=number),
-                    )
+    def moves(self, db: Connection) -> MovesOf:
+        every = reversed(ATTEMPTS.all(db, venue=VENUE, venue_id=self.id))
+        tries = by_student((str(each.student_id), each) for each in every)
+        return lambda who: (
+            MoveRow(answer.question + 1, verdict_on(answer), int(bool(answer.slip)), game=number)
+            for number, attempt in enumerate(tries[who], 1)
+            for answer in attempt.answers
+        )
 
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:
         screens = self.shown(db)
         if not self.state.stage:
-            card = screens.phone(self.id, room.code)
-            return lambda student, pick: card
-        sentences = {who: outcome.sentence for who, outcome in outcomes_now(db, self).items()}
+            return to_all(screens.phone(self.id, room.code))
+        sentences = {who: outcome.sentence for who, outcome in self.outcomes(db).items()}
         return lambda student, pick: screens.ended(sentences.get(student.id))
 
     def drawn(self, db: Connection, attempt: Attempt) -> Markup:
@@ -220,7 +216,8 @@ class InClass(Activity[Chosen, Working]):
         return self.shown(db).projector()
 
     def report(self, db: Connection) -> Markup:
-        exercise, tries = self.exercise(db), self.tries(db, self.students(db))
+        exercise, removed = self.exercise(db), self.removed(db)
+        tries = {who: some for who, some in self.tries(db).items() if who not in removed}
         firsts, common = [some[0] for some in tries.values()], commonest(tries)
         return self.screens(
             slips_made=[macro("exercises/parts.html", "slip")(slip) for slip in common],

@@ -26,7 +26,7 @@ from webapp.rooms.activities.results import Outcome
 from webapp.rooms.activities.round_charts import charted_positions, race_chart
 from webapp.rooms.activities.rounds import CrowdGame, RoundsState
 from webapp.rooms.distribution import Ranking
-from webapp.storage import games, picks
+from webapp.storage import games
 from webapp.storage.games import Game
 from webapp.storage.rooms import Room, Student
 
@@ -39,8 +39,7 @@ class MarketAsked(BaseModel):
 
 class LatestCalls(RoundsState):
     callers: int = 0  # the guarantee's n: all who have ever called, even if since deleted
-    split: tuple[int, ...] = ()  # how many made each call in the latest round
-    seats: tuple[Numbers, ...] = ()  # the weights behind each of those calls
+    seats: tuple[Numbers, ...] = ()  # the weights behind each call in the latest round
 
 
 class Caller(BaseModel):
@@ -99,35 +98,31 @@ class Experts(CrowdGame[LatestCalls, Caller]):
     def mistakes(self, mine: Caller) -> int:
         return self.state.played - mine.right
 
-    def advance(self, db: Connection, hands: int | None = None) -> None:
-        game, new = self.game(db), Caller()
+    def settle(
+        self, db: Connection, chosen: dict[str, int], before: dict[str, Caller], hands: int | None
+    ) -> dict[str, Caller]:
+        game, after = self.game(db), {}
         number, market = game.played + 1, self.market(game)
-        calls = self.chosen(db)
-        callers = self.standings(db, removed=False)
-        newcomers = len(calls.keys() - callers.keys())
-        mistakes = [self.mistakes(callers.get(student, new)) for student in calls]
-        vote = vote_of(self.learner, mistakes, list(calls.values()))
+        self.state.callers += len(chosen.keys() - before.keys())
+        mistakes = [self.mistakes(before[student]) for student in chosen]
+        vote = vote_of(self.learner, mistakes, list(chosen.values()))
         label = market.outcome(number, vote.call)
-        for student, call in calls.items():
-            was = callers.get(student, new)
-            callers[student] = Caller(
+        for student, call in chosen.items():
+            was = before[student]
+            after[student] = Caller(
                 played=was.played + 1,
                 right=was.right + int(call == label),
                 good_tips=was.good_tips + int(market.tip(student, number) == label),
                 latest={number: call},
             )
-        picks.save_standings(db, self.id, {student: callers[student] for student in calls})
-        self.state = LatestCalls(
-            played=number,
-            callers=self.state.callers + newcomers,
-            split=self.split_of(calls),
-            seats=tuple(map(seated, vote.sides)),
-        )
-        fewest = min(map(self.mistakes, callers.values()), default=number)
-        self.play(db, game, vote.moves(label, fewest))
+        self.state.seats = tuple(map(seated, vote.sides))
+        most_right = max((each.right for each in (before | after).values()), default=0)
+        self.play(db, game, vote.moves(label, number - most_right))
+        return after
 
     def outcome(self, mine: Caller) -> Outcome:
-        return Outcome(mine.played, cost=self.mistakes(mine), score=self.mistakes(mine))
+        mistakes = self.mistakes(mine)
+        return Outcome(mine.played, mistakes, score=mistakes, merit=mistakes)
 
     def facts(self, db: Connection, standings: dict[str, Caller]) -> dict[str, object]:
         game, state, learner = self.game(db), self.state, self.learner
@@ -136,7 +131,6 @@ class Experts(CrowdGame[LatestCalls, Caller]):
         return {
             "epsilon": learner.epsilon,
             "latest": latest,
-            "split": state.split,
             "seesaw": latest and any(state.split) and seesaw_of(self, latest),
             "cost": game.cost,
             "best": best,

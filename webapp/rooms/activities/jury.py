@@ -23,7 +23,7 @@ from webapp.rooms.activities.of_level import LevelPlan
 from webapp.rooms.activities.results import Outcome
 from webapp.rooms.activities.round_charts import race_chart
 from webapp.rooms.activities.rounds import RoundByRound, RoundsState
-from webapp.storage import games, picks
+from webapp.storage import games
 from webapp.storage.games import Game
 from webapp.storage.rooms import Room, Student
 
@@ -31,7 +31,6 @@ MOST_EXPERTS = 6  # as many as a phone's buttons and the projector's tally can n
 
 
 class LatestVote(RoundsState):
-    split: tuple[int, ...] = ()
     verdict: int = 0
     by_hands: bool = False
 
@@ -73,18 +72,13 @@ class Jury(RoundByRound[LatestVote, Juror]):
     def export_title(self) -> str:
         return f"The room is the adversary: {self.title}"
 
-    def advance(self, db: Connection, hands: int | None = None) -> None:
-        game, new = self.game(db), Juror()
-        votes, before = self.chosen(db), self.standings(db)
-        split = self.split_of(votes)
-        verdict = verdict_of(split, actions.chance) if hands is None else hands
-        self.play(db, game, {"adversary": self.board.ballot[verdict]})
-        picks.save_standings(
-            db, self.id, {s: before.get(s, new).after(votes[s] == verdict) for s in votes}
-        )
-        self.state = LatestVote(
-            played=game.played + 1, split=split, verdict=verdict, by_hands=hands is not None
-        )
+    def settle(
+        self, db: Connection, chosen: dict[str, int], before: dict[str, Juror], hands: int | None
+    ) -> dict[str, Juror]:
+        verdict = verdict_of(self.state.split, actions.chance) if hands is None else hands
+        self.play(db, self.game(db), {"adversary": self.board.ballot[verdict]})
+        self.state.verdict, self.state.by_hands = verdict, hands is not None
+        return {who: before[who].after(vote == verdict) for who, vote in chosen.items()}
 
     def strongest_attack(self, db: Connection) -> Game | None:
         """The class's own game, once it has begun."""
@@ -121,12 +115,10 @@ class Jury(RoundByRound[LatestVote, Juror]):
             charts.Line(f"Best {view.noun}", "best", [(each.number, each.best) for each in curve]),
             charts.Line(view.who, "learner", [(each.number, each.cost) for each in curve]),
         ]
-        chart = partial(race_chart, lines, game)
         return {
             "view": view,
             "ruling": self.ruling(view),
-            "split": self.state.split,
-            "chart": chart,
+            "chart": partial(race_chart, lines, game),
         }
 
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:

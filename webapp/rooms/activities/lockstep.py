@@ -40,7 +40,6 @@ from webapp.storage.rooms import Room, Student
 
 class ClassTotals(RoundsState):
     worst: float = 0  # the total of each round's worst choice
-    split: tuple[int, ...] = ()  # how many made each choice in the latest round
     hands: int | None = None  # the latest round's choice, if it was made by a show of hands
 
 
@@ -98,21 +97,23 @@ class LockStep(RoundByRound[ClassTotals, OwnTotals]):
         is_ranked = BOARDS[level.setup.board].has_regret
         return level.seat == "learner" and is_ranked and not level.setup.fog
 
-    def advance(self, db: Connection, hands: int | None = None) -> None:
-        game, chosen = self.game(db), self.chosen(db)
-        split = self.split_of(chosen)
-        move = by_crowd(split) if chosen else Move(hands)
+    def settle(
+        self,
+        db: Connection,
+        chosen: dict[str, int],
+        before: dict[str, OwnTotals],
+        hands: int | None,
+    ) -> dict[str, OwnTotals]:
+        game = self.game(db)
+        move = by_crowd(self.state.split) if chosen else Move(hands)
         if not chosen and hands is None:  # the class missed the round, and pays as a student would
             deal = games.position_at(db, game, game.played).deal
             prices = self.presenter.board.choice_costs(deal)
             move = Move(prices.index(max(prices)))
         latest = self.play(db, game, {"learner": move})
-        before, new = self.standings(db), OwnTotals()
-        picks.save_standings(
-            db, self.id, {s: before.get(s, new).after(latest, c) for s, c in chosen.items()}
-        )
-        total = self.state.worst + max(latest.choice_costs)
-        self.state = ClassTotals(played=latest.number, worst=total, split=split, hands=hands)
+        self.state.worst += max(latest.choice_costs)
+        self.state.hands = hands
+        return {who: before[who].after(latest, choice) for who, choice in chosen.items()}
 
     @property
     def took_hands(self) -> bool:
@@ -125,17 +126,15 @@ class LockStep(RoundByRound[ClassTotals, OwnTotals]):
         units, state = self.presenter.units, self.state
         score = units.exported(mine.ranked(state.worst), state.played)
         cost, regret = units.exported(mine.cost, mine.played), units.exported(mine.regret)
-        return Outcome(mine.played, cost, regret, score, minutes=units.minutes)
+        return Outcome(mine.played, cost, regret, score, merit=score, minutes=units.minutes)
 
     def facts(self, db: Connection, standings: dict[str, OwnTotals]) -> dict[str, object]:
-        game, state = self.game(db), self.state
-        view = view_of(db, game)
+        view = view_of(db, game := self.game(db))
         regrets = (view.units.value(each.regret) for each in standings.values())
         return {
             "view": view,
             "seen_by": seen_by(db, game, view),
-            "split": state.split,
-            "class_moved": any(state.split) or self.took_hands,
+            "class_moved": any(self.state.split) or self.took_hands,
             "notes": view.latest and [note_on(view, price) for price in view.latest.choice_costs],
             "chart": partial(race_chart, class_lines(db, game, view), game),
             "spread": standings

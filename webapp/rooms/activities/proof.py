@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 import numpy as np
-from markupsafe import Markup
 from pydantic import BaseModel
 from sqlalchemy import Connection
 
@@ -16,13 +15,12 @@ from game.quantities import Moment
 from game.records import Setup
 from game.referee import Referee
 from webapp.exercises.illustration import illustration_of, proof_moments
-from webapp.rooms.activities.base import Activity, MenuItem, PhoneDrawer, Progress, earlier, one_of
+from webapp.rooms.activities.base import Activity, MenuItem, Progress, earlier, one_of
 from webapp.rooms.activities.jury import Jury
 from webapp.rooms.activities.of_level import level_menu
 from webapp.rooms.activities.screens import Screens
 from webapp.rooms.activities.selfpaced import VENUE, SelfPaced
 from webapp.storage import games
-from webapp.storage.rooms import Room
 
 LEVELS_WITH_PROOFS = {
     slug: level
@@ -119,13 +117,6 @@ class ProofShow(Activity[ProofPlan, ProofState]):
         setup, moments, whose = self.proof_game(db)
         shown = illustration_of(setup, moments, min(self.state.round, len(moments) - 1))
         return self.screens(whose=whose, shown=shown, solving=self.state.solving)
-
-    def phones(self, db: Connection, room: Room) -> PhoneDrawer:
-        same = self.shown(db).phone()
-        return lambda student, pick: same
-
-    def projector(self, db: Connection) -> Markup:
-        return self.shown(db).projector()
 
 
 @lru_cache(maxsize=16)

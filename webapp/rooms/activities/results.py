@@ -1,11 +1,12 @@
 """What an activity came to, for its places, exports and reports."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple, TypeVar
 
 from webapp.boards.units import Units
-from webapp.rooms.distribution import Ranking
-from webapp.storage.rooms import Student
+
+Try = TypeVar("Try")
 
 
 class MoveRow(NamedTuple):
@@ -24,8 +25,9 @@ class Outcome(NamedTuple):
     played: int
     cost: float | None = None
     regret: float | None = None
-    score: float | None = None  # what they are ranked on
+    score: float | None = None
     place: int | None = None
+    merit: float | None = None  # what they are ranked on, where lower is better
     words: str | None = None  # the score, where cost and regret are not the student's own
     finished: bool = True
     sentence: str = ""  # says it all, where the work was no game
@@ -44,24 +46,17 @@ class Outcome(NamedTuple):
     def shown(self) -> str:
         return self.words.split()[-1] if self.words else self.write(self.score or 0)
 
-    @property
-    def figures(self) -> tuple[float | None, ...]:
-        return self.played, self.cost, self.regret, self.score, self.place
+
+def by_student(tries: Iterable[tuple[str, Try]]) -> dict[str, list[Try]]:
+    """Gather the tries that go with each student's id. A student with none has an empty list."""
+    gathered = defaultdict(list)
+    for student, each in tries:
+        gathered[student].append(each)
+    return gathered
 
 
 def count_placed(outcomes: Mapping[str, Outcome]) -> int:
     return sum(outcome.place is not None for outcome in outcomes.values())
-
-
-def with_places(
-    outcomes: dict[str, Outcome], merits: Mapping[str, float], students: list[Student]
-) -> dict[str, Outcome]:
-    """Give a place to each student who has a merit and has not been removed. Lower is better."""
-    placed = [each.id for each in students if each.id in merits and not each.removed]
-    ranking = Ranking(merits[who] for who in placed)
-    return outcomes | {
-        who: outcomes[who]._replace(place=ranking.place(merits[who])) for who in placed
-    }
 
 
 class OwnResults(NamedTuple):

@@ -1,7 +1,8 @@
 """What games have in common when the whole class picks, and then one reveal ends the round."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Mapping
 from functools import cache, partial
 from typing import ClassVar, Generic, TypeVar
 
@@ -13,9 +14,9 @@ from game.levels import Level
 from game.records import Move, Round
 from webapp.play import actions
 from webapp.play.view import view_of
-from webapp.rooms.activities.base import Progress, Still
+from webapp.rooms.activities.base import MovesOf, Progress, Still
 from webapp.rooms.activities.of_level import OfLevel
-from webapp.rooms.activities.results import MoveRow, Outcome, with_places
+from webapp.rooms.activities.results import MoveRow, Outcome
 from webapp.rooms.activities.screens import Screens
 from webapp.storage import games, picks
 from webapp.storage.games import Game
@@ -25,6 +26,7 @@ from webapp.web.pages import macro
 
 class RoundsState(BaseModel):
     played: int = 0
+    split: tuple[int, ...] = ()  # how many made each choice in the latest round
 
 
 # Given a student's pick and what they share with some others, it gives their phone's stencil.
@@ -64,6 +66,19 @@ class RoundByRound(OfLevel[State], Generic[State, Record]):
         player = f"class:{self.id}"
         actions.begin(db, Game(player, self.plan.level, self.plan.setup, "class", self.id, entrant))
 
+    def advance(self, db: Connection, hands: int | None = None) -> None:
+        chosen, standings = self.chosen(db), self.standings(db, removed=False)
+        self.state.split = self.split_of(chosen)
+        before = defaultdict(self.standing_shape, standings)
+        picks.save_standings(db, self.id, self.settle(db, chosen, before, hands))
+        self.state.played += 1
+
+    def settle(
+        self, db: Connection, chosen: dict[str, int], before: dict[str, Record], hands: int | None
+    ) -> dict[str, Record]:
+        """Play the open round, and return the new standings of those who picked in it."""
+        raise NotImplementedError
+
     def game(self, db: Connection, entrant: str = "") -> Game:
         return games.matching(db, venue="class", venue_id=self.id, entrant=entrant)[0]
 
@@ -94,17 +109,15 @@ class RoundByRound(OfLevel[State], Generic[State, Record]):
     def outcome(self, mine: Record) -> Outcome:
         """How a student has done, all but their place."""
 
-    def outcomes(self, db: Connection, students: list[Student]) -> dict[str, Outcome]:
-        standings = self.standings(db)
-        outcomes = {s.id: self.outcome(standings[s.id]) for s in students if s.id in standings}
-        scores = {who: each.score for who, each in outcomes.items() if each.score is not None}
-        return with_places(outcomes, scores, students)
+    def outcomes(self, db: Connection) -> dict[str, Outcome]:
+        outcomes = {who: self.outcome(mine) for who, mine in self.standings(db).items()}
+        return self.placed(db, {who: each for who, each in outcomes.items() if each.played})
 
     def charge(self, played: Round, choice: int | None) -> float | None:
         """What a round costs a student. A missed one costs its worst choice."""
         return max(played.choice_costs) if choice is None else played.choice_costs[choice]
 
-    def moves(self, db: Connection, students: list[Student]) -> Iterator[tuple[Student, MoveRow]]:
+    def moves(self, db: Connection) -> MovesOf:
         history, units = games.rounds_of(db, self.game(db)), self.presenter.units
         made = picks.of_activity(db, self.id)
 
@@ -115,19 +128,17 @@ class RoundByRound(OfLevel[State], Generic[State, Record]):
             cost = None if cost is None else units.exported(cost, 1)
             return MoveRow(number, choice, cost, missed=choice is None)
 
-        for student in students:
-            for each in history:
-                yield student, row(each.number, made.get((each.number, student.id)))
+        return lambda who: (row(each.number, made.get((each.number, who))) for each in history)
 
     @abstractmethod
     def facts(self, db: Connection, standings: dict[str, Record]) -> dict[str, object]:
         """What the phones and the projector all show of a class with these standings."""
 
     def screens(self, **facts: object) -> Screens:
-        return super().screens(played=self.state.played, **facts)
+        return super().screens(played=self.state.played, split=self.state.split, **facts)
 
-    def projector(self, db: Connection) -> Markup:
-        return self.screens(**self.facts(db, self.standings(db, removed=False))).projector()
+    def shown(self, db: Connection) -> Screens:
+        return self.screens(**self.facts(db, self.standings(db, removed=False)))
 
     def phone_parts(
         self, db: Connection, room: Room

@@ -2,8 +2,6 @@
 
 import random
 import time
-from collections import defaultdict
-from collections.abc import Iterator
 from contextlib import suppress
 from statistics import fmean
 from typing import Any
@@ -30,9 +28,15 @@ from webapp.play.scoring import score_of
 from webapp.play.screen import screen_of
 from webapp.play.venues import venue_of
 from webapp.play.view import SeatView, replayed
-from webapp.rooms.activities.base import PhoneDrawer, Progress, outcomes_now
+from webapp.rooms.activities.base import MovesOf, PhoneDrawer, Progress, to_all
 from webapp.rooms.activities.of_level import OfLevel
-from webapp.rooms.activities.results import MoveRow, Outcome, OwnResults, count_placed, with_places
+from webapp.rooms.activities.results import (
+    MoveRow,
+    Outcome,
+    OwnResults,
+    by_student,
+    count_placed,
+)
 from webapp.rooms.counted_games import counted_games, is_ranked, rank_key
 from webapp.rooms.distribution import histogram
 from webapp.storage import games
@@ -108,8 +112,8 @@ class SelfPaced(OfLevel[GamesClosed]):
 
     def counted(self, db: Connection) -> dict[str, Game]:
         """The game that counts, of each student who is still in the room and has finished one."""
-        counted = counted_games(self.tries(db, over=True))
-        return {each.id: counted[each.id] for each in self.students(db) if each.id in counted}
+        counted, removed = counted_games(self.tries(db, over=True)), self.removed(db)
+        return {who: game for who, game in counted.items() if who not in removed}
 
     def game_for(self, db: Connection, student: Student, again: bool = False) -> Game:
         """A write job: the student's latest game. `again` starts another once that is over."""
@@ -141,14 +145,12 @@ class SelfPaced(OfLevel[GamesClosed]):
         if self.plan.setup.source and not self.state.closed:
             raise Refusal("Everyone has the same rounds here, so end the games first.")
 
-    def outcomes(self, db: Connection, students: list[Student]) -> dict[str, Outcome]:
+    def outcomes(self, db: Connection) -> dict[str, Outcome]:
         """Each student's counted game or, if they finished none, their longest, with no place."""
         tries = self.tries(db)
         counted, begun = counted_games(tries), sorted(tries, key=lambda game: game.played)
         shown = {game.entrant: game for game in begun if game.played} | counted
-        outcomes = {s.id: self.outcome(shown[s.id]) for s in students if s.id in shown}
-        merits = {who: rank_key(game) for who, game in counted.items() if is_ranked(game.setup)}
-        return with_places(outcomes, merits, students)
+        return self.placed(db, {who: self.outcome(game) for who, game in shown.items()})
 
     def outcome(self, game: Game) -> Outcome:
         presenter = self.presenter
@@ -159,28 +161,29 @@ class SelfPaced(OfLevel[GamesClosed]):
         if not game.over:
             return outcome
         score = score_of(game)
-        return outcome._replace(score=exported(score.exported), words=f"{score.name} {score.text}")
+        return outcome._replace(
+            score=exported(score.exported),
+            merit=rank_key(game) if is_ranked(game.setup) else None,
+            words=f"{score.name} {score.text}",
+        )
 
     def own_results(self, db: Connection, student: Student, version: int) -> OwnResults:
         game_ids = tuple(game.id for game in self.tries(db, entrant=student.id))
         return super().own_results(db, student, version)._replace(game_ids=game_ids)
 
-    def moves(self, db: Connection, students: list[Student]) -> Iterator[tuple[Student, MoveRow]]:
-        tries = defaultdict(list)
-        for game in reversed(self.tries(db)):
-            tries[game.entrant].append(game)
-        referee, units = Referee(self.plan.setup), self.presenter.units
-        for student in students:
-            for number, game in enumerate(tries[student.id], 1):
-                for each in games.rounds_of(db, game):
-                    choice, cost = move_made(referee, each), units.exported(each.expected, 1)
-                    yield student, MoveRow(each.number, choice, cost, game=number)
+    def moves(self, db: Connection) -> MovesOf:
+        tries = by_student((game.entrant, game) for game in reversed(self.tries(db)))
+        referee, exported = Referee(self.plan.setup), self.presenter.units.exported
+        return lambda who: (
+            MoveRow(each.number, move_made(referee, each), exported(each.expected, 1), game=number)
+            for number, game in enumerate(tries[who], 1)
+            for each in games.rounds_of(db, game)
+        )
 
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:
         if not self.state.closed:
-            card = self.screens().phone(self.id, room.code)
-            return lambda student, pick: card
-        outcomes = outcomes_now(db, self)
+            return to_all(self.screens().phone(self.id, room.code))
+        outcomes = self.outcomes(db)
         ended = self.screens(among=count_placed(outcomes)).ended
         return lambda student, pick: ended(outcomes.get(student.id))
 

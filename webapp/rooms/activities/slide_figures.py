@@ -29,7 +29,7 @@ from webapp.drawing.equilibrium import penalty_charts
 from webapp.drawing.numbers import amount, counted, percent, rounded
 from webapp.drawing.sweep import sweep_chart
 from webapp.drawing.words import listed
-from webapp.rooms.activities.base import earlier, outcomes_now
+from webapp.rooms.activities.base import earlier
 from webapp.rooms.activities.lockstep import LockStep
 from webapp.rooms.activities.selfpaced import VENUE, SelfPaced
 from webapp.rooms.distribution import histogram
@@ -87,7 +87,7 @@ def coin_flippers(db: Connection, slide: ActivityRow) -> SlideFigure:
     if market is None:
         return nothing_yet("newspaper")
     days, coins = market.state.played, random.Random(market.id)
-    outcomes = outcomes_now(db, market).values()
+    outcomes = [*map(market.outcome, market.standings(db, removed=False).values())]
     class_totals = [each.cost or 0 for each in outcomes if each.played == days]
     who = "students" if len(class_totals) == len(outcomes) else "students who called every day"
     flippers = max(len(class_totals), FEWEST_FLIPPERS)

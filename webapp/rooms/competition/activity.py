@@ -2,7 +2,7 @@
 
 import random
 import secrets
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -34,11 +34,12 @@ from webapp.rooms.activities.base import (
     NOT_RUNNING,
     Activity,
     MenuItem,
+    MovesOf,
     PhoneDrawer,
     Progress,
     filled,
 )
-from webapp.rooms.activities.results import MoveRow, Outcome, with_places
+from webapp.rooms.activities.results import MoveRow, Outcome
 from webapp.rooms.activities.screens import Screens
 from webapp.rooms.competition.entries import Entrant, Underway
 from webapp.rooms.distribution import Ranking
@@ -224,35 +225,37 @@ class Competition(Activity[Terms, EntriesClosed]):
         score = played_by(player, self.plan.rules, luck.getrandbits(63))
         store().write(self.finish, bot, Entrant(begun=1), score)
 
-    def outcomes(self, db: Connection, students: list[Student]) -> dict[str, Outcome]:
-        scores, rules = latest_scores(self.entrants(db), students), self.plan.rules
+    def outcomes(self, db: Connection) -> dict[str, Outcome]:
         outcomes = {
-            student.id: Outcome(
-                rules.rounds,
+            who: Outcome(
+                self.plan.rules.rounds,
                 regret=round(score.regret, 6),
                 score=round(score.regret, 6),
+                merit=merit(score, self.plan.rules),
                 sentence=f"Your latest entry’s mean regret was {written(score)}.",
             )
-            for student, score in scores.items()
+            for who, entrant in self.entrants(db).items()
+            if (score := entrant.latest)
         }
-        merits = {student.id: merit(score, rules) for student, score in scores.items()}
-        return with_places(outcomes, merits, students)
+        return self.placed(db, outcomes)
 
-    def moves(self, db: Connection, students: list[Student]) -> Iterator[tuple[Student, MoveRow]]:
+    def moves(self, db: Connection) -> MovesOf:
         """A row for each finished entry."""
         entrants, rounds = self.entrants(db), self.plan.rules.rounds
-        for student in students:
-            for number, score in entrants.get(student.id, Entrant()).scores.items():
-                yield student, MoveRow(rounds, written(score), round(score.regret, 6), game=number)
+        return lambda who: (
+            MoveRow(rounds, written(score), round(score.regret, 6), game=number)
+            for number, score in entrants.get(who, Entrant()).scores.items()
+        )
 
-    def shown(
+    def board(
         self, db: Connection, entrants: Mapping[str, Entrant], room: Room, rows: int | None = ROWS
     ) -> tuple[Screens, dict[str, BoardLine]]:
         """Its screens, and each student's line of the board.
 
         The board has the leading students, among the built-in entrants and a course's targets.
         """
-        rules, scores = self.plan.rules, latest_scores(entrants, self.students(db))
+        rules, students = self.plan.rules, rooms.students_of(db, room.code, removed=False)
+        scores = {s: last for s in students if s.id in entrants and (last := entrants[s.id].latest)}
         ranking = Ranking(merit(score, rules) for score in scores.values())
         lines = {
             s.id: BoardLine(
@@ -282,7 +285,7 @@ class Competition(Activity[Terms, EntriesClosed]):
 
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:
         entrants, nobody = self.entrants(db), Entrant()
-        screens, lines = self.shown(db, entrants, room)
+        screens, lines = self.board(db, entrants, room)
         phone = screens.stencil(site_of(room))
 
         def draw(student: Student, pick: float | None) -> Markup:
@@ -296,11 +299,11 @@ class Competition(Activity[Terms, EntriesClosed]):
 
     def projector(self, db: Connection) -> Markup:
         room = rooms.situation(db, self.row.room).room
-        return self.shown(db, self.entrants(db), room)[0].projector()
+        return self.board(db, self.entrants(db), room)[0].projector()
 
     def report(self, db: Connection) -> Markup:
         unnamed = rooms.situation(db, self.row.room).room._replace(own_names=False)
-        return self.shown(db, self.entrants(db), unnamed, rows=None)[0].projector()
+        return self.board(db, self.entrants(db), unnamed, rows=None)[0].projector()
 
     def api_view(self, db: Connection, student: Student, since: int) -> dict[str, object]:
         return self.entry_view(self.entrant(db, student))
@@ -324,12 +327,6 @@ class Competition(Activity[Terms, EntriesClosed]):
             "score": score._asdict() if score else None,
             "baselines": None if underway else baselines,
         }
-
-
-def latest_scores(
-    entrants: Mapping[str, Entrant], students: list[Student]
-) -> dict[Student, MeanRegret]:
-    return {s: latest for s in students if s.id in entrants and (latest := entrants[s.id].latest)}
 
 
 def written(score: MeanRegret) -> str:
