@@ -86,6 +86,17 @@ def test_the_back_key_returns_to_an_answer_with_its_marks(teacher):
     assert marks([student]) == [False]
 
 
+@pytest.mark.parametrize(("step", "is_rounded"), [(1, False), (0.93, True)])
+def test_a_bar_at_the_right_answer_is_explained_when_nobody_was_right(teacher, step, is_rounded):
+    teacher.begin("bet", question="Well?", right=4)
+    for number, student in enumerate(teacher.admit(8)):
+        student.pick(4 + step * (number + 1) - 0.9 * is_rounded)
+    teacher.press(), teacher.press(), teacher.press()
+    winners = shown(teacher.projector, "winners")
+    assert winners.startswith("0 of 8") and ("near misses" in winners) == is_rounded
+    assert ("1 at 4," in teacher.projector) == is_rounded
+
+
 MIGRATION = import_module("webapp.storage.migrations.versions.0012_one_choice")
 
 

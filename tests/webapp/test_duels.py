@@ -187,6 +187,10 @@ def test_the_list_of_duels_has_each_opponent_and_score(app):
         page = words(host.get(address).text)
         assert guest.name in page and ("You win" if mine < theirs else "You lose") in page
         assert re.search(rf"{mine} jams?, and your opponent in {theirs}", page)
+    host.post(f"{host.link}/again"), guest.post(f"{host.link}/again")
+    rematch, first = host.get("/duel").text.split("Against")[1:]
+    assert "Round 1/2" in rematch and f'href="{host.room}/results"' in rematch
+    assert re.search(rf"{mine} jams?, and your opponent in {theirs}", words(first))
 
 
 def test_a_link_is_made_once_and_only_for_a_duel(app, teacher, visitor):

@@ -1,6 +1,8 @@
 """A duel between two friends. It is a room with two seats and no instructor."""
 
 import time
+from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
@@ -52,20 +54,24 @@ def to_the_duel(code: str) -> ResponseReturnValue:
 
 
 class ListedDuel(NamedTuple):
-    room: Room
+    address: str
     title: str
     score: str
+    started: float
 
 
-def listed(db: Connection, room: Room, player: str) -> ListedDuel:
-    _, row, student = rooms.situation(db, room.code, player)
-    if not (row and student and (duels := Duels(row)).state.paired):
-        return ListedDuel(room, "Waiting for a friend", "Nobody has accepted your link yet.")
-    seat = duels.standing_of(db, student)
-    friend, ending = rooms.STUDENTS.first(db, id=seat.partner), ending_of(duels.bout(seat))
-    progress = duels.now.status if duels.now.open_round else ending.headline
-    title = f"Against {friend.shown_in(room) if friend else 'the robot'}"
-    return ListedDuel(room, title, f"{progress}. {ending.what}")
+def listed(db: Connection, room: Room, player: str) -> Iterator[ListedDuel]:
+    """A room's duel, and then those before it, which lead to the page of results."""
+    student, page = rooms.situation(db, room.code, player).student, "phone.show"
+    for row in reversed(rooms.ACTIVITIES.all(db, room=room.code, kind=Duels.kind)):
+        title, score = "Waiting for a friend", "Nobody has accepted your link yet."
+        if student and (duels := Duels(row)).state.paired:
+            seat = duels.standing_of(db, student)
+            friend, ending = rooms.STUDENTS.first(db, id=seat.partner), ending_of(duels.bout(seat))
+            title = f"Against {friend.shown_in(room) if friend else 'the robot'}"
+            score = f"{duels.now.status if duels.unfinished else ending.headline}. {ending.what}"
+        yield ListedDuel(url_for(page, code=room.code), title, score, row.started)
+        page = "reports.of_student"
 
 
 @blueprint.app_template_global()
@@ -73,7 +79,8 @@ def own_duels() -> list[ListedDuel]:
     """This player's duels. The page of their games lists them too, but may not import this."""
     player = current_device()
     with store().read() as db:
-        return [listed(db, room, player) for room in rooms.duels_of(db, player, PAGE)]
+        held = rooms.duels_of(db, player, PAGE)
+        return list(islice((each for room in held for each in listed(db, room, player)), PAGE))
 
 
 @blueprint.get("")

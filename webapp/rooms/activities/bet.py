@@ -14,7 +14,7 @@ from webapp.rooms.activities.base import Activity, MovesOf, PhoneDrawer, Progres
 from webapp.rooms.activities.question import LARGEST_NUMBER, MOST_VOTES, BetFields, BetPlan, bet_in
 from webapp.rooms.activities.results import MoveRow, Outcome, OwnResults
 from webapp.rooms.activities.screens import Screens
-from webapp.rooms.distribution import histogram, written
+from webapp.rooms.distribution import binned, histogram, written
 from webapp.storage import picks
 from webapp.storage.rooms import Room, Student
 
@@ -41,6 +41,7 @@ class Split(NamedTuple):
     counts: list[int]
     winners: int  # how many were right. It is shown only with the answer
     chart: Markup | None
+    is_rounded: bool  # a bar of the chart holds other numbers than its label
 
 
 class Bet(Activity[BetPlan, Voting]):
@@ -171,7 +172,8 @@ class Bet(Activity[BetPlan, Voting]):
             chart = None if self.choices else histogram(values, title, 170, span, places=6)
             tally = [counts[i] for i in range(len(self.choices))]
             winners = sum(count for pick, count in counts.items() if self.plan.is_right(pick))
-            splits.append(Split(f"Vote {vote}", len(values), tally, winners, chart))
+            is_rounded = bool(chart and binned(values, span, places=6).rounded_to)
+            splits.append(Split(f"Vote {vote}", len(values), tally, winners, chart, is_rounded))
         return splits
 
     def shown(self, db: Connection) -> Screens:
