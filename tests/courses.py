@@ -60,10 +60,11 @@ class Course:
         return found
 
     def invite(self, role, name="Grace"):
-        went_to(self.teacher.post(f"{self.page}/staff", name=name, role=role))
+        went_to(self.teacher.post(f"{self.page}/staff", name=name))
         guest = Visitor(self.app)
         guest.app = self.app
         guest.member = self.store.fetch(people.PEOPLE.first, course=self.id, name=name)
+        went_to(self.teacher.post(f"{self.page}/people/{guest.member.id}/{role}"))
         assert went_to(guest.post("/sign-in", key=guest.member.code)) == self.page
         return guest
 

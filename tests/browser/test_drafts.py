@@ -76,8 +76,8 @@ def test_the_next_person_at_a_browser_gets_no_draft(device):
     teacher.fill("#settings [name=title]", "Private")
     press(teacher, "Staff")
     teacher.fill("#invite [name=name]", "Grace")
-    teacher.press("#invite [value=instructor]", "Space")
-    press(teacher, "Make their link")
+    press(teacher, "Make their link"), press(teacher, "Make them an instructor")
+    expect(teacher.locator("#staff h2")).to_contain_text("instructor")
     teacher.goto(teacher.inner_text("#staff .student-link"))
     teacher.wait_for_url("**/teach/courses/*")
     course = teacher.url

@@ -49,8 +49,8 @@ def entered(visitor, lms, user, link="home"):
 @pytest.fixture
 def course(teacher, lms):
     course = Course(teacher, MOODLE)
-    fields = form_on(entered(teacher, lms, "prof").text, "/lti/connect")
-    assert went_to(teacher.post("/lti/connect", **fields | {"course": course.id})) == course.page
+    fields = form_on(entered(teacher, lms, "prof").text, "/lti/enter")
+    assert went_to(teacher.post("/lti/enter", **fields | {"course": course.id})) == course.page
     return course
 
 
@@ -71,11 +71,9 @@ def deliver(app):
 
 def test_only_an_instructor_connects_a_course_and_only_their_own(app, lms, teacher, visitor):
     assert "not connected" in text_of(launched(app, signed(app, lms, "ada")))
-    fields = form_on(entered(visitor, lms, "prof").text, "/lti/connect")
-    assert (
-        visitor.post("/lti/connect", **fields | {"course": Course(teacher).id}).status_code == 403
-    )
-    page = went_to(visitor.post("/lti/connect", **fields))
+    fields = form_on(entered(visitor, lms, "prof").text, "/lti/enter")
+    assert visitor.post("/lti/enter", **fields | {"course": Course(teacher).id}).status_code == 403
+    page = went_to(visitor.post("/lti/enter", **fields))
     assert "signed in as Alan Turing , an instructor" in text_of(visitor.get(page))
 
 
@@ -107,6 +105,8 @@ def test_each_gets_their_role_and_a_name_opens_nobodys_work(app, lms, course):
         "nonce",
         "state",
         "junk",
+        "early",
+        "roleless",
     ],
 )
 def test_a_bad_launch_is_refused(app, lms, course, fault):
@@ -120,6 +120,8 @@ def test_a_bad_launch_is_refused(app, lms, course, fault):
         "issuer": {"iss": "https://other.test"},
         "deployment": {f"{SPEC}/lti/claim/deployment_id": "2"},
         "nonce": {"nonce": "another"},
+        "early": {"iat": int(time.time()) + 400},
+        "roleless": {f"{SPEC}/lti/claim/roles": None},
     }
     claims = {k: v for k, v in claims.items() if (k, fault) != ("exp", "timeless")} | changes.get(
         fault, {}
@@ -136,6 +138,14 @@ def test_a_bad_launch_is_refused(app, lms, course, fault):
     assert not course.member("Ada").lms_user
     assert launched(app, sent).status_code == 200
     assert "used already" in text_of(launched(app, sent))
+
+
+def test_a_launch_with_no_user_is_not_a_student_who_has_none(app, lms, course):
+    sent = signed(app, lms, "ada")
+    claims = jwt.decode(sent["id_token"], options={"verify_signature": False}) | {"sub": ""}
+    kid = {"kid": jwt.get_unverified_header(sent["id_token"])["kid"]}
+    token = jwt.encode(claims, key_pair("lms")[0], "RS256", kid)
+    assert launched(app, sent | {"id_token": token}).status_code == 403
 
 
 def test_only_a_registered_platform_may_frame_us_and_never_a_real_page(teacher, lms):
@@ -253,7 +263,7 @@ def test_a_later_teacher_is_an_assistant_and_no_student_and_keeps_a_given_role(a
     assert course.member("Emmy").dropped
     assert "Emmy" not in course.teacher.post(f"{course.page}/lms/roster").text
     staff = course.store.fetch(PEOPLE.first, course=course.id, lms_user="emmy", role="assistant")
-    went_to(course.teacher.post(f"{course.page}/staff/{staff.id}/instructor"))
+    went_to(course.teacher.post(f"{course.page}/people/{staff.id}/instructor"))
     assert launched(app, signed(app, lms, "emmy", **teaching)).status_code == 200
     assert course.store.fetch(PEOPLE.first, id=staff.id).role == "instructor"
 

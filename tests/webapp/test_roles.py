@@ -21,13 +21,13 @@ marking.reading marking.commonest attendance.correct grade_pages.show attendance
 INSTRUCTOR = """console.delete roster.delete_group puzzles.load puzzles.remove pages.create
 pages.copy pages.settings pages.change pages.export pages.delete people.edit people.change
 people.delete people.staff_list people.invite roster_pages.new roster_pages.read
-roster_pages.confirm people.change_role merge_pages.keep_apart
+roster_pages.confirm merge_pages.keep_apart
 roster_pages.links roster_pages.slips assignments.create assignments.change assignments.release
 assignments.delete task_editor.show task_editor.level_fields task_editor.add_ready
 task_editor.add_level task_editor.write_question task_editor.arrange sheets.extend sheets.override
 sheets.excuse attendance.delete
 marking.change_rubric grade_pages.download grade_pages.work grade_pages.read_export
-grade_pages.gradebook people.delete_idle merge_pages.choose merge_pages.preview merge_pages.confirm
+grade_pages.gradebook people.delete_idle merge_pages.preview merge_pages.confirm
 grade_pages.filled course_pages.roster course_pages.send course_pages.disconnect"""
 MAY = {"stranger": "", "student": "", "removed": "", "paired": PAIRED}
 MAY |= {"assistant": f"{PAIRED} {ASSISTANT}", "instructor": f"{PAIRED} {ASSISTANT} {INSTRUCTOR}"}

@@ -37,42 +37,38 @@ class CourseSettings(TrimmedForm):
         return self
 
 
-def add_course(
-    db: Connection, course: Course, founder: Particulars | None, like: str = ""
-) -> Person | None:
-    """A write job, which returns its instructor. Giving the same id twice adds one."""
-    if not COURSES.count(db, id=course.id):
-        if COURSES.count(db) >= MOST_COURSES:
-            raise Refusal(f"A server keeps {MOST_COURSES} courses. Erase an old one first.")
-        COURSES.insert(db, course)
-        if founder:
-            PEOPLE.insert(db, persons.new_person(course.id, "instructor", founder))
-        for assignment in ASSIGNMENTS.all(db, course=like)[::-1] if like else ():
-            copy_into(db, assignment, course)
-    return PEOPLE.first(db, course=course.id, role="instructor") if founder else None
-
-
-def started(like: str = "") -> Response:
-    asked = form_as(CourseSettings).checked()
-    course = Course(submission_id(), asked.title, asked.zone, time.time(), asks_for=asked.asks_for)
-    instructors = (each for each in g.staff.members if each.role == "instructor")
-    me = g.staff.member_in(like) or next(instructors, None)
-    founder = Particulars(me.name, email=me.email) if me else None
-    if member := store().write(add_course, course, founder, like):
-        sign_in_staff(member)
-    return go_to(url_for(".show", course=course.id))
+def add_course(db: Connection, course: Course) -> bool:
+    """Adds the course, and says whether it is new. A form that is sent twice gives the same id."""
+    if COURSES.count(db, id=course.id):
+        return False
+    if COURSES.count(db) >= MOST_COURSES:
+        raise Refusal(f"A server keeps {MOST_COURSES} courses. Erase an old one first.")
+    COURSES.insert(db, course)
+    return True
 
 
 @blueprint.post("")
+@blueprint.post("/<course>/copy", endpoint="copy")
 @open_to(Rank.INSTRUCTOR)
-def create() -> Response:
-    return started()
+def create(course: str = "") -> Response:
+    """Starts a course, with the assignments of `course` if there is one."""
+    asked = form_as(CourseSettings).checked()
+    new = Course(submission_id(), created=time.time(), **asked.model_dump())
+    instructors = (each for each in g.staff.members if each.role == "instructor")
+    me = g.staff.member_in(course) or next(instructors, None)
 
+    def job(db: Connection) -> Person | None:
+        if add_course(db, new):
+            for assignment in ASSIGNMENTS.all(db, course=course)[::-1]:
+                copy_into(db, assignment, new)
+            if me:
+                founder = Particulars(me.name, email=me.email)
+                PEOPLE.insert(db, persons.new_person(new.id, "instructor", founder))
+        return PEOPLE.first(db, course=new.id, role="instructor")
 
-@blueprint.post("/<course>/copy")
-@open_to(Rank.INSTRUCTOR)
-def copy(course: str) -> Response:
-    return started(like=course)
+    if member := store().write(job):
+        sign_in_staff(member)
+    return go_to(url_for(".show", course=new.id))
 
 
 @blueprint.get("/<course>")

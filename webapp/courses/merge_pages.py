@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 from game import Refusal
 from webapp.courses.forms import go
 from webapp.courses.grade_tables import graded_in
-from webapp.courses.people_pages import selection, student_called
+from webapp.courses.people_pages import student_called
 from webapp.people.merging import merge
 from webapp.people.staff import Rank
 from webapp.storage import grades, schema
@@ -62,14 +62,6 @@ def previewed(course: str, kept_id: str, other_id: str) -> list[Standing]:
         return store().write(job)
     except Undone as undone:
         return undone.standings
-
-
-@blueprint.get("")
-@open_to(Rank.INSTRUCTOR)
-def choose(course: str, member_id: str) -> str:
-    with store().read() as db:
-        member, chosen = student_called(db, course, member_id), selection(db, course)
-    return render_template("courses/choose_other.html", member=member, chosen=chosen)
 
 
 @blueprint.get("/<other_id>")

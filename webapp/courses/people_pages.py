@@ -1,6 +1,6 @@
 """The lists of a course's students and staff, and what an instructor can do about one person."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from flask import Blueprint, Response, abort, g, render_template, request
 from pydantic import Field
@@ -13,11 +13,11 @@ from webapp.courses.matching import directory_of
 from webapp.courses.roster_pages import personal_link
 from webapp.courses.student_lists import LONGEST_CELL
 from webapp.people import persons
-from webapp.people.names import searchable
+from webapp.people.names import as_name, searchable
 from webapp.people.staff import Rank
 from webapp.storage import attendance, courses, grades, homework, schema
 from webapp.storage.homework import ASSIGNMENTS
-from webapp.storage.people import IDENTIFIERS, PEOPLE, Particulars, Person, doubles_in
+from webapp.storage.people import IDENTIFIERS, IS_STAFF, PEOPLE, Particulars, Person, doubles_in
 from webapp.web.addresses import secure_site, students_site
 from webapp.web.database import store
 from webapp.web.pages import PAGE, page_asked_for
@@ -35,11 +35,6 @@ class Details(TrimmedForm):
     login: Line = Field("", max_length=LONGEST_CELL, title="the user name")
     email: Line = Field("", max_length=LONGEST_CELL, title="the email address")
     section: Line = Field("", max_length=LONGEST_CELL, title="the section")
-
-
-class NewStaff(TrimmedForm):
-    name: Line = Field(min_length=1, max_length=80, title="the name")
-    role: Literal["assistant", "instructor"]
 
 
 class Selection(NamedTuple):
@@ -71,12 +66,15 @@ def selection(db: Connection, course: str) -> Selection:
 
 
 @blueprint.get("/students")
+@blueprint.get("/students/<member_id>/merge")
 @open_to(Rank.ASSISTANT)
-def students(course: str) -> str:
+def students(course: str, member_id: str = "") -> str:
+    """Lists the students. With one of them, the list is for choosing the other half of a merge."""
     with store().read() as db:
         return render_template(
             "courses/students.html",
             chosen=selection(db, course),
+            merging=member_id and student_called(db, course, member_id),
             idle=len(homework.idle_joiners(db, course)),
             doubles=doubles_in(db, course),
         )
@@ -137,18 +135,19 @@ def edit(course: str, member_id: str) -> Response:
     return go(".student", member_id=member_id, saved=1)
 
 
-def is_me(member_id: str) -> bool:
-    return any(each.id == member_id for each in g.staff.members)
-
-
-@blueprint.post("/people/<member_id>/<any(drop, readmit, reset):action>")
+@blueprint.post("/people/<member_id>/<any(drop, readmit, reset, assistant, instructor):action>")
 @open_to(Rank.INSTRUCTOR)
 def change(course: str, member_id: str, action: str) -> Response:
-    if is_me(member_id) and action == "drop":
-        raise Refusal("You cannot remove yourself. Ask another instructor.")
+    is_me = any(each.id == member_id for each in g.staff.members)
+    if is_me and action != "reset":
+        raise Refusal("Only another instructor can remove you, or change your role.")
 
     def job(db: Connection) -> Person:
         member = courses.member_called(db, course, member_id)
+        if action in ("assistant", "instructor"):
+            if member.role != "student":
+                PEOPLE.change(db, {"role": action}, id=member_id)
+            return member
         if action != "reset":
             enrolment.save(db, member._replace(dropped=action == "drop"))
         if action == "reset" or member.role != "student":
@@ -158,7 +157,7 @@ def change(course: str, member_id: str, action: str) -> Response:
         return courses.member_called(db, course, member_id)
 
     member = store().write(job)
-    if is_me(member_id):
+    if is_me:
         sign_in_staff(member)
     return go(".student", member_id=member_id) if member.role == "student" else go(".staff_list")
 
@@ -175,37 +174,18 @@ def delete(course: str, member_id: str) -> Response:
 @blueprint.get("/staff")
 @open_to(Rank.INSTRUCTOR)
 def staff_list(course: str) -> str:
-    everyone = store().fetch(PEOPLE.all, schema.people.c.role != "student", course=course)
+    everyone = store().fetch(PEOPLE.all, IS_STAFF, course=course)
     return render_template("courses/staff.html", staff=everyone, site=secure_site())
-
-
-@blueprint.post("/staff/<member_id>/<any(assistant, instructor):role>")
-@open_to(Rank.INSTRUCTOR)
-def change_role(course: str, member_id: str, role: str) -> Response:
-    if is_me(member_id):
-        raise Refusal("You cannot change your own role. Ask another instructor.")
-
-    def job(db: Connection) -> None:
-        if courses.member_called(db, course, member_id).role != "student":
-            PEOPLE.change(db, {"role": role}, id=member_id)
-
-    store().write(job)
-    return go(".staff_list")
 
 
 @blueprint.post("/staff")
 @open_to(Rank.INSTRUCTOR)
 def invite(course: str) -> Response:
-    asked = form_as(NewStaff)
-    member = persons.new_person(course, asked.role, Particulars(asked.name))._replace(
-        id=submission_id()
-    )
+    named = Particulars(as_name(request.form.get("name", ""), enrolment.LONGEST_NAME))
+    member = persons.new_person(course, "assistant", named)._replace(id=submission_id())
 
     def job(db: Connection) -> None:
-        if (
-            PEOPLE.count(db, schema.people.c.role != "student", course=course, dropped=False)
-            >= MOST_STAFF
-        ):
+        if PEOPLE.count(db, IS_STAFF, course=course, dropped=False) >= MOST_STAFF:
             raise Refusal(f"A course may have {MOST_STAFF} staff.")
         if not PEOPLE.count(db, id=member.id):
             PEOPLE.insert(db, member)

@@ -79,7 +79,7 @@ def create() -> Response:
             return
         deadlines.require_ahead(deadline, is_confirmed)
         if not asked.course:
-            add_course(db, Course(course, FIRST_TITLE, asked.zone, now), None)
+            add_course(db, Course(course, FIRST_TITLE, asked.zone, now))
         elif not courses.course_called(db, course).asks_for:
             raise Refusal("Students can no longer join that course by a link. Choose another.")
         COURSES.change(db, {"asks_for": asked.asks_for}, id=course)

@@ -115,6 +115,7 @@ def held_by(person: sa.ColumnElement[str], device: str | sa.BindParameter[Any]) 
     return person.in_(sa.union_all(signed_in, sa.select(sa.cast(token, sa.Text))))
 
 
+IS_STAFF = people.c.role != "student"  # among the people of a course
 _IS_ENROLLED = (people.c.role == "student") & ~people.c.dropped
 _STUDENTS_ON = Prepared(sa.select(people).where(held_by(people.c.id, DEVICE), _IS_ENROLLED))
 _MILESTONES_ON = Prepared(

@@ -6,6 +6,7 @@ from sqlalchemy import Connection, select
 
 from game import Refusal
 from webapp.courses import enrolment
+from webapp.courses.course_pages import add_course
 from webapp.courses.lti.claims import Launch
 from webapp.courses.matching import directory_of
 from webapp.people.persons import DROPPED, new_person
@@ -92,13 +93,14 @@ def staff_for(db: Connection, course: Course, launch: Launch, known: list[Person
     return member
 
 
-def connect(db: Connection, course: str, launch: Launch) -> Person:
+def connect(db: Connection, course: Course, launch: Launch) -> Person:
     """Connects a course to the LMS's, unless one is already. Whoever does so is an instructor."""
     if not course_of(db, launch):
-        if courses.course_called(db, course).platform:
+        add_course(db, course)
+        if courses.course_called(db, course.id).platform:
             raise Refusal("That course is connected to another course in an LMS.")
-        COURSES.change(db, {"platform": launch.platform, "context": launch.context}, id=course)
-        PEOPLE.insert(db, new_person(course, "instructor", launch.person))
+        COURSES.change(db, {"platform": launch.platform, "context": launch.context}, id=course.id)
+        PEOPLE.insert(db, new_person(course.id, "instructor", launch.person))
     member = admit(db, launch)
     assert member
     return member

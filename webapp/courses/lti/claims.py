@@ -12,6 +12,7 @@ from webapp.people.names import one_line
 from webapp.storage.people import Particulars, Role
 
 SPEC = "https://purl.imsglobal.org/spec"
+DEPLOYMENT, ROLES_HELD = f"{SPEC}/lti/claim/deployment_id", f"{SPEC}/lti/claim/roles"
 MEMBERSHIP = "http://purl.imsglobal.org/vocab/lis/v2/membership"
 # The first that fits counts, since Canvas calls an assistant an instructor too. A role in the
 # institution says nothing about this course.
@@ -66,7 +67,7 @@ def launch_in(claims: dict[str, Any], platform: str) -> Launch:
         found = claims.get(f"{SPEC}/{name}")
         return found if isinstance(found, dict) else {}
 
-    if not (role := role_among(claims[f"{SPEC}/lti/claim/roles"])):
+    if not (claims["sub"] and (role := role_among(claims[ROLES_HELD]))):
         raise Refusal("Only a course’s students, assistants and instructors can open this.")
     context, custom = part("lti/claim/context"), part("lti/claim/custom")
     grading = part("lti-ags/claim/endpoint")
@@ -75,7 +76,7 @@ def launch_in(claims: dict[str, Any], platform: str) -> Launch:
     try:
         return Launch(
             platform=platform,
-            deployment=claims[f"{SPEC}/lti/claim/deployment_id"],
+            deployment=claims[DEPLOYMENT],
             context=context.get("id", ""),
             title=one_line(str(context.get("title") or context.get("label") or "A course"))[:80],
             role=role,

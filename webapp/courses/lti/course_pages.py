@@ -15,8 +15,7 @@ from webapp.courses.tasks import out_of
 from webapp.people.staff import Rank
 from webapp.storage.courses import PLATFORMS
 from webapp.storage.grades import GRADES
-from webapp.storage.people import PEOPLE
-from webapp.storage.schema import people
+from webapp.storage.people import IS_STAFF, PEOPLE
 from webapp.web.database import store
 from webapp.web.sign_in import open_to, require_staff
 
@@ -46,7 +45,7 @@ def client_for(service: str) -> "Client":
 @open_to(Rank.INSTRUCTOR)
 def roster(course: str) -> ResponseReturnValue:
     # Moodle's roster calls a non-editing teacher a learner, and only their launch says otherwise.
-    staff = store().fetch(PEOPLE.all, people.c.role != "student", course=course, dropped=False)
+    staff = store().fetch(PEOPLE.all, IS_STAFF, course=course, dropped=False)
     teaching = {each.lms_user for each in staff}
     try:
         found = [

@@ -10,7 +10,6 @@ from flask import (
     Blueprint,
     Response,
     current_app,
-    make_response,
     redirect,
     render_template,
     request,
@@ -18,10 +17,8 @@ from flask import (
 )
 from flask.typing import ResponseReturnValue
 from itsdangerous import BadData, URLSafeTimedSerializer
-from sqlalchemy import Connection
 
 from game import Refusal
-from webapp.courses.course_pages import add_course
 from webapp.courses.lti import admission
 from webapp.courses.lti.claims import SPEC, Launch, is_safe, launch_in
 from webapp.courses.lti.framing import framable
@@ -47,7 +44,6 @@ saves(for_a_class)(blueprint)
 
 TICKET_SECONDS = 1800
 TOO_OLD = "That link is too old, or is not one of ours. Open it from your LMS again."
-NOT_CONNECTED = "Your instructor has not connected this course to Regret Arena yet."
 
 
 def signer(purpose: str) -> URLSafeTimedSerializer:
@@ -61,8 +57,8 @@ def opened(purpose: str, token: str, seconds: int) -> str:
         raise Refusal(TOO_OLD) from None
 
 
-def platform_called(name: str) -> Platform:
-    if not (platform := store().fetch(PLATFORMS.first, id=name)):
+def platform_with(**columns: str) -> Platform:
+    if not (platform := store().fetch(PLATFORMS.first, **columns)):
         raise Refusal("This LMS is not registered with this server.")
     return platform
 
@@ -71,8 +67,15 @@ def launch_sent() -> Launch:
     launch = Launch.model_validate_json(
         opened("ticket", request.form.get("key", ""), TICKET_SECONDS)
     )
-    platform_called(launch.platform)
+    platform_with(id=launch.platform)
     return launch
+
+
+def admitted(found: Launch) -> Person | None:
+    """Whom a launch signs in, or None for an instructor whose course is not connected yet."""
+    if not (member := store().write(admission.admit, found)) and found.role != "instructor":
+        raise Refusal("Your instructor has not connected this course to Regret Arena yet.")
+    return member
 
 
 def launch_address() -> str:
@@ -131,8 +134,7 @@ def canvas_configuration() -> dict[str, object]:
 def login() -> ResponseReturnValue:
     given = request.values
     which = {"client_id": given["client_id"]} if given.get("client_id") else {}
-    found = store().fetch(PLATFORMS.first, issuer=given.get("iss", ""), **which)
-    platform, nonce = platform_called(found.id if found else ""), new_token()
+    platform, nonce = platform_with(issuer=given.get("iss", ""), **which), new_token()
     asked = {
         "scope": "openid",
         "response_type": "id_token",
@@ -167,15 +169,13 @@ def launch() -> ResponseReturnValue:
     name, nonce = opened("state", request.form.get("state", ""), admission.LOGIN_SECONDS).split()
     if "error" in request.form:
         raise Refusal("Your LMS did not confirm who you are. Reload its page, and try again.")
-    client = protocol.Client(store(), platform_called(name))
+    client = protocol.Client(store(), platform_with(id=name))
     claims = client.verified(request.form.get("id_token", ""))
     if claims.get("nonce") != nonce:
         raise Refusal("That launch does not belong to this sign-in.")
     store().write(admission.use_nonce, nonce)
     found = launch_in(claims, name)
-    if not (member := store().write(admission.admit, found)) and found.role != "instructor":
-        raise Refusal(NOT_CONNECTED)
-    ticket = signer("ticket").dumps(found.model_dump_json())
+    member, ticket = admitted(found), signer("ticket").dumps(found.model_dump_json())
     if found.choosing and member:
         return choices(member, found, ticket)
     address = f"{url_for('.entrance')}#{ticket}"
@@ -209,7 +209,7 @@ def choose() -> Response:
     from webapp.courses.lti import protocol
 
     found = launch_sent()
-    member = store().write(admission.admit, found)
+    member = admitted(found)
     onward = (found.choosing or {}).get("deep_link_return_url", "")
     if not member or found.role != "instructor" or not is_safe(str(onward)):
         raise Refusal(TOO_OLD)
@@ -222,7 +222,7 @@ def choose() -> Response:
             most = out_of(assignment)
         elif room := ROOMS.first(db, course=member.course, code=request.form.get("room", "")):
             title, custom = room.name or f"Room {room.code}", {"room": room.code}
-    client = protocol.Client(store(), platform_called(found.platform))
+    client = protocol.Client(store(), platform_with(id=found.platform))
     answer = client.deep_link(found, launch_address(), title, custom, most)
     return framable(
         render_template("courses/lti/return.html", onward=onward, answer=answer), posts_out=True
@@ -237,38 +237,21 @@ def entrance() -> str:
 
 @blueprint.post("/enter")
 def enter() -> ResponseReturnValue:
-    found = launch_sent()
-    if member := store().write(admission.admit, found):
+    """Signs the launch's user in. The first instructor to come chooses a course to connect."""
+    found, chosen = launch_sent(), request.form.get("course")
+    if member := admitted(found):
         return welcomed(member, found)
-    if found.role != "instructor":
-        raise Refusal(NOT_CONNECTED)
-    with store().read() as db:
-        who = staff.current(db)
-        own = [
-            each for each in COURSES.all(db, platform="") if who.rank_in(each.id) >= Rank.INSTRUCTOR
-        ]
-    return render_template(
-        "courses/lti/connect.html", launch=found, courses=own, ticket=request.form["key"]
-    )
+    who, unconnected = store().fetch(staff.current), store().fetch(COURSES.all, platform="")
+    own = {each.id: each for each in unconnected if who.rank_in(each.id) >= Rank.INSTRUCTOR}
+    if chosen is None:
+        return render_template("courses/lti/connect.html", launch=found, courses=own.values())
+    if chosen and chosen not in own:
+        raise Refusal("You are not an instructor of that course, or it is connected already.")
+    course = own.get(chosen) or Course(submission_id(), found.title, "", time.time())
+    return welcomed(store().write(admission.connect, course, found), found)
 
 
-@blueprint.post("/connect")
-def connect() -> ResponseReturnValue:
-    found, chosen = launch_sent(), request.form.get("course", "")
-    is_allowed = not chosen or store().fetch(staff.current).rank_in(chosen) >= Rank.INSTRUCTOR
-    if found.role != "instructor" or not is_allowed:
-        raise Refusal("Only an instructor of both courses can connect them.")
-    fresh = Course(submission_id(), found.title, "", time.time())
-
-    def job(db: Connection) -> Person:
-        if not chosen and not admission.course_of(db, found):
-            add_course(db, fresh, None)
-        return admission.connect(db, chosen or fresh.id, found)
-
-    return welcomed(store().write(job), found)
-
-
-def welcomed(member: Person, found: Launch) -> Response:
+def welcomed(member: Person, found: Launch) -> ResponseReturnValue:
     is_student = member.role == "student"
     if is_student:
         sign_in_student(lambda _: member)
@@ -287,4 +270,4 @@ def welcomed(member: Person, found: Launch) -> Response:
         address = url_for("me.show")
     else:
         address = url_for("courses.pages.show", course=member.course)
-    return make_response(redirect(address, 303))
+    return redirect(address, 303)

@@ -1,7 +1,6 @@
 """All that goes through pylti1p3. It is slow to import, so others import this when they need it."""
 
 import re
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
@@ -9,6 +8,7 @@ from functools import lru_cache
 from threading import Lock
 from typing import Any, cast
 
+import jwt
 import requests
 from cachetools import TLRUCache, TTLCache, cached
 from jwcrypto.jwk import JWK
@@ -18,15 +18,13 @@ from pylti1p3.deep_link_resource import DeepLinkResource
 from pylti1p3.exception import LtiException, LtiServiceException
 from pylti1p3.grade import Grade
 from pylti1p3.lineitem import LineItem
-from pylti1p3.message_launch import MessageLaunch
 from pylti1p3.names_roles import NamesRolesProvisioningService
 from pylti1p3.registration import Registration
 from pylti1p3.service_connector import ServiceConnector
-from pylti1p3.tool_config.dict import ToolConfDict
 from sqlalchemy import Connection
 
 from game import Refusal
-from webapp.courses.lti.claims import SPEC, Launch, is_safe
+from webapp.courses.lti.claims import DEPLOYMENT, ROLES_HELD, SPEC, Launch, is_safe
 from webapp.people.names import one_line
 from webapp.storage import Store, schema
 from webapp.storage.courses import Platform
@@ -72,9 +70,9 @@ class Connector(ServiceConnector):
 
 
 @cached(TTLCache(100, 300), lock=Lock())
-def keys_at(address: str, key_id: str) -> Any:
-    """An LMS's public keys, kept while a class launches. A new key's id has them fetched again."""
-    return latest_keys_at(address)
+def key_at(address: str, key_id: str) -> Any:
+    """An LMS's public key, kept while a class launches."""
+    return jwt.PyJWKSet.from_dict(latest_keys_at(address))[key_id].key
 
 
 @cached(TTLCache(100, 1), lock=Lock())
@@ -82,34 +80,6 @@ def latest_keys_at(address: str) -> Any:
     answer = Session().get(address)
     answer.raise_for_status()
     return answer.json()
-
-
-class Verifier(MessageLaunch[Any, Any, Any, Any]):
-    """Checks a launch's signature and claims.
-
-    The library keeps the state and the nonce in cookies, which a frame may not have, so
-    webapp.courses.lti.launches checks those two.
-    """
-
-    def _get_request_param(self, key: str) -> str:
-        return str(self._request)
-
-    def fetch_public_key(self, key_set_url: str) -> Any:
-        key_id = str(self._jwt["header"].get("kid"))
-        keys = keys_at(key_set_url, key_id)
-        is_known = any(each.get("kid") == key_id for each in keys["keys"])
-        return keys if is_known else latest_keys_at(key_set_url)
-
-    def claims(self) -> dict[str, Any]:
-        # The library compares the audience itself, and would allow nothing for a wrong clock.
-        unchecked: Any = {f"verify_{name}": False for name in ("aud", "iat", "nbf", "exp")}
-        self.set_auto_validation(False).set_jwt_verify_options(unchecked | {"require": ["exp"]})
-        self.validate_jwt_format().validate_registration().validate_jwt_signature()
-        self.validate_deployment().validate_message()
-        claims: dict[str, Any] = dict(self.get_launch_data())
-        if not claims.get("nbf", 0) - CLOCK_SKEW < time.time() < claims["exp"] + CLOCK_SKEW:
-            raise Refusal("It is too old, or this server’s clock and the LMS’s are far apart.")
-        return claims
 
 
 @lru_cache(maxsize=4)
@@ -171,35 +141,40 @@ class Client:
     """This server's side of one registration."""
 
     def __init__(self, store: Store, platform: Platform) -> None:
-        settings: Any = {
-            "client_id": platform.client_id,
-            "auth_login_url": platform.login_url,
-            "auth_token_url": platform.token_url,
-            "auth_audience": platform.audience or None,
-            "key_set_url": platform.keys_url,
-            "deployment_ids": platform.deployments.split(),
-        }
-        self.platform = platform
         private, public = key_pair(store)
-        self.config = ToolConfDict({platform.issuer: settings})
-        self.config.set_private_key(platform.issuer, private)
-        self.config.set_public_key(platform.issuer, public)
-        self.registration = self.config.find_registration_by_issuer(platform.issuer)
+        self.platform = platform
+        self.registration = (
+            Registration()
+            .set_issuer(platform.issuer)
+            .set_client_id(platform.client_id)
+            .set_auth_token_url(platform.token_url)
+            .set_auth_audience(platform.audience)
+            .set_tool_private_key(private)
+            .set_tool_public_key(public)
+        )
         self.connector = Connector(self.registration, Session())
 
     def verified(self, id_token: str) -> dict[str, Any]:
-        unused = object()
+        """A launch's claims. pylti1p3's own check needs cookies, which a frame may not have."""
+        platform, own = self.platform, self.platform.client_id
         try:
-            claims = Verifier(
-                id_token, self.config, session_service=unused, cookie_service=unused
-            ).claims()
+            claims = jwt.decode(
+                id_token,
+                key_at(platform.keys_url, jwt.get_unverified_header(id_token)["kid"]),
+                algorithms=["RS256"],
+                options={"require": ["exp", "sub", ROLES_HELD, DEPLOYMENT]},
+                audience=own,
+                issuer=platform.issuer,
+                leeway=CLOCK_SKEW,
+            )
         except requests.RequestException:
             raise Unreachable("The LMS’s public keys could not be fetched. Try again.") from None
+        except (jwt.ExpiredSignatureError, jwt.ImmatureSignatureError):
+            raise Refusal("That launch is too old, or this server’s clock is wrong.") from None
         except Exception as error:  # what is not yet verified may have any shape
             raise Refusal(f"That launch was not accepted. {str(error)[:200]}") from None
-        own = self.platform.client_id
-        if claims.get("azp", own) != own:
-            raise Refusal("That launch was meant for another tool.")
+        if claims.get("azp", own) != own or claims[DEPLOYMENT] not in platform.deployments.split():
+            raise Refusal("That launch’s client ID or deployment ID is not registered here.")
         return claims
 
     def members(self, address: str) -> list[dict[str, Any]]:
