@@ -49,6 +49,7 @@ def test_a_row(given, expected):
         (ADA._replace(email=""), Particulars(ADA.name, email="al101@notuni.edu"), "ask"),
         (ADA, Particulars(ADA.name, "00123", email="al101@mail.test"), "ask"),
         (ADA, Particulars(ADA.name, "00123"), "ask"),
+        (ADA._replace(email=""), Particulars(ADA.name, "", "bn7", "al101@students.uni.edu"), "ask"),
         (ADA, Particulars("Bo Ng", email=ADA.email), "ask"),
         (Particulars(ADA.email), Particulars(ADA.name, email=ADA.email), "ask"),
         (ADA._replace(lms_user="u1"), ADA, "ask"),

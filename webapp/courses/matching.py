@@ -95,7 +95,7 @@ class Directory:
             if any(map(key.fits, self.keys[member.id]))
         }
         if person.lms_user:
-            keys = list(filter(None, map(self._vouched, keys)))
+            keys = self._vouched(person)
             if known := [each for each in sharing if keys[0] in self.keys[each.id]]:
                 return Match(known[0], known, "lms_user")
         # Somebody who joined by a link may have typed an ID for their name.
@@ -116,13 +116,14 @@ class Directory:
         holders = (islice(self._holders.get(clue, ()), MOST_ALIKE) for clue in clues if clue)
         return list({self.members[each]: None for some in holders for each in some})
 
-    def _vouched(self, key: Key) -> Key | None:
-        """What is left of an LMS's identifier, without whatever its user can choose."""
-        if key.kind == "number" and not self.trusts_numbers:
-            return None
-        domain = "." + key.whole.partition("@")[2]
+    def _vouched(self, person: Particulars) -> list[Key]:
+        """The keys of an LMS's user, without whatever they can choose themselves."""
+        keys = keys_of(person if self.trusts_numbers else person._replace(number=""))
+        domain = "." + person.email.lower().partition("@")[2]
         is_own = any(domain.endswith(own) or own.endswith(domain) for own in self.own_domains)
-        return key._replace(handle="") if key.kind == "email" and not is_own else key
+        if is_own and not person.login:  # only then does the address stand for a user name
+            return keys
+        return [key._replace(handle="") if key.kind == "email" else key for key in keys]
 
     def _compared(self, person: Particulars, keys: list[Key], member: Person) -> tuple[int, int]:
         """In how many things the two agree, and in how many they disagree."""

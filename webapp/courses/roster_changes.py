@@ -15,8 +15,8 @@ from webapp.storage.people import Particulars, Person
 
 ANSWERS = {
     "skip": "Leave this row out",
-    "take": "The same person: use the list’s details",
-    "keep": "The same person: keep the details here",
+    "take": "Same person: use this row",
+    "keep": "Same person: keep as now",
     "add": "Another person: add them",
 }
 

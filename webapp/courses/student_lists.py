@@ -194,5 +194,5 @@ def rows_to_strike(sheet: Spreadsheet, roles: Sequence[str]) -> dict[int, str]:
             struck[number] = "no student"
         for role, cell in zip(roles, cells, strict=True):
             if role == "status" and searchable(cell) not in ENROLLED:
-                struck[number] = f"marked {quoted(cell)}"
+                struck[number] = quoted(cell)
     return struck
