@@ -10,17 +10,17 @@ from markupsafe import Markup
 from mdit_py_plugins.anchors import anchors_plugin
 
 from webapp.drawing.prose import markdown
-from webapp.people.staff import Rank
 from webapp.web.files import ROOT
-from webapp.web.sign_in import open_to, require_staff
 
 blueprint = Blueprint("manual", __name__, url_prefix="/manual")
 
 DOCS = ROOT / "docs"
 NAMES = {path.stem for path in DOCS.glob("*.md")}
-FOR_STAFF = ("answers",)
 # Each former page, with the page and the heading that hold its subject now.
-MOVED = {"room-games": ("teaching", "games-for-a-whole-room")}
+MOVED = {
+    "answers": ("homework", "written-questions"),
+    "room-games": ("teaching", "games-for-a-whole-room"),
+}
 
 
 class Page(NamedTuple):
@@ -44,15 +44,12 @@ def page_called(name: str) -> Page:
 
 @blueprint.get("/")
 @blueprint.get("/<name>")
-@open_to(Rank.ASSISTANT)
 def page(name: str = "index") -> ResponseReturnValue:
     if name in MOVED:
         home, heading = MOVED[name]
         return redirect(url_for(".page", name=home, _anchor=heading), 301)
     if name not in NAMES:
         abort(404, "The manual has no such page.")
-    if name in FOR_STAFF and (refused := require_staff()):
-        return refused
     return render_template("manual.html", name=name, page=page_called(name))
 
 

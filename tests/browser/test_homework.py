@@ -93,10 +93,10 @@ def test_a_student_does_it_all_on_a_phone_and_is_in_the_gradebook(device, page, 
         for part in task.parts:
             win(page, store, part.slug) if part.kind == "game" else find_epsilon(page, part)
         if task.slug == "epsilon":
-            page.fill("#answer", "x" * 2001)
+            page.fill("#answer", "x" * 10_001)
             press(page, "Save")
-            expect(page.locator("#receipt")).to_contain_text("the limit is 2,000")
-            assert len(page.input_value("#answer")) == 2001
+            expect(page.locator("#receipt")).to_contain_text("the limit is 10,000")
+            assert len(page.input_value("#answer")) == 10_001
             assert_accessible(page)
         page.fill("#answer", f"My thoughts on {task.slug}")
         page.keyboard.press("Tab")

@@ -186,7 +186,7 @@ def test_copies_that_overtake_each_other_do_not_conflict(course, ada):
     assert course.answers() == ["One two"]
 
 
-@pytest.mark.parametrize("length", [2001, 600_000])
+@pytest.mark.parametrize("length", [10_001, 600_000])
 def test_too_much_text_is_kept_and_pointed_to_from_the_next_task(course, ada, length):
     write(ada, "Short")
     says(ada, "✓ Saved")

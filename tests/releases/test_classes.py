@@ -16,6 +16,8 @@ from tests.classroom import rows_of
 from tests.releases.browsing import Browser, reading
 from tests.releases.killed_upgrade import KILLED, upgrade
 from tests.support import CHECKOUT, Server, eventually
+from webapp.courses.tasks import task_in
+from webapp.storage.homework import ASSIGNMENTS
 
 CLASSES = sorted(
     Path(__file__).with_name("classes").glob("*.zip"),
@@ -118,7 +120,16 @@ def finish_the_friends_duel(old):
             eventually(lambda room=room, shown=shown: shown in http.get(room).text)
 
 
+def check_rules_of_homework(old):
+    assignments = old.store.fetch(ASSIGNMENTS.all)
+    assert {(each.checks, each.slip_cost) for each in assignments} == {(0, 0)}
+    set_first = next(each for each in assignments if "halving" in each.tasks)
+    task = old.store.fetch(task_in, set_first, "halving")
+    assert task.question("any lot").text == "Why is one more mistake impossible?"
+
+
 def check_class(old):
+    check_rules_of_homework(old)
     browsers = {name: Browser(old.app, cookie) for name, cookie in old.cookies.items()}
     browsers["stranger"] = Browser(old.app)
     # These come first, since they must work before any old cookie has been seen again.

@@ -166,7 +166,7 @@ def test_no_page_of_a_game_states_the_guarantee_before_the_deadline(
 
 def test_a_refused_answer_is_handed_back_and_the_saved_one_stays(homework, pass_deadline):
     ada = homework.admit("ada")
-    longest = "é\r\n" * 999 + "ab"
+    longest = "é\r\n" * 4999 + "ab"
     assert ada.answer("halving", longest).status_code == 200
 
     def handed_back(text, status):
@@ -174,7 +174,7 @@ def test_a_refused_answer_is_handed_back_and_the_saved_one_stays(homework, pass_
         kept = re.search(r"<textarea[^>]*>(.*)</textarea>", response.text, re.S)[1]
         return (response.status_code, html.unescape(kept)) == (status, text)
 
-    assert handed_back("</textarea>" * 200, 422)
+    assert handed_back("</textarea>" * 1000, 422)
     assert handed_back("é" * 50_000, 422)
     pass_deadline()
     assert handed_back("Too late", 409)

@@ -1,7 +1,6 @@
 """Every student's version of every task can be done, by skill and not by luck."""
 
 import random
-import re
 from contextlib import suppress
 
 import numpy as np
@@ -12,7 +11,6 @@ from game.boards import board_of
 from game.experiments import scripted_table, sweep
 from game.records import Move
 from tests.homework import blind_attack, played_out
-from tests.support import CHECKOUT
 from webapp.courses import first_lecture as first
 from webapp.courses import second_lecture as second
 from webapp.courses import tasks
@@ -87,18 +85,11 @@ def test_the_peek_target_breaks_the_guarantee_and_luck_does_not_reach_it():
         assert not any(reaches(first.PEEK, variant, each) for each in games)
 
 
-def test_the_answer_key_for_epsilon():
-    manual = (CHECKOUT / "docs/answers.md").read_text(encoding="utf-8").replace(",", "")
-    row = r"^\| (\d+) \| (\S+) \| (\S+) \| (\S+) \| (\S+) to (\S+) \|$"
-    key = {int(rounds): map(float, rest) for rounds, *rest in re.findall(row, manual, re.M)}
-    short, long = tasks.TASKS["epsilon"].parts
-    assert set(key) >= {*short.lengths, *long.lengths}
-    for rounds, (least, best, target, low, high) in key.items():
-        costs = scripted_table("two-phase", rounds)[0]
-        floor = sweep(costs, np.linspace(0.95 * best, 1.05 * best, 21)).regrets.min()
-        assert (round(floor, 2), target_for(rounds)) == (least, target)
-        tried = sweep(costs, [0.9 * low, low, high, 1.1 * high]).regrets
-        assert [round(each, 2) <= target for each in tried] == [False, True, True, False]
+@pytest.mark.parametrize(("rounds", "least", "best"), [(20, 2.08, 0.55), (2000, 18.86, 0.072)])
+def test_the_target_for_epsilon_is_a_tenth_above_the_least_regret(rounds, least, best):
+    costs = scripted_table("two-phase", rounds)[0]
+    floor = sweep(costs, np.linspace(0.95 * best, 1.05 * best, 21)).regrets.min()
+    assert (round(floor, 2), round(1.1 * floor, 2)) == (least, target_for(rounds))
 
 
 @pytest.mark.parametrize("challenge", [second.DOUBLING, second.PENALTIES, second.BOOSTING])

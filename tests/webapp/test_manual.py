@@ -55,10 +55,9 @@ def test_a_former_page_leads_to_its_subject(visitor, former):
     assert answer.status_code == 301 and exists(name, heading)
 
 
-def test_only_the_instructor_can_read_the_answers(visitor, teacher):
-    assert [who.get("/manual/answers").status_code for who in (visitor, teacher)] == [403, 200]
+def test_teach_links_to_the_manual_whose_pictures_open_no_other_file(visitor, teacher):
     assert 'href="/manual/first-class"' in teacher.get("/teach").text
-    assert visitor.get("/manual/pictures/..%2Fanswers.md").status_code == 404
+    assert visitor.get("/manual/pictures/..%2Fhomework.md").status_code == 404
 
 
 def test_the_map_names_every_module():

@@ -1,15 +1,20 @@
 """The ready tasks of the first lecture."""
 
+import math
+
 from webapp.courses.parts import (
     MARGIN,
     PLACES,
     Challenge,
     FindingEpsilon,
     Task,
+    Written,
+    numbers,
     par,
     varied,
 )
 from webapp.exercises.catalogue import LONG_GAMES, SHORT_GAMES
+from webapp.exercises.tuning import every_epsilon
 
 ELIMINATION = Challenge(
     "elimination",
@@ -74,6 +79,98 @@ FALSE_BOUND = Challenge(
     "advisor’s, and n = {setup.experts}.",
     "a counterexample",
 )
+SHORT = FindingEpsilon("short", "A short game", lengths=SHORT_GAMES)
+LONG = FindingEpsilon("long", "A game that is 100 times as long", lengths=LONG_GAMES)
+
+
+def on_elimination(lot: str) -> Written:
+    d, wired, least = numbers(lot, (30, 99), (2, 9), (2, 6))
+    return Written(
+        f"Your next lamp has {d} switches, of which {wired} are wired. In each round you must turn "
+        f"on at least {least} suspects. How many mistakes can you force, and why no more?",
+        f"Each mistake clears at least {least} of the {d - wired} unwired switches, so "
+        f"M ≤ {(d - wired) // least}. Turning on {least} new unwired ones each round reaches it.",
+    )
+
+
+def on_halving(lot: str) -> Written:
+    n, perfect, share = numbers(lot, (50, 400), (2, 7), (55, 80))
+    most = math.log(n / perfect) / math.log(100 / share)
+    return Written(
+        f"Your own Halving says up only if more than {share}% of the trusted advisors do. Of its "
+        f"{n} advisors, {perfect} are never wrong. Prove a bound on its mistakes.",
+        f"A wrong “down” leaves at most {share}% of the trusted, and a wrong “up” fewer. So "
+        f"{perfect} ≤ {n}·{share / 100}ᴹ, and M ≤ {most:.2f}.",
+    )
+
+
+def on_weights(lot: str) -> Written:
+    setup, (first, kept) = WEIGHTED.variant_for(lot).setup, numbers(lot, (2, 30), (55, 90))
+    start, factor = first + setup.experts - 1, (100 + kept) / 200
+    most = math.log(first * (kept / 100) ** (setup.budget or 0) / start, factor)
+    return Written(
+        f"In your game, let one of the {setup.experts} advisors start with the weight {first} and "
+        f"keep to the budget of {setup.budget}. The others start with 1. A wrong advisor keeps "
+        f"{kept}% of its weight. Prove a bound on the learner’s mistakes.",
+        f"The total starts at {start}. At a mistake at least half of it is cut, which leaves at "
+        f"most the share {factor}. So ${first} · {kept / 100}^{setup.budget} ≤ {start} · "
+        f"{factor}^M$, and M ≤ {most:.2f}.",
+    )
+
+
+def on_turns(lot: str) -> Written:
+    pairs, epsilon = numbers(lot, (20, 100), (10, 90))
+    leading = 1 / (2 - epsilon / 100)
+    return Written(
+        f"Jam the road that Follow the Leader takes, for {2 * pairs} rounds. Derive its regret, "
+        f"and the expected regret of Randomized Weighted Majority with ε = {epsilon / 100} on the "
+        "same jams.",
+        f"The roads jam in turn, so each costs {pairs}, and the leader’s regret is {pairs}. The "
+        f"dice pay ½ when the roads are level, and then 1/(2 − ε) = {leading:.4f}. That is a "
+        f"regret of {pairs * (leading - 0.5):.2f}.",
+    )
+
+
+def on_peeking(lot: str) -> Written:
+    roads, rounds, epsilon = numbers(lot, (4, 9), (60, 200), (20, 50))
+    allowed = 100 * rounds / roads / (100 - epsilon) + 100 * math.log(roads) / epsilon
+    return Written(
+        f"You peek for {rounds} rounds on {roads} roads, with ε = {epsilon / 100}. Prove that you "
+        "can break the bound OPT/(1 − ε) + (ln n)/ε however the dice fall. Which step of its "
+        "proof fails?",
+        f"Jam just the drawn road. The learner pays {rounds}, but OPT ≤ {rounds}/{roads}, so the "
+        f"bound is at most {allowed:.2f}. Its expected cost is odds × costs only if the costs "
+        "are fixed before the draw.",
+    )
+
+
+def on_epsilon(lot: str) -> Written:
+    rounds, (times,) = LONG.rounds(lot), numbers(lot, (3, 99))
+    best = every_epsilon(rounds).best_epsilon
+    return Written(
+        f"From your two games, predict the best ε for {times * rounds:,} rounds. Which two costs "
+        "does it balance?",
+        f"The best ε for {rounds:,} rounds is {best}, and it falls like 1/√T, to about "
+        f"{best / math.sqrt(times):.2g}. Chasing the turns costs in proportion to ε·T, and "
+        "noticing that they have stopped costs about (ln 2)/ε.",
+    )
+
+
+def on_repairs(lot: str) -> Written:
+    n, best = numbers(lot, (5, 200), (2, 12))
+    log = n.bit_length() - 1
+    repairs = {
+        "iterated-majority": "It forgets the mistake that empties the pool. So M ≤ "
+        f"(⌊log₂ n⌋ + 1)·OPT + ⌊log₂ n⌋ = {(log + 1) * best + log}.",
+        "weighted-majority": "The factor, rounded up, belongs on both terms. So M ≤ "
+        f"2.41·(OPT + log₂ n) = {2.41 * (best + math.log2(n)):.2f}.",
+    }
+    return Written(
+        "Use your game to explain what the claim overlooks. Repair it, and work out the repaired "
+        f"bound for n = {n} and OPT = {best}.",
+        repairs[FALSE_BOUND.variant_for(lot).setup.learner],
+    )
+
 
 TASKS = (
     Task(
@@ -82,9 +179,7 @@ TASKS = (
         "One mistake a switch",
         "Force as many mistakes from Elimination as there are switches.",
         (ELIMINATION,),
-        "What was your plan, and why can no plan force more?",
-        "Turn on one new switch at a time and say that the lamp is off. Every mistake drops at "
-        "least one switch for good, so d switches allow d mistakes.",
+        on_elimination,
     ),
     Task(
         "halving",
@@ -92,9 +187,7 @@ TASKS = (
         "Halve and halve again",
         "Force ⌊log₂ n⌋ mistakes from Halving, with n advisors.",
         (HALVING,),
-        "Why is one more mistake impossible?",
-        "A mistake removes at least half of the advisors still trusted, and the perfect one "
-        "always stays. So 1 ≤ n/2ᴹ, and M ≤ ⌊log₂ n⌋.",
+        on_halving,
     ),
     Task(
         "weighted-majority",
@@ -102,9 +195,7 @@ TASKS = (
         "Tip the scales",
         "Force as many mistakes from Weighted Majority as anyone can. That number is par.",
         (WEIGHTED,),
-        "Why can every deterministic learner be made wrong twice as often as the best advisor?",
-        "Take two advisors who always disagree, and make the outcome the opposite of the "
-        "learner’s call. It errs T times. Their mistakes add up to T, so OPT ≤ T/2.",
+        on_weights,
     ),
     Task(
         "leader",
@@ -112,10 +203,7 @@ TASKS = (
         "Lead the leader astray",
         "Give Follow the Leader a regret of 0.4 a round. Then see how dice do on the same jams.",
         (LEADER,),
-        "Why do the same jams hurt Randomized Weighted Majority less?",
-        "Follow the Leader stakes everything on a lead of at most one, so jamming its road costs "
-        "it 1 a round. With totals that close the odds stay near even, and a jam costs little "
-        "more than the ½ a round that the best road pays.",
+        on_turns,
     ),
     Task(
         "dice",
@@ -123,9 +211,7 @@ TASKS = (
         "Beat the dice, then cheat",
         "Come within 10% of par against Randomized Weighted Majority. Then peek at its draw.",
         (DICE, PEEK),
-        "Which assumption of the guarantee did peeking break?",
-        "That a round’s costs are fixed before its draw. Only then is the expected cost "
-        "odds × costs. A learner whose draw is seen is as predictable as a deterministic one.",
+        on_peeking,
     ),
     Task(
         "epsilon",
@@ -133,13 +219,8 @@ TASKS = (
         "How fast should it learn?",
         "Two roads take turns to jam for half the game, and then one stays jammed. Find a good "
         "learning rate ε for Randomized Weighted Majority.",
-        (
-            FindingEpsilon("short", "A short game", lengths=SHORT_GAMES),
-            FindingEpsilon("long", "A game that is 100 times as long", lengths=LONG_GAMES),
-        ),
-        "How did the best ε change with the length of the game, and why?",
-        "It falls nearly tenfold for a hundred times the rounds, like 1/√T. Chasing the turns "
-        "costs in proportion to ε·T, and noticing that they have stopped costs about (ln 2)/ε.",
+        (SHORT, LONG),
+        on_epsilon,
     ),
     Task(
         "false-bound",
@@ -147,10 +228,7 @@ TASKS = (
         "Too good to be true",
         "Play a game that breaks a tempting but false bound.",
         (FALSE_BOUND,),
-        "How would you repair the bound? Check the repair against the game that you played.",
-        "Iterated Majority: count the mistake that empties the pool, for "
-        "M ≤ (⌊log₂ n⌋ + 1)·OPT + ⌊log₂ n⌋. Weighted Majority: put the factor on both terms "
-        "and round it up, for M ≤ 2.41·(OPT + log₂ n).",
+        on_repairs,
     ),
 )
 

@@ -5,7 +5,6 @@ with the verdict.
 """
 
 import hashlib
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -21,7 +20,6 @@ from webapp.play.solving import built_in_par, count_as_built_in
 from webapp.storage.games import Game
 
 PLACES = 2
-ALTERNATIVES = re.compile(r"\[\[([^\[\]|]*(?:\|[^\[\]|]*)+)\]\]")
 MARGIN = 0.1  # "within 10%"
 
 Choice = TypeVar("Choice")
@@ -50,6 +48,11 @@ def dealt(choices: Sequence[Choice], lot: str, name: str) -> Choice:
     """The choice that a lot gives. A change here, or to the choices, redeals stored sheets."""
     drawn = hashlib.sha256(f"{lot} {name}".encode()).digest()
     return choices[int.from_bytes(drawn) % len(choices)]
+
+
+def numbers(lot: str, *limits: tuple[int, int]) -> list[int]:
+    """The whole numbers that a lot gives, one from each pair of limits."""
+    return [dealt(range(low, high + 1), lot, f"{low} {high}") for low, high in limits]
 
 
 @dataclass(frozen=True, eq=False)
@@ -177,14 +180,20 @@ class Reaching:
 Part = Challenge | Solving | Reaching
 
 
+class Written(NamedTuple):
+    """One student's written question."""
+
+    text: str
+    model_answer: str  # for staff alone
+
+
 class Task(NamedTuple):
     slug: str
     face: str
     title: str
     summary: str
     parts: tuple[Part, ...]
-    question: str = ""  # for a written answer
-    model_answer: str = ""  # for the instructor alone
+    question: Callable[[str], Written] | None = None  # as a lot deals it
     points: float = 1  # shared among its parts
     answer_points: float = 0
 
@@ -196,14 +205,6 @@ class Task(NamedTuple):
     def has_slips(self) -> bool:
         """Whether it has a part in which a student can slip."""
         return any(part.has_slips for part in self.parts)
-
-    def wording(self, text: str, lot: str) -> str:
-        """The text, with the student's own choice in place of each [[4|8|16]]."""
-
-        def chosen(found: re.Match[str]) -> str:
-            return dealt(found[1].split("|"), lot, self.slug).strip()
-
-        return ALTERNATIVES.sub(chosen, text)
 
 
 def is_named(part: Part, name: str) -> bool:

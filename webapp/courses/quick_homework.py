@@ -53,7 +53,7 @@ def new() -> str:
 def create() -> Response:
     """Set the homework. The same form, sent again, gives the same assignment."""
     asked, ticked = form_as(QuickSettings), set(request.form.getlist("task"))
-    tasks = tuple(each.slug for each in store().fetch(offered) if each.slug in ticked)
+    tasks = {e.slug: TaskPlan(e.points) for e in store().fetch(offered) if e.slug in ticked}
     if not ticked or len(tasks) < len(ticked):
         raise Refusal("Tick at least one of the tasks listed.")
     deadline = deadlines.from_field(asked.deadline, asked.zone)
@@ -63,14 +63,14 @@ def create() -> Response:
     assignment = Assignment(
         code,
         asked.title,
-        tasks,
+        tuple(tasks),
         asked.zone,
         asked.hints,
         now,
         deadline,
         course,
         code,
-        plans=dict.fromkeys(tasks, TaskPlan()),
+        plans=tasks,
         opens=min(deadlines.now(), (deadline or now + 60) - 60) // 60 * 60,
     )
 

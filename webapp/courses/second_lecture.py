@@ -1,5 +1,6 @@
 """The ready tasks of the second lecture, and those that a competition earns."""
 
+import math
 from dataclasses import replace
 
 from sqlalchemy import Connection
@@ -8,7 +9,17 @@ from game import Doubling, simulate
 from game.boards.cuts import ISLAND, turned
 from game.levels import LEVELS
 from webapp.boards.penalties import in_percent
-from webapp.courses.parts import MARGIN, Challenge, Reaching, Task, Variant, par, varied
+from webapp.courses.parts import (
+    MARGIN,
+    Challenge,
+    Reaching,
+    Task,
+    Variant,
+    Written,
+    numbers,
+    par,
+    varied,
+)
 from webapp.rooms.kinds import open_coursework
 
 COINS = Challenge(
@@ -57,6 +68,64 @@ BOOSTING = Challenge(
     "a perfect vote with {target} cuts or fewer",
 )
 
+
+def on_luck(lot: str) -> Written:
+    faces, rolls = numbers(lot, (3, 12), (100, 900))
+    return Written(
+        f"Swap your coin for {rolls} rolls of a die with {faces} faces, which the advisors call at "
+        "random. How many mistakes does a learner expect? Explain the size of its regret.",
+        f"Whatever came before, a call is right with the chance 1/{faces}, so it expects "
+        f"{rolls - rolls / faces:.2f} mistakes. The luckiest advisor is better by one or two "
+        f"standard deviations. One is {math.sqrt(rolls * (faces - 1)) / faces:.2f}, and grows "
+        "like √T.",
+    )
+
+
+def on_phases(lot: str) -> Written:
+    growth, constant = numbers(lot, (3, 30), (2, 40))
+    series = 1 / (1 - growth**-0.5)
+    return Written(
+        f"Your own learner has phases of 1, {growth}, {growth**2}, … rounds. A phase of L rounds "
+        f"has a regret of at most {constant}·√L. Prove a bound of the form c·√T for T rounds.",
+        f"The roots make a geometric sum, of at most {series:.3f} times its last term. The last "
+        f"phase has L ≤ {growth - 1}·T, so c = {constant * series * math.sqrt(growth - 1):.2f}.",
+    )
+
+
+def on_winnow(lot: str) -> Written:
+    factor, power, wired = numbers(lot, (3, 9), (3, 7), (2, 20))
+    return Written(
+        f"After a miss, your own Winnow multiplies weights by {factor}. It has {factor**power:,} "
+        f"switches, of which {wired} are wired. Prove a bound on its mistakes.",
+        f"A wired weight grows at most {power} times, so there are at most {wired * power} misses. "
+        f"Each adds less than {factor - 1}·d to a total that starts at d and stays above 0, and a "
+        f"false alarm removes d or more. So M ≤ {factor * wired * power}.",
+    )
+
+
+def on_the_keeper(lot: str) -> Written:
+    kicks, regret = numbers(lot, (200, 900), (5, 25))
+    return Written(
+        f"The value is 79.6%. You take {kicks} kicks at a keeper whose regret is at most {regret} "
+        "goals. Prove a limit on your average chance. Why can you beat the value at all?",
+        "His best dive against your mix lets in at most the value, and he is only his regret "
+        f"worse. So the limit is {79.6 + 100 * regret / kicks:.2f}%. While he learns, his odds "
+        "are off, and the better kick then beats the value.",
+    )
+
+
+def on_cuts(lot: str) -> Written:
+    points, error = numbers(lot, (50, 999), (20, 45))
+    factor = math.sqrt(error * (100 - error)) / 50
+    return Written(
+        f"Your next island has {points} points, and you always find a cut with an error of at most "
+        f"{error}%. Prove that the vote becomes perfect, and say after how many cuts.",
+        f"Each cut multiplies the total weight by at most 2√(e(1 − e)) = {factor:.4f}. A point "
+        f"that the vote gets wrong weighs at least 1, and the total starts at {points}. It is "
+        f"below 1 after {math.floor(-math.log(points, factor)) + 1} cuts.",
+    )
+
+
 TASKS = (
     Task(
         "coins",
@@ -64,10 +133,8 @@ TASKS = (
         "Nobody beats √T",
         "Call tossed coins, beside advisors who toss coins too.",
         (COINS,),
-        "Why can no learner expect less regret here, and how does it grow with the tosses?",
-        "Each call is wrong with the chance ½, whatever came before, so every learner expects "
-        "T/2 mistakes. The luckiest advisor is below T/2 by a few standard deviations, and one "
-        "of those is ½·√T.",
+        on_luck,
+        points=0,  # only luck decides its game
     ),
     Task(
         "doubling",
@@ -75,9 +142,7 @@ TASKS = (
         "No end in sight",
         "Force regret from a learner that keeps doubling its guess at the length of the game.",
         (DOUBLING,),
-        "It starts afresh about log₂ T times. Why is its bound not log₂ T times as large?",
-        "A phase of L rounds has a regret of about √L, and not √T. The lengths double, so the "
-        "roots make a geometric sum that is less than 3.5 times its last term.",
+        on_phases,
     ),
     Task(
         "winnow",
@@ -85,9 +150,7 @@ TASKS = (
         "A wall of switches",
         "Force as many mistakes from Winnow as anyone can.",
         (WINNOW,),
-        "Why can Winnow never give more false alarms than it has misses?",
-        "The total weight starts at d and stays above 0. A miss adds less than d to it, and a "
-        "false alarm removes d or more.",
+        on_winnow,
     ),
     Task(
         "penalties",
@@ -95,10 +158,7 @@ TASKS = (
         "Beat the keeper",
         "Score more often than the value of the game, against a keeper that learns.",
         (PENALTIES,),
-        "The value is 79.6%. Why could you beat it, and what limits your gain?",
-        "Against any odds, the better kick has at least the value. But the keeper’s total "
-        "exceeds his best dive’s by only his regret, and that dive lets in at most the value. So "
-        "the gain is at most his regret divided by T, which nears 0 if he tunes ε to T.",
+        on_the_keeper,
     ),
     Task(
         "boosting",
@@ -106,14 +166,18 @@ TASKS = (
         "The island",
         "Make a perfect vote out of poor straight cuts.",
         (BOOSTING,),
-        "After the weights change, what is the error of the cut that you have just made, and why "
-        "does that help?",
-        "It is exactly ½, because the points that it got wrong now hold half of the weight. So "
-        "the next cut must tell the vote something new.",
+        on_cuts,
     ),
 )
 
-USUAL = *(task.slug for task in TASKS), "proof-winnow", "proof-minimax", "drill-mix", "drill-boost"
+USUAL = (
+    *(task.slug for task in TASKS),
+    "proof-winnow",
+    "proof-minimax",
+    "drill-luck",
+    "drill-mix",
+    "drill-boost",
+)
 
 STEPS = {
     "entered": ("Enter", "a finished entry"),

@@ -22,10 +22,10 @@ from webapp.courses.forms import (
     go,
     require_fresh,
 )
-from webapp.courses.parts import ALTERNATIVES, Task
+from webapp.courses.parts import Task
 from webapp.courses.progress import progress_by_student
 from webapp.courses.second_lecture import COMPETITIONS
-from webapp.courses.tasks import by_level, offered, own_task, task_in, tasks_of
+from webapp.courses.tasks import ALTERNATIVES, by_level, offered, own_task, task_in, tasks_of
 from webapp.drawing.prose import passage
 from webapp.people.staff import Rank
 from webapp.play.settings import level_called, settings_in
@@ -188,7 +188,7 @@ def add_ready(course: str, code: str) -> Response:
         if not ticked or not set(ticked) <= set(ready):
             raise Refusal("Tick at least one of the tasks listed.")
         for slug in ticked:
-            plans.setdefault(slug, TaskPlan(answer_points=1 if ready[slug].question else 0))
+            plans.setdefault(slug, TaskPlan(ready[slug].points, 1 if ready[slug].question else 0))
 
     return edited(course, code, edit)
 
@@ -223,7 +223,7 @@ def write_question(course: str, code: str, slug: str | None = None) -> Response:
     def edit(db: Connection, assignment: Assignment, plans: Plans) -> None:
         if slug is None:
             plans[fresh] = TaskPlan(0, 1, **words)
-        elif slug in plans and plans[slug].question:
+        elif slug in plans and plans[slug].title:
             wanted = replace(plans[slug], **words)
             require_fresh(seen, plans[slug], wanted)
             require_same_choices(db, code, slug, plans[slug].question, wanted.question)

@@ -1,6 +1,7 @@
 """What can be set: ready games, every puzzle and drill, and tasks of one's own."""
 
-from functools import lru_cache
+import re
+from functools import lru_cache, partial
 
 from flask import abort
 from sqlalchemy import Connection
@@ -15,6 +16,8 @@ from webapp.courses.parts import (
     Reaching,
     Solving,
     Task,
+    Written,
+    dealt,
     is_named,
 )
 from webapp.exercises import catalogue
@@ -24,7 +27,7 @@ from webapp.storage.plans import TaskPlan
 from webapp.study.story.chapters import CHAPTERS
 
 NO_TASK = "There is no such task here."
-
+ALTERNATIVES = re.compile(r"\[\[([^\[\]|]*(?:\|[^\[\]|]*)+)\]\]")
 
 READY = *first_lecture.TASKS, *second_lecture.TASKS
 TASKS = {task.slug: task for task in (*READY, *second_lecture.COMPETITIONS)}
@@ -69,8 +72,17 @@ def own_task(slug: str, plan: TaskPlan) -> Task | None:
         return Task(slug, chapter.face, chapter.title, summary, parts)
     if kind == "question":
         summary = "Answer in your own words."
-        return Task(slug, "professor", plan.title, summary, (), plan.question, plan.model_answer)
+        return Task(slug, "professor", plan.title, summary, ())
     return TASKS[slug]._replace(parts=SAME_LENGTHS) if plan.same_lengths else TASKS.get(slug)
+
+
+def question_in(plan: TaskPlan, slug: str, lot: str) -> Written:
+    """The plan's own question, with the student's choice in place of each [[4|8|16]]."""
+
+    def chosen(found: re.Match[str]) -> str:
+        return dealt(found[1].split("|"), lot, slug).strip()
+
+    return Written(*(ALTERNATIVES.sub(chosen, text) for text in (plan.question, plan.model_answer)))
 
 
 def task_in(db: Connection, assignment: Assignment, slug: str) -> Task:
@@ -78,6 +90,8 @@ def task_in(db: Connection, assignment: Assignment, slug: str) -> Task:
         abort(404, NO_TASK)
     plan = assignment.plans[slug]
     task = own_task(slug, plan) or exercise_task(db, slug)
+    if plan.question:
+        task = task._replace(question=partial(question_in, plan, slug))
     return task._replace(points=plan.points, answer_points=plan.answer_points)
 
 

@@ -11,7 +11,7 @@ from webapp.storage import homework
 from webapp.storage.errors import Stale
 from webapp.storage.homework import ANSWERS, Assignment, Sheet, WrittenAnswer
 
-LONGEST_ANSWER = 2000
+LONGEST_ANSWER = 10_000
 
 
 class Edited(Stale):

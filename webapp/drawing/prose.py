@@ -165,7 +165,7 @@ def formula_parser() -> MarkdownIt:
     return markdown(typeset_or_shown, "zero")
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=128)  # each draft of a long answer passes through
 def with_formulas(text: str) -> Markup:
     """Render plain text in which only LaTeX is special.
 

@@ -172,9 +172,9 @@ def to_mark(db: sa.Connection, code: str, task: str) -> Sequence[tuple[str, bool
 
 def answers_to(
     db: sa.Connection, code: str, task: str, limit: int, offset: int
-) -> Sequence[tuple[str, str, str]]:
-    """Each student's id, name and text, in order of name."""
-    query = _written().with_only_columns(people.c.id, people.c.name, answers.c.text)
+) -> Sequence[tuple[str, str, str, str]]:
+    """Each student's id, name, text and lot, in order of name."""
+    query = _written().with_only_columns(people.c.id, people.c.name, answers.c.text, sheets.c.lot)
     query = query.where(sheets.c.assignment == code, answers.c.task == task)
     return db.execute(
         query.order_by(people.c.name_key, people.c.id).limit(limit).offset(offset)

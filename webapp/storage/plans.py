@@ -18,6 +18,6 @@ class TaskPlan:
     rubric_points: float = 0  # the last of those above 0, which its rubric adds up to
     targets: tuple[Target, ...] = ()  # of a level. Each student is dealt one
     same_lengths: bool = False  # for every student, in the ε task
-    title: str = ""  # this and the rest are for a question of one's own
-    question: str = ""
+    title: str = ""  # of a question of one's own
+    question: str = ""  # in place of any that the task has
     model_answer: str = ""
