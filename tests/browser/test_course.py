@@ -1,4 +1,3 @@
-import csv
 import re
 
 import pytest
@@ -98,16 +97,13 @@ def test_from_roster_to_imported_grades(device, tmp_path):
     press(teacher, "Grades")
     teacher.set_input_files("#round-trip [name=file]", export)
     press(teacher, "Fill it in")
+    teacher.get_by_label("Week 3 goes in").select_option("Quiz 1 (71)")
+    teacher.get_by_label("Lovelace, Ada: 4.00 would become 2.5").press("Space")
+    assert_accessible(teacher)
     with teacher.expect_download() as download:
         press(teacher, "Download the file to import")
-    rows = list(csv.reader(download.value.path().read_text("utf-8-sig").splitlines()))
-    assert [(row[1], row[-1]) for row in rows] == [
-        ("ID", "Week 3 (72)"),
-        ("", "20.0"),
-        ("501", "10.0"),
-        ("502", "0.0"),
-        ("503", "0.0"),
-    ]
+    filled = download.value.path().read_text("utf-8")
+    assert filled.split() == CANVAS.replace("4.00", "2.5").split()
 
 
 @pytest.fixture

@@ -6,8 +6,7 @@ from openpyxl import Workbook, load_workbook
 
 from game import Refusal
 from tests.classroom import rows_of
-from tests.courses import CANVAS, MOODLE, Assignment, Course, as_file, text_of, went_to
-from tests.forms import form_on
+from tests.courses import CANVAS, MOODLE, Assignment, Course, text_of, went_to
 from tests.path import BEST_PLAY
 from tests.support import HTMX, Visitor
 from webapp.courses.student_lists import person_in, read_list, read_pasted, roles_in, rows_to_strike
@@ -201,38 +200,6 @@ def test_a_room_records_attendance_and_shows_no_name(teacher, visitor):
         "1",
         "0",
     ]
-
-
-def filled(course, export, **changes):
-    page = course.teacher.post(f"{course.page}/grades", file=as_file(export)).text
-    action = f"{course.page}/grades/filled"
-    response = course.teacher.post(action, **form_on(page, action) | changes)
-    return page, response.text.removeprefix("\ufeff").splitlines()
-
-
-def test_canvas_gets_its_own_rows_and_only_our_columns(teacher):
-    course = Course(teacher)
-    Assignment(course, "halving").pupil("Ada").solve("halving")
-    Assignment(course, "drill-coin", title="=Extra")
-    course.enrol("name,id\nLate Comer,777\n")
-    page, lines = filled(course, CANVAS + '"Unknown, Una",504,00999,uu,Mornings,,,,\n')
-    assert "Late Comer" in page and "Unknown, Una" in page
-    assert lines == [
-        "Student,ID,SIS User ID,SIS Login ID,Section,Week 3 (72),'=Extra",
-        "    Points Possible,,,,,20.0,1.0",
-        '"Lovelace, Ada",501,00123,al101,Mornings,10.0,0.0',
-        '"Noether, Emmy",502,00456,en202,Evenings,0.0,0.0',
-        '"Żuk, Łucja",503,00789,lz303,Evenings,0.0,0.0',
-    ]
-
-
-def test_moodle_gets_no_student_that_it_does_not_know(teacher):
-    course = Course(teacher, MOODLE + "Extra,Particulars,1,,,extra@example.edu,-,-,1\n")
-    Assignment(course, "halving").pupil("Ada").solve("halving")
-    _, lines = filled(course, MOODLE)
-    assert lines[0] == "First name,Last name,ID number,Email address,Assignment: Week 3 (Real)"
-    assert lines[1] == "Ada,Lovelace,00123,al101@example.edu,50.0" and len(lines) == 4
-    assert teacher.post(f"{course.page}/grades", file=as_file("a,b\n1,2")).status_code == 422
 
 
 def test_xlsx_keeps_ids_and_names_as_text(teacher):

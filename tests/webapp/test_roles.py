@@ -26,9 +26,9 @@ roster_pages.links roster_pages.slips assignments.create assignments.change assi
 assignments.delete task_editor.show task_editor.level_fields task_editor.add_ready
 task_editor.add_level task_editor.write_question task_editor.arrange sheets.extend sheets.override
 sheets.excuse attendance.delete
-marking.change_rubric grade_pages.download grade_pages.work grade_pages.read_export
+marking.change_rubric grade_pages.download grade_pages.work
 grade_pages.gradebook people.delete_idle merge_pages.preview merge_pages.confirm
-grade_pages.filled course_pages.roster course_pages.send course_pages.disconnect"""
+filling.fill course_pages.roster course_pages.send course_pages.disconnect"""
 MAY = {"stranger": "", "student": "", "removed": "", "paired": PAIRED}
 MAY |= {"assistant": f"{PAIRED} {ASSISTANT}", "instructor": f"{PAIRED} {ASSISTANT} {INSTRUCTOR}"}
 HALL = {"REMOTE_ADDR": "192.0.2.7"}

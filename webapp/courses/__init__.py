@@ -7,6 +7,7 @@ from webapp.courses import (
     assignment_pages,
     attendance_pages,
     course_pages,
+    filling_pages,
     grade_pages,
     marking,
     merge_pages,
@@ -52,6 +53,7 @@ for part in (
     sheet_pages,
     marking,
     grade_pages,
+    filling_pages,
     attendance_pages,
 ):
     blueprint.register_blueprint(part.blueprint)

@@ -62,5 +62,7 @@ def require_sure() -> None:
 
 def allow_file(endpoint: str | None, values: dict[str, Any] | None) -> None:
     """Raises the size limit. It is a `url_value_preprocessor`, to run before the CSRF check."""
-    request.max_content_length = request.max_form_memory_size = LARGEST_FILE
+    # A file's cells take more room when they come back in the form that confirms them.
+    most = LARGEST_FILE * (1 if request.mimetype == "multipart/form-data" else 4)
+    request.max_content_length = request.max_form_memory_size = most
     request.max_form_parts = 3 * MOST_ROWS  # a row may have a tick and a question

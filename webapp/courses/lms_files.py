@@ -1,112 +1,167 @@
-"""Fills in an LMS's own export of its gradebook, so that it can be imported again.
-
-Only rows of that export are written, because one unknown student stops Moodle's whole import. Only
-the chosen columns are written, so that no other grade is put back to an older value.
-"""
+"""Fills in columns of the gradebook that an LMS has exported, and keeps the rest as it came."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from game import Refusal
 from webapp.courses.matching import Directory
-from webapp.courses.roster_files import Listing, kinds_in, people_in
 from webapp.courses.tasks import out_of
+from webapp.drawing.csv_cells import as_text
 from webapp.drawing.numbers import rounded
 from webapp.people.names import searchable
+from webapp.spreadsheets.cells import any_number
+from webapp.spreadsheets.lists import Spreadsheet
 from webapp.storage.homework import Assignment
-from webapp.storage.people import Particulars
-from webapp.web.typed_numbers import number_in
-
-POINTS_POSSIBLE = "    Points Possible"
-CANVAS_COLUMN = re.compile(r"(.*) \(\d+\)")  # its totals have no number, and cannot be imported
-MOODLE_COLUMN = re.compile(r"(?:[^:]*: )?(.*) \(Real\)")
-MOODLE_OUT_OF = 100  # what a new grade item has
+from webapp.storage.people import Particulars, Person
 
 
-class FilledColumn(NamedTuple):
-    assignment: Assignment
-    heading: str  # of a column that the LMS has, or else of a new one
-    out_of: float
+class Lms(NamedTuple):
+    name: str
+    sign: str  # a pattern in its headings, joined by tabs
+    heading: str  # of a column that takes points: its title, and what it is out of
+    steps: str
+    takes_new_columns: bool = False
+    excuse: str = ""  # the others refuse a file with a word in place of a grade
 
 
-class Export:
-    def __init__(self, listing: Listing, directory: Directory) -> None:
-        self.listing, self.kinds = listing, kinds_in(listing)
-        if not any(listing.header) or not {"canvas_id", "number", "login", "email"} & set(
-            self.kinds
-        ):
-            raise Refusal(
-                "No column of that file is headed as an ID, a user name or an email address. "
-                "Export the gradebook from your LMS as CSV or xlsx, with its headings in English."
-            )
-        self.is_canvas = listing.is_canvas
-        found = [
-            (row, person, directory.match(person).member)
-            for row, person in people_in(listing, self.kinds)
-        ]
-        claims = Counter(member for *_, member in found)
-        self.matched = [(row, member) for row, _, member in found if member and claims[member] == 1]
-        self.strangers: list[Particulars] = [p for _, p, m in found if not m or claims[m] > 1]
+SYSTEMS = (
+    Lms(
+        "Canvas",
+        r"^(Student|LastName\tFirstName)\tID\t",
+        r"(.*) \(\d+\)()",
+        "open Grades and press Import",
+        takes_new_columns=True,
+        excuse="EX",
+    ),
+    Lms(
+        "Moodle",
+        r"\(Real\)|Last downloaded from",
+        r"(?!Course total)(.*) \(Real\)()",
+        "open Grades and choose Import. Map the email address and these columns, and no others",
+        takes_new_columns=True,
+    ),
+    Lms(
+        "Blackboard",
+        r"\[Total Pts:",
+        r"(.*) \[Total Pts: ([\d.,]+)(?: Score)?\].*",
+        "open the gradebook and choose Upload",
+    ),
+    Lms(
+        "Brightspace",
+        "End-of-Line Indicator",
+        r"(.*) Points Grade(?: <Numeric MaxPoints:([\d.,]+).*)?",
+        "open Grades and press Import",
+    ),
+    Lms(
+        "Sakai",
+        r"^Student ID\t(Student )?Name\t",
+        r"([^*#].*) \[([\d.,]+)\]",
+        "open the Gradebook and choose Import / Export",
+    ),
+)
+NEW = "new"
+NO_GRADE = ("", "-", "null")
+EXCUSES = ("ex", "exempt", "excused", "n/a")  # the last is Canvas's for work that was not assigned
+NO_GRADEBOOK = (
+    "That is not a file that can be filled in. Export the gradebook from Canvas, Moodle, "
+    "Blackboard, Brightspace or Sakai, with its grades as points and its headings in English."
+)
+
+
+class GradeColumn(NamedTuple):
+    at: int
+    heading: str
+    title: str
+    most: float | None
+
+
+class ChangedCell(NamedTuple):
+    row: int
+    at: int
+    student: str
+    old: str  # empty if there was no grade
+    new: str
+
+    @property
+    def key(self) -> str:
+        return f"{self.row} {self.at}"
+
+
+class Gradebook:
+    def __init__(self, sheet: Spreadsheet) -> None:
+        self.sheet, self.body, line = sheet, sheet.body, "\t".join(sheet.headings)
+        if not (found := [each for each in SYSTEMS if re.search(each.sign, line, re.IGNORECASE)]):
+            raise Refusal(NO_GRADEBOOK)
+        self.lms = found[0]
+        rows = (n for n, cells in self.body.items() if searchable(cells[0]) == "pointspossible")
+        self.points_row = next(rows, -1)  # Canvas's
+        possible = sheet.cells(self.points_row)
+        self.columns = {
+            str(at): GradeColumn(at, heading, parts[1], any_number(parts[2] or possible[at]))
+            for at, heading in enumerate(sheet.headings)
+            if (parts := re.fullmatch(self.lms.heading, heading, re.IGNORECASE))
+        }
+        if not (self.columns or self.lms.takes_new_columns):
+            raise Refusal(f"That file has no column for points. Make one in {self.lms.name} first.")
+        self.matched: dict[int, Person] = {}
+        self.strangers: list[Particulars] = []
+        self.missing: list[Person] = []
+
+    def without_grades(self) -> Spreadsheet:
+        """The columns that say who each student is."""
+        width = min(map(int, self.columns), default=None)
+        rows = {number: row[:width] for number, row in self.sheet.rows.items()}
+        return Spreadsheet(rows=rows, header=self.sheet.header)
+
+    def match(self, people: Mapping[int, Particulars], directory: Directory) -> None:
+        """Finds the student of each row. One who has two rows gets a grade in neither."""
+        found = {row: directory.match(person).member for row, person in people.items()}
+        claims = Counter(found.values())
+        self.matched = {row: each for row, each in found.items() if each and claims[each] == 1}
+        self.strangers = [person for row, person in people.items() if row not in self.matched]
         self.missing = [each for each in directory.members.values() if claims[each] != 1]
 
-    @property
-    def identifying(self) -> list[int]:
-        if self.is_canvas:
-            return list(range(self.kinds.index("section") + 1))
-        return [at for at, kind in enumerate(self.kinds) if kind]
+    def proposed_for(self, assignment: Assignment) -> str:
+        """The column with its title, before which Moodle may put a kind such as "Quiz:"."""
+        for key, column in self.columns.items():
+            titles = column.title, column.title.partition(": ")[2] or column.title
+            if searchable(assignment.title) in map(searchable, titles):
+                return key
+        return ""
 
-    @property
-    def titles(self) -> dict[str, str]:
-        """The grade columns, by heading."""
-        pattern = CANVAS_COLUMN if self.is_canvas else MOODLE_COLUMN
-        found = filter(None, map(pattern.fullmatch, self.listing.header))
-        return {each[0]: each[1] for each in found if not each[1].lower().endswith(" total")}
+    def add_column(self, assignment: Assignment) -> GradeColumn:
+        at, title = len(self.sheet.rows[self.sheet.header]), str(as_text(assignment.title))
+        at = max(at, self.sheet.width)
+        most = out_of(assignment) if self.points_row in self.body else None
+        self.put(self.sheet.header, at, title)
+        for row in self.body:
+            self.put(row, at, f"{most:g}" if row == self.points_row else "")
+        return GradeColumn(at, title, title, most)
 
-    def possible_in(self, heading: str) -> float | None:
-        """What a column is out of, which only Canvas's export says."""
-        for row in self.listing.rows[:5] if self.is_canvas and heading in self.titles else ():
-            if searchable(self.listing.cell(row, 0)) == "pointspossible":
-                with suppress(Refusal):
-                    return number_in(self.listing.cell(row, self.listing.header.index(heading)))
-        return None
+    def put(self, row: int, at: int, text: str) -> None:
+        cells = self.sheet.rows[row]
+        cells += [""] * (at + 1 - len(cells))
+        cells[at] = text
 
-    def slimmed(self) -> Listing:
-        """The listing without its grades, which are not needed and would make the form large."""
-        kept = self.identifying[-1] + 1
-        rows = [
-            row if searchable(row[0]) == "pointspossible" else row[:kept]
-            for row in self.listing.rows
-        ]
-        return Listing(header=self.listing.header, rows=rows)
+    def changes(
+        self, at: int, scale: float, points: Mapping[str, float | None]
+    ) -> Iterable[ChangedCell]:
+        """The cells of a column that differ from these students' points, apart from its excuses."""
+        for row, member in self.matched.items():
+            old = "".join(self.body[row][at : at + 1])
+            if member.id in points and old.lower() not in EXCUSES:
+                own = points[member.id]
+                new = self.lms.excuse if own is None else f"{rounded(own * scale):g}"
+                if new and (own is None or any_number(old) != float(new)):
+                    yield ChangedCell(row, at, member.name, "" if old in NO_GRADE else old, new)
 
-    def heading_for(self, assignment: Assignment) -> str | None:
-        wanted = searchable(assignment.title)
-        return next((h for h, title in self.titles.items() if searchable(title) == wanted), None)
-
-    def choice(self, assignment: Assignment, heading: str, most: float | None) -> FilledColumn:
-        usual = out_of(assignment) if self.is_canvas else most or MOODLE_OUT_OF
-        heading = heading if heading in self.titles else assignment.title
-        return FilledColumn(assignment, heading, self.possible_in(heading) or usual)
-
-    def filled(
-        self, chosen: Sequence[FilledColumn], points: Mapping[tuple[str, str], float | None]
-    ) -> Iterator[list[object]]:
-        if len({each.heading for each in chosen}) < len(chosen):
-            raise Refusal(
-                "Two assignments would go in the same column. Choose one column for each."
-            )
-        columns = self.identifying
-        yield [*(self.listing.header[at] for at in columns), *(each.heading for each in chosen)]
-        if self.is_canvas:
-            yield [POINTS_POSSIBLE, *[""] * (len(columns) - 1), *(each.out_of for each in chosen)]
-        for row, member in self.matched:
-            scores = (
-                "EX"
-                if (own := points[member.id, a.code]) is None
-                else rounded(own * most / (out_of(a) or 1))
-                for a, _, most in chosen
-            )
-            yield [*(self.listing.cell(row, at) for at in columns), *scores]
+    def filled(self, changes: Iterable[ChangedCell], names: Collection[int]) -> bytes:
+        """The file with these changes. Students choose their own `names`, so those are guarded."""
+        for row, at, *_, new in changes:
+            self.put(row, at, new)
+        for row in self.body:
+            cells = self.sheet.rows[row]
+            cells[:] = (str(as_text(c)) if at in names else c for at, c in enumerate(cells))
+        return self.sheet.written(self.sheet.rows.values())

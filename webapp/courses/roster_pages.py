@@ -7,7 +7,6 @@ from game import Refusal
 from webapp import jobs
 from webapp.courses.forms import allow_file, go
 from webapp.courses.roster_changes import ANSWERS, Doubt, changes_for
-from webapp.courses.roster_files import Listing, read_listing
 from webapp.courses.student_lists import (
     ROLES,
     ROUNDED_ID,
@@ -38,12 +37,6 @@ READING = jobs.Queue("rosters", 20, places=4)
 TOO_LARGE = "That list is too large to read. Save only the students, as CSV."
 
 
-def listing_sent() -> Listing:
-    upload = request.files.get("file")
-    data = upload.read() if upload else b""
-    return jobs.answer_of(jobs.start(READING, read_listing, data), TOO_LARGE)
-
-
 def list_sent() -> Spreadsheet:
     """The form's file or pasted list. A worker reads it, since a small workbook can be huge."""
     if upload := request.files.get("file"):
@@ -53,13 +46,13 @@ def list_sent() -> Spreadsheet:
     return jobs.answer_of(job, TOO_LARGE)
 
 
-def students_in(sheet: Spreadsheet) -> tuple[list[Particulars], Preview]:
-    """The students in a list, as the form has corrected its columns and rows."""
+def students_in(sheet: Spreadsheet) -> tuple[dict[int, Particulars], Preview]:
+    """The students in a list by row, as the form has corrected its columns and rows."""
     corrections = corrections_sent(ROLES)
     roles = [corrections.roles.get(column_key(at), role) for at, role in enumerate(roles_in(sheet))]
     _, rows, preview = confirmed(sheet, roles, rows_to_strike(sheet, roles), corrections)
-    people = (person_in(cells, roles) for cells in rows.values())
-    return list(filter(is_somebody, people)), preview
+    people = {number: person_in(cells, roles) for number, cells in rows.items()}
+    return {number: each for number, each in people.items() if is_somebody(each)}, preview
 
 
 def confirming(sheet: Spreadsheet) -> str:
@@ -67,7 +60,7 @@ def confirming(sheet: Spreadsheet) -> str:
     changes = store().fetch(
         changes_for,
         g.course.id,
-        people,
+        people.values(),
         lambda doubt: request.form.get("all") or request.form.get(doubt.name, doubt.usual),
     )
     cells = (cell for row in sheet.rows.values() for cell in row)
@@ -112,7 +105,9 @@ def confirm(course: str) -> Response:
         """A doubt that the page did not show has no answer, and its row is left out."""
         return (form.get("all") or form[doubt.name]) if doubt.name in form else "skip"
 
-    store().write(lambda db: changes_for(db, course, people, answer_to).save(db, "drop" in form))
+    store().write(
+        lambda db: changes_for(db, course, people.values(), answer_to).save(db, "drop" in form)
+    )
     return go("courses.people.students")
 
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from webapp.storage.homework import SHEETS, Sheet, listed, whose
+from webapp.storage.homework import SHEETS, Assignment, Sheet, listed, whose
 from webapp.storage.rows import Record, Rows
 from webapp.storage.schema import (
     Condition,
@@ -162,6 +162,13 @@ def marking_counts(db: sa.Connection, code: str) -> dict[str, tuple[int, int]]:
     counts = sa.func.count(sa.case((_IS_MARKED, 1))), sa.func.count()
     query = _written().with_only_columns(answers.c.task, *counts).where(sheets.c.assignment == code)
     return {task: (done, total) for task, done, total in db.execute(query.group_by(answers.c.task))}
+
+
+def unmarked_in(db: sa.Connection, assignment: Assignment) -> int:
+    """How many answers that could earn points are waiting for a mark."""
+    counts, plans = marking_counts(db, assignment.code), assignment.plans
+    worthy = (task for task in counts if task in plans and plans[task].answer_points)
+    return sum(counts[task][1] - counts[task][0] for task in worthy)
 
 
 def to_mark(db: sa.Connection, code: str, task: str) -> Sequence[tuple[str, bool, str | None]]:

@@ -1,0 +1,122 @@
+"""The screen on which an LMS's gradebook is filled in. It lists every cell that would change."""
+
+from typing import NamedTuple
+
+from flask import Blueprint, request
+from flask.typing import ResponseReturnValue
+from sqlalchemy import Connection
+
+from game import Refusal
+from webapp.courses import grade_pages
+from webapp.courses.forms import allow_file, version_of
+from webapp.courses.grade_tables import graded_in
+from webapp.courses.grading import extended_in
+from webapp.courses.lms_files import NEW, ChangedCell, Gradebook, GradeColumn
+from webapp.courses.matching import directory_of
+from webapp.courses.roster_pages import list_sent, students_in
+from webapp.courses.student_lists import ROLES
+from webapp.courses.tasks import out_of
+from webapp.people.staff import Rank
+from webapp.spreadsheets.cells import any_number
+from webapp.storage import grades, people, schema
+from webapp.storage.homework import Assignment
+from webapp.storage.people import Person
+from webapp.web.confirming import corrections_sent, spreadsheet_sent
+from webapp.web.database import store
+from webapp.web.downloads import attachment
+from webapp.web.pages import from_htmx, page_or_block
+from webapp.web.sign_in import open_to
+
+blueprint = Blueprint("filling", __name__, url_prefix="/<course>/grades")
+blueprint.url_value_preprocessor(allow_file)
+
+LARGEST_SCALE = 10_000
+NAMES = ("name", "first", "preferred", "last")
+
+
+class Filling(NamedTuple):
+    """What the form asks for one assignment."""
+
+    assignment: Assignment
+    choice: str
+    column: GradeColumn | None = None
+    changes: list[ChangedCell] | None = None  # none until the column's worth is known
+    extended: tuple[Person, ...] = ()
+    excused: tuple[Person, ...] = ()  # whom the file cannot excuse
+    unmarked: int = 0
+
+
+def filling_of(
+    db: Connection, book: Gradebook, assignment: Assignment, points: grades.Points
+) -> Filling:
+    code, students = assignment.code, book.matched.values()
+    choice = request.form.get(f"column {code}", book.proposed_for(assignment))
+    column = book.add_column(assignment) if choice == NEW else book.columns.get(choice)
+    most = column and (column.most or any_number(request.form.get(f"most {code} {choice}", "")))
+    if not (column and most and 0 < most <= LARGEST_SCALE):
+        return Filling(assignment, choice, column)
+    working = {each.member for each in extended_in(db, assignment)}
+    own = {each.id: points[each.id, code] for each in students if each.id not in working}
+    return Filling(
+        assignment,
+        choice,
+        column,
+        list(book.changes(column.at, most / (out_of(assignment) or 1), own)),
+        tuple(each for each in students if each.id in working),
+        tuple(each for each in students if points[each.id, code] is None and not book.lms.excuse),
+        grades.unmarked_in(db, assignment),
+    )
+
+
+def obstacle_in(chosen: list[Filling]) -> str:
+    columns = {each.column.at for each in chosen if each.column}
+    if not chosen:
+        return "Choose a column for at least one assignment."
+    if len(columns) < len(chosen):
+        return "Two assignments would go in the same column. Choose one column for each."
+    if any(each.changes is None for each in chosen):
+        return f"Type what each column is out of, as a number up to {LARGEST_SCALE:,}."
+    return ""
+
+
+@blueprint.post("")
+@open_to(Rank.INSTRUCTOR)
+def fill(course: str) -> ResponseReturnValue:
+    """Shows the changes, or gives the file if those that the form showed are still the ones."""
+    form = request.form
+    try:
+        is_first = "spreadsheet" not in form
+        book = Gradebook(list_sent() if is_first else spreadsheet_sent(corrections_sent(ROLES)))
+        cells = book.sheet.model_dump_json()
+        students, preview = students_in(book.without_grades())
+    except Refusal as refusal:
+        if from_htmx():
+            raise
+        return grade_pages.show(course, str(refusal)), 422
+    with store().read() as db:
+        book.match(students, directory_of(db, course, ~schema.people.c.dropped))
+        points, doubles = grades.points_in(db, course), people.doubles_in(db, course)
+        fillings = [filling_of(db, book, each, points) for each in graded_in(db, course)]
+    chosen = [each for each in fillings if each.column]
+    changes = [change for each in chosen for change in each.changes or ()]
+    obstacle, ticked = obstacle_in(chosen), set(form.getlist("replace"))
+    if "download" in form and not obstacle:
+        if form.get("seen") == version_of(changes):
+            wanted = (c for c in changes if not c.old or ticked & {c.key, str(c.at)})
+            names = [at for at, c in enumerate(preview.columns) if c.role in NAMES]
+            kind = "txt" if book.sheet.separator == "\t" else "csv"
+            return attachment(f"grades-to-import.{kind}", [book.filled(wanted, names)], "text/csv")
+        obstacle = "The list of changes is new. Check it, and press Download again."
+    return page_or_block(
+        "courses/confirm_grades.html",
+        "reading",
+        book=book,
+        cells=cells,
+        preview=preview,
+        roles=ROLES,
+        doubles=doubles,
+        fillings=fillings,
+        changes=changes,
+        ticked=ticked,
+        obstacle=obstacle,
+    )
