@@ -32,10 +32,10 @@ def set_question(teacher):
     teacher.fill("#add-question [name=question]", "Why is $\\log_2 n$ enough for n = [[8|16]]?")
     press(teacher, "Add the question")
     teacher.fill("#arrange .points", "4")
-    teacher.press("#add-drill summary", "Enter")
+    teacher.press("summary:text-is('Drills')", "Enter")
     teacher.press("[value=drill-coin]", "Space")
     with teacher.expect_navigation():
-        teacher.press("#add-drill button", "Enter")
+        teacher.press("#add-ready button", "Enter")
     expect(teacher.locator("#arrange:has(.unsaved) .points").first).to_have_value("4")
     with teacher.expect_navigation():
         teacher.press("[name=remove][value=drill-coin]", "Enter")

@@ -162,7 +162,7 @@ def run_a_course(tour, teacher, student):
     tour.follow(teacher, "button:text-is('New assignment')")
     teacher.press("[name=task][value=halving]", "Space")
     for control in (
-        "#add-game button",
+        "#add-ready button",
         "[name=done]",
         "[name=now]",
         ".course-bar >> text=Students",

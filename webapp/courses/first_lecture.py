@@ -19,65 +19,65 @@ from webapp.exercises.tuning import every_epsilon
 ELIMINATION = Challenge(
     "elimination",
     "Against Elimination",
-    varied("elimination", experts=(5, 6, 7, 8)),
-    par,
     "Your lamp has {setup.experts} switches. Invent the wiring as you go.",
     "{target} mistakes",
+    varied("elimination", experts=(5, 6, 7, 8)),
+    par,
 )
 HALVING = Challenge(
     "halving",
     "Against Halving",
-    varied("halving", experts=(10, 12, 14, 16, 20, 24)),
-    par,
     "You write the advice of {setup.experts} advisors. One of them must never be wrong.",
     "{target} mistakes",
+    varied("halving", experts=(10, 12, 14, 16, 20, 24)),
+    par,
 )
 WEIGHTED = Challenge(
     "weighted-majority",
     "Against Weighted Majority",
-    varied("weighted-majority", experts=(3, 4, 5), budget=(1, 2)),
-    par,
     "You write the advice of {setup.experts} advisors. The best of them has a mistake budget of "
     "{setup.budget}. Play a perfect game.",
     "{target} mistakes",
+    varied("weighted-majority", experts=(3, 4, 5), budget=(1, 2)),
+    par,
 )
 LEADER = Challenge(
     "leader",
     "Against Follow the Leader",
-    varied("jam-leader", rounds=(10, 15, 20)),
-    lambda setup: 0.4 * setup.rounds,
     "There are two roads and {setup.rounds} rounds. Reach the target to see how Randomized "
     "Weighted Majority copes with the very same jams.",
     "a final regret of {target} or more",
+    varied("jam-leader", rounds=(10, 15, 20)),
+    lambda setup: 0.4 * setup.rounds,
 )
 DICE = Challenge(
     "dice",
     "Playing fair",
-    varied("jam-dice", rounds=(8, 9, 10, 11, 12)),
-    lambda setup: (1 - MARGIN) * par(setup),
     "There are three roads and {setup.rounds} rounds. You see its odds, but never its draw. "
     "A perfect game forces an expected regret of {par}.",
     "a final regret of {target} or more",
+    varied("jam-dice", rounds=(8, 9, 10, 11, 12)),
+    lambda setup: (1 - MARGIN) * par(setup),
 )
 # Jamming just the drawn road costs the learner T and the best of n roads at most T/n, however
 # the dice fall. Merely passing the guarantee would be a target that luck can reach.
 PEEK = Challenge(
     "peek",
     "Peeking",
-    varied("peek", rounds=(16, 20, 24)),
-    lambda setup: setup.rounds * (1 - 1 / setup.experts),
     "There are four roads and {setup.rounds} rounds, and now you see each draw before you move. "
     "The right plan works however the dice fall.",
     "a final regret of {target} or more",
+    varied("peek", rounds=(16, 20, 24)),
+    lambda setup: setup.rounds * (1 - 1 / setup.experts),
 )
 FALSE_BOUND = Challenge(
     "false-bound",
     "A tempting claim",
-    varied("break-iterated") + varied("break-weighted"),
-    lambda setup: 10**-PLACES,  # any excess at all
     "Somebody claims that {learner} obeys {claim}. M counts its mistakes, OPT the best "
     "advisor’s, and n = {setup.experts}.",
     "a counterexample",
+    varied("break-iterated") + varied("break-weighted"),
+    lambda setup: 10**-PLACES,  # any excess at all
 )
 SHORT = FindingEpsilon("short", "A short game", lengths=SHORT_GAMES)
 LONG = FindingEpsilon("long", "A game that is 100 times as long", lengths=LONG_GAMES)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection
 
 from webapp.courses import deadlines
-from webapp.courses.parts import Task, is_named
+from webapp.courses.parts import Task
 from webapp.courses.progress import SheetProgress, progress_by_student
 from webapp.courses.tasks import by_level, tasks_of
 from webapp.drawing.numbers import rounded
@@ -199,9 +199,7 @@ def part_earned(tasks: list[Task], finished: Work) -> str | None:
     if isinstance(finished, Game):
         _, challenge = by_level(tasks)[finished.level]
         return challenge.slug if challenge.mark(finished).reached else None
-    parts = (
-        part.slug for task in tasks for part in task.parts if is_named(part, finished.exercise)
-    )
+    parts = (part.slug for task in tasks for part in task.parts if finished.exercise in part.names)
     return next(parts, None) if finished.share else None
 
 

@@ -65,4 +65,4 @@ def challenge_on(level: Level, targets: tuple[Target, ...]) -> Challenge:
     )
     variants = tuple(Variant(level.slug, setup) for setup in scores)
     slug = f"level-{level.slug}"
-    return Challenge(slug, "Your game", variants, scores.__getitem__, briefing, aiming, aim.written)
+    return Challenge(slug, "Your game", briefing, aiming, variants, scores.__getitem__, aim.written)

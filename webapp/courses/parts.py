@@ -21,6 +21,13 @@ from webapp.storage.games import Game
 
 PLACES = 2
 MARGIN = 0.1  # "within 10%"
+GROUPS = {
+    "proof": "Proofs to build, fill and break",
+    "rule": "Rules to attack and prove",
+    "drill": "Drills",
+    "chapter": "Chapters of the story",
+    "competition": "Competitions of programs",
+}
 
 Choice = TypeVar("Choice")
 
@@ -56,18 +63,37 @@ def numbers(lot: str, *limits: tuple[int, int]) -> list[int]:
 
 
 @dataclass(frozen=True, eq=False)
-class Challenge:
-    """A game whose final score must reach a target."""
+class Part:
+    """One thing to do in a task. What it says to a student may depend on their lot."""
 
-    kind: ClassVar[str] = "game"
+    kind: ClassVar[str]
     has_slips: ClassVar[bool] = False
 
     slug: str
     title: str
+    briefing: str
+    aiming: str
+
+    @property
+    def names(self) -> set[str]:
+        """Its slug, and those of the exercises that count for it."""
+        return {self.slug}
+
+    def brief(self, lot: str) -> str:
+        return self.briefing
+
+    def aim(self, lot: str) -> str:
+        return self.aiming
+
+
+@dataclass(frozen=True, eq=False)
+class Challenge(Part):
+    """A game whose final score must reach a target. Its words are filled in by `worded`."""
+
+    kind = "game"
+
     variants: tuple[Variant, ...]
     target: Callable[[Setup], float]
-    briefing: str  # this and `aiming` are filled in by `worded`
-    aiming: str
     written: Callable[[float], str] = amount  # a score
 
     def variant_for(self, lot: str) -> Variant:
@@ -102,43 +128,29 @@ class Challenge:
 
 
 @dataclass(frozen=True)
-class Solving:
+class Solving(Part):
     """An exercise of webapp.exercises, to be finished without being shown a solution."""
 
-    kind: ClassVar[str] = "exercise"
-    has_slips: ClassVar[bool] = True
+    kind, has_slips = "exercise", True
 
-    slug: str
-    title: str
-    summary: str
-
-    @property
-    def exercises(self) -> tuple[str, ...]:
-        """The slugs of those that count for it."""
-        return (self.slug,)
+    briefing: str = ""
+    aiming: str = "a try in which you solve every question"
 
     def exercise_for(self, lot: str) -> str:
         return self.slug
-
-    def brief(self, lot: str) -> str:
-        return self.summary
-
-    def aim(self, lot: str) -> str:
-        return "a try in which you solve every question"
 
 
 @dataclass(frozen=True)
 class FindingEpsilon(Solving):
     """The exercise of exploring ε, in a game whose length each student is dealt."""
 
-    has_slips: ClassVar[bool] = False  # trying values is the exercise
+    has_slips = False  # trying values is the exercise
 
-    summary: str = ""
     lengths: tuple[int, ...] = ()
 
     @property
-    def exercises(self) -> tuple[str, ...]:
-        return tuple(f"epsilon-{rounds}" for rounds in self.lengths)
+    def names(self) -> set[str]:
+        return {self.slug, *(f"epsilon-{rounds}" for rounds in self.lengths)}
 
     def exercise_for(self, lot: str) -> str:
         return f"epsilon-{self.rounds(lot)}"
@@ -154,30 +166,17 @@ class FindingEpsilon(Solving):
 
 
 @dataclass(frozen=True)
-class Reaching:
+class Reaching(Part):
     """Something that a member of a course does outside the assignment, and that counts in it."""
 
-    kind: ClassVar[str] = "milestone"
-    has_slips: ClassVar[bool] = False
+    kind = "milestone"
 
-    name: str  # a chapter's slug, or a step of a competition
-    title: str
-    aiming: str
-    briefing: str
     is_chapter: bool = False
 
     @property
-    def slug(self) -> str:
-        return f"{'chapter' if self.is_chapter else 'competition'}-{self.name}"
-
-    def brief(self, lot: str) -> str:
-        return self.briefing
-
-    def aim(self, lot: str) -> str:
-        return self.aiming
-
-
-Part = Challenge | Solving | Reaching
+    def name(self) -> str:
+        """A chapter's slug, or a step of a competition."""
+        return self.slug.partition("-")[2]
 
 
 class Written(NamedTuple):
@@ -198,6 +197,11 @@ class Task(NamedTuple):
     answer_points: float = 0
 
     @property
+    def group(self) -> str:
+        """The heading under which it is offered."""
+        return GROUPS.get(self.slug.partition("-")[0], "Games, each with a written question")
+
+    @property
     def out_of(self) -> float:
         return self.points + self.answer_points
 
@@ -205,11 +209,6 @@ class Task(NamedTuple):
     def has_slips(self) -> bool:
         """Whether it has a part in which a student can slip."""
         return any(part.has_slips for part in self.parts)
-
-
-def is_named(part: Part, name: str) -> bool:
-    """Whether this is the part's slug, or that of an exercise that counts for it."""
-    return name == part.slug or (isinstance(part, Solving) and name in part.exercises)
 
 
 def varied(level: str, **choices: Sequence[int]) -> tuple[Variant, ...]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import Connection
 
-from webapp.courses.parts import Part, Reaching, Solving, Task
+from webapp.courses.parts import Part, Reaching, Task
 from webapp.courses.tasks import by_level, tasks_of
 from webapp.storage import attempts, courses, grades, homework
 from webapp.storage.homework import Sheet
@@ -56,9 +56,7 @@ def progress_by_student(
     tasks = tasks_of(db, assignment)
     parts = [part for task in tasks for part in task.parts]
     on_level = {level: part.slug for level, (_, part) in by_level(tasks).items()}
-    with_exercise = {
-        each: part.slug for part in parts if isinstance(part, Solving) for each in part.exercises
-    }
+    with_exercise = {each: part.slug for part in parts for each in part.names}
     for part_of, tries in (
         (on_level, homework.game_tries(db, code, only)),
         (with_exercise, attempts.homework_tries(db, homework.VENUE, code, only)),

@@ -25,47 +25,47 @@ from webapp.rooms.kinds import open_coursework
 COINS = Challenge(
     "coins",
     "Against the luckiest",
-    varied("coin-flips", rounds=(16, 20, 24)),
-    lambda setup: setup.rounds,  # luck is not marked
     "Call {setup.rounds} tosses, in any way that you think might help.",
     "a finished game, whatever its regret",
+    varied("coin-flips", rounds=(16, 20, 24)),
+    lambda setup: setup.rounds,  # luck is not marked
 )
 DOUBLING = Challenge(
     "doubling",
     "Against Doubling",
-    varied("jam-doubling", rounds=(12, 13, 14, 15)),
-    lambda setup: (1 - MARGIN) * simulate(Doubling(), [[1, 0]] * setup.rounds).regret,
     "There are two roads and {setup.rounds} rounds. Make it pay for forgetting.",
     "a final regret of {target} or more",
+    varied("jam-doubling", rounds=(12, 13, 14, 15)),
+    lambda setup: (1 - MARGIN) * simulate(Doubling(), [[1, 0]] * setup.rounds).regret,
 )
 WINNOW = Challenge(
     "winnow",
     "Against Winnow",
-    varied("winnow", experts=(16, 32, 64)),
-    par,
     "One of your {setup.experts} switches is wired. You will need both misses and false alarms.",
     "{target} mistakes",
+    varied("winnow", experts=(16, 32, 64)),
+    par,
 )
 PENALTIES = Challenge(
     "penalties",
     "Against the keeper",
-    varied("penalties", rounds=(16, 18, 20, 22)),
-    lambda setup: 81.5,
     "Take {setup.rounds} kicks. The keeper’s odds tell you which side is better each time.",
     "an average chance of {target} or more",
+    varied("penalties", rounds=(16, 18, 20, 22)),
+    lambda setup: 81.5,
     in_percent,
 )
 _ISLAND = LEVELS["boosting-island"]
 BOOSTING = Challenge(
     "boosting",
     "Fence the island in",
+    "Make the vote perfect. A cut may miss all the points, and so give them all to one shape.",
+    "a perfect vote with {target} cuts or fewer",
     tuple(
         Variant(_ISLAND.slug, replace(_ISLAND.setup, table=turned(ISLAND, 50 * step)))
         for step in range(7)
     ),
     lambda setup: 10,
-    "Make the vote perfect. A cut may miss all the points, and so give them all to one shape.",
-    "a perfect vote with {target} cuts or fewer",
 )
 
 
@@ -179,22 +179,19 @@ USUAL = (
     "drill-boost",
 )
 
-STEPS = {
-    "entered": ("Enter", "a finished entry"),
-    "most": ("Beat most of them", "a place at or above “beat most” on the competition’s board"),
-    "all": ("Beat them all", "a place at or above “beat all” on the competition’s board"),
-}
 BRIEF = "While a competition is open, your course’s page links to it. Its room shows how to enter."
+STEPS = {
+    "entered": ("Enter", BRIEF, "a finished entry"),
+    "most": ("Beat most of them", "", "a place at or above “beat most” on the competition’s board"),
+    "all": ("Beat them all", "", "a place at or above “beat all” on the competition’s board"),
+}
 COMPETITIONS = tuple(
     Task(
         f"competition-{seat}",
         face,
         f"The competition of {plural}",
         f"Write {one}, and enter it in a competition in one of this course’s rooms.",
-        tuple(
-            Reaching(f"{seat}-{step}", *STEPS[step], BRIEF if step == "entered" else "")
-            for step in STEPS
-        ),
+        tuple(Reaching(f"competition-{seat}-{step}", *words) for step, words in STEPS.items()),
     )
     for seat, face, plural, one in (
         ("learner", "robot-happy", "learners", "a learner"),

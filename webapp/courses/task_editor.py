@@ -121,7 +121,7 @@ def require_no_overlap(tasks: list[Task]) -> None:
     for task in tasks:
         exercises = (f"exercise {part.slug}" for part in task.parts if part.kind == "exercise")
         for used in (*(f"level {each}" for each in by_level([task])), *exercises):
-            if (other := users.setdefault(used, task)) != task:
+            if (other := users.setdefault(used, task)) is not task:
                 raise Refusal(
                     f"“{task.title}” and “{other.title}” use the same {used.split()[0]}. "
                     "Put one of them in another assignment."

@@ -10,7 +10,7 @@ from game import Refusal
 from webapp.courses import deadlines, tries, written_answers
 from webapp.courses.entrance import shown_grades, to_the_entrance
 from webapp.courses.first_lecture import LEADER
-from webapp.courses.parts import Challenge, FindingEpsilon, Reaching, Solving
+from webapp.courses.parts import Challenge, FindingEpsilon, Part, Solving
 from webapp.courses.progress import progress_of
 from webapp.courses.second_lecture import scores_needed
 from webapp.courses.tasks import part_in, task_in, tasks_of
@@ -75,16 +75,13 @@ def show(code: str, slug: str, complaint: str | None = None) -> str:
 def play(code: str, slug: str) -> ResponseReturnValue:
     visit, afresh = current_visit(code), "afresh" in request.form
     task, part = store().fetch(part_in, code, slug)
-    if isinstance(part, Reaching):
-        abort(404, "That part has no game.")
 
-    def job(db: Connection) -> str:
-        assert isinstance(part, Challenge)
-        return tries.game_to_play(db, visit.at_work(db), part, afresh=afresh).id
+    def job(db: Connection, challenge: Challenge) -> str:
+        return tries.game_to_play(db, visit.at_work(db), challenge, afresh=afresh).id
 
     try:
         if isinstance(part, Challenge):
-            return see_other(".game", code=code, game_id=store().write(job))
+            return see_other(".game", code=code, game_id=store().write(job, part))
         return see_other("exercises.show", attempt_id=start(blank_attempt(visit, part)).id)
     except Refusal as refusal:
         return show(code, task.slug, str(refusal)), status_of(refusal)
@@ -113,7 +110,9 @@ def try_epsilon(code: str, slug: str) -> ResponseReturnValue:
     return go_to(url_for("exercises.show", attempt_id=attempt.id))
 
 
-def blank_attempt(visit: Visit, part: Solving) -> Attempt:
+def blank_attempt(visit: Visit, part: Part) -> Attempt:
+    if not isinstance(part, Solving):
+        abort(404, "That part has no game or exercise.")
     sheet = store().fetch(visit.at_work)
     exercise, place = part.exercise_for(sheet.lot), (homework.VENUE, sheet.assignment)
     return Attempt(submission_id(), sheet.member, exercise, *place, sheet_id=sheet.id)

@@ -18,7 +18,6 @@ from webapp.courses.parts import (
     Task,
     Written,
     dealt,
-    is_named,
 )
 from webapp.exercises import catalogue
 from webapp.storage import homework
@@ -47,12 +46,6 @@ def offered(db: Connection) -> list[Task]:
     return [*READY, *map(task_for, catalogue.offered(db))]
 
 
-def exercise_task(db: Connection, slug: str) -> Task:
-    topic = catalogue.topic_called(db, slug)
-    assert topic  # a puzzle is never deleted
-    return task_for(topic)
-
-
 @lru_cache(maxsize=512)
 def own_task(slug: str, plan: TaskPlan) -> Task | None:
     kind, _, name = slug.partition("-")
@@ -66,7 +59,7 @@ def own_task(slug: str, plan: TaskPlan) -> Task | None:
         exercise = catalogue.built_in()[chapter.practice[0]]
         aim = "a finished game and a bet, which need not be right"
         brief = "Play it in the story, and then come back here from your course page."
-        reading = Reaching(name, "The chapter", aim, brief, is_chapter=True)
+        reading = Reaching(slug, "The chapter", brief, aim, is_chapter=True)
         parts = reading, Solving(exercise.slug, exercise.title, exercise.summary)
         summary = "Play this chapter of the story, and do its exercise."
         return Task(slug, chapter.face, chapter.title, summary, parts)
@@ -89,7 +82,7 @@ def task_in(db: Connection, assignment: Assignment, slug: str) -> Task:
     if slug not in assignment.tasks:
         abort(404, NO_TASK)
     plan = assignment.plans[slug]
-    task = own_task(slug, plan) or exercise_task(db, slug)
+    task = own_task(slug, plan) or task_for(catalogue.topic_called(db, slug) or abort(404, NO_TASK))
     if plan.question:
         task = task._replace(question=partial(question_in, plan, slug))
     return task._replace(points=plan.points, answer_points=plan.answer_points)
@@ -116,5 +109,5 @@ def by_level(tasks: list[Task]) -> dict[str, tuple[Task, Challenge]]:
 
 def part_in(db: Connection, code: str, name: str) -> tuple[Task, Part]:
     tasks = tasks_of(db, homework.assignment_at(db, code))
-    found = ((task, part) for task in tasks for part in task.parts if is_named(part, name))
+    found = ((task, part) for task in tasks for part in task.parts if name in part.names)
     return next(found, None) or abort(404, NO_TASK)

@@ -7,19 +7,12 @@ from sqlalchemy import Connection
 
 from game import Refusal, make_learner, simulate
 from game.boards.level import RWM
-from webapp.courses.parts import (
-    Challenge,
-    FindingEpsilon,
-    Part,
-    Reaching,
-    Solving,
-    TryResult,
-)
+from webapp.courses.parts import Challenge, Part, TryResult
 from webapp.drawing import charts
 from webapp.drawing.numbers import amount, counted
 from webapp.exercises.tuning import values_tried
 from webapp.play import actions
-from webapp.storage import attempts, games
+from webapp.storage import attempts, games, schema
 from webapp.storage.games import Game
 from webapp.storage.homework import Sheet, games_of
 
@@ -70,35 +63,30 @@ def game_to_play(db: Connection, student: Sheet, challenge: Challenge, *, afresh
 
 def tries_at(db: Connection, student: Sheet, part: Part) -> list[Try]:
     """The student's tries at a part, newest first."""
-    if isinstance(part, Reaching):
-        return []
-    if isinstance(part, FindingEpsilon):
+    if isinstance(part, Challenge):
         return [
-            Try(
-                TryResult(each.right, -regret, f"ε = {epsilon}, regret: {amount(regret)}"),
-                part.aim(student.lot),
-            )
-            for attempt in attempts.ATTEMPTS.all(db, sheet_id=student.id)
-            if attempt.exercise in part.exercises
-            for each in reversed(attempt.answers)
-            for epsilon, regret in values_tried([each])
+            Try(part.mark(game), part.aim_in(game.setup), game.replay, game.hints)
+            for game in games_at(db, student, part, over=True)
         ]
-    if isinstance(part, Solving):
-        own = {"sheet_id": student.id, "exercise": part.slug, "over": True}
-        hints = {each.id: each.hints for each in attempts.summaries(db, most=None, **own)}
-        tries = attempts.ATTEMPTS.all(db, **own)
-        return [Try(mark_of(each), part.aim(student.lot), hints=hints[each.id]) for each in tries]
-    return [
-        Try(part.mark(game), part.aim_in(game.setup), replay=game.replay, hints=game.hints)
-        for game in games_at(db, student, part, over=True)
+    own = attempts.ATTEMPTS.all(db, schema.attempts.c.exercise.in_(part.names), sheet_id=student.id)
+    hints = {each.id: each.hints for each in attempts.summaries(db, sheet_id=student.id)}
+    aim = part.aim(student.lot)
+    return [Try(mark, aim, hints=hints[each.id]) for each in own for mark in marks_of(each)]
+
+
+def marks_of(attempt: attempts.Attempt) -> list[TryResult]:
+    """A result for each ε that the attempt tried, or else one for its end."""
+    values = [
+        TryResult(each.right, -regret, f"ε = {epsilon}, regret: {amount(regret)}")
+        for each in reversed(attempt.answers)
+        for epsilon, regret in values_tried([each])
     ]
-
-
-def mark_of(attempt: attempts.Attempt) -> TryResult:
+    if values or not attempt.over:
+        return values
     slips = f"after {counted(attempt.misses, 'slip')}" if attempt.misses else "without a slip"
     ended = "Finished with “Show me”" if attempt.helped else f"Out of checks {slips}"
     text = f"Solved {slips}" if attempt.share else ended
-    return TryResult(bool(attempt.share), attempt.share, text)
+    return [TryResult(bool(attempt.share), attempt.share, text)]
 
 
 def rematch(db: Connection, student: Sheet, challenge: Challenge) -> Rematch:

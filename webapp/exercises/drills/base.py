@@ -1,22 +1,30 @@
 """What a drill is made of."""
 
+import math
 import random
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any, ClassVar, NamedTuple
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from webapp.drawing.notation import figure
+from webapp.drawing.words import listed
 from webapp.exercises.problem import AnyQuestion, Problem
+from webapp.exercises.questions import FactTable
 from webapp.exercises.rounding import is_near
 from webapp.exercises.typed import Typed, Usual, written
 
-Numbers = float | Iterable[float]
+WRONG_BASE = "Used the wrong base for the logarithm"
+
 Dealt = tuple[str, list[AnyQuestion]]  # what is given, and the questions
 
 
 class Wrong(NamedTuple):
     """An answer that students often give, with its explanation."""
 
-    answer: Numbers
+    answer: ArrayLike
     slip: str  # the same for every student, so that a class's can be counted. Or none
     why: str
 
@@ -44,24 +52,42 @@ class Drill:
         )
 
 
-def listed(numbers: Numbers) -> list[float]:
-    return list(numbers) if isinstance(numbers, Iterable) else [numbers]
-
-
 def plus(numbers: Iterable[float]) -> str:
     return " + ".join(map(figure, numbers)) or "0"
 
 
-def ask(prompt: str, answer: Numbers, *wrong: Wrong, slack: float = 0, **fields: Any) -> Typed:
+def table_of(caption: str, head: list[str], rows: Iterable[Iterable[Any]]) -> FactTable:
+    cells = [[cell if isinstance(cell, str) else figure(cell) for cell in row] for row in rows]
+    return FactTable(caption=caption, head=head, rows=cells)
+
+
+def in_other_bases(calculation: Callable[[Callable[[float], float]], float]) -> list[Wrong]:
+    """What a calculation gives with each other logarithm in place of ln."""
+    return [
+        Wrong(calculation(log), WRONG_BASE, f"That uses the logarithm to base {base}. Use ln.")
+        for log, base in ((math.log10, "10, which a calculator calls log"), (math.log2, "2"))
+    ]
+
+
+def in_boxes(numbers: ArrayLike) -> list[str]:
+    return list(map(written, np.ravel(numbers)))
+
+
+def ask(
+    prompt: str, answer: ArrayLike, *wrong: Wrong, solution: str, slack: float = 0, **fields: Any
+) -> Typed:
     """A question with a number for each box. The other `fields` are those of `Typed`.
 
-    A usual wrong answer that happens to be right on these numbers is left out.
+    In the solution, □ stands for the answer. A wrong answer that happens to be right is left out.
     """
-    right = listed(answer)
+    right = np.ravel(answer)
     usual = [
-        Usual(answers=list(map(written, listed(each.answer))), slip=each.slip, why=each.why)
+        Usual(answers=in_boxes(each.answer), slip=each.slip, why=each.why)
         for each in wrong
-        if not all(is_near(*pair, slack) for pair in zip(listed(each.answer), right, strict=True))
+        if not all(map(partial(is_near, slack=slack), np.ravel(each.answer), right))
     ]
-    answers = list(map(written, right))
-    return Typed(prompt=prompt, answers=answers, usual=usual, slack=slack, **fields)
+    solved = solution.replace("□", listed(list(map(figure, right))))
+    answers = in_boxes(answer)
+    return Typed(
+        prompt=prompt, answers=answers, usual=usual, solution=solved, slack=slack, **fields
+    )

@@ -1,9 +1,7 @@
-import math
 import random
 
 from game.learners.adaboost import vote_for
-from webapp.drawing.notation import figure
-from webapp.exercises.drills.base import Dealt, Drill, Wrong, ask
+from webapp.exercises.drills.base import Dealt, Drill, Wrong, ask, in_other_bases
 from webapp.exercises.rounding import slack_of
 
 
@@ -34,15 +32,8 @@ class Boost(Drill):
                 "Turned the vote’s fraction upside down",
                 "A cut that beats a coin gets a positive vote.",
             ),
-            Wrong(
-                vote_for(error) / math.log(10),
-                "Used the wrong base for the logarithm",
-                "Use the natural logarithm, ln.",
-            ),
-            solution=(
-                f"Its error is {wrong}/{points}, so α = ½ · ln({right}/{wrong}) = "
-                f"{figure(vote_for(error))}."
-            ),
+            *in_other_bases(lambda log: log(right / wrong) / 2),
+            solution=f"Its error is {wrong}/{points}, so α = ½ · ln({right}/{wrong}) = □.",
             slip="Miscalculated a cut’s vote",
             advice="Find its error first.",
             slack=slack_of(vote_for, error),
@@ -60,10 +51,7 @@ class Boost(Drill):
                 "Gave the weight of a whole group",
                 "Each group shares a half among its points.",
             ),
-            solution=(
-                f"The {wrong} wrong points share ½, so each has 1/{2 * wrong}. The other {right} "
-                f"each have 1/{2 * right}."
-            ),
+            solution=f"The {wrong} wrong points share ½, as do the other {right}. So they weigh □.",
             slip="Miscalculated the boosted weights",
             advice="The points that it got wrong now hold half of the weight.",
             labels=("A wrong point", "A right point"),
@@ -77,10 +65,7 @@ class Boost(Drill):
                 "Ignored the new weights",
                 "That is its share of the points. Its error is its share of the weight.",
             ),
-            solution=(
-                f"Each of them weighs 1/{2 * right}, so its error is {later}/{2 * right} = "
-                f"{figure(later / (2 * right))}."
-            ),
+            solution=f"Each of them weighs 1/{2 * right}, so its error is {later}/{2 * right} = □.",
             slip="Miscalculated a weighted error",
             advice="Add up the new weights of the points that it gets wrong.",
             slack=slack_of(lambda weight: later * weight, 0.5 / right),

@@ -2,11 +2,12 @@ import math
 import random
 
 from game import Halving, RandomizedWeightedMajority
-from webapp.drawing.notation import equation, figure
-from webapp.exercises.drills.base import Dealt, Drill, Wrong, ask
+from webapp.drawing.notation import figure
+from webapp.exercises.drills.base import WRONG_BASE, Dealt, Drill, Wrong, ask, in_other_bases
 from webapp.exercises.typed import Typed
 
-WRONG_BASE = "Used the wrong base for the logarithm"
+WEIGHTED = r"$M \le 2.41 \cdot (\text{OPT} + \log_2 n)$"
+RANDOMIZED = r"$C \le (\text{OPT} \cdot \ln \frac{1}{1-\varepsilon} + \ln n) / \varepsilon$"
 
 
 class Bound(Drill):
@@ -15,9 +16,8 @@ class Bound(Drill):
     face = "barber"
     reminder = (
         "- Halving: $M \\le \\lfloor \\log_2 n \\rfloor$.\n"
-        "- Weighted Majority with ε = ½: $M \\le 2.41 \\cdot (\\text{OPT} + \\log_2 n)$.\n"
-        "- Randomized Weighted Majority: "
-        "$C \\le (\\text{OPT} \\cdot \\ln \\frac{1}{1-\\varepsilon} + \\ln n) / \\varepsilon$."
+        f"- Weighted Majority with ε = ½: {WEIGHTED}.\n"
+        f"- Randomized Weighted Majority: {RANDOMIZED}."
     )
 
     def draw(self, luck: random.Random) -> Dealt:
@@ -52,8 +52,7 @@ def halving(experts: int) -> Typed:
             "Halved only once",
             "That many may be left after one mistake. How many times can you halve?",
         ),
-        solution=f"Since $2^{most} = {2**most}$ is at most {experts}, and the next power of two is "
-        f"more, Halving makes at most {most} mistakes.",
+        solution=f"The largest power of two up to {experts} is {2**most}, so it can halve □ times.",
         slip="Misjudged Halving’s bound",
         advice="Each mistake removes at least half of the trusted experts, and one always stays.",
     )
@@ -62,7 +61,7 @@ def halving(experts: int) -> Typed:
 def weighted(experts: int, best: int) -> Typed:
     log = round(math.log2(experts))
     return ask(
-        "Weighted Majority obeys $M \\le 2.41 \\cdot (\\text{OPT} + \\log_2 n)$. "
+        f"Weighted Majority obeys {WEIGHTED}. "
         f"What is this bound for n = {experts} and OPT = {best}?",
         2.41 * (best + log),
         Wrong(
@@ -75,8 +74,7 @@ def weighted(experts: int, best: int) -> Typed:
             WRONG_BASE,
             "That uses the natural logarithm. This bound has the logarithm to base 2.",
         ),
-        solution=f"Here log₂ n = {log}, so the bound is 2.41 · ({best} + {log}) = "
-        f"{figure(2.41 * (best + log))}.",
+        solution=f"Here log₂ n = {log}, so the bound is 2.41 · ({best} + {log}) = □.",
         slip="Misjudged Weighted Majority’s bound",
         advice="Work out the bracket first.",
     )
@@ -86,30 +84,22 @@ def randomized(experts: int, best: int, epsilon: float) -> Typed:
     bound = RandomizedWeightedMajority(epsilon).bound(experts, best, rounds=best) or 0
     rate, log = -math.log1p(-epsilon), math.log(experts)
     return ask(
-        "Randomized Weighted Majority obeys $C \\le (\\text{OPT} \\cdot \\ln "
-        "\\frac{1}{1-\\varepsilon} + \\ln n) / \\varepsilon$. "
-        f"What is this bound for n = {experts}, OPT = {best} and ε = {epsilon}?",
+        f"Randomized Weighted Majority obeys {RANDOMIZED}. What is this bound "
+        f"for n = {experts}, OPT = {best} and ε = {epsilon}?",
         bound,
         Wrong(
             best / (1 - epsilon) + log / epsilon,
             "",
             "That is OPT/(1 − ε) + (ln n)/ε, which is true but looser than the bound asked for.",
         ),
-        Wrong(
-            bound / math.log(10),
-            WRONG_BASE,
-            "That uses the logarithm to base 10, which a calculator calls log. Use ln.",
-        ),
+        *in_other_bases(lambda log: bound * log(math.e)),
         Wrong(
             best * rate + log / epsilon,
             "Divided only one term by ε",
             "The division by ε applies to the whole bracket.",
         ),
         solution=f"Here ln(1/(1 − ε)) = {figure(rate)} and ln n = {figure(log)}. So the bound is "
-        f"{equation(f'({best} · {figure(rate)} + {figure(log)}) / {epsilon}', bound)}.",
+        f"({best} · {figure(rate)} + {figure(log)}) / {epsilon} ≈ □.",
         slip="Misjudged the randomized bound",
-        advice=(
-            "Work out the two logarithms first. Multiply the first by OPT, add ln n, and divide "
-            "by ε."
-        ),
+        advice="Work out the two logarithms first, then the bracket, and then divide by ε.",
     )

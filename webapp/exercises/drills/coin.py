@@ -1,6 +1,5 @@
 import random
 
-from webapp.drawing.notation import figure
 from webapp.exercises.drills.base import Dealt, Drill, Wrong, ask
 
 
@@ -23,7 +22,7 @@ class Coin(Drill):
                 "A coin cannot be predicted, but a guess still matches it by luck.",
             ),
             solution=f"Whatever it guesses, the coin agrees with a chance of ½. So it expects "
-            f"{taps} · ½ = {taps // 2} right guesses.",
+            f"{taps} · ½ = □ right guesses.",
             slip="Expected a rule to help against a coin",
             advice="What is the chance that one guess matches the next toss?",
         )
@@ -42,7 +41,7 @@ class Coin(Drill):
                 "That counts the taps on which the player stays, and those are the wrong guesses.",
             ),
             solution=f"The guess is right exactly when the player switches, so it expects "
-            f"{taps} · {switching}% = {figure(caught)} right guesses. Any habit can be used.",
+            f"{taps} · {switching}% = □ right guesses. Any habit can be used.",
             slip="Miscounted the right guesses",
             advice="When is the guess right?",
         )

@@ -2,8 +2,8 @@ import math
 import random
 
 from game.quantities import epsilon_for
-from webapp.drawing.notation import equation, figure
-from webapp.exercises.drills.base import Dealt, Drill, Wrong, ask
+from webapp.drawing.notation import figure
+from webapp.exercises.drills.base import Dealt, Drill, Wrong, ask, in_other_bases
 from webapp.exercises.rounding import slack_of
 
 
@@ -34,24 +34,14 @@ class Epsilon(Drill):
                 "Left out the square root",
                 "That is the value of s². The two terms are equal when s² = (ln n)/T.",
             ),
-            Wrong(
-                math.sqrt(math.log10(experts) / rounds),
-                "Used the wrong base for the logarithm",
-                "That uses the logarithm to base 10, which a calculator calls log. Use ln.",
-            ),
-            Wrong(
-                math.sqrt(math.log2(experts) / rounds),
-                "Used the wrong base for the logarithm",
-                "That uses the logarithm to base 2. Use the natural logarithm, ln.",
-            ),
+            *in_other_bases(lambda log: math.sqrt(log(experts) / rounds)),
             Wrong(
                 math.sqrt(log) / rounds,
                 "Left T outside the square root",
                 "The square root covers T too. Type it with brackets, as √((ln n)/T).",
             ),
             Wrong(1 / s, "Turned the fraction upside down", "A longer game needs a *smaller* s."),
-            solution=f"The sum is least when sT = (ln n)/s. So s = "
-            f"{equation(f'√({figure(log)} / {rounds})', s)}.",
+            solution=f"It is least when sT = (ln n)/s. So s = √({figure(log)} / {rounds}) ≈ □.",
             slip="Miscalculated s",
             advice="One term grows with s, and the other shrinks. Make them equal.",
         )
@@ -69,7 +59,7 @@ class Epsilon(Drill):
                 "Solved for ε with the wrong sign",
                 "From s·(1 − ε) = ε you get s = ε·(1 + s).",
             ),
-            solution=f"From s = ε/(1 − ε) you get ε = s/(1 + s) = {figure(epsilon)}.",
+            solution="From s = ε/(1 − ε) you get ε = s/(1 + s) = □.",
             slip="Miscalculated ε",
             advice="Solve s = ε/(1 − ε) for ε.",
             slack=slack_of(lambda s: s / (1 + s), s),
@@ -88,8 +78,7 @@ class Epsilon(Drill):
                 "Each of the first two terms is √(T·ln n), and you need both.",
             ),
             solution=f"The first two terms are each √(T·ln n) = {figure(s * rounds)}, and ln n = "
-            f"{figure(log)}. So the bound is about {figure(bound)}, or "
-            f"{figure(bound / rounds)} a round.",
+            f"{figure(log)}. So the bound is about □.",
             slip="Miscalculated the tuned bound",
             advice="Put your s into all three terms.",
         )

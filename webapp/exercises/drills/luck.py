@@ -15,7 +15,7 @@ class Luck(Drill):
         experts, tosses = luck.randint(4, 30), 2 * luck.randint(20, 150)
         times = luck.choice((4, 9, 16, 25))
         regret = round(expected_regret(experts, tosses), 1)
-        best, root = tosses / 2 - regret, times**0.5
+        best = tosses / 2 - regret
         given = (
             f"A fair coin is tossed {tosses} times, and {experts} advisors each call it at random. "
             f"On average, the luckiest of them makes about {figure(best)} mistakes."
@@ -33,17 +33,14 @@ class Luck(Drill):
                 "Gave the mistakes, and not the regret",
                 "Those are its expected mistakes. Now subtract the best advisor’s.",
             ),
-            solution=(
-                f"Every call is wrong half the time, so the regret is {tosses // 2} − "
-                f"{figure(best)} = {figure(regret)}."
-            ),
+            solution=f"Half of its calls are wrong, so it is {tosses // 2} − {figure(best)} = □.",
             slip="Miscalculated the regret against coins",
             advice="How many mistakes does any learner expect?",
         )
         longer = ask(
-            f"That regret is {figure(regret)}. By the square-root law, about what is it in a game "
+            f"That regret is {regret}. By the square-root law, about what is it in a game "
             f"that is {times} times as long?",
-            regret * root,
+            regret * times**0.5,
             Wrong(
                 regret * times,
                 "Let regret grow in step with T",
@@ -54,10 +51,7 @@ class Luck(Drill):
                 "Thought that regret stays the same",
                 "The luckiest advisor’s lead keeps growing.",
             ),
-            solution=(
-                f"It grows by √{times} = {figure(root)}, to about {figure(regret * root)}. The "
-                "regret in each round falls by that same factor."
-            ),
+            solution=f"It grows by √{times}, to about □. Per round, it falls by that factor.",
             slip="Misused the square-root law",
             advice="Multiply by the square root of the ratio of the lengths.",
         )

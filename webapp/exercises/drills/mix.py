@@ -1,8 +1,7 @@
 import random
 
 from webapp.drawing.notation import figure
-from webapp.exercises.drills.base import Dealt, Drill, Wrong, ask
-from webapp.exercises.questions import FactTable
+from webapp.exercises.drills.base import Dealt, Drill, Wrong, ask, table_of
 from webapp.exercises.rounding import slack_of
 
 
@@ -21,10 +20,10 @@ class Mix(Drill):
         left = (c - d) / (b - a + c - d)
         if abs(left - 0.5) < 0.04:
             return None
-        table = FactTable(
-            caption="The chance of a goal, in per cent",
-            head=["", "Dive left", "Dive right"],
-            rows=[["Kick left", str(a), str(b)], ["Kick right", str(c), str(d)]],
+        table = table_of(
+            "The chance of a goal, in per cent",
+            ["", "Dive left", "Dive right"],
+            [["Kick left", a, b], ["Kick right", c, d]],
         )
         halves, value = ((a + c) / 2, (b + d) / 2), left * a + (1 - left) * c
         even = ask(
@@ -41,11 +40,8 @@ class Mix(Drill):
                 "Let the keeper toss a coin too",
                 "He knows your odds, so he takes whichever dive is better for him.",
             ),
-            solution=(
-                f"A dive to the left lets in {figure(halves[0])}, and one to the right "
-                f"{figure(halves[1])}. He takes the smaller, so the value is at least "
-                f"{figure(min(halves))}."
-            ),
+            solution=f"Diving left lets in {halves[0]:g}, and diving right {halves[1]:g}. "
+            "He takes the smaller, so the value is at least □.",
             slip="Miscalculated a lower bound on the value",
             advice="Average each column, and then think as the keeper.",
             per_cent=True,
@@ -63,10 +59,7 @@ class Mix(Drill):
                 "Found the keeper’s odds",
                 "Those odds are the keeper’s. Make the two columns equal, and not the two rows.",
             ),
-            solution=(
-                f"Solve {a}p + {c}(1 − p) = {b}p + {d}(1 − p). That gives p = "
-                f"{c - d}/{b - a + c - d} = {figure(left)}."
-            ),
+            solution=f"Solve {a}p + {c}(1 − p) = {b}p + {d}(1 − p). That gives p = □.",
             slip="Miscalculated the equilibrium odds",
             advice="Call it p, and write the chance of a goal against each dive.",
             table=table,
@@ -74,7 +67,7 @@ class Mix(Drill):
         worth = ask(
             f"You kick left with the chance {figure(left)}. How many of 100 kicks score now?",
             value,
-            solution=f"Against either dive it is {figure(value)}. That is the value of the game.",
+            solution="Against either dive it is □. That is the value of the game.",
             slip="Miscalculated the value of a game",
             advice="Either column will do, because they are now equal.",
             per_cent=True,

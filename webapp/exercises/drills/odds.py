@@ -7,8 +7,7 @@ from game import Feedback, RandomizedWeightedMajority
 from game.moments import true_weights
 from game.vocabulary import Vector
 from webapp.drawing.notation import equation, figure
-from webapp.drawing.words import listed
-from webapp.exercises.drills.base import Dealt, Drill, Wrong, ask, plus
+from webapp.exercises.drills.base import Dealt, Drill, Wrong, ask, plus, table_of
 from webapp.exercises.questions import FactTable
 from webapp.exercises.rounding import slack_of
 from webapp.exercises.typed import Typed
@@ -29,12 +28,10 @@ class Day(NamedTuple):
     def expected(self) -> float:
         return float(self.odds @ self.costs)
 
-    def table(self, with_costs: bool = True) -> FactTable:
-        columns = {"Road": list(ROADS), "Weight": list(map(figure, self.weights))}
-        if with_costs:
-            columns["Cost"] = list(map(figure, self.costs))
-        rows = [list(row) for row in zip(*columns.values(), strict=True)]
-        return FactTable(caption=f"Round {self.number}", head=list(columns), rows=rows)
+    @property
+    def table(self) -> FactTable:
+        rows = zip(ROADS, self.weights, self.costs, strict=True)
+        return table_of(f"Round {self.number}", ["Road", "Weight", "Cost"], rows)
 
 
 class Odds(Drill):
@@ -95,10 +92,10 @@ def weights_question(day: Day, epsilon: float) -> Typed:
             "Those are the odds. Do not divide the weights by their total.",
         ),
         solution=f"Each jammed road’s weight is multiplied by {figure(1 - epsilon)}. "
-        f"The weights are now {listed([figure(each) for each in day.after])}.",
+        "The weights are now □.",
         slip="Got a new weight wrong",
         advice="A clear road keeps its weight, and a jammed road keeps the share 1 − ε.",
-        table=day.table(),
+        table=day.table,
         labels=ROADS,
     )
 
@@ -121,11 +118,10 @@ def odds_question(day: Day) -> Typed:
             "Never drew a road that is behind",
             "Follow the Leader would never take it, but you draw every road that has any weight.",
         ),
-        solution=f"The total weight is {equation(plus(day.weights), total)}, so the chance is "
-        f"{equation(f'{figure(day.weights[road])} / {figure(total)}', day.odds[road])}.",
+        solution=f"The total weight is {equation(plus(day.weights), total)}, so its share is □.",
         slip="Miscalculated the odds",
         advice="Divide its weight by the total weight.",
-        table=day.table(with_costs=False),
+        table=table_of(day.table.caption, ["Road", "Weight"], zip(ROADS, day.weights, strict=True)),
     )
 
 
@@ -151,20 +147,18 @@ def cost_question(day: Day) -> Typed:
             "That is the weight on the jammed roads. Divide it by the total weight.",
         ),
         solution=f"The jammed roads weigh {figure(jammed)} of a total of {figure(total)}, so the "
-        f"expected cost is {figure(day.expected)}. The draw makes no difference to it.",
+        f"expected cost is □. The draw makes no difference to it.",
         slip="Miscalculated an expected cost",
         advice="It is the chance that you draw a jammed road.",
         slack=slack_of(lambda *weights: np.average(day.costs, weights=weights), *day.weights),
-        table=day.table(),
+        table=day.table,
     )
 
 
 def regret_question(days: list[Day]) -> Typed:
     expected = [day.expected for day in days]
     best = float(np.sum([day.costs for day in days], axis=0).min())
-    rows = [
-        [str(d.number), *map(figure, d.costs), ROADS[d.drawn], figure(d.expected)] for d in days
-    ]
+    rows = ([d.number, *d.costs, ROADS[d.drawn], d.expected] for d in days)
     return ask(
         "What is your expected regret after the three rounds?",
         sum(expected) - best,
@@ -180,9 +174,9 @@ def regret_question(days: list[Day]) -> Typed:
             "That uses the roads that you happened to draw. Use the expected costs.",
         ),
         solution=f"Your expected cost is {equation(plus(expected), sum(expected))}. The best road "
-        f"cost {figure(best)}, so your expected regret is about {figure(sum(expected) - best)}.",
+        f"cost {figure(best)}, so your expected regret is about □.",
         slip="Miscalculated the regret",
         advice="Add up the expected costs, and subtract the total of the best single road.",
         slack=slack_of(lambda *costs: sum(costs), *expected),
-        table=FactTable(caption="Costs", head=["Round", *ROADS, "Drawn", "Expected"], rows=rows),
+        table=table_of("Costs", ["Round", *ROADS, "Drawn", "Expected"], rows),
     )

@@ -40,10 +40,7 @@ class Phases(Drill):
                 "Counted the phases",
                 "That is the number of this phase, and not its length.",
             ),
-            solution=(
-                f"The earlier phases fill {length - 1} rounds, so this one has {length}, from "
-                f"round {length} to round {2 * length - 1}."
-            ),
+            solution=f"The earlier phases fill {length - 1} rounds, so this one has □.",
             slip="Found the wrong phase",
             advice="Add up 1 + 2 + 4 + … until you reach this round.",
         )
@@ -56,10 +53,7 @@ class Phases(Drill):
                 "Tuned for the rounds so far",
                 "It tunes ε once for each phase, by that phase’s length.",
             ),
-            solution=(
-                f"Here s = √(ln {experts} / {length}) = {figure(s)}, so ε = s/(1 + s) = "
-                f"{figure(epsilon)}."
-            ),
+            solution=f"Here s = √(ln {experts} / {length}) = {figure(s)}, so ε = s/(1 + s) = □.",
             slip="Miscalculated a phase’s ε",
             advice="Tune it as for a whole game of that length.",
         )

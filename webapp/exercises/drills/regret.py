@@ -1,8 +1,6 @@
 import random
 
-from webapp.drawing.notation import figure
-from webapp.exercises.drills.base import Dealt, Drill, Wrong, ask, plus
-from webapp.exercises.questions import FactTable
+from webapp.exercises.drills.base import Dealt, Drill, Wrong, ask, plus, table_of
 
 ROADS, DAYS = ("Lake", "Main", "Hill"), 4
 
@@ -24,17 +22,12 @@ class Regret(Drill):
         mine, best, daily = sum(paid), min(totals), sum(map(min, days))
         if daily == best or mine == best or totals.count(best) > 1:
             return None
-        rows = [
-            [str(number), *map(str, day), ROADS[road]]
-            for number, (day, road) in enumerate(zip(days, taken, strict=True), 1)
-        ]
-        table = FactTable(
-            caption="Minutes on each road", head=["Day", *ROADS, "You took"], rows=rows
-        )
+        rows = ([at + 1, *days[at], ROADS[road]] for at, road in enumerate(taken))
+        table = table_of("Minutes on each road", ["Day", *ROADS, "You took"], rows)
         total = ask(
             "How many minutes did you drive in all?",
             mine,
-            solution=f"You drove for {plus(paid)} = {mine} minutes.",
+            solution=f"You drove for {plus(paid)} = □ minutes.",
             slip="Added up the wrong costs",
             advice="For each day, take the minutes of the road in the last column.",
             table=table,
@@ -60,7 +53,7 @@ class Regret(Drill):
                 "That is the total of the best road. Your regret is how far you are above it.",
             ),
             solution=f"The roads’ totals are {by_road}. The best is {ROADS[totals.index(best)]}, "
-            f"so your regret is {mine} − {best} = {figure(mine - best)}.",
+            f"so your regret is {mine} − {best} = □.",
             slip="Miscalculated the regret",
             advice="Add up each road’s column first, and find the smallest total.",
             table=table,

@@ -7,7 +7,7 @@ from game.moments import true_weights
 from game.vocabulary import Vector
 from webapp.drawing.notation import figure
 from webapp.drawing.words import listed
-from webapp.exercises.drills.base import Dealt, Drill, Wrong, ask, plus
+from webapp.exercises.drills.base import Dealt, Drill, Wrong, ask, plus, table_of
 from webapp.exercises.problem import AnyQuestion
 from webapp.exercises.questions import Choice, FactTable, Option
 
@@ -31,12 +31,8 @@ class Vote(Drill):
             if advice.all() or not advice.any():
                 return None
             call, weights = LEARNER.predict(memory, advice), true_weights(LEARNER, memory)
-            rows = [
-                [n, figure(w), CALLS[a]] for n, w, a in zip(NAMES, weights, advice, strict=True)
-            ]
-            table = FactTable(
-                caption=f"Round {number}", head=["Expert", "Weight", "Says"], rows=rows
-            )
+            rows = zip(NAMES, weights, np.take(CALLS, advice), strict=True)
+            table = table_of(f"Round {number}", ["Expert", "Weight", "Says"], rows)
             memory = LEARNER.learn(memory, Feedback((advice != label).astype(float), label))
             after = true_weights(LEARNER, memory)
             questions.append(vote_question(table, weights, advice, call))
@@ -105,8 +101,7 @@ def weights_question(
             "You halved the experts who were right. It is the others who lose weight.",
         ),
         solution=f"{losers} said {CALLS[1 - label]}, so you halve "
-        f"{'their weights' if wrong.sum() > 1 else 'that weight'}. "
-        f"The weights are now {listed([figure(each) for each in after])}.",
+        f"{'their weights' if wrong.sum() > 1 else 'that weight'}. The weights are now □.",
         slip="Got a new weight wrong",
         advice="Was that expert right or wrong in this round?",
         table=table,

@@ -4,9 +4,7 @@ import numpy as np
 
 from game import Feedback, Winnow
 from game.learners.winnow import doublings, mistake_bound
-from webapp.drawing.notation import figure
-from webapp.exercises.drills.base import Dealt, Drill, Wrong, ask, plus
-from webapp.exercises.questions import FactTable
+from webapp.exercises.drills.base import Dealt, Drill, Wrong, ask, plus, table_of
 
 SWITCHES = 8
 
@@ -24,20 +22,13 @@ class WinnowsStep(Drill):
     def draw(self, luck: random.Random) -> Dealt | None:
         weights = np.array(luck.choices((1.0, 2.0, 4.0), (3, 2, 1), k=SWITCHES))
         example, lamp = np.array(luck.choices((0.0, 1.0), k=SWITCHES)), luck.randrange(2)
-        on, total = float(weights @ example), float(weights.sum())
+        on, total = weights @ example, weights.sum()
         guess = Winnow().predict(weights, example)
         if not 2 <= example.sum() <= 6 or (guess == lamp and luck.random() < 0.7):
             return None
-        after = float(Winnow().learn(weights, Feedback(abs(example - lamp), lamp)).sum())
-        rows = [
-            ["Weight", *map(figure, weights)],
-            ["On", *("●" if each else "" for each in example)],
-        ]
-        table = FactTable(
-            caption="Before the round",
-            head=["Switch", *map(str, range(1, SWITCHES + 1))],
-            rows=rows,
-        )
+        after = Winnow().learn(weights, Feedback(abs(example - lamp), lamp)).sum()
+        rows = ["Weight", *weights], ["On", *np.where(example, "●", "")]
+        table = table_of("Before the round", ["Switch", *"12345678"], rows)
         did = "It was right, so nothing changes."
         if guess != lamp:
             did = "It doubles them." if lamp else "It sets them to 0."
@@ -60,11 +51,8 @@ class WinnowsStep(Drill):
                 "Some textbooks halve these weights. Our Winnow sets them to 0.",
             ),
             Wrong(2 * total, "Doubled every weight", "Only the switches that were on change."),
-            solution=(
-                f"The switches that are on weigh {plus(weights[example > 0])} = {figure(on)}, so "
-                f"it guesses “{'on' if guess else 'off'}”. {did} The total is then "
-                f"{figure(after)}."
-            ),
+            solution=f"The switches that are on weigh {plus(weights[example > 0])} = {on:g}, so it "
+            f"guesses “{'on' if guess else 'off'}”. {did} The total is then □.",
             slip="Miscalculated Winnow’s update",
             advice="First find its guess. Then change only the switches that are on.",
             table=table,
@@ -89,10 +77,8 @@ class WinnowsStep(Drill):
                 "Gave Elimination’s bound",
                 "That is Elimination’s bound, and Winnow’s is far smaller.",
             ),
-            solution=(
-                f"A weight can double log₂ {d} = {doublings(d)} times, so the bound is 2 · {r} "
-                f"· {doublings(d)} = {mistake_bound(d, r)}."
-            ),
+            solution=f"A weight can double log₂ {d} = {doublings(d)} times, so the bound is "
+            f"2 · {r} · {doublings(d)} = □.",
             slip="Miscalculated Winnow’s bound",
             advice="How often can one wired weight double?",
         )
