@@ -107,6 +107,7 @@ def test_each_gets_their_role_and_a_name_opens_nobodys_work(app, lms, course):
         "junk",
         "early",
         "roleless",
+        "message",
     ],
 )
 def test_a_bad_launch_is_refused(app, lms, course, fault):
@@ -121,6 +122,7 @@ def test_a_bad_launch_is_refused(app, lms, course, fault):
         "deployment": {f"{SPEC}/lti/claim/deployment_id": "2"},
         "nonce": {"nonce": "another"},
         "early": {"iat": int(time.time()) + 400},
+        "message": {f"{SPEC}/lti/claim/message_type": "LtiSubmissionReviewRequest"},
         "roleless": {f"{SPEC}/lti/claim/roles": None},
     }
     claims = {k: v for k, v in claims.items() if (k, fault) != ("exp", "timeless")} | changes.get(

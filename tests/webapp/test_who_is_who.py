@@ -5,7 +5,7 @@ import pytest
 from tests.classroom import rows_of
 from tests.courses import CANVAS, Assignment, Course, as_file, text_of, went_to
 from tests.forms import form_on
-from webapp.courses.matching import Directory
+from webapp.courses.matching import ACADEMIC, Directory
 from webapp.people.persons import new_person
 from webapp.storage.people import PEOPLE, Particulars
 
@@ -171,3 +171,11 @@ def test_the_keys_holder_does_not_become_the_assistant_whose_link_they_open(teac
     fields = form_on(teacher.get(sheet).text, action := f"{sheet}/overrides/halving")
     went_to(teacher.post(action, **fields | {"points": 1, "reason": "On paper."}))
     assert "Grace" not in teacher.get(sheet).text
+
+
+@pytest.mark.parametrize(
+    ("address", "is_own"),
+    [("p@uni.edu", True), ("p@cam.ac.uk", True), ("p@gmail.com", False), ("edu@mail.test", False)],
+)
+def test_an_instructors_public_mail_service_vouches_for_nobody(address, is_own):
+    assert bool(ACADEMIC.search(address)) == is_own

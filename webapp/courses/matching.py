@@ -21,6 +21,7 @@ from webapp.storage.courses import PLATFORMS, course_called
 from webapp.storage.people import IDENTIFIERS, PEOPLE, Particulars, Person
 
 KINDS = ("lms_user", "canvas_id", "number", "login", "email")
+ACADEMIC = re.compile(r"\.(edu|(edu|ac)\.[a-z]{2})$", re.IGNORECASE)  # so no public mail service
 MOST_ALIKE = 5  # who are compared for one identifier, in case a whole column has the same value
 
 
@@ -148,7 +149,9 @@ def directory_of(db: Connection, course: str, *where: schema.Condition) -> Direc
     if platform := PLATFORMS.first(db, id=course_called(db, course).platform):
         # Anybody can have ab1@ at some domain, and Moodle lets its users type their own ID.
         instructors = PEOPLE.all(db, course=course, role="instructor")
-        domains = [each.email.partition("@")[2] for each in instructors]
+        domains = [
+            each.email.partition("@")[2] for each in instructors if ACADEMIC.search(each.email)
+        ]
         domains.append(urlsplit(platform.site).hostname or "")
         is_canvas = platform.issuer.endswith(".instructure.com")
         directory = Directory((f".{each.lower()}" for each in domains if each), is_canvas)

@@ -31,6 +31,7 @@ from webapp.storage.courses import Platform
 from webapp.storage.keys import read_secret
 
 TIMEOUT, CLOCK_SKEW = 10, 300  # seconds
+LAUNCHES = ("LtiResourceLinkRequest", "LtiDeepLinkingRequest")
 SCORE, LINE_ITEM = (f"{SPEC}/lti-ags/scope/{name}" for name in ("score", "lineitem"))
 
 _tokens = TLRUCache[str, tuple[str, float]](1000, lambda _, token, now: now + token[1] - 30)
@@ -175,6 +176,8 @@ class Client:
             raise Refusal(f"That launch was not accepted. {str(error)[:200]}") from None
         if claims.get("azp", own) != own or claims[DEPLOYMENT] not in platform.deployments.split():
             raise Refusal("That launch’s client ID or deployment ID is not registered here.")
+        if claims.get(f"{SPEC}/lti/claim/message_type") not in LAUNCHES:
+            raise Refusal("That message from the LMS is no LTI 1.3 launch.")
         return claims
 
     def members(self, address: str) -> list[dict[str, Any]]:
