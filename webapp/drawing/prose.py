@@ -88,7 +88,7 @@ def typeset(latex: str, inline: bool = False) -> Markup:
         # Without this space, ln n would read as lnn.
         if element.tag in ("mi", "mo") and element.text in (*FUNCTIONS, *WITH_LIMITS):
             element.tag, element.attrib = "mo", {"lspace": "0.1em", "rspace": "0.17em"}
-        if element.tag == "mo" and element.text in ("/", "."):
+        if element.tag == "mo" and element.text in ("/", ".", "\N{DOWN TACK}"):
             element.attrib = {"lspace": "0", "rspace": "0"}
     return Markup(tostring(root, encoding="unicode", short_empty_elements=False))
 
