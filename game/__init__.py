@@ -12,10 +12,11 @@ from game.learners.fixed_share import FixedShare
 from game.learners.follow_the_leader import FollowTheLeader
 from game.learners.halving import Halving
 from game.learners.iterated_majority import IteratedMajority
-from game.learners.randomized_weighted_majority import RandomizedWeightedMajority
+from game.learners.randomized_weighted_majority import Hedge, RandomizedWeightedMajority
 from game.learners.weighted_majority import WeightedMajority
 from game.learners.winnow import Winnow
 from game.simulation import Result, simulate
+from game.solver.refuting import refute
 from game.switching import best_switching
 from game.vocabulary import Feedback, Refusal
 from game.zero_sum import equilibrium
@@ -32,6 +33,7 @@ __all__ = [
     "FixedShare",
     "FollowTheLeader",
     "Halving",
+    "Hedge",
     "IteratedMajority",
     "Learner",
     "RandomizedWeightedMajority",
@@ -44,6 +46,7 @@ __all__ = [
     "duel",
     "equilibrium",
     "make_learner",
+    "refute",
     "regret_by_horizon",
     "simulate",
     "spread",

@@ -11,7 +11,7 @@ from game.adversaries.base import RECENT
 from game.boards import History, board_of
 from game.boards.abilities import Repeatable, WithChance
 from game.claims import is_settled, moment_at
-from game.learners import Chooser
+from game.learners import Chooser, Learner
 from game.learners.fixed_share import FixedShare
 from game.moments import moments_of
 from game.records import Move, Numbers, Position, Round, Setup, Tally
@@ -36,9 +36,15 @@ class Referee:
     (20.0, 10.0, True)
     """
 
-    def __init__(self, setup: Setup, seed: int = 0, script: Script | None = None) -> None:
+    def __init__(
+        self,
+        setup: Setup,
+        seed: int = 0,
+        script: Script | None = None,
+        learner: Learner | None = None,
+    ) -> None:
         self.setup, self.seed = setup, seed
-        self.board = board_of(setup)
+        self.board = board_of(setup, learner)
         self.learner = self.board.learner
         rivals = {name: learner_for(setup, name) for name in setup.rivals}
         self.algorithms = {setup.learner: self.learner} | rivals

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from game.learners.randomized_weighted_majority import RandomizedWeightedMajority
+from game.learners.randomized_weighted_majority import Hedge, RandomizedWeightedMajority
 from game.vocabulary import Refusal, Vector
 
 MOST_ROUNDS, MOST_CELLS, POINTS = 10**7, 25 * 10**6, 1000
@@ -89,8 +89,8 @@ def equilibrium(costs: ArrayLike, rounds: int = 10_000, *, epsilon: float | None
 
 def learner_for(choices: int, rounds: int, epsilon: float | None) -> RandomizedWeightedMajority:
     """One player. Its default ε holds regret to √(T·ln n / 2), by Hoeffding's lemma."""
-    tuned = -math.expm1(-math.sqrt(8 * math.log(max(choices, 2)) / rounds))
-    return RandomizedWeightedMajority(tuned if epsilon is None else epsilon)
+    tuned = Hedge(math.sqrt(8 * math.log(max(choices, 2)) / rounds))
+    return tuned if epsilon is None else RandomizedWeightedMajority(epsilon)
 
 
 def table_in(costs: ArrayLike) -> Vector:

@@ -40,6 +40,15 @@ def learners_in(file: Path) -> list[Learner]:
     return list(map(made, classes_in(file, Chooser, Voter)))
 
 
+def entrant_in(file: Path, wanted: str | None, *bases: type) -> Any:
+    """An object of the file's only class with such a base, or of the one that is wanted."""
+    kinds = classes_in(file, *bases)
+    found = [kind for kind in kinds if wanted in (None, kind.__name__)]
+    if len(found) != 1:
+        raise Refusal(f"Choose one with --class: {', '.join(kind.__name__ for kind in kinds)}.")
+    return made(found[0])
+
+
 def made(kind: type[Made]) -> Made:
     title = getattr(kind, "title", kind.__name__)
     if missing := getattr(kind, "__abstractmethods__", ()):

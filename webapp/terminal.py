@@ -1,22 +1,41 @@
 """What the commands share: options, printing, progress bars and messages about files."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import click
 
-epsilon_option = click.option(
-    "--epsilon",
-    default=0.5,
-    show_default=True,
-    metavar="E",
-    help="The learning rate of a built-in learner: the share of its weight that an expert loses "
-    "for a cost of 1.",
-)
+from game import Hedge
+from game.notation import parse, value_of
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+
+
+def number(text: str) -> float:
+    """A number as people write it, such as 0.25 or 2/3."""
+    if (value := value_of(parse(text).sides[-1], {})) is None:
+        raise ValueError(f"{text} is not a number.")
+    return value
+
+
+def epsilon_option(command: Callable[..., None]) -> Callable[..., None]:
+    """Add --epsilon and --eta. The command is given ε, whichever of them was used."""
+
+    def settled(context: click.Context, _: object, epsilon: float | None) -> float:
+        eta = context.params.pop("eta")
+        if eta is not None and epsilon is not None:
+            raise click.UsageError("Give --epsilon or --eta, and not both.")
+        if epsilon is not None and not 0 < epsilon < 1:
+            raise click.BadParameter("ε must be greater than 0 and less than 1.")
+        return epsilon or (0.5 if eta is None else Hedge(eta).epsilon)
+
+    share = "The share of its weight that an expert loses for a cost of 1.  [default: 0.5]"
+    rate = "The same learning rate as Hedge writes it: 1 - epsilon = exp(-eta)."
+    command = click.option("--eta", type=number, is_eager=True, help=rate)(command)
+    return click.option("--epsilon", type=number, callback=settled, help=share)(command)
 
 
 def echo(text: str) -> None:

@@ -2,6 +2,7 @@
 
 from game.boards.base import Board, History
 from game.catalogue import classes_in
+from game.learners import Learner
 from game.records import Setup
 from game.search.optimal import learner_for
 
@@ -30,5 +31,6 @@ FILES = (
 BOARDS = classes_in(__name__, FILES, Board)
 
 
-def board_of(setup: Setup) -> Board:
-    return BOARDS[setup.board](setup, learner_for(setup, setup.learner))
+def board_of(setup: Setup, learner: Learner | None = None) -> Board:
+    """The board of this game, with the learner that it names unless another is given."""
+    return BOARDS[setup.board](setup, learner or learner_for(setup, setup.learner))

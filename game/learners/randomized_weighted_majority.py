@@ -1,6 +1,7 @@
 import math
 
 from game.learners.base import Chooser, Multiplicative
+from game.vocabulary import Refusal
 
 
 class RandomizedWeightedMajority(Multiplicative, Chooser):
@@ -38,3 +39,14 @@ class RandomizedWeightedMajority(Multiplicative, Chooser):
         15.25
         """
         return (math.log(experts) + best * self.eta) / self.epsilon
+
+
+def Hedge(eta: float = math.log(2)) -> RandomizedWeightedMajority:
+    """The same learner under its other name, with weights exp(−η · total cost).
+
+    >>> round(Hedge(eta=0.1).epsilon, 5)
+    0.09516
+    """
+    if not 0 < eta <= 36:  # past that, ε is 1 in floats
+        raise Refusal("η must be greater than 0 and at most 36.")
+    return RandomizedWeightedMajority(-math.expm1(-eta))

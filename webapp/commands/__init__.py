@@ -5,6 +5,7 @@ import click
 from game import Refusal
 from webapp.commands.enter import enter
 from webapp.commands.maintenance import backup, key, prune
+from webapp.commands.refute import refute
 from webapp.commands.serve import serve
 from webapp.commands.solve import solve
 from webapp.lab.commands import run, tournament
@@ -31,5 +32,5 @@ def main(context: click.Context) -> None:
         context.invoke(serve)
 
 
-for command in (serve, run, solve, tournament, enter, key, backup, prune):
+for command in (serve, run, solve, refute, tournament, enter, key, backup, prune):
     main.add_command(command)

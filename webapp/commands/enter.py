@@ -19,7 +19,7 @@ from game.competition import (
     merit,
     played_by,
 )
-from webapp.entrants import classes_in, made, running
+from webapp.entrants import entrant_in, running
 from webapp.terminal import echo
 
 
@@ -60,11 +60,11 @@ def enter(
 ) -> None:
     """Enter the learner or adversary in FILE in the room at LINK. With no link, practise."""
     with running(file):
-        kind = chosen(classes_in(file, Chooser, Voter, Adversary), wanted)
-        program: Any = made(kind)
+        program = entrant_in(file, wanted, Chooser, Voter, Adversary)
+    title = type(program).__name__
     if link is None:
         rules = Rules("adversary" if isinstance(program, Adversary) else "learner", experts, rounds)
-        return show_board(kind.__name__, practised(file, program, rules), baselines(rules), rules)
+        return show_board(title, practised(file, program, rules), baselines(rules), rules)
 
     from webapp.commands.remote_room import RemoteRoom
 
@@ -89,18 +89,11 @@ def enter(
         player = player_of(program, rules)
     state = room.play_entry(file, player)
     others = {name: MeanRegret(**each) for name, each in state["baselines"].items()}
-    show_board(kind.__name__, MeanRegret(**state["score"]), others, rules)
+    show_board(title, MeanRegret(**state["score"]), others, rules)
     return echo(
         f"\nThat was entry {state['entry']}, and you have {state['entries_left']} left. Your "
         "latest is ranked."
     )
-
-
-def chosen(kinds: list[type], wanted: str | None) -> type:
-    found = [kind for kind in kinds if wanted in (None, kind.__name__)]
-    if len(found) != 1:
-        raise Refusal(f"Choose one with --class: {', '.join(kind.__name__ for kind in kinds)}.")
-    return found[0]
 
 
 def player_of(program: Any, rules: Rules) -> Any:

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from typing import Any
 
 import click
 
@@ -13,7 +14,8 @@ from game.learners.base import NO_GUARANTEE
 from game.records import Setup
 from game.solver import Minimax, OptimalDeterministic, solutions
 from game.solver.solutions import MOST_ROUNDS
-from webapp.terminal import epsilon_option, json_option
+from webapp.commands.rules import rounds_in_words, rule_options, with_rules
+from webapp.terminal import json_option
 
 COUNT = click.IntRange(min=1)
 # The first board on which each learner has a par.
@@ -37,7 +39,7 @@ BOARD_OF = {learner: board for board, learner in reversed(solutions.SEARCHES)}
 )
 @click.option("--relevant", type=int, metavar="R", help="For winnow: R switches are wired.")
 @click.option("--rounds", type=COUNT, metavar="T", help="The number of rounds.")
-@epsilon_option
+@rule_options
 @json_option
 def solve(
     learner: str,
@@ -45,23 +47,24 @@ def solve(
     budget: int | None,
     relevant: int | None,
     rounds: int | None,
-    epsilon: float,
     as_json: bool,
+    **rules: Any,
 ) -> None:
     """Print par: the most mistakes, or regret, that perfect play forces from a learner."""
-    setup = setup_of(learner, experts, budget, rounds, epsilon)
+    setup = with_rules(setup_of(learner, experts, budget, rounds), rules)
     if (relevant is None) == (LEARNERS.get(learner) is Winnow):
         raise Refusal("Give --relevant for winnow, and for no other learner.")
     if relevant is not None and not 1 <= relevant <= experts:
         raise Refusal("--relevant must be from 1 to the number of --experts.")
-    setup = replace(setup, relevant=relevant or 0)
+    setup = replace(setup, relevant=relevant or 0, endless=rounds is None)
     solution, board = solutions.solve(setup), board_of(setup)
     assert solution is not None
     measure = "mistakes" if isinstance(board, MistakeBoard) else "regret"
-    algorithm = board.learner
+    algorithm, unbounded = board.learner, solution.loop is not None and rounds is None
     if as_json:
         report = {
-            "par": round(solution.value, 9),
+            "par": None if unbounded else round(solution.value, 9),
+            "unbounded": unbounded,
             "measure": measure,
             "learner": setup.learner,
             "experts": experts,
@@ -72,18 +75,19 @@ def solve(
             "guarantee": None if algorithm.guarantee == NO_GUARANTEE else algorithm.guarantee,
         }
         click.echo(json.dumps(report))
+    elif unbounded:
+        click.echo(
+            f"No limit: play these rounds, and repeat from round {(solution.loop or 0) + 1}."
+        )
+        click.echo("\n".join(rounds_in_words(solution.moves)))
     elif measure == "regret":
         click.echo(f"Par: regret of {solution.value:.6f}, the most possible with costs of 0 or 1")
     else:
         click.echo(f"Par: {solution.value:.0f} mistake{'' if solution.value == 1 else 's'}")
 
 
-def setup_of(
-    name: str, experts: int, budget: int | None, rounds: int | None, epsilon: float
-) -> Setup:
+def setup_of(name: str, experts: int, budget: int | None, rounds: int | None) -> Setup:
     """The game that these options describe. With a budget, `rounds` is a cap on its length."""
-    if not 0 < epsilon < 1:
-        raise Refusal("--epsilon must be greater than 0 and less than 1.")
     if name == "optimal":
         if (budget is None) == (rounds is None):
             raise Refusal(
@@ -105,4 +109,4 @@ def setup_of(
         budget = 0
     elif budget is None:
         raise Refusal(f"Give a --budget. Without one, {name} can be made wrong in every round.")
-    return Setup(BOARD_OF[name], name, experts, rounds or MOST_ROUNDS, epsilon, budget=budget)
+    return Setup(BOARD_OF[name], name, experts, rounds or MOST_ROUNDS, budget=budget)

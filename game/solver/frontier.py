@@ -1,0 +1,203 @@
+"""The worst games known against a learner. They are found once, and every claim is tried on them.
+
+Each of them is played through the referee, whose totals are the ones that are kept.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import chain, cycle
+from typing import NamedTuple
+
+import numpy as np
+
+from game.boards.advice import NO_BUDGET
+from game.learners import Learner, Voter
+from game.records import Move, Position, Setup
+from game.referee import Referee
+from game.search.general import GeneralSearch, Reached, greedy_attack
+from game.search.optimal import learner_for
+from game.search.weighted import needs_general_search
+from game.search.work import QUICK, TooHard, Work
+from game.simulation.eligibility import require_learner
+from game.simulation.stepping import is_built_in
+from game.solver.snapshots import searchable
+from game.solver.solutions import has_par, solve
+from game.vocabulary import Refusal
+
+EXPERTS, MOST_OPT = (2, 3, 4), 3  # of the games that are searched
+MOST_ROUNDS = 60  # that a search may take to run out of games
+STRIDE = 20  # a claim is tried after each of a game's first so many rounds, and then at this stride
+# Experts, budget and rounds. Only a thorough search plays the last two.
+VOTER_ATTACKS = (
+    (2, 60, 125),
+    (8, 15, 60),
+    (32, 0, 30),
+    (256, 0, 30),
+    (4096, 0, 40),
+    (512, 400, 1000),
+)
+CHOOSER_ATTACKS = (
+    (2, 60, 125),
+    (8, 0, 40),
+    (8, 8, 100),
+    (32, 0, 150),
+    (2, 500, 1000),
+    (32, 20, 1000),
+)
+
+
+@dataclass(frozen=True)
+class PlayedGame:
+    """A game's moves, with the learner's total and OPT at the start and after each of them."""
+
+    setup: Setup
+    moves: tuple[Move, ...]
+    totals: tuple[tuple[float, float], ...]
+    loop: int | None = None  # the index from which its moves can be repeated for ever
+    allowed: float | None = None  # by the claim that it refutes
+
+    @property
+    def cost(self) -> float:
+        return self.totals[-1][0]
+
+    @property
+    def best(self) -> float:
+        return self.totals[-1][1]
+
+    def cut_to(self, rounds: int) -> "PlayedGame":
+        return PlayedGame(self.setup, self.moves[:rounds], self.totals[: rounds + 1])
+
+
+class Searched(NamedTuple):
+    """The worst of all games with its number of experts and a limit on OPT."""
+
+    game: PlayedGame
+    budget: int
+    rounds: int | None = None  # a limit on their length, if the search had to have one
+
+
+class Frontier(NamedTuple):
+    games: tuple[PlayedGame, ...]  # the shortest first
+    searched: tuple[Searched, ...]
+
+
+def rules_of(learner: Learner) -> Setup:
+    """A set-up for games against this learner, in which any move is legal."""
+    require_learner(learner)
+    if learner.bandit:
+        raise Refusal(f"{learner.title} depends on its own draws, so no one game can refute it.")
+    board = "advice" if isinstance(learner, Voter) else "traffic"
+    if not is_built_in(learner):
+        return Setup(board, "own", 2, NO_BUDGET, budget=NO_BUDGET)
+    experts = len(getattr(learner, "prior", ())) or 2
+    return Setup(board, learner.name, experts, NO_BUDGET, budget=NO_BUDGET, **vars(learner))
+
+
+def played(
+    setup: Setup, learner: Learner, policy: Callable[[Referee, Position], Move | None]
+) -> PlayedGame:
+    """The game that a policy plays, until it has no move or would take too much work."""
+    referee = Referee(setup, learner=searchable(learner, setup.experts))
+    chance = np.random.default_rng(0)
+    position, moves, totals = referee.begin(chance), [], [(0.0, 0.0)]
+    with suppress(TooHard):
+        while not position.over and (move := policy(referee, position)):
+            _, position = referee.play(position, move, chance)
+            moves.append(move)
+            totals.append((position.cost, position.best))
+    return PlayedGame(replace(setup, budget=NO_BUDGET), tuple(moves), tuple(totals))
+
+
+def replayed(setup: Setup, learner: Learner, moves: Iterable[Move]) -> PlayedGame:
+    left = iter(moves)
+    return played(setup, learner, lambda *_: next(left, None))
+
+
+def attack(referee: Referee, position: Position) -> Move:
+    memory, budget = referee.board.memory(position), referee.setup.budget or 0
+    return greedy_attack(referee.learner, memory, position.totals, budget)
+
+
+def perfect_move(referee: Referee, position: Position) -> Move | None:
+    solution = solve(referee.setup, position, limit=QUICK // 10)
+    return solution.move if solution else None
+
+
+def by_solver(rules: Setup, learner: Learner, most: int) -> Iterator[Searched]:
+    """Perfect games from a search that is made for this learner, for as long as that is quick."""
+    for budget in range(most + 1):
+        setup = replace(rules, budget=budget)
+        with suppress(TooHard):
+            par = solve(setup, limit=QUICK // 10)
+            game = played(setup, learner, perfect_move)
+            if par and par.value == game.cost < setup.rounds:
+                yield Searched(game, budget)
+                continue
+        return
+
+
+def by_general_search(
+    setup: Setup, learner: Learner, most: int, work: Work
+) -> tuple[list[PlayedGame], list[Searched]]:
+    """Each game that costs the learner more than any shorter one with its OPT, and the worst."""
+    searched, experts = searchable(learner, setup.experts), setup.experts
+    longest = MOST_ROUNDS if isinstance(learner, Voter) else 10
+    layers = GeneralSearch(searched, experts, work).layers(
+        searched.start(experts), (0,) * experts, most, longest
+    )
+    worst = dict.fromkeys(range(most + 1), Reached((), 0, 0))
+    records, rounds = list[Reached](), None
+    with suppress(TooHard):
+        for rounds, layer in enumerate(layers):  # noqa: B007
+            for each in sorted(layer, key=lambda each: -each.cost):
+                if each.loop is not None:
+                    forever = chain(each.moves, cycle(each.moves[each.loop :]))
+                    once = replace(replayed(setup, learner, each.moves), loop=each.loop)
+                    return [once, replayed(setup, learner, forever)], []
+                if beaten := [k for k in worst if each.spent <= k and each.cost > worst[k].cost]:
+                    worst |= dict.fromkeys(beaten, each)
+                    records.append(each)
+        rounds = rounds if rounds == longest else None
+    games = {id(each): replayed(setup, learner, each.moves) for each in records}
+    return list(games.values()), [
+        Searched(games[id(each)], budget, rounds) for budget, each in worst.items() if each.cost
+    ]
+
+
+def frontier_of(learner: Learner, thorough: bool = True) -> Frontier:
+    """Search a learner's small games, and attack it in long and large ones."""
+    rules = rules_of(learner)
+    return remembered(rules, thorough) if is_built_in(learner) else found(rules, learner, thorough)
+
+
+@lru_cache(maxsize=64)
+def remembered(rules: Setup, thorough: bool) -> Frontier:
+    return found(rules, learner_for(rules, rules.learner), thorough)
+
+
+def found(rules: Setup, learner: Learner, thorough: bool) -> Frontier:
+    is_voter, games, searched = isinstance(learner, Voter), list[PlayedGame](), list[Searched]()
+    most = 0 if learner.needs_a_perfect_rule and is_built_in(learner) else MOST_OPT
+    has_solver = is_voter and has_par(rules) and not needs_general_search(learner)
+    for experts in [rules.experts] if rules.prior else EXPERTS + (8,) * has_solver:
+        setup = replace(rules, experts=experts, rounds=NO_BUDGET if thorough else 125)
+        if has_solver:
+            searched += by_solver(setup, learner, most)
+        elif all(each.loop is None for each in games):
+            records, worst = by_general_search(setup, learner, most, Work(QUICK * (1 + thorough)))
+            games, searched = games + records, searched + worst
+    attacks = VOTER_ATTACKS if is_voter else CHOOSER_ATTACKS
+    for experts, budget, rounds in attacks if thorough else attacks[:-2]:
+        setup = replace(rules, experts=len(rules.prior) or experts, rounds=rounds)
+        games.append(played(replace(setup, budget=budget if most else 0), learner, attack))
+
+    games += [each.game for each in searched]
+    moments = {}
+    for game in sorted(games, key=lambda game: game.loop is not None):
+        last = len(game.moves)
+        for rounds in {*range(1, min(last, STRIDE)), *range(STRIDE, last, STRIDE), last} - {0}:
+            part = game if rounds == last else game.cut_to(rounds)
+            moments[rounds, game.setup.experts, game.totals[rounds]] = part
+    return Frontier(tuple(moments[key] for key in sorted(moments)), tuple(searched))
