@@ -9,7 +9,7 @@ from webapp.exercises.graded import problem_for
 from webapp.exercises.problem import problem_in
 from webapp.storage.attempts import Attempt
 
-HOPELESS = 19  # slips, after which a part is worth less than a twentieth
+HOPELESS = 15  # slips, after which a part is worth less than a tenth
 
 
 def begin(pupil, part):

@@ -29,7 +29,7 @@ VALUES = {
     "n": range(70, 1000),
     "d": [2**power for power in range(6, 15)],
     **dict.fromkeys(("T", "L", "W_old", "K_old"), range(20, 64)),
-    **dict.fromkeys(("ε", "F", "s", "error", "product"), SHARES),
+    **dict.fromkeys(("ε", "η", "F", "s", "error", "product"), SHARES),
     "C": [each / 10 for each in range(91, 200)],
 }
 

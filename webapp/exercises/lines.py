@@ -2,6 +2,7 @@
 
 import random
 from graphlib import TopologicalSorter
+from itertools import takewhile
 from typing import ClassVar, Literal
 
 from pydantic import BaseModel, Field
@@ -66,6 +67,14 @@ class Ordering(OfLines):
             return Answer(given, words)
         return Answer(given, "Every line follows from the lines above it.", right=True)
 
+    def hints(self, last: Answer) -> list[str]:
+        sound = list(takewhile(lambda at: at != str(last.line), last.given))
+        following = next(self.lines[int(at)] for at in self.key() if at not in sound)
+        return [
+            f"Look for this step next. {following.because}",
+            f"Make this line {len(sound) + 1}: {following.says}",
+        ]
+
     def key(self) -> Given:
         places = {line.name: str(at) for at, line in enumerate(self.lines)}
         needs = {line.name: line.needs for line in self.lines if not line.false}
@@ -88,6 +97,11 @@ class Spotting(OfLines):
             return Answer(given, self.solution, right=True, line=at)
         words = f"**Line {at + 1} is true.** {line.because}"
         return Answer(given, words, slip=line.slip("Called a true line false"), line=at)
+
+    def hints(self, last: Answer) -> list[str]:
+        at, half = int(self.key()[0]), len(self.lines) // 2
+        where = f"Look at line {half} and above." if at < half else f"Look below line {half}."
+        return [where, f"This is its flaw. {self.lines[at].because}"]
 
     def key(self) -> Given:
         return tuple(str(at) for at, line in enumerate(self.lines) if line.false)

@@ -39,6 +39,10 @@ class Question(BaseModel):
         """A picture of the answers so far, if they make one."""
         return None
 
+    def hints(self, last: Answer) -> list[str]:
+        """Help after a second wrong answer, a third and so on. Each goes further."""
+        return []
+
     def key(self) -> Given:
         """A right answer."""
         raise NotImplementedError

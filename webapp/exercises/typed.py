@@ -9,9 +9,10 @@ from markupsafe import Markup
 from pydantic import BaseModel, Field
 
 from game import Refusal
-from game.notation import Formula, Term, parse, plain, value_of
+from game.notation import Formula, Term, parse, plain, rewritten, value_of
 from game.records import Claim
-from webapp.drawing.notation import TEXTBOOK, drawn_formula, figure, in_words, values_in
+from webapp.drawing.notation import TEXTBOOK, as_text, drawn_formula, figure, in_words, values_in
+from webapp.drawing.words import listed
 from webapp.exercises import gaps
 from webapp.exercises.puzzles import Puzzle
 from webapp.exercises.questions import Given, Question
@@ -21,6 +22,7 @@ from webapp.web.typed_numbers import number_in
 
 UNIT = re.compile(r"(min(ute)?s?|mistakes?|guesses|(tap|kick|goal|round)s?)$", re.IGNORECASE)
 WITH_COMMA = re.compile(r"[\d.]*,[\d.,]*\d")
+BOX = Term("symbol", text="□")
 ROUND_BRACKETS = str.maketrans("[]", "()")  # square ones would mark a gap
 TRUE_BUT_OTHER = "That line is true in every small game that we tried, but it is not this step."
 
@@ -46,6 +48,7 @@ class Typed(Question):
     usual: list[Usual] = Field(default=[])
     slip: str  # for any other wrong answer
     advice: str = ""
+    outline: str = ""  # the solution, with a box in place of the answer
     symbols: list[str] = Field(default=[])
     signs: list[str] = Field(default=[])  # beyond those of arithmetic, that the proof uses
     line: str = ""  # of a proof, in words
@@ -167,6 +170,20 @@ class Typed(Question):
         rows = zip(self.labels, terms, self.answers, strict=True)
         wrong = [label for label, term, answer in rows if not self.are([term], [answer])]
         return f"Look again at {wrong[0]}." if len(self.labels) > 1 else ""
+
+    def hints(self, last: Answer) -> list[str]:
+        right = self.answers[0]
+        if self.symbols:
+            used = listed(sorted(parse(right).symbols) or ["no symbol"])
+            shape = rewritten(term_in(right), lambda e: BOX if e.kind == "symbol" else None)
+            return [f"The gap uses {used}.", f"Its shape is {as_text(shape)}."]
+        boxes = zip(self.labels, map(self.read, last.given), self.key(), strict=True)
+        misses = (
+            f"{label} should be {'more' if float(key) > self.number(term) else 'less'}."
+            for label, term, key in boxes
+            if not self.are([term], [key])
+        )
+        return [" ".join(misses), self.outline or f"Work out {right}."]
 
     def key(self) -> Given:
         return self.as_typed(self.answers)

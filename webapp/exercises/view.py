@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from markupsafe import Markup
 from sqlalchemy import Connection
@@ -60,6 +60,7 @@ class ExerciseView(NamedTuple):
     evidence: ShownLine | None = None  # a true line that the student called false
     can_refute: bool = False
     can_show: bool = False
+    hint: str = ""
     checks_left: int = 0  # in graded work
     complaint: str | None = None
     board: Screen | None = None
@@ -103,15 +104,27 @@ def view_of(
     if tried and tried.line is not None and question.kind == "spotting" and problem.puzzle:
         own = last_game(db, player, problem.puzzle)
         evidence = shown_line(problem.puzzle, question.lines[tried.line], own)
+    can_show = venue_of(attempt).allows_hints(db, attempt)
     return view._replace(
         kind=question.kind,
         asked=question.asked(),
         draft=draft,
         evidence=evidence,
-        can_show=venue_of(attempt).allows_hints(db, attempt),
+        can_show=can_show,
+        hint=hint_for(question, work.wrong_answers(attempt)) if can_show else "",
         checks_left=attempt.checks and work.checks_left(attempt),
         can_refute=counterexamples.line_to_refute(attempt) is not None,
     )
+
+
+def hint_for(question: Question, wrong: list[Answer]) -> str:
+    """A hint that goes further with each wrong answer. The first has only its own explanation."""
+    with suppress(Refusal):  # an earlier version may have stored it
+        if wrong[1:] and (hints := question.hints(wrong[-1])):
+            if len(wrong) - 2 < len(hints):
+                return hints[len(wrong) - 2]
+            return f"{hints[-1]} If you are still stuck, press “Show me”."
+    return ""
 
 
 def read_as(problem: Problem, answer: Answer) -> list[Markup]:
@@ -137,8 +150,8 @@ def ending_of(db: Connection, attempt: Attempt, problem: Problem, player: str) -
     lines, false, own = puzzle.proof, None, last_game(db, player, puzzle)
     if isinstance(first, Ordering):  # in the student's own order
         orders = (answer.given for answer in attempt.answers if answer.settles)
-        stages = zip(cast(list[Ordering], problem.questions), orders, strict=False)
-        lines = [stage.lines[int(at)] for stage, order in stages for at in order]
+        piles = (each.lines for each in problem.questions if isinstance(each, Ordering))
+        lines = [pile[int(at)] for pile, order in zip(piles, orders, strict=False) for at in order]
     elif isinstance(first, OfLines):
         false = next(line for line in first.lines if line.false)
     return ExerciseEnding(

@@ -86,8 +86,12 @@ def ask(
         for each in wrong
         if not all(map(partial(is_near, slack=slack), np.ravel(each.answer), right))
     ]
-    solved = solution.replace("□", listed(list(map(figure, right))))
-    answers = in_boxes(answer)
     return Typed(
-        prompt=prompt, answers=answers, usual=usual, solution=solved, slack=slack, **fields
+        prompt=prompt,
+        answers=in_boxes(answer),
+        usual=usual,
+        solution=solution.replace("□", listed(list(map(figure, right)))),
+        outline=solution,
+        slack=slack,
+        **fields,
     )
