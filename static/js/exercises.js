@@ -1,6 +1,5 @@
 // Arranging a proof and tapping in a formula need no server. Marking them does.
 {
-  const byId = (id) => document.getElementById(id);
   const placed = () => [...byId("placed").children];
   const report = (input) => input.dispatchEvent(new Event("input", { bubbles: true })); // to drafts.js
   let lastBox = null;
@@ -36,26 +35,14 @@
     report(box);
   }
 
-  document.addEventListener("focusin", ({ target }) => target.matches(".boxes input") && (lastBox = target));
-
-  // A sign that is tapped leaves the box in focus, so that a phone's own keyboard stays open.
-  document.addEventListener("mousedown", (event) => {
-    if (!event.target.closest("[data-insert]")) return;
-    event.preventDefault();
-    event.stopPropagation();
-  }, { capture: true });
-
-  document.addEventListener("click", (event) => {
-    const sign = event.target.closest("[data-insert]");
-    if (sign) return insert(sign.dataset.insert);
-    const button = event.target.closest(".piles button");
-    if (!button) return;
+  on("focusin", ".boxes input", (box) => (lastBox = box));
+  on("click", "[data-insert]", (sign) => insert(sign.dataset.insert));
+  on("click", ".piles button", (button, event) => {
     event.preventDefault();
     if (!button.form.matches(".htmx-request")) rearrange(button, !event.detail);
   });
 
-  document.addEventListener("draft:restored", ({ target, detail: order }) => {
-    if (!target.closest(".piles")) return;
+  on("draft:restored", ".piles", (_, { detail: order }) => {
     for (const item of placed()) put(item, false);
     for (const at of order) put(byId(`line-${at}`), true);
     byId("answering").classList.add("changed");

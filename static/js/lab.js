@@ -1,7 +1,7 @@
 // The lab's slider, its address and its uploads. Every number on the page comes from the server.
 
-const setup = document.getElementById("setup");
-const upload = document.getElementById("upload");
+const setup = byId("setup");
+const upload = byId("upload");
 let excused = [];
 
 // On a phone the controls are a screen below the results. A refusal that is out of view is repeated
@@ -20,8 +20,8 @@ function showRefusals() {
 document.addEventListener("htmx:afterSettle", showRefusals);
 
 if (setup) {
-  const slider = document.getElementById("slider");
-  const epsilon = document.getElementById("epsilon");
+  const slider = byId("slider");
+  const epsilon = byId("epsilon");
   let settling;
 
   // The slider runs on a log scale, as the sweep's axis does.
@@ -45,8 +45,8 @@ if (setup) {
   setup.addEventListener("htmx:afterSettle", () => {
     clearTimeout(settling);
     settling = setTimeout(() => {
-      const results = document.getElementById("results");
-      const said = document.getElementById("said");
+      const results = byId("results");
+      const said = byId("said");
       const sentence = results.querySelector("[data-say]")?.textContent ?? "";
       if (results.dataset.address) history.replaceState(null, "", results.dataset.address);
       if (said.textContent !== sentence) said.textContent = sentence;
@@ -69,7 +69,7 @@ if (upload) {
   const [words, bar] = upload.querySelector(".sending").children;
 
   const { file, text } = upload.elements;
-  const verdict = document.getElementById("verdict-on-table");
+  const verdict = byId("verdict-on-table");
 
   function complain(textContent) {
     const complaint = document.createElement("p");
@@ -85,7 +85,7 @@ if (upload) {
   upload.addEventListener("htmx:sendError", () => {
     file.files[0]?.slice(0, 1).arrayBuffer().catch(() => {
       file.value = "";
-      document.getElementById("notice").replaceChildren();
+      notice.replaceChildren();
       complain("The file has changed since you chose it. Choose it again.");
     });
   });

@@ -10,7 +10,7 @@ function noteRoom({ poll, called, version, moment, at = Date.now() }) {
   const ASKING_MS = 4000;
   const LESSON_MS = 2 * 3600 * 1000; // for which it goes on asking
   const room = JSON.parse(sessionStorage.getItem(LAST_ROOM));
-  const news = document.getElementById("moved-on");
+  const news = byId("moved-on");
   const forget = () => sessionStorage.removeItem(LAST_ROOM);
 
   async function ask() {

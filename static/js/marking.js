@@ -1,7 +1,7 @@
 // Keeps the sum of a mark's items in view, and saves from inside its comment.
 {
-  const form = document.getElementById("marking");
-  const sum = document.getElementById("sum");
+  const form = byId("marking");
+  const sum = byId("sum");
 
   function addUp() {
     const ticked = [...form.querySelectorAll("[data-points]:checked")];
@@ -10,7 +10,7 @@
     sum.value = Number(Math.min(Math.max(total, 0), sum.dataset.most).toFixed(2));
   }
 
-  for (const type of ["input", "draft:restored"]) form.addEventListener(type, addUp);
+  on("input draft:restored", "#marking", addUp);
   form.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
   });

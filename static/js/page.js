@@ -1,10 +1,23 @@
 // What every page needs: notices, steppers, confirmation, and never showing a stale page.
 
-const notice = document.getElementById("notice");
+const byId = (id) => document.getElementById(id);
+
+// Hears these types of event inside any element that matches, now or later, and hands over that element.
+function on(types, selector, handle, options) {
+  for (const type of types.split(" ")) {
+    document.addEventListener(type, (event) => {
+      const element = event.target.closest?.(selector);
+      if (element) handle(element, event);
+    }, options);
+  }
+}
+
+const FAILURES = "htmx:sendError htmx:timeout htmx:responseError";
+const notice = byId("notice");
 let announcedAt = 0;
 
 function drawNotice(words, address, label) {
-  const drawn = document.getElementById("blank-notice").content.cloneNode(true);
+  const drawn = byId("blank-notice").content.cloneNode(true);
   drawn.firstElementChild.prepend(words);
   if (address) {
     const link = Object.assign(document.createElement("a"), { href: address });
@@ -22,16 +35,13 @@ function announce(...parts) {
 // Nobody reads a notice while the phone is in their pocket.
 document.addEventListener("visibilitychange", () => (announcedAt = Date.now()));
 
-document.addEventListener("click", (event) => {
-  const { target } = event;
-  if (target.dataset.scrub) {
-    event.preventDefault();
-    return set(document.getElementById("scrub"), target.dataset.scrub);
-  }
-  target.closest("[data-dismiss]")?.parentElement.remove();
-  if (target.closest("[data-print]")) print();
-  const stepper = target.closest("[data-step]");
-  if (!stepper) return;
+on("click", "[data-scrub]", (link, event) => {
+  event.preventDefault();
+  set(byId("scrub"), link.dataset.scrub);
+});
+on("click", "[data-dismiss]", (button) => button.parentElement.remove());
+on("click", "[data-print]", () => print());
+on("click", "[data-step]", (stepper) => {
   const input = stepper.parentElement.querySelector("input");
   const stepped = (parseInt(input.value) || 0) + Number(stepper.dataset.step);
   set(input, Math.max(input.min, Math.min(stepped, input.dataset.most ?? input.max)));
@@ -42,27 +52,18 @@ function set(input, value) {
   for (const type of ["input", "change"]) input.dispatchEvent(new Event(type, { bubbles: true }));
 }
 
-document.addEventListener(
-  "submit",
-  (event) => {
-    const { confirm: question, confirmWhile = "body" } = { ...event.target.dataset, ...event.submitter?.dataset };
-    if (!question || !document.querySelector(confirmWhile) || confirm(question)) return;
-    event.preventDefault();
-    event.stopPropagation();
-  },
-  { capture: true },
-);
+on("submit", "form", (form, event) => {
+  const { confirm: question, confirmWhile = "body" } = { ...form.dataset, ...event.submitter?.dataset };
+  if (!question || !document.querySelector(confirmWhile) || confirm(question)) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, { capture: true });
 
 // A request that the page will make again by itself is no news.
-const isPoll = ({ detail }) => detail.elt.matches("[hx-trigger^=every], .previewed");
+const isPoll = (element) => element.matches("[hx-trigger^=every], .previewed");
 
-for (const failure of ["htmx:sendError", "htmx:timeout", "htmx:responseError"]) {
-  document.addEventListener(failure, (event) => {
-    if (!isPoll(event)) announce("No answer from the server. Check your connection, then try again.");
-  });
-}
-
-document.addEventListener("htmx:beforeRequest", (event) => isPoll(event) || notice.replaceChildren());
+on(FAILURES, "*", (asker) => isPoll(asker) || announce("No answer from the server. Check your connection, then try again."));
+on("htmx:beforeRequest", "*", (asker) => isPoll(asker) || notice.replaceChildren());
 
 // When the control in use has gone, as at a game's end, a keyboard needs somewhere to be.
 document.addEventListener("htmx:afterSettle", () => {
@@ -73,10 +74,9 @@ document.addEventListener("htmx:afterSettle", () => {
 window.addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
 // A phone offers its own ways to send a link. On plain HTTP only the old way to copy exists.
-document.addEventListener("click", ({ target }) => {
-  const box = document.getElementById(target.dataset.shares);
-  if (!box) return;
+on("click", "[data-shares]", (button) => {
+  const box = byId(button.dataset.shares);
   if (navigator.share) return navigator.share({ url: box.value }).catch(() => {});
   box.select();
-  if (document.execCommand("copy")) target.textContent = "✓ Copied";
+  if (document.execCommand("copy")) button.textContent = "✓ Copied";
 });

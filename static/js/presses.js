@@ -67,9 +67,8 @@
   guard();
 
   // A double tap makes one move, even if the answer to its first half is back before the second.
-  document.addEventListener("click", (event) => {
-    const isMove = event.target.closest("[data-queue=first] :is(button:not([type=button]), .road)");
-    if (!isMove || !event.detail) return; // a key's click has no count
+  on("click", "[data-queue=first] :is(button:not([type=button]), .road)", (_, event) => {
+    if (!event.detail) return; // a key's click has no count
     const { x, y, timeStamp: at } = event;
     const isNear = lastMove && Math.hypot(x - lastMove.x, y - lastMove.y) < NEAR_PX;
     if (!isNear || at - lastMove.at > DOUBLE_TAP_MS) return (lastMove = { x, y, at });
@@ -78,10 +77,10 @@
   }, { capture: true });
 
   // A clicked button takes no focus, or the space bar, meant to scroll, would press it again.
-  document.addEventListener("mousedown", (event) => {
-    if (!event.target.closest("button")) return;
+  on("mousedown", "button", (button, event) => {
     event.preventDefault();
-    document.activeElement.blur();
+    // A sign from the keypad leaves its box in focus, so that a phone's own keyboard stays open.
+    if (!button.matches("[data-insert]")) document.activeElement.blur();
   });
 
   // An element's data-key lists the keys that press it.
@@ -111,6 +110,5 @@
 // A slider flips from end to end.
 function press(control) {
   if (control.type !== "range") return control.click();
-  control.value = control.valueAsNumber > 0.5 ? 0 : 1;
-  control.dispatchEvent(new Event("input", { bubbles: true }));
+  set(control, control.valueAsNumber > 0.5 ? 0 : 1);
 }

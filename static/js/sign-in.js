@@ -2,7 +2,7 @@
 
 function signIn() {
   if (!location.hash) return;
-  const form = document.getElementById("sign-in");
+  const form = byId("sign-in");
   form.elements.key.value = decodeURIComponent(location.hash.slice(1));
   history.replaceState(null, "", location.pathname);
   form.submit();

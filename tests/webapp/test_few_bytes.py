@@ -32,7 +32,7 @@ MOVES = {
 
 def table_of(page):
     """Its words and fields. Those on the map stay on the page, and a script sends the token."""
-    table = re.sub(r'<svg class="town".*?</svg>', "", page.partition('id="sidebar"')[0], flags=re.S)
+    table = re.sub(r'<svg class="town .*?</svg>', "", page.partition('id="sidebar"')[0], flags=re.S)
     return words(table), re.findall(r'name="(?!csrf)(\w+)" value="([^"]*)"', table)
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from game.boards import BOARDS
 from game.catalogue import classes_in
-from game.records import Setup
+from game.records import Move, Setup
 from game.referee import Referee
 from webapp.boards.base import Presenter
 from webapp.boards.cast import YOU, PlayerWords
@@ -17,8 +17,10 @@ __all__ = ["Presenter", "presenter_for", "presenter_of"]
 PRESENTERS = classes_in(__name__, BOARDS, Presenter)
 
 
-def presenter_of(referee: Referee, player: PlayerWords = YOU) -> Presenter:
-    return PRESENTERS[referee.setup.board].suited_to(referee.setup)(referee, player)
+def presenter_of(
+    referee: Referee, player: PlayerWords = YOU, draft: Move | None = None
+) -> Presenter:
+    return PRESENTERS[referee.setup.board].suited_to(referee.setup)(referee, player, draft)
 
 
 @lru_cache(maxsize=256)

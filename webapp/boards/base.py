@@ -12,7 +12,7 @@ from game.boards.abilities import Repeatable
 from game.boards.prediction import PredictionBoard
 from game.records import Move, Position, Round, Setup, Totals
 from game.referee import Referee
-from webapp.boards.cast import Character, PlayerWords, face_of
+from webapp.boards.cast import Character, PlayerWords, face_of, numbered
 from webapp.boards.forms import move_in, routine_of
 from webapp.boards.units import Units
 from webapp.drawing.numbers import amount, shown_sum
@@ -60,9 +60,10 @@ class Presenter:
     opening: ClassVar[str] = "Make your first move."
     rounds_shown: ClassVar[int] = 1  # of the latest, on the board itself
 
-    def __init__(self, referee: Referee, player: PlayerWords) -> None:
+    def __init__(self, referee: Referee, player: PlayerWords, draft: Move | None = None) -> None:
         self.referee, self.board, self.setup = referee, referee.board, referee.setup
         self.learner, self.player = referee.learner, player
+        self.draft = draft  # a move that is on the board, but not yet made
 
     @classmethod
     def suited_to(cls, setup: Setup) -> type["Presenter"]:
@@ -80,8 +81,7 @@ class Presenter:
     @property
     def cast(self) -> tuple[Character, ...]:
         """The experts."""
-        numbers = range(1, self.setup.experts + 1)
-        return tuple(Character(f"{self.noun.capitalize()} {each}", "crowd") for each in numbers)
+        return numbered(self.noun.capitalize(), self.setup.experts)
 
     @property
     def choices(self) -> tuple[str, ...]:
@@ -120,8 +120,8 @@ class Presenter:
             f"{who} chose {self.choices[latest.choice]} and paid {self.units.spelt(latest.paid)}."
         )
 
-    def details(self, position: Position, draft: Move | None = None) -> object:
-        """Whatever this board's template alone draws. `draft` is a move not yet made."""
+    def details(self, position: Position) -> object:
+        """Whatever this board's template alone draws."""
         return None
 
     def chart(self, position: Position) -> Markup | None:

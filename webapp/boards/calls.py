@@ -16,9 +16,7 @@ class CallsPresenter(Presenter):
     @property
     def cast(self) -> tuple[Character, ...]:
         names = TROUPES.get(self.setup.script or "", ADVISORS)[: self.setup.experts]
-        others = range(len(names) + 1, self.setup.experts + 1)
-        crowd = (Character(f"Advisor {number}", "crowd") for number in others)
-        return *(Character(name, name.lower()) for name in names), *crowd
+        return *(Character(name, name.lower()) for name in names), *super().cast[len(names) :]
 
     def happened(self, latest: Round, position: Position) -> str:
         call = self.choices[latest.choice]

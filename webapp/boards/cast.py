@@ -25,6 +25,10 @@ STUDENT = PlayerWords("Student", "the student", "the student’s")
 STRANGER = PlayerWords("Player", "the player", "the player’s")
 
 
+def numbered(title: str, count: int) -> tuple[Character, ...]:
+    return tuple(Character(f"{title} {each + 1}", "crowd") for each in range(count))
+
+
 def face_of(learner: Learner, last_cost: float | None = None) -> str:
     if learner.is_perfect and not learner.randomized:
         return "robot-boss"

@@ -3,6 +3,9 @@ from functools import cached_property
 from game.records import Position, Round
 from webapp.boards.recorded import RecordedPresenter
 from webapp.boards.units import Units
+from webapp.drawing.numbers import formatted
+
+EXACT = "z,.10g"  # a table's numbers may be of any size
 
 
 class ColumnsPresenter(RecordedPresenter):
@@ -14,15 +17,8 @@ class ColumnsPresenter(RecordedPresenter):
 
     def happened(self, latest: Round, position: Position) -> str:
         assert latest.amounts
-        mine, least = latest.amounts[latest.choice], min(latest.amounts)
-        rest = "None cost less!" if mine == least else f"The least was {measure(least)}."
-        return f"{self.choices[latest.choice]} cost {self.player.name} {measure(mine)}. {rest}"
-
-
-def measure(value: float) -> str:
-    """A number in a table's own units, which may be of any size.
-
-    >>> measure(-0.00012), measure(248003.0)
-    ('−0.00012', '248,003')
-    """
-    return format(value, "z,.10g").replace("-", "−")
+        mine, least = (
+            formatted(each, EXACT) for each in (latest.amounts[latest.choice], min(latest.amounts))
+        )
+        rest = "None cost less!" if mine == least else f"The least was {least}."
+        return f"{self.choices[latest.choice]} cost {self.player.name} {mine}. {rest}"

@@ -13,7 +13,6 @@ from game.learners.adaboost import vote_for
 from game.records import Move, Position, Round, Totals
 from game.vocabulary import Vector
 from webapp.boards.base import Aim, Ending, Presenter, ShownScore
-from webapp.boards.cast import Character
 from webapp.drawing import charts
 from webapp.drawing.numbers import amount, counted, percent
 
@@ -34,12 +33,6 @@ class CutsPresenter(Presenter):
     noun = "point"
     opening = "Drag across the picture to draw a cut. It needs only to beat a coin."
 
-    @property
-    def cast(self) -> tuple[Character, ...]:
-        return tuple(
-            Character(f"Point {each + 1}", "scissors") for each in range(self.setup.experts)
-        )
-
     def goal(self) -> str:
         return "Use as few cuts as you can, until their vote separates circles from triangles."
 
@@ -54,19 +47,18 @@ class CutsPresenter(Presenter):
             )
         return f"{vote} The {missed} that it got wrong grew to half of the weight."
 
-    def details(self, position: Position, draft: Move | None = None) -> CutsPicture:
+    def details(self, position: Position) -> CutsPicture:
         drawn = cuts_in(position)
         wrong = is_wrong(self.board.memory(position)) if drawn else [False] * self.setup.experts
-        cut = self._drafted(position, draft)
+        cut = self._drafted(drawn, position)
         return CutsPicture(drawn, wrong, regions_of(drawn), cut, self.board.is_right(cut).tolist())
 
-    def _drafted(self, position: Position, draft: Move | None) -> Cut:
+    def _drafted(self, drawn: Sequence[Cut], position: Position) -> Cut:
         """The cut on the board. The last one stays there, where it is now no better than a coin."""
-        drawn = cuts_in(position)
         last = drawn[-1] if drawn else FIRST_DRAFT
         cut = self.board.cut_by(position, Move(extra=last[:2]))
         with suppress(Refusal):
-            cut = self.board.cut_by(position, draft or Move())
+            cut = self.board.cut_by(position, self.draft or Move())
         is_last = drawn and cut[:2] == last[:2]  # both ways are as good, so it keeps its own
         return cut._replace(side=last.side) if is_last else cut
 

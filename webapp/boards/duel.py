@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from game.boards import duel
 from game.boards.duel import Bout, DuelTurn
-from game.records import Move, Position, Round, Totals
+from game.records import Position, Round, Totals
 from webapp.boards.base import Aim, Ending, ShownScore
 from webapp.boards.roads import ROADS, RoadsPresenter
 from webapp.drawing import charts
@@ -32,7 +32,7 @@ class DuelPresenter(RoadsPresenter):
         bout, drives = self.details(position)
         return told(bout.latest, None if position.over else drives)
 
-    def details(self, position: Position, draft: Move | None = None) -> DuelSoFar:
+    def details(self, position: Position) -> DuelSoFar:
         return DuelSoFar(self.board.bout(position), self.board.is_first_half(position.played + 1))
 
     def chart(self, position: Position) -> Markup:

@@ -10,7 +10,7 @@ from game.boards.penalties import (
     shootout_in,
     solution_of,
 )
-from game.records import Move, Position, Round, Totals
+from game.records import Position, Round, Totals
 from webapp.boards.base import Aim, Ending, Presenter, ShownScore
 from webapp.boards.cast import Character
 from webapp.drawing.numbers import counted, percent, rounded
@@ -52,7 +52,7 @@ class PenaltiesPresenter(Presenter):
             f"{percent(latest.expected)}."
         )
 
-    def details(self, position: Position, draft: Move | None = None) -> ShootoutSoFar:
+    def details(self, position: Position) -> ShootoutSoFar:
         kicks, odds, goals = shootout_in(position)
         played, shares = position.played or 1, []
         is_real = self.setup.table == GOALS

@@ -2,7 +2,7 @@ from typing import NamedTuple
 
 from game.learners.doubling import lengths_in
 from game.quantities import epsilon_for
-from game.records import Move, Position, Round
+from game.records import Position, Round
 from webapp.boards.base import Ending
 from webapp.boards.traffic import TrafficPresenter
 from webapp.drawing.numbers import amount, counted
@@ -24,7 +24,7 @@ class PhasesPresenter(TrafficPresenter):
             f"plans for {now.length} rounds."
         )
 
-    def details(self, position: Position, draft: Move | None = None) -> list[Phase]:
+    def details(self, position: Position) -> list[Phase]:
         """The phases, up to the one that holds the next round."""
         experts, played = self.setup.experts, position.played
         return [

@@ -1,5 +1,5 @@
 from game.boards.routes import Tried, tried_in
-from game.records import Move, Position, Round, Setup
+from game.records import Position, Round, Setup
 from webapp.boards.base import Ending, Presenter
 from webapp.boards.roads import RoadsPresenter
 from webapp.boards.units import ON_THE_ROAD
@@ -31,7 +31,7 @@ class FogPresenter(RoutesPresenter):
     def goal(self) -> str:
         return "Keep up with the best single road, though you see only the one that you take."
 
-    def details(self, position: Position, draft: Move | None = None) -> tuple[Tried, ...]:
+    def details(self, position: Position) -> tuple[Tried, ...]:
         """What the player has found out about each road."""
         return tried_in(position)
 

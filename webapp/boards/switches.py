@@ -1,6 +1,6 @@
 from game.records import Move, Position, Round
 from webapp.boards.calls import MistakePresenter
-from webapp.boards.cast import Character
+from webapp.boards.cast import Character, numbered
 from webapp.drawing.numbers import counted
 from webapp.drawing.words import listed
 
@@ -14,9 +14,7 @@ class SwitchesPresenter(MistakePresenter):
 
     @property
     def cast(self) -> tuple[Character, ...]:
-        return tuple(
-            Character(f"Switch {each + 1}", "bulb-off") for each in range(self.setup.experts)
-        )
+        return numbered("Switch", self.setup.experts)
 
     def goal(self) -> str:
         return (

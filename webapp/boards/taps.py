@@ -61,7 +61,7 @@ class TapsPresenter(CallsPresenter):
             why = "None of the habits that it looks for stood out from chance."
         return Ending(face, f"It guessed {percent(hits / taps)} of your taps", what, why)
 
-    def details(self, position: Position, draft: Move | None = None) -> list[Habit]:
+    def details(self, position: Position) -> list[Habit]:
         return habits_in(position) if position.over else []
 
     def aim(self) -> Aim:

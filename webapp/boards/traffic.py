@@ -80,7 +80,7 @@ class PeekingPresenter(RoadsPresenter):
         why = "Jam the road that it has drawn, every round. A short game may still be too short."
         return Ending("imp-oops", "It stayed within the guarantee", what, why)
 
-    def details(self, position: Position, draft: Move | None = None) -> int | None:
+    def details(self, position: Position) -> int | None:
         return position.peeked
 
     def _cap(self, position: Position) -> float:

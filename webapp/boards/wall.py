@@ -69,7 +69,7 @@ class WallPresenter(SwitchesPresenter):
             return f"They weigh {weight}, which is enough for a false alarm."
         return f"They weigh only {weight}, so it misses the lamp."
 
-    def details(self, position: Position, draft: Move | None = None) -> Wiring:
+    def details(self, position: Position) -> Wiring:
         rival = position.algorithms[Elimination.name]
         wiring, others = self.board.suspects(position)
         kept = [switch for switch, is_kept in enumerate(rival.memory) if is_kept]

@@ -1,7 +1,7 @@
 """Charts as SVG. Colours are written out so that a chart stands alone; the page's CSS themes it."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ import numpy as np
 from markupsafe import Markup, escape
 from numpy.typing import ArrayLike
 
-from webapp.drawing.numbers import amount
+from webapp.drawing.numbers import amount, formatted
 
 WIDTH, TOP, BOTTOM, FONT = 360, 10, 34, 12
 COLOURS = {
@@ -36,7 +36,7 @@ def points_of(xs: ArrayLike, ys: ArrayLike) -> Points:
 
 
 def tick(value: float) -> str:
-    return format(value, "z,.10g" if abs(value) < 1e9 else ".3g").replace("-", "−")
+    return formatted(value, "z,.10g" if abs(value) < 1e9 else ".3g")
 
 
 @dataclass(frozen=True)
@@ -102,8 +102,8 @@ def line_chart(
     """Lines on two axes, each cut off at the top. `summary` is for screen readers."""
     marks = [(mark, y.write(mark)) for mark in y.marks()]
     top = TOP + (FONT + 4 if y.title else 0)
-    left = 8 + text_width(max((text for _, text in marks), key=len, default=""))
-    right = width - 10 - text_width(max((line.label for line in lines), key=len, default=""))
+    left = 8 + widest(text for _, text in marks)
+    right = width - 10 - widest(line.label for line in lines)
     floor = height - BOTTOM
 
     def across(value: float) -> float:
@@ -141,9 +141,7 @@ def bar_chart(
     """Columns with their counts on top. An empty one has no count, unless `zeros`."""
     floor, slot = height - BOTTOM, (width - 16) / max(len(bars), 1)
     tallest = max((bar.height for bar in bars), default=0) or 1
-    every = math.ceil(
-        (text_width(max((bar.label for bar in bars), key=len, default="")) + 4) / slot
-    )
+    every = math.ceil((widest(bar.label for bar in bars) + 4) / slot)
     parts = [rule(8, width - 8, floor), text(width / 2, floor + 30, title)]
     for index, bar in enumerate(bars):
         middle, tall = 8 + slot * (index + 0.5), bar.height / tallest * (floor - TOP - FONT)
@@ -203,8 +201,8 @@ def rule(left: float, right: float, y: float) -> str:
     return f'<path d="M{left:.1f} {y:.1f}H{right:.1f}" class="rule" stroke="#e2d8c5"/>'
 
 
-def text_width(words: str) -> float:
-    return len(words) * FONT * 0.56
+def widest(labels: Iterable[str]) -> float:
+    return max(map(len, labels), default=0) * FONT * 0.56
 
 
 def svg(parts: list[str], width: int, height: int, summary: str) -> Markup:

@@ -8,6 +8,15 @@ from decimal import Decimal
 Writer = Callable[[float], str]
 
 
+def formatted(value: float, spec: str) -> str:
+    """What `format` gives, with a true minus sign."""
+    return format(value, spec).replace("-", "−")
+
+
+def digits_of(written: str) -> Decimal:
+    return Decimal(written.replace(",", "").replace("−", "-"))
+
+
 def rounded(value: float, places: int = 2) -> float:
     """Round a half away from zero, as at school, even one that float noise left just short.
 
@@ -28,7 +37,7 @@ def amount(value: float) -> str:
     ('3', '11.67', '−0.50', '0.00')
     """
     whole = abs(value - round(value)) < 1e-7  # each round of a sum is kept to nine places
-    return format(rounded(value), "z,.0f" if whole else "z,.2f").replace("-", "−")
+    return formatted(rounded(value), "z,.0f" if whole else "z,.2f")
 
 
 def as_shown(value: float, write: Writer = amount) -> float:
@@ -37,7 +46,7 @@ def as_shown(value: float, write: Writer = amount) -> float:
     >>> as_shown(35 / 3), as_shown(-12345.6, rough)
     (11.67, -12346.0)
     """
-    return float(write(value).replace(",", "").replace("−", "-"))
+    return float(digits_of(write(value)))
 
 
 def shown_sum(terms: Sequence[float], write: Writer = amount) -> float:
@@ -63,8 +72,7 @@ def is_difference_of(gap: str, first: str, second: str) -> bool:
     >>> is_difference_of("−0.19", "0.97", "1.16"), is_difference_of("0.18", "1.16", "0.97")
     (True, False)
     """
-    c, a, b = (Decimal(each.replace(",", "").replace("−", "-")) for each in (gap, first, second))
-    return a - b == c
+    return digits_of(first) - digits_of(second) == digits_of(gap)
 
 
 def rough(value: float) -> str:
@@ -74,7 +82,7 @@ def rough(value: float) -> str:
     ('248,003', '10,000', '−0.0001235', '2.5e+12')
     """
     value *= 1 + 1e-12  # so that a half goes away from zero, as in `rounded`
-    return format(value, "z,.0f" if 1e3 <= abs(value) < 1e9 else "z,.4g").replace("-", "−")
+    return formatted(value, "z,.0f" if 1e3 <= abs(value) < 1e9 else "z,.4g")
 
 
 def in_units(value: float) -> str:
@@ -84,7 +92,7 @@ def in_units(value: float) -> str:
     ('0.00042', '254,458', '3e+20', '1e−15')
     """
     if 0 < abs(value) < 0.1 or abs(value) >= 1e12:
-        return f"{value:.3g}".replace("-", "−")
+        return formatted(value, ".3g")
     return amount(rounded(value, 0) if abs(value) >= 100_000 else value)
 
 

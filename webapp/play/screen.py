@@ -1,5 +1,6 @@
 """All that the play screen needs: the seat's view, and what its owner may do next."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from sqlalchemy import Connection
@@ -18,6 +19,8 @@ from webapp.play.solving import Par, par_of
 from webapp.play.venues import venue_of
 from webapp.play.view import SeatView, brief_view, view_of
 from webapp.storage.games import Game, at_position
+
+FOLLOWING = {level.slug: following for level, following in pairwise(LEVELS.values())}
 
 
 class AgainstPar(NamedTuple):
@@ -43,11 +46,7 @@ class Screen(NamedTuple):
 
     @property
     def next_level(self) -> Level | None:
-        slugs = list(LEVELS)
-        if self.view.level.slug not in slugs:
-            return None
-        later = slugs[slugs.index(self.view.level.slug) + 1 :]
-        return LEVELS[later[0]] if later else None
+        return FOLLOWING.get(self.view.level.slug)
 
 
 def screen_of(

@@ -116,6 +116,21 @@ class SeatView:
         return self.history[0] if self.history else None
 
     @property
+    def taken(self) -> int | None:
+        """The learner's choice in the latest round."""
+        return self.latest.choice if self.latest else None
+
+    @property
+    def call(self) -> str | None:
+        """What a learner that rolls no dice is about to say."""
+        return self.choices[self.odds.index(1)] if self.odds else None
+
+    @property
+    def ups(self) -> list[int]:
+        """The experts who advise 1."""
+        return [expert.number for expert in self.experts if expert.says]
+
+    @property
     def groups(self) -> list[list[Expert]]:
         """Experts that nothing tells apart, the heaviest first. All the weightless make one."""
         groups = defaultdict(list)
@@ -135,12 +150,12 @@ def view_of(
 ) -> SeatView:
     """The game after round `at` (by default, now), with the player's unsent move on the board."""
     at = game.played if at is None else at
-    presenter = presenter_of(referee_of(game), player)
+    presenter = presenter_of(referee_of(game), player, draft)
     history = games.rounds_of(db, game, at - RECENT_ROUNDS + 1, at)[::-1]
     position = games.position_at(db, game, at)
     chart = presenter.chart(position)
     chart = chart or totals_chart(presenter, games.curve(db, game, at), in_fog(game), explained)
-    view = whole_view(game, presenter, position, history, chart, draft)
+    view = whole_view(game, presenter, position, history, chart)
     view = view if explained else unexplained(view)
     return fogged(view) if in_fog(game) else view
 
@@ -152,7 +167,7 @@ def brief_view(db: Connection, game: Game, judged: Judged) -> SeatView:
     if len(history) < presenter.rounds_shown:
         first = game.played - presenter.rounds_shown + 1
         history = games.rounds_of(db, judged.game, first) + history
-    view = whole_view(game, presenter, judged.position, history[::-1], Markup(), brief=True)
+    view = whole_view(game, presenter, judged.position, history[::-1])
     return fogged(view) if in_fog(game) else view
 
 
@@ -189,10 +204,10 @@ def whole_view(
     presenter: Presenter,
     position: Position,
     history: list[Round],
-    chart: Markup,
-    draft: Move | None = None,
-    brief: bool = False,
+    chart: Markup | None = None,
 ) -> SeatView:
+    """The view of a position. Without a chart it is brief."""
+    draft, brief = presenter.draft, chart is None
     referee, setup, level = presenter.referee, game.setup, level_of(game.level, game.setup)
     board, learner = referee.board, referee.learner
     seat, latest = board.seat, history[0] if history else None
@@ -236,9 +251,9 @@ def whole_view(
         traffic=traffic,
         labels=position.labels,
         history=history,
-        chart=chart,
+        chart=chart or Markup(),
         ending=ending_of(presenter, position, level) if position.over else None,
-        details=presenter.details(position, draft),
+        details=presenter.details(position),
         sealed=sealed,
         switching=position.switching,
         amounts=latest.amounts if latest else None,

@@ -67,13 +67,9 @@ def attributes(values: Mapping[str, object]) -> Markup:
     return written
 
 
-def share_macros(templates: Environment, name: str) -> None:
-    """Let every template use the macros in this one without importing them."""
-    # With `shared`, the macros also see the globals that are added later.
-    module = templates.get_template(name).make_module(templates.globals, shared=True)
-    for macro in vars(module).values():
-        if isinstance(macro, Macro):
-            templates.globals[macro.name] = macro
+def shared(templates: Environment, name: str) -> TemplateModule:
+    """A template's macros, for use everywhere. They also see the globals that are added later."""
+    return templates.get_template(name).make_module(templates.globals, shared=True)
 
 
 def install(app: Flask) -> None:
@@ -112,4 +108,7 @@ def install(app: Flask) -> None:
         in_words=notation.in_words,
         worked_out=notation.worked_out,
     )
-    share_macros(app.jinja_env, "parts.html")
+    for name in "parts.html", "boards/controls.html":
+        members = vars(shared(app.jinja_env, name)).values()
+        app.jinja_env.globals.update({m.name: m for m in members if isinstance(m, Macro)})
+    app.jinja_env.globals["panels"] = shared(app.jinja_env, "play/panels.html")
