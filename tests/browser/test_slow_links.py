@@ -176,7 +176,7 @@ def test_a_wifi_s_sign_in_page_is_not_taken_for_an_answer(page):
 
 def test_the_learners_call_is_blurred_until_it_fits_the_board(page):
     start(page, "halving", experts=2)
-    link, verdict = SlowLink(page), page.locator("#verdict")
+    link, verdict = SlowLink(page), page.locator("#verdict > *")
     for advisor in (0, 1):
         page.click(f"#up-{advisor}")
     expect(verdict).to_have_css("filter", "blur(5px)")
