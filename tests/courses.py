@@ -111,6 +111,10 @@ class Assignment:
     def sheet(self, name):
         return f"{self.page}/students/{self.course.member(name).id}"
 
+    def excuse(self, name, excused="on"):
+        sheet = self.sheet(name)
+        went_to(submit(self.teacher, sheet, f"{sheet}/extension", excused=excused))
+
     def next_answer(self, marker, task):
         return marker.get(f"{self.page}/marking/{task}/next", headers=HTMX).headers["HX-Redirect"]
 

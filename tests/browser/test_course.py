@@ -83,7 +83,7 @@ def test_from_roster_to_imported_grades(device, tmp_path):
     student.goto(link)
     press(student, "Week 3"), answer(student, "Half are removed each time.")
     helper.goto(invitation)
-    press(helper, "Week 3"), press(helper, "Mark Halving")
+    press(helper, "Week 3"), press(helper, "Mark 1 answer")
     helper.wait_for_selector("#marking")
     assert_accessible(helper)
     mark(helper, "2")

@@ -199,7 +199,7 @@ def test_marking_from_rubric_to_release(course):
     stale = form_on(grace.get(address).text, address)
     ada.answer("halving", "A better answer.")
     assert "just changed" in text_of(grace.post(address, **stale))
-    assert "0 of 1 answer marked" in text_of(teacher.get(assignment.page))
+    assert "Mark 1 answer" in text_of(teacher.get(assignment.page))
 
 
 def test_the_commonest_slips_count_each_student_once(course):

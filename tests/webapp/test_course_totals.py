@@ -29,13 +29,13 @@ def test_a_total_leaves_out_what_has_not_opened_and_what_is_excused(course):
     (ada := first.pupil("Ada")).solve("halving")
     assert [*ada_in(course).items()][-2:] == [("out_of", "2.0"), ("total (out of 2)", "1.0")]
     assert "Next Opens" in text_of(ada.get("/me"))
-    went_to(teacher.post(f"{first.sheet('Ada')}/excuse"))
+    first.excuse("Ada")
     assert [*ada_in(course).values()][-3:] == ["EX", "0.0", "0.0"]
     assert rows_of(teacher.get(f"{first.page}/work.csv"))[0]["points"] == "EX"
     assert "Mean 0 of 2" in text_of(teacher.get(course.page))
     for page in (ada.get("/me"), ada.get(first.link), teacher.get(f"{course.page}/grades")):
         assert "Excused" in page.text
-    went_to(teacher.post(f"{first.sheet('Ada')}/count"))
+    first.excuse("Ada", [])
     assert course.totals()["Lovelace"] == 1
 
 

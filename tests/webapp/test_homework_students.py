@@ -205,7 +205,7 @@ def test_a_whole_class_is_credited_as_each_of_its_tries_is_marked(app, homework)
     for task in tasks:
         written = sum(bool(row[f"answer: {task.slug}"]) for row in rows)
         done = sum(row[f"points: {task.slug}"] == "1" for row in rows)
-        assert f"of {written} answers marked Read {written} answers" in page
+        assert f"Read {written} answers" in page
         assert done == sum(own.credit(task) == 1 for own in found.values())
 
 

@@ -109,7 +109,7 @@ def test_a_title_may_have_a_colon_or_look_like_a_formula(week, heading):
 
 
 def test_the_excused_and_the_extended_get_no_zero(week):
-    went_to(week.teacher.post(f"{week.sheet('Emmy')}/excuse"))
+    week.excuse("Emmy")
     sheet = week.sheet("Łucja")
     went_to(submit(week.teacher, sheet, f"{sheet}/extension", until="2091-01-01T00:00"))
     assert week_in(Screen(week, CANVAS).download()) == ["10", "EX", ""]

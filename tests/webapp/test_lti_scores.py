@@ -52,10 +52,13 @@ def test_a_release_makes_nobody_late_and_is_no_new_attempt(linked, monkeypatch):
 def test_an_excuse_sends_no_zero_and_takes_a_score_back(linked):
     assignment = linked.assignment
     linked.ada.solve("halving")
-    assert not linked.sent_after(f"{assignment.sheet('Emmy')}/excuse").get("emmy")
+    assignment.excuse("Emmy")
+    assert "emmy" not in linked.sent_after()
     assert {*linked.sent_after(f"{assignment.page}/release")} == {"ada"}
-    assert "scoreGiven" not in linked.sent_after(f"{assignment.sheet('Ada')}/excuse")["ada"]
-    assert linked.sent_after(f"{assignment.sheet('Ada')}/count")["ada"]["scoreGiven"] == 1
+    assignment.excuse("Ada")
+    assert "scoreGiven" not in linked.sent_after()["ada"]
+    assignment.excuse("Ada", [])
+    assert linked.sent_after()["ada"]["scoreGiven"] == 1
 
 
 def test_a_score_waits_for_the_end_of_an_extension(linked, monkeypatch):

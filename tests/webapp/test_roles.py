@@ -24,10 +24,11 @@ people.delete people.staff_list people.invite roster_pages.new roster_pages.read
 roster_pages.confirm merge_pages.keep_apart
 roster_pages.links roster_pages.slips assignments.create assignments.change assignments.release
 assignments.delete task_editor.show task_editor.level_fields task_editor.add_ready
-task_editor.add_level task_editor.write_question task_editor.arrange sheets.extend sheets.override
-sheets.excuse attendance.delete
+task_editor.add_level task_editor.write_question task_editor.arrange sheets.make_exception
+sheets.override
+attendance.delete
 marking.change_rubric grade_pages.download grade_pages.work
-grade_pages.gradebook people.delete_idle merge_pages.preview merge_pages.confirm
+people.delete_idle merge_pages.preview merge_pages.confirm
 filling.fill course_pages.roster course_pages.send course_pages.disconnect"""
 MAY = {"stranger": "", "student": "", "removed": "", "paired": PAIRED}
 MAY |= {"assistant": f"{PAIRED} {ASSISTANT}", "instructor": f"{PAIRED} {ASSISTANT} {INSTRUCTOR}"}

@@ -33,9 +33,11 @@ def find_course() -> None:
 
 @blueprint.url_defaults
 def stay_in_course(endpoint: str, values: dict[str, object]) -> None:
-    """Let a course's pages link to one another without naming the course."""
-    if "course" in g and current_app.url_map.is_endpoint_expecting(endpoint, "course"):
-        values.setdefault("course", g.course.id)
+    """Lets a link leave out the course, assignment, task or student that its page is about."""
+    if "course" in g:
+        for name, value in {**(request.view_args or {}), "course": g.course.id}.items():
+            if current_app.url_map.is_endpoint_expecting(endpoint, name):
+                values.setdefault(name, value)
 
 
 @blueprint.record_once

@@ -1,7 +1,6 @@
 """An assignment of a course: its dates, its preview, and the release of its marks."""
 
 import time
-from collections import Counter
 
 from flask import Blueprint, Response, g, render_template, request, url_for
 from pydantic import Field
@@ -12,14 +11,13 @@ from webapp.courses import deadlines, enrolment
 from webapp.courses.forms import (
     Line,
     TrimmedForm,
-    assignment_in,
     form_as,
     go,
     require_fresh,
     require_sure,
+    with_assignment,
 )
 from webapp.courses.grading import extended_in, regrade
-from webapp.courses.progress import progress_by_student
 from webapp.courses.tasks import out_of, tasks_of
 from webapp.people.browser import current_device
 from webapp.people.codes import new_code
@@ -91,28 +89,19 @@ def create(course: str) -> Response:
 
 @blueprint.get("/<code:code>")
 @open_to(Rank.ASSISTANT)
-def show(course: str, code: str) -> str:
-    with store().read() as db:
-        assignment, is_by_link = assignment_in(db, course, code), bool(g.course.asks_for)
-        return render_template(
-            "courses/assignment.html",
-            doubles=people.doubles_in(db, course),
-            solved=solvers_of(db, assignment) if is_by_link else None,
-            assignment=assignment,
-            tasks=tasks_of(db, assignment),
-            marking=grades.marking_counts(db, code),
-            extended=len(extended_in(db, assignment)),
-            link=homework_link(code),
-            unsent=grades.unsent(db, code) if assignment.line_item else [],
-            settings=settings_of(assignment),
-        )
-
-
-def solvers_of(db: Connection, assignment: Assignment) -> Counter[str]:
-    """How many students have all the credit for each task."""
-    found, tasks = progress_by_student(db, assignment.code), tasks_of(db, assignment)
-    sheets = SHEETS.all(db, assignment=assignment.code, preview=False)
-    return Counter(t.slug for t in tasks for each in sheets if found[each.id].credit(t) == 1)
+@with_assignment
+def show(db: Connection, assignment: Assignment) -> str:
+    return render_template(
+        "courses/assignment.html",
+        doubles=people.doubles_in(db, assignment.course),
+        assignment=assignment,
+        tasks=tasks_of(db, assignment),
+        marking=grades.marking_counts(db, assignment),
+        extended=extended_in(db, assignment),
+        link=homework_link(assignment.code),
+        unsent=grades.unsent(db, assignment.code) if assignment.line_item else [],
+        settings=settings_of(assignment),
+    )
 
 
 def settings_of(assignment: Assignment) -> DatesAndRules:
@@ -136,66 +125,55 @@ def store_changes(db: Connection, assignment: Assignment, **changes: object) -> 
 
 @blueprint.post("/<code:code>")
 @open_to(Rank.INSTRUCTOR)
-def change(course: str, code: str) -> Response:
-    asked, seen = form_as(DatesAndRules), request.form.get("seen", "")
-    opening_now, confirmed = "now" in request.form, "passed" in request.form
-
-    def job(db: Connection) -> None:
-        assignment = assignment_in(db, course, code)
-        opens = deadlines.from_field(asked.opens, assignment.zone, "opening time")
-        deadline = deadlines.from_field(asked.deadline, assignment.zone)
-        if opening_now:
-            opens = deadlines.now() // 60 * 60
-        wanted = asked.model_copy(update={"opens": deadlines.as_field(opens, assignment.zone)})
-        require_fresh(seen, settings_of(assignment), wanted)
-        if opens and deadline and deadline <= opens:
-            when = "now, since it is to open now" if opening_now else "the opening time"
-            raise Refusal(f"The deadline must be later than {when}.")
-        if asked.penalty and not asked.late_days:
-            raise Refusal("A penalty needs some days for which late work is taken.")
-        if deadline != assignment.deadline:
-            deadlines.require_ahead(deadline, confirmed)
-        store_changes(db, assignment, **asked.model_dump() | {"opens": opens, "deadline": deadline})
-
-    store().write(job)
-    return go(".show", code=code, saved=1)
+@with_assignment
+def change(db: Connection, assignment: Assignment) -> Response:
+    asked, opening_now = form_as(DatesAndRules), "now" in request.form
+    opens = deadlines.from_field(asked.opens, assignment.zone, "opening time")
+    deadline = deadlines.from_field(asked.deadline, assignment.zone)
+    if opening_now:
+        opens = deadlines.now() // 60 * 60
+    asked.opens = deadlines.as_field(opens, assignment.zone)
+    require_fresh(request.form.get("seen", ""), settings_of(assignment), asked)
+    if opens and deadline and deadline <= opens:
+        when = "now, since it is to open now" if opening_now else "the opening time"
+        raise Refusal(f"The deadline must be later than {when}.")
+    if asked.penalty and not asked.late_days:
+        raise Refusal("A penalty needs some days for which late work is taken.")
+    if deadline != assignment.deadline:
+        deadlines.require_ahead(deadline, "passed" in request.form)
+    store_changes(db, assignment, **asked.model_dump() | {"opens": opens, "deadline": deadline})
+    return go(".show", saved=1)
 
 
 @blueprint.post("/<code:code>/<any(release, withhold):action>")
 @open_to(Rank.INSTRUCTOR)
-def release(course: str, code: str, action: str) -> Response:
-    def job(db: Connection) -> None:
-        assignment, released = assignment_in(db, course, code), action == "release"
-        if assignment.released != released:
-            store_changes(db, assignment, released=released)
-            grades.send_again(db, code, schema.grades.c.changes >= (0 if released else 1))
-
-    store().write(job)
-    return go(".show", code=code)
+@with_assignment
+def release(db: Connection, assignment: Assignment, action: str) -> Response:
+    if assignment.released != (released := action == "release"):
+        store_changes(db, assignment, released=released)
+        grades.send_again(db, assignment.code, schema.grades.c.changes >= (0 if released else 1))
+    return go(".show")
 
 
 @blueprint.post("/<code:code>/preview")
 @open_to(Rank.ASSISTANT)
-def preview(course: str, code: str) -> Response:
+@with_assignment
+def preview(db: Connection, assignment: Assignment) -> Response:
     """Opens the assignment as a student sees it. Each time deals the tasks afresh."""
-    player = current_device()
-
-    def job(db: Connection) -> None:
-        if not assignment_in(db, course, code).tasks:
-            raise Refusal("Add a task first.")
-        homework.end_previews(db, assignment=code, member=player)
-        SHEETS.insert(db, Sheet(new_token(), code, new_token(), None, player, preview=True))
-
-    store().write(job)
+    code, player = assignment.code, current_device()
+    if not assignment.tasks:
+        raise Refusal("Add a task first.")
+    homework.end_previews(db, assignment=code, member=player)
+    SHEETS.insert(db, Sheet(new_token(), code, new_token(), None, player, preview=True))
     return go_to(url_for("homework.entrance.show", code=code))
 
 
 @blueprint.post("/<code:code>/preview/end")
 @open_to(Rank.ASSISTANT)
-def end_preview(course: str, code: str) -> Response:
-    store().fetch(assignment_in, course, code)
-    store().write(homework.end_previews, assignment=code, member=current_device())
-    return go(".show", code=code)
+@with_assignment
+def end_preview(db: Connection, assignment: Assignment) -> Response:
+    homework.end_previews(db, assignment=assignment.code, member=current_device())
+    return go(".show")
 
 
 @blueprint.post("/<code:code>/delete")

@@ -33,7 +33,7 @@ def correct(course: str, member_id: str, code: str) -> Response:
         attendance.correct(db, meeting, member.id, came)
 
     store().write(job)
-    return go("courses.people.student", member_id=member_id, saved=1)
+    return go("courses.people.student", saved=1)
 
 
 @blueprint.post("/attendance/<code:code>/delete")

@@ -75,12 +75,10 @@ def create(course: str = "") -> Response:
 @open_to(Rank.ASSISTANT)
 def show(course: str) -> str:
     with store().read() as db:
-        assignments = ASSIGNMENTS.all(db, course=course)[::-1]
         return render_template(
             "courses/course.html",
-            assignments=assignments,
-            means=grades.means_in(db, [each.code for each in assignments]),
-            failing=grades.failing_in(db, [each.code for each in assignments]),
+            assignments=ASSIGNMENTS.all(db, course=course)[::-1],
+            summaries=grades.summaries_in(db, course),
             meetings=attendance.meetings_of(db, course),
             doubles=doubles_in(db, course),
             enrolled=PEOPLE.count(db, course=course, role="student", dropped=False),

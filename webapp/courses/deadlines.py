@@ -79,11 +79,6 @@ def require_ahead(deadline: float | None, is_confirmed: bool) -> None:
         )
 
 
-def require_later(assignment: Assignment, until: float | None) -> None:
-    if until is not None and (assignment.deadline is None or until <= assignment.deadline):
-        raise Refusal("An extension must be later than the class’s deadline.")
-
-
 def extension_of(assignment: Assignment, student: Sheet | None) -> float | None:
     """The student's own deadline, while it is later than the class's."""
     own = student.extension if student else None

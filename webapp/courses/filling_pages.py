@@ -64,7 +64,7 @@ def filling_of(
         list(book.changes(column.at, most / (out_of(assignment) or 1), own)),
         tuple(each for each in students if each.id in working),
         tuple(each for each in students if points[each.id, code] is None and not book.lms.excuse),
-        grades.unmarked_in(db, assignment),
+        sum(left for left, _ in grades.marking_counts(db, assignment).values()),
     )
 
 

@@ -1,7 +1,10 @@
 """What the pages of a course share."""
 
 import zlib
-from typing import Annotated, Any
+from collections.abc import Callable
+from contextvars import copy_context
+from functools import wraps
+from typing import Annotated, Any, TypeVar
 
 from flask import Response, g, request, url_for
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
@@ -13,6 +16,7 @@ from webapp.people.names import one_line
 from webapp.spreadsheets.lists import MOST_ROWS
 from webapp.storage.errors import Missing, Stale
 from webapp.storage.homework import ASSIGNMENTS, Assignment
+from webapp.web.database import store
 from webapp.web.pages import go_to
 from webapp.web.parsing import Shape, parsed
 from webapp.web.typed_numbers import TypedNumber
@@ -20,6 +24,7 @@ from webapp.web.typed_numbers import TypedNumber
 MOST_POINTS = 1000
 LARGEST_FILE = 5_000_000  # bytes
 
+Answer = TypeVar("Answer")
 
 Line = Annotated[str, BeforeValidator(one_line)]
 Text = Annotated[str, AfterValidator(storable)]
@@ -43,6 +48,25 @@ def assignment_in(db: Connection, course: str, code: str) -> Assignment:
     if not (found := ASSIGNMENTS.first(db, course=course, code=code)):
         raise Missing("This course has no such assignment.")
     return found
+
+
+def with_assignment(view: Callable[..., Answer]) -> Callable[..., Answer]:
+    """Runs a view in one transaction, and gives it that and the assignment in its address.
+
+    A form's view runs as a write job, so it must be short.
+    """
+
+    @wraps(view)
+    def run(course: str, code: str, **named: str) -> Answer:
+        def job(db: Connection) -> Answer:
+            return view(db, assignment_in(db, course, code), **named)
+
+        if request.method == "POST":
+            context = copy_context()  # the request, for the writer's thread
+            return store().write(lambda db: context.run(job, db))
+        return store().fetch(job)
+
+    return run
 
 
 def version_of(*values: object) -> str:

@@ -1,12 +1,14 @@
 """The class's grades and attendance, and the files that take them elsewhere."""
 
 from flask import Blueprint, Response, g, render_template
+from sqlalchemy import Connection
 
 from webapp.courses import grade_tables
-from webapp.courses.forms import assignment_in
+from webapp.courses.forms import with_assignment
 from webapp.courses.people_pages import selection
 from webapp.people.staff import Rank
 from webapp.storage import grades
+from webapp.storage.homework import Assignment
 from webapp.web.database import store
 from webapp.web.downloads import csv_download, xlsx_download
 from webapp.web.sign_in import open_to
@@ -39,17 +41,9 @@ def download(course: str, table: str, kind: str) -> Response:
         return DOWNLOADS[kind](f"{table}.{kind}", rows(db, g.course))
 
 
-@blueprint.get("/assignments/<code:code>/work.<any(csv, xlsx):kind>")
+@blueprint.get("/assignments/<code:code>/<any(work, gradebook):table>.<any(csv, xlsx):kind>")
 @open_to(Rank.INSTRUCTOR)
-def work(course: str, code: str, kind: str) -> Response:
-    with store().read() as db:
-        rows = grade_tables.assignment_rows(db, assignment_in(db, course, code))
-        return DOWNLOADS[kind](f"work-{code}.{kind}", rows)
-
-
-@blueprint.get("/assignments/<code:code>/gradebook.csv")
-@open_to(Rank.INSTRUCTOR)
-def gradebook(course: str, code: str) -> Response:
-    with store().read() as db:
-        rows = grade_tables.gradebook_rows(db, assignment_in(db, course, code))
-        return csv_download(f"gradebook-{code}.csv", rows)
+@with_assignment
+def work(db: Connection, assignment: Assignment, table: str, kind: str) -> Response:
+    rows = grade_tables.assignment_rows(db, assignment, is_short=table == "gradebook")
+    return DOWNLOADS[kind](f"{table}-{assignment.code}.{kind}", rows)

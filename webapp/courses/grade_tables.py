@@ -6,18 +6,20 @@ from collections.abc import Iterator, Sequence
 from sqlalchemy import Connection
 
 from webapp.courses import deadlines
-from webapp.courses.grading import grades_of
+from webapp.courses.grading import TaskGrade, grades_of
 from webapp.courses.progress import progress_by_student
 from webapp.courses.tasks import out_of, tasks_of
 from webapp.drawing.numbers import rounded
-from webapp.storage import attendance, courses, grades, homework
+from webapp.storage import attendance, courses, grades
 from webapp.storage.courses import Course
-from webapp.storage.homework import ASSIGNMENTS, SHEETS, Assignment
+from webapp.storage.homework import ANSWERS, ASSIGNMENTS, SHEETS, Assignment
 from webapp.storage.people import Person
 
 Rows = Iterator[Sequence[object]]
 EXCUSED = "EX"
 WHO = ("name", "student_id", "user_name", "email", "section", "status")
+SHORT_COLUMNS = ("student", "points", "out_of", "claims", "hints", "extended_to")
+TASK_COLUMNS = ("points", "lost to lateness", "override", "answer", "feedback", "marker", "slips")
 
 
 def who(member: Person) -> tuple[str, ...]:
@@ -60,79 +62,56 @@ def attendance_rows(db: Connection, course: Course) -> Rows:
         yield *who(member), *own, sum(own)
 
 
-def assignment_rows(db: Connection, assignment: Assignment) -> Rows:
-    """A row for each student, with each task's points, answer and feedback."""
-    tasks, texts = tasks_of(db, assignment), homework.all_answers(db, assignment.code)
-    sheets = {each.member: each for each in SHEETS.all(db, assignment=assignment.code)}
-    progress = progress_by_student(db, assignment.code)
-    found = grades_of(db, assignment, sheets.values(), progress)
-    headings = ("points", "lost to lateness", "override", "answer", "feedback", "marker", "slips")
-    columns = [
-        (at, heading, f"{heading}: {at + 1}. {task.title}")
-        for heading in headings
-        for at, task in enumerate(tasks)
-        if heading in headings[:3] or (task.has_slips if heading == "slips" else task.question)
-    ]
-    yield *WHO, "points", "out_of", "extended_to", *(title for *_, title in columns)
-    for member in courses.students_of(db, assignment.course):
-        sheet = sheets[member.id]
-        own = found[sheet.id]
-        cells = [
-            {
-                "points": grade.points,
-                "lost to lateness": rounded(grade.lost + grade.written_lost),
-                "override": grade.override.reason if grade.override else "",
-                "answer": texts.get((sheet.id, task.slug), ""),
-                "feedback": "\n".join(
-                    [
-                        *(each.comment for each in grade.items),
-                        grade.mark.comment if grade.mark else "",
-                    ]
-                ).strip(),
-                "marker": grade.mark.marker if grade.mark else "",
-                "slips": progress[sheet.id].slips_in(task),
-            }
-            for task, grade in zip(tasks, own, strict=True)
-        ]
-        extension = deadlines.as_field(deadlines.extension_of(assignment, sheet), assignment.zone)
-        points = EXCUSED if sheet.excused else rounded(sum(each.points for each in own))
-        total = points, out_of(assignment), extension
-        yield *who(member), *total, *(cells[at][heading] for at, heading, _ in columns)
+def assignment_rows(db: Connection, assignment: Assignment, is_short: bool = False) -> Rows:
+    """A row for each student, with each task's points, answer and feedback.
 
-
-def gradebook_rows(db: Connection, assignment: Assignment) -> Rows:
-    """A short table for students who typed their own names, with columns named by the tasks."""
-    code, tasks = assignment.code, tasks_of(db, assignment)
+    The short table is for students who typed their own names. Its headings have the tasks' slugs.
+    """
+    code, tasks, zone = assignment.code, tasks_of(db, assignment), assignment.zone
+    texts = {each[:2]: each.text for each in grades.of_sheets(db, ANSWERS, code, None)}
     sheets = {each.member: each for each in SHEETS.all(db, assignment=code)}
-    progress, texts = progress_by_student(db, code), homework.all_answers(db, code)
+    progress = progress_by_student(db, code)
     found = grades_of(db, assignment, sheets.values(), progress)
-    enrolled = courses.students_of(db, assignment.course, dropped=False)
-    students = [each for each in enrolled if each.id in sheets]  # it may be half deleted
+    columns = [
+        (at, heading, task.slug if is_short else f"{at + 1}. {task.title}")
+        for heading in (("points", "answer", "slips") if is_short else TASK_COLUMNS)
+        for at, task in enumerate(tasks)
+        if heading in TASK_COLUMNS[:3] or (task.has_slips if heading == "slips" else task.question)
+    ]
+    first = SHORT_COLUMNS if is_short else (*WHO, "points", "out_of", "extended_to")
+    yield *first, *(f"{heading}: {task}" for _, heading, task in columns)
+    students = [
+        each
+        for each in courses.students_of(db, assignment.course)
+        if each.id in sheets and not (is_short and each.dropped)  # it may be half deleted
+    ]
     namesakes = Counter(each.name_key for each in students)
-    written = [task.slug for task in tasks if task.question]
-    yield (
-        "student",
-        "points",
-        "out_of",
-        "claims",
-        "hints",
-        "extended_to",
-        *(f"points: {task.slug}" for task in tasks),
-        *(f"answer: {slug}" for slug in written),
-        *(f"slips: {task.slug}" for task in tasks if task.has_slips),
-    )
-    for member in sorted(students, key=lambda each: (each.name_key, each.joined)):
+    for member in students:
         sheet = sheets[member.id]
-        points = [each.points for each in found[sheet.id]]
-        until = deadlines.extension_of(assignment, sheet)
-        yield (
-            member.name,
-            EXCUSED if sheet.excused else f"{sum(points):g}",
-            f"{out_of(assignment):g}",
-            namesakes[member.name_key],
-            progress[sheet.id].hints,
-            deadlines.local(until, assignment.zone) if until else "",
-            *(f"{each:g}" for each in points),
-            *(texts.get((sheet.id, slug), "") for slug in written),
-            *(progress[sheet.id].slips_in(task) for task in tasks if task.has_slips),
-        )
+        own, until = progress[sheet.id], deadlines.extension_of(assignment, sheet)
+        total = rounded(sum(each.points for each in found[sheet.id]))
+        points = EXCUSED if sheet.excused else total, out_of(assignment)
+        by_task = [
+            cells_of(grade, texts.get((sheet.id, task.slug), ""), own.slips_in(task))
+            for task, grade in zip(tasks, found[sheet.id], strict=True)
+        ]
+        cells = [by_task[at][heading] for at, heading, _ in columns]
+        if is_short:
+            counts = namesakes[member.name_key], own.hints
+            row = member.name, *points, *counts, until and deadlines.local(until, zone), *cells
+            yield [f"{each:g}" if isinstance(each, float) else each for each in row]
+        else:
+            yield *who(member), *points, deadlines.as_field(until, zone), *cells
+
+
+def cells_of(grade: TaskGrade, answer: str, slips: int) -> dict[str, object]:
+    mark, comments = grade.mark, [each.comment for each in grade.items]
+    return {
+        "points": grade.points,
+        "lost to lateness": rounded(grade.lost + grade.written_lost),
+        "override": grade.override.reason if grade.override else "",
+        "answer": answer,
+        "feedback": "\n".join([*comments, mark.comment]).strip() if mark else "",
+        "marker": mark.marker if mark else "",
+        "slips": slips,
+    }

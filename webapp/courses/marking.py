@@ -2,34 +2,34 @@
 
 import random
 from collections import Counter
+from collections.abc import Sequence
 from typing import Annotated, NamedTuple
 
-import sqlalchemy as sa
 from flask import Blueprint, Response, abort, g, render_template, request
-from flask.typing import ResponseReturnValue
 from pydantic import Field
 from sqlalchemy import Connection
 
 from game import Refusal
-from webapp.courses import mistakes, written_answers
+from webapp.courses import mistakes
 from webapp.courses.forms import (
     MOST_POINTS,
     Line,
     Text,
     TrimmedForm,
-    assignment_in,
+    form_as,
     go,
     require_fresh,
+    version_of,
+    with_assignment,
 )
 from webapp.courses.grading import regrade
 from webapp.courses.parts import Task
 from webapp.courses.tasks import task_in
 from webapp.people.staff import Rank
-from webapp.storage import grades, homework, schema
+from webapp.storage import grades, homework
 from webapp.storage.errors import Stale
 from webapp.storage.grades import MARKS, RUBRIC_ITEMS, Mark, RubricItem
 from webapp.storage.homework import Assignment
-from webapp.web.database import store
 from webapp.web.pages import PAGE, page_asked_for
 from webapp.web.parsing import parsed
 from webapp.web.sign_in import WHO_MAY, open_to
@@ -47,7 +47,6 @@ class Item(TrimmedForm):
 
 
 class Marking(TrimmedForm):
-    items: list[str]
     comment: Text = Field("", max_length=2000, title="the comment")
     version: str = ""  # of the mark that the marker saw
     answer: str = ""  # likewise
@@ -56,10 +55,9 @@ class Marking(TrimmedForm):
 class Pile(NamedTuple):
     """The answers to one question."""
 
-    assignment: Assignment
     task: Task
     rubric: list[RubricItem]
-    sheets: list[tuple[str, bool, str | None]]  # each with whether it is marked, and its items
+    sheets: Sequence[tuple[str, bool, str | None]]  # each with whether it is marked, and its items
 
     @property
     def unmarked(self) -> list[str]:
@@ -70,162 +68,132 @@ class Pile(NamedTuple):
         return Counter(item for _, _, items in self.sheets for item in (items or "").split())
 
 
-def question_in(db: Connection, course: str, code: str, slug: str) -> tuple[Assignment, Task]:
-    assignment = assignment_in(db, course, code)
+def question_in(db: Connection, assignment: Assignment, slug: str) -> Task:
     task = task_in(db, assignment, slug)
-    return assignment, task if task.question else abort(404, "This task has no written question.")
+    return task if task.question else abort(404, "This task has no written question.")
 
 
-def pile_of(db: Connection, course: str, code: str, slug: str) -> Pile:
-    assignment, task = question_in(db, course, code, slug)
-    rubric = RUBRIC_ITEMS.all(db, assignment=code, task=slug)
-    return Pile(assignment, task, rubric, list(grades.to_mark(db, code, slug)))
+def pile_of(db: Connection, assignment: Assignment, slug: str) -> Pile:
+    rubric = RUBRIC_ITEMS.all(db, assignment=assignment.code, task=slug)
+    return Pile(
+        question_in(db, assignment, slug), rubric, grades.to_mark(db, assignment.code, slug)
+    )
 
 
 @blueprint.get("/marking/<slug>")
 @open_to(Rank.ASSISTANT)
-def overview(course: str, code: str, slug: str) -> str:
-    return render_template("courses/pile.html", pile=store().fetch(pile_of, course, code, slug))
+@with_assignment
+def overview(db: Connection, assignment: Assignment, slug: str) -> str:
+    pile = pile_of(db, assignment, slug)
+    return render_template("courses/pile.html", assignment=assignment, pile=pile)
 
 
 @blueprint.get("/answers/<slug>")
 @open_to(Rank.ASSISTANT)
-def reading(course: str, code: str, slug: str) -> str:
+@with_assignment
+def reading(db: Connection, assignment: Assignment, slug: str) -> str:
     """All the answers with their names, to read without marking."""
-    page = page_asked_for()
-    with store().read() as db:
-        assignment, task = question_in(db, course, code, slug)
-        return render_template(
-            "courses/answers.html",
-            assignment=assignment,
-            task=task,
-            answers=grades.answers_to(db, code, slug, PAGE, PAGE * (page - 1)),
-            page=page,
-            total=len(grades.to_mark(db, code, slug)),
-        )
+    pile, page = pile_of(db, assignment, slug), page_asked_for()
+    answers = grades.answers_to(db, assignment.code, slug, PAGE, PAGE * (page - 1))
+    return render_template(
+        "courses/answers.html", assignment=assignment, pile=pile, answers=answers, page=page
+    )
 
 
 @blueprint.get("/marking/<slug>/next")
 @open_to(Rank.ASSISTANT)
-def next_answer(course: str, code: str, slug: str, last: str | None = None) -> Response:
+@with_assignment
+def next_answer(db: Connection, assignment: Assignment, slug: str) -> Response:
     """Opens a random unmarked answer, so that markers seldom meet and nobody is always last."""
-    last = last or request.args.get("last")
-    unmarked = store().fetch(pile_of, course, code, slug).unmarked
-    if not (others := [each for each in unmarked if each != last]):
-        return go(".overview", code=code, slug=slug)
-    return go(".answer", code=code, slug=slug, sheet=random.choice(others), last=last)
+    last = request.args.get("last")
+    others = [each for each in pile_of(db, assignment, slug).unmarked if each != last]
+    return go(".answer", sheet=random.choice(others), last=last) if others else go(".overview")
 
 
 @blueprint.get("/marking/<slug>/answers/<sheet>")
 @open_to(Rank.ASSISTANT)
-def answer(course: str, code: str, slug: str, sheet: str) -> ResponseReturnValue:
-    with store().read() as db:
-        pile, student = pile_of(db, course, code, slug), homework.sheet_called(db, code, sheet)
-        if sheet not in (order := [each for each, *_ in pile.sheets]):
-            abort(404, "That answer has been withdrawn.")
-        text = homework.answer_of(db, student, slug).text
-        return render_template(
-            "courses/answer.html",
-            pile=pile,
-            number=order.index(sheet) + 1,
-            sheet=sheet,
-            lot=student.lot,
-            text=text,
-            text_version=written_answers.version_of(text),
-            mark=MARKS.first(db, sheet=sheet, task=slug),
-            last=request.args.get("last") if request.args.get("last") in order else None,
-        )
+@with_assignment
+def answer(db: Connection, assignment: Assignment, slug: str, sheet: str) -> str:
+    pile, student = pile_of(db, assignment, slug), homework.sheet_called(db, assignment.code, sheet)
+    if sheet not in (order := [each for each, *_ in pile.sheets]):
+        abort(404, "That answer has been withdrawn.")
+    return render_template(
+        "courses/answer.html",
+        pile=pile,
+        order=order,
+        sheet=student,
+        text=homework.answer_of(db, student, slug).text,
+        mark=MARKS.first(db, sheet=sheet, task=slug),
+    )
 
 
-def add_item(db: Connection, code: str, slug: str, item: Item, item_id: str) -> None:
+def rubric_with_new_item(db: Connection, code: str, slug: str, item_id: str) -> list[RubricItem]:
+    """The rubric, after adding any item in the form. A second click adds no second item."""
     rubric = RUBRIC_ITEMS.all(db, assignment=code, task=slug)
-    if item_id in (each.id for each in rubric):
-        return
-    if len(rubric) >= MOST_ITEMS:
-        raise Refusal(f"A rubric may have {MOST_ITEMS} items.")
-    position = rubric[-1].position + 1 if rubric else 0
-    RUBRIC_ITEMS.insert(db, RubricItem(item_id, code, slug, item.points, item.comment, position))
-
-
-def new_item() -> Item | None:
-    fields = {name: request.form.get(f"new_{name}", "") for name in Item.model_fields}
-    if not any(each.strip() for each in fields.values()):
-        return None
+    fields = {name: request.form.get(f"new_{name}", "").strip() for name in Item.model_fields}
+    if not any(fields.values()) or RUBRIC_ITEMS.count(db, id=item_id):
+        return rubric
     if g.rank < Rank.INSTRUCTOR:
         abort(403, WHO_MAY[Rank.INSTRUCTOR])
-    return parsed(Item, fields)
+    if len(rubric) >= MOST_ITEMS:
+        raise Refusal(f"A rubric may have {MOST_ITEMS} items.")
+    item, position = parsed(Item, fields), rubric[-1].position + 1 if rubric else 0
+    RUBRIC_ITEMS.insert(
+        db, new := RubricItem(item_id, code, slug, item.points, item.comment, position)
+    )
+    return [*rubric, new]
 
 
 @blueprint.post("/marking/<slug>/answers/<sheet>")
 @open_to(Rank.ASSISTANT)
-def mark(course: str, code: str, slug: str, sheet: str) -> Response:
-    asked = parsed(Marking, request.form.to_dict() | {"items": request.form.getlist("item")})
-    added, version, marker = new_item(), submission_id(), g.staff.name_in(course)
-
-    def job(db: Connection) -> None:
-        assignment, _ = question_in(db, course, code, slug)
-        student = homework.sheet_called(db, code, sheet)
-        old = MARKS.first(db, sheet=sheet, task=slug)
-        if old and old.version not in (asked.version, version):
-            raise Stale(
-                f"Not saved: {old.marker} has just marked this answer. Reload it to see how, or "
-                "skip it."
-            )
-        if written_answers.version_of(homework.answer_of(db, student, slug).text) != asked.answer:
-            raise Stale("Not saved: the student has just changed this answer. Reload it.")
-        if added:
-            add_item(db, code, slug, added, version)
-        rubric = RUBRIC_ITEMS.all(db, assignment=code, task=slug)
-        if not set(asked.items) <= {each.id for each in rubric}:
-            raise Stale("Not saved: an item that you ticked has left the rubric. Reload this page.")
-        items = [
-            each.id for each in rubric if each.id in asked.items or (added and each.id == version)
-        ]
-        if not items and not asked.comment:
-            raise Refusal("Tick an item or write a comment, so that the student learns why.")
-        MARKS.put(db, Mark(sheet, slug, " ".join(items), asked.comment, marker, version))
-        regrade(db, assignment, student)
-
-    store().write(job)
-    return next_answer(course, code, slug, last=sheet)
+@with_assignment
+def mark(db: Connection, assignment: Assignment, slug: str, sheet: str) -> Response:
+    asked, ticked, version = form_as(Marking), set(request.form.getlist("item")), submission_id()
+    question_in(db, assignment, slug)
+    student = homework.sheet_called(db, assignment.code, sheet)
+    old = MARKS.first(db, sheet=sheet, task=slug)
+    if old and old.version not in (asked.version, version):
+        raise Stale(
+            f"Not saved: {old.marker} has just marked this answer. Reload it to see how, or "
+            "skip it."
+        )
+    if version_of(homework.answer_of(db, student, slug).text) != asked.answer:
+        raise Stale("Not saved: the student has just changed this answer. Reload it.")
+    rubric = [each.id for each in rubric_with_new_item(db, assignment.code, slug, version)]
+    if not ticked.issubset(rubric):
+        raise Stale("Not saved: an item that you ticked has left the rubric. Reload this page.")
+    items = " ".join(each for each in rubric if each in ticked or each == version)
+    if not items and not asked.comment:
+        raise Refusal("Tick an item or write a comment, so that the student learns why.")
+    marker = g.staff.name_in(assignment.course)
+    MARKS.put(db, Mark(sheet, slug, items, asked.comment, marker, version))
+    regrade(db, assignment, student)
+    return go(".next_answer", last=sheet)
 
 
 @blueprint.post("/marking/<slug>/rubric")
 @open_to(Rank.INSTRUCTOR)
-def change_rubric(course: str, code: str, slug: str) -> Response:
-    form, added, item_id = request.form.to_dict(), new_item(), submission_id()
-
-    def job(db: Connection) -> None:
-        assignment, _ = question_in(db, course, code, slug)
-        if RUBRIC_ITEMS.count(db, id=item_id):  # a second click
-            return
-        rubric = RUBRIC_ITEMS.all(db, assignment=code, task=slug)
-        require_fresh(form.get("seen", ""), rubric, None)
-        for old in rubric:
-            item = parsed(
-                Item, {name: form.get(f"{name} {old.id}", "") for name in Item.model_fields}
-            )
-            RUBRIC_ITEMS.change(db, item.model_dump(), id=old.id)
-        if (removed := form.get("remove", "")) in (each.id for each in rubric):
-            RUBRIC_ITEMS.delete(db, id=removed)
-            left = schema.marks.c["items"]
-            without = sa.func.trim(sa.func.replace(left, removed, ""))
-            used = schema.marks.update().where(left.contains(removed, autoescape=True))
-            db.execute(
-                used.values(items=without, outdated=schema.marks.c.outdated | (without == ""))
-            )
-        if added:
-            add_item(db, code, slug, added, item_id)
-        regrade(db, assignment)
-
-    store().write(job)
-    return go(".overview", code=code, slug=slug, saved=1)
+@with_assignment
+def change_rubric(db: Connection, assignment: Assignment, slug: str) -> Response:
+    form, rubric = request.form, RUBRIC_ITEMS.all(db, assignment=assignment.code, task=slug)
+    question_in(db, assignment, slug)
+    if RUBRIC_ITEMS.count(db, id=submission_id()):  # a second click
+        return go(".overview", saved=1)
+    require_fresh(form.get("seen", ""), rubric, None)
+    for old in rubric:
+        fields = {name: form.get(f"{name} {old.id}", "") for name in Item.model_fields}
+        if old.id == form.get("remove"):
+            grades.remove_item(db, old.id)
+        else:
+            RUBRIC_ITEMS.change(db, parsed(Item, fields).model_dump(), id=old.id)
+    rubric_with_new_item(db, assignment.code, slug, submission_id())
+    regrade(db, assignment)
+    return go(".overview", saved=1)
 
 
 @blueprint.get("/mistakes")
 @open_to(Rank.ASSISTANT)
-def commonest(course: str, code: str) -> str:
-    with store().read() as db:
-        assignment = assignment_in(db, course, code)
-        found = mistakes.report_on(db, assignment)
-    return render_template("courses/mistakes.html", assignment=assignment, report=found)
+@with_assignment
+def commonest(db: Connection, assignment: Assignment) -> str:
+    report = mistakes.report_on(db, assignment)
+    return render_template("courses/mistakes.html", assignment=assignment, report=report)

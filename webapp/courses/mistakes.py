@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from webapp.courses.grading import points_for
-from webapp.courses.parts import Part, Task
+from webapp.courses.parts import Task
 from webapp.courses.progress import progress_by_student
 from webapp.courses.tasks import tasks_of
 from webapp.storage import attempts, grades, homework
@@ -22,8 +22,9 @@ class Mistakes(NamedTuple):
 
     students: int
     slips: list[tuple[Slip, int]]
-    comments: list[tuple[Task, RubricItem, int]]  # on answers that lost points
-    parts: list[tuple[Task, Part, int, int]]  # with how many began it, and how many reached it
+    comments: list[tuple[RubricItem, int]]  # on answers that lost points
+    parts: list[tuple[str, int, int]]  # each title, how many began it, and how many reached it
+    tasks: dict[str, Task]
 
 
 def report_on(db: Connection, assignment: Assignment) -> Mistakes:
@@ -48,10 +49,12 @@ def report_on(db: Connection, assignment: Assignment) -> Mistakes:
         if sheet in enrolled:
             begun.update(own.begun)
             reached.update(own.done)
-    parts = [(t, p, begun[p.slug], reached[p.slug]) for t in tasks.values() for p in t.parts]
+    parts = [
+        (f"{t.title}: {p.title}" if t.parts[1:] else t.title, begun[p.slug], reached[p.slug])
+        for t in tasks.values()
+        for p in t.parts
+    ]
+    parts.sort(key=lambda each: each[2] - each[1])
     return Mistakes(
-        len(enrolled),
-        common.most_common(SHOWN),
-        [(tasks[item.task], item, count) for item, count in comments.most_common(SHOWN)],
-        sorted(parts, key=lambda each: each[3] - each[2]),
+        len(enrolled), common.most_common(SHOWN), comments.most_common(SHOWN), parts, tasks
     )

@@ -97,7 +97,7 @@ def to_the_courses() -> Response:
 
 @blueprint.get("/<code:code>")
 @blueprint.get("/<code:code>/settings")
-@blueprint.get("/<code:code>/gradebook.csv", defaults={"page": "grade_pages.gradebook"})
+@blueprint.get("/<code:code>/<any(gradebook):table>.<kind>", defaults={"page": "grade_pages.work"})
 @blueprint.get("/<code:code>/answers/<slug>", defaults={"page": "marking.reading"})
 @blueprint.get("/<code:code>/students/<member_id>", defaults={"page": "sheets.show"})
 def to_its_course(code: str, page: str = "assignments.show", **named: str) -> Response:

@@ -236,7 +236,8 @@ def write_question(course: str, code: str, slug: str | None = None) -> Response:
 
 def require_same_choices(db: Connection, code: str, slug: str, old: str, new: str) -> None:
     """Refuses an edit that would deal other values to students who have answered."""
-    if slug in marking_counts(db, code) and ALTERNATIVES.findall(old) != ALTERNATIVES.findall(new):
+    is_answered = slug in marking_counts(db, homework.assignment_at(db, code))
+    if is_answered and ALTERNATIVES.findall(old) != ALTERNATIVES.findall(new):
         raise Refusal(
             "Students have answered this question, so each [[…|…]] must stay as it is. You can "
             "change the other words, or add a new question."

@@ -88,6 +88,8 @@ GRADES = Rows(grades, Grade)
 
 UNSENT = grades.c.changes > grades.c.sent
 _ENROLLED = (people.c.id == sheets.c.member) & ~people.c.dropped
+_HAS_GRADE = (people.c.id == grades.c.member) & ~people.c.dropped
+_IS_MARKED = marks.c.outdated.is_(sa.false())
 
 
 def of_sheets(
@@ -136,56 +138,50 @@ def points_in(db: sa.Connection, course: str, only: Collection[str] | None = Non
     return rows(grades, grades.c.points) | rows(sheets, sa.null(), sheets.c.excused)
 
 
-def means_in(db: sa.Connection, codes: Collection[str]) -> dict[str, float]:
-    """Each assignment's mean, over the students who are enrolled and not excused."""
-    query = sa.select(grades.c.assignment, sa.func.avg(grades.c.points))
-    query = query.join(people, people.c.id == grades.c.member)
+def summaries_in(db: sa.Connection, course: str) -> dict[str, tuple[float | None, int]]:
+    """Each assignment's mean without the excused, and how many scores could not be sent."""
+    codes = sa.select(assignments.c.code).filter_by(course=course)
     excused = sa.select(sheets.c.id).where(sheets.c.assignment.in_(codes), sheets.c.excused)
-    query = query.where(
-        grades.c.assignment.in_(codes), ~people.c.dropped, grades.c.sheet.not_in(excused)
-    )
-    return dict(db.execute(query.group_by(grades.c.assignment)).all())
+    mean = sa.func.avg(grades.c.points).filter(grades.c.sheet.not_in(excused))
+    query = sa.select(grades.c.assignment, mean, sa.func.count().filter(grades.c.failures > 0))
+    query = query.join(people, _HAS_GRADE).where(grades.c.assignment.in_(codes))
+    return {row[0]: (row[1], row[2]) for row in db.execute(query.group_by(grades.c.assignment))}
 
 
-def _written() -> "sa.Select[str]":
+def _written(code: str, *columns: sa.ColumnElement[Any]) -> "sa.Select[*tuple[Any, ...]]":
+    """A query of the enrolled students' answers, with any marks."""
     its_mark = (marks.c.sheet == answers.c.student_id) & (marks.c.task == answers.c.task)
-    query = sa.select(answers.c.student_id).select_from(answers).join(sheets)
-    query = query.join(people, _ENROLLED)
+    query = whose(sa.select(*columns).select_from(answers), code, None).join(people, _ENROLLED)
     return query.outerjoin(marks, its_mark).where(answers.c.text != "")
 
 
-_IS_MARKED = marks.c.outdated.is_(sa.false())
+def marking_counts(db: sa.Connection, assignment: Assignment) -> dict[str, tuple[int, int]]:
+    """How many of each task's answers could earn points and wait for a mark, and how many exist."""
+    worthy = [task for task, plan in assignment.plans.items() if plan.answer_points]
+    waiting = sa.func.count().filter(~_IS_MARKED, answers.c.task.in_(worthy))
+    query = _written(assignment.code, answers.c.task, waiting, sa.func.count())
+    return {task: (left, total) for task, left, total in db.execute(query.group_by(answers.c.task))}
 
 
-def marking_counts(db: sa.Connection, code: str) -> dict[str, tuple[int, int]]:
-    """How many of each task's answers are marked, and how many there are."""
-    counts = sa.func.count(sa.case((_IS_MARKED, 1))), sa.func.count()
-    query = _written().with_only_columns(answers.c.task, *counts).where(sheets.c.assignment == code)
-    return {task: (done, total) for task, done, total in db.execute(query.group_by(answers.c.task))}
-
-
-def unmarked_in(db: sa.Connection, assignment: Assignment) -> int:
-    """How many answers that could earn points are waiting for a mark."""
-    counts, plans = marking_counts(db, assignment.code), assignment.plans
-    worthy = (task for task in counts if task in plans and plans[task].answer_points)
-    return sum(counts[task][1] - counts[task][0] for task in worthy)
-
-
-def to_mark(db: sa.Connection, code: str, task: str) -> Sequence[tuple[str, bool, str | None]]:
+def to_mark(db: sa.Connection, code: str, task: str) -> Sequence[Any]:
     """Each sheet with an answer, whether it is marked, and its items. The order is arbitrary."""
-    query = _written().add_columns(_IS_MARKED, marks.c["items"]).order_by(answers.c.student_id)
-    return db.execute(query.where(sheets.c.assignment == code, answers.c.task == task)).all()
+    query = _written(code, sheets.c.id, _IS_MARKED, marks.c["items"]).where(answers.c.task == task)
+    return db.execute(query.order_by(sheets.c.id)).all()
 
 
-def answers_to(
-    db: sa.Connection, code: str, task: str, limit: int, offset: int
-) -> Sequence[tuple[str, str, str, str]]:
+def answers_to(db: sa.Connection, code: str, task: str, limit: int, offset: int) -> Sequence[Any]:
     """Each student's id, name, text and lot, in order of name."""
-    query = _written().with_only_columns(people.c.id, people.c.name, answers.c.text, sheets.c.lot)
-    query = query.where(sheets.c.assignment == code, answers.c.task == task)
-    return db.execute(
-        query.order_by(people.c.name_key, people.c.id).limit(limit).offset(offset)
-    ).all()
+    query = _written(code, people.c.id, people.c.name, answers.c.text, sheets.c.lot)
+    query = query.where(answers.c.task == task).order_by(people.c.name_key, people.c.id)
+    return db.execute(query.limit(limit).offset(offset)).all()
+
+
+def remove_item(db: sa.Connection, item: str) -> None:
+    """Deletes a rubric item. An answer that had no other goes back to the unmarked ones."""
+    RUBRIC_ITEMS.delete(db, id=item)
+    left = sa.func.trim(sa.func.replace(marks.c["items"], item, ""))
+    used = marks.update().where(marks.c["items"].contains(item, autoescape=True))
+    db.execute(used.values(items=left, outdated=marks.c.outdated | (left == "")))
 
 
 def enrolled_sheets(db: sa.Connection, code: str) -> set[str]:
@@ -195,24 +191,13 @@ def enrolled_sheets(db: sa.Connection, code: str) -> set[str]:
 
 def unsent(
     db: sa.Connection, code: str, *where: Condition, most: int | None = None
-) -> list[tuple[Grade, str, str]]:
-    """The grades that the LMS lacks, each with its student's name and any LMS user."""
-    query = sa.select(people.c.name, people.c.lms_user, grades)
-    query = query.select_from(grades).join(people, people.c.id == grades.c.member)
-    query = query.where(grades.c.assignment == code, UNSENT, ~people.c.dropped, *where)
-    rows = db.execute(query.order_by(grades.c.retry_at).limit(most)).all()
-    return [(Grade(*grade), name, user) for name, user, *grade in rows]
+) -> Sequence["sa.Row[Any]"]:
+    """The grades that the LMS lacks, each with its student's `name` and any `lms_user`."""
+    query = sa.select(grades, people.c.name, people.c.lms_user).join(people, _HAS_GRADE)
+    query = query.where(grades.c.assignment == code, UNSENT, *where)
+    return db.execute(query.order_by(grades.c.retry_at).limit(most)).all()
 
 
 def send_again(db: sa.Connection, code: str, *where: Condition, **changes: object) -> None:
     again = grades.update().values(changes=grades.c.changes + 1, retry_at=0, **changes)
     db.execute(again.filter_by(assignment=code).where(*where))
-
-
-def failing_in(db: sa.Connection, codes: Collection[str]) -> dict[str, int]:
-    """How many of each assignment's scores could not be sent."""
-    query = sa.select(grades.c.assignment, sa.func.count()).join(
-        people, people.c.id == grades.c.member
-    )
-    query = query.where(grades.c.assignment.in_(codes), grades.c.failures > 0, ~people.c.dropped)
-    return dict(db.execute(query.group_by(grades.c.assignment)).all())

@@ -162,12 +162,6 @@ def answer_of(db: sa.Connection, student: Sheet, task: str) -> WrittenAnswer:
     )
 
 
-def all_answers(db: sa.Connection, code: str) -> dict[tuple[str, str], str]:
-    """The assignment's written answers, by student and task."""
-    rows = db.execute(whose(sa.select(answers), code, None)).all()
-    return {(student_id, task): text for student_id, task, text, *_ in rows}
-
-
 def writers(
     db: sa.Connection, code: str, only: Collection[str] | None
 ) -> Sequence[tuple[str, str]]:

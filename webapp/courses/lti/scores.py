@@ -1,6 +1,7 @@
 """Sends each changed score to the LMS, and goes on trying until the LMS has it."""
 
 import time
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -37,7 +38,7 @@ def deliver() -> float:
     return 0 if owed else LOOK_SECONDS
 
 
-def due(db: Connection, assignment: Assignment) -> list[tuple[Grade, str, str]]:
+def due(db: Connection, assignment: Assignment) -> Sequence[Any]:
     held = extended_in(db, assignment) if assignment.released else []
     ready = schema.grades.c.retry_at <= time.time()
     is_free = schema.grades.c.sheet.not_in([each.id for each in held])
@@ -80,7 +81,7 @@ def score_for(assignment: Assignment, grade: Grade, submitted: float | None) -> 
     }
 
 
-def send(assignment: Assignment, owed: list[tuple[Grade, str, str]]) -> None:
+def send(assignment: Assignment, owed: Sequence[Any]) -> None:
     from webapp.courses.lti.protocol import Client, Unreachable
 
     with store().read() as db:
@@ -88,11 +89,11 @@ def send(assignment: Assignment, owed: list[tuple[Grade, str, str]]) -> None:
     if platform is None:  # it has just been disconnected
         return
     client = Client(store(), platform)
-    for grade, _, user in owed:
+    for grade in owed:
         submitted = store().fetch(time_of_work, assignment, grade)
         try:
             if (submitted, grade.submitted) != (None, None):
-                if not user:
+                if not (user := grade.lms_user):
                     raise Refusal(NO_USER)
                 client.send(assignment.line_item, user, score_for(assignment, grade, submitted))
         except Unreachable as fault:
