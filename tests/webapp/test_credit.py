@@ -153,5 +153,6 @@ def test_a_graded_proof_asks_for_its_own_lines_in_numbers(slug):
         numbers = [each for each in questions if each.kind == "typed" and not each.symbols]
         assert numbers
         for question in numbers:
+            assert not question.mark(question.as_typed(question.usual[0].answers)).slip
             sides = [value_of(side, question.values) for side in parse(question.claim).sides]
             assert any(question.mark((f"{side:.6g}",)).right for side in sides if side is not None)

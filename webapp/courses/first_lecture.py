@@ -113,8 +113,8 @@ def on_weights(lot: str) -> Written:
         f"keep to the budget of {setup.budget}. The others start with 1. A wrong advisor keeps "
         f"{kept}% of its weight. Prove a bound on the learner’s mistakes.",
         f"The total starts at {start}. At a mistake at least half of it is cut, which leaves at "
-        f"most the share {factor}. So ${first} · {kept / 100}^{setup.budget} ≤ {start} · "
-        f"{factor}^M$, and M ≤ {most:.2f}.",
+        rf"most the share {factor}. So ${first} \cdot {kept / 100}^{setup.budget} \le {start} "
+        rf"\cdot {factor}^M$, and M ≤ {most:.2f}.",
     )
 
 

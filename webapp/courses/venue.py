@@ -9,7 +9,7 @@ from webapp.courses.progress import progress_of
 from webapp.courses.tasks import by_level, part_in, tasks_of
 from webapp.courses.tries import MOST_TRIES
 from webapp.courses.visits import entrance_to
-from webapp.drawing.numbers import percent
+from webapp.drawing.numbers import counted, percent
 from webapp.people import staff
 from webapp.people.persons import DROPPED
 from webapp.play.venues import Link, Surroundings, Venue, Work
@@ -82,12 +82,11 @@ class HomeworkVenue(Venue):
         due = deadlines.due(assignment, student)
         is_closed, back = deadlines.is_closed(assignment, student), Link("Back to the task", page)
         handed_in = HAND_INS.first(db, sheet=student.id, part=part.slug)
+        slips = handed_in.slips if handed_in else attempts.slips_at(db, attempt)
+        kept = percent(assignment.kept_after(slips) * (handed_in.share if handed_in else 1))
+        worth = f"You can still earn {kept} of this part."
         if handed_in:
-            earned = percent(handed_in.share * assignment.kept_after(handed_in.slips))
-            worth = f"✓ You have earned {earned} of this part’s points."
-        else:
-            left = percent(assignment.kept_after(attempts.slips_at(db, attempt)))
-            worth = f"You can still earn {left} of this part’s points."
+            worth = f"✓ You have earned {kept} of this part, with {counted(slips, 'slip')} in all."
         return Surroundings(
             back,
             back,

@@ -18,12 +18,13 @@ from webapp.exercises.instances import Instance
 from webapp.exercises.lines import ProofLine
 from webapp.exercises.problem import Problem
 from webapp.exercises.puzzles import Puzzle
-from webapp.exercises.typed import Typed
+from webapp.exercises.typed import Typed, Usual
 from webapp.storage.attempts import ATTEMPTS, Attempt
 
 NUMBERS_ASKED = 2  # after a proof has been built or broken
 MOST_DEALS = 8  # in search of one that nobody has had
 DRAWS = 12  # of numbers for a line, of which the most telling is taken
+ONLY_THE_GAP = "That is the gap alone. Now work out the whole side that it is on."
 SMALL, SHARES = range(2, 10), [each / 100 for each in range(11, 50)]
 VALUES = {
     "n": range(70, 1000),
@@ -99,5 +100,7 @@ def side_in_numbers(puzzle: Puzzle, line: ProofLine, luck: random.Random) -> Typ
     question = dealing.in_numbers(puzzle, whole, best)
     question.claim, question.labels = line.claim, ["The whole side"]
     question.prompt = "Think what belongs in the gap. Which number does that whole side come to?"
+    question.usual = [Usual(answers=[dealing.blank_of(line)], slip="", why=ONLY_THE_GAP)]
+    question.signs += ["e"] if "e^" in line.claim else []
     question.solution = question.solution.replace("The gap is", "That side is")
     return question

@@ -89,11 +89,13 @@ class Typed(Question):
         usual = next((each for each in self.usual if self.are(terms, each.answers)), None)
         if not usual and self.need_more_digits(terms):
             return Answer(given, "That is close, but it is rounded too far. Give more digits.")
+        if usual and not usual.slip:
+            return Answer(given, usual.why)
         is_true, failure = self.tried_on_games(terms[0], usual)
         if is_true:
             return Answer(given, f"{TRUE_BUT_OTHER} {usual.why if usual else self.advice}")
         if usual:
-            return Answer(given, usual.why, slip=self.slip_of(usual.slip) if usual.slip else None)
+            return Answer(given, usual.why, slip=self.slip_of(usual.slip))
         words = f"{failure or self.first_wrong_box(terms)} {self.advice}".strip()
         return Answer(given, words, slip=self.slip_of(self.slip))
 
