@@ -123,6 +123,9 @@ def sign_in(tour, page):
 
 
 def hold_a_class(tour, teacher, student):
+    tour.follow(teacher, "text=An empty lesson")
+    teacher.once("dialog", lambda question: question.accept())
+    tour.follow(teacher, "button:text-is('Delete')")
     tour.follow(teacher, "text=Open a room")
     with teacher.expect_popup() as opened:
         teacher.click("text=Open the projector")

@@ -102,6 +102,7 @@ def furnished_pages(user):
     ]
     user.post("/join", code=user.code)
     user.do("lesson", ready="short"), user.press()
+    pages.append(user.post("/teach/lessons", ready="short").location)
     homework = Homework(user)
     homework.admit("Ada"), homework.admit("Bo"), user.post(f"{homework.page}/preview")
     course = Course(user)

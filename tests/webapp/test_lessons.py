@@ -63,7 +63,7 @@ def test_a_slide_with_no_figure_has_no_mascot_and_holds_twice_as_much(teacher):
 
 def test_the_documented_lesson_loads():
     manual = (CHECKOUT / "docs/lessons.md").read_text(encoding="utf-8")
-    assert len(read_lesson(re.search(r"```toml\n(.*?)```", manual, re.S)[1]).steps) == 5
+    assert len(read_lesson(re.search(r"```toml\n(.*?)```", manual, re.S)[1]).steps) == 4
 
 
 @pytest.mark.parametrize(

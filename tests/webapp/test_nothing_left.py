@@ -39,6 +39,7 @@ DELETIONS = {
     "solo.delete": "{game}/delete",
     "lab.tables.delete": "{table}/delete",
     "console.delete": "{room}/delete",
+    "editor.delete": "{lesson}/delete",
     "console.rehearse": "{room}/bots",
     "roster.change": "{room}/students/{seat}/delete",
     "roster.delete_group": "{room}/groups/api/delete",
@@ -115,7 +116,9 @@ def teach_course(teacher, store):
     store.write(courses.COURSES.change, {"platform": "a-platform"}, id=course.id)
     store.write(courses.NONCES.insert, courses.Nonce("a-nonce", 0))
     member_page = f"{course.page}/students/{member.id}"
-    return {"course": course.page, "assignment": assignment.page, "member": member_page}
+    lesson = teacher.post("/teach/lessons", course=course.id, ready="short").location
+    places = {"course": course.page, "assignment": assignment.page, "member": member_page}
+    return places | {"lesson": lesson.removesuffix("/edit")}
 
 
 @pytest.fixture(scope="module")

@@ -13,7 +13,9 @@ from webapp.storage import Store
 
 PAIRED = """console.show console.stream console.fields console.start console.step console.settings
 console.rehearse lessons.ready lessons.download lessons.load lessons.jump roster.replay"""
-ASSISTANT = """console.index console.projector console.download console.rename pairing.offer
+ASSISTANT = """editor.create editor.show editor.arrange editor.rewrite editor.rename
+editor.download editor.delete
+console.index console.projector console.download console.rename pairing.offer
 roster.show roster.change reports.of_class table_games.give puzzles.index puzzles.download
 pages.show pages.open_room people.students people.student assignments.show assignments.preview
 assignments.end_preview sheets.show marking.overview marking.next_answer marking.answer marking.mark

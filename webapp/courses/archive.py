@@ -39,6 +39,7 @@ def records_of(course: str) -> dict[sa.Table, Condition]:
         s.attempts: s.attempts.c.sheet_id.in_(sheets),
         s.games: played,
         s.rounds: s.rounds.c.game_id.in_(sa.select(s.games.c.id).where(played)),
+        s.saved_lessons: s.saved_lessons.c.course == course,
         s.lessons: s.lessons.c.room.in_(rooms),
     }
 

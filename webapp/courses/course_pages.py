@@ -16,7 +16,9 @@ from webapp.rooms import controls
 from webapp.storage import attendance, grades
 from webapp.storage.courses import COURSES, PLATFORMS, Course
 from webapp.storage.homework import ASSIGNMENTS
+from webapp.storage.keys import new_token
 from webapp.storage.people import PEOPLE, Particulars, Person, doubles_in
+from webapp.storage.rooms import SAVED_LESSONS
 from webapp.web.database import store
 from webapp.web.pages import go_to
 from webapp.web.sign_in import open_to, sign_in_staff
@@ -51,7 +53,7 @@ def add_course(db: Connection, course: Course) -> bool:
 @blueprint.post("/<course>/copy", endpoint="copy")
 @open_to(Rank.INSTRUCTOR)
 def create(course: str = "") -> Response:
-    """Starts a course, with the assignments of `course` if there is one."""
+    """Starts a course, with the assignments and lessons of `course` if there is one."""
     asked = form_as(CourseSettings).checked()
     new = Course(submission_id(), created=time.time(), **asked.model_dump())
     instructors = (each for each in g.staff.members if each.role == "instructor")
@@ -61,6 +63,8 @@ def create(course: str = "") -> Response:
         if add_course(db, new):
             for assignment in ASSIGNMENTS.all(db, course=course)[::-1]:
                 copy_into(db, assignment, new)
+            for lesson in SAVED_LESSONS.all(db, course=course):
+                SAVED_LESSONS.insert(db, lesson._replace(id=new_token(), course=new.id))
             if me:
                 founder = Particulars(me.name, email=me.email)
                 PEOPLE.insert(db, persons.new_person(new.id, "instructor", founder))

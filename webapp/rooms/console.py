@@ -10,10 +10,12 @@ from webapp.people.staff import Rank, credential
 from webapp.play.settings import level_called
 from webapp.rooms import bots, controls, export, keys, live_regions
 from webapp.rooms.kinds import KINDS
+from webapp.rooms.lessons.ready import READY
 from webapp.storage import attendance, rooms
 from webapp.storage.courses import COURSES
 from webapp.storage.errors import Stale
 from webapp.storage.keys import new_token
+from webapp.storage.rooms import Room
 from webapp.web.database import store
 from webapp.web.live import Viewer, subscribe
 from webapp.web.pages import PAGE, from_htmx, macro, page_asked_for, see_other, status_of
@@ -49,6 +51,11 @@ class Rehearsal(BaseModel):
     count: int = Field(ge=0, le=1000)
 
 
+def is_offered(course: str | None, room: Room) -> bool:
+    """Whether the caller may use a saved lesson of this course, in this room."""
+    return course in (None, room.course) or bool(g.staff.rank_in(course))
+
+
 def staff_screen(code: str, screen: str = "console", complaint: str | None = None) -> str:
     with store().read() as db:
         situation = rooms.situation(db, code)
@@ -64,6 +71,12 @@ def staff_screen(code: str, screen: str = "console", complaint: str | None = Non
         teaching=teaching,
         complaint=complaint,
         kinds=KINDS,
+        ready=READY,
+        lessons=[
+            each
+            for each in store().fetch(rooms.lesson_titles)
+            if is_offered(each.course, situation.room)
+        ],
         new_id=new_token(),
     )
 
@@ -86,11 +99,14 @@ def index() -> str:
     with store().read() as db:
         every, head_counts = rooms.ROOMS.all(db, course="", host=""), rooms.head_counts(db)
         courses = [each for each in COURSES.all(db) if g.staff.rank_in(each.id)]
+        lessons = [each for each in rooms.lesson_titles(db) if g.staff.rank_in(each.course)]
     every = every if g.staff.has_key else []
     return render_template(
         "rooms/index.html",
         rooms=every[PAGE * (page - 1) : PAGE * page],
         courses=courses,
+        lessons=lessons,
+        ready=READY,
         head_counts=head_counts,
         page=page,
         more=len(every) > PAGE * page,

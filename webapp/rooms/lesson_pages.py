@@ -8,9 +8,9 @@ from sqlalchemy import Connection
 from game import Refusal
 from webapp.people.staff import Rank
 from webapp.rooms import controls
-from webapp.rooms.console import back_to_console, catch_up, staff_screen
+from webapp.rooms.console import back_to_console, catch_up, is_offered
 from webapp.rooms.lessons import running
-from webapp.rooms.lessons.reader import check_lesson
+from webapp.rooms.lessons.reader import as_text, check_lesson
 from webapp.rooms.lessons.ready import READY, ready_text
 from webapp.storage import rooms
 from webapp.storage.errors import Stale
@@ -33,6 +33,15 @@ def as_file(name: str, text: str) -> Response:
     return attachment(f"{name}.toml", text, "text/plain")
 
 
+def text_sent() -> str:
+    """The ready lesson or the file that a form has chosen."""
+    if (name := request.form.get("ready", "")) in READY:
+        return ready_text(name)
+    if not (upload := request.files.get("file")):
+        raise Refusal("Choose a lesson file first.")
+    return text_of(upload.read())
+
+
 @blueprint.get(f"/lessons/<any({', '.join(READY)}):name>.toml")
 @open_to(Rank.PAIRED)
 def ready(name: str) -> Response:
@@ -49,15 +58,15 @@ def download(code: str) -> Response:
 @blueprint.post("/<code:code>/lesson")
 @open_to(Rank.PAIRED)
 def load(code: str) -> ResponseReturnValue:
-    name, upload = request.form.get("ready", ""), request.files.get("file")
+    room, chosen = store().fetch(rooms.situation, code).room, request.form.get("saved")
+    saved = store().fetch(rooms.lesson_called, chosen) if chosen else None
+    if saved and not is_offered(saved.course, room):
+        abort(403, "That lesson belongs to none of your courses.")
     try:
-        if name not in READY and not upload:
-            raise Refusal("Choose a lesson file first.")
-        text = text_of(upload.read()) if upload and name not in READY else ready_text(name)
-        store().fetch(check_lesson, text)
+        store().fetch(check_lesson, text := as_text(saved) if saved else text_sent())
     except Refusal as refusal:
-        return staff_screen(code, complaint=str(refusal)), 422
-    store().write(lambda db: running.load(db, rooms.situation(db, code).room, text))
+        return catch_up(refusal)
+    store().write(lambda db: running.load(db, rooms.situation(db, code).room, text, saved))
     return back_to_console(code)
 
 

@@ -1,6 +1,7 @@
-"""A task's settings. It is stored as JSON, so a new field needs a default."""
+"""Settings that are stored as JSON, so that a new field needs a default."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from game.records import Setup
 
@@ -21,3 +22,12 @@ class TaskPlan:
     title: str = ""  # of a question of one's own
     question: str = ""  # in place of any that the task has
     model_answer: str = ""
+
+
+@dataclass
+class SavedStep:
+    id: str
+    fields: dict[str, Any]  # as in a lesson's file
+    ticked: bool = True
+    writer: str = ""  # the form that last changed it
+    stamp: int = 0  # of that change, so that an earlier one cannot overtake it

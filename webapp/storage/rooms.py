@@ -1,7 +1,7 @@
 """Stored rooms, with their students, activities and lessons."""
 
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -11,6 +11,7 @@ from webapp.storage.deleting import in_portions, remaining
 from webapp.storage.errors import Missing
 from webapp.storage.games import delete_all, delete_each
 from webapp.storage.people import DEVICE, held_by
+from webapp.storage.plans import SavedStep
 from webapp.storage.prepared import Prepared
 from webapp.storage.rows import Rows
 from webapp.storage.schema import activities, devices, games, people, picks, rooms, students
@@ -91,6 +92,20 @@ class StoredLesson(NamedTuple):
     text: str
     step: int
     began: float
+    saved: str = ""  # the saved lesson whose changes it follows
+    step_ids: str = ""  # in that lesson, with spaces between
+
+
+class SavedLesson(NamedTuple):
+    id: str
+    course: str | None  # or else it is offered in every course
+    title: str
+    steps: list[SavedStep]
+    changed: float = 0
+
+    @property
+    def ticked(self) -> list[SavedStep]:
+        return [step for step in self.steps if step.ticked]
 
 
 class Situation(NamedTuple):
@@ -106,6 +121,7 @@ STUDENTS.query = STUDENTS.query.add_columns(_CODE)
 IS_GUEST = students.c.player == students.c.id
 ACTIVITIES = Rows(activities, ActivityRow, activities.c.started)
 LESSONS = Rows(schema.lessons, StoredLesson)
+SAVED_LESSONS = Rows(schema.saved_lessons, SavedLesson)
 OF_FRIENDS = rooms.c.host != ""
 
 _SITUATIONS = (
@@ -152,6 +168,19 @@ def showing_in(db: sa.Connection, course: str) -> list[ActivityRow]:
     """The activity that each of a course's rooms is at."""
     showing = sa.select(rooms.c.activity_id).filter_by(course=course)
     return ACTIVITIES.all(db, activities.c.id.in_(showing))
+
+
+def lesson_called(db: sa.Connection, lesson_id: str) -> SavedLesson:
+    if not (found := SAVED_LESSONS.first(db, id=lesson_id)):
+        raise Missing("There is no such lesson. It may have been deleted.")
+    return found
+
+
+def lesson_titles(db: sa.Connection) -> Sequence[Any]:
+    """Each saved lesson's id, title, course and `course_title`, the last changed first."""
+    saved, named = schema.saved_lessons.c, schema.courses.c.title.label("course_title")
+    query = sa.select(saved.id, saved.title, saved.course, named).outerjoin(schema.courses)
+    return db.execute(query.order_by(saved.changed.desc())).all()
 
 
 def head_counts(db: sa.Connection, /, **columns: object) -> dict[str, int]:

@@ -49,5 +49,5 @@ class Rows(Generic[Record]):
     ) -> None:
         db.execute(self.table.update().filter_by(**columns), changes)
 
-    def delete(self, db: sa.Connection, *where: Condition, **columns: object) -> None:
+    def delete(self, db: sa.Connection, /, *where: Condition, **columns: object) -> None:
         db.execute(self.table.delete().filter_by(**columns).where(*where))

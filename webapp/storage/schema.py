@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 
 from game.records import Position, Round, Setup
 from webapp.storage.answers import Answer, Slip
-from webapp.storage.plans import TaskPlan
+from webapp.storage.plans import SavedStep, TaskPlan
 from webapp.storage.table_pieces import TableOutline
 
 metadata = sa.MetaData()
@@ -195,6 +195,17 @@ lessons = sa.Table(
     required("text", sa.Text),
     required("step", sa.Integer),
     required("began", sa.Double),
+    *optional_text("saved", "step_ids"),
+)
+
+saved_lessons = sa.Table(
+    "saved_lessons",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    may_belong_to("course", "courses.id"),
+    required("title", sa.Text),
+    required("steps", Record(list[SavedStep])),
+    required("changed", sa.Double),
 )
 
 assignments = sa.Table(

@@ -228,7 +228,11 @@ class BetAnswer(Activity[BetPlan, Still]):
     now = Progress("The answer")
 
     def bets(self, db: Connection) -> list[Bet]:
-        return [each for each in earlier(db, self.row, Bet) if each.plan == self.plan]
+        """The room's bets with this plan or, if the lesson has been edited, with its question."""
+        asked = [
+            each for each in earlier(db, self.row, Bet) if each.plan.prompt == self.plan.prompt
+        ]
+        return [each for each in asked if each.plan == self.plan] or asked[:1]
 
     def begin(self, db: Connection) -> None:
         for bet in self.bets(db):

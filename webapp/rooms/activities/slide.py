@@ -20,7 +20,9 @@ MOST_PARAGRAPHS, MOST_SHOWN = 8, 400  # in half of the projector
 
 class Words(BaseModel, str_strip_whitespace=True):
     title: str
-    text: str = Field("", max_length=3000)
+    text: str = Field(
+        "", max_length=3000, description="It takes *emphasis*, **bold**, lists and $LaTeX$."
+    )
     figure: str = ""
 
 
@@ -33,7 +35,7 @@ class LessonSlide(Activity[Words, Still]):
 
     @classmethod
     def menus(cls) -> dict[str, list[MenuItem]]:
-        return {"figure": [MenuItem(name, name or "none") for name in (*FIGURES, "join")]}
+        return {"figure": [MenuItem(name, name or "none") for name in ("", *FIGURES, "join")]}
 
     @classmethod
     def plan_in(cls, fields: Mapping[str, object]) -> BaseModel:

@@ -1,9 +1,9 @@
-"""Reads a lesson's TOML. Every step is checked now, so that none can fail in the lecture."""
+"""A lesson's TOML. Every step is checked as it is read, so that none can fail in the lecture."""
 
-from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+import tomli_w
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection
 
@@ -15,6 +15,7 @@ from webapp.rooms.activities.bet import Bet, BetAnswer
 from webapp.rooms.activities.of_level import OfLevel
 from webapp.rooms.activities.question import BetPlan
 from webapp.rooms.kinds import KINDS
+from webapp.storage.rooms import SavedLesson
 from webapp.web.parsing import parsed
 from webapp.web.step_files import located, read_steps, require_known
 from webapp.web.typed_numbers import TypedNumber
@@ -28,13 +29,21 @@ class Cues(BaseModel, str_strip_whitespace=True):
     title: str = Field(min_length=1, max_length=60)
     kind: str
     minutes: TypedNumber = Field(0, ge=0, le=600)
-    notes: str = Field("", max_length=2000)
-    expect: str = Field("", max_length=1000)
-    needs: list[str] = Field([], max_length=10)  # the titles of earlier steps that it uses
+    notes: str = Field("", max_length=2000, description="Only your console shows them.")
+    expect: str = Field("", max_length=1000, title="what to expect")
+    needs: list[str] = Field(
+        [], max_length=10, description="The titles of earlier steps that it uses, one to a line."
+    )
 
 
-class LessonFile(BaseModel):
+CUES = Cues.model_json_schema()["properties"]
+
+
+class LessonTitle(BaseModel):
     title: str = Field(min_length=1, max_length=80)
+
+
+class LessonFile(LessonTitle):
     step: list[dict[str, Any]] = Field(min_length=1, max_length=MOST_STEPS, title="[[step]]")
 
 
@@ -57,6 +66,12 @@ def read_lesson(text: str) -> Lesson:
     return Lesson(outline.title, steps)
 
 
+def as_text(lesson: SavedLesson) -> str:
+    """The file of a saved lesson's ticked steps."""
+    parts = [{"title": lesson.title}, *(step.fields for step in lesson.ticked)]
+    return "\n[[step]]\n".join(tomli_w.dumps(each, multiline_strings=True) for each in parts)
+
+
 def check_lesson(db: Connection, text: str) -> None:
     """Refuse a new lesson that this server cannot carry out. A stored one must open even so."""
     for number, (cues, plan) in enumerate(read_lesson(text).steps, 1):
@@ -66,18 +81,18 @@ def check_lesson(db: Connection, text: str) -> None:
             raise located(text, number, refusal, cues.title) from None
 
 
-def names_in(kinds: Iterable[type[AnyActivity]]) -> Collection[str]:
-    """What a step of one of these kinds may say."""
-    names = dict(Cues.model_fields)
+def inputs_of(*kinds: type[AnyActivity]) -> dict[str, dict[str, Any]]:
+    """What a step of one of these kinds may say, with the JSON Schema of all but the settings."""
+    inputs = dict(CUES)
     for kind in kinds:
-        names |= kind.form_shape.model_fields
-        names |= LevelSettings.model_fields if issubclass(kind, OfLevel) else {}
-    return names
+        settings = LevelSettings.model_fields if issubclass(kind, OfLevel) else ()
+        inputs |= kind.inputs() | {name: {} for name in settings}
+    return inputs
 
 
 def read_step(fields: dict[str, Any], before: list[LessonStep]) -> LessonStep:
     kind = KINDS.get(str(fields.get("kind")).strip().lower().replace("-", ""))
-    require_known(fields, names_in([kind] if kind else KINDS.values()))
+    require_known(fields, inputs_of(kind) if kind else inputs_of(*KINDS.values()))
     cues = parsed(Cues, fields)
     kind = kind or KINDS[one_of(KINDS, "kind", cues.kind)]
     cues.kind = kind.kind
@@ -94,4 +109,6 @@ def held_back(title: object, before: list[LessonStep]) -> BetPlan:
                 raise BadField(f"The bet “{cues.title}” needs a “right” or an “answer”.", "bet")
             plan.answered_later = True
             return plan
-    raise BadField(f"No earlier step is a bet{' with that title' if title else ''}.", "bet")
+    raise BadField(
+        f"No earlier step is a bet{f' called “{str(title)[:60]}”' if title else ''}.", "bet"
+    )

@@ -8,9 +8,9 @@ from sqlalchemy import Connection
 from game import Refusal
 from webapp.rooms import controls
 from webapp.rooms.kinds import activity_of
-from webapp.rooms.lessons.reader import Cues, Lesson, read_lesson
+from webapp.rooms.lessons.reader import Cues, Lesson, as_text, read_lesson
 from webapp.storage import rooms
-from webapp.storage.rooms import ActivityRow, Room
+from webapp.storage.rooms import ActivityRow, Room, SavedLesson
 
 
 class LessonPlace(NamedTuple):
@@ -37,11 +37,33 @@ def place_in(db: Connection, code: str) -> LessonPlace | None:
     return stored and LessonPlace(read_lesson(stored.text), stored.step, stored.began)
 
 
-def load(db: Connection, room: Room, text: str) -> None:
+def load(db: Connection, room: Room, text: str, saved: SavedLesson | None = None) -> None:
     """Begin this lesson, in place of any other."""
-    rooms.LESSONS.put(db, rooms.StoredLesson(room.code, text, 0, time.time()))
+    origin = (saved.id, " ".join(step.id for step in saved.ticked)) if saved else ()
+    rooms.LESSONS.put(db, rooms.StoredLesson(room.code, text, 0, time.time(), *origin))
     rooms.ACTIVITIES.change(db, {"lesson_step": None}, room=room.code)
     go_to(db, room, 0)
+
+
+def follow(db: Connection, saved: SavedLesson) -> None:
+    """Give the rooms that run a saved lesson its new text. Each stays where it is.
+
+    What a step has started goes on, but if the step has changed, it is not returned to.
+    """
+    text, ids = as_text(saved), [step.id for step in saved.ticked]
+    if rooms.lesson_called(db, saved.id).steps != saved.steps:  # a later change will follow
+        return
+    plans = [step.plan.model_dump_json() for step in read_lesson(text).steps]
+    for stored in rooms.LESSONS.all(db, saved=saved.id):
+        moved = {at: ids.index(id) for at, id in enumerate(stored.step_ids.split()) if id in ids}
+        for row in rooms.ACTIVITIES.all(db, room=stored.room):
+            to = None if row.lesson_step is None else moved.get(row.lesson_step)
+            to = to if to is not None and plans[to] == row.plan else None
+            if to != row.lesson_step:
+                rooms.ACTIVITIES.change(db, {"lesson_step": to}, id=row.id)
+        at = next((moved[at] for at in range(stored.step, -1, -1) if at in moved), 0)
+        rooms.LESSONS.put(db, stored._replace(text=text, step=at, step_ids=" ".join(ids)))
+        rooms.pulse(db, stored.room)
 
 
 def go_to(db: Connection, room: Room, index: int, as_left: ActivityRow | None = None) -> None:
