@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -30,12 +31,17 @@ class Result:
     bound_curve: Vector | None = field(repr=False)
     checkpoints: NDArray[np.int64] = field(repr=False)  # rounds, counted from 1, up to the last
     weights: Vector | None = field(repr=False)  # each expert's share, going into each checkpoint
-    expert_costs: Vector = field(repr=False)
+    sums: Vector = field(repr=False)  # each expert's, with the noise of summing in binary
+    low: float = field(repr=False)  # the lowest cost, if the costs were rescaled
     average_bound: float | None  # on the mean of many runs, for a learner that has only that
     average_bound_curve: Vector | None = field(repr=False)
     drawn_cost: float | None  # if it was asked for
     rescaled: bool  # the learner saw (cost − min)/(max − min)
     blend_errors: Vector | None = field(default=None, repr=False)  # in every round, with signs
+
+    @cached_property
+    def expert_costs(self) -> Vector:
+        return np.array([tidy(total, self.low) for total in self.sums.tolist()])
 
     @property
     def rounds(self) -> int:
@@ -86,26 +92,23 @@ class Recorder:
             self.best_seen[first:last] = block.totals[rows + 1].min(axis=1)
             self.best_expert = int(block.totals[-1].argmin())
             if self.weights is not None and plays.weights is not None:
-                self.weights[first:last] = plays.weights[rows]
+                kept = plays.weights.take(rows, axis=0, out=self.weights[first:last], mode="clip")
+                if not isinstance(self.learner, Chooser):
+                    total = abs(kept).sum(axis=1, keepdims=True)
+                    kept /= np.where(total > 0, total, 1)
         self.expected += float(plays.expected.sum())
         self.expert_costs += block.costs.sum(axis=0)
         if self.chance:
             self.drawn += drawn_costs(self.learner, block, plays, [self.chance])[0]
 
     def result(self, fixed_in_advance: bool = True) -> Result:
-        expert_costs = np.array(
-            [tidy(total, self.table.low) for total in self.expert_costs.tolist()]
-        )
         best_curve = self.table.in_own_units(self.best_seen, self.checkpoints)
-        best_curve[-1] = expert_costs[self.best_expert]
+        best_curve[-1] = tidy(self.expert_costs[self.best_expert], self.table.low)
         self.learner_curve[-1] = tidy(self.expected, self.table.low)
         bounds = self._bounds(self.learner.bound, "bound")
         average = None
         if fixed_in_advance:
             average = self._bounds(self.learner.average_bound, "average_bound")
-        if self.weights is not None and not isinstance(self.learner, Chooser):
-            total = abs(self.weights).sum(axis=1, keepdims=True)
-            np.divide(self.weights, total, out=self.weights, where=total > 0)
         return Result(
             learner_cost=float(self.learner_curve[-1]),
             best_expert=self.best_expert,
@@ -116,7 +119,8 @@ class Recorder:
             bound_curve=bounds,
             checkpoints=self.checkpoints,
             weights=self.weights,
-            expert_costs=expert_costs,
+            sums=self.expert_costs,
+            low=self.table.low,
             average_bound=None if average is None else float(average[-1]),
             average_bound_curve=average,
             drawn_cost=tidy(self.drawn) if self.chance else None,

@@ -108,7 +108,7 @@ def by_phases(learner: Learner, memory: Vector, block: Block) -> Vector:
     """Doubling's memories: the totals since its phase began, and then the rounds played."""
     played = memory[-1] + np.arange(len(block.totals))
     starts = (phase_of(played) - 1 - memory[-1]).astype(int)  # as rows of this block
-    memories = np.empty((len(played), len(memory)), order="F")
+    memories = np.empty_like(block.totals, shape=(len(played), len(memory)))
     memories[:, -1] = played
     phases = np.unique(starts, return_index=True, return_counts=True)
     for start, first, count in zip(*phases, strict=True):
@@ -162,17 +162,13 @@ class Shortcut:
             odds = learner.odds(memories)
             return Plays(weighted_sum(odds, block.costs), odds)
         assert isinstance(learner, Voter)
-        wrong = votes(learner, memories, block.advice) != block.labels
-        return Plays(wrong.astype(float), learner.weights(memories))
-
-
-def votes(learner: Voter, memories: Vector, advice: Vector) -> Vector:
-    margins = learner.margin(memories, advice)
-    calls = (margins > 0).astype(float)
-    if isinstance(learner, WeightedMajority):  # the others' margins are exact
-        close = np.flatnonzero(abs(margins) <= CLEAR_MARGIN)
+        weights, advice = learner.weights(memories), block.advice
+        if not isinstance(learner, WeightedMajority):  # the others' margins are exact
+            return Plays(1.0 * ((learner.margin(memories, advice) > 0) != block.labels), weights)
+        margins = weighted_sum(weights, advice - 0.5)
+        calls, close = 1 * (margins > 0), np.flatnonzero(abs(margins) <= CLEAR_MARGIN)
         calls[close] = exact_votes(learner, memories[close], advice[close])
-    return calls
+        return Plays(1.0 * (calls != block.labels), weights)
 
 
 def exact_votes(learner: Voter, totals: Vector, advice: Vector) -> list[int]:

@@ -77,7 +77,7 @@ class CostTable:
         return self.low * rounds + self.span * total
 
     def slices(self, work: int = 1) -> Iterator[slice]:
-        cells = BLOCK_CELLS * (3 if self.experts >= MANY_EXPERTS else 1)  # found by timing
+        cells = BLOCK_CELLS * (12 if self.experts >= MANY_EXPERTS else 1)  # found by timing
         height = max(1, cells // self.experts // work)
         for first in range(0, self.rounds, height):
             yield slice(first, min(first + height, self.rounds))
@@ -95,7 +95,8 @@ class CostTable:
             # numpy is quick along a long run of memory, so the longer side is laid out that way.
             costs = np.asarray(self.costs[rows], dtype=float, order="C" if wide else "F")
             ticks = np.empty_like(costs, dtype=np.int64, shape=(len(costs) + 1, self.experts))
-            ticks[0], ticks[1:] = carried, np.rint(costs * self.ticks_per_unit)
+            ticks[0] = carried
+            np.rint(costs * self.ticks_per_unit, out=ticks[1:], casting="unsafe")
             if lowest:
                 ticks[1:] -= lowest
             carried = sum_down(ticks)[-1]
