@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import NamedTuple
 
 from game.learners import Learner
@@ -90,15 +91,19 @@ def refute(claim: str, learner: Learner, frontier: Frontier | None = None) -> Re
 
 
 def how_far(frontier: Frontier) -> str:
-    sizes = {
-        game.setup.experts: f"n = {game.setup.experts} and OPT {'≤' if budget else '='} {budget}"
-        + (f" in up to {rounds} rounds" if rounds else "")
+    limits = {
+        game.setup.experts: f"OPT {'≤' if budget else '='} {budget}"
+        + (f" and T ≤ {rounds}" if rounds else "")
         for game, budget, rounds in frontier.searched
     }
+    sizes = [
+        f"{limit} for n = {', '.join(map(str, experts))}"
+        for limit, experts in groupby(limits, limits.get)
+    ]
     costs = "" if frontier.games[0].moves[0].advice else " of costs 0 or 1"
     experts = max(each.setup.experts for each in frontier.games)
-    search = f"The search covered every game{costs} with {', with '.join(sizes.values())}. "
+    search = f"The search covered every game{costs} with {'; with '.join(sizes)}. "
     return (
-        f"{search if sizes else ''}Attacks went up to {experts:,} experts, "
-        f"and up to {len(frontier.games[-1].moves):,} rounds."
+        f"{search if sizes else ''}Attacks reached n = {experts:,} "
+        f"and T = {len(frontier.games[-1].moves):,}."
     )

@@ -141,7 +141,14 @@ def multiplied(learner: Learner, start: str, factor: str, least: str) -> OwnTheo
     lines = dict(zip(LINES, (start, factor, least), strict=True))
     if any(judge_line(*each, learner).verdict not in ("tight", "weak") for each in lines.items()):
         raise Refusal("Only lines that are known to be true can be multiplied.")
-    s, k, low = map(as_one_factor, lines.values())
+    share = parse(factor).sides[0]
+    k = factor if share.kind in ("number", "symbol", "(") else f"({factor})"
+    is_fraction = share.kind == "/" and all(each.kind == "number" for each in share.parts)
+    fall = f"ln({share.parts[1].text}/{share.parts[0].text})" if is_fraction else f"ln(1/{k})"
+    fall, s = (
+        fall.replace("/1)", ")"),
+        f"({start})" if parse(start).sides[0].kind in "+−" else start,
+    )
     steps = [
         ("No round adds weight, and each mistake leaves at most your share.", f"W ≤ {s}·{k}^M"),
         ("The total includes the best expert’s weight.", f"{least} ≤ {s}·{k}^M"),
@@ -150,17 +157,16 @@ def multiplied(learner: Learner, start: str, factor: str, least: str) -> OwnTheo
     if math.inf in own.values():
         return OwnTheorem(tuple(steps))
     steps += [
-        ("Take the logarithm of both sides.", f"ln({least}) ≤ ln({start}) − M·ln(1/{k})"),
-        ("Divide by the factor of M, which is positive.", f"M ≤ ln({s}/{low}) / ln(1/{k})"),
+        ("Take the logarithm of both sides.", f"ln({least}) ≤ ln({start}) − M·{fall}"),
+        (
+            "Divide by the factor of M, which is positive.",
+            f"M ≤ (ln({start}) − ln({least})) / {fall}",
+        ),
     ]
     if plain := in_decimals(own):
         steps.append(("Work out the numbers, and round them up.", plain))
     small = [tight[n, best] / own[n, best] for n, best in own if n <= SHOWN and best <= 10]
     return OwnTheorem(tuple(steps), steps[-1][1], min(1, fmean(small)))
-
-
-def as_one_factor(text: str) -> str:
-    return text if parse(text).sides[0].kind in ("number", "symbol", "(") else f"({text})"
 
 
 def bounds_from(lines: dict[str, str], learner: Learner) -> dict[tuple[int, int], float]:

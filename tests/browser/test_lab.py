@@ -23,7 +23,11 @@ def test_the_keyboard_redraws_and_the_address_follows(device):
     expect(page).to_have_url(re.compile("epsilon=0.99"))
     expect(page.locator("#said")).to_contain_text("AdaHedge ends lowest")
     expect(page.get_by_label("Drag ε")).to_be_focused()
+    expect(page.get_by_label("η")).to_have_value("4.61")
     assert_accessible(page)
+    page.get_by_label("η").fill("0,1")
+    page.get_by_label("η").press("Tab")
+    expect(page).to_have_url(re.compile("epsilon=0.095163"))
     page.get_by_role("radio", name="Regret").press("ArrowRight")
     expect(page.locator("#results")).to_contain_text("Whom AdaHedge trusts")
 

@@ -26,7 +26,7 @@ BUNDLES = {
         "css/room-games.css",
     ],
     "js/every-page.js": [
-        *("js/page.js", "js/presses.js", "js/boards.js", "js/last-room.js"),
+        *("js/page.js", "js/presses.js", "js/boards.js", "js/last-room.js", "js/rates.js"),
         *("js/stored.js", "js/drafts.js", "js/differences.js", "js/outbox.js"),
     ],
     "js/every-room.js": ["js/live.js", "js/exercises.js"],
