@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from functools import cache
 
+from game import solver
 from game.boards import board_of
 from game.claims import verdict_on
 from game.moments import moments_of
@@ -13,7 +14,10 @@ from tests.homework import fields_of
 from tests.support import HTMX
 from webapp.exercises import work
 from webapp.exercises.instances import TRIALS
+from webapp.exercises.problem import problem_in
+from webapp.exercises.theorist.conjecture import search_for
 from webapp.storage import attempts, games
+from webapp.storage.keys import new_token
 
 
 @cache
@@ -60,7 +64,20 @@ class Work:
 
     def answer(self, given=(), **fields):
         fields = {"turn": self.attempt.answered, "given": list(given)} | fields
+        if self.attempt.exercise.startswith("conjecture-"):
+            search_for(problem_in(self.attempt.problem).questions[0].setup).result()
         return self.visitor.post(f"{self.address}/moves", HTMX, **fields)
+
+    def attack(self, moves=None):
+        """Opens the board, and plays these moves, or else the best ones."""
+        self.visitor.post(f"{self.address}/board", HTMX, once=new_token())
+        game = self.store.fetch(games.by_id, self.attempt.game_id)
+        while not game.over and moves != []:
+            position = self.store.fetch(games.position_at, game, game.played)
+            move = moves.pop(0) if moves else solver.solve(game.setup, position).move
+            reply = self.visitor.move(f"/games/{game.id}", game.played + 1, **fields_of(move))
+            game = self.store.fetch(games.by_id, game.id)
+        return reply
 
     def refute(self, game_id=None):
         game = self.store.fetch(games.by_id, game_id or self.attempt.game_id)
@@ -74,6 +91,9 @@ class Work:
     def solve_one(self):
         if self.question.kind == "refuting":
             assert "You broke it" in self.refute().text
+            self.close_board()
+        elif self.question.kind == "attacking":
+            assert "Go on" in self.attack().text
             self.close_board()
         else:
             assert self.answer(self.question.key()).status_code == 200

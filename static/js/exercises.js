@@ -2,6 +2,7 @@
 {
   const placed = () => [...byId("placed").children];
   const report = (input) => input.dispatchEvent(new Event("input", { bubbles: true })); // to drafts.js
+  const FRAME_MS = 1500;
   let lastBox = null;
 
   function put(item, isPlaced) {
@@ -48,11 +49,35 @@
     byId("answering").classList.add("changed");
   });
 
+  // The imp's game has a frame for each round, and plays itself until somebody takes over.
+  function showFrame(slider) {
+    const game = slider.closest(".imp-game");
+    const frame = game.querySelectorAll("template")[slider.value - 1];
+    Idiomorph.morph(game.querySelector(".frame"), frame.innerHTML, { morphStyle: "innerHTML" });
+  }
+
+  function play(slider, round) {
+    slider.value = slider.dataset.reached = round;
+    showFrame(slider);
+    const isLeftAlone = () => slider.value === slider.dataset.reached;
+    if (round < slider.max) setTimeout(() => isLeftAlone() && play(slider, round + 1), FRAME_MS);
+  }
+
+  function beginDuel() {
+    const slider = document.querySelector(".imp-game input:not([data-reached])");
+    if (slider && !matchMedia("(prefers-reduced-motion)").matches) play(slider, 1);
+    // Its keypad has every key, and a phone's own keyboard would hide the imp.
+    document.querySelector(".own-line input")?.setAttribute("inputmode", "none");
+  }
+
+  on("input", ".imp-game input", showFrame);
+  for (const type of ["DOMContentLoaded", "htmx:afterSwap"]) document.addEventListener(type, beginDuel);
+
   // A verdict may be a long way from the button that asked for it.
   document.addEventListener("htmx:afterSettle", ({ target }) => {
     if (target.id !== "exercise") return;
-    const news = document.querySelector("#solved, .on-board, #progress .mark");
-    if (news?.matches(".mark")) return news.scrollIntoView({ block: "start" });
+    const news = document.querySelector("#solved, .on-board, #progress .mark, .scene");
+    if (news?.matches(".mark, .scene")) return news.scrollIntoView({ block: "start" });
     if (news) return scrollTo(0, 0);
     const line = document.querySelector(".piles .flagged, .numbered .cleared");
     (line ?? document.querySelector(".checking")).scrollIntoView({ block: line ? "center" : "nearest" });

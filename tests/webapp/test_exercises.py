@@ -121,7 +121,8 @@ def test_practice_brings_back_a_slip_until_a_clean_try(visitor):
 
 def test_each_chapter_has_one_exercise_and_between_them_they_offer_all(visitor):
     offered = {each for chapter in CHAPTERS.values() for each in chapter.practice}
-    assert offered == {slug for slug in built_in() if not slug.startswith("epsilon-")}
+    others = "epsilon-", "attack-", "conjecture-", "prove-"
+    assert {slug for slug in built_in() if not slug.startswith(others)} <= offered <= {*built_in()}
     page = visitor.get("/learn/halving/your-turn").text
     start = re.search(r'action="([^"]+)" data-queue', page)[1]
     assert (

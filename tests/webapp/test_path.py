@@ -189,7 +189,7 @@ def test_carrying_on(app, visitor):
     assert visitor.get("/learn/halving/reveal/1").location == "/learn/halving/bet"
     told(visitor, "halving")
     assert carry_on(visitor) == "/learn/unpredictable"
-    assert "finished 1 of 10 chapters and won 1 bet" in visitor.get("/learn/free-play").text
+    assert "finished 1 of 11 chapters and won 1 bet" in visitor.get("/learn/free-play").text
     assert Visitor(app).get("/learn/halving/reveal/1").location == "/learn/halving"
 
     assert begin(visitor, "halving") != game

@@ -2,6 +2,7 @@ import math
 from itertools import compress
 
 from game.records import Move, Position, Round
+from webapp.boards.base import Ending
 from webapp.boards.calls import MistakePresenter
 from webapp.drawing.numbers import counted, percent
 from webapp.drawing.words import listed
@@ -13,7 +14,16 @@ class AdvicePresenter(MistakePresenter):
     def goal(self) -> str:
         budget = self.setup.budget
         kept = f"within {counted(budget, 'mistake')}" if budget else "perfect"
+        if self.setup.endless:
+            return f"{self.learner.idea} Keep one advisor {kept}."
         return f"Fool {self._opponent} as often as you can, while one advisor stays {kept}."
+
+    def ending(self, position: Position) -> Ending:
+        if not position.state:
+            return super().ending(position)
+        what = f"You could repeat your moves from round {position.state} on, again and again."
+        why = "They leave the weights in the same proportions, and one advisor is never wrong."
+        return Ending("imp-happy", "You can fool it for ever", what, why)
 
     def instruction(self, move: Move) -> str:
         names = [character.name for character in self.cast]

@@ -8,12 +8,16 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from game.levels import LEVELS
+from game.records import Setup
 from game.vocabulary import BadField
 from webapp.exercises import dealing, tuning
 from webapp.exercises.drills import DRILLS
+from webapp.exercises.duels import WAYS as RULE_WAYS
+from webapp.exercises.duels import problem_on, ways_for
 from webapp.exercises.instances import GameMoments, last_game
 from webapp.exercises.problem import Problem
 from webapp.exercises.puzzles import Puzzle, read_puzzle, ready_puzzle
+from webapp.exercises.theorist.rules import NAMED, at_stops
 from webapp.storage.attempts import PUZZLES
 
 PROOFS = (
@@ -101,6 +105,35 @@ def drills() -> list[Topic]:
     return [topic_like(each.slug, each) for each in exercises]
 
 
+def rule_topic(name: str, title: str, setup: Setup | None) -> Topic:
+    """The ways to work on a rule. With no set-up, each student is dealt their own."""
+
+    def exercise(way: str) -> Exercise:
+        label, summary = RULE_WAYS[way]
+        full = f"{label}: {title}"
+
+        def make(luck: random.Random, own: GameMoments | None) -> Problem:
+            return problem_on(way, full, setup, luck)
+
+        return Exercise(f"{way}-{name}", label, full, summary, "imp", make, varies=not setup)
+
+    exercises = tuple(map(exercise, ways_for(setup) if setup else RULE_WAYS))
+    summary = "Take the theorist’s seat, in a duel with the imp."
+    return Topic(f"rule-{name}", title, summary, "imp", exercises)
+
+
+@cache
+def rules() -> list[Topic]:
+    named = (rule_topic(name, *rule) for name, rule in NAMED.items())
+    return [rule_topic("own", "A rule of your own", None), *named]
+
+
+def dialled(places: str) -> Topic | None:
+    """The topic of the rule that has its dials at these stops."""
+    setup = at_stops(places)
+    return rule_topic(places, "The rule that you set", setup) if setup else None
+
+
 def exploring_epsilon(rounds: int) -> Exercise:
     title, face = "How fast should it learn?", "robot-dice"
     given = (
@@ -133,26 +166,33 @@ def own_topics(db: Connection, /, **columns: object) -> list[Topic]:
 
 def offered(db: Connection) -> list[Topic]:
     """The topics that an instructor can set."""
-    return [*proofs(), *own_topics(db, listed=True), *drills()]
+    return [*proofs(), *own_topics(db, listed=True), *rules(), *drills()]
 
 
 @cache
 def built_in() -> dict[str, Exercise]:
-    topics = *proofs(), *drills(), EXPLORING
+    topics = *proofs(), *rules(), *drills(), EXPLORING
     return {each.slug: each for topic in topics for each in topic.exercises}
 
 
 def topic_called(db: Connection, slug: str) -> Topic | None:
-    ready = [topic for topic in (*proofs(), *drills()) if topic.slug == slug]
-    found = ready or own_topics(db, name=slug.partition("-")[2])
+    known = [topic for topic in (*proofs(), *rules(), *drills()) if topic.slug == slug]
+    found = known or own_topics(db, name=slug.partition("-")[2])
     return next((topic for topic in found if topic.slug == slug), None)
 
 
+def among(topic: Topic | None, slug: str) -> Exercise | None:
+    return topic and next((each for each in topic.exercises if each.slug == slug), None)
+
+
+def ready(slug: str) -> Exercise | None:
+    """An exercise that anybody may practise."""
+    return built_in().get(slug) or among(dialled(slug.partition("-")[2]), slug)
+
+
 def find(db: Connection, slug: str) -> Exercise | None:
-    if ready := built_in().get(slug) or FOR_HOMEWORK.get(slug):
-        return ready
-    own = topic_called(db, f"proof-{slug.partition('-')[2]}")
-    return own and next((each for each in own.exercises if each.slug == slug), None)
+    known = ready(slug) or FOR_HOMEWORK.get(slug)
+    return known or among(topic_called(db, f"proof-{slug.partition('-')[2]}"), slug)
 
 
 def exercise_called(db: Connection, slug: str) -> Exercise:

@@ -1,4 +1,4 @@
-"""The board on which a student breaks a false line. Its game is an ordinary one, with a claim."""
+"""The board on which a student breaks a false line or attacks a rule, in an ordinary game."""
 
 from dataclasses import replace
 
@@ -6,10 +6,13 @@ from flask import abort, url_for
 from sqlalchemy import Connection
 
 from game import Refusal
-from game.claims import verdict_on
+from game.boards.level import WM
+from game.records import Setup
 from webapp.exercises import work
-from webapp.exercises.lines import OfLines, ProofLine, Refuting
+from webapp.exercises.lines import OfLines, Refuting
 from webapp.exercises.problem import problem_in
+from webapp.exercises.questions import OnBoard, Question
+from webapp.exercises.theorist.attack import Attacking
 from webapp.play import actions
 from webapp.play.venues import Venue, Work, venue_of
 from webapp.storage import attempts, games
@@ -18,28 +21,30 @@ from webapp.storage.games import COUNTEREXAMPLE, Game
 from webapp.web.submissions import Arrival
 
 
-def line_to_refute(attempt: Attempt) -> ProofLine | None:
-    """The line to break now, which must be one that the student has been told is false."""
+def board_to_play(attempt: Attempt) -> tuple[str, Setup] | None:
+    """The level and the rules of the board that the student may open now.
+
+    That is an attack's own, or one for breaking a line that they have been told is false.
+    """
     if attempt.over:
         return None
-    question, last = work.question_in(attempt), attempt.answers[-1:]
+    question, last, line = work.question_in(attempt), attempt.answers[-1:], None
+    if isinstance(question, Attacking):
+        return WM, question.setup
     if isinstance(question, Refuting):
-        return question.line
-    if isinstance(question, OfLines) and last and last[0].line is not None:
+        line = question.line
+    elif isinstance(question, OfLines) and last and last[0].line is not None:
         line = question.lines[last[0].line]
-        return line if line.false and line.claim else None
+    if line and line.false and line.claim and (puzzle := problem_in(attempt.problem).puzzle):
+        return puzzle.level, replace(puzzle.setup, claim=puzzle.claim_of(line))
     return None
 
 
 def open_board(db: Connection, attempt: Attempt, game_id: str) -> Attempt:
-    """A write job: begin a game in which to break the line. The same id twice begins one."""
-    line, puzzle = line_to_refute(attempt), problem_in(attempt.problem).puzzle
-    if line is None or puzzle is None:
-        raise Refusal("There is no false line to break just now.")
-    setup = replace(puzzle.setup, claim=puzzle.claim_of(line))
-    actions.begin(
-        db, Game(attempt.player, puzzle.level, setup, COUNTEREXAMPLE, attempt.id, id=game_id)
-    )
+    """A write job: begin a game on the attempt's board. The same id twice begins one."""
+    if not (board := board_to_play(attempt)):
+        raise Refusal("There is no board to play on just now.")
+    actions.begin(db, Game(attempt.player, *board, COUNTEREXAMPLE, attempt.id, id=game_id))
     attempt = attempt._replace(game_id=game_id)
     attempts.save(db, attempt)
     return attempt
@@ -54,9 +59,9 @@ def attempt_on(db: Connection, game: Work) -> Attempt:
     return attempts.by_id(db, game.venue_id) or abort(404, "This exercise has been deleted.")
 
 
-def is_refutation(db: Connection, game: Game) -> bool:
-    claim, moment = game.setup.claim, games.position_at(db, game, game.played).quantities
-    return bool(claim and moment and verdict_on(claim, moment) is False)
+def has_won(db: Connection, game: Game, question: Question) -> bool:
+    last = games.position_at(db, game, game.played)
+    return isinstance(question, OnBoard) and question.is_won(game.setup, last)
 
 
 class Counterexample(Venue):
@@ -77,10 +82,9 @@ class Counterexample(Venue):
     def finished(self, db: Connection, game: Work, arrived: Arrival) -> None:
         # Any board of the attempt counts, even if another device has opened a newer one.
         attempt, ended = attempt_on(db, game), games.by_id(db, game.id)
-        if ended and not attempt.over and is_refutation(db, ended):
-            question = work.question_in(attempt)
-            if isinstance(question, Refuting):
-                work.record(db, attempt._replace(game_id=game.id), question.refuted(), arrived)
+        question = None if attempt.over else work.question_in(attempt)
+        if ended and isinstance(question, OnBoard) and has_won(db, ended, question):
+            work.record(db, attempt._replace(game_id=game.id), question.won(), arrived)
 
     def allows_undo(self, game: Game) -> bool:
         return not game.over
@@ -93,7 +97,8 @@ class Counterexample(Venue):
         return False
 
     def details(self, db: Connection, game: Game) -> dict[str, object]:
-        return {"attempt": game.venue_id, "broken": game.over and is_refutation(db, game)}
+        questions = problem_in(attempt_on(db, game).problem).questions if game.over else []
+        return {"attempt": game.venue_id, "won": any(has_won(db, game, e) for e in questions)}
 
     def address(self, db: Connection, game: Work) -> str:
         return address_of(db, attempt_on(db, game))

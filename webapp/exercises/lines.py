@@ -8,8 +8,10 @@ from typing import ClassVar, Literal
 from pydantic import BaseModel, Field
 
 from game import Refusal
+from game.claims import verdict_on
+from game.records import Position, Setup
 from webapp.drawing.numbers import counted
-from webapp.exercises.questions import Given, Question, positions_in
+from webapp.exercises.questions import Given, OnBoard, Question, positions_in
 from webapp.storage.answers import Answer, Slip
 
 
@@ -110,8 +112,8 @@ class Spotting(OfLines):
         return (str(luck.randrange(len(self.lines))),)
 
 
-class Refuting(Question):
-    """Asks for a game that breaks a line: see webapp.exercises.counterexamples."""
+class Refuting(OnBoard):
+    """Asks for a game that breaks a line."""
 
     kind: Literal["refuting"] = "refuting"
     line: ProofLine
@@ -119,11 +121,5 @@ class Refuting(Question):
     def asked(self) -> dict[str, object]:
         return super().asked() | {"says": self.line.says, "claim": self.line.claim}
 
-    def mark(self, given: Given) -> Answer:
-        raise Refusal("Only a game that breaks the line can answer this.")
-
-    def refuted(self) -> Answer:
-        return Answer((), self.solution, right=True)
-
-    def key(self) -> Given:
-        return ()
+    def is_won(self, setup: Setup, last: Position) -> bool:
+        return bool(setup.claim and verdict_on(setup.claim, last.quantities or {}) is False)

@@ -8,10 +8,14 @@ from pydantic import BaseModel, Field
 from webapp.exercises.lines import Ordering, Refuting, Spotting
 from webapp.exercises.puzzles import Puzzle
 from webapp.exercises.questions import Choice
+from webapp.exercises.theorist.attack import Attacking
+from webapp.exercises.theorist.conjecture import Conjecturing
+from webapp.exercises.theorist.proving import Proving
 from webapp.exercises.tuning import EpsilonQuestion
 from webapp.exercises.typed import Typed
 
-AnyQuestion = Choice | Typed | Ordering | Spotting | Refuting | EpsilonQuestion
+Duelling = Attacking | Conjecturing | Proving
+AnyQuestion = Choice | Typed | Ordering | Spotting | Refuting | EpsilonQuestion | Duelling
 
 
 class Problem(BaseModel):

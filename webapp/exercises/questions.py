@@ -8,6 +8,7 @@ from markupsafe import Markup
 from pydantic import BaseModel
 
 from game import Refusal
+from game.records import Position, Setup
 from webapp.storage.answers import Answer, Slip
 
 Given = tuple[str, ...]
@@ -43,6 +44,10 @@ class Question(BaseModel):
         """Help after a second wrong answer, a third and so on. Each goes further."""
         return []
 
+    def scene(self, answers: Sequence[Answer]) -> Markup | None:
+        """The imp's reply to the answers so far, in an exercise that is a duel with the imp."""
+        return None
+
     def key(self) -> Given:
         """A right answer."""
         raise NotImplementedError
@@ -50,6 +55,23 @@ class Question(BaseModel):
     def guess(self, luck: random.Random) -> Given:
         """What a bot says when it is careless."""
         raise NotImplementedError
+
+
+class OnBoard(Question):
+    """A question that is answered by playing a game: see webapp.exercises.counterexamples."""
+
+    def mark(self, given: Given) -> Answer:
+        raise Refusal("Only a game on the board can answer this.")
+
+    def is_won(self, setup: Setup, last: Position) -> bool:
+        """Whether a game that ended in this position answers the question."""
+        raise NotImplementedError
+
+    def won(self) -> Answer:
+        return Answer((), self.solution, right=True)
+
+    def key(self) -> Given:
+        return ()
 
 
 def positions_in(given: Given, count: int) -> list[int]:

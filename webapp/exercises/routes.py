@@ -79,7 +79,7 @@ def show(attempt_id: str) -> ResponseReturnValue:
 
 
 @blueprint.post("/moves")
-@in_lane("moves")
+@in_lane("answers")
 def answer(attempt_id: str) -> ResponseReturnValue:
     boxes = [request.form[name] for name in sorted(request.form) if name.startswith("box")]
     form = parsed(
@@ -97,7 +97,7 @@ def answer(attempt_id: str) -> ResponseReturnValue:
             raise Refusal("This exercise has been deleted.")
         after = work.store_answer(db, before, form.turn, marked, arrived)
         is_found = after != before and after.answers[-1].settles
-        if is_found and counterexamples.line_to_refute(after):
+        if is_found and counterexamples.board_to_play(after):
             return counterexamples.open_board(db, after, new_token())
         return after
 

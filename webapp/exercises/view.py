@@ -54,6 +54,7 @@ class ExerciseView(NamedTuple):
     kind: str = ""
     asked: dict[str, object] | None = None
     chart: Markup | None = None
+    scene: Markup | None = None  # of a duel with the imp, who then gives the verdicts
     draft: Given = ()
     last: Answer | None = None
     read_as: Sequence[Markup] = ()  # how the last answer was understood
@@ -89,6 +90,7 @@ def view_of(
         at + 1,
         len(problem.questions),
         chart=problem.questions[-1].chart(attempt.answers),
+        scene=problem.questions[-1].scene(attempt.answers),
         last=last,
         read_as=read_as(problem, last) if last else (),
         complaint=complaint,
@@ -113,7 +115,7 @@ def view_of(
         can_show=can_show,
         hint=hint_for(question, work.wrong_answers(attempt)) if can_show else "",
         checks_left=attempt.checks and work.checks_left(attempt),
-        can_refute=counterexamples.line_to_refute(attempt) is not None,
+        can_refute=counterexamples.board_to_play(attempt) is not None,
     )
 
 

@@ -41,6 +41,6 @@ def stars_of(game: Game) -> int | None:
     """The stars that a game earned, or None unless it is over and has a known par."""
     starred = game.over and venue_of(game).starred and is_starred(game.setup)
     par = par_of(game.setup) if starred else None
-    if par is None or par.value is None:
+    if par is None or par.value is None or par.is_endless:
         return None
     return stars(score_of(game).value, par.value, hinted=game.hints > 0)

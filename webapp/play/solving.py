@@ -1,5 +1,6 @@
 """Runs the solver: in the request if it is sure to be quick, and otherwise in a worker."""
 
+import math
 from collections.abc import Callable, Hashable, Iterable
 from functools import cache
 from typing import NamedTuple, TypeVar
@@ -29,6 +30,10 @@ class Par(NamedTuple):
     @property
     def pending(self) -> bool:
         return self.value is None and self.excuse is None
+
+    @property
+    def is_endless(self) -> bool:
+        return self.value == math.inf
 
 
 def count_as_built_in(setups: Iterable[Setup]) -> None:

@@ -7,11 +7,11 @@ from flask import Flask
 
 from webapp.web.sign_in import require_staff
 
-Lane = Literal["moves", "arrivals", "files", "health", "staff", "others"]
+Lane = Literal["moves", "answers", "arrivals", "files", "health", "staff", "others"]
 View = TypeVar("View", bound=Callable[..., object])
 
 # These are answered in batches, so their views must be short and must not wait for a job.
-BATCHED: tuple[Lane, ...] = ("moves", "arrivals", "files")
+BATCHED: tuple[Lane, ...] = ("moves", "answers", "arrivals", "files")
 
 
 def in_lane(lane: Lane) -> Callable[[View], View]:

@@ -5,6 +5,7 @@ import random
 import time
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from markupsafe import Markup
@@ -16,7 +17,9 @@ from webapp.exercises import catalogue, work
 from webapp.exercises.catalogue import Exercise, exercise_called
 from webapp.exercises.dealing import impostors_in
 from webapp.exercises.instances import failure_of
-from webapp.exercises.lines import ProofLine, Refuting
+from webapp.exercises.lines import ProofLine
+from webapp.exercises.questions import OnBoard
+from webapp.exercises.theorist.conjecture import StillSearching
 from webapp.exercises.view import view_of
 from webapp.rooms.activities.base import (
     Activity,
@@ -25,6 +28,12 @@ from webapp.rooms.activities.base import (
     PhoneDrawer,
     Progress,
     to_all,
+)
+from webapp.rooms.activities.falling_bounds import (
+    ClassBound,
+    bounds_in,
+    reply_to,
+    shared_conjecture,
 )
 from webapp.rooms.activities.results import MoveRow, Outcome, OwnResults, by_student
 from webapp.rooms.activities.screens import Screens
@@ -55,6 +64,7 @@ class Working(BaseModel):
     false_pages: int = 0
     stage: int = 0  # 0 while students work, 1 for their slips, and then each of those pages
     closed_at: float = 0
+    bounds: list[ClassBound] = []  # after a conjecture, each has a page
 
 
 class InClass(Activity[Chosen, Working]):
@@ -89,6 +99,9 @@ class InClass(Activity[Chosen, Working]):
             return Progress(
                 "At your own pace", "Show where the class went wrong", awaits="finished"
             )
+        if self.state.bounds:
+            onward = "Let the imp attack" if stage <= self.state.pages else None
+            return Progress("Our bounds", onward, "Back" if stage > 1 else "Reopen the exercise")
         first_of_proof = 2 + self.state.false_pages
         if stage > self.state.pages:
             onward = None
@@ -123,6 +136,10 @@ class InClass(Activity[Chosen, Working]):
     def advance(self, db: Connection, hands: int | None = None) -> None:
         if not self.state.stage:
             self.state.closed_at = time.time()
+            if question := shared_conjecture(self.exercise(db)):
+                tries = ATTEMPTS.all(db, venue=VENUE, venue_id=self.id)
+                self.state.bounds = bounds_in(tries, question)
+                self.state.pages = len(self.state.bounds)
         self.state.stage += 1
 
     def go_back(self) -> None:
@@ -184,7 +201,8 @@ class InClass(Activity[Chosen, Working]):
         return store().fetch(self.drawn, attempt or work.start(self.blank_attempt(student)))
 
     def move_bot(self, bot: Student, luck: random.Random) -> None:
-        store().write(self.answer_as_bot, bot, luck)
+        with suppress(StillSearching):
+            store().write(self.answer_as_bot, bot, luck)
 
     def answer_as_bot(self, db: Connection, bot: Student, luck: random.Random) -> None:
         now, skill = Arrival(time.time()), random.Random(bot.id).uniform(0.4, 1)
@@ -192,8 +210,8 @@ class InClass(Activity[Chosen, Working]):
             db, work.dealt(db, self.blank_attempt(bot)), now, resume=True
         )
         question = work.question_in(attempt)
-        if isinstance(question, Refuting):
-            work.record(db, attempt, question.refuted(), now)
+        if isinstance(question, OnBoard):
+            work.record(db, attempt, question.won(), now)
         else:
             given = question.key() if luck.random() < skill else question.guess(luck)
             work.store_answer(db, attempt, attempt.answered, work.marked(attempt, given), now)
@@ -207,6 +225,10 @@ class InClass(Activity[Chosen, Working]):
 
     def projector(self, db: Connection) -> Markup:
         exercise, page = self.exercise(db), self.state.stage - 2
+        if self.state.stage and (bounds := self.state.bounds):
+            reply = reply_to(bounds, page, exercise)
+            given = exercise.make(random.Random(), None).given
+            return self.screens(bounds=bounds, at=page, reply=reply, given=given).falling()
         if self.state.stage == 1:
             return self.report(db)
         if (puzzle := exercise.puzzle) and page in range(self.state.false_pages):

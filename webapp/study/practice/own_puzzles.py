@@ -35,6 +35,7 @@ def index(complaint: str | None = None) -> str:
         "study/practice/puzzles.html",
         own=store().fetch(catalogue.own_topics, listed=True),
         proofs=catalogue.proofs(),
+        rules=catalogue.rules(),
         drills=catalogue.drills(),
         trials=TRIALS,
         complaint=complaint,

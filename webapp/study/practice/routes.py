@@ -7,7 +7,9 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
 from webapp.exercises import catalogue, work
-from webapp.exercises.catalogue import Exercise
+from webapp.exercises.catalogue import Exercise, Topic
+from webapp.exercises.duels import WAYS
+from webapp.exercises.theorist.rules import DIALS, OTHERS
 from webapp.people import staff
 from webapp.people.browser import current_device
 from webapp.play.venues import Practice
@@ -36,6 +38,16 @@ def last_verdicts(tries: list[Summary]) -> dict[str, Summary]:
     return latest
 
 
+def rules_to_practise() -> list[Topic]:
+    """A rule of one's own, and the learners that the dials cannot reach."""
+    own, *_ = rules = catalogue.rules()
+    others = tuple(each.exercises[0]._replace(label=each.title) for each in rules[-len(OTHERS) :])
+    return [
+        own,
+        Topic("other-rules", "State a bound for another learner", "", "robot-dice", others),
+    ]
+
+
 @blueprint.get("", strict_slashes=False)
 def index() -> str:
     with store().read() as db:
@@ -52,15 +64,26 @@ def index() -> str:
         proofs=catalogue.proofs(),
         drills=[*catalogue.drills(), catalogue.EXPLORING],
         ways=catalogue.WAYS.values(),
+        rules=rules_to_practise(),
+        rule_ways=WAYS,
+        dials=DIALS,
     )
 
 
 def is_open_to(db: Connection, slug: str, player: str) -> bool:
     """Whether the player may practise this. An instructor's puzzle must have been set for them."""
-    if slug in catalogue.built_in():
+    if catalogue.ready(slug):
         return True
     was_set = ATTEMPTS.count(db, attempts.on(player), exercise=slug) or staff.current(db).highest
     return bool(was_set and catalogue.find(db, slug))
+
+
+@blueprint.post("/dials")
+def start_on_dials() -> ResponseReturnValue:
+    """Start on the rule that the student has set. One that has no bound can only be attacked."""
+    topic = catalogue.dialled("".join(request.form.get(name, "") for name in DIALS))
+    ways = topic.exercises if topic else abort(404, "The dials have no such stops.")
+    return start(next((e for e in ways if e.label == request.form.get("way")), ways[0]).slug)
 
 
 @blueprint.post("/<slug>")

@@ -4,7 +4,16 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from webapp.study.story.chapter import AnyChapter, Speech
-from webapp.study.story.chapters import claims, dice, fallible, perfect, square_root, uses, warm_up
+from webapp.study.story.chapters import (
+    claims,
+    dice,
+    fallible,
+    perfect,
+    square_root,
+    theorist,
+    uses,
+    warm_up,
+)
 
 
 class Story(NamedTuple):
@@ -26,6 +35,7 @@ STORIES = (
             perfect.HALVING,
             fallible.ITERATED,
             fallible.WEIGHTED,
+            theorist.THIRD_SEAT,
             fallible.FACTOR_OF_TWO,
             dice.RANDOMIZE,
             dice.TUNE,

@@ -7,7 +7,8 @@ from game import RandomizedWeightedMajority, WeightedMajority
 from game.experiments import duel
 from webapp.drawing.charts import Bar
 from webapp.drawing.numbers import amount, counted
-from webapp.exercises.tuning import STOPS, run
+from webapp.exercises.tuning import STOPS, run, values_tried
+from webapp.storage.answers import Answer
 from webapp.study.story.chapter import (
     Chapter,
     FromPuzzle,
@@ -18,8 +19,8 @@ from webapp.study.story.chapter import (
     bet,
     comparison,
 )
+from webapp.study.story.chapter_exercises import ExercisePlay
 from webapp.study.story.chapter_games import FinishedGame, LevelPlay
-from webapp.study.story.dial import Dial, Regrets
 
 ROUNDS, LONGER = 1000, 10_000
 
@@ -117,7 +118,8 @@ def best_stop(rounds: int) -> float:
     return min(STOPS, key=lambda epsilon: regret_with(epsilon, rounds))
 
 
-def retuned(tried: Regrets) -> Reveal:
+def retuned(answers: list[Answer]) -> Reveal:
+    tried = dict(values_tried(answers))
     mine = min(tried, key=tried.__getitem__)
     short, long = best_stop(ROUNDS), best_stop(LONGER)
     least, later = regret_with(short, ROUNDS), regret_with(long, LONGER)
@@ -178,7 +180,7 @@ TUNE = Chapter(
         ),
     ),
     "Turn the dial",
-    Dial(f"epsilon-{ROUNDS}"),
+    ExercisePlay(f"epsilon-{ROUNDS}", cookie="path-dial"),
     bet(
         "imp",
         f"I play the same trick for {LONGER:,} days, which is ten times as long. What is the "

@@ -1,0 +1,51 @@
+"""Change a rule: the student attacks the changed learner on the usual board."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal
+
+from markupsafe import Markup
+
+from game.records import Position, Setup
+from webapp.drawing.numbers import counted
+from webapp.exercises.questions import OnBoard
+from webapp.exercises.theorist.imp import Reply
+from webapp.play.solving import built_in_par, count_as_built_in
+from webapp.storage.answers import Answer
+
+
+class Attacking(OnBoard):
+    """Asks for a game that reaches par, or that never ends if the rule is broken."""
+
+    kind: Literal["attacking"] = "attacking"
+    setup: Setup
+
+    @property
+    def par(self) -> float:
+        count_as_built_in([self.setup])  # it is as small as a level
+        return built_in_par(self.setup).value or 0
+
+    def is_won(self, setup: Setup, last: Position) -> bool:
+        return last.state is not None or last.cost >= self.par
+
+    def scene(self, answers: Sequence[Answer]) -> Markup:
+        most = "for ever" if math.isinf(self.par) else counted(self.par, "time")
+        if any(answer.right for answer in answers):
+            return Reply("imp-happy", f"You can fool it {most}, just as I can.").drawn(1)
+        return Reply("imp", f"I can fool this robot **{most}**. Can you?").drawn(0)
+
+
+def attack_on(setup: Setup) -> list[Attacking]:
+    # Par must be found at once, and with a floor that needs a smaller game.
+    experts, budget = (3, 0 if setup.prior else 1) if setup.floor else (setup.experts, 1)
+    setup = replace(setup, experts=experts, budget=budget, endless=True)
+    prompt = (
+        f"Force as many mistakes as you can, while one of the {experts} advisors stays "
+        f"within {counted(budget, 'mistake')}."
+    )
+    solution = (
+        "Let the best advisor be wrong first. Then, in each round, make just enough of the weight "
+        "wrong to tip the vote. If some rounds then change no weight, repeat them for ever."
+    )
+    return [Attacking(prompt=prompt, solution=solution, setup=setup)]

@@ -1,0 +1,145 @@
+"""Conjecture: the student states a bound, and the imp looks for a game that breaks it."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import Literal
+
+from markupsafe import Markup
+from werkzeug.exceptions import ServiceUnavailable
+
+from game import refute
+from game.records import Setup
+from game.solver.frontier import Frontier, frontier_of
+from game.solver.refuting import Refutation
+from webapp import jobs
+from webapp.drawing import charts
+from webapp.drawing.notation import figure, in_symbols
+from webapp.drawing.numbers import counted
+from webapp.exercises.questions import Given
+from webapp.exercises.theorist.imp import Reply, Stating, frames_of
+from webapp.exercises.theorist.rules import USUAL, learner_of
+from webapp.storage.answers import Answer, Slip
+
+SEARCHES = jobs.Queue("imp", seconds=30, places=200)
+LEEWAY = 1.25  # times what the proved bound allows, which is still tight enough
+OPENING = "Name a limit. If any game breaks it, I will find that game and play it before your eyes."
+
+
+class StillSearching(ServiceUnavailable):
+    description = "The imp is still thinking."
+
+
+def search_for(setup: Setup) -> jobs.Job[Frontier]:
+    """A worker's one search for the imp's worst games. Unchanged rules get longer."""
+    is_thorough = replace(setup, learner=USUAL.learner) == USUAL
+    return jobs.start_once(setup, SEARCHES, frontier_of, learner_of(setup), is_thorough)
+
+
+def frontier_for(setup: Setup) -> Frontier:
+    """The imp's worst games. A request never waits for them: the browser sends it again."""
+    if not (search := search_for(setup)).done():
+        raise StillSearching
+    return search.result()
+
+
+@lru_cache(maxsize=4096)
+def attacked(claim: str, setup: Setup) -> Refutation:
+    return refute(claim, learner_of(setup), frontier_for(setup))
+
+
+def times_par(found: Refutation) -> float:
+    """How loose a bound is, over all the sizes whose par is known."""
+    return sum(each.allowed for each in found.sizes) / sum(each.par for each in found.sizes)
+
+
+def downfall(found: Refutation) -> str:
+    """The numbers of the game that breaks a bound."""
+    game = found.counterexample
+    assert game
+    size = f"With n = {game.setup.experts:,} and OPT = {figure(game.best)}"
+    if game.loop is not None:
+        return f"{size}, I can fool the robot for ever."
+    forced = f"{figure(game.cost)} in {counted(len(game.moves), 'round')}"
+    return f"{size}, it allows {figure(game.allowed or 0)}, but I force {forced}."
+
+
+def chart_of(found: Refutation, label: str = "Yours") -> Markup:
+    """A bound against exact par, as OPT grows, or as n does where one expert is perfect."""
+    top = max(found.sizes, key=lambda each: (each.best, each.experts))
+    if top.best:
+        across, title = [(e.best, e) for e in found.sizes if e.experts == top.experts], "OPT"
+        title += f", with n = {top.experts}"
+    else:
+        across, title = [(each.experts, each) for each in found.sizes], "n"
+    lines = [
+        charts.Line(label, "learner", [(x, each.allowed) for x, each in across], dashed=True),
+        charts.Line(
+            "Forced" if top.rounds else "Par", "adversary", [(x, each.par) for x, each in across]
+        ),
+    ]
+    low, high = across[0][0], across[-1][0]
+    axis = charts.Axis(low, high, title, charts.round_ticks(low, high, least_step=1))
+    summary = f"The bound allows {times_par(found):.2f} times what the imp can force."
+    return charts.line_chart(lines, axis, charts.covering(lines), summary, height=140)
+
+
+class Conjecturing(Stating):
+    """Asks for a bound that the imp cannot break, and that is nearly as tight as the proved one."""
+
+    kind: Literal["conjecturing"] = "conjecturing"
+
+    def bound_in(self, given: Given) -> str:
+        return self.claim.format(self.read(given))
+
+    def mark(self, given: Given) -> Answer:
+        found = attacked(self.bound_in(given), self.setup)
+        if found.refuted:
+            slip = Slip("Stated a bound that a game breaks")
+            return Answer(given, f"**Broken!** {downfall(found)}", slip=slip)
+        target = round(LEEWAY * times_par(attacked(self.bound_in(self.key()), self.setup)), 2)
+        looseness = round(times_par(found), 2)
+        if looseness > target:
+            words = (
+                f"**I found nothing, and no wonder:** it allows {looseness:g} times what I can "
+                f"force. Dare to go down to {target:g} times."
+            )
+        else:
+            words = "**I cannot break it, and it is tight enough.** That is not a proof, mind you."
+        return Answer(given, words, right=looseness <= target, slack=found.slack)
+
+    def scene(self, answers: Sequence[Answer]) -> Markup:
+        try:
+            frontier_for(self.setup)  # which starts the search while the student reads
+        except StillSearching:
+            return Reply("imp", answers[-1].words if answers else OPENING).drawn(0)
+        if not answers:
+            return Reply("imp", OPENING).drawn(0)
+        last = answers[-1]
+        bound = self.bound_in(last.given)
+        found = attacked(bound, self.setup)
+        if found.refuted:
+            reply = Reply("imp-happy", last.words, frames_of(found.counterexample, bound))
+        else:
+            face = "imp-oops" if last.settles else "imp"
+            reply = Reply(face, last.words, chart=chart_of(found), looked=found.looked)
+        return reply.drawn(len(answers), [("You claim", in_symbols(bound))])
+
+    def guess(self, luck: random.Random) -> Given:
+        forms = ("{}·OPT + log₂ n", "{}·(OPT + log₂ n)", "{}·OPT + n", "OPT + {}")
+        return (luck.choice(forms).format(luck.choice((2, 2, 3, 3, 4, 5, 10))),)
+
+
+def conjecture_on(setup: Setup, proved: str) -> list[Conjecturing]:
+    total, _, model = proved.partition(" ≤ ")
+    what = "expected cost C" if learner_of(setup).randomized else "mistakes M"
+    question = Conjecturing(
+        prompt=f"Limit its {what}, if the best of n advisors makes OPT mistakes.",
+        solution=f"It can be proved that {proved}.",
+        setup=setup,
+        claim=f"{total} ≤ {{}}",
+        model=model,
+        hint="Use one term that grows with OPT, and one that grows with the logarithm of n.",
+    )
+    return [question]

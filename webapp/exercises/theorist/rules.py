@@ -1,0 +1,105 @@
+"""The rules that a student can be given: the dials of Weighted Majority, and other learners."""
+
+import random
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
+from typing import Any, NamedTuple
+
+from game import ChangedMajority, Learner
+from game.boards import board_of
+from game.boards.level import RWM, WM
+from game.levels import LEVELS
+from game.records import Setup
+
+USUAL = LEVELS[WM].setup
+
+
+class Dial(NamedTuple):
+    label: str
+    stops: dict[str, Any]  # the usual one first. Slugs name them by place, so add at the end
+    dealt: tuple[Any, ...] = ()  # for a student's own rule, which Practice must not reach
+
+
+DIALS = {  # by their fields in a Setup
+    "epsilon": Dial(
+        "A wrong advisor keeps",
+        {"1/2": 1 / 2, "1/3": 2 / 3, "2/3": 1 / 3, "1/4": 3 / 4, "3/4": 1 / 4},
+        (0.3, 0.35, 0.4, 0.45, 0.55, 0.6, 0.65, 0.7, 0.8),
+    ),
+    "threshold": Dial(
+        "Up needs more than",
+        {"1/2": 1 / 2, "2/3": 2 / 3, "3/4": 3 / 4, "1/3": 1 / 3, "1/4": 1 / 4},
+        (0.3, 1 / 3, 0.4, 0.6, 2 / 3, 0.7),
+    ),
+    "prior": Dial(
+        "Starting weights",
+        {"all 1": (), "4, 2, 1": (4, 2, 1), "3, 1, 1": (3, 1, 1)},
+        tuple(combinations(range(8, 0, -1), 4)),
+    ),
+    "floor": Dial(
+        "Spare those below",
+        {"nobody": 0.0, "1/4 of the average": 1 / 4, "the average": 1.0},
+        (0.1, 0.125, 0.2, 0.25),
+    ),
+    "updates": Dial(
+        "Weights change",
+        {"every round": "always", "on a mistake": "mistakes", "on a missed up": "misses"},
+    ),
+}
+
+
+def turned(**dials: Any) -> Setup:
+    """Weighted Majority's game, with these dials turned."""
+    return replace(USUAL, experts=len(dials.get("prior", ())) or USUAL.experts, **dials)
+
+
+def at_stops(places: str) -> Setup | None:
+    """The rule that has each dial at the stop with that digit, if there is one."""
+    stops = [dict(zip("0123456789", dial.stops.values(), strict=False)) for dial in DIALS.values()]
+    try:
+        values = [own[digit] for own, digit in zip(stops, places, strict=True)]
+    except (KeyError, ValueError):
+        return None
+    return turned(**dict(zip(DIALS, values, strict=True)))
+
+
+NAMED = {
+    WM: ("Weighted Majority", USUAL),
+    "penalty": ("A harsher penalty", turned(epsilon=2 / 3)),
+    "threshold": ("A higher threshold", turned(threshold=2 / 3)),
+    "prior": ("Unequal weights", turned(prior=(8, 4, 2, 1))),
+    "floor": ("A floor", turned(floor=1 / 4)),
+    "mistakes": ("Updates on mistakes", turned(updates="mistakes")),
+    "misses": ("Updates on misses", turned(updates="misses")),
+    "halving": ("Halving", replace(USUAL, learner="halving")),
+    "iterated-majority": ("Iterated Majority", replace(USUAL, learner="iterated-majority")),
+    "randomized": ("Randomized", replace(USUAL, learner=RWM)),
+}
+OTHERS = {  # the learners that have no dials, with the bounds that the lecture proves
+    "halving": "M ≤ log₂ n",
+    "iterated-majority": "M ≤ (⌊log₂ n⌋ + 1)·OPT + ⌊log₂ n⌋",
+    RWM: "C ≤ OPT/(1 − ε) + (ln n)/ε",
+}
+
+
+def own_rule(luck: random.Random, dials: Sequence[str]) -> Setup:
+    """A rule with an unusual penalty, and with one of these dials turned too."""
+    name = luck.choice(dials)
+    return turned(
+        epsilon=luck.choice(DIALS["epsilon"].dealt), **{name: luck.choice(DIALS[name].dealt)}
+    )
+
+
+def learner_of(setup: Setup) -> Learner:
+    return board_of(setup).learner
+
+
+def rule_in_words(setup: Setup) -> str:
+    """The learner's whole rule, with its numbers in bold."""
+    learner = learner_of(setup)
+    if setup.learner == WM and not setup.changes_a_rule:
+        learner = ChangedMajority(setup.epsilon)  # whose words give the penalty
+    words = f"The robot runs {learner.title}{', with ε = 1/2' * learner.randomized}. {learner.idea}"
+    return re.sub(r"\d[\d/]*", r"**\g<0>**", words)
