@@ -185,6 +185,17 @@ def test_credit_follows_the_board_and_the_task_gives_the_scores_needed(app, teac
     order = ("2.08 ± 0.90", "beat all 2.08", "2.30 ± 0.90", "AdaHedge", "beat most 2.78")
     assert sorted(order, key=board.index) == [*order]
 
+    def slip_back(db, member):
+        room = rooms.situation(db, code, member.id)
+        mine = Entrant(begun=2, scores={1: scores["Ada"]})
+        activity_of(room.activity).finish(db, room.student, mine, MeanRegret(5, 0.9))
+
+    ada = course.student("Ada")
+    assert "earlier entry" not in ada.get(f"/rooms/{code}").text
+    store.write(slip_back, course.member("Ada"))
+    assert "did better, with 2.08" in words(ada.get(f"/rooms/{code}").text)
+    assert course.totals()["Lovelace"] == 1
+
 
 def test_the_rooms_page_practises_with_the_rooms_rules(teacher, enter):
     (student,) = teacher.admit()

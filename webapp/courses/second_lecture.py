@@ -182,8 +182,12 @@ USUAL = (
 BRIEF = "While a competition is open, your course’s page links to it. Its room shows how to enter."
 STEPS = {
     "entered": ("Enter", BRIEF, "a finished entry"),
-    "most": ("Beat most of them", "", "a place at or above “beat most” on the competition’s board"),
-    "all": ("Beat them all", "", "a place at or above “beat all” on the competition’s board"),
+    "most": (
+        "Beat most of them",
+        "",
+        "any one of your entries at or above “beat most” on the board",
+    ),
+    "all": ("Beat them all", "", "any one of your entries at or above “beat all” on the board"),
 }
 COMPETITIONS = tuple(
     Task(

@@ -291,9 +291,12 @@ class Competition(Activity[Terms, EntriesClosed]):
         def draw(student: Student, pick: float | None) -> Markup:
             if room.course and not student.member:
                 return screens.guest()
-            left = self.plan.entries - entrants.get(student.id, nobody).begun
+            mine = entrants.get(student.id, nobody)
+            best = min(mine.scores.values(), key=lambda s: merit(s, self.plan.rules), default=None)
+            earlier = written(best) if student.member and best and best != mine.latest else None
+            left = self.plan.entries - mine.begun
             code = "YOUR-PERSONAL-CODE" if student.member else student.personal_code
-            return phone(screens.own(lines.get(student.id), left), code)
+            return phone(screens.own(lines.get(student.id), earlier, left), code)
 
         return draw
 
