@@ -49,6 +49,19 @@ def test_a_release_makes_nobody_late_and_is_no_new_attempt(linked, monkeypatch):
     assert sent["emmy"][CANVAS_SUBMISSION]["prioritize_non_tool_grade"]
 
 
+def test_an_absentees_zero_replaces_only_points_that_were_sent_from_here(linked):
+    assignment, sheet = linked.assignment, linked.assignment.sheet("Emmy")
+
+    def defers(address=None):
+        return "prioritize_non_tool_grade" in linked.sent_after(address)["emmy"][CANVAS_SUBMISSION]
+
+    for action in ("release", "withhold", "release"):
+        assert defers(f"{assignment.page}/{action}")
+    for fields in ({"points": 1, "reason": "Shown in class."}, {"remove": 1}):
+        went_to(submit(assignment.teacher, sheet, f"{sheet}/overrides/halving", **fields))
+        assert not defers()
+
+
 def test_an_excuse_sends_no_zero_and_takes_a_score_back(linked):
     assignment = linked.assignment
     linked.ada.solve("halving")

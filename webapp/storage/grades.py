@@ -74,7 +74,7 @@ class Grade(NamedTuple):
     failures: int = 0  # to send it, in a row
     retry_at: float = 0
     trouble: str = ""
-    submitted: float | None = None  # the time of the work in the LMS's score, or 0 for no work
+    submitted: float | None = None  # what the LMS was told of the work: see lti.scores
 
 
 Points = dict[tuple[str, str], float | None]  # by member and assignment. None is an excuse

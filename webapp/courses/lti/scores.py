@@ -25,6 +25,7 @@ AT_ONCE = 10  # for one assignment, so that another's do not wait long
 CANVAS_SUBMISSION = "https://canvas.instructure.com/lti/submission"
 # A newcomer's 0 must not go out while their work may be under another name here.
 NO_DOUBLE = schema.grades.c.member.not_in(select(schema.doubles.c.person))
+NO_WORK, POINTS_ONLY = 0, -1  # in place of a time. An instructor may give points without work
 NO_USER = "They have not opened this course from the LMS. Fetch the roster from it to send theirs."
 
 
@@ -47,12 +48,12 @@ def due(db: Connection, assignment: Assignment) -> Sequence[Any]:
 
 
 def time_of_work(db: Connection, assignment: Assignment, grade: Grade) -> float | None:
-    """When the student last did something that counts: 0 if never, and None if they are excused."""
+    """When the student last did something that counts, or None if they are excused."""
     sheet = homework.sheet_called(db, assignment.code, grade.sheet)
     # Work from before hand-ins had times is on time.
     times = [each.at or assignment.created for each in HAND_INS.all(db, sheet=sheet.id)]
     times += milestones_in_time(assignment, sheet, progress_of(db, sheet)).values()
-    return None if sheet.excused else max(times, default=0)
+    return None if sheet.excused else max(times, default=POINTS_ONLY if grade.shown else NO_WORK)
 
 
 def score_for(assignment: Assignment, grade: Grade, submitted: float | None) -> dict[str, Any]:
@@ -60,15 +61,15 @@ def score_for(assignment: Assignment, grade: Grade, submitted: float | None) -> 
 
     Canvas counts a score as a new attempt, made now, unless its extension says otherwise.
     """
-    is_new = submitted not in (None, 0, grade.submitted)
-    attempt: dict[str, object] = {"new_submission": is_new}
+    attempt: dict[str, object] = {"new_submission": False}
     score: dict[str, Any] = {CANVAS_SUBMISSION: attempt}
     if submitted is None:  # LTI has no excuses, so the score is only taken back
         return score | {"activityProgress": "Initialized", "gradingProgress": "NotReady"}
-    if submitted:
+    if submitted > 0:
+        attempt["new_submission"] = submitted != grade.submitted
         when = datetime.fromtimestamp(submitted, UTC).isoformat(timespec="milliseconds")
         score["submission"], attempt["submitted_at"] = {"submittedAt": when}, when
-    elif grade.submitted is None and not grade.shown:  # an absentee's 0 replaces no teacher's grade
+    elif not (submitted or grade.submitted):  # an absentee's 0 replaces no teacher's grade
         attempt["prioritize_non_tool_grade"] = True
     is_final = assignment.released or not any(
         each.answer_points for each in assignment.plans.values()
