@@ -1,12 +1,13 @@
 """A whole course as one zip file. It has nothing that signs anyone in."""
 
-import json
 import tempfile
 from collections.abc import Iterator
+from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import sqlalchemy as sa
 from flask import Response, send_file
+from pydantic import TypeAdapter
 
 from webapp.courses import grade_tables
 from webapp.rooms import export
@@ -18,6 +19,7 @@ from webapp.storage.schema import Condition, Record
 from webapp.web.downloads import csv_text
 
 PRIVATE = {"secret", "origin", "player", "seed", "replay", "position"}
+to_json = TypeAdapter(dict[str, Any]).serializer.to_json  # several times as quick as `json`
 
 
 def records_of(course: str) -> dict[sa.Table, Condition]:
@@ -52,9 +54,10 @@ def json_lines(db: sa.Connection, table: sa.Table, where: Condition) -> Iterator
         for each in table.c
         if each.name not in private
     ]
-    found = db.execute(sa.select(*columns).where(where).execution_options(yield_per=2000))
-    for some in found.mappings().partitions():
-        yield "".join(json.dumps(dict(row)) + "\n" for row in some).encode()
+    names = [str(each.name) for each in columns]
+    found = db.execute(sa.select(*columns).where(where).execution_options(yield_per=200))
+    for some in found.partitions():
+        yield b"".join([to_json(dict(zip(names, row, strict=True))) + b"\n" for row in some])
 
 
 def download(db: sa.Connection, course: Course) -> Response:

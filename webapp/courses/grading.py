@@ -61,6 +61,8 @@ class RunningTotal:
     exact = shown = 0.0
 
     def add(self, term: float) -> float:
+        if not term:
+            return 0.0
         self.exact += term
         before, self.shown = self.shown, rounded(self.exact)
         return round(self.shown - before, 2)

@@ -185,9 +185,9 @@ STEPS = {
     "most": (
         "Beat most of them",
         "",
-        "any one of your entries at or above “beat most” on the board",
+        "any entry of yours at or above “beat most” on the board",
     ),
-    "all": ("Beat them all", "", "any one of your entries at or above “beat all” on the board"),
+    "all": ("Beat them all", "", "any entry of yours at or above “beat all” on the board"),
 }
 COMPETITIONS = tuple(
     Task(

@@ -4,9 +4,12 @@ import re
 
 # Where the list separator is not a comma, a spreadsheet overlooks our quotes. A semicolon, a tab
 # or a line break inside the text then starts a new cell.
-BEFORE_FORMULA = re.compile(r'^(?= *[\t\r\n])|(?:^|(?<=[;\t\r\n]))(?=[ "]*[-=+@])')
+BEFORE_FORMULA = re.compile(r'[;\t\r\n](?:(?=[ "]*[-=+@])|(?<=^\n)(?= *[\t\r\n]))')
 
 
 def as_text(cell: object) -> object:
     """Keeps a spreadsheet from running someone's text as a formula."""
-    return BEFORE_FORMULA.sub("'", cell) if isinstance(cell, str) else cell
+    if not (isinstance(cell, str) and cell):
+        return cell
+    # With a line break in front, the pattern always begins at a separator, which is quick to find.
+    return BEFORE_FORMULA.sub(lambda found: found[0] + "'", "\n" + cell)[1:]
