@@ -95,3 +95,9 @@ def test_a_questions_choices_stay_once_it_has_an_answer(course):
     assignment.pupil("Ada").answer(task, "Three.")
     assert {edit(f"Take n = {each}.") for each in ("[[8|4]]", "[[4|8|16]]", "4")} == {422}
     assert edit("Let n be [[4|8]].") == 303
+
+
+def test_a_students_pages_link_to_the_plain_list_of_students(course):
+    sheet = Assignment(course, "halving").sheet("Ada")
+    for page in (sheet, f"{course.page}/students/{course.member('Ada').id}"):
+        assert f'href="{course.page}/students"' in course.teacher.get(page).text

@@ -35,9 +35,11 @@ def find_course() -> None:
 def stay_in_course(endpoint: str, values: dict[str, object]) -> None:
     """Lets a link leave out the course, assignment, task or student that its page is about."""
     if "course" in g:
-        for name, value in {**(request.view_args or {}), "course": g.course.id}.items():
-            if current_app.url_map.is_endpoint_expecting(endpoint, name):
-                values.setdefault(name, value)
+        known = {**(request.view_args or {}), "course": g.course.id}
+        needed = set(known).intersection(
+            *(rule.arguments for rule in current_app.url_map.iter_rules(endpoint))
+        )
+        values.update((name, known[name]) for name in needed - values.keys())
 
 
 @blueprint.record_once
