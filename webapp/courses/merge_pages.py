@@ -92,4 +92,4 @@ def confirm(course: str, member_id: str, other_id: str) -> Response:
             merge_students(db, course, member_id, other_id)
 
     store().write(job)
-    return go("courses.people.student", member_id=member_id, saved=1)
+    return go("courses.people.student", saved=1)

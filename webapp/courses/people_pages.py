@@ -132,7 +132,7 @@ def edit(course: str, member_id: str) -> Response:
         enrolment.save(db, wanted)
 
     store().write(job)
-    return go(".student", member_id=member_id, saved=1)
+    return go(".student", saved=1)
 
 
 @blueprint.post("/people/<member_id>/<any(drop, readmit, reset, assistant, instructor):action>")
@@ -159,7 +159,7 @@ def change(course: str, member_id: str, action: str) -> Response:
     member = store().write(job)
     if is_me:
         sign_in_staff(member)
-    return go(".student", member_id=member_id) if member.role == "student" else go(".staff_list")
+    return go(".student") if member.role == "student" else go(".staff_list")
 
 
 @blueprint.post("/students/<member_id>/delete")

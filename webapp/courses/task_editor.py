@@ -112,7 +112,7 @@ def edited(
         store_changes(db, assignment, tasks=changed.tasks, plans=plans)
 
     store().write(job)
-    return go("courses.assignments.show" if "done" in request.form else ".show", code=code)
+    return go("courses.assignments.show" if "done" in request.form else ".show")
 
 
 def require_no_overlap(tasks: list[Task]) -> None:

@@ -152,8 +152,7 @@ def listed(ids: sa.ColumnElement[str]) -> sa.ColumnElement[str]:
 
 def answers_of(db: sa.Connection, student: Sheet) -> dict[str, str]:
     """The student's written answers, by task."""
-    query = sa.select(answers.c.task, answers.c.text).filter_by(student_id=student.id)
-    return dict(db.execute(query.where(_WRITTEN)).all())
+    return {each.task: each.text for each in ANSWERS.all(db, _WRITTEN, student_id=student.id)}
 
 
 def answer_of(db: sa.Connection, student: Sheet, task: str) -> WrittenAnswer:
