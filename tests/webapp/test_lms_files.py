@@ -16,6 +16,10 @@ EXPORTS = {
         '"Week 3 [Total Pts: 1,200 Score] |22"\n"Lovelace"\t"Ada"\t"al101"\t"4.00"\t"?"\n',
         "600",
     ),
+    "Blackboard, reordered": (
+        "Week 3 [Total Pts: 4] |22,Username,Last Name\n?,al101,Lovelace\n",
+        "2",
+    ),
     "Brightspace": (
         "OrgDefinedId,Username,Week 3 Points Grade <Numeric MaxPoints:7 Weight:10>,"
         "End-of-Line Indicator\n#00123,#al101,?,#\n",
@@ -71,7 +75,7 @@ def week_in(content):
 def test_only_the_chosen_column_changes(week, lms, encoding):
     export, grade = EXPORTS[lms]
     screen = Screen(week, export.replace("?", "").encode(encoding))
-    assert f"In {lms}," in screen.text and f"Lovelace, Ada : {grade}" in screen.text
+    assert f"In {lms.split(',')[0]}," in screen.text and f"Lovelace, Ada : {grade}" in screen.text
     assert cells_of(screen.download(), encoding) == cells_of(export.replace("?", grade))
 
 

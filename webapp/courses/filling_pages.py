@@ -31,7 +31,6 @@ blueprint = Blueprint("filling", __name__, url_prefix="/<course>/grades")
 blueprint.url_value_preprocessor(allow_file)
 
 LARGEST_SCALE = 10_000
-NAMES = ("name", "first", "preferred", "last")
 
 
 class Filling(NamedTuple):
@@ -103,9 +102,8 @@ def fill(course: str) -> ResponseReturnValue:
     if "download" in form and not obstacle:
         if form.get("seen") == version_of(changes):
             wanted = (c for c in changes if not c.old or ticked & {c.key, str(c.at)})
-            names = [at for at, c in enumerate(preview.columns) if c.role in NAMES]
             kind = "txt" if book.sheet.separator == "\t" else "csv"
-            return attachment(f"grades-to-import.{kind}", [book.filled(wanted, names)], "text/csv")
+            return attachment(f"grades-to-import.{kind}", [book.filled(wanted)], "text/csv")
         obstacle = "The list of changes is new. Check it, and press Download again."
     return page_or_block(
         "courses/confirm_grades.html",

@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from game import Refusal
 from webapp.courses.matching import Directory
+from webapp.courses.student_lists import role_named
 from webapp.courses.tasks import out_of
 from webapp.drawing.csv_cells import as_text
 from webapp.drawing.numbers import rounded
@@ -62,6 +63,7 @@ SYSTEMS = (
     ),
 )
 NEW = "new"
+NAMES = ("name", "first", "preferred", "last")
 NO_GRADE = ("", "-", "null")
 EXCUSES = ("ex", "exempt", "excused", "n/a")  # the last is Canvas's for work that was not assigned
 NO_GRADEBOOK = (
@@ -92,7 +94,8 @@ class ChangedCell(NamedTuple):
 class Gradebook:
     def __init__(self, sheet: Spreadsheet) -> None:
         self.sheet, self.body, line = sheet, sheet.body, "\t".join(sheet.headings)
-        if not (found := [each for each in SYSTEMS if re.search(each.sign, line, re.IGNORECASE)]):
+        found = [each for each in SYSTEMS if re.search(each.sign, line, re.IGNORECASE)]
+        if not (found and any(map(role_named, sheet.headings))):
             raise Refusal(NO_GRADEBOOK)
         self.lms = found[0]
         rows = (n for n, cells in self.body.items() if searchable(cells[0]) == "pointspossible")
@@ -111,8 +114,10 @@ class Gradebook:
 
     def without_grades(self) -> Spreadsheet:
         """The columns that say who each student is."""
-        width = min(map(int, self.columns), default=None)
-        rows = {number: row[:width] for number, row in self.sheet.rows.items()}
+        first = min(map(int, self.columns), default=self.sheet.width)
+        kept = [at for at, each in enumerate(self.sheet.headings) if at < first or role_named(each)]
+        whole = self.body | {self.sheet.header: self.sheet.headings}
+        rows = {number: [whole[number][at] for at in kept] for number in sorted(whole)}
         return Spreadsheet(rows=rows, header=self.sheet.header)
 
     def match(self, people: Mapping[int, Particulars], directory: Directory) -> None:
@@ -157,10 +162,11 @@ class Gradebook:
                 if new and (own is None or any_number(old) != float(new)):
                     yield ChangedCell(row, at, member.name, "" if old in NO_GRADE else old, new)
 
-    def filled(self, changes: Iterable[ChangedCell], names: Collection[int]) -> bytes:
-        """The file with these changes. Students choose their own `names`, so those are guarded."""
+    def filled(self, changes: Iterable[ChangedCell]) -> bytes:
+        """The file with these changes. Students choose their own names, so those are guarded."""
         for row, at, *_, new in changes:
             self.put(row, at, new)
+        names = {at for at, each in enumerate(self.sheet.headings) if role_named(each) in NAMES}
         for row in self.body:
             cells = self.sheet.rows[row]
             cells[:] = (str(as_text(c)) if at in names else c for at, c in enumerate(cells))
