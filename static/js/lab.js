@@ -55,13 +55,13 @@ if (setup) {
 }
 
 // A reading that has been changed must be read again before it can be accepted.
-document.addEventListener("change", ({ target }) => {
+document.addEventListener("input", ({ target }) => {
   const reading = target.closest("#reading");
   reading?.classList.add("changed");
   if (!reading || target.value !== "outcome") return;
   // The outcome that this replaces would otherwise be played as a nearly perfect expert.
-  for (const other of reading.querySelectorAll(".column select")) {
-    if (other !== target && other.selectedOptions[0].text === "Outcome") other.value = "ignored";
+  for (const other of reading.querySelectorAll("[name^=role]")) {
+    if (other !== target && ["outcome", "?"].includes(other.value)) other.value = "ignored";
   }
 });
 

@@ -78,7 +78,7 @@ def test_every_learner_has_a_result_or_a_reason(view, source, rounds):
         cells = [cell for row in found.sections[0].league.values() for cell in row]
         assert all((cell.regret is None) == bool(cell.reason) for cell in cells)
     else:
-        played = [score for score in found.sections[0].scores if score.is_learner] or found.sections
+        played = [score for score in found.sections[0].scores if score.guarantee] or found.sections
         assert len(played) + len(found.excuses) == len(everyone)
     for figure in found.sections:
         assert not re.search(r"\b(nan|inf)\b", figure.wide + figure.sentence)
@@ -177,6 +177,8 @@ def test_long_work_shows_progress_survives_a_reload_and_is_cancelled(app, visito
     assert long_jobs() == [job], "only its own browser's Cancel stops it"
     stopped = visitor.post(f"/lab/cancel?{LONG.address}").location
     assert (visitor.get(stopped).status_code, job.cancelled()) == (200, True)
+    reloaded = html.unescape(re.search('data-address="([^"]*)', visitor.get(stopped).text)[1])
+    assert (visitor.get(reloaded).status_code, long_jobs()) == (200, [])
     assert len(numbers(visitor, "rounds=1000&experts=400")) == 1000
 
 

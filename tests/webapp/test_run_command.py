@@ -90,10 +90,16 @@ def test_options_overrule_the_proposal_and_every_round_is_written(play, tmp_path
     assert "exists" in play(LONG, f"{options} --csv {tmp_path / 'table.csv'}").stderr
 
 
+def test_rows_are_struck_out_and_restored(play):
+    text = MINUTES + "Wed,15,40\nThu,5,5\nTotal,50,85\n"
+    options = "--learner adahedge --json --strike 2-3 --strike 5 --restore 6"
+    assert json.loads(play(text, options).stdout)["best_cost"] == 65
+
+
 def test_the_options_offer_what_the_reader_takes():
     offered = {each.name: tuple(getattr(each.type, "choices", ())) for each in run.params}
     assert (ROLES.choices, offered["cells"]) == (get_args(Role), get_args(Cells))
-    assert set(vars(Choices())) - set(offered) == {"roles", "typed"}
+    assert set(vars(Choices())) - set(offered) == {"roles", "rows", "typed"}
 
 
 def test_every_option_is_in_the_manual():

@@ -25,16 +25,22 @@ def sent(visitor, text, **fields):
     return visitor.post("/lab/tables", file=(io.BytesIO(data), "t.csv"), **fields).location
 
 
-def chosen(visitor, table, page=None, then="show", **labels):
+def chosen(visitor, table, page=None, then="show", turn=(), **labels):
     """Sends the form as a browser would, with these options picked by the start of their text."""
     page = page or visitor.get(table).text
     form = page.partition('id="reading"')[2].partition("</form>")[0]
-    fields = {"layout": html.unescape(re.search(r'name="layout" value="([^"]*)', form)[1])}
-    for name, options in re.findall(r'<select[^>]* name="([^"]+)">(.*?)</select>', form, re.S):
+    inputs = re.findall(r'name="(shown|sheet_shown)" value="([^"]*)', form)
+    fields = {name: html.unescape(value) for name, value in inputs}
+    ticked = set(map(int, re.findall(r'aria-label="Use row (\d+)" checked', form)))
+    fields |= {"keep": sorted(ticked ^ set(turn)), "strike": labels.pop("strike", "")}
+    for name, options in re.findall(r'<select name="([^"]+)"[^>]*>(.*?)</select>', form, re.S):
         wanted = labels.pop(name.removeprefix("role:column "), None)
-        for value, selected, text in re.findall(r'value="([^"]*)"( selected)?>([^<]*)', options):
+        found = re.findall(r'value="([^"]*)"( selected)?>([^<]*)', options)
+        for value, selected, text in found:
             if text.startswith(wanted) if wanted else selected:
                 fields.setdefault(name, value)
+        assert name in fields or not wanted
+        fields.setdefault(name, found[0][0])
     assert not labels
     return visitor.post(table, then=then, **fields)
 
@@ -120,6 +126,15 @@ def test_a_table_without_its_file_keeps_its_results(app, visitor):
     assert visitor.post(table, then="run").status_code == 422
 
 
+def test_a_reading_that_was_stored_without_its_rows_can_be_corrected(app, visitor):
+    table = sent(visitor, LOAD)
+    older = sa.text("""UPDATE tables SET reading = replace(reading, '"rows":{', '"unknown":{')""")
+    app.extensions["store"].write(lambda db: db.execute(older).close())
+    assert "Use row 2" not in visitor.get(table).text
+    chosen(visitor, table, strike="3")
+    assert "as you chose: row 3" in visitor.get(table).text
+
+
 def test_a_download_has_every_round(visitor, monkeypatch):
     rows = [f"=r{t},{t % 7},{t % 5},{t % 11}" for t in range(5000)]
     query = source(sent(visitor, "\n".join(["name,y,A,B", *rows]))) + "&learner=fixed-share"
@@ -160,3 +175,27 @@ def test_long_names_stay_apart(length):
     short = shortened([*names, f"{stem}north", "Bus"], length)
     assert len(set(short.values())) == 6 and max(map(len, short.values())) <= length
     assert (short["Bus"], short[f"{stem}north"][-5:]) == ("Bus", "north")
+
+
+def test_any_row_is_struck_out_or_restored(visitor):
+    rows = [f"{day},{20 + day % 7},{21 + day % 5}" for day in range(1, 41)]
+    table = sent(visitor, "\n".join(["day,Bus,Bike", *rows, "2024,920,920"]))
+    assert "40 days" in visitor.get(table).text
+    chosen(visitor, table, turn=[2, 42], strike="20-29")
+    assert "30 days" in (page := visitor.get(table).text) and "totals" not in page
+    chosen(visitor, table, turn=[25, 42])
+    assert "Left out as you chose: rows 2, 20, 21, 22, 23 and 6 more" in visitor.get(table).text
+
+
+def test_a_row_that_spoils_a_file_is_shown_and_can_be_struck_out(visitor):
+    for fault in ("7,soon", "7,1,200"):
+        rows = [fault if day == 70 else f"{20 + day % 7},{day % 5}" for day in range(99)]
+        table = sent(visitor, "\n".join(["Bus,Bike", *rows]), anyway=1)
+        assert 'aria-label="Use row 72" checked' in visitor.get(table).text
+        assert (answer := chosen(visitor, table, turn=[72])).location, words(answer.text)
+        assert "98 rounds; 2 experts" in visitor.get(table).text
+
+
+def test_a_column_in_doubt_can_be_confirmed_as_an_expert(visitor):
+    chosen(visitor, table := sent(visitor, "A,B\n1,30\n2,25\n3,41\n4,28\n"), A="Expert")
+    assert "4 rounds; 2 experts" in visitor.get(table).text

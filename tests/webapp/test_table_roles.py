@@ -239,9 +239,9 @@ def test_a_date_that_reads_both_ways_is_not_guessed():
         read("date,A,B\n01/02/2025,1,2\n02/01/2025,3,5\n")
 
 
-def long_rows(extra=""):
+def long_rows():
     return [
-        f"{day},{name},{GAME[name][row]},{TRUTH[row]}{extra}"
+        f"{day},{name},{GAME[name][row]},{TRUTH[row]}"
         for name in ("ARIMA", "Neural")
         for row, day in enumerate(DAYS)
     ]
@@ -267,7 +267,8 @@ def test_a_long_table_may_hold_its_outcome_and_intervals_as_rows():
 
 
 def test_what_a_long_table_leaves_open():
-    text = "\n".join(["date,model,first,actual,second", *long_rows(",1")])
+    varied = [f"{row},{number}" for number, row in enumerate(long_rows())]
+    text = "\n".join(["date,model,first,actual,second", *varied])
     with pytest.raises(Ambiguity, match=r'"first" and "second" .* --long'):
         read(text)
     assert_is_the_game(read(text, long=("date", "model", "first")))
@@ -308,7 +309,7 @@ def test_one_experts_table_with_a_column_of_words_is_not_long():
         "2025 total,1,2,3",
         "MAE,,3.2,4.6",
         "Highest,66,60,70\nLowest,44,47,41",
-        "Q1,218,218,224",
+        "Q1,378,372.5,384",
         ",378,372.5,384",
         ",54,53.21,54.86",
         "合計,378,372.5,384",
@@ -320,7 +321,7 @@ def test_rows_that_are_no_rounds(below):
 
 
 def test_a_row_of_units_is_part_of_the_header():
-    assert_is_the_game(read(csv(GAME).replace("\n", "\n,MW,MW,MW\n", 1)), "header: row 2")
+    assert_is_the_game(read(csv(GAME).replace("\n", "\n,MW,MW,MW\n", 1)), "row 1 and row 2")
 
 
 def test_quarters_are_subtotals_only_among_smaller_units():
@@ -339,7 +340,7 @@ def test_totals_in_other_places_and_rounds_that_only_look_like_them():
     )
     assert read("film,A,B\nUp,1,2\nTotal Recall,3,1\nMean Girls,5,9\n").rounds == 3
     assert_is_the_game(read(csv({"type": ["median"] * 7} | GAME)))
-    assert read(csv(GAME, below="2025-01-04,378,372.5,384")).rounds == 8
+    assert read(csv(GAME, below="2025-01-04,378,372.5,384")).rounds == 7
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,12 @@
 """What a forecaster wants to know of a table's result, for the page and the command alike."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from game import AdaHedge, Learner, Result
 from game.experiments.hindsight import final_lead, squash_of
 from game.simulation.result import excess, tidy
-from game.vocabulary import Vector
 from webapp.drawing.numbers import Writer, in_units, shown_sum
 from webapp.drawing.words import clipped
 from webapp.storage.table_rounds import Table
@@ -95,15 +94,19 @@ def about_scale(table: Table, learners: Sequence[Learner], write: Writer = in_un
     )
 
 
-def signed_errors(table: Table, played: Played) -> Iterator[tuple[str, Vector]]:
-    """The errors of each blend, of the best few experts and of the plain average."""
-    if table.errors is not None:
-        for learner, result in played:
-            if result.blend_errors is not None:
-                yield f"Blend of {learner.title}", result.blend_errors
-        for expert in played[0][1].expert_costs.argsort(kind="stable")[:RANKED]:
-            yield table.experts[expert], table.errors[:, expert]
-        yield "Plain average of all", table.errors.mean(axis=1)
+def accuracies(table: Table, played: Played) -> dict[str, list[float]]:
+    """The total error, MAE and RMSE of each blend, the best few experts and the plain average."""
+    if table.errors is None:
+        return {}
+    best = played[0][1].expert_costs.argsort(kind="stable")[:RANKED]
+    errors = {f"Blend of {learner.title}": result.blend_errors for learner, result in played}
+    errors |= {table.experts[expert]: table.errors[:, expert] for expert in best}
+    errors["Plain average of all"] = table.errors.mean(axis=1)
+    return {
+        name: [tidy(abs(each).sum()), abs(each).mean(), (each**2).mean() ** 0.5]
+        for name, each in errors.items()
+        if each is not None
+    }
 
 
 def round_name(table: Table, row: int) -> str:

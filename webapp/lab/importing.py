@@ -18,8 +18,10 @@ from game import Refusal
 from webapp import jobs
 from webapp.drawing.words import clipped
 from webapp.lab.reader.reading import Ambiguity, Choices, Reading
-from webapp.lab.reader.steps import read_table
+from webapp.lab.reader.steps import read_body, table_in
 from webapp.people import staff
+from webapp.spreadsheets.grid import Grid
+from webapp.spreadsheets.row_choices import rows_to_show
 from webapp.storage import Store, tables
 from webapp.storage.table_pieces import LONGEST_NAME, TableOutline, outline_of, packed
 from webapp.storage.table_rounds import TableForm
@@ -34,7 +36,7 @@ TOO_MUCH = (
     "Try a smaller table, saved as CSV."
 )
 UPLOAD, FILE_PIECE = "upload", 1_000_000
-SHOWN_ROWS, FIRST_COLUMNS, LAST_COLUMNS = 4, 150, 50  # that the page shows
+FIRST_COLUMNS, LAST_COLUMNS = 150, 50  # that the page shows
 NO_ROUNDS = TableOutline((), TableForm.COSTS, (), 0, 0, (), 1)
 READING = TypeAdapter(Reading)
 
@@ -137,7 +139,7 @@ def work_folder(player: str) -> Iterator[Path]:
 
 def read_into_pieces(folder: Path, choices: Choices) -> Imported:
     """In a worker: read the file, and leave its pieces and its rounds' pieces in the folder."""
-    reading, upload = Reading(choices), folder / UPLOAD
+    reading, upload, body = Reading(choices), folder / UPLOAD, None
     with ThreadPoolExecutor(1) as beside:  # zlib leaves Python free to read meanwhile
         if upload.exists():
             data = upload.read_bytes()
@@ -148,7 +150,7 @@ def read_into_pieces(folder: Path, choices: Choices) -> Imported:
             data = b"".join(zlib.decompress(path.read_bytes()) for path in paths)
             packing = None
         try:
-            table = read_table(data, reading)
+            table = table_in(body := read_body(data, reading), reading)
             imported = Imported(reading, outline=outline_of(table), rounds=table.rounds)
             for number, piece in enumerate(packed(table, imported.outline)):
                 (folder / str(number)).write_bytes(piece)
@@ -157,14 +159,19 @@ def read_into_pieces(folder: Path, choices: Choices) -> Imported:
             imported = Imported(reading, asks=isinstance(refusal, Ambiguity))
         if packing:
             packing.result()
-    reading.columns = [
-        *reading.columns[:FIRST_COLUMNS],
-        *reading.columns[FIRST_COLUMNS:][-LAST_COLUMNS:],
-    ]
-    for column in reading.columns:
-        column.name = column.name[: LONGEST_NAME + 1]
-        column.cells = [clipped(cell, 24) for cell in column.cells[:SHOWN_ROWS]]
+    if body:
+        keep_what_is_shown(reading, body)
     return imported
+
+
+def keep_what_is_shown(reading: Reading, body: Grid) -> None:
+    """Cut the reading down to the rows and columns that the page has room for."""
+    reading.rows = rows_to_show(body.numbers, reading.rows, reading.choices.rows, every=False)
+    rows = [body.cells(row) for row in body.numbers.searchsorted([*reading.rows])]
+    for index, column in enumerate(reading.columns):
+        column.name = column.name[: LONGEST_NAME + 1]
+        column.cells = [clipped(row[index], 24) if index < len(row) else "" for row in rows]
+    del reading.columns[FIRST_COLUMNS:-LAST_COLUMNS]
 
 
 def pack_file(data: bytes, folder: Path) -> None:

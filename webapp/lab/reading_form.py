@@ -8,17 +8,18 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from flask import request
 from pydantic import BaseModel
-from werkzeug.datastructures import MultiDict
 
 from game import Refusal
 from webapp.drawing.words import clipped
-from webapp.lab.reader.reading import Choices, Reading
+from webapp.lab.reader.reading import REASONS, Choices, Reading
+from webapp.web.confirming import Corrections, Preview, PreviewColumn, corrections_sent
 from webapp.web.parsing import parsed
 
-PIVOTED_ROLES = {"expert": "Expert", "outcome": "Outcome", "ignored": "Left out"}
-ROLES = PIVOTED_ROLES | {"label": "Label", "names": "Expert names"}
-LONG_ROLES = ROLES | {"expert": "Their values"}
+ROLES = {"expert": "Expert", "outcome": "Outcome", "ignored": "Left out"}
+FILE_ROLES = ROLES | {"label": "Label", "names": "Expert names"}
+LONG_ROLES = FILE_ROLES | {"expert": "Their values"}
 CHOICES = {
     "missing": (
         "Empty cells",
@@ -66,36 +67,35 @@ class Select(NamedTuple):
     field: str
     label: str
     options: dict[str, str]
-    shown: str  # empty if reading stopped before this
-    chosen: bool
-    open: bool  # reading stopped at this
-
-    @property
-    def prominent(self) -> bool:
-        """Whether to show it above the others. A code page is, being only a guess."""
-        return self.field == "encoding"
+    shown: str | None  # empty if the reading stopped at this choice, and None if before it
 
 
 class Sent(BaseModel):
     choices: Choices
 
 
+def preview_of(reading: Reading) -> Preview:
+    """The file's columns, followed by any experts that a long table names."""
+    columns = []
+    for each in reading.columns:
+        role = "?" if each.in_doubt else each.role
+        why = REASONS[each.reason] if role == "ignored" else ""
+        columns.append(PreviewColumn(each.key, each.name, role, each.cells, why, not each.pivoted))
+    corrections = Corrections.model_validate(reading.choices, from_attributes=True)
+    header = int(reading.settled.get("header") or 0)
+    return Preview(columns, reading.rows, reading.count, header, corrections)
+
+
 def selects_of(reading: Reading) -> Iterator[Select]:
     """The choices that matter to this file."""
-    header = int(reading.settled.get("header") or 1)
-    rows = {str(row): f"Row {row}" for row in range(max(1, header - 20), header + 10)}
     every = CHOICES | {
         "encoding": ("Names should read like", code_pages(reading)),
         "sheet": ("Sheet", {name: name for name in reading.sheets}),
-        "header": ("The header is", rows),
     }
     for field, (label, options) in every.items():
-        chosen = getattr(reading.choices, field)
-        if chosen or field in reading.settled or field == "cells":
-            shown = str(chosen or reading.settled.get(field, ""))
-            yield Select(
-                field, label, options, shown, bool(chosen), not shown and field in reading.settled
-            )
+        shown = getattr(reading.choices, field) or reading.settled.get(field)
+        if shown is not None or field == "cells":
+            yield Select(field, label, options, shown)
 
 
 def code_pages(reading: Reading) -> dict[str, str]:
@@ -112,17 +112,10 @@ def code_pages(reading: Reading) -> dict[str, str]:
     return found or CODE_PAGES
 
 
-def layout_of(choices: Choices) -> str:
-    """The header and the sheet, as text. Roles go by position, so they end when this changes."""
-    return f"{choices.header} {choices.sheet}"
-
-
-def choices_in(form: "MultiDict[str, str]") -> Choices:
-    given = {field: value for field, value in form.items() if value}
-    fields = {field: given.get(field) for field in (*CHOICES, "encoding", "sheet", "header")}
+def choices_sent() -> Choices:
+    fields = {field: request.form.get(field) or None for field in (*CHOICES, "encoding", "sheet")}
     if fields["encoding"] not in (None, *CODE_PAGES):
         raise Refusal("Choose one of the code pages in the list.")
-    roles = {field[5:]: role for field, role in given.items() if field.startswith("role:")}
-    if form.get("layout") != f"{fields['header']} {fields['sheet']}":
-        roles = {}
-    return parsed(Sent, {"choices": fields | {"roles": roles}}).choices
+    is_same_sheet = request.form.get("sheet", "") == request.form.get("sheet_shown", "")
+    corrections = corrections_sent(FILE_ROLES) if is_same_sheet else Corrections()
+    return parsed(Sent, {"choices": fields | corrections.model_dump()}).choices

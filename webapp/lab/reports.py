@@ -11,16 +11,7 @@ class FinalScore(NamedTuple):
     colour: str
     cost: float
     regret: float
-    is_learner: bool = False  # and not the best expert, or a game as it was played
-    allowed: float | None = None  # the most regret that the guarantee allows
-    on_average: bool = False
-
-
-class Accuracy(NamedTuple):
-    forecast: str
-    total: float  # of the absolute errors
-    mean: float
-    root_mean_square: float
+    guarantee: str = ""  # none for the best expert, or a game as it was played
 
 
 class LeagueCell(NamedTuple):
@@ -42,7 +33,7 @@ class Section(NamedTuple):
     rows: Sequence[Row] = ()  # for CSV, under a header; none if that has a row for every round
     scores: Sequence[FinalScore] = ()
     findings: Sequence[str] = ()  # about a table
-    accuracies: Sequence[Accuracy] = ()
+    accuracies: dict[str, list[float]] | None = None  # by forecast: total error, MAE and RMSE
     league: dict[str, list[LeagueCell]] | None = None  # by the learner's title
 
 

@@ -10,6 +10,8 @@ from werkzeug.exceptions import RequestEntityTooLarge, TooManyRequests
 
 from game import Refusal
 from game.levels import TABLE
+from webapp.drawing.charts import tick
+from webapp.drawing.numbers import counted
 from webapp.drawing.words import clipped
 from webapp.lab import reading_form
 from webapp.lab.importing import (
@@ -22,7 +24,6 @@ from webapp.lab.importing import (
 )
 from webapp.lab.reader.limits import LIMITS
 from webapp.lab.reader.reading import Choices, Reading
-from webapp.lab.reader.steps import REASONS
 from webapp.people import staff
 from webapp.people.browser import current_device
 from webapp.play import actions
@@ -127,10 +128,8 @@ def show(token: str, tried: Reading | None = None) -> str:
         owned = holds(db, current_device(), stored.player)
         # The file may hold more than was played, so only its sender sees its columns.
         reading = (tried or reading_of(db, stored)) if owned else None
-        # The last round is where a row of totals or a cut-off file would show.
-        windows = [(0, SHOWN_ROUNDS), (max(SHOWN_ROUNDS, stored.rounds - 1), 1)]
-        parts = [tables.window(db, stored, *each) for each in windows if each[0] < stored.rounds]
         outline = tables.outline(db, stored)
+        rounds = rounds_shown(db, stored) if stored.rounds and not tried else []
         who = staff.current(db)
         open_rooms = who.rooms(db) if who.highest else None
     return page_or_block(
@@ -141,18 +140,32 @@ def show(token: str, tried: Reading | None = None) -> str:
         outline=outline,
         reading=reading,
         form=reading_form,
-        reasons=REASONS,
-        parts=[] if tried else parts,
-        shown=min(stored.experts, SHOWN_EXPERTS),
+        rounds=rounds,
         owned=owned,
         most={
             "experts": MOST_EXPERTS,
             "rounds": MOST_ROUNDS,
             "first": FIRST_COLUMNS,
             "last": LAST_COLUMNS,
+            "shown": SHOWN_EXPERTS,
         },
         rooms=open_rooms,
     )
+
+
+def rounds_shown(db: Connection, stored: tables.Stored) -> list[list[str]]:
+    """The first rounds and the last, where a cut-off file would show: a label, then the cells."""
+    rows: list[list[str]] = []
+    for index in sorted({*range(stored.rounds)[:SHOWN_ROUNDS], stored.rounds - 1}):
+        if index > len(rows):
+            rows.append([f"⋮ {counted(index - len(rows), 'more round')}"])
+        one = tables.window(db, stored, index, 1)
+        costs = one.costs[0, :SHOWN_EXPERTS]
+        cells = list(map(tick, costs))
+        if one.outcomes is not None:
+            cells = ["down" if wrong == one.outcomes[0] else "up" for wrong in (0, *costs)]
+        rows.append([one.labels[0] or "–", *cells])
+    return rows
 
 
 @blueprint.post("/<token>")
@@ -160,7 +173,7 @@ def correct(token: str) -> ResponseReturnValue:
     stored, then = own_table(token), request.form.get("then")
     if not (reading := store().fetch(reading_of, stored)):
         raise Refusal("This table was stored without its file. Send the file again.")
-    choices = Choices() if then == "propose" else reading_form.choices_in(request.form)
+    choices = Choices() if then == "propose" else reading_form.choices_sent()
     if choices != reading.choices or not stored.rounds:
         try:
             read_again(store(), stored, choices)

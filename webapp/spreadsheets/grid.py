@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress, repeat
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -29,8 +30,9 @@ class Grid:
     @classmethod
     def of(cls, lines: list[str], joiner: str, **facts: Any) -> "Grid":
         padding = repeat(joiner + " \t\xa0\x1a")  # DOS programs end a file with Ctrl-Z
-        filled = list(map(bool, map(str.strip, lines, padding)))
-        return cls(list(compress(lines, filled)), np.flatnonzero(filled) + 1, joiner, **facts)
+        filled = bytes(map(bool, map(str.strip, lines, padding)))
+        numbers = np.flatnonzero(np.frombuffer(filled, bool)) + 1
+        return cls(list(compress(lines, filled)), numbers, joiner, **facts)
 
     def cells(self, row: int) -> list[str]:
         """The row's cells, up to the last one that is not empty."""
@@ -41,10 +43,13 @@ class Grid:
         return map(str.split, self.lines, repeat(self.joiner), repeat(last + 1))
 
     def column(self, index: int) -> list[str]:
-        return [row[index].strip() for row in self.split(index)]
+        return [*map(str.strip, map(itemgetter(index), self.split(index)))]
 
     def below(self, row: int) -> "Grid":
         return replace(self, lines=self.lines[row + 1 :], numbers=self.numbers[row + 1 :])
+
+    def only(self, rows: NDArray[np.bool_]) -> "Grid":
+        return replace(self, lines=[*compress(self.lines, rows)], numbers=self.numbers[rows])
 
     def sample(self) -> list[list[str]]:
         """The first rows, the last and some between: enough to tell what each column is for."""

@@ -14,17 +14,18 @@ def find_header(grid: Grid) -> tuple[int, bool]:
     The data starts at the first row that has as many numbers, calls and addresses as the last do.
     """
     last = map(grid.cells, range(len(grid.lines) // 2, len(grid.lines))[-5:])
-    usual = max(1, median_low(len(data_in(row)) for row in last))
+    usual = median_low(len(data_in(row)) for row in last)
     ranks: list[tuple[bool, int, int]] = []
     for row in range(min(len(grid.lines), MAX_TITLE_ROWS)):
         cells = grid.cells(row)
         data = data_in(cells)
         # "y" is a name beside other names, and a call beside other calls.
-        if len(data) >= usual and (ranks or data not in (["y"], ["Y"])):
+        if len(data) >= max(1, usual) and (ranks or data not in (["y"], ["Y"])):
             break
         # Among equals it is the first of the last unbroken run, and not a damaged first round.
         is_comment = cells[0].startswith("# ")
-        ranks.append((not is_comment, filled(cells), 0 if data else grid.numbers[row] - row))
+        run = grid.numbers[row] - row if usual and not data else 0
+        ranks.append((not is_comment, filled(cells), run))
     if ranks and 2 * max(ranks)[1] >= filled(cells):
         return ranks.index(max(ranks)), True
     return row, False

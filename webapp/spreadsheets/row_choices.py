@@ -1,7 +1,7 @@
 """The rows that a person has struck out or restored."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,8 +35,18 @@ def marks_of(spans: Sequence[Span], numbers: NDArray[np.intp]) -> NDArray[np.int
     return marks
 
 
-def rows_to_show(numbers: Sequence[int], notable: Sequence[int]) -> list[int]:
-    """All the rows of a short file, or else its first, its last and some that are notable."""
-    if len(numbers) <= 15:
-        return [*numbers]
-    return sorted({*numbers[:5], *numbers[-2:], *notable[:15], *notable[-5:]})
+def rows_to_show(
+    numbers: NDArray[np.intp], reasons: Mapping[int, str], spans: Sequence[Span], every: bool
+) -> dict[int, str]:
+    """The rows to show, each with the reason if it is left out.
+
+    Of a long file those are the first, the last, and some that were chosen or are in `reasons`.
+    A row with an empty reason is one that a complaint names, and is never crowded out.
+    """
+    marks, shown = marks_of(spans, numbers), numbers.tolist()
+    notable = {**reasons, **dict.fromkeys(numbers[marks > 0].tolist(), "")}
+    notable |= dict.fromkeys(numbers[marks < 0].tolist(), "as you chose")
+    if len(shown) > 15 and not every:
+        first = sorted(notable, key=lambda number: (bool(reasons.get(number, True)), number))
+        shown = sorted({*shown[:5], *shown[-2:], *first[:15], *first[-5:]})
+    return {number: notable.get(number, "") for number in shown}

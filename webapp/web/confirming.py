@@ -14,7 +14,7 @@ from pydantic import BaseModel, Field
 
 from webapp.spreadsheets.grid import column_key
 from webapp.spreadsheets.lists import Spreadsheet
-from webapp.spreadsheets.row_choices import MOST_SPANS, Span, marks_of, rows_to_show, spans_in
+from webapp.spreadsheets.row_choices import MOST_SPANS, Span, rows_to_show, spans_in
 from webapp.web.parsing import parsed
 
 
@@ -40,6 +40,7 @@ class PreviewColumn(NamedTuple):
     role: str
     cells: list[str]  # one for each row that is shown
     note: str = ""
+    in_file: bool = True  # or else the caller shows it, as it does a long table's experts
 
 
 @dataclass
@@ -101,19 +102,15 @@ def confirmed(
 ) -> ConfirmedList:
     """A list as corrected, given a proposed role for each column and reasons to strike rows."""
     body = sheet.body
-    marks = marks_of(corrections.rows, np.array([*body]))
-    reasons = {
-        number: "" if mark > 0 else struck.get(number, "you chose" if mark else "")
-        for number, mark in zip(body, marks, strict=True)
-    }
-    notable = [n for n, mark in zip(body, marks, strict=True) if mark or n in struck]
-    shown = [*body] if corrections.every_row else rows_to_show([*body], notable)
+    numbers = np.array([*body], np.intp)
+    every = rows_to_show(numbers, struck, corrections.rows, every=True)
+    shown = rows_to_show(numbers, struck, corrections.rows, corrections.every_row)
     columns = []
     for index, (heading, role) in enumerate(zip(sheet.headings, roles, strict=True)):
         key, cells = column_key(index), [body[number][index] for number in shown]
         columns.append(PreviewColumn(key, heading, corrections.roles.get(key, role), cells))
     return ConfirmedList(
         [column.role for column in columns],
-        {number: cells for number, cells in body.items() if not reasons[number]},
-        Preview(columns, {n: reasons[n] for n in shown}, len(body), sheet.header, corrections),
+        {number: cells for number, cells in body.items() if not every[number]},
+        Preview(columns, shown, len(body), sheet.header, corrections),
     )

@@ -65,6 +65,8 @@ seed_option = click.option(
     type=click.Choice(["skip", "play"]),
     help="What to do with rows that look like totals.",
 )
+@click.option("--strike", metavar="ROWS", multiple=True, help="Leave out rows, such as 5,9-12.")
+@click.option("--restore", metavar="ROWS", multiple=True, help="Play rows that look like totals.")
 @click.option("--decimal", type=click.Choice(["point", "comma"]), help="The decimal mark.")
 @click.option(
     "--header",

@@ -13,6 +13,7 @@ from webapp.lab.every_round import learner_columns, write_rounds
 from webapp.lab.reader.reading import Choices, Reading, Role
 from webapp.lab.reader.steps import read_table
 from webapp.spreadsheets.limits import MAX_BYTES
+from webapp.spreadsheets.row_choices import spans_in
 from webapp.storage.table_rounds import Table
 from webapp.terminal import echo, explained, progress_bar
 
@@ -64,7 +65,9 @@ def choices_in(
     every = [*pairs, *((name, "expert") for name in rest["experts"])]
     if twice := [name for name, given in every if dict(every)[name] != given]:
         raise click.UsageError(f"The options give the column {twice[0]} two roles.")
-    return Choices(dict(pairs), typed=True, **rest)
+    rows = spans_in(",".join(rest.pop("strike")), kept=False)
+    rows += spans_in(",".join(rest.pop("restore")), kept=True)
+    return Choices(dict(pairs), rows=tuple(rows), typed=True, **rest)
 
 
 def played(table: Table, learner: Learner, seed: int, points: int = 1) -> Result:

@@ -9,9 +9,11 @@ import numpy as np
 
 from game import Refusal
 from webapp.lab.reader import names
-from webapp.lab.reader.reading import Ambiguity, Column, Reading
+from webapp.lab.reader.reading import Column, Reading, doubt, named
+from webapp.lab.reader.values import holds_times, minutes
 from webapp.spreadsheets.cells import any_number, is_call, is_missing, is_value, plain, quoted
 from webapp.spreadsheets.grid import FIRST_ROWS, Grid, column_key
+from webapp.spreadsheets.row_choices import marks_of
 
 COMPACT_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
 # Such as "12 min" or "#DIV/0!". A column of them must be refused, and not skipped as text.
@@ -34,15 +36,17 @@ def columns_of(header: list[str], body: Grid) -> list[Column]:
     ]
 
 
-def evened(body: Grid, columns: list[Column]) -> Grid:
+def evened(body: Grid, reading: Reading) -> Grid:
     """Pad short rows, and refuse one with a cell too many, which may have slipped sideways."""
+    columns, is_kept = reading.columns, marks_of(reading.choices.rows, body.numbers) >= 0
     joins = np.fromiter(map(str.count, body.lines, repeat(body.joiner)), int, len(body.lines))
     usual, lines = np.bincount(joins).argmax() + 1, body.lines.copy()
     width = max((index + 1 for index, column in enumerate(columns) if column.name), default=0)
     ends_in_remarks = width and names.REMARK.fullmatch(names.words(columns[width - 1].name))
     last = width - 1 if ends_in_remarks else width
-    for row in np.flatnonzero(joins >= max(usual, width)).tolist():
+    for row in np.flatnonzero((joins >= max(usual, width)) & is_kept).tolist():
         if len(cells := body.cells(row)) > last:
+            reading.rows[int(body.numbers[row])] = ""
             raise Refusal(
                 f"Row {body.numbers[row]}, {column_key(len(cells) - 1)} holds {quoted(cells[-1])}, "
                 "but the row has more cells than the others. Look for a stray separator in it."
@@ -82,6 +86,24 @@ def propose_labels(reading: Reading, body: Grid) -> None:
         elif calling:  # such as the odds of one word, though nothing says of which
             column.leave_out("no calls")
         leading &= column.role != "expert"
+    propose_durations(reading)
+
+
+def propose_durations(reading: Reading) -> None:
+    """Play columns of times such as 1:05. Beside enough numbers, those are times of day."""
+    times = [each for each in reading.columns if each.reason == "text" and holds_times(each)]
+    numbers = [each for each in reading.having("expert") if not holds_times(each)]
+    if len(times) <= len(numbers):
+        return
+    if unclear := [each for each in numbers if not each.chosen]:
+        cause = f"{named(times)} hold times, but {named(unclear)} plain numbers. Which are experts?"
+        raise doubt(times + unclear, cause, "--expert NAME, for each")
+    first = list(map(minutes, times[0].cells[:FIRST_ROWS]))
+    if times[0] is reading.columns[0] and sum(np.diff(first) > 0) > 0.7 * (len(first) - 1):
+        cause = f"The times in {times[0]} keep rising. Do they label the rounds?"
+        raise doubt(times[:1], cause, "--role NAME label or --role NAME expert")
+    for column in () if numbers else times:
+        column.role, column.reason = "expert", ""
 
 
 def own_calls(truths: list[Column], columns: list[Column]) -> tuple[tuple[str, ...], set[Column]]:
@@ -147,5 +169,5 @@ def numbers_rows(column: Column, after: list[Column] | None) -> bool:
         cause = (
             f"The numbers in {column} go up by 1 each row. Are they row numbers, or an expert’s?"
         )
-        raise Ambiguity(cause, "--role NAME label or --role NAME expert")
+        raise doubt([column], cause, "--role NAME label or --role NAME expert")
     return False

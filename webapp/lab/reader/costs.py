@@ -9,9 +9,9 @@ from game import Refusal
 from game.vocabulary import Vector
 from webapp.lab.reader import names
 from webapp.lab.reader.moments import time_columns
-from webapp.lab.reader.reading import Ambiguity, Cells, Column, Reading, named
+from webapp.lab.reader.reading import Ambiguity, Cells, Column, Reading, doubt, named
 from webapp.lab.reader.rows import NumberRows
-from webapp.spreadsheets.cells import quoted
+from webapp.spreadsheets.cells import plain, quoted
 from webapp.storage.table_rounds import Table, TableForm
 
 TELLING_ROWS = 50  # fewer may look like anything by chance
@@ -24,9 +24,10 @@ RULES = {
 }
 
 
-def cells_of(rows: NumberRows, reading: Reading, words: bool) -> Cells:
+def cells_of(rows: NumberRows, words: bool) -> Cells:
     """Decide what the cells are. `words` is whether some calls were written as words."""
-    asked, outcomes, values = reading.choices.cells, reading.having("outcome"), rows.values
+    reading, values = rows.reading, rows.values
+    asked, outcomes = reading.choices.cells, reading.having("outcome")
     if asked and (asked in ("calls", "forecasts")) != bool(outcomes):
         cause = f"have no outcome, but {named(outcomes)} is one" if outcomes else "need an outcome"
         raise Ambiguity(f"Tables of {asked} {cause}.", "--outcome NAME or --cells KIND")
@@ -40,8 +41,7 @@ def cells_of(rows: NumberRows, reading: Reading, words: bool) -> Cells:
     count = np.count_nonzero(strays)
     # One slip of the finger must not turn a table of calls into forecasts. A probability may.
     if asked == "calls" or (count and not asked and (words or count <= min(2, values.size / 12))):
-        is_truth = np.array([column.role == "outcome" for column in rows.played])
-        suspects = strays & (bool(asked) | is_truth | (values < 0) | (values > 1))
+        suspects = strays & (bool(asked) | ~rows.is_expert | (values < 0) | (values > 1))
         if suspects.any():
             cause = f"{rows.place(suspects)} holds {values[suspects][0]:g}, which is no call."
             raise Ambiguity(f"{cause} Correct it, unless these are forecasts.", "--cells forecasts")
@@ -50,11 +50,12 @@ def cells_of(rows: NumberRows, reading: Reading, words: bool) -> Cells:
 
 def require_likeness(rows: NumberRows, outcome: Column) -> None:
     """Ask about an outcome that no other column comes near, since Target is also a shop."""
-    if not outcome.chosen and len(sample := rows.values[:1000]) >= TELLING_ROWS:
+    sample, is_certain = rows.values[:1000], outcome.chosen or plain(outcome.name) == "outcome"
+    if not is_certain and len(sample) >= TELLING_ROWS and abs(sample).max() > 1:  # so not calls
         truths = sample[:, rows.played.index(outcome)]
         if ((sample.min(axis=0) <= truths.max()) & (sample.max(axis=0) >= truths.min())).sum() < 2:
             cause = f"The {outcome} is named as an outcome, but no other column comes near it."
-            raise Ambiguity(f"{cause} Is it the outcome?", "--outcome NAME or --no-outcome")
+            raise doubt([outcome], f"{cause} Is it the outcome?", "--outcome NAME or --no-outcome")
 
 
 def plain_cells(rows: NumberRows, reading: Reading) -> Cells:
@@ -81,8 +82,7 @@ def plain_cells(rows: NumberRows, reading: Reading) -> Cells:
         cause += "swap the file’s rows and columns."
     else:
         return "costs"
-    reading.settled["cells"] = ""
-    raise Ambiguity(f"{cause} What are the cells?", "--cells costs, gains or prices")
+    raise reading.question("cells", f"{cause} What are the cells?", "costs, gains or prices")
 
 
 def market_series(values: Vector) -> str | None:
@@ -108,9 +108,9 @@ def priced(rows: NumberRows, cells: Cells, noun: str) -> Table:
     """The table of what each cell costs. `noun` is what its summary calls the rounds."""
     parts = [part for part in rows.labels.values() if part.count(part[0]) < len(part)]
     if not parts:  # no label varies, so take the first, or else number the rounds
-        parts = [*rows.labels.values()][:1] or [list(map(str, range(1, len(rows.values) + 1)))]
+        parts = [*rows.labels.values()][:1] or [[f"{n + 1}" for n in range(len(rows.values))]]
     labels = tuple(parts[0] if len(parts) == 1 else map(" ".join, zip(*parts, strict=True)))
-    is_expert = np.array([column.role == "expert" for column in rows.played])
+    is_expert = rows.is_expert
     experts = tuple(column.name for column in compress(rows.played, is_expert))
     values = rows.values if is_expert.all() else rows.values[:, is_expert]
     table = Table(experts, labels, TableForm.COSTS, 0 - values if cells == "gains" else values)

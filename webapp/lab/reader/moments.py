@@ -6,6 +6,8 @@ from datetime import datetime
 from itertools import pairwise
 from statistics import median_low
 
+import numpy as np
+
 from webapp.lab.reader import names
 from webapp.lab.reader.reading import Column
 from webapp.spreadsheets.cells import any_number
@@ -15,13 +17,24 @@ DATE = re.compile(
     r"(^|\D)(1[89]|2[01])\d\d(\D|\d\d$|\d{4}$|$)|^\d\d?[-./ ]\w+[-./ ]\d\d\b"
     rf"|^(?i:{names.MONTH})-\d\d$"
 )
-DAY_AND_MONTH = re.compile(r"(\d\d?)([-./])(\d\d?)[-./]")
+_MONTH = rf"(?:{names.MONTH})[a-z]*\.?"
+NO_YEAR = re.compile(
+    rf"(?:[a-z]+,? )?(?:(?P<day>\d\d-\d\d|\d\d?(?:/\d\d?|\.\d\d?\.|\w{{0,2}}[- ]{_MONTH})"
+    rf"|{_MONTH}[- ]\d\d?)|{_MONTH})",
+    re.IGNORECASE,
+)
+DAY_AND_MONTH = re.compile(r"(\d\d?)([-./])(\d\d?)(?:[-./]|$)")
 LARGEST_FIRST = re.compile(r"((FY ?)?\d{4}|\d\d?:)[-+./:\dTZQWMH 年月日년월일]*(?<!M)")
 PART_OF_YEAR = re.compile(r"(?:[QHTW]|Week) ?(\d\d?)\W*(?:FY ?)?(\d{4})", re.IGNORECASE)
 MONTH_AND_TWO = re.compile(rf"({names.MONTH})-(\d\d)", re.IGNORECASE)
 SHORT_NUMBER = re.compile(r"\d{1,7}")  # under another name, 2024 is no year
 WEEKDAY = re.compile(r"(mon|tue|wed|thu|fri|sat|sun)\D*", re.IGNORECASE)
+LEAP_YEAR = 2000  # for dates that have none
 HOURS = {"hours": (1, 1), "days": (23, 25), "weeks": (167, 169), "months": (671, 745)}
+
+
+def is_date(cell: str) -> bool:
+    return bool(DATE.search(cell) or ((short := NO_YEAR.fullmatch(cell)) and short["day"]))
 
 
 def time_columns(labels: list[Column]) -> tuple[list[Column], bool]:
@@ -30,7 +43,7 @@ def time_columns(labels: list[Column]) -> tuple[list[Column], bool]:
     dates = [
         column
         for column in labels
-        if all(map(DATE.search, column.cells[:2])) and column is not units.get("year")
+        if all(map(is_date, column.cells[:2])) and column is not units.get("year")
         if names.unit_of(column.name)
         or not column.name
         or not SHORT_NUMBER.fullmatch(column.cells[0])
@@ -64,7 +77,28 @@ def readings_of(columns: list[list[str]]) -> list[list[Moment]]:
             ways.append(
                 [sum(map(known.__getitem__, row), ()) for row in zip(*columns, strict=True)]
             )
-    return [way for way in ways if sorted(way) in (way, way[::-1])] or ways
+    if len(columns) == 1 and all(map(NO_YEAR.fullmatch, columns[0])):
+        ways = list(map(with_years, ways))
+    return [*filter(is_sorted, ways)] or ways
+
+
+def is_sorted(way: list[Moment]) -> bool:
+    return sorted(way) in (way, way[::-1])
+
+
+def with_years(way: list[Moment]) -> list[Moment]:
+    """Dates that had no year, with the years that keep them closest together."""
+    months = np.array([each[1] + each[2] / 31 for each in way])
+    apart = np.unique(months)
+    gaps = np.diff(apart, prepend=apart[-1] - 12)
+    gaps[0] = 2 * gaps[0] + 1  # they stay in one calendar year, unless a gap is far longer
+    within_a_year = months < apart[gaps.argmax()]
+    step_by_step = ((np.unwrap(months, period=12) - months) / 12).round()
+    first, second = (
+        [(LEAP_YEAR + int(year), *each[1:]) for year, each in zip(years, way, strict=True)]
+        for years in (within_a_year, step_by_step)
+    )
+    return second if is_sorted(second) and not is_sorted(first) else first
 
 
 def moment(cell: str, day_first: bool) -> Moment:
@@ -79,9 +113,10 @@ def moment(cell: str, day_first: bool) -> Moment:
     from dateutil.parser import parse  # most files never need it
 
     start = re.split(r" - | \(", cell[:100])[0]
-    return parse(
-        start, default=datetime(2000, 1, 1), dayfirst=day_first, ignoretz=True
-    ).timetuple()[:6]
+    if start.endswith(".") and DAY_AND_MONTH.fullmatch(start):
+        start += str(LEAP_YEAR)
+    default = datetime(LEAP_YEAR, 1, 1)
+    return parse(start, default=default, dayfirst=day_first, ignoretz=True).timetuple()[:6]
 
 
 def round_noun(first: list[Moment], last_column: Column) -> str:

@@ -4,21 +4,25 @@ from itertools import pairwise
 
 import numpy as np
 
-from webapp.lab.reader.moments import readings_of, round_noun, time_columns
-from webapp.lab.reader.reading import Ambiguity, Reading
+from webapp.lab.reader.moments import NO_YEAR, readings_of, round_noun, time_columns
+from webapp.lab.reader.reading import Ambiguity
 from webapp.lab.reader.rows import NumberRows
 from webapp.spreadsheets.grid import FIRST_ROWS
 
 SPREAD = 20  # rows that are looked at after the first ones, unless all are to be sorted
+MOST_YEARLESS = 20_000  # rows
 
 
-def put_in_order(rows: NumberRows, reading: Reading) -> str:
+def put_in_order(rows: NumberRows) -> str:
     """Sort the rows by their dates if they need it, and return what to call the rounds."""
+    reading = rows.reading
     asked, count = reading.choices.order, len(rows.values)
     reading.settled["order"] = asked or "file"
     columns, dated = time_columns(list(rows.labels))
     labels = [rows.labels[column] for column in columns]
-    step = 1 if asked == "dates" else count // SPREAD + 1
+    # Without years, rows that are far apart cannot be compared.
+    is_yearless = bool(labels) and NO_YEAR.fullmatch(labels[0][0]) and count < MOST_YEARLESS
+    step = 1 if asked == "dates" or is_yearless else count // SPREAD + 1
     chosen = sorted({*range(min(count, FIRST_ROWS)), *range(0, count, step), count - 1})
     ways = readings_of([[cells[row] for row in chosen] for cells in labels])
     orders = [sorted(range(len(way)), key=way.__getitem__) for way in ways]
@@ -43,10 +47,9 @@ def put_in_order(rows: NumberRows, reading: Reading) -> str:
     elif dated and (falls or not is_clear):
         # Dates that come again belong to several series or folds, which follow one another.
         if falls > rises or len(set(zip(*labels, strict=True))) == count:
-            reading.settled["order"] = ""
             cause = f"The dates in {columns[0]} do not run in one clear order."
-            raise Ambiguity(
-                f"{cause} In which order are they played?", "--order dates or --order file"
-            )
+            cause += " In which order are they played?"
+            raise reading.question("order", cause, "dates", "file")
         reading.notes.append("The dates start again, and are played in the order of the file.")
-    return round_noun(ways[0][:FIRST_ROWS], columns[-1])
+    noun, *others = {round_noun(way[:FIRST_ROWS], columns[-1]) for way in ways}
+    return "rounds" if others else noun  # 1/3, 2/3 and 3/3 may be days or months

@@ -5,9 +5,23 @@ from typing import Literal
 
 from game import Refusal
 from webapp.spreadsheets.cells import quoted
+from webapp.spreadsheets.row_choices import Span
 
 Role = Literal["label", "outcome", "expert", "names", "ignored"]  # "names": a long table's experts
 Cells = Literal["costs", "gains", "prices", "calls", "forecasts"]
+REASONS = {
+    "you chose": "as you chose",
+    "hidden": "as hidden in the workbook",
+    "empty": "as empty throughout",
+    "text": "as text",
+    "interval": "as ends of intervals",
+    "error": "as errors worked out from other columns",
+    "total": "as the total of the other columns",
+    "volume": "as the volume of trade",
+    "no calls": "as no calls",
+    "spare": "as no part of the long table",
+    "gaps": "for gaps",
+}
 
 
 @dataclass(frozen=True)
@@ -26,7 +40,12 @@ class Choices:
     header: int | None = None
     sheet: str | None = None
     encoding: str | None = None
+    rows: tuple[Span, ...] = ()  # struck out or restored
     typed: bool = False  # so a name that fits no column is a mistake
+
+    @property
+    def has_no_outcome(self) -> bool:
+        return self.no_outcome or self.cells in ("costs", "gains", "prices")
 
 
 @dataclass(eq=False)
@@ -38,6 +57,7 @@ class Column:
     reason: str = ""  # for leaving it out
     chosen: bool = False  # by the person
     pivoted: bool = False  # it is an expert of a long table, and no column of the file
+    in_doubt: bool = False  # the person is asked for its role
 
     def __str__(self) -> str:
         if self.pivoted:
@@ -60,6 +80,13 @@ class Reading:
     sheets: list[str] = field(default_factory=list)
     complaint: str = ""  # why it got no further
     own_calls: tuple[str, ...] = ()  # the table's own two words for calls, such as ham and spam
+    rows: dict[int, str] = field(default_factory=dict)  # worth showing, and why if left out
+    count: int = 0  # of the rows below the header
+
+    def question(self, choice: str, cause: str, *answers: str) -> "Ambiguity":
+        """The refusal that asks for one of the choices."""
+        self.settled[choice] = ""
+        return Ambiguity(cause, " or ".join(f"--{choice} {answer}" for answer in answers))
 
     def having(self, *roles: Role) -> list[Column]:
         return [column for column in self.columns if column.role in roles]
@@ -76,9 +103,16 @@ class Ambiguity(Refusal):
         return f"{self.cause} Settle it with {self.option}."
 
 
-def listed(names: list[str]) -> str:
+def doubt(columns: list[Column], cause: str, option: str) -> Ambiguity:
+    """The refusal that asks for the roles of these columns."""
+    for column in columns:
+        column.in_doubt = not column.chosen
+    return Ambiguity(cause, option)
+
+
+def listed(names: list[str], word: str = "and") -> str:
     *first, last = [*names[:5], f"{len(names) - 5:,} more"] if len(names) > 6 else names
-    return f"{', '.join(first)} and {last}" if first else last
+    return f"{', '.join(first)} {word} {last}" if first else last
 
 
 def named(columns: list[Column]) -> str:

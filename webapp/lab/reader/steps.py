@@ -10,33 +10,21 @@ from game import Refusal
 from webapp.lab.reader import names
 from webapp.lab.reader.columns import columns_of, evened, propose_labels
 from webapp.lab.reader.costs import cells_of, priced
+from webapp.lab.reader.headings import split_header
 from webapp.lab.reader.limits import MAX_LABELS, MAX_MAGNITUDE, check_size
 from webapp.lab.reader.long_tables import pivot, propose_long
 from webapp.lab.reader.order import put_in_order
-from webapp.lab.reader.reading import Ambiguity, Column, Reading, listed, named
+from webapp.lab.reader.reading import REASONS, Column, Reading, doubt, listed, named
 from webapp.lab.reader.roles import apply_choices, propose_roles, require_known
-from webapp.lab.reader.rows import NumberRows, leave_out_gaps, leave_out_totals, leave_out_units
+from webapp.lab.reader.rows import NumberRows, leave_out_gaps
+from webapp.lab.reader.totals import leave_out_totals
 from webapp.lab.reader.values import Values
 from webapp.spreadsheets import read_grid
 from webapp.spreadsheets.cells import PAIRS, quoted
 from webapp.spreadsheets.grid import Grid
-from webapp.spreadsheets.header import find_header
+from webapp.spreadsheets.row_choices import marks_of
 from webapp.spreadsheets.text import SEPARATORS
 from webapp.storage.table_rounds import Table
-
-REASONS = {
-    "you chose": "as you chose",
-    "hidden": "as hidden in the workbook",
-    "empty": "as empty throughout",
-    "text": "as text",
-    "interval": "as ends of intervals",
-    "error": "as errors worked out from other columns",
-    "total": "as the total of the other columns",
-    "volume": "as the volume of trade",
-    "no calls": "as no calls",
-    "spare": "as no part of the long table",
-    "gaps": "for gaps",
-}
 
 
 def read_table(data: bytes, reading: Reading | None = None) -> Table:
@@ -47,7 +35,22 @@ def read_table(data: bytes, reading: Reading | None = None) -> Table:
     (('Bus', 'Bike'), ('Mon', 'Tue'), [[31.5, 25.0], [28.0, 26.5]])
     """
     reading = reading or Reading()
-    choices, body = reading.choices, read_body(data, reading)
+    return table_in(read_body(data, reading), reading)
+
+
+def read_body(data: bytes, reading: Reading) -> Grid:
+    """The rows below the header."""
+    grid = read_grid(data, reading.choices.sheet, reading.choices.encoding)
+    describe(grid, reading)
+    header, body = split_header(grid, reading)
+    is_kept = marks_of(reading.choices.rows, body.numbers) >= 0
+    sampled = body.only(is_kept) if 0 < is_kept.sum() < len(is_kept) else body
+    reading.columns, reading.count = columns_of(header, sampled), len(body.lines)
+    return body
+
+
+def table_in(body: Grid, reading: Reading) -> Table:
+    choices, body = reading.choices, evened(body, reading)
     unknown = apply_choices(reading.columns, choices)
     propose_labels(reading, body)
     is_narrowed = bool(set(choices.experts) - set(unknown))
@@ -59,34 +62,18 @@ def read_table(data: bytes, reading: Reading | None = None) -> Table:
         check_size(len(body.lines) - 10, len(reading.having("expert")))  # the ten may be totals
     rows, words = read_rows(body, reading)
     if is_long:
-        pivot(rows, reading)
+        pivot(rows)
         added = [column for column in rows.played if column.pivoted]
         require_known(sorted(set(apply_choices(added, choices)) & set(unknown)), reading.columns)
         propose_roles(rows.played, choices, only_chosen=bool(choices.experts) and not is_narrowed)
         rows.keep_played()
-    check_names(rows.played)
-    leave_out_gaps(rows, reading)
-    check_size(len(rows.values), sum(column.role == "expert" for column in rows.played))
-    noun = put_in_order(rows, reading)
-    cells = reading.settled["cells"] = cells_of(rows, reading, bool(words))
+        check_names(rows.played)
+        leave_out_totals(rows)
+    leave_out_gaps(rows)
+    check_size(len(rows.values), rows.is_expert.sum())
+    noun = put_in_order(rows)
+    cells = reading.settled["cells"] = cells_of(rows, bool(words))
     return replace(priced(rows, cells, noun), notes=(*reading.notes, *notes(reading, words)))
-
-
-def read_body(data: bytes, reading: Reading) -> Grid:
-    """The rows below the header."""
-    grid = read_grid(data, reading.choices.sheet, reading.choices.encoding)
-    describe(grid, reading)
-    reading.settled["header"] = ""
-    header = header_of(grid, reading.choices.header)
-    number = grid.numbers[header]
-    reading.settled["header"] = str(number)
-    if header:
-        reading.notes.append(f"The header is row {number}; what stands above it was skipped.")
-    if header + 1 == len(grid.lines):
-        raise Refusal(f"There are no rounds below the header in row {number}.")
-    body = grid.below(header)
-    reading.columns = columns_of(grid.cells(header), body)
-    return evened(body, reading.columns)
 
 
 def describe(grid: Grid, reading: Reading) -> None:
@@ -103,33 +90,6 @@ def describe(grid: Grid, reading: Reading) -> None:
         reading.notes.append(f"The table is on the sheet {quoted(grid.sheet)}{skipped}.")
 
 
-def header_of(grid: Grid, asked: int | None) -> int:
-    """The header's index among the grid's rows."""
-    if len(grid.lines) < 2:
-        only = f"Row {grid.numbers[0]} is the only row" if grid.lines else "The file is empty"
-        raise Refusal(f"{only}: a table needs a header and rounds.")
-    if asked is not None:
-        if asked not in grid.numbers[:-1]:
-            raise Refusal(f"Row {asked} cannot be the header: it is empty, or nothing is below it.")
-        return int(grid.numbers.searchsorted(asked))
-    row, is_header = find_header(grid)
-    cells = grid.cells(row)
-    is_counting = cells == list(map(str, range(len(cells))))  # as pandas names columns
-    is_labelled = not cells[0] or names.is_label(cells[0])
-    if (
-        is_header
-        or (is_labelled and all(map(str.isdigit, cells[1:])))
-        or (is_counting and len(cells) > 2)
-    ):
-        return row
-    raise Ambiguity(
-        f"Row {grid.numbers[row]} holds values, starting with {quoted(next(filter(None, cells)))}, "
-        "but there is no header above it. Each expert needs a column with its name on top, "
-        "unless those values are the names.",
-        "--header ROW",
-    )
-
-
 def read_rows(body: Grid, reading: Reading) -> tuple[NumberRows, set[str]]:
     """The rows that hold values, and the words in which calls were written."""
     played = reading.having("expert", "outcome")
@@ -138,14 +98,15 @@ def read_rows(body: Grid, reading: Reading) -> tuple[NumberRows, set[str]]:
         raise Refusal(f"With {labelled[MAX_LABELS]}, over {MAX_LABELS} columns hold labels.")
     labels = {column: body.column(reading.columns.index(column)) for column in labelled}
     values = Values(body, reading, played)
-    rows = NumberRows(played, values.read(), labels, body.numbers)
-    leave_out_units(rows, reading)
-    leave_out_totals(rows, reading)
-    if not abs(rows.values).max() <= MAX_MAGNITUDE:
-        if (wrong := abs(rows.values) > MAX_MAGNITUDE).any():
-            row, position = divmod(int(wrong.argmax()), len(played))
-            raise Refusal(values.complaint(rows.numbers[row], position))
-        rows.leave_out(np.isfinite(rows.values).sum(axis=1) == 0, reading, "for holding no value")
+    rows = NumberRows(reading, played, values.read(), labels, body.numbers)
+    is_clean = abs(rows.values).max() <= MAX_MAGNITUDE
+    if not is_clean:
+        rows.leave_out((~np.isnan(rows.values)).sum(axis=1) == 0, "for holding no value")
+    leave_out_totals(rows)  # first, since a total still counts the rows that are struck out
+    rows.leave_out(rows.marks() < 0, "as you chose")
+    if not is_clean and (wrong := abs(rows.values) > MAX_MAGNITUDE).any():
+        row, position = divmod(int(wrong.argmax()), len(played))
+        raise Refusal(values.complaint(rows.shown(row), position))
     return rows, values.words
 
 
@@ -159,7 +120,8 @@ def check_names(played: list[Column]) -> None:
             if not column.chosen:
                 fault = "has the name of another column" if column.name else "has no name"
                 cause = f"The {column} {fault}. Is it an expert?"
-                raise Ambiguity(cause, f'--role "{column.key}" expert or --ignore "{column.key}"')
+                option = f'--role "{column.key}" expert or --ignore "{column.key}"'
+                raise doubt([column], cause, option)
             column.name = f"{column.name} ({column.key})" if column.name else column.key.title()
 
 

@@ -1,6 +1,7 @@
 """Turns the played columns into numbers: NaN for an empty cell, and infinity for a wrong one."""
 
 import math
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
@@ -19,6 +20,18 @@ BLOCK_CELLS = 100_000  # an unusual cell slows down only the block that it is in
 # Where commas separate cells, a comma in a number groups thousands. Semicolons are chosen to free
 # the comma for decimals, but many programs write points with them too. Tabs tell nothing.
 CUSTOMARY = {",": {".": "point", ",": "point"}, ";": {",": "comma"}}
+TIME = re.compile(r"(\d{1,4}):([0-5]\d)(?::([0-5]\d))?")
+
+
+def minutes(cell: str) -> float:
+    """A time written as h:mm or h:mm:ss, in minutes, or else NaN."""
+    parts = TIME.fullmatch(cell.strip())
+    return 60 * int(parts[1]) + int(parts[2]) + int(parts[3] or 0) / 60 if parts else math.nan
+
+
+def holds_times(column: Column) -> bool:
+    first = column.cells[:5]
+    return 2 * sum(map(bool, map(TIME.fullmatch, first))) > len(first)
 
 
 class Values:
@@ -27,7 +40,12 @@ class Values:
         self.body, self.played, self.places = body, played, [places[each] for each in played]
         self.pick = itemgetter(*self.places, self.places[0])  # of one it would return no tuple
         self.words: set[str] = set()  # the calls that were met
-        reading.settled["decimal"] = reading.choices.decimal or ""
+        self.reading = reading
+        # One form for the whole table, because beside 1:02:10, 59:30 would not be hours.
+        times = [cell for each in filter(holds_times, played) for cell in each.cells]
+        self.time = max(filter(TIME.fullmatch, times), key=lambda t: t.count(":"), default="")
+        if self.time:
+            reading.notes.append(f"Times are in minutes: {self.time} is {minutes(self.time):g}.")
         reading.settled["decimal"] = self.decimal = reading.choices.decimal or self.decimal_mark()
         outcomes = [cell for each in reading.having("outcome") for cell in each.cells]
         self.calls = dict(zip(reading.own_calls, (1.0, 0.0), strict=False))
@@ -71,7 +89,7 @@ class Values:
             return customary
         small, large = sorted(number(cell, each) or 0 for each in MARKS.values())
         cause = f"Row {row} holds {quoted(cell)}, which could be {large:.0f} or {small:g}."
-        raise Ambiguity(f"{cause} Which is the decimal mark?", "--decimal point or --decimal comma")
+        raise self.reading.question("decimal", f"{cause} Which is the decimal mark?", *MARKS)
 
     def read(self) -> Vector:
         lines = self.body.lines
@@ -95,6 +113,8 @@ class Values:
             return self.calls[word]
         if (value := number(cell, MARKS[self.decimal])) is not None:
             return value
+        if self.time and TIME.fullmatch(word) and word.count(":") == self.time.count(":"):
+            return minutes(word)
         return math.nan if is_missing(cell) else math.inf
 
     def complaint(self, row_number: int, position: int) -> str:
@@ -105,6 +125,8 @@ class Values:
             why = f"which is too large: the limit is {MAX_MAGNITUDE:g}"
         elif any(number(cell, mark) is not None for mark in MARKS.values()):
             why = f"but the table’s decimal mark is a {self.decimal}"
+        elif self.time:
+            why = f"which is not written as the other times are, such as {self.time}"
         elif self.calls or self.played[position].role == "outcome":
             why = "which is neither a number nor a call (1/0, up/down, yes/no, +/-)"
         elif plain(cell) in CALLS:

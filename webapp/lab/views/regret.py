@@ -2,7 +2,7 @@
 
 from game import AdaHedge, FixedShare, Learner, Refusal, Result, best_switching
 from game.simulation import Progress
-from game.simulation.result import excess, tidy
+from game.simulation.result import excess
 from game.vocabulary import Vector
 from webapp.drawing.charts import Line, points_of
 from webapp.drawing.numbers import counted, in_units
@@ -10,7 +10,7 @@ from webapp.lab import figures, findings
 from webapp.lab.figures import COLOURS, from_zero, learner_line
 from webapp.lab.findings import Played
 from webapp.lab.progress import Meter
-from webapp.lab.reports import Accuracy, FinalScore, Section
+from webapp.lab.reports import FinalScore, Section
 from webapp.lab.sources import LoadedSource
 
 MOST_GUARANTEES = 3  # that are drawn; more would crowd out the learners' own lines
@@ -38,8 +38,7 @@ def sections(source: LoadedSource, meter: Meter) -> list[Section]:
     first = regret_section(source, played)._replace(scores=scores(source, played))
     if table := source.table:
         said = findings.about_result(table, played) + ([about_scale] if about_scale else [])
-        accuracies = [accuracy(*each) for each in findings.signed_errors(table, played)]
-        first = first._replace(findings=said, accuracies=accuracies)
+        first = first._replace(findings=said, accuracies=findings.accuracies(table, played))
     return [first, *switching]
 
 
@@ -50,11 +49,6 @@ def line_up(source: LoadedSource) -> tuple[list[Learner], str | None]:
     if reason and not any(isinstance(learner, AdaHedge) for learner in learners):
         learners.append(AdaHedge())
     return learners, reason
-
-
-def accuracy(forecast: str, errors: Vector) -> Accuracy:
-    total = tidy(abs(errors).sum())
-    return Accuracy(forecast, total, total / len(errors), float((errors**2).mean() ** 0.5))
 
 
 def regret_section(source: LoadedSource, played: Played) -> Section:
@@ -111,9 +105,7 @@ def scores(source: LoadedSource, played: Played) -> list[FinalScore]:
             COLOURS[learner.name],
             result.learner_cost,
             findings.shown_regret(result),
-            is_learner=True,
-            allowed=None if result.allowed_regret is None else float(result.allowed_regret[-1]),
-            on_average=learner.bandit,
+            guarantee_of(learner, result),
         )
         for learner, result in played
     ]
@@ -126,6 +118,12 @@ def scores(source: LoadedSource, played: Played) -> list[FinalScore]:
         name = f"{source.experts[first.best_expert]} (the best)"
         rows.append(FinalScore(name, "best", first.best_cost, 0))
     return sorted(rows, key=lambda score: score.regret)
+
+
+def guarantee_of(learner: Learner, result: Result) -> str:
+    if result.allowed_regret is None:
+        return "none"
+    return f"≤\xa0{in_units(result.allowed_regret[-1])}" + "\non average" * learner.bandit
 
 
 def switching_section(
