@@ -82,7 +82,7 @@ class Board:
 
     def bound(self, best: float, played: int) -> float | None:
         """The most that the guarantee lets the learner have paid."""
-        return self.learner.bound(self.setup.experts, best, played)
+        return self.learner.stated_bound(self.setup.experts, best, played)
 
     def move_in(self, played: Round) -> Move:
         """The adversary's move that made this round."""

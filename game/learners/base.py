@@ -78,6 +78,10 @@ class Learner(ABC):
         """The most that the guarantee lets the learner's expected total be, if there is one."""
         return None
 
+    def stated_bound(self, experts: int, best: float, rounds: int) -> float | None:
+        """The bound as a student would work it out from the guarantee, which may round it up."""
+        return self.bound(experts, best, rounds)
+
     def average_bound(self, experts: int, best: float, rounds: int) -> float | None:
         """A bound on the mean of many runs against costs fixed in advance. One run may pass it."""
         return None

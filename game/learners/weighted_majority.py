@@ -8,6 +8,7 @@ from game.vocabulary import Vector
 
 # A margin this far from 0 has the same sign in floats as in exact arithmetic.
 CLEAR_MARGIN = 1e-6
+ROUNDED_GUARANTEE = "M ≤ 2.41·(OPT + log₂ n)"  # for ε = ½, with 1/log₂(4/3) rounded up
 
 
 class WeightedMajority(Multiplicative, Voter):
@@ -43,11 +44,16 @@ class WeightedMajority(Multiplicative, Voter):
     @property
     def guarantee(self) -> str:
         if self.epsilon == 0.5:
-            return "M ≤ 2.41·(OPT + log₂ n)"
+            return ROUNDED_GUARANTEE
         return "M ≤ (OPT·ln(1/(1 − ε)) + ln n) / ln(1/(1 − ε/2))"
 
     def bound(self, experts: int, best: float, rounds: int) -> float | None:
         return (math.log(experts) + best * self.eta) / -math.log1p(-self.epsilon / 2)
+
+    def stated_bound(self, experts: int, best: float, rounds: int) -> float | None:
+        if self.guarantee == ROUNDED_GUARANTEE:
+            return 2.41 * (best + math.log2(experts))
+        return self.bound(experts, best, rounds)
 
 
 @lru_cache

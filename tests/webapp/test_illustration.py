@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from game.boards import board_of
 from game.levels import LEVELS
 from game.notation import parse
 from game.proof import has_proof
@@ -101,6 +102,7 @@ def test_the_lines_reach_the_numbers_of_the_lecture(learner, bounds):
     shown = illustration_of(setup, proof_moments(setup, rounds), 20)
     numbers = [in_words(line.claim, shown.values).split()[-1] for line in shown.derivation]
     assert numbers[-len(bounds) :] == bounds
+    assert f"{board_of(setup).bound(10, 20):.2f}" == bounds[0]  # as at the game's end
 
 
 def test_other_learners_have_no_such_proof():
