@@ -379,3 +379,16 @@ def test_skipping_to_a_step_that_the_back_key_left_takes_it_up_again(teacher):
     student.pick(2)
     teacher.press("back"), teacher.press("jump", to=2)
     assert "Saved: Hill Pass" in words(student.screen)
+
+
+def test_the_first_market_shows_no_algorithm_before_one_is_taught(teacher):
+    teacher.do("lesson", ready="full")
+    (student,) = teacher.admit()
+    teacher.jump("Call the market")
+    student.pick(1)
+    teacher.press()
+    assert "Class average" in teacher.projector
+    assert "Majority" not in teacher.projector + student.screen
+    teacher.begin("lockstep", level="market")
+    teacher.press()
+    assert "Weighted Majority" in teacher.projector

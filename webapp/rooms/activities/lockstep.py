@@ -8,9 +8,10 @@ import random
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Literal
 
 from markupsafe import Markup
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from sqlalchemy import Connection
 
 from game.boards import BOARDS
@@ -28,7 +29,8 @@ from webapp.drawing import charts
 from webapp.play import actions
 from webapp.play.totals import totals_chart
 from webapp.play.view import RECENT_ROUNDS, SeatView, replayed, view_of
-from webapp.rooms.activities.base import PhoneDrawer
+from webapp.rooms.activities.base import MenuItem, PhoneDrawer
+from webapp.rooms.activities.of_level import LevelAsked
 from webapp.rooms.activities.results import Outcome
 from webapp.rooms.activities.round_charts import charted_positions, race_chart
 from webapp.rooms.activities.rounds import RoundByRound, RoundsState
@@ -36,6 +38,10 @@ from webapp.rooms.distribution import Ranking, histogram
 from webapp.storage import games, picks
 from webapp.storage.games import Game
 from webapp.storage.rooms import Room, Student
+
+
+class LockStepAsked(LevelAsked):
+    algorithms: Literal["shown", "hidden"] = Field("shown", title="Algorithms alongside")
 
 
 class ClassTotals(RoundsState):
@@ -88,8 +94,14 @@ RIVAL_COLOURS: dict[type, str] = {
 class LockStep(RoundByRound[ClassTotals, OwnTotals]):
     kind = "lockstep"
     state_shape, standing_shape = ClassTotals, OwnTotals
+    form_shape = LockStepAsked
     replays = True
     offer = "Lock-step", "The whole class on the same rounds"
+
+    @classmethod
+    def menus(cls) -> dict[str, list[MenuItem]]:
+        choices = [MenuItem("shown", "Shown"), MenuItem("hidden", "Hidden")]
+        return super().menus() | {"algorithms": choices}
 
     @classmethod
     def suits(cls, level: Level) -> bool:
@@ -129,7 +141,8 @@ class LockStep(RoundByRound[ClassTotals, OwnTotals]):
         return Outcome(mine.played, cost, regret, score, merit=score, minutes=units.minutes)
 
     def facts(self, db: Connection, standings: dict[str, OwnTotals]) -> dict[str, object]:
-        view = view_of(db, game := self.game(db))
+        game = self.game(db)
+        view = replace(view_of(db, game), explained=self.plan.algorithms == "shown")
         regrets = (view.units.value(each.regret) for each in standings.values())
         return {
             "view": view,
@@ -220,7 +233,7 @@ def class_lines(db: Connection, game: Game, view: SeatView) -> list[charts.Line]
             dashed=True,
         )
         for name, algorithm in algorithms.items()
-        if game.played
+        if game.played and view.explained
     ]
     lines.append(charts.Line(f"Best {view.noun}", "best", [(p.played, p.best) for p in positions]))
     lines.append(charts.Line("Class average", "learner", [(p.played, p.cost) for p in positions]))

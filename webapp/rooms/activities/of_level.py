@@ -17,6 +17,7 @@ from webapp.web.parsing import parsed
 class LevelPlan(BaseModel):
     level: str
     setup: Setup
+    algorithms: str = "shown"  # those that play alongside
 
 
 class LevelAsked(BaseModel):
@@ -42,11 +43,11 @@ class OfLevel(Activity[LevelPlan, State]):
 
     @classmethod
     def plan_in(cls, fields: Mapping[str, object]) -> LevelPlan:
-        parsed(cls.form_shape, fields)
+        asked = parsed(cls.form_shape, fields).model_dump()
         level = cls.level_in(fields)
         stale = fields.get("settings_of", level.slug) != level.slug  # they are another level's
         settings = {} if stale else settings_in(fields, LIMITS)
-        return LevelPlan(level=level.slug, setup=level.customised(**settings))
+        return LevelPlan(**asked, setup=level.customised(**settings))
 
     @property
     def level(self) -> Level:
