@@ -12,10 +12,36 @@ __all__ = ["LEVELS", "LIMITS", "SHELVES", "TABLE", "Level", "Shelf", "level_of",
 TABLE = "table"  # the slug of every game on an uploaded table
 
 
+# Levels that differ only in their opponent share a card, on which each has a short name.
+FAMILIES = (
+    {
+        "commute": "Steady",
+        "commute-shifting": "Roadworks",
+        "commute-crowded": "Satnavs",
+        "commute-adaptive": "Watching",
+    },
+    {"market": "Steady", "market-shifting": "Changing", "market-adaptive": "Hostile"},
+    {"jam-leader": "The leader", "jam-dice": "The dice"},
+    {"break-iterated": "Iterated", "break-weighted": "Weighted"},
+    {"winnow": "One wire", "winnow-two": "Two wires"},
+    {"boosting": "Mixed points", "boosting-island": "An island"},
+    {"commute-adahedge": "AdaHedge", "commute-switching": "Fixed Share"},
+    {"jam-adahedge": "AdaHedge", "jam-fixed-share": "Fixed Share", "jam-exp3": "Exp3"},
+    {"traffic-leader": "The leader", "traffic-randomized": "The dice"},
+)
+
+
 class Shelf(NamedTuple):
     title: str
     blurb: str
     levels: tuple[Level, ...]
+
+    @property
+    def cards(self) -> list[dict[str, str]]:
+        """The slugs on each card, with their short names."""
+        families = {slug: family for family in FAMILIES for slug in family}
+        cards = (families.get(level.slug, {level.slug: ""}) for level in self.levels)
+        return list({tuple(card): card for card in cards}.values())
 
 
 _unshelved = {
@@ -38,12 +64,12 @@ SHELVES = (
     ),
     shelf(
         "Fool the vote",
-        "You know just how it thinks. Make it pay.",
+        "You know just how Elimination, Halving and Weighted Majority think. Make them pay.",
         "elimination halving thresholds iterated-majority weighted-majority optimist-pessimist",
     ),
     shelf(
         "Beat the dice",
-        "The learner is tired of being predicted, so it starts to roll dice.",
+        "Follow the Leader is easy to predict, so Randomized Weighted Majority rolls dice.",
         "optimist-pessimist-randomized jam-leader jam-dice peek mind-reader",
     ),
     shelf(
@@ -53,13 +79,13 @@ SHELVES = (
     ),
     shelf(
         "The second lecture",
-        "Duel a friend, take penalties, and see what no regret buys.",
+        "Duel a friend, take penalties, and meet Winnow and AdaBoost.",
         "duel coin-flips jam-doubling winnow winnow-two penalties boosting boosting-island",
     ),
     shelf("The real world", "These rounds come from real data.", "flights sp500"),
     shelf(
         "Beyond the lectures",
-        "Meet learners that tune themselves, follow a change, or drive in fog.",
+        "AdaHedge tunes itself, Fixed Share follows a change, and Exp3 drives in fog.",
         "commute-adahedge jam-adahedge commute-switching jam-fixed-share fog jam-exp3",
     ),
     Shelf(

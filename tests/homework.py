@@ -95,7 +95,7 @@ def ones(bits):
 
 
 def fields_of(move):
-    given = {"label": move.label, "choice": move.choice}
+    given = {"label": move.label, "choice": move.choice, "point": move.point}
     picked = {name: value for name, value in given.items() if value is not None}
     return {"up": ones(move.advice), "jam": ones(move.costs), "extra": list(move.extra), **picked}
 

@@ -41,6 +41,7 @@ def index() -> str:
     return render_template(
         "home.html",
         shelves=SHELVES,
+        levels=LEVELS,
         open_shelf=latest_shelf(player),
         stars=best_stars(player),
         first=FIRST,

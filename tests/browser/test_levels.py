@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import assert_fits, move, played, scores, start, switch_on
+from tests.browser.driving import SMALL_PHONE, assert_fits, move, played, scores, start, switch_on
 from tests.browser.hall import Hall, pick
 from tests.game import exact
 
@@ -184,3 +184,23 @@ def test_32_roads_fit_a_phone_in_lock_step(device):
     hall.press("Reveal round")
     played(phone, 1)
     assert_fits(phone, ".receipt")
+
+
+def test_the_tallest_boards_fit_the_smallest_phone(page):
+    usual = page.viewport_size
+    page.set_viewport_size(SMALL_PHONE)
+    for level in ("traffic-randomized", "flights", "boosting", "winnow"):
+        start(page, level)
+        move(page, 0)
+        assert_fits(page)
+    expect(page.locator(".wall i").first).to_have_css("font-size", "12px")
+    page.set_viewport_size(usual)
+
+
+def test_a_card_starts_the_opponent_that_is_chosen(page):
+    page.goto("/")
+    expect(page.get_by_role("button", name="Roadworks ahead")).to_be_hidden()
+    page.get_by_role("radio", name="Roadworks").check()
+    expect(page.get_by_role("button", name="The morning commute")).to_be_hidden()
+    page.get_by_role("button", name="Roadworks ahead").click()
+    expect(page.locator("#level")).to_have_text("Roadworks ahead")

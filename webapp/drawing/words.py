@@ -38,5 +38,10 @@ def listed(names: Sequence[str]) -> str:
     return f"{', '.join(first)} and {last}" if first else last
 
 
+def capitalised(words: str) -> str:
+    """The words with a capital first, and with any names among them left as they are."""
+    return words[:1].upper() + words[1:]
+
+
 def unbroken(formula: str) -> str:
     return formula.replace(" ", "\N{NO-BREAK SPACE}")

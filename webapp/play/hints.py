@@ -6,9 +6,9 @@ from flask import session
 from sqlalchemy import Connection
 
 from game import Refusal
-from game.records import Move, Setup
+from game.records import Move, Position, Round, Setup
 from game.solver import has_par, solve
-from webapp.boards import presenter_of
+from webapp.boards import presenter_for
 from webapp.boards.base import SolvablePresenter
 from webapp.play import actions
 from webapp.play.actions import NamedPosition
@@ -51,11 +51,16 @@ def hint(game: Game, moment: NamedPosition) -> Hint:
         return Hint(None, claim.hint)
     assert solution and solution.move
     referee = actions.referee_of(game)
-    presenter = presenter_of(referee)
-    assert isinstance(presenter, SolvablePresenter)
     latest, after = referee.play(position, solution.move, actions.chance, history)
-    what, why = presenter.instruction(solution.move), presenter.reason(position, latest, after)
-    return Hint(solution.move, f"Hint: {what}. {why}")
+    words = explained(game.setup, solution.move, position, latest, after)
+    return Hint(solution.move, f"Hint: {words}")
+
+
+def explained(setup: Setup, move: Move, before: Position, latest: Round, after: Position) -> str:
+    """A best move as something to do, and then why it is good."""
+    presenter = presenter_for(setup)
+    assert isinstance(presenter, SolvablePresenter)
+    return f"{presenter.instruction(move)}. {presenter.reason(before, latest, after)}"
 
 
 def has_hints(setup: Setup) -> bool:

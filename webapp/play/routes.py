@@ -1,17 +1,22 @@
 """A game's own page and its moves, wherever it is played."""
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from functools import partial
+
+from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from markupsafe import Markup
 
 from game import Refusal
 from game.records import Setup
-from webapp.boards import presenter_for
+from game.solver.perfect_game import perfect_game
+from webapp.boards import presenter_for, presenter_of
 from webapp.play import actions, hints
 from webapp.play.actions import moment_in
 from webapp.play.fog import in_fog, veiled
-from webapp.play.screen import Screen, brief_screen, screen_of, standing_of
+from webapp.play.screen import Screen, brief_screen, may_watch_perfect_game, screen_of, standing_of
+from webapp.play.solving import solved
 from webapp.play.venues import FreePlay, venue_of
-from webapp.play.view import view_of
+from webapp.play.view import view_of, whole_view
 from webapp.storage import games
 from webapp.storage.errors import Stale
 from webapp.storage.games import Game
@@ -29,6 +34,7 @@ from webapp.web.pages import (
     macro,
     page_asked_for,
     page_or_block,
+    round_asked_for,
     see_other,
     status_of,
 )
@@ -117,6 +123,29 @@ def par(game_id: str) -> ResponseReturnValue:
     if standing is None or standing.par.pending:
         return "", 204
     return render_template("play/par.html", standing=standing, game_id=game_id, over=game.over)
+
+
+@blueprint.get("/<game_id>/perfect")
+def perfect(game_id: str) -> str:
+    """A game that reaches par with the same settings, one explained move at a time."""
+    game = store().fetch(actions.own_game, game_id)
+    if not may_watch_perfect_game(game):
+        abort(403, "The perfect attack is shown after an ungraded game that ended short of par.")
+    hints.note_review(game)
+    moves, rounds, positions = solved(perfect_game, game.setup, game.seed)
+    at = round_asked_for(len(moves))
+    draft = moves[at] if at < len(moves) else None
+    presenter = presenter_of(actions.referee_of(game), draft=draft)
+    explained = partial(hints.explained, game.setup)
+    return page_or_block(
+        "play/perfect.html",
+        "frame",
+        view=whole_view(game, presenter, positions[at], rounds[:at][::-1], Markup()),
+        steps=list(map(explained, moves, positions, rounds, positions[1:])),
+        score=presenter.score(positions[-1]),
+        game_id=game_id,
+        retry=venue_of(game).retry_address(game),
+    )
 
 
 @blueprint.post("/<game_id>/preview")

@@ -1,5 +1,6 @@
 """All that the play screen needs: the seat's view, and what its owner may do next."""
 
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -43,6 +44,7 @@ class Screen(NamedTuple):
     can_hint: bool = False
     hint: Hint | None = None
     studies: tuple[str, ...] = ()  # the pages about it that this game has
+    can_watch: bool = False  # a perfect game
 
     @property
     def next_level(self) -> Level | None:
@@ -72,6 +74,7 @@ def screen_of(
         has_hints(game.setup) and not game.over and venue.allows_hints(db, game),
         hint,
         studies_of(game, view.explained) if open_to_study else (),
+        may_watch_perfect_game(game),
     )
 
 
@@ -88,6 +91,14 @@ def brief_screen(db: Connection, judged: Judged) -> Screen:
 def standing_of(game: Game) -> AgainstPar | None:
     par = par_of(game.setup)
     return par and AgainstPar(par, is_starred(game.setup), stars_of(game), game.hints)
+
+
+def may_watch_perfect_game(game: Game) -> bool:
+    """Whether the game ended short of par, in a venue that gives the answer away."""
+    if not (game.over and venue_of(game).retry_address(game)) or game.setup.endless:
+        return False
+    stars = stars_of(replace(game, hints=0))
+    return stars is not None and stars < 3
 
 
 def studies_of(game: Game, explained: bool) -> tuple[str, ...]:

@@ -82,6 +82,10 @@ class Venue:
         """Whether a game says why it went as it did. Not where the player is yet to be asked."""
         return True
 
+    def retry_address(self, game: Game) -> str | None:
+        """Where a form starts this game afresh, if its player may first watch a perfect one."""
+        return None
+
     def details(self, db: Connection, game: Game) -> dict[str, object]:
         """What the venue's macros show."""
         return {}
@@ -89,6 +93,9 @@ class Venue:
 
 class FreePlay(Venue):
     name = "solo"
+
+    def retry_address(self, game: Game) -> str:
+        return url_for("solo.again", game_id=game.id)
 
 
 class Practice(Venue):

@@ -20,7 +20,7 @@ from webapp.boards import presenter_for
 from webapp.courses import deadlines
 from webapp.courses.forms import version_of
 from webapp.courses.tasks import out_of
-from webapp.drawing import notation, numbers, prose
+from webapp.drawing import notation, numbers, prose, words
 from webapp.people.browser import person_digest
 from webapp.people.staff import Rank
 from webapp.play.view import SeatView
@@ -95,6 +95,7 @@ def install(app: Flask) -> None:
     app.jinja_env.filters.update(
         attributes=attributes,
         numbered=enumerate,
+        capitalised=words.capitalised,
         amount=numbers.amount,
         in_units=numbers.in_units,
         percent=numbers.percent,

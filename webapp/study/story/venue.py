@@ -26,6 +26,9 @@ class OnThePath(Venue):
         has_bet = game.venue_id in progress.bets_in(db)
         return has_bet or not holds(db, current_device(), game.player)
 
+    def retry_address(self, game: Game) -> str:
+        return url_for("path.begin", slug=game.venue_id)
+
     def details(self, db: Connection, game: Game) -> dict[str, object]:
         return {"slug": game.venue_id}
 
