@@ -118,6 +118,7 @@ def lesson_screens(user, write):
         yield f"lesson {number:02} projector", f"{user.room}/projector"
         yield f"lesson {number:02} phone", seat
     yield "lesson console", user.room
+    yield "lesson editor", user.post("/teach/lessons", ready="full").location
 
 
 def homework_screens(user, write):

@@ -18,7 +18,6 @@ NOT_SCREENS = (
     "api.",
     "download",
     "stream",
-    "ready",
     "fields",
     ".par",
     ".place",

@@ -237,5 +237,5 @@ def test_a_lesson_is_offered_to_its_own_staff_and_copied_and_erased_with_its_cou
     text = own.text
     went_to(teacher.post(f"{mine.page}/delete", title="Mine"))
     assert teacher.get(f"{own.address}/edit").status_code == 404
-    copy = re.search(r'lessons/([\w-]+)/edit">[^/]*/b><small>Next year', teacher.get("/teach").text)
+    copy = re.search(r'lessons/([\w-]+)/edit">.{,80}<small>Next year', teacher.get("/teach").text)
     assert teacher.get(f"/teach/lessons/{copy[1]}/lesson.toml").text == text

@@ -12,7 +12,7 @@ from webapp.server.app import create_app
 from webapp.storage import Store
 
 PAIRED = """console.show console.stream console.fields console.start console.step console.settings
-console.rehearse lessons.ready lessons.download lessons.load lessons.jump roster.replay"""
+console.rehearse lessons.download lessons.load lessons.jump roster.replay"""
 ASSISTANT = """editor.create editor.show editor.arrange editor.rewrite editor.rename
 editor.download editor.delete
 console.index console.projector console.download console.rename pairing.offer

@@ -11,6 +11,7 @@ from webapp.play.settings import level_called
 from webapp.rooms import bots, controls, export, keys, live_regions
 from webapp.rooms.kinds import KINDS
 from webapp.rooms.lessons.ready import READY
+from webapp.rooms.lessons.running import place_in
 from webapp.storage import attendance, rooms
 from webapp.storage.courses import COURSES
 from webapp.storage.errors import Stale
@@ -173,7 +174,8 @@ def step(code: str, command: str) -> ResponseReturnValue:
 
     def job(db: Connection) -> None:
         room, activity = controls.at_step(db, code, asked.step)
-        keys.keys_of(db, room, activity, asked.hands).get(command, keys.Key()).press()
+        offered = keys.keys_of(db, room, activity, place_in(db, code), asked.hands)
+        offered.get(command, keys.Key()).press()
 
     store().write(job)
     return back_to_console(code)

@@ -13,7 +13,7 @@ from sqlalchemy import Connection
 from webapp.rooms import controls
 from webapp.rooms.activities.base import AnyActivity
 from webapp.rooms.kinds import KINDS
-from webapp.rooms.lessons.running import LessonPlace, go_to, last_held, place_in
+from webapp.rooms.lessons.running import LessonPlace, go_to, last_held
 from webapp.storage.rooms import Room
 
 
@@ -23,10 +23,13 @@ class Key(NamedTuple):
 
 
 def keys_of(
-    db: Connection, room: Room, activity: AnyActivity, hands: int | None = None
+    db: Connection,
+    room: Room,
+    activity: AnyActivity,
+    place: LessonPlace | None,
+    hands: int | None = None,
 ) -> dict[str, Key]:
     """The buttons that can be pressed just now, by the last part of their address."""
-    place = place_in(db, room.code)
     keys = {
         "next": forward(db, room, activity, place, hands),
         "back": back(db, room, activity, place),

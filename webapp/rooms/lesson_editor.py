@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 from game import Refusal
 from webapp.people.staff import Rank
 from webapp.rooms.kinds import KINDS
-from webapp.rooms.lesson_pages import as_file, text_sent
+from webapp.rooms.lesson_pages import text_sent
 from webapp.rooms.lesson_preview import outline_of, projector_for
 from webapp.rooms.lessons import editing, running
 from webapp.rooms.lessons.reader import CUES, LessonTitle, as_text, check_lesson, read_lesson
@@ -20,6 +20,7 @@ from webapp.storage.courses import course_called
 from webapp.storage.plans import SavedStep
 from webapp.storage.rooms import SAVED_LESSONS, SavedLesson, lesson_called
 from webapp.web.database import store
+from webapp.web.downloads import attachment
 from webapp.web.pages import from_htmx, macro, see_other
 from webapp.web.parsing import parsed
 from webapp.web.sign_in import open_to, require_staff
@@ -138,7 +139,7 @@ def rename(lesson_id: str) -> ResponseReturnValue:
 @blueprint.get("/<lesson_id>/lesson.toml")
 @open_to(Rank.ASSISTANT)
 def download(lesson_id: str) -> ResponseReturnValue:
-    return as_file("lesson", as_text(g.lesson))
+    return attachment("lesson.toml", as_text(g.lesson), "text/plain")
 
 
 @blueprint.post("/<lesson_id>/delete")

@@ -29,10 +29,6 @@ class Jump(BaseModel):
     to: int
 
 
-def as_file(name: str, text: str) -> Response:
-    return attachment(f"{name}.toml", text, "text/plain")
-
-
 def text_sent() -> str:
     """The ready lesson or the file that a form has chosen."""
     if (name := request.form.get("ready", "")) in READY:
@@ -42,17 +38,11 @@ def text_sent() -> str:
     return text_of(upload.read())
 
 
-@blueprint.get(f"/lessons/<any({', '.join(READY)}):name>.toml")
-@open_to(Rank.PAIRED)
-def ready(name: str) -> Response:
-    return as_file(f"{name}-lesson", ready_text(name))
-
-
 @blueprint.get("/<code:code>/lesson.toml")
 @open_to(Rank.PAIRED)
 def download(code: str) -> Response:
     stored = store().fetch(rooms.LESSONS.first, room=code) or abort(404, "This room has no lesson.")
-    return as_file(f"{code}-lesson", stored.text)
+    return attachment(f"{code}-lesson.toml", stored.text, "text/plain")
 
 
 @blueprint.post("/<code:code>/lesson")

@@ -17,7 +17,7 @@ from webapp.rooms.activities.selfpaced import VENUE
 from webapp.rooms.attendance import REMOVED
 from webapp.rooms.keys import keys_of
 from webapp.rooms.kinds import activity_of
-from webapp.rooms.lessons.running import place_in
+from webapp.rooms.lessons.running import LessonPlace, place_in
 from webapp.storage import games, picks, rooms
 from webapp.storage.errors import Missing
 from webapp.storage.rooms import Room, Situation, Student
@@ -95,7 +95,7 @@ def projector(db: Connection, situation: Situation) -> Markup:
     return macro("rooms/projector.html", "live")(
         room,
         invitation=site and addresses.invitation(site, room.code),
-        stage=activity and stage_of(db, room, activity),
+        stage=activity and stage_of(db, room, activity, place_in(db, room.code)),
         present=present,
         done=activity.done_count(db) if activity else 0,
         names=[(student.shown_in(room), student.id in done) for student in named],
@@ -145,7 +145,7 @@ class Stage(NamedTuple):
     replays: bool
 
 
-def stage_of(db: Connection, room: Room, activity: AnyActivity) -> Stage:
+def stage_of(db: Connection, room: Room, activity: AnyActivity, place: LessonPlace | None) -> Stage:
     now, titles = activity.now, (activity.title, activity.export_title)
     if room.spotlight:
         last = activity.replay_length(db, room.spotlight)
@@ -153,7 +153,8 @@ def stage_of(db: Connection, room: Room, activity: AnyActivity) -> Stage:
         status = f"Round {at} of {last}" if at else "Before round 1"
         now = now._replace(status=status, awaits=None, takes_hands=False)
         titles = "One student’s game", activity.title
-    labels = {name: key.label for name, key in keys_of(db, room, activity).items() if key.label}
+    keys = keys_of(db, room, activity, place)
+    labels = {name: key.label for name, key in keys.items() if key.label}
     hands = activity.choices if now.takes_hands else ()
     return Stage(*titles, now, labels, hands, activity.unfinished, activity.replays)
 
@@ -162,11 +163,12 @@ def console(db: Connection, situation: Situation) -> Markup:
     room, row, _ = situation
     activity, present = activity_of(row) if row else None, rooms.present(db, room.code)
     done = activity.done(db) if activity else set()
+    place = place_in(db, room.code)
     awaited = [each.shown_in(room) for each in present if each.id not in done]
     return macro("rooms/console.html", "live")(
         room,
-        stage=activity and stage_of(db, room, activity),
-        place=place_in(db, room.code),
+        stage=activity and stage_of(db, room, activity, place),
+        place=place,
         present=len(present),
         done=len(present) - len(awaited),
         awaited=awaited[:AWAITED],

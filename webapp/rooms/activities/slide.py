@@ -10,7 +10,15 @@ from sqlalchemy import Connection
 
 from game.vocabulary import BadField, Refusal
 from webapp.drawing.prose import passage
-from webapp.rooms.activities.base import Activity, MenuItem, PhoneDrawer, Progress, Still, one_of
+from webapp.rooms.activities.base import (
+    Activity,
+    MenuItem,
+    PhoneDrawer,
+    Progress,
+    Still,
+    one_of,
+    to_all,
+)
 from webapp.rooms.activities.slide_figures import FIGURES, SlideFigure
 from webapp.storage.rooms import Room
 from webapp.web.parsing import parsed
@@ -74,12 +82,11 @@ class LessonSlide(Activity[Words, Still]):
 
     def phones(self, db: Connection, room: Room) -> PhoneDrawer:
         if self.is_lobby:
-            return lambda student, pick: Markup()
+            return to_all(Markup())
         figure = self.figure(db)
         is_parting = self.plan.figure == "homework"
         phone = self.screens(words=self.plan, figure=figure, room=room, is_parting=is_parting).phone
         return lambda student, pick: phone(figure and figure.own.get(student.id))
 
     def projector(self, db: Connection) -> Markup:
-        figure = self.figure(db)
-        return self.screens(words=self.plan, figure=figure).projector()
+        return self.screens(words=self.plan, figure=self.figure(db)).projector()
