@@ -95,6 +95,7 @@ def test_a_file_with_loose_spellings_survives_its_form(teacher):
 
 def test_every_kind_of_step_is_added_with_a_form_and_a_preview(app, teacher):
     editor = Editor(teacher, empty="")
+    assert "no step yet" in teacher.post(f"{teacher.room}/lesson", saved=editor.id).text
     rooms_before = teacher.get("/teach").text.count("Opened")
     for name, kind in KINDS.items():
         page = editor.press(kind=name)
@@ -173,7 +174,7 @@ def test_a_mistake_is_kept_and_named_and_a_lesson_has_a_limit(editor, teacher, m
     page = editor.form("A")(text=r"$\epsilom$").text
     assert "epsilom" in warnings(page)[0] and editor.steps[0]["text"] == r"$\epsilom$"
     assert "50,000 bytes" in editor.form("B")(text="a" * 50_000).text
-    assert teacher.post(f"{editor.address}/title", HTMX, title="").status_code == 422
+    assert teacher.post(f"{editor.address}/title", HTMX, title=" ").status_code == 422
     monkeypatch.setattr(lesson_editor, "MOST_LESSONS", 1)
     assert teacher.post("/teach/lessons", empty="").status_code == 422
 

@@ -129,7 +129,7 @@ def rewrite(lesson_id: str, step_id: str) -> ResponseReturnValue:
 @blueprint.post("/<lesson_id>/title")
 @open_to(Rank.ASSISTANT)
 def rename(lesson_id: str) -> ResponseReturnValue:
-    title = parsed(LessonTitle, request.form.to_dict()).title
+    title = parsed(LessonTitle, {"title": request.form.get("title", "").strip()}).title
     store().write(SAVED_LESSONS.change, {"title": title}, id=lesson_id)
     if not from_htmx():
         return see_other(".show", lesson_id=lesson_id)

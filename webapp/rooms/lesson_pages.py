@@ -53,6 +53,8 @@ def load(code: str) -> ResponseReturnValue:
     if saved and not is_offered(saved.course, room):
         abort(403, "That lesson belongs to none of your courses.")
     try:
+        if saved and not saved.ticked:
+            raise Refusal(f"“{saved.title}” has no step yet. Add or tick one under Teach.")
         store().fetch(check_lesson, text := as_text(saved) if saved else text_sent())
     except Refusal as refusal:
         return catch_up(refusal)
