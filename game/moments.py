@@ -24,7 +24,7 @@ def moments_of(setup: Setup, rounds: Iterable[Round], planned: bool = False) -> 
     epsilon = getattr(learner, "epsilon", None)
     start = dict.fromkeys(("M", "C", "P", "OPT", "R", "A", "B", "runs", "missed", "round"), 0.0)
     start |= {"n": n, "d": n, "W": sum(setup.prior) or n, "K": n, "W_over_best": n}
-    start["T"] = setup.rounds if planned else 0
+    start |= {"W_best": min(setup.prior, default=1), "T": setup.rounds if planned else 0}
     if epsilon:
         start |= {"ε": epsilon, "s": epsilon / (1 - epsilon), "η": -math.log1p(-epsilon)}
     moments = [start]
@@ -54,6 +54,7 @@ def moments_of(setup: Setup, rounds: Iterable[Round], planned: bool = False) -> 
             **dict(zip("AB", totals.tolist(), strict=False)),
             "P": last["P"] + played.paid,
             "OPT": best,
+            "W_best": float(weights[totals == best].min()) * unit,
             "W_over_best": float(weights.sum()),
             "R": last["C"] + cost - best,
             "runs": last["runs"] + run_ends,

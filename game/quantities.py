@@ -20,6 +20,7 @@ MEANINGS = {
     "A": "the number of mistakes that the first expert has made",
     "B": "the number of mistakes that the second expert has made",
     "W": "the total weight of all the {experts}",
+    "W_best": "the weight of the best expert, or of the lightest if several are best",
     "K": "the number of switches that are still suspects",  # W, as stored puzzles may write it
     "runs": "the number of runs that have ended",
     "missed": "how often the learner guessed “off” for a lamp that was on",

@@ -13,6 +13,8 @@ from tests.classroom import Instructor
 from tests.path import BEST_PLAY
 from tests.support import KEY
 from webapp.exercises.catalogue import built_in
+from webapp.exercises.theorist.conjecture import search_for
+from webapp.exercises.theorist.rules import NAMED
 from webapp.rooms import bots
 from webapp.rooms.kinds import activity_of
 from webapp.rooms.lessons.reader import read_lesson
@@ -197,12 +199,14 @@ def test_every_ready_slide_fits_every_projector(app, projector):
 def test_every_exercise_fits_every_projector(app, projector):
     teacher, screens = Instructor(app), []
     teacher.do("bots", count=12)
-    for slug in built_in():
+    duels = "attack-", "conjecture-", "prove-"  # which are all drawn alike, so one is enough
+    search_for(NAMED["threshold"][1]).result()
+    for slug in [*(e for e in built_in() if not e.startswith(duels)), "conjecture-threshold"]:
         teacher.begin("exercise", exercise=slug)
         with app.test_request_context():
             for _ in range(3):
                 bots.play_a_little(teacher.code)
-        for _ in range(2 if slug.startswith(("build", "break")) else 1):
+        for _ in range(2 if slug.startswith(("build", "break", "conjecture")) else 1):
             teacher.press()
             screens.append([slug, teacher.projector])
     assert_fills_every_projector(projector, screens)

@@ -31,6 +31,9 @@ def play(page, slug):
             expect(page.locator(".mark")).to_contain_text(remark)
             assert_fits(page, "#forward" if stop == 4 else ".checking")
         return
+    if slug == "third-seat":
+        duel(page)
+        return
     assert_fits(page)
     if slug == "unpredictable":
         page.keyboard.type("du" * 20)
@@ -40,6 +43,23 @@ def play(page, slug):
     else:
         play_all(page, COMMUTE if slug == "regret" else BEST_PLAY[slug])
     assert_fits(page, "#next-steps .moves" if slug in SECOND_STORY else "#next-steps")
+
+
+def duel(page):
+    """A false bound by the keypad, whose counterexample is stepped through, and then a true one."""
+    for key in ("2", "OPT", "+", "log₂ ", "n"):
+        page.dispatch_event(f"[data-insert='{key}']", "click")
+    assert_fits(page, "#check")
+    page.dispatch_event("#check", "click")
+    expect(page.locator(".frame .standing")).to_contain_text("false", timeout=15_000)
+    for part in ("#reply", "#check"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.9)
+    assert_accessible(page)
+    page.get_by_label("Previous round").dispatch_event("click")
+    expect(page.locator(".frame .standing")).to_contain_text("true")
+    page.get_by_role("textbox").fill("4(OPT + log2 n)")
+    page.keyboard.press("Enter")
+    expect(page.locator(".scene .chart")).to_be_visible()
 
 
 def play_second(page, slug):

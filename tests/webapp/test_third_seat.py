@@ -12,7 +12,8 @@ from tests.support import HTMX, words
 from webapp import jobs
 from webapp.exercises import catalogue
 from webapp.exercises.duels import DEALT_DIALS
-from webapp.exercises.theorist import conjecture
+from webapp.exercises.theorist import conjecture, proving
+from webapp.exercises.theorist.imp import frames_of
 from webapp.exercises.theorist.rules import DIALS, at_stops, own_rule
 
 STOPS = [
@@ -89,6 +90,16 @@ def test_three_lines_become_a_theorem_and_a_weak_one_earns_part(visitor):
     assert weak.right and weak.share == pytest.approx(0.58, abs=0.01)  # ln 0.9 / ln (5/6)
     page, last = said(work, "(1/2)^OPT")
     assert last.share == 1 and work.attempt.over and "6.58" in page  # 1/log₂(1/0.9)
+
+
+@pytest.mark.parametrize("rule", ["weighted-majority", "penalty", "threshold", "prior", "floor"])
+def test_a_false_line_fails_in_the_last_round_that_is_shown(app, rule):
+    questions = catalogue.ready(f"prove-{rule}").make(random.Random(0), None).questions
+    for question, wrong in zip(questions[1:], ("1/2", "0.9^OPT"), strict=True):
+        found = proving.judged(question.line, wrong, question.setup).counterexample
+        with app.test_request_context():
+            frames = frames_of(found, question.claim.format(wrong))
+        assert frames[-1].is_broken, question.line
 
 
 def test_an_attack_must_reach_par(visitor):

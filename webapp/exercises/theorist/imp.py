@@ -84,6 +84,8 @@ def frames_of(found: PlayedGame | None, claim: str) -> list[Frame]:
         is_broken = formula.holds(moment) is False
         verdict = "false" if is_broken else "true"
         standing = f"The claim says {in_words(formula, moment)}, which is {verdict}."
+        if len(frames) + 1 == MOST_FRAMES < len(found.moves):
+            standing += " But I go on from here."
         frames.append(Frame(board, standing, is_broken))
     return frames
 

@@ -41,7 +41,7 @@ WORDS = {
         "How little of the weight can mislead the vote? How much of that is sure to be lost?",
     ),
     "least": LineWords(
-        "W ≥ {}",
+        "W_best ≥ {}",
         "At the end",
         "What is the least that the best advisor, with OPT mistakes, can weigh?",
         "It may have started as the lightest, and have been cut at each of its mistakes.",
@@ -105,7 +105,10 @@ class Proving(Stating):
         elif len(terms) == len(LINES):
             theorem = multiplied(learner_of(self.setup), *terms)
             lines += [(why, in_symbols(formula)) for why, formula in theorem.steps]
-            reply = Reply("imp-oops", "**That is a theorem.** No game of mine can ever break it.")
+            words = "**That is a theorem.** No game of mine can ever break it."
+            if theorem.strength < AS_GOOD:
+                words += f" It has {percent(theorem.strength)} of the strength that it could have."
+            reply = Reply("imp-oops", words)
         return reply.drawn(len(answers), lines)
 
     def guess(self, luck: random.Random) -> Given:

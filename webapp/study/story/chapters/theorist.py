@@ -1,5 +1,6 @@
 """The third seat: the robot changes its rule, and the player has to say what it can promise."""
 
+from webapp.drawing.numbers import counted
 from webapp.storage.answers import Answer
 from webapp.study.story.chapter import Chapter, Reveal, RevealPage, Speech, Theorem, bet
 from webapp.study.story.chapter_exercises import ExercisePlay
@@ -7,12 +8,12 @@ from webapp.study.story.chapter_exercises import ExercisePlay
 
 def unproved(answers: list[Answer]) -> Reveal:
     broken = sum(bool(each.slip) for each in answers)
-    lines = (
-        Speech(
-            "imp-happy",
-            "M ≤ 100 survives every game of 100 rounds, and I break it in the next round. A "
-            "search can only ever look so far.",
-        ),
+    search = Speech(
+        "imp-happy",
+        "M ≤ 100 survives every game of 100 rounds, and I break it in the next round. A search "
+        "can only ever look so far.",
+    )
+    moral = (
         Speech(
             "professor",
             "One game refutes a bound, but only an argument proves one. You need three lines: the "
@@ -21,8 +22,8 @@ def unproved(answers: list[Answer]) -> Reveal:
         ),
         Speech("robot", "My new rule changes just one of the three. Can you find which?"),
     )
-    instance = f"The imp broke {broken} of the {len(answers)} that you tried."
-    return Reveal((RevealPage("Surviving is not proof", lines),), instance)
+    scenes = (RevealPage("Surviving is not proof", (search,)), RevealPage("Three lines", moral))
+    return Reveal(scenes, f"The imp broke {broken} of the {counted(len(answers), 'bound')}.")
 
 
 THIRD_SEAT = Chapter(
