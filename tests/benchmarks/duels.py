@@ -18,6 +18,7 @@ from tests.benchmarks.crowd import Browser
 from tests.exercises import address_in
 from tests.support import KEY, Server
 
+STUDENTS = 1000
 READING_SECONDS = 20  # between opening the exercise and answering
 ANSWERS = {
     "conjecture-threshold": lambda luck: (
@@ -46,19 +47,22 @@ async def keep_moving(player, game, times):
         await asyncio.sleep(0.05)
 
 
-async def main(server, size):
+async def main(server, slugs):
     teacher, player, luck = Browser(server.port), Browser(server.port), random.Random(0)
     await teacher.get("/join"), await player.get("/join")
     await teacher.post("/sign-in", htmx=False, key=KEY)
     code = re.search(r'id="code"[^>]*>\s*(\w+)', await teacher.post("/teach", htmx=False))[1]
-    students = [Browser(server.port) for _ in range(size)]
+    students = [Browser(server.port) for _ in range(STUDENTS)]
     for student in students:
         await student.get("/join")
         await student.post("/join", htmx=False, code=code)
-    for slug, answer in ANSWERS.items():
+    for slug in slugs:
+        answer = ANSWERS[slug]
         await teacher.post(f"/teach/{code}/start", kind="exercise", exercise=slug)
         addresses = [await opened(student, code) for student in students]
         await asyncio.sleep(READING_SECONDS)
+        for each in (teacher, player, *students):  # the server closes an idle connection
+            each.connection = None
         page = await player.post("/levels/commute", htmx=False, rounds=1000)
         game, moves = re.search(r'action="([^"]+)/moves"', page)[1], []
         moving = asyncio.create_task(keep_moving(player, game, moves))
@@ -71,7 +75,6 @@ async def main(server, size):
         spent = sum(psutil.Process(server.process.pid).cpu_times()[:2]) - before
         await asyncio.sleep(0.5)
         moving.cancel()
-        player.connection = None
         print(
             f"{slug}: median {statistics.median(waits):.2f} s, slowest {max(waits):.2f} s, "
             f"server CPU {spent:.2f} s; the slowest move meanwhile {max(moves):.2f} s"
@@ -80,4 +83,4 @@ async def main(server, size):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, Server(Path(folder) / "arena.sqlite3") as server:
-        asyncio.run(main(server, int(sys.argv[1]) if sys.argv[1:] else 1000))
+        asyncio.run(main(server, sys.argv[1:] or ANSWERS))

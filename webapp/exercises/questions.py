@@ -60,6 +60,9 @@ class Question(BaseModel):
 class OnBoard(Question):
     """A question that is answered by playing a game: see webapp.exercises.counterexamples."""
 
+    def asked(self) -> dict[str, object]:
+        return super().asked() | {"on_board": True}
+
     def mark(self, given: Given) -> Answer:
         raise Refusal("Only a game on the board can answer this.")
 

@@ -147,8 +147,9 @@ def ending_of(db: Connection, attempt: Attempt, problem: Problem, player: str) -
         at, may_show = attempt.answers[-1].question, venue_of(attempt).allows_hints(db, attempt)
         worked = [each for each in problem.questions[at : at + 1] if may_show and each.solution]
         return ExerciseEnding(attempt.misses, attempt.helped, failed=True, worked=worked)
+    hints = attempts.summaries(db, id=attempt.id)[0].hints
     if puzzle is None:
-        return ExerciseEnding(attempt.misses, attempt.helped, worked=problem.questions)
+        return ExerciseEnding(attempt.misses, attempt.helped, hints=hints, worked=problem.questions)
     lines, false, own = puzzle.proof, None, last_game(db, player, puzzle)
     if isinstance(first, Ordering):  # in the student's own order
         orders = (answer.given for answer in attempt.answers if answer.settles)
@@ -159,7 +160,7 @@ def ending_of(db: Connection, attempt: Attempt, problem: Problem, player: str) -
     return ExerciseEnding(
         attempt.misses,
         attempt.helped,
-        hints=attempts.summaries(db, id=attempt.id)[0].hints,
+        hints=hints,
         proof=[shown_line(puzzle, line, own) for line in lines],
         false=false,
         unplayed=None if own else puzzle.level,

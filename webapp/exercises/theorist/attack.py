@@ -1,6 +1,5 @@
 """Change a rule: the student attacks the changed learner on the usual board."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
@@ -20,20 +19,19 @@ class Attacking(OnBoard):
 
     kind: Literal["attacking"] = "attacking"
     setup: Setup
-
-    @property
-    def par(self) -> float:
-        count_as_built_in([self.setup])  # it is as small as a level
-        return built_in_par(self.setup).value or 0
+    par: int | None  # None if the rule is broken
 
     def is_won(self, setup: Setup, last: Position) -> bool:
-        return last.state is not None or last.cost >= self.par
+        return last.state is not None or last.cost == self.par
 
     def scene(self, answers: Sequence[Answer]) -> Markup:
-        most = "for ever" if math.isinf(self.par) else counted(self.par, "time")
         if any(answer.right for answer in answers):
-            return Reply("imp-happy", f"You can fool it {most}, just as I can.").drawn(1)
-        return Reply("imp", f"I can fool this robot **{most}**. Can you?").drawn(0)
+            return Reply("imp-happy", f"You can fool it {how_often(self.par)} too.").drawn(1)
+        return Reply("imp", f"I can fool this robot **{how_often(self.par)}**. Can you?").drawn(0)
+
+
+def how_often(par: int | None) -> str:
+    return "for ever" if par is None else counted(par, "time")
 
 
 def attack_on(setup: Setup) -> list[Attacking]:
@@ -44,8 +42,11 @@ def attack_on(setup: Setup) -> list[Attacking]:
         f"Force as many mistakes as you can, while one of the {experts} advisors stays "
         f"within {counted(budget, 'mistake')}."
     )
+    count_as_built_in([setup])  # it is as small as a level
+    found = built_in_par(setup)
+    par = None if found.is_endless else round(found.value or 0)
     solution = (
-        "Let the best advisor be wrong first. Then, in each round, make just enough of the weight "
-        "wrong to tip the vote. If some rounds then change no weight, repeat them for ever."
+        f"It can be fooled {how_often(par)}. In each round, make just enough of the weight wrong "
+        "to tip the vote, and look for a round that changes no weight."
     )
-    return [Attacking(prompt=prompt, solution=solution, setup=setup)]
+    return [Attacking(prompt=prompt, solution=solution, setup=setup, par=par)]
