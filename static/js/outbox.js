@@ -207,7 +207,7 @@
   function resume(entry) {
     if (entry.owner && entry.owner !== owner) return;
     const form = entry.queue === "text" && formOf(entry);
-    for (const field of form ? form.querySelectorAll("textarea, select, input:not([type=hidden]), [name=basis]") : []) {
+    for (const field of form ? form.querySelectorAll("textarea, select, input[name]:not([type=hidden]), [name=basis]") : []) {
       field.value = new URLSearchParams(entry.fields).get(field.name);
     }
     if (form || !entry.refusal) send(entry);

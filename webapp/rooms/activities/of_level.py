@@ -47,7 +47,7 @@ class OfLevel(Activity[LevelPlan, State]):
         level = cls.level_in(fields)
         stale = fields.get("settings_of", level.slug) != level.slug  # they are another level's
         settings = {} if stale else settings_in(fields, LIMITS)
-        return LevelPlan(**asked, setup=level.customised(**settings))
+        return LevelPlan(**asked | {"level": level.slug}, setup=level.customised(**settings))
 
     @property
     def level(self) -> Level:
