@@ -9,7 +9,11 @@ from webapp.exercises.graded import problem_for
 from webapp.exercises.problem import problem_in
 from webapp.storage.attempts import Attempt
 
-HOPELESS = 15  # slips, after which a part is worth less than a tenth
+HOPELESS = 10  # slips, after which a part is worth less than a fifth
+WRONG = {"typed": -77, "proving": 77}
+# Lines that are true of every rule, and bounds of the usual shape, the likeliest first.
+TIMID = {"start": ("n", "26"), "factor": ("0.97",), "least": ("0.25^OPT", "0.2^OPT")}
+BOUNDS = [f"{factor}·(OPT + log₂ n)" for factor in (4, 6, 3, 9, 2)]
 
 
 def begin(pupil, part):
@@ -17,21 +21,22 @@ def begin(pupil, part):
 
 
 def solve_with_slips(pupil, part, slips):
-    """Makes its slips at the last question that takes a number."""
+    """Makes its slips at the last question that takes a number or a bound."""
     work = begin(pupil, part)
     questions = problem_in(work.attempt.problem).questions
-    last = [each for each in questions if each.kind == "typed" and not each.symbols][-1]
-    while work.question != last:
-        work.solve_one()
-    for number in range(slips):
-        work.answer([str(-77 - number)] * len(last.labels))
+    for last in [each for each in questions if each.kind in WRONG and slips][-1:]:
+        while work.question != last:
+            work.solve_one()
+        for number in range(slips):
+            work.answer([str(WRONG[last.kind] + number)] * len(last.key()))
+    assert work.attempt.misses == slips
     return work.solve()
 
 
 class Guesser:
     """Copies every answer that it has been shown, and otherwise tries the likeliest ones.
 
-    It plays any counterexample perfectly. All that it will not do is a calculation.
+    It plays every board perfectly, as hints allow. All that it will not do is a calculation.
     """
 
     def __init__(self):
@@ -51,7 +56,7 @@ class Guesser:
     def learn(self, problem, question):
         if question.kind == "ordering":
             self.true_lines |= dict.fromkeys(question.lines[int(at)].says for at in question.key())
-        elif question.kind not in ("spotting", "refuting"):
+        elif question.kind in ("typed", "choice", "proving", "conjecturing"):
             self.known[seen(problem, question)] = question.key()
             self.usual[wording(question)][question.key()] += 1
 
@@ -62,6 +67,10 @@ class Guesser:
             if question.kind == "ordering":
                 return [tuple(places[says] for says in self.true_lines if says in places)]
             return [(at,) for says, at in places.items() if says not in self.true_lines]
+        if question.kind in ("proving", "conjecturing"):
+            lines = TIMID[question.line] if question.kind == "proving" else BOUNDS
+            known = self.known.get(seen(problem, question), ())
+            return [(each,) for each in (*known, *lines)]
         shown = re.findall(r"\d+(?:\.\d+)?", repr(asked["table"]))
         return chain(
             filter(None, [self.known.get(seen(problem, question))]),
@@ -77,7 +86,7 @@ class Guesser:
             problem = problem_in(work.attempt.problem)
             while not work.attempt.over:
                 question = work.question
-                if question.kind == "refuting":
+                if question.kind in ("refuting", "attacking"):
                     work.solve_one()
                     continue
                 refused = self.refused[seen(problem, question)]
@@ -87,7 +96,7 @@ class Guesser:
                     self.learn(problem, question)  # it was right, or the ending shows the solution
                 else:
                     refused.add(given)
-            if work.attempt.share:
+            if work.attempt.share == 1:
                 return
             slips += work.attempt.misses
 

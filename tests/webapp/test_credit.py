@@ -54,11 +54,11 @@ def test_guessing_and_copying_earn_little_and_knowing_earns_most(teacher, lectur
     ada, bo, guesser = homework.admit("ada"), homework.admit("bo"), Guesser()
     for task in tasks:
         for part in task.parts:
-            done = solve_with_slips(ada, part.slug, slips=part == task.parts[0])
+            done = solve_with_slips(ada, part.slug, slips=int(part is task.parts[-1]))
             guesser.copy(problem_in(done.attempt.problem))
             guesser.study(store, part.slug, deals=12)
             guesser.attack(bo, part.slug)
-    assert len(tasks) >= 3
+    assert len(tasks) >= 4
     assert points(homework, "bo") / len(tasks) < 1 / 5
     assert points(homework, "ada") / len(tasks) > 4 / 5
 
@@ -106,6 +106,22 @@ def test_the_same_wrong_answer_twice_is_one_slip(homework):
     work = begin(homework.admit("ada"), "drill-regret")
     slip(work, 1)
     assert "2 checks left" in slip(work, 1)
+
+
+def test_a_weak_line_earns_a_part_and_a_better_try_replaces_it(teacher):
+    homework = Homework(teacher, task=["rule-weighted-majority"])
+    ada = homework.admit("ada")
+    weak = begin(ada, "prove-weighted-majority")
+    for line in ("n", "0.9", "(1/2)^OPT"):
+        weak.answer([line])
+    assert 0 < points(homework) == round(weak.attempt.share * 0.85 / 3, 2) < 0.2
+    begin(ada, "prove-weighted-majority").solve()
+    assert points(homework) == round(0.85 / 3, 2)
+
+
+def test_a_loose_bound_uses_a_check(teacher):
+    work = begin(Homework(teacher, task=["rule-own"]).admit("ada"), "conjecture-own")
+    assert "2 checks left" in work.answer(["100·(OPT + n)"]).text
 
 
 def test_show_me_is_a_slip_that_ends_the_try(homework):

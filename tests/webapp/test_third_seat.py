@@ -133,7 +133,7 @@ def test_the_model_proof_of_any_rule_earns_full_credit():
 
 def test_own_rules_are_many_and_none_is_on_the_dials():
     luck = random.Random(0)
-    own = {own_rule(luck, DEALT_DIALS["prove"]) for _ in range(1000)}
+    own = {own_rule(luck, DEALT_DIALS["prove"], needs_search=False) for _ in range(1000)}
     assert len(own) > 300 and not own & set(map(at_stops, STOPS))
 
 

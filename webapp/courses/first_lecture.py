@@ -233,4 +233,10 @@ TASKS = (
 )
 
 
-USUAL = *(task.slug for task in TASKS), "proof-weighted-majority", "proof-randomized", "drill-odds"
+USUAL = (
+    *(task.slug for task in TASKS),
+    "proof-weighted-majority",
+    "rule-own",
+    "proof-randomized",
+    "drill-odds",
+)

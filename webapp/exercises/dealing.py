@@ -102,7 +102,7 @@ def coincidences(puzzle: Puzzle, line: ProofLine, instance: Instance) -> int:
 
 
 def told_with(puzzle: Puzzle, line: ProofLine) -> set[str]:
-    return {*parse(line.claim).symbols, *(each for each in ALWAYS_TOLD if each in puzzle.symbols)}
+    return parse(line.claim).symbols | set(ALWAYS_TOLD).intersection(puzzle.symbols)
 
 
 def impostors_in(puzzle: Puzzle) -> list[ProofLine]:
@@ -142,11 +142,11 @@ def gap_question(puzzle: Puzzle, line: ProofLine, **fields: object) -> Typed:
 
 
 def in_numbers(puzzle: Puzzle, line: ProofLine, instance: Instance) -> Typed:
-    blank, values = blank_of(line), instance.values
+    blank, values, told = blank_of(line), instance.values, told_with(puzzle, line)
     facts = [
         [f"${latex_of(name)}$, {meaning}", figure(values[name])]
         for name, meaning in puzzle.meanings.items()
-        if name in told_with(puzzle, line) and name in values
+        if name in told and name in values
     ]
     term, used = parse(blank).sides[0], sorted(parse(blank).symbols)
     calculation, value = as_text(with_numbers(term, values)), value_of(term, values) or 0

@@ -34,7 +34,7 @@ def ways_for(setup: Setup) -> list[str]:
 
 def problem_on(way: str, title: str, setup: Setup | None, luck: random.Random) -> Problem:
     """The problem about this rule, or else about one that is dealt to the student."""
-    setup = setup or own_rule(luck, DEALT_DIALS[way])
+    setup = setup or own_rule(luck, DEALT_DIALS[way], needs_search=way != "prove")
     learner, proved = learner_of(setup), OTHERS.get(setup.learner)
     questions: Sequence[AnyQuestion]
     if way == "attack":

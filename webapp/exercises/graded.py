@@ -22,8 +22,8 @@ from webapp.exercises.typed import Typed, Usual
 from webapp.storage.attempts import ATTEMPTS, Attempt
 
 NUMBERS_ASKED = 2  # after a proof has been built or broken
-MOST_DEALS = 8  # in search of one that nobody has had
-DRAWS = 12  # of numbers for a line, of which the most telling is taken
+MOST_DEALS = 16  # in search of one that nobody has had
+DRAWS = 12  # of numbers for a line, in search of some that a game could have
 ONLY_THE_GAP = "That is the gap alone. Now work out the whole side that it is on."
 SMALL, SHARES = range(2, 10), [each / 100 for each in range(11, 50)]
 VALUES = {
@@ -62,16 +62,18 @@ def problem_for(db: Connection, attempt: Attempt) -> Problem:
 def graded_deal(exercise: Exercise, luck: random.Random) -> Problem:
     if not (puzzle := exercise.puzzle):
         return exercise.make(luck, None)
-    problem, blanks = exercise.make(luck, None), dealing.blanks_in(puzzle)
-    gaps = [each for each in problem.questions if isinstance(each, Typed)]
-    if not gaps:
-        # A side with one symbol is a number in the table, which could be guessed.
-        hardest = sorted(blanks, key=lambda e: (len(parse(side_of(e)).symbols) < 2, luck.random()))
-        blanks = sorted(hardest[:NUMBERS_ASKED], key=blanks.index)
-    problem.questions = [each for each in problem.questions if not isinstance(each, Typed)]
-    for line in blanks:
-        problem.questions.append(side_in_numbers(puzzle, line, luck))
-        problem.questions += [each for each in gaps if each.symbols and each.claim == line.claim]
+    blanks = dealing.blanks_in(puzzle)
+    if exercise.slug.startswith("fill-"):
+        problem = dealing.problem_of(puzzle, "Fill", [])
+        for line in blanks:
+            problem.questions.append(side_in_numbers(puzzle, line, luck))
+            if parse(dealing.blank_of(line)).symbols:
+                problem.questions.append(dealing.in_symbols(puzzle, line))
+        return problem
+    # A side with one symbol is a number in the table, which could be guessed.
+    hardest = sorted(blanks, key=lambda e: (len(parse(side_of(e)).symbols) < 2, luck.random()))
+    problem, asked = exercise.make(luck, None), sorted(hardest[:NUMBERS_ASKED], key=blanks.index)
+    problem.questions += [side_in_numbers(puzzle, line, luck) for line in asked]
     return problem
 
 
@@ -89,15 +91,10 @@ def side_in_numbers(puzzle: Puzzle, line: ProofLine, luck: random.Random) -> Typ
     told = sorted(dealing.told_with(puzzle, whole) - hidden)
     draws = ({e: luck.choice(VALUES.get(e, SMALL)) for e in told} | fixed for _ in range(DRAWS))
 
-    claims = [each.claim for each in puzzle.proof if each.claim and not each.when]
-
-    def flaws(instance: Instance) -> tuple[int, int]:
-        wanted = f"{side_of(line)} > 0.01", *claims  # or three decimal places would be too few
-        broken = sum(parse(each).holds(instance.values) is False for each in wanted)
-        return broken, dealing.coincidences(puzzle, whole, instance)
-
-    best = min((Instance(each, "Suppose these values") for each in draws), key=flaws)
-    question = dealing.in_numbers(puzzle, whole, best)
+    wanted = [each.claim for each in puzzle.proof if each.claim and not each.when]
+    wanted.append(f"{side_of(line)} > 0.01")  # or three decimal places would be too few
+    values = min(draws, key=lambda draw: [parse(each).holds(draw) for each in wanted].count(False))
+    question = dealing.in_numbers(puzzle, whole, Instance(values, "Suppose these values"))
     question.claim, question.labels = line.claim, ["The whole side"]
     question.prompt = "Think what belongs in the gap. Which number does that whole side come to?"
     question.usual = [Usual(answers=[dealing.blank_of(line)], slip="", why=ONLY_THE_GAP)]

@@ -99,8 +99,14 @@ def wrong_answers(attempt: Attempt) -> list[Answer]:
     return [each for each in attempt.answers if each.question == at]
 
 
+def is_slip(attempt: Attempt, answer: Answer) -> bool:
+    """In graded work a weak line or a loose bound is one too, or feeling the way would be free."""
+    is_weak = answer.share < 1 if answer.right else answer.slack is not None
+    return bool(answer.slip or (attempt.checks and is_weak))
+
+
 def checks_left(attempt: Attempt) -> int:
-    return attempt.checks - sum(bool(each.slip) for each in wrong_answers(attempt))
+    return attempt.checks - sum(is_slip(attempt, each) for each in wrong_answers(attempt))
 
 
 def question_in(attempt: Attempt) -> AnyQuestion:
@@ -149,7 +155,7 @@ def record(db: Connection, attempt: Attempt, new: Answer, arrived: Arrival) -> A
     at, last = settled_count(attempt), len(problem_in(attempt.problem).questions) - 1
     after = attempt._replace(
         answered=attempt.answered + 1,
-        misses=attempt.misses + bool(new.slip),
+        misses=attempt.misses + is_slip(attempt, new),
         over=new.settles and at == last,
         helped=attempt.helped or new.shown,
         slips=tuple(dict.fromkeys(filter(None, (*attempt.slips, new.slip)))),

@@ -1,5 +1,6 @@
 """Stored tries at exercises, and the puzzles that instructors have written."""
 
+import math
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -47,7 +48,7 @@ class Attempt(NamedTuple):
         """The share of its credit that it earns, before slips are counted."""
         if not self.over or self.helped or (self.checks and not self.answers[-1].right):
             return 0
-        return min((each.share for each in self.answers if each.right), default=1)
+        return math.prod(each.share for each in self.answers)
 
 
 class Summary(NamedTuple):

@@ -14,6 +14,8 @@ from game.levels import LEVELS
 from game.records import Setup
 
 USUAL = LEVELS[WM].setup
+# Enough for each student in a hall to prove a rule that no other has.
+MANY_PENALTIES = tuple(each / 100 for each in range(26, 75) if each != 50)
 
 
 class Dial(NamedTuple):
@@ -84,12 +86,10 @@ OTHERS = {  # the learners that have no dials, with the bounds that the lecture 
 }
 
 
-def own_rule(luck: random.Random, dials: Sequence[str]) -> Setup:
+def own_rule(luck: random.Random, dials: Sequence[str], needs_search: bool) -> Setup:
     """A rule with an unusual penalty, and with one of these dials turned too."""
-    name = luck.choice(dials)
-    return turned(
-        epsilon=luck.choice(DIALS["epsilon"].dealt), **{name: luck.choice(DIALS[name].dealt)}
-    )
+    name, penalties = luck.choice(dials), DIALS["epsilon"].dealt if needs_search else MANY_PENALTIES
+    return turned(epsilon=luck.choice(penalties), **{name: luck.choice(DIALS[name].dealt)})
 
 
 def learner_of(setup: Setup) -> Learner:
