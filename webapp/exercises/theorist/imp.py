@@ -79,7 +79,7 @@ def frames_of(found: PlayedGame | None, claim: str) -> list[Frame]:
     """The start of the imp's game, with what the claim says after each round."""
     if found is None or found.setup.experts > MOST_EXPERTS:
         return []
-    formula, frames = parse(claim), []
+    formula, frames = parse(claim), list[Frame]()
     for board, moment in boards_of(found.setup, tuple(found.moves[:MOST_FRAMES])):
         is_broken = formula.holds(moment) is False
         verdict = "false" if is_broken else "true"
