@@ -124,22 +124,32 @@ def value_of(term: Term, values: Mapping[str, float]) -> float | None:
     >>> value_of(parse("2√(T ln n)").sides[0], {"T": 4, "n": math.e})
     4.0
     """
-
-    def of(term: Term) -> float:
-        if term.kind == "number":
-            return number_in(term.text)
-        if term.kind == "symbol":
-            return math.e if term.text == "e" else values[term.text]
-        parts = [of(part) for part in term.parts]
-        value = float(OPERATIONS[term.kind](*parts))
-        cancels = term.kind in "+−" and abs(value) < NOISE * abs(parts[0])
-        return 0.0 if cancels else value  # what is left would be rounding, of either sign
-
     try:
-        value = of(term)
+        value = function_of(term)(values)
     except (KeyError, ArithmeticError, ValueError):
         return None
     return value if math.isfinite(value) else None
+
+
+@lru_cache(maxsize=4096)
+def function_of(term: Term) -> Callable[[Mapping[str, float]], float]:
+    """The term as a function of its symbols. A claim is tried at hundreds of values."""
+    if term.kind == "number" or term.text == "e":
+        number = math.e if term.text == "e" else number_in(term.text)
+        return lambda values: number
+    if term.kind == "symbol":
+        return operator.itemgetter(term.text)
+    operation = OPERATIONS[term.kind]
+    first, last = function_of(term.parts[0]), function_of(term.parts[-1])
+    if len(term.parts) == 1:
+        return lambda values: float(operation(first(values)))
+    noise = NOISE if term.kind in "+−" else 0
+
+    def of(values: Mapping[str, float]) -> float:
+        value = float(operation(left := first(values), last(values)))
+        return 0.0 if abs(value) < noise * abs(left) else value  # or rounding would be left
+
+    return of
 
 
 def number_in(text: str) -> float:

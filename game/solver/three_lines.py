@@ -8,6 +8,7 @@ supplies the game that shows a false line to be false.
 import math
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from itertools import chain, product
 from statistics import fmean
 from typing import Literal, NamedTuple
@@ -69,6 +70,7 @@ def values_of(symbol: str, learner: Learner) -> list[int]:
     return [0]
 
 
+@lru_cache(maxsize=8192)
 def judge_line(line: str, text: str, learner: Learner) -> JudgedLine:
     """Whether one of the `LINES` is as tight as can be, true but weak, or false."""
     symbol, rates, rules = SYMBOLS[line], rates_of(learner), rules_of(learner)

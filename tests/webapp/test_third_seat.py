@@ -7,14 +7,15 @@ from concurrent.futures import Future
 import pytest
 
 from game.records import Move
+from game.solver.three_lines import judge_line
 from tests.exercises import Work
 from tests.support import HTMX, words
 from webapp import jobs
 from webapp.exercises import catalogue
 from webapp.exercises.duels import DEALT_DIALS
-from webapp.exercises.theorist import conjecture, proving
+from webapp.exercises.theorist import conjecture
 from webapp.exercises.theorist.imp import frames_of
-from webapp.exercises.theorist.rules import DIALS, at_stops, own_rule
+from webapp.exercises.theorist.rules import DIALS, at_stops, learner_of, own_rule
 
 STOPS = [
     "".join(map(str, e)) for e in itertools.product(*(range(len(d.stops)) for d in DIALS.values()))
@@ -96,7 +97,7 @@ def test_three_lines_become_a_theorem_and_a_weak_one_earns_part(visitor):
 def test_a_false_line_fails_in_the_last_round_that_is_shown(app, rule):
     questions = catalogue.ready(f"prove-{rule}").make(random.Random(0), None).questions
     for question, wrong in zip(questions[1:], ("1/2", "0.9^OPT"), strict=True):
-        found = proving.judged(question.line, wrong, question.setup).counterexample
+        found = judge_line(question.line, wrong, learner_of(question.setup)).counterexample
         with app.test_request_context():
             frames = frames_of(found, question.claim.format(wrong))
         assert frames[-1].is_broken, question.line

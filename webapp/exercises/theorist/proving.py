@@ -2,14 +2,13 @@
 
 import random
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import ClassVar, Literal, NamedTuple
 
 from markupsafe import Markup
 
 from game.notation import value_of
 from game.records import Setup
-from game.solver.three_lines import LINES, JudgedLine, judge_line, multiplied, tight_lines
+from game.solver.three_lines import LINES, judge_line, multiplied, tight_lines
 from webapp.drawing.notation import in_symbols
 from webapp.drawing.numbers import percent
 from webapp.exercises.questions import Given
@@ -51,11 +50,6 @@ AS_GOOD = 0.98  # the strength of a line that was only rounded
 OPENING = "Three lines make a proof. Write them, and I will attack each one."
 
 
-@lru_cache(maxsize=4096)
-def judged(line: str, term: str, setup: Setup) -> JudgedLine:
-    return judge_line(line, term, learner_of(setup))
-
-
 class Proving(Stating):
     """Asks for one of the three lines. A true but weak one earns part of the credit."""
 
@@ -66,7 +60,7 @@ class Proving(Stating):
 
     def mark(self, given: Given) -> Answer:
         term, learner = self.read(given), learner_of(self.setup)
-        found = judged(self.line, term, self.setup)
+        found = judge_line(self.line, term, learner)
         if found.verdict == "unproved":
             return Answer(given, f"**I cannot break that, but it does not follow.** {found.why}")
         if found.verdict == "false":
@@ -100,7 +94,7 @@ class Proving(Stating):
         reply = Reply("imp-oops" if last.right else "imp", last.words)
         if last.slip and not last.shown:
             line, term = LINES[last.question], self.read(last.given)
-            found = judged(line, term, self.setup).counterexample
+            found = judge_line(line, term, learner_of(self.setup)).counterexample
             reply = Reply("imp-happy", last.words, frames_of(found, WORDS[line].claim.format(term)))
         elif len(terms) == len(LINES):
             theorem = multiplied(learner_of(self.setup), *terms)

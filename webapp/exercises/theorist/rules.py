@@ -4,6 +4,7 @@ import random
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -92,6 +93,7 @@ def own_rule(luck: random.Random, dials: Sequence[str], needs_search: bool) -> S
     return turned(epsilon=luck.choice(penalties), **{name: luck.choice(DIALS[name].dealt)})
 
 
+@lru_cache(maxsize=1024)
 def learner_of(setup: Setup) -> Learner:
     return board_of(setup).learner
 
