@@ -28,6 +28,7 @@ from webapp.storage.keys import new_token
 from webapp.web.pages import PAGE
 
 LAYOUT = re.compile(r"^[ \n]+|\n[ \n]*")
+AROUND_MACRO = re.compile(r"\{% macro (?:(?!%\})[\s\S])+ (?=%\})|\{%(?= endmacro)")
 
 
 class CompiledTemplates(FileSystemBytecodeCache):
@@ -39,6 +40,10 @@ class CompiledTemplates(FileSystemBytecodeCache):
 
 class WithoutIndentation(Extension):
     """Sends a template's line breaks and indentation as single spaces, which HTML shows alike."""
+
+    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
+        """Leave no space around what a macro draws, so that it can stand before a comma."""
+        return AROUND_MACRO.sub(r"\g<0>-", source)
 
     def filter_stream(self, stream: TokenStream) -> Iterator[Token]:
         for token in stream:
