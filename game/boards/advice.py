@@ -12,7 +12,6 @@ from game.records import Claim, Deal, Move, Position, Round, Setup
 from game.search.closed_forms import against_halving, against_iterated_majority
 from game.search.general import essence, greedy_attack
 from game.search.optimal import OptimalDeterministic
-from game.search.plans import ByFormula, Search
 from game.search.splitting import against_the_best_voter
 from game.search.weighted import against_weighted_majority
 from game.vocabulary import DOWN, UP, Feedback, Refusal
@@ -37,15 +36,11 @@ class AdviceBoard(MistakeBoard, Attackable):
     """The adversary sets advice and label, and must keep some expert within a budget."""
 
     State = int  # in an endless game, the first round of the stretch that could repeat for ever
-    searches: ClassVar[dict[str, Search]] = {
-        "halving": ByFormula(lambda q: against_halving(q.totals, q.budget, q.left)),
-        "iterated-majority": ByFormula(
-            lambda q: against_iterated_majority(q.totals, q.memory, q.budget, q.left)
-        ),
+    searches: ClassVar = {
+        "halving": against_halving,
+        "iterated-majority": against_iterated_majority,
         WM: against_weighted_majority,
-        OptimalDeterministic.name: lambda q, work: against_the_best_voter(
-            q.totals, q.budget, q.left, work
-        ),
+        OptimalDeterministic.name: against_the_best_voter,
     }
     levels = (
         Level(

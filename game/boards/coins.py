@@ -2,9 +2,7 @@ import math
 from functools import lru_cache
 from itertools import accumulate
 
-from game.boards.abilities import (
-    Repeatable,
-)
+from game.boards.abilities import Repeatable
 from game.boards.level import FTL, NO_EPSILON, RWM, WM, Level
 from game.boards.prediction import PredictionBoard
 from game.records import Move, Round, Setup

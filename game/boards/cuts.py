@@ -9,10 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.boards.abilities import (
-    Attackable,
-    WithQuantities,
-)
+from game.boards.abilities import Attackable, WithQuantities
 from game.boards.base import History
 from game.boards.level import Level, Limit
 from game.learners.adaboost import AdaBoost, shrinking, vote_for

@@ -12,9 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.boards.abilities import (
-    WithChance,
-)
+from game.boards.abilities import WithChance
 from game.boards.base import History
 from game.boards.level import NO_EPSILON, RWM, Level, Limit
 from game.learners.randomized_weighted_majority import RandomizedWeightedMajority

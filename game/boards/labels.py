@@ -1,8 +1,4 @@
-from game.boards.abilities import (
-    Attackable,
-    Repeatable,
-    Votable,
-)
+from game.boards.abilities import Attackable, Repeatable, Votable
 from game.boards.level import RWM, WITH_EPSILON, WM, Level
 from game.boards.prediction import PredictionBoard
 from game.records import Move, Position, Round, Setup

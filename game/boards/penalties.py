@@ -5,10 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.boards.abilities import (
-    WithChance,
-    WithQuantities,
-)
+from game.boards.abilities import WithChance, WithQuantities
 from game.boards.base import History
 from game.boards.level import RWM, Level
 from game.boards.matrix import MatrixBoard

@@ -3,9 +3,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from game.boards.abilities import (
-    WithQuantities,
-)
+from game.boards.abilities import WithQuantities
 from game.boards.level import NO_EPSILON, Level
 from game.boards.traffic import TrafficBoard
 from game.learners.doubling import lengths_in

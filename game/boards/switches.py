@@ -7,7 +7,6 @@ from game.boards.level import NO_EPSILON, PLENTY, Level
 from game.boards.prediction import MistakeBoard, checked_advice, checked_label
 from game.records import Bits, Deal, Move, Position, Round, Setup
 from game.search.elimination import against_elimination, mask
-from game.search.plans import Search
 from game.vocabulary import DOWN, UP, Refusal
 
 NAMED_ROUNDS = 6  # a refusal names no more rounds than a player would look up
@@ -21,9 +20,7 @@ class SwitchesBoard(MistakeBoard):
     """
 
     State = frozenset[int]  # the variables that every fitting disjunction contains
-    searches: ClassVar[dict[str, Search]] = {
-        "elimination": lambda q, work: against_elimination(q.memory, q.examples, q.left, work)
-    }
+    searches: ClassVar = {"elimination": against_elimination}
     levels = (
         Level(
             "elimination",

@@ -5,7 +5,6 @@ from game.boards.level import NO_EPSILON, PLENTY, Level
 from game.boards.prediction import MistakeBoard, checked_label
 from game.records import Bits, Deal, Move, Position, Round, Setup
 from game.search.closed_forms import on_a_number_line
-from game.search.plans import ByFormula, Search
 from game.vocabulary import UP, Refusal
 
 
@@ -16,9 +15,7 @@ class ThresholdsBoard(MistakeBoard):
     """
 
     move_fields = "point", "label"
-    searches: ClassVar[dict[str, Search]] = {
-        "halving": ByFormula(lambda q: on_a_number_line(q.totals, q.left))
-    }
+    searches: ClassVar = {"halving": on_a_number_line}
     levels = (
         Level(
             "thresholds",

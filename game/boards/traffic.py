@@ -2,19 +2,13 @@ from typing import ClassVar
 
 import numpy as np
 
-from game.boards.abilities import (
-    Attackable,
-    Repeatable,
-    Solvable,
-    Votable,
-)
+from game.boards.abilities import Attackable, Repeatable, Solvable, Votable
 from game.boards.level import FTL, NO_EPSILON, RWM, WITH_EPSILON, Level
 from game.learners import Chooser
 from game.records import Move, Position, Round, Setup
 from game.search.closed_forms import against_the_leader
 from game.search.minimax import equilibrium
 from game.search.optimal import Minimax
-from game.search.plans import ByFormula, Search
 from game.search.randomized import against_randomized
 
 
@@ -23,9 +17,9 @@ class TrafficBoard(Solvable, Attackable, Votable, Repeatable):
 
     seat = "adversary"
     verb = "jammed"
-    searches: ClassVar[dict[str, Search]] = {
-        RWM: lambda q, work: against_randomized(q.totals, q.learner.epsilon, q.left, work),
-        FTL: ByFormula(lambda q: against_the_leader(q.totals, q.left)),
+    searches: ClassVar = {
+        RWM: against_randomized,
+        FTL: against_the_leader,
         Minimax.name: lambda q, work: equilibrium(q.totals, q.left, work).plan,
     }
     levels: ClassVar[tuple[Level, ...]] = (

@@ -3,10 +3,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import ClassVar, NamedTuple
 
-from game.boards.abilities import (
-    Attackable,
-    WithQuantities,
-)
+from game.boards.abilities import Attackable, WithQuantities
 from game.boards.base import History
 from game.boards.level import PLENTY, Level, Limit
 from game.boards.prediction import MistakeBoard, checked_advice, checked_label
@@ -15,7 +12,6 @@ from game.learners.winnow import Winnow, mistake_bound
 from game.quantities import Moment
 from game.records import Bits, Deal, Move, Position, Round, Setup
 from game.search.elimination import mask
-from game.search.plans import Search
 from game.search.winnow import Wiring, against_winnow, kinds_of, wirings, with_wiring
 from game.search.work import Work
 from game.vocabulary import DOWN, UP, Refusal
@@ -39,9 +35,7 @@ class WallBoard(MistakeBoard, Attackable, WithQuantities):
 
     State = Suspects
     has_regret = False
-    searches: ClassVar[dict[str, Search]] = {
-        Winnow.name: lambda q, work: against_winnow(q.memory, q.examples, q.relevant, q.left, work)
-    }
+    searches: ClassVar = {Winnow.name: against_winnow}
     levels = (
         Level(
             "winnow",

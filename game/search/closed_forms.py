@@ -4,55 +4,68 @@ import math
 from bisect import bisect_right
 
 from game.learners.base import floor_log2
-from game.records import Move, Numbers
-from game.search.plans import Plan, misleading
+from game.records import Move
+from game.search.plans import ByFormula, Plan, RestOfGame, misleading
 from game.vocabulary import UP
 
 
-def against_halving(totals: Numbers, budget: int, left: int) -> Plan:
-    pool = [expert for expert, total in enumerate(totals) if total == 0]
-    if budget > 0:
+@ByFormula
+def against_halving(rest: RestOfGame) -> Plan:
+    pool = pool_in(rest)
+    if rest.budget > 0:
         # Once the pool is empty every vote is a tie, and the market can rise for ever.
-        return Plan(left, misleading(pool, len(totals)))
-    mistakes = min(left, floor_log2(len(pool)))
-    return Plan(mistakes, misleading(pool[len(pool) // 2 :], len(totals)) if mistakes else None)
+        return Plan(rest.left, misleading(pool, len(rest.totals)))
+    return by_halves(pool, 0, rest)
 
 
-def on_a_number_line(totals: Numbers, left: int) -> Plan:
+@ByFormula
+def on_a_number_line(rest: RestOfGame) -> Plan:
     """Perfect play against Halving over thresholds: the middle point splits the pool evenly."""
-    pool = [threshold for threshold, total in enumerate(totals) if total == 0]
-    mistakes = min(left, floor_log2(len(pool)))
+    pool = pool_in(rest)
+    mistakes = by_halves(pool, 0, rest).value
     return Plan(mistakes, Move(point=pool[len(pool) // 2], label=UP) if mistakes else None)
 
 
-def against_iterated_majority(totals: Numbers, memory: Numbers, budget: int, left: int) -> Plan:
+@ByFormula
+def against_iterated_majority(rest: RestOfGame) -> Plan:
     """Choose the expert who will stay within the budget, and halve the pool around them.
 
     Each mistake that they can afford buys one whole run from a full pool to an empty one. If they
     are already out of the pool, the next run comes free.
     """
-    pool = [expert for expert, recent in enumerate(memory) if recent == 0]
-    whole_run = floor_log2(len(totals)) + 1
-
-    def runs(expert: int) -> float:
-        return budget - totals[expert] + (memory[expert] > 0)
-
-    hero = max((expert for expert, total in enumerate(totals) if total <= budget), key=runs)
-    mistakes = min(left, floor_log2(len(pool)) + int(runs(hero)) * whole_run)
-    pool.sort(key=lambda expert: expert != hero)
-    return Plan(mistakes, misleading(pool[len(pool) // 2 :], len(totals)) if mistakes else None)
+    runs = {
+        expert: int(rest.budget - total) + (rest.memory[expert] > 0)
+        for expert, total in enumerate(rest.totals)
+        if total <= rest.budget
+    }
+    hero = max(runs, key=runs.__getitem__)
+    pool = sorted(pool_in(rest), key=lambda expert: expert != hero)
+    return by_halves(pool, runs[hero] * (floor_log2(len(rest.totals)) + 1), rest)
 
 
-def against_the_leader(totals: Numbers, left: int) -> Plan:
+def pool_in(rest: RestOfGame) -> list[int]:
+    return [expert for expert, mistakes in enumerate(rest.memory) if mistakes == 0]
+
+
+def by_halves(pool: list[int], later: int, rest: RestOfGame) -> Plan:
+    """Halve the pool down to its first expert, after which `later` more mistakes can be forced."""
+    mistakes = min(rest.left, floor_log2(len(pool)) + later)
+    return Plan(
+        mistakes, misleading(pool[len(pool) // 2 :], len(rest.totals)) if mistakes else None
+    )
+
+
+@ByFormula
+def against_the_leader(rest: RestOfGame) -> Plan:
     """Jam the leader and nothing else, every round.
 
     Regret against a road grows only in a round when another road leads and is jammed, and jamming
     any road out of turn only loses such rounds. The learner then pays every round, while the lowest
     total climbs through the numbers total + 0, total + 1, … of all the roads, in order.
 
-    >>> against_the_leader((0.0, 0.0, 0.0), left=10).gain  # T − ⌊T/n⌋
-    7.0
+    From the start that makes T − ⌊T/n⌋.
     """
+    totals, left = rest.totals, rest.left
     wholes, lowest = [math.floor(total) for total in totals], min(totals)
 
     def jams_to_reach(level: int) -> int:

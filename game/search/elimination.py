@@ -4,27 +4,26 @@ Each mistake can drop a single switch, but every example that lit the lamp must 
 own. So the switches to spare are a smallest set that meets all those examples.
 """
 
-from collections.abc import Iterable
 from functools import lru_cache
 
 from game.records import Move, Numbers
-from game.search.plans import Plan
+from game.search.plans import Plan, RestOfGame
 from game.search.work import Recursion, Work, run
 from game.vocabulary import DOWN
 
 
-def against_elimination(memory: Numbers, lit: Iterable[int], left: int, work: Work) -> Plan:
-    """The best plan from here. `lit` has the earlier positive examples, each as a `mask`."""
-    kept = mask(memory)
-    supports = sorted({example & kept for example in lit})
+def against_elimination(rest: RestOfGame, work: Work) -> Plan:
+    """The best plan from here. The examples are the earlier positive ones, each as a `mask`."""
+    kept = mask(rest.memory)
+    supports = sorted({example & kept for example in rest.examples})
     spared = run(smallest_cover(supports, kept.bit_count() + 1, work))
     assert spared is not None, "the referee keeps some disjunction that fits"
     free = kept & ~spared
     if not free:
         return Plan(0)
     first = (free & -free).bit_length() - 1
-    example = tuple(int(switch == first) for switch in range(len(memory)))
-    return Plan(min(left, free.bit_count()), Move(advice=example, label=DOWN))
+    example = tuple(int(switch == first) for switch in range(len(rest.memory)))
+    return Plan(min(rest.left, free.bit_count()), Move(advice=example, label=DOWN))
 
 
 def smallest_cover(supports: list[int], below: int, work: Work) -> Recursion[int | None]:

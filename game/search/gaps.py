@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from itertools import product
 
 from game.records import Bits, Numbers
-from game.search.plans import ranking
 from game.search.work import Work
 from game.vocabulary import DECIMALS
 
@@ -39,7 +38,8 @@ def jams(gaps: Gaps, work: Work) -> Iterator[tuple[Bits, float, Gaps]]:
 
 def by_road(ranked: tuple[float, ...], totals: Numbers) -> Numbers:
     """Numbers that go with the sorted gaps, put back in the order of the roads."""
-    return tuple(number for _, number in sorted(zip(ranking(totals), ranked, strict=True)))
+    best_first = sorted(range(len(totals)), key=totals.__getitem__)
+    return tuple(number for _, number in sorted(zip(best_first, ranked, strict=True)))
 
 
 def jam_by_road(jam: Bits, totals: Numbers) -> Bits:

@@ -103,7 +103,7 @@ class Minimax(Chooser):
         if rounds > self.rounds:
             return None
         try:
-            return best + remembered((0.0,) * experts, self.rounds, QUICK).plan.gain
+            return best + remembered((0.0,) * experts, self.rounds, QUICK).plan.value
         except TooHard:
             # Exponential weights, tuned to the horizon, promise this much.
             return best + math.sqrt(self.rounds * math.log(experts) / 2)

@@ -1,6 +1,6 @@
 """What each search is asked, what it hands back, and how it turns into a move."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -12,11 +12,12 @@ TOLERANCE = 1e-9  # scores this close are equal: the rest is the rounding of flo
 
 
 class Plan(NamedTuple):
-    gain: float  # how much perfect play adds to the score from here
+    value: float  # from a search, how much perfect play adds to the score from here
     move: Move | None = None  # None where nothing more can be forced
     # Only where an attack never ends: its moves, which can be repeated from the index `loop` on.
     moves: tuple[Move, ...] = ()
     loop: int | None = None
+    steps: float = 0  # the work that it took, the first time
 
 
 class RestOfGame(NamedTuple):
@@ -58,8 +59,3 @@ def best_jam(gains: Iterable[tuple[Bits, float]]) -> Plan:
     jams = (jam for jam, gain in options if gain >= most - TOLERANCE / 1000)
     jam = max(jams, key=lambda jam: (-sum(jam), jam))
     return Plan(most, Move(costs=tuple(map(float, jam))))
-
-
-def ranking(totals: Sequence[float]) -> list[int]:
-    """The experts from best to worst."""
-    return sorted(range(len(totals)), key=totals.__getitem__)

@@ -12,7 +12,7 @@ import numpy as np
 
 from game.records import Bits, Numbers
 from game.search.gaps import JAM, Gaps, gaps_of, jam_by_road, jams
-from game.search.plans import Plan, best_jam
+from game.search.plans import Plan, RestOfGame, best_jam
 from game.search.work import Recursion, Work, run
 
 MOST_CELLS = 8_000_000  # floats in the array of odds
@@ -21,8 +21,9 @@ MOST_AXES = 6
 Gains = list[tuple[Bits, float]]  # per first move, the most that regret can still grow
 
 
-def against_randomized(totals: Numbers, epsilon: float, left: int, work: Work) -> Plan:
-    fade, steps = math.log1p(-epsilon), grid_steps(len(totals), left)
+def against_randomized(rest: RestOfGame, work: Work) -> Plan:
+    totals, fade, left = rest.totals, -rest.learner.eta, rest.left
+    steps = grid_steps(len(totals), left)
     if work.affords(steps):
         work.spend(steps)
         return best_jam(gains_on_a_grid(totals, fade, left))

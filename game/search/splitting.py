@@ -12,8 +12,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 
-from game.records import Numbers
-from game.search.plans import Plan, misleading
+from game.search.plans import Plan, RestOfGame, misleading
 from game.search.work import LIMIT, Recursion, TooHard, Work, run
 
 # How many more mistakes each expert may make, the most first. Those over the budget are left out.
@@ -120,7 +119,8 @@ def forced(lives: Lives, limit: int = LIMIT) -> int:
     return SplittingSearch(Work(limit)).most(lives)
 
 
-def against_the_best_voter(totals: Numbers, budget: int, left: int, work: Work) -> Plan:
+def against_the_best_voter(game: RestOfGame, work: Work) -> Plan:
+    totals, budget = game.totals, game.budget
     search, lives = SplittingSearch(work), lives_of(totals, budget)
     mistakes = search.most(lives)
     if mistakes == 0:
@@ -145,4 +145,4 @@ def against_the_best_voter(totals: Numbers, budget: int, left: int, work: Work) 
         if wanted[budget - int(total)]:
             wanted[budget - int(total)] -= 1
             wrong.append(expert)
-    return Plan(min(left, mistakes), misleading(wrong, len(totals)))
+    return Plan(min(game.left, mistakes), misleading(wrong, len(totals)))

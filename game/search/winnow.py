@@ -12,7 +12,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from game.records import Move, Numbers
-from game.search.plans import Plan
+from game.search.plans import Plan, RestOfGame
 from game.search.work import Recursion, Work, run
 from game.vocabulary import DOWN, UP
 
@@ -25,21 +25,20 @@ class Miss(NamedTuple):
     others: Counts
 
 
-def against_winnow(
-    weights: Numbers, examples: Iterable[int], relevant: int, left: int, work: Work
-) -> Plan:
+def against_winnow(rest: RestOfGame, work: Work) -> Plan:
     """The best plan from here.
 
-    `examples` has a mask for each lamp that was on, and its complement for each that was off.
+    The examples have a mask for each lamp that was on, and its complement for each that was off.
     """
+    weights = rest.memory
     work.spend(len(weights))
     alike = {
         tuple(sorted(weights[switch] for switch in wiring)): wiring
-        for wiring in reversed(wirings(weights, examples, relevant, work))
+        for wiring in reversed(wirings(weights, rest.examples, rest.relevant, work))
     }
     plans = (with_wiring(weights, alike[each], work) for each in sorted(alike))
-    best = max(plans, key=lambda plan: plan.gain)
-    return best._replace(gain=min(best.gain, left))
+    best = max(plans, key=lambda plan: plan.value)
+    return best._replace(value=min(best.value, rest.left))
 
 
 def kinds_of(weights: Numbers, examples: Iterable[int]) -> tuple[list[list[int]], list[int]]:

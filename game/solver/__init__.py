@@ -2,16 +2,6 @@
 
 from game.search.optimal import Minimax, OptimalDeterministic
 from game.search.work import TooHard
-from game.solver.solutions import PerfectPlay, has_par, needs_search, par, score, solve
+from game.solver.solutions import has_par, needs_search, par, solve
 
-__all__ = [
-    "Minimax",
-    "OptimalDeterministic",
-    "PerfectPlay",
-    "TooHard",
-    "has_par",
-    "needs_search",
-    "par",
-    "score",
-    "solve",
-]
+__all__ = ["Minimax", "OptimalDeterministic", "TooHard", "has_par", "needs_search", "par", "solve"]

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from game.boards import BOARDS
 from game.boards.prediction import MistakeBoard
 from game.records import Move, Position, Round, Setup
+from game.search.plans import Plan
 from game.search.work import LIMIT, TooHard
-from game.solver.solutions import PerfectPlay, has_par, solve
+from game.solver.solutions import has_par, solve
 
 # Far above the rounding of a thousand sums, and far below anything that a player is shown.
 SLACK = 1e-7
@@ -57,8 +58,8 @@ def review(setup: Setup, rounds: Sequence[Round], positions: Sequence[Position])
         return None
     if len(positions) - len(rounds) not in (0, 1) or not positions:
         raise ValueError("A review needs the position before each round.")
-    solutions: list[PerfectPlay] = []
-    steps = 0
+    solutions: list[Plan] = []
+    steps = 0.0
     for played, position in enumerate(positions):
         solution = solve(setup, position, rounds[:played])
         assert solution is not None

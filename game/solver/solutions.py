@@ -2,14 +2,14 @@
 
 import math
 from contextlib import suppress
-from dataclasses import dataclass, field, is_dataclass
+from dataclasses import is_dataclass
 from functools import lru_cache
 
 from game.boards import BOARDS, Board, History, board_of
 from game.boards.abilities import Solvable
 from game.boards.prediction import MistakeBoard
 from game.learners import Learner
-from game.records import Move, Position, Setup
+from game.records import Position, Setup
 from game.search.plans import TOLERANCE, ByFormula, Plan, RestOfGame, Search
 from game.search.work import LIMIT, TooHard, Work
 from game.vocabulary import Refusal
@@ -22,15 +22,6 @@ SEARCHES: dict[tuple[str, str], Search] = {
     for name, board in BOARDS.items()
     for learner, search in getattr(board, "searches", {}).items()
 }
-
-
-@dataclass(frozen=True)
-class PerfectPlay:
-    value: float  # the final score that perfect play reaches, counting what is already scored
-    move: Move | None  # None once nothing more can be forced
-    steps: int = field(default=0, compare=False)  # the work that it took, the first time
-    moves: tuple[Move, ...] = ()  # see `Plan`
-    loop: int | None = None
 
 
 def search_for(setup: Setup) -> Search | None:
@@ -47,11 +38,6 @@ def needs_search(setup: Setup) -> bool:
     return has_par(setup) and not isinstance(search_for(setup), ByFormula)
 
 
-def score(setup: Setup, position: Position) -> float:
-    """What the adversary is playing for: regret where it sets traffic, and otherwise mistakes."""
-    return board_of(setup).score(position)
-
-
 def par(setup: Setup) -> float | None:
     """The score of a perfect game, or None if this kind of game has no par.
 
@@ -64,8 +50,11 @@ def par(setup: Setup) -> float | None:
 
 def solve(
     setup: Setup, position: Position | None = None, history: History = (), limit: int = LIMIT
-) -> PerfectPlay | None:
-    """Perfect play from a position, or from the start. Most boards never read `history`."""
+) -> Plan | None:
+    """Perfect play from a position or the start, with the final score as its value.
+
+    Most boards never read `history`.
+    """
     if not has_par(setup):
         return None
     board, budget = board_of(setup), setup.budget or 0
@@ -85,26 +74,25 @@ def solve(
         totals = position.totals
         left = 0 if position.over else setup.rounds - position.played
     if left <= 0:
-        return PerfectPlay(scored, None)
+        return Plan(scored)
     # Only a dataclass equals its copies, and only such a learner has settings for a search to read.
     settings, examples = learner if is_dataclass(learner) else None, board.examples(history)
     rest = RestOfGame(
         totals, settings, memory, budget, left, examples, setup.relevant, setup.endless
     )
-    plan, steps = answer(board.searches[setup.learner], rest, limit)
+    plan = answer(board.searches[setup.learner], rest, limit)
     if plan is None:
         raise too_hard(learner, ceiling_of(board))
-    return PerfectPlay(scored + plan.gain, plan.move, steps, plan.moves, plan.loop)
+    return plan._replace(value=scored + plan.value)
 
 
 @lru_cache(maxsize=1024)
-def answer(search: Search, question: RestOfGame, limit: int) -> tuple[Plan | None, int]:
-    """Run a search, for its plan and the steps that it took. Giving up is remembered too."""
+def answer(search: Search, rest: RestOfGame, limit: int) -> Plan | None:
+    """Run a search, and note the steps that it took. Giving up is remembered too."""
     work = Work(limit)
-    try:
-        return search(question, work), int(work.steps)
-    except TooHard:
-        return None, work.limit
+    with suppress(TooHard):
+        return search(rest, work)._replace(steps=work.steps)
+    return None
 
 
 def ceiling_of(board: Board) -> str:

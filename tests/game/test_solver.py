@@ -90,7 +90,7 @@ def test_the_pruned_search_equals_trying_every_set_that_fools_weighted_majority(
         plan = against_weighted_majority(
             RestOfGame(totals, learner, totals, 1, 200, frozenset()), Work()
         )
-        assert plan.gain == longest(totals)
+        assert plan.value == longest(totals)
 
 
 def test_the_pruned_search_equals_trying_every_split():
