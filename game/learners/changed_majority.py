@@ -31,6 +31,7 @@ class ChangedMajority(WeightedMajority):
     name = WeightedMajority.name
     title = WeightedMajority.title
     limit = "The advisor you must protect now decides every vote alone."
+    fast_forwards = False
 
     threshold: float = 0.5  # it says up only if more than this share of the weight does
     prior: Numbers = ()  # the starting weights, if they are not all 1

@@ -27,6 +27,7 @@ class WeightedSearch:
         self.prior, self.budget, self.work = prior, budget, work
         self.keep, self.eta, self.side = 1 - exact(rule.epsilon), rule.eta, rule.smaller_side
         self.shrink = -math.log1p(rule.factor - 1)
+        self.last = min(-math.log1p(-self.side), self.eta)  # see `ceiling`
         self.label = UP if rule.threshold >= 0.5 else DOWN  # whichever needs less to be wrong
         self.ceilings: dict[Totals, int] = {}
         self.proven: dict[Totals, tuple[int, Totals]] = {}  # mistakes, and the way to them
@@ -60,8 +61,7 @@ class WeightedSearch:
         low, shrink, eta = min(totals), self.shrink, self.eta
         experts = zip(self.prior, totals, strict=True)
         weight = sum([prior * math.exp(eta * (low - total)) for prior, total in experts])
-        room = math.log(weight / self.prior[-1]) + (self.budget - low) * eta + 1e-9
-        room -= min(-math.log1p(-self.side), eta)
+        room = math.log(weight / self.prior[-1]) + (self.budget - low) * eta - self.last + 1e-9
         if room >= most * shrink:
             return most
         return 0 if room < 0 else 1 + int(room / shrink)
@@ -111,6 +111,7 @@ def against_weighted_majority(rest: RestOfGame, work: Work) -> Plan:
     if needs_general_search(rule) or rest.memory != totals:
         work.spend(1 / max(rule.epsilon**2, 1e-9))  # exact weights grow long
         return against_any_voter(rest, work)
+    work.spend(3 * len(totals))
     prior = rule.whole_prior or [1] * len(totals)
     # Ranked from the back, so that among equals it is the first experts who are wrong.
     order = sorted(range(len(totals)), key=lambda each: (-prior[each], totals[each], -each))

@@ -28,7 +28,7 @@ class Work:
         return steps <= self.limit - self.steps
 
     def spend(self, steps: float) -> None:
-        if not self.affords(steps):
+        if steps > self.limit - self.steps:
             raise TooHard("This game is too large to solve exactly.")
         self.steps += steps
 

@@ -200,4 +200,6 @@ def found(rules: Setup, learner: Learner, thorough: bool) -> Frontier:
         for rounds in {*range(1, min(last, STRIDE)), *range(STRIDE, last, STRIDE), last} - {0}:
             part = game if rounds == last else game.cut_to(rounds)
             moments[rounds, game.setup.experts, game.totals[rounds]] = part
+    if not moments:
+        raise Refusal(f"{learner.title} keeps too much in itself to be copied for a search.")
     return Frontier(tuple(moments[key] for key in sorted(moments)), tuple(searched))

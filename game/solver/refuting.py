@@ -70,6 +70,8 @@ def refute(claim: str, learner: Learner, frontier: Frontier | None = None) -> Re
     def allowed(game: PlayedGame) -> float:
         size = {"n": game.setup.experts, "OPT": game.best, "T": len(game.moves)}
         value = value_of(limit, size | rates)
+        if value is None and max(size.values()) <= STRIDE:  # in a large game it may overflow
+            raise Refusal(f"That bound has no value when n = {size['n']} and OPT = {game.best:g}.")
         return math.inf if value is None else value + game.best * (subject == "R")
 
     def breaks(game: PlayedGame) -> bool:
@@ -85,8 +87,6 @@ def refute(claim: str, learner: Learner, frontier: Frontier | None = None) -> Re
         Compared(game.setup.experts, game.best, game.cost, allowed(game), rounds)
         for game, _, rounds in frontier.searched
     )
-    if not found and (gap := next((each for each in sizes if each.allowed == math.inf), None)):
-        raise Refusal(f"That bound has no value when n = {gap.experts} and OPT = {gap.best:g}.")
     return Refutation(found and replace(found, allowed=allowed(found)), sizes, how_far(frontier))
 
 

@@ -5,12 +5,15 @@ Run it from the repository's root: python -m tests.benchmarks.solver
 
 import time
 from functools import partial
+from itertools import product
 
 import numpy as np
 
+from game import make_learner, refute
 from game.records import Setup
 from game.search import minimax, splitting
 from game.solver import Minimax, OptimalDeterministic, TooHard, par, solutions
+from game.solver.frontier import frontier_of
 
 WM, RWM, BOSS = "weighted-majority", "randomized-weighted-majority", "optimal-deterministic"
 UNCAPPED = solutions.MOST_ROUNDS
@@ -59,10 +62,22 @@ def report(title, task):
     print(f"{title:<72} {1000 * (time.process_time() - start):8.1f} ms  {outcome}")
 
 
+def refute_a_class():
+    claims = (f"M <= {2 + at % 40 / 40}*OPT + {2 + at // 40 / 10}*log2(n)" for at in range(1000))
+    return f"{sum(refute(claim, make_learner(WM)).refuted for claim in claims)} refuted"
+
+
 def main():
     for setup in GAMES:
         size = f"n={setup.experts} K={setup.budget} T={setup.rounds} ε={setup.epsilon}"
         report(f"{setup.learner} {size}", partial(par, setup))
+    for rule in ({"floor": 0.25}, {"prior": (8, 4, 2, 1)}, {"updates": "misses"}):
+        setup = Setup("advice", WM, 4, UNCAPPED, budget=2, endless=True, **rule)
+        report(f"{WM} n=4 K=2 {rule}", partial(par, setup))
+    for name, thorough in product((WM, "iterated-majority", RWM), (False, True)):
+        search = partial(frontier_of, make_learner(name), thorough)
+        report(f"the worst games of {name}, {thorough=}", lambda s=search: len(s().games))
+    report("1,000 different claims, once those are known", refute_a_class)
     boss, split = OptimalDeterministic(budget=2), np.arange(8.0) % 2
     report("the boss's first call, n=8 K=2", partial(boss.predict, boss.start(8), split))
     learner = Minimax(rounds=20)

@@ -124,7 +124,8 @@ def test_what_cannot_be_searched_is_refused():
             return next(coins)
 
     coins = iter(np.random.default_rng(0).integers(2, size=1000).tolist())
-    for learner, cause in (Gambler(), "deterministic"), (game.Exp3(), "draws"), (Gambler, "class"):
+    causes = {Gambler(): "deterministic", game.Exp3(): "draws", Gambler: "class"}
+    for learner, cause in causes.items():
         with pytest.raises(game.Refusal, match=cause):
             game.refute("M ≤ T", learner)
 

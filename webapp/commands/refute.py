@@ -49,13 +49,14 @@ def refute(claim: str, learner: str, wanted: str | None, as_json: bool, **rules:
         report |= {"advice": [m.advice for m in moves], "labels": [m.label for m in moves]}
     else:
         report["costs"] = [each.costs for each in moves]
+    verdict = "Refuted." if broken.loop is None else "Refuted, by an attack that never ends."
     lines = [
-        f"Refuted. With n = {experts}, T = {len(moves)} and OPT = {broken.best:g}, the learner "
+        f"{verdict} With n = {experts}, T = {len(moves)} and OPT = {broken.best:g}, the learner "
         f"pays {broken.cost:g}, and the claim allows {broken.allowed:g}.",
         *rounds_in_words(moves),
     ]
     if max(experts, len(moves)) > MOST_PRINTED:
         lines[1:] = ["Add --json for the rounds."]
     if broken.loop is not None:
-        lines.append(f"Repeat from round {broken.loop + 1}, and it pays more while OPT stays put.")
+        lines.append(f"Repeat from round {broken.loop + 1} until it passes the claim.")
     return echo(json.dumps(report) if as_json else "\n".join(lines))
