@@ -2,6 +2,15 @@
 
 from game.search.optimal import Minimax, OptimalDeterministic
 from game.search.work import TooHard
-from game.solver.solutions import has_par, needs_search, par, solve
+from game.solver.solutions import has_par, needs_search, par, score, solve
 
-__all__ = ["Minimax", "OptimalDeterministic", "TooHard", "has_par", "needs_search", "par", "solve"]
+__all__ = [
+    "Minimax",
+    "OptimalDeterministic",
+    "TooHard",
+    "has_par",
+    "needs_search",
+    "par",
+    "score",
+    "solve",
+]

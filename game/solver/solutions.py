@@ -38,6 +38,11 @@ def needs_search(setup: Setup) -> bool:
     return has_par(setup) and not isinstance(search_for(setup), ByFormula)
 
 
+def score(setup: Setup, position: Position) -> float:
+    """The mistakes or the regret so far."""
+    return board_of(setup).score(position)
+
+
 def par(setup: Setup) -> float | None:
     """The score of a perfect game, or None if this kind of game has no par.
 

@@ -7,21 +7,16 @@ from itertools import combinations, product
 import numpy as np
 import pytest
 
-from game.boards import board_of
 from game.levels import LEVELS
 from game.records import Move, Setup
 from game.referee import Referee
-from game.solver import has_par, par, solve
+from game.solver import has_par, par, score, solve
 from game.solver.onward import can_carry_on
 from game.vocabulary import Refusal
 
 WM, RWM, FTL = "weighted-majority", "randomized-weighted-majority", "follow-the-leader"
 BOSS, IM = "optimal-deterministic", "iterated-majority"
 CHANCE = np.random.default_rng(0)
-
-
-def score(setup, position):
-    return board_of(setup).score(position)
 
 
 def named(setup):
