@@ -92,7 +92,8 @@ def timings(folder, size):
             }
             for m in course.members
         ]
-        flags = {"bot": False, "removed": False}
+        flags = {"bot": False, "removed": False, "origin": ""}
+        flags |= {"name_fixed": False, "seen": True, "away": False}
         store.write(
             lambda db, seats=seats, flags=flags: db.execute(
                 schema.students.insert().values(flags), seats

@@ -90,7 +90,7 @@ def test_pruning_games_tables_and_copies_that_nothing_uses(store):
         store.write(partial(furnishing.played_game, player="Ada", level="flights", setup=setup))
     outline = outline_of(read_table(b"A,B\n0,1\n"))
     tables.save(store, tables.Stored("Ada", "Trips", 1, 2, 4), outline, enumerate([b"piece"] * 4))
-    store.write(partial(snapshots.save, snapshot=snapshots.Packed("unused", "{}")))
+    store.write(partial(snapshots.save, snapshot=snapshots.Packed("unused", 2, "{}")))
     left = watch_writes(store)
     assert space.delete_visitors_data(store, time.time() + 1) == (4, 1)
     assert_went_in_small_steps(store, left)

@@ -28,6 +28,7 @@ from webapp.people.progress import reach
 from webapp.people.staff import offer_pairing
 from webapp.server.app import create_app
 from webapp.storage import Store, courses, games, rooms, schema, snapshots, space
+from webapp.storage.columns import Json
 from webapp.storage.writer import announce
 
 PROOF, BREAK = "proof-halving", "break-halving"
@@ -152,7 +153,7 @@ def texts_in(db):
     return {
         each: set(db.scalars(sa.select(sa.type_coerce(each, sa.Text)))) - {None, ""}
         for each in columns
-        if isinstance(each.type, sa.Text | schema.Record)
+        if isinstance(each.type, sa.Text | Json)
     }
 
 

@@ -12,10 +12,11 @@ from pydantic import TypeAdapter
 from webapp.courses import grade_tables
 from webapp.rooms import export
 from webapp.storage import homework, schema
+from webapp.storage.columns import Json
 from webapp.storage.courses import Course
 from webapp.storage.homework import ASSIGNMENTS
 from webapp.storage.rooms import ROOMS
-from webapp.storage.schema import Condition, Record
+from webapp.storage.schema import Condition
 from webapp.web.downloads import csv_text
 
 PRIVATE = {"secret", "origin", "player", "seed", "replay", "position"}
@@ -50,7 +51,7 @@ def json_lines(db: sa.Connection, table: sa.Table, where: Condition) -> Iterator
     private = PRIVATE | ({"code"} if table is schema.people else set())
     private -= {"position"} if table is schema.rubric_items else set()
     columns = [
-        sa.type_coerce(each, sa.Text).label(each.name) if isinstance(each.type, Record) else each
+        sa.type_coerce(each, sa.Text).label(each.name) if isinstance(each.type, Json) else each
         for each in table.c
         if each.name not in private
     ]

@@ -17,7 +17,8 @@ from webapp.play import actions
 from webapp.play.venues import Venue, Work, venue_of
 from webapp.storage import attempts, games
 from webapp.storage.attempts import Attempt
-from webapp.storage.games import COUNTEREXAMPLE, Game
+from webapp.storage.games import Game
+from webapp.storage.schema import COUNTEREXAMPLE
 from webapp.web.submissions import Arrival
 
 

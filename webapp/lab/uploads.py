@@ -198,7 +198,7 @@ def play(token: str) -> ResponseReturnValue:
     game = Game(current_person(), TABLE, setup, id=submission_id())
     # A class that plays the same rows stores them once.
     if not store().fetch(snapshots.is_stored, snapshot):
-        quotas.charge_upload(len(snapshot.text))
+        quotas.charge_upload(snapshot.size)
     quotas.charge_moves(quotas.size_of_rounds(setup, 2))
 
     def job(db: Connection) -> None:

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from game import Refusal
 from webapp.storage.backend import ANYTHING
 from webapp.storage.courses import PAIRINGS
-from webapp.storage.keys import forget_secret, kept_secret, read_secret
+from webapp.storage.kept_secrets import forget_secret, kept_secret, read_secret
 from webapp.storage.writer import announce
 
 VARIABLE, SHORTEST = "REGRET_ARENA_KEY", 16

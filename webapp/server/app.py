@@ -33,7 +33,7 @@ from webapp.rooms import (
 from webapp.server import assets, bodies, errors, health, templating
 from webapp.server.request_limits import LimitedRequest
 from webapp.storage import Store
-from webapp.storage.keys import kept_secret
+from webapp.storage.kept_secrets import kept_secret
 from webapp.study.free_play import routes as solo
 from webapp.study.free_play import two_learners
 from webapp.study.practice import own_puzzles

@@ -1,54 +1,18 @@
 """Stored tries at exercises, and the puzzles that instructors have written."""
 
-import math
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from webapp.storage import schema
-from webapp.storage.answers import Answer, Slip
+from webapp.storage.answers import Slip
 from webapp.storage.people import DEVICE, held_by
 from webapp.storage.prepared import Prepared
 from webapp.storage.rows import Rows
-from webapp.storage.schema import attempts
+from webapp.storage.schema import Attempt, StoredPuzzle, attempts
 
 REMEMBERED = 2000  # of one browser's attempts, on its practice page
-
-
-class Attempt(NamedTuple):
-    """One try at an exercise. It holds the right answers, so templates never get one."""
-
-    id: str
-    player: str  # the person whose it is
-    exercise: str
-    venue: str  # see webapp.play.venues
-    venue_id: str = ""
-    student_id: str | None = None  # in a room
-    sheet_id: str | None = None  # in a homework
-    created: float = 0
-    answered: int = 0
-    misses: int = 0
-    over: bool = False
-    helped: bool = False  # a solution was shown
-    slips: tuple[Slip, ...] = ()  # each kind once
-    game_id: str | None = None  # the board that is open, for a counterexample
-    answers: tuple[Answer, ...] = ()
-    problem: str = ""  # as JSON, and as it was dealt: the exercise may have changed since
-    checks: int = 0  # the slips at one question that end a graded try
-    deal: str = ""  # the fingerprint of its problem, if it is graded
-
-    @property
-    def entrant(self) -> str:
-        """Who its student is to the venue, as for a game."""
-        return self.student_id or self.sheet_id or ""
-
-    @property
-    def share(self) -> float:
-        """The share of its credit that it earns, before slips are counted."""
-        if not self.over or self.helped or (self.checks and not self.answers[-1].right):
-            return 0
-        return math.prod(each.share for each in self.answers)
 
 
 class Summary(NamedTuple):
@@ -61,14 +25,6 @@ class Summary(NamedTuple):
     helped: bool
     slips: tuple[Slip, ...]
     hints: int  # on its boards
-
-
-class StoredPuzzle(NamedTuple):
-    name: str
-    text: str
-    listed: bool  # one that was removed still serves the lessons and homework that name it
-    created: float
-    added_by: str = ""  # a member of staff, or nobody for the holder of the key
 
 
 ATTEMPTS = Rows(attempts, Attempt, attempts.c.created.desc())

@@ -7,18 +7,7 @@ import sqlalchemy as sa
 from webapp.storage.homework import listed
 from webapp.storage.rooms import IS_GUEST, ROOMS, STUDENTS
 from webapp.storage.rows import Rows
-from webapp.storage.schema import attendance, people, rooms, students
-
-
-class Presence(NamedTuple):
-    """What no seat shows: a correction, a name given by a guest, or a seat in a deleted room."""
-
-    person: str
-    room: str
-    name: str  # this and `created` are the room's, which may be deleted
-    created: float
-    came: bool = True
-    seat: str = ""  # of the guest who said that they are this person
+from webapp.storage.schema import Presence, attendance, people, rooms, students
 
 
 class Meeting(NamedTuple):

@@ -1,7 +1,6 @@
 """Stored courses, who is in them, and the learning management systems that they use."""
 
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
 
 import sqlalchemy as sa
 
@@ -9,47 +8,7 @@ from webapp.storage import schema
 from webapp.storage.errors import Missing
 from webapp.storage.people import PEOPLE, Person
 from webapp.storage.rows import Rows
-from webapp.storage.schema import courses, milestones, sheets
-
-
-class Course(NamedTuple):
-    id: str
-    title: str
-    zone: str
-    created: float
-    platform: str = ""
-    context: str = ""  # the platform's ID for its own course
-    members_url: str = ""
-    line_items_url: str = ""
-    asks_for: str = ""  # what students type to join by a link. If empty, only a roster admits them
-
-
-class Pairing(NamedTuple):
-    """A phone's right to one room's console. It has a `token` until a `player` takes it up."""
-
-    room: str
-    member: str
-    token: str
-    player: str
-    until: float
-
-
-class Platform(NamedTuple):
-    id: str
-    site: str  # the origin of its pages
-    issuer: str
-    client_id: str
-    deployments: str  # with spaces between
-    login_url: str
-    token_url: str
-    keys_url: str
-    audience: str
-
-
-class Nonce(NamedTuple):
-    nonce: str
-    used: float
-
+from webapp.storage.schema import Course, Nonce, Pairing, Platform, courses, milestones, sheets
 
 COURSES = Rows(courses, Course, courses.c.created.desc())
 PAIRINGS = Rows(schema.pairings, Pairing)

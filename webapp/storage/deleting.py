@@ -7,7 +7,8 @@ from typing import ParamSpec
 
 import sqlalchemy as sa
 
-from webapp.storage.schema import Condition, Value
+from webapp.storage.columns import Value
+from webapp.storage.schema import Condition
 
 Arguments = ParamSpec("Arguments")
 

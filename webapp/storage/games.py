@@ -1,63 +1,25 @@
 """Stored games. No query on the path of a move reads more rows as the game grows."""
 
-import secrets
-import time
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, fields, replace
 from functools import cache
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
 from game.recordings import Recording
-from game.records import Position, Round, Setup
+from game.records import Position, Round
 from webapp.storage import schema, snapshots
 from webapp.storage.board_types import typed_detail, typed_position
 from webapp.storage.deleting import remaining
 from webapp.storage.errors import Stale
-from webapp.storage.keys import new_token
 from webapp.storage.people import DEVICE, held_by
 from webapp.storage.prepared import Prepared
-from webapp.storage.schema import excerpts, games, rounds
+from webapp.storage.schema import Game, excerpts, games, rounds
 from webapp.storage.snapshots import Excerpt
 
 CHART_POINTS = 60
-COUNTEREXAMPLE = "counterexample"  # a venue
 MOVED_ON = "This game has changed since you saw it. Here it is as it stands."
-
-
-@dataclass(frozen=True)
-class Game:
-    """A row of `games`. It holds the seed, so templates never get one."""
-
-    player: str  # the person whose it is
-    level: str
-    setup: Setup
-    venue: str = "solo"  # see webapp.play.venues
-    venue_id: str = ""
-    entrant: str = ""  # who the player is to the venue
-    id: str = field(default_factory=new_token)
-    replay: str = field(default_factory=new_token)
-    seed: int = field(default_factory=lambda: secrets.randbits(63))
-    created: float = field(default_factory=time.time)
-    played: int = 0
-    undos: int = 0
-    hints: int = 0
-    over: bool = False
-    cost: float = 0.0
-    paid: float = 0.0
-    best: float = 0.0
-    hint_shown: bool = False  # for the position that it is in now
-    recording: Recording | None = field(default=None, compare=False, repr=False)  # not a column
-
-    @property
-    def regret(self) -> float:
-        return self.cost - self.best
-
-    @property
-    def attempt_id(self) -> str | None:
-        """The attempt that this game belongs to, and is deleted with."""
-        return self.venue_id if self.venue == COUNTEREXAMPLE else None
 
 
 class Point(NamedTuple):

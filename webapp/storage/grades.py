@@ -1,7 +1,7 @@
 """Stored marking in a course, and each sheet's total."""
 
 from collections.abc import Collection, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -9,6 +9,11 @@ from webapp.storage.homework import SHEETS, Assignment, Sheet, listed, whose
 from webapp.storage.rows import Record, Rows
 from webapp.storage.schema import (
     Condition,
+    Grade,
+    HandIn,
+    Mark,
+    Override,
+    RubricItem,
     answers,
     assignments,
     grades,
@@ -19,63 +24,6 @@ from webapp.storage.schema import (
     rubric_items,
     sheets,
 )
-
-
-class HandIn(NamedTuple):
-    """When a part was first reached, or a written answer last changed."""
-
-    sheet: str
-    part: str
-    at: float
-    slips: int = 0  # in all the tries up to then
-    share: float = 1  # a true but weak proof earns less
-
-
-class RubricItem(NamedTuple):
-    id: str
-    assignment: str
-    task: str
-    points: float
-    comment: str
-    position: int
-
-
-class Mark(NamedTuple):
-    """A marker's verdict on an answer. It holds no points, so a new rubric marks it again."""
-
-    sheet: str
-    task: str
-    items: str  # their ids, with spaces between
-    comment: str
-    marker: str
-    version: str  # new with each save
-    outdated: bool = False  # the answer has changed since
-
-
-class Override(NamedTuple):
-    sheet: str
-    task: str
-    points: float
-    reason: str
-    author: str
-    at: float
-
-
-class Grade(NamedTuple):
-    """A sheet's total. The grading module works it out again whenever it could change."""
-
-    sheet: str
-    assignment: str
-    member: str
-    points: float = 0
-    shown: float = 0  # to the student and the LMS, who see marks only once they are released
-    changes: int = 0  # to what is shown
-    sent: int = 0  # how many of those the LMS has
-    failures: int = 0  # to send it, in a row
-    retry_at: float = 0
-    trouble: str = ""
-    submitted: float | None = None  # what the LMS was told of the work: see lti.scores
-
 
 Points = dict[tuple[str, str], float | None]  # by member and assignment. None is an excuse
 

@@ -1,7 +1,7 @@
 """Stored assignments and their students' work. The games themselves are in `games`."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any, TypeVar
 
 import sqlalchemy as sa
 
@@ -9,10 +9,12 @@ from webapp.storage.deleting import in_portions, remaining
 from webapp.storage.errors import Missing
 from webapp.storage.games import delete_all, delete_each
 from webapp.storage.people import DEVICE, held_by
-from webapp.storage.plans import TaskPlan
 from webapp.storage.prepared import Prepared
 from webapp.storage.rows import Rows
 from webapp.storage.schema import (
+    Assignment,
+    Sheet,
+    WrittenAnswer,
     answers,
     assignments,
     attempts,
@@ -31,55 +33,6 @@ Query = TypeVar("Query", bound="sa.Select[*tuple[Any, ...]]")
 
 VENUE = "homework"
 NO_ASSIGNMENT = "There is no homework at this link. Check it against your course page."
-
-
-class Assignment(NamedTuple):
-    code: str
-    title: str
-    tasks: tuple[str, ...]
-    zone: str  # empty for the server's own
-    hints: bool
-    created: float
-    deadline: float | None
-    course: str
-    lineage: str = ""  # the code of the first of its copies, by which a link in the LMS finds it
-    line_item: str = ""  # the address of its column in the LMS
-    plans: Mapping[str, TaskPlan] = {}  # by task
-    opens: float | None = None  # none for a draft
-    late_days: int = 0  # for which late work is taken
-    penalty: float = 0  # per cent, for each day begun
-    released: bool = False  # students see their marks
-    checks: int = 3  # the slips at one question that end a try. With 0, it is dealt as in Practice
-    slip_cost: float = 15  # per cent of what the part is still worth
-
-    def has_opened(self, now: float) -> bool:
-        return self.opens is not None and self.opens <= now
-
-    def kept_after(self, slips: int) -> float:
-        """The share of a part's points that is left after so many slips."""
-        return (1 - self.slip_cost / 100) ** slips
-
-
-class Sheet(NamedTuple):
-    """One person's work on one assignment."""
-
-    id: str
-    assignment: str
-    lot: str  # decides this student's settings
-    extension: float | None
-    member: str  # the person
-    preview: bool = False  # it is a member of staff's, and its person is their browser's visitor
-    excused: bool = False  # it does not count in their total
-
-
-class WrittenAnswer(NamedTuple):
-    """A task's answer. One that is emptied keeps its row, so a late copy cannot bring it back."""
-
-    student_id: str
-    task: str
-    text: str
-    sender: str = ""  # this and `stamp` are those of webapp.web.submissions.Delivery
-    stamp: int = 0
 
 
 ASSIGNMENTS = Rows(assignments, Assignment, assignments.c.created.desc())

@@ -4,98 +4,26 @@ Work belongs to a person. A visitor who has signed in to nothing has no row here
 device's token.
 """
 
-import re
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 import sqlalchemy as sa
 
 from webapp.storage import schema
 from webapp.storage.prepared import Prepared
 from webapp.storage.rows import Rows
-from webapp.storage.schema import Condition, devices, identifiers, people
-
-Role = Literal["guest", "student", "assistant", "instructor"]
-
-
-class Particulars(NamedTuple):
-    """What a roster says of somebody. Any of it may be empty."""
-
-    name: str = ""
-    number: str = ""  # the student ID
-    login: str = ""
-    email: str = ""
-    canvas_id: str = ""
-    lms_user: str = ""  # the ID that a launch gives
-    section: str = ""
-
-
-class Person(NamedTuple):
-    """A member of one course, or the guest in one seat. Their code opens nothing beyond that."""
-
-    id: str
-    course: str  # empty for a guest
-    role: Role
-    code: str  # signs them in
-    name: str = ""
-    number: str = ""
-    login: str = ""
-    email: str = ""
-    canvas_id: str = ""
-    lms_user: str = ""
-    section: str = ""
-    dropped: bool = False  # they cannot sign in, and their work is kept
-    name_key: str = ""  # see webapp.people.names.key_of
-    joined: float = 0
-    origin: str = ""  # the network of somebody who joined by a link
-    secret: str = ""  # for staff, what their cookies prove. It changes with the code
-    seat: str | None = None  # a guest's, which has the same id
-
-    @property
-    def particulars(self) -> Particulars:
-        return Particulars(*(getattr(self, name) for name in Particulars._fields))
-
-    @property
-    def label(self) -> str:
-        """An ID or address that tells them from a namesake."""
-        return self.number or self.login or self.email
-
-    @property
-    def sections(self) -> set[str]:
-        """Their section as it is written, and each of several. Canvas writes "A, B, and C"."""
-        return {self.section, *re.split(r",? and |, ", self.section)} - {""}
-
-
-class Identifier(NamedTuple):
-    """A further code, ID or address, which a person has from a merge."""
-
-    person: str
-    kind: str  # the name of a field of `Person`
-    value: str
-
-
-class Double(NamedTuple):
-    """Says that a newcomer may be a student who was there before, until an instructor decides."""
-
-    person: str
-    other: str
-
-
-class Device(NamedTuple):
-    """Says that a browser, or a program's token, is signed in to a person."""
-
-    device: str
-    person: str
-    signed_in_as: str  # a merge leaves this the same, so that open pages go on working
-
-
-class Milestone(NamedTuple):
-    """What a person has reached outside an assignment: a chapter, or a step of a competition."""
-
-    person: str
-    name: str
-    value: str  # as JSON, such as the chapter's bet
-    at: float
-
+from webapp.storage.schema import (
+    Condition,
+    Device,
+    Double,
+    Identifier,
+    Milestone,
+    Person,
+    devices,
+    identifiers,
+    people,
+)
+from webapp.storage.schema import Particulars as Particulars
+from webapp.storage.schema import Role as Role
 
 PEOPLE = Rows(people, Person, sa.func.lower(people.c.name), people.c.joined, people.c.id)
 IDENTIFIERS = Rows(identifiers, Identifier)
@@ -121,8 +49,6 @@ _STUDENTS_ON = Prepared(sa.select(people).where(held_by(people.c.id, DEVICE), _I
 _MILESTONES_ON = Prepared(
     MILESTONES.query.where(held_by(schema.milestones.c.person, DEVICE)).order_by("at")
 )
-_ADD_PERSON = Prepared(people.insert(), Person._fields)
-_ADD_DEVICE = Prepared(devices.insert(), Device._fields)
 
 
 def on(device: str) -> Condition:
@@ -165,8 +91,8 @@ def doubles_in(db: sa.Connection, course: str) -> list[tuple[Person, Person]]:
 
 
 def insert(db: sa.Connection, person: Person) -> None:
-    _ADD_PERSON.change(db, **person._asdict())
+    PEOPLE.insert(db, person)
 
 
 def add_device(db: sa.Connection, device: str, person: str) -> None:
-    _ADD_DEVICE.change(db, device=device, person=person, signed_in_as=person)
+    DEVICES.insert(db, Device(device, person, person))

@@ -3,13 +3,13 @@
 SQLAlchemy takes several times as long over a small statement as the database does.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from webapp.storage.schema import Record
+from webapp.storage.columns import Json
 
 
 class Compiled(NamedTuple):
@@ -59,13 +59,18 @@ class Prepared:
             compiled.string,
             compiled.positiontup,
             {name: bind.value for name, bind in binds.items() if not bind.required},
-            [
-                (column, kind.read if isinstance(kind, Record) else bool)
-                for column, kind in enumerate(types)
-                if isinstance(kind, Record | sa.Boolean)
-            ],
-            [(name, b.type.write) for name, b in binds.items() if isinstance(b.type, Record)],
+            converters(enumerate(types), "read"),
+            converters(((name, b.type) for name, b in binds.items() if b.required), "write"),
         )
+
+
+def converters(types: Iterable[tuple[Any, object]], way: str) -> list[Any]:
+    """How to read or write each value that a driver has in another form."""
+    return [
+        (place, getattr(kind, way) if isinstance(kind, Json) else bool)
+        for place, kind in types
+        if isinstance(kind, Json | sa.Boolean)
+    ]
 
 
 def run(db: sa.Connection, sql: str, *parameters: object) -> Any:

@@ -1,6 +1,5 @@
 """Stored rooms, with their students, activities and lessons."""
 
-import time
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -11,101 +10,28 @@ from webapp.storage.deleting import in_portions, remaining
 from webapp.storage.errors import Missing
 from webapp.storage.games import delete_all, delete_each
 from webapp.storage.people import DEVICE, held_by
-from webapp.storage.plans import SavedStep
 from webapp.storage.prepared import Prepared
 from webapp.storage.rows import Rows
-from webapp.storage.schema import activities, devices, games, people, picks, rooms, students
+from webapp.storage.schema import (
+    ActivityRow,
+    Room,
+    SavedLesson,
+    StoredLesson,
+    Student,
+    activities,
+    devices,
+    games,
+    people,
+    picks,
+    rooms,
+    students,
+)
 from webapp.storage.writer import announce
 
 # A change that every screen must show, and one that only the projector and console count.
 CHANGE, PULSE = "change", "pulse"
 
 NO_ROOM = "There is no room with that code. Check it against the projector."
-
-
-class Room(NamedTuple):
-    code: str
-    created: float
-    version: int = 0  # counts changes to what phones show
-    step: int = 0  # counts moves of the class on; a command names the step that it is for
-    locked: bool = False
-    paused: bool = False
-    leaderboard: bool = False
-    own_names: bool = False
-    auto_reveal: bool = False
-    reached: bool = False  # another device has joined
-    timer: int = 0  # seconds a round, or 0 for none
-    spotlight_round: int = 0
-    spotlight: str | None = None  # the student whose game the projector replays
-    deadline: float | None = None
-    activity_id: str | None = None
-    address: str | None = None
-    ticked: float | None = None  # when the server last showed that it could take moves
-    name: str = ""
-    course: str = ""
-    host: str = ""  # the visitor who opened it, for a duel with a friend
-
-    @property
-    def seconds_left(self) -> float | None:
-        return max(0, round(self.deadline - time.time(), 1)) if self.deadline else None
-
-
-class Student(NamedTuple):
-    id: str
-    name: str  # unique in the room
-    joined: float
-    origin: str
-    room: str
-    player: str  # the person in this seat. A guest's id is the seat's own
-    alias: str  # what the projector calls them, until the instructor allows chosen names
-    bot: bool = False
-    removed: bool = False
-    name_fixed: bool = False  # the instructor or the roster gave it
-    seen: bool = False  # a phone has listened to the room from it
-    away: bool = False  # no device is in it, and the room does not wait for it
-    personal_code: str | None = None  # a guest's. It is read from the person
-
-    @property
-    def member(self) -> str:
-        """The person's id if they are in the room's course, and otherwise empty."""
-        return "" if self.player == self.id else self.player
-
-    def shown_in(self, room: Room) -> str:
-        return self.name if room.own_names and not (self.member or self.name_fixed) else self.alias
-
-
-class ActivityRow(NamedTuple):
-    id: str
-    room: str
-    kind: str
-    plan: str
-    state: str
-    started: float
-    ended: float | None = None
-    lesson_step: int | None = None
-
-
-class StoredLesson(NamedTuple):
-    """A room's lesson: the text that was loaded, and the room's place in it."""
-
-    room: str
-    text: str
-    step: int
-    began: float
-    saved: str = ""  # the saved lesson whose changes it follows
-    step_ids: str = ""  # in that lesson, with spaces between
-
-
-class SavedLesson(NamedTuple):
-    id: str
-    course: str | None  # or else it is offered in every course
-    title: str
-    steps: list[SavedStep]
-    changed: float = 0
-
-    @property
-    def ticked(self) -> list[SavedStep]:
-        return [step for step in self.steps if step.ticked]
 
 
 class Situation(NamedTuple):
@@ -116,8 +42,7 @@ class Situation(NamedTuple):
 
 ROOMS = Rows(rooms, Room, rooms.c.created.desc())
 _CODE = sa.select(people.c.code).where(people.c.seat == students.c.id).scalar_subquery()
-STUDENTS = Rows(students, Student, students.c.joined)
-STUDENTS.query = STUDENTS.query.add_columns(_CODE)
+STUDENTS = Rows(students, Student, students.c.joined, derived=[_CODE])
 IS_GUEST = students.c.player == students.c.id
 ACTIVITIES = Rows(activities, ActivityRow, activities.c.started)
 LESSONS = Rows(schema.lessons, StoredLesson)
@@ -137,7 +62,6 @@ _SITUATIONS = (
 _HOST = sa.select(activities.c.room).filter_by(id=sa.bindparam("activity")).correlate(None)
 _BY_CODE = Prepared(_SITUATIONS.where(rooms.c.code == sa.bindparam("code")))
 _BY_ACTIVITY = Prepared(_SITUATIONS.where(rooms.c.code == _HOST.scalar_subquery()))
-_ADD_SEAT = Prepared(students.insert(), students.c.keys())
 _ROOM_END = len(Room._fields)
 _ACTIVITY_END = _ROOM_END + len(ActivityRow._fields)
 
@@ -274,7 +198,7 @@ def spare_seats(db: sa.Connection, device: str, person: str) -> list[Student]:
 
 
 def add_seat(db: sa.Connection, seat: Student) -> None:
-    _ADD_SEAT.change(db, **seat._asdict())
+    STUDENTS.insert(db, seat)
 
 
 def come_back(db: sa.Connection, code: str, person: str) -> bool:

@@ -1,57 +1,28 @@
-"""The tables as they are today. Every change needs a migration."""
+"""Each kind of row, and the table that is made from it. Every change needs a migration."""
 
-from functools import lru_cache
-from typing import Any, TypeVar
+import math
+import re
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from secrets import randbits
+from typing import Literal, NamedTuple
 
 import sqlalchemy as sa
-from pydantic import TypeAdapter
+from sqlalchemy import Index
 
+from game.recordings import Recording
 from game.records import Position, Round, Setup
 from webapp.storage.answers import Answer, Slip
+from webapp.storage.columns import Big, Derived, Key, Shared, Unique, metadata, table_of
+from webapp.storage.keys import new_token
 from webapp.storage.plans import SavedStep, TaskPlan
 from webapp.storage.table_pieces import TableOutline
 
-metadata = sa.MetaData()
-Value = TypeVar("Value")
 Condition = sa.ColumnElement[bool]
+Role = Literal["guest", "student", "assistant", "instructor"]
 
-
-class Record(sa.TypeDecorator[Value]):
-    """A typed value, kept as JSON text. `remembered` values that many rows share are read once."""
-
-    impl = sa.Text
-    cache_ok = True
-
-    def __init__(self, kind: type[Value], remembered: int = 0) -> None:
-        super().__init__()
-        self.kind, self.adapter = kind, TypeAdapter(kind)
-        self.read = lru_cache(remembered)(self.adapter.validator.validate_json)
-
-    def write(self, value: Value | None) -> str | None:
-        return None if value is None else self.adapter.serializer.to_json(value).decode()
-
-    def process_bind_param(self, value: Value | None, dialect: sa.Dialect) -> str | None:
-        return self.write(value)
-
-    def process_result_value(self, value: str | None, dialect: sa.Dialect) -> Value | None:
-        return None if value is None else self.read(value)
-
-
-def required(name: str, kind: Any, *more: sa.ForeignKey, **options: Any) -> sa.Column[Any]:
-    return sa.Column(name, kind, *more, nullable=False, **options)
-
-
-def belongs_to(name: str, parent: str, **options: bool) -> sa.Column[str]:
-    return required(name, sa.Text, sa.ForeignKey(parent, ondelete="CASCADE"), **options)
-
-
-def may_belong_to(name: str, parent: str) -> sa.Column[str]:
-    return sa.Column(name, sa.Text, sa.ForeignKey(parent, ondelete="CASCADE"))
-
-
-def optional_text(*names: str) -> list[sa.Column[Any]]:
-    """Text columns that are empty by default."""
-    return [required(name, sa.Text, server_default="") for name in names]
+COUNTEREXAMPLE = "counterexample"  # a venue
 
 
 def count(db: sa.Connection, table: sa.Table, *where: Condition, **columns: object) -> int:
@@ -63,442 +34,667 @@ revision = sa.Table(
     "alembic_version", metadata, sa.Column("version_num", sa.String(32), primary_key=True)
 )
 
-secrets = sa.Table(
-    "secrets",
-    metadata,
-    sa.Column("name", sa.Text, primary_key=True),
-    required("value", sa.Text),
-)
 
-games = sa.Table(
-    "games",
-    metadata,
-    sa.Column("id", sa.Text, primary_key=True),
-    required("player", sa.Text),
-    required("replay", sa.Text, unique=True),
-    required("level", sa.Text),
-    required("setup", Record(Setup, remembered=256)),
-    required("seed", sa.BigInteger),
-    required("venue", sa.Text),
-    required("venue_id", sa.Text),
-    required("entrant", sa.Text),
-    required("created", sa.Double),
-    required("played", sa.Integer),
-    required("undos", sa.Integer),
-    required("hints", sa.Integer),
-    required("over", sa.Boolean),
-    required("cost", sa.Double),
-    required("paid", sa.Double),
-    required("best", sa.Double),
-    required("hint_shown", sa.Boolean, server_default=sa.false()),
-    may_belong_to("attempt_id", "attempts.id"),  # a counterexample's `venue_id` once more
-    sa.Index("games_by_attempt_id", "attempt_id"),
-    sa.Index("games_by_player", "player", "created"),
-    sa.Index("games_by_venue", "venue", "venue_id", "entrant"),
-)
+class Secret(NamedTuple):
+    name: Key[str]
+    value: str
 
-# Row 0 holds the opening position. The totals stand beside the position so that charts are cheap.
-rounds = sa.Table(
-    "rounds",
-    metadata,
-    belongs_to("game_id", "games.id", primary_key=True),
-    sa.Column("number", sa.Integer, primary_key=True),
-    required("cost", sa.Double),
-    required("best", sa.Double),
-    sa.Column("round", Record(Round)),
-    required("position", Record(Position)),
-)
 
-rooms = sa.Table(
-    "rooms",
-    metadata,
-    sa.Column("code", sa.Text, primary_key=True),
-    required("created", sa.Double),
-    required("version", sa.Integer),
-    required("step", sa.Integer),
-    required("locked", sa.Boolean),
-    required("paused", sa.Boolean),
-    required("leaderboard", sa.Boolean),
-    required("own_names", sa.Boolean),
-    required("auto_reveal", sa.Boolean),
-    required("reached", sa.Boolean),
-    required("timer", sa.Integer),
-    required("spotlight_round", sa.Integer),
-    sa.Column("spotlight", sa.Text),
-    sa.Column("deadline", sa.Double),
-    sa.Column("activity_id", sa.Text),
-    sa.Column("address", sa.Text),
-    sa.Column("ticked", sa.Double),
-    *optional_text("name", "course", "host"),
-)
+secrets = table_of(Secret, "secrets")
 
-students = sa.Table(
+
+class Writer(NamedTuple):
+    """How SQLite's server processes notice each other's changes."""
+
+    name: Key[str]
+    announcements: Big[int]
+
+
+writers = table_of(Writer, "writers")
+
+
+# Rooms
+
+
+class Room(NamedTuple):
+    code: Key[str]
+    created: float
+    version: int = 0  # counts changes to what phones show
+    step: int = 0  # counts moves of the class on; a command names the step that it is for
+    locked: bool = False
+    paused: bool = False
+    leaderboard: bool = False
+    own_names: bool = False
+    auto_reveal: bool = False
+    reached: bool = False  # another device has joined
+    timer: int = 0  # seconds a round, or 0 for none
+    spotlight_round: int = 0
+    spotlight: str | None = None  # the student whose game the projector replays
+    deadline: float | None = None
+    activity_id: str | None = None
+    address: str | None = None
+    ticked: float | None = None  # when the server last showed that it could take moves
+    name: str = ""
+    course: str = ""
+    host: str = ""  # the visitor who opened it, for a duel with a friend
+
+    @property
+    def seconds_left(self) -> float | None:
+        return max(0, round(self.deadline - time.time(), 1)) if self.deadline else None
+
+
+rooms = table_of(Room, "rooms")
+
+
+class Student(NamedTuple):
+    id: Key[str]
+    name: str  # unique in the room
+    joined: float
+    origin: str
+    room: str
+    player: str  # the person in this seat. A guest's id is the seat's own
+    alias: str  # what the projector calls them, until the instructor allows chosen names
+    bot: bool = False
+    removed: bool = False
+    name_fixed: bool = False  # the instructor or the roster gave it
+    seen: bool = False  # a phone has listened to the room from it
+    away: bool = False  # no device is in it, and the room does not wait for it
+    personal_code: Derived[str | None] = None  # a guest's. It is read from the person
+
+    @property
+    def member(self) -> str:
+        """The person's id if they are in the room's course, and otherwise empty."""
+        return "" if self.player == self.id else self.player
+
+    def shown_in(self, room: Room) -> str:
+        return self.name if room.own_names and not (self.member or self.name_fixed) else self.alias
+
+
+students = table_of(
+    Student,
     "students",
-    metadata,
-    sa.Column("id", sa.Text, primary_key=True),
-    required("name", sa.Text),
-    required("joined", sa.Double),
-    *optional_text("origin"),
-    belongs_to("room", "rooms.code"),
-    required("player", sa.Text),
-    required("alias", sa.Text),
-    required("bot", sa.Boolean),
-    required("removed", sa.Boolean),
-    required("name_fixed", sa.Boolean, server_default=sa.false()),
-    required("seen", sa.Boolean, server_default=sa.true()),
-    required("away", sa.Boolean, server_default=sa.false()),
-    sa.Index("students_by_person", "player"),
-    sa.Index("students_by_origin", "room", "origin"),
-    sa.Index("students_by_player", "room", "player", unique=True),
-    sa.Index("students_by_name", "room", "name", unique=True),
+    Index("students_by_person", "player"),
+    Index("students_by_origin", "room", "origin"),
+    Index("students_by_player", "room", "player", unique=True),
+    Index("students_by_name", "room", "name", unique=True),
+    room=rooms,
 )
 
-activities = sa.Table(
-    "activities",
-    metadata,
-    sa.Column("id", sa.Text, primary_key=True),
-    belongs_to("room", "rooms.code"),
-    required("kind", sa.Text),
-    required("plan", sa.Text),
-    required("state", sa.Text),
-    required("started", sa.Double),
-    sa.Column("ended", sa.Double),
-    sa.Column("lesson_step", sa.Integer),
-    sa.Index("activities_by_room", "room", "started"),
+
+class ActivityRow(NamedTuple):
+    id: Key[str]
+    room: str
+    kind: str
+    plan: str
+    state: str
+    started: float
+    ended: float | None = None
+    lesson_step: int | None = None
+
+
+activities = table_of(
+    ActivityRow, "activities", Index("activities_by_room", "room", "started"), room=rooms
 )
 
-picks = sa.Table(
+
+class Pick(NamedTuple):
+    activity_id: Key[str]
+    round: Key[int]
+    student_id: Key[str]
+    value: float
+    stamp: Big[int | None]  # the order in which one browser's picks were made
+
+
+picks = table_of(
+    Pick,
     "picks",
-    metadata,
-    belongs_to("activity_id", "activities.id", primary_key=True),
-    sa.Column("round", sa.Integer, primary_key=True),
-    belongs_to("student_id", "students.id", primary_key=True),
-    required("value", sa.Double),
-    sa.Column("stamp", sa.BigInteger),  # the order in which one browser's picks were made
-    sa.Index("picks_by_student", "student_id", "activity_id", "round", "value"),
-    sqlite_with_rowid=False,
+    Index("picks_by_student", "student_id", "activity_id", "round", "value"),
+    activity_id=activities,
+    student_id=students,
 )
+picks.dialect_kwargs["sqlite_with_rowid"] = False
 
-standings = sa.Table(
+
+class Standing(NamedTuple):
+    activity_id: Key[str]
+    student_id: Key[str]
+    standing: str
+
+
+standings = table_of(
+    Standing,
     "standings",
-    metadata,
-    belongs_to("activity_id", "activities.id", primary_key=True),
-    belongs_to("student_id", "students.id", primary_key=True),
-    required("standing", sa.Text),
-    sa.Index("standings_by_student", "student_id"),
-)
-
-lessons = sa.Table(
-    "lessons",
-    metadata,
-    belongs_to("room", "rooms.code", primary_key=True),
-    required("text", sa.Text),
-    required("step", sa.Integer),
-    required("began", sa.Double),
-    *optional_text("saved", "step_ids"),
-)
-
-saved_lessons = sa.Table(
-    "saved_lessons",
-    metadata,
-    sa.Column("id", sa.Text, primary_key=True),
-    may_belong_to("course", "courses.id"),
-    required("title", sa.Text),
-    required("steps", Record(list[SavedStep])),
-    required("changed", sa.Double),
-)
-
-assignments = sa.Table(
-    "assignments",
-    metadata,
-    sa.Column("code", sa.Text, primary_key=True),
-    required("title", sa.Text),
-    required("tasks", Record(tuple[str, ...])),
-    required("zone", sa.Text),
-    required("hints", sa.Boolean),
-    required("created", sa.Double),
-    sa.Column("deadline", sa.Double),
-    *optional_text("course", "lineage", "line_item"),
-    required("plans", Record(dict[str, TaskPlan], remembered=64), server_default="{}"),
-    sa.Column("opens", sa.Double),
-    required("late_days", sa.Integer, server_default="0"),
-    required("penalty", sa.Double, server_default="0"),
-    required("released", sa.Boolean, server_default=sa.false()),
-    required("checks", sa.Integer, server_default="0"),
-    required("slip_cost", sa.Double, server_default="0"),
-)
-
-sheets = sa.Table(
-    "homework_students",
-    metadata,
-    sa.Column("id", sa.Text, primary_key=True),
-    belongs_to("assignment", "assignments.code"),
-    required("lot", sa.Text),
-    sa.Column("extension", sa.Double),
-    *optional_text("member"),
-    required("preview", sa.Boolean, server_default=sa.false()),
-    required("excused", sa.Boolean, server_default=sa.false()),
-    sa.Index("homework_by_member", "member", "assignment"),
-    sa.Index("homework_by_assignment", "assignment"),
+    Index("standings_by_student", "student_id"),
+    activity_id=activities,
+    student_id=students,
 )
 
 
-answers = sa.Table(
-    "homework_answers",
-    metadata,
-    belongs_to("student_id", "homework_students.id", primary_key=True),
-    sa.Column("task", sa.Text, primary_key=True),
-    required("text", sa.Text),
-    required("sender", sa.Text, server_default=""),
-    required("stamp", sa.BigInteger, server_default="0"),
-)
+class StoredLesson(NamedTuple):
+    """A room's lesson: the text that was loaded, and the room's place in it."""
 
-attempts = sa.Table(
-    "attempts",
-    metadata,
-    sa.Column("id", sa.Text, primary_key=True),
-    required("player", sa.Text),
-    required("exercise", sa.Text),
-    required("venue", sa.Text),
-    required("venue_id", sa.Text),
-    may_belong_to("student_id", "students.id"),
-    may_belong_to("sheet_id", "homework_students.id"),
-    required("created", sa.Double),
-    required("answered", sa.Integer),
-    required("misses", sa.Integer),
-    required("over", sa.Boolean),
-    required("helped", sa.Boolean),
-    required("slips", Record(tuple[Slip, ...], remembered=1024)),
-    sa.Column("game_id", sa.Text),
-    required("answers", Record(tuple[Answer, ...])),
-    required("problem", sa.Text),
-    required("checks", sa.Integer, server_default="0"),
-    *optional_text("deal"),
-    sa.Index("attempts_by_deal", "deal", "venue_id"),
-    sa.Index("attempts_by_player", "player", "created"),
-    sa.Index("attempts_by_venue", "venue", "venue_id"),
-    sa.Index("attempts_by_student", "student_id"),
-    sa.Index("attempts_by_sheet", "sheet_id"),
-)
-
-puzzles = sa.Table(
-    "puzzles",
-    metadata,
-    sa.Column("name", sa.Text, primary_key=True),
-    required("text", sa.Text),
-    required("listed", sa.Boolean),
-    required("created", sa.Double),
-    *optional_text("added_by"),
-)
-
-courses = sa.Table(
-    "courses",
-    metadata,
-    sa.Column("id", sa.Text, primary_key=True),
-    required("title", sa.Text),
-    required("zone", sa.Text),
-    required("created", sa.Double),
-    *optional_text("platform", "context", "members_url", "line_items_url", "asks_for"),
-)
+    room: Key[str]
+    text: str
+    step: int
+    began: float
+    saved: str = ""  # the saved lesson whose changes it follows
+    step_ids: str = ""  # in that lesson, with spaces between
 
 
-people = sa.Table(
+lessons = table_of(StoredLesson, "lessons", room=rooms)
+
+
+class Pairing(NamedTuple):
+    """A phone's right to one room's console. It has a `token` until a `player` takes it up."""
+
+    room: Key[str]
+    member: str
+    token: str
+    player: str
+    until: float
+
+
+pairings = table_of(Pairing, "pairings", room=rooms)
+
+
+# People
+
+
+class Particulars(NamedTuple):
+    """What a roster says of somebody. Any of it may be empty."""
+
+    name: str = ""
+    number: str = ""  # the student ID
+    login: str = ""
+    email: str = ""
+    canvas_id: str = ""
+    lms_user: str = ""  # the ID that a launch gives
+    section: str = ""
+
+
+class Person(NamedTuple):
+    """A member of one course, or the guest in one seat. Their code opens nothing beyond that."""
+
+    id: Key[str]
+    course: str  # empty for a guest
+    role: Role
+    code: Unique[str]  # signs them in
+    name: str = ""
+    number: str = ""
+    login: str = ""
+    email: str = ""
+    canvas_id: str = ""
+    lms_user: str = ""
+    section: str = ""
+    dropped: bool = False  # they cannot sign in, and their work is kept
+    name_key: str = ""  # see webapp.people.names.key_of
+    joined: float = 0
+    origin: str = ""  # the network of somebody who joined by a link
+    secret: str = ""  # for staff, what their cookies prove. It changes with the code
+    seat: str | None = None  # a guest's, which has the same id
+
+    @property
+    def particulars(self) -> Particulars:
+        return Particulars(*(getattr(self, name) for name in Particulars._fields))
+
+    @property
+    def label(self) -> str:
+        """An ID or address that tells them from a namesake."""
+        return self.number or self.login or self.email
+
+    @property
+    def sections(self) -> set[str]:
+        """Their section as it is written, and each of several. Canvas writes "A, B, and C"."""
+        return {self.section, *re.split(r",? and |, ", self.section)} - {""}
+
+
+people = table_of(
+    Person,
     "people",
-    metadata,
-    sa.Column("id", sa.Text, primary_key=True),
-    *optional_text("course"),
-    required("role", sa.Text),
-    required("code", sa.Text, unique=True),
-    *optional_text("name", "number", "login", "email", "canvas_id", "lms_user", "section"),
-    required("dropped", sa.Boolean),
-    *optional_text("name_key"),
-    required("joined", sa.Double),
-    *optional_text("origin", "secret"),
-    may_belong_to("seat", "students.id"),
-    sa.Index("people_by_name", "course", "name_key"),
-    sa.Index("people_by_origin", "course", "origin"),
-    sa.Index("people_by_seat", "seat"),
+    Index("people_by_name", "course", "name_key"),
+    Index("people_by_origin", "course", "origin"),
+    Index("people_by_seat", "seat"),
+    seat=students,
 )
 
-identifiers = sa.Table(
-    "identifiers",
-    metadata,
-    belongs_to("person", "people.id", primary_key=True),
-    sa.Column("kind", sa.Text, primary_key=True),
-    sa.Column("value", sa.Text, primary_key=True),
-    sa.Index("identifiers_by_value", "value"),
+
+class Identifier(NamedTuple):
+    """A further code, ID or address, which a person has from a merge."""
+
+    person: Key[str]
+    kind: Key[str]  # the name of a field of `Person`
+    value: Key[str]
+
+
+identifiers = table_of(
+    Identifier, "identifiers", Index("identifiers_by_value", "value"), person=people
 )
 
-doubles = sa.Table(
-    "doubles",
-    metadata,
-    belongs_to("person", "people.id", primary_key=True),
-    belongs_to("other", "people.id", primary_key=True),
-    sa.Index("doubles_by_other", "other"),
+
+class Double(NamedTuple):
+    """Says that a newcomer may be a student who was there before, until an instructor decides."""
+
+    person: Key[str]
+    other: Key[str]
+
+
+doubles = table_of(
+    Double, "doubles", Index("doubles_by_other", "other"), person=people, other=people
 )
 
-devices = sa.Table(
-    "devices",
-    metadata,
-    sa.Column("device", sa.Text, primary_key=True),
-    belongs_to("person", "people.id", primary_key=True),
-    required("signed_in_as", sa.Text),
-    sa.Index("devices_by_person", "person"),
+
+class Device(NamedTuple):
+    """Says that a browser, or a program's token, is signed in to a person."""
+
+    device: Key[str]
+    person: Key[str]
+    signed_in_as: str  # a merge leaves this the same, so that open pages go on working
+
+
+devices = table_of(Device, "devices", Index("devices_by_person", "person"), person=people)
+
+
+class Milestone(NamedTuple):
+    """What a person has reached outside an assignment: a chapter, or a step of a competition."""
+
+    person: Key[str]  # may be a visitor, who has no row
+    name: Key[str]
+    value: str  # as JSON, such as the chapter's bet
+    at: float
+
+
+milestones = table_of(Milestone, "milestones")
+
+
+# Courses
+
+
+class Course(NamedTuple):
+    id: Key[str]
+    title: str
+    zone: str
+    created: float
+    platform: str = ""
+    context: str = ""  # the platform's ID for its own course
+    members_url: str = ""
+    line_items_url: str = ""
+    asks_for: str = ""  # what students type to join by a link. If empty, only a roster admits them
+
+
+courses = table_of(Course, "courses")
+
+
+class SavedLesson(NamedTuple):
+    id: Key[str]
+    course: str | None  # or else it is offered in every course
+    title: str
+    steps: list[SavedStep]
+    changed: float = 0
+
+    @property
+    def ticked(self) -> list[SavedStep]:
+        return [step for step in self.steps if step.ticked]
+
+
+saved_lessons = table_of(SavedLesson, "saved_lessons", course=courses)
+
+
+class Presence(NamedTuple):
+    """What no seat shows: a correction, a name given by a guest, or a seat in a deleted room."""
+
+    person: Key[str]
+    room: Key[str]
+    name: str  # this and `created` are the room's, which may be deleted
+    created: float
+    came: bool = True
+    seat: str = ""  # of the guest who said that they are this person
+
+
+attendance = table_of(Presence, "attendance", person=people)
+
+
+class Assignment(NamedTuple):
+    code: Key[str]
+    title: str
+    tasks: tuple[str, ...]
+    zone: str  # empty for the server's own
+    hints: bool
+    created: float
+    deadline: float | None
+    course: str
+    lineage: str = ""  # the code of the first of its copies, by which a link in the LMS finds it
+    line_item: str = ""  # the address of its column in the LMS
+    plans: Shared[Mapping[str, TaskPlan]] = {}  # noqa: RUF012 (nothing changes it)
+    opens: float | None = None  # none for a draft
+    late_days: int = 0  # for which late work is taken
+    penalty: float = 0  # per cent, for each day begun
+    released: bool = False  # students see their marks
+    checks: int = 3  # the slips at one question that end a try. With 0, it is dealt as in Practice
+    slip_cost: float = 15  # per cent of what the part is still worth
+
+    def has_opened(self, now: float) -> bool:
+        return self.opens is not None and self.opens <= now
+
+    def kept_after(self, slips: int) -> float:
+        """The share of a part's points that is left after so many slips."""
+        return (1 - self.slip_cost / 100) ** slips
+
+
+assignments = table_of(Assignment, "assignments")
+
+
+class Sheet(NamedTuple):
+    """One person's work on one assignment."""
+
+    id: Key[str]
+    assignment: str
+    lot: str  # decides this student's settings
+    extension: float | None
+    member: str  # the person
+    preview: bool = False  # it is a member of staff's, and its person is their browser's visitor
+    excused: bool = False  # it does not count in their total
+
+
+sheets = table_of(
+    Sheet,
+    "homework_students",
+    Index("homework_by_member", "member", "assignment"),
+    Index("homework_by_assignment", "assignment"),
+    assignment=assignments,
 )
 
-# Its person may be a visitor, who has no row to belong to.
-milestones = sa.Table(
-    "milestones",
-    metadata,
-    sa.Column("person", sa.Text, primary_key=True),
-    sa.Column("name", sa.Text, primary_key=True),
-    required("value", sa.Text),
-    required("at", sa.Double),
-)
 
-pairings = sa.Table(
-    "pairings",
-    metadata,
-    belongs_to("room", "rooms.code", primary_key=True),
-    *optional_text("member", "token", "player"),
-    required("until", sa.Double),
-)
+class WrittenAnswer(NamedTuple):
+    """A task's answer. One that is emptied keeps its row, so a late copy cannot bring it back."""
 
-hand_ins = sa.Table(
-    "homework_hand_ins",
-    metadata,
-    belongs_to("sheet", "homework_students.id", primary_key=True),
-    sa.Column("part", sa.Text, primary_key=True),
-    required("at", sa.Double),
-    required("slips", sa.Integer, server_default="0"),
-    required("share", sa.Double, server_default="1"),
-)
+    student_id: Key[str]
+    task: Key[str]
+    text: str
+    sender: str = ""  # this and `stamp` are those of webapp.web.submissions.Delivery
+    stamp: Big[int] = 0
 
-rubric_items = sa.Table(
+
+answers = table_of(WrittenAnswer, "homework_answers", student_id=sheets)
+
+
+class HandIn(NamedTuple):
+    """When a part was first reached, or a written answer last changed."""
+
+    sheet: Key[str]
+    part: Key[str]
+    at: float
+    slips: int = 0  # in all the tries up to then
+    share: float = 1  # a true but weak proof earns less
+
+
+hand_ins = table_of(HandIn, "homework_hand_ins", sheet=sheets)
+
+
+class RubricItem(NamedTuple):
+    id: Key[str]
+    assignment: str
+    task: str
+    points: float
+    comment: str
+    position: int
+
+
+rubric_items = table_of(
+    RubricItem,
     "rubric_items",
-    metadata,
-    sa.Column("id", sa.Text, primary_key=True),
-    belongs_to("assignment", "assignments.code"),
-    required("task", sa.Text),
-    required("points", sa.Double),
-    required("comment", sa.Text),
-    required("position", sa.Integer),
-    sa.Index("rubric_items_by_assignment", "assignment"),
+    Index("rubric_items_by_assignment", "assignment"),
+    assignment=assignments,
 )
 
-marks = sa.Table(
-    "marks",
-    metadata,
-    belongs_to("sheet", "homework_students.id", primary_key=True),
-    sa.Column("task", sa.Text, primary_key=True),
-    *optional_text("items", "comment", "marker", "version"),
-    required("outdated", sa.Boolean),
+
+class Mark(NamedTuple):
+    """A marker's verdict on an answer. It holds no points, so a new rubric marks it again."""
+
+    sheet: Key[str]
+    task: Key[str]
+    items: str  # their ids, with spaces between
+    comment: str
+    marker: str
+    version: str  # new with each save
+    outdated: bool = False  # the answer has changed since
+
+
+marks = table_of(Mark, "marks", sheet=sheets)
+
+
+class Override(NamedTuple):
+    sheet: Key[str]
+    task: Key[str]
+    points: float
+    reason: str
+    author: str
+    at: float
+
+
+overrides = table_of(Override, "overrides", sheet=sheets)
+
+
+class Grade(NamedTuple):
+    """A sheet's total. The grading module works it out again whenever it could change."""
+
+    sheet: Key[str]
+    assignment: str
+    member: str
+    points: float = 0
+    shown: float = 0  # to the student and the LMS, who see marks only once they are released
+    changes: int = 0  # to what is shown
+    sent: int = 0  # how many of those the LMS has
+    failures: int = 0  # to send it, in a row
+    retry_at: float = 0
+    trouble: str = ""
+    submitted: float | None = None  # what the LMS was told of the work: see lti.scores
+
+
+grades = table_of(Grade, "grades", Index("grades_by_assignment", "assignment"), sheet=sheets)
+
+
+class Platform(NamedTuple):
+    id: Key[str]
+    site: str  # the origin of its pages
+    issuer: str
+    client_id: str
+    deployments: str  # with spaces between
+    login_url: str
+    token_url: str
+    keys_url: str
+    audience: str
+
+
+platforms = table_of(Platform, "lti_platforms")
+
+
+class Nonce(NamedTuple):
+    nonce: Key[str]
+    used: float
+
+
+nonces = table_of(Nonce, "lti_nonces")
+
+
+# Exercises and games
+
+
+class Attempt(NamedTuple):
+    """One try at an exercise. It holds the right answers, so templates never get one."""
+
+    id: Key[str]
+    player: str  # the person whose it is
+    exercise: str
+    venue: str  # see webapp.play.venues
+    venue_id: str = ""
+    student_id: str | None = None  # in a room
+    sheet_id: str | None = None  # in a homework
+    created: float = 0
+    answered: int = 0
+    misses: int = 0
+    over: bool = False
+    helped: bool = False  # a solution was shown
+    slips: Shared[tuple[Slip, ...]] = ()  # each kind once
+    game_id: str | None = None  # the board that is open, for a counterexample
+    answers: tuple[Answer, ...] = ()
+    problem: str = ""  # as JSON, and as it was dealt: the exercise may have changed since
+    checks: int = 0  # the slips at one question that end a graded try
+    deal: str = ""  # the fingerprint of its problem, if it is graded
+
+    @property
+    def entrant(self) -> str:
+        """Who its student is to the venue, as for a game."""
+        return self.student_id or self.sheet_id or ""
+
+    @property
+    def share(self) -> float:
+        """The share of its credit that it earns, before slips are counted."""
+        if not self.over or self.helped or (self.checks and not self.answers[-1].right):
+            return 0
+        return math.prod(each.share for each in self.answers)
+
+
+attempts = table_of(
+    Attempt,
+    "attempts",
+    Index("attempts_by_deal", "deal", "venue_id"),
+    Index("attempts_by_player", "player", "created"),
+    Index("attempts_by_venue", "venue", "venue_id"),
+    Index("attempts_by_student", "student_id"),
+    Index("attempts_by_sheet", "sheet_id"),
+    student_id=students,
+    sheet_id=sheets,
 )
 
-overrides = sa.Table(
-    "overrides",
-    metadata,
-    belongs_to("sheet", "homework_students.id", primary_key=True),
-    sa.Column("task", sa.Text, primary_key=True),
-    required("points", sa.Double),
-    *optional_text("reason", "author"),
-    required("at", sa.Double),
+
+class StoredPuzzle(NamedTuple):
+    name: Key[str]
+    text: str
+    listed: bool  # one that was removed still serves the lessons and homework that name it
+    created: float
+    added_by: str = ""  # a member of staff, or nobody for the holder of the key
+
+
+puzzles = table_of(StoredPuzzle, "puzzles")
+
+
+@dataclass(frozen=True)
+class Game:
+    """A row of `games`. It holds the seed, so templates never get one."""
+
+    player: str  # the person whose it is
+    level: str
+    setup: Shared[Setup]
+    venue: str = "solo"  # see webapp.play.venues
+    venue_id: str = ""
+    entrant: str = ""  # who the player is to the venue
+    id: Key[str] = field(default_factory=new_token)
+    replay: Unique[str] = field(default_factory=new_token)
+    seed: Big[int] = field(default_factory=lambda: randbits(63))
+    created: float = field(default_factory=time.time)
+    played: int = 0
+    undos: int = 0
+    hints: int = 0
+    over: bool = False
+    cost: float = 0.0
+    paid: float = 0.0
+    best: float = 0.0
+    hint_shown: bool = False  # for the position that it is in now
+    recording: Derived[Recording | None] = field(default=None, compare=False, repr=False)
+
+    @property
+    def regret(self) -> float:
+        return self.cost - self.best
+
+    @property
+    def attempt_id(self) -> str | None:
+        """The attempt that this game belongs to, and is deleted with."""
+        return self.venue_id if self.venue == COUNTEREXAMPLE else None
+
+
+games = table_of(
+    Game,
+    "games",
+    sa.Column("attempt_id", sa.Text),
+    Index("games_by_attempt_id", "attempt_id"),
+    Index("games_by_player", "player", "created"),
+    Index("games_by_venue", "venue", "venue_id", "entrant"),
+    attempt_id=attempts,
 )
 
-grades = sa.Table(
-    "grades",
-    metadata,
-    belongs_to("sheet", "homework_students.id", primary_key=True),
-    *optional_text("assignment", "member"),
-    required("points", sa.Double),
-    required("shown", sa.Double),
-    required("changes", sa.Integer),
-    required("sent", sa.Integer),
-    required("failures", sa.Integer),
-    required("retry_at", sa.Double),
-    *optional_text("trouble"),
-    sa.Column("submitted", sa.Double),
-    sa.Index("grades_by_assignment", "assignment"),
-)
 
-attendance = sa.Table(
-    "attendance",
-    metadata,
-    belongs_to("person", "people.id", primary_key=True),
-    sa.Column("room", sa.Text, primary_key=True),
-    required("name", sa.Text),
-    required("created", sa.Double),
-    required("came", sa.Boolean),
-    *optional_text("seat"),
-)
+class StoredRound(NamedTuple):
+    """A round, and the position after it. Number 0 holds the opening position."""
 
-platforms = sa.Table(
-    "lti_platforms",
-    metadata,
-    sa.Column("id", sa.Text, primary_key=True),
-    *optional_text("site", "issuer", "client_id", "deployments"),
-    *optional_text("login_url", "token_url", "keys_url", "audience"),
-)
+    game_id: Key[str]
+    number: Key[int]
+    cost: float  # the totals stand beside the position so that charts are cheap
+    best: float
+    round: Round | None
+    position: Position
 
-nonces = sa.Table(
-    "lti_nonces",
-    metadata,
-    sa.Column("nonce", sa.Text, primary_key=True),
-    required("used", sa.Double),
-)
 
-tables = sa.Table(
+rounds = table_of(StoredRound, "rounds", game_id=games)
+
+
+# Uploaded tables, and the copies that games are dealt from
+
+
+class TableRow(NamedTuple):
+    token: Key[str]
+    player: str
+    title: str
+    rounds: int
+    experts: int
+    size: int
+    created: float
+    whole: bool
+    outline: TableOutline
+    link: str
+    reading: str | None  # JSON, which the lab reads
+
+
+tables = table_of(
+    TableRow,
     "tables",
-    metadata,
-    sa.Column("token", sa.Text, primary_key=True),
-    required("player", sa.Text),
-    required("title", sa.Text),
-    required("rounds", sa.Integer),
-    required("experts", sa.Integer),
-    required("size", sa.Integer),
-    required("created", sa.Double),
-    required("whole", sa.Boolean),
-    required("outline", Record(TableOutline)),
-    required("link", sa.Text, server_default=""),
-    sa.Column("reading", sa.Text),  # JSON, which the lab reads
-    sa.Index("tables_by_link", "link"),
-    sa.Index("tables_by_player", "player", "created"),
+    Index("tables_by_link", "link"),
+    Index("tables_by_player", "player", "created"),
 )
 
-pieces = sa.Table(
-    "table_pieces",
-    metadata,
-    belongs_to("token", "tables.token", primary_key=True),
-    sa.Column("number", sa.Integer, primary_key=True),
-    required("packed", sa.LargeBinary),
-)
 
-snapshots = sa.Table(
-    "snapshots",
-    metadata,
-    sa.Column("id", sa.Text, primary_key=True),
-    required("size", sa.Integer),
-    required("snapshot", sa.Text),
-)
+class Piece(NamedTuple):
+    token: Key[str]
+    number: Key[int]
+    packed: bytes
 
-# An excerpt belongs to one game, or to the activity whose games all share it.
-excerpts = sa.Table(
+
+pieces = table_of(Piece, "table_pieces", token=tables)
+
+
+class Packed(NamedTuple):
+    id: Key[str]  # a hash of the content
+    size: int
+    snapshot: str
+
+
+snapshots = table_of(Packed, "snapshots")
+
+
+class Excerpt(NamedTuple):
+    """Some rounds of a snapshot, for one game or for an activity whose games all share them."""
+
+    snapshot_id: str
+    start: int
+    rounds: int
+    game_id: Unique[str | None] = None
+    activity_id: Unique[str | None] = None
+
+
+excerpts = table_of(
+    Excerpt,
     "excerpts",
-    metadata,
-    sa.Column("game_id", sa.Text, sa.ForeignKey("games.id", ondelete="CASCADE"), unique=True),
-    sa.Column(
-        "activity_id", sa.Text, sa.ForeignKey("activities.id", ondelete="CASCADE"), unique=True
-    ),
-    required("snapshot_id", sa.Text, sa.ForeignKey("snapshots.id")),
-    required("start", sa.Integer),
-    required("rounds", sa.Integer),
-    sa.Index("excerpts_by_snapshot", "snapshot_id"),
-)
-
-# How SQLite's server processes notice each other's changes.
-writers = sa.Table(
-    "writers",
-    metadata,
-    sa.Column("name", sa.Text, primary_key=True),
-    required("announcements", sa.BigInteger),
+    sa.ForeignKeyConstraint(["snapshot_id"], [snapshots.c.id]),
+    Index("excerpts_by_snapshot", "snapshot_id"),
+    game_id=games,
+    activity_id=activities,
 )

@@ -16,7 +16,7 @@ from webapp.people.instructor import is_key, proof_of, replace_key
 from webapp.people.staff import Rank
 from webapp.storage.backend import ANYTHING
 from webapp.storage.homework import end_previews
-from webapp.storage.keys import forget_secret, kept_secret
+from webapp.storage.kept_secrets import forget_secret, kept_secret
 from webapp.storage.people import PEOPLE, Person
 from webapp.storage.writer import announce
 from webapp.web.caller import is_staff, sign_out_students

@@ -21,14 +21,13 @@ from pylti1p3.lineitem import LineItem
 from pylti1p3.names_roles import NamesRolesProvisioningService
 from pylti1p3.registration import Registration
 from pylti1p3.service_connector import ServiceConnector
-from sqlalchemy import Connection
 
 from game import Refusal
 from webapp.courses.lti.claims import DEPLOYMENT, ROLES_HELD, SPEC, Launch, is_safe
 from webapp.people.names import one_line
-from webapp.storage import Store, schema
+from webapp.storage import Store
 from webapp.storage.courses import Platform
-from webapp.storage.keys import read_secret
+from webapp.storage.kept_secrets import kept_secret, read_secret
 
 TIMEOUT, CLOCK_SKEW = 10, 300  # seconds
 LAUNCHES = ("LtiResourceLinkRequest", "LtiDeepLinkingRequest")
@@ -86,14 +85,8 @@ def latest_keys_at(address: str) -> Any:
 @lru_cache(maxsize=4)
 def key_pair(store: Store) -> tuple[str, str]:
     """This server's private and public keys, which are made at their first use."""
-
-    def keep(db: Connection, fresh: str) -> str:
-        if not (kept := read_secret(db, "lti")):
-            db.execute(schema.secrets.insert(), {"name": "lti", "value": fresh})
-        return kept or fresh
-
     private = store.fetch(read_secret, "lti") or store.write(
-        keep, JWK.generate(kty="RSA", size=2048).export_to_pem(True, None).decode()
+        kept_secret, "lti", JWK.generate(kty="RSA", size=2048).export_to_pem(True, None).decode()
     )
     return private, JWK.from_pem(private.encode()).export_to_pem().decode()
 

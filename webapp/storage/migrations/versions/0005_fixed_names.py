@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 from alembic import op
 
-from webapp.storage.schema import required
+from webapp.storage.migrations.columns import required
 
 revision = "0005"
 down_revision = "0004"

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from alembic import op
 
 from webapp.storage.keys import new_token
-from webapp.storage.schema import required
+from webapp.storage.migrations.columns import required
 
 revision = "0006"
 down_revision = "0005"

@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 from alembic import op
 
-from webapp.storage.schema import belongs_to, may_belong_to, optional_text, required
+from webapp.storage.migrations.columns import belongs_to, may_belong_to, optional_text, required
 
 revision = "0007"
 down_revision = "0006"

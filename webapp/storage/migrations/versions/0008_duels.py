@@ -2,7 +2,7 @@
 
 from alembic import op
 
-from webapp.storage.schema import optional_text
+from webapp.storage.migrations.columns import optional_text
 
 revision = "0008"
 down_revision = "0007"
