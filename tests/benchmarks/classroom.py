@@ -51,20 +51,38 @@ async def everyone(phones, seconds, move):
     return await asyncio.gather(*map(one, phones))
 
 
-def figures(times, processes):
+class Usage:
+    """What the servers and their children use."""
+
+    def __init__(self, servers):
+        self.parents, self.spent = [psutil.Process(each.process.pid) for each in servers], 0
+
+    def processes(self):
+        return self.parents + [child for each in self.parents for child in each.children(True)]
+
+    def seconds(self):
+        """Processor time since this was last called."""
+        before, self.spent = self.spent, sum(sum(p.cpu_times()[:2]) for p in self.processes())
+        return self.spent - before
+
+    def megabytes(self):
+        return sum(each.memory_info().rss for each in self.processes()) >> 20
+
+
+def figures(times, usage):
     waits = sorted(answered - sent for sent, answered in times)
     span = max(answered for _, answered in times) - min(sent for sent, _ in times)
-    workers = [child for process in processes for child in process.children()]
     return {
         "moves_per_s": round(len(times) / span),
         "move_p50_ms": round(1000 * statistics.median(waits), 1),
         "move_p95_ms": round(1000 * waits[int(0.95 * len(waits))], 1),
         "bytes_a_move": received.total() // len(times),
-        "rss_mb": sum(each.memory_info().rss for each in [*processes, *workers]) >> 20,
+        "cpu_ms_a_move": round(1000 * usage.seconds() / len(times), 2),
+        "rss_mb": usage.megabytes(),
     }
 
 
-async def lockstep(console, code, phones, spreads, processes, dropping, **start):
+async def lockstep(console, code, phones, spreads, usage, dropping, **start):
     """The room reveals by itself once all have moved, so the clock runs from the last move."""
     await console.post(f"/teach/{code}/settings", auto_reveal=1, leaderboard=1)
     await console.post(f"/teach/{code}/start", rounds=len(spreads), **start)
@@ -90,7 +108,7 @@ async def lockstep(console, code, phones, spreads, processes, dropping, **start)
                 round=number,
                 spread_s=spread,
                 last_move_to_last_result_s=round(max(held) - max(sent for sent, _ in times), 3),
-                **figures(times, processes),
+                **figures(times, usage),
             )
 
 
@@ -109,8 +127,9 @@ async def begin_games(console, code, phones, level):
     await everyone(phones, 3, begin)
 
 
-async def selfpaced(console, code, phones, spreads, processes, level):
+async def selfpaced(console, code, phones, spreads, usage, level):
     await begin_games(console, code, phones, level)
+    usage.seconds()
     for number, spread in enumerate(spreads, 1):
 
         async def move(phone, number=number):
@@ -120,7 +139,7 @@ async def selfpaced(console, code, phones, spreads, processes, level):
             assert f'data-played="{number}"' in page
 
         times = await everyone(phones, spread, move)
-        report(kind="selfpaced", round=number, spread_s=spread, **figures(times, processes))
+        report(kind="selfpaced", round=number, spread_s=spread, **figures(times, usage))
 
 
 async def drum(phone, times):
@@ -137,7 +156,7 @@ async def drum(phone, times):
         times += [(tapped, now()) for tapped in waiting]
 
 
-async def mind_reader(console, code, phones, processes):
+async def mind_reader(console, code, phones, usage):
     """While the class drums, latecomers join and the instructor steps another room on."""
     await begin_games(console, code, phones, "mind-reader")
     other, _, other_code = await open_room(console.port)
@@ -159,13 +178,14 @@ async def mind_reader(console, code, phones, processes):
             steps.append(await other.sees(f"Round {number}/") - began)
 
     received.clear()
+    usage.seconds()
     latecomers = [arrive(1 + late / 3) for late in range(24)]
     await asyncio.gather(step_on(), *latecomers, *(drum(phone, times) for phone in phones))
     worst = {"join_worst_s": round(max(joins), 2), "next_worst_s": round(max(steps), 2)}
-    report(kind="mind reader", **figures(times, processes), **worst)
+    report(kind="mind reader", **figures(times, usage), **worst)
 
 
-async def competition(console, code, processes):
+async def competition(console, code, usage):
     """Programs enter all at once, while every phone watches the board."""
     await console.post(f"/teach/{code}/start", kind="competition")
     await console.sees("A competition")
@@ -186,11 +206,11 @@ async def competition(console, code, processes):
     for programs in (1, 50):
         times.clear()
         slowest = max(await asyncio.gather(*(enter() for _ in range(programs))))
-        report(programs=programs, entry_s=round(slowest, 2), **figures(times, processes))
+        report(programs=programs, entry_s=round(slowest, 2), **figures(times, usage))
 
 
 async def run(servers, options):
-    server, processes = servers[0], [psutil.Process(each.process.pid) for each in servers]
+    server, usage = servers[0], Usage(servers)
     ports = [each.port for each in servers]
     if options.link:
         link = Link(options.link, options.delay / 1000)
@@ -198,8 +218,10 @@ async def run(servers, options):
     console, projector, code = await open_room(server.port)
     phones = [Browser(ports[n % len(ports)], not options.laptops) for n in range(options.students)]
     began = now()
+    usage.seconds()
     await fill_room(phones, code)
-    report(students=options.students, join_all_s=round(now() - began, 2))
+    spent = {"join_all_s": round(now() - began, 2), "cpu_s": round(usage.seconds(), 2)}
+    report(students=options.students, **spent, rss_mb=usage.megabytes())
     for phone in phones[: options.stalled]:
         phone.stalled = await phone.open_stream(f"/rooms/{code}/stream", len)
         phone.stalled.transport.pause_reading()
@@ -207,17 +229,17 @@ async def run(servers, options):
     if "lockstep" in options.parts:
         spreads = [2] * options.rounds + [0, 2]  # the last brings the ending
         start = {"kind": options.kind, "level": options.level}
-        await lockstep(console, code, phones, spreads, processes, options.dropping, **start)
+        await lockstep(console, code, phones, spreads, usage, options.dropping, **start)
     if "idle" in options.parts:
-        processes[0].cpu_percent()
+        usage.seconds()
         await asyncio.sleep(16)
-        report(idle_cpu_percent=processes[0].cpu_percent())
+        report(idle_cpu_percent=round(100 * usage.seconds() / 16, 1))
     if "selfpaced" in options.parts:
-        await selfpaced(console, code, phones, [5, 2, 0, 0, 0], processes, options.level)
+        await selfpaced(console, code, phones, [5, 2, 0, 0, 0], usage, options.level)
     if "competition" in options.parts:
-        await competition(console, code, processes)
+        await competition(console, code, usage)
     if "taps" in options.parts:
-        await mind_reader(console, code, phones, processes)
+        await mind_reader(console, code, phones, usage)
     began = now()
     server.process.send_signal(signal.SIGTERM if sys.platform == "win32" else signal.SIGINT)
     await asyncio.to_thread(server.process.wait)
