@@ -32,8 +32,9 @@ from webapp.storage.columns import Json
 from webapp.storage.writer import announce
 
 PROOF, BREAK = "proof-halving", "break-halving"
-# These name a row without belonging to it: an open board, a rival in a duel, and an author.
-MENTIONS = {"attempts.game_id", "standings.standing", "puzzles.added_by"}
+# These name a row without belonging to it: an open board, a rival in a duel, an author, and
+# the news that a room has gone.
+MENTIONS = {"attempts.game_id", "standings.standing", "puzzles.added_by", "topics.name"}
 
 # By the rule's endpoint, and filled in from `places`.
 DELETIONS = {

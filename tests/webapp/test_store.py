@@ -71,11 +71,15 @@ def test_a_failed_read_spoils_no_other_task(store):
     assert before == after == {"a"} and isinstance(failed, sa.exc.DBAPIError)
 
 
-@pytest.mark.sqlite
-def test_a_listener_to_other_processes_can_read_without_waiting(store):
-    stop, held = threading.Event(), []
-    store.backend.watch(lambda _: (held.append(store.backend._turns.locked()), stop.set()), stop)
-    assert held == [False]
+def test_each_process_hears_each_topic_once_whoever_announced_it(store):
+    store.write(announce, "before anyone listened")
+    here, there = [], []
+    with closing(Store(store.engine.url.render_as_string())) as other:
+        store.listen(here.append), other.listen(there.append)
+        for count, (sender, topic) in enumerate([(store, "a"), (other, "a"), (store, "b")], 1):
+            sender.write(announce, topic)
+            eventually(lambda count=count: min(len(here), len(there)) >= count)
+    assert here == there == ["a", "a", "b"]
 
 
 def test_waiting_jobs_share_one_commit_and_a_failed_one_spoils_no_other(store):

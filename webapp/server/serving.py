@@ -20,7 +20,6 @@ from webapp import jobs
 from webapp.courses.lti.scores import start_delivery
 from webapp.rooms.background_tasks import start_background_tasks
 from webapp.rooms.live_regions import draw_for_streams
-from webapp.rooms.resync import Resync
 from webapp.server import accepting
 from webapp.server.bridge import Bridge
 from webapp.server.request_limits import LimitedHeads
@@ -102,7 +101,7 @@ def run(app: Flask, listener: socket.socket, when_ready: Callable[[], None]) -> 
     bridge = Bridge(app)
     streams = Streams(bridge, partial(draw_for_streams, app))
     store = app.extensions["store"]
-    store.listen(streams.notify, Resync(store))
+    store.listen(streams.notify)
     tasks = [*start_background_tasks(app), start_delivery(app)]
     config = uvicorn.Config(
         mounted(streams, urlsplit(app.config["PUBLIC_URL"] or "").path),

@@ -1,16 +1,16 @@
 """What the store needs of a kind of database."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from threading import Event, Lock
+from threading import Lock
 from typing import ClassVar
 
 from sqlalchemy import Connection, Engine
 
 from webapp.storage.prepared import run
 
-# In place of a topic: another process has changed something, and it is not known what.
+# The topic that concerns the staff's screens in every room.
 ANYTHING = "*"
 
 
@@ -33,16 +33,7 @@ class Backend(ABC):
         """A lock to hold around each run of statements. It is for speed: nothing may rely on it."""
         return nullcontext()
 
-    @abstractmethod
-    def publish(self, db: Connection, topics: set[str]) -> None:
-        """In a write transaction: have other processes hear of these topics once it commits."""
-
-    @abstractmethod
-    def watch(self, tell: Callable[[str], None], stop: Event) -> None:
-        """Pass on other processes' topics, until `stop` is set."""
-
-    @abstractmethod
-    def scrub(self, writing: Lock, *, now: bool) -> None:
+    def scrub(self, writing: Lock, *, now: bool) -> None:  # noqa: B027 - PostgreSQL has autovacuum
         """Get rid of what is left of deleted rows, if no read is in the way.
 
         Holding `writing` stops this process's writer, so it may be held only for a moment.

@@ -7,6 +7,7 @@ import sqlalchemy as sa
 from game import Refusal
 from webapp.storage import schema
 from webapp.storage.backend import Backend
+from webapp.storage.postgres import Postgres
 from webapp.storage.sqlite import Sqlite
 
 # A migration's file name starts with its revision, and revisions count up.
@@ -31,10 +32,9 @@ def open_backend(location: str) -> Backend:
     if url.get_backend_name() not in ("postgresql", "postgres"):
         raise Refusal("The database must be a SQLite file or a PostgreSQL URL.")
     try:
-        from webapp.storage.postgres import Postgres
+        return Postgres(url)
     except ImportError:
         raise Refusal('PostgreSQL needs an extra: pip install ".[postgres]" in a clone.') from None
-    return Postgres(url)
 
 
 def migrate(db: sa.Connection) -> None:

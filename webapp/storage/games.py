@@ -119,15 +119,15 @@ def latest_positions(db: sa.Connection, **columns: object) -> dict[str, Position
 
 
 def position_at(db: sa.Connection, game: Game, number: int) -> Position:
-    return typed_position(game.setup, _POSITION.scalars(db, game=game.id, at=number)[0])
+    return typed_position(game.setup, *_POSITION.rows(db, game=game.id, at=number)[0])
 
 
 def rounds_of(
     db: sa.Connection, game: Game, first: int = 1, last: int | None = None
 ) -> list[Round]:
     last = game.played if last is None else last
-    stored = _ROUNDS.scalars(db, game=game.id, first=max(first, 1), last=last)
-    return [typed_detail(game.setup, each) for each in stored]
+    stored = _ROUNDS.rows(db, game=game.id, first=max(first, 1), last=last)
+    return [typed_detail(game.setup, each) for (each,) in stored]
 
 
 def latest_round(db: sa.Connection, game: Game) -> Round | None:

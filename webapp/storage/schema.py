@@ -43,14 +43,15 @@ class Secret(NamedTuple):
 secrets = table_of(Secret, "secrets")
 
 
-class Writer(NamedTuple):
-    """How SQLite's server processes notice each other's changes."""
+class Topic(NamedTuple):
+    """The latest announcement of a topic. Server processes hear of each other's changes by it."""
 
     name: Key[str]
-    announcements: Big[int]
+    number: Big[int]
+    sender: str
 
 
-writers = table_of(Writer, "writers")
+topics = table_of(Topic, "topics", Index("topics_by_number", "number"))
 
 
 # Rooms

@@ -3,17 +3,15 @@
 import os
 import sqlite3
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from threading import Event, Lock
+from threading import Lock
 
 import sqlalchemy as sa
 
 from game import Refusal
-from webapp.storage.backend import ANYTHING, Backend
-from webapp.storage.keys import new_token
-from webapp.storage.schema import writers
+from webapp.storage.backend import Backend
 
 PRAGMAS = (
     "journal_mode = WAL",
@@ -24,20 +22,13 @@ PRAGMAS = (
     "secure_delete = ON",
     "cache_size = -500",  # KiB for each connection; the system's cache serves them all
 )
-WATCH_SECONDS, PATIENCE_SECONDS, LONG_TURN_SECONDS = 0.3, 0.25, 0.05
+PATIENCE_SECONDS, LONG_TURN_SECONDS = 0.25, 0.05
 BUSY_SECONDS = 30  # that a write waits for another process's
 FEW_PAGES = 500  # as many as a busy commit writes
 MANY_PAGES = 4000  # a log this long begins to slow reads down
 
-_COUNT_UP = sa.text(
-    "INSERT INTO writers (name, announcements) VALUES (:name, 1)"
-    " ON CONFLICT (name) DO UPDATE SET announcements = announcements + 1"
-)
-
 
 class Sqlite(Backend):
-    """SQLite, which has no notifications: each process counts its own and watches the others'."""
-
     begin_read, begin_write = "BEGIN", "BEGIN IMMEDIATE"
 
     def __init__(self, url: sa.URL) -> None:
@@ -46,7 +37,7 @@ class Sqlite(Backend):
         if not path.exists():
             path.touch(mode=0o600)  # it holds the instructor's key and students' work
         require_writable(path)
-        self.name, self._turns, self._turn_began = new_token(), Lock(), 0.0
+        self._turns, self._turn_began = Lock(), 0.0
         self._scrubbing, self._logged, self._due = Lock(), 0, False
         self.engine = sa.create_engine(
             url.set(database=str(path)),
@@ -63,8 +54,6 @@ class Sqlite(Backend):
         """Make threads take turns, though not wait out a long one such as an export.
 
         Python switches threads at each SQLite call, which in a crowd costs as much as the work.
-
-        So threads take turns, but do not wait out a long one such as an export.
         """
         is_long = time.monotonic() > self._turn_began + LONG_TURN_SECONDS
         taken = self._turns.acquire(timeout=0 if is_long else PATIENCE_SECONDS)
@@ -75,21 +64,6 @@ class Sqlite(Backend):
         finally:
             if taken:
                 self._turns.release()
-
-    def publish(self, db: sa.Connection, topics: set[str]) -> None:
-        db.execute(_COUNT_UP, {"name": self.name})
-
-    def watch(self, tell: Callable[[str], None], stop: Event) -> None:
-        others = sa.select(sa.func.total(writers.c.announcements)).where(
-            writers.c.name != self.name
-        )
-        heard = None
-        while not stop.wait(WATCH_SECONDS):
-            before = heard
-            with suppress(sa.exc.OperationalError), self.turn(), self.engine.connect() as db:
-                heard = db.scalar(others)
-            if heard != before:
-                tell(ANYTHING)  # outside the turn, since a listener reads too
 
     def scrub(self, writing: Lock, *, now: bool) -> None:
         """Copy the write-ahead log into the file, and empty it.

@@ -1,6 +1,5 @@
 """Reads from any thread; writes run one at a time, and all that are waiting share a commit."""
 
-import logging
 import queue
 import threading
 import time
@@ -8,24 +7,24 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from functools import partial
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from greenlet import getcurrent
 from sqlalchemy import Connection
-from sqlalchemy.exc import DBAPIError, OperationalError
+from sqlalchemy.exc import DBAPIError, OperationalError, SQLAlchemyError
 
 from webapp.storage.batched_tasks import BatchedTask, LazyRead
 from webapp.storage.database import migrate, open_backend
 from webapp.storage.deleting import UNFINISHED
 from webapp.storage.prepared import run
+from webapp.storage.topics import Topics
 
 Answer = TypeVar("Answer")
 Rest = ParamSpec("Rest")
 Job = Callable[Concatenate[Connection, Rest], Answer]  # takes a connection, then its own arguments
 Waiting = tuple[Callable[[Connection], object], Future[Any]]
 
-SCRUB_SECONDS = 1
+SCRUB_SECONDS, WATCH_SECONDS = 1, 0.1
 
 _is_reading = ContextVar("is_reading", default=False)  # each thread and greenlet has its own
 
@@ -36,28 +35,21 @@ class Store:
     def __init__(self, location: str) -> None:
         self.backend = open_backend(location)
         self.engine = self.backend.engine
-        self.listeners: list[Callable[[str], None]] = []
         self._waiting: queue.SimpleQueue[Waiting | None] = queue.SimpleQueue()
         with self.backend.transaction(self.backend.begin_write) as db:
             migrate(db)
+            self._topics = Topics(db)
         self._closing, self._writing = threading.Event(), threading.Lock()
-        self._writer = started("writer", self._serve)
-        self._scrubber = started("scrubber", self._keep_scrubbing)
-        self._watcher: threading.Thread | None = None
+        self._threads: list[threading.Thread] = []
+        self._start(self._serve)
+        self._start(self._repeat, SCRUB_SECONDS, self._scrub)
 
     def listen(self, *listeners: Callable[[str], None]) -> None:
         """Have these told of each topic that is announced, by this process or by any other."""
-        self.listeners += listeners
-        if self._watcher is None:
-            watch = partial(self.backend.watch, self.tell, self._closing)
-            self._watcher = started("watcher", watch)
-
-    def tell(self, topic: str) -> None:
-        for listener in self.listeners:
-            try:
-                listener(topic)
-            except Exception:  # the writer calls this, and must outlive any listener
-                logging.getLogger(__name__).exception("A listener failed")
+        topics = self._topics
+        if not topics.listeners:
+            self._start(self._repeat, WATCH_SECONDS, lambda: topics.tell(self.fetch(topics.news)))
+        topics.listeners += listeners
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
@@ -130,29 +122,29 @@ class Store:
     def close(self) -> None:
         self._closing.set()
         self._waiting.put(None)
-        self._writer.join()
-        self._scrubber.join()
-        if self._watcher:
-            self._watcher.join()
+        for thread in self._threads:
+            thread.join()
         self.engine.dispose()
 
-    def _scrub(self, *, now: bool) -> None:
+    def _start(self, work: Callable[..., None], *args: object) -> None:
+        self._threads.append(threading.Thread(target=work, args=args, daemon=True))
+        self._threads[-1].start()
+
+    def _repeat(self, seconds: float, work: Callable[[], None]) -> None:
+        while not self._closing.wait(seconds):
+            with suppress(SQLAlchemyError):  # the database may be out of reach for a while
+                work()
+
+    def _scrub(self, *, now: bool = False) -> None:
         with suppress(DBAPIError):  # the disk may be full, and the next try comes soon
             self.backend.scrub(self._writing, now=now)
 
-    def _keep_scrubbing(self) -> None:
-        while not self._closing.wait(SCRUB_SECONDS):
-            self._scrub(now=False)
-
     def _serve(self) -> None:
-        while first := self._waiting.get():
-            batch = [first]
-            while not self._waiting.empty():
-                if not (waiting := self._waiting.get()):
-                    self._waiting.put(None)
-                    break
-                batch.append(waiting)
-            self._commit(batch)
+        batch: list[Waiting | None] = []
+        while None not in batch:
+            batch = [self._waiting.get() for _ in range(self._waiting.qsize() or 1)]
+            if jobs := list(filter(None, batch)):
+                self._commit(jobs)
 
     def _commit(self, batch: list[Waiting]) -> None:
         done = []
@@ -173,23 +165,15 @@ class Store:
                     except Exception as error:
                         run(db, "ROLLBACK TO job")
                         answer.set_exception(error)
-                if topics:
-                    self.backend.publish(db, topics)
+                self._topics.publish(db, topics)
         except Exception as error:
             for _, answer in batch:
                 if not answer.done():
                     answer.set_exception(error)
             return
-        for topic in topics:
-            self.tell(topic)
+        self._topics.tell(topics)
         for answer, value in done:
             answer.set_result(value)
-
-
-def started(name: str, work: Callable[[], None]) -> threading.Thread:
-    thread = threading.Thread(target=work, name=name, daemon=True)
-    thread.start()
-    return thread
 
 
 def announce(db: Connection, topic: str) -> None:
