@@ -15,7 +15,6 @@ import sys
 import tempfile
 import time
 from bisect import bisect
-from contextlib import ExitStack
 from pathlib import Path
 
 import httpx
@@ -52,13 +51,13 @@ async def everyone(phones, seconds, move):
 
 
 class Usage:
-    """What the servers and their children use."""
+    """What the server and its children use."""
 
-    def __init__(self, servers):
-        self.parents, self.spent = [psutil.Process(each.process.pid) for each in servers], 0
+    def __init__(self, server):
+        self.first, self.spent = psutil.Process(server.process.pid), 0
 
     def processes(self):
-        return self.parents + [child for each in self.parents for child in each.children(True)]
+        return [self.first, *self.first.children(recursive=True)]
 
     def seconds(self):
         """Processor time since this was last called."""
@@ -209,14 +208,14 @@ async def competition(console, code, usage):
         report(programs=programs, entry_s=round(slowest, 2), **figures(times, usage))
 
 
-async def run(servers, options):
-    server, usage = servers[0], Usage(servers)
-    ports = [each.port for each in servers]
+async def run(server, options):
+    usage, port = Usage(server), server.port
+    while usage.seconds() > 0.01:  # its other processes are still starting
+        await asyncio.sleep(0.5)
     if options.link:
-        link = Link(options.link, options.delay / 1000)
-        ports = [await link.to(port) for port in ports]
+        port = await Link(options.link, options.delay / 1000).to(port)
     console, projector, code = await open_room(server.port)
-    phones = [Browser(ports[n % len(ports)], not options.laptops) for n in range(options.students)]
+    phones = [Browser(port, not options.laptops) for _ in range(options.students)]
     began = now()
     usage.seconds()
     await fill_room(phones, code)
@@ -258,15 +257,17 @@ if __name__ == "__main__":
     parser.add_argument("--stalled", type=int, default=5, help="streams that nobody reads")
     parser.add_argument("--dropping", type=int, default=0, help="phones that reconnect each round")
     parser.add_argument("--database", help="a PostgreSQL URL, in place of a new SQLite file")
-    parser.add_argument("--processes", type=int, default=1, help="servers that share the database")
+    parser.add_argument("--processes", type=int, default=1, help="as for `serve`")
     parser.add_argument("--laptops", action="store_true", help="everyone has the sidebar in view")
     parser.add_argument("--link", type=float, help="Mbit/s, shared by all the students")
     parser.add_argument("--delay", type=float, default=40, help="of the link, in ms each way")
     parser.add_argument("--parts", nargs="+", default=["lockstep", "idle", "selfpaced", "taps"])
     options = parser.parse_args()
     allow_many_connections()
-    with tempfile.TemporaryDirectory() as folder, ExitStack() as running:
+    with tempfile.TemporaryDirectory() as folder:
         database = options.database or Path(folder) / "arena.sqlite3"
-        servers = [running.enter_context(Server(database)) for _ in range(options.processes)]
-        with asyncio.Runner(loop_factory=Config(None).get_loop_factory()) as runner:
-            runner.run(asyncio.wait_for(run(servers, options), 300 + 10 * options.rounds))
+        with (
+            Server(database, "--processes", options.processes) as server,
+            asyncio.Runner(loop_factory=Config(None).get_loop_factory()) as runner,
+        ):
+            runner.run(asyncio.wait_for(run(server, options), 300 + 10 * options.rounds))

@@ -13,7 +13,7 @@ from webapp.server import batches, bridge
 def test_a_stuck_batch_does_not_hold_up_the_next(app, monkeypatch):
     monkeypatch.setattr(batches, "LARGEST", 1)
     monkeypatch.setattr(batches, "PATIENCE_SECONDS", 0.01)
-    start, freed = batches.Batches(app.extensions["store"], "test"), threading.Event()
+    start, freed = bridge.Bridge(app).batches["moves"], threading.Event()
 
     async def crowd():
         tasks = partial(freed.wait, 10), lambda: 1 / 0, freed.set

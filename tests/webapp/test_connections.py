@@ -10,7 +10,8 @@ import httpx
 import pytest
 
 from tests.support import Server, token_in
-from webapp.server import bodies, bridge
+from webapp.server import bodies
+from webapp.web import lanes
 from webapp.web.security import MAX_BODY
 
 TABLE = b"Bus,Bike\n" + b"31,25\n28,26\n" * 10_000
@@ -18,8 +19,7 @@ assert len(TABLE) > MAX_BODY
 
 FLAKY_ACCEPT = """
 import socket
-from webapp.server import accepting
-accepting.NEEDED, real, failures = True, socket.socket.accept, [1, 2]
+real, failures = socket.socket.accept, [1, 2]
 def accept(listener):
     connection, address = real(listener)
     if failures:
@@ -58,7 +58,7 @@ def upload(server):
 
 def test_stalled_uploads_hold_up_no_other(own_server):
     with ExitStack() as stalled:
-        for _ in range(bridge.THREADS + 1):
+        for _ in range(lanes.THREADS["others"] + 1):
             stalled.enter_context(stalled_upload(own_server))
         assert upload(own_server).status_code == 303
 
@@ -73,8 +73,9 @@ async def received(room, sender, chunks, rest):
         await rest.wait()
         return {"type": "http.request", "body": b"", "more_body": False}
 
-    async with room.received(receive, sender, 0) as body:
-        return None if body.dropped else len(body.file.read()) // MAX_BODY
+    await room.read_into(environ := {"REMOTE_ADDR": sender}, receive)
+    with environ["wsgi.input"] as body:
+        return None if environ[bodies.DROPPED] else len(body.read()) // MAX_BODY
 
 
 def test_when_room_runs_out_the_address_that_sends_most_gives_way(monkeypatch):
@@ -111,8 +112,7 @@ def test_sigterm_stops_the_server_while_one_table_arrives_and_another_is_read(tm
         assert being_read.result().status_code == 503
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="its event loop does not call accept()")
-def test_the_way_of_accepting_on_windows_outlives_a_failed_accept(tmp_path):
+def test_the_server_outlives_a_failed_accept(tmp_path):
     with server_with(FLAKY_ACCEPT, tmp_path) as server:
         for _ in range(2):
             with pytest.raises((httpx.NetworkError, httpx.RemoteProtocolError)):

@@ -1,5 +1,6 @@
 """What a phone is spared: the sidebar, the map, repeated markup and loose files."""
 
+import asyncio
 import gzip
 import random
 import re
@@ -16,7 +17,7 @@ from tests.remote import Room, next_frame, take_a_seat
 from tests.support import HTMX, KEY, words
 from webapp.drawing.stencils import stencil
 from webapp.server import assets
-from webapp.server.compressing import Gzipper
+from webapp.server.streams import BEAT, gzipped
 
 MOVES = {
     "commute": {"choice": 1},
@@ -74,13 +75,22 @@ def test_an_ending_is_whole_and_a_refused_move_shows_no_new_round(commute):
     assert "Running totals" in student.move(game, 2, brief=1, choice=0).text
 
 
-@given(st.lists(st.tuples(st.integers(0, 3), st.sampled_from([1, 20, 3000, 70_000])), max_size=8))
+@given(
+    st.lists(st.tuples(st.integers(0, 3), st.sampled_from([0, 1, 20, 3000, 70_000])), max_size=8)
+)
 def test_each_frame_can_be_unpacked_as_it_arrives(kinds):
-    frames = [random.Random(seed).randbytes(size) for seed, size in kinds]
-    gzipper, browser = Gzipper(), zlib.decompressobj(31)
-    packed = [gzipper.pack(frame) for frame in frames]
-    assert [browser.decompress(each) for each in packed] == frames
-    assert gzip.decompress(b"".join(packed) + gzipper.end()) == b"".join(frames)
+    frames = [random.Random(seed).randbytes(size) or BEAT for seed, size in kinds]
+
+    async def sent():
+        for frame in frames:
+            yield frame
+
+    async def packed():
+        return [each async for each in gzipped(sent())]
+
+    chunks, browser = asyncio.run(packed()), zlib.decompressobj(31)
+    assert [browser.decompress(each) for each in chunks] == [b"", *frames, b""]
+    assert gzip.decompress(b"".join(chunks)) == b"".join(frames)
 
 
 def test_a_round_takes_a_phone_few_bytes_and_a_laptop_gets_the_sidebar(own_server):

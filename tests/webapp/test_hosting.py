@@ -1,23 +1,26 @@
 """What a server that stays up needs: several processes, a new key, and limits on strangers."""
 
 import logging
+import os
+import signal
 import socket
+import sys
 from contextlib import ExitStack
 
 import httpx
+import psutil
 import pytest
 from click.testing import CliRunner
 from sqlalchemy import event
 
 from tests.remote import Room, bearing, sign_in, take_a_seat, wait_for
-from tests.support import KEY, Server, Visitor
+from tests.support import KEY, Server, Visitor, eventually
 from webapp.commands import main
 from webapp.play import actions
 from webapp.rooms import wrong_codes
-from webapp.server import bridge
 from webapp.server.app import create_app
 from webapp.storage import Store
-from webapp.web import size_limit
+from webapp.web import lanes, size_limit
 
 
 def client(server):
@@ -52,6 +55,52 @@ def test_two_processes_serve_one_room_and_either_may_be_killed(own_server):
             room.post("reveal", KEY, round=2)
             wait_for(phones[1], "Round 3/")
         assert [past["choice"] for past in room.state(token)["history"]] == [2, 3]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it sends signals")
+@pytest.mark.parametrize("ending", ["Ctrl-C", "killed"])
+def test_one_command_serves_from_two_processes_which_stop_together(tmp_path, capfd, ending):
+    server = Server(tmp_path / "arena.sqlite3", "--processes", 2).start()
+    first = psutil.Process(server.process.pid)
+    everyone = [first, *first.children()]
+
+    def has_a_phone(process):
+        return any(each.raddr for each in process.net_connections("tcp"))
+
+    with ExitStack() as opened:
+        opened.callback(server.kill)
+        room, phones = Room(http := opened.enter_context(client(server))), []
+        take_a_seat(http, room.code)
+
+        def one_more_reaches_the_second():
+            stream = opened.enter_context(http.stream("GET", f"/rooms/{room.code}/stream"))
+            phones.append(stream.iter_lines())
+            wait_for(phones[-1], "Round 1/")
+            if len(phones) > 8:  # a seat may have only a few streams
+                phones.pop(0).close()
+            return any(map(has_a_phone, everyone[1:]))
+
+        eventually(one_more_reaches_the_second)
+        one_more_reaches_the_second()
+        room.post("reveal", KEY, round=1)
+        for phone in phones[-3:]:
+            wait_for(phone, "Round 2/")
+        if ending == "killed":
+            first.kill()
+        else:  # a terminal tells them all
+            for process in everyone:
+                os.kill(process.pid, signal.SIGINT)
+            assert server.process.wait(20) == 0
+            assert [each.name for each in tmp_path.iterdir()] == ["arena.sqlite3"]
+        eventually(lambda: not any(map(is_alive, everyone)))
+    assert not capfd.readouterr().err
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
 def test_a_new_key_signs_out_the_old_one_and_loses_nothing(new_database):
@@ -92,7 +141,7 @@ def test_guessing_codes_is_cut_off_but_those_in_the_room_play_on(app, teacher, m
 
 def test_phones_that_stall_in_mid_request_hold_nobody_up(own_server):
     with ExitStack() as stalled, client(own_server) as http:
-        for _ in range(2 * bridge.THREADS):
+        for _ in range(2 * lanes.THREADS["others"]):
             phone = stalled.enter_context(socket.create_connection(("127.0.0.1", own_server.port)))
             phone.sendall(
                 b"POST /join HTTP/1.1\r\nHost: arena\r\nContent-Length: 50\r\n"

@@ -10,7 +10,7 @@ from webapp.server.request_limits import LONGEST_HEAD
 FORM = "application/x-www-form-urlencoded"
 
 
-@pytest.mark.parametrize("form", [b"a&" * 100_000, b"a=" + b"b" * 6_000_000], ids=["many", "long"])
+@pytest.mark.parametrize("form", [b"a&" * 100_000, b"a=" + b"b" * 21_000_000], ids=["many", "long"])
 def test_no_route_parses_a_huge_form(app, teacher, monkeypatch, form):
     monkeypatch.setattr(formparser, "parse_qsl", None)
     addresses = app.url_map.bind("localhost")

@@ -11,6 +11,7 @@ import click
 
 from game import Refusal
 from webapp.commands.database import database_option, opened
+from webapp.commands.processes import more_processes
 
 DEFAULT_PORT = 8000
 
@@ -30,9 +31,21 @@ DEFAULT_PORT = 8000
     metavar="URL",
     help="The address that browsers use, if the server is behind a proxy or a tunnel.",
 )
+@click.option(
+    "--processes",
+    type=click.IntRange(1, 16),
+    default=1,
+    show_default=True,
+    help="How many processes serve. Each can use one core, and takes about 100 MB.",
+)
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
 def serve(
-    classroom: bool, port: int, database: str | None, public_url: str | None, no_browser: bool
+    classroom: bool,
+    port: int,
+    database: str | None,
+    public_url: str | None,
+    processes: int,
+    no_browser: bool,
 ) -> None:
     """Serve the game."""
     from webapp.people import instructor
@@ -49,7 +62,8 @@ def serve(
         host = "0.0.0.0" if classroom else serving.LOOPBACK
         listener = serving.listen(host, port, or_another=not public_url)
         port = listener.getsockname()[1]
-        app = create_app(store, public_url and public_url.rstrip("/"), port if classroom else None)
+        addresses = public_url and public_url.rstrip("/"), port if classroom else None
+        app = create_app(store, *addresses)
         with app.app_context(), store.read() as db:
             key, sites = instructor.current_key(db), site_addresses()
         local = f"http://127.0.0.1:{port}"
@@ -67,7 +81,8 @@ def serve(
                 link = sign_in_link(local, key, "" if classroom else "?home")
                 threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
 
-        serving.run(app, listener, greet)
+        with more_processes(processes - 1, database, addresses, listener):
+            serving.run(app, listener, greet)
 
 
 def sign_in_link(site: str, key: str, query: str = "") -> str:

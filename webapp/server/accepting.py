@@ -1,34 +1,29 @@
-"""Accepts connections on Windows, where asyncio's own server stops listening after one failure.
+"""Accepts connections on a thread, and hands them to the event loop.
 
-A phone that connects and at once loses the network is enough (CPython issue 93821). The other
-event loop for Windows is no way out, since it holds only 512 sockets.
+Processes that wait like this on one socket take turns at it, on every system. On Windows, asyncio's
+own server cannot share a socket, and stops listening after one failure (CPython issue 93821).
 """
 
 import asyncio
 import socket
-import sys
+import time
 from collections.abc import Callable
 
-NEEDED = sys.platform == "win32"
 PAUSE_SECONDS = 0.01  # so that a lasting fault does not take the whole processor
 
 
-async def accept_forever(listener: socket.socket, protocol: Callable[[], asyncio.Protocol]) -> None:
-    loop = asyncio.get_running_loop()
+def accept_forever(
+    listener: socket.socket,
+    loop: asyncio.AbstractEventLoop,
+    protocol: Callable[[], asyncio.Protocol],
+) -> None:
+    def serve(connection: socket.socket) -> None:
+        loop.create_task(loop.connect_accepted_socket(protocol, connection))
 
-    async def serve(connection: socket.socket) -> None:
+    while True:
         try:
-            await loop.connect_accepted_socket(protocol, connection)
+            loop.call_soon_threadsafe(serve, listener.accept()[0])
         except OSError:
-            connection.close()
-
-    listener.setblocking(False)
-    with listener:
-        async with asyncio.TaskGroup() as tasks:
-            while True:
-                try:
-                    connection, _ = await loop.sock_accept(listener)
-                except OSError:
-                    await asyncio.sleep(PAUSE_SECONDS)
-                else:
-                    tasks.create_task(serve(connection))
+            time.sleep(PAUSE_SECONDS)
+        except RuntimeError:  # the loop has closed
+            return

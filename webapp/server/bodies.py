@@ -2,16 +2,17 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import AsyncIterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager
+from collections.abc import Awaitable, Callable
 from tempfile import SpooledTemporaryFile
+from typing import Any
+from wsgiref.types import WSGIEnvironment
 
 from flask import abort, request
 
-from webapp.server.streams import Receive
 from webapp.spreadsheets.limits import MAX_BYTES
 from webapp.web.security import MAX_BODY
+
+Receive = Callable[[], Awaitable[Any]]
 
 LARGEST = MAX_BYTES + 3_000_000  # a table, and the rest of its form; routes have lower limits
 MOST_ON_DISK = 1_000_000_000  # bytes, of all bodies together
@@ -19,89 +20,66 @@ SILENCE_SECONDS = 60
 DROPPED = "arena.dropped"  # a key of the WSGI environment
 
 
-class Body:
+class Body(SpooledTemporaryFile[bytes]):
     """A request's body: in memory up to MAX_BODY bytes, and beyond that in a temporary file."""
 
     def __init__(self, sender: str) -> None:
-        self.sender = sender
-        self.file = SpooledTemporaryFile(MAX_BODY)  # noqa: SIM115 - Bodies closes it
-        self.size, self.dropped = 0, False
-        self.patience = asyncio.timeout(None)
+        super().__init__(MAX_BODY)
+        self.sender, self.size = sender, 0
+        self.arrival = asyncio.timeout(SILENCE_SECONDS)
+        self.is_dropped = False
 
     def drop(self) -> None:
-        self.dropped = True
-        if not self.patience.expired():
-            self.patience.reschedule(0)
+        self.is_dropped = True
+        if not self.arrival.expired():
+            self.arrival.reschedule(0)
 
 
 class Bodies:
     """Receives bodies. When space runs out, the address sending the most loses its oldest."""
 
     def __init__(self) -> None:
-        self._arriving: dict[Body, None] = {}  # oldest first
-        self._on_disk: dict[Body, int] = {}
-        self._disk = ThreadPoolExecutor(1, "bodies")  # one, so that a file is closed last
+        self.arriving: list[Body] = []  # oldest first
+        self._on_disk: set[Body] = set()
 
-    @asynccontextmanager
-    async def received(self, receive: Receive, sender: str, declared: int) -> AsyncIterator[Body]:
+    async def read_into(self, environ: WSGIEnvironment, receive: Receive) -> None:
         """Receive a body. Reading stops past LARGEST, and Flask then refuses it for its size."""
-        body = Body(sender)
+        body = environ["wsgi.input"] = Body(environ.get("REMOTE_ADDR", ""))
+        if int(environ.get("CONTENT_LENGTH", 0)) > LARGEST:
+            return
+        self.arriving.append(body)
         try:
-            if declared > LARGEST:
-                body.size = declared
-            else:
-                await self._fill(body, receive)
-            yield body
-        finally:
-            self._on_disk.pop(body, None)
-            if body.size > MAX_BODY:
-                self._disk.submit(body.file.close)
-            else:
-                body.file.close()
-
-    def drop_all(self) -> None:
-        for body in self._arriving:
-            body.drop()
-
-    async def _fill(self, body: Body, receive: Receive) -> None:
-        loop, more = asyncio.get_running_loop(), True
-        self._arriving[body] = None
-        try:
-            async with body.patience:
-                while more and body.size <= LARGEST and not body.dropped:
-                    body.patience.reschedule(loop.time() + SILENCE_SECONDS)
-                    message = await receive()
-                    if message["type"] == "http.disconnect":
-                        raise ConnectionResetError
-                    await self._keep(body, message["body"])
-                    more = message["more_body"]
-                if body.size <= MAX_BODY:
-                    body.file.seek(0)
-                else:  # which also writes out what is buffered
-                    await loop.run_in_executor(self._disk, body.file.seek, 0)
+            async with body.arrival:
+                while await self._keep(body, await receive()):
+                    body.arrival.reschedule(asyncio.get_running_loop().time() + SILENCE_SECONDS)
+            body.seek(0)
         except OSError:  # a timeout, a sender who has gone, or a full disk
-            body.dropped = True
+            body.is_dropped = True
         finally:
-            del self._arriving[body]
+            self.arriving.remove(body)
+        environ.pop("HTTP_TRANSFER_ENCODING", None)
+        environ["CONTENT_LENGTH"], environ[DROPPED] = str(body.size), body.is_dropped
 
-    async def _keep(self, body: Body, chunk: bytes) -> None:
-        body.size += len(chunk)
+    async def _keep(self, body: Body, message: Any) -> bool:
+        """Keep a piece of the body, and say whether to wait for another."""
+        if message["type"] == "http.disconnect":
+            raise ConnectionResetError
+        body.size += len(message["body"])
         if body.size <= MAX_BODY:
-            body.file.write(chunk)
-        elif not body.dropped:
-            self._on_disk[body] = body.size
-            while sum(self._on_disk.values()) > MOST_ON_DISK:
-                self._make_room()
-            await asyncio.get_running_loop().run_in_executor(self._disk, body.file.write, chunk)
+            body.write(message["body"])
+        else:
+            self._make_room(body)
+            await asyncio.to_thread(body.write, message["body"])
+        return message["more_body"] and body.size <= LARGEST and not body.is_dropped
 
-    def _make_room(self) -> None:
-        large = [body for body in self._arriving if body in self._on_disk]
-        sent = Counter[str]()
-        for body in large:
+    def _make_room(self, growing: Body) -> None:
+        held = {each for each in {*self._on_disk, growing} if not (each.closed or each.is_dropped)}
+        self._on_disk, sent = held, Counter[str]()
+        for body in held:
             sent[body.sender] += body.size
-        oldest = max(large, key=lambda body: sent[body.sender])  # of equals, max takes the first
-        del self._on_disk[oldest]
-        oldest.drop()
+        if sent.total() > MOST_ON_DISK:
+            large = (each for each in self.arriving if each in held or each is growing)
+            max(large, key=lambda each: sent[each.sender]).drop()  # of equals, the first
 
 
 def refuse_dropped() -> None:

@@ -2,88 +2,92 @@
 
 import asyncio
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import aclosing, closing, suppress
 from functools import lru_cache, partial
 from typing import Any
+from urllib.parse import urlsplit
 from wsgiref.types import WSGIEnvironment
 
 from a2wsgi.wsgi import build_environ
 from flask import Flask
-from werkzeug.exceptions import HTTPException
 from werkzeug.wsgi import ClosingIterator
 
+from webapp.rooms.live_regions import draw_for_streams
 from webapp.server.batches import Batches
-from webapp.server.bodies import DROPPED, Bodies
-from webapp.server.streams import Message, Receive, Send
-from webapp.web.lanes import BATCHED, Lane, lane_of
+from webapp.server.bodies import Bodies
+from webapp.server.streams import Chunks, Streams, gzipped
+from webapp.web.lanes import BATCHED, THREADS, lane_of
+from webapp.web.live import VIEWER
 from webapp.web.submissions import ARRIVED
 
-THREADS, STAFF_THREADS = 24, 8
 ADDRESSES_KEPT = 4096  # with their lanes, since a game's moves all go to one
 LARGE, SENDING_SECONDS = 2**20, 1800
+GZIPPED = b"Content-Encoding", b"gzip"
 
 
 class Bridge:
-    """Gives each request to a thread of its lane, but only once it has all arrived."""
+    """An ASGI application. It gives each request to a thread of its lane, once all has arrived."""
 
     def __init__(self, app: Flask) -> None:
         self.app, self.bodies = app, Bodies()
-        sizes = {"health": 1, "staff": STAFF_THREADS, "others": THREADS}
-        self.threads = {lane: ThreadPoolExecutor(size, lane) for lane, size in sizes.items()}
-        self.batches = {lane: Batches(app.extensions["store"], lane) for lane in BATCHED}
-        self.routes = app.url_map.bind("")
-        self.lane_for = lru_cache(ADDRESSES_KEPT)(self._lane_for)
+        self.streams = Streams(partial(draw_for_streams, app))
+        self.prefix = urlsplit(app.config["PUBLIC_URL"] or "").path
+        self.threads = {lane: ThreadPoolExecutor(size, lane) for lane, size in THREADS.items()}
+        self.batches = {
+            lane: Batches(app.extensions["store"], self.threads[lane]) for lane in BATCHED
+        }
+        self.lane_for = lru_cache(ADDRESSES_KEPT)(partial(lane_of, app))
 
-    def _lane_for(self, method: str, path: str) -> Lane:
-        try:
-            return lane_of(self.app, self.routes.match(path, method)[0])
-        except HTTPException:  # Flask will find the same fault, and answer it
-            return "others"
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        head, body, seconds = await self.response_to(scope, receive)
+        await send(head)
+        if isinstance(body, bytes):
+            await send({"type": "http.response.body", "body": body})
+            return
+        with suppress(TimeoutError):  # which cuts the connection, so a file cannot pass for whole
+            async with asyncio.timeout(seconds), aclosing(body):
+                async for chunk in body:
+                    await send({"type": "http.response.body", "body": chunk, "more_body": True})
+                await send({"type": "http.response.body"})
 
-    async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
-        untyped: Any = scope, None
-        environ: Any = build_environ(*untyped)
+    async def response_to(self, scope: Any, receive: Any) -> tuple[Any, bytes | Chunks, int | None]:
+        """The response's head, its body, and the seconds that sending it may take."""
+        if not f"{scope['path']}/".startswith(f"{self.prefix}/"):  # a proxy has stripped it
+            scope["path"] = self.prefix + scope["path"]
+        scope["root_path"] = self.prefix
+        environ: Any = build_environ(scope, None)  # type: ignore[arg-type]
+        await self.bodies.read_into(environ, receive)
+        environ[ARRIVED] = time.time()
         lane = self.lane_for(environ["REQUEST_METHOD"], environ["PATH_INFO"])
-        loop = asyncio.get_running_loop()
-        threads = self.threads.get(lane, self.threads["others"])
+        threads, loop = self.threads[lane], asyncio.get_running_loop()
         start = self.batches.get(lane) or partial(loop.run_in_executor, threads)
-        sender, declared = environ.get("REMOTE_ADDR", ""), int(environ.get("CONTENT_LENGTH", 0))
-        async with self.bodies.received(receive, sender, declared) as body:
-            environ.pop("HTTP_TRANSFER_ENCODING", None)
-            environ["wsgi.input"], environ["CONTENT_LENGTH"] = body.file, str(body.size)
-            environ[ARRIVED], environ[DROPPED] = time.time(), body.dropped
-            begun = await start(partial(self.answer, environ))
-        content, rest, status, headers = begun
-        pairs = [(name.encode("latin-1"), value.encode("latin-1")) for name, value in headers]
-        await send({"type": "http.response.start", "status": int(status[:3]), "headers": pairs})
-        if rest:
-            try:
-                async with asyncio.timeout(SENDING_SECONDS):
-                    while content:
-                        await send(
-                            {"type": "http.response.body", "body": content, "more_body": True}
-                        )
-                        content = await loop.run_in_executor(threads, next, rest, b"")
-            except TimeoutError:
-                return  # which cuts the connection, so the file cannot pass for whole
-            finally:
-                rest.close()
-        await send({"type": "http.response.body", "body": content})
+        head, content, rest = await start(partial(self.answer, environ))
+        if VIEWER not in environ:
+            return head, download(content, rest, threads) if rest else content, SENDING_SECONDS
+        frames = self.streams.frames(environ[VIEWER], receive)
+        return head, gzipped(frames) if GZIPPED in head["headers"] else frames, None
 
-    def answer(self, environ: WSGIEnvironment) -> tuple[bytes, Any, str, list[tuple[str, str]]]:
-        """Run the request. Returns the body's start, any rest, the status and the headers."""
-        start: list[Any] = []  # Flask gives the status and the headers before it returns
-        chunks: Any = self.app(environ, lambda *given: start.extend(given))  # type: ignore[arg-type]
-        status, headers = start
-        rest, content = ClosingIterator(chunks), b""
+    def answer(self, environ: WSGIEnvironment) -> tuple[Any, bytes, ClosingIterator | None]:
+        """Run the request. Returns the response's head, the start of its body, and any rest."""
+        head: dict[str, object] = {"type": "http.response.start"}
+
+        def start(status: str, headers: list[tuple[str, str]], _: object = None) -> Any:
+            pairs = [(name.encode("latin-1"), value.encode("latin-1")) for name, value in headers]
+            head.update(status=int(status[:3]), headers=pairs)
+
+        with environ["wsgi.input"]:
+            rest, content = ClosingIterator(self.app(environ, start)), b""
         for chunk in rest:
             content += chunk
             if len(content) >= LARGE:
-                return content, rest, status, headers
+                return head, content, rest
         rest.close()
-        return content, None, status, headers
+        return head, content, None
 
-    def close(self) -> None:
-        """Let the requests that have begun finish, while the store can still answer them."""
-        for threads in (*self.threads.values(), *(each.threads for each in self.batches.values())):
-            threads.shutdown(cancel_futures=True)
+
+async def download(content: bytes, rest: ClosingIterator, threads: Executor) -> Chunks:
+    with closing(rest):
+        while content:
+            yield content
+            content = await asyncio.wrap_future(threads.submit(next, rest, b""))

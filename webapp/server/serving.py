@@ -7,10 +7,10 @@ import gc
 import signal
 import socket
 import sys
+import threading
 from collections.abc import Callable
 from functools import partial
 from typing import Any
-from urllib.parse import urlsplit
 
 import uvicorn
 from flask import Flask
@@ -19,11 +19,9 @@ from game import Refusal
 from webapp import jobs
 from webapp.courses.lti.scores import start_delivery
 from webapp.rooms.background_tasks import start_background_tasks
-from webapp.rooms.live_regions import draw_for_streams
-from webapp.server import accepting
+from webapp.server.accepting import accept_forever
 from webapp.server.bridge import Bridge
 from webapp.server.request_limits import LimitedHeads
-from webapp.server.streams import Application, Message, Receive, Send, Streams
 
 LOOPBACK = "127.0.0.1"
 
@@ -58,67 +56,61 @@ def allow_many_connections() -> None:
                 resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, allowed), hard))
 
 
-def mounted(application: Application, prefix: str) -> Application:
-    """Serve under a path, whether or not a proxy in front strips it."""
-
-    async def under_prefix(scope: Message, receive: Receive, send: Send) -> None:
-        if not f"{scope['path']}/".startswith(f"{prefix}/"):
-            scope["path"] = prefix + scope["path"]
-        scope["root_path"] = prefix
-        await application(scope, receive, send)
-
-    return under_prefix
-
-
-def run(app: Flask, listener: socket.socket, when_ready: Callable[[], None]) -> None:
-    """Serve until Ctrl-C, or until a service manager says stop."""
+def run(
+    app: Flask,
+    listener: socket.socket,
+    when_ready: Callable[[], object] = lambda: None,
+    is_dismissed: Callable[[], object] = lambda: None,
+) -> None:
+    """Serve until Ctrl-C, until a service manager says stop, or until `is_dismissed`."""
 
     class Server(uvicorn.Server):
-        acceptor: asyncio.Task[None] | None = None
+        async def main_loop(self) -> None:
+            loop = asyncio.get_running_loop()
 
-        async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-            await super().startup([] if accepting.NEEDED else sockets)
-            if accepting.NEEDED:
-                kind: Any = config.http_protocol_class
-                protocol = partial(kind, config, self.server_state, app_state={})
-                self.acceptor = asyncio.create_task(accepting.accept_forever(listener, protocol))
-            streams.start()
+            def notify(topic: str) -> None:
+                if not self.should_exit:
+                    loop.call_soon_threadsafe(bridge.streams.notify, topic)
+
+            app.extensions["store"].listen(notify)
+            kind: Any = config.http_protocol_class
+            given = listener, loop, partial(kind, config, self.server_state, app_state={})
+            threading.Thread(target=accept_forever, args=given, daemon=True).start()
             when_ready()
-
-        async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-            if self.acceptor:
-                self.acceptor.cancel()
-                await asyncio.wait([self.acceptor])
-            streams.stop()
-            bridge.bodies.drop_all()
+            await super().main_loop()
+            bridge.streams.stop()
+            for body in bridge.bodies.arriving:
+                body.drop()
             jobs.stop_all()
-            await super().shutdown(sockets)
+
+        async def on_tick(self, counter: int) -> bool:
+            if is_dismissed():
+                self.should_exit = True
+            return await super().on_tick(counter)
 
     allow_many_connections()
     # Otherwise the collector walks every imported module, and every connection, in mid-reveal.
     gc.freeze()
     gc.set_threshold(20_000)
     bridge = Bridge(app)
-    streams = Streams(bridge, partial(draw_for_streams, app))
-    store = app.extensions["store"]
-    store.listen(streams.notify)
     tasks = [*start_background_tasks(app), start_delivery(app)]
     config = uvicorn.Config(
-        mounted(streams, urlsplit(app.config["PUBLIC_URL"] or "").path),
+        bridge,
         http=LimitedHeads,
         log_level="warning",
         access_log=False,  # addresses hold replay links
         lifespan="off",
         ws="none",
         server_header=False,
-        backlog=4096,
         timeout_keep_alive=75,
         timeout_graceful_shutdown=1,
     )
+    server = Server(config)
     # uvicorn raises its signal again when done, and SIGTERM would then leave the database unclosed.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, server.handle_exit)
     with contextlib.suppress(KeyboardInterrupt):
-        Server(config).run([listener])
-    bridge.close()
+        server.run(sockets=[])
+    for threads in bridge.threads.values():  # requests that have begun finish while they can
+        threads.shutdown(cancel_futures=True)
     for task in tasks:
         task.stop()

@@ -57,7 +57,8 @@ def run(db: sa.Connection, sql: str, *parameters: object) -> Any:
     A failure is raised as SQLAlchemy would raise it, without the values.
     """
     driver: Any = db.connection.dbapi_connection
+    base = db.dialect.loaded_dbapi.Error
     try:
         return driver.execute(sql, *parameters)
-    except (base := db.dialect.loaded_dbapi.Error) as error:
+    except base as error:
         raise sa.exc.DBAPIError.instance(sql, None, error, base, dialect=db.dialect) from error

@@ -3,7 +3,7 @@
 import queue
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -85,7 +85,7 @@ class Store:
         answer: Future[Answer] = submit(lambda db: job(db, *args, **named))
         return answer.result()
 
-    def together(self, tasks: Sequence[Callable[[], object]]) -> list[object]:
+    def together(self, tasks: Iterable[Callable[[], object]]) -> list[object]:
         """Run each task as far as its `write`, commit all of those at once, and let them go on.
 
         Returns what each returned or raised. A task must hold no lock while it writes.

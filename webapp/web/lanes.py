@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Literal, TypeVar
 
 from flask import Flask
+from werkzeug.exceptions import HTTPException
 
 from webapp.web.sign_in import require_staff
 
@@ -12,6 +13,7 @@ View = TypeVar("View", bound=Callable[..., object])
 
 # These are answered in batches, so their views must be short and must not wait for a job.
 BATCHED: tuple[Lane, ...] = ("moves", "answers", "arrivals", "files")
+THREADS = {"health": 1, "others": 24, **dict.fromkeys(["staff", *BATCHED], 8)}
 
 
 def in_lane(lane: Lane) -> Callable[[View], View]:
@@ -24,10 +26,14 @@ def in_lane(lane: Lane) -> Callable[[View], View]:
     return declared
 
 
-def lane_of(app: Flask, endpoint: str) -> Lane:
+def lane_of(app: Flask, method: str, path: str) -> Lane:
     """The lane that the view declares. Otherwise staff's pages have theirs, and the rest share."""
-    *names, _ = endpoint.split(".")
-    blueprints = (".".join(names[: depth + 1]) for depth in range(len(names)))
-    is_for_staff = any(require_staff in app.before_request_funcs.get(b, ()) for b in blueprints)
-    usual: Lane = "staff" if is_for_staff else "others"
+    try:
+        endpoint, _ = app.url_map.bind("").match(path, method)
+    except HTTPException:  # Flask will find the same fault, and answer it
+        return "others"
+    guarded = (
+        f"{name}." for name, each in app.before_request_funcs.items() if require_staff in each
+    )
+    usual: Lane = "staff" if endpoint.startswith(tuple(guarded)) else "others"
     return getattr(app.view_functions[endpoint], "lane", usual)

@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
-from flask import Response, abort, request
+from flask import Response, request
+
+VIEWER = "arena.viewer"  # a key of the WSGI environment
 
 
 class Viewer(NamedTuple):
@@ -13,6 +15,8 @@ class Viewer(NamedTuple):
 
 
 def subscribe(viewer: Viewer) -> Response:
-    scope = request.environ.get("asgi.scope") or abort(503, "This server has no live updates.")
-    scope["subscription"].append((viewer, bool(request.accept_encodings["gzip"])))
-    return Response(status=204)
+    request.environ[VIEWER] = viewer
+    response = Response(iter(()), mimetype="text/event-stream", headers={"X-Accel-Buffering": "no"})
+    if request.accept_encodings["gzip"]:
+        response.content_encoding = "gzip"
+    return response
