@@ -29,8 +29,7 @@ def nginx(folder, port, prefix, servers):
         "/etc/ssl/arena": str(folder),
         "/var/log/nginx": str(folder),
         "location /arena/": f"location {prefix}/",
-        ":8001": f":{servers[0].port}",
-        ":8002": f":{servers[1].port}",
+        "server 127.0.0.1:8001;": "".join(f"server 127.0.0.1:{each.port};" for each in servers),
     }.items():
         assert documented in site
         site = site.replace(documented, here)

@@ -16,17 +16,8 @@ class Prepared:
     """A statement compiled once. An insert or update sets `columns`, from parameters so named."""
 
     def __init__(self, statement: Any, columns: Sequence[str] | None = None) -> None:
-        @lru_cache(2)
-        def sql(dialect: Any) -> str:
-            by_name = type(dialect)(paramstyle="named") if dialect.positional else dialect
-            return str(statement.compile(dialect=by_name, column_keys=columns))
-
-        self.sql = sql
-        binds = statement.compile(column_keys=columns).bind_names.items()
-        self.constants = {name: bind.value for bind, name in binds if not bind.required}
-        self.records = {
-            name: bind.type for bind, name in binds if bind.required and isinstance(bind.type, Json)
-        }
+        self.statement, self.columns = statement, columns
+        self.compiled = lru_cache(2)(self._compile)
         self.readers = [
             (at, column.type.read if isinstance(column.type, Json) else bool)
             for at, column in enumerate(getattr(statement, "selected_columns", ()))
@@ -46,9 +37,21 @@ class Prepared:
         return int(self._run(db, values).rowcount)
 
     def _run(self, db: sa.Connection, values: dict[str, object]) -> Any:
-        for name, kind in self.records.items():
+        sql, constants, records = self.compiled(db.dialect)
+        for name, kind in records:
             values[name] = kind.write(values[name])
-        return run(db, self.sql(db.dialect), values | self.constants)
+        return run(db, sql, values | constants)
+
+    def _compile(self, dialect: Any) -> tuple[str, dict[str, object], list[Any]]:
+        """The SQL, the values that are part of the statement, and the parameters that are JSON."""
+        by_name = type(dialect)(paramstyle="named") if dialect.positional else dialect
+        compiled = self.statement.compile(dialect=by_name, column_keys=self.columns)
+        binds = compiled.bind_names.items()
+        return (
+            compiled.string,
+            {name: bind.value for bind, name in binds if not bind.required},
+            [(name, b.type) for b, name in binds if b.required and isinstance(b.type, Json)],
+        )
 
 
 def run(db: sa.Connection, sql: str, *parameters: object) -> Any:
