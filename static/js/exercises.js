@@ -77,7 +77,8 @@
   document.addEventListener("htmx:afterSettle", ({ target }) => {
     if (target.id !== "exercise") return;
     const news = document.querySelector("#solved, .on-board, #progress .mark, .scene");
-    if (news?.matches(".mark, .scene")) return news.scrollIntoView({ block: "start" });
+    const attack = news?.querySelector("#reply:has(+ *)"); // with a picture, which needs the room
+    if (news?.matches(".mark, .scene")) return (attack ?? news).scrollIntoView({ block: "start" });
     if (news) return scrollTo(0, 0);
     const line = document.querySelector(".piles .flagged, .numbered .cleared");
     (line ?? document.querySelector(".checking")).scrollIntoView({ block: line ? "center" : "nearest" });

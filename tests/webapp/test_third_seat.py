@@ -44,13 +44,36 @@ def test_the_imp_plays_its_counterexample_round_by_round(visitor):
         ("randomized", "OPT + ln n"),
         ("threshold", "2.41(OPT + log2 n)"),
         ("weighted-majority", "100"),
-        ("weighted-majority", "1/OPT"),
         ("prior", "-1"),
     ],
 )
 def test_false_bounds_fall(visitor, slug, bound):
     page, answer = said(Work.on(visitor, f"conjecture-{slug}"), bound)
     assert answer.slip and "Broken" in page
+
+
+@pytest.mark.parametrize(
+    ("slug", "bound"), [("weighted-majority", "100"), ("halving", "7"), ("randomized", "OPT + 9")]
+)
+def test_a_long_or_crowded_game_still_ends_on_the_broken_claim(visitor, slug, bound):
+    page, _ = said(Work.on(visitor, f"conjecture-{slug}"), bound)
+    last = page.rpartition("<template>")[2].partition("</template>")[0]
+    assert 'class="chart"' in last and "which is false" in last
+
+
+def test_one_way_of_practising_a_rule_leads_to_the_next(visitor):
+    for done, sequel in itertools.pairwise(("attack", "conjecture", "prove")):
+        address = f"/practice/{sequel}-10000"
+        assert f'href="{address}"' in Work.on(visitor, f"{done}-10000").solve().page
+        assert f'action="{address}"' in visitor.get(address).text
+    assert 'href="/practice/' not in Work.on(visitor, "attack-misses").solve().page
+
+
+@pytest.mark.parametrize(
+    ("rule", "sum_"), [("threshold", "1 − (1/3)·(1/2) = 5/6"), ("floor", "1 − (1/4)·(1/2) = 7/8")]
+)
+def test_the_solution_works_out_the_share_that_a_mistake_leaves(visitor, rule, sum_):
+    assert sum_ in Work.on(visitor, f"prove-{rule}").solve().page
 
 
 def test_a_survivor_must_be_tight_and_is_never_called_proved(visitor):
@@ -62,7 +85,7 @@ def test_a_survivor_must_be_tight_and_is_never_called_proved(visitor):
     assert "not a proof" in page and "That is right" not in page
 
 
-@pytest.mark.parametrize("typed", ["", "T", "2*(OPT", "W", "log n", "n+" * 60 + "n"])
+@pytest.mark.parametrize("typed", ["", "T", "2*(OPT", "W", "log n", "1/OPT", "n+" * 60 + "n"])
 def test_what_cannot_be_read_is_kept_and_costs_nothing(visitor, typed):
     work = Work.on(visitor, "conjecture-weighted-majority")
     reply = work.answer([typed])

@@ -98,10 +98,6 @@ class FreePlay(Venue):
         return url_for("solo.again", game_id=game.id)
 
 
-class Practice(Venue):
-    name = "practice"
-
-
 class Rerun(Venue):
     """The venue of a game played again with its seed.
 

@@ -24,7 +24,7 @@ from webapp.storage.answers import Answer, Slip
 
 SEARCHES = jobs.Queue("imp", seconds=30, places=200)
 LEEWAY = 1.25  # times what the proved bound allows, which is still tight enough
-OPENING = "Name a limit. If any game breaks it, I will find that game and play it before your eyes."
+OPENING = "Name a limit. If I find a game that breaks it, I will play it before your eyes."
 
 
 class StillSearching(ServiceUnavailable):
@@ -40,7 +40,7 @@ def search_for(setup: Setup) -> jobs.Job[Frontier]:
 def frontier_for(setup: Setup) -> Frontier:
     """The imp's worst games. A request never waits for them: the browser sends it again."""
     if not (search := search_for(setup)).done():
-        raise StillSearching
+        raise StillSearching(retry_after=1)
     return search.result()
 
 
@@ -133,13 +133,21 @@ class Conjecturing(Stating):
 
 def conjecture_on(setup: Setup, proved: str) -> list[Conjecturing]:
     total, _, model = proved.partition(" ≤ ")
-    what = "expected cost C" if learner_of(setup).randomized else "mistakes M"
+    what = "mistakes C can it expect" if total == "C" else "mistakes M can it make"
+    best = (
+        "one of n advisors is perfect" if "OPT" not in model else "the best of n advisors makes OPT"
+    )
+    prompt = f"At most how many {what}, if {best}?"
+    nudges = [
+        "With OPT = 0 it must find the perfect advisor among n. That takes a multiple of log₂ n.",
+        "Try the form a·OPT + b·log₂ n. If I win with OPT = 0, raise b. Otherwise raise a.",
+    ]
     question = Conjecturing(
-        prompt=f"Limit its {what}, if the best of n advisors makes OPT mistakes.",
+        prompt=prompt,
         solution=f"It can be proved that {proved}.",
         setup=setup,
         claim=f"{total} ≤ {{}}",
         model=model,
-        hint="Use one term that grows with OPT, and one that grows with the logarithm of n.",
+        nudges=nudges,
     )
     return [question]

@@ -11,14 +11,15 @@ from game import Refusal
 from game.boards.advice import NO_BUDGET
 from game.boards.level import WM
 from game.moments import moments_of
-from game.notation import parse
+from game.notation import parse, value_of
 from game.quantities import Moment
 from game.records import Move, Setup
 from game.referee import Referee
 from game.solver.frontier import PlayedGame
 from game.solver.refuting import term_in
 from webapp.boards import presenter_of
-from webapp.drawing.notation import as_text, in_words
+from webapp.drawing import charts
+from webapp.drawing.notation import as_text, in_words, values_in
 from webapp.exercises.questions import Given, Question
 from webapp.exercises.typed import formula_typed
 from webapp.play.actions import chance
@@ -28,6 +29,7 @@ from webapp.storage.games import Game
 from webapp.web.pages import macro
 
 MOST_FRAMES, MOST_EXPERTS = 10, 16  # of a game that is played on the board
+OPENING_FRAMES = 4  # of a longer one
 TEMPLATE = "exercises/imp.html"
 
 
@@ -57,7 +59,7 @@ class Stating(Question):
     setup: Setup
     claim: str  # with {} for the gap
     model: str  # a right answer
-    hint: str
+    nudges: list[str]  # its hints
 
     def read(self, given: Given) -> str:
         """What the box says, in game.notation. Of a whole inequality, the right side counts."""
@@ -69,25 +71,49 @@ class Stating(Question):
         return text
 
     def hints(self, last: Answer) -> list[str]:
-        return [self.hint]
+        return self.nudges
 
     def key(self) -> Given:
         return (self.model,)
 
 
 def frames_of(found: PlayedGame | None, claim: str) -> list[Frame]:
-    """The start of the imp's game, with what the claim says after each round."""
-    if found is None or found.setup.experts > MOST_EXPERTS:
+    """The imp's game up to the round that breaks the claim.
+
+    Of a long game against a bound, the opening is played and a chart tells the rest.
+    """
+    if found is None:
         return []
-    formula, frames = parse(claim), list[Frame]()
-    for board, moment in boards_of(found.setup, tuple(found.moves[:MOST_FRAMES])):
-        is_broken = formula.holds(moment) is False
+    is_bound = parse(claim).sides[0].text in ("M", "C")
+    fits = found.setup.experts <= MOST_EXPERTS
+    is_charted = is_bound and (len(found.moves) > MOST_FRAMES or not fits)
+    moves = found.moves[:OPENING_FRAMES] if is_charted else found.moves
+    boards = boards_of(found.setup, tuple(moves))[-MOST_FRAMES:] if fits else []
+
+    def frame(picture: Markup, moment: Moment) -> Frame:
+        is_broken = parse(claim).holds(moment) is False
+        start = "The" if is_bound else f"With {values_in(parse(claim), moment)}, the"
         verdict = "false" if is_broken else "true"
-        standing = f"The claim says {in_words(formula, moment)}, which is {verdict}."
-        if len(frames) + 1 == MOST_FRAMES < len(found.moves):
-            standing += " But I go on from here."
-        frames.append(Frame(board, standing, is_broken))
-    return frames
+        standing = f"{start} claim says {in_words(claim, moment)}, which is {verdict}."
+        return Frame(picture, standing, is_broken)
+
+    return [frame(*each) for each in boards + ([race_of(found, claim)] if is_charted else [])]
+
+
+def race_of(game: PlayedGame, claim: str) -> tuple[Markup, Moment]:
+    """A chart of the learner's total as it overtakes a bound, and the numbers at the end."""
+    total, limit = parse(claim).sides
+    sizes = {"n": game.setup.experts, "ε": game.setup.epsilon}
+    moments = [sizes | {total.text: cost, "OPT": best} for cost, best in game.totals]
+    rounds = sorted({*range(0, len(moments), 1 + len(moments) // 40), len(game.moves)})
+    allowed = [(at, value) for at in rounds if (value := value_of(limit, moments[at])) is not None]
+    lines = [
+        charts.Line("Bound", "learner", allowed, dashed=True),
+        charts.Line("Forced", "adversary", [(at, game.totals[at][0]) for at in rounds]),
+    ]
+    summary = f"The robot passes the bound in round {rounds[-1]:,}."
+    axis = charts.rounds_axis(rounds[-1])
+    return charts.line_chart(lines, axis, charts.covering(lines), summary, height=140), moments[-1]
 
 
 @lru_cache(maxsize=1024)

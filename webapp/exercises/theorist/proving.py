@@ -6,6 +6,8 @@ from typing import ClassVar, Literal, NamedTuple
 
 from markupsafe import Markup
 
+from game import ChangedMajority
+from game.learners.weighted_majority import exact
 from game.notation import value_of
 from game.records import Setup
 from game.solver.three_lines import LINES, judge_line, multiplied, tight_lines
@@ -36,7 +38,7 @@ WORDS = {
     "factor": LineWords(
         "W_new ≤ ({})·W_old",
         "At a mistake",
-        "At most what share of W is left after a mistake of the robot’s?",
+        "At most what share of W is left after the robot makes a mistake?",
         "How little of the weight can mislead the vote? How much of that is sure to be lost?",
     ),
     "least": LineWords(
@@ -46,6 +48,7 @@ WORDS = {
         "It may have started as the lightest, and have been cut at each of its mistakes.",
     ),
 }
+OPT = r"{\text{OPT}}"  # as an exponent in LaTeX
 AS_GOOD = 0.98  # the strength of a line that was only rounded
 OPENING = "Three lines make a proof. Write them, and I will attack each one."
 
@@ -110,14 +113,41 @@ class Proving(Stating):
         return (luck.choice(usual[self.line]),)
 
 
+def reasons_for(rule: ChangedMajority) -> dict[str, tuple[str, str]]:
+    """Why each line is true: a first step, which is also the last hint, and the rest."""
+    tight, lost, cut = tight_lines(rule), exact(rule.epsilon), rule.smaller_side - exact(rule.floor)
+    misled = f"A mistake can happen only if at least {rule.smaller_side} of W is wrong."
+    if rule.floor:
+        misled += f" Those who are spared hold less than {exact(rule.floor)} of W."
+    return {
+        "start": (
+            f"The weights start at {', '.join(f'{each:g}' for each in rule.prior) or '1 each'}.",
+            f"Together they weigh {tight['start']}.",
+        ),
+        "factor": (
+            misled,
+            f"So at least {cut} of W is cut, and that part loses {lost} of its weight. At most "
+            f"1 − ({cut})·({lost}) = {rule.factor} of W is left.",
+        ),
+        "least": (
+            f"Each of its mistakes leaves at least {1 - lost} of its weight.",
+            f"It starts with at least {min(rule.prior, default=1):g}, so it ends with at least "
+            f"${tight['least'].replace('OPT', OPT)}$.",
+        ),
+    }
+
+
 def proof_of(setup: Setup) -> list[Proving]:
+    rule = ChangedMajority(**vars(learner_of(setup)))
     return [
         Proving(
-            **WORDS[line]._asdict(),
-            solution=f"The tightest answer is {model}.",
+            claim=WORDS[line].claim,
+            prompt=WORDS[line].prompt,
+            nudges=[WORDS[line].hint, first],
+            solution=f"{first} {rest}",
             setup=setup,
-            model=model,
+            model=tight_lines(rule)[line],
             line=line,
         )
-        for line, model in tight_lines(learner_of(setup)).items()
+        for line, (first, rest) in reasons_for(rule).items()
     ]

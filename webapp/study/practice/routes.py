@@ -1,5 +1,6 @@
 """The practice page, which brings back what the student got wrong."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from flask import Blueprint, abort, render_template, request, url_for
@@ -12,7 +13,7 @@ from webapp.exercises.duels import WAYS
 from webapp.exercises.theorist.rules import DIALS, OTHERS
 from webapp.people import staff
 from webapp.people.browser import current_device
-from webapp.play.venues import Practice
+from webapp.play.venues import Link, Surroundings, Venue
 from webapp.storage import attempts
 from webapp.storage.answers import Slip
 from webapp.storage.attempts import ATTEMPTS, Attempt, Summary
@@ -22,6 +23,21 @@ from webapp.web.pages import go_to
 from webapp.web.submissions import submission_id
 
 blueprint = Blueprint("practice", __name__, url_prefix="/practice")
+
+
+class Practice(Venue):
+    name = "practice"
+
+    def surroundings(self, db: Connection, attempt: Attempt) -> Surroundings:
+        """One way of working on a rule leads to the next way, with the same rule."""
+        usual = super().surroundings(db, attempt)
+        way, _, rule = attempt.exercise.partition("-")
+        sequel = catalogue.ready(f"{dict(pairwise(WAYS)).get(way)}-{rule}")
+        if sequel is None:
+            return usual
+        return usual._replace(
+            onward=Link(sequel.label, url_for("practice.offer", slug=sequel.slug))
+        )
 
 
 class Owed(NamedTuple):
@@ -84,6 +100,12 @@ def start_on_dials() -> ResponseReturnValue:
     topic = catalogue.dialled("".join(request.form.get(name, "") for name in DIALS))
     ways = topic.exercises if topic else abort(404, "The dials have no such stops.")
     return start(next((e for e in ways if e.label == request.form.get("way")), ways[0]).slug)
+
+
+@blueprint.get("/<slug>")
+def offer(slug: str) -> str:
+    exercise = catalogue.ready(slug) or abort(404, "There is no such exercise.")
+    return render_template("study/practice/offer.html", exercise=exercise)
 
 
 @blueprint.post("/<slug>")
