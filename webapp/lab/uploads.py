@@ -32,12 +32,12 @@ from webapp.spreadsheets.limits import MAX_BYTES
 from webapp.storage import snapshots, tables
 from webapp.storage.games import Game
 from webapp.storage.people import holds
-from webapp.web import quotas
+from webapp.web import csrf, quotas
 from webapp.web.caller import current_person
 from webapp.web.database import store
 from webapp.web.pages import from_htmx, go_to, page_or_block, see_other
 from webapp.web.parsing import parsed
-from webapp.web.security import MAX_BODY, csrf
+from webapp.web.security import MAX_BODY
 from webapp.web.size_limit import always, saves
 from webapp.web.submissions import submission_id
 
@@ -66,7 +66,7 @@ def index(complaint: Exception | None = None, pasted: str = "", title: str = "")
 
 
 @blueprint.post("")
-@csrf.exempt  # type: ignore[untyped-decorator]  # checked below, once the limits are raised
+@csrf.exempt  # checked below, once the limits are raised
 def upload() -> ResponseReturnValue:
     pasted = title = ""
     try:

@@ -20,11 +20,10 @@ from webapp.rooms.kinds import KINDS, activity_of
 from webapp.storage import people, picks, rooms
 from webapp.storage.errors import Stale
 from webapp.storage.rooms import ActivityRow
-from webapp.web import addresses
+from webapp.web import addresses, csrf
 from webapp.web.database import store
 from webapp.web.lanes import in_lane
 from webapp.web.parsing import parsed
-from webapp.web.security import csrf
 from webapp.web.size_limit import for_a_class, saves
 from webapp.web.submissions import arrival_time
 

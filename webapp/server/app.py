@@ -110,11 +110,11 @@ def create_app(store: Store, public_url: str | None = None, lan_port: int | None
     errors.install(app)
     templating.install(app)
     assets.install(app)
+    health.install(app, store)
     app.config.update(
         COMPRESS_ALGORITHM="gzip", COMPRESS_LEVEL=3, COMPRESS_ALGORITHM_STREAMING="deflate"
     )
     Compress(app)
     for part in PARTS:
         app.register_blueprint(part.blueprint)
-    app.add_url_rule("/healthz", "health", health.Health(store).answer)
     return app

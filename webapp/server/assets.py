@@ -1,11 +1,10 @@
 """Static files, packed once and kept in memory. A whole hall asks for them in the same minute."""
 
 import gzip
-import mimetypes
 import zlib
 from functools import cache
+from mimetypes import MimeTypes
 from pathlib import Path
-from typing import NamedTuple
 
 from flask import Flask, Response, abort, request, url_for
 from rcssmin import cssmin
@@ -38,45 +37,37 @@ BUNDLES = {
 }
 FILES = {path.relative_to(STATIC).as_posix() for path in STATIC.rglob("*.*")}
 SHRINKERS = {".css": cssmin, ".js": jsmin}
-# Windows takes types from its registry, which may call these plain text.
-TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
-FOR_GOOD = "public, max-age=31536000"
-
-
-class Asset(NamedTuple):
-    content: bytes
-    gzipped: bytes
-    mimetype: str
+FOR_GOOD = {"Cache-Control": "public, max-age=31536000", "Vary": "Accept-Encoding"}
+TYPES = MimeTypes()  # Python's own. Windows' registry may call a script plain text
+TYPES.add_type("font/woff2", ".woff2")
 
 
 @cache
-def packed(name: str) -> Asset:
-    parts, ending = BUNDLES.get(name, [name]), Path(name).suffix
+def packed(name: str) -> tuple[bytes, bytes]:
+    """A file's or a bundle's content without its comments and spaces, and the same gzipped."""
+    ending = Path(name).suffix
     shrink = SHRINKERS.get(ending, bytes)
     content = (b";\n" if ending == ".js" else b"").join(
         (bytes if part.startswith("vendor/") else shrink)((STATIC / part).read_bytes())
-        for part in parts
+        for part in BUNDLES.get(name, [name])
     )
-    mimetype = TYPES.get(ending) or mimetypes.guess_type(name)[0] or "application/octet-stream"
-    return Asset(content, gzip.compress(content, mtime=0), mimetype)
-
-
-@in_lane("files")
-def send(filename: str) -> Response:
-    if filename not in FILES and filename not in BUNDLES:
-        abort(404)
-    found, headers = packed(filename), {"Cache-Control": FOR_GOOD, "Vary": "Accept-Encoding"}
-    if len(found.gzipped) < len(found.content) and request.accept_encodings["gzip"]:
-        headers["Content-Encoding"] = "gzip"
-        return Response(found.gzipped, headers=headers, mimetype=found.mimetype)
-    return Response(found.content, headers=headers, mimetype=found.mimetype)
+    return content, gzip.compress(content, mtime=0)
 
 
 def install(app: Flask) -> None:
+    @app.get("/static/<path:filename>")
+    @in_lane("files")
+    def static(filename: str) -> Response:
+        if filename not in FILES and filename not in BUNDLES:
+            abort(404)
+        content, gzipped = packed(filename)
+        response = Response(content, headers=FOR_GOOD, mimetype=TYPES.guess_type(filename)[0])
+        if len(gzipped) < len(content) and request.accept_encodings["gzip"]:
+            response.data, response.content_encoding = gzipped, "gzip"
+        return response
+
+    @app.template_global()
     @cache
     def asset(name: str) -> str:
         """A static file's URL. It changes with the content, so browsers may keep it for good."""
-        return url_for("static", filename=name, v=f"{zlib.crc32(packed(name).content):x}")
-
-    app.add_url_rule("/static/<path:filename>", "static", send)
-    app.jinja_env.globals["asset"] = asset
+        return url_for("static", filename=name, v=f"{zlib.crc32(packed(name)[0]):x}")

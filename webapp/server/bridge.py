@@ -4,24 +4,24 @@ import asyncio
 import time
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import aclosing, closing, suppress
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 from wsgiref.types import WSGIEnvironment
 
 from a2wsgi.wsgi import build_environ
 from flask import Flask
+from werkzeug.exceptions import HTTPException
 from werkzeug.wsgi import ClosingIterator
 
 from webapp.rooms.live_regions import draw_for_streams
 from webapp.server.batches import Batches
 from webapp.server.bodies import Bodies
 from webapp.server.streams import Chunks, Streams, gzipped
-from webapp.web.lanes import BATCHED, THREADS, lane_of
+from webapp.web.lanes import BATCHED, THREADS, in_lane
 from webapp.web.live import VIEWER
 from webapp.web.submissions import ARRIVED
 
-ADDRESSES_KEPT = 4096  # with their lanes, since a game's moves all go to one
 LARGE, SENDING_SECONDS = 2**20, 1800
 GZIPPED = b"Content-Encoding", b"gzip"
 
@@ -37,7 +37,12 @@ class Bridge:
         self.batches = {
             lane: Batches(app.extensions["store"], self.threads[lane]) for lane in BATCHED
         }
-        self.lane_for = lru_cache(ADDRESSES_KEPT)(partial(lane_of, app))
+        self.routes = app.url_map.bind("")
+
+    def lane_for(self, method: str, path: str) -> str:
+        with suppress(HTTPException):  # Flask will find the same fault, and answer it
+            return in_lane.of(self.app, self.routes.match(path, method)[0])
+        return in_lane.default
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         head, body, seconds = await self.response_to(scope, receive)

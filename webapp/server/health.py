@@ -1,43 +1,39 @@
 """/healthz: whether a student's move could be saved now."""
 
-import secrets
-import threading
-import time
 from concurrent.futures import Future
 from contextlib import suppress
+from secrets import token_hex
+from time import monotonic
 
+from flask import Flask
 from sqlalchemy import Connection
 from sqlalchemy.exc import SQLAlchemyError
 
-from webapp.storage import Store, schema, space
+from webapp.storage import Store, space
+from webapp.storage.schema import secrets
 from webapp.web.lanes import in_lane
 
 SECONDS = 2  # that a trial may take, and that its result is used for
 TRIAL_BYTES = 16_000  # more than a move, so that it needs new pages when a move would
 
 
-class Health:
-    """Tries a real write, which alone finds every fault. All callers share one trial."""
+def install(app: Flask, store: Store) -> None:
+    trial: Future[bool] | None = None
+    until = 0.0
 
-    def __init__(self, store: Store) -> None:
-        self._store, self._lock = store, threading.Lock()
-        self._trial: Future[bool] | None = None
-        self._until = 0.0
+    def has_room(db: Connection) -> bool:
+        """Try a real write, which alone finds every fault."""
+        db.execute(secrets.insert(), {"name": "health", "value": token_hex(TRIAL_BYTES // 2)})
+        db.execute(secrets.delete().filter_by(name="health"))
+        return store.backend.size(db) <= space.CLASSES_LIMIT
 
-    @in_lane("health")
-    def answer(self) -> tuple[str, int]:
-        with self._lock:
-            if not self._trial or (self._trial.done() and time.monotonic() >= self._until):
-                self._trial = self._store.submit(self._has_room)
-                self._until = time.monotonic() + SECONDS
-            trial, left = self._trial, self._until - time.monotonic()
+    @app.get("/healthz")
+    @in_lane("health")  # which has one thread, so all callers share one trial
+    def health() -> tuple[str, int]:
+        nonlocal trial, until
+        if not trial or (trial.done() and monotonic() >= until):
+            trial, until = store.submit(has_room), monotonic() + SECONDS
         with suppress(SQLAlchemyError, TimeoutError):
-            if trial.result(left):
+            if trial.result(until - monotonic()):
                 return "ok", 200
         return "Nothing can be saved: the database is out of reach, full or read-only.", 503
-
-    def _has_room(self, db: Connection) -> bool:
-        filler = secrets.token_hex(TRIAL_BYTES // 2)
-        db.execute(schema.secrets.insert(), {"name": "health", "value": filler})
-        db.execute(schema.secrets.delete().filter_by(name="health"))
-        return self._store.backend.size(db) <= space.CLASSES_LIMIT

@@ -1,11 +1,7 @@
 """Limits that uvicorn and Werkzeug lack. Each refuses a request before the costly parsing."""
 
-from io import BytesIO
-from typing import IO, Any
-
-from flask import Request
+from flask import Request, abort
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
-from werkzeug.exceptions import RequestEntityTooLarge
 from werkzeug.formparser import FormDataParser
 
 from webapp.web.security import MAX_BODY
@@ -33,26 +29,12 @@ class LimitedHeads(HttpToolsProtocol):
         super().on_body(body)
 
 
-class LimitedFields(FormDataParser):
-    """Limits a plain form's size and fields, as Werkzeug does only for a multipart one."""
-
-    def parse(
-        self,
-        stream: IO[bytes],
-        mimetype: str,
-        content_length: int | None,
-        options: dict[str, str] | None = None,
-    ) -> Any:
-        length = content_length or 0
-        if mimetype == "application/x-www-form-urlencoded" and length > MAX_BODY:
-            assert self.max_form_memory_size and self.max_form_parts
-            if length > self.max_form_memory_size:
-                raise RequestEntityTooLarge
-            if (form := stream.read()).count(b"&") >= self.max_form_parts:
-                raise RequestEntityTooLarge
-            stream = BytesIO(form)
-        return super().parse(stream, mimetype, content_length, options)
-
-
 class LimitedRequest(Request):
-    form_data_parser_class = LimitedFields
+    def make_form_data_parser(self) -> FormDataParser:
+        """Limit a plain form's size and fields, as Werkzeug does only for a multipart one."""
+        size, is_plain = self.content_length or 0, self.mimetype.endswith("urlencoded")
+        if is_plain and size > MAX_BODY:
+            most_bytes, most_fields = self.max_form_memory_size or 0, self.max_form_parts or 0
+            if size > most_bytes or self.get_data().count(b"&") >= most_fields:
+                abort(413)
+        return super().make_form_data_parser()

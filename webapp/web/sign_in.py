@@ -1,7 +1,5 @@
 """The sign-in page for staff, and the check before their other pages."""
 
-from collections.abc import Callable
-from typing import TypeVar
 from urllib.parse import urlsplit
 
 from flask import Blueprint, current_app, g, redirect, render_template, request, session, url_for
@@ -21,34 +19,26 @@ from webapp.storage.people import PEOPLE, Person
 from webapp.storage.writer import announce
 from webapp.web.caller import is_staff, sign_out_students
 from webapp.web.database import store
+from webapp.web.lanes import in_lane
+from webapp.web.marks import Mark
 from webapp.web.pages import from_htmx, own_address, see_other
 from webapp.web.size_limit import always, saves
 
 blueprint = Blueprint("instructor", __name__)
 saves(always)(blueprint)
 
-View = TypeVar("View", bound=Callable[..., object])
-LEAST_RANK: dict[object, Rank] = {}  # by view
+open_to = Mark("least_rank", Rank.OWNER)  # so an unmarked view is for the holder of the key alone
 WHO_MAY = {
     Rank.INSTRUCTOR: "Only an instructor of the course can do that.",
     Rank.OWNER: "Only the holder of the server’s key can do that.",
 }
 
 
-def open_to(rank: Rank) -> Callable[[View], View]:
-    """Open a view to staff of this rank. An unmarked one is for the holder of the key alone."""
-
-    def marked(view: View) -> View:
-        LEAST_RANK[view] = rank
-        return view
-
-    return marked
-
-
+@in_lane("staff")
 @saves(always)
 def require_staff() -> ResponseReturnValue | None:
     """Refuse a request unless its caller has the view's rank in the address's course or room."""
-    named, view = request.view_args or {}, current_app.view_functions[request.endpoint or ""]
+    named, least = request.view_args or {}, open_to.of(current_app, request.endpoint)
     with store().read() as db:
         g.staff = who = staff.current(db)
         if "course" in named:
@@ -57,7 +47,7 @@ def require_staff() -> ResponseReturnValue | None:
             g.rank = who.rank_in_room(db, named["code"])
         else:
             g.rank = who.highest or who.pairing_rank(db)
-    if g.rank >= (least := LEAST_RANK.get(view, Rank.OWNER)):
+    if g.rank >= least:
         return None
     if who.highest:
         elsewhere = "That is not part of a course in which you are signed in as staff."

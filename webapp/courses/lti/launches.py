@@ -31,10 +31,10 @@ from webapp.storage.homework import ASSIGNMENTS
 from webapp.storage.keys import new_token
 from webapp.storage.people import Person
 from webapp.storage.rooms import ROOMS
+from webapp.web import csrf
 from webapp.web.addresses import secure_site
 from webapp.web.caller import sign_in_student
 from webapp.web.database import store
-from webapp.web.security import csrf
 from webapp.web.sign_in import sign_in_staff
 from webapp.web.size_limit import for_a_class, saves
 from webapp.web.submissions import submission_id
@@ -130,7 +130,7 @@ def canvas_configuration() -> dict[str, object]:
 
 
 @blueprint.route("/login", methods=["GET", "POST"])
-@csrf.exempt  # type: ignore[untyped-decorator]
+@csrf.exempt
 def login() -> ResponseReturnValue:
     given = request.values
     which = {"client_id": given["client_id"]} if given.get("client_id") else {}
@@ -162,7 +162,7 @@ def login() -> ResponseReturnValue:
 
 
 @blueprint.post("/launch")
-@csrf.exempt  # type: ignore[untyped-decorator]
+@csrf.exempt
 def launch() -> ResponseReturnValue:
     from webapp.courses.lti import protocol
 
@@ -204,7 +204,7 @@ def choices(member: Person, found: Launch, ticket: str) -> Response:
 
 
 @blueprint.post("/choose")
-@csrf.exempt  # type: ignore[untyped-decorator]
+@csrf.exempt
 def choose() -> Response:
     from webapp.courses.lti import protocol
 
