@@ -68,7 +68,7 @@ def test_a_write_inside_a_read_is_refused_alone_and_in_a_batch(app):
     assert isinstance(refused, RuntimeError) and written == 7
 
 
-def test_a_remembered_token_serves_only_its_own_cookie(app):
+def test_a_token_serves_only_its_own_cookie(app):
     ann, bo = Visitor(app), Visitor(app)
     sent = [
         each.client.post("/levels/commute", headers={"X-CSRFToken": ann.token})
