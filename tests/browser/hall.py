@@ -69,9 +69,9 @@ class Hall:
     def begin(self, kind, level=None, **fields):
         starter = self.console.locator(f"#start-{kind}")
         starter.evaluate("e => [e, ...e.querySelectorAll('details')].forEach(d => d.open = true)")
-        if level and level != starter.locator("select").input_value():
+        if level and level != starter.locator("[name=level]").input_value():
             starter.locator(".fields").evaluate("e => e.replaceChildren()")
-            starter.locator("select").select_option(level)
+            starter.locator("[name=level]").select_option(level)
         for name, value in fields.items():
             starter.locator(f"[name={name}]").fill(str(value))
         if self.console.locator(".unfinished").count():

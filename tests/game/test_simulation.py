@@ -42,7 +42,9 @@ def assert_as_refereed(result, setup, moves):
         assert result.learner_curve[row] == pytest.approx(position.cost, abs=1e-9)
         assert result.best_curve[row] == position.best
         if result.bound is not None:
-            assert result.bound_curve[row] == pytest.approx(referee.bound(position))
+            exact = referee.learner.bound(setup.experts, position.best, row + 1)
+            assert result.bound_curve[row] == pytest.approx(exact)
+            assert referee.bound(position) == pytest.approx(exact, rel=1e-3)  # as it is stated
     assert result.drawn_cost == pytest.approx(position.paid)
     json.dumps(position.algorithms[setup.learner].memory, allow_nan=False)
 

@@ -120,7 +120,7 @@ def test_an_example_has_no_zero_that_would_make_any_number_fit(proof):
 
 def test_a_false_formula_is_shown_a_game_that_breaks_it():
     said = gap("factor-of-two", "T/2").mark(("T/3",)).words
-    rounds, best = map(int, re.search(r"T = (\d+) and OPT = (\d+)", said).groups())
+    rounds, best = map(int, re.search(r"T\W+(\d+) and \S+OPT\W+(\d+)", said).groups())
     assert rounds / 3 < best <= rounds / 2 and f"{best} ≤ {figure(rounds / 3)}" in said
 
 

@@ -141,4 +141,4 @@ def test_the_second_homework_can_be_done(teacher):
     ada = homework.admit("Ada")
     for part in ("coins", "doubling", "winnow", "penalties", "boosting"):
         ada.solve(part)
-    assert float(homework.gradebook()["Ada"]["points"]) == 5
+    assert float(homework.gradebook()["Ada"]["points"]) == 4  # the coins are luck

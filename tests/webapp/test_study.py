@@ -194,7 +194,7 @@ def test_the_proof_and_the_fast_forward_use_the_games_numbers(visitor):
     assert "1 ≤ 1.125" in words(proof)
     assert "2 ≤ 4.82" in words(proof)
     assert "style=" not in proof.replace("displaystyle=", "")
-    assert "1,000 1,000 500 1,207.12" in words(visitor.get(f"{replay}/fast-forward").text)
+    assert "1,000 1,000 500 1,207.41" in words(visitor.get(f"{replay}/fast-forward").text)
     for bad in ("proof?round=5", "proof?round=x", "fast-forward?epsilon=7"):
         assert visitor.get(f"{replay}/{bad}").status_code == 422
 

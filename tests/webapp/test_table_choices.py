@@ -82,7 +82,7 @@ def test_a_change_that_gives_no_table_loses_nothing(visitor):
 
 def test_only_the_sender_sees_the_file_or_changes_its_reading(app, visitor):
     table, other = sent(visitor, LOAD), Visitor(app)
-    assert ["x7" in each.get(table).text for each in (visitor, other)] == [True, False]
+    assert ["x7" in words(each.get(table).text) for each in (visitor, other)] == [True, False]
     assert chosen(other, table, visitor.get(table).text, cells="Gains").status_code == 403
 
 

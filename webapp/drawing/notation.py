@@ -118,6 +118,8 @@ def is_ratio(term: Term) -> bool:
 
 
 def laid_level(term: Term) -> Term | None:
+    if term.kind == "^":  # it lays out its own exponent
+        return term
     return term._replace(kind="slash") if term.kind == "/" else None
 
 
@@ -142,6 +144,7 @@ def parts_drawn(term: Term) -> Iterable[Term]:
     return term.parts
 
 
+@lru_cache(maxsize=4096)
 def drawn(term: Term) -> tuple[str, str]:
     """A term's MathML and its words. They are all our own vocabulary, so nothing needs escaping."""
     if term.kind == "number":
