@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from game.learners.base import shares
 from game.learners.randomized_weighted_majority import Hedge, RandomizedWeightedMajority
 from game.vocabulary import Refusal, Vector
 
@@ -125,12 +126,14 @@ def solved(costs: ArrayLike) -> Solution:
     low, span = table.min(), np.ptp(table) or 1
     program = highspy.Highs()  # type: ignore[no-untyped-call]
     program.setOptionValue("output_flag", False)
-    # A bound on the value could take the dual's weight from the columns.
-    odds, value = program.addVariables(len(table)), program.addVariable(lb=-math.inf)
-    for column in ((table - low) / span).round(8).T:  # HiGHS refuses a smaller coefficient
-        program.addConstr((odds * column).sum() <= value)
-    program.addConstr(odds.sum() == 1)
-    program.minimize(value)
+    program.setOptionValue("presolve", "off")
+    # With every cost from 1 to 2, odds ÷ value is the largest x for which no column costs over 1.
+    scaled, (rows, columns) = 1 + (table - low) / span, table.shape
+    program.addRows(columns, np.zeros(columns), np.ones(columns), 0, [], [], [])
+    starts, cells = columns * np.arange(rows), np.tile(np.arange(columns), rows)
+    ones = np.ones(rows)
+    program.addCols(rows, -ones, 0 * ones, 2 * ones, table.size, starts, cells, scaled.ravel())
+    program.run()
     found = program.getSolution()
-    *row, least = np.abs(found.col_value)
-    return Solution(float(low + span * least), np.array(row), np.abs(found.row_dual[:-1]))
+    row, column = shares(np.abs(found.col_value)), shares(np.abs(found.row_dual))
+    return Solution(float((row @ table).max()), row, column)

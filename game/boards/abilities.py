@@ -8,7 +8,7 @@ import numpy as np
 from game.boards.base import Board, History
 from game.quantities import Moment
 from game.records import Move, Position, Round
-from game.search.plans import Search
+from game.search.plans import Examples, Search
 
 
 class Solvable(Board):
@@ -20,7 +20,7 @@ class Solvable(Board):
     def par_is_unbeatable(self) -> bool:
         return True
 
-    def examples(self, history: History) -> frozenset[int]:
+    def examples(self, history: History) -> Examples:
         """What a search must know of the rounds so far, beyond their totals."""
         return frozenset()
 

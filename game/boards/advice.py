@@ -6,7 +6,7 @@ import numpy as np
 from game.boards.abilities import Attackable
 from game.boards.base import History
 from game.boards.level import NO_EPSILON, PLENTY, WM, Level
-from game.boards.prediction import MistakeBoard, checked_advice, checked_label
+from game.boards.prediction import MistakeBoard
 from game.learners import Voter
 from game.records import Claim, Deal, Move, Position, Round, Setup
 from game.search.closed_forms import against_halving, against_iterated_majority
@@ -96,12 +96,10 @@ class AdviceBoard(MistakeBoard, Attackable):
         return self.setup.budget or 0
 
     def judge(self, position: Position, move: Move, history: History) -> Deal:
-        advice, label = checked_advice(move, self.setup.experts), checked_label(move)
-        after = [
-            total + (call != label) for total, call in zip(position.totals, advice, strict=True)
-        ]
-        if min(after) <= self.budget:
-            return Deal(advice=advice, label=label)
+        deal = super().judge(position, move, history)
+        experts = zip(position.totals, deal.advice or (), strict=True)
+        if any(total + (call != deal.label) <= self.budget for total, call in experts):
+            return deal
         if self.budget == 0:
             raise Refusal("That would leave no perfect advisor. One of them must never be wrong.")
         raise Refusal(

@@ -9,6 +9,7 @@ from game.boards.base import Board, History, check_costs
 from game.claims import allowed_by
 from game.learners import Learner, Voter
 from game.records import RIGHT_OR_WRONG, Bits, Deal, Move, Numbers, Position, Round, Totals
+from game.search.plans import Examples, ones
 from game.vocabulary import DECIMALS, DOWN, UP, Refusal
 
 
@@ -58,6 +59,19 @@ class MistakeBoard(PredictionBoard, Solvable):
         if claim and claim.scored:
             return round(totals.cost - allowed_by(claim, self.setup.experts, totals.best), DECIMALS)
         return totals.cost
+
+
+class DisjunctionBoard(MistakeBoard):
+    """The advice is a row of switches, and an OR of some of them must fit every label."""
+
+    def judge(self, position: Position, move: Move, history: History) -> Deal:
+        deal = super().judge(position, move, history)
+        if deal.label == UP and not ones(deal.advice):
+            raise Refusal("With every switch off, no wiring can light the lamp.")
+        return deal
+
+    def examples(self, history: Iterable[Round | Deal]) -> Examples:
+        return frozenset((ones(each.advice), each.label) for each in history)
 
 
 def checked_label(move: Move) -> int:

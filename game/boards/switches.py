@@ -1,18 +1,18 @@
-from collections.abc import Iterable
 from dataclasses import replace
 from typing import ClassVar
 
 from game.boards.base import History
 from game.boards.level import NO_EPSILON, PLENTY, Level
-from game.boards.prediction import MistakeBoard, checked_advice, checked_label
-from game.records import Bits, Deal, Move, Position, Round, Setup
-from game.search.elimination import against_elimination, mask
+from game.boards.prediction import DisjunctionBoard
+from game.records import Deal, Move, Position, Round, Setup
+from game.search.elimination import against_elimination
+from game.search.plans import ones
 from game.vocabulary import DOWN, UP, Refusal
 
 NAMED_ROUNDS = 6  # a refusal names no more rounds than a player would look up
 
 
-class SwitchesBoard(MistakeBoard):
+class SwitchesBoard(DisjunctionBoard):
     """The adversary sets an example and its label. Some monotone disjunction must fit them all.
 
     One fits exactly when every positive example has a 1 outside the 1s of all the negative ones.
@@ -33,10 +33,8 @@ class SwitchesBoard(MistakeBoard):
     )
 
     def judge(self, position: Position, move: Move, history: History) -> Deal:
-        example, label = checked_advice(move, self.setup.experts), checked_label(move)
-        on, kept = ones(example), self.kept(position)
-        if label == UP and not on:
-            raise Refusal("With every switch off, no wiring can light the lamp.")
+        deal = super().judge(position, move, history)
+        on, label, kept = ones(deal.advice), deal.label, self.kept(position)
         if label == UP and not on & kept:
             raise Refusal(
                 "The lamp cannot be on: every switch that is on now was also on while the lamp "
@@ -44,7 +42,7 @@ class SwitchesBoard(MistakeBoard):
             )
         if label == DOWN and on & kept:
             refuse_to_darken(on, kept, list(history))
-        return Deal(advice=example, label=label)
+        return deal
 
     def settle(self, position: Position, latest: Round, history: History) -> Position:
         kept = self.kept(position)
@@ -59,11 +57,7 @@ class SwitchesBoard(MistakeBoard):
     def exhausted(self, position: Position) -> bool:
         return self.kept(position) <= pinned_in(position)
 
-    def examples(self, history: History) -> frozenset[int]:
-        """The examples that lit the lamp."""
-        return frozenset(mask(past.advice or ()) for past in history if past.label == UP)
-
-    def kept(self, position: Position) -> set[int]:
+    def kept(self, position: Position) -> frozenset[int]:
         return ones(position.algorithms[self.learner.name].memory)
 
 
@@ -71,7 +65,7 @@ def pinned_in(position: Position) -> frozenset[int]:
     return position.state or frozenset()
 
 
-def refuse_to_darken(on: set[int], kept: set[int], history: list[Round]) -> None:
+def refuse_to_darken(on: frozenset[int], kept: frozenset[int], history: list[Round]) -> None:
     """Refuse a negative example that would leave an earlier positive one unexplained."""
     for past in history:
         if past.label == UP and ones(past.advice) & kept <= on:
@@ -83,9 +77,9 @@ def refuse_to_darken(on: set[int], kept: set[int], history: list[Round]) -> None
             )
 
 
-def rounds_that_cleared(switches: set[int], history: History) -> str:
+def rounds_that_cleared(switches: frozenset[int], history: History) -> str:
     """Names the negative examples that first ruled out these switches."""
-    numbers, left = [], set(switches)
+    numbers, left = [], switches
     for past in history:
         if past.label == DOWN and left & ones(past.advice):
             numbers.append(str(past.number))
@@ -94,7 +88,3 @@ def rounds_that_cleared(switches: set[int], history: History) -> str:
         numbers[NAMED_ROUNDS - 1 :] = [f"{len(numbers) - NAMED_ROUNDS + 1} more"]
     *first, last = numbers or [""]
     return f"rounds {', '.join(first)} and {last}" if first else f"round {last}"
-
-
-def ones(flags: Bits | Iterable[float] | None) -> set[int]:
-    return {index for index, flag in enumerate(flags or ()) if flag}

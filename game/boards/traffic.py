@@ -7,9 +7,9 @@ from game.boards.level import FTL, NO_EPSILON, RWM, WITH_EPSILON, Level
 from game.learners import Chooser
 from game.records import Move, Position, Round, Setup
 from game.search.closed_forms import against_the_leader
-from game.search.minimax import equilibrium
 from game.search.optimal import Minimax
-from game.search.randomized import against_randomized
+from game.search.plans import jamming, ones
+from game.search.roads import against_randomized, minimax_play
 
 
 class TrafficBoard(Solvable, Attackable, Votable, Repeatable):
@@ -20,7 +20,7 @@ class TrafficBoard(Solvable, Attackable, Votable, Repeatable):
     searches: ClassVar = {
         RWM: against_randomized,
         FTL: against_the_leader,
-        Minimax.name: lambda q, work: equilibrium(q.totals, q.left, work).plan,
+        Minimax.name: lambda rest, work: minimax_play(rest.totals, rest.left, work),
     }
     levels: ClassVar[tuple[Level, ...]] = (
         Level(
@@ -104,16 +104,16 @@ class TrafficBoard(Solvable, Attackable, Votable, Repeatable):
 
     def number_of(self, played: Round) -> int:
         # One bit for each road, set if it was jammed.
-        return sum(int(cost) << road for road, cost in enumerate(played.costs))
+        return sum(1 << road for road in ones(played.costs))
 
     def move_numbered(self, number: int) -> Move:
-        return self.jamming([road for road in range(self.setup.experts) if number >> road & 1])
+        return Move(costs=tuple(float(number >> road & 1) for road in range(self.choices)))
 
     @property
     def ballot(self) -> tuple[Move, ...]:
         """The moves that jam one road and leave the others clear."""
         by_vote = self.setup.whole_costs and not self.setup.peek
-        return tuple(self.jamming([road]) for road in range(self.setup.experts) if by_vote)
+        return tuple(jamming([road], self.choices) for road in range(self.choices) if by_vote)
 
     @property
     def par_is_unbeatable(self) -> bool:
@@ -126,9 +126,5 @@ class TrafficBoard(Solvable, Attackable, Votable, Repeatable):
         odds = self.learner.odds(self.memory(position))
         likeliest = np.argsort(-odds, kind="stable")
         enough = int(odds[likeliest].cumsum().searchsorted(0.5 - 1e-9)) + 1
-        return self.jamming(
-            likeliest[:enough].tolist() if position.peeked is None else [position.peeked]
-        )
-
-    def jamming(self, roads: list[int]) -> Move:
-        return Move(costs=tuple(float(road in roads) for road in range(self.setup.experts)))
+        roads = likeliest[:enough] if position.peeked is None else [position.peeked]
+        return jamming(roads, self.choices)

@@ -6,13 +6,13 @@ from typing import ClassVar, NamedTuple
 from game.boards.abilities import Attackable, WithQuantities
 from game.boards.base import History
 from game.boards.level import PLENTY, Level, Limit
-from game.boards.prediction import MistakeBoard, checked_advice, checked_label
+from game.boards.prediction import DisjunctionBoard
 from game.learners.elimination import Elimination
 from game.learners.winnow import Winnow, mistake_bound
 from game.quantities import Moment
 from game.records import Bits, Deal, Move, Position, Round, Setup
-from game.search.elimination import mask
-from game.search.winnow import Wiring, against_winnow, kinds_of, wirings, with_wiring
+from game.search.plans import Examples
+from game.search.winnow import Wiring, against_winnow, suspects_in, wirings, with_wiring
 from game.search.work import Work
 from game.vocabulary import DOWN, UP, Refusal
 
@@ -30,7 +30,7 @@ def wall(relevant: int) -> Setup:
     return Setup("wall", Winnow.name, 64, PLENTY, rivals=(Elimination.name,), relevant=relevant)
 
 
-class WallBoard(MistakeBoard, Attackable, WithQuantities):
+class WallBoard(DisjunctionBoard, Attackable, WithQuantities):
     """The adversary sets an example and its label. An OR of just r switches must fit them all."""
 
     State = Suspects
@@ -58,11 +58,9 @@ class WallBoard(MistakeBoard, Attackable, WithQuantities):
     )
 
     def judge(self, position: Position, move: Move, history: History) -> Deal:
-        deal = Deal(advice=checked_advice(move, self.setup.experts), label=checked_label(move))
-        if self.fitting(position, self.examples(history) | {example_in(deal)}):
+        deal = super().judge(position, move, history)
+        if self.fitting(position, self.examples([*history, deal])):
             return deal
-        if deal.label == UP and not any(deal.advice or ()):
-            raise Refusal("With every switch off, no wiring can light the lamp.")
         if deal.label == UP:
             raise Refusal(
                 "The lamp cannot be on: your earlier answers show that none of these is wired."
@@ -72,10 +70,10 @@ class WallBoard(MistakeBoard, Attackable, WithQuantities):
         )
 
     def settle(self, position: Position, latest: Round, history: History) -> Position:
-        examples = self.examples(history) | {example_in(latest)}
+        examples = self.examples([*history, latest])
         fitting = self.fitting(position, examples)
         wiring = next((each for each in fitting if self.can_fool(position, each)), fitting[0])
-        groups, _ = kinds_of(self.weights(position), examples)
+        groups = suspects_in(self.weights(position), examples)
         used = {switch for each in fitting for switch in each}
         others = (s for group in groups if group[0] in used for s in group if s not in wiring)
         # The benchmark is the best disjunction, and the rules keep one perfect.
@@ -86,9 +84,6 @@ class WallBoard(MistakeBoard, Attackable, WithQuantities):
 
     def bound(self, best: float, played: int) -> float:
         return mistake_bound(self.setup.experts, self.setup.relevant)
-
-    def examples(self, history: History) -> frozenset[int]:
-        return frozenset(map(example_in, history))
 
     def drafted(self, draft: Move | None, latest: Round | None) -> Bits:
         """The switches on the board. There are so many that they stay as they were last set."""
@@ -118,15 +113,10 @@ class WallBoard(MistakeBoard, Attackable, WithQuantities):
         everyone, wired = tuple(range(self.setup.experts)), self.setup.relevant
         return position.state or Suspects(everyone[:wired], everyone[wired:])
 
-    def fitting(self, position: Position, examples: frozenset[int]) -> list[Wiring]:
+    def fitting(self, position: Position, examples: Examples) -> list[Wiring]:
         return wirings(self.weights(position), examples, self.setup.relevant, Work())
 
     def can_fool(self, position: Position, wiring: Wiring) -> bool:
         weights, d = self.weights(position), self.setup.experts
         wired = [weights[switch] for switch in wiring]
         return min(wired) < d or sum(weights) - sum(wired) >= d
-
-
-def example_in(played: Round | Deal) -> int:
-    on = mask(played.advice or ())
-    return on if played.label == UP else ~on

@@ -1,10 +1,14 @@
 """The algorithms, one to a file."""
 
+from typing import TypeVar
+
 from game.catalogue import classes_in
 from game.learners.base import Chooser, Learner, Multiplicative, Voter
 from game.vocabulary import Refusal
 
 __all__ = ["LEARNERS", "Chooser", "Learner", "Multiplicative", "Voter", "make_learner"]
+
+Kind = TypeVar("Kind", bound=Learner)
 
 # In the order of the lecture.
 FILES = (
@@ -38,6 +42,6 @@ def make_learner(
     return with_settings(LEARNERS[name], epsilon=epsilon, rounds=rounds, budget=budget, alpha=alpha)
 
 
-def with_settings(kind: type[Learner], **settings: object) -> Learner:
+def with_settings(kind: type[Kind], **settings: object) -> Kind:
     wanted = getattr(kind, "__dataclass_fields__", {})
     return kind(**{key: settings[key] for key in wanted if settings.get(key) is not None})

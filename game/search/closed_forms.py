@@ -5,7 +5,7 @@ from bisect import bisect_right
 
 from game.learners.base import floor_log2
 from game.records import Move
-from game.search.plans import ByFormula, Plan, RestOfGame, misleading
+from game.search.plans import ByFormula, Plan, RestOfGame, jamming, misleading
 from game.vocabulary import UP
 
 
@@ -71,10 +71,8 @@ def against_the_leader(rest: RestOfGame) -> Plan:
     def jams_to_reach(level: int) -> int:
         return sum(level - whole for whole in wholes if whole < level)
 
-    levels = range(min(wholes), min(wholes) + left // len(totals) + max(wholes) + 2)
+    levels = range(left + max(wholes) + 1)
     level = levels[bisect_right(levels, left, key=jams_to_reach) - 1]
     fractions = sorted(total % 1 for total in totals if total < level + 1)
     best = level + fractions[left - jams_to_reach(level)]
-    leader = totals.index(lowest)
-    costs = tuple(float(road == leader) for road in range(len(totals)))
-    return Plan(left - (best - lowest), Move(costs=costs))
+    return Plan(left - (best - lowest), jamming([totals.index(lowest)], len(totals)))

@@ -8,10 +8,9 @@ cost. So the search ends when no game of any length can do better.
 
 import math
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from functools import cache, partial
-from itertools import product, repeat
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +18,8 @@ import numpy as np
 from game.learners import Chooser, Learner, Multiplicative, Voter
 from game.learners.base import from_leader
 from game.records import Move, Numbers
-from game.search.plans import TOLERANCE, Plan, RestOfGame, misleading
+from game.search.plans import TOLERANCE, Plan, RestOfGame, flags, jamming, misleading
+from game.search.sets import subsets
 from game.search.work import Work
 from game.vocabulary import DOWN, UP, Feedback, Vector
 
@@ -85,18 +85,15 @@ class GeneralSearch:
             found = (after for each in layer.values() for after in self.successors(each))
 
     def successors(self, now: Reached) -> Iterator[Reached]:
-        """The position after each move. Of experts who are alike, it is the first who are wrong."""
-        groups = defaultdict(list)
-        for expert, trait in enumerate(self.traits(now.memory)[0]):
-            groups[trait, expert == now.favourite].append(expert)
-        labels = (UP, DOWN) if isinstance(self.learner, Voter) else (None,)
-        for *counts, label in product(*(range(len(g) + 1) for g in groups.values()), labels):
-            self.work.spend(6 + self.experts / 4 + now.rounds / 10)
-            pairs = zip(groups.values(), counts, strict=True)
-            wrong = frozenset(expert for group, count in pairs for expert in group[:count])
-            move, cost, memory = self.outcome(now.memory, wrong, label)
+        """The position after each move."""
+        traits = enumerate(self.traits(now.memory)[0])
+        for wrong in subsets((trait, expert == now.favourite) for expert, trait in traits):
             spent = now.spent + (now.favourite in wrong)
-            yield Reached(memory, now.favourite, spent, now.cost + cost, now.rounds + 1, move, now)
+            for label in (UP, DOWN) if isinstance(self.learner, Voter) else (None,):
+                self.work.spend(6 + self.experts / 4 + now.rounds / 10)
+                move, cost, memory = self.outcome(now.memory, frozenset(wrong), label)
+                cost += now.cost
+                yield Reached(memory, now.favourite, spent, cost, now.rounds + 1, move, now)
 
     def _outcome(
         self, before: Numbers, wrong: frozenset[int], label: int | None
@@ -104,13 +101,13 @@ class GeneralSearch:
         """The move in which these experts are wrong, what the learner pays, and its new memory."""
         self.work.spend(50 + self.experts)
         learner, memory = self.learner, np.array(before)
-        costs = np.array([float(each in wrong) for each in range(self.experts)])
+        costs = np.array(flags(wrong, self.experts), dtype=float)
         if isinstance(learner, Voter):
             move = misleading(wrong, self.experts, label or DOWN)
             cost = float(learner.predict(memory, np.array(move.advice, dtype=float)) != label)
         else:
             assert isinstance(learner, Chooser)
-            move, cost = Move(costs=tuple(costs.tolist())), float(learner.odds(memory) @ costs)
+            move, cost = jamming(wrong, self.experts), float(learner.odds(memory) @ costs)
         return move, cost, essence(learner, learner.learn(memory, Feedback(costs, label)))
 
     def _traits(self, memory: Numbers) -> tuple[list[Hashable] | range, Hashable]:
@@ -121,14 +118,14 @@ class GeneralSearch:
         return list(traits), tuple(sorted(traits))
 
 
-def against_any_voter(rest: RestOfGame, work: Work) -> Plan:
+def against_any_voter(learner: Voter, rest: RestOfGame, work: Work) -> Plan:
     """Perfect play, with the rounds in which the learner is right tried too."""
-    search = GeneralSearch(rest.learner, len(rest.totals), work)
+    search = GeneralSearch(learner, len(rest.totals), work)
     best = Reached((), 0, 0)
     for layer in search.layers(np.array(rest.memory), rest.totals, rest.budget, rest.left):
         for each in layer:
-            if each.loop is not None and (rest.endless or each.cost == each.rounds):
-                gain = math.inf if rest.endless else rest.left
+            if each.loop is not None and (rest.setup.endless or each.cost == each.rounds):
+                gain = math.inf if rest.setup.endless else rest.left
                 return Plan(gain, each.moves[0], each.moves, each.loop)
             best = max(best, each, key=lambda reached: reached.cost)
     return Plan(int(best.cost), next(iter(best.moves), None))
@@ -144,7 +141,7 @@ def greedy_attack(learner: Learner, memory: Vector, totals: Numbers, budget: int
     if min(totals) >= budget:
         order = order[order != np.argmin(totals)]
     if not isinstance(learner, Voter):
-        return Move(costs=tuple(float(road in order[:1]) for road in range(experts)))
+        return jamming(order[:1], experts)
 
     def fools(label: int, count: int) -> bool:
         advice = np.full(experts, float(label))

@@ -2,17 +2,19 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from game.learners import Chooser, Learner, Voter, make_learner, with_settings
 from game.learners.adaboost import AdaBoost
 from game.learners.changed_majority import ChangedMajority
-from game.records import Setup
-from game.search.minimax import remembered
-from game.search.splitting import binomial_bound, forced, lives_of
-from game.search.work import QUICK, TooHard
-from game.vocabulary import Feedback, Vector, added
+from game.records import Numbers, Setup
+from game.search.plans import Plan
+from game.search.roads import minimax_play
+from game.search.splitting import binomial_bound, forced, lives_after
+from game.search.work import LIMIT, QUICK, TooHard, Work
+from game.vocabulary import DOWN, UP, Feedback, Vector, added
 
 
 @dataclass(frozen=True)
@@ -41,8 +43,9 @@ class OptimalDeterministic(Voter):
     budget: int = 0
 
     def predict(self, memory: Vector, advice: Vector) -> int:
-        if_up = forced(lives_of((memory + 1 - advice).tolist(), self.budget))
-        if_down = forced(lives_of((memory + advice).tolist(), self.budget))
+        lives = (self.budget - memory).astype(int).tolist()
+        if_up = forced(lives_after(lives, np.flatnonzero(advice == DOWN)))
+        if_down = forced(lives_after(lives, np.flatnonzero(advice == UP)))
         return int(if_up > if_down)
 
     def weights(self, memory: Vector) -> Vector:
@@ -60,6 +63,11 @@ class OptimalDeterministic(Voter):
             return forced((self.budget,) * experts, QUICK)
         except TooHard:
             return binomial_bound(experts, self.budget)
+
+
+@lru_cache(maxsize=1024)
+def remembered(totals: Numbers, left: int, limit: int = LIMIT) -> Plan:
+    return minimax_play(totals, left, Work(limit))
 
 
 @dataclass(frozen=True)
@@ -103,7 +111,7 @@ class Minimax(Chooser):
         if rounds > self.rounds:
             return None
         try:
-            return best + remembered((0.0,) * experts, self.rounds, QUICK).plan.value
+            return best + remembered((0.0,) * experts, self.rounds, QUICK).value
         except TooHard:
             # Exponential weights, tuned to the horizon, promise this much.
             return best + math.sqrt(self.rounds * math.log(experts) / 2)

@@ -1,10 +1,11 @@
 """What each search is asked, what it hands back, and how it turns into a move."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from functools import lru_cache
+from typing import NamedTuple
 
-from game.records import Bits, Move, Numbers
+from game.records import Bits, Move, Numbers, Setup
 from game.search.work import Work
 from game.vocabulary import UP
 
@@ -17,20 +18,26 @@ class Plan(NamedTuple):
     # Only where an attack never ends: its moves, which can be repeated from the index `loop` on.
     moves: tuple[Move, ...] = ()
     loop: int | None = None
+    odds: Numbers = ()  # the learner's, on a board of roads
     steps: float = 0  # the work that it took, the first time
+
+
+# The switches that were on in each earlier round, and the label.
+Examples = frozenset[tuple[frozenset[int], int | None]]
 
 
 class RestOfGame(NamedTuple):
     """All that the rest of a game depends on."""
 
+    setup: Setup
     totals: Numbers
-    learner: Any  # if it has settings
     memory: Numbers
-    budget: int
     left: int  # rounds
-    examples: frozenset[int]  # see `Solvable.examples`
-    relevant: int = 0
-    endless: bool = False
+    examples: Examples = frozenset()  # on a board of switches
+
+    @property
+    def budget(self) -> int:
+        return self.setup.budget or 0
 
 
 Search = Callable[[RestOfGame, Work], Plan]
@@ -46,16 +53,22 @@ class ByFormula:
         return self.formula(rest)
 
 
-def misleading(wrong: Collection[int], experts: int, label: int = UP) -> Move:
+def flags(chosen: Iterable[int], experts: int) -> Bits:
+    """A 1 for each expert who is chosen, and a 0 for the rest."""
+    members = set(chosen)
+    return tuple(int(each in members) for each in range(experts))
+
+
+@lru_cache(maxsize=2048)  # a review asks for every earlier example at every round
+def ones(numbers: Numbers | None) -> frozenset[int]:
+    """The experts whose number is not 0."""
+    return frozenset(expert for expert, number in enumerate(numbers or ()) if number)
+
+
+def misleading(wrong: Iterable[int], experts: int, label: int = UP) -> Move:
     """The move in which just these experts are wrong. A tie predicts down, so up is usual."""
-    chosen = set(wrong)
-    return Move(advice=tuple(label ^ (each in chosen) for each in range(experts)), label=label)
+    return Move(advice=tuple(label ^ each for each in flags(wrong, experts)), label=label)
 
 
-def best_jam(gains: Iterable[tuple[Bits, float]]) -> Plan:
-    """The best of these ways to jam the roads. Among equals, the fewest roads and the first."""
-    options = list(gains)
-    most = max(gain for _, gain in options)
-    jams = (jam for jam, gain in options if gain >= most - TOLERANCE / 1000)
-    jam = max(jams, key=lambda jam: (-sum(jam), jam))
-    return Plan(most, Move(costs=tuple(map(float, jam))))
+def jamming(roads: Iterable[int], experts: int) -> Move:
+    return Move(costs=tuple(map(float, flags(roads, experts))))

@@ -180,7 +180,7 @@ def remembered(rules: Setup, thorough: bool) -> Frontier:
 def found(rules: Setup, learner: Learner, thorough: bool) -> Frontier:
     is_voter, games, searched = isinstance(learner, Voter), list[PlayedGame](), list[Searched]()
     most = 0 if learner.needs_a_perfect_rule and is_built_in(learner) else MOST_OPT
-    has_solver = is_voter and has_par(rules) and not needs_general_search(learner)
+    has_solver = is_voter and has_par(rules) and not needs_general_search(rules)
     for experts in [rules.experts] if rules.prior else EXPERTS + (8,) * has_solver:
         setup = replace(rules, experts=experts, rounds=NO_BUDGET if thorough else 125)
         if has_solver:

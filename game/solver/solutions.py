@@ -2,7 +2,6 @@
 
 import math
 from contextlib import suppress
-from dataclasses import is_dataclass
 from functools import lru_cache
 
 from game.boards import BOARDS, Board, History, board_of
@@ -80,11 +79,7 @@ def solve(
         left = 0 if position.over else setup.rounds - position.played
     if left <= 0:
         return Plan(scored)
-    # Only a dataclass equals its copies, and only such a learner has settings for a search to read.
-    settings, examples = learner if is_dataclass(learner) else None, board.examples(history)
-    rest = RestOfGame(
-        totals, settings, memory, budget, left, examples, setup.relevant, setup.endless
-    )
+    rest = RestOfGame(setup, totals, memory, left, board.examples(history))
     plan = answer(board.searches[setup.learner], rest, limit)
     if plan is None:
         raise too_hard(learner, ceiling_of(board))
@@ -96,7 +91,7 @@ def answer(search: Search, rest: RestOfGame, limit: int) -> Plan | None:
     """Run a search, and note the steps that it took. Giving up is remembered too."""
     work = Work(limit)
     with suppress(TooHard):
-        return search(rest, work)._replace(steps=work.steps)
+        return search(rest, work)._replace(steps=limit - work.left)
     return None
 
 

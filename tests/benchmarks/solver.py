@@ -11,7 +11,7 @@ import numpy as np
 
 from game import make_learner, refute
 from game.records import Setup
-from game.search import minimax, splitting
+from game.search import optimal, splitting
 from game.solver import Minimax, OptimalDeterministic, TooHard, par, solutions
 from game.solver.frontier import frontier_of
 
@@ -52,7 +52,7 @@ GAMES = [
 
 
 def report(title, task):
-    for memo in (solutions.answer, splitting.forced, minimax.remembered):
+    for memo in (solutions.answer, splitting.forced, optimal.remembered):
         memo.cache_clear()
     start = time.process_time()
     try:

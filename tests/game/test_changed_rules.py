@@ -99,8 +99,8 @@ def test_the_fast_search_agrees_with_the_general_one_after_any_opening():
         start = Referee(setup).begin(CHANCE)
         tally = replace(start.algorithms[setup.learner], memory=totals)
         position = replace(start, totals=totals, algorithms={setup.learner: tally})
-        rest = RestOfGame(totals, learner, totals, 1, 7, frozenset())
-        assert solve(setup, position).value == against_any_voter(rest, Work()).value
+        rest = RestOfGame(setup, totals, totals, 7)
+        assert solve(setup, position).value == against_any_voter(learner, rest, Work()).value
 
 
 def test_hints_reach_par_or_a_loop_and_the_game_then_ends():

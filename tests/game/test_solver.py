@@ -9,15 +9,16 @@ from itertools import product
 import numpy as np
 import pytest
 
-from game import Refusal, WeightedMajority
+from game import Refusal
 from game.levels import LEVELS
 from game.records import Move, Setup
 from game.search.elimination import smallest_cover
-from game.search.plans import RestOfGame
-from game.search.randomized import gains_by_symmetry, gains_on_a_grid
-from game.search.splitting import binomial_bound, forced, lives_of
+from game.search.plans import RestOfGame, ones
+from game.search.roads import by_induction, on_a_grid
+from game.search.sets import weighing
+from game.search.splitting import binomial_bound, forced, lives_after
 from game.search.weighted import against_weighted_majority
-from game.search.work import Work, run
+from game.search.work import Work
 from game.solver import Minimax, OptimalDeterministic, TooHard, par, solve
 from tests.game import exact
 
@@ -74,7 +75,7 @@ def test_more_known_pars():
 
 @pytest.mark.parametrize("epsilon", ["0.5", "0.3", "0.8"])
 def test_the_pruned_search_equals_trying_every_set_that_fools_weighted_majority(epsilon):
-    keep, learner = 10 - int(epsilon[-1]), WeightedMajority(float(epsilon))
+    keep, setup = 10 - int(epsilon[-1]), Setup("advice", WM, 4, 200, float(epsilon), budget=1)
 
     @cache
     def longest(totals):
@@ -87,9 +88,7 @@ def test_the_pruned_search_equals_trying_every_set_that_fools_weighted_majority(
         return max((1 + longest(after) for after in afters if after[0] <= 1), default=0)
 
     for totals in product((0, 1), (0, 1, 2), (0, 1, 3), (0, 4)):
-        plan = against_weighted_majority(
-            RestOfGame(totals, learner, totals, 1, 200, frozenset()), Work()
-        )
+        plan = against_weighted_majority(RestOfGame(setup, totals, totals, 200), Work())
         assert plan.value == longest(totals)
 
 
@@ -106,24 +105,46 @@ def test_the_pruned_search_equals_trying_every_split():
         return 1 + max(min(most(each) for each in pair if each != totals) for pair in sides)
 
     for totals in product(range(4), repeat=5):
-        assert forced(lives_of(totals, 2)) == most(tuple(sorted(totals)))
+        assert forced(lives_after(2 - total for total in totals)) == most(tuple(sorted(totals)))
 
 
 def test_the_smallest_cover_equals_trying_every_set():
     dice = random.Random(0)
     for _ in range(100):
-        supports = [dice.randrange(1, 128) & dice.randrange(128) or 64 for _ in range(8)]
-        covers = [each for each in range(128) if all(each & support for support in supports)]
-        found = run(smallest_cover(supports, 8, Work()))
+        supports = [ones(tuple(dice.choices((0, 0, 1), k=7))) or frozenset([6]) for _ in range(8)]
+        covers = [s for s in map(ones, product((0, 1), repeat=7)) if all(s & e for e in supports)]
+        found = smallest_cover(supports, frozenset(range(7)), Work())
         assert found in covers
-        assert found.bit_count() == min(map(int.bit_count, covers))
+        assert len(found) == min(map(len, covers))
+
+
+@pytest.mark.parametrize("full", [False, True])
+def test_the_sets_within_two_weights_equal_trying_every_one(full):
+    dice = random.Random(0)
+    for _ in range(100):
+        weights, (least, most) = dice.sample(range(1, 12), 3), sorted(dice.sample(range(30), 2))
+        groups = [(weight, [at, at + 3]) for at, weight in enumerate(weights)]
+        expected = {
+            counts
+            for counts in product(range(3), repeat=3)
+            if least <= (held := np.dot(counts, weights)) <= most
+            if not full
+            or all(c == 2 or held + w > most for c, w in zip(counts, weights, strict=True))
+        }
+        found = weighing(groups, least, most, Work(), full)
+        assert sorted(
+            tuple(sum(e % 3 == at for e in s) for at in range(3)) for s in found
+        ) == sorted(expected)
 
 
 @pytest.mark.parametrize("totals", [(0.0, 0.0, 0.0, 0.0), (2.5, 0.1, 1.1, 0.75), (3.0, 0.5)])
 def test_the_two_methods_for_the_randomized_learner_agree(totals):
-    grid = dict(gains_on_a_grid(totals, -0.4, 5))
-    for jam, gain in gains_by_symmetry(totals, -0.4, 5, Work()):
-        assert gain == pytest.approx(grid[jam])
+    def policy(gaps, _):
+        weights = 0.7 ** (np.array(gaps) / 1e9)
+        return tuple(weights / weights.sum())
+
+    grid, plan = on_a_grid(totals, 0.7, 5), by_induction(totals, 5, Work(), policy, forgets=False)
+    assert (plan.value, plan.move) == (pytest.approx(grid.value), grid.move)
 
 
 def test_hints_spend_the_fewest_experts():

@@ -10,7 +10,8 @@ import pytest
 import game
 from game.records import Move, Setup
 from game.referee import Referee
-from game.search.winnow import false_alarms
+from game.search.sets import alike
+from game.search.winnow import false_alarm
 from game.solver import par, solve
 from game.trials import trial_games
 
@@ -61,8 +62,11 @@ def test_greed_finds_the_most_false_alarms():
     luck = random.Random(0)
     for _ in range(300):
         d, weights = luck.randint(2, 15), tuple(sorted(luck.choices((1, 2, 4, 8, 16), k=7)))
-        counts = tuple(weights.count(1 << level) for level in range(5))
-        assert len(list(false_alarms(d, counts))) == most(weights, d), (d, weights)
+        left, alarms = weights, 0
+        while on := false_alarm(d, sorted(alike(left).items(), reverse=True)):
+            assert sum(left[each] for each in on) >= d
+            left, alarms = [w for at, w in enumerate(left) if at not in on], alarms + 1
+        assert alarms == most(weights, d), (d, weights)
 
 
 @pytest.mark.parametrize("seed", range(5))
