@@ -48,43 +48,27 @@ def equilibrium(costs: ArrayLike, rounds: int = 10_000, *, epsilon: float | None
     table = table_in(costs)
     if not isinstance(rounds, int | np.integer) or not 1 <= rounds <= MOST_ROUNDS:
         raise Refusal(f"The rounds must be a whole number from 1 to {MOST_ROUNDS:,}.")
-    scaled = (table - table.min()) / (np.ptp(table) or 1)
     row, column = (learner_for(choices, rounds, epsilon) for choices in table.shape)
-    checkpoints = np.unique(np.linspace(1, rounds, min(rounds, POINTS)).round().astype(int))
+    scaled = (table - table.min()) / (np.ptp(table) or 1)
+    checkpoints = np.unique(np.linspace(1, rounds, POINTS).round().astype(int))
     row_sum, column_sum = map(np.zeros, table.shape)  # of their odds
-    row_totals, column_totals = map(np.zeros, table.shape)
-    paid, kept, flipped = 0.0, [], 1 - scaled.T
-    for stretch in np.diff(checkpoints, prepend=0).tolist():
-        for _ in range(stretch):
-            p, q = row.odds(row_totals), column.odds(column_totals)
-            row_costs = scaled.dot(q)
-            row_totals += row_costs
-            column_totals += flipped.dot(p)
-            paid += p.dot(row_costs)
-            row_sum += p
-            column_sum += q
-        kept.append((p, q, row_sum.copy(), column_sum.copy()))
+    totals, paid, kept = np.zeros(len(table)), 0.0, list[tuple[Vector, ...]]()
+    for number in range(1, rounds + 1):
+        p, q = row.odds(totals), column.odds(-row_sum.dot(scaled))
+        row_costs = scaled.dot(q)
+        totals += row_costs
+        paid += p.dot(row_costs)
+        row_sum += p
+        column_sum += q
+        if number == checkpoints[len(kept)]:
+            kept.append((p, q, row_sum / number, column_sum / number))
     paid = float(rounds * table.min() + np.ptp(table) * paid)
-    row_odds, column_odds, row_sums, column_sums = map(np.array, zip(*kept, strict=True))
-    row_averages = row_sums / checkpoints[:, None]
-    column_averages = column_sums / checkpoints[:, None]
-    lower = (column_averages @ table.T).min(axis=1)
-    upper = (row_averages @ table).max(axis=1)
-    least, most = sorted((float(lower[-1]), float(upper[-1])))  # rounding could cross them
+    ps, qs, rows, columns = map(np.array, zip(*kept, strict=True))
+    curves = (columns @ table.T).min(axis=1), (rows @ table).max(axis=1)
+    lower, upper = sorted(float(each[-1]) for each in curves)  # rounding could cross them
+    regrets = paid - rounds * lower, rounds * upper - paid
     return Play(
-        row=row_averages[-1],
-        column=column_averages[-1],
-        lower=least,
-        upper=most,
-        row_regret=paid - rounds * least,
-        column_regret=rounds * most - paid,
-        checkpoints=checkpoints,
-        row_odds=row_odds,
-        column_odds=column_odds,
-        row_averages=row_averages,
-        column_averages=column_averages,
-        lower_curve=lower,
-        upper_curve=upper,
+        rows[-1], columns[-1], lower, upper, *regrets, checkpoints, ps, qs, rows, columns, *curves
     )
 
 
@@ -136,4 +120,4 @@ def solved(costs: ArrayLike) -> Solution:
     program.run()
     found = program.getSolution()
     row, column = shares(np.abs(found.col_value)), shares(np.abs(found.row_dual))
-    return Solution(float((row @ table).max()), row, column)
+    return Solution(float(low + span * round((row @ scaled).max() - 1, 12)), row, column)

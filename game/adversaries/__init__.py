@@ -1,24 +1,24 @@
-"""The scripted opponents of a learner, one to a file."""
+"""The scripted opponents of a learner."""
 
-from game.adversaries.advisors import ADVISORS
-from game.adversaries.base import Oblivious, Scene, Script
-from game.adversaries.reactive import Reactive
-from game.adversaries.satnav import Satnav
-from game.catalogue import classes_in
+from game.adversaries.base import Scene, Script
+from game.adversaries.characters import OptimistAndPessimist, PatternSpotters, Satnav, Townsfolk
+from game.adversaries.oblivious import (
+    Alternating,
+    CoinFlips,
+    Insider,
+    Oblivious,
+    Shifting,
+    Steady,
+    TwoPhase,
+)
+from game.adversaries.reactive import Adaptive, Jammer, Reactive
 
 __all__ = ["ADVERSARIES", "SCRIPTS", "Oblivious", "Reactive", "Scene", "Script"]
 
-FILES = (
-    "steady",
-    "shifting",
-    "adaptive",
-    "alternating",
-    "two_phase",
-    "coin_flips",
-    "insider",
-    "jammer",
-)
-KINDS: dict[str, type[Script]] = classes_in(__name__, FILES, Script)  # type: ignore[type-abstract]
-ADVERSARIES = {kind.name: kind() for kind in KINDS.values()}
-# With those that serve only a level, and cannot fill a table for the lab.
-SCRIPTS = ADVERSARIES | ADVISORS | {Satnav.name: Satnav()}
+ADVERSARIES = {
+    kind.name: kind()
+    for kind in (Steady, Shifting, Adaptive, Alternating, TwoPhase, CoinFlips, Insider, Jammer)
+}
+SCRIPTS = ADVERSARIES | {
+    kind.name: kind() for kind in (OptimistAndPessimist, Townsfolk, PatternSpotters, Satnav)
+}

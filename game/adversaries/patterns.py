@@ -41,9 +41,5 @@ PATTERNS = (
     Pattern("Echo of three", "copy the tap three back", echo(3)),
     Pattern("Triples", "reverse the tap three back", mirror(3)),
     Pattern("Historian", "repeat what followed these three taps", sequel),
-    Pattern(
-        "Contrarian",
-        "avoid what followed these three taps",
-        lambda taps: 1 - sequel(taps),
-    ),
+    Pattern("Contrarian", "avoid what followed these three taps", lambda taps: 1 - sequel(taps)),
 )

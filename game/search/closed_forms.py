@@ -1,7 +1,8 @@
 """The learners against which perfect play is a theorem, and needs no search."""
 
 import math
-from bisect import bisect_right
+from heapq import merge
+from itertools import count, islice
 
 from game.learners.base import floor_log2
 from game.records import Move
@@ -65,14 +66,8 @@ def against_the_leader(rest: RestOfGame) -> Plan:
 
     From the start that makes T − ⌊T/n⌋.
     """
-    totals, left = rest.totals, rest.left
-    wholes, lowest = [math.floor(total) for total in totals], min(totals)
-
-    def jams_to_reach(level: int) -> int:
-        return sum(level - whole for whole in wholes if whole < level)
-
-    levels = range(left + max(wholes) + 1)
-    level = levels[bisect_right(levels, left, key=jams_to_reach) - 1]
-    fractions = sorted(total % 1 for total in totals if total < level + 1)
-    best = level + fractions[left - jams_to_reach(level)]
-    return Plan(left - (best - lowest), jamming([totals.index(lowest)], len(totals)))
+    totals, lowest, roads = rest.totals, min(rest.totals), len(rest.totals)
+    # Once the roads are level, each lap of them adds 1.
+    laps = max(0, rest.left // roads - math.ceil(max(totals) - lowest))
+    best = laps + next(islice(merge(*map(count, totals)), rest.left - laps * roads, None))
+    return Plan(rest.left - (best - lowest), jamming([totals.index(lowest)], roads))

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import game
-from game.adversaries.jammer import Jammer
+from game.adversaries.reactive import Jammer
 from game.competition import Rules, as_player, played_by
 from game.experiments import spread_against
 from game.learners import LEARNERS

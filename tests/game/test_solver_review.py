@@ -62,7 +62,7 @@ def test_partial_costs_can_gain_on_par_and_the_parts_add_up():
 def test_an_abandoned_game_is_not_blamed_on_its_last_move():
     setup = Setup("advice", "halving", 8, 99, budget=0)
     judged = review(setup, *game(setup, lambda now: None if now.played else solve(setup).move))
-    assert (judged.score, judged.unplayed, judged.slips) == (1, 2, ())
+    assert (judged.score, judged.verdicts[-1].after, judged.slips) == (1, 3, [])
 
 
 def test_a_review_has_limits(monkeypatch):
