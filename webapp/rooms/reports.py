@@ -9,6 +9,7 @@ from webapp.rooms.export import held
 from webapp.rooms.kinds import activity_of
 from webapp.storage import rooms
 from webapp.web.database import store
+from webapp.web.lanes import in_lane
 from webapp.web.sign_in import open_to, require_staff
 
 blueprint = Blueprint("reports", __name__)
@@ -33,6 +34,7 @@ def of_class(code: str) -> ResponseReturnValue:
 
 
 @blueprint.get("/rooms/<code:code>/results")
+@in_lane("arrivals")
 def of_student(code: str) -> ResponseReturnValue:
     with store().read() as db:
         room, _, student = rooms.situation(db, code, current_device())

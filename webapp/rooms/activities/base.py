@@ -1,13 +1,14 @@
 """What a room asks of any activity: how it moves on, what it came to, and what it shows."""
 
+import math
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sized
 from functools import cache, lru_cache
 from threading import Condition
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
-from cachetools import LRUCache, cached
+from cachetools import TLRUCache, cached
 from markupsafe import Markup
 from pydantic import BaseModel
 from sqlalchemy import Connection
@@ -228,8 +229,7 @@ class Activity(ABC, Generic[Plan, State]):
 
     def own_results(self, db: Connection, student: Student, version: int) -> OwnResults:
         """What one student is shown of it afterwards, at this version of the room."""
-        is_settled = self.row.ended or self.now.next_step is None
-        outcomes = settled_outcomes(db, self, version) if is_settled else self.outcomes(db)
+        outcomes = shared_outcomes(db, self, version)
         return OwnResults(self.title, outcomes.get(student.id), count_placed(outcomes))
 
     def score_needed(self, milestone: str) -> str | None:
@@ -338,7 +338,16 @@ def earlier(db: Connection, step: ActivityRow, kind: type[Kind]) -> Iterator[Kin
     return (kind(row) for row in reversed(rows) if row.started <= step.started)
 
 
-@cached(LRUCache(64), lambda db, activity, version: (activity.row, version), condition=Condition())
-def settled_outcomes(db: Connection, activity: AnyActivity, version: int) -> dict[str, Outcome]:
+def moment_of(db: Connection, activity: AnyActivity, version: int) -> tuple[object, int, bool]:
+    return activity.row, version, activity.at_own_pace and activity.ended_at is None
+
+
+def expiry(moment: tuple[object, int, bool], outcomes: Sized, now: float) -> float:
+    """Own work changes no version, so while it goes on a hall is added up once a second."""
+    return now + len(outcomes) / 1000 if moment[-1] else math.inf
+
+
+@cached(TLRUCache(64, expiry), moment_of, condition=Condition())
+def shared_outcomes(db: Connection, activity: AnyActivity, version: int) -> dict[str, Outcome]:
     """The outcomes, worked out once for a whole hall that asks at this version of the room."""
     return activity.outcomes(db)
