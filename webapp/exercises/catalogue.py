@@ -51,9 +51,10 @@ class Exercise(NamedTuple):
     make: Callable[[random.Random, GameMoments | None], Problem]
     puzzle: Puzzle | None = None
     varies: bool = False  # it has many deals, of which half are kept for graded work
+    is_personal: bool = False  # its numbers come from the student's own last game
 
     def deal(self, db: Connection, player: str) -> Problem:
-        own = last_game(db, player, self.puzzle) if self.puzzle else None
+        own = last_game(db, player, self.puzzle) if self.puzzle and self.is_personal else None
         return self.make(random.Random(), own)
 
 
@@ -83,6 +84,7 @@ def topic_of(name: str, puzzle: Puzzle) -> Topic:
             face,
             partial(make, puzzle),
             puzzle,
+            is_personal=make is dealing.to_fill,
         )
         for way, make in makers.items()
         if callable(make)

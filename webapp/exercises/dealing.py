@@ -3,6 +3,7 @@
 import math
 import random
 import re
+from functools import lru_cache
 from itertools import pairwise
 
 from game.levels import LEVELS
@@ -74,16 +75,23 @@ def instance_to_fill(
     """A moment of the student's game, or else of an example that exposes the wrong ideas."""
     if own and (mine := instance_in(puzzle, line, own)):
         return mine
+    best = telling_examples(puzzle, line.name)
+    return luck.choice(best) if best else None
+
+
+@lru_cache(maxsize=256)
+def telling_examples(puzzle: Puzzle, name: str) -> list[Instance]:
+    line = next(each for each in puzzle.proof if each.name == name)
     parts = (part for game in examples(puzzle) for part in parts_of(game))
     found = [each for part in parts if (each := instance_in(puzzle, line, part))]
-    luck.shuffle(found)
     symbols = parse(line.claim).symbols
 
     def flaws(instance: Instance) -> tuple[int, int]:
         zeros = sum(instance.values[name] == 0 for name in symbols)  # which make any answer true
         return zeros, coincidences(puzzle, line, instance)
 
-    return min(found, key=flaws, default=None)
+    least = min(map(flaws, found), default=None)
+    return [each for each in found if flaws(each) == least]
 
 
 def parts_of(game: GameMoments) -> list[GameMoments]:

@@ -1,6 +1,5 @@
 """A puzzle's lines on games: on the student's own, or on an example."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -77,14 +76,10 @@ def last_game(db: Connection, player: str, puzzle: Puzzle) -> GameMoments | None
 
 
 @lru_cache(maxsize=64)
-def example_rounds(setup: Setup, number: int) -> list[list[Round]]:
-    return [each for each in trial_games(setup, number) if each]
-
-
-def examples(puzzle: Puzzle) -> Iterator[GameMoments]:
-    for rounds in example_rounds(replace(puzzle.setup, rounds=10), EXAMPLES):
-        moments = moments_in(puzzle, puzzle.setup, rounds)
-        yield GameMoments(moments, "an example game", len(moments) > len(rounds))
+def examples(puzzle: Puzzle) -> list[GameMoments]:
+    played = filter(None, trial_games(replace(puzzle.setup, rounds=10), EXAMPLES))
+    found = ((moments_in(puzzle, puzzle.setup, rounds), len(rounds)) for rounds in played)
+    return [GameMoments(each, "an example game", len(each) > rounds) for each, rounds in found]
 
 
 def instance_in(puzzle: Puzzle, line: ProofLine, played: GameMoments) -> Instance | None:

@@ -1,5 +1,6 @@
 """What a student can do in an exercise. Those that change an attempt run in a write job."""
 
+import random
 import time
 from dataclasses import replace
 
@@ -7,6 +8,7 @@ from flask import abort
 from sqlalchemy import Connection
 
 from game import Refusal
+from webapp.exercises.catalogue import exercise_called
 from webapp.exercises.graded import fingerprint, problem_for
 from webapp.exercises.problem import AnyQuestion, problem_in
 from webapp.exercises.questions import Given
@@ -22,6 +24,7 @@ from webapp.web.pages import go_to
 from webapp.web.submissions import Arrival, current_arrival
 
 MOST_ANSWERS = 200  # in one attempt
+SHARED_DEALS = range(40, 80)  # so that in a seminar each student is dealt their own
 NOT_YOURS = "This browser has no such exercise."
 MOVED_ON = "This exercise has moved on since you saw it. Here it is as it stands."
 
@@ -47,6 +50,14 @@ def dealt(db: Connection, blank: Attempt) -> Attempt:
     return fresh._replace(problem=problem.model_dump_json(), deal=deal)
 
 
+def shared_deal(db: Connection, blank: Attempt) -> Attempt | None:
+    """A classmate's deal, once a room has dozens. Dealing is most of the wait in a hall."""
+    if not blank.student_id or exercise_called(db, blank.exercise).is_personal:
+        return None
+    problem = attempts.nth_problem(db, blank, random.choice(SHARED_DEALS))
+    return blank._replace(created=time.time(), problem=problem) if problem else None
+
+
 def under_way(db: Connection, blank: Attempt, resume: bool) -> Attempt | None:
     """The try to go on with. A graded one cannot be left for an easier one."""
     latest = ATTEMPTS.first(db, **fellows(blank))
@@ -70,7 +81,7 @@ def start(blank: Attempt, resume: bool = True) -> Attempt:
     with store().read() as db:
         if begun := under_way(db, blank, resume):
             return begun
-        fresh = dealt(db, blank)
+        fresh = (resume and shared_deal(db, blank)) or dealt(db, blank)
     quotas.charge_moves(len(fresh.problem), in_class=fresh.venue not in VISITORS_VENUES)
     return store().write(begin, fresh, current_arrival(), resume)
 

@@ -182,6 +182,7 @@ def play(code: str) -> ResponseReturnValue:
 
 
 @blueprint.post("/rooms/<code:code>/work")
+@in_lane("answers")
 def work(code: str) -> ResponseReturnValue:
     """Open the student's own exercise. Dealing one takes too long for the lane of arrivals."""
     return play(code)

@@ -9,7 +9,7 @@ from webapp.storage import schema
 from webapp.storage.answers import Slip
 from webapp.storage.people import DEVICE, held_by
 from webapp.storage.prepared import Prepared
-from webapp.storage.rows import Rows
+from webapp.storage.rows import Rows, fetch
 from webapp.storage.schema import Attempt, StoredPuzzle, attempts
 
 REMEMBERED = 2000  # of one browser's attempts, on its practice page
@@ -36,15 +36,19 @@ _HINTS = (
     .scalar_subquery()
 )
 _THIS = attempts.c.id == sa.bindparam("attempt")
-_BY_ID = Prepared(sa.select(attempts).where(_THIS))
 _HELD = Prepared(sa.select(attempts).where(_THIS, held_by(attempts.c.player, DEVICE)))
+_NTH = Prepared(
+    sa.select(attempts.c.problem)
+    .filter_by(venue=sa.bindparam("venue"), venue_id=sa.bindparam("place"))
+    .offset(sa.bindparam("nth"))
+    .limit(1)
+)
+_SLIPS = sa.select(sa.func.sum(attempts.c.misses))
 _PROGRESS = ("answered", "misses", "over", "helped", "slips", "game_id", "answers")
-_SAVE = Prepared(attempts.update().where(_THIS), _PROGRESS)
 
 
 def by_id(db: sa.Connection, attempt_id: str) -> Attempt | None:
-    rows = _BY_ID.rows(db, attempt=attempt_id)
-    return Attempt(*rows[0]) if rows else None
+    return ATTEMPTS.first(db, id=attempt_id)
 
 
 def held(db: sa.Connection, attempt_id: str, device: str) -> Attempt | None:
@@ -53,12 +57,17 @@ def held(db: sa.Connection, attempt_id: str, device: str) -> Attempt | None:
     return Attempt(*rows[0]) if rows else None
 
 
+def nth_problem(db: sa.Connection, beside: Attempt, nth: int) -> str:
+    """The problem of a try in the same place, or nothing if it has had fewer tries."""
+    return "".join(_NTH.scalars(db, venue=beside.venue, place=beside.venue_id, nth=nth))
+
+
 def on(device: str) -> schema.Condition:
     return held_by(attempts.c.player, device)
 
 
 def save(db: sa.Connection, attempt: Attempt) -> None:
-    _SAVE.change(db, attempt=attempt.id, **{name: getattr(attempt, name) for name in _PROGRESS})
+    ATTEMPTS.change(db, {name: getattr(attempt, name) for name in _PROGRESS}, id=attempt.id)
 
 
 def summaries(
@@ -90,8 +99,7 @@ def homework_tries(
 
 def slips_at(db: sa.Connection, attempt: Attempt) -> int:
     """The slips in all of a sheet's tries at this attempt's exercise."""
-    query = sa.select(sa.func.sum(attempts.c.misses))
-    return db.scalar(query.filter_by(sheet_id=attempt.sheet_id, exercise=attempt.exercise)) or 0
+    return fetch(db, _SLIPS, sheet_id=attempt.sheet_id, exercise=attempt.exercise)[0][0] or 0
 
 
 def slips_made(db: sa.Connection, venue: str, code: str) -> Sequence[tuple[tuple[Slip, ...], str]]:
