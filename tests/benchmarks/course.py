@@ -28,6 +28,7 @@ from webapp.storage.grades import RUBRIC_ITEMS, Mark
 from webapp.storage.keys import new_token
 
 SIZES = (30, 1000)
+TEN_TASKS = [each for each in USUAL if each != "rule-own"]
 
 
 def attempt_row(sheet, part, chance):
@@ -71,15 +72,16 @@ def fill(db, assignment):
     credit_stored_work(db, assignment)
 
 
-def timings(folder, size):
-    store = Store(str(Path(folder) / f"{size}.sqlite3"))
-    export = "\n".join(
-        CANVAS.splitlines()[:3]
-        + [f'"S{n:04}, A",{n},0{n},s{n},Section {n % 9},,,,' for n in range(size)]
-    )
-    course = Course(teacher := Instructor(create_app(store)), export)
+def roster_of(size):
+    rows = [f'"S{n:04}, A",{n},0{n},s{n},Section {n % 9},,,,' for n in range(size)]
+    return "\n".join(CANVAS.splitlines()[:3] + rows)
+
+
+def furnish(store, size):
+    """A term's course. Returns its last assignment."""
+    course = Course(Instructor(create_app(store)), roster_of(size))
     for _ in range(10):
-        store.write(fill, (last := Assignment(course, *USUAL)).stored)
+        store.write(fill, (last := Assignment(course, *TEN_TASKS)).stored)
     for code in [course.open_room() for _ in range(20)]:
         seats = [
             {
@@ -99,6 +101,13 @@ def timings(folder, size):
                 schema.students.insert().values(flags), seats
             )
         )
+    return last
+
+
+def timings(folder, size):
+    store = Store(str(Path(folder) / f"{size}.sqlite3"))
+    last, export = furnish(store, size), roster_of(size)
+    course, teacher = last.course, last.teacher
     student, answer = last.pupil("S0001"), last.next_answer(teacher, "dice")
     at, own = course.page, last.page
     pages = {

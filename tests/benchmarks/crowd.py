@@ -108,7 +108,7 @@ class Browser:
         return page
 
     async def post(self, path, htmx=True, **fields):
-        body = urlencode(fields | self.asked | {"base": self.base})
+        body = urlencode(fields | self.asked | {"base": self.base}, doseq=True)
         headers = f"X-CSRFToken: {self.token}\r\nContent-Length: {len(body)}\r\n"
         headers += "Content-Type: application/x-www-form-urlencoded\r\n"
         return await self.request("POST", path, headers + "HX-Request: true\r\n" * htmx, body)
