@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 import pytest
 
 from game.levels import LEVELS
+from tests import furnishing
 from tests.classroom import rows_of
 from tests.courses import Assignment, Course, text_of, went_to
 from tests.exercises import Work
@@ -13,7 +14,7 @@ from tests.forms import form_on, submit
 from tests.furnishing import play_on
 from tests.homework import Pupil, good_epsilon, stop_clock
 from tests.support import bytes_on_disk
-from webapp.courses import task_editor
+from webapp.courses import archive, task_editor
 from webapp.courses.grading import credit_stored_work
 from webapp.courses.level_tasks import measure_of
 from webapp.courses.progress import progress_of
@@ -231,6 +232,26 @@ def test_copying_and_exporting(course):
         value for each in (*course.members, colleague.member) for value in (each.code, each.secret)
     )
     assert not any(each in whole for each in secrets)
+
+
+def test_workers_write_the_same_export(course, monkeypatch):
+    teacher, store = course.teacher, course.store
+    Assignment(course, "halving").pupil("Ada").answer("halving", "Half go.")
+    code = course.open_room()
+    store.write(furnishing.seat_students, code, 2)
+    for kind in ("lockstep", "selfpaced", "duel", "experts", "congestion", "exercise"):
+        plan = {"level": "commute", "rounds": 2, "exercise": "drill-regret"}
+        assert teacher.post(f"/teach/{code}/start", kind=kind, **plan).status_code < 400
+        store.write(furnishing.class_does_it_all, code)
+
+    def exported():
+        with zipfile.ZipFile(io.BytesIO(teacher.get(f"{course.page}/export.zip").data)) as file:
+            return {name: file.read(name) for name in file.namelist()}
+
+    here = exported()
+    monkeypatch.setattr(archive, "SMALL_COURSE", 0)
+    assert exported() == here
+    assert here[f"rooms/{code}-summary.csv"].count(b"\n") == 1 + 2 * 6
 
 
 @pytest.mark.sqlite

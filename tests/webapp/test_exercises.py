@@ -10,6 +10,7 @@ from tests.exercises import Work
 from tests.homework import Homework, stop_clock
 from tests.support import HTMX, Visitor, words
 from webapp.drawing.prose import sentence
+from webapp.exercises import work
 from webapp.exercises.catalogue import built_in
 from webapp.storage import attempts, schema, space
 from webapp.study.story.chapters import CHAPTERS
@@ -26,6 +27,19 @@ def test_every_exercise_can_be_solved_and_holds_back_its_answers(visitor, slug):
     secrets = [line.because for line in getattr(question, "lines", ())] or [question.solution]
     assert not any(sentence(each) in page for each in secrets)
     assert "You solved it without a slip" in work.solve().page
+
+
+def test_a_hall_shares_deals_but_never_the_numbers_of_a_students_own_game(teacher, monkeypatch):
+    monkeypatch.setattr(work, "SHARED_DEALS", range(1, 2))
+    students = teacher.admit(3)
+    teacher.begin("exercise", exercise="drill-odds")
+    first, second, third = map(Work.in_class, students)
+    assert first.attempt.problem != second.attempt.problem == third.attempt.problem
+    third.solve()
+    assert not second.attempt.answered
+    teacher.begin("exercise", exercise="fill-halving")
+    monkeypatch.setattr(attempts, "nth_problem", pytest.fail)
+    assert Work.in_class(students[0]).question
 
 
 def test_the_markup_of_a_line_says_nothing_of_its_truth_or_its_place(visitor):

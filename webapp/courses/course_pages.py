@@ -121,7 +121,7 @@ def change(course: str) -> Response:
 @blueprint.get("/<course>/export.zip")
 @open_to(Rank.INSTRUCTOR)
 def export(course: str) -> Response:
-    return store().fetch(archive.download, g.course)
+    return archive.download(store(), g.course)
 
 
 @blueprint.post("/<course>/delete")

@@ -25,8 +25,7 @@ def url_of(location: str) -> sa.URL:
         raise Refusal("A database URL looks like postgresql://user:password@host/name.") from None
 
 
-def open_backend(location: str) -> Backend:
-    url = url_of(location)
+def open_backend(url: sa.URL) -> Backend:
     if url.get_backend_name() == "sqlite":
         return Sqlite(url)
     if url.get_backend_name() not in ("postgresql", "postgres"):
