@@ -173,7 +173,7 @@ async def deadline(server, store, options):
     tonight, marked, *_ = store.fetch(homework.ASSIGNMENTS.all)
     tasks, link = store.fetch(tasks_of, tonight), f"/homework/{tonight.code}"
     students = [
-        (Browser(server.port, brief=True), each.code)
+        (Browser(server.port, brief=random.random() < 0.5), each.code)
         for each in store.fetch(courses.students_of, tonight.course)[::2]
     ]
     for browser, code in students:

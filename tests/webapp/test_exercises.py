@@ -10,7 +10,6 @@ from tests.exercises import Work
 from tests.homework import Homework, stop_clock
 from tests.support import HTMX, Visitor, words
 from webapp.drawing.prose import sentence
-from webapp.exercises import work
 from webapp.exercises.catalogue import built_in
 from webapp.storage import attempts, schema, space
 from webapp.study.story.chapters import CHAPTERS
@@ -30,7 +29,7 @@ def test_every_exercise_can_be_solved_and_holds_back_its_answers(visitor, slug):
 
 
 def test_a_hall_shares_deals_but_never_the_numbers_of_a_students_own_game(teacher, monkeypatch):
-    monkeypatch.setattr(work, "SHARED_DEALS", range(1, 2))
+    monkeypatch.setattr("webapp.exercises.work.SHARED_DEALS", range(1, 2))
     students = teacher.admit(3)
     teacher.begin("exercise", exercise="drill-odds")
     first, second, third = map(Work.in_class, students)

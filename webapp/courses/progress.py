@@ -1,14 +1,15 @@
 """How far each student has come in an assignment. A part is done once it has a hand-in."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from sqlalchemy import Connection
 
 from webapp.courses.parts import Part, Reaching, Task
 from webapp.courses.tasks import by_level, tasks_of
-from webapp.storage import attempts, courses, grades, homework
+from webapp.storage import homework, sheet_work
 from webapp.storage.homework import Sheet
 
 
@@ -48,39 +49,37 @@ class SheetProgress:
 
 
 def progress_by_student(
-    db: Connection, code: str, only: Collection[str] | None = None
+    db: Connection, code: str, only: Sequence[str] | None = None
 ) -> defaultdict[str, SheetProgress]:
     """Each sheet's progress, for `only` these sheets or else for the whole class."""
     found: defaultdict[str, SheetProgress] = defaultdict(SheetProgress)
     assignment = homework.assignment_at(db, code)
     tasks = tasks_of(db, assignment)
     parts = [part for task in tasks for part in task.parts]
+    rows = partial(sheet_work.found, db, code=code, only=only)
     on_level = {level: part.slug for level, (_, part) in by_level(tasks).items()}
     with_exercise = {each: part.slug for part in parts for each in part.names}
-    for part_of, tries in (
-        (on_level, homework.game_tries(db, code, only)),
-        (with_exercise, attempts.homework_tries(db, homework.VENUE, code, only)),
-    ):
-        for name, over, hints, sheets, *slips in tries:
+    for part_of, query in ((on_level, sheet_work.GAMES), (with_exercise, sheet_work.TRIES)):
+        for name, over, hints, *slips, sheets in rows(query):
             part = part_of.get(name, name)
-            for who in sheets.split():
+            for who in sheets:
                 found[who].begun.add(part)
                 found[who].hints += hints
                 found[who].slips[part] += sum(slips)
                 if not over:
                     found[who].playing.add(part)
-    for part, misses, share, sheets in grades.handed_in(db, code, only):
-        for who in sheets.split():
+    for part, misses, share, sheets in rows(sheet_work.REACHED):
+        for who in sheets:
             found[who].done.add(part)
             found[who].shares[part] = share * assignment.kept_after(misses)
     milestones = {part.name: part.slug for part in parts if isinstance(part, Reaching)}
-    for who, name, at in courses.milestones_of(db, code, only) if milestones else ():
-        if reached := milestones.get(name):
+    for name, at, sheets in rows(sheet_work.MILESTONES) if milestones else ():
+        for who in sheets if (reached := milestones.get(name, "")) else ():
             found[who].begun.add(reached)
             found[who].done.add(reached)
             found[who].reached_at[reached] = at
-    for task, writers in homework.writers(db, code, only):
-        for who in writers.split():
+    for task, writers in rows(sheet_work.WRITTEN):
+        for who in writers:
             found[who].answered.add(task)
     return found
 

@@ -1,5 +1,6 @@
 """A student's tries at each part: starting a game, and the list that pages show."""
 
+from itertools import chain
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -12,7 +13,7 @@ from webapp.drawing import charts
 from webapp.drawing.numbers import amount, counted
 from webapp.exercises.tuning import values_tried
 from webapp.play import actions
-from webapp.storage import attempts, games, schema
+from webapp.storage import attempts, games
 from webapp.storage.games import Game
 from webapp.storage.homework import Sheet, games_of
 
@@ -68,7 +69,8 @@ def tries_at(db: Connection, student: Sheet, part: Part) -> list[Try]:
             Try(part.mark(game), part.aim_in(game.setup), game.replay, game.hints)
             for game in games_at(db, student, part, over=True)
         ]
-    own = attempts.ATTEMPTS.all(db, schema.attempts.c.exercise.in_(part.names), sheet_id=student.id)
+    found = (attempts.ATTEMPTS.all(db, sheet_id=student.id, exercise=each) for each in part.names)
+    own = sorted(chain(*found), key=lambda attempt: -attempt.created)
     hints = {each.id: each.hints for each in attempts.summaries(db, sheet_id=student.id)}
     aim = part.aim(student.lot)
     return [Try(mark, aim, hints=hints[each.id]) for each in own for mark in marks_of(each)]

@@ -1,6 +1,6 @@
 """Stored tries at exercises, and the puzzles that instructors have written."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -30,7 +30,7 @@ class Summary(NamedTuple):
 ATTEMPTS = Rows(attempts, Attempt, attempts.c.created.desc())
 PUZZLES = Rows(schema.puzzles, StoredPuzzle, schema.puzzles.c.created)
 
-_HINTS = (
+HINTS = (
     sa.select(sa.func.coalesce(sa.func.sum(schema.games.c.hints), 0))
     .where(schema.games.c.attempt_id == attempts.c.id)
     .scalar_subquery()
@@ -43,6 +43,7 @@ _NTH = Prepared(
     .offset(sa.bindparam("nth"))
     .limit(1)
 )
+_SUMMARIES = ATTEMPTS.query.with_only_columns(*attempts.c[Summary._fields[:-1]], HINTS)
 _SLIPS = sa.select(sa.func.sum(attempts.c.misses))
 _PROGRESS = ("answered", "misses", "over", "helped", "slips", "game_id", "answers")
 
@@ -59,7 +60,8 @@ def held(db: sa.Connection, attempt_id: str, device: str) -> Attempt | None:
 
 def nth_problem(db: sa.Connection, beside: Attempt, nth: int) -> str:
     """The problem of a try in the same place, or nothing if it has had fewer tries."""
-    return "".join(_NTH.scalars(db, venue=beside.venue, place=beside.venue_id, nth=nth))
+    rows = _NTH.rows(db, venue=beside.venue, place=beside.venue_id, nth=nth)
+    return rows[0][0] if rows else ""
 
 
 def on(device: str) -> schema.Condition:
@@ -74,27 +76,13 @@ def summaries(
     db: sa.Connection, /, *where: schema.Condition, most: int | None = None, **columns: object
 ) -> list[Summary]:
     """A summary of each matching attempt, newest first."""
-    query = sa.select(*attempts.c[Summary._fields[:-1]]).filter_by(**columns).add_columns(_HINTS)
-    rows = db.execute(query.where(*where).order_by(attempts.c.created.desc()).limit(most)).all()
-    return [Summary(*row) for row in rows]
+    query = _SUMMARIES.limit(most) if most else _SUMMARIES
+    return [Summary(*row) for row in fetch(db, query, *where, **columns)]
 
 
 def students_done(db: sa.Connection, venue: str, activity_id: str) -> set[str]:
     query = sa.select(attempts.c.student_id).filter_by(venue=venue, venue_id=activity_id, over=True)
     return set(db.scalars(query).all())
-
-
-def homework_tries(
-    db: sa.Connection, venue: str, code: str, only: Collection[str] | None
-) -> Sequence[tuple[str, bool, int, str, int]]:
-    """An exercise, whether it is over, its hints, the sheets with such a try, and its slips."""
-    hints = _HINTS + sa.cast(attempts.c.helped, sa.Integer)
-    alike = attempts.c.exercise, attempts.c.over, hints.label("hints")
-    sheets = sa.func.aggregate_strings(attempts.c.sheet_id, " ")
-    query = sa.select(*alike, sheets, attempts.c.misses).group_by(*alike, attempts.c.misses)
-    if only is None:
-        return db.execute(query.where(attempts.c.venue == venue, attempts.c.venue_id == code)).all()
-    return db.execute(query.where(attempts.c.sheet_id.in_(only))).all()
 
 
 def slips_at(db: sa.Connection, attempt: Attempt) -> int:

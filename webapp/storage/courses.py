@@ -1,14 +1,12 @@
 """Stored courses, who is in them, and the learning management systems that they use."""
 
-from collections.abc import Collection, Sequence
-
 import sqlalchemy as sa
 
 from webapp.storage import schema
 from webapp.storage.errors import Missing
 from webapp.storage.people import PEOPLE, Person
 from webapp.storage.rows import Rows
-from webapp.storage.schema import Course, Nonce, Pairing, Platform, courses, milestones, sheets
+from webapp.storage.schema import Course, Nonce, Pairing, Platform, courses
 
 COURSES = Rows(courses, Course, courses.c.created.desc())
 PAIRINGS = Rows(schema.pairings, Pairing)
@@ -34,13 +32,3 @@ def member_called(db: sa.Connection, course: str, member: str) -> Person:
 
 def students_of(db: sa.Connection, /, course: str, **columns: object) -> list[Person]:
     return PEOPLE.all(db, course=course, role="student", **columns)
-
-
-def milestones_of(
-    db: sa.Connection, code: str, only: Collection[str] | None
-) -> Sequence[tuple[str, str, float]]:
-    """Each milestone of an assignment's students, as its sheet, name and time."""
-    query = sa.select(sheets.c.id, milestones.c.name, milestones.c.at)
-    query = query.join(sheets, sheets.c.member == milestones.c.person)
-    among = sheets.c.assignment == code if only is None else sheets.c.id.in_(only)
-    return db.execute(query.where(among)).all()

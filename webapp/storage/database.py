@@ -25,7 +25,8 @@ def url_of(location: str) -> sa.URL:
         raise Refusal("A database URL looks like postgresql://user:password@host/name.") from None
 
 
-def open_backend(url: sa.URL) -> Backend:
+def open_backend(location: str | sa.URL) -> Backend:
+    url = url_of(location) if isinstance(location, str) else location
     if url.get_backend_name() == "sqlite":
         return Sqlite(url)
     if url.get_backend_name() not in ("postgresql", "postgres"):

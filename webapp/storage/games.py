@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -15,6 +15,7 @@ from webapp.storage.deleting import remaining
 from webapp.storage.errors import Stale
 from webapp.storage.people import DEVICE, held_by
 from webapp.storage.prepared import Prepared
+from webapp.storage.rows import fetch
 from webapp.storage.schema import Game, excerpts, games, rounds
 from webapp.storage.snapshots import Excerpt
 
@@ -31,7 +32,11 @@ class Point(NamedTuple):
 
 _OF_GAME = rounds.c.game_id == sa.bindparam("game")
 _COLUMNS = [games.c[each.name] for each in fields(Game) if each.name in games.c]
-_GAMES = sa.select(*_COLUMNS, excerpts.c.snapshot_id, excerpts.c.start).outerjoin(excerpts)
+_DEALT = [
+    sa.select(each).filter_by(game_id=games.c.id).scalar_subquery()
+    for each in (excerpts.c.snapshot_id, excerpts.c.start)
+]
+_GAMES = sa.select(*_COLUMNS, *_DEALT).select_from(games)
 _BY_ID = Prepared(_GAMES.where(games.c.id == sa.bindparam("game")))
 _HELD = Prepared(_GAMES.where(games.c.id == sa.bindparam("game"), held_by(games.c.player, DEVICE)))
 _POSITION = Prepared(
@@ -78,11 +83,12 @@ def matching(
     **columns: object,
 ) -> list[Game]:
     """The games with these column values, newest first."""
-    wanted = (games.c[name] == value for name, value in columns.items())
-    query = (
-        _GAMES.where(*where, *wanted).order_by(games.c.created.desc()).limit(limit).offset(offset)
-    )
-    return [_game_in(db, row) for row in db.execute(query).all()]
+    return [_game_in(db, row) for row in fetch(db, _newest(limit, offset), *where, **columns)]
+
+
+@lru_cache(maxsize=64)
+def _newest(limit: int | None, offset: int) -> Any:
+    return _GAMES.order_by(games.c.created.desc()).limit(limit).offset(offset)
 
 
 def results(db: sa.Connection, player: str, levels: Collection[str], but_not_in: str) -> list[Game]:

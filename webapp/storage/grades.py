@@ -5,8 +5,8 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from webapp.storage.homework import SHEETS, Assignment, Sheet, listed, whose
-from webapp.storage.rows import Record, Rows
+from webapp.storage.homework import SHEETS, Assignment, Sheet
+from webapp.storage.rows import Rows
 from webapp.storage.schema import (
     Condition,
     Grade,
@@ -24,6 +24,7 @@ from webapp.storage.schema import (
     rubric_items,
     sheets,
 )
+from webapp.storage.sheet_work import of_sheets as of_sheets
 
 Points = dict[tuple[str, str], float | None]  # by member and assignment. None is an excuse
 
@@ -38,26 +39,6 @@ UNSENT = grades.c.changes > grades.c.sent
 _ENROLLED = (people.c.id == sheets.c.member) & ~people.c.dropped
 _HAS_GRADE = (people.c.id == grades.c.member) & ~people.c.dropped
 _IS_MARKED = marks.c.outdated.is_(sa.false())
-
-
-def of_sheets(
-    db: sa.Connection,
-    rows: Rows[Record],
-    code: str,
-    only: Collection[str] | None,
-    *where: Condition,
-) -> list[Record]:
-    query = whose(sa.select(rows.table), code, only).where(*where)
-    return [rows.kind(*row) for row in db.execute(query).all()]
-
-
-def handed_in(
-    db: sa.Connection, code: str, only: Collection[str] | None
-) -> Sequence[tuple[str, int, float, str]]:
-    """A part, its slips and share, and the sheets that have reached it so."""
-    alike = hand_ins.c.part, hand_ins.c.slips, hand_ins.c.share
-    query = sa.select(*alike, listed(hand_ins.c.sheet))
-    return db.execute(whose(query, code, only).group_by(*alike)).all()
 
 
 def save_totals(db: sa.Connection, changed: Sequence[Grade]) -> None:
@@ -99,7 +80,13 @@ def summaries_in(db: sa.Connection, course: str) -> dict[str, tuple[float | None
 def _written(code: str, *columns: sa.ColumnElement[Any]) -> "sa.Select[*tuple[Any, ...]]":
     """A query of the enrolled students' answers, with any marks."""
     its_mark = (marks.c.sheet == answers.c.student_id) & (marks.c.task == answers.c.task)
-    query = whose(sa.select(*columns).select_from(answers), code, None).join(people, _ENROLLED)
+    query = (
+        sa.select(*columns)
+        .select_from(answers)
+        .join(sheets)
+        .filter_by(assignment=code)
+        .join(people, _ENROLLED)
+    )
     return query.outerjoin(marks, its_mark).where(answers.c.text != "")
 
 

@@ -1,7 +1,7 @@
 """Stored assignments and their students' work. The games themselves are in `games`."""
 
-from collections.abc import Collection, Iterator, Sequence
-from typing import Any, TypeVar
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -28,8 +28,6 @@ from webapp.storage.schema import (
     students,
     tables,
 )
-
-Query = TypeVar("Query", bound="sa.Select[*tuple[Any, ...]]")
 
 VENUE = "homework"
 NO_ASSIGNMENT = "There is no homework at this link. Check it against your course page."
@@ -92,12 +90,6 @@ def idle_joiners(
     return db.scalars(query.where(people.c.origin != "", ~sa.or_(*has_work)).limit(most)).all()
 
 
-def whose(query: Query, code: str, only: Collection[str] | None) -> Query:
-    """Narrows a query of rows that belong to sheets."""
-    among = sheets.c.assignment == code if only is None else sheets.c.id.in_(only)
-    return query.join(sheets).where(among)
-
-
 def listed(ids: sa.ColumnElement[str]) -> sa.ColumnElement[str]:
     """A group's IDs as one string, which costs far less to fetch than a row for each."""
     return sa.func.aggregate_strings(ids, " ")
@@ -105,31 +97,13 @@ def listed(ids: sa.ColumnElement[str]) -> sa.ColumnElement[str]:
 
 def answers_of(db: sa.Connection, student: Sheet) -> dict[str, str]:
     """The student's written answers, by task."""
-    return {each.task: each.text for each in ANSWERS.all(db, _WRITTEN, student_id=student.id)}
+    return {each.task: each.text for each in ANSWERS.all(db, student_id=student.id) if each.text}
 
 
 def answer_of(db: sa.Connection, student: Sheet, task: str) -> WrittenAnswer:
     return ANSWERS.first(db, student_id=student.id, task=task) or WrittenAnswer(
         student.id, task, ""
     )
-
-
-def writers(
-    db: sa.Connection, code: str, only: Collection[str] | None
-) -> Sequence[tuple[str, str]]:
-    """Each task, and the students who have answered it, with spaces between."""
-    query = sa.select(answers.c.task, listed(answers.c.student_id)).where(_WRITTEN)
-    return db.execute(whose(query, code, only).group_by(answers.c.task)).all()
-
-
-def game_tries(
-    db: sa.Connection, code: str, only: Collection[str] | None
-) -> Sequence[tuple[str, bool, int, str]]:
-    """A level, whether its game is over, its hints, and the sheets with such a game."""
-    alike = games.c.level, games.c.over, games.c.hints
-    query = sa.select(*alike, listed(games.c.entrant)).group_by(*alike)
-    query = query.where(games.c.venue == VENUE, games.c.venue_id == code)
-    return db.execute(query if only is None else query.where(games.c.entrant.in_(only))).all()
 
 
 def games_of(student: Sheet) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError, OperationalError, SQLAlchemyError
 
 from webapp.storage.batched_tasks import BatchedTask, LazyRead
-from webapp.storage.database import migrate, open_backend, url_of
+from webapp.storage.database import migrate, open_backend
 from webapp.storage.deleting import UNFINISHED
 from webapp.storage.prepared import run
 from webapp.storage.topics import Topics
@@ -33,7 +33,7 @@ class Store:
     """The database. A disk sync takes milliseconds, so one serves all the writes that wait."""
 
     def __init__(self, location: str) -> None:
-        self.backend = open_backend(url_of(location))
+        self.backend = open_backend(location)
         self.engine = self.backend.engine
         self._waiting: queue.SimpleQueue[Waiting | None] = queue.SimpleQueue()
         with self.backend.transaction(self.backend.begin_write) as db:
