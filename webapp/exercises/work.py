@@ -39,8 +39,10 @@ def own_attempt(db: Connection, attempt_id: str, player: str) -> Attempt:
 
 def fellows(attempt: Attempt) -> dict[str, object]:
     """The column values of the same student's tries at this exercise, in this place."""
-    who = next((name for name in ("student_id", "sheet_id") if getattr(attempt, name)), "player")
-    return {name: getattr(attempt, name) for name in (who, "exercise", "venue", "venue_id")}
+    own = [name for name in ("student_id", "sheet_id") if getattr(attempt, name)]
+    # A seat or a sheet implies its venue, given which SQLite would search the whole class's tries.
+    names = *(own or ("player", "venue")), "venue_id", "exercise"
+    return {name: getattr(attempt, name) for name in names}
 
 
 def dealt(db: Connection, blank: Attempt) -> Attempt:
