@@ -26,7 +26,7 @@ from webapp.web import quotas
 from webapp.web.database import store
 from webapp.web.pages import go_to
 from webapp.web.parsing import parsed
-from webapp.web.submissions import Arrival, current_arrival
+from webapp.web.submissions import Arrival
 
 MAX_GAMES = 5000  # for each browser
 
@@ -67,7 +67,7 @@ def begin(db: Connection, game: Game, like: Game | None = None) -> Game:
     game, dealt = replace(game, seed=(like or game).seed), None
     if game.setup.source:
         dealt = (like and snapshots.excerpt_of(db, game_id=like.id)) or excerpt_for(db, game)
-        game = games.with_recording(db, game, dealt.snapshot_id, dealt.start)
+        game = games.with_recording(db, game, dealt)
     games.insert(db, game, referee_of(game).begin(chance), dealt)
     return game
 
@@ -84,24 +84,34 @@ def branch(source: Game, last: int, fresh: Game) -> Game:
 
 
 class Judged(NamedTuple):
-    """Rounds that have been played out, but are not stored yet."""
+    """Moves that have been played out, but are not stored yet."""
 
     game: Game  # before them
     referee: Referee
     played: list[tuple[Round, Position]]
-    arrived: Arrival
-
-    @property
-    def position(self) -> Position:
-        return self.played[-1][1]
+    position: Position  # after them
+    sent: tuple[NamedPosition, Sequence[Move], Arrival]
 
     def commit(self, db: Connection) -> None:
-        """A write job: store these rounds, if the venue admits them."""
-        venue = venue_of(self.game)
-        venue.admit(db, self.game, self.arrived)
-        games.append(db, self.game, *self.played)
-        if self.position.over:
-            venue.finished(db, self.game, self.arrived)
+        """A write job: store these rounds, if there are any and the venue admits them."""
+        venue, arrived = venue_of(self.game), self.sent[-1]
+        if self.played:
+            venue.admit(db, self.game, arrived)
+            games.append(db, self.game, *self.played)
+            if self.position.over:
+                venue.finished(db, self.game, arrived)
+
+    def store(self) -> bool:
+        """Store the rounds, and return whether they went in before any copy of their request."""
+        with suppress(Stale):
+            store().write(self.commit)
+            return True
+        store().write(self.judge_again)
+        return False
+
+    def judge_again(self, db: Connection) -> None:
+        game = games.by_id(db, self.game.id) or abort(404, "That game has been deleted.")
+        judged(db, game, *self.sent).commit(db)
 
 
 def judged(
@@ -109,51 +119,23 @@ def judged(
 ) -> Judged:
     """Judge a move, or a burst of taps, in the read that `game` came from.
 
-    Taps that come after the last round are let go.
+    A browser resends a request whose answer was lost, so moves that are stored already are passed
+    over. Taps that come after the last round are let go.
     """
-    check_current(game, moment)
     referee, played = referee_of(game), list[tuple[Round, Position]]()
+    last = min(moment.round + len(moves) - 1, game.played)
+    stored = games.rounds_of(db, game, moment.round, last)
+    is_copy = stored and all(map(partial(is_made_by, referee), stored, moves))
+    if moment.round < 1 or moment.undos not in (None, game.undos) or not is_copy:
+        check_current(game, moment)
     position = games.position_at(db, game, game.played)
-    for each in moves:
+    for each in moves[len(stored) :]:
+        if position.over and (stored or played):
+            break
         history = games.History(db, game, [latest for latest, _ in played])
         latest, position = referee.play(position, each, chance, history)
         played.append((latest, position))
-        if position.over:
-            break
-    return Judged(game, referee, played, arrived)
-
-
-def store_moves(
-    first: Judged | None,
-    game_id: str,
-    moment: NamedPosition,
-    moves: Sequence[Move],
-    arrived: Arrival,
-) -> bool:
-    """Store moves. Returns whether they went in as `first` judged, which a copy does not."""
-    with suppress(Stale):
-        if first:
-            store().write(first.commit)
-            return True
-    store().write(play_the_rest, game_id, moment, moves, arrived)
-    return False
-
-
-def play_the_rest(
-    db: Connection, game_id: str, moment: NamedPosition, moves: Sequence[Move], arrived: Arrival
-) -> None:
-    """A write job for moves that may be a copy: play those that are not stored yet.
-
-    A browser resends a request whose answer was lost, and does not always tell the page.
-    """
-    game = games.by_id(db, game_id) or abort(404, "That game has been deleted.")
-    stored = games.rounds_of(db, game, moment.round, moment.round + len(moves) - 1)
-    same = all(map(partial(is_made_by, referee_of(game)), stored, moves))
-    if moment.undos not in (None, game.undos) or not same:
-        raise Stale(games.MOVED_ON)
-    if len(stored) < len(moves) and not (stored and game.over):
-        moment = NamedPosition(round=moment.round + len(stored))
-        judged(db, game, moment, moves[len(stored) :], arrived).commit(db)
+    return Judged(game, referee, played, position, (moment, moves, arrived))
 
 
 def is_made_by(referee: Referee, played: Round, move: Move) -> bool:
@@ -163,16 +145,11 @@ def is_made_by(referee: Referee, played: Round, move: Move) -> bool:
     return all(value in (None, getattr(move, name)) for name, value in supplied.items())
 
 
-def undo(game: Game, moment: NamedPosition) -> None:
-    check_undoable(game, moment)
-    arrived = current_arrival()
-
-    def commit(db: Connection) -> None:
-        venue_of(game).admit(db, game, arrived)
-        check_unchanged(db, game)
-        games.take_back(db, game, games.position_at(db, game, game.played - 1))
-
-    store().write(commit)
+def undo(db: Connection, game: Game, arrived: Arrival) -> None:
+    """A write job: take back the latest round."""
+    venue_of(game).admit(db, game, arrived)
+    current_position(db, game)
+    games.take_back(db, game, games.position_at(db, game, game.played - 1))
 
 
 def check_undoable(game: Game, moment: NamedPosition) -> None:
@@ -188,12 +165,8 @@ def check_current(game: Game, moment: NamedPosition) -> None:
         raise Stale(games.MOVED_ON)
 
 
-def check_unchanged(db: Connection, game: Game) -> None:
-    """Raise Stale if another tab has changed the game since it was read."""
+def current_position(db: Connection, game: Game) -> Position:
+    """The position of a game that was read earlier, unless another tab has changed it since."""
     if games.by_id(db, game.id) != game:
         raise Stale(games.MOVED_ON)
-
-
-def current_position(db: Connection, game: Game) -> Position:
-    check_unchanged(db, game)
     return games.position_at(db, game, game.played)

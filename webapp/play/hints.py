@@ -73,9 +73,8 @@ def note_review(game: Game) -> None:
         session["reviewed"] = [game.id, *seen][:REVIEWS_KEPT]
 
 
-def undo_finished(game: Game, moment: NamedPosition) -> Game:
+def undo_finished(game: Game) -> Game:
     """A new game that stands before the last round. After a review, that counts as a hint."""
-    actions.check_undoable(game, moment)
     hints = game.hints or int(game.id in session.get("reviewed", ()))
     place = game.venue, game.venue_id, game.entrant
     fresh = Game(game.player, game.level, game.setup, *place, id=submission_id(), hints=hints)

@@ -54,10 +54,10 @@ def game_screen(game_id: str, complaint: str | None = None, hint: hints.Hint | N
         return page_of(screen_of(db, actions.own_game(db, game_id), None, complaint, hint))
 
 
-def changed(game_id: str) -> ResponseReturnValue:
+def changed(game_id: str, brief: Screen | None = None) -> ResponseReturnValue:
     if not from_htmx():
         return see_other(".show", game_id=game_id)
-    return as_difference(game_screen(game_id))
+    return as_difference(macro("play/game.html", "game")(brief) if brief else game_screen(game_id))
 
 
 def refused(game_id: str, refusal: Refusal) -> ResponseReturnValue:
@@ -84,26 +84,24 @@ def show(game_id: str) -> ResponseReturnValue:
 @blueprint.post("/<game_id>/moves")
 @in_lane("moves")
 def move(game_id: str) -> ResponseReturnValue:
-    moment, arrived, early = moment_in(request.form), current_arrival(), None
+    moment, arrived = moment_in(request.form), current_arrival()
     with store().read() as db:
         game = actions.own_game(db, game_id)
         moves = presenter_for(game.setup).moves_in(request.form)
         try:
             judged = actions.judged(db, game, moment, moves, arrived)
-        except Stale:
-            judged = None
         except Refusal as refusal:
-            return page_of(screen_of(db, game, moves[0], str(refusal))), 422
-        if judged and is_brief() and not judged.position.over:
-            early = brief_screen(db, judged)  # which saves a second read
+            draft = None if isinstance(refusal, Stale) else moves[0]
+            return page_of(screen_of(db, game, draft, str(refusal))), status_of(refusal)
+        # A copy may follow a lost answer, so its page might lack what a brief one leaves out.
+        is_fresh = moment.round > game.played and not judged.position.over
+        brief = brief_screen(db, judged) if is_fresh and is_brief() else None
     size = quotas.size_of_rounds(game.setup, len(moves))
     quotas.charge_moves(size, in_class=game.venue not in VISITORS_VENUES)
     try:
-        if actions.store_moves(judged, game_id, moment, moves, arrived) and early:
-            return as_difference(macro("play/game.html", "game")(early))
+        return changed(game_id, brief if judged.store() else None)
     except Refusal as refusal:
         return refused(game_id, refusal)
-    return changed(game_id)
 
 
 @blueprint.post("/<game_id>/hint")
@@ -165,9 +163,10 @@ def undo(game_id: str) -> ResponseReturnValue:
     if (moment.round, moment.undos) == (game.played + 2, game.undos - 1):
         return changed(game_id)  # a copy that came first has done it
     try:
+        actions.check_undoable(game, moment)
         if game.over:
-            return go_to(url_for(".show", game_id=hints.undo_finished(game, moment).id))
-        actions.undo(game, moment)
+            return go_to(url_for(".show", game_id=hints.undo_finished(game).id))
+        store().write(actions.undo, game, current_arrival())
     except Refusal as refusal:
         return refused(game_id, refusal)
     return changed(game_id)

@@ -19,7 +19,7 @@ from webapp.play.scoring import is_starred, stars_of
 from webapp.play.solving import Par, par_of
 from webapp.play.venues import venue_of
 from webapp.play.view import SeatView, brief_view, view_of
-from webapp.storage.games import Game, at_position
+from webapp.storage.games import Game, progress_at
 
 FOLLOWING = {level.slug: following for level, following in pairwise(LEVELS.values())}
 
@@ -40,11 +40,11 @@ class Screen(NamedTuple):
     venue_template: str
     venue: dict[str, object]
     complaint: str | None
-    standing: AgainstPar | None = None
-    can_hint: bool = False
-    hint: Hint | None = None
-    studies: tuple[str, ...] = ()  # the pages about it that this game has
-    can_watch: bool = False  # a perfect game
+    standing: AgainstPar | None
+    can_hint: bool
+    hint: Hint | None
+    studies: tuple[str, ...]  # the pages about it that this game has
+    can_watch: bool  # a perfect game
 
     @property
     def next_level(self) -> Level | None:
@@ -57,10 +57,11 @@ def screen_of(
     draft: Move | None = None,
     complaint: str | None = None,
     hint: Hint | None = None,
+    brief: SeatView | None = None,
 ) -> Screen:
-    venue, standing = venue_of(game), standing_of(game)
+    venue, draft = venue_of(game), hint.move if hint else draft
     open_to_study = game.over and venue.allows_study(db, game)
-    view = view_of(db, game, draft=hint.move if hint else draft, explained=venue.explains(db, game))
+    view = brief or view_of(db, game, draft=draft, explained=venue.explains(db, game))
     return Screen(
         view,
         game.id,
@@ -68,9 +69,9 @@ def screen_of(
         venue.allows_undo(game),
         game.replay if open_to_study else None,
         venue.template,
-        venue.details(db, game),
+        {} if brief else venue.details(db, game),
         complaint,
-        standing,
+        standing_of(game),
         has_hints(game.setup) and not game.over and venue.allows_hints(db, game),
         hint,
         studies_of(game, view.explained) if open_to_study else (),
@@ -80,12 +81,8 @@ def screen_of(
 
 def brief_screen(db: Connection, judged: Judged) -> Screen:
     """The game as it will be once these rounds are stored, without its sidebar. It is not over."""
-    game = at_position(judged.game, judged.position, judged.game.undos)
-    venue, standing = venue_of(game), standing_of(game)
-    view = brief_view(db, game, judged)
-    can_hint = has_hints(game.setup) and venue.allows_hints(db, game)
-    can_undo = venue.allows_undo(game)
-    return Screen(view, game.id, game.undos, can_undo, None, "", {}, None, standing, can_hint)
+    game = replace(judged.game, **progress_at(judged.position))
+    return screen_of(db, game, brief=brief_view(db, game, judged))
 
 
 def standing_of(game: Game) -> AgainstPar | None:

@@ -78,16 +78,16 @@ class SeatView:
     history: list[Round]  # newest first
     chart: Markup
     ending: Ending | None
-    details: object = None  # what this kind of board alone draws
-    sealed: bool = False  # the advice, the weights and the odds are secret until the end
-    switching: float | None = None  # the total of the best sequence of experts
-    amounts: Numbers | None = None  # the latest round's recorded costs, in their own units
-    credit: str = ""  # for real data
-    explained: bool = True  # or else the theory is withheld: see `unexplained`
-    player: PlayerWords = YOU
-    claim: claims.Claimed | None = None
-    routine: tuple[int, ...] = ()  # what the adversary keeps doing
-    brief: bool = False  # what the page already has, and what is out of view, is left out
+    details: object  # what this kind of board alone draws
+    sealed: bool  # the advice, the weights and the odds are secret until the end
+    switching: float | None  # the total of the best sequence of experts
+    amounts: Numbers | None  # the latest round's recorded costs, in their own units
+    credit: str  # for real data
+    explained: bool  # or else the theory is withheld: see `unexplained`
+    player: PlayerWords
+    claim: claims.Claimed | None
+    routine: tuple[int, ...]  # what the adversary keeps doing
+    brief: bool  # what the page already has, and what is out of view, is left out
 
     def total(self, cost: float) -> str:
         """A sum of costs over the rounds so far, as it is written on screen."""
@@ -156,19 +156,16 @@ def view_of(
     chart = presenter.chart(position)
     chart = chart or totals_chart(presenter, games.curve(db, game, at), in_fog(game), explained)
     view = whole_view(game, presenter, position, history, chart)
-    view = view if explained else unexplained(view)
-    return fogged(view) if in_fog(game) else view
+    return view if explained else unexplained(view)
 
 
 def brief_view(db: Connection, game: Game, judged: Judged) -> SeatView:
     """A view with enough for the board, the scores and the moves, but not for the sidebar."""
     presenter = presenter_of(judged.referee)
-    history = [latest for latest, _ in judged.played[-presenter.rounds_shown :]]
-    if len(history) < presenter.rounds_shown:
-        first = game.played - presenter.rounds_shown + 1
-        history = games.rounds_of(db, judged.game, first) + history
-    view = whole_view(game, presenter, judged.position, history[::-1])
-    return fogged(view) if in_fog(game) else view
+    shown = presenter.rounds_shown
+    history = games.rounds_of(db, judged.game, game.played - shown + 1)
+    history += [latest for latest, _ in judged.played[-shown:]]
+    return whole_view(game, presenter, judged.position, history[::-1])
 
 
 def fogged(view: SeatView) -> SeatView:
@@ -222,7 +219,7 @@ def whole_view(
         odds = odds_of_choices(learner, board.memory(position), advice)
     if draft and draft.costs and len(draft.costs) == setup.experts:
         traffic = tuple(min(max(cost, 0), 1) for cost in draft.costs)
-    return SeatView(
+    view = SeatView(
         level=level,
         setup=setup,
         seat=seat,
@@ -264,6 +261,7 @@ def whole_view(
         routine=routine_in(position.recent),
         brief=brief,
     )
+    return fogged(view) if in_fog(game) else view
 
 
 def ending_of(presenter: Presenter, position: Position, level: Level) -> Ending:

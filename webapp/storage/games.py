@@ -1,23 +1,22 @@
-"""Stored games. No query on the path of a move reads more rows as the game grows."""
+"""Stored games. No query on the path of a move reads more rounds as the game grows."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, fields, replace
-from functools import cache, lru_cache
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
 from game.recordings import Recording
 from game.records import Position, Round
-from webapp.storage import schema, snapshots
+from webapp.storage import snapshots
 from webapp.storage.board_types import typed_detail, typed_position
 from webapp.storage.deleting import remaining
 from webapp.storage.errors import Stale
 from webapp.storage.people import DEVICE, held_by
 from webapp.storage.prepared import Prepared
-from webapp.storage.rows import fetch
-from webapp.storage.schema import Game, excerpts, games, rounds
-from webapp.storage.snapshots import Excerpt
+from webapp.storage.rows import Rows, fetch
+from webapp.storage.schema import Condition, Excerpt, Game, StoredRound, games, rounds
 
 CHART_POINTS = 60
 MOVED_ON = "This game has changed since you saw it. Here it is as it stands."
@@ -30,65 +29,40 @@ class Point(NamedTuple):
     switching: float | None = None
 
 
-_OF_GAME = rounds.c.game_id == sa.bindparam("game")
-_COLUMNS = [games.c[each.name] for each in fields(Game) if each.name in games.c]
-_DEALT = [
-    sa.select(each).filter_by(game_id=games.c.id).scalar_subquery()
-    for each in (excerpts.c.snapshot_id, excerpts.c.start)
-]
-_GAMES = sa.select(*_COLUMNS, *_DEALT).select_from(games)
-_BY_ID = Prepared(_GAMES.where(games.c.id == sa.bindparam("game")))
-_HELD = Prepared(_GAMES.where(games.c.id == sa.bindparam("game"), held_by(games.c.player, DEVICE)))
-_POSITION = Prepared(
-    sa.select(rounds.c.position).where(_OF_GAME, rounds.c.number == sa.bindparam("at"))
-)
-_ROUNDS = Prepared(
-    sa.select(rounds.c.round)
-    .where(_OF_GAME, rounds.c.number.between(sa.bindparam("first"), sa.bindparam("last")))
-    .order_by(rounds.c.number)
-)
-_SNAPSHOT_OF_GAME = sa.select(excerpts.c.snapshot_id).filter_by(game_id=sa.bindparam("game"))
-_DELETE = games.delete().filter_by(id=sa.bindparam("game"))
-_ADD_ROUND = Prepared(rounds.insert(), rounds.c.keys())
-_UNCHANGED = games.update().where(
-    games.c.id == sa.bindparam("game"),
-    games.c.played == sa.bindparam("was_played"),
-    games.c.undos == sa.bindparam("was_undos"),
-)
+def on(device: Any) -> Condition:
+    return held_by(games.c.player, device)
+
+
+GAMES, ROUNDS = Rows[Any](games, Game, games.c.created.desc()), Rows(rounds, StoredRound)
+_HELD = Prepared(GAMES.query.filter_by(id=sa.bindparam("game")).where(on(DEVICE)))
+_ENTRANTS = sa.select(games.c.entrant).distinct()
 _PROGRESS = ("played", "over", "cost", "paid", "best")
-_MOVE_ON = Prepared(_UNCHANGED, (*_PROGRESS, "undos", "hint_shown"))
+_page = lru_cache(lambda limit, offset: GAMES.query.limit(limit).offset(offset))
+
+count = GAMES.count
+
+
+def matching(
+    db: sa.Connection,
+    /,
+    *where: Condition,
+    limit: int | None = None,
+    offset: int = 0,
+    **columns: object,
+) -> list[Game]:
+    """The games with these column values, newest first."""
+    rows = fetch(db, _page(limit, offset), *where, **columns)
+    return [_game_in(db, row) for row in rows]
 
 
 def by_id(db: sa.Connection, game_id: str) -> Game | None:
-    rows = _BY_ID.rows(db, game=game_id)
-    return _game_in(db, rows[0]) if rows else None
+    return next(iter(matching(db, id=game_id)), None)
 
 
 def held(db: sa.Connection, game_id: str, device: str) -> Game | None:
     """The game, if the device may open it."""
     rows = _HELD.rows(db, game=game_id, device=device)
     return _game_in(db, rows[0]) if rows else None
-
-
-def on(device: str) -> schema.Condition:
-    return held_by(games.c.player, device)
-
-
-def matching(
-    db: sa.Connection,
-    /,
-    *where: schema.Condition,
-    limit: int | None = None,
-    offset: int = 0,
-    **columns: object,
-) -> list[Game]:
-    """The games with these column values, newest first."""
-    return [_game_in(db, row) for row in fetch(db, _newest(limit, offset), *where, **columns)]
-
-
-@lru_cache(maxsize=64)
-def _newest(limit: int | None, offset: int) -> Any:
-    return _GAMES.order_by(games.c.created.desc()).limit(limit).offset(offset)
 
 
 def results(db: sa.Connection, player: str, levels: Collection[str], but_not_in: str) -> list[Game]:
@@ -108,12 +82,8 @@ def latest_on(db: sa.Connection, player: str, levels: Collection[str], most: int
     return matching(db, on(player), games.c.level.in_(list(levels)), games.c.played > 0, limit=most)
 
 
-def count(db: sa.Connection, **columns: object) -> int:
-    return schema.count(db, games, **columns)
-
-
 def entrants(db: sa.Connection, **columns: object) -> set[str]:
-    return set(db.scalars(sa.select(games.c.entrant).filter_by(**columns).distinct()).all())
+    return {entrant for (entrant,) in fetch(db, _ENTRANTS, **columns)}
 
 
 def latest_positions(db: sa.Connection, **columns: object) -> dict[str, Position]:
@@ -124,16 +94,32 @@ def latest_positions(db: sa.Connection, **columns: object) -> dict[str, Position
     return {game_id: typed_position(setup, position) for game_id, setup, position in rows}
 
 
+@cache
+def _spaced(*columns: str) -> Prepared:
+    """These columns of a game's rounds from `first` to `last`: of each `step`th, and the last."""
+    number, last = rounds.c.number, sa.bindparam("last", type_=sa.Integer)
+    query = sa.select(*rounds.c[columns]).filter_by(game_id=sa.bindparam("game")).order_by(number)
+    is_wanted = (number % sa.bindparam("step") == 0) | (number == last)
+    return Prepared(query.where(number.between(sa.bindparam("first"), last), is_wanted))
+
+
+def _read(
+    db: sa.Connection, game: Game, first: int, last: int, *columns: str, step: int = 1
+) -> list[Any]:
+    if first > last:
+        return []
+    return _spaced(*columns).rows(db, game=game.id, first=first, last=last, step=step)
+
+
 def position_at(db: sa.Connection, game: Game, number: int) -> Position:
-    return typed_position(game.setup, *_POSITION.rows(db, game=game.id, at=number)[0])
+    return typed_position(game.setup, *_read(db, game, number, number, "position")[0])
 
 
 def rounds_of(
     db: sa.Connection, game: Game, first: int = 1, last: int | None = None
 ) -> list[Round]:
-    last = game.played if last is None else last
-    stored = _ROUNDS.rows(db, game=game.id, first=max(first, 1), last=last)
-    return [typed_detail(game.setup, each) for (each,) in stored]
+    rows = _read(db, game, max(first, 1), game.played if last is None else last, "round")
+    return [typed_detail(game.setup, *row) for row in rows]
 
 
 def latest_round(db: sa.Connection, game: Game) -> Round | None:
@@ -154,13 +140,12 @@ class History:
 
 def positions_of(db: sa.Connection, game: Game) -> list[Position]:
     """The opening position, then the one after each round."""
-    query = sa.select(rounds.c.position).where(_OF_GAME).order_by(rounds.c.number)
-    return [typed_position(game.setup, each) for each in db.scalars(query, {"game": game.id})]
+    return [typed_position(game.setup, *row) for row in _read(db, game, 0, game.played, "position")]
 
 
 def thinned(db: sa.Connection, game: Game, most: int) -> list[tuple[Round | None, Position]]:
     """The opening, the latest round and a few between, so that a late chart costs no more."""
-    rows = _spaced(db, game, game.played, game.played // (most + 1) + 1, "round", "position")
+    rows = _read(db, game, 0, game.played, "round", "position", step=game.played // (most + 1) + 1)
     return [
         (played and typed_detail(game.setup, played), typed_position(game.setup, after))
         for played, after in rows
@@ -169,29 +154,16 @@ def thinned(db: sa.Connection, game: Game, most: int) -> list[tuple[Round | None
 
 def curve(db: sa.Connection, game: Game, last: int) -> list[Point]:
     """The running totals up to round `last`, thinned for a chart."""
-    step = last // CHART_POINTS + 1
+    read = partial(_read, db, game, 0, last, step=last // CHART_POINTS + 1)
     if game.setup.switches:
-        positions = _spaced(db, game, last, step, "position")
-        return [Point(each.played, each.cost, each.best, each.switching) for (each,) in positions]
-    return [Point(*row) for row in _spaced(db, game, last, step, "number", "cost", "best")]
+        return [Point(at.played, at.cost, at.best, at.switching) for (at,) in read("position")]
+    return [Point(*row) for row in read("number", "cost", "best")]
 
 
-def _spaced(db: sa.Connection, game: Game, last: int, step: int, *columns: str) -> list[Any]:
-    at = {f"at{place}": number for place, number in enumerate([*range(0, last, step), last])}
-    return _some_rounds(len(at), columns).rows(db, game=game.id, **at)
-
-
-@cache
-def _some_rounds(count: int, columns: tuple[str, ...]) -> Prepared:
-    wanted = rounds.c.number.in_([sa.bindparam(f"at{place}") for place in range(count)])
-    return Prepared(sa.select(*rounds.c[columns]).where(_OF_GAME, wanted).order_by(rounds.c.number))
-
-
-def with_recording(db: sa.Connection, game: Game, snapshot_id: str, start: int) -> Game:
+def with_recording(db: sa.Connection, game: Game, dealt: Excerpt) -> Game:
     assert game.setup.source
-    return replace(
-        game, recording=Recording(game.setup.source, snapshots.by_id(db, snapshot_id), start)
-    )
+    snapshot = snapshots.by_id(db, dealt.snapshot_id)
+    return replace(game, recording=Recording(game.setup.source, snapshot, dealt.start))
 
 
 def insert(db: sa.Connection, game: Game, opening: Position, dealt: Excerpt | None = None) -> None:
@@ -203,79 +175,72 @@ def insert(db: sa.Connection, game: Game, opening: Position, dealt: Excerpt | No
 
 def append(db: sa.Connection, game: Game, *played: tuple[Round, Position]) -> Game:
     """Store more rounds, unless another request has moved the game on since it was read."""
-    moved = _move_on(db, game, played[-1][1], game.undos)
+    moved = _change(db, game, **progress_at(played[-1][1]))
     for latest, position in played:
         _add_round(db, game, latest, position)
     return moved
 
 
-def at_position(game: Game, position: Position, undos: int) -> Game:
-    now = {name: getattr(position, name) for name in _PROGRESS}
-    return replace(game, **now, undos=undos, hint_shown=False)
+def progress_at(position: Position) -> dict[str, Any]:
+    """The columns that a game has in this position."""
+    return {name: getattr(position, name) for name in _PROGRESS} | {"hint_shown": False}
 
 
 def take_back(db: sa.Connection, game: Game, earlier: Position) -> Game:
-    moved = _move_on(db, game, earlier, game.undos + 1)
-    db.execute(rounds.delete().where(_OF_GAME, rounds.c.number > earlier.played), {"game": game.id})
+    moved = _change(db, game, **progress_at(earlier), undos=game.undos + 1)
+    ROUNDS.delete(db, rounds.c.number > earlier.played, game_id=game.id)
     return moved
 
 
 def count_hint(db: sa.Connection, game: Game) -> None:
     """Count a hint, unless one has been shown in this position already."""
-    hints = games.c.hints + sa.case((games.c.hint_shown, 0), else_=1)
-    if not db.execute(_UNCHANGED.values(hints=hints, hint_shown=True), _as_read(game)).rowcount:
-        raise Stale(MOVED_ON)
+    now = by_id(db, game.id) or game
+    _change(db, game, hints=now.hints + (not now.hint_shown), hint_shown=True)
 
 
 def copy_opening(db: sa.Connection, source: Game, fresh: Game, last: int) -> Game:
     """Give a game that has just begun the first rounds of another."""
     if by_id(db, source.id) != source:
         raise Stale("That game has been deleted.")
-    db.execute(rounds.delete().where(_OF_GAME), {"game": fresh.id})
-    kept = [column for column in rounds.c if column is not rounds.c.game_id]
-    opening = sa.select(sa.literal(fresh.id), *kept).where(
-        rounds.c.game_id == source.id, rounds.c.number <= last
+    ROUNDS.delete(db, game_id=fresh.id)
+    kept = sa.select(sa.literal(fresh.id), *rounds.c[1:]).where(rounds.c.number <= last)
+    db.execute(
+        rounds.insert().from_select(rounds.c.keys(), kept.where(rounds.c.game_id == source.id))
     )
-    db.execute(rounds.insert().from_select([rounds.c.game_id, *kept], opening))
-    return _move_on(db, fresh, position_at(db, source, last), fresh.undos)
+    return _change(db, fresh, **progress_at(position_at(db, source, last)))
 
 
 def delete(db: sa.Connection, id: str) -> None:
-    snapshot_id = db.scalar(_SNAPSHOT_OF_GAME, {"game": id})
-    db.execute(_DELETE, {"game": id})
-    if snapshot_id:
-        snapshots.delete_if_unused(db, snapshot_id)
+    dealt = snapshots.excerpt_of(db, game_id=id)
+    GAMES.delete(db, id=id)
+    if dealt:
+        snapshots.delete_if_unused(db, dealt.snapshot_id)
 
 
-def delete_each(db: sa.Connection, *conditions: schema.Condition) -> Iterator[None]:
+def delete_each(db: sa.Connection, *conditions: Condition) -> Iterator[None]:
     """Delete the matching games, yielding after each for `deleting.in_portions`."""
     for game_id in remaining(db, games.c.id, *conditions):
         delete(db, game_id)
         yield
 
 
-def delete_all(db: sa.Connection, *conditions: schema.Condition) -> None:
+def delete_all(db: sa.Connection, *conditions: Condition) -> None:
     for _ in delete_each(db, *conditions):
         pass
 
 
 def _game_in(db: sa.Connection, row: Sequence[Any]) -> Game:
-    *columns, snapshot_id, start = row
-    return with_recording(db, Game(*columns), snapshot_id, start) if snapshot_id else Game(*columns)
+    game = Game(*row[:-1])  # the last column, `attempt_id`, repeats another
+    dealt = snapshots.excerpt_of(db, game_id=game.id) if game.setup.source else None
+    return with_recording(db, game, dealt) if dealt else game
 
 
-def _add_round(db: sa.Connection, game: Game, latest: Round | None, position: Position) -> None:
-    row = {"game_id": game.id, "number": position.played, "round": latest, "position": position}
-    _ADD_ROUND.change(db, **row, cost=position.cost, best=position.best)
+def _add_round(db: sa.Connection, game: Game, latest: Round | None, after: Position) -> None:
+    ROUNDS.insert(db, StoredRound(game.id, after.played, after.cost, after.best, latest, after))
 
 
-def _move_on(db: sa.Connection, game: Game, position: Position, undos: int) -> Game:
-    moved = at_position(game, position, undos)
-    if not _MOVE_ON.change(db, **vars(moved), **_as_read(game)):
+def _change(db: sa.Connection, game: Game, **changes: Any) -> Game:
+    """Change a game's row, unless another request has moved it on since it was read."""
+    if not GAMES.change(db, changes, id=game.id, played=game.played, undos=game.undos):
         raise Stale(MOVED_ON)
-    return moved
-
-
-def _as_read(game: Game) -> dict[str, object]:
-    """The parameters of `_UNCHANGED`."""
-    return {"game": game.id, "was_played": game.played, "was_undos": game.undos}
+    return replace(game, **changes)

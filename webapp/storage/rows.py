@@ -72,11 +72,10 @@ class Rows(Generic[Record]):
         self.delete(db, **{key.name: getattr(record, key.name) for key in self.table.primary_key})
         self.insert(db, record)
 
-    def change(
-        self, db: sa.Connection, changes: Mapping[str, object], /, **columns: object
-    ) -> None:
+    def change(self, db: sa.Connection, changes: Mapping[str, object], /, **columns: object) -> int:
+        """Set these values, and return the number of rows that were changed."""
         update = _narrowed(self._update, tuple(columns), tuple(changes))
-        update.change(db, **changes, **_wanted(columns))
+        return update.change(db, **changes, **_wanted(columns))
 
     def delete(self, db: sa.Connection, /, *where: Condition, **columns: object) -> None:
         if where:

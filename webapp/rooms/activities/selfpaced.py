@@ -271,10 +271,9 @@ class SelfPaced(OfLevel[GamesClosed]):
             if not tries or asked.game not in (None, tries[0].id):
                 raise Stale("You have no such game under way. Start one first.")
             game = tries[0]
-            is_due = moment.round == game.played + 1
-            judged = actions.judged(db, game, moment, moves, arrived) if is_due else None
+            judged = actions.judged(db, game, moment, moves, arrived)
         quotas.charge_moves(quotas.size_of_rounds(game.setup), in_class=True, player=student.player)
-        actions.store_moves(judged, game.id, moment, moves, arrived)
+        judged.store()
 
     def move_bot(self, bot: Student, luck: random.Random) -> None:
         """Play a round of the bot's game, with a skill of its own."""
