@@ -59,7 +59,7 @@ def mark(marker, key):
     marker.reload()
     expect(marker.locator("#sum")).to_have_text("2")
     marker.keyboard.press("Enter")
-    expect(marker.locator("#marked")).to_contain_text("1 of 1 answer marked")
+    expect(marker.locator("#state")).to_contain_text("1 of 1 answer marked")
 
 
 def test_from_roster_to_imported_grades(device, tmp_path):

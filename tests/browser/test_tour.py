@@ -23,7 +23,7 @@ NOT_SCREENS = (
     ".place",
     ".picture",
     "solo.epsilon",  # an old address, which leads to the lab
-    *(".links", ".export", ".work", ".next_answer", ".gradebook", "quick_homework.to_"),
+    *(".export", ".next_answer", "quick_homework.to_"),
     *("lti.launches", "pairing.page", "friends.challenge"),  # a link from outside leads to these
 )
 SIGN_IN = "instructor.sign_in_page"  # it is drawn at the address that was asked for

@@ -102,7 +102,7 @@ def test_a_search_ignores_accents(homework):
         page = homework.teacher.get(
             f"{homework.course}/students", query_string={"name": sought}
         ).text
-        assert re.findall(r'/students/[^"]+"><bdi>([^<]+)', page) == [found]
+        assert re.findall(r'/students/[^"]+">([^<]+)', page) == [found]
 
 
 def test_a_name_page_left_open_never_opens_the_next_students_sheet(homework):

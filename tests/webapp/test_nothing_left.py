@@ -45,11 +45,11 @@ DELETIONS = {
     "console.rehearse": "{room}/bots",
     "roster.change": "{room}/students/{seat}/delete",
     "roster.delete_group": "{room}/groups/api/delete",
-    "courses.people.delete_idle": "{by_link}/idle-students/delete",
-    "courses.assignments.delete": "{assignment}/delete",
-    "courses.assignments.end_preview": "{assignment}/preview/end",
-    "courses.people.delete": "{member}/delete",
-    "courses.pages.delete": "{course}/delete",
+    "courses.erase_idle": "{by_link}/idle-students/delete",
+    "courses.delete_assignment": "{assignment}/delete",
+    "courses.end_preview": "{assignment}/preview/end",
+    "courses.erase_student": "{member}/delete",
+    "courses.erase": "{course}/delete",
     "lti.platforms.delete": "/teach/platforms/a-platform/delete",
 }
 

@@ -17,21 +17,14 @@ ASSISTANT = """editor.create editor.show editor.arrange editor.rewrite editor.re
 editor.download editor.delete
 console.index console.projector console.download console.rename pairing.offer
 roster.show roster.change reports.of_class table_games.give puzzles.index puzzles.download
-pages.show pages.open_room people.students people.student assignments.show assignments.preview
-assignments.end_preview sheets.show marking.overview marking.next_answer marking.answer marking.mark
-marking.reading marking.commonest attendance.correct grade_pages.show attendance.show"""
-INSTRUCTOR = """console.delete roster.delete_group puzzles.load puzzles.remove pages.create
-pages.copy pages.settings pages.change pages.export pages.delete people.edit people.change
-people.delete people.staff_list people.invite roster_pages.new roster_pages.read
-roster_pages.confirm merge_pages.keep_apart
-roster_pages.links roster_pages.slips assignments.create assignments.change assignments.release
-assignments.delete task_editor.show task_editor.level_fields task_editor.add_ready
-task_editor.add_level task_editor.write_question task_editor.arrange sheets.make_exception
-sheets.override
-attendance.delete
-marking.change_rubric grade_pages.download grade_pages.work
-people.delete_idle merge_pages.preview merge_pages.confirm
-filling.fill course_pages.roster course_pages.send course_pages.disconnect"""
+overview open_room students student assignment preview end_preview sheet pile next_answer answer
+mark answers mistakes correct_attendance grades attendance"""
+INSTRUCTOR = """console.delete roster.delete_group puzzles.load puzzles.remove
+start copy settings change_settings export erase change_student change_access erase_student
+erase_idle staff invite add_students read_roster save_roster download_links slips compare merge
+keep_apart add_assignment change_assignment release delete_assignment tasks level_fields add_ready
+add_level write_question arrange make_exception override change_rubric delete_attendance download
+download_work fill fetch_roster send_scores disconnect"""
 MAY = {"stranger": "", "student": "", "removed": "", "paired": PAIRED}
 MAY |= {"assistant": f"{PAIRED} {ASSISTANT}", "instructor": f"{PAIRED} {ASSISTANT} {INSTRUCTOR}"}
 HALL = {"REMOTE_ADDR": "192.0.2.7"}
@@ -77,6 +70,7 @@ def test_every_route_as(hall, role):
     assert len(rules) > 90
     for rule in sorted(rules, key=lambda each: (each.rule.endswith("/delete"), -len(each.rule))):
         name = ".".join(rule.endpoint.split(".")[-2:]).replace("lesson_pages", "lessons")
+        name = name.removeprefix("courses.")
         is_loose = rule.endpoint.startswith("quick_homework")
         code = loose.code if is_loose else assignment.code if "course" in rule.arguments else room
         known = {

@@ -2,61 +2,58 @@
 
 import time
 
-from flask import Blueprint, Response, g, render_template, request, url_for
+from flask import Response, g, request
 from pydantic import Field
 from sqlalchemy import Connection
 
 from game import Refusal
 from webapp.courses import deadlines, enrolment
-from webapp.courses.forms import (
-    Line,
-    TrimmedForm,
+from webapp.courses.grading import extended_in, regrade
+from webapp.courses.pages import (
+    ASSIGNMENT,
+    Titled,
+    assistants,
     form_as,
     go,
+    instructors,
+    page,
     require_fresh,
     require_sure,
-    with_assignment,
 )
-from webapp.courses.grading import extended_in, regrade
 from webapp.courses.tasks import out_of, tasks_of
 from webapp.people.browser import current_device
 from webapp.people.codes import new_code
-from webapp.people.staff import Rank
-from webapp.storage import courses, grades, homework, people, rooms, schema
-from webapp.storage.courses import Course
-from webapp.storage.grades import RUBRIC_ITEMS
+from webapp.storage import courses, grades, homework, people, rooms
 from webapp.storage.homework import ASSIGNMENTS, SHEETS, Assignment, Sheet
 from webapp.storage.keys import new_token
 from webapp.web.addresses import homework_link
 from webapp.web.database import store
-from webapp.web.pages import go_to
-from webapp.web.sign_in import open_to
 from webapp.web.submissions import submission_id
 from webapp.web.typed_numbers import TypedNumber, TypedWholeNumber
-
-blueprint = Blueprint("assignments", __name__, url_prefix="/<course>/assignments")
 
 MOST_ASSIGNMENTS, MOST_LATE_DAYS, MOST_CHECKS = 60, 120, 20
 CODE_LENGTH = 8
 
 
-class Title(TrimmedForm):
-    title: Line = Field(min_length=1, max_length=80, title="the title")
-
-
-class DatesAndRules(Title):
-    opens: str = ""
-    deadline: str = ""
+class DatesAndRules(Titled):
+    opens: deadlines.TypedMoment = Field("", title="the opening time")
+    deadline: deadlines.TypedMoment = Field("", title="the deadline")
     late_days: TypedWholeNumber = Field(0, ge=0, le=MOST_LATE_DAYS, title="the days of late work")
-    penalty: TypedNumber = Field(0, ge=0, le=100, title="the penalty")
+    penalty: TypedNumber = Field(0, ge=0, le=100, title="the per cent lost each day")
+    checks: TypedWholeNumber = Field(0, ge=0, le=MOST_CHECKS, title="the checks for a question")
+    slip_cost: TypedNumber = Field(0, ge=0, le=100, title="the per cent lost each slip")
     hints: bool = False
-    checks: TypedWholeNumber = Field(0, ge=0, le=MOST_CHECKS, title="the checks")
-    slip_cost: TypedNumber = Field(0, ge=0, le=100, title="the cost of a slip")
 
 
 def redraw_slides(db: Connection) -> None:
     """Redraws the rooms that show a slide, since one may link to the newest homework."""
     rooms.change_all_showing(db, "slide")
+
+
+def draft_of(title: str, course: str, zone: str, seed: str) -> Assignment:
+    """An assignment with no tasks or dates. The same seed gives the same code."""
+    code = new_code(CODE_LENGTH, seed)
+    return Assignment(code, title, (), zone, True, time.time(), None, course, code)
 
 
 def add(db: Connection, assignment: Assignment) -> None:
@@ -69,37 +66,30 @@ def add(db: Connection, assignment: Assignment) -> None:
     enrolment.give_sheets(db, assignment, courses.students_of(db, assignment.course))
 
 
-def copy_into(db: Connection, old: Assignment, course: Course) -> None:
+def copy_into(db: Connection, old: Assignment, course: courses.Course) -> None:
     """Copies an assignment and its rubrics, as a draft with no dates."""
-    code = new_code(CODE_LENGTH)
-    copy = old._replace(code=code, course=course.id, zone=course.zone)
+    copy = old._replace(code=new_code(CODE_LENGTH), course=course.id, zone=course.zone)
     add(db, copy._replace(opens=None, deadline=None, released=False, line_item=""))
-    items = RUBRIC_ITEMS.all(db, assignment=old.code)
-    RUBRIC_ITEMS.insert_all(db, (each._replace(id=new_token(), assignment=code) for each in items))
+    for item in grades.RUBRIC_ITEMS.all(db, assignment=old.code):
+        grades.RUBRIC_ITEMS.insert(db, item._replace(id=new_token(), assignment=copy.code))
 
 
-@blueprint.post("")
-@open_to(Rank.INSTRUCTOR)
-def create(course: str) -> Response:
-    title, code = form_as(Title).title, new_code(CODE_LENGTH, submission_id())
-    draft = Assignment(code, title, (), g.course.zone, True, time.time(), None, course, code)
-    store().write(add, draft._replace(plans={}))
-    return go("courses.task_editor.show", code=code)
+@instructors.post("/assignments")
+def add_assignment(db: Connection, course: str) -> Response:
+    add(db, draft := draft_of(form_as(Titled).title, course, g.course.zone, submission_id()))
+    return go(".tasks", code=draft.code)
 
 
-@blueprint.get("/<code:code>")
-@open_to(Rank.ASSISTANT)
-@with_assignment
-def show(db: Connection, assignment: Assignment) -> str:
-    return render_template(
-        "courses/assignment.html",
-        doubles=people.doubles_in(db, assignment.course),
-        assignment=assignment,
+@assistants.get(ASSIGNMENT)
+def assignment(db: Connection, course: str, code: str, assignment: Assignment) -> str:
+    return page(
+        "assignment",
+        doubles=people.doubles_in(db, course),
         tasks=tasks_of(db, assignment),
         marking=grades.marking_counts(db, assignment),
         extended=extended_in(db, assignment),
-        link=homework_link(assignment.code),
-        unsent=grades.unsent(db, assignment.code) if assignment.line_item else [],
+        link=homework_link(code),
+        unsent=grades.unsent(db, code) if assignment.line_item else [],
         settings=settings_of(assignment),
     )
 
@@ -109,7 +99,7 @@ def settings_of(assignment: Assignment) -> DatesAndRules:
         name: deadlines.as_field(getattr(assignment, name), assignment.zone)
         for name in ("opens", "deadline")
     }
-    return DatesAndRules.model_validate(assignment._asdict() | dates)
+    return DatesAndRules(**assignment._asdict() | dates)
 
 
 def store_changes(db: Connection, assignment: Assignment, **changes: object) -> None:
@@ -119,21 +109,19 @@ def store_changes(db: Connection, assignment: Assignment, **changes: object) -> 
         raise Refusal("An assignment that is not a draft needs at least one task.")
     regrade(db, changed)
     if out_of(changed) != out_of(assignment):
-        grades.send_again(db, changed.code, schema.grades.c.changes > 0)
+        grades.send_again(db, grades.WAS_DUE, assignment=changed.code)
     redraw_slides(db)
 
 
-@blueprint.post("/<code:code>")
-@open_to(Rank.INSTRUCTOR)
-@with_assignment
-def change(db: Connection, assignment: Assignment) -> Response:
+@instructors.post(ASSIGNMENT)
+def change_assignment(db: Connection, assignment: Assignment) -> Response:
     asked, opening_now = form_as(DatesAndRules), "now" in request.form
     opens = deadlines.from_field(asked.opens, assignment.zone, "opening time")
     deadline = deadlines.from_field(asked.deadline, assignment.zone)
     if opening_now:
         opens = deadlines.now() // 60 * 60
     asked.opens = deadlines.as_field(opens, assignment.zone)
-    require_fresh(request.form.get("seen", ""), settings_of(assignment), asked)
+    require_fresh(settings_of(assignment), asked)
     if opens and deadline and deadline <= opens:
         when = "now, since it is to open now" if opening_now else "the opening time"
         raise Refusal(f"The deadline must be later than {when}.")
@@ -141,46 +129,38 @@ def change(db: Connection, assignment: Assignment) -> Response:
         raise Refusal("A penalty needs some days for which late work is taken.")
     if deadline != assignment.deadline:
         deadlines.require_ahead(deadline, "passed" in request.form)
-    store_changes(db, assignment, **asked.model_dump() | {"opens": opens, "deadline": deadline})
-    return go(".show", saved=1)
+    store_changes(db, assignment, **dict(asked, opens=opens, deadline=deadline))
+    return go(".assignment", saved=1)
 
 
-@blueprint.post("/<code:code>/<any(release, withhold):action>")
-@open_to(Rank.INSTRUCTOR)
-@with_assignment
+@instructors.post(ASSIGNMENT + "/<any(release, withhold):action>")
 def release(db: Connection, assignment: Assignment, action: str) -> Response:
     if assignment.released != (released := action == "release"):
         store_changes(db, assignment, released=released)
-        grades.send_again(db, assignment.code, schema.grades.c.changes >= (0 if released else 1))
-    return go(".show")
+        grades.send_again(db, grades.WAS_DUE | released, assignment=assignment.code)
+    return go(".assignment")
 
 
-@blueprint.post("/<code:code>/preview")
-@open_to(Rank.ASSISTANT)
-@with_assignment
-def preview(db: Connection, assignment: Assignment) -> Response:
+@assistants.post(ASSIGNMENT + "/preview")
+def preview(db: Connection, assignment: Assignment, code: str) -> Response:
     """Opens the assignment as a student sees it. Each time deals the tasks afresh."""
-    code, player = assignment.code, current_device()
     if not assignment.tasks:
         raise Refusal("Add a task first.")
-    homework.end_previews(db, assignment=code, member=player)
-    SHEETS.insert(db, Sheet(new_token(), code, new_token(), None, player, preview=True))
-    return go_to(url_for("homework.entrance.show", code=code))
+    end_preview(db, code)
+    SHEETS.insert(db, Sheet(new_token(), code, new_token(), None, current_device(), preview=True))
+    return go("homework.entrance.show", code=code)
 
 
-@blueprint.post("/<code:code>/preview/end")
-@open_to(Rank.ASSISTANT)
-@with_assignment
-def end_preview(db: Connection, assignment: Assignment) -> Response:
-    homework.end_previews(db, assignment=assignment.code, member=current_device())
-    return go(".show")
+@assistants.post(ASSIGNMENT + "/preview/end")
+def end_preview(db: Connection, code: str) -> Response:
+    homework.end_previews(db, assignment=code, member=current_device())
+    return go(".assignment")
 
 
-@blueprint.post("/<code:code>/delete")
-@open_to(Rank.INSTRUCTOR)
-def delete(course: str, code: str) -> Response:
+@instructors.post(ASSIGNMENT + "/delete")
+def delete_assignment(course: str, code: str) -> Response:
     require_sure()
     if store().fetch(ASSIGNMENTS.count, course=course, code=code):
         store().erase(homework.delete_assignment, code)
         store().write(redraw_slides)
-    return go("courses.pages.show")
+    return go(".overview")

@@ -2,41 +2,38 @@
 
 import time
 
-from flask import Blueprint, Response, g, render_template, request, url_for
+from flask import Response, g, request
 from pydantic import Field
 from sqlalchemy import Connection
 
 from game import Refusal
 from webapp.courses import archive, deadlines, removal
 from webapp.courses.assignment_pages import copy_into, redraw_slides
-from webapp.courses.forms import Line, TrimmedForm, form_as, go
+from webapp.courses.pages import Line, Titled, assistants, blueprint, form_as, go, instructors, page
 from webapp.people import persons, staff
-from webapp.people.staff import Rank
 from webapp.rooms import controls
 from webapp.storage import attendance, grades
 from webapp.storage.courses import COURSES, PLATFORMS, Course
-from webapp.storage.homework import ASSIGNMENTS
+from webapp.storage.homework import ASSIGNMENTS, assignments_in
 from webapp.storage.keys import new_token
 from webapp.storage.people import PEOPLE, Particulars, Person, doubles_in
 from webapp.storage.rooms import SAVED_LESSONS
 from webapp.web.database import store
-from webapp.web.pages import go_to
 from webapp.web.sign_in import open_to, sign_in_staff
 from webapp.web.submissions import submission_id
-
-blueprint = Blueprint("pages", __name__)
 
 MOST_COURSES = 500
 
 
-class CourseSettings(TrimmedForm):
-    title: Line = Field(min_length=1, max_length=80, title="the title")
-    zone: str = ""
-    asks_for: Line = Field("", max_length=80, title="what students are asked for")
-
-    def checked(self) -> "CourseSettings":
-        deadlines.from_field("", self.zone)
-        return self
+class CourseSettings(Titled):
+    zone: deadlines.Zone = ""
+    asks_for: Line = Field(
+        "",
+        max_length=80,
+        title="what students are asked for",
+        description="Anyone with an assignment’s link can join by typing this, such as “Your "
+        "student ID”. Leave it empty to admit only your roster.",
+    )
 
 
 def add_course(db: Connection, course: Course) -> bool:
@@ -49,19 +46,18 @@ def add_course(db: Connection, course: Course) -> bool:
     return True
 
 
-@blueprint.post("")
-@blueprint.post("/<course>/copy", endpoint="copy")
-@open_to(Rank.INSTRUCTOR)
-def create(course: str = "") -> Response:
+@blueprint.post("", endpoint="start")
+@open_to(instructors.rank)
+@instructors.post("/copy")
+def copy(course: str = "") -> Response:
     """Starts a course, with the assignments and lessons of `course` if there is one."""
-    asked = form_as(CourseSettings).checked()
-    new = Course(submission_id(), created=time.time(), **asked.model_dump())
-    instructors = (each for each in g.staff.members if each.role == "instructor")
-    me = g.staff.member_in(course) or next(instructors, None)
+    new = Course(submission_id(), created=time.time(), **dict(form_as(CourseSettings)))
+    own = (each for each in g.staff.members if each.role == "instructor")
+    me = g.staff.member_in(course) or next(own, None)
 
     def job(db: Connection) -> Person | None:
         if add_course(db, new):
-            for assignment in ASSIGNMENTS.all(db, course=course)[::-1]:
+            for assignment in assignments_in(db, course):
                 copy_into(db, assignment, new)
             for lesson in SAVED_LESSONS.all(db, course=course):
                 SAVED_LESSONS.insert(db, lesson._replace(id=new_token(), course=new.id))
@@ -72,62 +68,49 @@ def create(course: str = "") -> Response:
 
     if member := store().write(job):
         sign_in_staff(member)
-    return go_to(url_for(".show", course=new.id))
+    return go(".overview", course=new.id)
 
 
-@blueprint.get("/<course>")
-@open_to(Rank.ASSISTANT)
-def show(course: str) -> str:
-    with store().read() as db:
-        return render_template(
-            "courses/course.html",
-            assignments=ASSIGNMENTS.all(db, course=course)[::-1],
-            summaries=grades.summaries_in(db, course),
-            meetings=attendance.meetings_of(db, course),
-            doubles=doubles_in(db, course),
-            enrolled=PEOPLE.count(db, course=course, role="student", dropped=False),
-        )
+@assistants.get("")
+def overview(db: Connection, course: str) -> str:
+    return page(
+        "course",
+        assignments=assignments_in(db, course),
+        summaries=grades.summaries_in(db, course),
+        meetings=attendance.meetings_of(db, course),
+        doubles=doubles_in(db, course),
+        enrolled=PEOPLE.count(db, course=course, role="student", dropped=False),
+    )
 
 
-@blueprint.post("/<course>/rooms")
-@open_to(Rank.ASSISTANT)
-def open_room(course: str) -> Response:
+@assistants.post("/rooms")
+def open_room(db: Connection, course: str) -> Response:
     name = controls.room_name(request.form.get("name", ""))
-    room = store().write(controls.open_room, submission_id(), name, course)
-    return go_to(url_for("console.show", code=room.code))
+    return go("console.show", code=controls.open_room(db, submission_id(), name, course).code)
 
 
-@blueprint.get("/<course>/settings")
-@open_to(Rank.INSTRUCTOR)
-def settings(course: str) -> str:
-    platform = store().fetch(PLATFORMS.first, id=g.course.platform)
-    return render_template("courses/settings.html", platform=platform)
+@instructors.get("/settings")
+def settings(db: Connection) -> str:
+    return page("settings", shape=CourseSettings, lms=PLATFORMS.first(db, id=g.course.platform))
 
 
-@blueprint.post("/<course>/settings")
-@open_to(Rank.INSTRUCTOR)
-def change(course: str) -> Response:
-    asked = form_as(CourseSettings).checked()
-
-    def job(db: Connection) -> None:
-        COURSES.change(db, asked.model_dump(), id=course)
-        ASSIGNMENTS.change(db, {"zone": asked.zone}, course=course)
-        redraw_slides(db)
-
-    store().write(job)
-    return go(".show")
+@instructors.post("/settings")
+def change_settings(db: Connection, course: str) -> Response:
+    asked = form_as(CourseSettings)
+    COURSES.change(db, dict(asked), id=course)
+    ASSIGNMENTS.change(db, {"zone": asked.zone}, course=course)
+    redraw_slides(db)
+    return go(".overview")
 
 
-@blueprint.get("/<course>/export.zip")
-@open_to(Rank.INSTRUCTOR)
-def export(course: str) -> Response:
+@instructors.get("/export.zip")
+def export() -> Response:
     return archive.download(store(), g.course)
 
 
-@blueprint.post("/<course>/delete")
-@open_to(Rank.INSTRUCTOR)
-def delete(course: str) -> Response:
+@instructors.post("/delete")
+def erase(course: str) -> Response:
     if request.form.get("title", "").strip().casefold() != g.course.title.casefold():
         raise Refusal("Type the course’s title to confirm that it is to be erased.")
     removal.erase_course(store(), course)
-    return go_to(url_for("console.index" if store().fetch(staff.current).highest else "home.index"))
+    return go("console.index" if store().fetch(staff.current).highest else "home.index")

@@ -5,6 +5,9 @@ import time
 import zoneinfo
 from datetime import datetime
 from functools import cache
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
 
 from game import Refusal
 from webapp.drawing.numbers import counted
@@ -32,6 +35,21 @@ def zones() -> list[str]:
     return sorted(name for name in known if name == "UTC" or ("/" in name and name[:4] != "Etc/"))
 
 
+def zone_labels() -> dict[str, str]:
+    own = f"The server’s ({local(now(), '').tzname()})"
+    return {"": own} | {name: name.replace("_", " ") for name in zones()}
+
+
+def listed_zone(name: str) -> str:
+    if name and name not in zones():
+        raise Refusal("choose a time zone from the list.")
+    return name
+
+
+Zone = Annotated[str, AfterValidator(listed_zone)]
+TypedMoment = Annotated[str, Field(json_schema_extra={"format": "datetime-local"})]
+
+
 def zone_called(name: str) -> zoneinfo.ZoneInfo | None:
     return zoneinfo.ZoneInfo(name) if name else None
 
@@ -56,8 +74,6 @@ def as_field(seconds: float | None, zone: str) -> str:
 
 
 def from_field(typed: str, zone: str, what: str = "deadline") -> float | None:
-    if zone and zone not in zones():
-        raise Refusal("Choose a time zone from the list.")
     if not typed.strip():
         return None
     try:

@@ -2,33 +2,27 @@
 
 from typing import NamedTuple
 
-from flask import Blueprint, request
+from flask import request
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
 from game import Refusal
 from webapp.courses import grade_pages
-from webapp.courses.forms import allow_file, version_of
 from webapp.courses.grade_tables import graded_in
 from webapp.courses.grading import extended_in
 from webapp.courses.lms_files import NEW, ChangedCell, Gradebook, GradeColumn
 from webapp.courses.matching import directory_of
+from webapp.courses.pages import instructors, version_of
 from webapp.courses.roster_pages import list_sent, students_in
 from webapp.courses.student_lists import ROLES
 from webapp.courses.tasks import out_of
-from webapp.people.staff import Rank
 from webapp.spreadsheets.cells import any_number
 from webapp.storage import grades, people, schema
 from webapp.storage.homework import Assignment
 from webapp.storage.people import Person
-from webapp.web.confirming import corrections_sent, spreadsheet_sent
 from webapp.web.database import store
 from webapp.web.downloads import attachment
 from webapp.web.pages import from_htmx, page_or_block
-from webapp.web.sign_in import open_to
-
-blueprint = Blueprint("filling", __name__, url_prefix="/<course>/grades")
-blueprint.url_value_preprocessor(allow_file)
 
 LARGEST_SCALE = 10_000
 
@@ -78,20 +72,18 @@ def obstacle_in(chosen: list[Filling]) -> str:
     return ""
 
 
-@blueprint.post("")
-@open_to(Rank.INSTRUCTOR)
+@instructors.post("/grades")
 def fill(course: str) -> ResponseReturnValue:
     """Shows the changes, or gives the file if those that the form showed are still the ones."""
     form = request.form
     try:
-        is_first = "spreadsheet" not in form
-        book = Gradebook(list_sent() if is_first else spreadsheet_sent(corrections_sent(ROLES)))
+        book = Gradebook(list_sent())
         cells = book.sheet.model_dump_json()
         students, preview = students_in(book.without_grades())
     except Refusal as refusal:
         if from_htmx():
             raise
-        return grade_pages.show(course, str(refusal)), 422
+        return store().fetch(grade_pages.grades, course, str(refusal)), 422
     with store().read() as db:
         book.match(students, directory_of(db, course, ~schema.people.c.dropped))
         points, doubles = grades.points_in(db, course), people.doubles_in(db, course)

@@ -1,49 +1,67 @@
 """The class's grades and attendance, and the files that take them elsewhere."""
 
-from flask import Blueprint, Response, g, render_template
+from flask import Response, abort, g, request
 from sqlalchemy import Connection
 
 from webapp.courses import grade_tables
-from webapp.courses.forms import with_assignment
-from webapp.courses.people_pages import selection
-from webapp.people.staff import Rank
-from webapp.storage import grades
-from webapp.storage.homework import Assignment
-from webapp.web.database import store
+from webapp.courses.pages import (
+    ASSIGNMENT,
+    STUDENT,
+    assistants,
+    go,
+    instructors,
+    page,
+    require_sure,
+)
+from webapp.courses.people_pages import search
+from webapp.storage.attendance import correct, forget, meetings_of
+from webapp.storage.grades import points_in
+from webapp.storage.schema import Assignment, Person
 from webapp.web.downloads import csv_download, xlsx_download
-from webapp.web.sign_in import open_to
-
-blueprint = Blueprint("grade_pages", __name__, url_prefix="/<course>")
 
 DOWNLOADS = {"csv": csv_download, "xlsx": xlsx_download}
 
 
-@blueprint.get("/grades")
-@open_to(Rank.ASSISTANT)
-def show(course: str, complaint: str | None = None) -> str:
-    with store().read() as db:
-        chosen = selection(db, course)
-        return render_template(
-            "courses/grades.html",
-            chosen=chosen,
-            assignments=grade_tables.graded_in(db, course),
-            points=grades.points_in(db, course, [each.id for each in chosen.shown]),
-            totals_of=grade_tables.totals_of,
-            complaint=complaint,
-        )
+@assistants.get("/grades")
+def grades(db: Connection, course: str, complaint: str = "") -> str:
+    chosen = search(db, course)
+    return page(
+        "grades",
+        assignments=grade_tables.graded_in(db, course),
+        points=points_in(db, course, [each.id for each in chosen["shown"]]),
+        totals_of=grade_tables.totals_of,
+        complaint=complaint,
+        **chosen,
+    )
 
 
-@blueprint.get("/<any(grades, attendance):table>.<any(csv, xlsx):kind>")
-@open_to(Rank.INSTRUCTOR)
-def download(course: str, table: str, kind: str) -> Response:
+@assistants.get("/attendance")
+def attendance(db: Connection, course: str) -> str:
+    return page("attendance", meetings=meetings_of(db, course), **search(db, course))
+
+
+@assistants.post(STUDENT + "/attendance/<code:room>")
+def correct_attendance(db: Connection, course: str, student: Person, room: str) -> Response:
+    meetings = {each.code: each for each in meetings_of(db, course)}
+    meeting = meetings.get(room) or abort(404, "This course has no such class.")
+    correct(db, meeting, student.id, came="absent" not in request.args)
+    return go(".student", saved=1)
+
+
+@instructors.post("/attendance/<code:room>/delete")
+def delete_attendance(db: Connection, course: str, room: str) -> Response:
+    require_sure()
+    forget(db, course, room)
+    return go(".attendance")
+
+
+@instructors.get("/<any(grades, attendance):table>.<any(csv, xlsx):kind>")
+def download(db: Connection, table: str, kind: str) -> Response:
     rows = grade_tables.grade_rows if table == "grades" else grade_tables.attendance_rows
-    with store().read() as db:
-        return DOWNLOADS[kind](f"{table}.{kind}", rows(db, g.course))
+    return DOWNLOADS[kind](f"{table}.{kind}", rows(db, g.course))
 
 
-@blueprint.get("/assignments/<code:code>/<any(work, gradebook):table>.<any(csv, xlsx):kind>")
-@open_to(Rank.INSTRUCTOR)
-@with_assignment
-def work(db: Connection, assignment: Assignment, table: str, kind: str) -> Response:
+@instructors.get(ASSIGNMENT + "/<any(work, gradebook):table>.<any(csv, xlsx):kind>")
+def download_work(db: Connection, assignment: Assignment, table: str, kind: str) -> Response:
     rows = grade_tables.assignment_rows(db, assignment, is_short=table == "gradebook")
     return DOWNLOADS[kind](f"{table}-{assignment.code}.{kind}", rows)

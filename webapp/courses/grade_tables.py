@@ -12,7 +12,7 @@ from webapp.courses.tasks import out_of, tasks_of
 from webapp.drawing.numbers import rounded
 from webapp.storage import attendance, courses, grades
 from webapp.storage.courses import Course
-from webapp.storage.homework import ANSWERS, ASSIGNMENTS, SHEETS, Assignment
+from webapp.storage.homework import ANSWERS, SHEETS, Assignment, assignments_in
 from webapp.storage.people import Person
 
 Rows = Iterator[Sequence[object]]
@@ -29,7 +29,7 @@ def who(member: Person) -> tuple[str, ...]:
 
 def graded_in(db: Connection, course: str) -> list[Assignment]:
     """The course's assignments that have opened, oldest first."""
-    return list(filter(deadlines.has_opened, ASSIGNMENTS.all(db, course=course)[::-1]))
+    return list(filter(deadlines.has_opened, assignments_in(db, course)))
 
 
 def totals_of(

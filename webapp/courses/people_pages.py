@@ -1,194 +1,166 @@
 """The lists of a course's students and staff, and what an instructor can do about one person."""
 
-from typing import NamedTuple
+from typing import Any
 
-from flask import Blueprint, Response, abort, g, render_template, request
+from flask import Response, abort, g, request
 from pydantic import Field
 from sqlalchemy import Connection
 
 from game import Refusal
 from webapp.courses import enrolment, removal
-from webapp.courses.forms import Line, TrimmedForm, form_as, go, require_fresh, require_sure
 from webapp.courses.matching import directory_of
+from webapp.courses.pages import (
+    STUDENT,
+    Form,
+    Line,
+    assistants,
+    form_as,
+    go,
+    instructors,
+    page,
+    require_fresh,
+    require_sure,
+    student_in,
+)
 from webapp.courses.roster_pages import personal_link
 from webapp.courses.student_lists import LONGEST_CELL
 from webapp.people import persons
 from webapp.people.names import as_name, searchable
-from webapp.people.staff import Rank
 from webapp.storage import attendance, courses, grades, homework, schema
-from webapp.storage.homework import ASSIGNMENTS
 from webapp.storage.people import IDENTIFIERS, IS_STAFF, PEOPLE, Particulars, Person, doubles_in
 from webapp.web.addresses import secure_site, students_site
 from webapp.web.database import store
 from webapp.web.pages import PAGE, page_asked_for
-from webapp.web.sign_in import open_to, sign_in_staff
+from webapp.web.sign_in import sign_in_staff
 from webapp.web.submissions import submission_id
-
-blueprint = Blueprint("people", __name__, url_prefix="/<course>")
 
 MOST_STAFF = 100
 
 
-class Details(TrimmedForm):
-    name: Line = Field(min_length=1, max_length=LONGEST_CELL, title="the name")
-    number: Line = Field("", max_length=LONGEST_CELL, title="the student ID")
-    login: Line = Field("", max_length=LONGEST_CELL, title="the user name")
-    email: Line = Field("", max_length=LONGEST_CELL, title="the email address")
-    section: Line = Field("", max_length=LONGEST_CELL, title="the section")
+class Details(Form, str_max_length=LONGEST_CELL):
+    name: Line = Field(min_length=1, title="the name")
+    number: Line = Field("", title="the student ID")
+    login: Line = Field("", title="the user name")
+    email: Line = Field("", title="the email address")
+    section: Line = Field("", title="the section")
 
 
-class Selection(NamedTuple):
-    """The students that a page's search picks out."""
-
-    shown: list[Person]
-    page: int
-    found: int
-    enrolled: int
-    dropped: int
-    sections: list[str]
-    query: dict[str, str]
-
-
-def selection(db: Connection, course: str) -> Selection:
+def search(db: Connection, course: str) -> dict[str, Any]:
+    """What class_table.html needs: all the students, and those that the page's search picks out."""
     query = {name: request.args.get(name, "") for name in ("name", "section", "dropped")}
     everyone = courses.students_of(db, course)
-    key, page = searchable(query["name"]), page_asked_for()
+    key, number = searchable(query["name"]), page_asked_for()
     found = [
         each
         for each in everyone
         if each.dropped == bool(query["dropped"]) and query["section"] in ("", *each.sections)
         if not key or key in searchable(f"{each.name} {each.number} {each.login} {each.email}")
     ]
-    dropped = sum(each.dropped for each in everyone)
-    sections = sorted({section for each in everyone for section in each.sections})
-    shown = found[PAGE * (page - 1) : PAGE * page]
-    return Selection(shown, page, len(found), len(everyone) - dropped, dropped, sections, query)
+    return {
+        "query": query,
+        "everyone": everyone,
+        "sections": sorted({section for each in everyone for section in each.sections}),
+        "found": found,
+        "page": number,
+        "shown": found[PAGE * (number - 1) : PAGE * number],
+    }
 
 
-@blueprint.get("/students")
-@blueprint.get("/students/<member_id>/merge")
-@open_to(Rank.ASSISTANT)
-def students(course: str, member_id: str = "") -> str:
+@assistants.get("/students", STUDENT + "/merge")
+def students(db: Connection, course: str, member_id: str = "") -> str:
     """Lists the students. With one of them, the list is for choosing the other half of a merge."""
-    with store().read() as db:
-        return render_template(
-            "courses/students.html",
-            chosen=selection(db, course),
-            merging=member_id and student_called(db, course, member_id),
-            idle=len(homework.idle_joiners(db, course)),
-            doubles=doubles_in(db, course),
-        )
+    return page(
+        "students",
+        merging=member_id and student_in(db, course, member_id),
+        idle=len(homework.idle_joiners(db, course)),
+        doubles=doubles_in(db, course),
+        **search(db, course),
+    )
 
 
-@blueprint.post("/idle-students/delete")
-@open_to(Rank.INSTRUCTOR)
-def delete_idle(course: str) -> Response:
+@instructors.post("/idle-students/delete")
+def erase_idle(course: str) -> Response:
     require_sure()
     store().erase(removal.delete_all_idle, course)
     return go(".students")
 
 
-def student_called(db: Connection, course: str, member_id: str) -> Person:
-    if (member := courses.member_called(db, course, member_id)).role != "student":
-        abort(404, "That is not a student of this course.")
-    return member
+@assistants.get(STUDENT)
+def student(db: Connection, course: str, student: Person) -> str:
+    return page(
+        "student",
+        shape=Details,
+        further=IDENTIFIERS.all(db, person=student.id),
+        link=personal_link(student, students_site()),
+        assignments=homework.assignments_in(db, course),
+        points=grades.points_in(db, course, [student.id]),
+        meetings=attendance.meetings_of(db, course, student.id),
+    )
 
 
-@blueprint.get("/students/<member_id>")
-@open_to(Rank.ASSISTANT)
-def student(course: str, member_id: str) -> str:
-    with store().read() as db:
-        member = student_called(db, course, member_id)
-        return render_template(
-            "courses/student.html",
-            member=member,
-            further=IDENTIFIERS.all(
-                db, schema.identifiers.c.kind.in_(("number", "login", "email")), person=member.id
-            ),
-            link=personal_link(member, students_site()),
-            assignments=ASSIGNMENTS.all(db, course=course)[::-1],
-            points=grades.points_in(db, course, [member.id]),
-            meetings=attendance.meetings_of(db, course),
+@instructors.post(STUDENT)
+def change_student(db: Connection, course: str, student: Person) -> Response:
+    details = dict(form_as(Details))
+    wanted = student._replace(**details)
+    require_fresh(student.particulars, wanted.particulars)
+    # An ID that they shared already must not stop a change to something else.
+    new = Particulars(**dict(details.items() - student._asdict().items()))
+    found = directory_of(db, course, schema.people.c.id != student.id).match(new)
+    if found.shares != "name":
+        raise Refusal(
+            f"{found.alike[0].name} has that ID or address already. "
+            "If they are the same person, merge them."
         )
-
-
-@blueprint.post("/students/<member_id>")
-@open_to(Rank.INSTRUCTOR)
-def edit(course: str, member_id: str) -> Response:
-    details, seen = form_as(Details).model_dump(), request.form.get("seen", "")
-
-    def job(db: Connection) -> None:
-        member = student_called(db, course, member_id)
-        wanted = member._replace(**details)
-        require_fresh(seen, member.particulars, wanted.particulars)
-        # An ID that they shared already must not stop a change to something else.
-        new = {name: value for name, value in details.items() if value != getattr(member, name)}
-        others = directory_of(db, course, schema.people.c.id != member.id)
-        if (found := others.match(Particulars(**new))).shares != "name":
-            raise Refusal(
-                f"{found.alike[0].name} has that ID or address already. "
-                "If they are the same person, merge them."
-            )
-        enrolment.save(db, wanted)
-
-    store().write(job)
+    enrolment.save(db, wanted)
     return go(".student", saved=1)
 
 
-@blueprint.post("/people/<member_id>/<any(drop, readmit, reset, assistant, instructor):action>")
-@open_to(Rank.INSTRUCTOR)
-def change(course: str, member_id: str, action: str) -> Response:
+@instructors.post("/people/<member_id>/<any(drop, readmit, reset, assistant, instructor):action>")
+def change_access(course: str, member_id: str, action: str) -> Response:
     is_me = any(each.id == member_id for each in g.staff.members)
     if is_me and action != "reset":
         raise Refusal("Only another instructor can remove you, or change your role.")
 
     def job(db: Connection) -> Person:
-        member = courses.member_called(db, course, member_id)
+        found = PEOPLE.first(db, course=course, id=member_id)
+        member = found or abort(404, "That person is no longer in this course.")
         if action in ("assistant", "instructor"):
             if member.role != "student":
                 PEOPLE.change(db, {"role": action}, id=member_id)
             return member
         if action != "reset":
             enrolment.save(db, member._replace(dropped=action == "drop"))
-        if action == "reset" or member.role != "student":
-            persons.reset_code(db, member)
         if member.role != "student":
-            removal.end_previews(db, course)
-        return courses.member_called(db, course, member_id)
+            for assignment in homework.assignments_in(db, course):
+                homework.end_previews(db, assignment=assignment.code)
+        keeps_code = member.role == "student" and action != "reset"
+        return member if keeps_code else persons.reset_code(db, member)
 
     member = store().write(job)
     if is_me:
         sign_in_staff(member)
-    return go(".student") if member.role == "student" else go(".staff_list")
+    return go(".student" if member.role == "student" else ".staff")
 
 
-@blueprint.post("/students/<member_id>/delete")
-@open_to(Rank.INSTRUCTOR)
-def delete(course: str, member_id: str) -> Response:
+@instructors.post(STUDENT + "/delete")
+def erase_student(course: str, member_id: str) -> Response:
     require_sure()
     if member := store().fetch(PEOPLE.first, course=course, id=member_id, role="student"):
         removal.erase_student(store(), member)
     return go(".students")
 
 
-@blueprint.get("/staff")
-@open_to(Rank.INSTRUCTOR)
-def staff_list(course: str) -> str:
-    everyone = store().fetch(PEOPLE.all, IS_STAFF, course=course)
-    return render_template("courses/staff.html", staff=everyone, site=secure_site())
+@instructors.get("/staff")
+def staff(db: Connection, course: str) -> str:
+    return page("staff", staff=PEOPLE.all(db, IS_STAFF, course=course), site=secure_site())
 
 
-@blueprint.post("/staff")
-@open_to(Rank.INSTRUCTOR)
-def invite(course: str) -> Response:
+@instructors.post("/staff")
+def invite(db: Connection, course: str) -> Response:
     named = Particulars(as_name(request.form.get("name", ""), enrolment.LONGEST_NAME))
     member = persons.new_person(course, "assistant", named)._replace(id=submission_id())
-
-    def job(db: Connection) -> None:
-        if PEOPLE.count(db, IS_STAFF, course=course, dropped=False) >= MOST_STAFF:
-            raise Refusal(f"A course may have {MOST_STAFF} staff.")
-        if not PEOPLE.count(db, id=member.id):
-            PEOPLE.insert(db, member)
-
-    store().write(job)
-    return go(".staff_list")
+    if PEOPLE.count(db, IS_STAFF, course=course, dropped=False) >= MOST_STAFF:
+        raise Refusal(f"A course may have {MOST_STAFF} staff.")
+    if not PEOPLE.count(db, id=member.id):
+        PEOPLE.insert(db, member)
+    return go(".staff")

@@ -13,11 +13,6 @@ from webapp.storage.people import MILESTONES, PEOPLE, Person
 from webapp.storage.space import VISITORS_VENUES
 
 
-def end_previews(db: Connection, course: str) -> None:
-    for assignment in ASSIGNMENTS.all(db, course=course):
-        homework.end_previews(db, assignment=assignment.code)
-
-
 def own_work(db: Connection, member: Person) -> Iterator[object]:
     """Deletes what a student did alone, and then the person."""
     theirs = schema.games.c.player == member.id, schema.games.c.venue.in_(VISITORS_VENUES)

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection
 
 from webapp.courses import enrolment
-from webapp.courses.forms import version_of
 from webapp.courses.matching import KINDS, Directory, Match, directory_of, key_for, name_of
+from webapp.courses.pages import version_of
 from webapp.people.persons import new_person
 from webapp.storage.people import Particulars, Person
 

@@ -1,24 +1,15 @@
 """Bringing a roster in, with a screen that confirms it, and handing the personal codes out."""
 
-from flask import Blueprint, Response, g, render_template, request
+from flask import Response, g, request
 from flask.typing import ResponseReturnValue
+from sqlalchemy import Connection
 
 from game import Refusal
 from webapp import jobs
-from webapp.courses.forms import allow_file, go
+from webapp.courses import student_lists
+from webapp.courses.pages import go, instructors, page
 from webapp.courses.roster_changes import ANSWERS, Doubt, changes_for
-from webapp.courses.student_lists import (
-    ROLES,
-    ROUNDED_ID,
-    is_somebody,
-    person_in,
-    read_list,
-    read_pasted,
-    roles_in,
-    rows_to_strike,
-    without_grades,
-)
-from webapp.people.staff import Rank
+from webapp.courses.student_lists import ROLES
 from webapp.spreadsheets.grid import column_key
 from webapp.spreadsheets.lists import Spreadsheet
 from webapp.storage import courses
@@ -27,32 +18,31 @@ from webapp.web.addresses import students_site
 from webapp.web.confirming import Preview, confirmed, corrections_sent, spreadsheet_sent
 from webapp.web.database import store
 from webapp.web.downloads import csv_download
-from webapp.web.pages import page_or_block
-from webapp.web.sign_in import open_to
-
-blueprint = Blueprint("roster_pages", __name__, url_prefix="/<course>/roster")
-blueprint.url_value_preprocessor(allow_file)
+from webapp.web.pages import from_htmx, page_or_block
 
 READING = jobs.Queue("rosters", 20, places=4)
 TOO_LARGE = "That list is too large to read. Save only the students, as CSV."
 
 
 def list_sent() -> Spreadsheet:
-    """The form's file or pasted list. A worker reads it, since a small workbook can be huge."""
+    """The form's list. A worker reads a new one, since a small workbook can be huge."""
+    if "spreadsheet" in request.form:
+        return spreadsheet_sent(corrections_sent(ROLES))
     if upload := request.files.get("file"):
-        job = jobs.start(READING, read_list, upload.read())
+        job = jobs.start(READING, student_lists.read_list, upload.read())
     else:
-        job = jobs.start(READING, read_pasted, request.form.get("pasted", ""))
+        job = jobs.start(READING, student_lists.read_pasted, request.form.get("pasted", ""))
     return jobs.answer_of(job, TOO_LARGE)
 
 
 def students_in(sheet: Spreadsheet) -> tuple[dict[int, Particulars], Preview]:
     """The students in a list by row, as the form has corrected its columns and rows."""
-    corrections = corrections_sent(ROLES)
-    roles = [corrections.roles.get(column_key(at), role) for at, role in enumerate(roles_in(sheet))]
-    _, rows, preview = confirmed(sheet, roles, rows_to_strike(sheet, roles), corrections)
-    people = {number: person_in(cells, roles) for number, cells in rows.items()}
-    return {number: each for number, each in people.items() if is_somebody(each)}, preview
+    corrections, proposed = corrections_sent(ROLES), student_lists.roles_in(sheet)
+    roles = [corrections.roles.get(column_key(at), role) for at, role in enumerate(proposed)]
+    struck = student_lists.rows_to_strike(sheet, roles)
+    _, rows, preview = confirmed(sheet, roles, struck, corrections)
+    people = {number: student_lists.person_in(cells, roles) for number, cells in rows.items()}
+    return {n: each for n, each in people.items() if student_lists.is_somebody(each)}, preview
 
 
 def confirming(sheet: Spreadsheet) -> str:
@@ -67,37 +57,35 @@ def confirming(sheet: Spreadsheet) -> str:
     return page_or_block(
         "courses/confirm_roster.html",
         "reading",
-        sheet=sheet,
+        cells=sheet.model_dump_json(),
         preview=preview,
         roles=ROLES,
         changes=changes,
         answers=ANSWERS,
         found=len(people),
-        rounded=next(filter(ROUNDED_ID.fullmatch, cells), None),
+        rounded=next(filter(student_lists.ROUNDED_ID.fullmatch, cells), None),
     )
 
 
-@blueprint.get("")
-@open_to(Rank.INSTRUCTOR)
-def new(course: str, complaint: str | None = None) -> str:
-    return render_template("courses/add_students.html", complaint=complaint)
+@instructors.get("/roster")
+def add_students(complaint: str = "") -> str:
+    return page("add_students", complaint=complaint)
 
 
-@blueprint.post("")
-@open_to(Rank.INSTRUCTOR)
-def read(course: str) -> ResponseReturnValue:
-    if "spreadsheet" in request.form:
-        return confirming(spreadsheet_sent(corrections_sent(ROLES)))
+@instructors.post("/roster")
+def read_roster() -> ResponseReturnValue:
     try:
-        return confirming(without_grades(list_sent()))
+        sheet, is_new = list_sent(), "spreadsheet" not in request.form
+        return confirming(student_lists.without_grades(sheet) if is_new else sheet)
     except Refusal as refusal:
-        return new(course, str(refusal)), 422
+        if from_htmx():
+            raise
+        return add_students(str(refusal)), 422
 
 
-@blueprint.post("/confirm")
-@open_to(Rank.INSTRUCTOR)
-def confirm(course: str) -> Response:
-    (people, _), form = students_in(spreadsheet_sent(corrections_sent(ROLES))), request.form
+@instructors.post("/roster/confirm")
+def save_roster(course: str) -> Response:
+    (people, _), form = students_in(list_sent()), request.form
     if not people:
         raise Refusal("No row in use has a name, an ID or an email address.")
 
@@ -108,7 +96,7 @@ def confirm(course: str) -> Response:
     store().write(
         lambda db: changes_for(db, course, people.values(), answer_to).save(db, "drop" in form)
     )
-    return go("courses.people.students")
+    return go(".students")
 
 
 def personal_link(member: Person, site: str) -> str:
@@ -116,24 +104,21 @@ def personal_link(member: Person, site: str) -> str:
     return f"{site}/me#{member.code}"
 
 
-def enrolled(course: str) -> list[Person]:
-    students = store().fetch(courses.students_of, course, dropped=False)
-    return sorted(students, key=lambda each: each.section)
+def enrolled(db: Connection, course: str) -> list[Person]:
+    return sorted(courses.students_of(db, course, dropped=False), key=lambda each: each.section)
 
 
-@blueprint.get("/links.csv")
-@open_to(Rank.INSTRUCTOR)
-def links(course: str) -> Response:
+@instructors.get("/roster/links.csv")
+def download_links(db: Connection, course: str) -> Response:
     site = students_site()
     rows = (
         (s.name, s.label, s.email, s.section, s.code, personal_link(s, site), s.login)
-        for s in enrolled(course)
+        for s in enrolled(db, course)
     )
     header = "name", "id", "email", "section", "code", "link", "username"
     return csv_download("personal-links.csv", [header, *rows])
 
 
-@blueprint.get("/slips")
-@open_to(Rank.INSTRUCTOR)
-def slips(course: str) -> str:
-    return render_template("courses/slips.html", students=enrolled(course), site=students_site())
+@instructors.get("/roster/slips")
+def slips(db: Connection, course: str) -> str:
+    return page("slips", students=enrolled(db, course), site=students_site())

@@ -9,7 +9,7 @@ from webapp.people.browser import is_exposed
 from webapp.rooms.kinds import open_coursework
 from webapp.storage import attendance, courses, schema
 from webapp.storage.grades import GRADES
-from webapp.storage.homework import ASSIGNMENTS, SHEETS
+from webapp.storage.homework import SHEETS, assignments_in
 from webapp.storage.people import PEOPLE
 from webapp.web.caller import current_person, sign_in_student, sign_out_students
 from webapp.web.database import store
@@ -41,7 +41,7 @@ def show(complaint: str | None = None) -> str:
             "courses/home.html",
             member=member,
             course=courses.course_called(db, member.course),
-            assignments=ASSIGNMENTS.all(db, course=member.course)[::-1],
+            assignments=assignments_in(db, member.course),
             sheets=sheets,
             points=None
             if is_exposed()

@@ -112,10 +112,12 @@ def sign_out(db: Connection, device: str) -> None:
     DEVICES.delete(db, device=device)
 
 
-def reset_code(db: Connection, person: Person) -> None:
-    """Makes a new code, and signs every device out."""
-    PEOPLE.change(db, {"code": code_for(person.role), "secret": new_token()}, id=person.id)
+def reset_code(db: Connection, person: Person) -> Person:
+    """Gives them a new code, and signs every device out."""
+    code, secret = code_for(person.role), new_token()
+    PEOPLE.change(db, {"code": code, "secret": secret}, id=person.id)
     IDENTIFIERS.delete(db, person=person.id, kind="code")
     DEVICES.delete(db, person=person.id)
     PAIRINGS.delete(db, member=person.id)
     announce(db, ANYTHING)
+    return person._replace(code=code, secret=secret)

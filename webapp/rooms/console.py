@@ -217,7 +217,7 @@ def delete(code: str) -> ResponseReturnValue:
         store().write(attendance.keep, room.course, code)
     store().erase(rooms.delete_room, code)
     if room and room.course:
-        return see_other("courses.pages.show", course=room.course)
+        return see_other("courses.overview", course=room.course)
     return see_other(".index")
 
 

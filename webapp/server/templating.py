@@ -18,7 +18,7 @@ from markupsafe import Markup
 
 from webapp.boards import presenter_for
 from webapp.courses import deadlines
-from webapp.courses.forms import version_of
+from webapp.courses.pages import version_of
 from webapp.courses.tasks import out_of
 from webapp.drawing import notation, numbers, prose, words
 from webapp.people.browser import person_digest

@@ -13,20 +13,12 @@ PAIRINGS = Rows(schema.pairings, Pairing)
 PLATFORMS = Rows(schema.platforms, Platform, schema.platforms.c.site)
 NONCES = Rows(schema.nonces, Nonce)
 
+BY_LINK = courses.c.asks_for != ""  # students can join it by typing a name
+
 
 def course_called(db: sa.Connection, course: str) -> Course:
     if not (found := COURSES.first(db, id=course)):
         raise Missing("There is no such course. It may have been erased.")
-    return found
-
-
-def joined_by_link(db: sa.Connection) -> list[Course]:
-    return COURSES.all(db, courses.c.asks_for != "")
-
-
-def member_called(db: sa.Connection, course: str, member: str) -> Person:
-    if not (found := PEOPLE.first(db, course=course, id=member)):
-        raise Missing("That person is no longer in this course.")
     return found
 
 

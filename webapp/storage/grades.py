@@ -35,6 +35,7 @@ MARKS = Rows(marks, Mark)
 OVERRIDES = Rows(overrides, Override)
 GRADES = Rows(grades, Grade)
 
+WAS_DUE = grades.c.changes > 0  # to the LMS, at some time
 UNSENT = grades.c.changes > grades.c.sent
 _ENROLLED = (people.c.id == sheets.c.member) & ~people.c.dropped
 _HAS_GRADE = (people.c.id == grades.c.member) & ~people.c.dropped
@@ -99,9 +100,10 @@ def marking_counts(db: sa.Connection, assignment: Assignment) -> dict[str, tuple
 
 
 def to_mark(db: sa.Connection, code: str, task: str) -> Sequence[Any]:
-    """Each sheet with an answer, whether it is marked, and its items. The order is arbitrary."""
-    query = _written(code, sheets.c.id, _IS_MARKED, marks.c["items"]).where(answers.c.task == task)
-    return db.execute(query.order_by(sheets.c.id)).all()
+    """Each answer's sheet `id`, whether it `is_marked`, and the items that are `ticked`."""
+    ticked = sa.func.coalesce(marks.c["items"], "").label("ticked")
+    query = _written(code, sheets.c.id, _IS_MARKED.label("is_marked"), ticked)
+    return db.execute(query.where(answers.c.task == task).order_by(sheets.c.id)).all()
 
 
 def answers_to(db: sa.Connection, code: str, task: str, limit: int, offset: int) -> Sequence[Any]:
@@ -133,6 +135,6 @@ def unsent(
     return db.execute(query.order_by(grades.c.retry_at).limit(most)).all()
 
 
-def send_again(db: sa.Connection, code: str, *where: Condition, **changes: object) -> None:
-    again = grades.update().values(changes=grades.c.changes + 1, retry_at=0, **changes)
-    db.execute(again.filter_by(assignment=code).where(*where))
+def send_again(db: sa.Connection, *where: Condition, **columns: object) -> None:
+    again = grades.update().values(changes=grades.c.changes + 1, retry_at=0)
+    db.execute(again.filter_by(**columns).where(*where))

@@ -52,6 +52,11 @@ def assignment_at(db: sa.Connection, code: str) -> Assignment:
     return found
 
 
+def assignments_in(db: sa.Connection, course: str) -> list[Assignment]:
+    """Oldest first."""
+    return ASSIGNMENTS.all(db, course=course)[::-1]
+
+
 def on_offer_in(db: sa.Connection, course: str) -> list[Assignment]:
     """The assignments that a course's room may link to. With no course, those open to anyone."""
     if course:

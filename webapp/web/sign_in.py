@@ -90,7 +90,7 @@ def sign_in() -> ResponseReturnValue:
     member = store().fetch(PEOPLE.first, code=as_code(key), dropped=False)
     if member and member.role in ("assistant", "instructor"):
         sign_in_staff(member)
-        onward = onward or url_for("courses.pages.show", course=member.course)
+        onward = onward or url_for("courses.overview", course=member.course)
     elif store().fetch(is_key, key):
         sign_in_staff(None, key)
     else:

@@ -2,8 +2,8 @@
 
 from flask import Blueprint
 
-from webapp.courses.lti import course_pages, launches, platforms
+from webapp.courses.lti import course_pages, launches, platforms  # noqa: F401 - it adds pages
 
 blueprint = Blueprint("lti", __name__)
-for part in (launches, platforms, course_pages):
+for part in (launches, platforms):
     blueprint.register_blueprint(part.blueprint)

@@ -52,7 +52,8 @@ def admit(db: Connection, launch: Launch) -> Person | None:
 
 def use_line_item(db: Connection, code: str, address: str) -> None:
     ASSIGNMENTS.change(db, {"line_item": address}, code=code)
-    grades.send_again(db, code, schema.grades.c.changes > 0, submitted=None)
+    grades.GRADES.change(db, {"submitted": None}, assignment=code)
+    grades.send_again(db, grades.WAS_DUE, assignment=code)
 
 
 def student_for(db: Connection, course: Course, launch: Launch, known: list[Person]) -> Person:

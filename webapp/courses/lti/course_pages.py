@@ -2,29 +2,23 @@
 
 from typing import TYPE_CHECKING
 
-from flask import Blueprint, Response, g
+from flask import Response, g
 from flask.typing import ResponseReturnValue
 
 from game import Refusal
-from webapp.courses import find_course, roster_pages
-from webapp.courses.forms import assignment_in, go
+from webapp.courses import roster_pages
 from webapp.courses.lti import admission
 from webapp.courses.lti.claims import person_in, role_among
+from webapp.courses.pages import assignment_in, go, instructors
 from webapp.courses.student_lists import as_table
 from webapp.courses.tasks import out_of
-from webapp.people.staff import Rank
 from webapp.storage.courses import PLATFORMS
 from webapp.storage.grades import GRADES
 from webapp.storage.people import IS_STAFF, PEOPLE
 from webapp.web.database import store
-from webapp.web.sign_in import open_to, require_staff
 
 if TYPE_CHECKING:
     from webapp.courses.lti.protocol import Client
-
-blueprint = Blueprint("course_pages", __name__, url_prefix="/teach/courses/<course>/lms")
-blueprint.before_request(require_staff)
-blueprint.before_request(find_course)
 
 MEMBERS_IDS = "lis_person_sourcedid", "ext_user_username"
 
@@ -41,9 +35,8 @@ def client_for(service: str) -> "Client":
     return Client(store(), platform)
 
 
-@blueprint.post("/roster")
-@open_to(Rank.INSTRUCTOR)
-def roster(course: str) -> ResponseReturnValue:
+@instructors.post("/lms/roster")
+def fetch_roster(course: str) -> ResponseReturnValue:
     # Moodle's roster calls a non-editing teacher a learner, and only their launch says otherwise.
     staff = store().fetch(PEOPLE.all, IS_STAFF, course=course, dropped=False)
     teaching = {each.lms_user for each in staff}
@@ -57,12 +50,11 @@ def roster(course: str) -> ResponseReturnValue:
         ]
         return roster_pages.confirming(as_table(found))
     except Refusal as refusal:
-        return roster_pages.new(course, str(refusal)), 422
+        return roster_pages.add_students(str(refusal)), 422
 
 
-@blueprint.post("/assignments/<code:code>")
-@open_to(Rank.INSTRUCTOR)
-def send(course: str, code: str) -> Response:
+@instructors.post("/lms/assignments/<code:code>")
+def send_scores(course: str, code: str) -> Response:
     """Makes the assignment's column if it has none, and retries at once what has failed."""
     assignment, address = store().fetch(assignment_in, course, code), g.course.line_items_url
     if not assignment.line_item:
@@ -73,11 +65,10 @@ def send(course: str, code: str) -> Response:
         )
         store().write(admission.use_line_item, code, found)
     store().write(GRADES.change, {"retry_at": 0}, assignment=code)
-    return go("courses.assignments.show", code=code)
+    return go(".assignment")
 
 
-@blueprint.post("/disconnect")
-@open_to(Rank.INSTRUCTOR)
+@instructors.post("/lms/disconnect")
 def disconnect(course: str) -> Response:
     store().write(admission.disconnect, course)
-    return go("courses.pages.settings")
+    return go(".settings")

@@ -263,11 +263,11 @@ def welcomed(member: Person, found: Launch) -> ResponseReturnValue:
     if assignment and is_student:
         address = url_for("homework.entrance.show", code=assignment.code)
     elif assignment:
-        address = url_for("courses.assignments.show", course=member.course, code=assignment.code)
+        address = url_for("courses.assignment", course=member.course, code=assignment.code)
     elif room:
         address = url_for("phone.join_page" if is_student else "console.show", code=room.code)
     elif is_student:
         address = url_for("me.show")
     else:
-        address = url_for("courses.pages.show", course=member.course)
+        address = url_for("courses.overview", course=member.course)
     return redirect(address, 303)

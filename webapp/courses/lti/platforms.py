@@ -9,9 +9,9 @@ from pydantic import AfterValidator, Field
 from sqlalchemy import Connection
 
 from game import Refusal
-from webapp.courses.forms import Line, TrimmedForm, form_as, require_sure
 from webapp.courses.lti import admission
 from webapp.courses.lti.claims import is_safe
+from webapp.courses.pages import Form, Line, form_as, require_sure
 from webapp.storage.courses import COURSES, PLATFORMS, Platform
 from webapp.storage.keys import new_token
 from webapp.web.addresses import secure_site
@@ -43,7 +43,7 @@ Address = Annotated[str, Field(max_length=500), AfterValidator(safe)]
 Origin = Annotated[str, Field(max_length=500), AfterValidator(origin_of)]
 
 
-class Registration(TrimmedForm):
+class Registration(Form):
     site: Origin = Field(title="the LMS’s address")
     issuer: Line = Field(min_length=1, max_length=500, title="the issuer")
     client_id: Line = Field(min_length=1, max_length=255, title="the client ID")
