@@ -49,6 +49,7 @@ DELETIONS = {
     "courses.delete_assignment": "{assignment}/delete",
     "courses.end_preview": "{assignment}/preview/end",
     "courses.erase_student": "{member}/delete",
+    "courses.delete_attendance": "{attendance}/delete",
     "courses.erase": "{course}/delete",
     "lti.platforms.delete": "/teach/platforms/a-platform/delete",
 }
@@ -89,6 +90,7 @@ def set_homework(teacher):
     homework = Homework(teacher, task=["halving", "epsilon", PROOF])
     homework.admit("Nobody"), do_homework(pupil := homework.admit("Ada"))
     homework.merge(pupil, homework.admit("Ada", afresh=1))
+    homework.admit("Nobody", afresh=1)
     return {"by_link": homework.course}
 
 
@@ -118,8 +120,11 @@ def teach_course(teacher, store):
     store.write(courses.COURSES.change, {"platform": "a-platform"}, id=course.id)
     store.write(courses.NONCES.insert, courses.Nonce("a-nonce", 0))
     member_page = f"{course.page}/students/{member.id}"
+    for room in (teacher.code, old_room := course.open_room("Deleted")):
+        teacher.post(f"{member_page}/attendance/{room}")
     lesson = teacher.post("/teach/lessons", course=course.id, ready="short").location
     places = {"course": course.page, "assignment": assignment.page, "member": member_page}
+    places["attendance"] = f"{course.page}/attendance/{old_room}"
     return places | {"lesson": lesson.removesuffix("/edit")}
 
 

@@ -99,7 +99,7 @@ def settings_of(assignment: Assignment) -> DatesAndRules:
         name: deadlines.as_field(getattr(assignment, name), assignment.zone)
         for name in ("opens", "deadline")
     }
-    return DatesAndRules(**assignment._asdict() | dates)
+    return DatesAndRules.model_validate(assignment._asdict() | dates)
 
 
 def store_changes(db: Connection, assignment: Assignment, **changes: object) -> None:

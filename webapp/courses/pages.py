@@ -23,7 +23,7 @@ from webapp.storage.people import PEOPLE, Person
 from webapp.web.database import store
 from webapp.web.pages import go_to
 from webapp.web.parsing import Shape, parsed
-from webapp.web.sign_in import View, open_to, require_staff
+from webapp.web.sign_in import open_to, require_staff
 from webapp.web.typed_numbers import TypedNumber
 
 blueprint = Blueprint("courses", __name__, url_prefix="/teach/courses")
@@ -34,6 +34,7 @@ MOST_POINTS = 1000
 LARGEST_FILE = 5_000_000  # bytes
 
 Answer = TypeVar("Answer")
+View = TypeVar("View", bound=Callable[..., object])
 Line = Annotated[str, BeforeValidator(one_line)]
 Text = Annotated[str, AfterValidator(storable)]
 Points = Annotated[TypedNumber, Field(ge=0, le=MOST_POINTS), AfterValidator(lambda n: round(n, 2))]
