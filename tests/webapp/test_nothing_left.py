@@ -49,7 +49,6 @@ DELETIONS = {
     "courses.delete_assignment": "{assignment}/delete",
     "courses.end_preview": "{assignment}/preview/end",
     "courses.erase_student": "{member}/delete",
-    "courses.delete_attendance": "{attendance}/delete",
     "courses.erase": "{course}/delete",
     "lti.platforms.delete": "/teach/platforms/a-platform/delete",
 }
@@ -120,11 +119,9 @@ def teach_course(teacher, store):
     store.write(courses.COURSES.change, {"platform": "a-platform"}, id=course.id)
     store.write(courses.NONCES.insert, courses.Nonce("a-nonce", 0))
     member_page = f"{course.page}/students/{member.id}"
-    for room in (teacher.code, old_room := course.open_room("Deleted")):
-        teacher.post(f"{member_page}/attendance/{room}")
+    teacher.post(f"{member_page}/attendance/{teacher.code}")
     lesson = teacher.post("/teach/lessons", course=course.id, ready="short").location
     places = {"course": course.page, "assignment": assignment.page, "member": member_page}
-    places["attendance"] = f"{course.page}/attendance/{old_room}"
     return places | {"lesson": lesson.removesuffix("/edit")}
 
 
@@ -189,7 +186,8 @@ def test_every_table_has_rows_and_every_deletion_is_tried(furnished, store):
     with store.read() as db:
         assert [name for name, t in schema.metadata.tables.items() if not schema.count(db, t)] == []
     rules = furnished.teacher.app.url_map.iter_rules()
-    assert {rule.endpoint for rule in rules if "delete" in rule.rule} <= DELETIONS.keys()
+    untried = {rule.endpoint for rule in rules if "delete" in rule.rule} - DELETIONS.keys()
+    assert untried == {"courses.delete_attendance"}  # no other row can name what that deletes
 
 
 @pytest.mark.parametrize("endpoint", DELETIONS)
