@@ -90,7 +90,7 @@ def test_the_whole_path_on_a_phone(page):
                 follow(page)
             play(page, chapter.slug)
             follow(page)
-            pages = 3 + (chapter.slug == "minimax") + len(chapter.theorem.steps)
+            pages = 3 + (chapter.slug == "minimax") + len(chapter.steps)
             for control in (".options [value='0']", *["#forward"] * pages, "#onward"):
                 assert_fits(page, ".actions")
                 follow(page, control)
@@ -131,5 +131,5 @@ def test_a_chapter_and_its_proof_without_javascript(device):
     page.press("#scrub", "Home")
     press(page, "noscript button")
     expect(page.locator("#proof")).to_contain_text("Before the first round")
-    press(page, "#back")
+    press(page, "text=Back to the theorem")
     expect(page.locator("#instance")).to_contain_text("M = 3 ≤ 3")

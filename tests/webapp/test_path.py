@@ -6,6 +6,9 @@ import re
 
 import pytest
 
+from game import Halving, IteratedMajority, RandomizedWeightedMajority, WeightedMajority
+from game.experiments import duel
+from game.learners.winnow import mistake_bound
 from game.records import Position, Round
 from tests.homework import turn_dial
 from tests.path import BEST_PLAY, DOWN, GENTLEST_PLAY, UP
@@ -13,8 +16,9 @@ from tests.support import Visitor, words
 from webapp.exercises import tuning
 from webapp.storage import games
 from webapp.storage.games import Game
-from webapp.study.story.chapter_games import FinishedGame
-from webapp.study.story.chapters import CHAPTERS, claims, dice, warm_up
+from webapp.study.story.chapters import CHAPTERS, claims, dice
+from webapp.study.story.playing import FinishedGame
+from webapp.study.story.script import prose
 from webapp.web.files import ROOT
 
 
@@ -41,6 +45,10 @@ def told(visitor, slug, option=0):
     return words(" ".join(page.text for page in pages))
 
 
+def option_for(slug, answer):
+    return [label for label, _ in CHAPTERS[slug].options].index(answer)
+
+
 def carry_on(visitor):
     return re.search(r'id="guided" href="([^"]+)"', visitor.get("/").text)[1]
 
@@ -58,7 +66,7 @@ def carry_on(visitor):
     ],
 )
 def test_replies_follow_the_play_and_the_bet(app, visitor, slug, answer, at_best, at_gentlest):
-    right = CHAPTERS[slug].bet.labels.index(answer)
+    right = option_for(slug, answer)
     play(visitor, slug, BEST_PLAY[slug])
     said = told(visitor, slug, right)
     assert "You win the bet" in said and at_best in said and at_gentlest not in said
@@ -67,12 +75,38 @@ def test_replies_follow_the_play_and_the_bet(app, visitor, slug, answer, at_best
     wrong = (right + 1) % 3
     said = told(visitor, slug, wrong)
     assert at_gentlest in said and at_best not in said
-    assert f"{CHAPTERS[slug].bet.options[wrong].why} The answer is “{answer}”" in said
+    assert f"{CHAPTERS[slug].options[wrong][1]} The answer is “{answer}”" in said
 
 
 def test_the_bets_that_rest_on_a_simulation_have_its_answer():
-    assert claims.broken_by_chance() < 0.05 * claims.TRIALS
-    assert dice.best_stop(dice.LONGER) < dice.best_stop(dice.ROUNDS)
+    assert claims.broken_by_chance(CHAPTERS["tempting-bound"].setup) < 50
+    assert dice.best_stop(10_000) < dice.best_stop(1000)
+
+
+@pytest.mark.parametrize(
+    ("slug", "bound"),
+    [
+        ("halving", Halving().bound(10**6, 0, 10**6)),
+        ("iterated-majority", IteratedMajority().bound(1024, 10, 1024)),
+        ("weighted-majority", WeightedMajority().bound(1024, 10, 1024)),
+        ("winnow", mistake_bound(10**6, 1)),
+    ],
+)
+def test_a_bet_on_a_bound_is_won_by_the_learner_s_own_bound(slug, bound):
+    [right] = (label for label, retort in CHAPTERS[slug].options if not retort)
+    assert right.split()[-1] == str(math.floor(bound))
+
+
+def test_the_numbers_that_the_story_spells_out_are_those_of_its_games(visitor):
+    sizes = {slug: CHAPTERS[slug].setup for slug in ("lower-bound", "winnow", "tempting-bound")}
+    assert (sizes["lower-bound"].experts, sizes["lower-bound"].rounds) == (8, 12)
+    assert (sizes["winnow"].experts, sizes["tempting-bound"].rounds) == (64, 12)
+    rounds = CHAPTERS["randomize"].setup.rounds
+    attacked = duel(RandomizedWeightedMajority(), "alternating", rounds=rounds).result
+    play(visitor, "randomize", GENTLEST_PLAY["randomize"])
+    said = told(visitor, "randomize")
+    assert f"all {rounds} times" in said and f"just {attacked.learner_cost:.2f} expected" in said
+    assert f"best advisor makes {attacked.best_cost:g}." in said
 
 
 def test_a_game_below_par_gets_a_tip(visitor):
@@ -96,11 +130,11 @@ def test_the_mind_reader_names_a_habit(visitor):
 
 @pytest.mark.parametrize(("paid", "reply"), [(20, "exactly half"), (25, "just 15 of your 40")])
 def test_escaping_the_mind_reader(app, paid, reply):
-    setup = warm_up.UNPREDICTABLE.exercise.setup
+    setup = CHAPTERS["unpredictable"].setup
     game = Game("", "mind-reader", setup, played=40, paid=paid)
     end = Position((20.0,) * setup.experts, {}, played=40, over=True)
     with app.test_request_context():
-        said = str(warm_up.unmasked(FinishedGame(game, [], [end])).scenes[0])
+        said = CHAPTERS["unpredictable"].reveal(FinishedGame(game, [], [end])).pages[0]
     assert reply in said and "Luck could explain that" in said
 
 
@@ -109,16 +143,16 @@ def test_escaping_the_mind_reader(app, paid, reply):
     [
         ([(0, 1), (1, 0)], 0, "Below zero", "yours is −100. You beat every road"),
         ([(0, 1), (1, 0)], 1, "Below zero", "yours is 0"),
-        ([(0, 1), (0, 1)], 2, "Exactly zero", "Yours is 200"),
+        ([(0, 1), (0, 1)], 2, "Exactly zero", "yours is 200. That is what it cost"),
     ],
 )
 def test_regret_of_every_sign(traffic, cost, answer, reply):
     best = min(map(sum, zip(*traffic, strict=True)))
-    game = Game("", "commute", warm_up.REGRET.exercise.setup, cost=cost, best=best)
+    game = Game("", "commute", CHAPTERS["regret"].setup, cost=cost, best=best)
     days = [Round(0, None, None, costs, (), 0, 0, 0) for costs in traffic]
-    reveal = warm_up.in_hindsight(FinishedGame(game, days, []))
-    assert warm_up.REGRET.bet.options[reveal.answer].label == answer
-    assert reply in str(reveal.scenes[0])
+    reveal = CHAPTERS["regret"].reveal(FinishedGame(game, days, []))
+    assert reveal.answer == option_for("regret", answer)
+    assert reply in prose(reveal.pages[0])
 
 
 def test_tuning_by_hand(app, visitor):
@@ -143,7 +177,7 @@ def test_opening_the_tuning_chapter_again_keeps_the_tries(visitor):
 
 def test_the_first_answer_to_a_bet_stands(visitor):
     play(visitor, "halving", BEST_PLAY["halving"])
-    right = CHAPTERS["halving"].bet.labels.index("19")
+    right = option_for("halving", "19")
     for option in ((right + 1) % 3, right):
         assert "You win the bet" not in told(visitor, "halving", option)
     assert "and lost. The first answer stands" in words(visitor.get("/learn/halving/bet").text)
@@ -239,6 +273,6 @@ def test_the_main_button_leads_through_every_step_of_the_proof(visitor, slug):
     while not address.endswith("your-turn"):
         pages.append(visitor.get(address).text)
         address = re.search(r'id="forward"[^>]* href="([^"]+)"', pages[-1])[1]
-    assert len(pages) == 1 + len(CHAPTERS[slug].theorem.steps)
+    assert len(pages) == 1 + len(CHAPTERS[slug].steps)
     assert any("its chord at" in page for page in pages) == (slug == "randomize")
     assert visitor.get(f"/learn/{slug}/theorem/{len(pages)}").status_code == 404

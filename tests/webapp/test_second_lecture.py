@@ -8,9 +8,8 @@ from tests.classroom import rows_of
 from tests.homework import Homework
 from tests.path import SECOND_STORY
 from tests.support import HTMX, shown, words
-from tests.webapp.test_path import begin, carry_on, told
+from tests.webapp.test_path import begin, carry_on, option_for, told
 from webapp.courses.second_lecture import USUAL
-from webapp.study.story.chapters import CHAPTERS
 
 
 def play(visitor, game, moves):
@@ -34,7 +33,7 @@ def test_each_chapter_keeps_its_answer_until_the_bet(visitor, slug, answer, secr
     game = begin(visitor, slug)
     ending = play(visitor, game, SECOND_STORY[slug])
     assert 'id="ending"' in ending and secret not in words(ending)
-    right = [option.label for option in CHAPTERS[slug].bet.options].index(answer)
+    right = option_for(slug, answer)
     afterwards = told(visitor, slug, right)
     assert "You win the bet" in afterwards and said in afterwards
     assert secret in words(visitor.get(game, headers=HTMX).text)

@@ -1,131 +1,86 @@
 """What a chapter is made of. Each one opens, is played, takes a bet, explains and sets a task."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
+from flask import url_for
 from markupsafe import Markup
 
 from webapp.drawing import charts
 from webapp.drawing.notation import in_symbols
 from webapp.drawing.numbers import amount
 from webapp.drawing.prose import typeset
+from webapp.exercises import catalogue
 from webapp.exercises.illustration import BY_WEIGHT
 from webapp.exercises.lines import ProofLine
 from webapp.exercises.puzzles import ready_puzzle
-from webapp.exercises.questions import Choice, Option
+from webapp.study.story.script import prose
 
-Record = TypeVar("Record")
-Outcome = TypeVar("Outcome", covariant=True)
-
-FIGURE_HEIGHT = 132  # leaves a phone room for two passages and the buttons
-
-
-class Speech(NamedTuple):
-    """One passage, spoken by a symbol of static/art/cast.svg."""
-
-    face: str
-    words: str
-
-
-class RevealPage(NamedTuple):
-    """One page of what is explained after the bet. It must fit on a phone."""
-
-    title: str
-    lines: tuple[Speech, ...]
-    figure: Markup | None = None
-
-
-class StoryBet(Choice):
-    face: str  # of whoever asks
-
-
-def bet(face: str, prompt: str, retorts: dict[str, str]) -> StoryBet:
-    """Make a bet.
-
-    `retorts` has what is said to whoever loses on each option; the right one's is empty.
-    """
-    options = [Option(label=label, why=retort) for label, retort in retorts.items()]
-    right = next((at for at, option in enumerate(options) if not option.why), None)
-    return StoryBet(face=face, prompt=prompt, options=options, right=right)
+FIGURE_HEIGHT = 132  # leaves a phone room for two speeches and the buttons
 
 
 class Reveal(NamedTuple):
     """What is explained after the bet, with the numbers of the player's game."""
 
-    scenes: tuple[RevealPage, ...]
+    script: str  # in which `#` begins a page with its title. A page must fit on a phone
     instance: str  # the theorem, with this player's numbers
+    figures: Mapping[int, Markup | None] = {}  # by the numbers of their pages
     answer: int | None = None  # the option that wins the bet, where the game decides that
 
-
-class FromPuzzle(NamedTuple):
-    """A theorem that a ready puzzle proves."""
-
-    puzzle: str
-    stated: tuple[str, ...] = ("bound",)  # the names of its lines, or formulas
-    known: int = 0  # how many of the proof's first lines an earlier chapter went through
-
-
-class Theorem(NamedTuple):
-    title: str
-    given: str
-    formulas: FromPuzzle | tuple[str, ...]  # LaTeX, where no puzzle has the story's symbols
-    remark: str = ""  # or the reason, where no puzzle has the proof
-
     @property
-    def steps(self) -> list[ProofLine]:
-        if not isinstance(self.formulas, FromPuzzle):
-            return []
-        return ready_puzzle(self.formulas.puzzle).proof[self.formulas.known :]
-
-    @property
-    def statement(self) -> list[Markup]:
-        if not isinstance(self.formulas, FromPuzzle):
-            return [typeset(latex) for latex in self.formulas]
-        claims = {line.name: line.claim for line in self.steps}
-        return [in_symbols(claims.get(each, each)) for each in self.formulas.stated]
-
-    @property
-    def by_weight(self) -> bool:
-        """Whether its proof can be shown on the player's game."""
-        return isinstance(self.formulas, FromPuzzle) and self.formulas.puzzle in BY_WEIGHT
+    def pages(self) -> list[str]:
+        return self.script.split("#")[1:]
 
 
-class ChapterPlay(Protocol[Outcome]):
-    """The part that is played. Its methods concern this browser and the named chapter."""
+class Chapter:
+    """A chapter's words, in the order in which they are met. `script` explains their form."""
 
-    def begin(self, slug: str) -> None: ...
-
-    def under_way(self, slug: str) -> bool: ...
-
-    def record(self, slug: str) -> Outcome | None:
-        """What the player did, once that is enough to bet on."""
-
-    def page(self, slug: str) -> str | None:
-        """The page on which it is played, or None if nothing has been begun."""
-
-
-@dataclass(frozen=True)
-class Chapter(Generic[Record]):
     slug: str
     title: str
     topic: str  # its name in a textbook
     face: str
-    opening: tuple[Speech, ...]
-    invitation: str  # on the button that begins the exercise
-    exercise: ChapterPlay[Record]
-    bet: StoryBet
-    reveal: Callable[[Record], Reveal]
-    theorem: Theorem
-    practice: tuple[str, ...]  # slugs of puzzles and drills. The first is part of the story
+    opening: str
+    invitation: str  # on the button that begins the play
+    bet: str  # a speech. Then `*` begins an option, and `|` what is said to whoever loses on it
+    theorem: str  # its title
+    given: str
+    puzzle = ""  # the ready one that proves the theorem
+    stated: Sequence[str] = ("bound",)  # the puzzle's lines or formulas, or without one, LaTeX
+    known = 0  # how many of the proof's first lines an earlier chapter went through
+    remark = ""
+    your_turn = ""  # slugs of exercises, of which the first is part of the story
 
-    def bet_after(self, reveal: Reveal) -> StoryBet:
-        """The bet, with the option that is right after this player's game."""
-        right = self.bet.right if reveal.answer is None else reveal.answer
-        return self.bet.model_copy(update={"right": right})
+    def url(self, page: str, number: int | None = None) -> str:
+        return url_for(f"path.{page}", slug=self.slug, number=number)
 
+    @property
+    def options(self) -> list[tuple[str, str]]:
+        """The bet's labels, each with its retort. The right one has none."""
+        return [prose(each).partition(" | ")[::2] for each in self.bet.split("*")[1:]]
 
-AnyChapter = Chapter[Any]
+    def answer_after(self, reveal: Reveal) -> int:
+        retorts = [retort for _, retort in self.options]
+        return retorts.index("") if reveal.answer is None else reveal.answer
+
+    @property
+    def steps(self) -> list[ProofLine]:
+        return ready_puzzle(self.puzzle).proof[self.known :] if self.puzzle else []
+
+    @property
+    def statement(self) -> list[Markup]:
+        claims = {line.name: line.claim for line in self.steps}
+        return [in_symbols(claims.get(e, e)) if claims else typeset(e) for e in self.stated]
+
+    @property
+    def by_weight(self) -> bool:
+        """Whether its proof can be shown on the player's game."""
+        return self.puzzle in BY_WEIGHT
+
+    @property
+    def practice(self) -> list[str]:
+        """The exercises of `your_turn`, and then those on the proof, if it is a new one."""
+        ways = [] if self.known else [f"{way}-{self.puzzle}" for way in catalogue.WAYS]
+        return list(filter(catalogue.ready, dict.fromkeys(self.your_turn.split() + ways)))
 
 
 def comparison(title: str, *bars: charts.Bar) -> Markup:

@@ -2,6 +2,7 @@
 
 import json
 import time
+from itertools import pairwise
 from typing import NamedTuple
 
 from flask import url_for
@@ -11,8 +12,8 @@ from webapp.people.browser import current_device
 from webapp.people.progress import BOOKMARK, reach
 from webapp.play.venues import Link
 from webapp.storage.people import MILESTONES, Milestone, milestones_on
-from webapp.study.story.chapter import AnyChapter
-from webapp.study.story.chapters import CHAPTERS, STORIES, Story, after, story_of
+from webapp.study.story.chapters import CHAPTERS, STORIES, STORY_OF, Story
+from webapp.study.story.playing import AnyChapter
 from webapp.web.caller import current_person
 from webapp.web.database import store
 
@@ -34,11 +35,6 @@ def bets() -> dict[str, Wager]:
     return store().fetch(bets_in)
 
 
-def last_opened() -> str:
-    reached = store().fetch(milestones_on, current_device())
-    return next((json.loads(each.value) for each in reversed(reached) if each.name == BOOKMARK), "")
-
-
 def bookmark(slug: str, wager: Wager | None = None) -> None:
     """Notes that the chapter was opened, and keeps its first bet, from any of their courses."""
     person, placed = current_person(), bets().get(slug, wager)
@@ -56,20 +52,16 @@ def finale_of(story: Story) -> Link:
 
 
 def onward(chapter: AnyChapter) -> Link:
-    following = after(chapter)
-    if following is None:
-        return finale_of(story_of(chapter))
-    return Link(following.title, url_for("path.opening", slug=following.slug))
+    story = STORY_OF[chapter]
+    following = dict(pairwise(story.chapters)).get(chapter)
+    return Link(following.title, following.url("opening")) if following else finale_of(story)
 
 
 def unfinished_step(chapter: AnyChapter) -> str | None:
     """The address of what the player has begun in this chapter and not yet done."""
-    slug = chapter.slug
-    if chapter.exercise.under_way(slug):
-        return url_for("path.play", slug=slug)
-    if slug not in bets() and chapter.exercise.record(slug) is not None:
-        return url_for("path.bet", slug=slug)
-    return None
+    if chapter.under_way():
+        return chapter.url("play")
+    return chapter.url("bet") if chapter.slug not in bets() and chapter.record() else None
 
 
 def resume() -> Link | None:
@@ -77,14 +69,11 @@ def resume() -> Link | None:
 
     A newcomer has none.
     """
-    if (last := CHAPTERS.get(last_opened())) is None:
+    reached = {each.name: each.value for each in store().fetch(milestones_on, current_device())}
+    if (last := CHAPTERS.get(json.loads(reached.get(BOOKMARK, "null")))) is None:
         return None
-    done = bets()
-    if last.slug not in done and (step := unfinished_step(last)):
-        return Link(last.title, step)
-    ahead = (each for story in STORIES[story_of(last).number - 1 :] for each in story.chapters)
-    if (chapter := next((each for each in ahead if each.slug not in done), None)) is None:
-        return finale_of(STORIES[-1])
-    return Link(
-        chapter.title, unfinished_step(chapter) or url_for("path.opening", slug=chapter.slug)
-    )
+    ahead = [each for story in STORIES[STORY_OF[last].number - 1 :] for each in story.chapters]
+    for chapter in [last, *ahead] if unfinished_step(last) else ahead:
+        if chapter.slug not in reached:
+            return Link(chapter.title, unfinished_step(chapter) or chapter.url("opening"))
+    return finale_of(STORIES[-1])

@@ -1,5 +1,7 @@
 """One set of pages for every chapter. A page that is not due yet sends the player to what is."""
 
+from typing import Any, NoReturn
+
 from flask import Blueprint, abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
@@ -9,37 +11,44 @@ from webapp.exercises import catalogue, work
 from webapp.exercises.illustration import illustration_of, proof_moments
 from webapp.exercises.instances import instance_of, last_game
 from webapp.exercises.puzzles import ready_puzzle
+from webapp.exercises.questions import positions_in
 from webapp.people.browser import current_device
 from webapp.storage import attempts
-from webapp.study.story import progress
-from webapp.study.story.chapter import FIGURE_HEIGHT, AnyChapter, FromPuzzle
-from webapp.study.story.chapter_games import FinishedGame
-from webapp.study.story.chapters import CHAPTERS, FIRST, STORIES, story_of
-from webapp.study.story.venue import OnThePath
-from webapp.web.caller import current_person
+from webapp.study.story import progress, script, venue  # noqa: F401 - venue registers itself
+from webapp.study.story.chapter import FIGURE_HEIGHT, Reveal
+from webapp.study.story.chapters import CHAPTERS, FIRST, STORIES, STORY_OF
+from webapp.study.story.playing import AnyChapter, GameChapter, blank_attempt
 from webapp.web.database import store
-from webapp.web.pages import go_to, page_or_block, round_asked_for, see_other
-from webapp.web.submissions import submission_id
+from webapp.web.pages import go_to, page_or_block, round_asked_for
 
 blueprint = Blueprint("path", __name__, url_prefix="/learn")
+blueprint.add_app_template_filter(script.prose)
+blueprint.add_app_template_filter(script.speeches)
+
+
+@blueprint.url_value_preprocessor
+def find_chapter(_: str | None, values: Any) -> None:
+    """Give a view its chapter in place of the slug."""
+    if slug := values.pop("slug", None):
+        values["chapter"] = CHAPTERS.get(slug) or abort(404, "There is no such chapter.")
 
 
 @blueprint.context_processor
 def shared_context() -> dict[str, object]:
     known: dict[str, object] = {"stories": STORIES, "bets": progress.bets()}
-    if (chapter := CHAPTERS.get((request.view_args or {}).get("slug", ""))) is None:
-        return known
-    chapters = story_of(chapter).chapters
-    return {**known, "chapter": chapter, "chapters": chapters, "onward": progress.onward(chapter)}
+    if chapter := (request.view_args or {}).get("chapter"):
+        chapters, onward = STORY_OF[chapter].chapters, progress.onward(chapter)
+        known.update(chapter=chapter, chapters=chapters, onward=onward)
+    return known
 
 
-def chapter_called(slug: str) -> AnyChapter:
-    return CHAPTERS.get(slug) or abort(404, "There is no such chapter.")
+def send_back(chapter: AnyChapter) -> NoReturn:
+    abort(go_to(progress.unfinished_step(chapter) or chapter.url("opening")))
 
 
-def sent_back(chapter: AnyChapter) -> ResponseReturnValue:
-    step = progress.unfinished_step(chapter)
-    return go_to(step or url_for(".opening", slug=chapter.slug))
+def revealed(chapter: AnyChapter) -> Reveal | None:
+    record: Any = chapter.record()
+    return chapter.reveal(record) if record else None
 
 
 @blueprint.get("", strict_slashes=False)
@@ -51,116 +60,91 @@ def contents() -> str:
 @blueprint.get("/free-play/<int(min=2, max=2):number>")
 def finale(number: int) -> str:
     story = STORIES[number - 1]
-    levels = [LEVELS[slug] for slug in story.encores]
-    return render_template("study/story/finale.html", story=story, levels=levels)
+    placed = [bet for slug, bet in progress.bets().items() if CHAPTERS[slug] in story.chapters]
+    return render_template("study/story/finale.html", story=story, placed=placed, levels=LEVELS)
 
 
 @blueprint.get("/<slug>")
-def opening(slug: str) -> str:
-    unfinished = progress.unfinished_step(chapter_called(slug))
-    return render_template("study/story/opening.html", unfinished=unfinished)
+def opening(chapter: AnyChapter) -> str:
+    return render_template("study/story/opening.html", unfinished=progress.unfinished_step(chapter))
 
 
 @blueprint.post("/<slug>")
-def begin(slug: str) -> ResponseReturnValue:
+def begin(chapter: AnyChapter) -> ResponseReturnValue:
     current_device()  # which also makes the cookie outlast the browser's session
-    chapter_called(slug).exercise.begin(slug)
-    progress.bookmark(slug)
-    return see_other(".play", slug=slug)
+    chapter.begin()
+    progress.bookmark(chapter.slug)
+    return go_to(chapter.url("play"))
 
 
 @blueprint.get("/<slug>/play")
-def play(slug: str) -> ResponseReturnValue:
-    chapter = chapter_called(slug)
-    return chapter.exercise.page(slug) or sent_back(chapter)
+def play(chapter: AnyChapter) -> str:
+    return chapter.page() or send_back(chapter)
 
 
 @blueprint.route("/<slug>/bet", methods=["GET", "POST"])
-def bet(slug: str) -> ResponseReturnValue:
-    chapter = chapter_called(slug)
-    record = chapter.exercise.record(slug)
-    if record is None:
-        return sent_back(chapter)
+def bet(chapter: AnyChapter) -> ResponseReturnValue:
+    found = revealed(chapter) or send_back(chapter)
     if request.method != "POST":
-        return render_template("study/story/bet.html", placed=progress.bets().get(slug))
-    option = request.form.get("option", "")
-    verdict = chapter.bet_after(chapter.reveal(record)).mark((option,))
-    progress.bookmark(slug, progress.Wager(int(option), verdict.right))
-    return go_to(url_for(".reveal", slug=slug, number=1))
+        return render_template("study/story/bet.html")
+    [option] = positions_in((request.form.get("option", ""),), len(chapter.options))
+    progress.bookmark(chapter.slug, progress.Wager(option, option == chapter.answer_after(found)))
+    return go_to(chapter.url("reveal", 1))
 
 
-@blueprint.get("/<slug>/reveal/<int:number>")
-def reveal(slug: str, number: int) -> ResponseReturnValue:
-    chapter = chapter_called(slug)
-    record = chapter.exercise.record(slug)
-    if record is None or slug not in progress.bets():
-        return sent_back(chapter)
-    found = chapter.reveal(record)
-    if not 1 <= number <= len(found.scenes):
+@blueprint.get("/<slug>/reveal/<int(min=1):number>")
+def reveal(chapter: AnyChapter, number: int) -> str:
+    found = (chapter.slug in progress.bets() and revealed(chapter)) or send_back(chapter)
+    if number > len(found.pages):
         abort(404, "This chapter has no such page.")
-    return render_template(
-        "study/story/reveal.html", reveal=found, bet=chapter.bet_after(found), number=number
-    )
+    return render_template("study/story/reveal.html", reveal=found, number=number)
 
 
 @blueprint.get("/<slug>/theorem")
-def theorem(slug: str) -> str:
-    chapter = chapter_called(slug)
-    record = chapter.exercise.record(slug)
-    found = None if record is None else chapter.reveal(record)
-    figures = [scene.figure for scene in found.scenes if scene.figure] if found else []
-    return render_template(
-        "study/story/theorem.html",
-        picture=figures[-1] if figures else None,
-        reveal=found,
-    )
+def theorem(chapter: AnyChapter) -> str:
+    return render_template("study/story/theorem.html", reveal=revealed(chapter))
 
 
 @blueprint.get("/<slug>/theorem/<int(min=1):number>")
-def step(slug: str, number: int) -> str:
+def step(chapter: AnyChapter, number: int) -> str:
     """One line of the theorem's proof, with the numbers of the player's game."""
-    theorem = chapter_called(slug).theorem
-    if number > len(theorem.steps) or not isinstance(theorem.formulas, FromPuzzle):
+    if number > len(chapter.steps):
         abort(404, "This proof has no such step.")
-    puzzle, line = ready_puzzle(theorem.formulas.puzzle), theorem.steps[number - 1]
-    own = store().fetch(last_game, current_device(), puzzle)
+    puzzle, line = ready_puzzle(chapter.puzzle), chapter.steps[number - 1]
     return render_template(
         "study/story/step.html",
         number=number,
         puzzle=puzzle,
         line=line,
-        instance=instance_of(puzzle, line, own),
+        instance=instance_of(puzzle, line, store().fetch(last_game, current_device(), puzzle)),
         picture=line.figure and chord_chart(FIGURE_HEIGHT),
     )
 
 
 @blueprint.get("/<slug>/proof")
-def proved(slug: str) -> ResponseReturnValue:
-    chapter = chapter_called(slug)
-    if not chapter.theorem.by_weight:
-        return see_other(".theorem", slug=slug)
-    played: FinishedGame | None = chapter.exercise.record(slug)
-    if played is None:
-        return sent_back(chapter)
-    setup = played.game.setup
-    moments = proof_moments(setup, played.rounds)
-    shown = illustration_of(setup, moments, round_asked_for(len(moments) - 1))
+def proved(chapter: GameChapter) -> ResponseReturnValue:
+    if not chapter.by_weight:
+        return go_to(chapter.url("theorem"))
+    game, rounds, _ = chapter.record() or send_back(chapter)
+    moments = proof_moments(game.setup, rounds)
+    shown = illustration_of(game.setup, moments, round_asked_for(len(moments) - 1))
     return page_or_block("study/story/proof.html", "frame", shown=shown)
 
 
 @blueprint.get("/<slug>/your-turn")
-def your_turn(slug: str) -> str:
-    exercises = [catalogue.built_in()[each] for each in chapter_called(slug).practice]
-    tries = store().fetch(
-        attempts.summaries, attempts.on(current_device()), most=attempts.REMEMBERED, over=True
+def your_turn(chapter: AnyChapter) -> str:
+    own = attempts.on(current_device())
+    tries = store().fetch(attempts.summaries, own, most=attempts.REMEMBERED, over=True)
+    return render_template(
+        "study/story/your_turn.html",
+        exercises=list(map(catalogue.ready, chapter.practice)),
+        solved={each.exercise for each in tries if not each.helped},
     )
-    solved = {each.exercise for each in tries if not each.helped}
-    return render_template("study/story/your_turn.html", exercises=exercises, solved=solved)
 
 
 @blueprint.post("/<slug>/your-turn/<exercise>")
-def practise(slug: str, exercise: str) -> ResponseReturnValue:
-    if exercise not in chapter_called(slug).practice:
+def practise(chapter: AnyChapter, exercise: str) -> ResponseReturnValue:
+    if exercise not in chapter.practice:
         abort(404, "This chapter has no such exercise.")
-    blank = attempts.Attempt(submission_id(), current_person(), exercise, OnThePath.name, slug)
-    return go_to(url_for("exercises.show", attempt_id=work.start(blank).id))
+    attempt = work.start(blank_attempt(exercise, chapter))
+    return go_to(url_for("exercises.show", attempt_id=attempt.id))

@@ -1,41 +1,75 @@
-"""The last lesson: a bound is about every game, so one game can break it."""
+"""A bound is about every game: one game can break it, and no search can prove it."""
 
 from functools import cache
 
 import numpy as np
 
 from game import WeightedMajority
-from game.boards.advice import TOO_GOOD as CLAIM
+from game.boards.advice import TOO_GOOD
 from game.claims import allowed_by
 from game.learners.weighted_majority import CLEAR_MARGIN
-from game.levels import LEVELS
+from game.records import Setup
 from webapp.drawing.numbers import amount, counted
-from webapp.study.story.chapter import (
-    Chapter,
-    FromPuzzle,
-    Reveal,
-    RevealPage,
-    Speech,
-    Theorem,
-    bet,
-)
-from webapp.study.story.chapter_games import FinishedGame, LevelPlay
-from webapp.study.story.chapters.fallible import within_bound
+from webapp.storage.answers import Answer
+from webapp.study.story.chapter import Reveal
+from webapp.study.story.playing import ExerciseChapter, FinishedGame, GameChapter
 
-LEVEL = "break-weighted"
-SETUP = LEVELS[LEVEL].setup
-TRIALS = 1000
+
+class ThirdSeat(ExerciseChapter):
+    slug = "third-seat"
+    title = "The third seat"
+    topic = "A theorem of your own"
+    face = "imp"
+    opening = """
+        @robot I have grown cautious. From now on I say up only if more than two thirds of the
+            weight says up. No textbook has my bound.
+        @professor Then take the theorist’s seat, and state one. The old rule had
+            M ≤ 2.41·(OPT + log₂ n).
+        @imp-happy And this time it is you that I attack.
+    """
+    invitation = "State a bound"
+    exercise = "conjecture-threshold"
+    bet = """
+        @imp Suppose that I try every game of up to 100 rounds, and none of them breaks your bound.
+            Is it then true?
+        * Yes, that proves it | There are always longer games.
+        * It may still be false
+    """
+
+    def reveal(self, answers: list[Answer]) -> Reveal:
+        broken = sum(bool(each.slip) for each in answers)
+        return Reveal(
+            """
+            # Surviving is not proof
+            @imp-happy M ≤ 100 survives every game of 100 rounds, and I break it in the next round.
+                A search can only ever look so far.
+
+            # Three lines
+            @professor One game refutes a bound, but only an argument proves one. You need three
+                lines: the total weight at the start, what a mistake leaves of it, and the least
+                that the best advisor weighs.
+            @robot My new rule changes just one of the three. Can you find which?
+            """,
+            f"The imp broke {broken} of the {counted(len(answers), 'bound')}.",
+        )
+
+    theorem = "Every proof by total weight"
+    given = """Suppose that the total weight starts at S and never grows, that each mistake leaves
+        at most the share k of it, and that the best advisor weighs at least L. Then"""
+    stated = r"L \le S \cdot k^M", r"M \le \frac{\log_2 (S/L)}{\log_2 (1/k)}"
+    remark = "Changing a rule changes S, k or L, and the rest of the proof stays as it is."
+    your_turn = "prove-threshold attack-threshold attack-misses prove-own"
 
 
 @cache
-def broken_by_chance() -> int:
+def broken_by_chance(setup: Setup, trials: int = 1000) -> int:
     """In how many of the trials coin-flip advice and outcomes break the claim, at any round."""
-    chance, learner = np.random.default_rng(0), WeightedMajority(SETUP.epsilon)
-    totals, mistakes = np.zeros((TRIALS, SETUP.experts)), np.zeros(TRIALS)
-    broken = np.zeros(TRIALS, dtype=bool)
-    caps = np.array([allowed_by(CLAIM, SETUP.experts, best) for best in range(SETUP.rounds + 1)])
-    for _ in range(SETUP.rounds):
-        advice, labels = chance.integers(2, size=totals.shape), chance.integers(2, size=TRIALS)
+    chance, learner = np.random.default_rng(0), WeightedMajority(setup.epsilon)
+    totals, mistakes = np.zeros((trials, setup.experts)), np.zeros(trials)
+    broken = np.zeros(trials, dtype=bool)
+    caps = np.array([allowed_by(TOO_GOOD, setup.experts, best) for best in range(setup.rounds + 1)])
+    for _ in range(setup.rounds):
+        advice, labels = chance.integers(2, size=totals.shape), chance.integers(2, size=trials)
         # In so short a game, a margin is either a tie or far from one.
         mistakes += (learner.margin(totals, advice.astype(float)) > CLEAR_MARGIN) != labels
         totals += advice != labels[:, None]
@@ -43,86 +77,60 @@ def broken_by_chance() -> int:
     return int(broken.sum())
 
 
-def refuted(played: FinishedGame) -> Reveal:
-    game, broken = played.game, broken_by_chance()
-    allowed = allowed_by(CLAIM, SETUP.experts, game.best)
-    tested = Speech(
-        "pundit", f"Only {broken} of the {TRIALS:,} broke it! So my bound is practically true."
-    )
-    if game.cost > allowed:
-        reply = Speech(
-            "imp-happy",
-            f"My friend here broke it in {counted(game.played, 'round')}, with M = "
-            f"{amount(game.cost)} where you allowed {amount(allowed)}. We do not play at random.",
-        )
-    else:
-        reply = Speech(
-            "imp",
-            "It survived you, but try this. Send the market up three times. First let Newspaper "
-            "and Pundit say up, then Newspaper and Psychic, and then Newspaper alone.",
-        )
-    moral = (
-        Speech(
-            "professor",
-            "A test on random data shows what usually happens. A bound speaks of every sequence, "
-            "so a single game can refute it.",
-        ),
-        Speech(
-            "robot-happy",
-            "My real bound is 2.41·(OPT + log₂ n), with the factor on both terms. That one has a "
-            "proof, so you can attack it as much as you like.",
-        ),
-    )
-    scenes = (
-        RevealPage("Practically true", (tested, reply)),
-        RevealPage("A bound is about every game", moral),
-    )
-    return Reveal(scenes, f"{within_bound(played)} The claim allowed {amount(allowed)}.")
+class TemptingBound(GameChapter):
+    slug = "tempting-bound"
+    title = "Too good to be true"
+    topic = "Breaking a bound"
+    face = "pundit"
+    opening = f"""
+        @pundit Who needs dice? I have improved plain Weighted Majority’s bound to
+            {TOO_GOOD.formula}. You can trust me, because I am on television.
+        @imp Take n = 4 advisors, one of them perfect, so that OPT = 0. Then you say that it makes
+            at most 2 mistakes. I think we can get a third.
+    """
+    invitation = "Prove the pundit wrong"
+    level = "break-weighted"
+    nudge = "Keep one advisor perfect and fool the robot three times. A tied vote says down."
+    bet = """
+        @pundit I tested my bound on 1,000 games of 12 rounds, tossing coins for the advice and the
+            market. How many broke it?
+        * Hardly any
+        * About a quarter | Chance is a very weak adversary.
+        * Most of them | Chance is a very weak adversary.
+    """
 
+    def reveal(self, played: FinishedGame) -> Reveal:
+        game = played.game
+        allowed = allowed_by(TOO_GOOD, self.setup.experts, game.best)
+        reply = """@imp It survived you, but try this. Send the market up three times. First let
+            Newspaper and Pundit say up, then Newspaper and Psychic, and then Newspaper alone."""
+        if game.cost > allowed:
+            reply = f"""@imp-happy My friend here broke it in {counted(game.played, "round")}, with
+                M = {amount(game.cost)} where you allowed {amount(allowed)}. We do not play at
+                random."""
+        return Reveal(
+            f"""
+            # Practically true
+            @pundit Only {broken_by_chance(self.setup)} of the 1,000 broke it! So my bound is
+                practically true.
+            {reply}
 
-TEMPTING_BOUND = Chapter(
-    "tempting-bound",
-    "Too good to be true",
-    "Breaking a bound",
-    "pundit",
-    (
-        Speech(
-            "pundit",
-            f"Who needs dice? I have improved plain Weighted Majority’s bound to {CLAIM.formula}. "
-            "You can trust me, because I am on television.",
-        ),
-        Speech(
-            "imp",
-            "Take n = 4 advisors, one of them perfect, so that OPT = 0. Then you say that it "
-            "makes at most 2 mistakes. I think we can get a third.",
-        ),
-    ),
-    "Prove the pundit wrong",
-    LevelPlay(
-        LEVEL, "Keep one advisor perfect and fool the robot three times. A tied vote says down."
-    ),
-    bet(
-        "pundit",
-        f"I tested my bound on {TRIALS:,} games of {SETUP.rounds} rounds, tossing coins for "
-        "the advice and the market. How many broke it?",
-        {
-            "Hardly any": "",
-            "About a quarter": "Chance is a very weak adversary.",
-            "Most of them": "Chance is a very weak adversary.",
-        },
-    ),
-    refuted,
-    Theorem(
-        "The bound, repaired",
-        "After M mistakes, Weighted Majority’s total weight lies between the two sides of the "
-        "first line. Take log₂ to get the second, and solve for M.",
-        FromPuzzle("weighted-majority", ("squeeze", "logs", "bound"), known=5),
-        "The division applies to both terms. And 1/log₂(4/3) is 2.4094…, so it must be rounded up "
-        "to 2.41, never down to 2.4.",
-    ),
-    (
-        "break-weighted-majority",
-        "drill-bound",
-        *(f"{way}-weighted-majority-any-epsilon" for way in ("build", "fill", "break")),
-    ),
-)
+            # A bound is about every game
+            @professor A test on random data shows what usually happens. A bound speaks of every
+                sequence, so a single game can refute it.
+            @robot-happy My real bound is 2.41·(OPT + log₂ n), with the factor on both terms. That
+                one has a proof, so you can attack it as much as you like.
+            """,
+            f"{played.within_bound()} The claim allowed {amount(allowed)}.",
+        )
+
+    theorem = "The bound, repaired"
+    given = """After M mistakes, Weighted Majority’s total weight lies between the two sides of the
+        first line. Take log₂ to get the second, and solve for M."""
+    puzzle = "weighted-majority"
+    stated = "squeeze", "logs", "bound"
+    known = 5
+    remark = """The division applies to both terms. And 1/log₂(4/3) is 2.4094…, so it must be
+        rounded up to 2.41, never down to 2.4."""
+    your_turn = """break-weighted-majority drill-bound build-weighted-majority-any-epsilon
+        fill-weighted-majority-any-epsilon break-weighted-majority-any-epsilon"""
