@@ -173,6 +173,8 @@ def test_times_are_minutes_unless_they_stand_beside_numbers():
     text = "day,Bus,Bike\nMon,0:31,1:05\nTue,0:48,0:56\nWed,1:02,0:59\n"
     assert read(text.replace("\nTue", "\n\nTue")).costs.tolist() == [[31, 65], [48, 56], [62, 59]]
     assert read("A,B\n1:00:30,0:02:00\n0:10:00,0:03:15\n").costs.tolist() == [[60.5, 2], [10, 3.25]]
+    merged = read(text.replace("day,Bus,Bike", "day,Actual,Route\n,,Bike"))
+    assert (merged.experts, merged.costs.tolist()) == (("Route",), [[34], [8], [3]])
     assert read("day,left,Bus\nMon,7:30,31\nTue,7:45,28\n").experts == ("Bus",)
     with pytest.raises(Refusal, match=r"Row 3, column B .* as the other times are"):
         read("A,B\n1:00:30,1:02:00\n0:10:00,59:15\n")

@@ -15,6 +15,7 @@ CURRENCY = re.compile(
 )
 ACCOUNTANTS_NEGATIVE = re.compile(r"\((.+)\)|(.*\d)-")
 MISSING = re.compile(r"|#?n[/.]?[ade]\.?|tb[ad]|[+-]?nan|<na>|null|none|missing|\?+|-+|\.+")
+TIME = re.compile(r"(\d{1,4}):([0-5]\d)(?::([0-5]\d))?")
 PLAIN_NUMBER = re.compile(r"-?\d+(\.\d+)?")
 NUMBER = {
     mark: re.compile(

@@ -1,9 +1,9 @@
 """Rows of cells, whichever kind of file they came from."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from itertools import compress, repeat
-from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -39,11 +39,16 @@ class Grid:
         line = self.lines[row].rstrip(self.joiner + " \t\xa0")
         return list(map(str.strip, line.split(self.joiner)))
 
-    def split(self, last: int) -> Iterator[list[str]]:
-        return map(str.split, self.lines, repeat(self.joiner), repeat(last + 1))
+    @cached_property
+    def column(self) -> Callable[[int], list[str]]:
+        """A function that gives the cells of a column, and cuts each one out only once."""
+        lines, joiner = self.lines, self.joiner  # not the grid, or only the collector could free it
 
-    def column(self, index: int) -> list[str]:
-        return [*map(str.strip, map(itemgetter(index), self.split(index)))]
+        @cache
+        def cells_of(index: int) -> list[str]:
+            return [line.split(joiner, index + 1)[index].strip() for line in lines]
+
+        return cells_of
 
     def below(self, row: int) -> "Grid":
         return replace(self, lines=self.lines[row + 1 :], numbers=self.numbers[row + 1 :])

@@ -59,7 +59,8 @@ def evened(body: Grid, reading: Reading) -> Grid:
 def propose_labels(reading: Reading, body: Grid) -> None:
     """Mark the labels and the columns to leave out. The rest stay experts, for now."""
     blank = [i for i, column in enumerate(reading.columns) if all(map(is_missing, column.cells))]
-    rest = set(map(itemgetter(*blank, blank[0]), body.split(blank[-1]))) if blank else set()
+    rows = map(str.split, body.lines, repeat(body.joiner))
+    rest = set(map(itemgetter(*blank, blank[0]), rows)) if blank else set()
     unsampled = dict(zip(blank, map(set, zip(*rest, strict=True)), strict=False))
     truths = reading.having("outcome") or [c for c in reading.columns if names.is_truth(c.name)]
     calls = any(is_call(column.cells[0]) for column in truths)

@@ -7,9 +7,9 @@ from itertools import zip_longest
 from game import Refusal
 from webapp.lab.reader import names
 from webapp.lab.reader.reading import Ambiguity, Reading
-from webapp.spreadsheets.cells import has_digit, is_missing, is_value, quoted
+from webapp.spreadsheets.cells import has_digit, is_missing, quoted
 from webapp.spreadsheets.grid import Grid
-from webapp.spreadsheets.header import filled, find_header
+from webapp.spreadsheets.header import data_in, filled, find_header, times_in
 
 MOST_MORE_ROWS = 2  # above the fullest row of the header, and below it
 
@@ -59,10 +59,11 @@ def goes_on_below(grid: Grid, row: int) -> bool:
     if row + 3 >= len(grid.lines):
         return False
     upper, lower, after, later = map(grid.cells, range(row, row + 4))
-    if any(map(is_value, lower)) or all(map(is_missing, lower[1:])):
+    if data_in(lower) or times_in(lower) or all(map(is_missing, lower[1:])):
         return False
     is_unlabelled = not lower[0] or (has_digit(after[0]) and not has_digit(lower[0]))
-    return any(map(is_value, later)) and (is_unlabelled or len({*upper} - {""}) < len(lower) - 1)
+    has_data = bool(data_in(later) or times_in(later))
+    return has_data and (is_unlabelled or len({*upper} - {""}) < len(lower) - 1)
 
 
 def begins_above(grid: Grid, row: int) -> bool:
@@ -71,7 +72,7 @@ def begins_above(grid: Grid, row: int) -> bool:
     fills_gap = any(above and not below for above, below in zip_longest(upper[1:], lower[1:]))
     is_next = row and grid.numbers[row] - grid.numbers[row - 1] == 1
     is_spread = fills_gap or filled(upper) > bool(upper[0])
-    return bool(is_next and is_spread and not any(map(is_value, upper)))
+    return bool(is_next and is_spread and not data_in(upper))
 
 
 def joined(upper: list[str], lower: list[str]) -> list[str]:

@@ -33,7 +33,8 @@ class Repeats:
 
     def __init__(self, reading: Reading, body: Grid) -> None:
         self.reading, self.rows = reading, len(body.lines)
-        self.firsts = cache(lambda column: firsts_of(body.column(reading.columns.index(column))))
+        self.cells = lambda column: body.column(reading.columns.index(column))
+        self.firsts = cache(lambda column: firsts_of(self.cells(column)))
         self.kinds = cache(self.count_kinds)
         self.labels = [
             each for each in reading.columns if each.role == "label" or holds_names(each)
@@ -64,7 +65,7 @@ class Repeats:
     def could_name_experts(self, by: Column) -> bool:
         """Whether rounds repeat, with each name about once in each, and with one outcome."""
         moment = time_columns([each for each in self.reading.having("label") if each is not by])[0]
-        if self.kinds(*moment) >= self.rows - 1:
+        if any(len(set(self.cells(each))) >= self.rows - 1 for each in moment):
             return False
         key = self.key(by)
         rounds = self.kinds(*key)

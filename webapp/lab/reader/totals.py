@@ -54,7 +54,8 @@ def named_as_totals(rows: NumberRows) -> NDArray[np.bool_]:
     totals = np.zeros(len(rows.values), bool)
     for position, (column, cells) in enumerate(rows.labels.items()):
         dated = 2 * sum(cell[:1].isdigit() for cell in column.cells) > len(column.cells)
-        if column.role == "label" and (dated or not position or names.is_label(column.name)):
+        is_label = column.role == "label" and (dated or not position or names.is_label(column.name))
+        if is_label and "".join(cells).lower().islower():  # some cell has a letter
             # Letters sort after "@", so this quickly keeps the cells that begin or end with one.
             worded = {cell for cell in cells if cell > "@" or cell[-1:] > "@"}
             # Among dates any mention will do. Among other words, "average" may be the weather.
@@ -71,9 +72,10 @@ def suspects_in(values: Vector, labels: list[list[str]]) -> NDArray[np.bool_]:
     suspects = ~(sizes <= LARGE * np.median(np.nan_to_num(sizes[:999], posinf=0)))
     suspects[:ENDS] = suspects[-ENDS:] = True
     for cells in labels[:2]:
-        changes = np.diff(np.fromiter(map(len, cells), int)) != 0
-        suspects[1:] |= changes
-        suspects[:-1] |= changes
+        if len(set(map(len, cells))) > 1:
+            changes = np.diff(np.fromiter(map(len, cells), int)) != 0
+            suspects[1:] |= changes
+            suspects[:-1] |= changes
     return suspects
 
 

@@ -1,7 +1,6 @@
 """Turns the played columns into numbers: NaN for an empty cell, and infinity for a wrong one."""
 
 import math
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
@@ -13,14 +12,13 @@ import numpy as np
 from game.vocabulary import Vector
 from webapp.lab.reader.limits import MAX_MAGNITUDE
 from webapp.lab.reader.reading import Ambiguity, Column, Reading
-from webapp.spreadsheets.cells import CALLS, MARKS, is_call, is_missing, number, plain, quoted
+from webapp.spreadsheets.cells import CALLS, MARKS, TIME, is_call, is_missing, number, plain, quoted
 from webapp.spreadsheets.grid import Grid
 
 BLOCK_CELLS = 100_000  # an unusual cell slows down only the block that it is in
 # Where commas separate cells, a comma in a number groups thousands. Semicolons are chosen to free
 # the comma for decimals, but many programs write points with them too. Tabs tell nothing.
 CUSTOMARY = {",": {".": "point", ",": "point"}, ";": {",": "comma"}}
-TIME = re.compile(r"(\d{1,4}):([0-5]\d)(?::([0-5]\d))?")
 
 
 def minutes(cell: str) -> float:
