@@ -1,26 +1,19 @@
 """One learner against one scripted adversary."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from game.adversaries import ADVERSARIES, Oblivious, Reactive, Scene, Script
 from game.experiments.reactive import FORMS, Form, rounds_against
 from game.learners import Learner
-from game.simulation import simulate
 from game.simulation.copies import own_copy
-from game.simulation.eligibility import (
-    require_advice,
-    require_learner,
-    require_playable,
-    require_seed,
-)
-from game.simulation.result import POINTS, Recorder, Result
+from game.simulation.eligibility import require_advice, require_learner, require_whole
+from game.simulation.result import POINTS, Result
+from game.simulation.run import Run, play_through
 from game.simulation.stepping import Plays, Stepper
 from game.simulation.table import CostTable, Progress
 from game.vocabulary import Refusal, Vector
-
-REPORT_EVERY = 100  # rounds
 
 
 class DuelResult(NamedTuple):
@@ -54,37 +47,21 @@ def duel(
     require_advice(learner, form == "market")
     if not isinstance(script, Reactive):
         costs, outcomes = scripted_table(script, rounds, experts, form, seed)
-        result = simulate(
-            learner,
-            costs,
-            outcomes=outcomes,
-            seed=seed,
-            draw=True,
-            points=points,
-            progress=progress,
-        )
-        return DuelResult(result, costs, outcomes)
+        run = Run(learner, CostTable(costs, outcomes), [seed], points, draw=True)
+        return DuelResult(play_through([run], progress)[0], costs, outcomes)
 
-    learner = own_copy(learner).for_horizon(rounds)
-    costs, weights = np.zeros((rounds, experts)), np.zeros((rounds, experts))
-    expected = np.zeros(rounds)
-    outcomes = np.zeros(rounds) if form == "market" else None
-    player, opening = Stepper(learner, experts, seed), Scene(1, rounds, experts, seed)
-    for row, played in enumerate(rounds_against(player, script, opening, form)):
-        costs[row], expected[row] = played.costs, played.expected
-        weighs = played.weights is not None
-        if weighs:
-            weights[row] = played.weights
-        if outcomes is not None:
-            outcomes[row] = played.label
-        if progress and ((row + 1) % REPORT_EVERY == 0 or row + 1 == rounds):
-            progress(row + 1)
-    table = CostTable(costs, outcomes)
-    require_playable(learner, table)
-    recorder = Recorder(learner, table, points, seed)
-    for block in table.blocks():
-        recorder.add(block, Plays(expected[block.rows], weights[block.rows] if weighs else None))
-    return DuelResult(recorder.result(fixed_in_advance=False), costs, outcomes)
+    player = Stepper(own_copy(learner).for_horizon(rounds), experts, seed)
+    played = rounds_against(player, script, Scene(1, rounds, experts, seed), form, progress)
+    columns: list[Any] = [
+        None if each[0] is None else np.array(each, float) for each in zip(*played, strict=True)
+    ]
+    weights, costs, outcomes, expected, _ = columns
+    run = Run(learner, CostTable(costs, outcomes), [seed], points, draw=True)
+    for block in run.table.blocks():
+        run.add(
+            block, Plays(expected[block.rows], None if weights is None else weights[block.rows])
+        )
+    return DuelResult(run.result(fixed_in_advance=False), costs, outcomes)
 
 
 def scripted_table(
@@ -114,8 +91,7 @@ def script_called(adversary: Script | str) -> Script:
 
 
 def require_game(rounds: int, experts: int, form: Form, seed: int) -> None:
-    if not all(isinstance(size, int | np.integer) and size >= 1 for size in (rounds, experts)):
-        raise Refusal("A game needs whole numbers of rounds and of experts, each 1 or more.")
+    require_whole("A game’s number of rounds or experts", 1, rounds, experts)
     if form not in FORMS:
         raise Refusal(f"There is no form called {form!r}. Choose from {', '.join(FORMS)}.")
-    require_seed(seed)
+    require_whole("A seed", 0, seed)

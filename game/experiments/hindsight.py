@@ -24,9 +24,8 @@ def final_lead(costs: Vector, best: int) -> Lead:
     """
     lead = Lead(0, None)
     for block in CostTable(costs).blocks():
-        totals = block.totals[1:]
-        if (behind := np.flatnonzero(totals[:, best] > totals.min(axis=1))).size:
-            lead = Lead(int(block.rows.start + behind[-1] + 2), int(totals[behind[-1]].argmin()))
+        for row in np.flatnonzero(block.totals[:, best] > block.leads)[-1:].tolist():
+            lead = Lead(block.rows.start + row + 1, int(block.totals[row].argmin()))
     return lead
 
 

@@ -1,6 +1,6 @@
 """Games against an adversary that reacts, and so has to be asked for each round in turn."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any, Literal, NamedTuple, get_args
 
@@ -10,15 +10,48 @@ from numpy.typing import NDArray
 from game.adversaries import Reactive, Scene
 from game.adversaries.base import RECENT
 from game.adversaries.reactive import Flags, Study
-from game.learners import Voter
+from game.learners import Chooser
 from game.learners.base import weighted_sum
-from game.simulation.batch import Batch
+from game.simulation.run import landed
 from game.simulation.stepping import Stepper
-from game.vocabulary import Vector
+from game.simulation.table import Progress
+from game.vocabulary import Feedback, Vector
 
 # Traffic is plain costs. A market is up/down advice, which voters can play too.
 Form = Literal["traffic", "market"]
 FORMS: tuple[Form, ...] = get_args(Form)
+
+
+# Their `learn` runs over the last axis. Any other learner gets a Stepper for each run.
+IN_BATCHES = ("randomized-weighted-majority", "adahedge", "fixed-share", "exp3", "doubling")
+ROLLS_AHEAD = 256
+
+
+class Batch:
+    """Steps one learner through a run for each seed, as Steppers would, with a row for each."""
+
+    def __init__(self, learner: Chooser, experts: int, seeds: Sequence[int]) -> None:
+        self.learner, self.runs = learner, np.arange(len(seeds))
+        self.memory = np.tile(learner.start(experts), (len(seeds), 1))
+        self.rolls = rolls_of(seeds)
+
+    def odds(self) -> Vector:
+        return self.learner.odds(self.memory)
+
+    def draw(self, odds: Vector) -> NDArray[np.intp]:
+        return landed(odds.cumsum(axis=1), next(self.rolls))
+
+    def learn(self, costs: Vector, label: object, followed: Any) -> None:
+        cells: Any = self.runs, followed  # picks one expert from each row
+        costs = np.broadcast_to(costs, (len(self.runs), costs.shape[-1]))
+        self.memory = self.learner.learn(self.memory, Feedback(costs, followed=cells))
+
+
+def rolls_of(seeds: Sequence[int]) -> Iterator[Vector]:
+    """For each round, the next number from each seed's generator."""
+    chances = [np.random.default_rng(seed) for seed in seeds]
+    while True:
+        yield from np.transpose([chance.random(ROLLS_AHEAD) for chance in chances])
 
 
 class BatchRound(NamedTuple):
@@ -32,10 +65,10 @@ class BatchRound(NamedTuple):
 
 
 def rounds_against(
-    player: Stepper | Batch, script: Reactive, opening: Scene, form: Form
+    player: Stepper | Batch, script: Reactive, opening: Scene, form: Form, progress: Progress | None
 ) -> Iterator[BatchRound]:
     """Plays the game, and yields each round once the player has learnt from it."""
-    voter = player if isinstance(player, Stepper) and isinstance(player.learner, Voter) else None
+    voter = player if isinstance(player, Stepper) and player.votes else None
     runs = player.runs.shape if isinstance(player, Batch) else ()
     sided = np.zeros((*runs, 0, opening.experts), dtype=bool)
     roads = np.arange(opening.experts)
@@ -64,6 +97,8 @@ def rounds_against(
         sided = np.concatenate((sided[..., 1 - RECENT :, :], latest), axis=-2)
         player.learn(costs.copy(), label, followed)  # a learner may write on what it is handed
         yield BatchRound(weights, costs, label, expected, followed)
+        if progress:
+            progress(number)
 
 
 def vote_of(voter: Stepper, says_up: Flags) -> int:

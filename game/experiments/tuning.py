@@ -14,9 +14,8 @@ from game.learners import Learner
 from game.learners.randomized_weighted_majority import RandomizedWeightedMajority
 from game.quantities import epsilon_for
 from game.simulation import Progress, Result
-from game.simulation.eligibility import ready_for
-from game.simulation.result import Recorder, excess
-from game.simulation.shortcuts import Shortcut, player_for
+from game.simulation.result import excess
+from game.simulation.run import Run, play_through
 from game.simulation.table import CostTable
 from game.vocabulary import Refusal, Vector
 
@@ -80,17 +79,9 @@ def sweep(
     if not (epsilons := tuple(epsilons)):
         raise Refusal("Give at least one ε.")
     table = CostTable(costs, outcomes)
-    for block in table.blocks():
-        best_seen = float(block.totals[-1].min())
-    tuned = tuned_epsilon(table.experts, best_seen)
-    learners = [ready_for(table, kind(epsilon)) for epsilon in (*epsilons, tuned.epsilon)]
-    players = [player_for(learner, table.experts, seed=0) for learner in learners]
-    recorders = [Recorder(learner, table, points=1, seed=None) for learner in learners]
-    work = 1 if isinstance(players[0], Shortcut) else len(players)
-    for block in table.blocks(progress, work):
-        for player, recorder in zip(players, recorders, strict=True):
-            recorder.add(block, player.play(block))
-    *results, at_tuned = (recorder.result() for recorder in recorders)
+    tuned = tuned_epsilon(table.experts, max(float(block.leads[-1]) for block in table.blocks()))
+    runs = [Run(kind(epsilon), table) for epsilon in (*epsilons, tuned.epsilon)]
+    *results, at_tuned = play_through(runs, progress)
     return Sweep(
         epsilons=np.array(epsilons, dtype=float),
         learner_costs=np.array([result.learner_cost for result in results]),

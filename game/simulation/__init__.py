@@ -1,15 +1,10 @@
 """A learner played through a whole table at once."""
 
-from dataclasses import replace
-
-import numpy as np
 from numpy.typing import ArrayLike
 
-from game.learners import Chooser, Learner
-from game.learners.base import weighted_sum
-from game.simulation.eligibility import ready_for, require_seed
-from game.simulation.result import POINTS, Recorder, Result
-from game.simulation.shortcuts import player_for
+from game.learners import Learner
+from game.simulation.result import POINTS, Result
+from game.simulation.run import Run, play_through
 from game.simulation.table import CostTable, Progress
 
 __all__ = ["Progress", "Result", "simulate"]
@@ -41,16 +36,5 @@ def simulate(
     >>> round(result.learner_cost, 4), result.best_cost
     (11.6667, 10.0)
     """
-    require_seed(seed)
-    table = CostTable(costs, outcomes)
-    learner = ready_for(table, learner)
-    recorder = Recorder(learner, table, points, seed if draw else None)
-    player = player_for(learner, table.experts, seed)
-    signed = None if errors is None else table.signed(errors)
-    blend = []
-    for block in table.blocks(progress):
-        plays = player.play(block)
-        recorder.add(block, plays)
-        if signed is not None and isinstance(learner, Chooser) and plays.weights is not None:
-            blend.append(weighted_sum(plays.weights, signed[block.rows]))
-    return replace(recorder.result(), blend_errors=np.concatenate(blend) if blend else None)
+    table = CostTable(costs, outcomes, errors)
+    return play_through([Run(learner, table, [seed], points, draw)], progress)[0]

@@ -16,7 +16,17 @@ RULE = ("start", "learn", "weights", "odds", "margin", "predict")
 def ready_for(table: CostTable, learner: Learner) -> Learner:
     """A copy of the learner for one game on this table. One that cannot play it is refused."""
     require_learner(learner)
-    require_playable(learner, table)
+    require_advice(learner, table.labels is not None)
+    if type(learner) is Halving and table.costs.any(axis=0).all():
+        raise Refusal("Halving needs an expert who is never wrong, and here there is none.")
+    if type(learner) in (Elimination, Winnow):
+        kept = ~table.costs[table.labels == DOWN].any(axis=0)
+        if (misfits := (table.labels == UP) & table.costs[:, kept].all(axis=1)).any():
+            raise Refusal(
+                f"{learner.title} needs some OR of the experts’ calls to fit every outcome, and "
+                f"none does: round {misfits.argmax() + 1:,} went up, but no expert called it "
+                "without also calling a false up."
+            )
     return own_copy(learner).for_horizon(table.rounds)
 
 
@@ -27,39 +37,14 @@ def require_learner(learner: object) -> None:
         raise Refusal(f"A learner is a game.Chooser or a game.Voter, and {learner!r} is neither.")
 
 
-def require_seed(seed: int) -> None:
-    if not isinstance(seed, int | np.integer) or seed < 0:
-        raise Refusal("A seed is a whole number, 0 or more.")
+def require_whole(what: str, least: int, *numbers: object) -> None:
+    if not all(isinstance(each, int | np.integer) and each >= least for each in numbers):
+        raise Refusal(f"{what} is a whole number, {least} or more.")
 
 
 def require_advice(learner: Learner, has_advice: bool) -> None:
     if isinstance(learner, Voter) and not has_advice:
         raise Refusal(f"{learner.title} votes on up/down advice, so it cannot play plain costs.")
-
-
-def require_playable(learner: Learner, table: CostTable) -> None:
-    require_advice(learner, table.labels is not None)
-    if type(learner) is Halving and table.costs.any(axis=0).all():
-        raise Refusal("Halving needs an expert who is never wrong, and here there is none.")
-    if type(learner) in (Elimination, Winnow) and (misfit := first_misfit(table)):
-        raise Refusal(
-            f"{learner.title} needs some OR of the experts’ calls to fit every outcome, and none "
-            f"does: round {misfit:,} went up, but no expert called it without also calling a "
-            "false up."
-        )
-
-
-def first_misfit(table: CostTable) -> int | None:
-    """The first positive example with no 1 outside the 1s of the negative examples."""
-    assert table.labels is not None
-    kept = np.ones(table.experts, dtype=bool)
-    for rows in table.slices():
-        kept &= ~table.costs[rows][table.labels[rows] == DOWN].any(axis=0)
-    for rows in table.slices():
-        misfits = (table.labels[rows] == UP) & table.costs[rows][:, kept].all(axis=1)
-        if misfits.any():
-            return int(rows.start + misfits.argmax() + 1)
-    return None
 
 
 def inherits(learner: Learner, kind: type[Learner], *methods: str) -> bool:

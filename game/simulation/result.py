@@ -1,18 +1,12 @@
 """What is kept of a run: its totals, and its curves at a limited number of rounds."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from game.learners import Chooser, Learner
-from game.simulation.batch import landed
-from game.simulation.eligibility import earns
-from game.simulation.stepping import Plays
-from game.simulation.table import Block, CostTable
-from game.vocabulary import Refusal, Vector
+from game.vocabulary import Vector
 
 POINTS = 1000  # more than a chart can show
 NOISE = 1e-12  # of a sum in binary, as a share of its size
@@ -37,11 +31,11 @@ class Result:
     average_bound_curve: Vector | None = field(repr=False)
     drawn_cost: float | None  # if it was asked for
     rescaled: bool  # the learner saw (cost − min)/(max − min)
-    blend_errors: Vector | None = field(default=None, repr=False)  # in every round, with signs
+    blend_errors: Vector | None = field(repr=False)  # in every round, with signs
 
     @cached_property
     def expert_costs(self) -> Vector:
-        return np.array([tidy(total, self.low) for total in self.sums.tolist()])
+        return tidied(self.sums, self.low)
 
     @property
     def rounds(self) -> int:
@@ -67,88 +61,6 @@ class Result:
         return None if self.blend_errors is None else tidy(abs(self.blend_errors).sum())
 
 
-class Recorder:
-    """Takes in a run block by block. It draws an expert each round only if given a seed."""
-
-    def __init__(self, learner: Learner, table: CostTable, points: int, seed: int | None) -> None:
-        if not isinstance(points, int | np.integer) or points < 1:
-            raise Refusal("A curve needs a whole number of points, 1 or more.")
-        self.learner, self.table = learner, table
-        points = min(points, table.rounds)
-        self.checkpoints = np.arange(1, points + 1) * table.rounds // points
-        self.learner_curve, self.best_seen = np.empty(points), np.empty(points)
-        self.weights: Vector | None = np.empty((points, table.experts))
-        self.chance = None if seed is None else np.random.default_rng(seed)
-        self.expected = self.drawn = 0.0
-        self.expert_costs, self.best_expert = np.zeros(table.experts), 0
-
-    def add(self, block: Block, plays: Plays) -> None:
-        first, last = self.checkpoints.searchsorted((block.rows.start, block.rows.stop), "right")
-        if plays.weights is None:
-            self.weights = None
-        if first < last:
-            rows = self.checkpoints[first:last] - block.rows.start - 1
-            self.learner_curve[first:last] = self.expected + plays.expected.cumsum()[rows]
-            self.best_seen[first:last] = block.totals[rows + 1].min(axis=1)
-            self.best_expert = int(block.totals[-1].argmin())
-            if self.weights is not None and plays.weights is not None:
-                kept = plays.weights.take(rows, axis=0, out=self.weights[first:last], mode="clip")
-                if not isinstance(self.learner, Chooser):
-                    total = abs(kept).sum(axis=1, keepdims=True)
-                    kept /= np.where(total > 0, total, 1)
-        self.expected += float(plays.expected.sum())
-        self.expert_costs += block.costs.sum(axis=0)
-        if self.chance:
-            self.drawn += drawn_costs(self.learner, block, plays, [self.chance])[0]
-
-    def result(self, fixed_in_advance: bool = True) -> Result:
-        best_curve = self.table.in_own_units(self.best_seen, self.checkpoints)
-        best_curve[-1] = tidy(self.expert_costs[self.best_expert], self.table.low)
-        self.learner_curve[-1] = tidy(self.expected, self.table.low)
-        bounds = self._bounds(self.learner.bound, "bound")
-        average = None
-        if fixed_in_advance:
-            average = self._bounds(self.learner.average_bound, "average_bound")
-        return Result(
-            learner_cost=float(self.learner_curve[-1]),
-            best_expert=self.best_expert,
-            best_cost=float(best_curve[-1]),
-            bound=None if bounds is None else float(bounds[-1]),
-            learner_curve=self.learner_curve,
-            best_curve=best_curve,
-            bound_curve=bounds,
-            checkpoints=self.checkpoints,
-            weights=self.weights,
-            sums=self.expert_costs,
-            low=self.table.low,
-            average_bound=None if average is None else float(average[-1]),
-            average_bound_curve=average,
-            drawn_cost=tidy(self.drawn) if self.chance else None,
-            rescaled=self.table.rescaled,
-        )
-
-    def _bounds(self, bound: Callable[[int, float, int], float | None], name: str) -> Vector | None:
-        if not earns(self.learner, name):
-            return None
-        moments = zip(self.best_seen.tolist(), self.checkpoints.tolist(), strict=True)
-        seen = [bound(self.table.experts, best, rounds) for best, rounds in moments]
-        if seen[-1] is None:
-            return None
-        curve: Vector = self.table.in_own_units(np.array(seen, dtype=float), self.checkpoints)
-        return curve
-
-
-def drawn_costs(
-    learner: Learner, block: Block, plays: Plays, chances: list[np.random.Generator]
-) -> list[float]:
-    """What a block costs with each generator, which draws just as it would for the referee."""
-    if not isinstance(learner, Chooser) or plays.weights is None:
-        return [float(plays.expected.sum())] * len(chances)
-    edges, rows = plays.weights.cumsum(axis=1), np.arange(len(block.costs))
-    draws = (landed(edges, chance.random(len(rows))) for chance in chances)
-    return [float(block.costs[rows, followed].sum()) for followed in draws]
-
-
 def excess(cost: ArrayLike, other: ArrayLike) -> Vector:
     """The difference, or 0 if that is only the noise of summing in binary."""
     difference = np.subtract(cost, other)
@@ -158,3 +70,7 @@ def excess(cost: ArrayLike, other: ArrayLike) -> Vector:
 def tidy(total: float, terms: float = 0) -> float:
     """The total without its noise: the last digits, or what is left when such `terms` cancel."""
     return float(f"{total:.14g}") if abs(total) > NOISE * abs(terms) else 0.0
+
+
+def tidied(totals: Vector, terms: float = 0) -> Vector:
+    return np.array([tidy(total, terms) for total in totals.tolist()])

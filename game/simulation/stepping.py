@@ -1,7 +1,7 @@
 """Any learner, taken through its rounds one at a time. Nothing that it returns is trusted."""
 
 import textwrap
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,7 +27,8 @@ class Stepper:
     """Plays any learner through one game, a round at a time."""
 
     def __init__(self, learner: Learner, experts: int, seed: int) -> None:
-        self.learner, self.experts = learner, experts
+        self.learner: Any = learner
+        self.experts, self.votes = experts, isinstance(learner, Voter)
         self.chance = np.random.default_rng(seed)
         self.checked = not is_built_in(learner)
         self.keeps_totals = inherits(learner, Learner, "start", "learn")
@@ -37,34 +38,27 @@ class Stepper:
         self.memory = self._remembered(learner.start(experts), "start")
 
     def play(self, block: Block) -> Plays:
-        votes = isinstance(self.learner, Voter)
         labels = [None] * len(block.costs) if block.labels is None else block.labels.tolist()
         # Copies, since a learner may write on what it is handed.
         seen, totals = block.seen.copy(), block.totals.copy()
-        advice = block.advice if votes else seen
+        advice = block.advice if self.votes else seen
         calls, weights = [], []
         for row, label in enumerate(labels):
             if self.keeps_totals:
                 self.memory = totals[row]  # exact, which sums of rescaled costs would not be
-            followed = None
-            if votes:
+            if self.votes:
                 weights.append(self.trust())
                 calls.append(self.vote(advice[row]))
             else:
-                odds = self.odds()
-                weights.append(odds)
-                followed = self.draw(odds)
-            self.learn(seen[row], label, followed)
-        stacked = None if weights[0] is None else np.array(weights)
-        if votes:
-            return Plays((np.array(calls) != block.labels).astype(float), stacked)
-        assert stacked is not None
-        return Plays(weighted_sum(stacked, block.costs), stacked)
+                weights.append(odds := self.odds())
+            self.learn(seen[row], label, None if self.votes else self.draw(odds))
+        stacked: Any = None if weights[0] is None else np.array(weights)
+        costs = 1.0 * (calls != block.labels) if self.votes else weighted_sum(stacked, block.costs)
+        return Plays(costs, stacked)
 
     def odds(self) -> Vector:
-        assert isinstance(self.learner, Chooser)
         if not self.checked:
-            return self.learner.odds(self.memory)
+            return np.asarray(self.learner.odds(self.memory))
         method = "odds" if self.gives_odds else "weights"
         shares = self._per_expert(getattr(self.learner, method)(self.memory), method)
         total = shares.sum()
@@ -81,7 +75,6 @@ class Stepper:
         return draw(odds, self.chance)
 
     def vote(self, advice: Vector) -> int:
-        assert isinstance(self.learner, Voter)
         call = self.learner.predict(self.memory, advice)
         if np.ndim(call) or call not in (DOWN, UP):
             raise self._refusal("predict", call, "a call is 1 for up or 0 for down")

@@ -89,7 +89,7 @@ def test_a_long_block_at_once_equals_its_rounds_one_by_one(learner, script):
 )
 def test_each_shortcut_equals_its_class_stepped(learner, experts, monkeypatch):
     monkeypatch.setattr("game.simulation.table.BLOCK_CELLS", 37 * experts)
-    costs, given = np.random.default_rng(experts).random((300, experts)), {}
+    costs, given = np.random.default_rng(experts).random((300, experts)).round(9), {}
     if isinstance(learner, game.Voter):
         costs, given = costs.round(), {"outcomes": costs[:, 0] < 0.3}
     stepped = type("Stepped", (type(learner),), {})(**vars(learner))

@@ -33,7 +33,7 @@ class Repeats:
 
     def __init__(self, reading: Reading, body: Grid) -> None:
         self.reading, self.rows = reading, len(body.lines)
-        self.cells = lambda column: body.column(reading.columns.index(column))
+        self.cells = cache(lambda column: body.column(reading.columns.index(column)))
         self.firsts = cache(lambda column: firsts_of(self.cells(column)))
         self.kinds = cache(self.count_kinds)
         self.labels = [
