@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 from webapp.commands import Commands
 from webapp.lab.commands import ROLES, run
-from webapp.lab.reader.reading import Cells, Choices, Role
+from webapp.lab.reader.choices import Choices, Role
 
 CALLS = "outcome,Ann,Bo,Cy\nup,up,down,down\ndown,down,up,up\nup,down,up,up\n"
 MINUTES = "day,Bus,東京\nMon,10,30\nTue,20,10\n"

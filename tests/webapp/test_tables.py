@@ -157,8 +157,7 @@ def test_the_first_column(name, cells, is_expert):
         ("year,month,A\n2024,1,5\n2024,2,3\n", ("A",), [5]),
         ("Title\n\nA\n0.5\n0.25\n", ("A",), [0.5]),
         ("A,B\n1.234,2.345\n", ("A", "B"), [1.234, 2.345]),
-        ("A;B\n1,234;2,345\n", ("A", "B"), [1.234, 2.345]),
-        ("A\tB\n1,230\t2,345\n426\t7\n", ("A", "B"), [1230, 2345]),
+        ("A;B\n1,234;2,345\n0,125;7\n", ("A", "B"), [1.234, 2.345]),
         ("A,B\n1,0\n0,1\n0,0\n0,0\n1,1\n", ("A", "B"), [1, 0]),
     ],
 )
@@ -188,6 +187,8 @@ def test_unusual_tables(text, experts, first_round):
         ("outcome,A,Outcome\n1,0,1\n", "could each be the outcome"),
         ("A,B,A\n1,2,3\n", "column A .* name of another column"),
         ("A;B\n1.234;2.345\n", "Row 2 holds .* could be 1234 .* --decimal"),
+        ("A;B\n1,234;2,345\n", "could be 1234 or 1.234"),
+        ("A\tB\n1,230\t2,345\n426\t7\n", "could be 1230 or 1.23"),
         ("A;B\n0,5;2\n0.5;3\n", "Row 3, column A .* decimal mark is a comma"),
         ("A,B\n1,30\n2,25\n3,41\n4,28\n", "go up by 1"),
         ("A," * 30 + "B\n" + "x," * 30 + "1", "column U .* over 20 columns hold labels"),

@@ -13,32 +13,14 @@ from pydantic import BaseModel
 
 from game import Refusal
 from webapp.drawing.words import clipped
-from webapp.lab.reader.reading import REASONS, Choices, Reading
+from webapp.lab.reader.choices import QUESTIONS, Choices
+from webapp.lab.reader.reading import REASONS, Reading
 from webapp.web.confirming import Corrections, Preview, PreviewColumn, corrections_sent
 from webapp.web.parsing import parsed
 
 ROLES = {"expert": "Expert", "outcome": "Outcome", "ignored": "Left out"}
 FILE_ROLES = ROLES | {"label": "Label", "names": "Expert names"}
 LONG_ROLES = FILE_ROLES | {"expert": "Their values"}
-CHOICES = {
-    "missing": (
-        "Empty cells",
-        {"rounds": "Leave out those rounds", "experts": "Leave out those experts"},
-    ),
-    "cells": (
-        "The cells are",
-        {
-            "costs": "Costs: lower is better",
-            "gains": "Gains: higher is better",
-            "prices": "Prices: a rise is a gain",
-            "calls": "Calls of the outcome",
-            "forecasts": "Forecasts of the outcome",
-        },
-    ),
-    "order": ("Order of play", {"file": "As in the file", "dates": "Oldest date first"}),
-    "totals": ("Rows that look like totals", {"skip": "Leave them out", "play": "Play them"}),
-    "decimal": ("Decimal mark", {"point": "Point: 1,234.5", "comma": "Comma: 1.234,5"}),
-}
 CODE_PAGES = {
     "cp1252": "Western European",
     "cp1250": "Central European",
@@ -88,7 +70,7 @@ def preview_of(reading: Reading) -> Preview:
 
 def selects_of(reading: Reading) -> Iterator[Select]:
     """The choices that matter to this file."""
-    every = CHOICES | {
+    every = QUESTIONS | {
         "encoding": ("Names should read like", code_pages(reading)),
         "sheet": ("Sheet", {name: name for name in reading.sheets}),
     }
@@ -113,7 +95,7 @@ def code_pages(reading: Reading) -> dict[str, str]:
 
 
 def choices_sent() -> Choices:
-    fields = {field: request.form.get(field) or None for field in (*CHOICES, "encoding", "sheet")}
+    fields = {field: request.form.get(field) or None for field in (*QUESTIONS, "encoding", "sheet")}
     if fields["encoding"] not in (None, *CODE_PAGES):
         raise Refusal("Choose one of the code pages in the list.")
     is_same_sheet = request.form.get("sheet", "") == request.form.get("sheet_shown", "")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import compress, repeat
-from typing import Any
+from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 # Joins the cells of a row when they may themselves contain the file's separator.
 UNIT_SEPARATOR = "\x1f"
 FIRST_ROWS, SAMPLE_ROWS, SAMPLE_CELLS = 20, 100, 10_000
+
+Flags = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ class Grid:
         numbers = np.flatnonzero(np.frombuffer(filled, bool)) + 1
         return cls(list(compress(lines, filled)), numbers, joiner, **facts)
 
-    def cells(self, row: int) -> list[str]:
+    def cells(self, row: SupportsIndex) -> list[str]:
         """The row's cells, up to the last one that is not empty."""
         line = self.lines[row].rstrip(self.joiner + " \t\xa0")
         return list(map(str.strip, line.split(self.joiner)))
@@ -53,7 +55,7 @@ class Grid:
     def below(self, row: int) -> "Grid":
         return replace(self, lines=self.lines[row + 1 :], numbers=self.numbers[row + 1 :])
 
-    def only(self, rows: NDArray[np.bool_]) -> "Grid":
+    def only(self, rows: Flags) -> "Grid":
         return replace(self, lines=[*compress(self.lines, rows)], numbers=self.numbers[rows])
 
     def sample(self) -> list[list[str]]:

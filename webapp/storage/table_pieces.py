@@ -3,7 +3,7 @@
 import io
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
@@ -76,9 +76,6 @@ def unpacked(pieces: Iterable[bytes], outline: TableOutline) -> Table:
     outcomes = np.concatenate([part["outcomes"] for part in parts])
     labels = tuple(label for part in parts for label in json.loads(part["labels"].tobytes()))
     costs = np.concatenate([part["costs"] for part in parts], dtype=float)
-    table = Table(outline.experts, labels, outline.form, costs, notes=outline.notes)
-    if outline.form is TableForm.CALLS:
-        return replace(table, outcomes=outcomes)
-    if not outcomes.size:  # plain costs, or forecasts stored before version 0.3.0
-        return table
-    return replace(table, costs=abs(costs), truths=outcomes, errors=costs)
+    if outcomes.size:
+        return Table.of(outline.experts, labels, outline.form, costs, outcomes)
+    return Table(outline.experts, labels, outline.form, costs)  # or forecasts from before 0.3.0

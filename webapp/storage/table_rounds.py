@@ -32,6 +32,20 @@ class Table:
     summary: str = ""
     notes: tuple[str, ...] = ()  # each decision, in a sentence
 
+    @classmethod
+    def of(
+        cls,
+        experts: tuple[str, ...],
+        labels: tuple[str, ...],
+        form: TableForm,
+        errors: Vector,
+        truths: Vector,
+    ) -> "Table":
+        """A table of calls or forecasts, from how far each was above what happened."""
+        if form is TableForm.CALLS:
+            return cls(experts, labels, form, abs(errors), truths.astype(np.int8))
+        return cls(experts, labels, form, abs(errors), None, truths, errors)
+
     @property
     def rounds(self) -> int:
         return len(self.costs)

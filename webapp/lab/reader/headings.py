@@ -50,7 +50,7 @@ def header_of(grid: Grid, asked: int | None) -> int:
         f"Row {grid.numbers[row]} holds values, starting with {quoted(next(filter(None, cells)))}, "
         "but there is no header above it. Each expert needs a column with its name on top, "
         "unless those values are the names.",
-        "--header ROW",
+        option="--header ROW",
     )
 
 
@@ -79,7 +79,7 @@ def joined(upper: list[str], lower: list[str]) -> list[str]:
     """A name for each column: the one that tells it from the others, or else both.
 
     >>> joined(["Actual", "Model", "", "Error"], ["MW", "A", "B", "A"])
-    ['Actual', 'Model A', 'B', 'Error A']
+    ['Actual', 'Model A', 'B', 'Error']
     """
     pairs, group = [], ""
     for above, below in zip_longest(upper, lower, fillvalue=""):

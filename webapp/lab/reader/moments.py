@@ -7,34 +7,45 @@ from itertools import pairwise
 from statistics import median_low
 
 import numpy as np
+from dateutil.parser import parse
 
 from webapp.lab.reader import names
 from webapp.lab.reader.reading import Column
 from webapp.spreadsheets.cells import any_number
 
 Moment = tuple[float, ...]  # the largest unit first
-DATE = re.compile(
-    r"(^|\D)(1[89]|2[01])\d\d(\D|\d\d$|\d{4}$|$)|^\d\d?[-./ ]\w+[-./ ]\d\d\b"
-    rf"|^(?i:{names.MONTH})-\d\d$"
-)
-_MONTH = rf"(?:{names.MONTH})[a-z]*\.?"
-NO_YEAR = re.compile(
-    rf"(?:[a-z]+,? )?(?:(?P<day>\d\d-\d\d|\d\d?(?:/\d\d?|\.\d\d?\.|\w{{0,2}}[- ]{_MONTH})"
-    rf"|{_MONTH}[- ]\d\d?)|{_MONTH})",
-    re.IGNORECASE,
-)
+YEAR = re.compile(r"(^|\D)(1[89]|2[01])\d\d(\D|\d\d$|\d{4}$|$)")
 DAY_AND_MONTH = re.compile(r"(\d\d?)([-./])(\d\d?)(?:[-./]|$)")
 LARGEST_FIRST = re.compile(r"((FY ?)?\d{4}|\d\d?:)[-+./:\dTZQWMH 年月日년월일]*(?<!M)")
 PART_OF_YEAR = re.compile(r"(?:[QHTW]|Week) ?(\d\d?)\W*(?:FY ?)?(\d{4})", re.IGNORECASE)
 MONTH_AND_TWO = re.compile(rf"({names.MONTH})-(\d\d)", re.IGNORECASE)
-SHORT_NUMBER = re.compile(r"\d{1,7}")  # under another name, 2024 is no year
+IN_MONTH = re.compile(rf"{names.MONTH}|^\d\d?[-./]\d", re.IGNORECASE)
 WEEKDAY = re.compile(r"(mon|tue|wed|thu|fri|sat|sun)\D*", re.IGNORECASE)
-LEAP_YEAR = 2000  # for dates that have none
-HOURS = {"hours": (1, 1), "days": (23, 25), "weeks": (167, 169), "months": (671, 745)}
+NO_YEAR = 400  # a leap year, for dates that have none
+HOURS = {"hour": (1, 1), "day": (23, 25), "week": (167, 169), "month": (671, 745)}
+
+
+def moment(cell: str, day_first: bool = True) -> Moment:
+    """The time that a label gives, which is empty if it gives none."""
+    if LARGEST_FIRST.fullmatch(cell):
+        return tuple(map(int, re.findall(r"\d+", cell)))
+    if part := PART_OF_YEAR.fullmatch(cell):
+        return int(part[2]), int(part[1])
+    start = re.split(r" - | \(", cell[:100])[0]
+    if start.endswith(".") and DAY_AND_MONTH.fullmatch(start):
+        start = start[:-1].replace(".", "/")
+    if (value := any_number(start)) is not None:
+        return (value,)
+    with suppress(ValueError, ArithmeticError):
+        if not WEEKDAY.fullmatch(cell):
+            read = parse(start, default=datetime(NO_YEAR, 1, 1), dayfirst=day_first, ignoretz=True)
+            return read.timetuple()[:6]
+    return ()
 
 
 def is_date(cell: str) -> bool:
-    return bool(DATE.search(cell) or ((short := NO_YEAR.fullmatch(cell)) and short["day"]))
+    """Whether it has a year, or else names a month."""
+    return bool(YEAR.search(cell) or (len(moment(cell)) > 3 and IN_MONTH.search(cell)))
 
 
 def time_columns(labels: list[Column]) -> tuple[list[Column], bool]:
@@ -44,9 +55,9 @@ def time_columns(labels: list[Column]) -> tuple[list[Column], bool]:
         column
         for column in labels
         if all(map(is_date, column.cells[:2])) and column is not units.get("year")
+        # Under another name, 2024 is no year.
         if names.unit_of(column.name)
-        or not column.name
-        or not SHORT_NUMBER.fullmatch(column.cells[0])
+        or not (column.name and column.cells[0].isdigit() and len(column.cells[0]) < 8)
     ]
     if dates:  # the round's own date moves with each row, while a cutoff stays behind
         main = max(dates, key=lambda each: (bool(names.unit_of(each.name)), len(set(each.cells))))
@@ -64,22 +75,22 @@ def readings_of(columns: list[list[str]]) -> list[list[Moment]]:
     months = [MONTH_AND_TWO.fullmatch(cell) for cell in columns[0][:3]]
     if months and len({month[1] for month in months if month}) == len(months):  # so Jun-22 is 2022
         columns = [[MONTH_AND_TWO.sub(r"1 \1 \2", cell) for cell in columns[0]], *columns[1:]]
-    starts = [found for found in map(DAY_AND_MONTH.match, columns[0]) if found]
-    day_firsts = []
-    if all(int(start[1]) <= 12 and start[2] != "." for start in starts):
-        day_firsts.append(False)
-    if starts and all(int(start[3]) <= 12 for start in starts):
-        day_firsts.append(True)
+    starts = [*filter(None, map(DAY_AND_MONTH.match, columns[0]))]
+    fits = {
+        False: all(int(start[1]) <= 12 and start[2] != "." for start in starts),
+        True: starts and all(int(start[3]) <= 12 for start in starts),
+    }
     ways = []
-    for day_first in day_firsts:
-        with suppress(ValueError, OverflowError):
-            known = {cell: moment(cell, day_first) for cells in columns for cell in set(cells)}
-            ways.append(
-                [sum(map(known.__getitem__, row), ()) for row in zip(*columns, strict=True)]
-            )
-    if len(columns) == 1 and all(map(NO_YEAR.fullmatch, columns[0])):
-        ways = list(map(with_years, ways))
+    for day_first in filter(fits.get, fits):
+        known = {cell: moment(cell, day_first) for cells in columns for cell in set(cells)}
+        if all(known.values()):
+            way = [sum(map(known.__getitem__, row), ()) for row in zip(*columns, strict=True)]
+            ways.append(with_years(way) if all(map(has_no_year, way)) else way)
     return [*filter(is_sorted, ways)] or ways
+
+
+def has_no_year(moment: Moment) -> bool:
+    return len(moment) > 3 and moment[0] == NO_YEAR
 
 
 def is_sorted(way: list[Moment]) -> bool:
@@ -95,36 +106,18 @@ def with_years(way: list[Moment]) -> list[Moment]:
     within_a_year = months < apart[gaps.argmax()]
     step_by_step = ((np.unwrap(months, period=12) - months) / 12).round()
     first, second = (
-        [(LEAP_YEAR + int(year), *each[1:]) for year, each in zip(years, way, strict=True)]
+        [(NO_YEAR + int(year), *each[1:]) for year, each in zip(years, way, strict=True)]
         for years in (within_a_year, step_by_step)
     )
     return second if is_sorted(second) and not is_sorted(first) else first
 
 
-def moment(cell: str, day_first: bool) -> Moment:
-    if LARGEST_FIRST.fullmatch(cell):
-        return tuple(map(int, re.findall(r"\d+", cell)))
-    if part := PART_OF_YEAR.fullmatch(cell):
-        return int(part[2]), int(part[1])
-    if (value := any_number(cell)) is not None:
-        return (value,)
-    if WEEKDAY.fullmatch(cell):
-        raise ValueError("A weekday has no place in time.")
-    from dateutil.parser import parse  # most files never need it
-
-    start = re.split(r" - | \(", cell[:100])[0]
-    if start.endswith(".") and DAY_AND_MONTH.fullmatch(start):
-        start += str(LEAP_YEAR)
-    default = datetime(LEAP_YEAR, 1, 1)
-    return parse(start, default=default, dayfirst=day_first, ignoretz=True).timetuple()[:6]
-
-
 def round_noun(first: list[Moment], last_column: Column) -> str:
-    """What to call rounds that begin with these consecutive moments."""
+    """What to call a round, if the first ones have these moments."""
     if len(first) < 2 or len(set(first)) < len(first):
-        return "rounds"
+        return "round"
     with suppress(ValueError, TypeError, OverflowError):
         times = [datetime(*map(int, each[:5])) for each in sorted(first)]  # type: ignore[arg-type]
         hours = median_low((b - a).total_seconds() / 3600 for a, b in pairwise(times))
-        return next((noun for noun, (low, high) in HOURS.items() if low <= hours <= high), "rounds")
-    return f"{unit}s" if (unit := names.words(last_column.name)) in names.CALENDAR else "rounds"
+        return next((noun for noun, (low, high) in HOURS.items() if low <= hours <= high), "round")
+    return last_column.said if last_column.said in names.CALENDAR else "round"

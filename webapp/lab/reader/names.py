@@ -42,7 +42,7 @@ INTERVAL = re.compile(
     r"( (bound|limit|end|[cp]i|\d+))*|[lu] (80|9[059])|std?( ?dev)?|s[de]|variance"
 )
 INTERVAL_OF = re.compile(r" (lo|hi|low|high|lower|upper|std?|s[de]|[pq] \d+)( bound| \d+)*$")
-LOWER_END = re.compile(r"(?<![a-z])(lower|lo)(?![a-z])|(?:(?<=^[pq])|^)\d{1,2}(\.\d+)?(?=%?$)")
+QUANTILE = re.compile(r"(?!.?(50|0\.5))([pPqQ][\d.]+|[\d.]+%)")  # as it is spelt, bar the median
 GAIN = re.compile(r"\b(returns?|gains?|profits?|rewards?|payoffs?|accuracy|close|prices?)\b")
 QUOTE = re.compile(r"(adj )?(open|high|low|volume)")  # these stand beside a share's closing price
 EXPERT = re.compile(
@@ -52,11 +52,13 @@ MONTH = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 PERIOD = re.compile(rf"({MONTH})[a-z]*( \d+)?|(19|20)\d\d( \d+)+")
 VALUE = re.compile(rf"\b(value|cost|point)\b|{FORECAST.pattern}")
 REMARK = re.compile(r"(note|remark|comment)s?")
-_TOTAL = "(sub)?totals?|totale|totaal|sums?|summe|suma|somme|(ins)?gesamt|overall|all|means?"
-_TOTAL += "|averages?|avg|median|min(imum)?|max(imum)?|std?|stdev|count|mae|r?mse|mape"
-_TOTAL += "|highest|lowest"
-TOTAL = re.compile(rf"\b({_TOTAL})\b", re.IGNORECASE)
-ONLY_TOTAL = re.compile(rf"((grand|sub|column) )?({_TOTAL})( (costs?|errors?|loss|dev))?")
+# Of a row's label. Sums and means are known by their numbers too, but the rest only by these words.
+TOTAL = re.compile(
+    r"[\W\d]*(grand |sub ?)?(total[se]?|sum|summe|gesamt|overall|all|mean|average|avg|median"
+    r"|min|max|minimum|maximum|highest|lowest|std?|stdev|count|mae|r?mse|mape)"
+    r"( cost| error)?[\W\d]*",
+    re.IGNORECASE,
+)
 
 
 @lru_cache(maxsize=20_000)
@@ -77,21 +79,6 @@ def is_label(name: str) -> bool:
 def is_truth(name: str) -> bool:
     said = words(name)
     return bool(TRUTH.search(said)) and not any(k.search(said) for k in (FORECAST, RIVAL, ERROR))
-
-
-def upper_end_of(name: str) -> str | None:
-    """The name that would close an interval which this one opens.
-
-    >>> upper_end_of("lower_arima"), upper_end_of("q0.05"), upper_end_of("p10"), upper_end_of("p50")
-    ('upper_arima', 'q0.95', 'p90', None)
-    """
-    if not (end := LOWER_END.search(name)):
-        return None
-    if end[1]:
-        return name.replace(end[1], "hi" if end[1] == "lo" else "upper", 1)
-    whole = 1 if end[0].startswith("0.") else 100
-    level = float(end[0])
-    return name.replace(end[0], f"{whole - level:g}") if 0 < level < whole / 2 else None
 
 
 def unit_of(name: str) -> str | None:

@@ -4,8 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from webapp.lab.reader.moments import NO_YEAR, readings_of, round_noun, time_columns
-from webapp.lab.reader.reading import Ambiguity
+from webapp.lab.reader.moments import has_no_year, moment, readings_of, round_noun, time_columns
 from webapp.lab.reader.rows import NumberRows
 from webapp.spreadsheets.grid import FIRST_ROWS
 
@@ -14,25 +13,25 @@ MOST_YEARLESS = 20_000  # rows
 
 
 def put_in_order(rows: NumberRows) -> str:
-    """Sort the rows by their dates if they need it, and return what to call the rounds."""
+    """Sort the rows by their dates if they need it, and return what to call one."""
     reading = rows.reading
     asked, count = reading.choices.order, len(rows.values)
     reading.settled["order"] = asked or "file"
     columns, dated = time_columns(list(rows.labels))
     labels = [rows.labels[column] for column in columns]
     # Without years, rows that are far apart cannot be compared.
-    is_yearless = bool(labels) and NO_YEAR.fullmatch(labels[0][0]) and count < MOST_YEARLESS
+    is_yearless = labels and has_no_year(moment(labels[0][0])) and count < MOST_YEARLESS
     step = 1 if asked == "dates" or is_yearless else count // SPREAD + 1
     chosen = sorted({*range(min(count, FIRST_ROWS)), *range(0, count, step), count - 1})
     ways = readings_of([[cells[row] for row in chosen] for cells in labels])
     orders = [sorted(range(len(way)), key=way.__getitem__) for way in ways]
     is_clear = bool(ways) and orders[0] == orders[-1]
     if asked == "dates" and not is_clear:
-        raise Ambiguity("No label is a date that can be read in only one way.", "--order file")
+        raise reading.question("order", "No label is a date that reads in only one way.", "file")
     if not ways:
         if dated:
             reading.notes.append("The dates could not be read, so the file’s order is played.")
-        return "rounds"
+        return "round"
     rises = sum(before < after for before, after in pairwise(ways[0]))
     falls = sum(before > after for before, after in pairwise(ways[0]))
     if asked == "dates":
@@ -52,4 +51,4 @@ def put_in_order(rows: NumberRows) -> str:
             raise reading.question("order", cause, "dates", "file")
         reading.notes.append("The dates start again, and are played in the order of the file.")
     noun, *others = {round_noun(way[:FIRST_ROWS], columns[-1]) for way in ways}
-    return "rounds" if others else noun  # 1/3, 2/3 and 3/3 may be days or months
+    return "round" if others else noun  # 1/3, 2/3 and 3/3 may be days or months

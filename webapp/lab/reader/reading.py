@@ -1,14 +1,13 @@
-"""What a person has chosen about a file, and what has been understood of it."""
+"""What has been understood of a file, and the questions that it leaves open."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Literal
 
 from game import Refusal
+from webapp.lab.reader.choices import Choices, Role
+from webapp.lab.reader.names import words
 from webapp.spreadsheets.cells import quoted
-from webapp.spreadsheets.row_choices import Span
 
-Role = Literal["label", "outcome", "expert", "names", "ignored"]  # "names": a long table's experts
-Cells = Literal["costs", "gains", "prices", "calls", "forecasts"]
 REASONS = {
     "you chose": "as you chose",
     "hidden": "as hidden in the workbook",
@@ -22,30 +21,8 @@ REASONS = {
     "spare": "as no part of the long table",
     "gaps": "for gaps",
 }
-
-
-@dataclass(frozen=True)
-class Choices:
-    """What a person chose over the proposals. A column is given by its name, or as "column C"."""
-
-    roles: dict[str, Role] = field(default_factory=dict)
-    experts: tuple[str, ...] = ()  # only these
-    long: tuple[str, str, str] | None = None  # the round, the expert and the value
-    no_outcome: bool = False
-    cells: Cells | None = None
-    order: Literal["file", "dates"] | None = None
-    missing: Literal["rounds", "experts"] | None = None
-    totals: Literal["skip", "play"] | None = None
-    decimal: Literal["point", "comma"] | None = None
-    header: int | None = None
-    sheet: str | None = None
-    encoding: str | None = None
-    rows: tuple[Span, ...] = ()  # struck out or restored
-    typed: bool = False  # so a name that fits no column is a mistake
-
-    @property
-    def has_no_outcome(self) -> bool:
-        return self.no_outcome or self.cells in ("costs", "gains", "prices")
+BY_ROLE = "--role NAME expert, --role NAME label or --ignore NAME"
+BY_OUTCOME = "--outcome NAME or --no-outcome"
 
 
 @dataclass(eq=False)
@@ -53,6 +30,7 @@ class Column:
     name: str
     key: str  # "column C", or for an expert of a long table its name
     cells: list[str]  # a sample that begins with the first rows
+    index: int = 0  # in the file
     role: Role = "expert"
     reason: str = ""  # for leaving it out
     chosen: bool = False  # by the person
@@ -63,6 +41,10 @@ class Column:
         if self.pivoted:
             return quoted(self.name)
         return f"{self.key} ({quoted(self.name)})" if self.name else self.key
+
+    @property
+    def said(self) -> str:
+        return words(self.name)
 
     def leave_out(self, reason: str) -> None:
         if not self.chosen:
@@ -86,28 +68,29 @@ class Reading:
     def question(self, choice: str, cause: str, *answers: str) -> "Ambiguity":
         """The refusal that asks for one of the choices."""
         self.settled[choice] = ""
-        return Ambiguity(cause, " or ".join(f"--{choice} {answer}" for answer in answers))
+        return Ambiguity(cause, option=" or ".join(f"--{choice} {answer}" for answer in answers))
 
-    def having(self, *roles: Role) -> list[Column]:
-        return [column for column in self.columns if column.role in roles]
+    def having(self, role: Role) -> list[Column]:
+        return [column for column in self.columns if column.role == role]
+
+    @property
+    def experts(self) -> list[Column]:
+        """Once a long table has been pivoted, its column of values is no longer among them."""
+        return [each for each in self.having("expert") if each.pivoted == self.columns[-1].pivoted]
+
+    @property
+    def outcomes(self) -> list[Column]:
+        return self.having("outcome")
 
 
 class Ambiguity(Refusal):
-    """The file has more than one reading, and an option settles which is meant."""
+    """The file has more than one reading. An option settles it, or a role for these columns."""
 
-    def __init__(self, cause: str, option: str) -> None:
-        super().__init__(cause, option)
-        self.cause, self.option = cause, option
-
-    def __str__(self) -> str:
-        return f"{self.cause} Settle it with {self.option}."
-
-
-def doubt(columns: list[Column], cause: str, option: str) -> Ambiguity:
-    """The refusal that asks for the roles of these columns."""
-    for column in columns:
-        column.in_doubt = not column.chosen
-    return Ambiguity(cause, option)
+    def __init__(self, cause: str, columns: Iterable[Column] = (), option: str = BY_ROLE) -> None:
+        super().__init__(f"{cause} Settle it with {option}.")
+        self.cause = cause
+        for column in columns:
+            column.in_doubt = not column.chosen
 
 
 def listed(names: list[str], word: str = "and") -> str:

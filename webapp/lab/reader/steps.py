@@ -1,6 +1,5 @@
 """Turns the bytes of a file into a table, step by step."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -14,8 +13,8 @@ from webapp.lab.reader.headings import split_header
 from webapp.lab.reader.limits import MAX_LABELS, MAX_MAGNITUDE, check_size
 from webapp.lab.reader.long_tables import pivot, propose_long
 from webapp.lab.reader.order import put_in_order
-from webapp.lab.reader.reading import REASONS, Column, Reading, doubt, listed, named
-from webapp.lab.reader.roles import apply_choices, propose_roles, require_known
+from webapp.lab.reader.reading import REASONS, Reading, listed, named
+from webapp.lab.reader.roles import apply_choices, check_names, propose_roles
 from webapp.lab.reader.rows import NumberRows, leave_out_gaps
 from webapp.lab.reader.totals import leave_out_totals
 from webapp.lab.reader.values import Values
@@ -41,98 +40,82 @@ def read_table(data: bytes, reading: Reading | None = None) -> Table:
 def read_body(data: bytes, reading: Reading) -> Grid:
     """The rows below the header."""
     grid = read_grid(data, reading.choices.sheet, reading.choices.encoding)
-    describe(grid, reading)
+    reading.notes += about_file(grid, reading)
     header, body = split_header(grid, reading)
     is_kept = marks_of(reading.choices.rows, body.numbers) >= 0
-    sampled = body.only(is_kept) if 0 < is_kept.sum() < len(is_kept) else body
+    sampled = body.only(is_kept) if reading.choices.rows and is_kept.any() else body
     reading.columns, reading.count = columns_of(header, sampled), len(body.lines)
     return body
 
 
 def table_in(body: Grid, reading: Reading) -> Table:
-    choices, body = reading.choices, evened(body, reading)
-    unknown = apply_choices(reading.columns, choices)
+    body = evened(body, reading)
+    apply_choices(reading, is_complete=False)
     propose_labels(reading, body)
-    is_narrowed = bool(set(choices.experts) - set(unknown))
-    propose_roles(reading.columns, choices, only_chosen=is_narrowed)
-    propose_long(reading, body)
-    is_long = bool(reading.having("names"))
-    if not is_long:
-        require_known(unknown, reading.columns)
-        check_size(len(body.lines) - 10, len(reading.having("expert")))  # the ten may be totals
+    propose_roles(reading)
+    if not (is_long := propose_long(reading, body)):
+        apply_choices(reading, is_complete=True)
+        check_size(len(body.lines) - 10, len(reading.experts))  # the ten may be totals
     rows, words = read_rows(body, reading)
     if is_long:
         pivot(rows)
-        added = [column for column in rows.played if column.pivoted]
-        require_known(sorted(set(apply_choices(added, choices)) & set(unknown)), reading.columns)
-        propose_roles(rows.played, choices, only_chosen=bool(choices.experts) and not is_narrowed)
+        apply_choices(reading, is_complete=True)
+        propose_roles(reading)
+        check_names(reading)
         rows.keep_played()
-        check_names(rows.played)
         leave_out_totals(rows)
     leave_out_gaps(rows)
-    check_size(len(rows.values), rows.is_expert.sum())
+    check_size(len(rows.values), len(reading.experts))
     noun = put_in_order(rows)
     cells = reading.settled["cells"] = cells_of(rows, bool(words))
-    return replace(priced(rows, cells, noun), notes=(*reading.notes, *notes(reading, words)))
-
-
-def describe(grid: Grid, reading: Reading) -> None:
-    if not grid.encoding.startswith("utf"):
-        advice = "" if reading.choices.encoding else " If a name looks wrong, choose its encoding."
-        reading.settled["encoding"] = grid.encoding
-        reading.notes.append(f"The file is not UTF-8, and was read as {grid.encoding}." + advice)
-    if grid.separator and any(grid.joiner in line for line in grid.lines[:100]):
-        reading.notes.append(f"Cells are separated by {SEPARATORS[grid.separator]}.")
-    if grid.sheet:
-        others = [quoted(other) for other in grid.sheets if other != grid.sheet]
-        skipped = f", and not {listed(others)}" if others else ""
-        reading.settled["sheet"], reading.sheets = grid.sheet, [*grid.sheets]
-        reading.notes.append(f"The table is on the sheet {quoted(grid.sheet)}{skipped}.")
+    return replace(
+        priced(rows, cells, noun), notes=(*reading.notes, *about_columns(reading, words))
+    )
 
 
 def read_rows(body: Grid, reading: Reading) -> tuple[NumberRows, set[str]]:
     """The rows that hold values, and the words in which calls were written."""
-    played = reading.having("expert", "outcome")
-    check_names(played)
-    if len(labelled := reading.having("label", "names")) > MAX_LABELS:
+    check_names(reading)
+    if len(labelled := reading.having("label") + reading.having("names")) > MAX_LABELS:
         raise Refusal(f"With {labelled[MAX_LABELS]}, over {MAX_LABELS} columns hold labels.")
-    labels = {column: body.column(reading.columns.index(column)) for column in labelled}
-    values = Values(body, reading, played)
+    labels = {column: body.column(column.index) for column in labelled}
+    values = Values(body, reading, played := reading.experts + reading.outcomes)
     rows = NumberRows(reading, played, values.read(), labels, body.numbers)
-    is_clean = abs(rows.values).max() <= MAX_MAGNITUDE
-    if not is_clean:
-        rows.leave_out((~np.isnan(rows.values)).sum(axis=1) == 0, "for holding no value")
+    if np.isnan(rows.values).any():
+        rows.leave_out(np.isnan(rows.values).all(axis=1), "for holding no value")
     leave_out_totals(rows)  # first, since a total still counts the rows that are struck out
-    rows.leave_out(rows.marks() < 0, "as you chose")
-    if not is_clean and (wrong := abs(rows.values) > MAX_MAGNITUDE).any():
+    rows.leave_out(marks_of(reading.choices.rows, rows.numbers) < 0, "as you chose")
+    if (wrong := abs(rows.values) > MAX_MAGNITUDE).any():
         row, position = divmod(int(wrong.argmax()), len(played))
-        raise Refusal(values.complaint(rows.shown(row), position))
+        raise values.refusal(rows.shown(row), played[position])
     return rows, values.words
 
 
-def check_names(played: list[Column]) -> None:
-    if not any(column.role == "expert" for column in played):
-        cause = "No column holds an expert’s numbers or calls."
-        raise Refusal(f"{cause} Give each a column, with commas, semicolons or tabs between them.")
-    uses = Counter(column.name for column in played)
-    for column in played:
-        if not column.name or uses[column.name] > 1:
-            if not column.chosen:
-                fault = "has the name of another column" if column.name else "has no name"
-                cause = f"The {column} {fault}. Is it an expert?"
-                option = f'--role "{column.key}" expert or --ignore "{column.key}"'
-                raise doubt([column], cause, option)
-            column.name = f"{column.name} ({column.key})" if column.name else column.key.title()
+def about_file(grid: Grid, reading: Reading) -> Iterator[str]:
+    if not grid.encoding.startswith("utf"):
+        advice = "" if reading.choices.encoding else " If a name looks wrong, choose its encoding."
+        reading.settled["encoding"] = grid.encoding
+        yield f"The file is not UTF-8, and was read as {grid.encoding}.{advice}"
+    if grid.separator and any(grid.joiner in line for line in grid.lines[:100]):
+        yield f"Cells are separated by {SEPARATORS[grid.separator]}."
+    if grid.sheet:
+        others = [quoted(other) for other in grid.sheets if other != grid.sheet]
+        skipped = f", and not {listed(others)}" if others else ""
+        reading.settled["sheet"], reading.sheets = grid.sheet, [*grid.sheets]
+        yield f"The table is on the sheet {quoted(grid.sheet)}{skipped}."
 
 
-def notes(reading: Reading, words: set[str]) -> Iterator[str]:
+def about_columns(reading: Reading, words: set[str]) -> Iterator[str]:
     if reading.settled["decimal"] == "comma":
         yield "The decimal mark is a comma."
     if labels := reading.having("label"):
         yield f"The rounds are labelled by {named(labels)}."
-    outcomes = reading.having("outcome")
-    yield f"The outcome is {outcomes[0]}." if outcomes else "No column is the outcome."
-    if truths := [each for each in reading.having("expert") if names.is_truth(each.name)]:
+    yield (
+        f"The outcome is {reading.outcomes[0]}."
+        if reading.outcomes
+        else "No column is the outcome."
+    )
+    if truths := [each for each in reading.experts if names.is_truth(each.name)]:
         yield f"Played as experts, though named as outcomes often are: {named(truths)}."
     known = [*PAIRS, "/".join(reading.own_calls)]
     if pairs := [pair for pair in known if words.intersection(pair.split("/"))]:

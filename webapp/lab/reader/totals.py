@@ -9,12 +9,13 @@ from collections import Counter
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 
 from game.vocabulary import Vector
 from webapp.lab.reader import names
 from webapp.lab.reader.reading import listed
 from webapp.lab.reader.rows import NumberRows
+from webapp.spreadsheets.grid import Flags
+from webapp.spreadsheets.row_choices import marks_of
 
 SURE, DOUBTFUL = 0.001, 0.01  # a row with a chance up to the first is left out; to the next, asked
 COLUMNS, ENDS = 6, 8  # that are compared; rows at each end, which are always looked at
@@ -35,8 +36,7 @@ def leave_out_totals(rows: NumberRows) -> None:
         weigh(values[::-1], chances[::-1], suspects[::-1], lambda row: is_odd(last - row))
         if chances[0] <= DOUBTFUL:  # only without them does a grand total at the end add up
             weigh(values, chances, suspects, is_odd)
-    marks = rows.marks()
-    totals = (chances <= DOUBTFUL) & (marks == 0)
+    totals = (chances <= DOUBTFUL) & (marks_of(reading.choices.rows, rows.numbers) == 0)
     if not totals.any():
         return
     doubts = rows.numbers[totals & (chances > SURE)].tolist()
@@ -49,24 +49,19 @@ def leave_out_totals(rows: NumberRows) -> None:
         rows.leave_out(totals, "as totals or means")
 
 
-def named_as_totals(rows: NumberRows) -> NDArray[np.bool_]:
+def named_as_totals(rows: NumberRows) -> Flags:
     """Which rows have a label such as "Highest", whose numbers prove nothing."""
     totals = np.zeros(len(rows.values), bool)
     for position, (column, cells) in enumerate(rows.labels.items()):
-        dated = 2 * sum(cell[:1].isdigit() for cell in column.cells) > len(column.cells)
-        is_label = column.role == "label" and (dated or not position or names.is_label(column.name))
+        is_label = column.role == "label" and (not position or names.is_label(column.name))
         if is_label and "".join(cells).lower().islower():  # some cell has a letter
-            # Letters sort after "@", so this quickly keeps the cells that begin or end with one.
-            worded = {cell for cell in cells if cell > "@" or cell[-1:] > "@"}
-            # Among dates any mention will do. Among other words, "average" may be the weather.
-            is_total = names.TOTAL.search if dated else names.ONLY_TOTAL.fullmatch
-            found = [c for c in filter(names.TOTAL.search, worded) if is_total(names.words(c))]
-            if found and 3 * (marked := np.isin(cells, found)).sum() <= 2 * len(cells):
+            found = {cell for cell in cells if names.TOTAL.fullmatch(cell[:40])}
+            if found and (marked := np.isin(cells, [*found])).mean() <= 2 / 3:
                 totals |= marked
     return totals
 
 
-def suspects_in(values: Vector, labels: list[list[str]]) -> NDArray[np.bool_]:
+def suspects_in(values: Vector, labels: list[list[str]]) -> Flags:
     """Which rows are worth a look: those at the ends, with large numbers or a new label length."""
     sizes = abs(values) @ np.ones(values.shape[1])
     suspects = ~(sizes <= LARGE * np.median(np.nan_to_num(sizes[:999], posinf=0)))
@@ -92,9 +87,7 @@ def odd_label_test(labels: list[list[str]]) -> Callable[[int], bool]:
 
 
 @np.errstate(all="ignore")
-def weigh(
-    values: Vector, chances: Vector, suspects: NDArray[np.bool_], is_odd: Callable[[int], bool]
-) -> None:
+def weigh(values: Vector, chances: Vector, suspects: Flags, is_odd: Callable[[int], bool]) -> None:
     """Lower the chance of each suspect that sums up a run of the rows above it.
 
     A run starts at the top, or after a total or an odd label, and skips the totals in it.
@@ -114,8 +107,9 @@ def weigh(
         near = cells[start:row][counted[start:row].any(axis=1)]
         if len(near) > 1 and chances[row] > SURE:
             chance = chance_of(values[row], runs, near, unit)
-            if odd and (abs(cells[row]) > LARGE * abs(near).max(axis=0)).all():
-                chance = min(chance, 0.4)  # it may be a total that is out of date
+            is_large = (abs(cells[row]) > LARGE * abs(near).max(axis=0)).all()
+            if odd and (is_large or row >= len(values) - 2):
+                chance = min(chance, 0.4)  # it may be a total that is out of date, or a median
             prior = 1 if row == len(values) - 1 else 100
             chances[row] = min(chances[row], chance * (min(prior, odd_prior) if odd else prior))
             odd_prior *= 3 if odd and chances[row] > DOUBTFUL else 1
