@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -56,15 +56,30 @@ class Sweep:
     best_cost: float
     tuned: Tuning
     tuned_regret: float
+    regrets: Vector
+    allowed_regrets: Vector
 
-    @property
-    def regrets(self) -> Vector:
-        return excess(self.learner_costs, self.best_cost)
+    @classmethod
+    def of(
+        cls, epsilons: Iterable[float], results: list[Result], tuned: Tuning, at_tuned: Result
+    ) -> "Sweep":
+        facts = [(each.learner_cost, each.bound, each.best_cost) for each in results]
+        costs, bounds, best = np.array(facts, float).T
+        return cls(
+            np.array(epsilons, float),
+            costs,
+            bounds,
+            at_tuned.best_cost,
+            tuned,
+            at_tuned.regret,
+            excess(costs, best),
+            bounds - best,
+        )
 
     @property
     def best_epsilon(self) -> float:
         """The ε that cost least, of those tried."""
-        return float(self.epsilons[self.learner_costs.argmin()])
+        return float(self.epsilons[self.regrets.argmin()])
 
 
 def sweep(
@@ -82,14 +97,7 @@ def sweep(
     tuned = tuned_epsilon(table.experts, max(float(block.leads[-1]) for block in table.blocks()))
     runs = [Run(kind(epsilon), table) for epsilon in (*epsilons, tuned.epsilon)]
     *results, at_tuned = play_through(runs, progress)
-    return Sweep(
-        epsilons=np.array(epsilons, dtype=float),
-        learner_costs=np.array([result.learner_cost for result in results]),
-        bounds=np.array([result.bound for result in results], dtype=float),
-        best_cost=at_tuned.best_cost,
-        tuned=tuned,
-        tuned_regret=at_tuned.regret,
-    )
+    return Sweep.of(epsilons, results, tuned, at_tuned)
 
 
 def refined(found: Sweep, swept: Callable[[list[float]], Sweep]) -> Sweep:
@@ -102,14 +110,14 @@ def refined(found: Sweep, swept: Callable[[list[float]], Sweep]) -> Sweep:
         low, *_, high = found.epsilons[max(at - 1, 0) : at + 2]
         near = {float(f"{each:.{digits}g}") for each in np.linspace(low, high, 40)}
         if untried := [each for each in near - set(found.epsilons) if low < each < high]:
-            more = swept(untried)
-            order = np.append(found.epsilons, more.epsilons).argsort()
-            found = replace(
-                found,
-                epsilons=np.append(found.epsilons, more.epsilons)[order],
-                learner_costs=np.append(found.learner_costs, more.learner_costs)[order],
-                bounds=np.append(found.bounds, more.bounds)[order],
-            )
+            more = vars(swept(untried))
+            order = np.append(found.epsilons, untried).argsort()
+            curves: dict[str, Any] = {
+                name: np.append(each, more[name])[order]
+                for name, each in vars(found).items()
+                if isinstance(each, np.ndarray)
+            }
+            found = replace(found, **curves)
     return found
 
 

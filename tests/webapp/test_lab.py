@@ -12,8 +12,8 @@ from tests.support import Visitor, eventually, words
 from webapp import jobs
 from webapp.drawing.charts import Line
 from webapp.lab import figures, reporting
+from webapp.lab.experiment import Experiment
 from webapp.lab.presets import WHAT_IF
-from webapp.lab.progress import Meter
 from webapp.lab.settings import VIEWS, LabSettings
 from webapp.lab.views import answer
 from webapp.lab.views.luck import bar_middles
@@ -76,7 +76,7 @@ def test_every_learner_has_a_result_or_a_reason(view, source, rounds):
     found = report(view=view, source=source, rounds=rounds, learner=everyone, seeds=3)
     if view == "tournament":
         cells = [cell for row in found.sections[0].league.values() for cell in row]
-        assert all((cell.regret is None) == bool(cell.reason) for cell in cells)
+        assert all((cell.regret is None) == bool(cell.note) for cell in cells)
     else:
         played = [score for score in found.sections[0].scores if score.guarantee] or found.sections
         assert len(played) + len(found.excuses) == len(everyone)
@@ -202,12 +202,12 @@ def test_work_that_would_pass_the_deadline_is_refused(visitor, monkeypatch):
 
 
 def test_hopeless_work_is_given_up_early(monkeypatch):
-    monkeypatch.setattr("webapp.lab.progress.time", clock := type("Clock", (), {}))
+    monkeypatch.setattr("webapp.lab.experiment.time", clock := type("Clock", (), {}))
     clock.monotonic = lambda: 0
-    meter = Meter(seconds=120)
-    meter.steps = 1
-    progress = meter.step("A learner", units=1000)
-    clock.monotonic = lambda: 4
-    progress(100)
-    with pytest.raises(TimeoutError):
-        progress(1)
+    lab = Experiment(LabSettings(rounds=1000), 120, ("A", "B"))
+    with pytest.raises(TimeoutError), lab.turn(lab.learners[0]):
+        clock.monotonic = lambda: 4
+        lab.progress(100)
+        reached = True
+        lab.progress(1)
+    assert reached

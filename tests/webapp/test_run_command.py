@@ -2,14 +2,13 @@ import csv
 import json
 import math
 from pathlib import Path
-from typing import get_args
 
 import pytest
 from click.testing import CliRunner
 
 from webapp.commands import Commands
-from webapp.lab.commands import ROLES, run
-from webapp.lab.reader.choices import Choices, Role
+from webapp.lab.commands import run
+from webapp.lab.reader.choices import Choices
 
 CALLS = "outcome,Ann,Bo,Cy\nup,up,down,down\ndown,down,up,up\nup,down,up,up\n"
 MINUTES = "day,Bus,東京\nMon,10,30\nTue,20,10\n"
@@ -97,9 +96,8 @@ def test_rows_are_struck_out_and_restored(play):
 
 
 def test_the_options_offer_what_the_reader_takes():
-    offered = {each.name: tuple(getattr(each.type, "choices", ())) for each in run.params}
-    assert (ROLES.choices, offered["cells"]) == (get_args(Role), get_args(Cells))
-    assert set(vars(Choices())) - set(offered) == {"roles", "rows", "typed"}
+    offered = {each.name for each in run.params}
+    assert set(vars(Choices())) - offered == {"roles", "rows", "typed"}
 
 
 def test_every_option_is_in_the_manual():

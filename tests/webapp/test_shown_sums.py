@@ -13,8 +13,8 @@ from tests.furnishing import play_on, player_of
 from tests.support import shown, words
 from webapp.boards.units import ON_THE_ROAD
 from webapp.drawing.numbers import amount, in_units, shown_sum
-from webapp.lab.commands.table_run import figure, summary
-from webapp.lab.findings import who_won
+from webapp.lab.commands.table_run import summary
+from webapp.lab.findings import shown_gap
 from webapp.play import actions
 from webapp.storage.games import Game
 from webapp.storage.table_rounds import Table
@@ -77,8 +77,8 @@ def test_the_lab_and_the_run_command_subtract():
         table = Table(("A", "B"), tuple("12345"), "costs", costs)
         result = game.simulate(learner, costs)
         printed = "\n".join(summary(table, learner, result))
-        said = [who_won(table, [(learner, result)], write) for write in (in_units, figure)]
-        for text in said:
-            best, cost, regret = map(read, re.findall(rf"(?:cost of|pay|regret is) {NUMBER}", text))
-            assert cost - best == regret
-        assert read(re.search(rf"Regret +{NUMBER}", printed)[1]) == regret
+        cost, best, regret = map(read, re.findall(rf"(?:cost|expert|Regret)  +{NUMBER}", printed))
+        assert cost - best == regret
+        learner_cost, best_cost = result.learner_cost, result.best_cost
+        gap = in_units(shown_gap(learner_cost, best_cost))
+        assert read(in_units(learner_cost)) - read(in_units(best_cost)) == read(gap)

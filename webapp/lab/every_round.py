@@ -2,7 +2,7 @@
 
 import csv
 from collections.abc import Sequence
-from typing import TextIO
+from pathlib import Path
 
 import numpy as np
 
@@ -37,20 +37,20 @@ def learner_columns(
     return {f"{learner.name}: {name}": column for name, column in columns.items()}
 
 
-def write_rounds(file: TextIO, table: Table | None, columns: dict[str, Vector]) -> None:
-    rounds = len(next(iter(columns.values())))
+def write_rounds(path: Path, table: Table | None, columns: dict[str, Vector]) -> None:
+    """Write a new file, and never over one that exists, which might be the table itself."""
+    rounds, labels = len(next(iter(columns.values()))), table.labels if table else ()
     if table and (outcomes := table.outcomes if table.truths is None else table.truths) is not None:
         columns = {"outcome": outcomes.astype(float)} | columns
-    header = ["round", *(["label"] if table else []), *map(as_text, columns)]
     # Excel reads accents correctly only after a byte-order mark; scripts are happier without.
-    is_ascii = all(map(str.isascii, [*columns, *(table.labels if table else ())]))
-    file.write("" if is_ascii else "\ufeff")
-    writer, numbers = csv.writer(file, lineterminator=","), ",".join(["%.12g"] * len(columns))
-    csv.writer(file).writerow(header)
-    for start in range(0, rounds, BLOCK):
-        block = np.column_stack([column[start : start + BLOCK] for column in columns.values()])
-        for row, values in enumerate(block.tolist(), start):
-            writer.writerow(
-                (row + 1, as_text(" ".join(table.labels[row].split()))) if table else (row + 1,)
-            )
-            file.write(numbers % tuple(values) + "\r\n")
+    encoding = "utf-8" if all(map(str.isascii, [*columns, *labels])) else "utf-8-sig"
+    with path.open("x", encoding=encoding, newline="") as file:
+        csv.writer(file).writerow(["round", *["label"] * bool(table), *map(as_text, columns)])
+        writer, numbers = csv.writer(file, lineterminator=","), ",".join(["%.12g"] * len(columns))
+        for start in range(0, rounds, BLOCK):
+            block = np.column_stack([column[start : start + BLOCK] for column in columns.values()])
+            for row, values in enumerate(block.tolist(), start):
+                writer.writerow(
+                    [row + 1, as_text(" ".join(labels[row].split()))] if table else [row + 1]
+                )
+                file.write(numbers % tuple(values) + "\r\n")

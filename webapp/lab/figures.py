@@ -4,15 +4,13 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import cycle
+from typing import Any, NamedTuple
 
-import numpy as np
 from numpy.typing import ArrayLike
 
-from game import Learner
 from webapp.drawing import charts
 from webapp.drawing.charts import Axis, Line, points_of, tick
 from webapp.drawing.words import clipped, shortened
-from webapp.lab.reports import Row, Section
 from webapp.lab.settings import LINE_UP
 
 # Green is the best expert's and orange the adversary's, here as everywhere.
@@ -27,19 +25,39 @@ INITIALS = {
 }
 WIDE, NARROW = (640, 290), (330, 250)
 MARGIN = 14
+POINTS = 333  # on a curve; a round number would always catch an alternation on the same foot
 HEADROOM = 3  # a guarantee may stretch the axis to this many times what the results need
 
 
-def short(title: str) -> str:
-    return INITIALS.get(title, title)
+Row = Sequence[str | float | None]
 
 
-def learner_line(learner: Learner, curve: charts.Points) -> Line:
-    return Line(short(learner.title), COLOURS[learner.name], curve)
+class FinalScore(NamedTuple):
+    learner: str
+    colour: str
+    cost: float
+    regret: float
+    guarantee: str = ""  # none for the best expert, or a game as it was played
 
 
-def from_zero(rounds: ArrayLike, totals: ArrayLike) -> list[tuple[float, float]]:
-    return [(0, 0), *points_of(rounds, totals)]
+class Section(NamedTuple):
+    """One chart, or the tournament's table, with what is said of it."""
+
+    title: str
+    sentence: str
+    wide: str = ""  # SVG, in which all text is already escaped
+    narrow: str = ""
+    notes: Sequence[str] = ()
+    rows: Sequence[Row] = ()  # for CSV, under a header; none if that has a row for every round
+    scores: Sequence[FinalScore] = ()
+    findings: Sequence[str] = ()  # about a table
+    accuracies: dict[str, list[float]] | None = None  # by forecast: total error, MAE and RMSE
+    league: dict[str, list[Any]] | None = None  # each learner's cells, by its title
+
+
+def curve(title: str, colour: str, rounds: ArrayLike, totals: ArrayLike) -> Line:
+    """A line of running totals, which starts from 0."""
+    return Line(INITIALS.get(title, title), colour, [(0, 0), *points_of(rounds, totals)])
 
 
 def fitting(lines: Sequence[Line], title: str) -> Axis:
@@ -57,11 +75,6 @@ def rounds_axis(rounds: int) -> Axis:
         return f"{value / 1000:,g}k" if value and rounds >= 5000 else tick(value)
 
     return charts.rounds_axis(rounds)._replace(write=write)
-
-
-def columns(named: dict[str, ArrayLike]) -> list[Row]:
-    values = (np.asarray(column).tolist() for column in named.values())
-    return [list(named), *map(list, zip(*values, strict=True))]
 
 
 def line_section(

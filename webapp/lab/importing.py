@@ -3,9 +3,7 @@
 import threading
 import zlib
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -17,7 +15,8 @@ from werkzeug.datastructures import FileStorage
 from game import Refusal
 from webapp import jobs
 from webapp.drawing.words import clipped
-from webapp.lab.reader.reading import Ambiguity, Choices, Reading
+from webapp.lab.reader.choices import Choices
+from webapp.lab.reader.reading import Ambiguity, Reading
 from webapp.lab.reader.steps import read_body, table_in
 from webapp.people import staff
 from webapp.spreadsheets.grid import Grid
@@ -36,7 +35,7 @@ TOO_MUCH = (
     "Try a smaller table, saved as CSV."
 )
 UPLOAD, FILE_PIECE = "upload", 1_000_000
-FIRST_COLUMNS, LAST_COLUMNS = 150, 50  # that the page shows
+MOST_COLUMNS, LAST_COLUMNS = 200, 50  # that the page shows
 NO_ROUNDS = TableOutline((), TableForm.COSTS, (), 0, 0, (), 1)
 READING = TypeAdapter(Reading)
 
@@ -62,65 +61,48 @@ class Imported(NamedTuple):
 
 
 def import_table(
-    store: Store, upload: FileStorage, player: str, title: str, despite_faults: bool
-) -> tables.Stored:
-    """Read and store a file. One that raises a question is kept, so that it can be answered."""
-    with work_folder(player) as folder:
-        upload.save(folder / UPLOAD)
-        imported = read_by_worker(folder, Choices())
-        if not (imported.rounds or imported.asks or (despite_faults and imported.reading.columns)):
-            raise Unread(imported.reading)
-        return keep(store, folder, imported, tables.Stored(player, title, 0, 0, 0))
+    store: Store,
+    entry: tables.Stored,
+    choices: Choices,
+    upload: FileStorage | None,
+    despite_faults: bool = False,
+) -> None:
+    """Read and store an upload, or with none read the entry's own file again.
+
+    An upload that raises a question is kept, so that it can be answered.
+    """
+    with work_folder(entry.player) as folder:
+        with (path := folder / UPLOAD).open("wb") as file, store.read() as db:
+            if upload is None:
+                file.writelines(map(zlib.decompress, tables.file_pieces(db, entry)))
+            else:
+                upload.save(file)
+        queue = SMALL if path.stat().st_size <= SMALL_BYTES else LARGE
+        job = jobs.start(queue, read_into_pieces, folder, choices)
+        with path.open("rb") as file:  # zlib leaves Python free meanwhile
+            for number, piece in enumerate(iter(lambda: file.read(FILE_PIECE), b""), 1):
+                (folder / str(-number)).write_bytes(zlib.compress(piece, 1))
+        reading, asks, outline, rounds = imported = jobs.answer_of(job, TOO_MUCH)
+        if not rounds and (upload is None or not (asks or (despite_faults and reading.columns))):
+            raise Unread(reading)
+        path.unlink()
+        size = sum(each.stat().st_size for each in folder.iterdir()) + len(repr(imported).encode())
+        stored = tables.Stored(
+            entry.player, entry.title, rounds, len(outline.experts), size, entry.link
+        )
+        with store.read() as db:
+            tables.require_room(db, stored)  # a table that is refused costs nothing
+            teaching = staff.current(db).highest
+        if not teaching:  # students may share their instructor's address
+            quotas.charge_upload(max(0, size - entry.size))
+        pieces = ((int(each.name), each.read_bytes()) for each in folder.iterdir())
+        text = READING.dump_json(reading).decode()
+        tables.save(store, stored, outline, pieces, text, entry if upload is None else None)
 
 
 def reading_of(db: Connection, stored: tables.Stored) -> Reading | None:
     text = tables.reading(db, stored)
     return READING.validate_json(text) if text else None
-
-
-def read_again(store: Store, old: tables.Stored, choices: Choices) -> None:
-    """Read the stored file with new choices. Unless they give a table, nothing changes."""
-    with work_folder(old.player) as folder:
-        with store.read() as db:
-            for number, piece in tables.file_pieces(db, old):
-                (folder / str(number)).write_bytes(piece)
-        imported = read_by_worker(folder, choices)
-        if not imported.rounds:
-            raise Unread(imported.reading)
-        keep(store, folder, imported, tables.Stored(old.player, old.title, 0, 0, 0, old.link), old)
-
-
-def read_by_worker(folder: Path, choices: Choices) -> Imported:
-    queue = SMALL if size_of(folder) <= SMALL_BYTES else LARGE
-    return jobs.answer_of(jobs.start(queue, read_into_pieces, folder, choices), TOO_MUCH)
-
-
-def keep(
-    store: Store,
-    folder: Path,
-    imported: Imported,
-    entry: tables.Stored,
-    old: tables.Stored | None = None,
-) -> tables.Stored:
-    """Store the pieces. An instructor is not charged, as students may share the same address."""
-    size = size_of(folder) + len(repr(imported).encode())
-    stored = replace(
-        entry, rounds=imported.rounds, experts=len(imported.outline.experts), size=size
-    )
-    with store.read() as db:
-        tables.require_room(db, stored)  # a table that is refused costs nothing
-        teaching = staff.current(db).highest
-    if not teaching:
-        quotas.charge_upload(max(0, size - (old.size if old else 0)))
-    pieces = ((int(path.name), path.read_bytes()) for path in folder.iterdir())
-    tables.save(
-        store, stored, imported.outline, pieces, READING.dump_json(imported.reading).decode(), old
-    )
-    return stored
-
-
-def size_of(folder: Path) -> int:
-    return sum(path.stat().st_size for path in folder.iterdir())
 
 
 @contextmanager
@@ -138,27 +120,16 @@ def work_folder(player: str) -> Iterator[Path]:
 
 
 def read_into_pieces(folder: Path, choices: Choices) -> Imported:
-    """In a worker: read the file, and leave its pieces and its rounds' pieces in the folder."""
-    reading, upload, body = Reading(choices), folder / UPLOAD, None
-    with ThreadPoolExecutor(1) as beside:  # zlib leaves Python free to read meanwhile
-        if upload.exists():
-            data = upload.read_bytes()
-            upload.unlink()
-            packing = beside.submit(pack_file, data, folder)
-        else:
-            paths = sorted(folder.iterdir(), key=lambda path: -int(path.name))
-            data = b"".join(zlib.decompress(path.read_bytes()) for path in paths)
-            packing = None
-        try:
-            table = table_in(body := read_body(data, reading), reading)
-            imported = Imported(reading, outline=outline_of(table), rounds=table.rounds)
-            for number, piece in enumerate(packed(table, imported.outline)):
-                (folder / str(number)).write_bytes(piece)
-        except Refusal as refusal:
-            reading.complaint = refusal.cause if isinstance(refusal, Ambiguity) else str(refusal)
-            imported = Imported(reading, asks=isinstance(refusal, Ambiguity))
-        if packing:
-            packing.result()
+    """In a worker: read the file, and leave its rounds' pieces in the folder."""
+    reading, body = Reading(choices), None
+    try:
+        table = table_in(body := read_body((folder / UPLOAD).read_bytes(), reading), reading)
+        imported = Imported(reading, False, outline_of(table), table.rounds)
+        for number, piece in enumerate(packed(table, imported.outline)):
+            (folder / str(number)).write_bytes(piece)
+    except Refusal as refusal:
+        reading.complaint = getattr(refusal, "cause", str(refusal))
+        imported = Imported(reading, isinstance(refusal, Ambiguity))
     if body:
         keep_what_is_shown(reading, body)
     return imported
@@ -171,9 +142,4 @@ def keep_what_is_shown(reading: Reading, body: Grid) -> None:
     for index, column in enumerate(reading.columns):
         column.name = column.name[: LONGEST_NAME + 1]
         column.cells = [clipped(row[index], 24) if index < len(row) else "" for row in rows]
-    del reading.columns[FIRST_COLUMNS:-LAST_COLUMNS]
-
-
-def pack_file(data: bytes, folder: Path) -> None:
-    for number, start in enumerate(range(0, len(data), FILE_PIECE), 1):
-        (folder / str(-number)).write_bytes(zlib.compress(data[start : start + FILE_PIECE], 1))
+    del reading.columns[MOST_COLUMNS - LAST_COLUMNS : -LAST_COLUMNS]

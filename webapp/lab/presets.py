@@ -53,8 +53,3 @@ WHAT_IF = (
         LabSettings(source="sp500", learner=(RANDOMIZED, "follow-the-leader"), epsilon=0.03),
     ),
 )
-
-
-def preset_for(settings: LabSettings | None) -> Preset | None:
-    """The preset with exactly this set-up, since its answer may not be true of any other."""
-    return next((each for each in WHAT_IF if each.settings == settings), None)

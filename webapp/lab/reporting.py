@@ -12,10 +12,9 @@ from typing import Any
 from game import Refusal
 from webapp import jobs
 from webapp.jobs.workers import Status
-from webapp.lab.reports import LabReport
 from webapp.lab.settings import LabSettings
 from webapp.lab.sources import SourceSummary
-from webapp.lab.views import answer
+from webapp.lab.views import LabReport, answer
 from webapp.web.database import store
 
 QUICK_SECONDS, QUICK_CELLS = 0.5, 300_000

@@ -1,24 +1,20 @@
 """Sends the file of every round, which a worker writes. It may be far too large for memory."""
 
 import threading
-from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from flask import Response
+from werkzeug.wsgi import FileWrapper
 
-from game import FixedShare, Learner, Refusal, best_switching
-from game.simulation import Progress
+from game import FixedShare, Refusal, best_switching
 from game.simulation.result import excess
-from game.vocabulary import Vector
 from webapp import jobs
 from webapp.lab.every_round import learner_columns, require_size, write_rounds
-from webapp.lab.progress import Meter
 from webapp.lab.reporting import DEADLINE, QUICK_CELLS, TOO_MUCH, database_url
 from webapp.lab.settings import LabSettings
 from webapp.lab.sources import SourceSummary, loaded
-from webapp.lab.views.regret import line_up
 from webapp.web.downloads import attachment
 
 SMALL = jobs.Queue("small downloads", DEADLINE, 4)
@@ -38,8 +34,7 @@ def every_round(name: str, settings: LabSettings, source: SourceSummary) -> Resp
                 raise Refusal("The server is sending other large files. Try again in a moment.")
             held.callback(_on_disk.release)
         file = held.enter_context(path.open("rb"))
-        chunks: Iterator[bytes] = iter(lambda: file.read(CHUNK), b"")
-        response = attachment(name, chunks, "text/csv")
+        response = attachment(name, FileWrapper(file, CHUNK), "text/csv")
         response.content_length = size
         response.call_on_close(held.pop_all().close)
         return response
@@ -47,20 +42,18 @@ def every_round(name: str, settings: LabSettings, source: SourceSummary) -> Resp
 
 def write_file(settings: LabSettings, database: str, path: Path) -> None:
     """In a worker: play each learner again, keeping every round."""
-    source = loaded(settings, database)
-    learners, _ = line_up(source)
-    require_size(source.rounds, len(source.experts), len(settings.learner))
-
-    def columns_of(learner: Learner, progress: Progress) -> dict[str, Vector]:
-        result, costs = source.play(learner, progress, points=source.rounds)
-        columns = {} if source.costs is None else {"best expert: cost": result.best_curve}
-        if source.as_played is not None:
-            columns["as played: regret"] = excess(source.as_played, result.best_curve)
-        if isinstance(learner, FixedShare):
-            with suppress(Refusal):  # as the page says
-                columns["best sequence: cost"] = best_switching(costs, settings.switches).curve
-        return columns | learner_columns(learner, result, source.experts, source.table)
-
-    parts = Meter(DEADLINE).in_turn(learners, columns_of, source.rounds)
-    with path.open("w", encoding="utf-8", newline="") as file:
-        write_rounds(file, source.table, {key: part[key] for part in parts for key in part})
+    lab, columns = loaded(settings, database, DEADLINE), {}
+    require_size(lab.rounds, len(lab.experts), len(lab.learners))
+    lab.add_adahedge()
+    for learner in lab.learners:
+        with lab.turn(learner):
+            result, costs = lab.play(learner, points=lab.rounds)
+            if lab.costs is not None:
+                columns["best expert: cost"] = result.best_curve
+            if lab.as_played is not None:
+                columns["as played: regret"] = excess(lab.as_played, result.best_curve)
+            if isinstance(learner, FixedShare):
+                with suppress(Refusal):  # as the page says
+                    columns["best sequence: cost"] = best_switching(costs, settings.switches).curve
+            columns |= learner_columns(learner, result, lab.experts, lab.table)
+    write_rounds(path, lab.table, columns)

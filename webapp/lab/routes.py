@@ -9,17 +9,17 @@ from webapp import jobs
 from webapp.boards.data import DATA_SETS
 from webapp.drawing.numbers import counted
 from webapp.lab import figures, uploads
-from webapp.lab.presets import WHAT_IF, preset_for
+from webapp.lab.presets import WHAT_IF
 from webapp.lab.reporting import report_for
-from webapp.lab.reports import LabReport
 from webapp.lab.round_downloads import every_round
-from webapp.lab.settings import LINE_UP, VIEWS, LabSettings, TypedFields, as_typed, checked
-from webapp.lab.sources import SourceSummary, game_title, summary_of
+from webapp.lab.settings import LINE_UP, VIEWS, as_typed, checked
+from webapp.lab.sources import game_title, summary_of
+from webapp.lab.views import LabReport
 from webapp.people.browser import current_device
 from webapp.storage import games, tables
 from webapp.web.database import store
 from webapp.web.downloads import attachment, csv_download
-from webapp.web.pages import from_htmx, page_or_block
+from webapp.web.pages import page_or_block
 
 blueprint = Blueprint("lab", __name__, url_prefix="/lab")
 blueprint.register_blueprint(uploads.blueprint)
@@ -30,18 +30,34 @@ ADVERSARY_TITLES = {name: script.title for name, script in ADVERSARIES.items()}
 
 @blueprint.get("")
 def index() -> ResponseReturnValue:
-    typed, settings, source = as_typed(request.args), None, None
+    typed, settings, source, found, complaint = as_typed(request.args), None, None, None, ""
     try:
         settings = checked(typed)
         source = store().fetch(summary_of, settings)
-        if "stopped" in request.args:
-            return page(typed, settings, source)
-        found = report_for(settings, source, current_device(), new="again" not in request.args)
+        if "stopped" not in request.args:
+            found = report_for(settings, source, current_device(), new="again" not in request.args)
     except Refusal as refusal:
-        return page(typed, settings if source else None, source, complaint=str(refusal)), 422
-    if isinstance(found, LabReport):
-        return page(typed, settings, source, report=found)
-    return page(typed, settings, source, pending=found), 202
+        complaint = str(refusal)
+    is_done = isinstance(found, LabReport)
+    page = page_or_block(
+        "lab/index.html",
+        "results",
+        typed=typed,
+        settings=source and settings,
+        source=source,
+        report=is_done and found,
+        pending=not is_done and found,
+        complaint=complaint,
+        sources=source_choices,
+        adversaries=ADVERSARY_TITLES,
+        learners=LINE_UP,
+        views=VIEWS,
+        figures=figures,
+        what_if=WHAT_IF,
+    )
+    if complaint:
+        return page, 422
+    return page, 202 if found and not is_done else 200
 
 
 @blueprint.post("/cancel")
@@ -68,36 +84,11 @@ def download(number: int, ending: str) -> ResponseReturnValue:
     return csv_download(name, section.rows) if section.rows else every_round(name, settings, source)
 
 
-def page(
-    typed: TypedFields, settings: LabSettings | None, source: SourceSummary | None, **shown: object
-) -> str:
-    context = {"report": None, "pending": None, "complaint": None, **shown}
-    if not from_htmx():
-        context |= {
-            "typed": typed,
-            "sources": source_choices(typed["source"], source),
-            "learners": LINE_UP,
-            "views": VIEWS,
-            "colours": figures.COLOURS,
-            "what_if": WHAT_IF,
-        }
-    return page_or_block(
-        "lab/index.html",
-        "results",
-        settings=settings,
-        source=source,
-        preset=preset_for(settings),
-        adversaries=ADVERSARY_TITLES,
-        initials=figures.INITIALS,
-        **context,
-    )
-
-
-def source_choices(chosen: str, source: SourceSummary | None) -> dict[str, dict[str, str]]:
+def source_choices() -> dict[str, dict[str, str]]:
     with store().read() as db:
         played = games.matching(db, games.on(current_device()), over=True, limit=RECENT_GAMES)
         uploaded = tables.of_player(db, current_device())
-    groups = {
+    return {
         "Adversaries": ADVERSARY_TITLES,
         "Real data": {name: data.title for name, data in DATA_SETS.items()},
         "Your tables": {
@@ -109,6 +100,3 @@ def source_choices(chosen: str, source: SourceSummary | None) -> dict[str, dict[
         }
         | {"game": "A game, by its replay link…"},
     }
-    if not any(chosen in group for group in groups.values()):
-        groups["From this link"] = {chosen: source.title if source else "Not found"}
-    return groups

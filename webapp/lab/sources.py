@@ -1,35 +1,30 @@
 """Where rounds come from: a script, real data, a finished game or an upload."""
 
-from dataclasses import dataclass
 from functools import cache, partial
 from string import ascii_uppercase
+from typing import Any, NamedTuple
 
 import numpy as np
-import sqlalchemy as sa
-from numpy.typing import ArrayLike
+from sqlalchemy import Connection
 from werkzeug.exceptions import HTTPException
 
-from game import Learner, Refusal, duel, simulate
+from game import Refusal
 from game.adversaries import ADVERSARIES
 from game.experiments import scripted_table
 from game.levels import level_of
 from game.records import outcomes_of
-from game.simulation import Progress, Result
-from game.vocabulary import Vector
 from webapp.boards import presenter_for
 from webapp.boards.data import DATA_SETS, credit_for
+from webapp.lab.experiment import Experiment
 from webapp.lab.settings import LabSettings
 from webapp.play.review.finished import finished_game
 from webapp.storage import games, tables
-from webapp.storage.backend import Backend
 from webapp.storage.database import open_backend
-from webapp.storage.table_rounds import Table
 
-POINTS = 333  # on a curve; a round number would always catch an alternation on the same foot
+backend_at = cache(open_backend)  # a Store would take the writers' lock to check the schema
 
 
-@dataclass(frozen=True)
-class SourceSummary:
+class SourceSummary(NamedTuple):
     """What can be said of a source without reading its rounds."""
 
     title: str
@@ -41,46 +36,16 @@ class SourceSummary:
     notes: tuple[str, ...] = ()  # on how it was read
 
 
-@dataclass(frozen=True, eq=False)
-class LoadedSource:
-    """A source's rounds, ready for learners to play."""
-
-    settings: LabSettings
-    experts: tuple[str, ...]
-    costs: Vector | None = None  # None if an adversary makes them up in answer to each learner
-    outcomes: ArrayLike | None = None
-    as_played: Vector | None = None  # a finished game's own running total
-    table: Table | None = None  # if the rounds come from one
-
-    @property
-    def rounds(self) -> int:
-        return self.settings.rounds if self.costs is None else len(self.costs)
-
-    def play(
-        self, learner: Learner, progress: Progress, points: int = POINTS
-    ) -> tuple[Result, Vector]:
-        """Play a learner. Returns the result, and the costs that it met."""
-        settings = self.settings
-        if self.costs is None:
-            played = duel(
-                learner, settings.source, **settings.game, points=points, progress=progress
-            )
-            return played.result, played.costs
-        run = partial(simulate, seed=settings.seed, points=points, progress=progress)
-        errors = self.table.errors if self.table else None
-        return run(learner, self.costs, outcomes=self.outcomes, errors=errors), self.costs
-
-
-def summary_of(db: sa.Connection, settings: LabSettings) -> SourceSummary:
+def summary_of(db: Connection, settings: LabSettings) -> SourceSummary:
     """Describe the source, or refuse one that does not exist."""
     name, cells = settings.source, settings.rounds * settings.experts
-    size = f"{settings.rounds:,} rounds, {settings.experts:,} experts"
     if settings.view == "tournament":
-        return SourceSummary("Everyone against everyone", f"Each match has {size}.", cells=cells)
-    if name in ADVERSARIES:
-        return SourceSummary(ADVERSARIES[name].title, ADVERSARIES[name].method, cells=cells)
-    if name in DATA_SETS:
-        return SourceSummary(DATA_SETS[name].title, DATA_SETS[name].rule, DATA_SETS[name].credit)
+        about = f"Each match has {settings.rounds:,} rounds and {settings.experts:,} experts."
+        return SourceSummary("Everyone against everyone", about, cells=cells)
+    if script := ADVERSARIES.get(name):
+        return SourceSummary(script.title, script.method, cells=cells)
+    if data := DATA_SETS.get(name):
+        return SourceSummary(data.title, data.rule, data.credit)
     if name.startswith("game:"):
         try:
             game = finished_game(db, name.removeprefix("game:"))
@@ -98,28 +63,33 @@ def summary_of(db: sa.Connection, settings: LabSettings) -> SourceSummary:
     return SourceSummary(stored.title, about, "", cells, stored.token, stored.link, outline.notes)
 
 
-def loaded(settings: LabSettings, database: str) -> LoadedSource:
+def loaded(settings: LabSettings, database: str, seconds: float) -> Experiment:
     """In a worker: read the rounds. That way no table passes through the server."""
-    name = settings.source
+    name, count, experiment = (
+        settings.source,
+        settings.experts,
+        partial(Experiment, settings, seconds),
+    )
     if name in ADVERSARIES:
-        experts = expert_names(settings.experts)
-        if settings.reacts or settings.view == "tournament":
-            return LoadedSource(settings, experts)
-        return LoadedSource(settings, experts, *scripted_table(name, **settings.game))
+        marks = ascii_uppercase[:count] if count <= len(ascii_uppercase) else range(1, count + 1)
+        is_fixed = not settings.reacts and settings.view != "tournament"
+        dealt = scripted_table(name, **settings.game) if is_fixed else (None, None)
+        return experiment(tuple(f"Expert {mark}" for mark in marks), *dealt)
     if name in DATA_SETS:
         table = DATA_SETS[name].table
     else:
         backend = backend_at(database)
         with backend.transaction(backend.begin_read) as db:
             if name.startswith("game:"):
-                return replayed(db, settings)
+                return experiment(*replayed(db, name.removeprefix("game:")))
             stored = uploaded(db, name)
             table = tables.window(db, stored, 0, stored.rounds)
-    return LoadedSource(settings, table.experts, table.costs, table.outcomes, table=table)
+    return experiment(table.experts, table.costs, table.outcomes, table=table)
 
 
-def replayed(db: sa.Connection, settings: LabSettings) -> LoadedSource:
-    if not (found := games.matching(db, replay=settings.source.removeprefix("game:"))):
+def replayed(db: Connection, replay: str) -> tuple[Any, ...]:
+    """A finished game's experts, costs, outcomes and running total."""
+    if not (found := games.matching(db, replay=replay)):
         raise Refusal("That game has just been deleted.")
     game = found[0]
     rounds = games.rounds_of(db, game)
@@ -131,10 +101,10 @@ def replayed(db: sa.Connection, settings: LabSettings) -> LoadedSource:
         costs = np.array([each.costs for each in rounds], dtype=float)
         as_played = np.array([position.cost for position in games.positions_of(db, game)[1:]])
     names = tuple(character.name for character in presenter_for(game.setup).cast)
-    return LoadedSource(settings, names, costs, outcomes_of(rounds), as_played)
+    return names, costs, outcomes_of(rounds), as_played
 
 
-def uploaded(db: sa.Connection, source: str) -> tables.Stored:
+def uploaded(db: Connection, source: str) -> tables.Stored:
     if not source.startswith("table:"):
         raise Refusal(f"There is no source called “{source}”. Choose one from the list.")
     if not (stored := tables.by_link(db, source.removeprefix("table:"))):
@@ -145,14 +115,3 @@ def uploaded(db: sa.Connection, source: str) -> tables.Stored:
 
 def game_title(game: games.Game) -> str:
     return level_of(game.level, game.setup).title
-
-
-def expert_names(count: int) -> tuple[str, ...]:
-    marks = ascii_uppercase[:count] if count <= len(ascii_uppercase) else range(1, count + 1)
-    return tuple(f"Expert {mark}" for mark in marks)
-
-
-@cache
-def backend_at(database: str) -> Backend:
-    """Open the database to read it. A Store would take the writers' lock to check the schema."""
-    return open_backend(database)

@@ -14,16 +14,10 @@ from webapp.drawing.charts import tick
 from webapp.drawing.numbers import counted
 from webapp.drawing.words import clipped
 from webapp.lab import reading_form
-from webapp.lab.importing import (
-    FIRST_COLUMNS,
-    LAST_COLUMNS,
-    Unread,
-    import_table,
-    read_again,
-    reading_of,
-)
+from webapp.lab.importing import MOST_COLUMNS, Unread, import_table, reading_of
+from webapp.lab.reader.choices import Choices
 from webapp.lab.reader.limits import LIMITS
-from webapp.lab.reader.reading import Choices, Reading
+from webapp.lab.reader.reading import Reading
 from webapp.people import staff
 from webapp.people.browser import current_device
 from webapp.play import actions
@@ -56,7 +50,7 @@ def index(complaint: Exception | None = None, pasted: str = "", title: str = "")
     return render_template(
         "lab/tables.html",
         tables=store().fetch(tables.of_player, current_device()),
-        **about(complaint),
+        complaint=complaint,
         pasted=pasted,
         title=title,
         limits=LIMITS,
@@ -74,20 +68,14 @@ def upload() -> ResponseReturnValue:
         csrf.protect()
         sent = file_or(pasted)
         name = clipped(title.strip() or sent.filename or "Pasted table", 80)
-        stored = import_table(store(), sent, current_person(), name, "anyway" in request.form)
+        stored = tables.Stored(current_person(), name, 0, 0, 0)
+        import_table(store(), stored, Choices(), sent, "anyway" in request.form)
     except (Refusal, TooManyRequests) as refusal:
         status = 422 if isinstance(refusal, Refusal) else 429
         if from_htmx():
-            return render_template("lab/complaint.html", **about(refusal)), status
+            return render_template("lab/complaint.html", complaint=refusal), status
         return index(refusal, pasted, title), status
     return go_to(url_for(".show", token=stored.link))
-
-
-def about(complaint: Exception | None) -> dict[str, object]:
-    return {
-        "complaint": complaint and getattr(complaint, "description", str(complaint)),
-        "has_columns": isinstance(complaint, Unread) and bool(complaint.reading.columns),
-    }
 
 
 def read_form() -> tuple[str, str]:
@@ -145,8 +133,7 @@ def show(token: str, tried: Reading | None = None) -> str:
         most={
             "experts": MOST_EXPERTS,
             "rounds": MOST_ROUNDS,
-            "first": FIRST_COLUMNS,
-            "last": LAST_COLUMNS,
+            "columns": MOST_COLUMNS,
             "shown": SHOWN_EXPERTS,
         },
         rooms=open_rooms,
@@ -176,7 +163,7 @@ def correct(token: str) -> ResponseReturnValue:
     choices = Choices() if then == "propose" else reading_form.choices_sent()
     if choices != reading.choices or not stored.rounds:
         try:
-            read_again(store(), stored, choices)
+            import_table(store(), stored, choices, None)
         except Unread as unread:
             return show(token, unread.reading), 422
     if then == "run":

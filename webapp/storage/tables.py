@@ -74,11 +74,9 @@ def reading(db: sa.Connection, stored: Stored) -> str | None:
     return found
 
 
-def file_pieces(db: sa.Connection, stored: Stored) -> Iterator[tuple[int, bytes]]:
-    mine = sa.select(pieces.c.number).filter_by(token=stored.token)
-    for number in db.scalars(mine.where(pieces.c.number < 0)).all():
-        query = sa.select(pieces.c.packed).filter_by(token=stored.token, number=number)
-        yield number, db.execute(query).scalar_one()
+def file_pieces(db: sa.Connection, stored: Stored) -> Iterable[bytes]:
+    query = sa.select(pieces.c.packed).filter_by(token=stored.token).where(pieces.c.number < 0)
+    return db.scalars(query.order_by(pieces.c.number.desc()), execution_options={"yield_per": 1})
 
 
 def require_rounds(stored: Stored) -> None:

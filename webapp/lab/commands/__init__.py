@@ -1,18 +1,24 @@
 """The lab's two commands and their options. Each imports its work only when it runs."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 
 from game.experiments import FORMS
+from webapp.lab.reader.choices import QUESTIONS, Role
 from webapp.terminal import epsilon_option, json_option
 
-ROLES = click.Choice(["label", "outcome", "expert", "names", "ignored"])
-CELLS = click.Choice(["costs", "gains", "prices", "calls", "forecasts"])
 seed_option = click.option(
     "--seed", type=click.IntRange(min=0), default=0, help="The seed for every random choice."
 )
+
+
+def question_options(command: Any) -> Any:
+    for name, (title, answers) in QUESTIONS.items():
+        said = f"{title}. {'. '.join(answers.values())}."
+        command = click.option(f"--{name}", type=click.Choice(answers), help=said)(command)
+    return command
 
 
 @click.command()
@@ -42,32 +48,20 @@ seed_option = click.option(
 @click.option("--ignore", metavar="NAME", multiple=True, help="Leave this column out.")
 @click.option(
     "--role",
-    type=(str, ROLES),
+    type=(str, click.Choice(get_args(Role))),
     metavar="NAME ROLE",
     multiple=True,
     help="Make a column a label, the outcome, an expert, a long table's names, or ignored.",
 )
-@click.option("--cells", type=CELLS, help="What the cells are.")
+@question_options
 @click.option(
     "--long",
     nargs=3,
     metavar="ROUND EXPERT VALUE",
     help="The three columns of a table that has a row for each round and expert.",
 )
-@click.option("--order", type=click.Choice(["file", "dates"]), help="The order of play.")
-@click.option(
-    "--missing",
-    type=click.Choice(["rounds", "experts"]),
-    help="What to leave out where cells are empty.",
-)
-@click.option(
-    "--totals",
-    type=click.Choice(["skip", "play"]),
-    help="What to do with rows that look like totals.",
-)
 @click.option("--strike", metavar="ROWS", multiple=True, help="Leave out rows, such as 5,9-12.")
 @click.option("--restore", metavar="ROWS", multiple=True, help="Play rows that look like totals.")
-@click.option("--decimal", type=click.Choice(["point", "comma"]), help="The decimal mark.")
 @click.option(
     "--header",
     type=click.IntRange(1, 10**7),

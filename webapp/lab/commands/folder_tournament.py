@@ -8,18 +8,17 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import chdir
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from pebble import ProcessExpired, ProcessPool
 
-from game import Refusal, tournament
+from game import Refusal, Result, duel
 from game.adversaries import ADVERSARIES
 from game.experiments import Match
 from webapp.entrants import NoEntrant, learners_in, own_lines
 from webapp.lab.commands.hand_ins import StudentFile
 from webapp.terminal import progress_bar
 
-Answer = TypeVar("Answer")
 loaded = cache(learners_in)  # in a worker, which only ever sees one file
 
 
@@ -30,17 +29,18 @@ def quieten() -> None:
         os.dup2(nowhere, stream)
 
 
-def guarded(file: Path, work: Callable[..., Answer], *arguments: object) -> Answer | str:
-    """Do the work in the file's folder. Returns its answer, or else why there is none."""
+def guarded(file: Path, work: Callable[..., object], *arguments: object) -> object:
+    """Do the work in the file's folder. Whatever goes wrong becomes a plain Refusal."""
     try:
         with chdir(file.parent):
             return work(file, *arguments)
     except Refusal as refusal:
-        return str(refusal)
+        raise Refusal(str(refusal)) from None
     except BaseException as error:  # even sys.exit
         places = [error] if isinstance(error, SyntaxError) else own_lines(error, file)[-1:]
         where = "".join(f" on line {each.lineno}" for each in places)
-        return f"It crashed{where}: {traceback.format_exception_only(error)[-1].strip()[:200]}"
+        last = traceback.format_exception_only(error)[-1].strip()[:200]
+        raise Refusal(f"It crashed{where}: {last}") from None
 
 
 def titles_in(file: Path) -> list[str]:
@@ -50,46 +50,42 @@ def titles_in(file: Path) -> list[str]:
         return []
 
 
-def one_match(file: Path, index: int, adversary: str, game: dict[str, Any]) -> Match:
-    return tournament([loaded(file)[index]], [adversary], **game)[0][0]
+def one_match(file: Path, index: int, adversary: str, game: dict[str, Any]) -> Result:
+    return duel(loaded(file)[index], adversary, **game).result
 
 
-def rows_of(file: Path, name: str, seconds: float, game: dict[str, Any]) -> list[list[Match]]:
+def rows_of(file: StudentFile, seconds: float, game: dict[str, Any]) -> list[list[Match]]:
     with ProcessPool(1, initializer=quieten, context=multiprocessing.get_context("spawn")) as pool:
 
-        def answer(work: Callable[..., Answer], *arguments: object) -> Answer | str:
+        def answer(*work: object) -> tuple[Any, str | None]:
             try:
-                found: Answer | str = pool.schedule(
-                    guarded, [file, work, *arguments], timeout=seconds
-                ).result()
+                return pool.schedule(guarded, [file.path, *work], timeout=seconds).result(), None
             except TimeoutError:
-                return f"It passed the time limit of {seconds:g} s."
+                return None, f"It passed the time limit of {seconds:g} s."
             except ProcessExpired:
-                return "It ended its own process."
-            return found
+                return None, "It ended its own process."
+            except Refusal as refusal:
+                return None, str(refusal)
 
-        titles, rows = answer(titles_in), []
-        if isinstance(titles, str):
-            return [[Match(name, each.title, None, titles) for each in ADVERSARIES.values()]]
-        for index, title in enumerate(titles):
-            label = f"{name}: {title}" if len(titles) > 1 else name
-            row = []
-            for script in ADVERSARIES.values():
-                match = answer(one_match, index, script.name, game)
-                row.append(
-                    Match(label, script.title, None, match)
-                    if isinstance(match, str)
-                    else match._replace(learner=label)
+        titles, fault = answer(titles_in)
+        return [
+            [
+                Match(
+                    f"{file.name}: {title}" if titles and titles[1:] else file.name,
+                    script.title,
+                    *((None, fault) if fault else answer(one_match, index, name, game)),
                 )
-            rows.append(row)
-        return rows
+                for name, script in ADVERSARIES.items()
+            ]
+            for index, title in enumerate([""] if fault else titles)
+        ]
 
 
 def play_files(
     files: list[StudentFile], seconds: float, game: dict[str, Any]
 ) -> dict[StudentFile, list[list[Match]]]:
     def of_file(file: StudentFile) -> list[list[Match]]:
-        rows = rows_of(file.path, file.name, seconds, game) if file.may_play else []
+        rows = rows_of(file, seconds, game) if file.may_play else []
         bar.update(1)
         return rows
 

@@ -9,13 +9,11 @@ from typing import Any
 from game import AdaHedge, FixedShare, RandomizedWeightedMajority, Refusal, make_learner, tournament
 from game.adversaries import ADVERSARIES
 from game.experiments import Match
-from webapp.drawing.charts import Line
 from webapp.entrants import learners_in, running
 from webapp.lab import figures
 from webapp.lab.commands.folder_tournament import play_files
 from webapp.lab.commands.hand_ins import hand_ins
 from webapp.lab.settings import LINE_UP
-from webapp.lab.sources import POINTS
 from webapp.lab.views.tournament import reasons_in
 from webapp.terminal import echo, explained, progress_bar
 
@@ -31,7 +29,7 @@ def hold_tournament(
     if chart.resolve() == file.resolve():
         raise Refusal("The chart would overwrite your file. Give another --chart.")
     built_in = [make_learner(kind.name, epsilon) for kind in LINE_UP]
-    game["points"] = POINTS
+    game["points"] = figures.POINTS
     rounds, experts = game["rounds"], game["experts"]
     own = (
         rows_of_folder(file, seconds, game) if file.is_dir() else rows_of_file(file.resolve(), game)
@@ -98,11 +96,11 @@ def chart_of(own: list[list[Match]], built_in: list[list[Match]], rounds: int) -
     entrants += [(built_in[LINE_UP.index(kind)], figures.COLOURS[kind.name]) for kind in BESIDE]
     panels = []
     for column, script in enumerate(ADVERSARIES.values()):
-        lines: list[Line] = []
-        for row, colour in entrants:
-            if result := row[column].result:
-                curve = figures.from_zero(result.checkpoints, result.regret_curve)
-                lines.insert(0, Line(figures.short(row[0].learner), colour, curve))
+        lines = [
+            figures.curve(row[0].learner, colour, result.checkpoints, result.regret_curve)
+            for row, colour in reversed(entrants)
+            if (result := row[column].result)
+        ]
         title = f"Regret against {script.title}"
         axes = figures.rounds_axis(rounds), figures.fitting(lines, title)
         panels.append(figures.line_section(title, "", lines, axes).wide)

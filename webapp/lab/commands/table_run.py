@@ -8,9 +8,10 @@ from typing import Any
 import click
 
 from game import AdaHedge, Learner, Result, make_learner, simulate
-from webapp.lab import findings
 from webapp.lab.every_round import learner_columns, write_rounds
-from webapp.lab.reader.reading import Choices, Reading, Role
+from webapp.lab.findings import about_result, about_scale, shown_gap
+from webapp.lab.reader.choices import Choices, Role
+from webapp.lab.reader.reading import Reading
 from webapp.lab.reader.steps import read_table
 from webapp.spreadsheets.limits import MAX_BYTES
 from webapp.spreadsheets.row_choices import spans_in
@@ -39,13 +40,14 @@ def run_table(
         table = read_table(stream.read(MAX_BYTES + 1), reading)  # enough to tell if it is too large
     learner = make_learner(name, epsilon, rounds=table.rounds)
     result = played(table, learner, seed, points=table.rounds if export else 1)
-    if export:  # never over a file that exists, which might be the table itself
-        with explained(export), export.open("x", encoding="utf-8", newline="") as written:
-            write_rounds(written, table, learner_columns(learner, result, table.experts, table))
-    found = findings.about_result(table, [(learner, result)], figure)
-    if scale := findings.about_scale(table, [learner], figure):
-        cost = figure(played(table, AdaHedge(), seed).learner_cost)
-        found.append(f"{scale} It expects to pay {cost}.")
+    if export:
+        with explained(export):
+            write_rounds(export, table, learner_columns(learner, result, table.experts, table))
+    found = about_result(table, {learner: result})
+    for reason in about_scale(table, [learner]):
+        found.append(
+            f"{reason} It expects to pay {figure(played(table, AdaHedge(), seed).learner_cost)}."
+        )
     if reading.settled["cells"] == "costs" and not reading.choices.cells:
         found.append(OTHER_READINGS)
     if as_json:
@@ -103,11 +105,11 @@ def report(table: Table, reading: Reading, learner: Learner, result: Result) -> 
 
 def summary(table: Table, learner: Learner, result: Result) -> Iterator[str]:
     yield from (table.summary, *table.notes)
-    yield f"\n{learner.title}, {table.rounds:,} rounds, {len(table.experts):,} experts"
+    yield f"\n{learner.title}"
     expected = " (expected)" if learner.randomized else ""
     yield f"  Learner's cost  {figure(result.learner_cost)}{expected}"
     yield f"  Best expert     {figure(result.best_cost)} ({table.experts[result.best_expert]})"
-    yield f"  Regret          {figure(findings.shown_regret(result, figure))}"
+    yield f"  Regret          {figure(shown_gap(result.learner_cost, result.best_cost, figure))}"
     if result.blend_cost is not None:
         yield f"  Blend's cost    {figure(result.blend_cost)}"
     if result.bound is not None:

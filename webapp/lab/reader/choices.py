@@ -13,7 +13,7 @@ QUESTIONS = {
         {"rounds": "Leave out those rounds", "experts": "Leave out those experts"},
     ),
     "cells": (
-        "The cells are",
+        "What the cells are",
         {
             "costs": "Costs: lower is better",
             "gains": "Gains: higher is better",

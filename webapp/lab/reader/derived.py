@@ -57,9 +57,9 @@ def leave_out_intervals(reading: Reading) -> None:
         trio for trio, form in forms.items() if uses[form] > 1 or (len(sample) > 3 and not form[1])
     ]
     ends = {end for trio in sure for end in trio[::2]} - {trio[1] for trio in sure}
-    for pair in np.argwhere(below):
-        if all(names.QUANTILE.fullmatch(experts[end].name) for end in pair):
-            ends.update(pair)
+    for ordered in np.argwhere(below):
+        if all(names.QUANTILE.fullmatch(experts[end].name) for end in ordered):
+            ends.update(ordered)
     for end in ends:
         experts[end].leave_out("interval")
     if reading.experts != experts:
@@ -99,4 +99,5 @@ def numbers_of(columns: list[Column], least: int = 3, most: int = 12, variety: i
     """
     sample = np.array([list(map(any_number, each.cells[:most])) for each in columns], float).T
     sample = sample[: max(least, len(sample) - 2)]
-    return sample[np.isfinite(sample).all(axis=1) & (len(np.unique(sample)) >= variety)]
+    whole: Vector = sample[np.isfinite(sample).all(axis=1)]
+    return whole if len(np.unique(whole)) >= variety else whole[:0]

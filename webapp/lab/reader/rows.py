@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import compress
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -52,7 +53,8 @@ class NumberRows:
 
 
 def leave_out_gaps(rows: NumberRows) -> None:
-    if not (empty := np.isnan(rows.values)).any():
+    empty: Any = np.isnan(rows.values)
+    if not empty.any():
         return
     reading, experts = rows.reading, rows.reading.experts
     unknown = empty[:, len(experts) :].any(axis=1)

@@ -81,8 +81,8 @@ def read_rows(body: Grid, reading: Reading) -> tuple[NumberRows, set[str]]:
     labels = {column: body.column(column.index) for column in labelled}
     values = Values(body, reading, played := reading.experts + reading.outcomes)
     rows = NumberRows(reading, played, values.read(), labels, body.numbers)
-    if np.isnan(rows.values).any():
-        rows.leave_out(np.isnan(rows.values).all(axis=1), "for holding no value")
+    if (empty := np.isnan(rows.values)).any():
+        rows.leave_out(empty.sum(axis=1) == len(played), "for holding no value")
     leave_out_totals(rows)  # first, since a total still counts the rows that are struck out
     rows.leave_out(marks_of(reading.choices.rows, rows.numbers) < 0, "as you chose")
     if (wrong := abs(rows.values) > MAX_MAGNITUDE).any():

@@ -4,38 +4,34 @@ import numpy as np
 
 from game import Chooser, Learner, Refusal, spread
 from game.experiments import Spread, spread_against
-from game.simulation import Progress
 from game.simulation.result import excess
 from game.vocabulary import Vector
 from webapp.drawing import charts
 from webapp.drawing.numbers import in_units, rounded
-from webapp.lab import figures
-from webapp.lab.progress import Meter
-from webapp.lab.reports import Section
-from webapp.lab.sources import LoadedSource
+from webapp.lab.experiment import Experiment
+from webapp.lab.figures import COLOURS, NARROW, WIDE, Section
 
 MOST_BARS = 17
 
 
-def sections(source: LoadedSource, meter: Meter) -> list[Section]:
-    settings = source.settings
+def sections(lab: Experiment) -> list[Section]:
+    settings, played = lab.settings, dict[Learner, Spread]()
     seeds = range(settings.seed, settings.seed + settings.seeds)
-
-    def runs(learner: Learner, progress: Progress) -> tuple[Learner, Spread]:
-        if not (learner.randomized and isinstance(learner, Chooser)):
-            raise Refusal(f"{learner.title} makes no random choices, so luck does not affect it.")
-        if source.costs is None:
-            return learner, spread_against(
-                learner, settings.source, **settings.game, seeds=seeds, progress=progress
+    for learner in lab.learners:
+        with lab.turn(learner):
+            if not (learner.randomized and isinstance(learner, Chooser)):
+                raise Refusal(
+                    f"{learner.title} makes no random choices, so luck does not affect it."
+                )
+            played[learner] = (
+                spread_against(
+                    learner, settings.source, **settings.game, seeds=seeds, progress=lab.progress
+                )
+                if lab.costs is None
+                else spread(learner, lab.costs, seeds=seeds, progress=lab.progress)
             )
-        return learner, spread(
-            learner, source.costs, outcomes=source.outcomes, seeds=seeds, progress=progress
-        )
-
-    if not (played := meter.in_turn(settings.learners(), runs, source.rounds)):
-        return []
-    middles = bar_middles(np.concatenate([luck.drawn_regrets for _, luck in played]))
-    return [section_of(learner, luck, middles) for learner, luck in played]
+    regrets = np.ravel([luck.drawn_regrets for luck in played.values()])
+    return [section_of(*each, bar_middles(regrets)) for each in played.items()]
 
 
 def bar_middles(regrets: Vector) -> Vector:
@@ -54,10 +50,10 @@ def bar_middles(regrets: Vector) -> Vector:
 
 def section_of(learner: Learner, luck: Spread, middles: Vector) -> Section:
     regrets, expected = luck.drawn_regrets, excess(luck.expected_costs, luck.best_costs)
-    runs, low, high = len(luck.seeds), in_units(regrets.min()), in_units(regrets.max())
+    low, high = in_units(regrets.min()), in_units(regrets.max())
     paid = f"is always {low}" if low == high else f"ranges from {low} to {high}"
     sentence = (
-        f"In {runs:,} runs, each with its own random choices, the actual regret {paid}. "
+        f"In {len(regrets):,} runs, each with its own random choices, the actual regret {paid}. "
         f"The expected regret averages {in_units(expected.mean())}."
     )
     notes = ["Each bar counts the runs whose regret was nearest to its value."]
@@ -70,15 +66,15 @@ def section_of(learner: Learner, luck: Spread, middles: Vector) -> Section:
     nearest = np.searchsorted((middles[:-1] + middles[1:]) / 2, regrets, side="right")
     counts = np.bincount(nearest, minlength=len(middles)).tolist()
     bars = [
-        charts.Bar(charts.tick(middle), count, figures.COLOURS[learner.name])
+        charts.Bar(charts.tick(middle), count, COLOURS[learner.name])
         for middle, count in zip(middles.tolist(), counts, strict=True)
     ]
     title = f"The luck of {learner.title}"
     wide, narrow = (
         charts.bar_chart(bars, "actual regret", title, height, width)
-        for width, height in (figures.WIDE, figures.NARROW)
+        for width, height in (WIDE, NARROW)
     )
-    rows = figures.columns(
-        {"seed": luck.seeds, "drawn regret": regrets, "expected regret": expected}
+    runs = zip(luck.seeds, regrets.tolist(), expected.tolist(), strict=True)
+    return Section(
+        title, sentence, wide, narrow, notes, [("seed", "drawn regret", "expected regret"), *runs]
     )
-    return Section(title, sentence, wide, narrow, notes, rows)

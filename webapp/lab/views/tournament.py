@@ -1,59 +1,60 @@
 """Every learner against every adversary."""
 
-import math
+from typing import NamedTuple
 
-from game import Learner, tournament
+import numpy as np
+
+from game import tournament
 from game.adversaries import ADVERSARIES
 from game.experiments import Match
-from game.simulation import Progress
 from webapp.drawing.numbers import in_units
-from webapp.lab.progress import Meter
-from webapp.lab.reports import LeagueCell, Row, Section
-from webapp.lab.sources import LoadedSource
+from webapp.lab.experiment import Experiment
+from webapp.lab.figures import Row, Section
 
 SHADES = 4
 
 
-def sections(source: LoadedSource, meter: Meter) -> list[Section]:
-    settings, learners = source.settings, source.settings.learners()
+class LeagueCell(NamedTuple):
+    regret: float | None
+    note: int  # why it was not played: a number among the section's notes, from 1
+    address: str  # at which the match can be watched
+    lowest: bool
+    heat: int
 
-    def matches_of(learner: Learner, progress: Progress) -> list[Match]:
-        return tournament([learner], **settings.game, points=1, progress=progress)[0]
 
-    matches = meter.in_turn(learners, matches_of, len(ADVERSARIES))
+def sections(lab: Experiment) -> list[Section]:
+    settings, matches = lab.settings, []
+    for learner in lab.learners:
+        with lab.turn(learner, games=len(ADVERSARIES)):
+            matches += tournament(
+                [learner], **settings.game, points=1, progress=lambda _: lab.progress(lab.rounds)
+            )
     reasons = reasons_in(matches)
-    regrets = [[match.result.regret if match.result else None for match in row] for row in matches]
-    lowest = [min(r for r in column if r is not None) for column in zip(*regrets, strict=True)]
-    worst = {
-        learner.title: max(r for r in row if r is not None)
-        for learner, row in zip(learners, regrets, strict=True)
-        if None not in row
-    }
-    hottest = max(*worst.values(), 1)
-
-    def cell(learner: Learner, adversary: str, match: Match, least: float) -> LeagueCell:
-        if match.result is None:
-            return LeagueCell(None, reasons.index(gist(match)) + 1)
-        regret = match.result.regret
-        alone = {"view": "regret", "source": adversary, "learner": (learner.name,)}
-        return LeagueCell(
-            regret,
-            address=settings.model_copy(update=alone).address,
-            lowest=in_units(regret) == in_units(least),
-            heat=round(SHADES * math.sqrt(min(1, max(0, regret) / hottest))),
-        )
-
-    league = {
-        learner.title: [cell(learner, *each) for each in zip(ADVERSARIES, row, lowest, strict=True)]
-        for learner, row in zip(learners, matches, strict=True)
-    }
-    rows: list[Row] = [["learner", *ADVERSARIES]]
-    rows += [[learner.name, *row] for learner, row in zip(learners, regrets, strict=True)]
-    safest = min(worst, key=lambda title: worst[title])
+    found = [[match.result.regret if match.result else None for match in row] for row in matches]
+    regrets = np.array(found, float)
+    worst, lowest = regrets.max(axis=1), np.nanmin(regrets, axis=0)
+    heats = SHADES * np.sqrt(np.nan_to_num(regrets / max(np.nanmax(worst), 1)).clip(0, 1))
+    league, rows = {}, list[Row]([["learner", *ADVERSARIES]])
+    for row, learner in enumerate(lab.learners):
+        alone = {"view": "regret", "learner": (learner.name,)}
+        rows.append([learner.name, *found[row]])
+        league[learner.title] = [
+            LeagueCell(
+                regret,
+                reasons.index(gist(match)) + 1 if match.reason else 0,
+                settings.model_copy(update=alone | {"source": adversary}).address,
+                regret is not None and in_units(regret) == in_units(least),
+                round(heat),
+            )
+            for adversary, match, regret, least, heat in zip(
+                ADVERSARIES, matches[row], found[row], lowest, heats[row], strict=True
+            )
+        ]
+    safest = lab.learners[np.nanargmin(worst)]
     sentence = (
-        "The table shows each learner’s final regret against each adversary. Among the learners "
-        f"that can play every match, none has a better worst case than {safest}, whose highest "
-        f"regret is {in_units(worst[safest])}."
+        "The table shows each learner’s final regret against each adversary. Of those that can "
+        f"play every match, none has a better worst case than {safest.title}, "
+        f"with {in_units(np.nanmin(worst))}."
     )
     return [Section("The tournament", sentence, notes=reasons, rows=rows, league=league)]
 
