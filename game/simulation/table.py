@@ -17,7 +17,7 @@ Progress = Callable[[int], object]
 
 Reals = NDArray[np.bool_ | np.integer | np.floating]  # in whichever type they were given
 
-BLOCK_CELLS = 16_000
+BLOCK_CELLS = 16_000  # found by timing, as was the factor for wide tables
 MANY_EXPERTS = 200  # from here on one round is enough work for one numpy call
 LARGEST_COST = 1e100  # far from where a total could overflow
 
@@ -91,7 +91,7 @@ class CostTable:
         is still reported often.
         """
         wide = self.experts >= MANY_EXPERTS
-        height = max(1, BLOCK_CELLS * (12 if wide else 1) // self.experts // work)  # found by timing
+        height = max(1, BLOCK_CELLS * (12 if wide else 1) // self.experts // work)
         carried = np.zeros(self.experts)
         for first in range(0, self.rounds, height):
             rows = slice(first, min(first + height, self.rounds))
