@@ -10,9 +10,9 @@ from game.trials import moves_by_bot
 from webapp.courses import enrolment, grading, tries
 from webapp.courses.tasks import by_level, tasks_of
 from webapp.play import actions
-from webapp.rooms import attendance, bots, controls
-from webapp.rooms.competition.entries import Entrant
-from webapp.rooms.kinds import activity_of
+from webapp.rooms import attendance, controls
+from webapp.rooms.competition.activity import Entrant
+from webapp.rooms.kinds import current
 from webapp.storage import games, homework, people, rooms, schema
 from webapp.storage.games import Game
 from webapp.storage.keys import new_token
@@ -55,15 +55,14 @@ def seat_students(db, code, count):
 
 def everyone_picks(db, code, rounds=1):
     """In each of these rounds but the last, the instructor then reveals."""
-    students, luck = rooms.students_of(db, code), random.Random(0)
+    students, luck = rooms.STUDENTS.all(db, room=code), random.Random(0)
     for left in reversed(range(rounds)):
-        room, row, _ = rooms.situation(db, code)
-        activity = activity_of(row)
-        moment = {"activity_id": row.id, "round": activity.now.open_round}
+        activity = current(db, code)
+        moment = {"activity_id": activity.id, "round": activity.now.open_round}
         picks = [{**moment, "student_id": each.id, "value": luck.randrange(2)} for each in students]
         db.execute(schema.picks.insert(), picks)
         if left:
-            controls.advance(db, room, activity)
+            controls.advance(activity)
 
 
 def is_held(db, student, devices):
@@ -72,32 +71,30 @@ def is_held(db, student, devices):
 
 def everyone_plays(db, code, but=()):
     """Each student finishes their own game of a self-paced activity."""
-    activity = activity_of(rooms.situation(db, code).activity)
-    for student in rooms.students_of(db, code):
+    activity = current(db, code)
+    for student in rooms.STUDENTS.all(db, room=code):
         if not is_held(db, student, but):
-            play_on(db, activity.game_for(db, student))
+            play_on(db, activity.api_start(student))
 
 
 def everyone_answers(db, code, but=()):
     """Each student finishes the room's exercise, most with a slip or two."""
-    activity = activity_of(rooms.situation(db, code).activity)
-    for student in rooms.students_of(db, code):
-        while not is_held(db, student, but) and not getattr(
-            activity.latest(db, student), "over", 0
-        ):
-            activity.answer_as_bot(db, student, bots.luck)
+    activity = current(db, code)
+    for student in rooms.STUDENTS.all(db, room=code):
+        while not is_held(db, student, but) and not getattr(activity.latest(student), "over", 0):
+            activity.answer_as_bot(student)
 
 
 def class_does_it_all(db, code):
     """Takes the room's activity, whatever it is, to its last screen."""
-    while (activity := activity_of((now := rooms.situation(db, code)).activity)).now.next_step:
+    while (activity := current(db, code)).now.next_step:
         if activity.kind == "selfpaced":
             everyone_plays(db, code)
         elif activity.kind == "exercise" and activity.is_fresh:
             everyone_answers(db, code)
         elif activity.now.open_round:
             everyone_picks(db, code)
-        controls.advance(db, now.room, activity)
+        controls.advance(current(db, code))
 
 
 def join_by_link(db, code, name):
@@ -129,6 +126,7 @@ def hand_in(db, code, count):
 def everyone_enters(db, code, count):
     """New students, each with a finished entry of the room's competition."""
     seat_students(db, code, count)
-    activity = activity_of(rooms.situation(db, code).activity)
-    for number, student in enumerate(rooms.students_of(db, code)[-count:]):
-        activity.keep(db, student, Entrant(begun=1, scores={1: MeanRegret(2 + number / 997, 0.2)}))
+    activity = current(db, code)
+    for number, student in enumerate(rooms.STUDENTS.all(db, room=code)[-count:]):
+        mine = Entrant(begun=1, scores={1: MeanRegret(2 + number / 997, 0.2)})
+        activity.keep(student, mine, None)

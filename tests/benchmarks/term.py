@@ -23,6 +23,7 @@ from tests.support import KEY, words
 from webapp import jobs
 from webapp.rooms import controls
 from webapp.rooms.activities.lockstep import LockStep
+from webapp.rooms.kinds import current
 from webapp.server.app import create_app
 from webapp.storage import Store
 
@@ -38,7 +39,8 @@ UNTIMED = {"console.rename", "static", "phone.stream", "console.stream", "instru
 
 def earlier_class(db):
     room = controls.open_room(db)
-    controls.start(db, room, "lockstep", LockStep.plan_in({"level": "commute", "rounds": 99}))
+    plan = LockStep.plan_in({"level": "commute", "rounds": 99})
+    controls.start(current(db, room.code), "lockstep", plan)
     furnishing.seat_students(db, room.code, 96)
     furnishing.everyone_picks(db, room.code, 50)
 

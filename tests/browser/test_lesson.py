@@ -15,8 +15,8 @@ from tests.support import KEY
 from webapp.exercises.catalogue import built_in
 from webapp.exercises.theorist.conjecture import search_for
 from webapp.exercises.theorist.rules import NAMED
-from webapp.rooms import bots
-from webapp.rooms.kinds import activity_of
+from webapp.rooms import background_tasks
+from webapp.rooms.kinds import current
 from webapp.rooms.lessons.reader import read_lesson
 from webapp.rooms.lessons.ready import EVERY_STEP, ready_text
 from webapp.storage import games, rooms
@@ -132,7 +132,7 @@ def test_the_whole_lesson_with_bots_and_two_phones(device):
 
 def finish_like_the_first_few(db, activity, students):
     """Playing a thousand games would take minutes, so most students get a copy of one."""
-    played = list(activity.counted(db).values())
+    played = current(db, activity.room.code).counted()
     for number, student in enumerate(students[len(played) :]):
         model = played[number % len(played)]
         copy = replace(model, id=new_token(), replay=new_token(), entrant=student.id)
@@ -164,20 +164,20 @@ def test_every_projector_screen_is_legible_whatever_the_class_size(app, projecto
         teacher.press("jump", to=number)
         screens.append([cues.title, teacher.projector])
         with store.read() as db:
-            activity = activity_of(rooms.situation(db, teacher.code).activity)
-            everyone = rooms.students_of(db, teacher.code)
+            activity = current(db, teacher.code)
+            everyone = rooms.STUDENTS.all(db, room=teacher.code)
         with app.test_request_context():
             if cues.kind == "selfpaced":
                 for bot in everyone[:2]:
-                    while not store.write(activity.game_for, bot).over:
-                        activity.move_bot(bot, bots.luck)
+                    while not activity.write_for(bot, type(activity).api_start).over:
+                        activity.move_bot(bot)
                 store.write(
                     partial(finish_like_the_first_few, activity=activity, students=everyone)
                 )
         for _ in range(6):
             with app.test_request_context():
                 for _ in range(3 if cues.kind == "exercise" else bool(activity.now.open_round)):
-                    bots.play_a_little(teacher.code)
+                    background_tasks.move_bots(teacher.code)
             if "Next:" in screens[-1][1] or 'id="next"' not in screens[-1][1]:
                 break
             teacher.press()
@@ -205,7 +205,7 @@ def test_every_exercise_fits_every_projector(app, projector):
         teacher.begin("exercise", exercise=slug)
         with app.test_request_context():
             for _ in range(3):
-                bots.play_a_little(teacher.code)
+                background_tasks.move_bots(teacher.code)
         for _ in range(2 if slug.startswith(("build", "break", "conjecture")) else 1):
             teacher.press()
             screens.append([slug, teacher.projector])

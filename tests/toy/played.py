@@ -15,7 +15,7 @@ from game.trials import moves_by_bot
 from tests.classroom import in_background, rows_of
 from tests.courses import Assignment, Course, went_to
 from tests.support import HTMX, shown, words
-from webapp.rooms import bots
+from webapp.rooms import background_tasks
 
 LOSSES = {("0", "0"): 0, ("0", "1"): 0.3, ("1", "0"): 1, ("1", "1"): 0.3}  # by outcome and call
 OF_OTHER_GAMES = re.compile(r"\b(market|jam|jammed|roads?|traffic|mistakes?|wrong)\b", re.I)
@@ -52,7 +52,7 @@ def replay_of(visitor, page):
 
 def let_bots_play(app, teacher):
     teacher.do("bots", count=2)
-    assert not all(in_background(app, bots.play_a_little, teacher.code) for _ in range(30))
+    assert not all(in_background(app, background_tasks.move_bots, teacher.code) for _ in range(30))
 
 
 def test_the_learner_the_experts_and_the_export_pay_the_boards_losses(visitor):

@@ -9,13 +9,13 @@ from tests.remote import bearing
 from tests.support import HTMX, Visitor, shown, words
 from webapp.rooms import controls, friends
 from webapp.rooms.background_tasks import keep_time
-from webapp.rooms.kinds import activity_of
+from webapp.rooms.kinds import current
 from webapp.storage import rooms, space
 
 
 def seats_in(app, code):
     with app.extensions["store"].read() as db:
-        return activity_of(rooms.situation(db, code).activity).standings(db)
+        return current(db, code).every_standing
 
 
 def jams(player):

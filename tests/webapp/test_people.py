@@ -106,7 +106,7 @@ def test_a_guests_code_never_opens_the_student_whom_they_turn_out_to_be(course):
     personal = shown(guest.get(f"/rooms/{code}/seat").text, "personal-code")
     assert Visitor(course.app).post("/me", key=personal).status_code == 422
     went_to(guest.post("/join", code=code, personal=course.member("Ada").code))
-    (seat,) = course.store.fetch(rooms.students_of, code)
+    (seat,) = course.store.fetch(rooms.STUDENTS.all, room=code)
     assert seat.member == course.member("Ada").id
     assert Visitor(course.app).post("/join", code=code, personal=personal).status_code == 422
 
@@ -117,7 +117,7 @@ def test_a_student_who_was_counted_as_present_takes_that_seat(course):
     assert course.store.fetch(rooms.present_count, code) == 0
     course.student("Ada").post("/join", code=code)
     assert course.store.fetch(rooms.present_count, code) == 1
-    assert len(course.store.fetch(rooms.students_of, code)) == 1
+    assert len(course.store.fetch(rooms.STUDENTS.all, room=code)) == 1
 
 
 def test_a_slip_in_homework_comes_back_on_every_device(teacher):

@@ -16,9 +16,9 @@ from tests.courses import Assignment, Course
 from tests.remote import Program, Room, sign_in
 from tests.support import CHECKOUT, Visitor, words
 from webapp.commands import main, remote_room
-from webapp.rooms import bots
-from webapp.rooms.competition.entries import Entrant
-from webapp.rooms.kinds import activity_of
+from webapp.rooms import background_tasks
+from webapp.rooms.competition.activity import Entrant
+from webapp.rooms.kinds import current
 from webapp.storage import rooms
 
 MANUAL = (CHECKOUT / "docs/competition.md").read_text("utf-8")
@@ -114,7 +114,7 @@ def test_entries_are_limited_and_a_copy_of_a_move_is_played_once(app, teacher):
     first, copy = (program.post("moves", round=1, odds=EVEN) for _ in range(2))
     assert first.json == copy.json and first.json["round"] == 2
     with app.extensions["store"].read() as db:
-        (entrant,) = activity_of(rooms.situation(db, teacher.code).activity).entrants(db).values()
+        (entrant,) = current(db, teacher.code).entrants.values()
     assert str(entrant.underway.seed) not in first.text + str(program.state) + teacher.projector
     assert program.post("moves", round=3, odds=EVEN).status_code == 409
     assert program.post("games").json["entries_left"] == 0
@@ -127,7 +127,7 @@ def test_entries_are_limited_and_a_copy_of_a_move_is_played_once(app, teacher):
 
 def test_bots_rehearse_a_competition_of_adversaries(app, teacher):
     teacher.begin("competition", seat="adversary", rounds=20), teacher.do("bots", count=4)
-    while in_background(app, bots.play_a_little, teacher.code):
+    while in_background(app, background_tasks.move_bots, teacher.code):
         pass
     rows = sorted(teacher.export("summary"), key=lambda row: int(row["place"]))
     assert [float(row["score"]) for row in rows] == sorted(
@@ -174,7 +174,7 @@ def test_credit_follows_the_board_and_the_task_gives_the_scores_needed(app, teac
 
     def finish(db, member, score):
         room = rooms.situation(db, code, member.id)
-        activity_of(room.activity).finish(db, room.student, Entrant(begun=1), score)
+        current(db, code).finish(room.student, Entrant(begun=1), score)
 
     scores = {"Ada": MeanRegret(2.084, 0.9), "Emmy": MeanRegret(2.3, 0.9)}
     for name, score in scores.items():
@@ -188,7 +188,7 @@ def test_credit_follows_the_board_and_the_task_gives_the_scores_needed(app, teac
     def slip_back(db, member):
         room = rooms.situation(db, code, member.id)
         mine = Entrant(begun=2, scores={1: scores["Ada"]})
-        activity_of(room.activity).finish(db, room.student, mine, MeanRegret(5, 0.9))
+        current(db, code).finish(room.student, mine, MeanRegret(5, 0.9))
 
     ada = course.student("Ada")
     assert "earlier entry" not in ada.get(f"/rooms/{code}").text

@@ -11,8 +11,8 @@ from tests.support import KEY, Visitor
 from webapp.server.app import create_app
 from webapp.storage import Store
 
-PAIRED = """console.show console.stream console.fields console.start console.step console.settings
-console.rehearse lessons.download lessons.load lessons.jump roster.replay"""
+PAIRED = """console.show console.stream console.fields console.start console.press console.settings
+console.rehearse console.lesson_file console.load_lesson roster.replay"""
 ASSISTANT = """editor.create editor.show editor.arrange editor.rewrite editor.rename
 editor.download editor.delete
 console.index console.projector console.download console.rename pairing.offer

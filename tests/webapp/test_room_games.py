@@ -8,7 +8,7 @@ import pytest
 
 from tests.game import exact
 from tests.support import shown, words
-from webapp.rooms import bots
+from webapp.rooms import background_tasks
 from webapp.storage import schema
 
 GAMES = {"experts": {}, "jury": {"level": "jam-dice"}, "congestion": {}}
@@ -68,7 +68,7 @@ def test_bots_rehearse_it_and_leave_nothing_behind(app, teacher, kind):
     ids = teacher.student_ids()
     for _ in range(2):
         with app.test_request_context():
-            while bots.play_a_little(teacher.code):
+            while background_tasks.move_bots(teacher.code):
                 pass
         teacher.press()
     assert [row["missed"] for row in teacher.export()] == ["1", "0", "0"] * 6

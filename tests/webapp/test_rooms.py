@@ -9,7 +9,7 @@ from markupsafe import escape
 from tests.classroom import Student, field, in_background
 from tests.support import HTMX, KEY, Visitor, bytes_on_disk, shown, words
 from webapp.people import codes
-from webapp.rooms import attendance, background_tasks, bots
+from webapp.rooms import attendance, background_tasks
 from webapp.rooms.distribution import binned, histogram
 from webapp.storage import picks, rooms
 from webapp.web import addresses
@@ -268,7 +268,7 @@ def test_bots_finish_a_game_that_the_projector_replays_without_a_name(app, teach
     teacher.do("bots", count=2)
     teacher.begin("selfpaced", level=level)
     for _ in range(400):
-        if in_background(app, bots.play_a_little, teacher.code) is None:
+        if in_background(app, background_tasks.move_bots, teacher.code) is None:
             break
     assert "2 of 2 have finished" in words(teacher.projector)
     teacher.do("replay"), teacher.press()

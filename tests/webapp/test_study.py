@@ -12,7 +12,7 @@ from tests.support import HTMX, Visitor, shown, words
 from webapp.play import solving
 from webapp.play.scoring import has_hidden_sequence, score_of
 from webapp.play.venues import Venue
-from webapp.rooms.counted_games import has_chance
+from webapp.rooms.activities.selfpaced import has_chance
 from webapp.storage.games import Game
 
 PERFECT_HALVING = [[0, 1, 2, 3], [0, 1], [0]]

@@ -14,12 +14,12 @@ from werkzeug.exceptions import Unauthorized
 from webapp.people import browser, instructor
 from webapp.people.codes import as_code
 from webapp.rooms import attendance, controls, export
-from webapp.rooms.activities.base import FOR_MEMBERS, NOT_RUNNING, AnyActivity
+from webapp.rooms.activities.base import FOR_MEMBERS, NOT_RUNNING, Activity
 from webapp.rooms.activities.lockstep import LockStep
-from webapp.rooms.kinds import KINDS, activity_of
+from webapp.rooms.kinds import current, write_in
 from webapp.storage import people, picks, rooms
 from webapp.storage.errors import Stale
-from webapp.storage.rooms import ActivityRow
+from webapp.storage.schema import Student
 from webapp.web import addresses, csrf
 from webapp.web.database import store
 from webapp.web.lanes import in_lane
@@ -105,8 +105,9 @@ def open_room() -> ResponseReturnValue:
     require_key()
     asked = body(NewRoom)
     plan = LockStep.plan_in({"level": asked.activity, **asked.model_dump(exclude_none=True)})
-    room = store().write(lambda db: controls.start(db, controls.open_room(db), LockStep.kind, plan))
-    return {"code": room.code}, 201
+    code = store().write(controls.open_room).code
+    write_in(code, controls.start, LockStep.kind, plan)
+    return {"code": code}, 201
 
 
 @blueprint.post("/rooms/<code:code>/players")
@@ -122,12 +123,10 @@ def join(code: str) -> ResponseReturnValue:
         player = player_with(db, code, token)
         if asked.personal_code is not None and player == player_of(token):
             abort(403, "Nobody in this room or its course has that personal code.")
-        room, row, _ = now = rooms.situation(db, code, player)
-        if room.course and asked.personal_code is None and row and activity_of(row).is_coursework:
+        room = (activity := current(db, code)).room
+        if room.course and asked.personal_code is None and activity.is_coursework:
             abort(403, FOR_MEMBERS)
-        student = attendance.join(
-            db, code, player, asked.name, origin=origin, remote=remote, situation=now
-        )
+        student = attendance.join(db, code, player, asked.name, origin=origin, remote=remote)
         return {
             "token": token,
             "name": student.name,
@@ -139,32 +138,29 @@ def join(code: str) -> ResponseReturnValue:
     return store().write(job), 201
 
 
+def seated(db: Connection, code: str, token: str) -> tuple[Activity, Student]:
+    return attendance.seated(db, code, player_with(db, code, token))
+
+
 @blueprint.get("/rooms/<code:code>")
 @in_lane("arrivals")
 def state(code: str, since: int | None = None) -> dict[str, object]:
     token, since = bearer(), since or parsed(Since, request.args.to_dict()).since
     with store().read() as db:
-        room, row, _ = situation = rooms.situation(db, code, player_with(db, code, token))
-        student = attendance.seated(situation)
-        view: dict[str, object] = {"round": None, "experts": [], "choice": None, "history": []}
-        if row is None:
-            return view | {"kind": None, "activity_id": None, "open": False, "over": False}
-        activity = activity_of(row)
-        if number := activity.now.open_round:
-            mine = picks.of_student(db, row.id, student.id, number).get(number)
-            view["choice"] = int(mine) if activity.choices and mine is not None else mine
-        view |= {"kind": row.kind, "activity_id": row.id, "over": activity.now.next_step is None}
-        view |= activity.api_view(db, student, since)
-        has_own_round = activity.at_own_pace and view["round"] and not view.get("score")
-        is_open = bool(number or has_own_round) and not (room.paused or view["over"])
-        return view | {"open": is_open}
-
-
-def running(row: ActivityRow | None, wanted: str | None = None) -> AnyActivity:
-    """The room's activity, if it is the one that the program means."""
-    if row is None or wanted not in (None, row.id):
-        raise Stale(NOT_RUNNING)
-    return activity_of(row)
+        activity, student = seated(db, code, token)
+        number, over = activity.now.open_round, bool(activity.id and not activity.now.next_step)
+        mine = picks.of_student(db, activity.id, student.id, number).get(number) if number else None
+        view = {
+            "kind": activity.kind or None,
+            "activity_id": activity.id or None,
+            "over": over,
+            "round": None,
+            "experts": [],
+            "choice": int(mine) if activity.choices and mine is not None else mine,
+            "history": [],
+        } | activity.api_view(student, since)
+    has_own_round = activity.at_own_pace and view["round"] and not view.get("score")
+    return view | {"open": bool(number or has_own_round) and not (activity.room.paused or over)}
 
 
 @blueprint.post("/rooms/<code:code>/games")
@@ -173,9 +169,8 @@ def start_game(code: str) -> ResponseReturnValue:
     token, again = bearer(), body(NewGame).again
 
     def job(db: Connection) -> None:
-        room, row, _ = situation = rooms.situation(db, code, player_with(db, code, token))
-        student = attendance.seated(situation)
-        running(row).api_start(db, room, student, again)
+        activity, student = seated(db, code, token)
+        activity.api_start(student, again)
 
     store().write(job)
     return state(code), 201
@@ -184,21 +179,15 @@ def start_game(code: str) -> ResponseReturnValue:
 @blueprint.post("/rooms/<code:code>/moves")
 @in_lane("moves")
 def move(code: str) -> dict[str, object]:
-    token = bearer()
-    with store().read() as db:
-        player = player_with(db, code, token)
-        _, row, _ = situation = rooms.situation(db, code, player)
-    if row and KINDS[row.kind].at_own_pace:
-        named, student = body(NamedRound), attendance.seated(situation)
-        answer = running(row, named.activity_id).api_move(student, request.get_data())
-        return answer or state(code, since=named.round)
+    activity, student = store().fetch(seated, code, bearer())
+    if activity.at_own_pace:
+        if (named := body(NamedRound)).activity_id not in (None, activity.id):
+            raise Stale(NOT_RUNNING)
+        return activity.api_move(student, request.get_data()) or state(code, since=named.round)
     pick = body(SentPick)
     made = attendance.Pick(pick.activity_id, pick.round, pick.choice, arrival_time())
-    store().write(attendance.pick, code, player, made)
-    return {
-        "round": pick.round,
-        "choice": int(pick.choice) if pick.choice % 1 == 0 else pick.choice,
-    }
+    store().write(attendance.pick, code, student.player, made)
+    return {"round": pick.round, "choice": pick.choice if pick.choice % 1 else int(pick.choice)}
 
 
 @blueprint.post("/rooms/<code:code>/reveal")
@@ -207,14 +196,12 @@ def reveal(code: str) -> dict[str, object]:
     require_key()
     number = body(NamedRound).round
 
-    def job(db: Connection) -> None:
-        room, row, _ = rooms.situation(db, code)
-        activity = activity_of(row) if row else None
-        if activity is None or activity.now.open_round != number:
+    def job(activity: Activity) -> None:
+        if activity.now.open_round != number:
             raise Stale("That round is not open.")
-        controls.advance(db, room, activity)
+        controls.advance(activity)
 
-    store().write(job)
+    write_in(code, job)
     return {"revealed": number}
 
 

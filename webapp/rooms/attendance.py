@@ -14,19 +14,19 @@ from webapp.people.codes import as_code
 from webapp.people.merging import merge
 from webapp.people.names import as_name, key_of, new_alias
 from webapp.rooms import timers
-from webapp.rooms.activities.base import NOT_OPEN, Ballot
+from webapp.rooms.activities.base import NOT_OPEN, Activity
 from webapp.rooms.kinds import activity_of
-from webapp.rooms.pausing import require_running
 from webapp.storage import people, picks, rooms, schema
 from webapp.storage.attendance import ATTENDANCE, Presence
 from webapp.storage.errors import Stale
 from webapp.storage.keys import new_token
 from webapp.storage.people import DEVICES, PEOPLE, Particulars, Person
-from webapp.storage.rooms import ActivityRow, Room, Situation, Student
+from webapp.storage.schema import Student
 
 THROUGH_THE_API = "api:"  # begins such a device, and its origin: programs count apart from phones
 LONGEST_ADDRESS = 200
 REMOVED = "The instructor has removed you from this room."
+NO_SEAT = "You have no seat in this room. Join it first."
 LOCKED = "This room is locked. Ask the instructor to let you in."
 
 
@@ -54,21 +54,20 @@ def join(
     origin: str = "",
     bot: bool = False,
     remote: bool = False,
-    situation: Situation | None = None,  # the device's, if the caller has just read it
 ) -> Student:
     """This device's seat, made now if it has none. A guest who has signed in keeps theirs."""
-    room, _, seat = situation or rooms.situation(db, code, device)
+    room, _, seat = rooms.situation(db, code, device)
     member = people.student_on(db, device, room.course) if room.course else None
     if seat and member and not seat.member:
         merge_guest(db, seat, member)
-        return seated(rooms.situation(db, code, device))
+        return seated(db, code, device)[1]
     if seat:
         return seat
     if room.locked and not bot:
         abort(403, LOCKED)
     rooms.pulse(db, code)
     if member and rooms.come_back(db, code, member.id):
-        return seated(rooms.situation(db, code, device))
+        return seated(db, code, device)[1]
     make_space(db, code, origin)
     alias = unused(db, code, f"{new_alias()} (bot)" if bot else new_alias())
     name = unused(db, code, as_name(name)) if name else alias
@@ -76,7 +75,7 @@ def join(
     seat = Student(person.id, name, time.time(), origin, code, person.id, alias, bot)
     if member:
         seat = seat._replace(id=new_token(), **as_member(db, code, member))
-    rooms.add_seat(db, seat)
+    rooms.STUDENTS.insert(db, seat)
     if not member:
         people.insert(db, person._replace(seat=seat.id))
         people.add_device(db, device, person.id)
@@ -84,6 +83,12 @@ def join(
     if remote and not room.reached:
         rooms.change(db, room, reached=True)
     return seat
+
+
+def add_bots(db: Connection, code: str, count: int) -> None:
+    """Top the room up to this many bots, so that one person can rehearse."""
+    for _ in range(count - rooms.STUDENTS.count(db, room=code, bot=True)):
+        join(db, code, f"bot:{new_token()}", bot=True)
 
 
 def merge_guest(db: Connection, seat: Student, member: Person) -> None:
@@ -159,44 +164,48 @@ def guest_with(db: Connection, code: str, typed: str) -> Student | None:
 
 def reclaim(db: Connection, code: str, device: str, seat: Student) -> None:
     """Moves a guest's seat to this device, which gives up any other that it had in the room."""
-    room, row, held = rooms.situation(db, code, device)
+    activity, held = seat_in(db, code, device)
     if held and held.member:
         raise Refusal("You already have your own seat in this room.")
     if held and held.id != seat.id:
-        withdraw_open_pick(db, row, held)
+        withdraw_open_pick(activity, held)
         DEVICES.delete(db, person=held.player)
         rooms.vacate(db, held)
     DEVICES.delete(db, person=seat.player)
     people.add_device(db, device, seat.player)
     rooms.come_back(db, code, seat.player)
-    picks.forget_stamps(db, seat.id)  # this device has another clock
-    rooms.change(db, room)
+    picks.PICKS.change(db, {"stamp": None}, student_id=seat.id)  # this device has another clock
+    activity.change_room()
 
 
-def withdraw_open_pick(db: Connection, row: ActivityRow | None, student: Student) -> None:
-    if row and (number := activity_of(row).now.open_round):
-        picks.withdraw(db, row.id, number, student.id)
+def withdraw_open_pick(activity: Activity, student: Student) -> None:
+    number = activity.now.open_round or 0
+    picks.PICKS.delete(activity.db, activity_id=activity.id, round=number, student_id=student.id)
 
 
-def rename(db: Connection, room: Room, student: Student, typed: str, *, vetted: bool) -> None:
+def rename(activity: Activity, student: Student, typed: str, *, vetted: bool) -> None:
     """Rename a student. The instructor's names are `vetted`, and may go on the projector."""
     name = as_name(typed)
-    if student.member:  # the roster has their name, so only the alias changes
-        rooms.STUDENTS.change(db, {"alias": name}, id=student.id)
-        rooms.change(db, room)
-        return
-    name = name if name == student.name else unused(db, room.code, name)
-    alias = name if vetted else student.alias
-    rooms.STUDENTS.change(db, {"name": name, "alias": alias, "name_fixed": vetted}, id=student.id)
-    rooms.change(db, room)
+    changes: dict[str, object] = {"alias": name}
+    if not student.member:  # the roster has a member's name, so only their alias changes
+        name = name if name == student.name else unused(activity.db, student.room, name)
+        changes = {"name": name, "alias": name if vetted else student.alias, "name_fixed": vetted}
+    rooms.STUDENTS.change(activity.db, changes, id=student.id)
+    activity.change_room()
 
 
-def seated(situation: Situation) -> Student:
-    if situation.student is None:
-        abort(403, "You have no seat in this room. Join it first.")
-    if situation.student.removed:
-        abort(403, REMOVED)
-    return situation.student
+def seat_in(db: Connection, code: str, player: str) -> tuple[Activity, Student | None]:
+    """What the room is doing, and this player's seat in it."""
+    room, row, student = rooms.situation(db, code, player)
+    return activity_of(db, room, row), student
+
+
+def seated(db: Connection, code: str, player: str) -> tuple[Activity, Student]:
+    """The same, for a player who must have a seat."""
+    activity, student = seat_in(db, code, player)
+    if student is None or student.removed:
+        abort(403, REMOVED if student else NO_SEAT)
+    return activity, student
 
 
 class Pick(NamedTuple):
@@ -207,17 +216,14 @@ class Pick(NamedTuple):
     stamp: int | None = None
 
 
-def pick(db: Connection, code: str, player: str, made: Pick) -> Ballot | None:
-    """Record a pick for the open round, in place of any earlier one."""
-    room, row, _ = situation = rooms.situation(db, code, player)
-    student = seated(situation)
-    activity = activity_of(row) if row and made.activity_id in (None, row.id) else None
-    if activity is None or activity.now.open_round != made.round:
+def pick(db: Connection, code: str, player: str, made: Pick) -> tuple[Activity, float]:
+    """Record a pick for the open round, in place of any earlier one. Returns what stands."""
+    activity, student = seated(db, code, player)
+    if made.activity_id not in (None, activity.id) or activity.now.open_round != made.round:
         raise Stale(NOT_OPEN)
-    if (deadline := timers.deadline_of(room, time.time())) and made.arrived > deadline:
+    if (deadline := timers.deadline_of(activity.room, time.time())) and made.arrived > deadline:
         raise Stale("Time was up, so your move did not count.")
     activity.described(made.value)
-    require_running(room)
-    stands = picks.record(db, activity.id, made.round, student.id, made.value, made.stamp)
+    activity.require_running()
     rooms.pulse(db, code)
-    return activity.ballot(room, stands)
+    return activity, picks.record(db, activity.id, made.round, student.id, made.value, made.stamp)

@@ -1,27 +1,32 @@
 """The instructor's pages: the list of rooms, a room's console, and its projector."""
 
+from collections.abc import Callable
+
 from flask import Blueprint, Response, abort, g, render_template, request
 from flask.typing import ResponseReturnValue
 from pydantic import BaseModel, Field
-from sqlalchemy import Connection
 
 from game import Refusal
 from webapp.people.staff import Rank, credential
 from webapp.play.settings import level_called
-from webapp.rooms import bots, controls, export, keys, live_regions
-from webapp.rooms.kinds import KINDS
-from webapp.rooms.lessons.ready import READY
-from webapp.rooms.lessons.running import place_in
-from webapp.storage import attendance, rooms
+from webapp.rooms import attendance, controls, export, live_regions
+from webapp.rooms.activities.base import Activity
+from webapp.rooms.keys import stage_of
+from webapp.rooms.kinds import KINDS, current, write_in
+from webapp.rooms.lessons import running
+from webapp.rooms.lessons.reader import as_text, check_lesson
+from webapp.rooms.lessons.ready import READY, ready_text
+from webapp.storage import rooms
+from webapp.storage.attendance import keep as keep_attendance
 from webapp.storage.courses import COURSES
 from webapp.storage.errors import Stale
-from webapp.storage.keys import new_token
-from webapp.storage.rooms import Room
 from webapp.web.database import store
+from webapp.web.downloads import attachment
 from webapp.web.live import Viewer, subscribe
 from webapp.web.pages import PAGE, from_htmx, macro, page_asked_for, see_other, status_of
 from webapp.web.parsing import parsed
 from webapp.web.sign_in import open_to, require_staff
+from webapp.web.step_files import text_of
 from webapp.web.submissions import submission_id
 
 blueprint = Blueprint("console", __name__, url_prefix="/teach")
@@ -31,6 +36,7 @@ blueprint.before_request(require_staff)
 class Press(BaseModel):
     step: int
     hands: int | None = None
+    to: int = 0  # the step of the lesson to jump to
 
 
 class Start(BaseModel):
@@ -52,38 +58,42 @@ class Rehearsal(BaseModel):
     count: int = Field(ge=0, le=1000)
 
 
-def is_offered(course: str | None, room: Room) -> bool:
-    """Whether the caller may use a saved lesson of this course, in this room."""
-    return course in (None, room.course) or bool(g.staff.rank_in(course))
+def is_offered(lesson_course: str | None, room_course: str) -> bool:
+    """Whether the caller may use a saved lesson in a room."""
+    return lesson_course in (None, room_course) or bool(g.staff.rank_in(lesson_course))
 
 
 def staff_screen(code: str, screen: str = "console", complaint: str | None = None) -> str:
     with store().read() as db:
-        situation = rooms.situation(db, code)
-        live = live_regions.STAFF[screen](db, situation)
-        teaching = rooms.LESSONS.count(db, room=code)
-    if from_htmx():
-        return live
+        room = (activity := current(db, code)).room
+        live = live_regions.STAFF[screen](activity)
+        if from_htmx():
+            return live
+        lessons = [each for each in rooms.lesson_titles(db) if is_offered(each.course, room.course)]
+        teaching = running.place_of(activity)
     return render_template(
         f"rooms/{screen}_page.html",
         code=code,
-        room=situation.room,
+        room=room,
         live=live,
         teaching=teaching,
         complaint=complaint,
         kinds=KINDS,
         ready=READY,
-        lessons=[
-            each
-            for each in store().fetch(rooms.lesson_titles)
-            if is_offered(each.course, situation.room)
-        ],
-        new_id=new_token(),
+        lessons=lessons,
     )
 
 
 def back_to_console(code: str) -> ResponseReturnValue:
     return staff_screen(code) if from_htmx() else see_other("console.show", code=code)
+
+
+def command(
+    code: str, job: Callable[..., object], *details: object, step: int | None = None
+) -> ResponseReturnValue:
+    """Answer a button of the console, which runs a write job on what the room is doing."""
+    write_in(code, job, *details, step=step)
+    return back_to_console(code)
 
 
 @blueprint.errorhandler(Stale)
@@ -161,51 +171,81 @@ def start(code: str) -> ResponseReturnValue:
         store().fetch(kind.check, plan)
     except Refusal as refusal:
         return catch_up(refusal)
-    store().write(
-        lambda db: controls.start(db, rooms.situation(db, code).room, asked.kind, plan, asked.id)
-    )
-    return back_to_console(code)
+    return command(code, controls.start, asked.kind, plan, asked.id)
 
 
-@blueprint.post("/<code:code>/<any(next, back, repeat, restart, 'end-replay'):command>")
+@blueprint.post("/<code:code>/<any(next, back, repeat, restart, 'end-replay', jump):key>")
 @open_to(Rank.PAIRED)
-def step(code: str, command: str) -> ResponseReturnValue:
+def press(code: str, key: str) -> ResponseReturnValue:
     asked = parsed(Press, request.form.to_dict())
 
-    def job(db: Connection) -> None:
-        room, activity = controls.at_step(db, code, asked.step)
-        offered = keys.keys_of(db, room, activity, place_in(db, code), asked.hands)
-        offered.get(command, keys.Key()).press()
+    def job(activity: Activity) -> None:
+        if not activity.id:
+            raise Refusal("Start an activity first.")
+        if key == "jump":
+            running.go_to(activity, asked.to - 1)
+        else:
+            stage_of(activity, asked.hands).keys[key].press()
 
-    store().write(job)
-    return back_to_console(code)
+    return command(code, job, step=asked.step)
+
+
+def text_sent() -> str:
+    """The ready lesson or the file that a form has chosen."""
+    if (name := request.form.get("ready", "")) in READY:
+        return ready_text(name)
+    if not (upload := request.files.get("file")):
+        raise Refusal("Choose a lesson file first.")
+    return text_of(upload.read())
+
+
+@blueprint.post("/<code:code>/lesson")
+@open_to(Rank.PAIRED)
+def load_lesson(code: str) -> ResponseReturnValue:
+    room, chosen = store().fetch(rooms.situation, code).room, request.form.get("saved")
+    saved = store().fetch(rooms.lesson_called, chosen) if chosen else None
+    if saved and not is_offered(saved.course, room.course):
+        abort(403, "That lesson belongs to none of your courses.")
+    try:
+        if saved and not saved.ticked:
+            raise Refusal(f"“{saved.title}” has no step yet. Add or tick one under Teach.")
+        store().fetch(check_lesson, text := as_text(saved) if saved else text_sent())
+    except Refusal as refusal:
+        return catch_up(refusal)
+    return command(code, running.load, text, saved)
+
+
+@blueprint.get("/<code:code>/lesson.toml")
+@open_to(Rank.PAIRED)
+def lesson_file(code: str) -> Response:
+    stored = store().fetch(rooms.LESSONS.first, room=code) or abort(404, "This room has no lesson.")
+    return attachment(f"{code}-lesson.toml", stored.text, "text/plain")
 
 
 @blueprint.post("/<code:code>/settings")
 @open_to(Rank.PAIRED)
 def settings(code: str) -> ResponseReturnValue:
-    asked = parsed(RoomSettings, request.form.to_dict()).model_dump(exclude_none=True)
-    store().write(controls.adjust, code, **asked)
-    return back_to_console(code)
+    asked = parsed(RoomSettings, request.form.to_dict())
+    return command(code, controls.adjust, asked.model_dump(exclude_none=True))
 
 
 @blueprint.post("/<code:code>/name")
 @open_to(Rank.ASSISTANT)
 def rename(code: str) -> ResponseReturnValue:
-    store().write(controls.adjust, code, name=controls.room_name(request.form.get("name", "")))
-    return see_other(".show", code=code)
+    return command(
+        code, controls.adjust, {"name": controls.room_name(request.form.get("name", ""))}
+    )
 
 
 @blueprint.post("/<code:code>/bots")
 @open_to(Rank.PAIRED)
 def rehearse(code: str) -> ResponseReturnValue:
     """Have this many bots. Zero removes them, with their moves."""
-    count = parsed(Rehearsal, request.form.to_dict()).count
-    if count:
-        store().write(bots.add, code=code, count=count)
+    if count := parsed(Rehearsal, request.form.to_dict()).count:
+        store().write(attendance.add_bots, code, count)
     else:
-        ids = [bot.id for bot in store().fetch(rooms.students_of, code, bot=True)]
-        store().erase(controls.delete_seats, code=code, ids=ids)
+        ids = [bot.id for bot in store().fetch(rooms.STUDENTS.all, room=code, bot=True)]
+        store().erase(controls.delete_seats, code, ids)
     return back_to_console(code)
 
 
@@ -214,7 +254,7 @@ def rehearse(code: str) -> ResponseReturnValue:
 def delete(code: str) -> ResponseReturnValue:
     room = store().fetch(rooms.ROOMS.first, code=code)
     if room and room.course:
-        store().write(attendance.keep, room.course, code)
+        store().write(keep_attendance, room.course, code)
     store().erase(rooms.delete_room, code)
     if room and room.course:
         return see_other("courses.overview", course=room.course)

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from flask import Response
 from sqlalchemy import Connection
 
-from webapp.rooms.activities.base import AnyActivity
+from webapp.rooms.activities.base import Activity
 from webapp.rooms.activities.results import Outcome
-from webapp.rooms.kinds import activity_of
+from webapp.rooms.kinds import scored_in
 from webapp.storage import rooms
-from webapp.storage.rooms import Student
+from webapp.storage.schema import Student
 from webapp.web.database import store
 from webapp.web.downloads import csv_download
 
@@ -24,11 +24,10 @@ def download(code: str, table: str) -> Response:
         return csv_download(f"{code}-{table}.csv", rows)
 
 
-def held(db: Connection, code: str) -> Iterator[tuple[int, AnyActivity, list[Student]]]:
+def held(db: Connection, code: str) -> Iterator[tuple[int, Activity, list[Student]]]:
     """Each activity, numbered from 1, with the students who joined before it ended."""
-    students = rooms.students_of(db, code)
-    activities = map(activity_of, rooms.ACTIVITIES.all(db, room=code))
-    for number, activity in enumerate((each for each in activities if each.scored), 1):
+    students = rooms.STUDENTS.all(db, room=code)
+    for number, activity in enumerate(scored_in(db, rooms.situation(db, code).room), 1):
         ended = activity.row.ended
         yield number, activity, [each for each in students if not ended or each.joined <= ended]
 
@@ -42,7 +41,7 @@ def status(student: Student) -> str:
 def moves(db: Connection, code: str) -> Rows:
     yield ["player", "round", "choice", "cost", "missed", "try", *ABOUT]
     for number, activity, students in held(db, code):
-        title, moves_of = activity.export_title, activity.moves(db)
+        title, moves_of = activity.export_title, activity.moves()
         for student in students:
             for move in moves_of(student.id):
                 played = (move.round, move.choice, move.cost, int(move.missed), move.game)
@@ -52,8 +51,7 @@ def moves(db: Connection, code: str) -> Rows:
 def summary(db: Connection, code: str) -> Rows:
     yield ["player", "rounds_played", "cost", "regret", "score", "place", *ABOUT]
     for number, activity, students in held(db, code):
-        outcomes = activity.outcomes(db)
         for student in students:
-            each = outcomes.get(student.id, Outcome(0))
+            each = activity.outcomes.get(student.id, Outcome(0))
             figures = each.played, each.cost, each.regret, each.score, each.place
             yield [student.name, *figures, number, activity.export_title, status(student)]

@@ -1,13 +1,11 @@
 """A duel between two friends. It is a room with two seats and no instructor."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
-from typing import NamedTuple
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from pydantic import BaseModel
 from sqlalchemy import Connection
 
 from game import Refusal
@@ -16,14 +14,13 @@ from webapp.people import browser
 from webapp.people.browser import current_device
 from webapp.rooms import attendance, controls
 from webapp.rooms.activities.duels import Duels
-from webapp.rooms.activities.of_level import LevelPlan
+from webapp.rooms.kinds import current
 from webapp.storage import rooms
 from webapp.storage.errors import Stale
-from webapp.storage.rooms import Room, Situation
+from webapp.storage.schema import Room, Student
 from webapp.web import addresses, quotas
 from webapp.web.database import store
 from webapp.web.pages import PAGE, from_htmx, see_other
-from webapp.web.parsing import parsed
 from webapp.web.submissions import submission_id
 
 blueprint = Blueprint("friends", __name__, url_prefix="/duel")
@@ -35,47 +32,38 @@ PATIENCE_SECONDS = 15
 NO_DUEL = "There is no duel at this link. Ask your friend for a new one."
 
 
-class AtStep(BaseModel):
-    step: int
-
-
-def duel_at(db: Connection, code: str, player: str) -> tuple[Situation, Duels]:
+def duel_at(db: Connection, code: str, player: str) -> tuple[Duels, Student | None]:
     if not rooms.ROOMS.count(db, rooms.OF_FRIENDS, code=code):
         abort(404, NO_DUEL)
-    situation = rooms.situation(db, code, player)
-    if not situation.activity or situation.activity.kind != Duels.kind:
-        abort(404, NO_DUEL)
-    return situation, Duels(situation.activity)
+    duels, student = attendance.seat_in(db, code, player)
+    return (duels, student) if isinstance(duels, Duels) else abort(404, NO_DUEL)
 
 
-def to_the_duel(code: str) -> ResponseReturnValue:
-    """Send the caller to the duel, unless their page is listening and will hear by itself."""
+def act(code: str, job: Callable[[Duels, Student], None]) -> ResponseReturnValue:
+    """Run a player's write job. A page that is listening hears of it by itself."""
+    player = current_device()
+    store().write(
+        lambda db: job(duel_at(db, code, player)[0], attendance.seated(db, code, player)[1])
+    )
     return ("", 204) if from_htmx() else see_other("phone.show", code=code)
 
 
-class ListedDuel(NamedTuple):
-    address: str
-    title: str
-    score: str
-    started: float
-
-
-def listed(db: Connection, room: Room, player: str) -> Iterator[ListedDuel]:
-    """A room's duel, and then those before it, which lead to the page of results."""
+def listed(db: Connection, room: Room, player: str) -> Iterator[tuple[str, str, str, float]]:
+    """The address, title, score and time of a room's duel, and then of those before it."""
     student, page = rooms.situation(db, room.code, player).student, "phone.show"
     for row in reversed(rooms.ACTIVITIES.all(db, room=room.code, kind=Duels.kind)):
         title, score = "Waiting for a friend", "Nobody has accepted your link yet."
-        if student and (duels := Duels(row)).state.paired:
-            seat = duels.standing_of(db, student)
+        if student and (duels := Duels(db, room, row)).state.paired:
+            seat = duels.standing_of(student)
             friend, ending = rooms.STUDENTS.first(db, id=seat.partner), ending_of(duels.bout(seat))
             title = f"Against {friend.shown_in(room) if friend else 'the robot'}"
             score = f"{duels.now.status if duels.unfinished else ending.headline}. {ending.what}"
-        yield ListedDuel(url_for(page, code=room.code), title, score, row.started)
+        yield url_for(page, code=room.code), title, score, row.started
         page = "reports.of_student"
 
 
 @blueprint.app_template_global()
-def own_duels() -> list[ListedDuel]:
+def own_duels() -> list[object]:
     """This player's duels. The page of their games lists them too, but may not import this."""
     player = current_device()
     with store().read() as db:
@@ -102,22 +90,22 @@ def create() -> ResponseReturnValue:
                 abort(429, "There are too many duels today. Please try again tomorrow.")
             store().erase(rooms.delete_room, oldest.code)
 
-    def job(db: Connection, plan: LevelPlan) -> Room:
+    def job(db: Connection) -> str:
         room = controls.open_room(db, seed, host=player)
-        if room.activity_id:  # a double click
-            return room
-        attendance.join(db, room.code, player, origin=origin)
-        settings = {"locked": True, "auto_reveal": True, "own_names": True, "address": site}
-        return controls.start(db, rooms.change(db, room, **settings), Duels.kind, plan)
+        if not room.activity_id:  # or else it was a double click
+            attendance.join(db, room.code, player, origin=origin)
+            rooms.change(db, room, locked=True, auto_reveal=True, own_names=True, address=site)
+            controls.start(current(db, room.code), Duels.kind, plan)
+        return room.code
 
-    return see_other("phone.show", code=store().write(job, plan).code)
+    return see_other("phone.show", code=store().write(job))
 
 
 @blueprint.get("/<code:code>")
 def challenge(code: str) -> ResponseReturnValue:
     """Show an invitation. It takes no seat, because a chat's link preview looks too."""
-    situation, duels = store().fetch(duel_at, code, current_device())
-    if situation.student:
+    duels, student = store().fetch(duel_at, code, current_device())
+    if student:
         return redirect(url_for("phone.show", code=code))
     return render_template("rooms/challenge.html", code=code, is_taken=duels.state.paired)
 
@@ -127,11 +115,12 @@ def accept(code: str) -> ResponseReturnValue:
     player, origin = current_device(), browser.origin()
 
     def job(db: Connection) -> None:
-        (room, _, seated), duels = duel_at(db, code, player)
-        if not seated and not duels.state.paired:
-            room = rooms.change(db, room, locked=False)
+        duels, student = duel_at(db, code, player)
+        if not (student or duels.state.paired):
+            duels.change_room(locked=False)
             attendance.join(db, code, player, origin=origin)
-            controls.advance(db, rooms.change(db, room, locked=True), duels)
+            duels.change_room(locked=True)
+            controls.advance(duels)
 
     store().write(job)
     return see_other(".challenge", code=code)
@@ -139,39 +128,31 @@ def accept(code: str) -> ResponseReturnValue:
 
 @blueprint.post("/<code:code>/robot")
 def stop_waiting(code: str) -> ResponseReturnValue:
-    player, step = current_device(), parsed(AtStep, request.form.to_dict()).step
+    step = request.form.get("step", type=int)
 
-    def job(db: Connection) -> None:
-        situation, duels = duel_at(db, code, player)
-        room, student = situation.room, attendance.seated(situation)
-        if room.step != step or student.id not in duels.done(db):
+    def job(duels: Duels, student: Student) -> None:
+        if duels.room.step != step or student.id not in duels.done():
             raise Stale("Make your own move in this round first.")
-        if time.time() < (room.ticked or 0) + PATIENCE_SECONDS:
+        if time.time() < (duels.room.ticked or 0) + PATIENCE_SECONDS:
             raise Refusal(f"Give your friend {PATIENCE_SECONDS} seconds first.")
-        duels.state.away = duels.standing_of(db, student).partner
-        controls.advance(db, room, duels)
+        duels.state.away = duels.standing_of(student).partner
+        controls.advance(duels)
 
-    store().write(job)
-    return to_the_duel(code)
+    return act(code, job)
 
 
 @blueprint.post("/<code:code>/again")
 def again(code: str) -> ResponseReturnValue:
     """Ask for another duel. It takes both players, so that neither loses an unread result."""
-    player = current_device()
     quotas.charge_moves(CHARGE)
 
-    def job(db: Connection) -> None:
-        situation, duels = duel_at(db, code, player)
-        student, state = attendance.seated(situation), duels.state
-        if duels.now.next_step is not None:  # a second press, after the new duel has begun
+    def job(duels: Duels, student: Student) -> None:
+        if duels.unfinished:  # a second press, after the new duel has begun
             return
-        if state.eager in ("", student.id):
-            state.eager = student.id
-            controls.stepped(db, situation.room, duels)
+        if duels.state.eager in ("", student.id):
+            duels.state.eager = student.id
+            controls.stepped(duels)
         else:
-            room = controls.restart(db, situation.room, duels)
-            controls.advance(db, *controls.at_step(db, code, room.step))
+            controls.advance(controls.restart(duels))
 
-    store().write(job)
-    return to_the_duel(code)
+    return act(code, job)

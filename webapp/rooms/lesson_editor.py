@@ -10,8 +10,8 @@ from sqlalchemy import Connection
 
 from game import Refusal
 from webapp.people.staff import Rank
+from webapp.rooms.console import text_sent
 from webapp.rooms.kinds import KINDS
-from webapp.rooms.lesson_pages import text_sent
 from webapp.rooms.lesson_preview import outline_of, projector_for
 from webapp.rooms.lessons import editing, running
 from webapp.rooms.lessons.reader import CUES, LessonTitle, as_text, check_lesson, read_lesson

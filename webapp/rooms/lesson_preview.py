@@ -10,7 +10,7 @@ from markupsafe import Markup
 from game import Refusal
 from webapp.drawing.words import listed
 from webapp.rooms import controls, live_regions
-from webapp.rooms.kinds import KINDS
+from webapp.rooms.kinds import KINDS, current
 from webapp.rooms.lessons.reader import LessonStep, read_step
 from webapp.storage import rooms, schema
 from webapp.storage.attempts import PUZZLES
@@ -56,10 +56,11 @@ def scratch_database() -> sa.Engine:
 
 def projector_for(db: sa.Connection, step: LessonStep) -> Markup:
     """The step's first screen. It is really started, in a database that is never committed."""
-    room = rooms.Room("ABC123", 0)
+    room = schema.Room("ABC123", 0)
     with _rehearsing, scratch_database().connect() as scratch:
         scratch.info["topics"] = set()
         PUZZLES.insert_all(scratch, PUZZLES.all(db))
         rooms.ROOMS.insert(scratch, room)
-        controls.start(scratch, room, step.cues.kind, step.plan, lesson_step=0)
-        return live_regions.projector(scratch, rooms.situation(scratch, room.code))
+        return live_regions.projector(
+            controls.start(current(scratch, room.code), step.cues.kind, step.plan)
+        )

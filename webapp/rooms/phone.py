@@ -1,13 +1,6 @@
 """A student's pages: joining a room, playing in it, and their seat."""
 
-from flask import (
-    Blueprint,
-    make_response,
-    redirect,
-    render_template,
-    request,
-    url_for,
-)
+from flask import Blueprint, make_response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection
@@ -25,6 +18,7 @@ from webapp.storage import picks, rooms
 from webapp.storage.attendance import ATTENDANCE
 from webapp.storage.errors import Missing, Stale
 from webapp.storage.people import student_on
+from webapp.storage.schema import Room
 from webapp.web import addresses
 from webapp.web.caller import sign_in_student
 from webapp.web.database import store
@@ -81,7 +75,7 @@ def join_form(code: str, complaint: str | None = None) -> str:
     )
 
 
-def is_stranger_to(room: rooms.Room) -> bool:
+def is_stranger_to(room: Room) -> bool:
     """Whether the room records attendance, and does not know who this is."""
     return bool(room.course) and not store().fetch(student_on, current_device(), room.course)
 
@@ -119,25 +113,22 @@ def join() -> ResponseReturnValue:
 @in_lane("arrivals")
 def show(code: str, complaint: str | None = None) -> ResponseReturnValue:
     with store().read() as db:
-        situation = rooms.situation(db, code, current_device())
-        if from_htmx() and request.args.get("version") == str(situation.room.version):
+        room, row, student = rooms.situation(db, code, current_device())
+        if from_htmx() and request.args.get("version") == str(room.version):
             return "", 204  # a poll, with nothing new
-        if situation.student is None and not from_htmx():
+        if student is None and not from_htmx():
             return redirect(url_for(".join_page", code=code))
-        (live,) = live_regions.phones(db, situation, [situation.student], resume=True)
+        (live,) = live_regions.phones(activity_of(db, room, row), [student], resume=True)
     template = "rooms/caught_up.html" if from_htmx() else "rooms/phone.html"
-    is_duel = bool(situation.room.host)
-    return render_template(template, code=code, live=live, complaint=complaint, is_duel=is_duel)
+    return render_template(template, code=code, live=live, complaint=complaint, room=room)
 
 
 @blueprint.get("/rooms/<code:code>/stream")
 @in_lane("arrivals")
 def stream(code: str) -> ResponseReturnValue:
     player = current_device()
-    with store().read() as db:
-        student = rooms.situation(db, code, player).student
-    if student is None:
-        raise Forbidden("You have no seat in this room. Join it first.")
+    if not (student := store().fetch(rooms.situation, code, player).student):
+        raise Forbidden(attendance.NO_SEAT)
     if not student.seen:
         store().write(rooms.STUDENTS.change, {"seen": True}, id=student.id)
     return subscribe(Viewer(code, "phone", player, is_brief()))
@@ -149,21 +140,23 @@ def move(code: str) -> ResponseReturnValue:
     pick, player, sent = parsed(PickForm, request.form.to_dict()), current_device(), delivery()
     made = attendance.Pick(pick.activity, pick.round, pick.choice, arrival_time(), sent.stamp)
     try:
-        ballot = store().write(attendance.pick, code, player, made)
+        activity, stands = store().write(attendance.pick, code, player, made)
     except Stale as stale:
         raise Stale(store().fetch(too_late, code, player, made) or str(stale)) from None
-    if not from_htmx():
-        return see_other(".show", code=code)
-    return macro("rooms/ballot.html", "receipt")(ballot, newest=True)
+    return (
+        live_regions.receipt(activity, stands, True)
+        if from_htmx()
+        else see_other(".show", code=code)
+    )
 
 
 def too_late(db: Connection, code: str, player: str, made: attendance.Pick) -> str | None:
     """Say which pick counts in a round that has closed, in case an earlier reply was lost."""
-    student = attendance.seated(rooms.situation(db, code, player))
+    running, student = attendance.seated(db, code, player)
     row = rooms.ACTIVITIES.first(db, room=code, id=made.activity_id)
     if not row or (value := picks.of_student(db, row.id, student.id).get(made.round)) is None:
         return None
-    words = activity_of(row).described(value)
+    words = activity_of(db, running.room, row).described(value)
     if value == made.value:
         return f"Your choice of {words} was saved in time, and it counts."
     return f"That came too late, so your earlier choice of {words} counts."
@@ -173,12 +166,15 @@ def too_late(db: Connection, code: str, player: str, made: attendance.Pick) -> s
 @in_lane("arrivals")
 def play(code: str) -> ResponseReturnValue:
     """Open the student's own game, or their own try at an exercise."""
-    situation = store().fetch(rooms.situation, code, current_device())
-    row, student = situation.activity, attendance.seated(situation)
-    if row is None or row.id != request.form.get("activity"):
-        raise Stale("That activity has ended.")
-    drawn = activity_of(row).open_work(student, "again" in request.form)
-    return drawn if from_htmx() else see_other(".show", code=code)
+    activity, student = store().fetch(attendance.seated, code, current_device())
+    if activity.id == request.form.get("activity"):
+        activity.open_work(student, "again" in request.form)
+        with store().read() as db:
+            if drawn := live_regions.own_work(
+                activity_of(db, activity.room, activity.row), student
+            ):
+                return drawn if from_htmx() else see_other(".show", code=code)
+    raise Stale("That activity has ended.")
 
 
 @blueprint.post("/rooms/<code:code>/work")
@@ -210,20 +206,12 @@ def catch_up(stale: Stale) -> ResponseReturnValue:
 
 @blueprint.get("/rooms/<code:code>/seat")
 def seat(code: str) -> ResponseReturnValue:
-    situation = store().fetch(rooms.situation, code, current_device())
-    if situation.student is None or situation.student.removed:
+    room, _, student = store().fetch(rooms.situation, code, current_device())
+    if student is None or student.removed:
         return redirect(url_for(".show", code=code))
-    student = situation.student
     is_counted = student.member or store().fetch(ATTENDANCE.count, room=code, seat=student.id)
     return render_template(
-        "rooms/seat.html",
-        code=code,
-        name=student.shown_in(situation.room),
-        personal_code=student.personal_code,
-        is_duel=bool(situation.room.host),
-        is_guest=bool(situation.room.course and not is_counted),
-        is_counted=is_counted,
-        may_rename=situation.room.own_names and not student.name_fixed,
+        "rooms/seat.html", code=code, room=room, student=student, is_counted=is_counted
     )
 
 
@@ -232,11 +220,10 @@ def rename(code: str) -> ResponseReturnValue:
     player, name = current_device(), request.form.get("name", "")
 
     def job(db: Connection) -> None:
-        situation = rooms.situation(db, code, player)
-        student = attendance.seated(situation)
-        if student.name_fixed or not situation.room.own_names:
+        activity, student = attendance.seated(db, code, player)
+        if student.name_fixed or not activity.room.own_names:
             raise Refusal("Only the instructor can change your name.")
-        attendance.rename(db, situation.room, student, name, vetted=False)
+        attendance.rename(activity, student, name, vetted=False)
 
     store().write(job)
     return see_other(".show", code=code)

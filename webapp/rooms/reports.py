@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from webapp.people.browser import current_device
 from webapp.people.staff import Rank
 from webapp.rooms.export import held
-from webapp.rooms.kinds import activity_of
+from webapp.rooms.kinds import scored_in
 from webapp.storage import rooms
 from webapp.web.database import store
 from webapp.web.lanes import in_lane
@@ -23,9 +23,9 @@ def of_class(code: str) -> ResponseReturnValue:
     with store().read() as db:
         room, sections = rooms.situation(db, code).room, []
         for number, activity, _ in held(db, code):
-            took_part = len(activity.outcomes(db).keys() - activity.removed(db))
+            took_part = len(activity.outcomes.keys() - activity.removed)
             if took_part or activity.took_hands:
-                sections.append((number, activity.title, took_part, activity.report(db)))
+                sections.append((number, activity.title, took_part, activity.report()))
         present = rooms.STUDENTS.count(db, room=code, removed=False)
         bots = rooms.STUDENTS.count(db, room=code, removed=False, bot=True)
     return render_template(
@@ -40,10 +40,7 @@ def of_student(code: str) -> ResponseReturnValue:
         room, _, student = rooms.situation(db, code, current_device())
         if student is None or student.removed:
             return redirect(url_for("phone.show", code=code))
-        activities = map(activity_of, rooms.ACTIVITIES.all(db, room=code))
-        entries = [
-            each.own_results(db, student, room.version) for each in activities if each.scored
-        ]
+        entries = [each.own_results(student) for each in scored_in(db, room)]
     return render_template(
         "rooms/results.html",
         code=code,

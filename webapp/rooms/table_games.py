@@ -11,7 +11,7 @@ from webapp.people.staff import Rank
 from webapp.play.table_rows import MOST_ROUNDS, RowsAsked, rows_to_play
 from webapp.rooms import controls
 from webapp.rooms.activities.of_level import LevelPlan
-from webapp.rooms.kinds import activity_of
+from webapp.rooms.kinds import current
 from webapp.storage import rooms, snapshots
 from webapp.web.database import store
 from webapp.web.pages import see_other
@@ -44,14 +44,14 @@ def give(token: str) -> ResponseReturnValue:
     activity_id = submission_id()
 
     def job(db: Connection) -> str:
-        if started := rooms.ACTIVITIES.all(db, id=activity_id):  # a second click
-            return started[0].room
-        room, row, _ = rooms.situation(db, asked.room or controls.open_room(db).code)
-        if row and row.id != asked.ending and (running := activity_of(row)).unfinished:
-            raise InProgress(row.id, running.export_title)
+        if started := rooms.ACTIVITIES.first(db, id=activity_id):  # a second click
+            return started.room
+        running = current(db, asked.room or controls.open_room(db).code)
+        if running.unfinished and running.id != asked.ending:
+            raise InProgress(running.id, running.export_title)
         snapshots.save(db, snapshot)
-        controls.start(db, room, asked.kind, LevelPlan(level=TABLE, setup=setup), activity_id)
-        return room.code
+        controls.start(running, asked.kind, LevelPlan(level=TABLE, setup=setup), activity_id)
+        return running.room.code
 
     try:
         return see_other("console.show", code=store().write(job))

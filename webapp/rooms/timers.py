@@ -4,26 +4,11 @@ While it runs, the server notes the time in the room twice a second. A longer si
 the server or its database was down, and that time is given back.
 """
 
-import time
-from typing import Any
-
-from sqlalchemy import Connection
-
-from webapp.rooms.activities.base import AnyActivity
-from webapp.storage import rooms
-from webapp.storage.rooms import Room
+from webapp.storage.schema import Room
 
 TICK_SECONDS, OUTAGE_SECONDS = 0.5, 1.5
 RECONNECT_SECONDS = 2  # phones need this long to find that the server is back
 LONG_OUTAGE_SECONDS = 60  # after this the class is elsewhere, so the room waits to be resumed
-
-
-def restart(db: Connection, room: Room, activity: AnyActivity | None, **changes: Any) -> Room:
-    """Store these changes to a room, and give its open round the full time."""
-    after, now = room._replace(**changes), time.time()
-    is_running = activity and activity.now.open_round and not (after.paused or after.spotlight)
-    deadline = now + after.timer if after.timer and is_running else None
-    return rooms.change(db, room, **changes, deadline=deadline, ticked=now)
 
 
 def outage(room: Room, now: float) -> float:

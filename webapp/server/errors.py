@@ -8,7 +8,7 @@ from werkzeug.exceptions import HTTPException, NotFound
 
 from game import Refusal
 from webapp.jobs import NOT_STARTED
-from webapp.rooms.pausing import Paused
+from webapp.rooms.activities.base import Paused
 from webapp.storage.errors import Missing
 from webapp.web.pages import from_htmx, status_of
 

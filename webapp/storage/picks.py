@@ -7,9 +7,12 @@ import sqlalchemy as sa
 from pydantic import BaseModel
 
 from webapp.storage.prepared import Prepared
-from webapp.storage.schema import picks, standings, students
+from webapp.storage.rows import Rows, fetch
+from webapp.storage.schema import Pick, picks, standings, students
 
 Standing = TypeVar("Standing", bound=BaseModel)
+PICKS = Rows(picks, Pick)
+_STANDINGS = sa.select(standings.c.student_id, standings.c.standing)
 
 # SQLite and PostgreSQL spell an upsert alike, but SQLAlchemy has no one way to write it.
 _PICK = Prepared(
@@ -43,16 +46,6 @@ def record(
     return of_student(db, activity_id, student_id, number)[number]
 
 
-def forget_stamps(db: sa.Connection, student_id: str) -> None:
-    db.execute(picks.update().filter_by(student_id=student_id), {"stamp": None})
-
-
-def withdraw(db: sa.Connection, activity_id: str, number: int, student_id: str) -> None:
-    db.execute(
-        picks.delete().filter_by(activity_id=activity_id, round=number, student_id=student_id)
-    )
-
-
 def of_round(
     db: sa.Connection, activity_id: str, number: int, among: Collection[str] | None = None
 ) -> dict[str, float]:
@@ -70,9 +63,8 @@ def of_round(
 
 def of_activity(db: sa.Connection, activity_id: str) -> dict[tuple[int, str], float]:
     """All picks by round and student, including those of removed students."""
-    query = sa.select(picks.c.round, picks.c.student_id, picks.c.value)
-    rows = db.execute(query.filter_by(activity_id=activity_id)).all()
-    return {(number, student): value for number, student, value in rows}
+    every = fetch(db, PICKS.query, activity_id=activity_id)
+    return {(number, student): value for _, number, student, value, _ in every}
 
 
 def of_student(
@@ -84,20 +76,15 @@ def of_student(
 
 
 def standings_of(
-    db: sa.Connection, activity_id: str, shape: type[Standing], **student: object
+    db: sa.Connection, activity_id: str, shape: type[Standing], **student: str
 ) -> dict[str, Standing]:
-    """The running totals of each student who has any. Keywords pick the students."""
-    query = sa.select(standings.c.student_id, standings.c.standing)
-    query = query.filter_by(activity_id=activity_id).join(students).filter_by(**student)
-    return {who: shape.model_validate_json(stored) for who, stored in db.execute(query).all()}
+    """The running totals of each student who has any, or only of the one with a `student_id`."""
+    found = fetch(db, _STANDINGS, activity_id=activity_id, **student)
+    return {who: shape.model_validate_json(stored) for who, stored in found}
 
 
-def standing_of(
-    db: sa.Connection, activity_id: str, shape: type[Standing], student_id: str
-) -> Standing:
-    query = sa.select(standings.c.standing)
-    stored = db.scalar(query.filter_by(activity_id=activity_id, student_id=student_id))
-    return shape.model_validate_json(stored or "{}")
+def standing_of(db: sa.Connection, activity_id: str, shape: type[Standing], who: str) -> Standing:
+    return standings_of(db, activity_id, shape, student_id=who).get(who) or shape()
 
 
 def save_standings(db: sa.Connection, activity_id: str, changed: Mapping[str, BaseModel]) -> None:

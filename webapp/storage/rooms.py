@@ -49,19 +49,17 @@ LESSONS = Rows(schema.lessons, StoredLesson)
 SAVED_LESSONS = Rows(schema.saved_lessons, SavedLesson)
 OF_FRIENDS = rooms.c.host != ""
 
-_SITUATIONS = (
-    sa.select(rooms, activities, students, _CODE)
-    .select_from(rooms)
-    .outerjoin(activities, activities.c.id == rooms.c.activity_id)
-    .outerjoin(
-        students,
-        (students.c.room == rooms.c.code) & ~students.c.away & held_by(students.c.player, DEVICE),
-    )
-    .order_by(~IS_GUEST)  # a guest who has signed in keeps that seat until they join again
-)
-_HOST = sa.select(activities.c.room).filter_by(id=sa.bindparam("activity")).correlate(None)
-_BY_CODE = Prepared(_SITUATIONS.where(rooms.c.code == sa.bindparam("code")))
-_BY_ACTIVITY = Prepared(_SITUATIONS.where(rooms.c.code == _HOST.scalar_subquery()))
+
+def _situations(activity: Any, room: Any) -> Prepared:
+    seat = (students.c.room == rooms.c.code) & ~students.c.away & held_by(students.c.player, DEVICE)
+    joined = rooms.outerjoin(activities, activities.c.id == activity).outerjoin(students, seat)
+    query = sa.select(rooms, activities, students, _CODE).select_from(joined)
+    # A guest who has signed in keeps that seat until they join again.
+    return Prepared(query.where(rooms.c.code == room).order_by(~IS_GUEST))
+
+
+_BY_CODE = _situations(rooms.c.activity_id, sa.bindparam("code"))
+_BY_ACTIVITY = _situations(sa.bindparam("activity"), activities.c.room)
 _ROOM_END = len(Room._fields)
 _ACTIVITY_END = _ROOM_END + len(ActivityRow._fields)
 
@@ -72,7 +70,7 @@ def situation(db: sa.Connection, code: str, player: str = "") -> Situation:
 
 
 def situation_around(db: sa.Connection, activity_id: str, player: str = "") -> Situation:
-    """The situation of the room that held this activity, and may have gone on to another."""
+    """The same for any activity, though its room may have gone on to another."""
     return _situation(db, _BY_ACTIVITY, activity=activity_id, device=player)
 
 
@@ -86,12 +84,6 @@ def _situation(db: sa.Connection, query: Prepared, **values: str) -> Situation:
         ActivityRow(*activity) if activity[0] else None,
         Student(*student) if student[0] else None,
     )
-
-
-def showing_in(db: sa.Connection, course: str) -> list[ActivityRow]:
-    """The activity that each of a course's rooms is at."""
-    showing = sa.select(rooms.c.activity_id).filter_by(course=course)
-    return ACTIVITIES.all(db, activities.c.id.in_(showing))
 
 
 def lesson_called(db: sa.Connection, lesson_id: str) -> SavedLesson:
@@ -136,8 +128,8 @@ def change(db: sa.Connection, room: Room, **changes: Any) -> Room:
 
 def change_all_showing(db: sa.Connection, kind: str) -> None:
     """Redraw every room whose activity is of this kind."""
-    of_kind = sa.exists().where(activities.c.id == rooms.c.activity_id, activities.c.kind == kind)
-    for room in ROOMS.all(db, of_kind):
+    of_kind = sa.select(activities.c.id).filter_by(kind=kind)
+    for room in ROOMS.all(db, rooms.c.activity_id.in_(of_kind)):
         change(db, room)
 
 
@@ -172,11 +164,6 @@ def _delete_activity(db: sa.Connection, activity_id: str) -> None:
         snapshots.delete_if_unused(db, dealt.snapshot_id)
 
 
-def students_of(db: sa.Connection, /, code: str, **columns: object) -> list[Student]:
-    """The room's students, in order of arrival."""
-    return STUDENTS.all(db, room=code, **columns)
-
-
 def seats_by_device(
     db: sa.Connection, code: str, only: Collection[str] | None
 ) -> dict[str, Student]:
@@ -197,10 +184,6 @@ def spare_seats(db: sa.Connection, device: str, person: str) -> list[Student]:
     )
 
 
-def add_seat(db: sa.Connection, seat: Student) -> None:
-    STUDENTS.insert(db, seat)
-
-
 def come_back(db: sa.Connection, code: str, person: str) -> bool:
     """Has the room wait for this person's seat again. Returns whether they have one."""
     theirs = students.update().filter_by(room=code, player=person)
@@ -214,11 +197,12 @@ def vacate(db: sa.Connection, seat: Student) -> None:
 
 
 def newest_students(db: sa.Connection, code: str, most: int) -> list[Student]:
-    query = sa.select(students).filter_by(room=code).order_by(students.c.joined.desc())
-    return [Student(*row) for row in db.execute(query.where(*_PRESENT).limit(most))]
+    query = sa.select(students).filter_by(room=code, removed=False, away=False)
+    return [
+        Student(*row) for row in db.execute(query.order_by(students.c.joined.desc()).limit(most))
+    ]
 
 
-_PRESENT = ~students.c.removed, ~students.c.away
 _NEVER_MOVED = (
     ~sa.exists().where(picks.c.student_id == students.c.id),
     ~sa.exists().where(schema.standings.c.student_id == students.c.id),
@@ -229,11 +213,11 @@ _NEVER_MOVED = (
 
 def present(db: sa.Connection, code: str) -> list[Student]:
     """The students for whom the room waits, in order of arrival."""
-    return STUDENTS.all(db, *_PRESENT, room=code)
+    return STUDENTS.all(db, room=code, removed=False, away=False)
 
 
 def present_count(db: sa.Connection, code: str) -> int:
-    return STUDENTS.count(db, *_PRESENT, room=code)
+    return STUDENTS.count(db, room=code, removed=False, away=False)
 
 
 def never_moved(

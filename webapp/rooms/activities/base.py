@@ -2,35 +2,38 @@
 
 import math
 import random
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sized
-from functools import cache, lru_cache
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import cache, lru_cache, partial
 from threading import Condition
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar, get_type_hints
 
 from cachetools import TLRUCache, cached
+from flask import current_app
 from markupsafe import Markup
 from pydantic import BaseModel
 from sqlalchemy import Connection
+from werkzeug.exceptions import Conflict
+from werkzeug.utils import cached_property
 
-from game import Refusal
-from game.levels import Level
-from game.vocabulary import BadField
-from webapp.play.view import SeatView
-from webapp.rooms.activities.results import MoveRow, Outcome, OwnResults, count_placed
-from webapp.rooms.activities.screens import Screens
+from game.vocabulary import BadField, Refusal
+from webapp.drawing.stencils import stencil
+from webapp.rooms.activities.results import MoveRow, Outcome, OwnResults
 from webapp.rooms.distribution import Ranking
-from webapp.storage import picks, rooms, schema
+from webapp.storage import picks, rooms
 from webapp.storage.errors import Stale
-from webapp.storage.rooms import ActivityRow, Room, Student
+from webapp.storage.schema import ActivityRow, Room, Student
+from webapp.web.database import store
 from webapp.web.parsing import parsed
-
-Plan = TypeVar("Plan", bound=BaseModel)
-State = TypeVar("State", bound=BaseModel)
 
 NOT_OPEN = "That round is not open, so your move did not count."
 NOT_RUNNING = "That activity is not running."
 FOR_MEMBERS = "Only this course’s students can enter. Give your personal code, with --code."
+MOST_KEPT = 2048  # drawings of one macro, as a student may bet any number
+
+Kind = TypeVar("Kind", bound="Activity")
+Menu = dict[str, tuple[str, str]]  # each value's label, and its group or ""
+PhoneDrawer = Callable[[Student], Markup]
+MovesOf = Callable[[str], Iterable[MoveRow]]  # the rows of the export, by the student's id
 
 
 class Progress(NamedTuple):
@@ -45,14 +48,38 @@ class Progress(NamedTuple):
     can_repeat: bool = False
 
 
-class MenuItem(NamedTuple):
-    value: str
-    label: str
-    group: str = ""
-
-
 class Still(BaseModel):
     """The state of an activity that has only one screen."""
+
+
+class Paused(Conflict):
+    """Asks for a move to be sent again. It is no Refusal, which a route would draw in the page."""
+
+    description = "The room is paused."
+
+
+class Screens:
+    """The macros of templates/rooms/activities/KIND.html, which can all read the same facts.
+
+    Students who stand alike see the same thing, so a macro is drawn once for any arguments.
+    """
+
+    def __init__(self, kind: str, /, **facts: object) -> None:
+        template = current_app.jinja_env.get_template(f"rooms/activities/{kind}.html")
+        self.macros = vars(template.make_module(facts | {"screens": self}))
+        self.stencil = cache(self._stencil)
+
+    def __getattr__(self, name: str) -> Callable[..., Markup]:
+        setattr(self, name, drawn := lru_cache(MOST_KEPT)(self.macros[name]))
+        return drawn
+
+    def _stencil(self, *shared: object) -> Callable[..., Markup]:
+        """The macro `phone`, drawn with these first arguments and with holes for the rest."""
+        phone = self.macros["phone"]
+        return stencil(partial(phone, *shared), len(phone.arguments) - len(shared))
+
+
+shapes_of: Callable[[type], Any] = cache(get_type_hints)
 
 
 @lru_cache(maxsize=64)
@@ -61,49 +88,35 @@ def stored_plan(shape: Any, text: str) -> Any:
     return shape.model_validate_json(text)
 
 
-# Draws one phone, given the student and what they have picked in the open round.
-PhoneDrawer = Callable[[Student, float | None], Markup]
+class Activity:
+    """One thing that a room does, as one connection sees it.
 
-
-# Gives the rows of the export for the student with this id.
-MovesOf = Callable[[str], Iterable[MoveRow]]
-
-
-class Ballot(NamedTuple):
-    """The open round, and what one student has picked in it."""
-
-    code: str
-    step: int
-    activity: str
-    round: int
-    pick: float | None
-    words: str | None
-
-
-class Activity(ABC, Generic[Plan, State]):
-    """One thing that a room does.
-
-    The plan is fixed at the start, and the state changes as the class moves on. Both are stored.
-    Its template gets only the facts that are given to `screens`, so that no secret can leak.
+    Each kind annotates its `plan`, which is fixed at the start, and its `state`, which changes as
+    the class moves on. Both are stored. What it reads of the database is kept, so make a new one
+    after a change.
     """
 
+    plan: BaseModel
+    state: BaseModel
     kind: ClassVar[str]
-    plan_shape: type[Plan]
-    state_shape: type[State]
-    form_shape: type[BaseModel]  # what its form asks for, and a lesson's step may say
     offer: ClassVar[tuple[str, str]]  # its name, and a line about it
-    scored: ClassVar[bool] = True  # whether it is in exports and reports, and starts by itself
-    replays: ClassVar[bool] = False  # whether each student has a game that can be shown
-    at_own_pace: ClassVar[bool] = False  # students work by themselves, and make no picks
-    is_coursework: ClassVar[bool] = False  # a course lists it while it is open, and bars guests
-    bots_at_once: ClassVar[int] = 30  # for `move_bot`
+    form_shape: type[BaseModel] = Still  # what its form asks for, and a lesson's step may say
+    options: ClassVar[dict[str, Menu]] = {}  # for each field that is chosen from a fixed list
+    scored = True  # whether it is in exports and reports, and starts by itself
+    replays = False  # whether each student has a game that can be shown
+    at_own_pace = False  # students work by themselves, and make no picks
+    is_coursework = False  # a course lists it while it is open, and bars guests
+    bots_at_once = 30  # for `move_bot`
 
     # Starting it
 
     @classmethod
-    def plan_in(cls, fields: Mapping[str, object]) -> BaseModel:
+    def plan_in(cls, fields: Mapping[str, object]) -> Any:
         """The plan that a form or a lesson's step asks for. A bad one raises Refusal."""
-        return parsed(cls.form_shape, fields)
+        asked = parsed(cls.form_shape, filled(fields))
+        for name, menu in cls.options.items():
+            one_of(menu, name, getattr(asked, name))
+        return asked
 
     @classmethod
     def check(cls, db: Connection, plan: Any) -> None:
@@ -111,38 +124,66 @@ class Activity(ABC, Generic[Plan, State]):
 
     @classmethod
     @cache
-    def inputs(cls) -> dict[str, dict[str, Any]]:
+    def inputs(cls) -> Any:
         """The JSON Schema of each field, from which templates/rooms/step_form.html draws it."""
-        return dict(cls.form_shape.model_json_schema()["properties"])
+        return cls.form_shape.model_json_schema()["properties"]
 
     @classmethod
-    def menus(cls) -> dict[str, list[MenuItem]]:
-        """What can be chosen, for each field that is chosen from a list."""
-        return {}
+    def menus(cls) -> dict[str, Menu]:
+        return cls.options
 
     @classmethod
-    def level_in(cls, fields: Mapping[str, object]) -> Level | None:
-        """The level whose settings its form also asks for."""
-        return None
+    def level_in(cls, fields: Mapping[str, object]) -> Any:
+        """The level whose settings its form also asks for, if there is one."""
 
-    def __init__(self, row: ActivityRow) -> None:
-        self.row, self.id = row, row.id
-        self.plan: Plan = stored_plan(self.plan_shape, row.plan)
-        self.state = self.state_shape.model_validate_json(row.state)
+    def __init__(self, db: Connection, room: Room, row: ActivityRow) -> None:
+        self.db, self.room, self.row, self.id = db, room, row, row.id
+        shapes = shapes_of(type(self))
+        self.plan = stored_plan(shapes["plan"], row.plan)
+        self.state = shapes["state"].model_validate_json(row.state)
+
+    def earlier(self, *kinds: type[Kind]) -> list[Kind]:
+        """The room's activities of these kinds before this one, the latest first."""
+        return [
+            kind(self.db, self.room, row)
+            for row in reversed(rooms.ACTIVITIES.all(self.db, room=self.room.code))
+            for kind in kinds
+            if row.kind == kind.kind and row.started <= self.row.started
+        ]
+
+    def write_for(self, student: Student, method: Callable[..., Any], *details: object) -> Any:
+        """Run a method as a write job, on the activity and the student as they are by then."""
+
+        def job(db: Connection) -> Any:
+            room, row, seated = rooms.situation(db, student.room, student.player)
+            if not (row and row.id == self.id and seated):
+                raise Stale(NOT_RUNNING)
+            return method(type(self)(db, room, row), seated, *details)
+
+        return store().write(job)
+
+    def change_room(self, **changes: object) -> None:
+        """Store any changes to its room, and have the room's screens redrawn."""
+        self.room = rooms.change(self.db, self.room, **changes)
+
+    def require_running(self) -> None:
+        """Refuse a move in a paused room. It promises a later chance, so check the round first."""
+        if self.room.paused:
+            raise Paused
 
     # Moving it on
 
     @property
-    @abstractmethod
-    def title(self) -> str: ...
+    def title(self) -> str:
+        raise NotImplementedError
 
     @property
     def export_title(self) -> str:
         return self.title
 
     @property
-    @abstractmethod
-    def now(self) -> Progress: ...
+    def now(self) -> Progress:
+        raise NotImplementedError
 
     @property
     def unfinished(self) -> bool:
@@ -156,7 +197,7 @@ class Activity(ABC, Generic[Plan, State]):
     @property
     def is_fresh(self) -> bool:
         """Whether the class has yet to be moved on in it."""
-        return self.state == self.state_shape()
+        return self.state == type(self.state)()
 
     @property
     def choices(self) -> tuple[str, ...]:
@@ -169,34 +210,34 @@ class Activity(ABC, Generic[Plan, State]):
             raise Refusal(f"Choose one of the {len(self.choices)} choices, counting from 0.")
         return self.choices[int(value)]
 
-    def begin(self, db: Connection) -> None:
+    def begin(self) -> None:
         """Store whatever the first round needs."""
 
-    def advance(self, db: Connection, hands: int | None = None) -> None:
+    def advance(self, hands: int | None) -> None:
         """Take the `next_step`. `hands` is the room's choice by a show of hands."""
-        raise NotImplementedError
-
-    def repeat(self, db: Connection) -> None:
-        raise NotImplementedError
 
     def go_back(self) -> None:
-        raise NotImplementedError
+        """Take the `back_step`."""
 
-    def save(self, db: Connection) -> None:
-        rooms.ACTIVITIES.change(db, {"state": self.state.model_dump_json()}, id=self.id)
+    def repeat(self) -> None:
+        """Ask again, when it `can_repeat`."""
 
-    def done(self, db: Connection) -> set[str]:
+    def save(self) -> None:
+        rooms.ACTIVITIES.change(self.db, {"state": self.state.model_dump_json()}, id=self.id)
+
+    def done(self) -> set[str]:
         """The students who have done what is asked of them just now."""
-        return set(picks.of_round(db, self.id, self.now.open_round or 0))
+        return set(picks.of_round(self.db, self.id, self.now.open_round or 0))
 
-    def done_count(self, db: Connection) -> int:
+    def done_count(self) -> int:
         """How many students still in the room are `done`. Removing one withdraws their pick."""
         if self.at_own_pace:
-            return len(self.done(db) & {each.id for each in rooms.present(db, self.row.room)})
-        return schema.count(db, schema.picks, activity_id=self.id, round=self.now.open_round or 0)
+            return len(self.done() & {each.id for each in rooms.present(self.db, self.room.code)})
+        number = self.now.open_round or 0
+        return picks.PICKS.count(self.db, activity_id=self.id, round=number)
 
-    def has_everyone_moved(self, db: Connection) -> bool:
-        return 0 < rooms.present_count(db, self.row.room) == self.done_count(db)
+    def has_everyone_moved(self) -> bool:
+        return 0 < rooms.present_count(self.db, self.room.code) == self.done_count()
 
     # Its results
 
@@ -205,44 +246,44 @@ class Activity(ABC, Generic[Plan, State]):
         """Whether a show of hands decided the latest round."""
         return False
 
-    def outcomes(self, db: Connection) -> dict[str, Outcome]:
+    @cached_property
+    def students(self) -> list[Student]:
+        return rooms.STUDENTS.all(self.db, room=self.room.code)
+
+    @cached_property
+    def removed(self) -> set[str]:
+        return {each.id for each in rooms.STUDENTS.all(self.db, room=self.room.code, removed=True)}
+
+    def results(self) -> dict[str, Outcome]:
         """How each student who took part did, by their id, even if they have been removed."""
         return {}
 
-    def removed(self, db: Connection) -> set[str]:
-        return {each.id for each in rooms.students_of(db, self.row.room, removed=True)}
-
-    def placed(self, db: Connection, outcomes: dict[str, Outcome]) -> dict[str, Outcome]:
-        """Give a place to each student who has a merit and has not been removed."""
+    @cached_property
+    def outcomes(self) -> dict[str, Outcome]:
+        """The results, with a place for each student who has a merit and has not been removed."""
+        results = self.results()
         merits = {
-            who: merit
-            for who in outcomes.keys() - self.removed(db)
-            if (merit := outcomes[who].merit) is not None
+            who: each.merit
+            for who, each in results.items()
+            if each.merit is not None and who not in self.removed
         }
         ranking = Ranking(merits.values())
-        return outcomes | {
-            who: outcomes[who]._replace(place=ranking.place(merits[who])) for who in merits
+        return results | {
+            who: results[who]._replace(place=ranking.place(merit), among=len(merits))
+            for who, merit in merits.items()
         }
 
-    def moves(self, db: Connection) -> MovesOf:
+    def moves(self) -> MovesOf:
         raise NotImplementedError
 
-    def own_results(self, db: Connection, student: Student, version: int) -> OwnResults:
-        """What one student is shown of it afterwards, at this version of the room."""
-        outcomes = shared_outcomes(db, self, version)
-        return OwnResults(self.title, outcomes.get(student.id), count_placed(outcomes))
+    def own_results(self, student: Student) -> OwnResults:
+        """What one student is shown of it afterwards."""
+        return OwnResults(self.title, shared_outcomes(self).get(student.id))
 
     def score_needed(self, milestone: str) -> str | None:
         """The score that would earn this milestone of a course here, in words."""
-        return None
 
-    def check_replay(self) -> None:
-        """Refuse to put a student's game on the projector, if that would spoil the others'."""
-
-    def replay_length(self, db: Connection, student_id: str) -> int:
-        raise NotImplementedError
-
-    # Its screens
+    # Its screens. A template gets only the facts given to `screens`, so that no secret can leak.
 
     @property
     def is_lobby(self) -> bool:
@@ -250,51 +291,49 @@ class Activity(ABC, Generic[Plan, State]):
         return False
 
     def screens(self, **facts: object) -> Screens:
-        """Its template's macros, which can read these facts, and its title, status and choices."""
         return Screens(
-            self.kind, title=self.title, status=self.now.status, choices=self.choices, **facts
+            self.kind,
+            id=self.id,
+            room=self.room,
+            title=self.title,
+            now=self.now,
+            choices=self.choices,
+            **facts,
         )
 
-    def ballot(self, room: Room, pick: float | None = None) -> Ballot | None:
-        if (number := self.now.open_round) is None:
-            return None
-        words = None if pick is None else self.described(pick)
-        return Ballot(room.code, room.step, self.id, number, pick, words)
-
-    def shown(self, db: Connection) -> Screens:
+    def shown(self) -> Screens:
         """Its screens as they are now."""
         return self.screens()
 
-    def phones(self, db: Connection, room: Room) -> PhoneDrawer:
-        """A function that draws one phone. It is kept until the room changes."""
-        return to_all(self.shown(db).phone())
+    def own_parts(self) -> Mapping[str, object]:
+        """What the macro `phone` is given for each student. Any other gets None."""
+        return {}
 
-    def projector(self, db: Connection) -> Markup:
-        return self.shown(db).projector()
+    def phones(self) -> PhoneDrawer:
+        """A function that draws one phone. It is kept until the room changes, so it cannot read."""
+        phone, own = self.shown().phone, self.own_parts()
+        return lambda student: phone(own.get(student.id))
 
-    def resumed(self, db: Connection, student: Student) -> Markup | None:
-        """What a freshly loaded phone shows, where that is more than a live update carries."""
-        return None
+    def projector(self) -> Markup:
+        return self.shown().projector()
 
-    def open_work(self, student: Student, again: bool) -> Markup:
-        """Begin a student's own work, unless they have already, and draw it."""
-        raise Stale("That activity has ended.")
-
-    def replay(self, db: Connection, student_id: str, at: int) -> SeatView:
-        """One student's game after round `at`, without their name."""
-        raise NotImplementedError
-
-    def report(self, db: Connection) -> Markup:
+    def report(self) -> Markup:
         """Its section of the instructor's printed report."""
-        return self.projector(db)
+        return self.projector()
+
+    def open_work(self, student: Student, again: bool) -> None:
+        """Begin a student's own work, unless they have already."""
+
+    def own_work(self, student: Student) -> Markup | None:
+        """A student's own work, while it is open. A live update does not carry it."""
 
     # Programs and bots
 
-    def api_view(self, db: Connection, student: Student, since: int) -> dict[str, object]:
+    def api_view(self, student: Student, since: int) -> dict[str, object]:
         """Its part of the room's state in the API, with the history from round `since`."""
         return {}
 
-    def api_start(self, db: Connection, room: Room, student: Student, again: bool) -> None:
+    def api_start(self, student: Student, again: bool) -> object:
         """A write job: begin what a program plays at its own pace."""
         raise Stale("The room is in neither a self-paced game nor a competition.")
 
@@ -302,21 +341,27 @@ class Activity(ABC, Generic[Plan, State]):
         """Take a move in a program's own game. Returns the answer, or None for the room's state."""
         raise Stale(NOT_OPEN)
 
-    def move_bot(self, bot: Student, luck: random.Random) -> None:
+    def move_bot(self, bot: Student) -> None:
         """Take a rehearsal bot a step further in its own work."""
-        raise NotImplementedError
 
-    def bot_picker(self, db: Connection, luck: random.Random) -> Callable[[Student], float]:
-        """How rehearsal bots pick, from what a student could see."""
-        return lambda _: luck.randrange(len(self.choices))
-
-
-AnyActivity = Activity[Any, Any]
-Kind = TypeVar("Kind", bound=AnyActivity)
+    def bot_pick(self, bot: Student) -> float:
+        """A rehearsal bot's pick, from what a student could see."""
+        return random.randrange(len(self.choices))
 
 
-def to_all(screen: Markup) -> PhoneDrawer:
-    return lambda student, pick: screen
+def moment_of(activity: Activity) -> tuple[object, int, bool]:
+    return activity.row, activity.room.version, activity.at_own_pace and activity.ended_at is None
+
+
+def expiry(moment: tuple[object, int, bool], outcomes: Collection[str], now: float) -> float:
+    """Own work changes no version, so while it goes on a hall is added up once a second."""
+    return now + len(outcomes) / 1000 if moment[-1] else math.inf
+
+
+@cached(TLRUCache(64, expiry), moment_of, condition=Condition())
+def shared_outcomes(activity: Activity) -> dict[str, Outcome]:
+    """The outcomes, worked out once for a whole hall that asks at this version of the room."""
+    return activity.outcomes
 
 
 def filled(fields: Mapping[str, object]) -> dict[str, object]:
@@ -327,27 +372,7 @@ def filled(fields: Mapping[str, object]) -> dict[str, object]:
 def one_of(options: Collection[str], field: str, given: object) -> str:
     """What was given for this field of a plan, if it is one of the options."""
     if (chosen := str(given)) not in options:
+        listed = ", ".join(filter(None, options))
         instead = f", not “{chosen[:40]}”" if given else ""
-        raise BadField(f"The {field} must be one of {', '.join(options)}{instead}.", field)
+        raise BadField(f"The {field} must be one of {listed}{instead}.", field)
     return chosen
-
-
-def earlier(db: Connection, step: ActivityRow, kind: type[Kind]) -> Iterator[Kind]:
-    """The room's activities of this kind before this step, the latest first."""
-    rows = rooms.ACTIVITIES.all(db, room=step.room, kind=kind.kind)
-    return (kind(row) for row in reversed(rows) if row.started <= step.started)
-
-
-def moment_of(db: Connection, activity: AnyActivity, version: int) -> tuple[object, int, bool]:
-    return activity.row, version, activity.at_own_pace and activity.ended_at is None
-
-
-def expiry(moment: tuple[object, int, bool], outcomes: Sized, now: float) -> float:
-    """Own work changes no version, so while it goes on a hall is added up once a second."""
-    return now + len(outcomes) / 1000 if moment[-1] else math.inf
-
-
-@cached(TLRUCache(64, expiry), moment_of, condition=Condition())
-def shared_outcomes(db: Connection, activity: AnyActivity, version: int) -> dict[str, Outcome]:
-    """The outcomes, worked out once for a whole hall that asks at this version of the room."""
-    return activity.outcomes(db)

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 from pydantic import BaseModel
-from sqlalchemy import Connection
 
 from game.boards.duel import Bout, DuelTurn
 from game.levels import LEVELS
@@ -17,16 +16,14 @@ from game.records import Move
 from game.referee import Referee
 from webapp.boards.duel import ending_of, told
 from webapp.drawing import charts
-from webapp.drawing.numbers import amount
 from webapp.drawing.stencils import stencil
 from webapp.play import actions
-from webapp.rooms.activities.base import MovesOf, PhoneDrawer, Progress, to_all
+from webapp.rooms.activities.base import MovesOf, PhoneDrawer, Progress, Screens
 from webapp.rooms.activities.results import MoveRow, Outcome
-from webapp.rooms.activities.rounds import CrowdGame, RoundsState
-from webapp.rooms.activities.screens import Screens
+from webapp.rooms.activities.rounds import RoundByRound, RoundsState
 from webapp.rooms.distribution import histogram
 from webapp.storage import picks, rooms
-from webapp.storage.rooms import Room, Student
+from webapp.storage.schema import Student
 from webapp.web.addresses import qr_code
 from webapp.web.pages import macro
 
@@ -56,18 +53,18 @@ class Duellist(BaseModel):
     bout: Bout | None = None  # once a round has been played
 
 
-class Duels(CrowdGame[Paired, Duellist]):
-    kind = "duel"
-    title = "The duel"
-    state_shape, standing_shape = Paired, Duellist
-    own_level = LEVELS["duel"]
+class Duels(RoundByRound[Duellist]):
+    state: Paired
+    kind, title = "duel", "The duel"
     offer = "Duel", "In pairs, one drives and the other jams"
+    nobody = Duellist()
+    own_level = LEVELS["duel"]
 
     @property
     def now(self) -> Progress:
         return super().now if self.state.paired else Progress("Not paired yet", "Pair everyone")
 
-    def begin(self, db: Connection, entrant: str = "") -> None:
+    def begin(self, entrant: str = "") -> None:
         """Do nothing: each duel is kept in its two seats, so the class has no game of its own."""
 
     def bout(self, seat: Duellist) -> Bout:
@@ -82,32 +79,28 @@ class Duels(CrowdGame[Paired, Duellist]):
         """Whether this seat drives in the open round."""
         return seat.drives_first == (self.state.played < self.plan.setup.rounds // 2)
 
-    def has_everyone_moved(self, db: Connection) -> bool:
-        if self.state.away:
-            return bool(self.done(db) - {self.state.away})
-        return super().has_everyone_moved(db)
+    def has_everyone_moved(self) -> bool:
+        away = self.state.away
+        return bool(self.done() - {away}) if away else super().has_everyone_moved()
 
-    def advance(self, db: Connection, hands: int | None = None) -> None:
+    def advance(self, hands: int | None) -> None:
         if self.state.paired:
-            self.reveal(db)
-        else:
-            self.pair(db)
-
-    def pair(self, db: Connection) -> None:
-        ids = [student.id for student in rooms.present(db, self.row.room)]
+            super().advance(hands)
+            return
+        ids = [student.id for student in rooms.present(self.db, self.room.code)]
         actions.chance.shuffle(ids)
-        seats = dict.fromkeys(ids, Duellist())
+        seats = dict.fromkeys(ids, self.nobody)
         for first, second in zip(ids[::2], ids[1::2], strict=False):
             seats[first] = Duellist(partner=second)
             seats[second] = Duellist(partner=first, drives_first=False)
-        picks.save_standings(db, self.id, seats)
-        self.state = Paired(paired=True)
+        picks.save_standings(self.db, self.id, seats)
+        self.state.paired = True
 
     def bouts_after(self, seats: dict[str, Duellist], chosen: dict[str, int]) -> dict[str, Bout]:
         """Have the referee settle the open round of each duel. An empty seat gets the algorithm."""
         referee, chance = Referee(self.plan.setup), actions.chance
         position = replace(referee.begin(chance), played=self.state.played)
-        first_half = self.drives(Duellist())
+        first_half = self.drives(self.nobody)
 
         @cache
         def turn_after(learner: Move, adversary: Move) -> DuelTurn:
@@ -132,28 +125,19 @@ class Duels(CrowdGame[Paired, Duellist]):
             bouts[second] = bouts[first].flipped
         return bouts
 
-    def reveal(self, db: Connection) -> None:
-        """Play the open round. Whoever came too late to be paired faces the algorithm."""
-        chosen = self.chosen(db)
-        seats = dict.fromkeys(chosen, Duellist()) | self.standings(db)
+    def settle(self, chosen: dict[str, int], hands: int | None) -> dict[str, Duellist]:
+        """Whoever came too late to be paired faces the algorithm."""
+        state, seats = self.state, dict.fromkeys(chosen, self.nobody) | self.every_standing
         bouts = self.bouts_after(seats, chosen)
-        picks.save_standings(
-            db,
-            self.id,
-            {who: seat.model_copy(update={"bout": bouts[who]}) for who, seat in seats.items()},
-        )
         drivers = {who: road for who, road in chosen.items() if self.drives(seats[who])}
         jammed = {who: bouts[who].theirs[-1] for who in drivers}
         caught = sum(drivers[who] == road for who, road in jammed.items())
         risk = sum(self.bout(seats[who]).robots_odds(True)[road] for who, road in jammed.items())
-        self.state = Paired(
-            played=self.state.played + 1,
-            paired=True,
-            days=(*self.state.days, DuelRound(len(drivers), caught, round(risk, 6))),
-            driven=self.split_of(drivers),
-            jammed=self.split_of({who: chosen[who] for who in chosen.keys() - drivers.keys()}),
-            away="" if self.state.away in chosen else self.state.away,
-        )
+        state.days += (DuelRound(len(drivers), caught, round(risk, 6)),)
+        state.driven = self.split_of(drivers)
+        state.jammed = self.split_of({who: chosen[who] for who in chosen.keys() - drivers.keys()})
+        state.away = "" if state.away in chosen else state.away
+        return {who: seat.model_copy(update={"bout": bouts[who]}) for who, seat in seats.items()}
 
     def outcome(self, mine: Duellist) -> Outcome:
         bout = self.bout(mine)
@@ -162,8 +146,7 @@ class Duels(CrowdGame[Paired, Duellist]):
         score = own - theirs if 2 * bout.own_moves > len(bout.mine) else None
         return Outcome(bout.own_moves, own, score=score, merit=score, sentence=ending_of(bout).what)
 
-    def moves(self, db: Connection) -> MovesOf:
-        seats = self.standings(db)
+    def moves(self) -> MovesOf:
         return lambda who: (
             MoveRow(
                 number,
@@ -171,81 +154,71 @@ class Duels(CrowdGame[Paired, Duellist]):
                 int(turn.drives and turn.is_caught),
                 turn.robot_for_me,
             )
-            for number, turn in self.numbered_turns(seats.get(who, Duellist()))
+            for number, turn in self.numbered_turns(self.every_standing.get(who, self.nobody))
         )
 
-    def facts(self, db: Connection, standings: dict[str, Duellist]) -> dict[str, object]:
-        return {"goal": self.presenter.goal(), "told": told}
-
-    def phones(self, db: Connection, room: Room) -> PhoneDrawer:
+    def phones(self) -> PhoneDrawer:
+        screens = self.shown()
         if not self.state.paired:
-            link, screens = f"{room.address}/duel/{room.code}", self.screens()
-            return to_all(
-                screens.invitation(link, qr_code(link)) if room.host else screens.unpaired()
+            link = f"{self.room.address}/duel/{self.room.code}"
+            waiting = (
+                screens.invitation(link, qr_code(link)) if self.room.host else screens.unpaired()
             )
-        seats, screens, phone = self.phone_parts(db, room)
-        names = {each.id: each.shown_in(room) for each in rooms.students_of(db, room.code)}
-        jams = stencil(macro("boards/duel.html", "jams"), 4)
-        nobody, is_over = Duellist(), not self.now.open_round
+            return lambda student: waiting
+        names = {each.id: each.shown_in(self.room) for each in self.students}
+        jams, is_over = stencil(macro("boards/duel.html", "jams"), 4), not self.now.open_round
 
-        def draw(student: Student, pick: float | None) -> Markup:
-            seat = seats.get(student.id, nobody)
+        def draw(student: Student) -> Markup:
+            seat = self.mine(student.id)
             bout, other = self.bout(seat), names.get(seat.partner, "the robot")
             eager = {student.id: "you", seat.partner: "friend", "": ""}.get(self.state.eager, "")
-            return phone(pick, bout.latest, self.drives(seat), eager)(
+            return screens.stencil(bout.latest, self.drives(seat), eager)(
                 jams(*map(str, bout.jams), "Stuck: you", f"Stuck: {other}"),
                 screens.ending(bout, ending_of(bout), bool(seat.partner)) if is_over else "",
             )
 
         return draw
 
-    def shown(self, db: Connection) -> Screens:
-        state, foresight = self.state, None
-        if self.now.next_step is None:
-            bouts = map(self.bout, self.standings(db, removed=False).values())
-            if shares := [each.predictability() for each in bouts if each.own_moves]:
-                percents = [100 * share for share in shares]
-                spread = histogram(percents, "students, by moves foreseen (%)", 190, places=0)
-                foresight = fmean(shares), spread
+    def shown(self) -> Screens:
+        days = self.state.days
+
+        def totals(label: str, colour: str, jams: list[float], dashed: bool) -> charts.Line:
+            points = list(enumerate(accumulate(jams, initial=0.0)))
+            return charts.Line(label, colour, points, dashed=dashed)
+
         return self.screens(
             goal=self.presenter.goal(),
-            driven=state.driven,
-            jammed=state.jammed,
-            traffic=[count / max(*state.jammed, 1) for count in state.jammed],
-            drives=sum(day.drivers for day in state.days),
-            caught=sum(day.caught for day in state.days),
-            risk=sum(day.risk for day in state.days),
-            chart=self.chart(),
-            foresight=foresight,
+            told=told,
+            days=days,
+            driven=self.state.driven,
+            jammed=self.state.jammed,
+            traffic=[count / max(*self.state.jammed, 1) for count in self.state.jammed],
+            foresight=self.foresight,
+            chart=self.race(
+                totals("Randomized, expected", "violet", [day.risk for day in days], True),
+                totals("The class", "learner", [day.caught for day in days], False),
+            ),
         )
 
-    def chart(self) -> Markup:
-        days, lines = self.state.days, []
-        for label, colour, jams in (
-            ("Randomized, expected", "violet", [day.risk for day in days]),
-            ("The class", "learner", [day.caught for day in days]),
-        ):
-            totals = list(enumerate(accumulate(jams, initial=0.0)))
-            lines.append(charts.Line(label, colour, totals, dashed=colour == "violet"))
-        summary = " ".join(f"{line.label}: {amount(line.points[-1][1])} jams." for line in lines)
-        across = charts.rounds_axis(self.plan.setup.rounds)
-        return charts.line_chart(lines, across, charts.covering(lines, "jams"), summary, 200)
+    def foresight(self) -> tuple[float, Markup] | None:
+        """The share of the class's moves that a watching learner foresaw, and its spread."""
+        bouts = map(self.bout, self.standings.values())
+        if not (shares := [each.predictability() for each in bouts if each.own_moves]):
+            return None
+        percents = [100 * share for share in shares]
+        return fmean(shares), histogram(percents, "students, by moves foreseen (%)", 190, places=0)
 
-    def api_view(self, db: Connection, student: Student, since: int) -> dict[str, object]:
-        seat = self.standing_of(db, student)
-        return {
-            "round": self.state.played + 1,
-            "rounds": self.plan.setup.rounds,
-            "experts": self.choices,
-            "drives": self.drives(seat),
-            "history": [
-                {
-                    "round": number,
-                    "choice": None if turn.robot_for_me else turn.mine,
-                    "drives": turn.drives,
-                    "opponent": turn.theirs,
-                }
-                for number, turn in self.numbered_turns(seat)
-                if number >= since
-            ],
-        }
+    def api_history(self, student: Student, since: int) -> list[dict[str, object]]:
+        return [
+            {
+                "round": number,
+                "choice": None if turn.robot_for_me else turn.mine,
+                "drives": turn.drives,
+                "opponent": turn.theirs,
+            }
+            for number, turn in self.numbered_turns(self.standing_of(student))
+            if number >= since
+        ]
+
+    def api_standing(self, student: Student) -> dict[str, object]:
+        return {"experts": self.choices, "drives": self.drives(self.standing_of(student))}

@@ -4,44 +4,30 @@ import math
 import random
 import time
 from collections import Counter
-from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
 from markupsafe import Markup
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection
+from werkzeug.utils import cached_property
 
 from webapp.drawing.numbers import counted
 from webapp.exercises import catalogue, work
-from webapp.exercises.catalogue import Exercise, exercise_called
 from webapp.exercises.dealing import impostors_in
 from webapp.exercises.instances import failure_of
 from webapp.exercises.lines import ProofLine
 from webapp.exercises.questions import OnBoard
 from webapp.exercises.theorist.conjecture import StillSearching
 from webapp.exercises.view import view_of
-from webapp.rooms.activities.base import (
-    Activity,
-    MenuItem,
-    MovesOf,
-    PhoneDrawer,
-    Progress,
-    to_all,
-)
-from webapp.rooms.activities.falling_bounds import (
-    ClassBound,
-    bounds_in,
-    reply_to,
-    shared_conjecture,
-)
+from webapp.rooms.activities import falling_bounds
+from webapp.rooms.activities.base import Activity, Menu, MovesOf, Progress, Screens
 from webapp.rooms.activities.results import MoveRow, Outcome, OwnResults, by_student
-from webapp.rooms.activities.screens import Screens
 from webapp.storage import attempts
-from webapp.storage.answers import Answer, Slip
+from webapp.storage.answers import Answer
 from webapp.storage.attempts import ATTEMPTS, Attempt, Summary
 from webapp.storage.keys import new_token
-from webapp.storage.rooms import Room, Student
+from webapp.storage.schema import Student
 from webapp.web.database import store
 from webapp.web.pages import macro
 from webapp.web.submissions import Arrival
@@ -64,29 +50,29 @@ class Working(BaseModel):
     false_pages: int = 0
     stage: int = 0  # 0 while students work, 1 for their slips, and then each of those pages
     closed_at: float = 0
-    bounds: list[ClassBound] = []  # after a conjecture, each has a page
+    bounds: list[falling_bounds.ClassBound] = []  # after a conjecture, each has a page
 
 
-class InClass(Activity[Chosen, Working]):
+class InClass(Activity):
+    plan: Chosen
+    state: Working
     kind = "exercise"
-    plan_shape, state_shape = Chosen, Working
+    offer = "A puzzle or a drill", "Everyone works, and then sees the common slips"
     form_shape = Chosen
     at_own_pace = True
-    offer = "A puzzle or a drill", "Everyone works, and then sees the common slips"
 
     @classmethod
-    def menus(cls) -> dict[str, list[MenuItem]]:
-        offered = (each for topic in store().fetch(catalogue.offered) for each in topic.exercises)
-        return {
-            "exercise": [
-                MenuItem(each.slug, each.title, "Proofs" if each.puzzle else "Other exercises")
-                for each in offered
-            ]
+    def menus(cls) -> dict[str, Menu]:
+        menu = {
+            each.slug: (each.title, "Proofs" if each.puzzle else "Other exercises")
+            for topic in store().fetch(catalogue.offered)
+            for each in topic.exercises
         }
+        return {"exercise": menu}
 
     @classmethod
     def check(cls, db: Connection, plan: Any) -> None:
-        exercise_called(db, plan.exercise)
+        catalogue.exercise_called(db, plan.exercise)
 
     @property
     def title(self) -> str:
@@ -94,25 +80,25 @@ class InClass(Activity[Chosen, Working]):
 
     @property
     def now(self) -> Progress:
-        stage = self.state.stage
+        stage, first_of_proof = self.state.stage, 2 + self.state.false_pages
         if not stage:
             return Progress(
                 "At your own pace", "Show where the class went wrong", awaits="finished"
             )
         if self.state.bounds:
-            onward = "Let the imp attack" if stage <= self.state.pages else None
-            return Progress("Our bounds", onward, "Back" if stage > 1 else "Reopen the exercise")
-        first_of_proof = 2 + self.state.false_pages
-        if stage > self.state.pages:
-            onward = None
-        elif stage + 1 == first_of_proof:
-            onward = "Show the proof"
+            status, onward = "Our bounds", "Let the imp attack"
+        elif stage == 1:
+            status, onward = "Where we went wrong", "Show the false lines"
         else:
-            onward = "Show the false lines" if stage == 1 else "Show the next lines"
-        if stage == 1:
-            return Progress("Where we went wrong", onward, "Reopen the exercise", awaits="finished")
+            status = "The false lines" if stage < first_of_proof else "The proof"
+            onward = "Show the next lines"
+        if stage + 1 == first_of_proof and not self.state.bounds:
+            onward = "Show the proof"
         return Progress(
-            "The false lines" if stage < first_of_proof else "The proof", onward, "Back"
+            status,
+            onward if stage <= self.state.pages else None,
+            "Back" if stage > 1 else "Reopen the exercise",
+            awaits=None if stage > 1 or self.state.bounds else "finished",
         )
 
     @property
@@ -123,143 +109,134 @@ class InClass(Activity[Chosen, Working]):
     def ended_at(self) -> float | None:
         return self.state.closed_at if self.state.stage else self.row.ended
 
-    def exercise(self, db: Connection) -> Exercise:
-        return exercise_called(db, self.plan.exercise)
+    @cached_property
+    def exercise(self) -> catalogue.Exercise:
+        return catalogue.exercise_called(self.db, self.plan.exercise)
 
-    def begin(self, db: Connection) -> None:
-        exercise = self.exercise(db)
-        lines = len(exercise.puzzle.proof) if exercise.puzzle else 0
-        false_pages = math.ceil(len(false_lines_of(exercise)) / FALSE_SHOWN)
+    def false_lines(self) -> list[ProofLine]:
+        """Those that “Break it” deals. All are shown, as neighbours had different ones."""
+        puzzle = self.exercise.puzzle
+        return impostors_in(puzzle) if puzzle and self.exercise.slug.startswith("break-") else []
+
+    def begin(self) -> None:
+        lines = len(self.exercise.puzzle.proof) if self.exercise.puzzle else 0
+        false_pages = math.ceil(len(self.false_lines()) / FALSE_SHOWN)
         pages = false_pages + math.ceil(lines / LINES_SHOWN)
-        self.state = Working(title=exercise.title, pages=pages, false_pages=false_pages)
+        self.state = Working(title=self.exercise.title, pages=pages, false_pages=false_pages)
 
-    def advance(self, db: Connection, hands: int | None = None) -> None:
+    def advance(self, hands: int | None) -> None:
         if not self.state.stage:
             self.state.closed_at = time.time()
-            if question := shared_conjecture(self.exercise(db)):
-                tries = ATTEMPTS.all(db, venue=VENUE, venue_id=self.id)
-                self.state.bounds = bounds_in(tries, question)
+            if question := falling_bounds.shared_conjecture(self.exercise):
+                self.state.bounds = falling_bounds.bounds_in(self.every_attempt(), question)
                 self.state.pages = len(self.state.bounds)
         self.state.stage += 1
 
     def go_back(self) -> None:
         self.state.stage -= 1
 
+    def every_attempt(self) -> list[Attempt]:
+        return ATTEMPTS.all(self.db, venue=VENUE, venue_id=self.id)
+
     def blank_attempt(self, student: Student) -> Attempt:
         return Attempt(new_token(), student.player, self.plan.exercise, VENUE, self.id, student.id)
 
-    def latest(self, db: Connection, student: Student) -> Attempt | None:
-        return ATTEMPTS.first(db, student_id=student.id, venue_id=self.id)
+    def latest(self, student: Student) -> Attempt | None:
+        return ATTEMPTS.first(self.db, student_id=student.id, venue_id=self.id)
 
-    def tries(self, db: Connection) -> dict[str, list[Summary]]:
+    @cached_property
+    def tries(self) -> dict[str, list[Summary]]:
         """The tries of each student who has answered anything, the first try first."""
-        summaries = reversed(attempts.summaries(db, venue=VENUE, venue_id=self.id))
+        summaries = reversed(attempts.summaries(self.db, venue=VENUE, venue_id=self.id))
         return by_student((str(each.student_id), each) for each in summaries if each.answered)
 
-    def done(self, db: Connection) -> set[str]:
-        return attempts.students_done(db, VENUE, self.id)
+    def done(self) -> set[str]:
+        return attempts.students_done(self.db, VENUE, self.id)
 
-    def outcomes(self, db: Connection) -> dict[str, Outcome]:
+    def results(self) -> dict[str, Outcome]:
         """How each student's first try went. Nobody is ranked."""
         return {
             who: Outcome(
                 first.answered, first.misses, finished=first.over, sentence=how_it_went(first)
             )
-            for who, (first, *_) in self.tries(db).items()
+            for who, (first, *_) in self.tries.items()
         }
 
-    def own_results(self, db: Connection, student: Student, version: int) -> OwnResults:
-        results, attempt = super().own_results(db, student, version), self.latest(db, student)
-        return results._replace(attempt_id=attempt and attempt.id)
+    def own_results(self, student: Student) -> OwnResults:
+        attempt = self.latest(student)
+        return super().own_results(student)._replace(attempt_id=attempt and attempt.id)
 
-    def moves(self, db: Connection) -> MovesOf:
-        every = reversed(ATTEMPTS.all(db, venue=VENUE, venue_id=self.id))
-        tries = by_student((str(each.student_id), each) for each in every)
+    def moves(self) -> MovesOf:
+        tries = by_student((str(each.student_id), each) for each in reversed(self.every_attempt()))
         return lambda who: (
             MoveRow(answer.question + 1, verdict_on(answer), int(bool(answer.slip)), game=number)
             for number, attempt in enumerate(tries[who], 1)
             for answer in attempt.answers
         )
 
-    def phones(self, db: Connection, room: Room) -> PhoneDrawer:
-        screens = self.shown(db)
-        if not self.state.stage:
-            return to_all(screens.phone(self.id, room.code))
-        sentences = {who: outcome.sentence for who, outcome in self.outcomes(db).items()}
-        return lambda student, pick: screens.ended(sentences.get(student.id))
+    def own_parts(self) -> dict[str, Outcome]:
+        return self.outcomes if self.state.stage else {}
 
-    def drawn(self, db: Connection, attempt: Attempt) -> Markup:
-        view = view_of(db, attempt, attempt.player)
-        return macro("rooms/own_work.html", "own_exercise")(self.id, view)
+    def open_work(self, student: Student, again: bool) -> None:
+        if not store().fetch(ATTEMPTS.count, student_id=student.id, venue_id=self.id):
+            work.start(self.blank_attempt(student))
 
-    def resumed(self, db: Connection, student: Student) -> Markup | None:
-        attempt = None if self.state.stage else self.latest(db, student)
-        return attempt and self.drawn(db, attempt)
+    def own_work(self, student: Student) -> Markup | None:
+        attempt = None if self.state.stage else self.latest(student)
+        draw = macro("exercises/exercise.html", "exercise")
+        return attempt and draw(view_of(self.db, attempt, attempt.player))
 
-    def open_work(self, student: Student, again: bool) -> Markup:
-        attempt = store().fetch(self.latest, student)
-        return store().fetch(self.drawn, attempt or work.start(self.blank_attempt(student)))
-
-    def move_bot(self, bot: Student, luck: random.Random) -> None:
+    def move_bot(self, bot: Student) -> None:
         with suppress(StillSearching):
-            store().write(self.answer_as_bot, bot, luck)
+            self.write_for(bot, InClass.answer_as_bot)
 
-    def answer_as_bot(self, db: Connection, bot: Student, luck: random.Random) -> None:
-        now, skill = Arrival(time.time()), random.Random(bot.id).uniform(0.4, 1)
-        attempt = self.latest(db, bot) or work.begin(
+    def answer_as_bot(self, bot: Student) -> None:
+        db, now, skill = self.db, Arrival(time.time()), random.Random(bot.id).uniform(0.4, 1)
+        attempt = self.latest(bot) or work.begin(
             db, work.dealt(db, self.blank_attempt(bot)), now, resume=True
         )
         question = work.question_in(attempt)
         if isinstance(question, OnBoard):
             work.record(db, attempt, question.won(), now)
         else:
-            given = question.key() if luck.random() < skill else question.guess(luck)
+            given = question.key() if random.random() < skill else question.guess(random.Random())
             work.store_answer(db, attempt, attempt.answered, work.marked(attempt, given), now)
 
-    def shown(self, db: Connection) -> Screens:
+    def shown(self) -> Screens:
         """Its screens, with the page of the proof that is showing, if one is."""
-        exercise, page = self.exercise(db), self.state.stage - 2 - self.state.false_pages
-        proof = list(enumerate(exercise.puzzle.proof, 1)) if exercise.puzzle and page >= 0 else []
+        puzzle, page = self.exercise.puzzle, self.state.stage - 2 - self.state.false_pages
+        proof = list(enumerate(puzzle.proof, 1)) if puzzle and page >= 0 else []
         lines = proof[LINES_SHOWN * page :][:LINES_SHOWN]
-        return self.screens(exercise=exercise, lines=lines)
+        return self.screens(exercise=self.exercise, lines=lines, closed=self.state.stage)
 
-    def projector(self, db: Connection) -> Markup:
-        exercise, page = self.exercise(db), self.state.stage - 2
+    def projector(self) -> Markup:
+        exercise, page = self.exercise, self.state.stage - 2
         if self.state.stage and (bounds := self.state.bounds):
-            reply = reply_to(bounds, page, exercise)
+            reply = falling_bounds.reply_to(bounds, page, exercise)
             given = exercise.make(random.Random(), None).given
             return self.screens(bounds=bounds, at=page, reply=reply, given=given).falling()
         if self.state.stage == 1:
-            return self.report(db)
+            return self.report()
         if (puzzle := exercise.puzzle) and page in range(self.state.false_pages):
-            false = false_lines_of(exercise)[FALSE_SHOWN * page :][:FALSE_SHOWN]
-            failures = [failure_of(puzzle.setup, puzzle.claim_of(line)) for line in false]
-            return self.screens(failures=zip(false, failures, strict=True)).false_lines()
-        return self.shown(db).projector()
+            false = self.false_lines()[FALSE_SHOWN * page :][:FALSE_SHOWN]
+            failures = [(line, failure_of(puzzle.setup, puzzle.claim_of(line))) for line in false]
+            return self.screens(failures=failures).false_lines()
+        return super().projector()
 
-    def report(self, db: Connection) -> Markup:
-        exercise, removed = self.exercise(db), self.removed(db)
-        tries = {who: some for who, some in self.tries(db).items() if who not in removed}
-        firsts, common = [some[0] for some in tries.values()], commonest(tries)
+    def report(self) -> Markup:
+        """The commonest slips, each with the number of students who made it."""
+        exercise, made = self.exercise, Counter[object]()
+        tries = [some for who, some in self.tries.items() if who not in self.removed]
+        for some in tries:
+            made.update(dict.fromkeys((slip for each in some for slip in each.slips), 1))
+        common = dict(made.most_common(SLIPS_SHOWN))
         return self.screens(
-            slips_made=[macro("exercises/parts.html", "slip")(slip) for slip in common],
+            slips_made=[*map(macro("exercises/parts.html", "slip"), common)],
             counts=list(common.values()),
             took_part=len(tries),
-            clean=sum(each.over and not (each.misses or each.helped) for each in firsts),
+            clean=sum(first.over and not (first.misses or first.helped) for first, *_ in tries),
             rule="" if exercise.puzzle else exercise.make(random.Random(0), None).reminder,
         ).slips()
-
-
-def false_lines_of(exercise: Exercise) -> list[ProofLine]:
-    """The false lines that “Break it” deals. All are shown, as neighbours had different ones."""
-    is_breaking = exercise.slug.startswith("break-")
-    return impostors_in(exercise.puzzle) if exercise.puzzle and is_breaking else []
-
-
-def commonest(tries: Mapping[str, list[Summary]]) -> dict[Slip, int]:
-    """The commonest slips, each with the number of students who made it."""
-    own = (dict.fromkeys(slip for each in some for slip in each.slips) for some in tries.values())
-    return dict(Counter(slip for slips in own for slip in slips).most_common(SLIPS_SHOWN))
 
 
 def verdict_on(answer: Answer) -> str:

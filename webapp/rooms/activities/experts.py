@@ -2,35 +2,29 @@
 
 import math
 import random
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
-from functools import cache, partial
-from typing import NamedTuple
 
 import numpy as np
 from markupsafe import Markup
 from pydantic import BaseModel
-from sqlalchemy import Connection
+from werkzeug.utils import cached_property
 
-from game import Learner
 from game.adversaries.markets import MARKETS, PanelMarket
 from game.boards.panel import LEVEL, mistakes_allowed, share_of_weight, vote_of
 from game.learners.weighted_majority import WeightedMajority
 from game.records import Numbers, Round
 from webapp.boards.cast import ADVISORS, face_of
-from webapp.drawing import charts
 from webapp.drawing.numbers import from_log
-from webapp.rooms.activities.base import MenuItem, PhoneDrawer, one_of
+from webapp.rooms.activities.base import Screens
 from webapp.rooms.activities.of_level import LevelPlan
 from webapp.rooms.activities.results import Outcome
-from webapp.rooms.activities.round_charts import charted_positions, race_chart
-from webapp.rooms.activities.rounds import CrowdGame, RoundsState
-from webapp.rooms.distribution import Ranking
+from webapp.rooms.activities.rounds import RoundByRound, RoundsState
 from webapp.storage import games
-from webapp.storage.games import Game
-from webapp.storage.rooms import Room, Student
+from webapp.storage.schema import Student
 
 SEATS = 7  # on each side of the seesaw
+MARKET_MENU = {"market": {name: (each.title, "") for name, each in MARKETS.items()}}
 
 
 class MarketAsked(BaseModel):
@@ -51,176 +45,140 @@ class Caller(BaseModel):
     latest: dict[int, int] = {}  # the last call that counted, by its round
 
 
-class SeesawSeat(NamedTuple):
-    """A student on the seesaw, or a band of them. Faces go by seat, not by person."""
-
-    number: int
-    face: str
-    says: int
-    size: float
-    breadth: float
-
-
-class Seesaw(NamedTuple):
-    """The part of a seat's view that the advisors' balance needs."""
-
-    experts: list[SeesawSeat]
-    choices: tuple[str, ...]
-    odds: Numbers
-    algorithm: Learner
-    face: str
-
-
-class Experts(CrowdGame[LatestCalls, Caller]):
+class Experts(RoundByRound[Caller]):
+    state: LatestCalls
     kind = "experts"
-    state_shape, standing_shape = LatestCalls, Caller
+    offer = LEVEL.title, "Weighted Majority runs over the class"
+    nobody = Caller()
     own_level = LEVEL
-    form_shape = MarketAsked
-    offer = own_level.title, "Weighted Majority runs over the class"
+    form_shape, options = MarketAsked, MARKET_MENU
 
     @classmethod
     def plan_in(cls, fields: Mapping[str, object]) -> LevelPlan:
         plan = super().plan_in(fields)
-        market = one_of(MARKETS, "market", fields.get("market") or "tips")
-        return LevelPlan(level=plan.level, setup=replace(plan.setup, script=market))
-
-    @classmethod
-    def menus(cls) -> dict[str, list[MenuItem]]:
-        return {"market": [MenuItem(name, each.title) for name, each in MARKETS.items()]}
+        plan.setup = replace(plan.setup, script=str(fields.get("market") or "tips"))
+        return plan
 
     @property
     def learner(self) -> WeightedMajority:
         return WeightedMajority(self.plan.setup.epsilon)
 
-    def market(self, game: Game) -> PanelMarket:
-        return PanelMarket(str(game.setup.script), game.seed)
+    @cached_property
+    def market(self) -> PanelMarket:
+        return PanelMarket(str(self.game.setup.script), self.game.seed)
+
+    def tip(self, student: Student) -> int | None:
+        return None if self.game.over else self.market.tip(student.id, self.state.played + 1)
 
     def mistakes(self, mine: Caller) -> int:
         return self.state.played - mine.right
 
-    def settle(
-        self, db: Connection, chosen: dict[str, int], before: dict[str, Caller], hands: int | None
-    ) -> dict[str, Caller]:
-        game, after = self.game(db), {}
-        number, market = game.played + 1, self.market(game)
-        self.state.callers += len(chosen.keys() - before.keys())
-        mistakes = [self.mistakes(before[student]) for student in chosen]
+    def settle(self, chosen: dict[str, int], hands: int | None) -> dict[str, Caller]:
+        number, after = self.state.played + 1, {}
+        self.state.callers += len(chosen.keys() - self.standings.keys())
+        mistakes = [self.mistakes(self.mine(who)) for who in chosen]
         vote = vote_of(self.learner, mistakes, list(chosen.values()))
-        label = market.outcome(number, vote.call)
-        for student, call in chosen.items():
-            was = before[student]
-            after[student] = Caller(
+        label = self.market.outcome(number, vote.call)
+        for who, call in chosen.items():
+            was = self.mine(who)
+            after[who] = Caller(
                 played=was.played + 1,
-                right=was.right + int(call == label),
-                good_tips=was.good_tips + int(market.tip(student, number) == label),
+                right=was.right + (call == label),
+                good_tips=was.good_tips + (self.market.tip(who, number) == label),
                 latest={number: call},
             )
         self.state.seats = tuple(map(seated, vote.sides))
-        most_right = max((each.right for each in (before | after).values()), default=0)
-        self.play(db, game, vote.moves(label, number - most_right))
+        most_right = max((each.right for each in (self.standings | after).values()), default=0)
+        self.play(self.game, **vote.moves(label, number - most_right))
         return after
 
     def outcome(self, mine: Caller) -> Outcome:
         mistakes = self.mistakes(mine)
         return Outcome(mine.played, mistakes, score=mistakes, merit=mistakes)
 
-    def facts(self, db: Connection, standings: dict[str, Caller]) -> dict[str, object]:
-        game, state, learner = self.game(db), self.state, self.learner
-        latest, mistakes = games.latest_round(db, game), [*map(self.mistakes, standings.values())]
-        best = min(mistakes, default=None)
-        return {
-            "epsilon": learner.epsilon,
-            "latest": latest,
-            "seesaw": latest and any(state.split) and seesaw_of(self, latest),
-            "cost": game.cost,
-            "best": best,
-            "among": len(standings),
-            "callers": state.callers,
-            "bound": mistakes and mistakes_allowed(learner, state.callers, mistakes),
-            "total_weight": mistakes and from_log(learner.log_total(np.array(mistakes, float))),
-            "chart": partial(race_chart, lines_of(db, game, best), game),
-            "secret": game.over and MARKETS[self.market(game).kind].secret,
-        }
+    def shown(self) -> Screens:
+        game, learner, everyone = (
+            self.game,
+            self.learner,
+            [*map(self.mistakes, self.standings.values())],
+        )
+        latest, best = games.latest_round(self.db, game), min(everyone, default=0)
+        lines = [
+            self.line("Head count", "violet", lambda at: at.totals[0], dashed=True),
+            self.line(
+                "Best student", "best", lambda at: best if at.played == game.played else at.best
+            ),
+            self.line("Weighted vote", "learner", lambda at: at.cost),
+        ]
 
-    def phones(self, db: Connection, room: Room) -> PhoneDrawer:
-        panel, screens, phone = self.phone_parts(db, room)
-        everyone, nobody = [self.mistakes(each) for each in panel.values()], Caller()
-        ranking, market, number = Ranking(everyone), self.market(self.game(db)), self.now.open_round
-
-        @cache
-        def standing(mistakes: int, has_called: bool) -> Markup:
-            others = list(everyone)
+        def weigh(mistakes: int, has_called: bool) -> tuple[str, float, float]:
+            """A student's weight, its share of all the weight, and the breadth of their picture."""
+            others, log_keep = list(everyone), math.log1p(-learner.epsilon)
             if has_called:
                 others.remove(mistakes)
-            log_keep, lead = math.log1p(-self.learner.epsilon), min([mistakes, *others])
-            return screens.standing(
-                mistakes,
-                weight=from_log(mistakes * log_keep),
-                share=share_of_weight(self.learner, mistakes, others),
-                breadth=math.exp((mistakes - lead) * log_keep / 2),
-                number=has_called and ranking.place(mistakes),
+            breadth = math.exp((mistakes - min([mistakes, *others])) * log_keep / 2)
+            return (
+                from_log(mistakes * log_keep),
+                share_of_weight(learner, mistakes, others),
+                breadth,
             )
 
-        def draw(student: Student, pick: float | None) -> Markup:
-            mine = panel.get(student.id, nobody)
-            tip = number and market.tip(student.id, number)
-            return phone(pick, mine.latest.get(self.state.played))(
-                standing(self.mistakes(mine), student.id in panel),
-                "" if tip is None else screens.whisper(tip, mine.good_tips, mine.played),
-            )
+        return self.screens(
+            epsilon=learner.epsilon,
+            latest=latest,
+            seesaw=latest and any(self.state.split) and self.seesaw(latest),
+            weigh=weigh,
+            cost=game.cost,
+            best=best if everyone else None,
+            callers=self.state.callers,
+            bound=everyone and mistakes_allowed(learner, self.state.callers, everyone),
+            total_weight=everyone and from_log(learner.log_total(np.array(everyone, float))),
+            chart=self.race(*lines if everyone else lines[::2]),
+            secret=game.over and MARKETS[self.market.kind].secret,
+        )
 
-        return draw
+    def seesaw(self, latest: Round) -> dict[str, object]:
+        """The part of a seat's view that the advisors' balance needs. Faces go by seat."""
+        seats = [(says, weight) for says, side in enumerate(self.state.seats) for weight in side]
+        heaviest = max(weight for _, weight in seats)
+        experts = [
+            {
+                "number": number,
+                "face": ADVISORS[number % len(ADVISORS)].lower(),
+                "says": says,
+                "size": weight / heaviest,
+                "breadth": math.sqrt(weight / heaviest),
+            }
+            for number, (says, weight) in enumerate(seats)
+        ]
+        return {
+            "experts": experts,
+            "choices": self.choices,
+            "odds": latest.odds,
+            "algorithm": self.learner,
+            "face": face_of(self.learner, latest.paid),
+        }
+
+    def phone(self, screens: Screens, student: Student, mine: Caller) -> Markup:
+        tip = self.tip(student)
+        return screens.stencil(mine.latest.get(self.state.played))(
+            screens.standing(self.place(student), self.mistakes(mine)),
+            "" if tip is None else screens.whisper(tip, mine.good_tips, mine.played),
+        )
 
     def api_round(self, played: Round) -> dict[str, object]:
         return {"outcome": played.label, "vote": played.choice}
 
-    def api_standing(self, db: Connection, student: Student) -> dict[str, object]:
-        number = self.now.open_round
-        mistakes = self.mistakes(self.standing_of(db, student))
-        return {
-            "tip": number and self.market(self.game(db)).tip(student.id, number),
-            "mistakes": mistakes,
-            "weight": (1 - self.plan.setup.epsilon) ** mistakes,
-        }
+    def api_standing(self, student: Student) -> dict[str, object]:
+        mistakes = self.mistakes(self.standing_of(student))
+        weight = (1 - self.plan.setup.epsilon) ** mistakes
+        return {"tip": self.tip(student), "mistakes": mistakes, "weight": weight}
 
-    def bot_picker(self, db: Connection, luck: random.Random) -> Callable[[Student], float]:
-        game = self.game(db)
-        market, number = self.market(game), game.played + 1
-
-        def pick(bot: Student) -> float:
-            tip = market.tip(bot.id, number)
-            return luck.randrange(2) if tip is None else tip
-
-        return pick
+    def bot_pick(self, bot: Student) -> float:
+        tip = self.tip(bot)
+        return random.randrange(2) if tip is None else tip
 
 
 def seated(weights: Numbers) -> Numbers:
     """The weight in each seat, where a large side shares the seats out evenly by rank."""
     return tuple(float(band.sum()) for band in np.array_split(weights, SEATS) if band.size)
-
-
-def seesaw_of(activity: Experts, latest: Round) -> Seesaw:
-    state, learner = activity.state, activity.learner
-    heaviest = max(weight for side in state.seats for weight in side)
-    weights: list[SeesawSeat] = []
-    for says, side in enumerate(state.seats):
-        for weight in side:
-            number, size = len(weights), weight / heaviest
-            face = ADVISORS[number % len(ADVISORS)].lower()
-            weights.append(SeesawSeat(number, face, says, size, math.sqrt(size)))
-    return Seesaw(weights, activity.choices, latest.odds, learner, face_of(learner, latest.paid))
-
-
-def lines_of(db: Connection, game: Game, best: int | None) -> list[charts.Line]:
-    """The mistakes of the two votes, and of the best student, who now has made `best`."""
-    positions = charted_positions(db, game)
-    lines = [
-        charts.Line(
-            "Head count", "violet", [(p.played, p.totals[0]) for p in positions], dashed=True
-        )
-    ]
-    if best is not None:
-        points = [(p.played, p.best) for p in positions[:-1]]
-        lines.append(charts.Line("Best student", "best", [*points, (game.played, best)]))
-    lines.append(charts.Line("Weighted vote", "learner", [(p.played, p.cost) for p in positions]))
-    return lines

@@ -1,17 +1,18 @@
 """What the activities that play a level have in common."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Mapping
 
 from pydantic import BaseModel
+from werkzeug.utils import cached_property
 
 from game.levels import LEVELS, LIMITS, Level, level_of
 from game.records import Setup
 from webapp.boards import presenter_for
 from webapp.boards.base import Presenter
 from webapp.play.settings import settings_in
-from webapp.rooms.activities.base import Activity, MenuItem, State, one_of
-from webapp.rooms.activities.screens import Screens
-from webapp.web.parsing import parsed
+from webapp.play.view import SeatView
+from webapp.rooms.activities.base import Activity, Menu, Screens, one_of
+from webapp.storage.games import Game
 
 
 class LevelPlan(BaseModel):
@@ -24,36 +25,35 @@ class LevelAsked(BaseModel):
     level: str
 
 
-class OfLevel(Activity[LevelPlan, State]):
-    plan_shape = LevelPlan
-    form_shape: type[BaseModel] = LevelAsked
+def levels_where(suits: Callable[[Level], object]) -> dict[str, Menu]:
+    """The `options` of an activity that offers these levels."""
+    levels = filter(suits, LEVELS.values())
+    return {"level": {each.slug: (each.title, f"As the {each.seat}") for each in levels}}
 
-    @classmethod
-    def suits(cls, level: Level) -> bool:
-        return True
 
-    @classmethod
-    def menus(cls) -> dict[str, list[MenuItem]]:
-        return {"level": level_menu(filter(cls.suits, LEVELS.values()))}
+class OfLevel(Activity):
+    plan: LevelPlan
+    own_level: Level | None = None  # of a game that only a crowd can play
 
     @classmethod
     def level_in(cls, fields: Mapping[str, object]) -> Level:
-        offered = {slug: level for slug, level in LEVELS.items() if cls.suits(level)}
-        return offered[one_of(offered, "level", fields.get("level", next(iter(offered))))]
+        if cls.own_level:
+            return cls.own_level
+        offered = cls.options["level"]
+        return LEVELS[one_of(offered, "level", fields.get("level", next(iter(offered))))]
 
     @classmethod
     def plan_in(cls, fields: Mapping[str, object]) -> LevelPlan:
-        asked = parsed(cls.form_shape, fields).model_dump()
-        level = cls.level_in(fields)
+        asked, level = super().plan_in(fields).model_dump(), cls.level_in(fields)
         stale = fields.get("settings_of", level.slug) != level.slug  # they are another level's
         settings = {} if stale else settings_in(fields, LIMITS)
         return LevelPlan(**asked | {"level": level.slug}, setup=level.customised(**settings))
 
     @property
     def level(self) -> Level:
-        return level_of(self.plan.level, self.plan.setup)
+        return self.own_level or level_of(self.plan.level, self.plan.setup)
 
-    @property
+    @cached_property
     def presenter(self) -> Presenter:
         return presenter_for(self.plan.setup)
 
@@ -64,6 +64,15 @@ class OfLevel(Activity[LevelPlan, State]):
     def screens(self, **facts: object) -> Screens:
         return super().screens(level=self.level, units=self.presenter.units, **facts)
 
+    def strongest_attack(self) -> Game | None:
+        """The game on which a proof is best shown."""
 
-def level_menu(levels: Iterable[Level]) -> list[MenuItem]:
-    return [MenuItem(each.slug, each.title, f"As the {each.seat}") for each in levels]
+    def replay_length(self, student_id: str) -> int:
+        raise NotImplementedError
+
+    def replay(self, student_id: str, at: int) -> SeatView:
+        """One student's game after round `at`, without their name."""
+        raise NotImplementedError
+
+    def check_replay(self) -> None:
+        """Refuse to put a student's game on the projector, if that would spoil the others'."""

@@ -1,7 +1,7 @@
 """What an activity came to, for its places, exports and reports."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import NamedTuple, TypeVar
 
 from webapp.boards.units import Units
@@ -27,6 +27,7 @@ class Outcome(NamedTuple):
     regret: float | None = None
     score: float | None = None
     place: int | None = None
+    among: int = 0  # how many have a place
     merit: float | None = None  # what they are ranked on, where lower is better
     words: str | None = None  # the score, where cost and regret are not the student's own
     finished: bool = True
@@ -55,16 +56,11 @@ def by_student(tries: Iterable[tuple[str, Try]]) -> dict[str, list[Try]]:
     return gathered
 
 
-def count_placed(outcomes: Mapping[str, Outcome]) -> int:
-    return sum(outcome.place is not None for outcome in outcomes.values())
-
-
 class OwnResults(NamedTuple):
     """One activity's section of a student's page of results."""
 
     title: str
     outcome: Outcome | None = None
-    among: int = 0  # how many have a place
     game_ids: tuple[str, ...] = ()
     attempt_id: str | None = None
     bets: tuple[tuple[str, bool | None], ...] = ()  # each in words, and whether it was right

@@ -3,46 +3,38 @@
 import random
 import time
 from contextlib import suppress
+from functools import lru_cache
 from statistics import fmean
 from typing import Any
 
 from markupsafe import Markup
 from pydantic import BaseModel, FiniteFloat
-from sqlalchemy import Connection
 
 from game import Refusal
+from game.boards.abilities import WithChance
 from game.boards.prediction import PredictionBoard
 from game.levels import LEVELS
-from game.records import Move, Round
+from game.records import Move, Round, Setup
 from game.referee import Referee
 from game.seats import odds_of_choices
 from game.trials import moves_by_bot
-from webapp.boards.base import ShownScore
 from webapp.boards.cast import STUDENT
 from webapp.boards.data import credit_for
-from webapp.boards.units import Units
 from webapp.drawing import numbers
 from webapp.play import actions, dealing
 from webapp.play.fog import in_fog, veiled
-from webapp.play.scoring import score_of
+from webapp.play.scoring import has_hidden_sequence, score_of
 from webapp.play.screen import screen_of
 from webapp.play.venues import venue_of
 from webapp.play.view import SeatView, replayed
-from webapp.rooms.activities.base import MovesOf, PhoneDrawer, Progress, to_all
-from webapp.rooms.activities.of_level import OfLevel
-from webapp.rooms.activities.results import (
-    MoveRow,
-    Outcome,
-    OwnResults,
-    by_student,
-    count_placed,
-)
-from webapp.rooms.counted_games import counted_games, is_ranked, rank_key
+from webapp.rooms.activities.base import Activity, MovesOf, Progress
+from webapp.rooms.activities.of_level import LevelAsked, OfLevel, levels_where
+from webapp.rooms.activities.results import MoveRow, Outcome, OwnResults, by_student
 from webapp.rooms.distribution import histogram
 from webapp.storage import games
 from webapp.storage.errors import Stale
 from webapp.storage.games import Game
-from webapp.storage.rooms import Room, Student
+from webapp.storage.schema import Student
 from webapp.web import quotas
 from webapp.web.database import store
 from webapp.web.pages import macro
@@ -52,9 +44,31 @@ from webapp.web.submissions import Arrival, arrival_time
 VENUE, MOST_TRIES = "room", 50
 
 
-class GamesClosed(BaseModel):
+class Closing(BaseModel):
     closed: bool = False
     closed_at: float = 0
+
+
+class OpenUntilClosed(Activity):
+    """Students play at their own pace, until the instructor closes it."""
+
+    state: Closing
+    stages: tuple[Progress, Progress]  # while it is open, and then
+    at_own_pace = True
+
+    @property
+    def now(self) -> Progress:
+        return self.stages[self.state.closed]
+
+    @property
+    def ended_at(self) -> float | None:
+        return self.state.closed_at if self.state.closed else self.row.ended
+
+    def advance(self, hands: int | None) -> None:
+        self.state = Closing(closed=True, closed_at=time.time())
+
+    def go_back(self) -> None:
+        self.state.closed = False
 
 
 class GameMove(BaseModel, strict=True):
@@ -70,11 +84,15 @@ class GameMove(BaseModel, strict=True):
     extra: tuple[FiniteFloat, ...] = ()
 
 
-class SelfPaced(OfLevel[GamesClosed]):
+class SelfPaced(OpenUntilClosed, OfLevel):
     kind = "selfpaced"
-    state_shape = GamesClosed
-    replays = at_own_pace = True
     offer = "Self-paced", "Everyone in a game of their own"
+    replays = True
+    form_shape, options = LevelAsked, levels_where(lambda level: True)
+    stages = (
+        Progress("At your own pace", "End the games", awaits="finished"),
+        Progress("Ended", back_step="Reopen the games", awaits="finished"),
+    )
 
     @property
     def title(self) -> str:
@@ -87,150 +105,130 @@ class SelfPaced(OfLevel[GamesClosed]):
     def export_title(self) -> str:
         return self.level.title
 
-    @property
-    def now(self) -> Progress:
-        if self.state.closed:
-            return Progress("Ended", back_step="Reopen the games", awaits="finished")
-        return Progress("At your own pace", "End the games", awaits="finished")
-
-    @property
-    def ended_at(self) -> float | None:
-        return self.state.closed_at if self.state.closed else self.row.ended
-
-    def begin(self, db: Connection) -> None:
+    def begin(self) -> None:
         if self.plan.setup.source:
-            dealing.reserved(db, self.row, self.plan.setup)
+            dealing.reserved(self.db, self.row, self.plan.setup)
 
-    def advance(self, db: Connection, hands: int | None = None) -> None:
-        self.state = GamesClosed(closed=True, closed_at=time.time())
+    def tries(self, **columns: Any) -> list[Game]:
+        return games.matching(self.db, venue=VENUE, venue_id=self.id, **columns)
 
-    def go_back(self) -> None:
-        self.state.closed = False
+    def latest(self, student: Student) -> Game | None:
+        return next(iter(self.tries(entrant=student.id, limit=1)), None)
 
-    def tries(self, db: Connection, **columns: Any) -> list[Game]:
-        return games.matching(db, venue=VENUE, venue_id=self.id, **columns)
-
-    def counted(self, db: Connection) -> dict[str, Game]:
+    def counted(self) -> list[Game]:
         """The game that counts, of each student who is still in the room and has finished one."""
-        counted, removed = counted_games(self.tries(db, over=True)), self.removed(db)
-        return {who: game for who, game in counted.items() if who not in removed}
+        counted = counted_games(self.tries(over=True))
+        return [game for who, game in counted.items() if who not in self.removed]
 
-    def game_for(self, db: Connection, student: Student, again: bool = False) -> Game:
+    def game_of(self, student_id: str) -> Game:
+        return counted_games(self.tries(entrant=student_id))[student_id]
+
+    def api_start(self, student: Student, again: bool = False) -> Game:
         """A write job: the student's latest game. `again` starts another once that is over."""
-        tries = self.tries(db, entrant=student.id)
+        tries = self.tries(entrant=student.id)
         if tries and not (again and tries[0].over):
             return tries[0]
         if len(tries) >= MOST_TRIES:
             raise Refusal(f"{MOST_TRIES} tries is the most in one activity.")
-        level, setup = self.plan.level, self.plan.setup
-        game = Game(student.player, level, setup, VENUE, self.id, student.id)
-        venue_of(game).admit(db, game, Arrival(time.time()))
-        return actions.begin(db, game)
+        game = Game(student.player, self.plan.level, self.plan.setup, VENUE, self.id, student.id)
+        venue_of(game).admit(self.db, game, Arrival(time.time()))
+        return actions.begin(self.db, game)
 
-    def done(self, db: Connection) -> set[str]:
-        return games.entrants(db, venue=VENUE, venue_id=self.id, over=True)
+    def open_work(self, student: Student, again: bool) -> None:
+        self.write_for(student, SelfPaced.api_start, again)
 
-    def game_of(self, db: Connection, student_id: str) -> Game:
-        return counted_games(self.tries(db, entrant=student_id))[student_id]
+    def own_work(self, student: Student) -> Markup | None:
+        game = None if self.state.closed else self.latest(student)
+        return macro("play/game.html", "game")(screen_of(self.db, game)) if game else None
 
-    def strongest_attack(self, db: Connection) -> Game | None:
+    def done(self) -> set[str]:
+        return games.entrants(self.db, venue=VENUE, venue_id=self.id, over=True)
+
+    def strongest_attack(self) -> Game | None:
         """The best game that counts and, among equals, the shortest."""
-        counted = self.counted(db).values()
-        return min(counted, key=lambda game: (rank_key(game), game.played), default=None)
+        return min(self.counted(), key=lambda game: (rank_key(game), game.played), default=None)
 
-    def replay_length(self, db: Connection, student_id: str) -> int:
-        return self.game_of(db, student_id).played
+    def replay_length(self, student_id: str) -> int:
+        return self.game_of(student_id).played
+
+    def replay(self, student_id: str, at: int) -> SeatView:
+        return replayed(self.db, self.game_of(student_id), at, STUDENT)
 
     def check_replay(self) -> None:
         if self.plan.setup.source and not self.state.closed:
             raise Refusal("Everyone has the same rounds here, so end the games first.")
 
-    def outcomes(self, db: Connection) -> dict[str, Outcome]:
+    def results(self) -> dict[str, Outcome]:
         """Each student's counted game or, if they finished none, their longest, with no place."""
-        tries = self.tries(db)
-        counted, begun = counted_games(tries), sorted(tries, key=lambda game: game.played)
-        shown = {game.entrant: game for game in begun if game.played} | counted
-        return self.placed(db, {who: self.outcome(game) for who, game in shown.items()})
+        tries = self.tries()
+        begun = sorted(tries, key=lambda game: game.played)
+        shown = {game.entrant: game for game in begun if game.played} | counted_games(tries)
+        return {who: self.outcome(game) for who, game in shown.items()}
 
     def outcome(self, game: Game) -> Outcome:
-        presenter = self.presenter
-        outcome, exported = Outcome(game.played, finished=game.over), presenter.units.exported
-        if presenter.board.has_regret:
+        outcome, exported = Outcome(game.played, finished=game.over), self.presenter.units.exported
+        if self.presenter.board.has_regret:
             regret = None if in_fog(game) else exported(game.regret)
             outcome = outcome._replace(cost=exported(game.cost, game.played), regret=regret)
         if not game.over:
             return outcome
         score = score_of(game)
-        return outcome._replace(
-            score=exported(score.exported),
-            merit=rank_key(game) if is_ranked(game.setup) else None,
-            words=f"{score.name} {score.text}",
-        )
+        # Recorded rounds have no places, since whoever finishes could tell the rest.
+        merit = None if game.setup.source else rank_key(game)
+        words = f"{score.name} {score.text}"
+        return outcome._replace(score=exported(score.exported), merit=merit, words=words)
 
-    def own_results(self, db: Connection, student: Student, version: int) -> OwnResults:
-        game_ids = tuple(game.id for game in self.tries(db, entrant=student.id))
-        return super().own_results(db, student, version)._replace(game_ids=game_ids)
+    def own_results(self, student: Student) -> OwnResults:
+        game_ids = tuple(game.id for game in self.tries(entrant=student.id))
+        return super().own_results(student)._replace(game_ids=game_ids)
 
-    def moves(self, db: Connection) -> MovesOf:
-        tries = by_student((game.entrant, game) for game in reversed(self.tries(db)))
+    def moves(self) -> MovesOf:
+        tries = by_student((game.entrant, game) for game in reversed(self.tries()))
         referee, exported = Referee(self.plan.setup), self.presenter.units.exported
         return lambda who: (
             MoveRow(each.number, move_made(referee, each), exported(each.expected, 1), game=number)
             for number, game in enumerate(tries[who], 1)
-            for each in games.rounds_of(db, game)
+            for each in games.rounds_of(self.db, game)
         )
 
-    def phones(self, db: Connection, room: Room) -> PhoneDrawer:
-        if not self.state.closed:
-            return to_all(self.screens().phone(self.id, room.code))
-        outcomes = self.outcomes(db)
-        ended = self.screens(among=count_placed(outcomes)).ended
-        return lambda student, pick: ended(outcomes.get(student.id))
+    def own_parts(self) -> dict[str, Outcome]:
+        return self.outcomes if self.state.closed else {}
 
-    def drawn(self, db: Connection, game: Game) -> Markup:
-        return macro("rooms/own_work.html", "own_game")(self.id, screen_of(db, game))
-
-    def resumed(self, db: Connection, student: Student) -> Markup | None:
-        tries = [] if self.state.closed else self.tries(db, entrant=student.id, limit=1)
-        return self.drawn(db, tries[0]) if tries else None
-
-    def open_work(self, student: Student, again: bool) -> Markup:
-        return store().fetch(self.drawn, store().write(self.game_for, student, again))
-
-    def projector(self, db: Connection) -> Markup:
-        finished, presenter = list(self.counted(db).values()), self.presenter
-        board, averages, rivals = presenter.board, None, []
+    def projector(self) -> Markup:
+        finished, presenter = self.counted(), self.presenter
+        board, averages, rivals, spread = presenter.board, None, [], None
+        if scores := [*map(score_of, finished)]:
+            first, value = scores[0], presenter.units.value
+            values = [100 * each.value if each.is_share else value(each.value) for each in scores]
+            title = f"students, by {first.name}" + (" (%)" if first.text.endswith("%") else "")
+            spread = histogram(values, title, 260, places=0 if first.is_share else 2)
         if finished and board.has_regret and not board.sealed:
             averages = fmean(g.cost for g in finished), fmean(g.best for g in finished)
         if averages and board.seat == "learner":
-            ends = games.latest_positions(db, venue=VENUE, venue_id=self.id, over=True)
-            tallies = [ends[game.id].algorithms for game in finished]
-            algorithms = presenter.referee.algorithms.items()
-            rivals = [(a, fmean(t[name].expected for t in tallies)) for name, a in algorithms]
+            ends = games.latest_positions(self.db, venue=VENUE, venue_id=self.id, over=True)
+            rivals = [
+                (rival, fmean(ends[game.id].algorithms[name].expected for game in finished))
+                for name, rival in presenter.referee.algorithms.items()
+            ]
+        credit = credit_for(presenter.setup)
         return self.screens(
-            presenter=presenter,
-            credit=credit_for(presenter.setup),
-            averages=averages,
-            rivals=rivals,
-            closed=self.state.closed,
-            spread=finished and spread_of([*map(score_of, finished)], presenter.units),
+            presenter=presenter, credit=credit, averages=averages, rivals=rivals, spread=spread
         ).projector()
 
-    def api_view(self, db: Connection, student: Student, since: int) -> dict[str, object]:
+    def api_view(self, student: Student, since: int) -> dict[str, object]:
         """What the student's page would show of their latest game, and no more."""
-        presenter, setup = self.presenter, self.plan.setup
+        board, setup = self.presenter.board, self.plan.setup
         rules = {
             "level": self.plan.level,
-            "seat": presenter.board.seat,
-            "fields": presenter.board.move_fields,
-            "experts": [each.name for each in presenter.cast],
+            "seat": board.seat,
+            "fields": board.move_fields,
+            "experts": [each.name for each in self.presenter.cast],
             "rounds": setup.rounds,
             "table": setup.table or None,
         }
-        if not (tries := self.tries(db, entrant=student.id, limit=1)):
+        if not (game := self.latest(student)):
             return rules | dict.fromkeys(("game", "advice", "odds", "score"))
-        game, board = tries[0], presenter.board
-        position = games.position_at(db, game, game.played)
+        position = games.position_at(self.db, game, game.played)
         advice = None if game.over or board.sealed else position.deal.advice
         odds = score = None
         if game.over:
@@ -238,7 +236,7 @@ class SelfPaced(OfLevel[GamesClosed]):
             score = dict(zip(fields, score_of(game), strict=False))
         elif board.seat == "adversary" and (advice or not isinstance(board, PredictionBoard)):
             odds = odds_of_choices(board.learner, board.memory(position), advice)
-        rounds = games.rounds_of(db, game, since)
+        rounds = games.rounds_of(self.db, game, since)
         return rules | {
             "game": game.id,
             "round": game.played + 1,
@@ -258,38 +256,33 @@ class SelfPaced(OfLevel[GamesClosed]):
             return told
         return told | {"costs": played.costs} | ({"advice": played.advice} if played.advice else {})
 
-    def api_start(self, db: Connection, room: Room, student: Student, again: bool) -> None:
-        self.game_for(db, student, again)
-
     def api_move(self, student: Student, sent: bytes) -> None:
         """Play a round of the student's latest game. A copy is played once, as on the pages."""
         asked, arrived = parsed(GameMove, sent), Arrival(arrival_time())
         moment = actions.NamedPosition(round=min(max(asked.round, 0), 10**6))
         moves = [Move(**asked.model_dump(exclude={"round", "game"}))]
         with store().read() as db:
-            tries = self.tries(db, entrant=student.id, limit=1)
-            if not tries or asked.game not in (None, tries[0].id):
+            game = SelfPaced(db, self.room, self.row).latest(student)
+            if not game or asked.game not in (None, game.id):
                 raise Stale("You have no such game under way. Start one first.")
-            game = tries[0]
             judged = actions.judged(db, game, moment, moves, arrived)
         quotas.charge_moves(quotas.size_of_rounds(game.setup), in_class=True, player=student.player)
         judged.store()
 
-    def move_bot(self, bot: Student, luck: random.Random) -> None:
+    def move_bot(self, bot: Student) -> None:
         """Play a round of the bot's game, with a skill of its own."""
-        game, skill = store().write(self.game_for, bot), random.Random(bot.id).random()
+        game, skill = self.write_for(bot, SelfPaced.api_start), random.Random(bot.id).random()
         moment, arrived = actions.NamedPosition(round=game.played + 1), Arrival(time.time())
         with suppress(Stale):
             with store().read() as db:
                 position, history = actions.current_position(db, game), games.History(db, game)
-                moves = moves_by_bot(self.presenter.board, position, history, luck, skill)
+                moves = moves_by_bot(
+                    self.presenter.board, position, history, random.Random(), skill
+                )
                 if not moves:
                     raise Refusal("The bots can find no legal move in this game.")
                 judged = actions.judged(db, game, moment, moves, arrived)
             store().write(judged.commit)
-
-    def replay(self, db: Connection, student_id: str, at: int) -> SeatView:
-        return replayed(db, self.game_of(db, student_id), at, STUDENT)
 
 
 def move_made(referee: Referee, played: Round) -> int | str | None:
@@ -301,8 +294,31 @@ def move_made(referee: Referee, played: Round) -> int | str | None:
     return played.label if referee.script else f"{played.advice} → {played.label}"
 
 
-def spread_of(scores: list[ShownScore], units: Units) -> Markup:
-    shares = scores[0].is_share
-    values = [100 * score.value if shares else units.value(score.value) for score in scores]
-    title = f"students, by {scores[0].name}" + (" (%)" if scores[0].text.endswith("%") else "")
-    return histogram(values, title, 260, places=0 if shares else 2)
+@lru_cache(maxsize=64)
+def has_chance(setup: Setup) -> bool:
+    """Whether a score depends on anything but the player's moves."""
+    referee = Referee(setup)
+    board, is_blind = referee.board, referee.learner.bandit
+    is_drawn = setup.peek or board.sealed or isinstance(board, WithChance) or is_blind
+    return is_drawn or has_hidden_sequence(setup)
+
+
+def rank_key(game: Game) -> float:
+    """The score that a game is ranked on, where lower is better."""
+    score = score_of(game)
+    return round(-score.value if score.higher_is_better else score.value, 6)
+
+
+def counted_games(tries: list[Game]) -> dict[str, Game]:
+    """The finished game that each student is ranked on, from all the class's, newest first.
+
+    With chance in a level, trying again would be fishing for luck, so the first game counts.
+    With none there is nothing to have seen, and the best game counts.
+    """
+    counted: dict[str, Game] = {}
+    for game in reversed(tries):
+        if game.over:
+            earlier = counted.setdefault(game.entrant, game)
+            if not has_chance(game.setup) and rank_key(game) < rank_key(earlier):
+                counted[game.entrant] = game
+    return counted

@@ -4,26 +4,17 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from markupsafe import Markup
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection
+from werkzeug.utils import cached_property
 
 from game.vocabulary import BadField, Refusal
 from webapp.drawing.prose import passage
-from webapp.rooms.activities.base import (
-    Activity,
-    MenuItem,
-    PhoneDrawer,
-    Progress,
-    Still,
-    one_of,
-    to_all,
-)
+from webapp.rooms.activities.base import Activity, Progress, Screens, Still
 from webapp.rooms.activities.slide_figures import FIGURES, SlideFigure
-from webapp.storage.rooms import Room
-from webapp.web.parsing import parsed
 
 MOST_PARAGRAPHS, MOST_SHOWN = 8, 400  # in half of the projector
+FIGURE_MENU = {"figure": {name: (name or "none", "") for name in ("", *FIGURES, "join")}}
 
 
 class Words(BaseModel, str_strip_whitespace=True):
@@ -34,23 +25,13 @@ class Words(BaseModel, str_strip_whitespace=True):
     figure: str = ""
 
 
-class LessonSlide(Activity[Words, Still]):
+class LessonSlide(Activity):
+    plan: Words
+    state: Still
     kind = "slide"
-    plan_shape, state_shape = Words, Still
-    form_shape = Words
     offer = "A slide", "Words and formulas, with a figure if you like"
+    form_shape, options = Words, FIGURE_MENU
     scored = False
-
-    @classmethod
-    def menus(cls) -> dict[str, list[MenuItem]]:
-        return {"figure": [MenuItem(name, name or "none") for name in ("", *FIGURES, "join")]}
-
-    @classmethod
-    def plan_in(cls, fields: Mapping[str, object]) -> BaseModel:
-        words = parsed(Words, fields)
-        if words.figure:
-            one_of(["join", *FIGURES], "figure", words.figure)
-        return words
 
     @classmethod
     def check(cls, db: Connection, plan: Any) -> None:
@@ -77,16 +58,12 @@ class LessonSlide(Activity[Words, Still]):
     def is_lobby(self) -> bool:
         return self.plan.figure == "join"
 
-    def figure(self, db: Connection) -> SlideFigure | None:
-        return FIGURES[self.plan.figure](db, self.row) if self.plan.figure else None
+    @cached_property
+    def figure(self) -> SlideFigure | None:
+        return FIGURES[self.plan.figure](self) if self.plan.figure else None
 
-    def phones(self, db: Connection, room: Room) -> PhoneDrawer:
-        if self.is_lobby:
-            return to_all(Markup())
-        figure = self.figure(db)
-        is_parting = self.plan.figure == "homework"
-        phone = self.screens(words=self.plan, figure=figure, room=room, is_parting=is_parting).phone
-        return lambda student, pick: phone(figure and figure.own.get(student.id))
+    def shown(self) -> Screens:
+        return self.screens(words=self.plan, figure=self.figure)
 
-    def projector(self, db: Connection) -> Markup:
-        return self.screens(words=self.plan, figure=self.figure(db)).projector()
+    def own_parts(self) -> Mapping[str, object]:
+        return self.figure.own if self.figure else {}

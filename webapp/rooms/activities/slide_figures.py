@@ -10,10 +10,9 @@ from statistics import fmean
 from typing import NamedTuple
 
 from markupsafe import Markup
-from sqlalchemy import Connection
 
 from game.adversaries.patterns import PATTERNS
-from game.boards import Board, board_of
+from game.boards import Board
 from game.boards.abilities import Attackable
 from game.boards.coins import expected_regret
 from game.boards.penalties import GOALS, KEEPERS, KICKERS, shootout_in, solution_of
@@ -29,14 +28,13 @@ from webapp.drawing.equilibrium import penalty_charts
 from webapp.drawing.numbers import amount, counted, percent, rounded
 from webapp.drawing.sweep import sweep_chart
 from webapp.drawing.words import listed
-from webapp.rooms.activities.base import earlier
+from webapp.rooms.activities.base import Activity
 from webapp.rooms.activities.lockstep import LockStep
 from webapp.rooms.activities.selfpaced import VENUE, SelfPaced
 from webapp.rooms.distribution import histogram
-from webapp.storage import games, rooms
+from webapp.storage import games
 from webapp.storage.games import Game
 from webapp.storage.homework import on_offer_in
-from webapp.storage.rooms import ActivityRow
 from webapp.web.addresses import homework_link, qr_code, site_of
 from webapp.web.pages import macro
 
@@ -62,16 +60,13 @@ class SlideFigure(NamedTuple):
     own: Mapping[str, Markup] = {}  # by student, what their phone shows in its place
 
 
-def finished(db: Connection, slide: ActivityRow, suits: Callable[[Board], bool]) -> list[Game]:
+def finished(slide: Activity, suits: Callable[[Board], bool]) -> list[Game]:
     """The games that count, from the last activity on such a board in which anybody finished."""
-    held = earlier(db, slide, SelfPaced)
-    activity = next(
-        (each for each in held if suits(board_of(each.plan.setup)) and each.done(db)), None
-    )
-    return list(activity.counted(db).values()) if activity else []
+    held = (each.counted() for each in slide.earlier(SelfPaced) if suits(each.presenter.board))
+    return next(filter(None, held), [])
 
 
-def portrait(face: str, *_: object) -> SlideFigure:
+def portrait(face: str, slide: object = None) -> SlideFigure:
     return SlideFigure(macro("parts.html", "face")(face, "giant"))
 
 
@@ -79,15 +74,15 @@ def nothing_yet(face: str) -> SlideFigure:
     return portrait(face)._replace(caption="Nobody here has finished that game yet.")
 
 
-def coin_flippers(db: Connection, slide: ActivityRow) -> SlideFigure:
-    begun = (each for each in earlier(db, slide, LockStep) if each.state.played)
+def coin_flippers(slide: Activity) -> SlideFigure:
+    begun = (each for each in slide.earlier(LockStep) if each.state.played)
     market = next(
         (each for each in begun if isinstance(each.presenter.board, PredictionBoard)), None
     )
     if market is None:
         return nothing_yet("newspaper")
     days, coins = market.state.played, random.Random(market.id)
-    outcomes = [*map(market.outcome, market.standings(db, removed=False).values())]
+    outcomes = [*map(market.outcome, market.standings.values())]
     class_totals = [each.cost or 0 for each in outcomes if each.played == days]
     who = "students" if len(class_totals) == len(outcomes) else "students who called every day"
     flippers = max(len(class_totals), FEWEST_FLIPPERS)
@@ -97,7 +92,7 @@ def coin_flippers(db: Connection, slide: ActivityRow) -> SlideFigure:
         histogram(class_totals, f"{who}, by mistakes", 110, span) if class_totals else Markup()
     )
     picture += histogram(flipped, "simulated coin-flippers, by mistakes", 110, span, "muted")
-    best = counted(market.game(db).best, "mistake")
+    best = counted(market.game.best, "mistake")
     caption = (
         f"In {counted(days, 'day')} the best advisor made {best}"
         f", and the luckiest of {flippers:,} coins made {min(flipped)}."
@@ -107,9 +102,8 @@ def coin_flippers(db: Connection, slide: ActivityRow) -> SlideFigure:
     return SlideFigure(picture, caption)
 
 
-def draws(db: Connection, slide: ActivityRow) -> SlideFigure:
+def draws(slide: Activity) -> SlideFigure:
     played = finished(
-        db,
         slide,
         lambda board: (
             isinstance(board, Attackable) and isinstance(board.learner, RandomizedWeightedMajority)
@@ -128,12 +122,12 @@ def draws(db: Connection, slide: ActivityRow) -> SlideFigure:
     )
 
 
-def habits(db: Connection, slide: ActivityRow) -> SlideFigure:
-    played = finished(db, slide, lambda board: board.sealed)
+def habits(slide: Activity) -> SlideFigure:
+    played = finished(slide, lambda board: board.sealed)
     if not played:
         return nothing_yet("mind-reader")
     found: Counter[str] = Counter()
-    ends = games.latest_positions(db, venue=VENUE, venue_id=played[0].venue_id, over=True)
+    ends = games.latest_positions(slide.db, venue=VENUE, venue_id=played[0].venue_id, over=True)
     own, table = {}, cache(macro("boards/taps.html", "habits"))
     for game in played:
         theirs = tuple(habits_in(ends[game.id]))
@@ -145,13 +139,13 @@ def habits(db: Connection, slide: ActivityRow) -> SlideFigure:
     return SlideFigure(picture, caption, own=own)
 
 
-def luck(db: Connection, slide: ActivityRow) -> SlideFigure:
+def luck(slide: Activity) -> SlideFigure:
     """The class's mean regret at each length of the coin game, on the exact curve."""
     level = LEVELS["coin-flips"]
-    held = [each for each in earlier(db, slide, SelfPaced) if each.plan.level == level.slug]
+    held = [each for each in slide.earlier(SelfPaced) if each.plan.level == level.slug]
     experts, regrets = (held[0].plan.setup if held else level.setup).experts, defaultdict(list)
     for activity in (each for each in held if each.plan.setup.experts == experts):
-        for game in activity.counted(db).values():
+        for game in activity.counted():
             regrets[game.played].append(game.regret)
     shortest = min(regrets, default=level.setup.rounds)
     last = min(1000, max([16 * shortest, *regrets]))
@@ -174,12 +168,12 @@ def luck(db: Connection, slide: ActivityRow) -> SlideFigure:
     )
 
 
-def kicks(db: Connection, slide: ActivityRow) -> SlideFigure:
-    played = finished(db, slide, lambda board: board.setup.table == GOALS)
+def kicks(slide: Activity) -> SlideFigure:
+    played = finished(slide, lambda board: board.setup.table == GOALS)
     exact = solution_of(GOALS)
     shares = {"Equilibrium": (exact.column[0], "best"), "Professionals": (KICKERS, "violet")}
     if played:
-        ends = games.latest_positions(db, venue=VENUE, venue_id=played[0].venue_id, over=True)
+        ends = games.latest_positions(slide.db, venue=VENUE, venue_id=played[0].venue_id, over=True)
         shares["The class"] = (
             fmean(shootout_in(ends[g.id]).natural_kicks / g.played for g in played),
             "learner",
@@ -198,9 +192,9 @@ def kicks(db: Connection, slide: ActivityRow) -> SlideFigure:
     )
 
 
-def homework(db: Connection, slide: ActivityRow) -> SlideFigure:
-    room, now = rooms.situation(db, slide.room).room, time.time()
-    for assignment in on_offer_in(db, room.course):
+def homework(slide: Activity) -> SlideFigure:
+    room, now = slide.room, time.time()
+    for assignment in on_offer_in(slide.db, room.course):
         if assignment.has_opened(now) and now < (assignment.deadline or math.inf):
             link = homework_link(assignment.code, site_of(room))
             return SlideFigure(qr_code(link), f"Homework: {assignment.title}", link)
@@ -218,18 +212,18 @@ def two_phase_sweep() -> SlideFigure:
     return SlideFigure(sweep_chart(found, marked), caption)
 
 
-FIGURES: dict[str, Callable[[Connection, ActivityRow], SlideFigure]] = {
-    "chord": lambda *_: SlideFigure(chord_chart(250), "A convex curve stays below its chord."),
+FIGURES: dict[str, Callable[[Activity], SlideFigure]] = {
+    "chord": lambda _: SlideFigure(chord_chart(250), "A convex curve stays below its chord."),
     "coin-flippers": coin_flippers,
     "draws": draws,
     "habits": habits,
     "homework": homework,
     "luck": luck,
     "kicks": kicks,
-    "orbit": lambda *_: SlideFigure(penalty_charts(250)[0], "Two learners take 1,000 penalties."),
-    "bounds": lambda *_: SlideFigure(
+    "orbit": lambda _: SlideFigure(penalty_charts(250)[0], "Two learners take 1,000 penalties."),
+    "bounds": lambda _: SlideFigure(
         penalty_charts(250)[1], "These are the bounds on the game’s value."
     ),
-    "sweep": lambda *_: two_phase_sweep(),
+    "sweep": lambda _: two_phase_sweep(),
     **{face: partial(portrait, face) for face in FACES},
 }

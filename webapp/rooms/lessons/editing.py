@@ -63,9 +63,7 @@ class Arrangement(BaseModel):
         if not self.kind:
             return None
         kind = KINDS[one_of(KINDS, "kind", self.kind)]
-        firsts = {
-            name: menu[0].value for name, menu in kind.menus().items() if name in kind.inputs()
-        }
+        firsts = {name: next(iter(menu)) for name, menu in kind.menus().items()}
         return {"title": kind.offer[0], "kind": kind.kind, "minutes": 2, **filled(firsts)}
 
 

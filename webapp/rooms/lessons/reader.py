@@ -10,12 +10,12 @@ from sqlalchemy import Connection
 from game import Refusal
 from game.vocabulary import BadField
 from webapp.play.settings import LevelSettings
-from webapp.rooms.activities.base import AnyActivity, one_of
+from webapp.rooms.activities.base import Activity, one_of
 from webapp.rooms.activities.bet import Bet, BetAnswer
 from webapp.rooms.activities.of_level import OfLevel
 from webapp.rooms.activities.question import BetPlan
 from webapp.rooms.kinds import KINDS
-from webapp.storage.rooms import SavedLesson
+from webapp.storage.schema import SavedLesson
 from webapp.web.parsing import parsed
 from webapp.web.step_files import located, read_steps, require_known
 from webapp.web.typed_numbers import TypedNumber
@@ -81,7 +81,7 @@ def check_lesson(db: Connection, text: str) -> None:
             raise located(text, number, refusal, cues.title) from None
 
 
-def inputs_of(*kinds: type[AnyActivity]) -> dict[str, dict[str, Any]]:
+def inputs_of(*kinds: type[Activity]) -> dict[str, dict[str, Any]]:
     """What a step of one of these kinds may say, with the JSON Schema of all but the settings."""
     inputs = dict(CUES)
     for kind in kinds:

@@ -7,10 +7,11 @@ from sqlalchemy import Connection
 
 from game import Refusal
 from webapp.rooms import controls
+from webapp.rooms.activities.base import Activity
 from webapp.rooms.kinds import activity_of
 from webapp.rooms.lessons.reader import Cues, Lesson, as_text, read_lesson
 from webapp.storage import rooms
-from webapp.storage.rooms import ActivityRow, Room, SavedLesson
+from webapp.storage.schema import ActivityRow, SavedLesson, StoredLesson
 
 
 class LessonPlace(NamedTuple):
@@ -32,17 +33,18 @@ class LessonPlace(NamedTuple):
         return round(time.time() - self.began)
 
 
-def place_in(db: Connection, code: str) -> LessonPlace | None:
-    stored = rooms.LESSONS.first(db, room=code)
+def place_of(activity: Activity) -> LessonPlace | None:
+    stored = rooms.LESSONS.first(activity.db, room=activity.room.code)
     return stored and LessonPlace(read_lesson(stored.text), stored.step, stored.began)
 
 
-def load(db: Connection, room: Room, text: str, saved: SavedLesson | None = None) -> None:
+def load(leaving: Activity, text: str, saved: SavedLesson | None = None) -> None:
     """Begin this lesson, in place of any other."""
+    db, code = leaving.db, leaving.room.code
     origin = (saved.id, " ".join(step.id for step in saved.ticked)) if saved else ()
-    rooms.LESSONS.put(db, rooms.StoredLesson(room.code, text, 0, time.time(), *origin))
-    rooms.ACTIVITIES.change(db, {"lesson_step": None}, room=room.code)
-    go_to(db, room, 0)
+    rooms.LESSONS.put(db, StoredLesson(code, text, 0, time.time(), *origin))
+    rooms.ACTIVITIES.change(db, {"lesson_step": None}, room=code)
+    go_to(leaving, 0)
 
 
 def follow(db: Connection, saved: SavedLesson) -> None:
@@ -66,25 +68,23 @@ def follow(db: Connection, saved: SavedLesson) -> None:
         rooms.pulse(db, stored.room)
 
 
-def go_to(db: Connection, room: Room, index: int, as_left: ActivityRow | None = None) -> None:
-    """Go to a step, and start it unless it carries on `as_left` or as the back key left it."""
-    place = place_in(db, room.code)
+def go_to(leaving: Activity, index: int, going_back: bool = False) -> None:
+    """Go to a step. It starts afresh, unless the back key returns to it or has just left it."""
+    place = place_of(leaving)
     if place is None or not 0 <= index < len(place.lesson.steps):
         raise Refusal("The lesson has no such step.")
     # A lesson may be loaded long before the class arrives, so its clock starts on leaving step 1.
     is_leaving_first = place.at == 0 and index > 0
     began = time.time() - 60 * place.now.minutes if is_leaving_first else place.began
-    rooms.LESSONS.change(db, {"step": index, "began": began}, room=room.code)
-    step, held = place.lesson.steps[index], last_held(db, room.code, index)
-    showing = rooms.situation(db, room.code).activity
-    if held and showing and held.started > showing.started:
-        as_left = held
-    if as_left:
-        controls.switch_to(db, room, activity_of(as_left))
+    rooms.LESSONS.change(leaving.db, {"step": index, "began": began}, room=leaving.room.code)
+    step, held = place.lesson.steps[index], last_held(leaving, index)
+    if held and (going_back or held.started > leaving.row.started):
+        controls.switch(leaving, activity_of(leaving.db, leaving.room, held))
     else:
-        controls.start(db, room, step.cues.kind, step.plan, lesson_step=index)
+        controls.start(leaving, step.cues.kind, step.plan, lesson_step=index)
 
 
-def last_held(db: Connection, code: str, index: int) -> ActivityRow | None:
+def last_held(activity: Activity, index: int) -> ActivityRow | None:
     """The latest activity that this step of the lesson started."""
-    return next(reversed(rooms.ACTIVITIES.all(db, room=code, lesson_step=index)), None)
+    held = rooms.ACTIVITIES.all(activity.db, room=activity.room.code, lesson_step=index)
+    return held[-1] if held else None
