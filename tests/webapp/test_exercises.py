@@ -29,7 +29,7 @@ def test_every_exercise_can_be_solved_and_holds_back_its_answers(visitor, slug):
 
 
 def test_a_hall_shares_deals_but_never_the_numbers_of_a_students_own_game(teacher, monkeypatch):
-    monkeypatch.setattr("webapp.exercises.work.SHARED_DEALS", range(1, 2))
+    monkeypatch.setattr("webapp.exercises.work.TURNS", iter([0, 1, 1]))
     students = teacher.admit(3)
     teacher.begin("exercise", exercise="drill-odds")
     first, second, third = map(Work.in_class, students)
@@ -37,8 +37,7 @@ def test_a_hall_shares_deals_but_never_the_numbers_of_a_students_own_game(teache
     third.solve()
     assert not second.attempt.answered
     teacher.begin("exercise", exercise="fill-halving")
-    monkeypatch.setattr(attempts, "nth_problem", pytest.fail)
-    assert Work.in_class(students[0]).question
+    assert Work.in_class(students[0]).question  # though no turn is left
 
 
 def test_the_markup_of_a_line_says_nothing_of_its_truth_or_its_place(visitor):

@@ -1,9 +1,11 @@
 """What a student can do in an exercise. Those that change an attempt run in a write job."""
 
-import random
 import time
 from dataclasses import replace
+from itertools import cycle
+from threading import Lock
 
+from cachetools import LRUCache, cached
 from flask import abort
 from sqlalchemy import Connection
 
@@ -24,7 +26,7 @@ from webapp.web.pages import go_to
 from webapp.web.submissions import Arrival, current_arrival
 
 MOST_ANSWERS = 200  # in one attempt
-SHARED_DEALS = range(40, 80)  # so that in a seminar each student is dealt their own
+TURNS = cycle(range(32))  # so that in a seminar each student has a deal of their own
 NOT_YOURS = "This browser has no such exercise."
 MOVED_ON = "This exercise has moved on since you saw it. Here it is as it stands."
 
@@ -52,12 +54,10 @@ def dealt(db: Connection, blank: Attempt) -> Attempt:
     return fresh._replace(problem=problem.model_dump_json(), deal=deal)
 
 
-def shared_deal(db: Connection, blank: Attempt) -> Attempt | None:
-    """A classmate's deal, once a room has dozens. Dealing is most of the wait in a hall."""
-    if not blank.student_id or exercise_called(db, blank.exercise).is_personal:
-        return None
-    problem = attempts.nth_problem(db, blank, random.choice(SHARED_DEALS))
-    return blank._replace(created=time.time(), problem=problem) if problem else None
+@cached(LRUCache(256), lambda db, blank, turn: (blank.venue_id, turn), lock=Lock())
+def shared_problem(db: Connection, blank: Attempt, turn: int) -> str:
+    """One of the few deals that go round a room. Dealing would be most of a hall's wait."""
+    return dealt(db, blank).problem
 
 
 def under_way(db: Connection, blank: Attempt, resume: bool) -> Attempt | None:
@@ -83,7 +83,11 @@ def start(blank: Attempt, resume: bool = True) -> Attempt:
     with store().read() as db:
         if begun := under_way(db, blank, resume):
             return begun
-        fresh = (resume and shared_deal(db, blank)) or dealt(db, blank)
+        if resume and blank.student_id and not exercise_called(db, blank.exercise).is_personal:
+            problem = shared_problem(db, blank, next(TURNS))
+            fresh = blank._replace(created=time.time(), problem=problem)
+        else:
+            fresh = dealt(db, blank)
     quotas.charge_moves(len(fresh.problem), in_class=fresh.venue not in VISITORS_VENUES)
     return store().write(begin, fresh, current_arrival(), resume)
 

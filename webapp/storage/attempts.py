@@ -37,12 +37,6 @@ HINTS = (
 )
 _THIS = attempts.c.id == sa.bindparam("attempt")
 _HELD = Prepared(sa.select(attempts).where(_THIS, held_by(attempts.c.player, DEVICE)))
-_NTH = Prepared(
-    sa.select(attempts.c.problem)
-    .filter_by(venue=sa.bindparam("venue"), venue_id=sa.bindparam("place"))
-    .offset(sa.bindparam("nth"))
-    .limit(1)
-)
 _SUMMARIES = ATTEMPTS.query.with_only_columns(*attempts.c[Summary._fields[:-1]], HINTS)
 _SLIPS = sa.select(sa.func.sum(attempts.c.misses))
 _PROGRESS = ("answered", "misses", "over", "helped", "slips", "game_id", "answers")
@@ -56,12 +50,6 @@ def held(db: sa.Connection, attempt_id: str, device: str) -> Attempt | None:
     """The attempt, if the device may open it."""
     rows = _HELD.rows(db, attempt=attempt_id, device=device)
     return Attempt(*rows[0]) if rows else None
-
-
-def nth_problem(db: sa.Connection, beside: Attempt, nth: int) -> str:
-    """The problem of a try in the same place, or nothing if it has had fewer tries."""
-    rows = _NTH.rows(db, venue=beside.venue, place=beside.venue_id, nth=nth)
-    return rows[0][0] if rows else ""
 
 
 def on(device: str) -> schema.Condition:
