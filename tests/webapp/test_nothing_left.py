@@ -178,7 +178,8 @@ def assert_leaves_nothing(store, delete):
         for key, origin in gone.items()
         if str(column) not in MENTIONS and any(key in text for text in texts)
     }
-    assert (left, store.fetch(snapshots.unused)) == (set(), [])
+    needed = {each.snapshot_id for each in store.fetch(snapshots.EXCERPTS.all)}
+    assert (left, {each.id for each in store.fetch(snapshots.SNAPSHOTS.all)}) == (set(), needed)
 
 
 def test_every_table_has_rows_and_every_deletion_is_tried(furnished, store):

@@ -7,16 +7,17 @@ from sqlalchemy import Connection
 from webapp.storage import Store, games, homework, rooms, schema, tables
 from webapp.storage.attempts import ATTEMPTS
 from webapp.storage.courses import COURSES, PAIRINGS
-from webapp.storage.deleting import FOUND_AT_ONCE, in_portions, remaining
+from webapp.storage.deleting import in_portions
 from webapp.storage.homework import ASSIGNMENTS, SHEETS
 from webapp.storage.people import MILESTONES, PEOPLE, Person
+from webapp.storage.rows import FOUND_AT_ONCE
 from webapp.storage.space import VISITORS_VENUES
 
 
 def own_work(db: Connection, member: Person) -> Iterator[object]:
     """Deletes what a student did alone, and then the person."""
     theirs = schema.games.c.player == member.id, schema.games.c.venue.in_(VISITORS_VENUES)
-    yield from games.delete_each(db, *theirs)
+    yield from games.GAMES.delete_each(db, *theirs)
     ATTEMPTS.delete(db, schema.attempts.c.venue.in_(VISITORS_VENUES), player=member.id)
     MILESTONES.delete(db, person=member.id)
     PAIRINGS.delete(db, member=member.id)
@@ -64,9 +65,8 @@ def erase_student(store: Store, member: Person) -> None:
 @in_portions
 def delete_people(db: Connection, course: str) -> Iterator[object]:
     """Deletes the students, and last the staff and course, who can finish after a crash."""
-    people = schema.people.c
-    for member_id in remaining(db, people.id, people.course == course, people.role == "student"):
-        yield from own_work(db, PEOPLE.all(db, id=member_id)[0])
+    for member in PEOPLE.all(db, course=course, role="student"):
+        yield from own_work(db, member)
     PEOPLE.delete(db, course=course)
     COURSES.delete(db, id=course)
 

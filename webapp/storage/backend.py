@@ -29,6 +29,10 @@ class Backend(ABC):
             yield db
             run(db, "COMMIT")  # after an exception the pool rolls back instead
 
+    def larger_cache(self, db: Connection) -> AbstractContextManager[None]:
+        """To hold around a delete, which comes back to the same pages for row after row."""
+        return nullcontext()
+
     def turn(self) -> AbstractContextManager[None]:
         """A lock to hold around each run of statements. It is for speed: nothing may rely on it."""
         return nullcontext()

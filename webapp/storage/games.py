@@ -11,7 +11,6 @@ from game.recordings import Recording
 from game.records import Position, Round
 from webapp.storage import snapshots
 from webapp.storage.board_types import typed_detail, typed_position
-from webapp.storage.deleting import remaining
 from webapp.storage.errors import Stale
 from webapp.storage.people import DEVICE, held_by
 from webapp.storage.prepared import Prepared
@@ -208,25 +207,6 @@ def copy_opening(db: sa.Connection, source: Game, fresh: Game, last: int) -> Gam
         rounds.insert().from_select(rounds.c.keys(), kept.where(rounds.c.game_id == source.id))
     )
     return _change(db, fresh, **progress_at(position_at(db, source, last)))
-
-
-def delete(db: sa.Connection, id: str) -> None:
-    dealt = snapshots.excerpt_of(db, game_id=id)
-    GAMES.delete(db, id=id)
-    if dealt:
-        snapshots.delete_if_unused(db, dealt.snapshot_id)
-
-
-def delete_each(db: sa.Connection, *conditions: Condition) -> Iterator[None]:
-    """Delete the matching games, yielding after each for `deleting.in_portions`."""
-    for game_id in remaining(db, games.c.id, *conditions):
-        delete(db, game_id)
-        yield
-
-
-def delete_all(db: sa.Connection, *conditions: Condition) -> None:
-    for _ in delete_each(db, *conditions):
-        pass
 
 
 def _game_in(db: sa.Connection, row: Sequence[Any]) -> Game:

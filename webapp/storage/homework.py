@@ -5,9 +5,9 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from webapp.storage.deleting import in_portions, remaining
+from webapp.storage.deleting import in_portions
 from webapp.storage.errors import Missing
-from webapp.storage.games import delete_all, delete_each
+from webapp.storage.games import GAMES
 from webapp.storage.people import DEVICE, held_by
 from webapp.storage.prepared import Prepared
 from webapp.storage.rows import Rows
@@ -122,14 +122,12 @@ def end_previews(db: sa.Connection, /, **columns: str) -> None:
 
 
 def delete_sheet(db: sa.Connection, student: Sheet) -> None:
-    delete_all(db, *(games.c[name] == value for name, value in games_of(student).items()))
+    GAMES.delete(db, **games_of(student))
     SHEETS.delete(db, id=student.id)
 
 
 @in_portions
 def delete_assignment(db: sa.Connection, code: str) -> Iterator[object]:
-    yield from delete_each(db, games.c.venue == VENUE, games.c.venue_id == code)
-    for student_id in remaining(db, sheets.c.id, sheets.c.assignment == code):
-        SHEETS.delete(db, id=student_id)
-        yield None
+    yield from GAMES.delete_each(db, venue=VENUE, venue_id=code)
+    yield from SHEETS.delete_each(db, assignment=code)
     ASSIGNMENTS.delete(db, code=code)

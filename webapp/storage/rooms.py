@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from webapp.storage import schema, snapshots
-from webapp.storage.deleting import in_portions, remaining
+from webapp.storage import schema
+from webapp.storage.deleting import in_portions
 from webapp.storage.errors import Missing
-from webapp.storage.games import delete_all, delete_each
+from webapp.storage.games import GAMES
 from webapp.storage.people import DEVICE, held_by
 from webapp.storage.prepared import Prepared
 from webapp.storage.rows import Rows
@@ -142,26 +142,16 @@ def delete_room(db: sa.Connection, code: str) -> Iterator[object]:
     # What the screens show goes last, so that a half-deleted room opens and can be deleted.
     ROOMS.change(db, {"locked": True, "spotlight": None}, code=code)
     held = sa.select(activities.c.id).filter_by(room=code)
-    yield from delete_each(db, games.c.venue == "room", games.c.venue_id.in_(held))
-    for student_id in remaining(db, students.c.id, students.c.room == code):
-        STUDENTS.delete(db, id=student_id)
-        yield None
+    yield from GAMES.delete_each(db, games.c.venue_id.in_(held), venue="room")
+    yield from STUDENTS.delete_each(db, room=code)
     shown = db.scalar(sa.select(rooms.c.activity_id).filter_by(code=code))
-    for past in remaining(db, activities.c.id, activities.c.room == code, activities.c.id != shown):
-        _delete_activity(db, past)
+    for each in ACTIVITIES.all(db, activities.c.id != shown, room=code):
+        GAMES.delete(db, venue="class", venue_id=each.id)
+        ACTIVITIES.delete(db, id=each.id)
         yield None
-    if shown:
-        _delete_activity(db, shown)
+    GAMES.delete(db, games.c.venue_id.in_(held), venue="class")
     ROOMS.delete(db, code=code)
     announce(db, f"{CHANGE}:{code}")
-
-
-def _delete_activity(db: sa.Connection, activity_id: str) -> None:
-    dealt = snapshots.excerpt_of(db, activity_id=activity_id)
-    db.execute(games.delete().filter_by(venue="class", venue_id=activity_id))
-    ACTIVITIES.delete(db, id=activity_id)
-    if dealt:
-        snapshots.delete_if_unused(db, dealt.snapshot_id)
 
 
 def seats_by_device(
@@ -235,5 +225,5 @@ def never_moved(
 def delete_students(db: sa.Connection, code: str, ids: Collection[str]) -> None:
     held = sa.select(activities.c.id).filter_by(room=code)
     theirs = games.c.venue == "room", games.c.venue_id.in_(held), games.c.entrant.in_(ids)
-    delete_all(db, *theirs)
+    GAMES.delete(db, *theirs)
     STUDENTS.delete(db, students.c.id.in_(ids), room=code)

@@ -1,6 +1,6 @@
 """The plain queries that every kind of record needs."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -10,6 +10,8 @@ from webapp.storage.prepared import Prepared
 from webapp.storage.schema import Condition
 
 Record = TypeVar("Record", bound=NamedTuple)
+
+FOUND_AT_ONCE = 50
 
 
 @lru_cache(maxsize=1024)
@@ -82,3 +84,13 @@ class Rows(Generic[Record]):
             db.execute(self._delete.filter_by(**columns).where(*where))
         else:
             _narrowed(self._delete, tuple(columns)).change(db, **_wanted(columns))
+
+    def delete_each(
+        self, db: sa.Connection, /, *where: Condition, **columns: object
+    ) -> Iterator[None]:
+        """Delete the rows one by one, yielding after each for `deleting.in_portions`."""
+        keys = sa.select(*self.table.primary_key).filter_by(**columns).where(*where)
+        while found := db.execute(keys.limit(FOUND_AT_ONCE)).mappings().all():
+            for key in found:
+                self.delete(db, **key)
+                yield

@@ -1,7 +1,7 @@
 """Copies of the rows that games are dealt from, so that a game outlives its table or data file."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator
 from threading import Lock
 
 import sqlalchemy as sa
@@ -9,13 +9,13 @@ from cachetools import LRUCache, cached
 from pydantic import TypeAdapter
 
 from game.recordings import Snapshot
+from webapp.storage.deleting import in_portions
 from webapp.storage.rows import Rows
 from webapp.storage.schema import Excerpt, Packed, activities, excerpts, snapshots
 
 SNAPSHOTS, EXCERPTS = Rows(snapshots, Packed), Rows(excerpts, Excerpt)
 
 _SHAPE = TypeAdapter(Snapshot)
-_UNUSED = ~sa.exists().where(excerpts.c.snapshot_id == snapshots.c.id)
 
 excerpt_of = EXCERPTS.first
 
@@ -35,12 +35,9 @@ def save(db: sa.Connection, snapshot: Packed) -> None:
         SNAPSHOTS.insert(db, snapshot)
 
 
-def unused(db: sa.Connection) -> Sequence[str]:
-    return db.scalars(sa.select(snapshots.c.id).where(_UNUSED)).all()
-
-
-def delete_if_unused(db: sa.Connection, snapshot_id: str) -> None:
-    SNAPSHOTS.delete(db, _UNUSED, id=snapshot_id)
+@in_portions
+def delete_unused(db: sa.Connection) -> Iterator[None]:
+    return SNAPSHOTS.delete_each(db, ~sa.exists().where(excerpts.c.snapshot_id == snapshots.c.id))
 
 
 @cached(LRUCache(32), lambda db, snapshot_id: snapshot_id, lock=Lock())

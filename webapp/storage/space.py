@@ -1,14 +1,16 @@
 """How much the database may hold, and making room in it again."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
+from typing import Any
 
 import sqlalchemy as sa
 
-from webapp.storage import Store, attempts, games, rooms, schema, snapshots, tables
+from webapp.storage import Store, attempts, games, rooms, schema, tables
 from webapp.storage.deleting import in_portions
 from webapp.storage.people import MILESTONES
+from webapp.storage.rows import Rows
 
 GIGABYTE = 10**9
 CROWDED = 4 * GIGABYTE  # past this, visitors' quotas shrink: see webapp.web.quotas
@@ -32,7 +34,6 @@ def delete_visitors_data(store: Store, before: float) -> tuple[int, int]:
 
     They are found in reads, which delay no move.
     """
-    table = schema.tables.c
     with store.read() as db:
         game_ids, attempt_ids = (
             db.scalars(
@@ -40,30 +41,22 @@ def delete_visitors_data(store: Store, before: float) -> tuple[int, int]:
             ).all()
             for row in (schema.games.c, schema.attempts.c)
         )
-        snapshot_ids = snapshots.unused(db)
+        table, milestone = schema.tables.c, schema.milestones.c
         tokens = db.scalars(sa.select(table.token).where(table.created < before)).all()
         duels = rooms.ROOMS.all(db, rooms.OF_FRIENDS, schema.rooms.c.created < before)
-    store.erase(_forget_milestones, before)
+    is_visitors = ~sa.exists().where(schema.people.c.id == milestone.person)
+    store.erase(MILESTONES.delete, milestone.at < before, is_visitors)
     for duel in duels:
         store.erase(rooms.delete_room, duel.code)
     for token in tokens:
         tables.delete(store, token)
-    for delete, ids in (
-        (games.delete, game_ids),
-        (snapshots.delete_if_unused, snapshot_ids),
-        (lambda db, each: attempts.ATTEMPTS.delete(db, id=each), attempt_ids),
-    ):
-        store.erase(_delete_each, delete, iter(ids))
+    store.erase(_delete_each, games.GAMES, iter(game_ids))
+    store.erase(_delete_each, attempts.ATTEMPTS, iter(attempt_ids))
     return len(game_ids) + len(duels), len(tokens)
 
 
-def _forget_milestones(db: sa.Connection, before: float) -> None:
-    row = schema.milestones.c
-    MILESTONES.delete(db, row.at < before, ~sa.exists().where(schema.people.c.id == row.person))
-
-
 @in_portions
-def _delete_each(
-    db: sa.Connection, delete: Callable[[sa.Connection, str], object], left: Iterator[str]
-) -> Iterator[object]:
-    return (delete(db, each) for each in left)
+def _delete_each(db: sa.Connection, rows: Rows[Any], left: Iterator[str]) -> Iterator[None]:
+    for each in left:
+        rows.delete(db, id=each)
+        yield

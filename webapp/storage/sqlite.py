@@ -12,7 +12,9 @@ import sqlalchemy as sa
 
 from game import Refusal
 from webapp.storage.backend import Backend
+from webapp.storage.prepared import run
 
+USUAL_CACHE = "cache_size = -500"  # KiB for each connection; the system's cache serves them all
 PRAGMAS = (
     "journal_mode = WAL",
     "synchronous = FULL",  # a commit is on disk when it returns
@@ -20,7 +22,7 @@ PRAGMAS = (
     "wal_autocheckpoint = 0",  # `scrub` does it, so that no move has to
     "foreign_keys = ON",
     "secure_delete = ON",
-    "cache_size = -500",  # KiB for each connection; the system's cache serves them all
+    USUAL_CACHE,
 )
 PATIENCE_SECONDS, LONG_TURN_SECONDS = 0.25, 0.05
 BUSY_SECONDS = 30  # that a write waits for another process's
@@ -48,6 +50,14 @@ class Sqlite(Backend):
             connect_args={"timeout": BUSY_SECONDS},
         )
         sa.event.listen(self.engine.pool, "connect", configure)
+
+    @contextmanager
+    def larger_cache(self, db: sa.Connection) -> Iterator[None]:
+        run(db, "PRAGMA cache_size = -16000")
+        try:
+            yield
+        finally:
+            run(db, f"PRAGMA {USUAL_CACHE}")
 
     @contextmanager
     def turn(self) -> Iterator[None]:

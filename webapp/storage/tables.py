@@ -12,10 +12,11 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from game import Refusal
-from webapp.storage.deleting import in_portions, remaining
+from webapp.storage.deleting import in_portions
 from webapp.storage.keys import new_token
 from webapp.storage.people import held_by
-from webapp.storage.schema import pieces, tables
+from webapp.storage.rows import Rows
+from webapp.storage.schema import Piece, pieces, tables
 from webapp.storage.table_pieces import TableOutline, unpacked
 from webapp.storage.table_rounds import Table
 from webapp.storage.writer import Store
@@ -45,6 +46,7 @@ class Stored:
     created: float = field(default_factory=time.time)
 
 
+PIECES = Rows(pieces, Piece)
 _ENTRIES = sa.select(*(tables.c[each.name] for each in fields(Stored))).where(tables.c.whole)
 
 
@@ -127,8 +129,7 @@ def delete(store: Store, token: str) -> None:
     @in_portions
     def job(db: sa.Connection) -> Iterator[object]:
         db.execute(tables.update().filter_by(token=token, whole=True).values(whole=False))
-        for number in remaining(db, pieces.c.number, pieces.c.token == token):
-            yield db.execute(pieces.delete().filter_by(token=token, number=number))
+        yield from PIECES.delete_each(db, token=token)
         db.execute(tables.delete().filter_by(token=token))
 
     store.erase(job)

@@ -17,6 +17,7 @@ from webapp.storage.batched_tasks import BatchedTask, LazyRead
 from webapp.storage.database import migrate, open_backend
 from webapp.storage.deleting import UNFINISHED
 from webapp.storage.prepared import run
+from webapp.storage.snapshots import delete_unused
 from webapp.storage.topics import Topics
 
 Answer = TypeVar("Answer")
@@ -109,14 +110,19 @@ class Store:
     def erase(self, job: Job[Rest, object], /, *args: Rest.args, **named: Rest.kwargs) -> None:
         """Run a write that deletes somebody's data. The job may be `deleting.in_portions`.
 
+        Snapshots that no game needs go too, so a job that has finished may be run again.
         The data leaves the files now or, if a read still needs it, soon after.
         """
-        while True:
-            began = time.monotonic()
-            if self.write(job, *args, **named) is not UNFINISHED:
-                break
+
+        def portion(db: Connection) -> object:
+            with self.backend.larger_cache(db):
+                return UNFINISHED if job(db, *args, **named) is UNFINISHED else delete_unused(db)
+
+        began = time.monotonic()
+        while self.write(portion) is UNFINISHED:
             # SQLite keeps no queue of writers, so another process gets in only during a pause.
             time.sleep((time.monotonic() - began) / 3)
+            began = time.monotonic()
         self._scrub(now=True)
 
     def close(self) -> None:

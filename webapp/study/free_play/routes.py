@@ -99,5 +99,5 @@ def delete(game_id: str) -> ResponseReturnValue:
     game = store().fetch(actions.own_game, game_id)
     if not venue_of(game).deletable:
         raise Refusal("Only games that you played on your own can be deleted here.")
-    store().erase(games.delete, game.id)
+    store().erase(games.GAMES.delete, id=game.id)
     return see_other(".your_games")
