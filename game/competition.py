@@ -8,7 +8,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -69,7 +69,7 @@ class CompetitionEntry:
     played: int = 0
 
     @classmethod
-    def begun(cls, rules: Rules, seed: int, games: int = GAMES) -> "CompetitionEntry":
+    def begun(cls, rules: Rules, seed: int, games: int = GAMES) -> Self:
         nothing = np.zeros((games, rules.experts))
         entry = cls(rules, seed, nothing, np.zeros(games), nothing)
         if rules.seat == "learner":
@@ -118,20 +118,15 @@ class CompetitionEntry:
         each = zip(KINDS, HIDDEN_LEARNERS, self.memories, strict=True)
         return [learner.learn(was, Feedback(costs[kinds == kind])) for kind, learner, was in each]
 
-    def after(self, move: ArrayLike) -> "CompetitionEntry":
-        """The entry after one more round.
-
-        A learner moves with odds, and an adversary with costs.
-        """
+    def after(self, move: ArrayLike) -> Self:
+        """The entry after a round, in which a learner moves with odds and an adversary costs."""
         rows = self.checked(move)
         if self.rules.seat == "learner":
             odds, costs, memories = rows, self.traffic(rows), []
         else:
             odds, costs, memories = self.odds(), rows, self.learnt(rows)
         totals, paid = added(self.totals, costs), self.paid + weighted_sum(odds, costs)
-        return CompetitionEntry(
-            self.rules, self.seed, totals, paid, costs, memories, self.played + 1
-        )
+        return type(self)(self.rules, self.seed, totals, paid, costs, memories, self.played + 1)
 
     def checked(self, move: ArrayLike) -> Vector:
         what = "odds" if self.rules.seat == "learner" else "costs"
@@ -161,7 +156,7 @@ class CompetitionEntry:
 
 
 # Given the latest costs (None before round 1), and any hidden learners' odds: the next move.
-Player = Callable[[Vector | None, Vector | None], ArrayLike]
+Player = Callable[[Vector | None, Any], ArrayLike]
 
 
 def played_by(player: Player, rules: Rules, seed: int, games: int = GAMES) -> MeanRegret:
@@ -213,17 +208,12 @@ def built_in_players(rules: Rules, games: int) -> dict[str, Player]:
         learners[f"{tuned.title}, tuned"] = tuned
         return {name: side_by_side(each, rules.experts, games) for name, each in learners.items()}
     roads, coins = np.arange(rules.experts), np.random.default_rng([0, 0, 2])  # no entry's
-    attacks: dict[str, Callable[[Vector], ArrayLike]] = {
-        "Coin flips": lambda odds: coins.integers(2, size=odds.shape),
-        "Jam all but the first road": lambda odds: np.broadcast_to(roads > 0, odds.shape),
-        "Jam the likeliest road": lambda odds: roads == odds.argmax(axis=1, keepdims=True),
-        "Jam all but the least likely": lambda odds: roads != odds.argmin(axis=1, keepdims=True),
+    return {
+        "Coin flips": lambda _, odds: coins.integers(2, size=odds.shape),
+        "Jam all but the first road": lambda _, odds: np.broadcast_to(roads > 0, odds.shape),
+        "Jam the likeliest road": lambda _, odds: roads == odds.argmax(axis=1, keepdims=True),
+        "Jam all but the least likely": lambda _, odds: roads != odds.argmin(axis=1, keepdims=True),
     }
-
-    def player(attack: Callable[[Vector], ArrayLike]) -> Player:
-        return lambda _, odds: attack(np.array(odds))
-
-    return {name: player(attack) for name, attack in attacks.items()}
 
 
 def baselines(rules: Rules) -> dict[str, MeanRegret]:

@@ -1,5 +1,6 @@
 """The levels that the boards bring, on the shelves of the home page."""
 
+from collections import defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,25 +13,6 @@ __all__ = ["LEVELS", "LIMITS", "SHELVES", "TABLE", "Level", "Shelf", "level_of",
 TABLE = "table"  # the slug of every game on an uploaded table
 
 
-# Levels that differ only in their opponent share a card, on which each has a short name.
-FAMILIES = (
-    {
-        "commute": "Steady",
-        "commute-shifting": "Roadworks",
-        "commute-crowded": "Satnavs",
-        "commute-adaptive": "Watching",
-    },
-    {"market": "Steady", "market-shifting": "Changing", "market-adaptive": "Hostile"},
-    {"jam-leader": "The leader", "jam-dice": "The dice"},
-    {"break-iterated": "Iterated", "break-weighted": "Weighted"},
-    {"winnow": "One wire", "winnow-two": "Two wires"},
-    {"boosting": "Mixed points", "boosting-island": "An island"},
-    {"commute-adahedge": "AdaHedge", "commute-switching": "Fixed Share"},
-    {"jam-adahedge": "AdaHedge", "jam-fixed-share": "Fixed Share", "jam-exp3": "Exp3"},
-    {"traffic-leader": "The leader", "traffic-randomized": "The dice"},
-)
-
-
 class Shelf(NamedTuple):
     title: str
     blurb: str
@@ -38,10 +20,12 @@ class Shelf(NamedTuple):
 
     @property
     def cards(self) -> list[dict[str, str]]:
-        """The slugs on each card, with their short names."""
-        families = {slug: family for family in FAMILIES for slug in family}
-        cards = (families.get(level.slug, {level.slug: ""}) for level in self.levels)
-        return list({tuple(card): card for card in cards}.values())
+        """The slugs on each card. The levels of one board that name an opponent share one."""
+        cards = defaultdict[object, dict[str, str]](dict)
+        for level in self.levels:
+            card = BOARDS[level.setup.board] if level.opponent else level.slug
+            cards[card][level.slug] = level.opponent
+        return list(cards.values())
 
 
 _unshelved = {

@@ -145,7 +145,8 @@ class Position:
     followed: tuple[Bits, ...] = ()  # per recent round, the experts that the learner sided with
     labels: Bits = ()  # the recent ones
     over: bool = False
-    cheapest: tuple[Numbers, ...] = ()  # see game.sequences
+    # [k][i] is the least total of a sequence of experts with at most k switches that ends on i.
+    cheapest: tuple[Numbers, ...] = ()
     recent: Bits = ()  # the player's latest moves, by number, on a board with routines
     state: Any = None  # of the board's own type `State`, once the board has set it
     quantities: dict[str, float] | None = None  # in a game with a claim: see game.quantities

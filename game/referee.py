@@ -1,11 +1,12 @@
 """The order of a round, and its scoring. Every move of every game comes through here."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import Self
 
 import numpy as np
 
-from game import seats, sequences
+from game import seats
 from game.adversaries import SCRIPTS, Scene, Script
 from game.adversaries.base import RECENT
 from game.boards import History, board_of
@@ -58,8 +59,8 @@ class Referee:
         if self.setup.source and not self.script:
             raise Refusal("A game on recorded rounds needs its recording as the script.")
         self.board.check(self.algorithms.values())
-        cheapest = sequences.start(experts, self.setup.switches) if self.setup.switches else ()
-        opening = Position((0.0,) * experts, tallies, cheapest=tuple(map(numbers, cheapest)))
+        totals, switches = (0.0,) * experts, self.setup.switches
+        opening = Position(totals, tallies, cheapest=(totals,) * (switches and switches + 1))
         return self._opened(opening, chance)
 
     def play(
@@ -96,7 +97,9 @@ class Referee:
         if position.over:
             raise Refusal("This game is over.")
         assert not isinstance(history, Iterator)
-        deal = self.board.judge(position, adversary or seats.by_script(position.deal), history)
+        dealt = position.deal
+        adversary = adversary or Move(label=dealt.label, advice=dealt.advice, costs=dealt.costs)
+        deal = self.board.judge(position, adversary, history)
         prices = self.board.choice_costs(deal)
         costs = tuple(prices[call] for call in deal.advice) if deal.advice else prices
         vector = np.array(costs)
@@ -115,17 +118,13 @@ class Referee:
 
         odds, choice = seats.odds_and_choice(learner or moves[self.setup.learner], len(prices))
         latest = Round(
+            **vars(replace(deal, costs=costs)),
             number=position.played + 1,
-            advice=deal.advice,
-            label=deal.label,
-            costs=costs,
             odds=odds,
             choice=choice,
             expected=dot(odds, prices),
             paid=prices[choice],
-            amounts=deal.amounts,
             call_costs=prices if deal.advice else (),
-            detail=deal.detail,
         )
         after = self.board.settle(self._scored(position, latest, tallies), latest, history)
         if (claim := self.setup.claim) and not claim.scored:
@@ -138,9 +137,10 @@ class Referee:
         return self.bound_at(position.played, position.best, position.switching)
 
     def bound_at(self, played: int, best: float, best_sequence: float | None) -> float | None:
-        setup = self.setup
         if isinstance(self.learner, FixedShare) and best_sequence is not None:
-            return self.learner.bound(setup.experts, best_sequence, played, setup.switches)
+            return self.learner.bound(
+                self.setup.experts, best_sequence, played, self.setup.switches
+            )
         return self.board.bound(best, played)
 
     def _has_ended(self, position: Position) -> bool:
@@ -192,10 +192,37 @@ class Referee:
         return board.opened(position, chance) if isinstance(board, WithChance) else position
 
 
+class Playthrough:
+    """A whole game that is kept in memory, for a script that plays many rounds at once."""
+
+    def __init__(self, setup: Setup, seed: int = 0, learner: Learner | None = None) -> None:
+        self.referee, self.chance = (
+            Referee(setup, seed, learner=learner),
+            np.random.default_rng(seed),
+        )
+        self.board, self.position = self.referee.board, self.referee.begin(self.chance)
+        self.moves, self.rounds, self.positions = list[Move](), list[Round](), [self.position]
+
+    def play(self, policy: Callable[[Self], Move | None]) -> Self:
+        """Make the policy's moves, until the game is over or it has none."""
+        while not self.position.over and (move := policy(self)):
+            latest, self.position = self.referee.play(self.position, move, self.chance, self.rounds)
+            self.moves.append(move)
+            self.rounds.append(latest)
+            self.positions.append(self.position)
+        return self
+
+
 def extended(cheapest: tuple[Numbers, ...], costs: Numbers) -> tuple[Numbers, ...]:
-    if not cheapest:
-        return ()
-    return tuple(map(numbers, sequences.extended(np.array(cheapest), np.array(costs))))
+    """`Position.cheapest` after one more round, in which a sequence may stay or switch.
+
+    >>> extended(((0, 2), (0, 1)), costs=(1, 0))
+    ((1, 2), (1, 0))
+    """
+    return tuple(
+        tuple(round(min(t, switched) + c, DECIMALS) for t, c in zip(totals, costs, strict=True))
+        for totals, switched in zip(cheapest, (np.inf, *map(min, cheapest)), strict=False)
+    )
 
 
 def dot(odds: Numbers, costs: Numbers) -> float:

@@ -1,11 +1,11 @@
-"""How an algorithm, a script or a crowd makes its move. A person's comes from a form."""
+"""How an algorithm or a crowd makes its move. A person's comes from a form."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from game.learners import Chooser, Learner, Voter
-from game.records import Bits, Deal, Move, Numbers
+from game.records import Bits, Move, Numbers
 from game.vocabulary import Refusal, Vector
 
 
@@ -36,10 +36,6 @@ def by_algorithm(
         return Move(odds=odds), None
     expert = draw(learner.odds(memory), chance) if followed is None else followed
     return Move(expert if advice is None else advice[expert], odds=odds), expert
-
-
-def by_script(deal: Deal) -> Move:
-    return Move(label=deal.label, advice=deal.advice, costs=deal.costs)
 
 
 def by_crowd(split: Sequence[int]) -> Move:

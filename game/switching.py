@@ -1,5 +1,6 @@
 """A harder benchmark than the best expert: the best sequence of experts with few switches."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -7,7 +8,6 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from game.learners.fixed_share import FixedShare
-from game.sequences import levels, start
 from game.simulation.result import tidy
 from game.simulation.table import CostTable, Progress
 from game.vocabulary import DECIMALS, Refusal, Vector
@@ -43,20 +43,21 @@ def best_switching(
     >>> best_switching([[0, 1], [0, 1], [1, 0]], switches=1).stints
     (Stint(expert=0, first=1, last=2), Stint(expert=1, first=3, last=3))
     """
+    if not isinstance(switches, int | np.integer) or switches < 0:
+        raise Refusal("The number of switches is a whole number, 0 or more.")
     table = CostTable(costs)
     switches = min(switches, table.rounds - 1)
     if (switches + 1) * table.rounds > MOST_REMEMBERED:
         most = max(0, MOST_REMEMBERED // table.rounds - 1)
         raise Refusal(f"Over {table.rounds:,} rounds the most switches allowed is {most:,}.")
-    cheapest = start(table.experts, switches)
+    cheapest = np.zeros((switches + 1, table.experts))  # as in `Position.cheapest`
     best = np.zeros((switches + 1, table.rounds + 1))  # by switches allowed and rounds played
     leaders = np.zeros_like(best, dtype=np.int32)
     for block in table.blocks(progress):
-        played, after = slice(block.rows.start + 1, block.rows.stop + 1), np.empty_like(cheapest)
-        for allowed, level in enumerate(levels(cheapest, block.seen)):
+        played = slice(block.rows.start + 1, block.rows.stop + 1)
+        for allowed, level in enumerate(levels(cheapest.copy(), block.seen)):
             best[allowed, played], leaders[allowed, played] = level.min(1), level.argmin(1)
-            after[allowed] = level[-1]
-        cheapest = after
+            cheapest[allowed] = level[-1]
     stints = traced(table, best, leaders)
     cost = sum(table.costs[first - 1 : last, i].sum(dtype=float) for i, first, last in stints)
     bound = None
@@ -65,6 +66,18 @@ def best_switching(
         bound = table.in_own_units(seen, table.rounds)
     curve = table.in_own_units(best[-1, 1:], np.arange(1, table.rounds + 1))
     return Switching(tidy(cost), stints, curve, bound)
+
+
+def levels(cheapest: Vector, costs: Vector) -> Iterator[Vector]:
+    """For k = 0, 1, …: `cheapest[k]` after each of these rounds."""
+    after = costs.cumsum(axis=0)
+    before = after - costs
+    one_fewer = np.full(len(costs), np.inf)  # the best total before each round, to switch from
+    for staying in cheapest:
+        switching = np.minimum.accumulate(one_fewer[:, None] - before, axis=0)
+        level = after + np.minimum(staying, switching)
+        yield level
+        one_fewer = np.append(staying.min(), level[:-1].min(axis=1))
 
 
 def traced(table: CostTable, best: Vector, leaders: NDArray[np.int32]) -> tuple[Stint, ...]:

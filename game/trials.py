@@ -3,13 +3,13 @@
 import random
 from collections.abc import Iterator
 from contextlib import suppress
-
-import numpy as np
+from functools import partial
+from itertools import cycle
 
 from game.boards import Board, History
 from game.boards.abilities import Attackable
 from game.records import Move, Position, Round, Setup
-from game.referee import Referee
+from game.referee import Playthrough
 from game.vocabulary import Refusal
 
 MOST_REFUSED = 200  # moves in a row. Late in a game, few random moves may be legal
@@ -34,15 +34,10 @@ def moves_by_bot(
 
 def trial_games(setup: Setup, count: int, seed: int = 0) -> Iterator[list[Round]]:
     """Games by bots, from one that always attacks to one that moves at random."""
-    luck, chance = random.Random(seed), np.random.default_rng(seed)
-    for number in range(count):
-        referee, rounds = Referee(setup, seed + number), list[Round]()
-        position = referee.begin(chance)
-        skill = SKILLS[number % len(SKILLS)]
-        while not position.over:
-            moves = moves_by_bot(referee.board, position, rounds, luck, skill)
-            if not moves:
-                break
-            latest, position = referee.play(position, moves[0], chance, rounds)
-            rounds.append(latest)
-        yield rounds
+    luck = random.Random(seed)
+
+    def bot(skill: float, game: Playthrough) -> Move | None:
+        return next(iter(moves_by_bot(game.board, game.position, game.rounds, luck, skill)), None)
+
+    for number, skill in zip(range(seed, seed + count), cycle(SKILLS)):
+        yield Playthrough(setup, number).play(partial(bot, skill)).rounds

@@ -52,10 +52,11 @@ class Repeatable(Board):
         return not self.setup.claim
 
     def number_of(self, played: Round) -> int:
-        raise NotImplementedError
+        """By default, the learner's choice or the adversary's label."""
+        return played.choice if self.seat == "learner" else played.label or 0
 
     def move_numbered(self, number: int) -> Move:
-        raise NotImplementedError
+        return Move(number) if self.seat == "learner" else Move(label=number)
 
 
 class WithChance(Board):

@@ -73,6 +73,7 @@ class AdviceBoard(MistakeBoard, Attackable):
             "Off by one",
             "Somebody claims a tidy bound for Iterated Majority. Play a game that breaks it.",
             Setup("advice", "iterated-majority", 2, 12, budget=NO_BUDGET, claim=OFF_BY_ONE),
+            opponent="Iterated",
         ),
         Level(
             "break-weighted",
@@ -80,6 +81,7 @@ class AdviceBoard(MistakeBoard, Attackable):
             "Too good to be true",
             "Here is a tempting bound for Weighted Majority. Three rounds can break it.",
             Setup("advice", WM, 4, 12, budget=NO_BUDGET, claim=TOO_GOOD),
+            opponent="Weighted",
         ),
         Level(
             "boss",

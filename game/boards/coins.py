@@ -5,7 +5,7 @@ from itertools import accumulate
 from game.boards.abilities import Repeatable
 from game.boards.level import FTL, NO_EPSILON, RWM, WM, Level
 from game.boards.prediction import PredictionBoard
-from game.records import Move, Round, Setup
+from game.records import Setup
 
 
 class CoinsBoard(PredictionBoard, Repeatable):
@@ -22,12 +22,6 @@ class CoinsBoard(PredictionBoard, Repeatable):
             settings=NO_EPSILON,
         ),
     )
-
-    def number_of(self, played: Round) -> int:
-        return played.choice
-
-    def move_numbered(self, number: int) -> Move:
-        return Move(number)
 
 
 @lru_cache(maxsize=1024)

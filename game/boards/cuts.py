@@ -80,6 +80,7 @@ class CutsBoard(Attackable, WithQuantities):
             "No straight cut can separate these points. Draw a few poor ones, and let them vote.",
             boosting(PINWHEEL, 12),
             own_limits=MOST_CUTS,
+            opponent="Mixed points",
         ),
         Level(
             "boosting-island",
@@ -88,6 +89,7 @@ class CutsBoard(Attackable, WithQuantities):
             "The circles are surrounded. Can straight cuts fence them in?",
             boosting(ISLAND, 20),
             own_limits=MOST_CUTS,
+            opponent="An island",
         ),
     )
 

@@ -1,7 +1,7 @@
 from game.boards.abilities import Attackable, Repeatable, Votable
 from game.boards.level import RWM, WITH_EPSILON, WM, Level
 from game.boards.prediction import PredictionBoard
-from game.records import Move, Position, Round, Setup
+from game.records import Move, Position, Setup
 from game.seats import odds_of_choices
 from game.vocabulary import DOWN, UP
 
@@ -10,6 +10,7 @@ class LabelsBoard(PredictionBoard, Attackable, Votable, Repeatable):
     """The advisors speak for themselves, and the adversary says what the market did."""
 
     seat = "adversary"
+    ballot = Move(label=DOWN), Move(label=UP)
     levels = (
         Level(
             "optimist-pessimist",
@@ -37,16 +38,6 @@ class LabelsBoard(PredictionBoard, Attackable, Votable, Repeatable):
             WITH_EPSILON,
         ),
     )
-
-    def number_of(self, played: Round) -> int:
-        return played.label or 0
-
-    def move_numbered(self, number: int) -> Move:
-        return Move(label=number)
-
-    @property
-    def ballot(self) -> tuple[Move, ...]:
-        return Move(label=DOWN), Move(label=UP)
 
     def attack(self, position: Position) -> Move:
         advice = position.deal.advice

@@ -37,6 +37,7 @@ class Level:
     setup: Setup
     settings: tuple[str, ...] = ("rounds",)  # keys of LIMITS
     own_limits: dict[str, Limit] = field(default_factory=dict, compare=False)
+    opponent: str = ""  # a short name, if the level shares a card with others
     seat: Seat = "learner"  # game.levels takes it from the board
 
     @property

@@ -27,6 +27,7 @@ class MarketBoard(PredictionBoard):
             "Hear the advisors, then call up or down. One of them knows something.",
             market("steady", 4, 12),
             WITH_EPSILON,
+            opponent="Steady",
         ),
         Level(
             "market-shifting",
@@ -35,6 +36,7 @@ class MarketBoard(PredictionBoard):
             "The best advisor will not stay the best. Will you notice in time?",
             market("shifting", 4, 20),
             WITH_EPSILON,
+            opponent="Changing",
         ),
         Level(
             "market-adaptive",
@@ -43,6 +45,7 @@ class MarketBoard(PredictionBoard):
             "It learns whom you trust, and then makes them wrong.",
             market("adaptive", 4, 20),
             WITH_EPSILON,
+            opponent="Hostile",
         ),
         Level(
             "sp500",

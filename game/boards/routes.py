@@ -30,6 +30,7 @@ class RoutesBoard(Board):
             "Pick a road to campus each day. One of them is usually quicker.",
             commute("steady", 10),
             WITH_EPSILON,
+            opponent="Steady",
         ),
         Level(
             "commute-shifting",
@@ -38,6 +39,7 @@ class RoutesBoard(Board):
             "The best road will not stay the best. When do you give up on it?",
             commute("shifting", 20),
             WITH_EPSILON,
+            opponent="Roadworks",
         ),
         Level(
             "commute-crowded",
@@ -46,6 +48,7 @@ class RoutesBoard(Board):
             "The other drivers also know which road has been best. Where will you go?",
             commute("satnav", 12),
             WITH_EPSILON,
+            opponent="Satnavs",
         ),
         Level(
             "commute-adaptive",
@@ -54,6 +57,7 @@ class RoutesBoard(Board):
             "The traffic studies your habits, and waits where it expects you.",
             commute("adaptive", 20),
             WITH_EPSILON,
+            opponent="Watching",
         ),
         Level(
             "commute-adahedge",
@@ -62,6 +66,7 @@ class RoutesBoard(Board):
             "Commute beside AdaHedge, which chooses its own learning rate as it goes.",
             Setup("routes", "adahedge", 4, 15, script="steady", rivals=(RWM, FTL)),
             WITH_EPSILON,
+            opponent="AdaHedge",
         ),
         Level(
             "commute-switching",
@@ -79,6 +84,7 @@ class RoutesBoard(Board):
                 switches=1,
             ),
             WITH_EPSILON,
+            opponent="Fixed Share",
         ),
         Level(
             "fog",

@@ -30,6 +30,7 @@ class TrafficBoard(Solvable, Attackable, Votable, Repeatable):
             "Follow the Leader takes the best road so far. You choose which road jams.",
             Setup("traffic", FTL, 2, 10, whole_costs=True),
             settings=NO_EPSILON,
+            opponent="The leader",
         ),
         Level(
             "jam-dice",
@@ -38,6 +39,7 @@ class TrafficBoard(Solvable, Attackable, Votable, Repeatable):
             "You see the odds of Randomized Weighted Majority, but never its draw.",
             Setup("traffic", RWM, 3, 10, whole_costs=True),
             WITH_EPSILON,
+            opponent="The dice",
         ),
         Level(
             "peek",
@@ -63,6 +65,7 @@ class TrafficBoard(Solvable, Attackable, Votable, Repeatable):
             "It follows the leader until that hurts. Each trap makes it more careful.",
             Setup("traffic", "adahedge", 3, 15, whole_costs=True),
             settings=NO_EPSILON,
+            opponent="AdaHedge",
         ),
         Level(
             "jam-fixed-share",
@@ -71,6 +74,7 @@ class TrafficBoard(Solvable, Attackable, Votable, Repeatable):
             "It never quite gives up on a road. Make it pay for forgiving.",
             Setup("traffic", "fixed-share", 3, 20, whole_costs=True, alpha=0.1, switches=2),
             WITH_EPSILON,
+            opponent="Fixed Share",
         ),
         Level(
             "jam-exp3",
@@ -79,6 +83,7 @@ class TrafficBoard(Solvable, Attackable, Votable, Repeatable):
             "It learns only from the road it takes. What can you hide from it?",
             Setup("traffic", "exp3", 3, 20, whole_costs=True),
             settings=NO_EPSILON,
+            opponent="Exp3",
         ),
         Level(
             "traffic-leader",
@@ -87,6 +92,7 @@ class TrafficBoard(Solvable, Attackable, Votable, Repeatable):
             "Set each road anywhere from clear to jammed, against Follow the Leader.",
             Setup("traffic", FTL, 2, 10),
             settings=NO_EPSILON,
+            opponent="The leader",
         ),
         Level(
             "traffic-randomized",
@@ -95,6 +101,7 @@ class TrafficBoard(Solvable, Attackable, Votable, Repeatable):
             "Set each road anywhere from clear to jammed, against Randomized Weighted Majority.",
             Setup("traffic", RWM, 3, 10),
             WITH_EPSILON,
+            opponent="The dice",
         ),
     )
 

@@ -45,6 +45,7 @@ class WallBoard(DisjunctionBoard, Attackable, WithQuantities):
             wall(1),
             ("experts", "relevant", "rounds"),
             SIZES,
+            opponent="One wire",
         ),
         Level(
             "winnow-two",
@@ -54,6 +55,7 @@ class WallBoard(DisjunctionBoard, Attackable, WithQuantities):
             wall(2),
             ("experts", "relevant", "rounds"),
             SIZES,
+            opponent="Two wires",
         ),
     )
 

@@ -26,6 +26,7 @@ class AdaBoost(Chooser):
     name = "adaboost"
     title = "AdaBoost"
     idea = "It makes the points that a cut gets wrong heavier, and gives a better cut more votes."
+    guarantee = "the share of points wrong ≤ the product of 2√(e(1 − e)) over the cuts’ errors e"
     experts_in_proofs = "points"
 
     def weights(self, memory: Vector) -> Vector:
@@ -38,10 +39,6 @@ class AdaBoost(Chooser):
     def learn(self, memory: Vector, feedback: Feedback) -> Vector:
         error = float(self.odds(memory) @ (1 - feedback.costs))
         return memory + vote_for(error) * (2 * feedback.costs - 1)
-
-    @property
-    def guarantee(self) -> str:
-        return "the share of points wrong ≤ the product of 2√(e(1 − e)) over the cuts’ errors e"
 
 
 def vote_for(error: float) -> float:

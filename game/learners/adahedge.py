@@ -32,6 +32,7 @@ class AdaHedge(Chooser):
     name = "adahedge"
     title = "AdaHedge"
     idea = "It follows the leader while that works, and grows more careful each time it fails."
+    guarantee = "expected cost ≤ OPT + 2√(OPT·(1 − OPT/T)·ln n) + (16/3) ln n + 2"
     randomized = True
 
     def start(self, experts: int) -> Vector:
@@ -46,10 +47,6 @@ class AdaHedge(Chooser):
         behind, gaps = memory[..., :-1], memory[..., -1:]
         gaps = gaps + gap(behind, gaps, feedback.costs)[..., None]
         return np.concatenate((from_leader(behind + feedback.costs), gaps), axis=-1)
-
-    @property
-    def guarantee(self) -> str:
-        return "expected cost ≤ OPT + 2√(OPT·(1 − OPT/T)·ln n) + (16/3) ln n + 2"
 
     def bound(self, experts: int, best: float, rounds: int) -> float | None:
         variance = max(0.0, best * (1 - best / max(rounds, 1)))

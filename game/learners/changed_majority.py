@@ -6,7 +6,7 @@ from typing import Any, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from game.learners.base import from_leader, weighted_sum
+from game.learners.base import NO_GUARANTEE, from_leader, weighted_sum
 from game.learners.weighted_majority import CLEAR_MARGIN, WeightedMajority, exact
 from game.records import Numbers, Updates
 from game.vocabulary import DOWN, UP, Feedback, Refusal, Vector
@@ -122,7 +122,7 @@ class ChangedMajority(WeightedMajority):
     @property
     def guarantee(self) -> str:
         if self.factor == 1:
-            return "None"
+            return NO_GUARANTEE
         room = f"{sum(self.prior) / min(self.prior):g}" if self.prior else "n"
         return f"M ≤ (OPT·ln(1/(1 − ε)) + ln {room}) / ln({1 / self.factor})"
 

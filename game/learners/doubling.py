@@ -26,6 +26,7 @@ class Doubling(Chooser):
     name = "doubling"
     title = "Doubling"
     idea = "It starts afresh after 1, 2, 4, 8, … rounds, each time with the ε for that length."
+    guarantee = "expected cost ≤ OPT + the sum of 2√(L·ln n) + ln n over the phases’ lengths L"
     randomized = True
     experts_in_proofs = "experts"
 
@@ -42,10 +43,6 @@ class Doubling(Chooser):
         totals, played = added(memory[..., :-1], feedback.costs), memory[..., -1:] + 1
         goes_on = phase_of(played) != played + 1
         return np.concatenate((totals * goes_on, played), axis=-1)
-
-    @property
-    def guarantee(self) -> str:
-        return "expected cost ≤ OPT + the sum of 2√(L·ln n) + ln n over the phases’ lengths L"
 
     def bound(self, experts: int, best: float, rounds: int) -> float | None:
         log = math.log(experts)

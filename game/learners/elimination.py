@@ -24,6 +24,7 @@ class Elimination(Voter):
     name = "elimination"
     title = "Elimination"
     idea = "It guesses on if a suspect is on. When it is wrong, it clears those suspects."
+    guarantee = "M ≤ d, if some OR of the d variables fits every label"
     limit = "Each mistake clears at least one switch for good, so {n} switches allow {n}."
     needs_a_perfect_rule = True
     experts_in_proofs = "switches"
@@ -44,10 +45,6 @@ class Elimination(Voter):
 
     def weights(self, memory: Vector) -> Vector:
         return memory
-
-    @property
-    def guarantee(self) -> str:
-        return "M ≤ d, if some OR of the d variables fits every label"
 
     def bound(self, experts: int, best: float, rounds: int) -> float | None:
         return experts

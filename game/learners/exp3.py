@@ -26,6 +26,7 @@ class Exp3(Chooser):
     name = "exp3"
     title = "Exp3"
     idea = "It sees only the cost of its own choice, and counts a rare choice’s cost for more."
+    guarantee = "cost ≤ OPT + √(2·T·n·ln n) on average over runs, if the costs are fixed in advance"
     randomized = True
     bandit = True
 
@@ -55,10 +56,6 @@ class Exp3(Chooser):
         estimates = memory.copy()
         estimates[followed] += feedback.costs[followed] / chance
         return from_leader(estimates)
-
-    @property
-    def guarantee(self) -> str:
-        return "cost ≤ OPT + √(2·T·n·ln n) on average over runs, if the costs are fixed in advance"
 
     def average_bound(self, experts: int, best: float, rounds: int) -> float | None:
         eta = self.rate(experts)

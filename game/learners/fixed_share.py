@@ -27,6 +27,10 @@ class FixedShare(Chooser):
     name = "fixed-share"
     title = "Fixed Share"
     idea = "It draws an expert by its record, but gives each a little weight back every round."
+    guarantee = (
+        "expected cost ≤ OPT/(1 − ε) + (ln n + m·ln(n/α) + T·ln(1/(1 − α)))/ε, "
+        "where OPT may switch experts m times"
+    )
     randomized = True
 
     epsilon: float = 0.5
@@ -51,13 +55,6 @@ class FixedShare(Chooser):
         pool = self.alpha * left.sum(axis=-1, keepdims=True)
         shared: Vector = (1 - self.alpha) * left + pool / left.shape[-1]
         return shared
-
-    @property
-    def guarantee(self) -> str:
-        return (
-            "expected cost ≤ OPT/(1 − ε) + (ln n + m·ln(n/α) + T·ln(1/(1 − α)))/ε, "
-            "where OPT may switch experts m times"
-        )
 
     def bound(self, experts: int, best: float, rounds: int, switches: int = 0) -> float:
         """The guarantee against `best`, the total of the best sequence with so many switches."""

@@ -19,6 +19,7 @@ class Halving(Voter):
     name = "halving"
     title = "Halving"
     idea = "It follows the majority of the advisors who have never been wrong."
+    guarantee = "M ≤ ⌊log₂ n⌋, if one expert is perfect"
     limit = (
         "Each mistake removes half or more of those it trusts. "
         "Starting from {n}, that can happen only {times}."
@@ -31,10 +32,6 @@ class Halving(Voter):
 
     def predict(self, memory: Vector, advice: Vector) -> int:
         return int(self.margin(memory, advice) > 0)
-
-    @property
-    def guarantee(self) -> str:
-        return "M ≤ ⌊log₂ n⌋, if one expert is perfect"
 
     def bound(self, experts: int, best: float, rounds: int) -> float | None:
         return floor_log2(experts) if best == 0 else None

@@ -22,6 +22,7 @@ class IteratedMajority(Halving):
     name = "iterated-majority"
     title = "Iterated Majority"
     idea = "It plays Halving, and forgives everyone whenever nobody is left to trust."
+    guarantee = "M ≤ (⌊log₂ n⌋ + 1)·OPT + ⌊log₂ n⌋"
     limit = (
         "Whenever it forgives everyone it forgets all it knew, and you can fool it all over again."
     )
@@ -34,10 +35,6 @@ class IteratedMajority(Halving):
 
     def remark(self, memory: Vector, costs: Sequence[float]) -> str:
         return "Nobody is left, so all are forgiven." if any(costs) and not memory.any() else ""
-
-    @property
-    def guarantee(self) -> str:
-        return "M ≤ (⌊log₂ n⌋ + 1)·OPT + ⌊log₂ n⌋"
 
     def bound(self, experts: int, best: float, rounds: int) -> float | None:
         halvings = floor_log2(experts)

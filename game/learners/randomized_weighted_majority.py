@@ -22,13 +22,10 @@ class RandomizedWeightedMajority(Multiplicative, Chooser):
     name = "randomized-weighted-majority"
     title = "Randomized Weighted Majority"
     idea = "It follows one expert drawn at random, with better odds for a better record."
+    guarantee = "expected cost ≤ (OPT·ln(1/(1 − ε)) + ln n)/ε"
     fast_forwards = True
     randomized = True
     experts_in_proofs = "experts"
-
-    @property
-    def guarantee(self) -> str:
-        return "expected cost ≤ (OPT·ln(1/(1 − ε)) + ln n)/ε"
 
     def bound(self, experts: int, best: float, rounds: int) -> float | None:
         """The guarantee as a number.

@@ -27,6 +27,7 @@ class Winnow(Voter):
         "It guesses on if the switches that are on weigh enough. If it misses the lamp, it doubles "
         "their weights. After a false alarm, it sets them to 0."
     )
+    guarantee = "M ≤ 2r·⌈log₂ d⌉, if an OR of r ≥ 1 of the d variables fits every label"
     needs_a_perfect_rule = True
     experts_in_proofs = "switches"
 
@@ -48,10 +49,6 @@ class Winnow(Voter):
 
     def weights(self, memory: Vector) -> Vector:
         return memory
-
-    @property
-    def guarantee(self) -> str:
-        return "M ≤ 2r·⌈log₂ d⌉, if an OR of r ≥ 1 of the d variables fits every label"
 
     def bound(self, experts: int, best: float, rounds: int) -> float | None:
         # A perfect expert is an OR of one variable. Without one, r is not known.

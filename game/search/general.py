@@ -10,7 +10,7 @@ import math
 from bisect import bisect_left
 from collections.abc import Hashable, Iterator
 from functools import cache, partial
-from itertools import repeat
+from itertools import chain, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -27,30 +27,18 @@ from game.vocabulary import DOWN, UP, Feedback, Vector
 class Reached(NamedTuple):
     """A position, and the game that led to it."""
 
-    memory: Numbers
-    favourite: int
-    spent: float  # the favourite's total
+    memory: Numbers = ()
+    favourite: int = 0
+    spent: float = 0  # the favourite's total
     cost: float = 0
-    rounds: int = 0
-    move: Move = Move()
-    before: "Reached | None" = None
-
-    def backwards(self) -> Iterator["Reached"]:
-        """This position and each earlier one."""
-        each: Reached | None = self
-        while each:
-            yield each
-            each = each.before
-
-    @property
-    def moves(self) -> tuple[Move, ...]:
-        return tuple(each.move for each in self.backwards() if each.before)[::-1]
+    moves: tuple[Move, ...] = ()
+    earlier: tuple["Reached", ...] = ()
 
     @property
     def loop(self) -> int | None:
         """The index from which its moves cost the learner something and can repeat for ever."""
-        same = (each for each in self.backwards() if each[:3] == self[:3])
-        return next((each.rounds for each in same if each.cost < self.cost), None)
+        same = (each for each in self.earlier if each[:3] == self[:3])
+        return next((len(each.moves) for each in same if each.cost < self.cost), None)
 
 
 def essence(learner: Learner, memory: Vector) -> Numbers:
@@ -63,20 +51,23 @@ class GeneralSearch:
 
     def __init__(self, learner: Learner, experts: int, work: Work) -> None:
         self.learner, self.experts, self.work = learner, experts, work
-        self.outcome, self.traits = cache(self._outcome), cache(self._traits)
+        self.outcome = cache(self._outcome)
 
     def layers(
-        self, memory: Vector, totals: Numbers, budget: int, left: int
+        self, budget: int, left: int, rest: RestOfGame | None = None
     ) -> Iterator[list[Reached]]:
         """For each round, the positions that it reaches at a higher cost than ever before."""
         self.work.spend(self.experts**2)
+        memory = np.array(rest.memory) if rest else self.learner.start(self.experts)
         start, costs = essence(self.learner, memory), dict[Hashable, float]()
-        found = (Reached(start, *each) for each in enumerate(totals))
+        found = (
+            Reached(start, *each) for each in enumerate(rest.totals if rest else [0] * self.experts)
+        )
         for _ in range(left + 1):
             layer = {}
             for each in found:
-                traits, unordered = self.traits(each.memory)
-                key = unordered, traits[each.favourite], each.spent
+                traits = self.traits(each.memory)
+                key = *sorted(traits), traits[each.favourite], each.spent
                 if each.spent <= budget and each.cost > costs.get(key, -1) + TOLERANCE:
                     costs[key], layer[key] = each.cost, each
             if not layer:
@@ -84,16 +75,23 @@ class GeneralSearch:
             yield list(layer.values())
             found = (after for each in layer.values() for after in self.successors(each))
 
+    def traits(self, memory: Numbers) -> list[tuple[float, object]]:
+        """What tells each expert from the others. For most learners that is its place."""
+        if not isinstance(self.learner, Multiplicative):
+            return list(enumerate(repeat(memory, self.experts)))
+        return list(zip(getattr(self.learner, "prior", ()) or repeat(1), memory, strict=False))
+
     def successors(self, now: Reached) -> Iterator[Reached]:
         """The position after each move."""
-        traits = enumerate(self.traits(now.memory)[0])
+        traits, earlier = enumerate(self.traits(now.memory)), (*now.earlier, now)
         for wrong in subsets((trait, expert == now.favourite) for expert, trait in traits):
             spent = now.spent + (now.favourite in wrong)
             for label in (UP, DOWN) if isinstance(self.learner, Voter) else (None,):
-                self.work.spend(6 + self.experts / 4 + now.rounds / 10)
+                self.work.spend(6 + self.experts / 4 + len(earlier) / 10)
                 move, cost, memory = self.outcome(now.memory, frozenset(wrong), label)
-                cost += now.cost
-                yield Reached(memory, now.favourite, spent, cost, now.rounds + 1, move, now)
+                yield Reached(
+                    memory, now.favourite, spent, now.cost + cost, (*now.moves, move), earlier
+                )
 
     def _outcome(
         self, before: Numbers, wrong: frozenset[int], label: int | None
@@ -110,24 +108,19 @@ class GeneralSearch:
             move, cost = jamming(wrong, self.experts), float(learner.odds(memory) @ costs)
         return move, cost, essence(learner, learner.learn(memory, Feedback(costs, label)))
 
-    def _traits(self, memory: Numbers) -> tuple[list[Hashable] | range, Hashable]:
-        """What tells each expert from the others, and the memory with their order forgotten."""
-        if not isinstance(self.learner, Multiplicative):
-            return range(self.experts), memory
-        traits = list(zip(getattr(self.learner, "prior", ()) or repeat(1), memory, strict=False))
-        return list(traits), tuple(sorted(traits))
-
 
 def against_any_voter(learner: Voter, rest: RestOfGame, work: Work) -> Plan:
     """Perfect play, with the rounds in which the learner is right tried too."""
-    search = GeneralSearch(learner, len(rest.totals), work)
-    best = Reached((), 0, 0)
-    for layer in search.layers(np.array(rest.memory), rest.totals, rest.budget, rest.left):
-        for each in layer:
-            if each.loop is not None and (rest.setup.endless or each.cost == each.rounds):
-                gain = math.inf if rest.setup.endless else rest.left
-                return Plan(gain, each.moves[0], each.moves, each.loop)
-            best = max(best, each, key=lambda reached: reached.cost)
+    search, best, endless = (
+        GeneralSearch(learner, len(rest.totals), work),
+        Reached(),
+        rest.setup.endless,
+    )
+    for each in chain.from_iterable(search.layers(rest.budget, rest.left, rest)):
+        if each.loop is not None and (endless or each.cost == len(each.moves)):
+            return Plan(math.inf if endless else rest.left, each.moves[0], each.moves, each.loop)
+        if each.cost > best.cost:
+            best = each
     return Plan(int(best.cost), next(iter(best.moves), None))
 
 

@@ -33,6 +33,7 @@ class OptimalDeterministic(Voter):
     name = "optimal-deterministic"
     title = "The Best Deterministic Learner"
     idea = "It looks ahead to the end, and makes the call that leaves you least if it is wrong."
+    guarantee = "M ≤ par, and so 2^M ≤ n·(C(M, 0) + … + C(M, K)), if OPT ≤ K"
     limit = (
         "It always makes the call that leaves you least if it is wrong. "
         "Nobody gets more than {bound} from it, and no deterministic learner gives up fewer."
@@ -51,10 +52,6 @@ class OptimalDeterministic(Voter):
     def weights(self, memory: Vector) -> Vector:
         """The share of their lives that the experts have left. The call is not a weighted vote."""
         return np.maximum(self.budget + 1 - memory, 0) / (self.budget + 1)
-
-    @property
-    def guarantee(self) -> str:
-        return "M ≤ par, and so 2^M ≤ n·(C(M, 0) + … + C(M, K)), if OPT ≤ K"
 
     def bound(self, experts: int, best: float, rounds: int) -> float | None:
         if best > self.budget:
@@ -84,6 +81,7 @@ class Minimax(Chooser):
     name = "minimax"
     title = "The Minimax Learner"
     idea = "It counts the rounds left, and sets the odds that your best plan would hurt least."
+    guarantee = "expected cost ≤ OPT + par ≤ OPT + √(T·(ln n)/2)"
     weight_title = "Odds"
     is_perfect = randomized = True
 
@@ -102,10 +100,6 @@ class Minimax(Chooser):
             return np.array(remembered(tuple(totals), left).odds)
 
         return np.apply_along_axis(odds, -1, memory)
-
-    @property
-    def guarantee(self) -> str:
-        return "expected cost ≤ OPT + par ≤ OPT + √(T·(ln n)/2)"
 
     def bound(self, experts: int, best: float, rounds: int) -> float | None:
         if rounds > self.rounds:

@@ -10,20 +10,19 @@ from functools import lru_cache
 from itertools import chain, cycle
 from typing import NamedTuple
 
-import numpy as np
-
 from game.boards.advice import NO_BUDGET
 from game.learners import Learner, Voter
-from game.records import Move, Position, Setup
-from game.referee import Referee
-from game.search.general import GeneralSearch, Reached, greedy_attack
+from game.records import Move, Setup
+from game.referee import Playthrough
+from game.search.general import GeneralSearch, greedy_attack
 from game.search.optimal import learner_for
+from game.search.plans import TOLERANCE
 from game.search.weighted import needs_general_search
 from game.search.work import QUICK, TooHard, Work
 from game.simulation.eligibility import require_learner
 from game.simulation.stepping import is_built_in
 from game.solver.snapshots import searchable
-from game.solver.solutions import has_par, solve
+from game.solver.solutions import has_par, perfect_game, solve
 from game.vocabulary import Refusal
 
 EXPERTS, MOST_OPT = (2, 3, 4), 3  # of the games that are searched
@@ -96,74 +95,62 @@ def rules_of(learner: Learner) -> Setup:
 
 
 def played(
-    setup: Setup, learner: Learner, policy: Callable[[Referee, Position], Move | None]
+    setup: Setup, learner: Learner, policy: Callable[[Playthrough], Move | None]
 ) -> PlayedGame:
     """The game that a policy plays, until it has no move or would take too much work."""
-    referee = Referee(setup, learner=searchable(learner, setup.experts))
-    chance = np.random.default_rng(0)
-    position, moves, totals = referee.begin(chance), [], [(0.0, 0.0)]
+    game = Playthrough(setup, learner=searchable(learner, setup.experts))
     with suppress(TooHard):
-        while not position.over and (move := policy(referee, position)):
-            _, position = referee.play(position, move, chance)
-            moves.append(move)
-            totals.append((position.cost, position.best))
-    return PlayedGame(replace(setup, budget=NO_BUDGET), tuple(moves), tuple(totals))
+        game.play(policy)
+    totals = tuple((each.cost, each.best) for each in game.positions)
+    return PlayedGame(replace(setup, budget=NO_BUDGET), tuple(game.moves), totals)
 
 
 def replayed(setup: Setup, learner: Learner, moves: Iterable[Move]) -> PlayedGame:
     left = iter(moves)
-    return played(setup, learner, lambda *_: next(left, None))
+    return played(setup, learner, lambda _: next(left, None))
 
 
-def attack(referee: Referee, position: Position) -> Move:
-    memory, budget = referee.board.memory(position), referee.setup.budget or 0
-    return greedy_attack(referee.learner, memory, position.totals, budget)
-
-
-def perfect_move(referee: Referee, position: Position) -> Move | None:
-    solution = solve(referee.setup, position, limit=QUICK // 10)
-    return solution.move if solution else None
+def attack(game: Playthrough) -> Move:
+    board, position = game.board, game.position
+    return greedy_attack(
+        board.learner, board.memory(position), position.totals, board.setup.budget or 0
+    )
 
 
 def by_solver(rules: Setup, learner: Learner, most: int) -> Iterator[Searched]:
     """Perfect games from a search that is made for this learner, for as long as that is quick."""
-    for budget in range(most + 1):
-        setup = replace(rules, budget=budget)
-        with suppress(TooHard):
+    with suppress(TooHard):
+        for budget in range(most + 1):
+            setup = replace(rules, budget=budget)
             par = solve(setup, limit=QUICK // 10)
-            game = played(setup, learner, perfect_move)
-            if par and par.value == game.cost < setup.rounds:
-                yield Searched(game, budget)
-                continue
-        return
+            if par and par.value < setup.rounds:
+                yield Searched(replayed(setup, learner, perfect_game(setup)[0]), budget)
 
 
 def by_general_search(
     setup: Setup, learner: Learner, most: int, work: Work
 ) -> tuple[list[PlayedGame], list[Searched]]:
     """Each game that costs the learner more than any shorter one with its OPT, and the worst."""
-    searched, experts = searchable(learner, setup.experts), setup.experts
+    search = GeneralSearch(searchable(learner, setup.experts), setup.experts, work)
     longest = MOST_ROUNDS if isinstance(learner, Voter) else 10
-    layers = GeneralSearch(searched, experts, work).layers(
-        searched.start(experts), (0,) * experts, most, longest
-    )
-    worst = dict.fromkeys(range(most + 1), Reached((), 0, 0))
-    records, rounds = list[Reached](), None
+    games, worst, rounds = [], dict[int, PlayedGame](), None
     with suppress(TooHard):
-        for rounds, layer in enumerate(layers):  # noqa: B007
+        for rounds, layer in enumerate(search.layers(most, longest)):  # noqa: B007
             for each in sorted(layer, key=lambda each: -each.cost):
                 if each.loop is not None:
                     forever = chain(each.moves, cycle(each.moves[each.loop :]))
                     once = replace(replayed(setup, learner, each.moves), loop=each.loop)
                     return [once, replayed(setup, learner, forever)], []
-                if beaten := [k for k in worst if each.spent <= k and each.cost > worst[k].cost]:
-                    worst |= dict.fromkeys(beaten, each)
-                    records.append(each)
+                budgets = range(int(each.spent), most + 1)
+                if beaten := [
+                    k
+                    for k in budgets
+                    if each.cost > (worst[k].cost if k in worst else 0) + TOLERANCE
+                ]:
+                    games.append(replayed(setup, learner, each.moves))
+                    worst |= dict.fromkeys(beaten, games[-1])
         rounds = rounds if rounds == longest else None
-    games = {id(each): replayed(setup, learner, each.moves) for each in records}
-    return list(games.values()), [
-        Searched(games[id(each)], budget, rounds) for budget, each in worst.items() if each.cost
-    ]
+    return games, [Searched(worst[budget], budget, rounds) for budget in sorted(worst)]
 
 
 def frontier_of(learner: Learner, thorough: bool = True) -> Frontier:

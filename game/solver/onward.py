@@ -4,12 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
 from game.boards import board_of
 from game.boards.abilities import Attackable
 from game.records import Round, Setup
-from game.referee import Referee
+from game.referee import Playthrough
 
 HORIZON = 1000
 
@@ -29,15 +27,8 @@ def can_carry_on(setup: Setup, played: int) -> bool:
 
 def carried_on(setup: Setup, seed: int, rounds: Sequence[Round]) -> list[TotalsAfter]:
     """The totals after every round: the player's moves, then the script's, with no budget."""
-    referee = Referee(replace(setup, rounds=HORIZON, budget=HORIZON), seed)
-    assert isinstance(referee.board, Attackable)
-    chance = np.random.default_rng(seed)
-    position = referee.begin(chance)
-    opening = map(referee.board.move_in, rounds)
-    milestones = [TotalsAfter(0, 0, 0, referee.bound(position))]
-    while not position.over:
-        move = next(opening, None) or referee.board.attack(position)
-        _, position = referee.play(position, move, chance)
-        bound = referee.bound(position)
-        milestones.append(TotalsAfter(position.played, position.cost, position.best, bound))
-    return milestones
+    game = Playthrough(replace(setup, rounds=HORIZON, budget=HORIZON, endless=False), seed)
+    board, opening = game.board, map(game.board.move_in, rounds)
+    assert isinstance(board, Attackable)
+    game.play(lambda game: next(opening, None) or board.attack(game.position))
+    return [TotalsAfter(p.played, p.cost, p.best, game.referee.bound(p)) for p in game.positions]

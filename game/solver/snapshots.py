@@ -55,7 +55,11 @@ class Snapshots(Learner):
         file = io.BytesIO()
         pickler = pickle.Pickler(file)
         pickler.persistent_id = self._name_of  # type: ignore[method-assign]
-        pickler.dump((self.stepper.learner, self.stepper.memory))
+        try:
+            pickler.dump((self.stepper.learner, self.stepper.memory))
+        except TypeError as error:
+            title = self.stepper.learner.title
+            raise Refusal(f"A search must copy all that {title} remembers, but {error}.") from None
         number = self.numbers.setdefault(file.getvalue(), len(self.snapshots))
         if number == len(self.snapshots):
             self.snapshots.append((file.getvalue(), self.stepper.round))

@@ -8,7 +8,8 @@ from game.boards import BOARDS, Board, History, board_of
 from game.boards.abilities import Solvable
 from game.boards.prediction import MistakeBoard
 from game.learners import Learner
-from game.records import Position, Setup
+from game.records import Move, Position, Round, Setup
+from game.referee import Playthrough
 from game.search.plans import TOLERANCE, ByFormula, Plan, RestOfGame, Search
 from game.search.work import LIMIT, TooHard, Work
 from game.vocabulary import Refusal
@@ -16,16 +17,11 @@ from game.vocabulary import Refusal
 # Past these, even writing down a position or a bound is too much work.
 MOST_EXPERTS, MOST_BUDGET, MOST_ROUNDS = 2**20, 10_000, 10**9
 
-SEARCHES: dict[tuple[str, str], Search] = {
-    (name, learner): search
-    for name, board in BOARDS.items()
-    for learner, search in getattr(board, "searches", {}).items()
-}
-
 
 def search_for(setup: Setup) -> Search | None:
     """What finds perfect play in this game, if it has a par."""
-    return None if setup.peek or setup.claim else SEARCHES.get((setup.board, setup.learner))
+    searches: dict[str, Search] = getattr(BOARDS[setup.board], "searches", {})
+    return None if setup.peek or setup.claim else searches.get(setup.learner)
 
 
 def has_par(setup: Setup) -> bool:
@@ -34,7 +30,7 @@ def has_par(setup: Setup) -> bool:
 
 def needs_search(setup: Setup) -> bool:
     """Whether one position of this game can take long to solve."""
-    return has_par(setup) and not isinstance(search_for(setup), ByFormula)
+    return not isinstance(search_for(setup), ByFormula | None)
 
 
 def score(setup: Setup, position: Position) -> float:
@@ -59,31 +55,39 @@ def solve(
 
     Most boards never read `history`.
     """
-    if not has_par(setup):
+    if not (search := search_for(setup)):
         return None
     board, budget = board_of(setup), setup.budget or 0
     assert isinstance(board, Solvable)
-    learner = board.learner
     if setup.experts < 1 or setup.rounds < 1 or budget < 0:
         raise Refusal("A game needs an expert and a round, and its budget cannot be negative.")
     if setup.experts > MOST_EXPERTS or budget > MOST_BUDGET or setup.rounds > MOST_ROUNDS:
-        raise too_hard(learner)
-
-    scored: float = 0
-    if position is None:
-        memory = tuple(learner.start(setup.experts).tolist())
-        totals, left = (0.0,) * setup.experts, setup.rounds
-    else:
-        scored, memory = board.score(position), position.algorithms[setup.learner].memory
-        totals = position.totals
-        left = 0 if position.over else setup.rounds - position.played
-    if left <= 0:
+        raise too_hard(board.learner)
+    position = position or Playthrough(setup).position
+    scored = board.score(position) if position.played else 0
+    if position.over:
         return Plan(scored)
-    rest = RestOfGame(setup, totals, memory, left, board.examples(history))
-    plan = answer(board.searches[setup.learner], rest, limit)
-    if plan is None:
-        raise too_hard(learner, ceiling_of(board))
+    memory, left = position.algorithms[setup.learner].memory, setup.rounds - position.played
+    rest = RestOfGame(setup, position.totals, memory, left, board.examples(history))
+    if not (plan := answer(search, rest, limit)):
+        raise too_hard(board.learner, ceiling_of(board))
     return plan._replace(value=scored + plan.value)
+
+
+def perfect_game(setup: Setup, seed: int = 0) -> tuple[list[Move], list[Round], list[Position]]:
+    """A game that reaches par: its moves, its rounds, and its positions from start to end.
+
+    >>> moves, _, positions = perfect_game(Setup("advice", "halving", 8, 200, budget=0), seed=1)
+    >>> len(moves), positions[-1].cost
+    (3, 3.0)
+    """
+
+    def best_move(game: Playthrough) -> Move | None:
+        plan = solve(setup, game.position, game.rounds)
+        return plan.move if plan else None
+
+    game = Playthrough(setup, seed).play(best_move)
+    return game.moves, game.rounds, game.positions
 
 
 @lru_cache(maxsize=1024)

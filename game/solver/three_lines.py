@@ -91,10 +91,10 @@ def judge_line(line: str, text: str, learner: Learner) -> JudgedLine:
         if line == "factor":
             why, game = "A mistake can leave more of the weight than that.", leaving(own, learner)
         elif line == "start":
-            why = f"With {at:,} experts, the total weight starts at {tight:g}."
+            why = f"With {at:,} advisors, the total weight starts at {tight:g}."
             game = replayed(replace(rules, experts=at), learner, ()) if at <= SHOWN else None
         else:
-            why = f"When OPT = {at:,}, the best expert can weigh as little as {tight:g}."
+            why = f"When OPT = {at:,}, the best advisor can weigh as little as {tight:.4g}."
             game = lightest_at(at, learner) if at <= SHOWN else None
         # A prior fixes the experts, whose weights may never fall just as the tight line allows.
         return JudgedLine("false", why, game) if game or not rules.prior else unproved
@@ -122,12 +122,13 @@ def leaving(factor: float, learner: Learner) -> PlayedGame | None:
     for experts in [rules.experts] if rules.prior else (2, 3, 4, 6, 12, 40):
         search = GeneralSearch(learner, experts, work)
         with suppress(TooHard):
-            layers = search.layers(learner.start(experts), (0,) * experts, 0, opening)
-            for now in chain.from_iterable(layers):
+            for now in chain.from_iterable(search.layers(0, opening)):
                 memory = np.array(now.memory)
                 for after in (each for each in search.successors(now) if each.cost > now.cost):
-                    wrong = np.not_equal(after.move.advice or (), after.move.label or 0) * 1.0
-                    later = learner.learn(memory, Feedback(wrong, after.move.label))
+                    advice, label = after.moves[-1].advice, after.moves[-1].label
+                    later = learner.learn(
+                        memory, Feedback(1.0 * (np.array(advice) != label), label)
+                    )
                     left, whole = (true_weights(learner, each).sum() for each in (later, memory))
                     if sign_between(left / whole, factor) > 0:
                         return replayed(replace(rules, experts=experts), learner, after.moves)
@@ -153,7 +154,7 @@ def multiplied(learner: Learner, start: str, factor: str, least: str) -> OwnTheo
     )
     steps = [
         ("No round adds weight, and each mistake leaves at most your share.", f"W ≤ {s}·{k}^M"),
-        ("The total includes the best expert’s weight.", f"{least} ≤ {s}·{k}^M"),
+        ("The total includes the best advisor’s weight.", f"{least} ≤ {s}·{k}^M"),
     ]
     own, tight = (bounds_from(each, learner) for each in (lines, tight_lines(learner)))
     if math.inf in own.values():

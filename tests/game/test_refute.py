@@ -123,8 +123,17 @@ def test_what_cannot_be_searched_is_refused():
         def predict(self, memory, advice):
             return next(coins)
 
+    class Rotating(Gambler):
+        def start(self, experts):
+            return (turn % experts for turn in range(1000))
+
     coins = iter(np.random.default_rng(0).integers(2, size=1000).tolist())
-    causes = {Gambler(): "deterministic", game.Exp3(): "draws", Gambler: "class"}
+    causes = {
+        Gambler(): "deterministic",
+        game.Exp3(): "draws",
+        Gambler: "class",
+        Rotating(): "copy",
+    }
     for learner, cause in causes.items():
         with pytest.raises(game.Refusal, match=cause):
             game.refute("M ≤ T", learner)

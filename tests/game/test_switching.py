@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import game
-from game import sequences
 from game.experiments import scripted_table
+from game.referee import extended
 from game.simulation import table as tables
 from tests.game import exact
 
@@ -25,8 +25,8 @@ def test_the_best_sequence_is_found_and_named(table, switches):
 def test_one_round_at_a_time_agrees_with_the_whole_table(monkeypatch):
     monkeypatch.setattr(tables, "BLOCK_CELLS", 30)
     costs = np.random.default_rng(0).random((100, 4)).round(2)
-    cheapest = reduce(sequences.extended, costs, sequences.start(4, 3))
-    assert cheapest.min() == game.best_switching(costs, 3).cost
+    cheapest = reduce(extended, costs.tolist(), [[0] * 4] * 4)
+    assert np.min(cheapest) == game.best_switching(costs, 3).cost
 
 
 def test_no_switch_is_made_for_nothing():

@@ -4,7 +4,7 @@ import pytest
 
 from game.levels import LEVELS
 from game.solver import par, score
-from game.solver.perfect_game import perfect_game
+from game.solver.solutions import perfect_game
 from tests.homework import Homework, fields_of
 from tests.path import BEST_PLAY, GENTLEST_PLAY
 from tests.support import shown, words

@@ -6,8 +6,7 @@ from click.testing import CliRunner
 
 from tests.game import exact
 from webapp.commands import main
-from webapp.commands.refute import refute
-from webapp.commands.solve import solve
+from webapp.commands.searches import refute, solve
 
 
 def output_of(line):

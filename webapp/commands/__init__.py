@@ -5,9 +5,8 @@ import click
 from game import Refusal
 from webapp.commands.enter import enter
 from webapp.commands.maintenance import backup, key, prune
-from webapp.commands.refute import refute
+from webapp.commands.searches import refute, solve
 from webapp.commands.serve import serve
-from webapp.commands.solve import solve
 from webapp.lab.commands import run, tournament
 
 

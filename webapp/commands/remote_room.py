@@ -4,7 +4,6 @@ import re
 import secrets
 import time
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,6 @@ from game import Adversary, Refusal, Voter
 from game.competition import Player
 from game.simulation.eligibility import require_advice
 from game.simulation.stepping import Stepper
-from webapp.entrants import running
 from webapp.terminal import echo
 
 State = dict[str, Any]
@@ -59,21 +57,21 @@ class RemoteRoom:
             raise NotNow(error, int(wait) if wait.isdecimal() else RETRY_SECONDS)
         raise (RoundClosed if reply.status_code == 409 else Refusal)(error)
 
-    def call(self, path: str = "", body: State | None = None) -> State:
+    def call(self, path: str = "?since=1", body: State | None = None) -> State:
         """Send a request until a pause or an outage is over. The server acts on a copy once."""
         told = ""
         while True:
             try:
                 answer = self.fetch(path, body)
+                break
             except NotNow as delay:
                 if str(delay) != told:
-                    told = str(delay)
-                    echo(f"{told} Waiting to go on. Press Ctrl+C to give up.")
+                    echo(f"{delay} Waiting to go on. Press Ctrl+C to give up.")
+                told = str(delay)
                 time.sleep(delay.seconds)
-                continue
-            if told:
-                echo("Going on.")
-            return answer
+        if told:
+            echo("Going on.")
+        return answer
 
     def join(self, personal_code: str | None, name: str | None) -> State:
         asked = {"personal_code": personal_code, "name": name, "token": secrets.token_hex()}
@@ -87,21 +85,17 @@ class RemoteRoom:
         self.http.headers["Authorization"] = f"Bearer {joined['token']}"
         return joined
 
-    def state(self, since: int = 1) -> State:
-        return self.call(f"?since={since}")
-
-    def play_entry(self, file: Path, player: Player) -> State:
+    def play_entry(self, player: Player) -> State:
         state = self.call("/games", {})
         echo(f"Entry {state['entry']} has begun. If you stop it, it is used up.")
         named = {"activity_id": state["activity_id"], "entry": state["entry"]}
         field = "odds" if state["seat"] == "learner" else "costs"
         while state["round"]:
-            with running(file):
-                move = listed(player(state["costs"], state["odds"]))
+            move = listed(player(state["costs"], state["odds"]))
             state = self.call("/moves", {**named, "round": state["round"], field: move})
         return state
 
-    def play_game(self, file: Path, program: Any, state: State) -> str:
+    def play_game(self, program: Any, state: State) -> str:
         """Play a self-paced or lock-step game to its end, and return how it went."""
         if state["kind"] not in ("selfpaced", "lockstep") or state["over"]:
             raise Refusal("The room has no competition, self-paced game or lock-step game open.")
@@ -113,31 +107,32 @@ class RemoteRoom:
                 "and an adversary those in which it sets the traffic."
             )
         state = self.call("/games", {"again": True}) if is_own else state
-        with running(file):
-            learner = OwnLearner(program, state) if field == "choice" else None
+        learner = OwnLearner(program, state) if field == "choice" else None
         named = {"activity_id": state["activity_id"]} | ({"game": state["game"]} if is_own else {})
         seen = 0
         while state["activity_id"] == named["activity_id"]:
-            with running(file):
-                for past in state["history"]:
-                    if learner and past["round"] > seen:
-                        learner.learn(past)
-                    seen = max(seen, past["round"])
+            for past in state["history"]:
+                if learner and past["round"] > seen:
+                    learner.learn(past)
+                seen = max(seen, past["round"])
             if score := state.get("score"):
                 return f"The game is over. {score['name'].capitalize()}: {score['value']:g}."
             if state["over"]:
                 break
             if state["open"] and state["choice"] is None:
-                with running(file):
-                    move = learner.move(state) if learner else costs_set(program, state)
-                move |= {**named, "round": state["round"]}
+                move = (
+                    learner.choice(state)
+                    if learner
+                    else listed(program.costs(np.array(state["odds"])))
+                )
+                body = {**named, "round": state["round"], field: move}
                 if is_own:
-                    state = self.call("/moves", move)
+                    state = self.call("/moves", body)
                     continue
                 with suppress(RoundClosed):
-                    self.call("/moves", move)
+                    self.call("/moves", body)
             time.sleep(POLL_SECONDS)
-            state = self.state(seen + 1)
+            state = self.call(f"?since={seen + 1}")
         return f"The activity has ended, after round {seen}."
 
 
@@ -148,25 +143,21 @@ def listed(numbers: Any) -> Any:
     return array.tolist()
 
 
-def costs_set(adversary: Adversary, state: State) -> State:
-    return {"costs": listed(adversary.costs(np.array(state["odds"])))}
-
-
 class OwnLearner:
     """A student's learner, moving in the API's terms."""
 
     def __init__(self, learner: Any, state: State) -> None:
         require_advice(learner, state["advice"] is not None)
-        seed = int(np.random.default_rng().integers(2**63))
+        seed = secrets.randbits(63)
         self.stepper = Stepper(learner.for_horizon(state["rounds"]), len(state["experts"]), seed)
         self.followed: dict[int, int] = {}  # by round
 
-    def move(self, state: State) -> State:
+    def choice(self, state: State) -> int:
         advice = state["advice"]
         if isinstance(self.stepper.learner, Voter):
-            return {"choice": self.stepper.vote(np.array(advice, dtype=float))}
+            return self.stepper.vote(np.array(advice, dtype=float))
         expert = self.followed[state["round"]] = self.stepper.draw(self.stepper.odds())
-        return {"choice": advice[expert] if advice else expert}
+        return int(advice[expert]) if advice else expert
 
     def learn(self, past: State) -> None:
         learner, costs = self.stepper.learner, past["costs"]

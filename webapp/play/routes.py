@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from game import Refusal
 from game.records import Setup
-from game.solver.perfect_game import perfect_game
+from game.solver.solutions import perfect_game
 from webapp.boards import presenter_for, presenter_of
 from webapp.play import actions, hints
 from webapp.play.actions import moment_in
