@@ -131,5 +131,5 @@ def test_a_chapter_and_its_proof_without_javascript(device):
     page.press("#scrub", "Home")
     press(page, "noscript button")
     expect(page.locator("#proof")).to_contain_text("Before the first round")
-    press(page, "text=Back to the theorem")
-    expect(page.locator("#instance")).to_contain_text("M = 3 ≤ 3")
+    press(page, "a:has-text('Back to the theorem')")
+    expect(page.locator("#instance")).to_contain_text("M = 3")

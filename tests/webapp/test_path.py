@@ -56,8 +56,8 @@ def carry_on(visitor):
 @pytest.mark.parametrize(
     ("slug", "answer", "at_best", "at_gentlest"),
     [
-        ("elimination", "100", "6 → 5 → 4 → 3 → 2 → 1 → 0", "forced none of a possible"),
-        ("halving", "19", "8 → 4 → 2 → 1", "M = 0 ≤ 3"),
+        ("elimination", "100", "6 start 5 1 4 2 3 3 2 4 1 5 0 6", "forced none of a possible"),
+        ("halving", "19", "8 start 4 1 2 2 1 3", "is 3. You forced M = 0"),
         ("iterated-majority", "120", "that is 3 + 3 + 2", "never made me start afresh"),
         ("weighted-majority", "At most 48", "you forced all 7", "You never made that happen"),
         ("factor-of-two", "No, none could", "I lost to a coin", "I beat a coin today, 0 to 10"),

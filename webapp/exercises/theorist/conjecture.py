@@ -14,11 +14,10 @@ from game.records import Setup
 from game.solver.frontier import Frontier, frontier_of
 from game.solver.refuting import Refutation
 from webapp import jobs
-from webapp.drawing import charts
-from webapp.drawing.notation import figure, in_symbols
+from webapp.drawing.notation import figure
 from webapp.drawing.numbers import counted
 from webapp.exercises.questions import Given
-from webapp.exercises.theorist.imp import Reply, Stating, frames_of
+from webapp.exercises.theorist.imp import Reply, Stating, bound_chart, frames_of
 from webapp.exercises.theorist.rules import USUAL, learner_of
 from webapp.storage.answers import Answer, Slip
 
@@ -37,16 +36,12 @@ def search_for(setup: Setup) -> jobs.Job[Frontier]:
     return jobs.start_once(setup, SEARCHES, frontier_of, learner_of(setup), is_thorough)
 
 
-def frontier_for(setup: Setup) -> Frontier:
-    """The imp's worst games. A request never waits for them: the browser sends it again."""
-    if not (search := search_for(setup)).done():
-        raise StillSearching(retry_after=1)
-    return search.result()
-
-
 @lru_cache(maxsize=4096)
 def attacked(claim: str, setup: Setup) -> Refutation:
-    return refute(claim, learner_of(setup), frontier_for(setup))
+    """A request never waits for the imp's search: the browser sends it again."""
+    if not (search := search_for(setup)).done():
+        raise StillSearching(retry_after=1)
+    return refute(claim, learner_of(setup), search.result())
 
 
 def times_par(found: Refutation) -> float:
@@ -65,24 +60,16 @@ def downfall(found: Refutation) -> str:
     return f"{size}, it allows {figure(game.allowed or 0)}, but I force {forced}."
 
 
-def chart_of(found: Refutation, label: str = "Yours") -> Markup:
+def chart_of(found: Refutation) -> Markup:
     """A bound against exact par, as OPT grows, or as n does where one expert is perfect."""
     top = max(found.sizes, key=lambda each: (each.best, each.experts))
+    points: Sequence[tuple[float, float, float]]
+    points, title = [(each.experts, each.allowed, each.par) for each in found.sizes], "n"
     if top.best:
-        across, title = [(e.best, e) for e in found.sizes if e.experts == top.experts], "OPT"
-        title += f", with n = {top.experts}"
-    else:
-        across, title = [(each.experts, each) for each in found.sizes], "n"
-    lines = [
-        charts.Line(label, "learner", [(x, each.allowed) for x, each in across], dashed=True),
-        charts.Line(
-            "Forced" if top.rounds else "Par", "adversary", [(x, each.par) for x, each in across]
-        ),
-    ]
-    low, high = across[0][0], across[-1][0]
-    axis = charts.Axis(low, high, title, charts.round_ticks(low, high, least_step=1))
+        points = [(e.best, e.allowed, e.par) for e in found.sizes if e.experts == top.experts]
+        title = f"OPT, with n = {top.experts}"
     summary = f"The bound allows {times_par(found):.2f} times what the imp can force."
-    return charts.line_chart(lines, axis, charts.covering(lines), summary, height=140)
+    return bound_chart(points, title, summary, "Forced" if top.rounds else "Par")
 
 
 class Conjecturing(Stating):
@@ -110,12 +97,8 @@ class Conjecturing(Stating):
         return Answer(given, words, right=looseness <= target, slack=found.slack)
 
     def scene(self, answers: Sequence[Answer]) -> Markup:
-        try:
-            frontier_for(self.setup)  # which starts the search while the student reads
-        except StillSearching:
+        if not (search_for(self.setup).done() and answers):  # it searches while the student reads
             return Reply("imp", answers[-1].words if answers else OPENING).drawn(0)
-        if not answers:
-            return Reply("imp", OPENING).drawn(0)
         last = answers[-1]
         bound = self.bound_in(last.given)
         found = attacked(bound, self.setup)
@@ -124,7 +107,7 @@ class Conjecturing(Stating):
         else:
             face = "imp-oops" if last.settles else "imp"
             reply = Reply(face, last.words, chart=chart_of(found), looked=found.looked)
-        return reply.drawn(len(answers), [("You claim", in_symbols(bound))])
+        return reply.drawn(len(answers), [("You claim", bound)])
 
     def guess(self, luck: random.Random) -> Given:
         forms = ("{}·OPT + log₂ n", "{}·(OPT + log₂ n)", "{}·OPT + n", "OPT + {}")

@@ -11,7 +11,7 @@ from game import Refusal
 from game.boards.advice import NO_BUDGET
 from game.boards.level import WM
 from game.moments import moments_of
-from game.notation import parse, value_of
+from game.notation import Formula, parse, value_of
 from game.quantities import Moment
 from game.records import Move, Setup
 from game.referee import Referee
@@ -34,9 +34,20 @@ TEMPLATE = "exercises/imp.html"
 
 
 class Frame(NamedTuple):
-    board: Markup
-    standing: str  # of the student's claim
-    is_broken: bool
+    picture: Markup
+    claim: Formula
+    moment: Moment
+
+    @property
+    def is_broken(self) -> bool:
+        return self.claim.holds(self.moment) is False
+
+    @property
+    def standing(self) -> str:
+        """What the claim says. The picture has the numbers of a bound, but not the weights."""
+        start = "The" if is_bound(self.claim) else f"With {values_in(self.claim, self.moment)}, the"
+        verdict = "false" if self.is_broken else "true"
+        return f"{start} claim says {in_words(self.claim, self.moment)}, which is {verdict}."
 
 
 class Reply(NamedTuple):
@@ -46,7 +57,7 @@ class Reply(NamedTuple):
     chart: Markup | None = None
     looked: str = ""  # how far the search went
 
-    def drawn(self, turn: int, lines: Sequence[tuple[str, Markup]] = ()) -> Markup:
+    def drawn(self, turn: int, lines: Sequence[tuple[str, str]] = ()) -> Markup:
         return macro(TEMPLATE, "scene")(self, turn, lines)
 
 
@@ -77,43 +88,45 @@ class Stating(Question):
         return (self.model,)
 
 
-def frames_of(found: PlayedGame | None, claim: str) -> list[Frame]:
+def is_bound(claim: Formula) -> bool:
+    return claim.sides[0].text in ("M", "C")
+
+
+def frames_of(game: PlayedGame | None, text: str) -> list[Frame]:
     """The imp's game up to the round that breaks the claim.
 
     Of a long game against a bound, the opening is played and a chart tells the rest.
     """
-    if found is None:
+    if game is None:
         return []
-    is_bound = parse(claim).sides[0].text in ("M", "C")
-    fits = found.setup.experts <= MOST_EXPERTS
-    is_charted = is_bound and (len(found.moves) > MOST_FRAMES or not fits)
-    moves = found.moves[:OPENING_FRAMES] if is_charted else found.moves
-    boards = boards_of(found.setup, tuple(moves))[-MOST_FRAMES:] if fits else []
+    claim, fits = parse(text), game.setup.experts <= MOST_EXPERTS
+    is_charted = is_bound(claim) and (len(game.moves) > MOST_FRAMES or not fits)
+    moves = game.moves[:OPENING_FRAMES] if is_charted else game.moves
+    boards = boards_of(game.setup, moves)[-MOST_FRAMES:] if fits else []
+    frames = [Frame(board, claim, moment) for board, moment in boards]
+    if is_charted:
+        last, points = len(game.moves), []
+        fixed = {"n": game.setup.experts, "ε": game.setup.epsilon}
+        for at in (*range(0, last, 1 + last // 40), last):
+            cost, best = game.totals[at]
+            moment = fixed | {"OPT": best, "M": cost, "C": cost}
+            points.append((at, value_of(claim.sides[1], moment) or 0, cost))
+        summary = f"The robot passes the bound in round {last:,}."
+        frames.append(Frame(bound_chart(points, "round", summary), claim, moment))
+    return frames
 
-    def frame(picture: Markup, moment: Moment) -> Frame:
-        is_broken = parse(claim).holds(moment) is False
-        start = "The" if is_bound else f"With {values_in(parse(claim), moment)}, the"
-        verdict = "false" if is_broken else "true"
-        standing = f"{start} claim says {in_words(claim, moment)}, which is {verdict}."
-        return Frame(picture, standing, is_broken)
 
-    return [frame(*each) for each in boards + ([race_of(found, claim)] if is_charted else [])]
-
-
-def race_of(game: PlayedGame, claim: str) -> tuple[Markup, Moment]:
-    """A chart of the learner's total as it overtakes a bound, and the numbers at the end."""
-    total, limit = parse(claim).sides
-    sizes = {"n": game.setup.experts, "ε": game.setup.epsilon}
-    moments = [sizes | {total.text: cost, "OPT": best} for cost, best in game.totals]
-    rounds = sorted({*range(0, len(moments), 1 + len(moments) // 40), len(game.moves)})
-    allowed = [(at, value) for at in rounds if (value := value_of(limit, moments[at])) is not None]
+def bound_chart(
+    points: Sequence[tuple[float, float, float]], title: str, summary: str, forced: str = "Forced"
+) -> Markup:
+    """Each point has a value of `title`, what a bound allows there, and what the imp forces."""
     lines = [
-        charts.Line("Bound", "learner", allowed, dashed=True),
-        charts.Line("Forced", "adversary", [(at, game.totals[at][0]) for at in rounds]),
+        charts.Line("Bound", "learner", [(x, y) for x, y, _ in points], dashed=True),
+        charts.Line(forced, "adversary", [(x, y) for x, _, y in points]),
     ]
-    summary = f"The robot passes the bound in round {rounds[-1]:,}."
-    axis = charts.rounds_axis(rounds[-1])
-    return charts.line_chart(lines, axis, charts.covering(lines), summary, height=140), moments[-1]
+    low, high = points[0][0], points[-1][0]
+    axis = charts.Axis(low, high, title, charts.round_ticks(low, high, least_step=1))
+    return charts.line_chart(lines, axis, charts.covering(lines), summary, height=140)
 
 
 @lru_cache(maxsize=1024)

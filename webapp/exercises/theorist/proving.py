@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Sequence
-from typing import ClassVar, Literal, NamedTuple
+from typing import ClassVar, Literal
 
 from markupsafe import Markup
 
@@ -11,7 +11,7 @@ from game.learners.weighted_majority import exact
 from game.notation import value_of
 from game.records import Setup
 from game.solver.three_lines import LINES, judge_line, multiplied, tight_lines
-from webapp.drawing.notation import in_symbols
+from webapp.drawing.notation import figure
 from webapp.drawing.numbers import percent
 from webapp.exercises.questions import Given
 from webapp.exercises.rounding import is_near
@@ -20,35 +20,12 @@ from webapp.exercises.theorist.rules import learner_of
 from webapp.exercises.typed import term_in
 from webapp.storage.answers import Answer, Slip
 
-
-class LineWords(NamedTuple):
-    claim: str
-    when: str
-    prompt: str
-    hint: str
-
-
-WORDS = {
-    "start": LineWords(
-        "W ≤ {}",
-        "At the start",
-        "What is the total weight W of the n advisors at the start?",
-        "Add up the starting weights. Unless the rule gives them, each is 1.",
-    ),
-    "factor": LineWords(
-        "W_new ≤ ({})·W_old",
-        "At a mistake",
-        "At most what share of W is left after the robot makes a mistake?",
-        "How little of the weight can mislead the vote? How much of that is sure to be lost?",
-    ),
-    "least": LineWords(
-        "W_best ≥ {}",
-        "At the end",
-        "What is the least that the best advisor, with OPT mistakes, can weigh?",
-        "It may have started as the lightest, and have been cut at each of its mistakes.",
-    ),
+CLAIMS = {
+    "At the start": "W ≤ {}",
+    "At a mistake": "W_new ≤ ({})·W_old",
+    "At the end": "W_best ≥ {}",
 }
-OPT = r"{\text{OPT}}"  # as an exponent in LaTeX
+EXPONENT = r"{\text{OPT}}"
 AS_GOOD = 0.98  # the strength of a line that was only rounded
 OPENING = "Three lines make a proof. Write them, and I will attack each one."
 
@@ -86,22 +63,19 @@ class Proving(Stating):
         return Answer(given, words, right=True, share=round(strength, 2))
 
     def scene(self, answers: Sequence[Answer]) -> Markup:
-        terms = [self.read(each.given) for each in answers if each.settles]
-        lines = [
-            (words.when, in_symbols(words.claim.format(term)))
-            for words, term in zip(WORDS.values(), terms, strict=False)
-        ]
         if not answers:
             return Reply("imp", OPENING).drawn(0)
-        last = answers[-1]
+        learner, last = learner_of(self.setup), answers[-1]
+        terms = [self.read(each.given) for each in answers if each.settles]
+        lines = [(at, CLAIMS[at].format(term)) for at, term in zip(CLAIMS, terms, strict=False)]
         reply = Reply("imp-oops" if last.right else "imp", last.words)
         if last.slip and not last.shown:
-            line, term = LINES[last.question], self.read(last.given)
-            found = judge_line(line, term, learner_of(self.setup)).counterexample
-            reply = Reply("imp-happy", last.words, frames_of(found, WORDS[line].claim.format(term)))
+            term, claim = self.read(last.given), [*CLAIMS.values()][last.question]
+            found = judge_line(LINES[last.question], term, learner).counterexample
+            reply = Reply("imp-happy", last.words, frames_of(found, claim.format(term)))
         elif len(terms) == len(LINES):
-            theorem = multiplied(learner_of(self.setup), *terms)
-            lines += [(why, in_symbols(formula)) for why, formula in theorem.steps]
+            theorem = multiplied(learner, *terms)
+            lines += theorem.steps
             words = "**That is a theorem.** No game of mine can ever break it."
             if theorem.strength < AS_GOOD:
                 words += f" It has {percent(theorem.strength)} of the strength that it could have."
@@ -113,41 +87,43 @@ class Proving(Stating):
         return (luck.choice(usual[self.line]),)
 
 
-def reasons_for(rule: ChangedMajority) -> dict[str, tuple[str, str]]:
-    """Why each line is true: a first step, which is also the last hint, and the rest."""
-    tight, lost, cut = tight_lines(rule), exact(rule.epsilon), rule.smaller_side - exact(rule.floor)
-    misled = f"A mistake can happen only if at least {rule.smaller_side} of W is wrong."
-    if rule.floor:
-        misled += f" Those who are spared hold less than {exact(rule.floor)} of W."
-    return {
-        "start": (
-            f"The weights start at {', '.join(f'{each:g}' for each in rule.prior) or '1 each'}.",
-            f"Together they weigh {tight['start']}.",
-        ),
-        "factor": (
-            misled,
-            f"So at least {cut} of W is cut, and that part loses {lost} of its weight. At most "
-            f"1 − ({cut})·({lost}) = {rule.factor} of W is left.",
-        ),
-        "least": (
-            f"Each of its mistakes leaves at least {1 - lost} of its weight.",
-            f"It starts with at least {min(rule.prior, default=1):g}, so it ends with at least "
-            f"${tight['least'].replace('OPT', OPT)}$.",
-        ),
-    }
-
-
 def proof_of(setup: Setup) -> list[Proving]:
+    """The three questions. The first step of each solution is also its last hint."""
     rule = ChangedMajority(**vars(learner_of(setup)))
+    tight, lost, floor = tight_lines(rule), exact(rule.epsilon), exact(rule.floor)
+    cut = rule.smaller_side - floor
+    start = (
+        "What is the total weight W of the n advisors at the start?",
+        "Add up the starting weights.",
+        f"The weights start at {', '.join(map(figure, rule.prior)) or '1 each'}.",
+        f"Together they weigh {tight['start']}.",
+    )
+    factor = (
+        "At most what share of W is left after the robot makes a mistake?",
+        "How little of the weight can mislead the vote? How much of that is sure to be lost?",
+        f"A mistake can happen only if at least {rule.smaller_side} of W is wrong."
+        + f" Those who are spared hold less than {floor} of W." * bool(floor),
+        f"""So at least {cut} of W is cut, and that part loses {lost} of its weight. At most
+        1 − ({cut})·({lost}) = {rule.factor} of W is left.""",
+    )
+    least = (
+        "What is the least that the best advisor, with OPT mistakes, can weigh?",
+        "It may have started as the lightest, and have been cut at each of its mistakes.",
+        f"Each of its mistakes leaves at least {1 - lost} of its weight.",
+        f"""It starts with at least {min(rule.prior, default=1):g}, so it ends with at least
+        ${tight["least"].replace("OPT", EXPONENT)}$.""",
+    )
     return [
         Proving(
-            claim=WORDS[line].claim,
-            prompt=WORDS[line].prompt,
-            nudges=[WORDS[line].hint, first],
+            prompt=prompt,
+            nudges=[hint, first],
             solution=f"{first} {rest}",
             setup=setup,
-            model=tight_lines(rule)[line],
+            claim=claim,
+            model=tight[line],
             line=line,
         )
-        for line, (first, rest) in reasons_for(rule).items()
+        for line, claim, (prompt, hint, first, rest) in zip(
+            LINES, CLAIMS.values(), (start, factor, least), strict=True
+        )
     ]

@@ -27,12 +27,12 @@ class Dial(NamedTuple):
 
 DIALS = {  # by their fields in a Setup
     "epsilon": Dial(
-        "A wrong advisor keeps",
+        "If wrong, keep",
         {"1/2": 1 / 2, "1/3": 2 / 3, "2/3": 1 / 3, "1/4": 3 / 4, "3/4": 1 / 4},
         (0.3, 0.35, 0.4, 0.45, 0.55, 0.6, 0.65, 0.7, 0.8),
     ),
     "threshold": Dial(
-        "Up needs more than",
+        "Up needs over",
         {"1/2": 1 / 2, "2/3": 2 / 3, "3/4": 3 / 4, "1/3": 1 / 3, "1/4": 1 / 4},
         (0.3, 1 / 3, 0.4, 0.6, 2 / 3, 0.7),
     ),

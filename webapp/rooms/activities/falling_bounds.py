@@ -75,4 +75,4 @@ def reply_to(bounds: list[ClassBound], at: int, exercise: Exercise) -> Reply:
         words += "and **nobody did better**. Can you prove it?"
     else:
         words += "but **somebody has done as well or better**."
-    return Reply("imp-oops" if is_last else "imp", words, chart=chart_of(found, "Bound"))
+    return Reply("imp-oops" if is_last else "imp", words, chart=chart_of(found))

@@ -1,38 +1,23 @@
 """Playing alone: a level's settings, starting a game, and the list of one's own games."""
 
-from typing import NamedTuple
-
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from game import Refusal
 from game.boards.level import RWM
-from game.levels import TABLE, Level, level_of
-from game.records import Setup
-from webapp.boards.base import ShownScore
+from game.levels import TABLE, level_of
 from webapp.people.browser import current_device
 from webapp.play import actions
 from webapp.play.routes import start_game
 from webapp.play.scoring import score_of, stars_of
 from webapp.play.settings import level_called, settings_in
-from webapp.play.venues import Venue, venue_of
+from webapp.play.venues import venue_of
 from webapp.storage import games
 from webapp.web.database import store
 from webapp.web.pages import PAGE, page_asked_for, see_other
 from webapp.web.size_limit import always, saves
 
 blueprint = Blueprint("solo", __name__)
-
-
-class Listed(NamedTuple):
-    id: str
-    level: Level
-    setup: Setup
-    created: float
-    played: int
-    score: ShownScore | None
-    stars: int | None
-    venue: Venue
 
 
 @blueprint.get("/levels/<slug>")
@@ -67,16 +52,7 @@ def your_games() -> str:
         games.matching, games.on(current_device()), limit=PAGE + 1, offset=PAGE * (page - 1)
     )
     listed = [
-        Listed(
-            g.id,
-            level_of(g.level, g.setup),
-            g.setup,
-            g.created,
-            g.played,
-            score_of(g) if g.over else None,
-            stars_of(g),
-            venue_of(g),
-        )
+        (g, level_of(g.level, g.setup), venue_of(g), g.over and score_of(g), stars_of(g))
         for g in found[:PAGE]
     ]
     return render_template(

@@ -34,13 +34,9 @@ def index(complaint: str | None = None) -> str:
     return render_template(
         "study/practice/puzzles.html",
         own=store().fetch(catalogue.own_topics, listed=True),
-        proofs=catalogue.proofs(),
-        rules=catalogue.rules(),
-        drills=catalogue.drills(),
+        catalogue=catalogue,
         trials=TRIALS,
         complaint=complaint,
-        loaded=request.args.get("loaded"),
-        replaced="replaced" in request.args,
     )
 
 

@@ -1,21 +1,19 @@
 """The practice page, which brings back what the student got wrong."""
 
 from itertools import pairwise
-from typing import NamedTuple
 
 from flask import Blueprint, abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
 from webapp.exercises import catalogue, work
-from webapp.exercises.catalogue import Exercise, Topic
+from webapp.exercises.catalogue import Topic
 from webapp.exercises.duels import WAYS
 from webapp.exercises.theorist.rules import DIALS, OTHERS
 from webapp.people import staff
 from webapp.people.browser import current_device
 from webapp.play.venues import Link, Surroundings, Venue
 from webapp.storage import attempts
-from webapp.storage.answers import Slip
 from webapp.storage.attempts import ATTEMPTS, Attempt, Summary
 from webapp.web.caller import current_person
 from webapp.web.database import store
@@ -33,25 +31,8 @@ class Practice(Venue):
         usual = super().surroundings(db, attempt)
         way, _, rule = attempt.exercise.partition("-")
         sequel = catalogue.ready(f"{dict(pairwise(WAYS)).get(way)}-{rule}")
-        if sequel is None:
-            return usual
-        return usual._replace(
-            onward=Link(sequel.label, url_for("practice.offer", slug=sequel.slug))
-        )
-
-
-class Owed(NamedTuple):
-    exercise: Exercise
-    slips: tuple[Slip, ...]
-
-
-def last_verdicts(tries: list[Summary]) -> dict[str, Summary]:
-    """Each exercise's latest try that went wrong or was finished. `tries` has the newest first."""
-    latest: dict[str, Summary] = {}
-    for each in tries:
-        if each.over or each.misses or each.helped:
-            latest.setdefault(each.exercise, each)
-    return latest
+        onward = sequel and Link(sequel.label, url_for("practice.offer", slug=sequel.slug))
+        return usual._replace(onward=onward or usual.onward)
 
 
 def rules_to_practise() -> list[Topic]:
@@ -68,20 +49,22 @@ def rules_to_practise() -> list[Topic]:
 def index() -> str:
     with store().read() as db:
         tries = attempts.summaries(db, attempts.on(current_device()), most=attempts.REMEMBERED)
+        latest: dict[str, Summary] = {}  # of each exercise's tries that went wrong or were finished
+        for each in tries:
+            if each.over or each.misses or each.helped:
+                latest.setdefault(each.exercise, each)
         owed = [
-            Owed(exercise, each.slips)
-            for each in last_verdicts(tries).values()
-            if (each.misses or each.helped) and (exercise := catalogue.find(db, each.exercise))
+            (exercise, each.slips)
+            for slug, each in latest.items()
+            if (each.misses or each.helped) and (exercise := catalogue.find(db, slug))
         ]
     return render_template(
         "study/practice/index.html",
         owed=owed,
         solved={each.exercise for each in tries if each.over and not each.helped},
-        proofs=catalogue.proofs(),
-        drills=[*catalogue.drills(), catalogue.EXPLORING],
-        ways=catalogue.WAYS.values(),
+        catalogue=catalogue,
         rules=rules_to_practise(),
-        rule_ways=WAYS,
+        rule_ways=WAYS.values(),
         dials=DIALS,
     )
 
@@ -113,5 +96,5 @@ def start(slug: str) -> ResponseReturnValue:
     if not store().fetch(is_open_to, slug, current_device()):
         abort(404, "There is no such exercise.")
     blank = Attempt(submission_id(), current_person(), slug, Practice.name)
-    attempt = work.start(blank, resume="afresh" not in request.form)
+    attempt = work.start(blank, resume="afresh" not in request.values)
     return go_to(url_for("exercises.show", attempt_id=attempt.id))

@@ -79,7 +79,7 @@ class GameChapter(Chapter):
     """A chapter in which this browser plays one game of a level."""
 
     level: str
-    nudge: str  # stands in for the board's own first sentence
+    nudge = ""  # stands in for the board's own first sentence
     first_goal = ""  # a shorter goal, until the first move
 
     @property
@@ -107,8 +107,8 @@ class GameChapter(Chapter):
                 return None
             screen = screen_of(db, game)
         if not game.played:
-            goal = self.first_goal or screen.view.goal
-            screen = screen._replace(view=replace(screen.view, goal=goal, sentence=self.nudge))
+            goal, sentence = self.first_goal or screen.view.goal, self.nudge or screen.view.sentence
+            screen = screen._replace(view=replace(screen.view, goal=goal, sentence=sentence))
         return render_template("study/story/play.html", screen=screen)
 
     def record(self) -> FinishedGame | None:

@@ -5,12 +5,6 @@ from webapp.study.story.chapter import Reveal, decline
 from webapp.study.story.playing import FinishedGame, GameChapter
 
 
-def trail(what: str, values: list[float]) -> str:
-    """A count at the start and after each mistake, as a sentence. Nothing, with no mistake."""
-    steps = " → ".join(map(amount, values))
-    return f"With each mistake, the {what} fell: {steps}." if len(values) > 1 else ""
-
-
 class Elimination(GameChapter):
     slug = level = puzzle = "elimination"
     title = "The lamp and the switches"
@@ -25,7 +19,6 @@ class Elimination(GameChapter):
             most mistakes that anyone can force.
     """
     invitation = "Fool the robot"
-    nudge = "Flip a switch and hear its guess. Then make the lamp disagree."
     bet = """
         @robot Now take 100 switches and a million rounds. At most how many mistakes can you force?
         * 7 | You can clear the switches one at a time.
@@ -48,8 +41,7 @@ class Elimination(GameChapter):
             @imp Does it hold even if I pick the questions, and we play for a century?
             @professor Yes. You choose when it is wrong, but the bound says how often.
             """,
-            f"""There were d = {self.setup.experts} switches, and M = {amount(played.game.cost)}.
-                {trail("suspects", suspects)}""",
+            f"There were d = {self.setup.experts} switches, and M = {amount(played.game.cost)}.",
             {1: decline("Suspects left", suspects)},
         )
 
@@ -73,7 +65,6 @@ class Halving(GameChapter):
             perfect.
     """
     invitation = "Rig the vote"
-    nudge = "Tap advisors to change their advice. Then go against the robot’s call."
     bet = """
         @robot Bring your million advisors, one of them perfect. At most how many mistakes can you
             force?
@@ -97,8 +88,7 @@ class Halving(GameChapter):
             @professor An advisor, or expert, can be any rule at all. The price is time, because
                 Halving must ask every rule, while Elimination only looks at the switches.
             """,
-            f"""There were n = {self.setup.experts} advisors, and M = {amount(played.game.cost)} ≤
-                {amount(played.bound)}. {trail("trusted advisors", trusted)}""",
+            played.within_bound(),
             {1: decline("Advisors trusted", trusted)},
         )
 

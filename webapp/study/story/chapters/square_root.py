@@ -25,7 +25,6 @@ class LowerBound(GameChapter):
     """
     invitation = "Call twelve tosses"
     level = "coin-flips"
-    nudge = "Nobody knows anything, but somebody will be lucky. Call the toss."
     bet = """
         @imp Now I toss 48 coins, which is four times as many. What happens to the regret that the
             cleverest learner can expect?
@@ -92,7 +91,6 @@ class DoublingTrick(GameChapter):
     """
     invitation = "Jam it"
     level = "jam-doubling"
-    nudge = "The strip shows its phases. Where will you put the jam?"
     bet = """
         @imp I jam two roads in turn, and then only one, for 10,000 days in all. How much more
             regret does this robot have than one that was told the length?

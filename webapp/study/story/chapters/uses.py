@@ -79,7 +79,6 @@ class Minimax(GameChapter):
     """
     invitation = "Take the kicks"
     level = "penalties"
-    nudge = "The goal shows how likely each dive is. Where will you shoot?"
     bet = """
         @imp Now a second robot takes the kicks, and both learn as they play. What do their odds do?
         * They settle down | Only their averages do.
@@ -132,7 +131,6 @@ class Boosting(GameChapter):
             ask for another. In the end the cuts vote.
     """
     invitation = "Draw the cuts"
-    nudge = "Drag across the picture to draw a cut. Get as little weight wrong as you can."
     bet = """
         @imp Suppose that every cut gets 49% of the weight wrong, which hardly beats a coin. How
             good can the vote of very many become?

@@ -81,7 +81,6 @@ class Regret(GameChapter):
     """
     invitation = "Start the car"
     level = "commute"
-    nudge = "Pick a road. You find out only afterwards how much traffic each road had."
     bet = """
         @psychic I foresaw your ten days, and took the quickest road every morning. What is my
             regret?
