@@ -260,6 +260,15 @@ def test_a_chapter_s_chart_leaves_out_the_guarantee(visitor):
     assert "Guarantee" not in visitor.get(visitor.post("/learn/halving").location).text
 
 
+def test_every_speaker_and_exercise_that_a_chapter_names_exists():
+    cast = re.findall(r'<symbol id="([\w-]+)"', (ROOT / "static/art/cast.svg").read_text("utf-8"))
+    for path in (ROOT / "webapp/study/story/chapters").glob("*.py"):
+        said = re.findall(r"@([\w-]+) ", path.read_text("utf-8"))
+        assert set(said) <= set(cast), path.name
+    for chapter in CHAPTERS.values():
+        assert set(chapter.your_turn.split()) <= set(chapter.practice) and chapter.practice
+
+
 def test_no_chapter_has_a_placeholder_outside_an_f_string():
     for path in (ROOT / "webapp/study/story/chapters").glob("*.py"):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):

@@ -61,6 +61,15 @@ def test_a_long_or_crowded_game_still_ends_on_the_broken_claim(visitor, slug, bo
     assert 'class="chart"' in last and "which is false" in last
 
 
+@pytest.mark.parametrize(
+    ("slug", "hint"), [("iterated-majority", "run of Halving"), ("threshold", "a·OPT + b·log₂ n")]
+)
+def test_a_hint_suits_the_learner_s_bound(visitor, slug, hint):
+    work = Work.on(visitor, f"conjecture-{slug}")
+    pages = [said(work, bound)[0] for bound in ("1", "2", "3")]
+    assert [hint in page for page in pages] == [False, False, True]
+
+
 def test_one_way_of_practising_a_rule_leads_to_the_next(visitor):
     for done, sequel in itertools.pairwise(("attack", "conjecture", "prove")):
         address = f"/practice/{sequel}-10000"

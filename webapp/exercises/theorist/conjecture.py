@@ -10,6 +10,7 @@ from markupsafe import Markup
 from werkzeug.exceptions import ServiceUnavailable
 
 from game import refute
+from game.boards.level import RWM, WM
 from game.records import Setup
 from game.solver.frontier import Frontier, frontier_of
 from game.solver.refuting import Refutation
@@ -24,6 +25,17 @@ from webapp.storage.answers import Answer, Slip
 SEARCHES = jobs.Queue("imp", seconds=30, places=200)
 LEEWAY = 1.25  # times what the proved bound allows, which is still tight enough
 OPENING = "Name a limit. If I find a game that breaks it, I will play it before your eyes."
+FIRST_HINT = "With OPT = 0 it must find the perfect advisor among n, at a cost like log₂ n."
+FORM = "Try a·OPT + b·log₂ n. If I win with OPT = 0, raise b. Otherwise raise a."
+LATER_HINTS = {
+    WM: [
+        FORM,
+        "Prove it: the total weight falls at each mistake, but includes the best advisor’s.",
+    ],
+    RWM: [FORM],
+    "halving": [],
+    "iterated-majority": ["Each mistake of the best advisor can cost a whole new run of Halving."],
+}
 
 
 class StillSearching(ServiceUnavailable):
@@ -32,7 +44,7 @@ class StillSearching(ServiceUnavailable):
 
 def search_for(setup: Setup) -> jobs.Job[Frontier]:
     """A worker's one search for the imp's worst games. Unchanged rules get longer."""
-    is_thorough = replace(setup, learner=USUAL.learner) == USUAL
+    is_thorough = replace(setup, learner=WM) == USUAL
     return jobs.start_once(setup, SEARCHES, frontier_of, learner_of(setup), is_thorough)
 
 
@@ -53,11 +65,11 @@ def downfall(found: Refutation) -> str:
     """The numbers of the game that breaks a bound."""
     game = found.counterexample
     assert game
-    size = f"With n = {game.setup.experts:,} and OPT = {figure(game.best)}"
-    if game.loop is not None:
-        return f"{size}, I can fool the robot for ever."
-    forced = f"{figure(game.cost)} in {counted(len(game.moves), 'round')}"
-    return f"{size}, it allows {figure(game.allowed or 0)}, but I force {forced}."
+    return (
+        f"With n = {game.setup.experts:,} and OPT = {figure(game.best)}, it allows "
+        f"{figure(game.allowed or 0)}, but I force {figure(game.cost)} in "
+        f"{counted(len(game.moves), 'round')}."
+    )
 
 
 def chart_of(found: Refutation) -> Markup:
@@ -117,20 +129,13 @@ class Conjecturing(Stating):
 def conjecture_on(setup: Setup, proved: str) -> list[Conjecturing]:
     total, _, model = proved.partition(" ≤ ")
     what = "mistakes C can it expect" if total == "C" else "mistakes M can it make"
-    best = (
-        "one of n advisors is perfect" if "OPT" not in model else "the best of n advisors makes OPT"
-    )
-    prompt = f"At most how many {what}, if {best}?"
-    nudges = [
-        "With OPT = 0 it must find the perfect advisor among n. That takes a multiple of log₂ n.",
-        "Try the form a·OPT + b·log₂ n. If I win with OPT = 0, raise b. Otherwise raise a.",
-    ]
+    best = "the best of n advisors makes OPT" if "OPT" in model else "one of n advisors is perfect"
     question = Conjecturing(
-        prompt=prompt,
+        prompt=f"At most how many {what}, if {best}?",
         solution=f"It can be proved that {proved}.",
         setup=setup,
         claim=f"{total} ≤ {{}}",
         model=model,
-        nudges=nudges,
+        nudges=[FIRST_HINT, *LATER_HINTS[setup.learner]],
     )
     return [question]
