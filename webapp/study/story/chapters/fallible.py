@@ -54,8 +54,7 @@ class Iterated(GameChapter):
         )
 
     theorem = "Iterated Majority’s bound"
-    given = """Write OPT for the number of mistakes that the best of the n advisors makes. Then the
-        number M of the learner’s mistakes obeys"""
+    given = "If the best of n advisors makes OPT mistakes, then the learner’s mistakes M obey"
     your_turn = "break-iterated-majority"
 
 

@@ -93,7 +93,6 @@ class Halving(GameChapter):
         )
 
     theorem = "Halving’s mistake bound"
-    given = """Suppose that there are n advisors (experts), and that one is never wrong. Then the
-        number M of Halving’s mistakes obeys"""
+    given = "If one of n advisors is never wrong, then Halving’s mistakes M obey"
     remark = "The brackets ⌊ ⌋ mean “round down”."
     your_turn = "fill-halving"

@@ -59,8 +59,7 @@ class Unpredictable(GameChapter):
         )
 
     theorem = "Nobody reads a coin"
-    given = """Suppose that you tap T times, and toss a fair coin for each tap. Then any guesser
-        that commits first obeys"""
+    given = "If a fair coin decides each of your T taps, then any guesser that commits first obeys"
     stated = (r"E[\text{right guesses}] = \frac T2",)
     remark = """Here E means the average over the tosses. Whatever the guess is, the toss agrees
         half the time. So no learner can promise few mistakes on every sequence. A promise has to
