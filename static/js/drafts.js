@@ -6,9 +6,7 @@
 const drafts = storedUnder("arena-draft:");
 const draftName = (form) => `${document.body.dataset.person} ${form.getAttribute("action")} ${form.dataset.draft}`;
 
-function forgetDraft(form) {
-  drafts.remove(draftName(form));
-}
+const forgetDraft = (form) => drafts.remove(draftName(form));
 
 {
   const POSTED = "arena-posted";

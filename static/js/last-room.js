@@ -15,20 +15,16 @@ function noteRoom({ poll, called, version, moment, at = Date.now() }) {
 
   async function ask() {
     if (Date.now() - room.at > LESSON_MS) return forget();
-    try {
-      const options = { headers: { "HX-Request": "true" }, signal: AbortSignal.timeout(ASKING_MS) };
-      const response = !document.hidden && (await fetch(`${room.poll}?version=${room.version}`, options));
-      if (response.status === 404) return forget();
-      if (response.status === 200) {
-        const page = new DOMParser().parseFromString(await response.text(), "text/html");
-        const { version, moment } = page.getElementById("live").dataset;
-        if (!moment) return forget(); // the seat has gone
-        if (moment !== room.moment) {
-          return news.append(drawNotice(`The ${room.called} has moved on.`, room.poll, `Back to the ${room.called}`));
-        }
-        noteRoom(Object.assign(room, { version }));
+    const reply = !document.hidden && (await askServer(`${room.poll}?version=${room.version}`));
+    if (reply?.status === 404) return forget();
+    if (reply?.status === 200) {
+      const { version, moment } = parsedPage(reply.html).getElementById("live").dataset;
+      if (!moment) return forget(); // the seat has gone
+      if (moment !== room.moment) {
+        return news.append(drawNotice(`The ${room.called} has moved on.`, room.poll, `Back to the ${room.called}`));
       }
-    } catch {} // there is no connection, or what answered was a Wi-Fi's sign-in page
+      noteRoom(Object.assign(room, { version }));
+    }
     setTimeout(ask, ASKING_MS);
   }
 

@@ -1,15 +1,15 @@
 // Keeps #live current: by a stream while that works, and by polling while it does not.
 
-const FIRST_WORD_MS = 2500; // a proxy that buffers never lets the first frame through
-const SILENCE_MS = 12000; // the server sends a heartbeat every 8 s
 const POLL_MS = 2000;
+const SILENCE_MS = 11000; // the server sends a heartbeat every 8 s
 const LOOKING_MS = 3000;
 const READING_MS = 6000; // a notice outlasts a change of round by this much
 
 const feed = document.querySelector("[data-stream]");
-const live = () => document.getElementById("live");
-const isPaused = () => document.getElementById("stage")?.inert;
-let source, watchdog, poller, deadline, lessonBegan, isBrief, looking;
+const live = () => byId("live");
+const isPaused = () => byId("stage")?.inert;
+let source, watcher, connectedAt, isBrief, looking;
+let dueAt = Date.now() + POLL_MS; // when the stream should have said something
 
 function connect() {
   disconnect();
@@ -17,62 +17,49 @@ function connect() {
   if (document.hidden) return;
   isBrief = !isSidebarInView();
   source = new EventSource(feed.dataset.stream + (isBrief ? "?brief=1" : ""));
-  source.addEventListener("message", ({ data }) => (heard(), show(data)));
+  source.onmessage = ({ data }) => (heard(), show(data));
   source.addEventListener("beat", heard);
-  source.addEventListener("error", () => {
-    disconnect();
-    watchdog = setTimeout(connect, 700 + 900 * Math.random());
-    startPolling();
-  });
-  watchdog = setTimeout(() => {
-    startPolling();
-    watchdog = setTimeout(connect, SILENCE_MS);
-  }, FIRST_WORD_MS);
+  source.onerror = () => (source.close(), (dueAt = Math.min(dueAt, Date.now() + POLL_MS)));
+  connectedAt = Date.now();
+  watcher = setInterval(watch, POLL_MS);
 }
 
 function disconnect() {
   source?.close();
-  clearTimeout(watchdog);
+  clearInterval(watcher);
 }
 
 function heard() {
-  clearTimeout(watchdog);
-  clearInterval(poller);
-  poller = null;
+  dueAt = Date.now() + SILENCE_MS;
   document.body.classList.remove("adrift");
-  watchdog = setTimeout(() => (poll(), connect()), SILENCE_MS);
 }
 
-function startPolling() {
-  poller ??= setInterval(poll, POLL_MS);
+// A stream may be open and yet silent, as behind a proxy that buffers it.
+function watch() {
+  const isSilent = Date.now() > dueAt;
+  if (isSilent) poll();
+  if (source.readyState === source.CLOSED || (isSilent && Date.now() > connectedAt + SILENCE_MS)) connect();
 }
 
 async function poll() {
-  if (document.hidden) return;
   const query = "versioned" in feed.dataset ? `?version=${live().dataset.version}` : "";
-  try {
-    const options = { headers: { "HX-Request": "true" }, signal: AbortSignal.timeout(5000) };
-    const response = await fetch(feed.dataset.poll + query, options);
-    if (response.status === 200) show(await response.text());
-    // The room has gone, or this browser has been signed out: the page itself will say which.
-    if ([403, 404].includes(response.status)) location.reload();
-    document.body.classList.toggle("adrift", !response.ok);
-  } catch {
-    document.body.classList.add("adrift");
-  }
+  const reply = await askServer(feed.dataset.poll + query, null, 5000);
+  if (reply?.status === 200) show(reply.html);
+  // The room has gone, or this browser has been signed out: the page itself will say which.
+  if ([403, 404].includes(reply?.status)) location.reload();
+  document.body.classList.toggle("adrift", !reply?.ok);
 }
 
 function show(html) {
   const version = Number(/data-version="(\d+)"/.exec(html)?.[1]);
-  if (version < Number(live().dataset.version)) return; // overtaken on the way
+  if (version < live().dataset.version) return; // overtaken on the way
+  const [wasPaused, shown] = [isPaused(), notice.firstElementChild];
   const movedOn = !html.includes(`data-moment="${live().dataset.moment}"`);
-  if (movedOn) document.querySelector(".console > .complaint")?.remove();
   if (movedOn) {
-    const shown = notice.firstElementChild;
+    document.querySelector(".console > .complaint")?.remove();
     setTimeout(() => shown?.remove(), announcedAt + READING_MS - Date.now());
   }
-  const wasPaused = isPaused();
-  htmx.swap(live(), html, { swapStyle: "morph", settleDelay: 0 }, { contextElement: feed });
+  swap(live(), html);
   if (!wasPaused || isPaused()) return;
   if (!movedOn) notice.replaceChildren();
   document.dispatchEvent(new Event("room:resumed"));
@@ -92,26 +79,17 @@ function settle() {
   // A server with no public address does not know what this browser calls it.
   document.querySelector("[data-origin]")?.replaceChildren(location.origin);
   if (feed.dataset.called) noteRoom({ ...feed.dataset, ...live().dataset });
-  const clock = document.querySelector("[data-seconds]");
-  if (clock) {
-    // Counted from the server's figure, so a wrong clock on the phone does not matter.
-    deadline = performance.now() + 1000 * clock.dataset.seconds;
-    delete clock.dataset.seconds;
-  }
-  const elapsed = document.querySelector("[data-elapsed]");
-  if (elapsed) {
-    lessonBegan = Date.now() - 1000 * elapsed.dataset.elapsed;
-    delete elapsed.dataset.elapsed;
-  }
+  live().dataset.drawnAt ??= performance.now(); // until it is drawn again
 }
 
+// Clocks count from the server's figures, so a wrong clock on the phone does not matter.
 function tick() {
-  const clock = document.querySelector("[role=timer]");
-  const left = Math.max(0, Math.ceil((deadline - performance.now()) / 1000));
+  const since = (performance.now() - live().dataset.drawnAt) / 1000;
+  const [clock, lesson] = [document.querySelector("[role=timer]"), byId("elapsed")];
   // Out of reach, the server may have stopped the clock.
-  if (clock) clock.textContent = `${document.body.matches(".adrift") ? "?" : left} s`;
-  const elapsed = document.getElementById("elapsed");
-  if (elapsed) elapsed.textContent = Math.floor((Date.now() - lessonBegan) / 60000);
+  const left = document.body.matches(".adrift") ? "?" : Math.max(0, Math.ceil(clock?.dataset.seconds - since));
+  clock?.replaceChildren(`${left} s`);
+  lesson?.replaceChildren(Math.floor((Number(lesson.dataset.elapsed) + since) / 60));
 }
 
 if (feed) {

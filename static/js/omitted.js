@@ -31,19 +31,13 @@ Idiomorph.defaults.callbacks.beforeNodeMorphed = (old, fresh) => {
     const source = wanted()?.dataset?.source;
     if (!source || fetching) return;
     fetching = true;
-    try {
-      const options = { headers: { "HX-Request": "true" }, signal: AbortSignal.timeout(10000) };
-      const response = await fetch(source, options);
-      const page = new DOMParser().parseFromString(await response.text(), "text/html");
-      if (response.status === 404) return; // the next move will say why
-      const isCurrent = momentOf(page) === momentOf(document);
-      // Unless a move of this page is on its way, another tab has played on.
-      const id = isCurrent ? "sidebar" : !document.querySelector("#game .htmx-request") && "game";
-      if (id && wanted()) {
-        const how = { swapStyle: "morph", settleDelay: 0 };
-        htmx.swap(`#${id}`, page.getElementById(id).outerHTML, how, { contextElement: document.body });
-      }
-    } catch {} // there is no connection, or what answered was a Wi-Fi's sign-in page
+    const reply = await askServer(source);
+    if (reply?.status === 404) return; // the next move will say why
+    const page = parsedPage(reply?.html);
+    // Unless a move of this page is on its way, another tab has played on.
+    const isCurrent = momentOf(page) === momentOf(document);
+    const part = page.getElementById(isCurrent ? "sidebar" : !document.querySelector("#game .htmx-request") && "game");
+    if (part && wanted()) swap(`#${part.id}`, part.outerHTML);
     fetching = false;
     setTimeout(fillIn, RETRY_MS);
   }

@@ -9,19 +9,17 @@
 // Forms with the same data-slot share one place in the queue.
 // What is entered on a page with data-owner is taken up again only by pages with the same owner.
 {
-  const TIMEOUT_MS = 10000;
   const RETRY_MS = 1000;
   const SLOW_MS = 700;
   const TYPING_MS = 700;
   const FLASH_MS = 2500;
   const MOST_TAPS = 100; // in one request
-  const MOST_KEEPALIVE = 30000; // a browser sends only 64 KB on behalf of a closed page
 
   const stored = storedUnder("arena-outbox:");
   const entries = new Map();
   const timers = new Map();
   const receipts = new WeakMap(); // what each said before it said "Sending"
-  const status = document.getElementById("outbox");
+  const status = byId("outbox");
   const thisPage = Math.random().toString(36).slice(2);
   const owner = document.querySelector("[data-owner]")?.dataset.owner;
   let lastStamp = 0;
@@ -30,7 +28,6 @@
   const queuedForms = () => [...document.querySelectorAll("form[data-queue]")];
   const slotOf = (form) => form.dataset.slot ?? form.action;
   const formOf = (entry) => queuedForms().find((form) => slotOf(form) === entry.slot);
-  const isCurrent = (entry) => entries.get(entry.slot) === entry;
 
   function keep(entry) {
     entries.set(entry.slot, entry);
@@ -92,79 +89,56 @@
   async function send(entry) {
     clearTimeout(timers.get(entry.slot));
     timers.delete(entry.slot);
+    const { stamp, sender, round, trouble } = entry;
     const body = new URLSearchParams(entry.fields);
     const taps = entry.taps?.slice(0, MOST_TAPS);
-    const { stamp, sender } = entry;
-    const extras = { stamp, sender, age: Math.max(0, Date.now() - stamp) };
-    for (const pair of Object.entries({ ...extras, ...(taps && { taps, round: entry.round }) })) {
-      body.set(...pair);
-    }
-    if (formOf(entry)?.closest("#game") && !isSidebarInView()) body.set("brief", 1);
+    const brief = formOf(entry)?.closest("#game") && !isSidebarInView() ? 1 : undefined;
+    const extras = { stamp, sender, round, taps, brief, age: Math.max(0, Date.now() - stamp) };
+    for (const [name, value] of Object.entries(extras)) if (value !== undefined) body.set(name, value);
     const attempt = (entry.attempt = (entry.attempt ?? 0) + 1);
-    keep(Object.assign(entry, { refusal: null }));
-    const reply = await post(entry.action, body);
-    if (!isCurrent(entry) || entry.attempt !== attempt) return;
+    entry.refusal = null;
+    keep(entry);
+    const reply = await askServer(entry.action, body);
+    if (entries.get(entry.slot) !== entry || entry.attempt !== attempt) return;
+    const said = reply?.ok ? null : parsedPage(reply?.html).querySelector("[data-refusal]")?.dataset.refusal;
     const wait = 1000 * reply?.headers.get("Retry-After"); // "not now", as from a paused room
-    // Our pages all have this header. A Wi-Fi's sign-in page or a proxy's error has not.
-    if (!reply?.headers.has("Referrer-Policy") || reply.status > 500 || wait) {
-      entry.trouble = reply?.refusal ?? "There is no connection.";
+    if (!reply || reply.status > 500 || wait) {
+      entry.trouble = said ?? "There is no connection.";
       sendLater(entry.slot, (wait || RETRY_MS) + RETRY_MS * Math.random());
-    } else if (reply.ok && entry.taps?.length > taps?.length) {
-      entry.round += taps.length;
-      send(Object.assign(entry, { taps: entry.taps.slice(taps.length), trouble: null }));
-      show(entry, reply);
     } else {
-      const refusal = reply.ok ? null : (reply.refusal ?? "The server refused that.");
-      if (refusal && entry.queue === "text") keep(Object.assign(entry, { refusal, trouble: null }));
+      entry.trouble = null;
+      if (!reply.ok) entry.refusal = said ?? "The server refused that.";
+      if (reply.ok && entry.taps?.length > taps?.length) {
+        send(Object.assign(entry, { round: round + taps.length, taps: entry.taps.slice(taps.length) }));
+      } else if (entry.refusal && entry.queue === "text") keep(entry);
       else forget(entry, entry.queue === "text" && !reply.headers.has("HX-Redirect"));
-      show(entry, { ...reply, refusal });
+      show(entry, reply, trouble);
     }
     paint();
   }
 
-  async function post(action, body) {
-    const read = offerHeldReply(body);
-    try {
-      const response = await fetch(action, {
-        method: "POST",
-        body,
-        headers: { "HX-Request": "true", ...JSON.parse(document.body.getAttribute("hx-headers")) },
-        keepalive: String(body).length < MOST_KEEPALIVE,
-        signal: AbortSignal.timeout(TIMEOUT_MS),
-      });
-      const [{ ok, status, headers }, html] = [response, await read(response)];
-      const page = ok ? null : new DOMParser().parseFromString(html, "text/html");
-      const refusal = page?.querySelector("[data-refusal]")?.dataset.refusal;
-      return { ok, status, headers, html, refusal };
-    } catch {
-      return null;
-    }
-  }
-
-  function show(entry, { headers, html, refusal }) {
+  function show(entry, { headers, html }, trouble) {
+    const { refusal, queue } = entry;
     const form = formOf(entry);
     const receipt = form?.querySelector(".receipt");
     if (form && headers.has("HX-Redirect")) return location.assign(headers.get("HX-Redirect"));
     if (form && !refusal) forgetDraft(form);
     if (form && !headers.has("HX-Retarget")) {
       // After a wait, a room may be about to replace the page that explains the refusal.
-      if (refusal && entry.trouble && entry.queue !== "text") announce(refusal);
-      const target = form.closest("[hx-target]").getAttribute("hx-target");
-      const how = { swapStyle: receipt ? "outerHTML" : "morph", settleDelay: 0 };
+      if (refusal && trouble && queue !== "text") announce(refusal);
       const sent = new URLSearchParams(entry.fields);
       const retyped = [...form.querySelectorAll("input[inputmode]")]
         .filter(({ name, value }) => value !== sent.get(name))
         .map((input) => [input, input.value]);
-      htmx.swap(target, html, how, { contextElement: document.body });
-      return retyped.forEach(([input, typed]) => set(input, typed));
+      swap(form.closest("[hx-target]").getAttribute("hx-target"), html, receipt ? "outerHTML" : "morph");
+      for (const [input, typed] of retyped) set(input, typed);
+    } else if (refusal && queue === "text") {
+      receipt ? say(receipt, `Not saved. ${refusal}`) : pointTo(entry);
+    } else if (refusal) {
+      if (receipts.has(receipt)) receipt.replaceWith(receipts.get(receipt));
+      announce(refusal);
+      document.dispatchEvent(new Event("outbox:refused"));
     }
-    if (!refusal) return;
-    if (entry.queue === "text") {
-      return receipt ? say(receipt, `Not saved. ${refusal}`) : pointTo(entry);
-    }
-    if (receipts.has(receipt)) receipt.replaceWith(receipts.get(receipt));
-    announce(refusal);
-    document.dispatchEvent(new Event("outbox:refused"));
   }
 
   // An update from the server redraws the forms, so this runs again after each.
@@ -226,19 +200,15 @@
     keep(Object.assign(entry, { told: true }));
   }
 
-  document.addEventListener("submit", (event) => {
-    if (!event.target.dataset.queue) return;
+  on("submit", "[data-queue]", (form, event) => {
     event.preventDefault();
-    enter(event.target, event.submitter);
+    enter(form, event.submitter);
   });
 
-  document.addEventListener("input", ({ target: { form } }) => {
-    if (form?.dataset.queue === "text") enter(form, null, TYPING_MS);
-  });
+  on("input", "[data-queue=text]", (form) => enter(form, null, TYPING_MS));
 
   // The answer to a move redraws the board, and would wipe what was set on it meanwhile.
-  document.addEventListener("click", (event) => {
-    if (!event.target.closest("[data-queue=first].htmx-request .board :is(input, button)")) return;
+  on("click", "[data-queue=first].htmx-request .board :is(input, button)", (_, event) => {
     event.preventDefault();
     event.stopPropagation();
     turnAway();
@@ -251,9 +221,8 @@
   });
 
   document.addEventListener("htmx:afterSettle", paint);
-  document.addEventListener("visibilitychange", sendAll); // also the last event before a page closes
-  window.addEventListener("online", sendAll);
-  document.addEventListener("room:resumed", sendAll);
+  // The first of these is also the last event before a page closes.
+  for (const type of ["visibilitychange", "online", "room:resumed"]) window.addEventListener(type, sendAll, true);
 
   const askedForPage = Date.now() - performance.now();
   for (const entry of stored.all()) (entry.savedAt < askedForPage ? forget : resume)(entry);

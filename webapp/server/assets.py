@@ -25,8 +25,8 @@ BUNDLES = {
         "css/room-games.css",
     ],
     "js/every-page.js": [
-        *("js/page.js", "js/presses.js", "js/boards.js", "js/last-room.js", "js/rates.js"),
-        *("js/stored.js", "js/drafts.js", "js/differences.js", "js/outbox.js"),
+        *("js/page.js", "js/requests.js", "js/presses.js", "js/boards.js", "js/rates.js"),
+        *("js/stored.js", "js/drafts.js", "js/last-room.js", "js/outbox.js"),
     ],
     "js/every-room.js": ["js/live.js", "js/exercises.js"],
     "js/updating.js": [

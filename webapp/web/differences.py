@@ -1,4 +1,4 @@
-"""Sends a reply as its difference from the one before, which static/js/differences.js unpacks."""
+"""Sends a reply as its difference from the one before, which static/js/requests.js unpacks."""
 
 import secrets
 import zlib
