@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from game import Refusal
 from tests.support import bytes_on_disk, eventually
 from webapp.server import app  # noqa: F401 - it imports every module that declares a table
-from webapp.storage import Store, schema, sqlite
+from webapp.storage import Store, schema
 from webapp.storage.writer import announce
 
 
@@ -150,12 +150,11 @@ def test_a_delete_during_a_long_read_stops_no_write_and_leaves_the_files_after_i
 
 
 @pytest.mark.sqlite
-def test_a_long_log_is_emptied_although_the_writer_is_never_idle(store, monkeypatch):
-    monkeypatch.setattr(sqlite, "MANY_PAGES", 10)
+def test_a_long_log_is_emptied_although_the_writer_is_never_idle(store):
     log = Path(f"{store.engine.url.database}-wal")
     for number in range(20):
         store.write(adding(str(number)))
-        store.backend.scrub(threading.Lock(), now=False)
+        store.backend.scrub(threading.Lock())
         assert log.stat().st_size < 11 * 4096
 
 
@@ -178,7 +177,7 @@ def test_the_log_cannot_be_both_restarted_and_copied_while_a_checkpoint_runs(sto
         if copied:
             rival.execute("PRAGMA wal_checkpoint(PASSIVE)")
         sa.event.listen(store.engine, "before_cursor_execute", interfere)
-        store.backend.scrub(threading.Lock(), now=True)
+        store.backend.scrub(threading.Lock())
         store.close()
     assert could and not any(could)
 
@@ -190,5 +189,5 @@ def test_a_delete_that_a_read_held_up_leaves_the_files_although_writes_go_on(sto
         schema.count(db, schema.secrets)
         store.erase(lambda db: db.execute(schema.secrets.delete()))
     store.write(adding("a move"))
-    store.backend.scrub(threading.Lock(), now=False)
+    store.backend.scrub(threading.Lock())
     assert not on_disk(store, "a-name-to-erase")

@@ -14,7 +14,7 @@ from jinja2.environment import TemplateModule
 from jinja2.ext import Extension
 from jinja2.lexer import Token, TokenStream
 from jinja2.runtime import Macro
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from webapp.boards import presenter_for
 from webapp.courses import deadlines
@@ -62,14 +62,14 @@ def attributes(values: Mapping[str, object]) -> Markup:
 
     True gives the bare name, and None and False leave the attribute out.
     """
-    written = Markup()
-    for argument, value in values.items():
-        name = argument.replace("_", "-")
-        if value is True:
-            written += f" {name}"
-        elif value is not None and value is not False:
-            written += Markup(' {}="{}"').format(name, value)
-    return written
+    given = ((name.replace("_", "-"), value) for name, value in values.items())
+    return Markup(
+        "".join(
+            f" {escape(name)}" if value is True else f' {escape(name)}="{escape(value)}"'
+            for name, value in given
+            if value is not None and value is not False
+        )
+    )
 
 
 def shared(templates: Environment, name: str) -> TemplateModule:

@@ -37,11 +37,10 @@ class Backend(ABC):
         """A lock to hold around each run of statements. It is for speed: nothing may rely on it."""
         return nullcontext()
 
-    def scrub(self, writing: Lock, *, now: bool) -> None:  # noqa: B027 - PostgreSQL has autovacuum
+    def scrub(self, writing: Lock) -> None:  # noqa: B027 - PostgreSQL has autovacuum
         """Get rid of what is left of deleted rows, if no read is in the way.
 
         Holding `writing` stops this process's writer, so it may be held only for a moment.
-        Unless it is wanted `now`, that can wait until the writer is idle.
         """
 
     @abstractmethod

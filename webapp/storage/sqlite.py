@@ -27,7 +27,6 @@ PRAGMAS = (
 PATIENCE_SECONDS, LONG_TURN_SECONDS = 0.25, 0.05
 BUSY_SECONDS = 30  # that a write waits for another process's
 FEW_PAGES = 500  # as many as a busy commit writes
-MANY_PAGES = 4000  # a log this long begins to slow reads down
 
 
 class Sqlite(Backend):
@@ -40,7 +39,7 @@ class Sqlite(Backend):
             path.touch(mode=0o600)  # it holds the instructor's key and students' work
         require_writable(path)
         self._turns, self._turn_began = Lock(), 0.0
-        self._scrubbing, self._logged, self._due = Lock(), 0, False
+        self._scrubbing = Lock()
         self.engine = sa.create_engine(
             url.set(database=str(path)),
             isolation_level="AUTOCOMMIT",
@@ -75,51 +74,43 @@ class Sqlite(Backend):
             if taken:
                 self._turns.release()
 
-    def scrub(self, writing: Lock, *, now: bool) -> None:
+    def scrub(self, writing: Lock) -> None:
         """Copy the write-ahead log into the file, and empty it.
 
         Copying stops nobody. Emptying stops every writer, so it is tried only when little is left
         to copy, and it gives up at once if somebody is reading.
         """
         with self._scrubbing:
-            for _ in range(2):  # the second pass copies what was written during the first
-                with self.transaction(self.begin_read) as guard:
-                    _, logged, copied = self._checkpoint(guard, "PASSIVE")
-            self._due |= now or logged == self._logged or logged > MANY_PAGES
-            self._due &= logged != 0
-            self._logged = logged
-            if not self._due or logged < 0 or logged - copied > FEW_PAGES:
-                return
-            with writing:
-                with self.transaction(self.begin_write) as guard, self.turn():
-                    self._checkpoint(guard, "PASSIVE")
-                # A read that begins once all is copied does not use the log, so it can be emptied.
-                with self.transaction(self.begin_read) as guard:
-                    self._due = bool(self._checkpoint(guard, "TRUNCATE")[0])
+            logged, copied = self._checkpoint(self.begin_read, "PASSIVE")
+            if logged > 0 and logged - copied <= FEW_PAGES:
+                with writing:
+                    self._checkpoint(self.begin_write, "PASSIVE")
+                    # A read that begins once all is copied does not use the log, so that can go.
+                    self._checkpoint(self.begin_read, "TRUNCATE")
 
-    def _checkpoint(self, guard: sa.Connection, mode: str) -> tuple[int, int, int]:
-        """Run a checkpoint. Returns whether it gave up, and the pages logged and copied.
+    def _checkpoint(self, begin: str, mode: str) -> tuple[int, ...]:
+        """Run a checkpoint. Returns the numbers of pages logged and copied.
 
         Before SQLite 3.51.3, commits are lost if a writer restarts the log just as a checkpoint
         begins (sqlite.org/wal.html#walresetbug). No mode is safe, since each goes on without the
         write lock if it is taken. So `guard`, an open transaction, reads throughout: a reader that
         uses the log forbids the restart, and one that does not forbids the copying.
         """
-        guard.exec_driver_sql("PRAGMA schema_version").close()  # BEGIN alone takes no lock
-        with self.engine.connect() as db:
-            db.exec_driver_sql("PRAGMA busy_timeout = 0").close()
+        with self.transaction(begin) as guard, self.engine.connect() as db:
+            pragma(guard, "schema_version")  # BEGIN alone takes no lock
+            pragma(db, "busy_timeout = 0")
             try:
-                busy, logged, copied = db.exec_driver_sql(f"PRAGMA wal_checkpoint({mode})").one()
+                return pragma(db, f"wal_checkpoint({mode})")[1:]
             finally:
-                db.exec_driver_sql(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}").close()
-        return busy, logged, copied
+                pragma(db, f"busy_timeout = {BUSY_SECONDS * 1000}")
 
     def size(self, db: sa.Connection) -> int:
-        pages, free, each = (
-            int(db.exec_driver_sql(f"PRAGMA {name}").scalar_one())
-            for name in ("page_count", "freelist_count", "page_size")
-        )
-        return (pages - free) * each
+        pages = pragma(db, "page_count")[0] - pragma(db, "freelist_count")[0]
+        return pages * pragma(db, "page_size")[0]
+
+
+def pragma(db: sa.Connection, words: str) -> tuple[int, ...]:
+    return tuple(db.exec_driver_sql(f"PRAGMA {words}").one())
 
 
 def file_at(url: sa.URL) -> Path:
@@ -136,5 +127,5 @@ def require_writable(path: Path) -> None:
 
 
 def configure(connection: sqlite3.Connection, _: object) -> None:
-    for pragma in PRAGMAS:
-        connection.execute(f"PRAGMA {pragma}")
+    for each in PRAGMAS:
+        connection.execute(f"PRAGMA {each}")

@@ -123,7 +123,7 @@ class Store:
             # SQLite keeps no queue of writers, so another process gets in only during a pause.
             time.sleep((time.monotonic() - began) / 3)
             began = time.monotonic()
-        self._scrub(now=True)
+        self._scrub()
 
     def close(self) -> None:
         self._closing.set()
@@ -141,9 +141,9 @@ class Store:
             with suppress(SQLAlchemyError):  # the database may be out of reach for a while
                 work()
 
-    def _scrub(self, *, now: bool = False) -> None:
+    def _scrub(self) -> None:
         with suppress(DBAPIError):  # the disk may be full, and the next try comes soon
-            self.backend.scrub(self._writing, now=now)
+            self.backend.scrub(self._writing)
 
     def _serve(self) -> None:
         batch: list[Waiting | None] = []
