@@ -1,9 +1,9 @@
 // At the deadline a page stops taking input, and shows its #closing. What was entered before is still sent.
 {
-  const page = document.querySelector("[data-seconds-left]");
+  const message = byId("closing");
   // Counted from the request, so that neither a wrong clock nor a slow link makes it late.
   const { requestStart } = performance.getEntriesByType("navigation")[0];
-  const closes = Date.now() - performance.now() + requestStart + 1000 * page.dataset.secondsLeft;
+  const closes = Date.now() - performance.now() + requestStart + 1000 * message.dataset.secondsLeft;
   const all = (selector) => document.querySelectorAll(selector);
 
   // A timeout would not count the time for which a phone sleeps, and a late reply redraws the controls.
@@ -11,6 +11,6 @@
     if (Date.now() < closes) return;
     for (const box of all("main :is(textarea, input):read-write")) box.readOnly = true;
     for (const button of all("main button:enabled:not([name=discard])")) button.disabled = true;
-    for (const message of all("#closing[hidden]")) message.hidden = false;
+    byId("closing").hidden = false;
   }, 200);
 }

@@ -17,7 +17,7 @@ from tests.support import bytes_on_disk
 from webapp.courses import archive, task_editor
 from webapp.courses.grading import credit_stored_work
 from webapp.courses.level_tasks import measure_of
-from webapp.courses.progress import progress_of
+from webapp.courses.progress import work_in
 from webapp.courses.tasks import TASKS, tasks_of
 from webapp.exercises.tuning import question_for
 from webapp.storage import games, homework
@@ -73,11 +73,11 @@ def test_every_level_can_be_set_and_its_credit_agrees_with_its_screen(course, mo
         sheet = homework.SHEETS.first(
             db, assignment=assignment.code, member=course.member("Ada").id
         )
-        progress, verdicts = progress_of(db, sheet), set()
+        progress, verdicts = work_in(db, assignment.stored)[sheet.id], set()
         for (part,) in (task.parts for task in tasks_of(db, assignment.stored)[1:]):
             (game,) = games.matching(db, level=part.variants[0].level, entrant=sheet.id)
             verdicts.add(reached := game.over and part.mark(game).reached)
-            assert progress.reached(part) == reached, part.slug
+            assert (part.slug in progress.hand_ins) == reached, part.slug
             assert (
                 len(part.variants) > 1
                 or game.level in ("boss", "winnow", "winnow-two")

@@ -61,7 +61,7 @@ def test_a_conflict_can_be_settled_without_javascript(homework, ada):
     old = ada.writing_page("halving", "")
     ada.answer("halving", "New")
     page = ada.answer("halving", "Old", None, **old).text
-    action = re.search(r'<form class="page[^>]* action="([^"]+)"', page)[1]
+    action = re.search(r'<form class="stack[^>]* action="([^"]+)"', page)[1]
     ada.post(action, answer="Old", **{name: field(page, name) for name in ("sheet", "replace")})
     assert stored(homework) == "Old"
 

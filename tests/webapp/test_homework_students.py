@@ -16,7 +16,7 @@ from tests.support import bytes_on_disk, eventually, shown, words
 from webapp.courses import progress, tries
 from webapp.courses.first_lecture import TASKS
 from webapp.courses.merge_pages import merge_students
-from webapp.storage.homework import ANSWERS, SHEETS, WrittenAnswer
+from webapp.storage.homework import ANSWERS, SHEETS, WrittenAnswer, assignment_at
 from webapp.web import quotas
 
 
@@ -189,18 +189,18 @@ def test_a_whole_class_is_credited_as_each_of_its_tries_is_marked(app, homework)
     store, tasks = app.extensions["store"], TASKS
     store.write(lambda db: fill(db, homework.code, 12))
     with store.read() as db:
-        found = progress.progress_by_student(db, homework.code)
+        found = progress.work_in(db, assignment_at(db, homework.code))
         for student in SHEETS.all(db, assignment=homework.code):
             parts = (part for task in tasks for part in task.parts)
             each = ((part, one) for part in parts for one in tries.tries_at(db, student, part))
-            assert found[student.id].done == {part.slug for part, one in each if one.mark.reached}
+            assert {*found[student.id].hand_ins} == {p.slug for p, one in each if one.reached}
     assert all(
-        any(own.reached(part) for own in found.values())
+        any(part.slug in own.hand_ins for own in found.values())
         for t in TASKS
         for part in t.parts
         if part.kind == "game"
     )
-    assert any(own.begun - own.done for own in found.values())
+    assert any(own.begun - {*own.hand_ins} for own in found.values())
     rows, page = homework.gradebook().values(), words(homework.teacher.get(homework.page).text)
     for task in tasks:
         written = sum(bool(row[f"answer: {task.slug}"]) for row in rows)

@@ -10,9 +10,7 @@ from game import Refusal
 from game.boards import board_of
 from game.experiments import scripted_table, sweep
 from game.records import Move
-from tests.homework import blind_attack, played_out
-from webapp.courses import first_lecture as first
-from webapp.courses import second_lecture as second
+from tests.homework import PARTS, blind_attack, played_out
 from webapp.courses import tasks
 from webapp.exercises.tuning import target_for
 from webapp.play.solving import par_of
@@ -20,7 +18,7 @@ from webapp.storage.games import Game, at_position
 
 CHALLENGES = [part for task in tasks.READY for part in task.parts if part.kind == "game"]
 VARIANTS = [(each, variant) for each in CHALLENGES for variant in each.variants]
-WITH_PAR = first.ELIMINATION, first.HALVING, first.WEIGHTED, first.LEADER, first.DICE, second.WINNOW
+WITH_PAR = "elimination", "halving", "weighted-majority", "leader", "dice", "winnow"
 
 
 def reaches(challenge, variant, position):
@@ -30,16 +28,16 @@ def reaches(challenge, variant, position):
 @pytest.mark.parametrize(("challenge", "variant"), VARIANTS)
 def test_every_variant_is_solvable_and_knows_its_par_at_once(app, challenge, variant):
     par = par_of(variant.setup)
-    assert (par is not None) == (challenge in WITH_PAR)
+    assert (par is not None) == (challenge.slug in WITH_PAR)
     assert par is None or par.value is not None
     assert all(reaches(challenge, variant, played_out(variant.setup, seed)) for seed in range(3))
 
 
 def test_the_targets_are_those_that_the_tasks_name():
-    for _, setup in first.ELIMINATION.variants:
-        assert first.ELIMINATION.target(setup) == setup.experts
-    for _, setup in first.HALVING.variants:
-        assert first.HALVING.target(setup) == setup.experts.bit_length() - 1
+    for _, setup in PARTS["elimination"].variants:
+        assert PARTS["elimination"].target(setup) == setup.experts
+    for _, setup in PARTS["halving"].variants:
+        assert PARTS["halving"].target(setup) == setup.experts.bit_length() - 1
 
 
 def test_no_level_serves_two_challenges():
@@ -72,8 +70,8 @@ def test_stored_sheets_are_dealt_the_same_settings_for_good():
 
 
 def test_the_peek_target_breaks_the_guarantee_and_luck_does_not_reach_it():
-    variant = min(first.PEEK.variants, key=lambda each: each.setup.rounds)
-    target = first.PEEK.target(variant.setup)
+    variant = min(PARTS["peek"].variants, key=lambda each: each.setup.rounds)
+    target = PARTS["peek"].target(variant.setup)
     best = variant.setup.rounds - target  # the most that OPT can be in a game that reaches it
     assert best + target > 2 * best + 2 * np.log(4)
 
@@ -82,7 +80,7 @@ def test_the_peek_target_breaks_the_guarantee_and_luck_does_not_reach_it():
 
     for plan in (blind_attack, all_but_one):
         games = (played_out(variant.setup, seed, plan) for seed in range(30))
-        assert not any(reaches(first.PEEK, variant, each) for each in games)
+        assert not any(reaches(PARTS["peek"], variant, each) for each in games)
 
 
 @pytest.mark.parametrize(("rounds", "least", "best"), [(20, 2.08, 0.55), (2000, 18.86, 0.072)])
@@ -92,7 +90,7 @@ def test_the_target_for_epsilon_is_a_tenth_above_the_least_regret(rounds, least,
     assert (round(floor, 2), round(1.1 * floor, 2)) == (least, target_for(rounds))
 
 
-@pytest.mark.parametrize("challenge", [second.DOUBLING, second.PENALTIES, second.BOOSTING])
+@pytest.mark.parametrize("challenge", [PARTS["doubling"], PARTS["penalties"], PARTS["boosting"]])
 def test_moves_at_random_seldom_reach_a_target_of_the_second_lecture(challenge):
     luck = random.Random(0)
 

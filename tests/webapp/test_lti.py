@@ -219,11 +219,11 @@ def test_one_score_that_always_fails_holds_up_no_other(app, lms, course, monkeyp
         entered(Visitor(app), lms, user, link)
     went_to(course.teacher.post(f"{assignment.page}/release"))
 
-    def send(client, line_item, user, *rest):
-        sent.append(user)
-        if user == sent[0]:
+    def send(client, line_item, score):
+        sent.append(score["userId"])
+        if sent[-1] == sent[0]:
             raise protocol.Unreachable("The LMS answered with the error 500.")
-        real(client, line_item, user, *rest)
+        real(client, line_item, score)
 
     monkeypatch.setattr(protocol.Client, "send", send)
     for later in (0, 100):
@@ -292,4 +292,4 @@ def test_canvas_is_given_addresses_that_answer(visitor):
     assert visitor.get(given["public_jwk_url"]).json["keys"]
     assert visitor.get(given["oidc_initiation_url"]).status_code == 403
     assert given["target_link_uri"] == "http://localhost/lti/launch"
-    assert {protocol.SCORE, protocol.LINE_ITEM} < {*given["scopes"]}
+    assert {f"{SPEC}/lti-ags/scope/{each}" for each in ("score", "lineitem")} < {*given["scopes"]}

@@ -7,6 +7,7 @@ import jwt
 import pytest
 import requests
 
+from game import Refusal
 from tests.courses import Assignment, went_to
 from tests.forms import submit
 from tests.homework import Pupil, stop_clock
@@ -83,11 +84,63 @@ def test_a_score_waits_for_the_end_of_an_extension(linked, monkeypatch):
 
 
 @pytest.mark.parametrize("skew", [-120, 120])
-def test_a_request_for_a_token_allows_for_another_clock(linked, skew):
-    key = linked.client.registration.get_tool_private_key()
-    signed = linked.client.connector.encode_jwt({"iat": 995, "exp": 1060}, key, {})
-    claims = jwt.decode(signed, options={"verify_signature": False})
-    assert claims["iat"] <= 1000 + skew < min(claims["exp"], claims["iat"] + 300)
+def test_a_request_for_a_token_allows_for_another_clock(linked, skew, monkeypatch):
+    forms = []
+    monkeypatch.setattr(protocol, "time", SimpleNamespace(time=lambda: 1000))
+    monkeypatch.setattr(linked.client.session, "post", lambda _, form: forms.append(form) or 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        linked.client.token("scores")
+    claims = jwt.decode(forms[0]["client_assertion"], options={"verify_signature": False})
+    assert claims["iat"] <= 1000 + skew < claims["exp"] <= claims["iat"] + 300
+
+
+def replying(monkeypatch, *replies):
+    """Answers each call with a status, a body and any next page. Returns the requests made."""
+    asked, left = [], list(replies)
+
+    def send(_, request, **__):
+        answer = requests.Response()
+        asked.append(request)
+        status, body, *following = left.pop(0)
+        answer.status_code, answer._content, answer.request = status, body.encode(), request
+        answer.headers["Link"] = "".join(f'<{each}>; rel="next"' for each in following)
+        return answer
+
+    monkeypatch.setattr(requests.adapters.HTTPAdapter, "send", send)
+    return asked
+
+
+TOKEN = 200, '{"access_token": "t", "expires_in": 3600}'
+
+
+def test_a_roster_is_read_to_its_last_page_with_one_token(linked, lms, monkeypatch):  # noqa: F811
+    first = 200, '{"members": [{"user_id": 1}]}', f"{lms.url}/members?page=2"
+    asked = replying(monkeypatch, TOKEN, first, (200, '{"members": [{"user_id": 2}]}'))
+    assert linked.client.members(f"{lms.url}/members") == [{"user_id": 1}, {"user_id": 2}]
+    assert asked[2].url == first[2] and asked[2].headers["Authorization"] == "Bearer t"
+
+
+def test_a_score_goes_before_the_query_of_moodles_column(linked, lms, monkeypatch):  # noqa: F811
+    asked = replying(monkeypatch, TOKEN, (200, ""))
+    linked.client.send(f"{lms.url}/2/lineitem?type_id=1", {"userId": "ada"})
+    assert asked[1].url == f"{lms.url}/2/lineitem/scores?type_id=1"
+    assert asked[1].headers["Content-Type"] == "application/vnd.ims.lis.v1.score+json"
+
+
+@pytest.mark.parametrize(
+    ("replies", "is_about_one"),
+    [
+        ([TOKEN, (400, "")], True),
+        ([TOKEN, (401, "")], False),
+        ([(400, "")], False),
+        ([(200, "[")], False),
+    ],
+)
+def test_only_a_refused_score_is_one_students_fault(linked, monkeypatch, replies, is_about_one):
+    replying(monkeypatch, *replies)
+    with pytest.raises(Refusal) as raised:
+        linked.client.send(linked.assignment.stored.line_item, {"userId": "ada"})
+    assert isinstance(raised.value, protocol.Unreachable) != is_about_one
 
 
 @pytest.mark.parametrize(

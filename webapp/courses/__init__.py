@@ -1,6 +1,6 @@
 """A course: its roster, staff, assignments, marking and grades."""
 
-from webapp.courses import (  # noqa: F401 - they add their pages to the blueprint
+from webapp.courses import (  # noqa: F401 - they register their pages and the venue
     assignment_pages,
     course_pages,
     filling_pages,
@@ -12,6 +12,8 @@ from webapp.courses import (  # noqa: F401 - they add their pages to the bluepri
     roster_pages,
     sheet_pages,
     task_editor,
+    task_pages,
+    venue,
 )
 from webapp.courses.grading import add_missing_totals
 from webapp.courses.pages import blueprint as blueprint

@@ -148,7 +148,7 @@ def preview(db: Connection, assignment: Assignment, code: str) -> Response:
         raise Refusal("Add a task first.")
     end_preview(db, code)
     SHEETS.insert(db, Sheet(new_token(), code, new_token(), None, current_device(), preview=True))
-    return go("homework.entrance.show", code=code)
+    return go("homework.entrance", code=code)
 
 
 @assistants.post(ASSIGNMENT + "/preview/end")

@@ -1,18 +1,17 @@
 """When homework closes. The server's clock decides; an assignment's zone only names the moment."""
 
-import math
 import time
-import zoneinfo
 from datetime import datetime
 from functools import cache
 from typing import Annotated
+from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import AfterValidator, Field
 
 from game import Refusal
 from webapp.drawing.numbers import counted
 from webapp.storage.errors import Stale
-from webapp.storage.homework import Assignment, Sheet
+from webapp.storage.schema import Assignment, HandIn, Sheet
 from webapp.web.submissions import Arrival
 
 FIELD = "%Y-%m-%dT%H:%M"  # what a datetime-local input sends
@@ -22,6 +21,7 @@ DAY = 24 * 3600
 UNITS = (("day", DAY), ("hour", 3600), ("minute", 60))
 GRACE = 300  # seconds in which what was entered before a deadline may still arrive
 TRANSIT = 10  # seconds that a request may spend on its way, which its age leaves out
+ANYBODYS = Sheet("", "", "", None, "")
 
 
 def now() -> float:
@@ -29,19 +29,14 @@ def now() -> float:
 
 
 @cache
-def zones() -> list[str]:
-    """The time zones on offer, without the Etc/GMT names, whose signs are reversed."""
-    known = zoneinfo.available_timezones()
-    return sorted(name for name in known if name == "UTC" or ("/" in name and name[:4] != "Etc/"))
-
-
-def zone_labels() -> dict[str, str]:
-    own = f"The server’s ({local(now(), '').tzname()})"
-    return {"": own} | {name: name.replace("_", " ") for name in zones()}
+def zones() -> dict[str, str]:
+    """The time zones on offer with their labels. The Etc/GMT names have reversed signs."""
+    named = sorted(name for name in available_timezones() if "/" in name and name[:4] != "Etc/")
+    return {"": "The server’s"} | {name: name.replace("_", " ") for name in ("UTC", *named)}
 
 
 def listed_zone(name: str) -> str:
-    if name and name not in zones():
+    if name not in zones():
         raise Refusal("choose a time zone from the list.")
     return name
 
@@ -50,12 +45,8 @@ Zone = Annotated[str, AfterValidator(listed_zone)]
 TypedMoment = Annotated[str, Field(json_schema_extra={"format": "datetime-local"})]
 
 
-def zone_called(name: str) -> zoneinfo.ZoneInfo | None:
-    return zoneinfo.ZoneInfo(name) if name else None
-
-
 def local(seconds: float, zone: str) -> datetime:
-    return datetime.fromtimestamp(seconds, zone_called(zone)).astimezone(zone_called(zone))
+    return datetime.fromtimestamp(seconds).astimezone(ZoneInfo(zone) if zone else None)
 
 
 def written(seconds: float, zone: str) -> str:
@@ -82,63 +73,17 @@ def from_field(typed: str, zone: str, what: str = "deadline") -> float | None:
         raise Refusal(f"Give the {what} a date and a time, such as 2030-01-31 23:59.") from None
     if moment.year not in YEARS:
         raise Refusal(f"The {what}’s year must be from {YEARS[0]} to {YEARS[-1]}.")
-    seconds = moment.replace(tzinfo=zone_called(zone)).timestamp()
+    seconds = moment.replace(tzinfo=ZoneInfo(zone) if zone else None).timestamp()
     if local(seconds, zone).replace(tzinfo=None) != moment:
         raise Refusal("The clocks skip that time when they go forward. Choose another.")
     return seconds
 
 
 def require_ahead(deadline: float | None, is_confirmed: bool) -> None:
-    if deadline is not None and deadline <= now() and not is_confirmed:
+    if deadline and deadline <= now() and not is_confirmed:
         raise Refusal(
             "That deadline has passed. Change it, or tick “Allow a deadline in the past”."
         )
-
-
-def extension_of(assignment: Assignment, student: Sheet | None) -> float | None:
-    """The student's own deadline, while it is later than the class's."""
-    own = student.extension if student else None
-    return own if own and assignment.deadline and own > assignment.deadline else None
-
-
-def deadline_for(assignment: Assignment, student: Sheet | None = None) -> float | None:
-    return extension_of(assignment, student) or assignment.deadline
-
-
-def closing_for(assignment: Assignment, student: Sheet | None = None) -> float | None:
-    """The time after which not even late work is taken."""
-    deadline = deadline_for(assignment, student)
-    if deadline is None or (student and student.preview):
-        return None
-    return deadline + assignment.late_days * DAY
-
-
-def is_closed(assignment: Assignment, student: Sheet | None = None) -> bool:
-    closing = closing_for(assignment, student)
-    return closing is not None and now() >= closing
-
-
-def is_extended(assignment: Assignment, student: Sheet) -> bool:
-    """Whether the student can still work, under an extension."""
-    return bool(extension_of(assignment, student)) and not is_closed(assignment, student)
-
-
-def is_released(assignment: Assignment, student: Sheet) -> bool:
-    """Whether the student sees their marks, which wait for the end of an extension."""
-    return assignment.released and not is_extended(assignment, student)
-
-
-def has_opened(assignment: Assignment, student: Sheet | None = None) -> bool:
-    return assignment.has_opened(now()) or bool(student and student.preview)
-
-
-def share_lost(assignment: Assignment, student: Sheet, handed_in: float) -> float:
-    """The share of its points that late work loses. A day that has begun counts in full."""
-    deadline = deadline_for(assignment, student)
-    if deadline is None or handed_in < deadline:
-        return 0
-    days = min(math.floor((handed_in - deadline) / DAY) + 1, assignment.late_days)
-    return min(days * assignment.penalty / 100, 1)
 
 
 def time_entered(arrived: Arrival) -> float:
@@ -147,38 +92,62 @@ def time_entered(arrived: Arrival) -> float:
     return at if age is None else at - min(age / 1000 + TRANSIT, GRACE)
 
 
-def require_open(assignment: Assignment, student: Sheet, entered: float) -> None:
-    if not has_opened(assignment, student):
-        raise Stale("This homework is not open, so that was not saved.")
-    closing = closing_for(assignment, student)
-    if closing is not None and entered >= closing:
-        raise Stale("The deadline has passed, so that was not saved. Ask for an extension.")
+class Terms:
+    """An assignment's dates and rules as they stand now, for one sheet or for the class."""
 
+    def __init__(self, assignment: Assignment, sheet: Sheet = ANYBODYS) -> None:
+        self.assignment, self.sheet = assignment, sheet
+        usual, own = assignment.deadline, sheet.extension
+        self.extension = own if own and usual and own > usual else None
+        self.deadline = self.extension or usual
+        self.closing = None  # after which not even late work is taken
+        if self.deadline and not sheet.preview:
+            self.closing = self.deadline + assignment.late_days * DAY
+        self.has_opened = assignment.has_opened(now()) or sheet.preview
+        self.is_closed = bool(self.closing and now() >= self.closing)
+        self.is_extended = bool(self.extension) and not self.is_closed
+        self.is_released = assignment.released and not self.is_extended
+        # A replay's review names better moves, and its link would pass them on.
+        self.may_study = assignment.hints or self.is_closed
 
-def due(assignment: Assignment, student: Sheet | None = None) -> str:
-    deadline = deadline_for(assignment, student)
-    if student and student.excused:
-        return "Excused, so it does not count in the total"
-    if deadline is None:
-        return "No deadline"
-    when, left = written(deadline, assignment.zone), deadline - now()
-    if left <= 0:
-        closes = written(deadline + assignment.late_days * DAY, assignment.zone)
-        is_late = -left < assignment.late_days * DAY
-        return (
-            f"Was due {when} · late work is taken until {closes}" if is_late else f"Closed {closes}"
-        )
-    spans = (counted(left // length, unit) for unit, length in UNITS if left >= length)
-    verb = "Due" if deadline == assignment.deadline else "Extended to"
-    return f"{verb} {when} · " + f"{next(spans, 'under a minute')} left".replace(" ", NO_BREAK)
+    def share_earned(self, hand_in: HandIn) -> float:
+        """The share of a part's points that a hand-in earns, if it is on time."""
+        return hand_in.share * self.assignment.kept_after(hand_in.slips)
 
+    def share_lost(self, handed_in: float) -> float:
+        """The share of its points that late work loses. A day that has begun counts in full."""
+        if not self.deadline or handed_in < self.deadline:
+            return 0
+        days = min((handed_in - self.deadline) // DAY + 1, self.assignment.late_days)
+        return min(days * self.assignment.penalty / 100, 1)
 
-def late_rule(assignment: Assignment) -> str:
-    if not assignment.late_days or assignment.deadline is None:
-        return ""
-    taken = f"Late work is taken for {counted(assignment.late_days, 'day')}."
-    loss = (
-        f" A part that you first finish late loses {assignment.penalty:g}% for each day begun, "
-        "and so does an answer that you change late."
-    )
-    return taken + (loss if assignment.penalty else "")
+    def require_open(self, entered: float) -> None:
+        if not self.has_opened:
+            raise Stale("This homework is not open, so that was not saved.")
+        if self.closing and entered >= self.closing:
+            raise Stale("The deadline has passed, so that was not saved. Ask for an extension.")
+
+    @property
+    def state(self) -> str:
+        """When it opens or is due, in a few words."""
+        opens, zone = self.assignment.opens, self.assignment.zone
+        if not self.has_opened:
+            return (
+                f"Opens {written(opens, zone)}" if opens else "A draft, which students cannot see"
+            )
+        if self.sheet.excused:
+            return "Excused, so it does not count in the total"
+        if not self.deadline:
+            return "No deadline"
+        when, left = written(self.deadline, zone), self.deadline - now()
+        if left <= 0:
+            closes = written(self.closing or self.deadline, zone)
+            is_late = self.closing and not self.is_closed
+            return (
+                f"Was due {when} · late work is taken until {closes}"
+                if is_late
+                else f"Closed {closes}"
+            )
+        spans = (counted(left // length, unit) for unit, length in UNITS if left >= length)
+        verb = "Extended to" if self.extension else "Due"
+        return f"{verb} {when} · " + f"{next(spans, 'under a minute')} left".replace(" ", NO_BREAK)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from game import Refusal
-from webapp.courses import deadlines
+from webapp.courses.deadlines import Terms
 from webapp.courses.removal import delete_idle
 from webapp.people.names import as_name, key_of
 from webapp.people.persons import make_space, new_person
@@ -57,7 +57,7 @@ def admit(db: Connection, course: str, students: list[Person]) -> None:
 def join(db: Connection, assignment: Assignment, asked: Joining) -> Person:
     """Adds a student by name. Anyone may go on with one that is in use, so it locks nobody out."""
     course, name = courses.course_called(db, assignment.course), as_name(asked.name, LONGEST_NAME)
-    if not (course.asks_for and deadlines.has_opened(assignment)):
+    if not (course.asks_for and Terms(assignment).has_opened):
         raise Refusal("You cannot join this course by typing a name. Enter your personal code.")
     if not (key := key_of(name)):
         raise Refusal("A name needs a character that can be seen.")

@@ -7,8 +7,8 @@ from webapp.courses.parts import (
     PLACES,
     Challenge,
     FindingEpsilon,
-    Task,
     Written,
+    asking,
     numbers,
     par,
     varied,
@@ -16,74 +16,45 @@ from webapp.courses.parts import (
 from webapp.exercises.catalogue import LONG_GAMES, SHORT_GAMES
 from webapp.exercises.tuning import every_epsilon
 
-ELIMINATION = Challenge(
-    "elimination",
-    "Against Elimination",
-    "Your lamp has {setup.experts} switches. Invent the wiring as you go.",
-    "{target} mistakes",
-    varied("elimination", experts=(5, 6, 7, 8)),
-    par,
-)
-HALVING = Challenge(
-    "halving",
-    "Against Halving",
-    "You write the advice of {setup.experts} advisors. One of them must never be wrong.",
-    "{target} mistakes",
-    varied("halving", experts=(10, 12, 14, 16, 20, 24)),
-    par,
-)
 WEIGHTED = Challenge(
     "weighted-majority",
     "Against Weighted Majority",
     "You write the advice of {setup.experts} advisors. The best of them has a mistake budget of "
     "{setup.budget}. Play a perfect game.",
-    "{target} mistakes",
     varied("weighted-majority", experts=(3, 4, 5), budget=(1, 2)),
-    par,
 )
 LEADER = Challenge(
     "leader",
     "Against Follow the Leader",
     "There are two roads and {setup.rounds} rounds. Reach the target to see how Randomized "
     "Weighted Majority copes with the very same jams.",
-    "a final regret of {target} or more",
     varied("jam-leader", rounds=(10, 15, 20)),
     lambda setup: 0.4 * setup.rounds,
-)
-DICE = Challenge(
-    "dice",
-    "Playing fair",
-    "There are three roads and {setup.rounds} rounds. You see its odds, but never its draw. "
-    "A perfect game forces an expected regret of {par}.",
-    "a final regret of {target} or more",
-    varied("jam-dice", rounds=(8, 9, 10, 11, 12)),
-    lambda setup: (1 - MARGIN) * par(setup),
-)
-# Jamming just the drawn road costs the learner T and the best of n roads at most T/n, however
-# the dice fall. Merely passing the guarantee would be a target that luck can reach.
-PEEK = Challenge(
-    "peek",
-    "Peeking",
-    "There are four roads and {setup.rounds} rounds, and now you see each draw before you move. "
-    "The right plan works however the dice fall.",
-    "a final regret of {target} or more",
-    varied("peek", rounds=(16, 20, 24)),
-    lambda setup: setup.rounds * (1 - 1 / setup.experts),
 )
 FALSE_BOUND = Challenge(
     "false-bound",
     "A tempting claim",
     "Somebody claims that {learner} obeys {claim}. M counts its mistakes, OPT the best "
     "advisor’s, and n = {setup.experts}.",
-    "a counterexample",
     varied("break-iterated") + varied("break-weighted"),
     lambda setup: 10**-PLACES,  # any excess at all
 )
-SHORT = FindingEpsilon("short", "A short game", lengths=SHORT_GAMES)
 LONG = FindingEpsilon("long", "A game that is 100 times as long", lengths=LONG_GAMES)
 
 
-def on_elimination(lot: str) -> Written:
+@asking(
+    "elimination",
+    "bulb-on",
+    "One mistake a switch",
+    "Force as many mistakes from Elimination as there are switches.",
+    Challenge(
+        "elimination",
+        "Against Elimination",
+        "Your lamp has {setup.experts} switches. Invent the wiring as you go.",
+        varied("elimination", experts=(5, 6, 7, 8)),
+    ),
+)
+def elimination(lot: str) -> Written:
     d, wired, least = numbers(lot, (30, 99), (2, 9), (2, 6))
     return Written(
         f"Your next lamp has {d} switches, of which {wired} are wired. In each round you must turn "
@@ -93,7 +64,19 @@ def on_elimination(lot: str) -> Written:
     )
 
 
-def on_halving(lot: str) -> Written:
+@asking(
+    "halving",
+    "psychic",
+    "Halve and halve again",
+    "Force ⌊log₂ n⌋ mistakes from Halving, with n advisors.",
+    Challenge(
+        "halving",
+        "Against Halving",
+        "You write the advice of {setup.experts} advisors. One of them must never be wrong.",
+        varied("halving", experts=(10, 12, 14, 16, 20, 24)),
+    ),
+)
+def halving(lot: str) -> Written:
     n, perfect, share = numbers(lot, (50, 400), (2, 7), (55, 80))
     most = math.log(n / perfect) / math.log(100 / share)
     return Written(
@@ -104,7 +87,14 @@ def on_halving(lot: str) -> Written:
     )
 
 
-def on_weights(lot: str) -> Written:
+@asking(
+    "weighted-majority",
+    "professor",
+    "Tip the scales",
+    "Force as many mistakes from Weighted Majority as anyone can. That number is par.",
+    WEIGHTED,
+)
+def weights(lot: str) -> Written:
     setup, (first, kept) = WEIGHTED.variant_for(lot).setup, numbers(lot, (2, 30), (55, 90))
     start, factor = first + setup.experts - 1, (100 + kept) / 200
     most = math.log(first * (kept / 100) ** (setup.budget or 0) / start, factor)
@@ -118,7 +108,14 @@ def on_weights(lot: str) -> Written:
     )
 
 
-def on_turns(lot: str) -> Written:
+@asking(
+    "leader",
+    "robot",
+    "Lead the leader astray",
+    "Give Follow the Leader a regret of 0.4 a round. Then see how dice do on the same jams.",
+    LEADER,
+)
+def turns(lot: str) -> Written:
     pairs, epsilon = numbers(lot, (20, 100), (10, 90))
     leading = 1 / (2 - epsilon / 100)
     return Written(
@@ -131,7 +128,31 @@ def on_turns(lot: str) -> Written:
     )
 
 
-def on_peeking(lot: str) -> Written:
+@asking(
+    "dice",
+    "robot-dice",
+    "Beat the dice, then cheat",
+    "Come within 10% of par against Randomized Weighted Majority. Then peek at its draw.",
+    Challenge(
+        "dice",
+        "Playing fair",
+        "There are three roads and {setup.rounds} rounds. You see its odds, but never its draw. "
+        "A perfect game forces an expected regret of {par}.",
+        varied("jam-dice", rounds=(8, 9, 10, 11, 12)),
+        lambda setup: (1 - MARGIN) * par(setup),
+    ),
+    # Jamming just the drawn road costs the learner T and the best of n roads at most T/n, however
+    # the dice fall. Merely passing the guarantee would be a target that luck can reach.
+    Challenge(
+        "peek",
+        "Peeking",
+        "There are four roads and {setup.rounds} rounds. Now you see each draw before you move. "
+        "The right plan works however the dice fall.",
+        varied("peek", rounds=(16, 20, 24)),
+        lambda setup: setup.rounds * (1 - 1 / setup.experts),
+    ),
+)
+def peeking(lot: str) -> Written:
     roads, rounds, epsilon = numbers(lot, (4, 9), (60, 200), (20, 50))
     allowed = 100 * rounds / roads / (100 - epsilon) + 100 * math.log(roads) / epsilon
     return Written(
@@ -144,7 +165,16 @@ def on_peeking(lot: str) -> Written:
     )
 
 
-def on_epsilon(lot: str) -> Written:
+@asking(
+    "epsilon",
+    "signpost",
+    "How fast should it learn?",
+    "Two roads take turns to jam for half the game, and then one stays jammed. Find a good "
+    "learning rate ε for Randomized Weighted Majority.",
+    FindingEpsilon("short", "A short game", lengths=SHORT_GAMES),
+    LONG,
+)
+def epsilon(lot: str) -> Written:
     rounds, (times,) = LONG.rounds(lot), numbers(lot, (3, 99))
     best = every_epsilon(rounds).best_epsilon
     return Written(
@@ -156,7 +186,14 @@ def on_epsilon(lot: str) -> Written:
     )
 
 
-def on_repairs(lot: str) -> Written:
+@asking(
+    "false-bound",
+    "pundit",
+    "Too good to be true",
+    "Play a game that breaks a tempting but false bound.",
+    FALSE_BOUND,
+)
+def repairs(lot: str) -> Written:
     n, best = numbers(lot, (5, 200), (2, 12))
     log = n.bit_length() - 1
     repairs = {
@@ -172,65 +209,7 @@ def on_repairs(lot: str) -> Written:
     )
 
 
-TASKS = (
-    Task(
-        "elimination",
-        "bulb-on",
-        "One mistake a switch",
-        "Force as many mistakes from Elimination as there are switches.",
-        (ELIMINATION,),
-        on_elimination,
-    ),
-    Task(
-        "halving",
-        "psychic",
-        "Halve and halve again",
-        "Force ⌊log₂ n⌋ mistakes from Halving, with n advisors.",
-        (HALVING,),
-        on_halving,
-    ),
-    Task(
-        "weighted-majority",
-        "professor",
-        "Tip the scales",
-        "Force as many mistakes from Weighted Majority as anyone can. That number is par.",
-        (WEIGHTED,),
-        on_weights,
-    ),
-    Task(
-        "leader",
-        "robot",
-        "Lead the leader astray",
-        "Give Follow the Leader a regret of 0.4 a round. Then see how dice do on the same jams.",
-        (LEADER,),
-        on_turns,
-    ),
-    Task(
-        "dice",
-        "robot-dice",
-        "Beat the dice, then cheat",
-        "Come within 10% of par against Randomized Weighted Majority. Then peek at its draw.",
-        (DICE, PEEK),
-        on_peeking,
-    ),
-    Task(
-        "epsilon",
-        "signpost",
-        "How fast should it learn?",
-        "Two roads take turns to jam for half the game, and then one stays jammed. Find a good "
-        "learning rate ε for Randomized Weighted Majority.",
-        (SHORT, LONG),
-        on_epsilon,
-    ),
-    Task(
-        "false-bound",
-        "pundit",
-        "Too good to be true",
-        "Play a game that breaks a tempting but false bound.",
-        (FALSE_BOUND,),
-        on_repairs,
-    ),
-)
+TASKS = elimination, halving, weights, turns, peeking, epsilon, repairs
 
 
 USUAL = (

@@ -7,12 +7,13 @@ from sqlalchemy import Connection
 
 from webapp.courses import deadlines
 from webapp.courses.grading import TaskGrade, grades_of
-from webapp.courses.progress import progress_by_student
+from webapp.courses.parts import Task
+from webapp.courses.progress import SheetWork, work_in
 from webapp.courses.tasks import out_of, tasks_of
 from webapp.drawing.numbers import rounded
-from webapp.storage import attendance, courses, grades
+from webapp.storage import attendance, courses, grades, sheet_work
 from webapp.storage.courses import Course
-from webapp.storage.homework import ANSWERS, SHEETS, Assignment, assignments_in
+from webapp.storage.homework import Assignment, assignments_in
 from webapp.storage.people import Person
 
 Rows = Iterator[Sequence[object]]
@@ -29,7 +30,7 @@ def who(member: Person) -> tuple[str, ...]:
 
 def graded_in(db: Connection, course: str) -> list[Assignment]:
     """The course's assignments that have opened, oldest first."""
-    return list(filter(deadlines.has_opened, assignments_in(db, course)))
+    return [each for each in assignments_in(db, course) if each.has_opened(deadlines.now())]
 
 
 def totals_of(
@@ -68,50 +69,52 @@ def assignment_rows(db: Connection, assignment: Assignment, is_short: bool = Fal
     The short table is for students who typed their own names. Its headings have the tasks' slugs.
     """
     code, tasks, zone = assignment.code, tasks_of(db, assignment), assignment.zone
-    texts = {each[:2]: each.text for each in grades.of_sheets(db, ANSWERS, code, None)}
-    sheets = {each.member: each for each in SHEETS.all(db, assignment=code)}
-    progress = progress_by_student(db, code)
-    found = grades_of(db, assignment, sheets.values(), progress)
+    texts = {(who, task): text for who, task, text in sheet_work.found(db, sheet_work.TEXTS, code)}
+    works = {each.sheet.member: each for each in work_in(db, assignment).values()}
     columns = [
-        (at, heading, task.slug if is_short else f"{at + 1}. {task.title}")
+        (heading, task, task.slug if is_short else f"{number}. {task.title}")
         for heading in (("points", "answer", "slips") if is_short else TASK_COLUMNS)
-        for at, task in enumerate(tasks)
+        for number, task in enumerate(tasks, 1)
         if heading in TASK_COLUMNS[:3] or (task.has_slips if heading == "slips" else task.question)
     ]
     first = SHORT_COLUMNS if is_short else (*WHO, "points", "out_of", "extended_to")
-    yield *first, *(f"{heading}: {task}" for _, heading, task in columns)
+    yield *first, *(f"{heading}: {name}" for heading, _, name in columns)
     students = [
         each
         for each in courses.students_of(db, assignment.course)
-        if each.id in sheets and not (is_short and each.dropped)  # it may be half deleted
+        if each.id in works and not (is_short and each.dropped)  # it may be half deleted
     ]
     namesakes = Counter(each.name_key for each in students)
     for member in students:
-        sheet = sheets[member.id]
-        own, until = progress[sheet.id], deadlines.extension_of(assignment, sheet)
-        total = rounded(sum(each.points for each in found[sheet.id]))
-        points = EXCUSED if sheet.excused else total, out_of(assignment)
-        by_task = [
-            cells_of(grade, texts.get((sheet.id, task.slug), ""), own.slips_in(task))
-            for task, grade in zip(tasks, found[sheet.id], strict=True)
+        graded = grades_of(work := works[member.id])
+        total, until = rounded(sum(each.points for each in graded.values())), work.extension
+        points = EXCUSED if work.sheet.excused else total, out_of(assignment)
+        cells = [
+            texts.get((work.sheet.id, task.slug), "")
+            if heading == "answer"
+            else cell_of(heading, work, task, graded[task.slug])
+            for heading, task, _ in columns
         ]
-        cells = [by_task[at][heading] for at, heading, _ in columns]
         if is_short:
-            counts = namesakes[member.name_key], own.hints
+            counts = namesakes[member.name_key], work.hints
             row = member.name, *points, *counts, until and deadlines.local(until, zone), *cells
             yield [f"{each:g}" if isinstance(each, float) else each for each in row]
         else:
             yield *who(member), *points, deadlines.as_field(until, zone), *cells
 
 
-def cells_of(grade: TaskGrade, answer: str, slips: int) -> dict[str, object]:
-    mark, comments = grade.mark, [each.comment for each in grade.items]
-    return {
-        "points": grade.points,
-        "lost to lateness": rounded(grade.lost + grade.written_lost),
-        "override": grade.override.reason if grade.override else "",
-        "answer": answer,
-        "feedback": "\n".join([*comments, mark.comment]).strip() if mark else "",
-        "marker": mark.marker if mark else "",
-        "slips": slips,
-    }
+def cell_of(heading: str, work: SheetWork, task: Task, grade: TaskGrade) -> object:
+    match heading, work.marks.get(task.slug):
+        case "points", _:
+            return grade.points
+        case "lost to lateness", _:
+            return rounded(grade.lost + grade.written_lost)
+        case "slips", _:
+            return sum(work.slips[part.slug] for part in task.parts)
+        case "override", _ if task.slug in work.overrides:
+            return work.overrides[task.slug].reason
+        case "feedback", (mark, items):
+            return "\n".join([*(each.comment for each in items), mark.comment]).strip()
+        case "marker", (mark, _):
+            return mark.marker
+    return ""

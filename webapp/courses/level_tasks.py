@@ -55,14 +55,10 @@ def targets_for(level: Level, setup: Setup, share: float) -> tuple[Target, ...]:
 
 def challenge_on(level: Level, targets: tuple[Target, ...]) -> Challenge:
     scores, first = {each.setup: each.score for each in targets}, targets[0].setup
-    presenter = presenter_for(first)
-    aim = presenter.aim()
-    aiming = "a counterexample" if first.claim else aim.wording
     briefing = (
         "Your game has up to {setup.rounds} rounds."
         if first.rounds < PLENTY or level.seat == "learner"
-        else f"Your game has {{setup.experts}} {presenter.experts_title.lower()}."
+        else f"Your game has {{setup.experts}} {presenter_for(first).experts_title.lower()}."
     )
     variants = tuple(Variant(level.slug, setup) for setup in scores)
-    slug = f"level-{level.slug}"
-    return Challenge(slug, "Your game", briefing, aiming, variants, scores.__getitem__, aim.written)
+    return Challenge(f"level-{level.slug}", "Your game", briefing, variants, scores.__getitem__)

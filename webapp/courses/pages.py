@@ -1,4 +1,4 @@
-"""What the staff's pages of a course share: their addresses, transactions and forms."""
+"""What the pages of a course share: their addresses, transactions and forms."""
 
 import zlib
 from collections.abc import Callable
@@ -12,7 +12,6 @@ from sqlalchemy import Connection
 
 from game import Refusal
 from webapp.courses.tasks import task_in
-from webapp.courses.written_answers import storable
 from webapp.people.names import one_line
 from webapp.people.staff import Rank
 from webapp.spreadsheets.lists import MOST_ROWS
@@ -32,6 +31,12 @@ blueprint.before_request(require_staff)
 ASSIGNMENT, STUDENT = "/assignments/<code:code>", "/students/<member_id>"
 MOST_POINTS = 1000
 LARGEST_FILE = 5_000_000  # bytes
+
+
+def storable(typed: str) -> str:
+    """The text with one character for a line break, and no NUL, which PostgreSQL refuses."""
+    return typed.replace("\r\n", "\n").replace("\0", "").strip()
+
 
 Answer = TypeVar("Answer")
 View = TypeVar("View", bound=Callable[..., object])
@@ -114,9 +119,9 @@ def page_facts() -> dict[str, object]:
 
 
 @blueprint.url_defaults
-def stay_in_course(endpoint: str, values: dict[str, object]) -> None:
+def keep_address(endpoint: str, values: dict[str, object]) -> None:
     """Lets a link leave out the course, assignment, task or student that its page is about."""
-    if "course" in g and (known := request.view_args):
+    if request and (known := request.view_args) and endpoint.startswith(f"{request.blueprint}."):
         rules = current_app.url_map.iter_rules(endpoint)
         for name in set(known).intersection(*(rule.arguments for rule in rules)):
             values.setdefault(name, known[name])
@@ -152,8 +157,8 @@ def form_as(shape: type[Shape]) -> Shape:
     return parsed(shape, request.form.to_dict())
 
 
-def version_of(*values: object) -> str:
-    return str(zlib.crc32(repr(values).encode()))
+def version_of(value: object) -> str:
+    return str(zlib.crc32(str(value).encode()))
 
 
 def require_fresh(stored: object, wanted: object = None) -> None:

@@ -6,14 +6,16 @@ with the verdict.
 
 import hashlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from itertools import product
-from typing import ClassVar, NamedTuple, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from game.levels import LEVELS
 from game.records import Setup
+from webapp.boards import presenter_for
 from webapp.drawing.numbers import amount
-from webapp.drawing.words import unbroken
+from webapp.drawing.words import capitalised, unbroken
 from webapp.exercises.tuning import target_for
 from webapp.play.scoring import score_of
 from webapp.play.solving import built_in_par, count_as_built_in
@@ -37,12 +39,15 @@ class Variant(NamedTuple):
     setup: Setup
 
 
-class TryResult(NamedTuple):
-    """One try, measured against its target. Of two marks, the greater is the better."""
+class Try(NamedTuple):
+    """One try, measured against its target. Of two tries, the greater is the better."""
 
     reached: bool
     merit: float
     text: str
+    hints: int = 0
+    aim: str = ""  # of a game. After a merge, this may not be the sheet's own
+    replay: str = ""
 
 
 def par(setup: Setup) -> float:
@@ -71,8 +76,8 @@ class Part:
 
     slug: str
     title: str
-    briefing: str
-    aiming: str
+    briefing: str = ""
+    aiming: str = field(default="a try in which you solve every question", kw_only=True)
 
     @property
     def names(self) -> set[str]:
@@ -88,43 +93,43 @@ class Part:
 
 @dataclass(frozen=True, eq=False)
 class Challenge(Part):
-    """A game whose final score must reach a target. Its words are filled in by `worded`."""
+    """A game whose final score must reach a target. Its briefing is filled in by `brief_in`."""
 
     kind = "game"
 
-    variants: tuple[Variant, ...]
-    target: Callable[[Setup], float]
-    written: Callable[[float], str] = amount  # a score
+    variants: tuple[Variant, ...] = ()
+    target: Callable[[Setup], float] = par
+    aiming: str = field(default="", kw_only=True)  # if not as its board words a target
 
     def variant_for(self, lot: str) -> Variant:
         return dealt(self.variants, lot, self.slug)
 
-    def mark(self, game: Game) -> TryResult:
+    def mark(self, game: Game) -> Try:
         score, target = score_of(game), self.target(game.setup)
         sign = 1 if score.higher_is_better else -1
         reached = sign * round(score.value, PLACES) >= sign * round(target, PLACES)
-        reached |= score.text == self.written(target)  # as the student sees them
-        return TryResult(
-            reached, sign * score.value, f"{score.name[0].upper()}{score.name[1:]}: {score.text}"
-        )
+        reached |= score.text == presenter_for(game.setup).aim().written(target)  # as shown
+        text, aim = f"{capitalised(score.name)}: {score.text}", self.aim_in(game.setup)
+        return Try(reached, sign * score.value, text, game.hints, aim, game.replay)
 
     def brief(self, lot: str) -> str:
-        return self.worded(self.briefing, self.variant_for(lot).setup)
+        return self.brief_in(self.variant_for(lot).setup)
 
     def aim(self, lot: str) -> str:
         return self.aim_in(self.variant_for(lot).setup)
 
-    def aim_in(self, setup: Setup) -> str:
-        return self.worded(self.aiming, setup)
-
-    def worded(self, words: str, setup: Setup) -> str:
-        return words.format(
+    def brief_in(self, setup: Setup) -> str:
+        return self.briefing.format(
             setup=setup,
-            target=self.written(self.target(setup)),
-            par=amount(par(setup)) if "{par}" in words else "",
+            par=amount(par(setup)) if "{par}" in self.briefing else "",
             learner=setup.learner.replace("-", " ").title(),
             claim=setup.claim and unbroken(setup.claim.formula),
         )
+
+    def aim_in(self, setup: Setup) -> str:
+        aim = presenter_for(setup).aim()
+        usual = aim.wording.format(target=aim.written(self.target(setup)))
+        return self.aiming or ("a counterexample" if setup.claim else usual)
 
 
 @dataclass(frozen=True)
@@ -132,9 +137,6 @@ class Solving(Part):
     """An exercise of webapp.exercises, to be finished without being shown a solution."""
 
     kind, has_slips = "exercise", True
-
-    briefing: str = ""
-    aiming: str = "a try in which you solve every question"
 
     def exercise_for(self, lot: str) -> str:
         return self.slug
@@ -209,6 +211,12 @@ class Task(NamedTuple):
     def has_slips(self) -> bool:
         """Whether it has a part in which a student can slip."""
         return any(part.has_slips for part in self.parts)
+
+
+def asking(*about: Any, points: float = 1) -> Callable[[Callable[[str], Written]], Task]:
+    """Turns a written question into a task, given its slug, face, title, summary and parts."""
+    slug, face, title, summary, *parts = about
+    return partial(Task, slug, face, title, summary, tuple(parts), points=points)
 
 
 def varied(level: str, **choices: Sequence[int]) -> tuple[Variant, ...]:

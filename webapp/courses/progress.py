@@ -1,88 +1,87 @@
 """How far each student has come in an assignment. A part is done once it has a hand-in."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+import math
+from collections import Counter
 from functools import partial
 
 from sqlalchemy import Connection
 
-from webapp.courses.parts import Part, Reaching, Task
+from webapp.courses.deadlines import Terms
+from webapp.courses.parts import Reaching, Task
 from webapp.courses.tasks import by_level, tasks_of
-from webapp.storage import homework, sheet_work
-from webapp.storage.homework import Sheet
+from webapp.storage import sheet_work
+from webapp.storage.grades import RUBRIC_ITEMS
+from webapp.storage.homework import SHEETS
+from webapp.storage.schema import Assignment, HandIn, Mark, Override, RubricItem, Sheet
 
 
-@dataclass(slots=True)
-class SheetProgress:
-    """One student's progress, by the slugs of parts and tasks."""
+class SheetWork(Terms):
+    """One student's terms and what they have done under them, by the slugs of parts and tasks."""
 
-    done: set[str] = field(default_factory=set)
-    begun: set[str] = field(default_factory=set)
-    playing: set[str] = field(default_factory=set)
-    answered: set[str] = field(default_factory=set)
-    hints: int = 0
-    slips: defaultdict[str, int] = field(default_factory=lambda: defaultdict(int))
-    shares: dict[str, float] = field(default_factory=dict)  # of its points, for a part that is done
-    reached_at: dict[str, float] = field(default_factory=dict)  # for milestones
-
-    def reached(self, part: Part) -> bool:
-        return part.slug in self.done
+    def __init__(self, assignment: Assignment, sheet: Sheet, tasks: list[Task]) -> None:
+        super().__init__(assignment, sheet)
+        self.tasks = tasks
+        self.hand_ins: dict[str, HandIn] = {}
+        self.marks: dict[str, tuple[Mark, list[RubricItem]]] = {}
+        self.overrides: dict[str, Override] = {}
+        self.answered, self.begun, self.playing = set[str](), set[str](), set[str]()
+        self.hints, self.slips = 0, Counter[str]()
 
     def credit(self, task: Task) -> float:
         if not task.parts:
-            return float(task.slug in self.answered)
-        return sum(map(self.reached, task.parts)) / len(task.parts)
-
-    def slips_in(self, task: Task) -> int:
-        return sum(self.slips.get(part.slug, 0) for part in task.parts)
+            return task.slug in self.answered
+        return sum(part.slug in self.hand_ins for part in task.parts) / len(task.parts)
 
     def has_begun(self, task: Task) -> bool:
         return any(part.slug in self.begun for part in task.parts)
 
-    def next_task(self, tasks: Iterable[Task]) -> Task | None:
+    @property
+    def next_task(self) -> Task | None:
         """The first task that still lacks its point or its answer."""
-        return next((task for task in tasks if self.credit(task) < 1 or self.owes(task)), None)
+        for task in self.tasks:
+            if self.credit(task) < 1 or (task.question and task.slug not in self.answered):
+                return task
+        return None
 
-    def owes(self, task: Task) -> bool:
-        return bool(task.question) and task.slug not in self.answered
 
-
-def progress_by_student(
-    db: Connection, code: str, only: Sequence[str] | None = None
-) -> defaultdict[str, SheetProgress]:
-    """Each sheet's progress, for `only` these sheets or else for the whole class."""
-    found: defaultdict[str, SheetProgress] = defaultdict(SheetProgress)
-    assignment = homework.assignment_at(db, code)
-    tasks = tasks_of(db, assignment)
+def work_in(
+    db: Connection, assignment: Assignment, only: Sheet | None = None, *, with_tries: bool = True
+) -> dict[str, SheetWork]:
+    """The work on each sheet, or on only one. Points do not depend on the tries."""
+    code, tasks = assignment.code, tasks_of(db, assignment)
+    sheets = [only] if only else SHEETS.all(db, assignment=code)
+    found = {each.id: SheetWork(assignment, each, tasks) for each in sheets}
+    rows = partial(sheet_work.found, db, code=code, sheet=only.id if only else "")
     parts = [part for task in tasks for part in task.parts]
-    rows = partial(sheet_work.found, db, code=code, only=only)
+    for who, slug in rows(sheet_work.ANSWERED):
+        found[who].answered.add(slug)
+    for hand_in in map(HandIn._make, rows(sheet_work.HAND_INS)):
+        found[hand_in.sheet].hand_ins[hand_in.part] = hand_in
+    for override in map(Override._make, rows(sheet_work.OVERRIDES)):
+        found[override.sheet].overrides[override.task] = override
+    rubric = RUBRIC_ITEMS.all(db, assignment=code)
+    for mark in map(Mark._make, rows(sheet_work.MARKS)):
+        if mark.task in found[mark.sheet].answered:
+            items = [each for each in rubric if each.id in mark.items]
+            found[mark.sheet].marks[mark.task] = mark, items
+    milestones = {part.name: part.slug for part in parts if isinstance(part, Reaching)}
+    for who, name, at in rows(sheet_work.MILESTONES) if milestones else ():
+        if slug := milestones.get(name):
+            found[who].begun.add(slug)
+            if at < (found[who].closing or math.inf):  # nothing stops one being reached later
+                found[who].hand_ins[slug] = HandIn(who, slug, at)
     on_level = {level: part.slug for level, (_, part) in by_level(tasks).items()}
     with_exercise = {each: part.slug for part in parts for each in part.names}
     for part_of, query in ((on_level, sheet_work.GAMES), (with_exercise, sheet_work.TRIES)):
-        for name, over, hints, *slips, sheets in rows(query):
-            part = part_of.get(name, name)
-            for who in sheets:
-                found[who].begun.add(part)
-                found[who].hints += hints
-                found[who].slips[part] += sum(slips)
-                if not over:
-                    found[who].playing.add(part)
-    for part, misses, share, sheets in rows(sheet_work.REACHED):
-        for who in sheets:
-            found[who].done.add(part)
-            found[who].shares[part] = share * assignment.kept_after(misses)
-    milestones = {part.name: part.slug for part in parts if isinstance(part, Reaching)}
-    for name, at, sheets in rows(sheet_work.MILESTONES) if milestones else ():
-        for who in sheets if (reached := milestones.get(name, "")) else ():
-            found[who].begun.add(reached)
-            found[who].done.add(reached)
-            found[who].reached_at[reached] = at
-    for task, writers in rows(sheet_work.WRITTEN):
-        for who in writers:
-            found[who].answered.add(task)
+        for who, name, over, hints, *slips in rows(query) if with_tries else ():
+            work, slug = found[who], part_of.get(name, name)
+            work.begun.add(slug)
+            work.hints += hints
+            work.slips[slug] += sum(slips)
+            if not over:
+                work.playing.add(slug)
     return found
 
 
-def progress_of(db: Connection, student: Sheet) -> SheetProgress:
-    return progress_by_student(db, student.assignment, [student.id])[student.id]
+def work_on(db: Connection, terms: Terms) -> SheetWork:
+    return work_in(db, terms.assignment, terms.sheet)[terms.sheet.id]

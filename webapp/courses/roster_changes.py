@@ -31,7 +31,7 @@ class Doubt(NamedTuple):
     @property
     def name(self) -> str:
         """Its field in the form. An answer does not carry over to a changed row or student."""
-        return f"answer-{version_of(self.row, [each.particulars for each in self.match.alike])}"
+        return f"answer-{version_of([self.row, *(each.particulars for each in self.match.alike)])}"
 
     @property
     def choices(self) -> dict[str, str]:

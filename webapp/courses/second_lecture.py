@@ -8,7 +8,6 @@ from sqlalchemy import Connection
 from game import Doubling, simulate
 from game.boards.cuts import ISLAND, turned
 from game.levels import LEVELS
-from webapp.boards.penalties import in_percent
 from webapp.courses.parts import (
     MARGIN,
     Challenge,
@@ -16,60 +15,31 @@ from webapp.courses.parts import (
     Task,
     Variant,
     Written,
+    asking,
     numbers,
-    par,
     varied,
 )
 from webapp.rooms.kinds import open_coursework
 
-COINS = Challenge(
-    "coins",
-    "Against the luckiest",
-    "Call {setup.rounds} tosses, in any way that you think might help.",
-    "a finished game, whatever its regret",
-    varied("coin-flips", rounds=(16, 20, 24)),
-    lambda setup: setup.rounds,  # luck is not marked
-)
-DOUBLING = Challenge(
-    "doubling",
-    "Against Doubling",
-    "There are two roads and {setup.rounds} rounds. Make it pay for forgetting.",
-    "a final regret of {target} or more",
-    varied("jam-doubling", rounds=(12, 13, 14, 15)),
-    lambda setup: (1 - MARGIN) * simulate(Doubling(), [[1, 0]] * setup.rounds).regret,
-)
-WINNOW = Challenge(
-    "winnow",
-    "Against Winnow",
-    "One of your {setup.experts} switches is wired. You will need both misses and false alarms.",
-    "{target} mistakes",
-    varied("winnow", experts=(16, 32, 64)),
-    par,
-)
-PENALTIES = Challenge(
-    "penalties",
-    "Against the keeper",
-    "Take {setup.rounds} kicks. The keeper’s odds tell you which side is better each time.",
-    "an average chance of {target} or more",
-    varied("penalties", rounds=(16, 18, 20, 22)),
-    lambda setup: 81.5,
-    in_percent,
-)
 _ISLAND = LEVELS["boosting-island"]
-BOOSTING = Challenge(
-    "boosting",
-    "Fence the island in",
-    "Make the vote perfect. A cut may miss all the points, and so give them all to one shape.",
-    "a perfect vote with {target} cuts or fewer",
-    tuple(
-        Variant(_ISLAND.slug, replace(_ISLAND.setup, table=turned(ISLAND, 50 * step)))
-        for step in range(7)
+
+
+@asking(
+    "coins",
+    "coin",
+    "Nobody beats √T",
+    "Call tossed coins, beside advisors who toss coins too.",
+    Challenge(
+        "coins",
+        "Against the luckiest",
+        "Call {setup.rounds} tosses, in any way that you think might help.",
+        varied("coin-flips", rounds=(16, 20, 24)),
+        lambda setup: setup.rounds,  # luck is not marked
+        aiming="a finished game, whatever its regret",
     ),
-    lambda setup: 10,
+    points=0,  # only luck decides its game
 )
-
-
-def on_luck(lot: str) -> Written:
+def luck(lot: str) -> Written:
     faces, rolls = numbers(lot, (3, 12), (100, 900))
     return Written(
         f"Swap your coin for {rolls} rolls of a die with {faces} faces, which the advisors call at "
@@ -81,7 +51,20 @@ def on_luck(lot: str) -> Written:
     )
 
 
-def on_phases(lot: str) -> Written:
+@asking(
+    "doubling",
+    "robot-dice",
+    "No end in sight",
+    "Force regret from a learner that keeps doubling its guess at the length of the game.",
+    Challenge(
+        "doubling",
+        "Against Doubling",
+        "There are two roads and {setup.rounds} rounds. Make it pay for forgetting.",
+        varied("jam-doubling", rounds=(12, 13, 14, 15)),
+        lambda setup: (1 - MARGIN) * simulate(Doubling(), [[1, 0]] * setup.rounds).regret,
+    ),
+)
+def phases(lot: str) -> Written:
     growth, constant = numbers(lot, (3, 30), (2, 40))
     series = 1 / (1 - growth**-0.5)
     return Written(
@@ -92,7 +75,19 @@ def on_phases(lot: str) -> Written:
     )
 
 
-def on_winnow(lot: str) -> Written:
+@asking(
+    "winnow",
+    "bulb-on",
+    "A wall of switches",
+    "Force as many mistakes from Winnow as anyone can.",
+    Challenge(
+        "winnow",
+        "Against Winnow",
+        "One of your {setup.experts} switches is wired. You need both misses and false alarms.",
+        varied("winnow", experts=(16, 32, 64)),
+    ),
+)
+def winnow(lot: str) -> Written:
     factor, power, wired = numbers(lot, (3, 9), (3, 7), (2, 20))
     return Written(
         f"After a miss, your own Winnow multiplies weights by {factor}. It has {factor**power:,} "
@@ -103,7 +98,20 @@ def on_winnow(lot: str) -> Written:
     )
 
 
-def on_the_keeper(lot: str) -> Written:
+@asking(
+    "penalties",
+    "keeper",
+    "Beat the keeper",
+    "Score more often than the value of the game, against a keeper that learns.",
+    Challenge(
+        "penalties",
+        "Against the keeper",
+        "Take {setup.rounds} kicks. The keeper’s odds tell you which side is better each time.",
+        varied("penalties", rounds=(16, 18, 20, 22)),
+        lambda setup: 81.5,
+    ),
+)
+def the_keeper(lot: str) -> Written:
     kicks, regret = numbers(lot, (200, 900), (5, 25))
     return Written(
         f"The value is 79.6%. You take {kicks} kicks at a keeper whose regret is at most {regret} "
@@ -114,7 +122,23 @@ def on_the_keeper(lot: str) -> Written:
     )
 
 
-def on_cuts(lot: str) -> Written:
+@asking(
+    "boosting",
+    "scissors",
+    "The island",
+    "Make a perfect vote out of poor straight cuts.",
+    Challenge(
+        "boosting",
+        "Fence the island in",
+        "Make the vote perfect. A cut may miss all the points, and so give them all to one shape.",
+        tuple(
+            Variant(_ISLAND.slug, replace(_ISLAND.setup, table=turned(ISLAND, 50 * step)))
+            for step in range(7)
+        ),
+        lambda setup: 10,
+    ),
+)
+def cuts(lot: str) -> Written:
     points, error = numbers(lot, (50, 999), (20, 45))
     factor = math.sqrt(error * (100 - error)) / 50
     return Written(
@@ -126,49 +150,7 @@ def on_cuts(lot: str) -> Written:
     )
 
 
-TASKS = (
-    Task(
-        "coins",
-        "coin",
-        "Nobody beats √T",
-        "Call tossed coins, beside advisors who toss coins too.",
-        (COINS,),
-        on_luck,
-        points=0,  # only luck decides its game
-    ),
-    Task(
-        "doubling",
-        "robot-dice",
-        "No end in sight",
-        "Force regret from a learner that keeps doubling its guess at the length of the game.",
-        (DOUBLING,),
-        on_phases,
-    ),
-    Task(
-        "winnow",
-        "bulb-on",
-        "A wall of switches",
-        "Force as many mistakes from Winnow as anyone can.",
-        (WINNOW,),
-        on_winnow,
-    ),
-    Task(
-        "penalties",
-        "keeper",
-        "Beat the keeper",
-        "Score more often than the value of the game, against a keeper that learns.",
-        (PENALTIES,),
-        on_the_keeper,
-    ),
-    Task(
-        "boosting",
-        "scissors",
-        "The island",
-        "Make a perfect vote out of poor straight cuts.",
-        (BOOSTING,),
-        on_cuts,
-    ),
-)
+TASKS = luck, phases, winnow, the_keeper, cuts
 
 USUAL = (
     *(task.slug for task in TASKS),
@@ -180,22 +162,21 @@ USUAL = (
 )
 
 BRIEF = "While a competition is open, your course’s page links to it. Its room shows how to enter."
-STEPS = {
-    "entered": ("Enter", BRIEF, "a finished entry"),
-    "most": (
-        "Beat most of them",
-        "",
-        "any entry of yours at or above “beat most” on the board",
-    ),
-    "all": ("Beat them all", "", "any entry of yours at or above “beat all” on the board"),
-}
+STEPS = (
+    ("entered", "Enter", BRIEF, "a finished entry"),
+    ("most", "Beat most of them", "", "any entry of yours at or above “beat most” on the board"),
+    ("all", "Beat them all", "", "any entry of yours at or above “beat all” on the board"),
+)
 COMPETITIONS = tuple(
     Task(
         f"competition-{seat}",
         face,
         f"The competition of {plural}",
         f"Write {one}, and enter it in a competition in one of this course’s rooms.",
-        tuple(Reaching(f"competition-{seat}-{step}", *words) for step, words in STEPS.items()),
+        tuple(
+            Reaching(f"competition-{seat}-{step}", title, brief, aiming=aim)
+            for step, title, brief, aim in STEPS
+        ),
     )
     for seat, face, plural, one in (
         ("learner", "robot-happy", "learners", "a learner"),

@@ -1,12 +1,14 @@
 """One student's work on one assignment, with their extension, excuse and any overrides."""
 
+from functools import partial
+
 from flask import Response, abort, g, request
 from pydantic import Field
 from sqlalchemy import Connection
 
 from game import Refusal
 from webapp.courses import deadlines
-from webapp.courses.grading import grades_on, regrade
+from webapp.courses.grading import grades_of, regrade
 from webapp.courses.pages import (
     ASSIGNMENT,
     STUDENT,
@@ -21,8 +23,7 @@ from webapp.courses.pages import (
     require_fresh,
 )
 from webapp.courses.parts import Task
-from webapp.courses.progress import progress_of
-from webapp.courses.tasks import tasks_of
+from webapp.courses.progress import work_in
 from webapp.courses.tries import tries_at
 from webapp.drawing.numbers import counted
 from webapp.storage import homework
@@ -45,16 +46,9 @@ def sheet_of(db: Connection, assignment: Assignment, student: Person) -> Sheet:
 @assistants.get(SHEET)
 def sheet(db: Connection, assignment: Assignment, student: Person) -> str:
     own = sheet_of(db, assignment, student)
-    tasks, progress = tasks_of(db, assignment), progress_of(db, own)
-    return page(
-        "sheet",
-        sheet=own,
-        tasks=tasks,
-        progress=progress,
-        grades=grades_on(db, assignment, own, progress),
-        tries={part.slug: tries_at(db, own, part) for task in tasks for part in task.parts},
-        answers=homework.answers_of(db, own),
-    )
+    work, answers = work_in(db, assignment, own)[own.id], homework.answers_of(db, own)
+    tries = partial(tries_at, db, own)
+    return page("sheet", work=work, grades=grades_of(work), tries_at=tries, answers=answers)
 
 
 @instructors.post(SHEET + "/extension")
@@ -64,7 +58,7 @@ def make_exception(db: Connection, assignment: Assignment, student: Person) -> R
     until = deadlines.from_field(request.form.get("until", ""), assignment.zone, "extension")
     new = old._replace(extension=until, excused="excused" in request.form)
     require_fresh(old, new)
-    if until not in (None, old.extension) and not deadlines.extension_of(assignment, new):
+    if until not in (None, old.extension) and not deadlines.Terms(assignment, new).extension:
         raise Refusal("An extension must be later than the class’s deadline.")
     homework.SHEETS.change(db, new._asdict(), id=new.id)
     regrade(db, assignment, new)

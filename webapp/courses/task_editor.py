@@ -25,13 +25,13 @@ from webapp.courses.pages import (
     transacted,
 )
 from webapp.courses.parts import Task
-from webapp.courses.progress import progress_by_student
+from webapp.courses.progress import work_in
 from webapp.courses.second_lecture import COMPETITIONS
 from webapp.courses.tasks import ALTERNATIVES, by_level, offered, own_task, tasks_of
 from webapp.drawing.prose import passage
 from webapp.play.settings import level_called, settings_in
 from webapp.play.solving import solved_once
-from webapp.storage.grades import OVERRIDES, RUBRIC_ITEMS, RubricItem, marking_counts, of_sheets
+from webapp.storage.grades import RUBRIC_ITEMS, RubricItem, marking_counts
 from webapp.storage.homework import Assignment, end_previews
 from webapp.storage.keys import new_token
 from webapp.storage.plans import TaskPlan
@@ -223,18 +223,17 @@ def arrange(db: Connection, assignment: Assignment) -> Response:
         has = {"points": task.parts, "answer_points": task.question}
         worth = {name: form.get(f"{name} {task.slug}", "") for name in has if has[name]}
         if task.slug == form.get("remove"):
-            clear_away(db, assignment.code, task)
+            clear_away(db, assignment, task)
         else:
             plans[task.slug] = replace(assignment.plans[task.slug], **dict(parsed(Worth, worth)))
     return save(db, assignment, plans)
 
 
-def clear_away(db: Connection, code: str, task: Task) -> None:
+def clear_away(db: Connection, assignment: Assignment, task: Task) -> None:
     """Removes a task's rubric, and refuses if a student has work in it other than a milestone."""
-    end_previews(db, assignment=code)
-    own = task._replace(parts=tuple(part for part in task.parts if part.kind != "milestone"))
-    progress = progress_by_student(db, code).values()
-    is_overridden = any(each.task == task.slug for each in of_sheets(db, OVERRIDES, code, None))
-    if is_overridden or any(each.has_begun(own) or task.slug in each.answered for each in progress):
-        raise Refusal("Students have work in that task, so it stays. You can set its points to 0.")
-    RUBRIC_ITEMS.delete(db, assignment=code, task=task.slug)
+    end_previews(db, assignment=assignment.code)
+    parts = {part.slug for part in task.parts if part.kind != "milestone"}
+    for work in work_in(db, assignment).values():
+        if parts & work.begun or task.slug in {*work.answered, *work.overrides}:
+            raise Refusal("Students have work in that task, so it stays. You can give it 0 points.")
+    RUBRIC_ITEMS.delete(db, assignment=assignment.code, task=task.slug)

@@ -59,7 +59,7 @@ def own_task(slug: str, plan: TaskPlan) -> Task | None:
         exercise = catalogue.built_in()[chapter.practice[0]]
         aim = "a finished game and a bet, which need not be right"
         brief = "Play it in the story, and then come back here from your course page."
-        reading = Reaching(slug, "The chapter", brief, aim, is_chapter=True)
+        reading = Reaching(slug, "The chapter", brief, aiming=aim, is_chapter=True)
         parts = reading, Solving(exercise.slug, exercise.title, exercise.summary)
         summary = "Play this chapter of the story, and do its exercise."
         return Task(slug, chapter.face, chapter.title, summary, parts)

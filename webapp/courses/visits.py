@@ -1,64 +1,51 @@
-"""Finds the sheet that a request is for. A page may be left open for the next student."""
+"""Finds the sheet that a student's request is for. A page may be left open for the next one."""
 
-from typing import NamedTuple
-
-from flask import request, url_for
+from flask import Blueprint, request
 from sqlalchemy import Connection
 from werkzeug.exceptions import Forbidden
 
-from webapp.courses import deadlines
+from webapp.courses.deadlines import Terms, time_entered
+from webapp.courses.pages import keep_address
 from webapp.people.browser import current_device
 from webapp.storage import homework
-from webapp.storage.homework import Assignment, Sheet
 from webapp.storage.people import DEVICES
+from webapp.web.size_limit import for_a_class, saves
 from webapp.web.submissions import current_arrival
+
+blueprint = Blueprint("homework", __name__, url_prefix="/homework/<code:code>")
+blueprint.url_defaults(keep_address)
+saves(for_a_class)(blueprint)
 
 
 class SignedOut(Forbidden):
-    description = "you are no longer signed in to this homework on this browser."
+    description = "Not saved: you are no longer signed in to this homework on this browser."
 
 
-class Visit(NamedTuple):
-    """What a write job needs to know of its request."""
+class Visit:
+    """What a write job needs to know of the current request."""
 
-    code: str
-    device: str
-    sheet: str | None  # the one for which the form was drawn
-    entered: float
+    def __init__(self, code: str) -> None:
+        self.code, self.device = code, current_device()
+        self.drawn_for = request.form.get("sheet", "").partition(".")[0]
+        self.entered = time_entered(current_arrival())
 
-    def signed_in_as(self, db: Connection, sheet: Sheet) -> str:
-        found = DEVICES.first(db, device=self.device, person=sheet.member)
-        return found.signed_in_as if found else sheet.id
-
-    def owner(self, db: Connection, sheet: Sheet) -> str:
+    def owner(self, db: Connection, sheet: homework.Sheet) -> str:
         """What a page calls this sheet, in its forms and its queue. A merge leaves it the same."""
-        return f"{self.signed_in_as(db, sheet)}.{self.code}"
+        found = DEVICES.first(db, device=self.device, person=sheet.member)
+        return f"{found.signed_in_as if found else sheet.id}.{self.code}"
 
-    def signed_in(self, db: Connection) -> tuple[Assignment, Sheet]:
+    def signed_in(self, db: Connection) -> Terms:
         assignment = homework.assignment_at(db, self.code)
-        student = homework.sheet_on(db, self.code, self.device)
-        if not student:
+        if not (sheet := homework.sheet_on(db, self.code, self.device)):
             raise SignedOut
-        drawn_for = self.sheet.partition(".")[0] if self.sheet else student.id
-        if drawn_for not in (student.id, student.member) and drawn_for != self.signed_in_as(
-            db, student
-        ):
+        owner = self.owner(db, sheet).partition(".")[0]
+        if self.drawn_for not in ("", sheet.id, sheet.member, owner):
             raise SignedOut
-        if not deadlines.has_opened(assignment, student):
+        if not (terms := Terms(assignment, sheet)).has_opened:
             raise Forbidden("This homework has not opened yet.")
-        return assignment, student
+        return terms
 
-    def at_work(self, db: Connection) -> Sheet:
-        assignment, student = self.signed_in(db)
-        deadlines.require_open(assignment, student, self.entered)
-        return student
-
-
-def current_visit(code: str) -> Visit:
-    entered = deadlines.time_entered(current_arrival())
-    return Visit(code, current_device(), request.form.get("sheet"), entered)
-
-
-def entrance_to(code: str, page: str) -> str:
-    """Where a student enters their personal code, and is then sent on to `page`."""
-    return url_for("homework.entrance.show", code=code, next=page)
+    def at_work(self, db: Connection) -> homework.Sheet:
+        terms = self.signed_in(db)
+        terms.require_open(self.entered)
+        return terms.sheet

@@ -1,17 +1,26 @@
-"""Saving a written answer, of which several pages may each send many copies in any order."""
+"""Saves a written answer, of which several pages may each send many copies in any order.
 
-import zlib
-from typing import NamedTuple
+Whatever goes wrong, what was typed stays on the screen.
+"""
 
+from flask import request
+from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
 from game import Refusal
-from webapp.courses import deadlines, grading
-from webapp.storage import homework
+from webapp.courses.grading import answer_part, regrade
+from webapp.courses.pages import go, page, storable, version_of
+from webapp.courses.tasks import task_in
+from webapp.courses.visits import SignedOut, Visit, blueprint
 from webapp.storage.errors import Stale
-from webapp.storage.homework import ANSWERS, Assignment, Sheet, WrittenAnswer
+from webapp.storage.grades import HAND_INS, MARKS, HandIn
+from webapp.storage.homework import ANSWERS, answer_of
+from webapp.web.database import store
+from webapp.web.pages import from_htmx, status_of
+from webapp.web.submissions import Delivery, delivery
 
 LONGEST_ANSWER = 10_000
+LARGEST_PASTE = 500_000  # bytes
 
 
 class Edited(Stale):
@@ -22,43 +31,57 @@ class Edited(Stale):
         self.stored = stored
 
 
-class TypedAnswer(NamedTuple):
-    task: str
-    typed: str
-    basis: str  # the stored version that the student last saw
-    sender: str
-    stamp: int
-    entered: float
-
-    @property
-    def text(self) -> str:
-        return storable(self.typed).strip()
+@blueprint.url_value_preprocessor
+def allow_long_paste(endpoint: str | None, _: object) -> None:
+    """Raises the size limit before the CSRF check, so that far too long a text is handed back."""
+    if endpoint == "homework.answer":
+        request.max_content_length = LARGEST_PASTE
 
 
-def storable(typed: str) -> str:
-    """The text with one character for a line break, and no NUL, which PostgreSQL refuses."""
-    return typed.replace("\r\n", "\n").replace("\0", "")
+@blueprint.post("/tasks/<slug>/answer")
+def answer(code: str, slug: str) -> ResponseReturnValue:
+    """With JavaScript only the answer's receipt is redrawn, and not the text box."""
+    form = request.form
+    if "discard" in form:  # the queue forgets a text once it has been answered
+        return go(".task")
+    basis, text = form.get("replace") or form.get("basis", ""), storable(form.get("answer", ""))
+    try:
+        stored = store().write(save, Visit(code), slug, text, basis, delivery())
+    except (Refusal, SignedOut) as error:
+        status = status_of(error) if isinstance(error, Refusal) else 403
+        name, words = "receipt" if from_htmx() else "unsaved", getattr(error, "description", error)
+        return page(name, refusal=error, words=words, status=status, basis=basis), status
+    if not from_htmx():
+        return go(".task", _anchor="writing")
+    if stored != text:  # a later copy came first
+        return page("receipt", basis=basis)
+    return page("receipt", basis=version_of(stored), stored=stored)
 
 
-def version_of(text: str) -> str:
-    return str(zlib.crc32(text.encode()))
+def save(db: Connection, visit: Visit, slug: str, text: str, basis: str, sent: Delivery) -> str:
+    """A write job: save the text, unless it was overtaken. Returns the text that is stored.
 
-
-def save(db: Connection, assignment: Assignment, student: Sheet, draft: TypedAnswer) -> str:
-    """A write job: save the draft, unless it was overtaken. Returns the text that is stored."""
-    stored, text = homework.answer_of(db, student, draft.task), draft.text
-    same_page = bool(draft.sender) and draft.sender == stored.sender
-    if same_page and draft.stamp <= stored.stamp:
+    `basis` is the stored version that the student last saw.
+    """
+    terms = visit.signed_in(db)
+    if not task_in(db, terms.assignment, slug).question:
+        raise Refusal("This task has no written question.")
+    sheet, stamp = terms.sheet, sent.stamp or 0
+    stored = answer_of(db, sheet, slug)
+    same_page = bool(sent.sender) and sent.sender == stored.sender
+    if same_page and stamp <= stored.stamp:
         return stored.text
     if text != stored.text:
-        deadlines.require_open(assignment, student, draft.entered)
+        terms.require_open(visit.entered)
         if len(text) > LONGEST_ANSWER:
             raise Refusal(
                 f"Not saved: that is {len(text):,} characters, and the limit is {LONGEST_ANSWER:,}."
             )
-        if not same_page and draft.basis not in ("", version_of(stored.text)):
+        if not same_page and basis not in ("", version_of(stored.text)):
             raise Edited(stored.text)
-    ANSWERS.put(db, WrittenAnswer(student.id, draft.task, text, draft.sender, draft.stamp))
-    if text != stored.text:
-        grading.note_edit(db, assignment, student, draft.task, draft.entered)
+        HAND_INS.put(db, HandIn(sheet.id, answer_part(slug), visit.entered))
+        if mark := MARKS.first(db, sheet=sheet.id, task=slug):  # it stands until it is marked again
+            MARKS.put(db, mark._replace(outdated=True))
+            regrade(db, terms.assignment, sheet)
+    ANSWERS.put(db, stored._replace(text=text, sender=sent.sender, stamp=stamp))
     return text

@@ -7,7 +7,7 @@ from flask_compress import Compress
 from werkzeug.routing import BaseConverter
 
 from webapp import courses, home, manual
-from webapp.courses import lti, quick_homework, student_home, student_pages
+from webapp.courses import lti, quick_homework, student_home, visits
 from webapp.courses.lti import framing
 from webapp.exercises import proof_page
 from webapp.exercises import routes as exercises
@@ -51,7 +51,7 @@ PARTS = (
     two_learners,
     path,
     lab,
-    student_pages,
+    visits,
     exercises,
     proof_page,
     practice,

@@ -93,7 +93,11 @@ def install(app: Flask) -> None:
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.globals.update(presenter_for=presenter_for, new_token=new_token, Rank=Rank)
     app.jinja_env.globals.update(
-        deadlines=deadlines, out_of=out_of, version_of=version_of, page_size=PAGE
+        deadlines=deadlines,
+        Terms=deadlines.Terms,
+        out_of=out_of,
+        version_of=version_of,
+        page_size=PAGE,
     )
     app.jinja_env.globals.update(person_digest=person_digest, board_macros=board_macros)
     app.jinja_env.tests["difference_of"] = numbers.is_difference_of

@@ -5,9 +5,9 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from webapp.storage.homework import SHEETS, Assignment, Sheet
 from webapp.storage.rows import Rows
 from webapp.storage.schema import (
+    Assignment,
     Condition,
     Grade,
     HandIn,
@@ -24,7 +24,6 @@ from webapp.storage.schema import (
     rubric_items,
     sheets,
 )
-from webapp.storage.sheet_work import of_sheets as of_sheets
 
 Points = dict[tuple[str, str], float | None]  # by member and assignment. None is an excuse
 
@@ -40,20 +39,8 @@ UNSENT = grades.c.changes > grades.c.sent
 _ENROLLED = (people.c.id == sheets.c.member) & ~people.c.dropped
 _HAS_GRADE = (people.c.id == grades.c.member) & ~people.c.dropped
 _IS_MARKED = marks.c.outdated.is_(sa.false())
-
-
-def save_totals(db: sa.Connection, changed: Sequence[Grade]) -> None:
-    rows = [
-        {"which": each.sheet, "points": each.points, "shown": each.shown, "changes": each.changes}
-        for each in changed
-    ]
-    if rows:
-        db.execute(grades.update().filter_by(sheet=sa.bindparam("which")), rows)
-
-
-def sheets_without_totals(db: sa.Connection) -> list[Sheet]:
-    has_total = sa.exists().where(grades.c.sheet == sheets.c.id)
-    return SHEETS.all(db, ~has_total, preview=False)
+HAS_NO_TOTAL = ~sa.exists().where(grades.c.sheet == sheets.c.id)
+SET_TOTAL = grades.update().filter_by(sheet=sa.bindparam("which"))
 
 
 def points_in(db: sa.Connection, course: str, only: Collection[str] | None = None) -> Points:
@@ -119,11 +106,6 @@ def remove_item(db: sa.Connection, item: str) -> None:
     left = sa.func.trim(sa.func.replace(marks.c["items"], item, ""))
     used = marks.update().where(marks.c["items"].contains(item, autoescape=True))
     db.execute(used.values(items=left, outdated=marks.c.outdated | (left == "")))
-
-
-def enrolled_sheets(db: sa.Connection, code: str) -> set[str]:
-    query = sa.select(sheets.c.id).join(people, _ENROLLED).where(sheets.c.assignment == code)
-    return set(db.scalars(query).all())
 
 
 def unsent(

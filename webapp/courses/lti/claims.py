@@ -12,7 +12,14 @@ from webapp.people.names import one_line
 from webapp.storage.people import Particulars, Role
 
 SPEC = "https://purl.imsglobal.org/spec"
-DEPLOYMENT, ROLES_HELD = f"{SPEC}/lti/claim/deployment_id", f"{SPEC}/lti/claim/roles"
+DEPLOYMENT, ROLES_HELD, MESSAGE = (
+    f"{SPEC}/lti/claim/{name}" for name in ("deployment_id", "roles", "message_type")
+)
+SCOPES = {
+    "columns": f"{SPEC}/lti-ags/scope/lineitem",
+    "scores": f"{SPEC}/lti-ags/scope/score",
+    "members": f"{SPEC}/lti-nrps/scope/contextmembership.readonly",
+}
 MEMBERSHIP = "http://purl.imsglobal.org/vocab/lis/v2/membership"
 # The first that fits counts, since Canvas calls an assistant an instructor too. A role in the
 # institution says nothing about this course.
@@ -35,7 +42,7 @@ class Launch(BaseModel):
     members_url: str
     line_items_url: str
     line_item: str
-    choosing: dict[str, Any] | None  # the settings of a request for a deep link
+    choosing: dict[str, Any]  # the settings of any request for a deep link
 
 
 def role_among(roles: Iterable[str]) -> Role | None:
@@ -87,7 +94,7 @@ def launch_in(claims: dict[str, Any], platform: str) -> Launch:
             or "",
             line_items_url=grading.get("lineitems") or "",
             line_item=grading.get("lineitem") or "",
-            choosing=part("lti-dl/claim/deep_linking_settings") or None,
+            choosing=part("lti-dl/claim/deep_linking_settings"),
         )
     except ValidationError:
         raise Refusal("Open this from inside a course in your LMS.") from None

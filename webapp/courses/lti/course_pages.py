@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from flask import Response, g
 from flask.typing import ResponseReturnValue
+from sqlalchemy import Connection
 
 from game import Refusal
 from webapp.courses import roster_pages
@@ -60,15 +61,13 @@ def send_scores(course: str, code: str) -> Response:
     if not assignment.line_item:
         if not out_of(assignment):
             raise Refusal("This assignment has no points yet.")
-        found = client_for(address).line_item(
-            address, assignment.lineage, assignment.title, out_of(assignment)
-        )
+        found = client_for(address).line_item(address, assignment)
         store().write(admission.use_line_item, code, found)
     store().write(GRADES.change, {"retry_at": 0}, assignment=code)
     return go(".assignment")
 
 
 @instructors.post("/lms/disconnect")
-def disconnect(course: str) -> Response:
-    store().write(admission.disconnect, course)
+def disconnect(db: Connection, course: str) -> Response:
+    admission.disconnect(db, course)
     return go(".settings")

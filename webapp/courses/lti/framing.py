@@ -11,9 +11,10 @@ from webapp.web.pages import own_address
 from webapp.web.security import policy
 
 
-def framable(page: str, *, posts_out: bool = False) -> Response:
+def framable(name: str, /, posts_out: bool = False, **context: object) -> Response:
     sites = sorted({each.site for each in store().fetch(PLATFORMS.all)})
-    return make_response(page, {"Content-Security-Policy": policy(sites, posts_out=posts_out)})
+    headers = {"Content-Security-Policy": policy(sites, posts_out=posts_out)}
+    return make_response(render_template(f"courses/lti/{name}.html", **context), headers)
 
 
 def install(app: Flask) -> None:
@@ -22,9 +23,5 @@ def install(app: Flask) -> None:
         is_framed = request.environ.get("HTTP_SEC_FETCH_DEST") in ("iframe", "frame")
         if is_framed and request.method == "GET" and request.blueprint != "lti.launches":
             address = request.script_root + request.full_path.removesuffix("?")
-            return framable(
-                render_template(
-                    "courses/lti/open.html", address=own_address(address) or "/", name=None
-                )
-            )
+            return framable("open", address=own_address(address) or "/")
         return None

@@ -6,28 +6,20 @@ A checked launch becomes a signed ticket, which the browser takes to a tab of it
 import time
 from urllib.parse import urlencode, urlsplit
 
-from flask import (
-    Blueprint,
-    Response,
-    current_app,
-    redirect,
-    render_template,
-    request,
-    url_for,
-)
+from flask import Blueprint, Response, current_app, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from itsdangerous import BadData, URLSafeTimedSerializer
 
 from game import Refusal
 from webapp.courses.lti import admission
-from webapp.courses.lti.claims import SPEC, Launch, is_safe, launch_in
+from webapp.courses.lti.claims import SCOPES, Launch, is_safe, launch_in
 from webapp.courses.lti.framing import framable
+from webapp.courses.pages import go, page
 from webapp.courses.tasks import out_of
 from webapp.people import staff
 from webapp.people.browser import current_device, is_exposed
-from webapp.people.staff import Rank
 from webapp.storage.courses import COURSES, PLATFORMS, Course, Platform
-from webapp.storage.homework import ASSIGNMENTS
+from webapp.storage.homework import ASSIGNMENTS, assignments_in
 from webapp.storage.keys import new_token
 from webapp.storage.people import Person
 from webapp.storage.rooms import ROOMS
@@ -90,14 +82,15 @@ def refuse_open_network() -> None:
 
 @blueprint.errorhandler(Refusal)
 def refused(refusal: Refusal) -> ResponseReturnValue:
-    return framable(render_template("courses/lti/refused.html", message=str(refusal))), 403
+    return framable("open", refusal=refusal), 403
 
 
 @blueprint.get("/keys")
 def keys() -> dict[str, object]:
     from webapp.courses.lti import protocol
 
-    return protocol.public_keys(store())
+    key = protocol.own_key(store()).export_public(as_dict=True)
+    return {"keys": [key | {"alg": "RS256", "use": "sig"}]}
 
 
 @blueprint.get("/canvas.json")
@@ -108,7 +101,6 @@ def canvas_configuration() -> dict[str, object]:
         "assignment_selection": "LtiDeepLinkingRequest",
         "link_selection": "LtiDeepLinkingRequest",
     }
-    scopes = "ags/scope/lineitem", "ags/scope/score", "nrps/scope/contextmembership.readonly"
     places = [{"placement": name, "message_type": kind} for name, kind in placements.items()]
     return {
         "title": "Regret Arena",
@@ -116,7 +108,7 @@ def canvas_configuration() -> dict[str, object]:
         "oidc_initiation_url": f"{secure_site()}/lti/login",
         "target_link_uri": launch_address(),
         "public_jwk_url": f"{secure_site()}/lti/keys",
-        "scopes": [f"{SPEC}/lti-{each}" for each in scopes],
+        "scopes": list(SCOPES.values()),
         "custom_fields": {"login": "$Canvas.user.loginId"},
         "extensions": [
             {
@@ -176,31 +168,17 @@ def launch() -> ResponseReturnValue:
     store().write(admission.use_nonce, nonce)
     found = launch_in(claims, name)
     member, ticket = admitted(found), signer("ticket").dumps(found.model_dump_json())
-    if found.choosing and member:
-        return choices(member, found, ticket)
     address = f"{url_for('.entrance')}#{ticket}"
+    if found.choosing and member:
+        if found.role != "instructor":
+            raise Refusal("Only an instructor can add a link.")
+        assignments = store().fetch(assignments_in, member.course)
+        rooms = store().fetch(ROOMS.all, course=member.course)
+        return framable("choose", assignments=assignments, rooms=rooms, ticket=ticket)
     # If this browser cannot show that it began the launch, it is told whose launch it is.
     if f"lti-{nonce}" in request.cookies and request.headers.get("Sec-Fetch-Dest") == "document":
         return redirect(address, 303)
-    name = member.name if member else found.person.name
-    return framable(
-        render_template("courses/lti/open.html", address=address, name=name, is_new=not member)
-    )
-
-
-def choices(member: Person, found: Launch, ticket: str) -> Response:
-    if found.role != "instructor":
-        raise Refusal("Only an instructor can add a link.")
-    with store().read() as db:
-        assignments = [
-            each for each in ASSIGNMENTS.all(db, course=member.course)[::-1] if each.tasks
-        ]
-        rooms = ROOMS.all(db, course=member.course)
-    return framable(
-        render_template(
-            "courses/lti/choose.html", assignments=assignments, rooms=rooms, ticket=ticket
-        )
-    )
+    return framable("open", address=address, name=(member or found.person).name, is_new=not member)
 
 
 @blueprint.post("/choose")
@@ -210,23 +188,19 @@ def choose() -> Response:
 
     found = launch_sent()
     member = admitted(found)
-    onward = (found.choosing or {}).get("deep_link_return_url", "")
+    onward = found.choosing.get("deep_link_return_url", "")
     if not member or found.role != "instructor" or not is_safe(str(onward)):
         raise Refusal(TOO_OLD)
-    title, custom, most = "Regret Arena", {}, 0.0
-    with store().read() as db:
-        if assignment := ASSIGNMENTS.first(
-            db, course=member.course, code=request.form.get("assignment", "")
-        ):
-            title, custom = assignment.title, {"assignment": assignment.lineage}
-            most = out_of(assignment)
-        elif room := ROOMS.first(db, course=member.course, code=request.form.get("room", "")):
-            title, custom = room.name or f"Room {room.code}", {"room": room.code}
-    client = protocol.Client(store(), platform_with(id=found.platform))
-    answer = client.deep_link(found, launch_address(), title, custom, most)
-    return framable(
-        render_template("courses/lti/return.html", onward=onward, answer=answer), posts_out=True
-    )
+    link: dict[str, object] = {"url": launch_address(), "title": "Regret Arena"}
+    chosen = {"course": member.course, "code": request.form.get("assignment", "")}
+    if assignment := store().fetch(ASSIGNMENTS.first, **chosen):
+        link |= {"title": assignment.title, "custom": {"assignment": assignment.lineage}}
+        if out_of(assignment):
+            link["lineItem"] = protocol.column_for(assignment)
+    elif room := store().fetch(ROOMS.first, **chosen | {"code": request.form.get("room", "")}):
+        link |= {"title": room.name or f"Room {room.code}", "custom": {"room": room.code}}
+    answer = protocol.Client(store(), platform_with(id=found.platform)).deep_link(found, link)
+    return framable("return", posts_out=True, onward=onward, answer=answer)
 
 
 @blueprint.get("/enter")
@@ -242,32 +216,25 @@ def enter() -> ResponseReturnValue:
     if member := admitted(found):
         return welcomed(member, found)
     who, unconnected = store().fetch(staff.current), store().fetch(COURSES.all, platform="")
-    own = {each.id: each for each in unconnected if who.rank_in(each.id) >= Rank.INSTRUCTOR}
+    own = {each.id: each for each in unconnected if who.rank_in(each.id) >= staff.Rank.INSTRUCTOR}
     if chosen is None:
-        return render_template("courses/lti/connect.html", launch=found, courses=own.values())
+        return page("lti/connect", launch=found, courses=own.values())
     if chosen and chosen not in own:
         raise Refusal("You are not an instructor of that course, or it is connected already.")
     course = own.get(chosen) or Course(submission_id(), found.title, "", time.time())
     return welcomed(store().write(admission.connect, course, found), found)
 
 
-def welcomed(member: Person, found: Launch) -> ResponseReturnValue:
-    is_student = member.role == "student"
-    if is_student:
+def welcomed(member: Person, found: Launch) -> Response:
+    course = member.course
+    assignment = store().fetch(ASSIGNMENTS.first, course=course, lineage=found.assignment)
+    room = store().fetch(ROOMS.first, course=course, code=found.room)
+    if member.role == "student":
         sign_in_student(lambda _: member)
-    else:
-        sign_in_staff(member)
-    with store().read() as db:
-        assignment = ASSIGNMENTS.first(db, course=member.course, lineage=found.assignment)
-        room = ROOMS.first(db, course=member.course, code=found.room)
-    if assignment and is_student:
-        address = url_for("homework.entrance.show", code=assignment.code)
-    elif assignment:
-        address = url_for("courses.assignment", course=member.course, code=assignment.code)
-    elif room:
-        address = url_for("phone.join_page" if is_student else "console.show", code=room.code)
-    elif is_student:
-        address = url_for("me.show")
-    else:
-        address = url_for("courses.overview", course=member.course)
-    return redirect(address, 303)
+        if assignment:
+            return go("homework.entrance", code=assignment.code)
+        return go("phone.join_page", code=room.code) if room else go("me.show")
+    sign_in_staff(member)
+    if assignment:
+        return go("courses.assignment", course=course, code=assignment.code)
+    return go("console.show", code=room.code) if room else go("courses.overview", course=course)

@@ -4,19 +4,18 @@ import re
 from typing import Annotated
 from urllib.parse import urlsplit
 
-from flask import Blueprint, Response, render_template, url_for
+from flask import Blueprint, Response
 from pydantic import AfterValidator, Field
 from sqlalchemy import Connection
 
 from game import Refusal
 from webapp.courses.lti import admission
 from webapp.courses.lti.claims import is_safe
-from webapp.courses.pages import Form, Line, form_as, require_sure
+from webapp.courses.pages import Form, Line, form_as, go, page, require_sure
 from webapp.storage.courses import COURSES, PLATFORMS, Platform
 from webapp.storage.keys import new_token
 from webapp.web.addresses import secure_site
 from webapp.web.database import store
-from webapp.web.pages import go_to
 from webapp.web.sign_in import require_staff
 
 blueprint = Blueprint("platforms", __name__, url_prefix="/teach/platforms")
@@ -39,34 +38,37 @@ def origin_of(address: str) -> str:
     return f"{parts.scheme}://{parts.netloc}"
 
 
-Address = Annotated[str, Field(max_length=500), AfterValidator(safe)]
-Origin = Annotated[str, Field(max_length=500), AfterValidator(origin_of)]
+Address = Annotated[str, AfterValidator(safe)]
+Origin = Annotated[str, AfterValidator(origin_of)]
 
 
-class Registration(Form):
-    site: Origin = Field(title="the LMS’s address")
-    issuer: Line = Field(min_length=1, max_length=500, title="the issuer")
-    client_id: Line = Field(min_length=1, max_length=255, title="the client ID")
-    deployments: Line = Field(min_length=1, max_length=5000, title="the deployment IDs")
+class Registration(Form, str_max_length=5000):
+    site: Origin = Field(
+        title="the LMS’s address",
+        description="Such as https://lms.example.edu. Only this site may show ours in a frame.",
+    )
+    issuer: Line = Field(
+        min_length=1, title="the issuer", description="Moodle calls it the platform ID."
+    )
+    client_id: Line = Field(min_length=1, title="the client ID")
+    deployments: Line = Field(
+        min_length=1, title="the deployment IDs", description="Put spaces between several."
+    )
     login_url: Address = Field(title="the authentication address")
     token_url: Address = Field(title="the access token address")
     keys_url: Address = Field(title="the public keys’ address")
-    audience: Line = Field("", max_length=500, title="the audience")
+    audience: Line = Field("", title="the audience, if your LMS gives one")
 
 
 @blueprint.get("")
 def index() -> str:
-    return render_template(
-        "courses/lti/platforms.html", platforms=store().fetch(PLATFORMS.all), site=secure_site()
-    )
+    platforms = store().fetch(PLATFORMS.all)
+    return page("lti/platforms", shape=Registration, platforms=platforms, site=secure_site())
 
 
 @blueprint.post("")
 def register() -> Response:
-    """Register an LMS.
-
-    The same issuer and client again replace the settings and keep the courses.
-    """
+    """The same issuer and client again replace the settings, and keep the courses."""
     asked = form_as(Registration).model_dump()
     asked["deployments"] = " ".join(asked["deployments"].replace(",", " ").split())
 
@@ -77,7 +79,7 @@ def register() -> Response:
         PLATFORMS.put(db, Platform(old.id if old else new_token(), **asked))
 
     store().write(job)
-    return go_to(url_for(".index", saved=1))
+    return go(".index", saved=1)
 
 
 @blueprint.post("/<platform>/delete")
@@ -90,4 +92,4 @@ def delete(platform: str) -> Response:
         PLATFORMS.delete(db, id=platform)
 
     store().write(job)
-    return go_to(url_for(".index"))
+    return go(".index")

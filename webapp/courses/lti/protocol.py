@@ -1,39 +1,42 @@
-"""All that goes through pylti1p3. It is slow to import, so others import this when they need it."""
+"""The signed messages and calls between this server and an LMS.
+
+Its libraries are slow to import, so others import it only when they need it.
+"""
 
 import re
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from datetime import UTC, datetime
 from functools import lru_cache
 from threading import Lock
-from typing import Any, cast
+from typing import Any
 
 import jwt
 import requests
 from cachetools import TLRUCache, TTLCache, cached
 from jwcrypto.jwk import JWK
-from pylti1p3.assignments_grades import AssignmentsGradesService
-from pylti1p3.deep_link import DeepLink
-from pylti1p3.deep_link_resource import DeepLinkResource
-from pylti1p3.exception import LtiException, LtiServiceException
-from pylti1p3.grade import Grade
-from pylti1p3.lineitem import LineItem
-from pylti1p3.names_roles import NamesRolesProvisioningService
-from pylti1p3.registration import Registration
-from pylti1p3.service_connector import ServiceConnector
 
 from game import Refusal
-from webapp.courses.lti.claims import DEPLOYMENT, ROLES_HELD, SPEC, Launch, is_safe
+from webapp.courses.lti import claims
+from webapp.courses.lti.claims import DEPLOYMENT, MESSAGE, SPEC
+from webapp.courses.tasks import out_of
 from webapp.people.names import one_line
 from webapp.storage import Store
-from webapp.storage.courses import Platform
 from webapp.storage.kept_secrets import kept_secret, read_secret
+from webapp.storage.keys import new_token
+from webapp.storage.schema import Assignment, Platform
 
 TIMEOUT, CLOCK_SKEW = 10, 300  # seconds
 LAUNCHES = ("LtiResourceLinkRequest", "LtiDeepLinkingRequest")
-SCORE, LINE_ITEM = (f"{SPEC}/lti-ags/scope/{name}" for name in ("score", "lineitem"))
+MEMBERS = "application/vnd.ims.lti-nrps.v2.membershipcontainer+json"
+COLUMNS, COLUMN, SCORE = (
+    f"application/vnd.ims.lis.{name}+json"
+    for name in ("v2.lineitemcontainer", "v2.lineitem", "v1.score")
+)
 
-_tokens = TLRUCache[str, tuple[str, float]](1000, lambda _, token, now: now + token[1] - 30)
+_tokens = TLRUCache[Any, Any](
+    1000, lambda _, token, now: now + int(token.get("expires_in", 0)) - 30
+)
 _lock = Lock()
 
 
@@ -44,29 +47,12 @@ class Unreachable(Refusal):
 class Session(requests.Session):
     def send(self, request: requests.PreparedRequest, **options: Any) -> requests.Response:
         # This is also called for each redirect.
-        if not is_safe(request.url or ""):
+        if not claims.is_safe(request.url or ""):
             raise requests.RequestException("an address is not https")
         options["timeout"] = TIMEOUT
-        return super().send(request, **options)
-
-
-class Connector(ServiceConnector):
-    def encode_jwt(self, message: dict[str, Any], private_key: str, headers: Any) -> str:
-        """Sign a request for a token that an LMS accepts although its clock is two minutes out."""
-        issued = message["iat"] - 120  # Canvas refuses one that is five minutes old
-        lasting = {"iat": issued, "exp": issued + 300}
-        return super().encode_jwt(message | lasting, private_key, headers)
-
-    def _scope_key(self, scopes: Any) -> str:
-        return f"{self._registration.get_client_id()} {super()._scope_key(scopes)}"
-
-    def _get_cached_access_token(self, scope_key: str) -> str | None:
-        with _lock:
-            return _tokens.get(scope_key, (None,))[0]
-
-    def _cache_access_token(self, scope_key: str, access_token: str, expires_in: float) -> None:
-        with _lock:
-            _tokens[scope_key] = access_token, float(expires_in)
+        answer = super().send(request, **options)
+        answer.raise_for_status()
+        return answer
 
 
 @cached(TTLCache(100, 300), lock=Lock())
@@ -77,22 +63,16 @@ def key_at(address: str, key_id: str) -> Any:
 
 @cached(TTLCache(100, 1), lock=Lock())
 def latest_keys_at(address: str) -> Any:
-    answer = Session().get(address)
-    answer.raise_for_status()
-    return answer.json()
+    return Session().get(address).json()
 
 
 @lru_cache(maxsize=4)
-def key_pair(store: Store) -> tuple[str, str]:
-    """This server's private and public keys, which are made at their first use."""
+def own_key(store: Store) -> Any:
+    """This server's key, which is made at its first use."""
     private = store.fetch(read_secret, "lti") or store.write(
         kept_secret, "lti", JWK.generate(kty="RSA", size=2048).export_to_pem(True, None).decode()
     )
-    return private, JWK.from_pem(private.encode()).export_to_pem().decode()
-
-
-def public_keys(store: Store) -> dict[str, object]:
-    return {"keys": [Registration.get_jwk(key_pair(store)[1])]}
+    return JWK.from_pem(private.encode())
 
 
 def reason_in(answer: requests.Response) -> str:
@@ -107,56 +87,44 @@ def reason_in(answer: requests.Response) -> str:
 
 @contextmanager
 def explained() -> Iterator[None]:
-    """Turn a failed call to the LMS into a refusal.
-
-    No message repeats an address, which may hold a token.
-    """
+    """Turns a failed call into a refusal. None repeats an address, which may hold a token."""
     try:
         yield
-    except LtiServiceException as error:
-        status = error.response.status_code
+    except requests.HTTPError as error:
+        status, had_token = error.response.status_code, "Authorization" in error.request.headers
         if status == 401:
             with _lock:
                 _tokens.clear()
-        is_about_one = (
-            400 <= status < 500 and status not in (401, 403, 429) and "token" not in str(error)[:80]
-        )
+        is_about_one = had_token and status < 500 and status not in (401, 403, 429)
         raise (Refusal if is_about_one else Unreachable)(
             f"The LMS answered with the error {status}: “{reason_in(error.response)}”."
         ) from None
+    except (LookupError, TypeError, ValueError, AttributeError):
+        raise Unreachable("The LMS’s answer could not be understood.") from None
     except requests.RequestException:
         raise Unreachable("The LMS could not be reached.") from None
-    except (LtiException, LookupError, TypeError, ValueError, AttributeError) as error:
-        cause = f" {error}" if isinstance(error, LtiException) else ""
-        raise Unreachable(f"The LMS’s message was not accepted.{cause[:200]}") from None
+
+
+def column_for(assignment: Assignment) -> dict[str, object]:
+    tag, most = assignment.lineage, out_of(assignment)
+    return {"tag": tag, "resourceId": tag, "label": assignment.title, "scoreMaximum": most}
 
 
 class Client:
     """This server's side of one registration."""
 
     def __init__(self, store: Store, platform: Platform) -> None:
-        private, public = key_pair(store)
-        self.platform = platform
-        self.registration = (
-            Registration()
-            .set_issuer(platform.issuer)
-            .set_client_id(platform.client_id)
-            .set_auth_token_url(platform.token_url)
-            .set_auth_audience(platform.audience)
-            .set_tool_private_key(private)
-            .set_tool_public_key(public)
-        )
-        self.connector = Connector(self.registration, Session())
+        self.platform, self.key, self.session = platform, own_key(store), Session()
 
     def verified(self, id_token: str) -> dict[str, Any]:
-        """A launch's claims. pylti1p3's own check needs cookies, which a frame may not have."""
+        """A launch's claims."""
         platform, own = self.platform, self.platform.client_id
         try:
-            claims = jwt.decode(
+            said = jwt.decode(
                 id_token,
                 key_at(platform.keys_url, jwt.get_unverified_header(id_token)["kid"]),
                 algorithms=["RS256"],
-                options={"require": ["exp", "sub", ROLES_HELD, DEPLOYMENT]},
+                options={"require": ["exp", "sub", claims.ROLES_HELD, DEPLOYMENT]},
                 audience=own,
                 issuer=platform.issuer,
                 leeway=CLOCK_SKEW,
@@ -167,53 +135,76 @@ class Client:
             raise Refusal("That launch is too old, or this server’s clock is wrong.") from None
         except Exception as error:  # what is not yet verified may have any shape
             raise Refusal(f"That launch was not accepted. {str(error)[:200]}") from None
-        if claims.get("azp", own) != own or claims[DEPLOYMENT] not in platform.deployments.split():
+        if said.get("azp", own) != own or said[DEPLOYMENT] not in platform.deployments.split():
             raise Refusal("That launch’s client ID or deployment ID is not registered here.")
-        if claims.get(f"{SPEC}/lti/claim/message_type") not in LAUNCHES:
+        if said.get(MESSAGE) not in LAUNCHES:
             raise Refusal("That message from the LMS is no LTI 1.3 launch.")
-        return claims
+        return said
 
+    def signed(self, message: dict[str, Any], seconds: int) -> str:
+        """A message that an LMS accepts although its clock is two minutes out."""
+        issued = int(time.time()) - 120
+        message |= {"iss": self.platform.client_id, "iat": issued, "exp": issued + seconds}
+        return jwt.encode(message, self.key.get_op_key("sign"), "RS256", {"kid": self.key["kid"]})
+
+    @cached(_tokens, lambda self, scope: (self.platform, scope), _lock)
+    def token(self, scope: str) -> Any:
+        lms = self.platform
+        proof = {"sub": lms.client_id, "aud": lms.audience or lms.token_url, "jti": new_token()}
+        form = {
+            "grant_type": "client_credentials",
+            "client_assertion_type": "urn:ietf:params:oauth:client-assertion-type:jwt-bearer",
+            "client_assertion": self.signed(proof, 300),  # Canvas refuses one that lasts longer
+            "scope": claims.SCOPES[scope],
+        }
+        return self.session.post(lms.token_url, form).json()
+
+    def call(
+        self, scope: str, address: str, accept: str, sent: str | None = None, body: object = None
+    ) -> requests.Response:
+        """Gets something, or posts a `body` of the type `sent`."""
+        bearer = f"Bearer {self.token(scope)['access_token']}"
+        headers: Any = {"Authorization": bearer, "Accept": accept, "Content-Type": sent}
+        return self.session.request("POST" if sent else "GET", address, headers=headers, json=body)
+
+    def pages(self, scope: str, address: str, accept: str) -> Iterator[Any]:
+        while address:
+            answer = self.call(scope, address, accept)
+            yield answer.json()
+            address = answer.links.get("next", {}).get("url", "")
+
+    @explained()
     def members(self, address: str) -> list[dict[str, Any]]:
-        with explained():
-            service = NamesRolesProvisioningService(
-                self.connector, {"context_memberships_url": address}
-            )
-            return [dict(each) for each in service.get_members()]
+        pages = self.pages("members", address, MEMBERS)
+        return [dict(each) for page in pages for each in page["members"]]
 
-    def line_item(self, address: str, lineage: str, title: str, out_of: float) -> str:
+    @explained()
+    def line_item(self, address: str, assignment: Assignment) -> str:
         """The address of an assignment's column, which is made if there is none."""
-        service = AssignmentsGradesService(
-            self.connector, cast(Any, {"scope": [LINE_ITEM], "lineitems": address})
+        for page in self.pages("columns", address, COLUMNS):
+            for column in page:
+                if column.get("tag") == assignment.lineage:
+                    return str(column["id"])
+        return str(
+            self.call("columns", address, COLUMN, COLUMN, column_for(assignment)).json()["id"]
         )
-        with explained():
-            return str(service.find_or_create_lineitem(column(lineage, title, out_of)).get_id())
 
-    def send(self, line_item: str, user: str, score: dict[str, Any]) -> None:
-        """Post a score. An LMS refuses a timestamp before its last, so that is always now."""
-        now = datetime.now(UTC).isoformat(timespec="milliseconds")
-        grade = Grade().set_user_id(user).set_timestamp(now).set_extra_claims(score)
-        service = AssignmentsGradesService(
-            self.connector, cast(Any, {"scope": [SCORE], "lineitem": line_item})
+    @explained()
+    def send(self, line_item: str, score: dict[str, Any]) -> None:
+        path, mark, query = line_item.partition("?")
+        self.call(
+            "scores", f"{path.rstrip('/')}/scores{mark}{query}", "application/json", SCORE, score
         )
-        with explained():
-            service.put_grade(grade)
 
-    def deep_link(
-        self, launch: Launch, url: str, title: str, custom: dict[str, str], out_of: float
-    ) -> str:
+    def deep_link(self, launch: claims.Launch, link: dict[str, object]) -> str:
         """The signed answer to a request for a link."""
-        link = DeepLinkResource().set_url(url).set_title(title).set_custom_params(custom)
-        if out_of:
-            link.set_lineitem(column(custom["assignment"], title, out_of))
-        answer = DeepLink(self.registration, launch.deployment, cast(Any, launch.choosing))
-        return answer.get_response_jwt([link])
-
-
-def column(lineage: str, title: str, out_of: float) -> LineItem:
-    return (
-        LineItem()
-        .set_tag(lineage)
-        .set_resource_id(lineage)
-        .set_label(title)
-        .set_score_maximum(out_of)
-    )
+        answer = {
+            "aud": [self.platform.issuer],
+            "nonce": new_token(),
+            DEPLOYMENT: launch.deployment,
+            MESSAGE: "LtiDeepLinkingResponse",
+            f"{SPEC}/lti/claim/version": "1.3.0",
+            f"{SPEC}/lti-dl/claim/content_items": [{"type": "ltiResourceLink"} | link],
+            f"{SPEC}/lti-dl/claim/data": launch.choosing.get("data"),
+        }
+        return self.signed(answer, 720)

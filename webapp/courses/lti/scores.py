@@ -9,14 +9,14 @@ from flask import Flask
 from sqlalchemy import Connection, select
 
 from game import Refusal
-from webapp.courses.grading import extended_in, milestones_in_time
-from webapp.courses.progress import progress_of
+from webapp.courses.grading import extended_in
+from webapp.courses.progress import work_in
 from webapp.courses.tasks import out_of
 from webapp.jobs.background import BackgroundTask
 from webapp.storage import courses, grades, homework, schema
 from webapp.storage.courses import PLATFORMS
 from webapp.storage.errors import Missing
-from webapp.storage.grades import GRADES, HAND_INS, Grade
+from webapp.storage.grades import GRADES, Grade
 from webapp.storage.homework import ASSIGNMENTS, Assignment
 from webapp.web.database import store
 
@@ -50,24 +50,31 @@ def due(db: Connection, assignment: Assignment) -> Sequence[Any]:
 def time_of_work(db: Connection, assignment: Assignment, grade: Grade) -> float | None:
     """When the student last did something that counts, or None if they are excused."""
     sheet = homework.sheet_called(db, assignment.code, grade.sheet)
-    # Work from before hand-ins had times is on time.
-    times = [each.at or assignment.created for each in HAND_INS.all(db, sheet=sheet.id)]
-    times += milestones_in_time(assignment, sheet, progress_of(db, sheet)).values()
+    hand_ins = work_in(db, assignment, sheet)[sheet.id].hand_ins.values()
+    times = (each.at or assignment.created for each in hand_ins)  # the oldest have no time
     return None if sheet.excused else max(times, default=POINTS_ONLY if grade.shown else NO_WORK)
 
 
-def score_for(assignment: Assignment, grade: Grade, submitted: float | None) -> dict[str, Any]:
-    """The body of a score.
+def written(moment: float) -> str:
+    return datetime.fromtimestamp(moment, UTC).isoformat(timespec="milliseconds")
+
+
+def score_for(assignment: Assignment, grade: Any, submitted: float | None) -> dict[str, Any]:
+    """The body of a score. An LMS refuses a timestamp before its last, so that is always now.
 
     Canvas counts a score as a new attempt, made now, unless its extension says otherwise.
     """
     attempt: dict[str, object] = {"new_submission": False}
-    score: dict[str, Any] = {CANVAS_SUBMISSION: attempt}
+    score = {
+        "userId": grade.lms_user,
+        "timestamp": written(time.time()),
+        CANVAS_SUBMISSION: attempt,
+    }
     if submitted is None:  # LTI has no excuses, so the score is only taken back
         return score | {"activityProgress": "Initialized", "gradingProgress": "NotReady"}
     if submitted > 0:
         attempt["new_submission"] = submitted != grade.submitted
-        when = datetime.fromtimestamp(submitted, UTC).isoformat(timespec="milliseconds")
+        when = written(submitted)
         score["submission"], attempt["submitted_at"] = {"submittedAt": when}, when
     elif not (submitted or grade.submitted):  # an absentee's 0 replaces no teacher's grade
         attempt["prioritize_non_tool_grade"] = True
@@ -94,9 +101,9 @@ def send(assignment: Assignment, owed: Sequence[Any]) -> None:
         submitted = store().fetch(time_of_work, assignment, grade)
         try:
             if (submitted, grade.submitted) != (None, None):
-                if not (user := grade.lms_user):
+                if not grade.lms_user:
                     raise Refusal(NO_USER)
-                client.send(assignment.line_item, user, score_for(assignment, grade, submitted))
+                client.send(assignment.line_item, score_for(assignment, grade, submitted))
         except Unreachable as fault:
             store().write(put_off, grade, str(fault), assignment=assignment.code)
             # In case the fault is with this score after all, the others go first next time.
