@@ -3,6 +3,7 @@
 Each of them is played through the referee, whose totals are the ones that are kept.
 """
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -18,7 +19,7 @@ from game.search.general import GeneralSearch, greedy_attack
 from game.search.optimal import learner_for
 from game.search.plans import TOLERANCE
 from game.search.weighted import needs_general_search
-from game.search.work import QUICK, TooHard, Work
+from game.search.work import LIMIT, QUICK, TooHard, Work
 from game.simulation.eligibility import require_learner
 from game.simulation.stepping import is_built_in
 from game.solver.snapshots import searchable
@@ -177,6 +178,8 @@ def found(rules: Setup, learner: Learner, thorough: bool) -> Frontier:
             games, searched = games + records, searched + worst
     attacks = VOTER_ATTACKS if is_voter else CHOOSER_ATTACKS
     for experts, budget, rounds in attacks if thorough else attacks[:-2]:
+        if not is_built_in(learner):  # which may well compare each two experts in each round
+            experts = min(experts, math.isqrt(LIMIT // rounds))
         setup = replace(rules, experts=len(rules.prior) or experts, rounds=rounds)
         games.append(played(replace(setup, budget=budget if most else 0), learner, attack))
 

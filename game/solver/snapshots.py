@@ -7,7 +7,7 @@ from types import FunctionType, ModuleType
 import numpy as np
 
 from game.learners import Chooser, Learner, Voter
-from game.search.work import Work
+from game.search.work import LIMIT, Work
 from game.simulation.copies import own_copy
 from game.simulation.stepping import Stepper, is_built_in
 from game.vocabulary import DOWN, Feedback, Refusal, Vector
@@ -17,7 +17,7 @@ class Snapshots(Learner):
     """Stands in for a learner. Its memory is the number of a snapshot of that learner."""
 
     def __init__(self, learner: Learner, experts: int) -> None:
-        self.stepper, self.work = Stepper(own_copy(learner), experts, seed=0), Work()
+        self.stepper, self.work = Stepper(own_copy(learner), experts, seed=0), Work(LIMIT / 3)
         self.snapshots: list[tuple[bytes, int]] = []  # each with the round that first saw it
         self.numbers: dict[bytes, int] = {}
         self.code: dict[int, object] = {}  # which pickle could not find again by name

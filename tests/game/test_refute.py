@@ -118,6 +118,17 @@ def test_a_learner_that_remembers_in_itself_is_searched_and_left_unchanged():
     assert not vars(learner)
 
 
+def test_a_student_s_learner_is_never_given_thousands_of_experts():
+    class Copycat(game.Voter):
+        def predict(self, memory, advice):
+            assert len(advice) < 300
+            return advice[memory.argmin()]
+
+    found = game.refute("M ≤ 2·OPT + n", Copycat()).counterexample
+    assert (found.cost, found.best) == simulated(Copycat(), found)
+    assert found.cost > 2 * found.best + found.setup.experts
+
+
 def test_what_cannot_be_searched_is_refused():
     class Gambler(game.Voter):
         def predict(self, memory, advice):
