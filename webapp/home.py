@@ -43,7 +43,7 @@ def index() -> str:
         shelves=SHELVES,
         levels=LEVELS,
         open_shelf=latest_shelf(player),
-        stars=best_stars(player),
+        earned=best_stars(player),
         first=FIRST,
         resume=progress.resume(),
     )

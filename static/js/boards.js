@@ -10,7 +10,7 @@ on("input", "input[data-road]", (slider) => {
 on("change", "[type=checkbox][name=jam]", (box) => showTraffic(box.value, box.checked));
 
 // Tapping a road jams or clears it for an adversary, and drives down it for a learner.
-on("click", "#play .road", ({ dataset: { road } }) => press(byId(`cost-${road}`) ?? byId(`move-${road}`)));
+on("click", "#play .road", ({ dataset: { road } }) => press(byId(`cost-${road}`) ?? byId(`jam-${road}`) ?? byId(`move-${road}`)));
 
 // A wall's slider counts the switches that are on. It turns them on from the first, and off from the last.
 on("input", "form:has(#switches-on)", (form, { target }) => {

@@ -43,7 +43,7 @@ def test_the_slider_and_a_tap_set_the_wall(page):
     expect(page.locator(".gauge .guess")).to_have_text("Winnow guesses off")
     move(page, 1)
     expect(page.locator("#suspects")).to_have_text("63")
-    expect(page.locator(".gauge")).to_contain_text("they weigh 126")
+    expect(page.locator(".gauge")).to_contain_text("weigh 126")
     assert_fits(page), assert_accessible(page)
 
 

@@ -100,7 +100,7 @@ def test_playing_a_shared_game_again_earns_no_stars(app, visitor):
 def test_review_finds_the_slip_and_playing_on_counts_as_hinted(app, visitor):
     replay = replay_of(fooled(visitor, visitor.start("halving"), [[0, 1, 2, 3], [0]]))
     review = words(visitor.get(f"{replay}/review").text)
-    assert "Round 2 gave away 1 Played Have only Newspaper say up" in review
+    assert "Round 2 gave away 1 Played: Have only Newspaper say up" in review
     friend = Visitor(app)
     assert "/games/" not in friend.get(f"{replay}/review").text
     assert friend.post(f"{replay}/play-on", round=3).status_code == 422

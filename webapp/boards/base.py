@@ -38,7 +38,7 @@ class Ending(NamedTuple):
     face: str  # or, if empty, the level's
     headline: str
     what: str
-    why: str
+    why: str = ""
     bare: str = ""  # `what` without the algorithm alongside, if it names one
 
 
@@ -59,6 +59,8 @@ class Presenter:
     noun: ClassVar[str] = "expert"  # what an expert is called
     opening: ClassVar[str] = "Make your first move."
     rounds_shown: ClassVar[int] = 1  # of the latest, on the board itself
+    headings = "Costs", "Outcome"  # in the history: of what the experts gave, and of the label
+    outcomes: tuple[str, ...] = ()  # the labels' names, unless they are those of the choices
 
     def __init__(self, referee: Referee, player: PlayerWords, draft: Move | None = None) -> None:
         self.referee, self.board, self.setup = referee, referee.board, referee.setup
@@ -115,10 +117,13 @@ class Presenter:
         return self.happened(latest, position) if latest else self.opening
 
     def happened(self, latest: Round, position: Position) -> str:
-        who = self.player.name.capitalize() if self.board.seat == "learner" else "It"
-        return (
-            f"{who} chose {self.choices[latest.choice]} and paid {self.units.spelt(latest.paid)}."
-        )
+        chosen, paid = self.choices[latest.choice], self.units.spelt(latest.paid)
+        if self.board.seat == "learner":
+            return f"{chosen} cost {self.player.name} {paid}."
+        if self.learner.randomized:
+            expected = amount(latest.expected)
+            return f"It drew {chosen} and paid {paid}. Its expected cost was {expected}."
+        return f"It took {chosen} and paid {paid}."
 
     def details(self, position: Position) -> object:
         """Whatever this board's template alone draws."""
@@ -127,6 +132,23 @@ class Presenter:
     def chart(self, position: Position) -> Markup | None:
         """A chart to show in place of the running totals."""
         return None
+
+    def history(self, played: Round, player: PlayerWords) -> dict[str, object]:
+        """A round's cells in the game's history, by their headings."""
+        is_attacked = self.board.seat == "adversary"
+        cells: dict[str, object] = {
+            self.headings[0]: self.given(played),
+            "Learner" if is_attacked else player.label: self.choices[played.choice],
+        }
+        if played.label is not None:
+            cells[self.headings[1]] = (self.outcomes or self.choices)[played.label]
+        if is_drawn := is_attacked and self.learner.randomized:
+            cells["Odds × costs" if self.setup.peek else "Expected"] = amount(played.expected)
+        return cells | {"Drawn" if is_drawn else "Cost": self.units.total(played.paid, 1)}
+
+    def given(self, played: Round) -> str:
+        """What the experts gave in a round: their advice, or else their costs."""
+        return "".join("▽▲"[call] for call in played.advice or ()) or self.units.each(played.costs)
 
     def cells(self, played: Round) -> dict[str, object]:
         """This board's own columns in a game's CSV file."""

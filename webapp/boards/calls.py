@@ -12,6 +12,7 @@ class CallsPresenter(Presenter):
     noun = "advisor"
     choices = "down", "up"
     event = "the market went"
+    headings = "Advice", "Market"
 
     @property
     def cast(self) -> tuple[Character, ...]:

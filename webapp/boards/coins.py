@@ -1,5 +1,5 @@
 from game.boards.coins import expected_regret
-from game.records import Position
+from game.records import Position, Round
 from webapp.boards.base import Ending
 from webapp.boards.calls import CallsPresenter
 from webapp.drawing.numbers import amount, counted
@@ -9,9 +9,13 @@ class CoinsPresenter(CallsPresenter):
     opening = "Each advisor has tossed a coin of their own. What do you call?"
     choices = "tails", "heads"
     event = "it came up"
+    headings = "Advice", "Coin"
 
     def goal(self) -> str:
         return "Make no more mistakes than the luckiest advisor. The gap is your regret."
+
+    def given(self, played: Round) -> str:
+        return "".join("TH"[call] for call in played.advice or ())
 
     def ending(self, position: Position) -> Ending:
         tosses = position.played

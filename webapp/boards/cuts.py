@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import accumulate, pairwise
+from itertools import accumulate, compress, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -10,9 +10,10 @@ from game import Refusal
 from game.boards import cuts
 from game.boards.cuts import NOISE, Cut, count_wrong, cuts_in, is_wrong, limits_after
 from game.learners.adaboost import vote_for
-from game.records import Move, Position, Round, Totals
+from game.records import Move, Numbers, Position, Round, Totals
 from game.vocabulary import Vector
 from webapp.boards.base import Aim, Ending, Presenter, ShownScore
+from webapp.boards.cast import PlayerWords
 from webapp.drawing import charts
 from webapp.drawing.numbers import amount, counted, percent
 
@@ -25,7 +26,7 @@ class CutsPicture(NamedTuple):
     wrong: list[bool]  # by point, for their vote
     regions: list[str]  # the corners of each part of the picture in which the circles win
     draft: Cut  # the one that is being drawn
-    right: list[float]  # by point, for the draft
+    missed: list[Numbers]  # the places of the points that the draft gets wrong
 
 
 class CutsPresenter(Presenter):
@@ -51,7 +52,8 @@ class CutsPresenter(Presenter):
         drawn = cuts_in(position)
         wrong = is_wrong(self.board.memory(position)) if drawn else [False] * self.setup.experts
         cut = self._drafted(drawn, position)
-        return CutsPicture(drawn, wrong, regions_of(drawn), cut, self.board.is_right(cut).tolist())
+        missed = [point[:2] for point in compress(self.setup.table, 1 - self.board.is_right(cut))]
+        return CutsPicture(drawn, wrong, regions_of(drawn), cut, missed)
 
     def _drafted(self, drawn: Sequence[Cut], position: Position) -> Cut:
         """The cut on the board. The last one stays there, where it is now no better than a coin."""
@@ -72,10 +74,7 @@ class CutsPresenter(Presenter):
             charts.Line("Wrong", "adversary", list(enumerate(wrong))),
         ]
         across = charts.rounds_axis(max(5, len(drawn)))._replace(title="cuts")
-        summary = (
-            f"The vote gets {amount(wrong[-1])} wrong. The guarantee allows {amount(limits[-1])}."
-        )
-        return charts.line_chart(lines, across, charts.covering(lines), summary)
+        return charts.line_chart(lines, across, charts.covering(lines), charts.ends_of(lines))
 
     def promise(self, position: Position) -> str:
         limit = limits_after(cuts_in(position), self.setup.experts)[-1]
@@ -111,6 +110,13 @@ class CutsPresenter(Presenter):
         what = f"Yet even your best cut got {percent(min(errors))} of the weight wrong."
         why = "The weights sent each cut to where the earlier ones had failed."
         return Ending("trophy", f"A perfect vote, with {position.played} cuts", what, why)
+
+    def history(self, played: Round, player: PlayerWords) -> dict[str, object]:
+        return {
+            "Points wrong": played.costs.count(0),
+            "Weight wrong": percent(played.detail.error),
+            "Its vote": amount(vote_for(played.detail.error)),
+        }
 
     def cells(self, played: Round) -> dict[str, object]:
         cut: Cut = played.detail

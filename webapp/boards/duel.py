@@ -9,6 +9,7 @@ from game.boards import duel
 from game.boards.duel import Bout, DuelTurn
 from game.records import Position, Round, Totals
 from webapp.boards.base import Aim, Ending, ShownScore
+from webapp.boards.cast import PlayerWords
 from webapp.boards.roads import ROADS, RoadsPresenter
 from webapp.drawing import charts
 from webapp.drawing.numbers import amount, counted
@@ -40,10 +41,7 @@ class DuelPresenter(RoadsPresenter):
         for label, colour, drives in ("Robot", "adversary", False), (self.who, "learner", True):
             jams = accumulate((t.is_caught and t.drives == drives for t in turns), initial=0)
             lines.append(charts.Line(label, colour, list(enumerate(jams))))
-        summary = " ".join(f"{line.label}: {counted(line.points[-1][1], 'jam')}." for line in lines)
-        upward = charts.covering(lines)
-        upward = upward._replace(ticks=charts.round_ticks(0, upward.high, least_step=1))
-        return charts.line_chart(lines, charts.rounds_axis(self.setup.rounds), upward, summary)
+        return charts.over_rounds(lines, self.setup.rounds)
 
     def score(self, totals: Totals) -> ShownScore:
         lead = self.board.score(totals)
@@ -55,6 +53,13 @@ class DuelPresenter(RoadsPresenter):
 
     def ending(self, position: Position) -> Ending:
         return ending_of(self.board.bout(position))
+
+    def history(self, played: Round, player: PlayerWords) -> dict[str, object]:
+        return {
+            "Seat": self.cells(played)["seat"],
+            "Your road": ROADS[played.choice],
+            "The robot’s road": ROADS[played.detail.road],
+        }
 
     def cells(self, played: Round) -> dict[str, object]:
         seat = "driver" if self.board.is_first_half(played.number) else "jammer"
@@ -84,7 +89,9 @@ def ending_of(bout: Bout) -> Ending:
     mine, theirs = bout.jams
     what = f"You got stuck in {counted(mine, 'jam')}, and your opponent in {theirs}."
     if mine == theirs:
-        return Ending("signpost", "It is a draw", what, "")
-    if mine < theirs:
-        return Ending("trophy", "You win", what, "")
-    return Ending("imp-happy", "You lose", what, "")
+        return Ending("signpost", "It is a draw", what)
+    return (
+        Ending("trophy", "You win", what)
+        if mine < theirs
+        else Ending("imp-happy", "You lose", what)
+    )

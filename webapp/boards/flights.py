@@ -8,6 +8,7 @@ from webapp.drawing.numbers import amount
 
 class FlightsPresenter(RecordedPresenter):
     noun = "flight"
+    headings = "Minutes", ""
     opening = "Which flight? The minutes run from its scheduled departure to its arrival."
 
     @cached_property
@@ -17,6 +18,9 @@ class FlightsPresenter(RecordedPresenter):
     def goal(self) -> str:
         cap = amount(self.source.span)
         return f"Keep up with the best flight. No morning counts as more than {cap} minutes."
+
+    def given(self, played: Round) -> str:
+        return " · ".join(map(amount, played.amounts or ()))
 
     def happened(self, latest: Round, position: Position) -> str:
         assert latest.amounts

@@ -1,5 +1,7 @@
+from itertools import accumulate
+
 from game.boards.market import STOCKS
-from game.records import Setup
+from game.records import Position, Setup
 from webapp.boards.base import Presenter
 from webapp.boards.calls import CallsPresenter
 from webapp.boards.recorded import RecordedPresenter
@@ -14,6 +16,10 @@ class MarketPresenter(CallsPresenter):
 
     def goal(self) -> str:
         return "Make no more mistakes than the best advisor. The gap is your regret."
+
+    def details(self, position: Position) -> list[int]:
+        """The market's height before and after each of its recent ups and downs."""
+        return list(accumulate((2 * label - 1 for label in position.labels), initial=0))
 
 
 class Stocks(RecordedPresenter, MarketPresenter):

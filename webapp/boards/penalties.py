@@ -12,26 +12,17 @@ from game.boards.penalties import (
 )
 from game.records import Position, Round, Totals
 from webapp.boards.base import Aim, Ending, Presenter, ShownScore
-from webapp.boards.cast import Character
+from webapp.boards.cast import Character, PlayerWords
 from webapp.drawing.numbers import counted, percent, rounded
 
 SIDES = ("Natural side", "Other side")
 CREDIT = "The chances are from Palacios-Huerta, “Professionals Play Minimax” (2003)."
 
 
-class Shares(NamedTuple):
-    """How often the natural side is chosen."""
-
-    who: str
-    kicks: float
-    dives: float
-
-
 class ShootoutSoFar(NamedTuple):
     goals: int
-    natural: float  # the share of the kicks
-    shares: list[Shares]  # once the game is over
-    credit: str
+    natural: float  # the share of the kicks that went to that side
+    shares: dict[str, tuple[float, float]]  # of kicks and of dives to that side, by whose they are
 
 
 class PenaltiesPresenter(Presenter):
@@ -40,6 +31,7 @@ class PenaltiesPresenter(Presenter):
     opening = "You see how likely each dive is, but not the dive. Where will you shoot?"
     cast = tuple(Character(side, "keeper") for side in SIDES)
     who = "Keeper lets in"
+    credit = CREDIT
 
     def goal(self) -> str:
         return "Make your kicks as likely to score as you can. The keeper learns from each one."
@@ -54,17 +46,14 @@ class PenaltiesPresenter(Presenter):
 
     def details(self, position: Position) -> ShootoutSoFar:
         kicks, odds, goals = shootout_in(position)
-        played, shares = position.played or 1, []
-        is_real = self.setup.table == GOALS
-        if position.over:
-            solution = solution_of(self.setup.table)
-            shares = [
-                Shares("In this game", kicks / played, odds / played),
-                Shares("At equilibrium", solution.column[0], solution.row[0]),
-            ]
-            if is_real:
-                shares.append(Shares("Professionals", KICKERS, KEEPERS))
-        return ShootoutSoFar(goals, kicks / played, shares, CREDIT if is_real else "")
+        played, solution = position.played or 1, solution_of(self.setup.table)
+        shares = {
+            "In this game": (kicks / played, odds / played),
+            "At equilibrium": (solution.column[0], solution.row[0]),
+        }
+        if self.setup.table == GOALS:
+            shares["Professionals"] = KICKERS, KEEPERS
+        return ShootoutSoFar(goals, kicks / played, shares)
 
     def score(self, totals: Totals) -> ShownScore:
         value = rounded(100 * self.board.score(totals), 1)
@@ -84,6 +73,15 @@ class PenaltiesPresenter(Presenter):
         )
         face = "trophy" if score.value >= rounded(value, 1) else "keeper"
         return Ending(face, f"You averaged {score.text}", what, why)
+
+    def history(self, played: Round, player: PlayerWords) -> dict[str, object]:
+        sides = "natural", "other"
+        return {
+            "Kick": sides[kick_in(played)],
+            "Chance": percent(played.expected),
+            "Dive": sides[played.choice],
+            "Goal": "yes" if is_goal(played) else "no",
+        }
 
     def cells(self, played: Round) -> dict[str, object]:
         return {"kick": kick_in(played), "goal": int(is_goal(played))}

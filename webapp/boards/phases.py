@@ -1,5 +1,3 @@
-from typing import NamedTuple
-
 from game.learners.doubling import lengths_in
 from game.quantities import epsilon_for
 from game.records import Position, Round
@@ -8,29 +6,24 @@ from webapp.boards.traffic import TrafficPresenter
 from webapp.drawing.numbers import amount, counted
 
 
-class Phase(NamedTuple):
-    length: int
-    played: int
-    epsilon: str
-
-
 class PhasesPresenter(TrafficPresenter):
     def happened(self, latest: Round, position: Position) -> str:
-        now = self.details(position)[-1]
-        if now.played or position.over:
+        length, played, _ = self.details(position)
+        if played:
             return super().happened(latest, position)
         return (
             f"Its expected cost was {amount(latest.expected)}. Now it forgets everything, and "
-            f"plans for {now.length} rounds."
+            f"plans for {length} rounds."
         )
 
-    def details(self, position: Position) -> list[Phase]:
-        """The phases, up to the one that holds the next round."""
-        experts, played = self.setup.experts, position.played
-        return [
-            Phase(length, min(length, played + 1 - length), f"{epsilon_for(experts, length):.2g}")
-            for length in lengths_in(played if position.over else played + 1)
-        ]
+    def details(self, position: Position) -> tuple[int, int, str]:
+        """Of the phase that holds the next round: its length, how much of it is played, and ε."""
+        length = lengths_in(position.played + (not position.over))[-1]
+        return (
+            length,
+            position.played + 1 - length,
+            f"{epsilon_for(self.setup.experts, length):.2g}",
+        )
 
     def ending(self, position: Position) -> Ending:
         phases = counted(len(lengths_in(position.played)), "phase")

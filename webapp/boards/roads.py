@@ -1,15 +1,16 @@
 """The words of boards on which the learner follows one expert, and pays that expert's cost."""
 
-from game.records import Position, Round
+from game.records import Position
 from webapp.boards.base import Ending, Presenter
 from webapp.boards.cast import Character
-from webapp.drawing.numbers import amount, counted
+from webapp.drawing.numbers import counted
 
 ROADS = ("Lake Road", "Main Street", "Hill Pass", "Old Bridge", "Orchard Way", "Ring Road")
 
 
 class RoadsPresenter(Presenter):
     noun = "road"
+    headings = "Traffic", ""
 
     @property
     def cast(self) -> tuple[Character, ...]:
@@ -17,21 +18,6 @@ class RoadsPresenter(Presenter):
         count = self.setup.experts
         names = ROADS if count <= len(ROADS) else [f"Route {each + 1}" for each in range(count)]
         return tuple(Character(name, "signpost") for name in names[:count])
-
-    def happened(self, latest: Round, position: Position) -> str:
-        road, least = self.choices[latest.choice], min(latest.costs)
-        paid = self.units.total(latest.paid, 1)
-        if self.board.seat == "learner":
-            said = f"{road} cost {self.player.name} {self.units.spelt(latest.paid)}"
-            if latest.paid == least:
-                return f"{said}, and no road was quicker!"
-            quickest = self.choices[latest.costs.index(least)]
-            return f"{said}. {quickest} would have cost {self.units.total(least, 1)}."
-        if self.learner.randomized:
-            return (
-                f"It drew {road} and paid {paid}. Its expected cost was {amount(latest.expected)}."
-            )
-        return f"It took {road} and paid {paid}."
 
     def promise(self, position: Position) -> str:
         """The usual words, unless the learner is a bandit, whose guarantee is only an average."""

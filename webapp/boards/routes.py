@@ -16,17 +16,18 @@ class RoutesPresenter(RoadsPresenter):
     def goal(self) -> str:
         return "Lose as few minutes in traffic as the best single road. The gap is your regret."
 
+    def happened(self, latest: Round, position: Position) -> str:
+        said, least = super().happened(latest, position), min(latest.costs)
+        if self.setup.fog and not position.over:
+            return f"{said} The other roads are lost in the fog."
+        if latest.paid == least:
+            return f"{said} No road was quicker!"
+        quickest = self.choices[latest.costs.index(least)]
+        return f"{said} {quickest} would have cost {self.units.total(least, 1)}."
+
 
 class FogPresenter(RoutesPresenter):
     """The words of a commute on which the player, like Exp3, sees only the road taken."""
-
-    def happened(self, latest: Round, position: Position) -> str:
-        if position.over:
-            return super().happened(latest, position)
-        said = (
-            f"{self.choices[latest.choice]} cost {self.player.name} {self.units.spelt(latest.paid)}"
-        )
-        return f"{said}. The other roads are lost in the fog."
 
     def goal(self) -> str:
         return "Keep up with the best single road, though you see only the one that you take."

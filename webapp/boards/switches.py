@@ -1,4 +1,6 @@
-from game.records import Move, Position, Round
+from itertools import groupby
+
+from game.records import Bits, Move, Position, Round
 from webapp.boards.calls import MistakePresenter
 from webapp.boards.cast import Character, numbered
 from webapp.drawing.numbers import counted
@@ -11,6 +13,7 @@ class SwitchesPresenter(MistakePresenter):
     choices = "off", "on"
     event = "the lamp was"
     experts_title = "Switches"
+    headings = "Switches on", "Lamp"
 
     @property
     def cast(self) -> tuple[Character, ...]:
@@ -22,10 +25,12 @@ class SwitchesPresenter(MistakePresenter):
             "Some wiring must fit all your answers."
         )
 
+    def given(self, played: Round) -> str:
+        return runs_in(played.advice or ())
+
     def instruction(self, move: Move) -> str:
-        on = [str(number) for number, flag in enumerate(move.advice or (), 1) if flag]
-        noun = "switches" if len(on) > 1 else "switch"
-        flipped = f"turn on only {noun} {listed(on)}" if on else "leave every switch off"
+        on = move.advice or ()
+        flipped = f"turn on only {runs_in(on)}" if any(on) else "leave every switch off"
         return f"{flipped}, and say the lamp is {self.choices[move.label or 0]}"
 
     def reason(self, before: Position, latest: Round, after: Position) -> str:
@@ -34,3 +39,15 @@ class SwitchesPresenter(MistakePresenter):
 
     def dead_end(self, position: Position) -> str:
         return "No suspect is left in doubt."
+
+
+def runs_in(example: Bits) -> str:
+    """The switches that are on, in words.
+
+    >>> runs_in((1, 1, 1, 0, 1)), runs_in((0, 1)), runs_in((0, 0))
+    ('switches 1–3 and 5', 'switch 2', 'no switch')
+    """
+    runs = (list(run) for is_on, run in groupby(enumerate(example, 1), lambda s: s[1]) if is_on)
+    words = ["–".join(map(str, sorted({run[0][0], run[-1][0]}))) for run in runs]
+    noun = "switches" if sum(example) > 1 else "switch"
+    return f"{noun} {listed(words)}" if words else "no switch"

@@ -35,6 +35,7 @@ class TapsPresenter(CallsPresenter):
     opening = "It has already made its guess. Tap as fast as you like."
     rounds_shown = 6
     choices = "left", "right"
+    headings = "Patterns saying right", "Tap"
     cast = tuple(Character(pattern.name, "psychic") for pattern in PATTERNS)
 
     def moves_in(self, form: MultiDict[str, str]) -> list[Move]:
@@ -49,6 +50,9 @@ class TapsPresenter(CallsPresenter):
         guess, who = self.choices[latest.choice], self.player.name
         verdict = f"{who.capitalize()} slipped past!" if latest.paid else f"Got {who}!"
         return f"It bet on the {guess}. {verdict}"
+
+    def given(self, played: Round) -> str:
+        return f"{sum(played.advice or ())} of {len(PATTERNS)}"
 
     def ending(self, position: Position) -> Ending:
         hits, taps = round(position.played - position.paid), position.played

@@ -14,6 +14,7 @@ class ThresholdsPresenter(MistakePresenter):
     noun = "threshold"
     opening = "Pick a temperature and hear its guess. Then decide what the cat does."
     choices = "in", "out"
+    headings = "Temperature", "Cat"
 
     @property
     def cast(self) -> tuple[Character, ...]:
@@ -22,11 +23,14 @@ class ThresholdsPresenter(MistakePresenter):
     def goal(self) -> str:
         return "You are the cat, and go out only above some temperature. Keep Halving guessing."
 
+    def given(self, played: Round) -> str:
+        return f"{self.board.move_in(played).point}°"
+
     def happened(self, latest: Round, position: Position) -> str:
         verdict = "That is a mistake!" if latest.paid else "It was right."
-        deed, point = DEEDS[latest.label or 0], self.board.move_in(latest).point
         left = counted(len(fitting_thresholds(position)), "threshold")
-        return f"At {point}° the cat {deed}. {verdict} That leaves {left}."
+        deed = DEEDS[latest.label or 0]
+        return f"At {self.given(latest)} the cat {deed}. {verdict} That leaves {left}."
 
     def instruction(self, move: Move) -> str:
         return f"pick {move.point}° and {DOINGS[move.label or 0]}"

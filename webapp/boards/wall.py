@@ -1,4 +1,3 @@
-from itertools import groupby
 from typing import NamedTuple
 
 from pydantic import BaseModel, Field
@@ -12,7 +11,6 @@ from game.vocabulary import DOWN
 from webapp.boards.base import Ending
 from webapp.boards.switches import SwitchesPresenter
 from webapp.drawing.numbers import amount, counted
-from webapp.drawing.words import listed
 from webapp.web.parsing import parsed
 
 
@@ -57,12 +55,6 @@ class WallPresenter(SwitchesPresenter):
             return f"Winnow gave a false alarm! It sets {weights} to 0."
         return f"Winnow missed the lamp! It doubles {weights}."
 
-    def instruction(self, move: Move) -> str:
-        return (
-            f"turn on only {runs_in(move.advice or ())}, and say the lamp is "
-            f"{self.choices[move.label or 0]}"
-        )
-
     def reason(self, before: Position, latest: Round, after: Position) -> str:
         weight = amount(float(self.board.memory(before) @ (latest.advice or ())))
         if latest.label == DOWN:
@@ -84,30 +76,17 @@ class WallPresenter(SwitchesPresenter):
     def ending(self, position: Position) -> Ending:
         d, r = self.setup.experts, self.setup.relevant
         rivals = counted(self.details(position).eliminations_mistakes, "mistake")
-        what = (
-            "Nothing more can be forced."
-            if self.board.exhausted(position)
-            else "The rounds have run out."
-        )
-        what += f" On the same rounds, Elimination made {rivals}."
+        ending = super().ending(position)
         why = (
             f"A wired weight can double only {counted(doublings(d), 'time')}, so Winnow makes at "
             f"most {amount(self.board.bound(0, position.played))} mistakes. "
             f"Elimination can be made wrong {d - r} times."
         )
-        return super().ending(position)._replace(what=what, why=why)
+        what = f"{ending.what} On the same rounds, Elimination made {rivals}."
+        return ending._replace(what=what, why=why)
+
+    def dead_end(self, position: Position) -> str:
+        return ""
 
     def cells(self, played: Round) -> dict[str, object]:
-        return {"on": runs_in(played.advice or ())}
-
-
-def runs_in(example: tuple[int, ...]) -> str:
-    """The switches that are on, in words.
-
-    >>> runs_in((1, 1, 1, 0, 1)), runs_in((0, 1)), runs_in((0, 0))
-    ('switches 1–3 and 5', 'switch 2', 'no switch')
-    """
-    runs = (list(run) for is_on, run in groupby(enumerate(example, 1), lambda s: s[1]) if is_on)
-    words = ["–".join(map(str, sorted({run[0][0], run[-1][0]}))) for run in runs]
-    noun = "switches" if sum(example) > 1 else "switch"
-    return f"{noun} {listed(words)}" if words else "no switch"
+        return {"on": self.given(played)}

@@ -96,6 +96,20 @@ def covering(lines: Sequence[Line], title: str = "") -> Axis:
     return Axis(min(values), max(values), title)
 
 
+def ends_of(lines: Sequence[Line]) -> str:
+    """Where each line ends, in words."""
+    return " ".join(f"{line.label}: {amount(line.points[-1][1])}." for line in lines if line.label)
+
+
+def over_rounds(
+    lines: Sequence[Line], last: int, summary: str = "", title: str = "", height: int = 190
+) -> Markup:
+    """A chart of totals or counts, round by round. Its summary is by default where they end."""
+    up = covering(lines, title)
+    up = up._replace(ticks=round_ticks(up.low, up.high, least_step=1))
+    return line_chart(lines, rounds_axis(last), up, summary or ends_of(lines), height)
+
+
 def line_chart(
     lines: Sequence[Line], x: Axis, y: Axis, summary: str, height: int = 190, width: int = WIDTH
 ) -> Markup:

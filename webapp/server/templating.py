@@ -28,6 +28,14 @@ from webapp.storage.keys import new_token
 from webapp.web.pages import PAGE
 
 LAYOUT = re.compile(r"^[ \n]+|\n[ \n]*")
+# The templates whose macros need no import.
+EVERYWHERE = (
+    "parts.html",
+    "boards/controls.html",
+    "boards/town.html",
+    "play/fields.html",
+    "play/standing.html",
+)
 AROUND_MACRO = re.compile(r"\{% macro (?:(?!%\})[\s\S])+ (?=%\})|\{%(?= endmacro)")
 
 
@@ -118,7 +126,7 @@ def install(app: Flask) -> None:
         in_words=notation.in_words,
         worked_out=notation.worked_out,
     )
-    for name in "parts.html", "boards/controls.html":
+    for name in EVERYWHERE:
         members = vars(shared(app.jinja_env, name)).values()
         app.jinja_env.globals.update({m.name: m for m in members if isinstance(m, Macro)})
     app.jinja_env.globals["panels"] = shared(app.jinja_env, "play/panels.html")

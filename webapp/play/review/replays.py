@@ -104,8 +104,9 @@ def against(token: str) -> str:
         usual = WeightedMajority.name if outcomes_of(rounds) else FollowTheLeader.name
     name, setup = request.args.get("learner", usual), game.setup
     learner = make_learner(name, setup.epsilon, game.played, alpha=setup.alpha)
+    titles = {name: kind.title for name, kind in LEARNERS.items()}
     page = partial(
-        page_about, game, "play/review/against.html", "result", view=view, learners=LEARNERS
+        page_about, game, "play/review/against.html", "result", view=view, learners=titles
     )
     try:
         costs = [each.costs for each in rounds]
@@ -121,6 +122,5 @@ def against(token: str) -> str:
         ),
     ]
     summary = f"As played: {view.total(game.cost)}. {learner.title}: {view.total(totals[-1])}."
-    across, up = charts.rounds_axis(game.played), charts.covering(lines)
-    chart = charts.line_chart(lines, across, up, summary)
+    chart = charts.over_rounds(lines, game.played, summary)
     return page(learner=learner, reason=None, total=result.learner_cost, chart=chart)

@@ -1,6 +1,7 @@
 """Learning from a finished game: its review and its fast-forward."""
 
 from dataclasses import replace
+from heapq import nlargest
 
 from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
@@ -8,18 +9,19 @@ from markupsafe import Markup
 from pydantic import BaseModel, FiniteFloat
 
 from game import Refusal
+from game.records import Round
 from game.solver import has_par
 from game.solver.luck import LuckReview, review_luck
 from game.solver.onward import HORIZON, TotalsAfter, can_carry_on, carried_on
-from game.solver.review import review
-from webapp.boards import presenter_for, presenter_of
-from webapp.boards.cast import YOU
+from game.solver.review import Review, Verdict, review
+from webapp.boards import presenter_for
+from webapp.boards.base import SolvablePresenter
+from webapp.boards.cast import YOU, PlayerWords
 from webapp.drawing import charts
-from webapp.drawing.numbers import amount, shown_sum
+from webapp.drawing.numbers import shown_sum
 from webapp.play import hints, solving
 from webapp.play.actions import moment_in, referee_of
 from webapp.play.review.finished import explained_game, finished_game, page_about, player_of
-from webapp.play.review.slips import reach_chart, slips_of
 from webapp.play.scoring import is_starred, score_of, stars_of
 from webapp.storage import games
 from webapp.storage.games import Game
@@ -30,6 +32,7 @@ from webapp.web.parsing import parsed
 
 blueprint = Blueprint("study", __name__, url_prefix="/<token>")
 
+MOST_SLIPS = 20
 OTHER_EPSILONS = (0.5, 0.25, 0.1, 0.03)
 
 
@@ -56,13 +59,37 @@ def reviewed(token: str) -> str:
         game,
         "play/review/review.html",
         review=found,
-        slips=slips_of(found, presenter_of(referee_of(game)), rounds),
+        slips=slips_of(found, game, rounds),
         chart=reach_chart(found, player),
         score=score_of(game),
-        stars=stars_of(game),
+        earned=stars_of(game),
         starred=is_starred(setup),
         hints=game.hints,
     )
+
+
+def slips_of(found: Review, game: Game, rounds: list[Round]) -> list[tuple[Verdict, str, str]]:
+    """The costliest slips in the order of play, each with what was played and what was better."""
+    presenter = presenter_for(game.setup)
+    assert isinstance(presenter, SolvablePresenter)
+    worst = nlargest(MOST_SLIPS, found.slips, key=lambda slip: slip.given_away)
+    told, move_in = presenter.instruction, presenter.board.move_in
+    return [
+        (slip, told(move_in(rounds[slip.number - 1])), told(slip.better))
+        for slip in found.slips
+        if slip in worst and slip.better
+    ]
+
+
+def reach_chart(found: Review, player: PlayerWords) -> Markup:
+    """The final score that was still within reach after each round. A slip is a step down."""
+    last = len(found.verdicts)
+    reach = [(0, found.par), *((each.number, each.after) for each in found.verdicts)]
+    lines = [
+        charts.Line("Par", "muted", [(0, found.par), (last, found.par)], dashed=True),
+        charts.Line(player.label, "adversary", reach),
+    ]
+    return charts.over_rounds(lines, last, title="the best final score still within reach")
 
 
 def written_parts(game: Game, luck: LuckReview) -> dict[str, str]:
@@ -118,5 +145,4 @@ def onward_chart(path: list[TotalsAfter], noun: str) -> Markup:
     if cap:
         lines.insert(0, charts.Line("Guarantee", "muted", cap, dashed=True))
         axis = axis._replace(high=min(cap[-1][1], 2 * axis.high) + 1)
-    summary = f"Learner: {amount(path[-1].cost)}. Best {noun}: {amount(path[-1].best)}."
-    return charts.line_chart(lines, charts.rounds_axis(HORIZON), axis, summary, height=220)
+    return charts.line_chart(lines, charts.rounds_axis(HORIZON), axis, charts.ends_of(lines), 220)
