@@ -13,6 +13,7 @@ from tests import furnishing
 from tests.classroom import Instructor
 from tests.homework import Homework
 from tests.support import KEY
+from webapp.lab.importing import blank_entry
 from webapp.lab.reader.steps import read_table
 from webapp.server.app import create_app
 from webapp.storage import Store, deleting, schema, snapshots, space, tables
@@ -89,7 +90,8 @@ def test_pruning_games_tables_and_copies_that_nothing_uses(store):
     for _ in range(4):
         store.write(partial(furnishing.played_game, player="Ada", level="flights", setup=setup))
     outline = outline_of(read_table(b"A,B\n0,1\n"))
-    tables.save(store, tables.Stored("Ada", "Trips", 1, 2, 4), outline, enumerate([b"piece"] * 4))
+    stored = blank_entry("Ada", "Trips")._replace(token="t", rounds=1, outline=outline)
+    tables.save(store, stored, enumerate([b"piece"] * 4))
     store.write(partial(snapshots.save, snapshot=snapshots.Packed("unused", 2, "{}")))
     left = watch_writes(store)
     assert space.delete_visitors_data(store, time.time() + 1) == (4, 1)

@@ -1,6 +1,7 @@
 """Real data and uploaded tables as levels, alone and in a room."""
 
 import re
+import time
 from dataclasses import replace
 
 import pytest
@@ -9,9 +10,11 @@ from game.levels import LEVELS
 from tests.classroom import field, rows_of
 from tests.support import HTMX, KEY, shown, words
 from webapp.boards.data import DATA_SETS
+from webapp.lab.importing import blank_entry
 from webapp.lab.reader.steps import read_table
 from webapp.play import dealing
 from webapp.storage import schema, snapshots, tables
+from webapp.storage.keys import new_token
 from webapp.storage.table_pieces import outline_of, packed
 
 A_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d+ [A-Z][a-z]+ (199|20[01])\d")
@@ -22,8 +25,14 @@ def uploaded(app, text):
     """A table's address. It is stored directly, since an upload would start a worker."""
     table = read_table(text.encode())
     outline = outline_of(table)
-    stored = tables.Stored("somebody", "Trips", table.rounds, len(table.experts), len(text))
-    tables.save(app.extensions["store"], stored, outline, enumerate(packed(table, outline)))
+    stored = blank_entry("somebody", "Trips")._replace(
+        token=new_token(),
+        rounds=table.rounds,
+        experts=len(table.experts),
+        outline=outline,
+        created=time.time(),
+    )
+    tables.save(app.extensions["store"], stored, enumerate(packed(table, outline)))
     return f"/lab/tables/{stored.link}"
 
 

@@ -32,7 +32,7 @@ def test_the_documented_example(enter, tmp_path):
     assert ran.exit_code == 0, ran.output
     exec(EXAMPLE, names := {})
     (matches,) = game.tournament([names["Forgetful"]()], rounds=200)
-    printed = re.search(r"\* Forgetful(.*)", ran.stdout)[1].split()
+    printed = re.search(r"\* Forgetful(.*)", ran.stdout)[1].split()[:-1]
     assert printed == [f"{match.result.regret:.1f}" for match in matches]
     assert "Randomized Weighted Majority" in ran.stdout
     assert "Halving needs an expert who is never wrong" in ran.stdout
@@ -116,6 +116,7 @@ def test_a_folder_plays_only_the_students_own_learners_each_beside_its_own_files
         "ben/mine.py": rated,
         "ben/tools.py": "class Odd(Exception): pass\ndef rate(): return 0",
         "ben/plot.py": library.removesuffix(EXAMPLE),
+        "dee/plot.py": library.removesuffix(EXAMPLE),
         "ben/pyvenv.cfg": "",
         "cy/mine.py": EXAMPLE,
         "cy/week3/pyvenv.cfg": "",
@@ -130,7 +131,7 @@ def test_a_folder_plays_only_the_students_own_learners_each_beside_its_own_files
     rows = dict(re.findall(r"(?m)^\* (\S+) +(.*)", said))
     assert sorted(rows) == ["ana/mine", "ben/mine", "cy/mine"] and not (tmp_path / "ran").exists()
     assert rows["ana/mine"] == rows["cy/mine"] != rows["ben/mine"]
-    assert "no learner: ben/plot." in said and "tools" not in said
+    assert "no learner: dee/plot." in said and "tools" not in said
 
 
 def test_a_file_in_another_folder_opens_a_file_beside_it(tmp_path, monkeypatch):

@@ -101,10 +101,10 @@ def test_only_this_route_takes_a_large_body_and_it_checks_the_token(visitor, mon
     assert "too large" in visitor.post("/lab/tables", text="x" * 100_000).text
 
 
-@pytest.mark.parametrize("allowance", [tables.Allowance(1, 100), tables.Allowance(99, 0)])
-def test_a_browser_keeps_only_so_many_tables(visitor, monkeypatch, allowance):
+@pytest.mark.parametrize("limit", ["MOST_TABLES", "MOST_MEGABYTES"])
+def test_a_browser_keeps_only_so_many_tables(visitor, monkeypatch, limit):
     sent(visitor, text=MINUTES)
-    monkeypatch.setattr(tables, "PER_BROWSER", allowance)
+    monkeypatch.setattr(tables, limit, 1 if limit == "MOST_TABLES" else 0)
     monkeypatch.setattr(quotas, "charge_upload", pytest.fail)
     assert "There is no room" in visitor.post("/lab/tables", text=MINUTES).text
 

@@ -1,15 +1,14 @@
 """Turns an upload into a stored table. The bulk goes by way of files, never as one object."""
 
 import threading
+import time
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
 from pydantic import TypeAdapter
-from sqlalchemy import Connection
 from werkzeug.datastructures import FileStorage
 
 from game import Refusal
@@ -19,9 +18,10 @@ from webapp.lab.reader.choices import Choices
 from webapp.lab.reader.reading import Ambiguity, Reading
 from webapp.lab.reader.steps import read_body, table_in
 from webapp.people import staff
-from webapp.spreadsheets.grid import Grid
 from webapp.spreadsheets.row_choices import rows_to_show
 from webapp.storage import Store, tables
+from webapp.storage.keys import new_token
+from webapp.storage.schema import TableRow
 from webapp.storage.table_pieces import LONGEST_NAME, TableOutline, outline_of, packed
 from webapp.storage.table_rounds import TableForm
 from webapp.web import quotas
@@ -51,18 +51,9 @@ class Unread(Refusal):
         self.reading = reading
 
 
-class Imported(NamedTuple):
-    """What a worker made of a file."""
-
-    reading: Reading
-    asks: bool = False  # its complaint is a question, which a choice answers
-    outline: TableOutline = NO_ROUNDS
-    rounds: int = 0
-
-
 def import_table(
     store: Store,
-    entry: tables.Stored,
+    entry: TableRow,
     choices: Choices,
     upload: FileStorage | None,
     despite_faults: bool = False,
@@ -82,13 +73,22 @@ def import_table(
         with path.open("rb") as file:  # zlib leaves Python free meanwhile
             for number, piece in enumerate(iter(lambda: file.read(FILE_PIECE), b""), 1):
                 (folder / str(-number)).write_bytes(zlib.compress(piece, 1))
-        reading, asks, outline, rounds = imported = jobs.answer_of(job, TOO_MUCH)
+        reading, asks, outline, rounds = jobs.answer_of(job, TOO_MUCH)
         if not rounds and (upload is None or not (asks or (despite_faults and reading.columns))):
             raise Unread(reading)
         path.unlink()
-        size = sum(each.stat().st_size for each in folder.iterdir()) + len(repr(imported).encode())
-        stored = tables.Stored(
-            entry.player, entry.title, rounds, len(outline.experts), size, entry.link
+        text = READING.dump_json(reading).decode()
+        size = sum(each.stat().st_size for each in folder.iterdir()) + len(
+            f"{text}{outline}".encode()
+        )
+        stored = entry._replace(
+            token=new_token(),
+            rounds=rounds,
+            experts=len(outline.experts),
+            size=size,
+            created=time.time(),
+            outline=outline,
+            reading=text,
         )
         with store.read() as db:
             tables.require_room(db, stored)  # a table that is refused costs nothing
@@ -96,13 +96,11 @@ def import_table(
         if not teaching:  # students may share their instructor's address
             quotas.charge_upload(max(0, size - entry.size))
         pieces = ((int(each.name), each.read_bytes()) for each in folder.iterdir())
-        text = READING.dump_json(reading).decode()
-        tables.save(store, stored, outline, pieces, text, entry if upload is None else None)
+        tables.save(store, stored, pieces, entry.token)
 
 
-def reading_of(db: Connection, stored: tables.Stored) -> Reading | None:
-    text = tables.reading(db, stored)
-    return READING.validate_json(text) if text else None
+def blank_entry(player: str, title: str) -> TableRow:
+    return TableRow("", player, title, 0, 0, 0, 0, False, NO_ROUNDS, new_token(), None)
 
 
 @contextmanager
@@ -119,27 +117,28 @@ def work_folder(player: str) -> Iterator[Path]:
         _senders.remove(player)
 
 
-def read_into_pieces(folder: Path, choices: Choices) -> Imported:
-    """In a worker: read the file, and leave its rounds' pieces in the folder."""
-    reading, body = Reading(choices), None
+def read_into_pieces(folder: Path, choices: Choices) -> tuple[Reading, bool, TableOutline, int]:
+    """In a worker: read the file, and leave its rounds' pieces in the folder.
+
+    Returns as much of the reading as the page has room for, whether it ended in a question, and
+    the table's outline and rounds.
+    """
+    reading, body, asks, outline, rounds = Reading(choices), None, False, NO_ROUNDS, 0
     try:
         table = table_in(body := read_body((folder / UPLOAD).read_bytes(), reading), reading)
-        imported = Imported(reading, False, outline_of(table), table.rounds)
-        for number, piece in enumerate(packed(table, imported.outline)):
+        outline, rounds = outline_of(table), table.rounds
+        for number, piece in enumerate(packed(table, outline)):
             (folder / str(number)).write_bytes(piece)
     except Refusal as refusal:
         reading.complaint = getattr(refusal, "cause", str(refusal))
-        imported = Imported(reading, isinstance(refusal, Ambiguity))
+        asks = isinstance(refusal, Ambiguity)
     if body:
-        keep_what_is_shown(reading, body)
-    return imported
-
-
-def keep_what_is_shown(reading: Reading, body: Grid) -> None:
-    """Cut the reading down to the rows and columns that the page has room for."""
-    reading.rows = rows_to_show(body.numbers, reading.rows, reading.choices.rows, every=False)
-    rows = [body.cells(row) for row in body.numbers.searchsorted([*reading.rows])]
-    for index, column in enumerate(reading.columns):
-        column.name = column.name[: LONGEST_NAME + 1]
-        column.cells = [clipped(row[index], 24) if index < len(row) else "" for row in rows]
-    del reading.columns[MOST_COLUMNS - LAST_COLUMNS : -LAST_COLUMNS]
+        del reading.columns[MOST_COLUMNS - LAST_COLUMNS : -LAST_COLUMNS]
+        reading.rows = rows_to_show(body.numbers, reading.rows, choices.rows, every=False)
+        rows = [
+            dict(enumerate(body.cells(row))) for row in body.numbers.searchsorted([*reading.rows])
+        ]
+        for column in reading.columns:
+            column.name = column.name[: LONGEST_NAME + 1]
+            column.cells = [clipped(row.get(column.index, ""), 24) for row in rows]
+    return reading, asks, outline, rounds

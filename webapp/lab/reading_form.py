@@ -4,19 +4,16 @@ An option that the reader only proposed is sent as an empty value, so it stays a
 follows along when another choice changes what the table is.
 """
 
-from collections.abc import Iterator
-from contextlib import suppress
-from typing import NamedTuple
+from itertools import filterfalse
+from typing import Any
 
 from flask import request
-from pydantic import BaseModel
 
 from game import Refusal
 from webapp.drawing.words import clipped
 from webapp.lab.reader.choices import QUESTIONS, Choices
 from webapp.lab.reader.reading import REASONS, Reading
 from webapp.web.confirming import Corrections, Preview, PreviewColumn, corrections_sent
-from webapp.web.parsing import parsed
 
 ROLES = {"expert": "Expert", "outcome": "Outcome", "ignored": "Left out"}
 FILE_ROLES = ROLES | {"label": "Label", "names": "Expert names"}
@@ -45,17 +42,6 @@ CODE_PAGES = {
 }
 
 
-class Select(NamedTuple):
-    field: str
-    label: str
-    options: dict[str, str]
-    shown: str | None  # empty if the reading stopped at this choice, and None if before it
-
-
-class Sent(BaseModel):
-    choices: Choices
-
-
 def preview_of(reading: Reading) -> Preview:
     """The file's columns, followed by any experts that a long table names."""
     columns = []
@@ -68,36 +54,50 @@ def preview_of(reading: Reading) -> Preview:
     return Preview(columns, reading.rows, reading.count, header, corrections)
 
 
-def selects_of(reading: Reading) -> Iterator[Select]:
-    """The choices that matter to this file."""
+def selects_of(reading: Reading) -> dict[str, list[tuple[object, ...]]]:
+    """The choices that matter to this file, as arguments of the macro `select`.
+
+    An open question is urgent, and so is a code page, which is only a guess.
+    """
+    selects: dict[str, list[tuple[object, ...]]] = {"urgent": [], "other": []}
     every = QUESTIONS | {
         "encoding": ("Names should read like", code_pages(reading)),
         "sheet": ("Sheet", {name: name for name in reading.sheets}),
     }
-    for field, (label, options) in every.items():
-        shown = getattr(reading.choices, field) or reading.settled.get(field)
-        if shown is not None or field == "cells":
-            yield Select(field, label, options, shown)
+    for field, (label, answers) in every.items():
+        chosen, settled = getattr(reading.choices, field), reading.settled.get(field)
+        if chosen or settled is not None or field == "cells":
+            options = dict(answers)
+            if not chosen:
+                options = {"": options.pop(settled or "", "Choose…")} | options
+            is_urgent = (settled == "" and not chosen) or field == "encoding"
+            selects["urgent" if is_urgent else "other"].append(
+                (label, field, options, chosen or "")
+            )
+    return selects
 
 
 def code_pages(reading: Reading) -> dict[str, str]:
     """Each code page with a sample of the file in it, so that the right one can be recognised."""
     current = reading.settled.get("encoding", "utf_8")
-    texts = [each.name for each in reading.columns]
-    texts += [cell for each in reading.columns for cell in each.cells]
-    sample = next((text for text in texts if not text.removesuffix("…").isascii()), "")
-    found = {}
-    for code_page, title in CODE_PAGES.items():
-        with suppress(UnicodeError):
-            read = sample.removesuffix("…").encode(current).decode(code_page, "replace")
-            found[code_page] = f"{clipped(read, 24)} ({title})" if read else title
-    return found or CODE_PAGES
+    texts = (
+        text.removesuffix("…") for each in reading.columns for text in (each.name, *each.cells)
+    )
+    sample = next(filterfalse(str.isascii, texts), "").encode(current, "replace")
+    return {
+        page: f"{clipped(sample.decode(page, 'replace'), 24)} ({title})".strip()
+        for page, title in CODE_PAGES.items()
+    }
 
 
 def choices_sent() -> Choices:
-    fields = {field: request.form.get(field) or None for field in (*QUESTIONS, "encoding", "sheet")}
-    if fields["encoding"] not in (None, *CODE_PAGES):
-        raise Refusal("Choose one of the code pages in the list.")
+    fields: dict[str, Any] = {"sheet": request.form.get("sheet") or None}
+    for field, (label, answers) in (QUESTIONS | {"encoding": ("Encoding", CODE_PAGES)}).items():
+        fields[field] = request.form.get(field) or None
+        if fields[field] not in (None, *answers):
+            raise Refusal(f"Choose “{label}” from its list.")
     is_same_sheet = request.form.get("sheet", "") == request.form.get("sheet_shown", "")
     corrections = corrections_sent(FILE_ROLES) if is_same_sheet else Corrections()
-    return parsed(Sent, {"choices": fields | corrections.model_dump()}).choices
+    return Choices(
+        **fields, **corrections.model_dump(include={"roles", "header"}), rows=(*corrections.rows,)
+    )

@@ -20,6 +20,7 @@ from webapp.lab.settings import LabSettings
 from webapp.play.review.finished import finished_game
 from webapp.storage import games, tables
 from webapp.storage.database import open_backend
+from webapp.storage.schema import TableRow
 
 backend_at = cache(open_backend)  # a Store would take the writers' lock to check the schema
 
@@ -58,7 +59,7 @@ def summary_of(db: Connection, settings: LabSettings) -> SourceSummary:
         cells = game.played * game.setup.experts
         return SourceSummary(game_title(game), about, credit_for(game.setup), cells)
     stored = uploaded(db, name)
-    outline, cells = tables.outline(db, stored), stored.rounds * stored.experts
+    outline, cells = stored.outline, stored.rounds * stored.experts
     about = outline.summary or "Costs and regret are in this uploaded table’s own units."
     return SourceSummary(stored.title, about, "", cells, stored.token, stored.link, outline.notes)
 
@@ -104,7 +105,7 @@ def replayed(db: Connection, replay: str) -> tuple[Any, ...]:
     return names, costs, outcomes_of(rounds), as_played
 
 
-def uploaded(db: Connection, source: str) -> tables.Stored:
+def uploaded(db: Connection, source: str) -> TableRow:
     if not source.startswith("table:"):
         raise Refusal(f"There is no source called “{source}”. Choose one from the list.")
     if not (stored := tables.by_link(db, source.removeprefix("table:"))):

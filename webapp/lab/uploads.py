@@ -14,7 +14,7 @@ from webapp.drawing.charts import tick
 from webapp.drawing.numbers import counted
 from webapp.drawing.words import clipped
 from webapp.lab import reading_form
-from webapp.lab.importing import MOST_COLUMNS, Unread, import_table, reading_of
+from webapp.lab.importing import MOST_COLUMNS, READING, Unread, blank_entry, import_table
 from webapp.lab.reader.choices import Choices
 from webapp.lab.reader.limits import LIMITS
 from webapp.lab.reader.reading import Reading
@@ -26,6 +26,7 @@ from webapp.spreadsheets.limits import MAX_BYTES
 from webapp.storage import snapshots, tables
 from webapp.storage.games import Game
 from webapp.storage.people import holds
+from webapp.storage.schema import TableRow
 from webapp.web import csrf, quotas
 from webapp.web.caller import current_person
 from webapp.web.database import store
@@ -39,6 +40,7 @@ blueprint = Blueprint("tables", __name__, url_prefix="/tables")
 
 MOST_PASTED = 2_000_000  # bytes
 SHOWN_ROUNDS, SHOWN_EXPERTS = 5, 12
+NO_FILE = "This table was stored without its file. To change how it is read, send the file again."
 TOO_LARGE = (
     f"That is too large. A file may be up to {MAX_BYTES // 10**6} MB, "
     f"and pasted text up to {MOST_PASTED // 10**6} MB."
@@ -53,8 +55,7 @@ def index(complaint: Exception | None = None, pasted: str = "", title: str = "")
         complaint=complaint,
         pasted=pasted,
         title=title,
-        limits=LIMITS,
-        allowance=tables.PER_BROWSER,
+        limits=f"{LIMITS} {tables.ALLOWANCE}",
         most={"file": MAX_BYTES, "text": MOST_PASTED, "complaint": TOO_LARGE},
     )
 
@@ -64,28 +65,21 @@ def index(complaint: Exception | None = None, pasted: str = "", title: str = "")
 def upload() -> ResponseReturnValue:
     pasted = title = ""
     try:
-        pasted, title = read_form()
+        request.max_content_length = MAX_BYTES + MOST_PASTED + MAX_BODY
+        request.max_form_memory_size = MOST_PASTED
+        pasted, title = request.form.get("text", ""), request.form.get("title", "")
         csrf.protect()
         sent = file_or(pasted)
         name = clipped(title.strip() or sent.filename or "Pasted table", 80)
-        stored = tables.Stored(current_person(), name, 0, 0, 0)
+        stored = blank_entry(current_person(), name)
         import_table(store(), stored, Choices(), sent, "anyway" in request.form)
-    except (Refusal, TooManyRequests) as refusal:
-        status = 422 if isinstance(refusal, Refusal) else 429
+    except (Refusal, TooManyRequests, RequestEntityTooLarge) as error:
+        status = 429 if isinstance(error, TooManyRequests) else 422
+        refusal = Refusal(TOO_LARGE) if isinstance(error, RequestEntityTooLarge) else error
         if from_htmx():
             return render_template("lab/complaint.html", complaint=refusal), status
         return index(refusal, pasted, title), status
     return go_to(url_for(".show", token=stored.link))
-
-
-def read_form() -> tuple[str, str]:
-    """The pasted text and the title."""
-    request.max_content_length = MAX_BYTES + MOST_PASTED + MAX_BODY
-    request.max_form_memory_size = MOST_PASTED
-    try:
-        return request.form.get("text", ""), request.form.get("title", "")
-    except RequestEntityTooLarge:
-        raise Refusal(TOO_LARGE) from None
 
 
 def file_or(pasted: str) -> FileStorage:
@@ -97,11 +91,11 @@ def file_or(pasted: str) -> FileStorage:
     return file or FileStorage(io.BytesIO(pasted.encode("utf-8-sig")))
 
 
-def stored_table(db: Connection, token: str) -> tables.Stored:
+def stored_table(db: Connection, token: str) -> TableRow:
     return tables.by_link(db, token) or abort(404, tables.GONE)
 
 
-def own_table(token: str) -> tables.Stored:
+def own_table(token: str) -> TableRow:
     stored = store().fetch(stored_table, token)
     if not store().fetch(holds, current_device(), stored.player):
         abort(403, "Only the browser that sent a table can change or delete it.")
@@ -112,35 +106,31 @@ def own_table(token: str) -> tables.Stored:
 def show(token: str, tried: Reading | None = None) -> str:
     """A table's page. `tried` is a reading that gave no table, shown in place of the stored one."""
     with store().read() as db:
-        stored = stored_table(db, token)
+        stored, who = stored_table(db, token), staff.current(db)
         owned = holds(db, current_device(), stored.player)
-        # The file may hold more than was played, so only its sender sees its columns.
-        reading = (tried or reading_of(db, stored)) if owned else None
-        outline = tables.outline(db, stored)
         rounds = rounds_shown(db, stored) if stored.rounds and not tried else []
-        who = staff.current(db)
-        open_rooms = who.rooms(db) if who.highest else None
+        rooms = {room.code: room.code for room in who.rooms(db)} if who.highest else {}
     return page_or_block(
         "lab/table.html",
-        "table",
+        "main",
         stored=stored,
-        has_key=who.has_key,
-        outline=outline,
-        reading=reading,
+        # The file may hold more than was played, so only its sender sees its columns.
+        reading=owned and stored.reading and (tried or READING.validate_json(stored.reading)),
         form=reading_form,
         rounds=rounds,
         owned=owned,
+        no_file=NO_FILE,
         most={
             "experts": MOST_EXPERTS,
             "rounds": MOST_ROUNDS,
             "columns": MOST_COLUMNS,
             "shown": SHOWN_EXPERTS,
         },
-        rooms=open_rooms,
+        rooms=rooms | {"": "A new room"} if who.has_key else rooms,
     )
 
 
-def rounds_shown(db: Connection, stored: tables.Stored) -> list[list[str]]:
+def rounds_shown(db: Connection, stored: TableRow) -> list[list[str]]:
     """The first rounds and the last, where a cut-off file would show: a label, then the cells."""
     rows: list[list[str]] = []
     for index in sorted({*range(stored.rounds)[:SHOWN_ROUNDS], stored.rounds - 1}):
@@ -158,10 +148,10 @@ def rounds_shown(db: Connection, stored: tables.Stored) -> list[list[str]]:
 @blueprint.post("/<token>")
 def correct(token: str) -> ResponseReturnValue:
     stored, then = own_table(token), request.form.get("then")
-    if not (reading := store().fetch(reading_of, stored)):
-        raise Refusal("This table was stored without its file. Send the file again.")
+    if not stored.reading:
+        raise Refusal(NO_FILE)
     choices = Choices() if then == "propose" else reading_form.choices_sent()
-    if choices != reading.choices or not stored.rounds:
+    if choices != READING.validate_json(stored.reading).choices or not stored.rounds:
         try:
             import_table(store(), stored, choices, None)
         except Unread as unread:

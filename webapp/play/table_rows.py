@@ -36,7 +36,7 @@ def rows_to_play(token: str, asked: RowsAsked, length: int) -> tuple[Setup, snap
             )
         if stored.experts < LIMITS["experts"].low:
             raise Refusal("A game needs two experts to choose between.")
-        outline = tables.outline(db, stored)
+        outline = stored.outline
         table = tables.window(db, stored, asked.first - 1, length)
     # By content, so that a room is not dealt the same rows from a second upload.
     origin = hashlib.sha256(repr((stored.rounds, outline.totals)).encode()).hexdigest()

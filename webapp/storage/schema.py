@@ -645,14 +645,14 @@ class TableRow(NamedTuple):
     token: Key[str]
     player: str
     title: str
-    rounds: int
+    rounds: int  # none while a question about the file is open
     experts: int
     size: int
     created: float
     whole: bool
     outline: TableOutline
     link: str
-    reading: str | None  # JSON, which the lab reads
+    reading: str | None  # JSON, which the lab reads. None before 0.3.0, which kept no file
 
 
 tables = table_of(

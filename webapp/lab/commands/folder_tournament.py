@@ -16,8 +16,8 @@ from game import Refusal, Result, duel
 from game.adversaries import ADVERSARIES
 from game.experiments import Match
 from webapp.entrants import NoEntrant, learners_in, own_lines
-from webapp.lab.commands.hand_ins import StudentFile
-from webapp.terminal import progress_bar
+from webapp.lab.commands.hand_ins import files_in, may_play
+from webapp.terminal import echo, progress_bar
 
 loaded = cache(learners_in)  # in a worker, which only ever sees one file
 
@@ -54,12 +54,12 @@ def one_match(file: Path, index: int, adversary: str, game: dict[str, Any]) -> R
     return duel(loaded(file)[index], adversary, **game).result
 
 
-def rows_of(file: StudentFile, seconds: float, game: dict[str, Any]) -> list[list[Match]]:
+def rows_of(file: Path, name: str, seconds: float, game: dict[str, Any]) -> list[list[Match]]:
     with ProcessPool(1, initializer=quieten, context=multiprocessing.get_context("spawn")) as pool:
 
         def answer(*work: object) -> tuple[Any, str | None]:
             try:
-                return pool.schedule(guarded, [file.path, *work], timeout=seconds).result(), None
+                return pool.schedule(guarded, [file, *work], timeout=seconds).result(), None
             except TimeoutError:
                 return None, f"It passed the time limit of {seconds:g} s."
             except ProcessExpired:
@@ -71,23 +71,35 @@ def rows_of(file: StudentFile, seconds: float, game: dict[str, Any]) -> list[lis
         return [
             [
                 Match(
-                    f"{file.name}: {title}" if titles and titles[1:] else file.name,
+                    f"{name}: {title}" if titles and titles[1:] else name,
                     script.title,
-                    *((None, fault) if fault else answer(one_match, index, name, game)),
+                    *((None, fault) if fault else answer(one_match, index, script.name, game)),
                 )
-                for name, script in ADVERSARIES.items()
+                for script in ADVERSARIES.values()
             ]
             for index, title in enumerate([""] if fault else titles)
         ]
 
 
-def play_files(
-    files: list[StudentFile], seconds: float, game: dict[str, Any]
-) -> dict[StudentFile, list[list[Match]]]:
-    def of_file(file: StudentFile) -> list[list[Match]]:
-        rows = rows_of(file, seconds, game) if file.may_play else []
+def rows_of_folder(folder: Path, seconds: float, game: dict[str, Any]) -> list[list[Match]]:
+    """Play every file that may have a learner, and name those whose hand-in has none."""
+    root = folder.resolve()
+    names = {
+        file: file.relative_to(root).with_suffix("").as_posix() for file in sorted(files_in(root))
+    }
+
+    def of_file(file: Path) -> list[list[Match]]:
+        rows = rows_of(file, names[file], seconds, game) if may_play(file) else []
         bar.update(1)
         return rows
 
-    with progress_bar(len(files)) as bar, ThreadPoolExecutor(os.cpu_count()) as threads:
-        return dict(zip(files, threads.map(of_file, files), strict=True))
+    with progress_bar(len(names)) as bar, ThreadPoolExecutor(os.cpu_count()) as threads:
+        played = dict(zip(names, threads.map(of_file, names), strict=True))
+    entered = {above for file in names if played[file] for above in (file, *file.parents)}
+    if not entered:
+        raise Refusal(f"No file in {folder} defines a subclass of game.Chooser or game.Voter.")
+    if idle := [
+        names[file] for file in names if root / file.relative_to(root).parts[0] not in entered
+    ]:
+        echo(f"These files define no learner: {', '.join(idle)}.\n")
+    return [row for rows in played.values() for row in rows]

@@ -5,41 +5,12 @@ import os
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
-
-from game import Refusal
 
 # One of these marks an environment of venv, virtualenv, uv or conda, whatever it is called.
 ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta", "bin/activate", "Scripts/activate")
 # Its files are in these. The rest is the student's, who may have run `python -m venv .`.
 ENVIRONMENT_FOLDERS = {"bin", "scripts", "lib", "lib64", "library", "include", "share", "tools"}
 PACKAGE_FOLDERS = {"site-packages", "dist-packages", "node_modules"}
-
-
-class StudentFile(NamedTuple):
-    path: Path  # absolute
-    name: str  # its path in the folder, with no ending
-    may_play: bool  # it defines a subclass, or has a fault that only running it will report
-    is_imported: bool  # by a file beside or above it, so it need not have a learner
-
-
-def hand_ins(folder: Path) -> list[StudentFile]:
-    root = folder.resolve()
-    parsed = {path: nodes_in(path) for path in sorted(files_in(root))}
-    if not parsed:
-        raise Refusal(f"{folder} holds no Python files.")
-    imported: dict[Path, set[str]] = {}  # by folder
-    for path, nodes in parsed.items():
-        imported.setdefault(path.parent, set()).update(names_imported(nodes or []))
-    return [
-        StudentFile(
-            path,
-            path.relative_to(root).with_suffix("").as_posix(),
-            nodes is None or any(isinstance(n, ast.ClassDef) and n.bases for n in nodes),
-            any(path.stem in imported.get(above, ()) for above in path.parents),
-        )
-        for path, nodes in parsed.items()
-    ]
 
 
 def files_in(root: Path) -> Iterator[Path]:
@@ -57,18 +28,11 @@ def is_hidden(name: str) -> bool:
     return name.startswith((".", "__"))
 
 
-def nodes_in(path: Path) -> list[ast.AST] | None:
-    """The nodes of the file's syntax tree, or None if it cannot be read as Python."""
+def may_play(path: Path) -> bool:
+    """Whether the file defines a subclass, or has a fault that only running it will report."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            return list(ast.walk(ast.parse(path.read_bytes())))
+            nodes = ast.walk(ast.parse(path.read_bytes()))
     except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
-
-
-def names_imported(nodes: list[ast.AST]) -> Iterator[str]:
-    for node in nodes:
-        if isinstance(node, ast.alias):
-            yield from node.name.split(".")
-        elif isinstance(node, ast.ImportFrom) and node.module:
-            yield from node.module.split(".")
+        return True
+    return any(isinstance(node, ast.ClassDef) and node.bases for node in nodes)

@@ -11,8 +11,7 @@ from game.adversaries import ADVERSARIES
 from game.experiments import Match
 from webapp.entrants import learners_in, running
 from webapp.lab import figures
-from webapp.lab.commands.folder_tournament import play_files
-from webapp.lab.commands.hand_ins import hand_ins
+from webapp.lab.commands.folder_tournament import rows_of_folder
 from webapp.lab.settings import LINE_UP
 from webapp.lab.views.tournament import reasons_in
 from webapp.terminal import echo, explained, progress_bar
@@ -29,16 +28,15 @@ def hold_tournament(
     if chart.resolve() == file.resolve():
         raise Refusal("The chart would overwrite your file. Give another --chart.")
     built_in = [make_learner(kind.name, epsilon) for kind in LINE_UP]
-    game["points"] = figures.POINTS
-    rounds, experts = game["rounds"], game["experts"]
-    own = (
-        rows_of_folder(file, seconds, game) if file.is_dir() else rows_of_file(file.resolve(), game)
-    )
+    game["points"], is_class = figures.POINTS, file.is_dir()
+    own = rows_of_folder(file, seconds, game) if is_class else rows_of_file(file.resolve(), game)
+    own.sort(key=lambda row: (-len(regrets_in(row)), sum(regrets_in(row))))  # most matches first
     with progress_bar(len(built_in) * len(ADVERSARIES)) as bar:
         others = tournament(built_in, **game, progress=lambda _: bar.update(1))
+    rounds, experts = game["rounds"], game["experts"]
     echo(f"Final regret after {rounds:,} rounds with {experts} experts (lower is better)\n")
-    echo("\n".join(table([*own, *others], len(own), with_means=file.is_dir())))
-    drawn = chart_of(own[: len(OWN_COLOURS)] if file.is_dir() else own, others, rounds)
+    echo("\n".join(table(own, others)))
+    drawn = chart_of(own[: len(OWN_COLOURS)] if is_class else own, others, rounds)
     with explained(chart):
         chart.write_text(drawn, encoding="utf-8")
     echo(f"\nThe chart is in {chart}")
@@ -54,40 +52,26 @@ def rows_of_file(file: Path, game: dict[str, Any]) -> list[list[Match]]:
     return rows
 
 
-def rows_of_folder(folder: Path, seconds: float, game: dict[str, Any]) -> list[list[Match]]:
-    """Play every file. The best come first, and those that missed more matches come later."""
-    played = play_files(hand_ins(folder), seconds, game)
-    if idle := [file.name for file, rows in played.items() if not (rows or file.is_imported)]:
-        echo(f"These files define no learner: {', '.join(idle)}.\n")
-    if not (rows := [row for each in played.values() for row in each]):
-        raise Refusal(f"No file in {folder} defines a subclass of game.Chooser or game.Voter.")
-    return sorted(rows, key=lambda row: (-len(regrets_in(row)), sum(regrets_in(row))))
-
-
 def regrets_in(row: list[Match]) -> list[float]:
     return [match.result.regret for match in row if match.result]
 
 
-def table(rows: list[list[Match]], own: int, with_means: bool) -> Iterator[str]:
-    """The lines to print. The first `own` rows are the student's."""
-    cells = [["", *(match.adversary for match in rows[0]), "Mean"]]
-    for index, row in enumerate(rows):
+def table(own: list[list[Match]], others: list[list[Match]]) -> Iterator[str]:
+    cells = [["", *(match.adversary for match in own[0]), "Mean"]]
+    for index, row in enumerate(own + others):
         regrets = (f"{match.result.regret:z,.1f}" if match.result else "-" for match in row)
         mean = f"{fmean(regrets_in(row)):z,.1f}" if all(match.result for match in row) else "-"
-        cells.append([f"{'*' if index < own else ' '} {row[0].learner}", *regrets, mean])
-    if not with_means:
-        cells = [line[:-1] for line in cells]
+        cells.append([f"{'*' if index < len(own) else ' '} {row[0].learner}", *regrets, mean])
     first, *widths = (max(map(len, column)) for column in zip(*cells, strict=True))
     for name, *numbers in cells:
         yield "  ".join([name.ljust(first), *map(str.rjust, numbers, widths)])
     yield "\nA * marks your learners. A dash marks a match that could not be played."
-    for row in rows[:own]:
+    for row in own:
         for reason in dict.fromkeys(match.reason for match in row if match.reason):
             against = [match.adversary for match in row if match.reason == reason]
             where = "Every match" if len(against) == len(row) else ", ".join(against)
-            who = f"{row[0].learner}. " if with_means else ""
-            yield f"- {who}{where}: {reason}"
-    yield from (f"- {reason}" for reason in reasons_in(rows[own:]))
+            yield f"- {row[0].learner}. {where}: {reason}"
+    yield from (f"- {reason}" for reason in reasons_in(others))
 
 
 def chart_of(own: list[list[Match]], built_in: list[list[Match]], rounds: int) -> str:

@@ -56,7 +56,9 @@ def sections(lab: Experiment) -> list[Section]:
         f"play every match, none has a better worst case than {safest.title}, "
         f"with {in_units(np.nanmin(worst))}."
     )
-    return [Section("The tournament", sentence, notes=reasons, rows=rows, league=league)]
+    notes = ["Each column’s lowest regret is bold. Choose a number to watch that match."]
+    notes += [f"({number}) {reason}" for number, reason in enumerate(reasons, 1)]
+    return [Section("The tournament", sentence, notes=notes, rows=rows, league=league)]
 
 
 def reasons_in(matches: list[list[Match]]) -> list[str]:
