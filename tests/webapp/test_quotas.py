@@ -3,7 +3,6 @@
 import re
 
 import pytest
-from cachetools import TTLCache
 
 from tests.support import Visitor
 from webapp.people import browser
@@ -12,7 +11,7 @@ from webapp.web import quotas
 
 @pytest.fixture(autouse=True)
 def small_quotas(monkeypatch):
-    monkeypatch.setattr(quotas, "_spent", TTLCache(100, quotas.DAY))
+    quotas.spent_by.cache_clear()
     monkeypatch.setattr(quotas, "UPLOADS", quotas.UPLOADS._replace(browser=7000, address=11_000))
     monkeypatch.setattr(quotas, "MOVES", quotas.MOVES._replace(browser=10_000, address=15_000))
 

@@ -29,31 +29,29 @@ class Hint(NamedTuple):
 
 def hint(game: Game, moment: NamedPosition) -> Hint:
     actions.check_current(game, moment)
-    claim = game.setup.claim
+    venue, claim, arrived = venue_of(game), game.setup.claim, current_arrival()
     if not has_hints(game.setup):
         raise Refusal("This level has no par, and so no hints.")
-    with store().read() as db:
-        if not venue_of(game).allows_hints(db, game):
-            raise Refusal("Hints are switched off here.")
-        position = actions.current_position(db, game)
-        history = games.rounds_of(db, game)
-    solution = None if claim else solved(solve, game.setup, position, history)
-    if not claim and (solution is None or solution.move is None):
-        raise Refusal("Nothing more can be forced from here.")
-    arrived = current_arrival()
+    if not store().fetch(venue.allows_hints, game):
+        raise Refusal("Hints are switched off here.")
+    found = Hint(None, claim.hint) if claim else best_move(game)
 
     def commit(db: Connection) -> None:
-        venue_of(game).admit(db, game, arrived)
+        venue.admit(db, game, arrived)
         games.count_hint(db, game)
 
     store().write(commit)
-    if claim:
-        return Hint(None, claim.hint)
-    assert solution and solution.move
-    referee = actions.referee_of(game)
-    latest, after = referee.play(position, solution.move, actions.chance, history)
-    words = explained(game.setup, solution.move, position, latest, after)
-    return Hint(solution.move, f"Hint: {words}")
+    return found
+
+
+def best_move(game: Game) -> Hint:
+    with store().read() as db:
+        position, history = actions.current_position(db, game), games.rounds_of(db, game)
+    solution = solved(solve, game.setup, position, history)
+    if not (move := solution and solution.move):
+        raise Refusal("Nothing more can be forced from here.")
+    played = actions.referee_of(game).play(position, move, actions.chance, history)
+    return Hint(move, f"Hint: {explained(game.setup, move, position, *played)}")
 
 
 def explained(setup: Setup, move: Move, before: Position, latest: Round, after: Position) -> str:

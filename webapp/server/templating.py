@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Mapping, MutableMapping
 from contextlib import suppress
-from functools import cache
 from typing import Any
 
 from flask import Flask
@@ -87,29 +86,26 @@ def shared(templates: Environment, name: str) -> TemplateModule:
 
 def install(app: Flask) -> None:
     """Give the application's templates their filters, functions and shared macros."""
-
-    @cache
-    def macros_of(board: str) -> TemplateModule:
-        return app.jinja_env.get_template(f"boards/{board}.html").module
+    templates = app.jinja_env
 
     def board_macros(view: SeatView) -> TemplateModule:
-        return macros_of(view.setup.board)
+        return templates.get_template(f"boards/{view.setup.board}.html").module
 
-    app.jinja_env.bytecode_cache = CompiledTemplates()  # or a first move waits on compiling
-    app.jinja_env.add_extension(WithoutIndentation)
-    app.jinja_env.undefined = StrictUndefined
-    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    app.jinja_env.globals.update(presenter_for=presenter_for, new_token=new_token, Rank=Rank)
-    app.jinja_env.globals.update(
+    templates.bytecode_cache = CompiledTemplates()  # or a first move waits on compiling
+    templates.add_extension(WithoutIndentation)
+    templates.undefined = StrictUndefined
+    templates.trim_blocks = templates.lstrip_blocks = True
+    templates.globals.update(presenter_for=presenter_for, new_token=new_token, Rank=Rank)
+    templates.globals.update(
         deadlines=deadlines,
         Terms=deadlines.Terms,
         out_of=out_of,
         version_of=version_of,
         page_size=PAGE,
     )
-    app.jinja_env.globals.update(person_digest=person_digest, board_macros=board_macros)
-    app.jinja_env.tests["difference_of"] = numbers.is_difference_of
-    app.jinja_env.filters.update(
+    templates.globals.update(person_digest=person_digest, board_macros=board_macros)
+    templates.tests["difference_of"] = numbers.is_difference_of
+    templates.filters.update(
         attributes=attributes,
         numbered=enumerate,
         capitalised=words.capitalised,
@@ -127,6 +123,6 @@ def install(app: Flask) -> None:
         worked_out=notation.worked_out,
     )
     for name in EVERYWHERE:
-        members = vars(shared(app.jinja_env, name)).values()
-        app.jinja_env.globals.update({m.name: m for m in members if isinstance(m, Macro)})
-    app.jinja_env.globals["panels"] = shared(app.jinja_env, "play/panels.html")
+        members = vars(shared(templates, name)).values()
+        templates.globals.update({m.name: m for m in members if isinstance(m, Macro)})
+    templates.globals["panels"] = shared(templates, "play/panels.html")

@@ -24,12 +24,13 @@ from webapp.web.parsing import parsed
 PAGE = 50  # rows of a long list
 
 
-class Paging(BaseModel):
+class Asked(BaseModel):
     page: int = Field(1, ge=1, le=1000)
+    round: int | None = None
 
 
 def page_asked_for() -> int:
-    return parsed(Paging, request.args.to_dict()).page
+    return parsed(Asked, request.args.to_dict()).page
 
 
 def page_or_block(template: str, block: str, /, **context: object) -> str:
@@ -63,7 +64,7 @@ def from_htmx() -> bool:
 
 def is_brief() -> bool:
     """Whether the page has said that its sidebar is out of view: see static/js/omitted.js."""
-    return "brief" in (request.form if request.method == "POST" else request.args)
+    return "brief" in request.values
 
 
 def own_address(given: str) -> str | None:
@@ -71,13 +72,9 @@ def own_address(given: str) -> str | None:
     return given if re.fullmatch(r"/(?![/\\])[^\x00-\x20\x7f]*", given) else None
 
 
-class Scrubber(BaseModel):
-    round: int | None = None
-
-
 def round_asked_for(last: int) -> int:
     """Where the page's scrubber stands. It starts at the end."""
-    at = parsed(Scrubber, request.args.to_dict()).round
+    at = parsed(Asked, request.args.to_dict()).round
     if at is not None and not 0 <= at <= last:
         raise Refusal(f"Choose a round from 0 to {last:,}.")
     return last if at is None else at

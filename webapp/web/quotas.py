@@ -4,10 +4,11 @@ Anyone can get a new cookie, so an address has a quota too. A campus shares one 
 writes have a quota apart from moves, and using it up stops nobody's game.
 """
 
-import threading
+from collections import Counter
+from threading import Lock
 from typing import NamedTuple
 
-from cachetools import TTLCache
+from cachetools import TTLCache, cached
 from flask import abort
 
 from game.records import Setup
@@ -28,9 +29,11 @@ class Quota(NamedTuple):
 MOVES = Quota("moves", 100 * MEGABYTE, 500 * MEGABYTE, 20 * MEGABYTE)
 UPLOADS = Quota("tables and copies of games", 150 * MEGABYTE, 200 * MEGABYTE, 5 * MEGABYTE)
 
-# A list, because setting a key again would begin its day again.
-_spent = TTLCache[tuple[str, str], list[int]](maxsize=200_000, ttl=DAY)
-_lock = threading.Lock()
+
+@cached(TTLCache(200_000, DAY), lock=Lock())
+def spent_by(name: str) -> Counter[Quota]:
+    """The bytes that a browser or an address has stored, in the day since its first write."""
+    return Counter()
 
 
 def size_of_rounds(setup: Setup, rounds: int = 1) -> int:
@@ -39,32 +42,22 @@ def size_of_rounds(setup: Setup, rounds: int = 1) -> int:
 
 
 def charge_moves(size: int, *, in_class: bool = False, player: str = "") -> None:
-    """Count moves against the quotas.
-
-    A class's address has none: its instructor can remove anyone.
-    """
-    _charge(MOVES, size, by_address=not in_class, player=player)
+    """Count moves. A class's address has no quota, because its instructor can remove anyone."""
+    _charge(MOVES, size, player, in_class)
 
 
 def charge_upload(size: int) -> None:
-    _charge(UPLOADS, size, by_address=True)
+    _charge(UPLOADS, size)
 
 
-def _charge(quota: Quota, size: int, *, by_address: bool, player: str = "") -> None:
-    limits = {"browser": (player or current_device(), quota.browser)}
-    if by_address:
-        crowded = space.size_now(store()) > space.CROWDED
-        limits["network"] = origin(), quota.when_crowded if crowded else quota.address
-    with _lock:
-        accounts = []
-        for who, (name, limit) in limits.items():
-            account = _spent.setdefault((quota.what, name), [0])
-            accounts.append(account)
-            if account[0] + size > limit:
-                abort(
-                    429,
-                    f"This {who} may store {limit // MEGABYTE} MB of {quota.what} in a day, "
-                    "and that would be more. Please try again tomorrow.",
-                )
-        for account in accounts:
-            account[0] += size
+def _charge(quota: Quota, size: int, player: str = "", in_class: bool = False) -> None:
+    accounts = [("browser", spent_by(player or current_device()), quota.browser)]
+    if not in_class:
+        limit = quota.when_crowded if space.size_now(store()) > space.CROWDED else quota.address
+        accounts.append(("network", spent_by(origin()), limit))
+    for who, spent, limit in accounts:
+        if spent[quota] + size > limit:
+            allowed = f"This {who} may store {limit // MEGABYTE} MB of {quota.what} in a day"
+            abort(429, f"{allowed}, and that would be more. Please try again tomorrow.")
+    for _, spent, _ in accounts:
+        spent[quota] += size

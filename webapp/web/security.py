@@ -24,9 +24,9 @@ def policy(framers: Sequence[str] = (), *, posts_out: bool = False) -> str:
 HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
-    "Content-Security-Policy": policy(),
     "Cache-Control": "no-store",  # so that Back shows the present
 }
+PAGE_HEADERS = HEADERS | {"Content-Security-Policy": policy()}
 
 
 class Cookies(SecureCookieSessionInterface):
@@ -60,6 +60,7 @@ def install(app: Flask, secret: str) -> None:
 
     @app.after_request
     def add_headers(response: Response) -> Response:
-        for name, value in HEADERS.items():
+        # A part that a script swaps in obeys its page's policy, so its own would be wasted bytes.
+        for name, value in (HEADERS if "HX-Request" in request.headers else PAGE_HEADERS).items():
             response.headers.setdefault(name, value)
         return response
