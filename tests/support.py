@@ -9,6 +9,8 @@ import sys
 import time
 from pathlib import Path
 
+import sqlalchemy as sa
+
 CHECKOUT = Path(__file__).resolve().parent.parent
 KEY = "a-key-for-the-tests"
 HTMX = {"HX-Request": "true"}
@@ -104,3 +106,7 @@ def bytes_on_disk(store):
     files = list(map(str, path.parent.glob(f"{path.name}*")))
     show = "import sys; [sys.stdout.buffer.write(open(each, 'rb').read()) for each in sys.argv[1:]]"
     return subprocess.check_output([sys.executable, "-c", show, *files])
+
+
+def rows_in(db, table, **columns):
+    return db.scalar(sa.select(sa.func.count()).select_from(table).filter_by(**columns))

@@ -7,6 +7,7 @@ from webapp.people.browser import current_device
 from webapp.play.scoring import is_starred, stars_of
 from webapp.play.venues import Rerun
 from webapp.storage import games
+from webapp.storage.rows import On
 from webapp.study.story import progress
 from webapp.study.story.chapters import FIRST
 from webapp.web.database import store
@@ -29,7 +30,7 @@ def latest_shelf(player: str) -> Shelf:
     """The shelf to show open: that of the player's latest game, or else the first."""
     with store().read() as db:
         played = {
-            game.level for game in games.matching(db, games.on(player), venue="solo", limit=1)
+            game.level for game in games.matching(db, player=On(player), venue="solo", limit=1)
         }
     holding = (shelf for shelf in SHELVES if any(level.slug in played for level in shelf.levels))
     return next(holding, SHELVES[0])

@@ -12,7 +12,7 @@ from game.levels import LEVELS
 from tests import furnishing
 from tests.classroom import Instructor
 from tests.homework import Homework
-from tests.support import KEY
+from tests.support import KEY, rows_in
 from webapp.lab.importing import blank_entry
 from webapp.lab.reader.steps import read_table
 from webapp.server.app import create_app
@@ -37,7 +37,7 @@ def teacher(store):
 
 def held(store, names=BULK):
     with store.read() as db:
-        return sum(schema.count(db, schema.metadata.tables[name]) for name in names)
+        return sum(rows_in(db, schema.metadata.tables[name]) for name in names)
 
 
 def watch_writes(store, teacher=None, pages=()):

@@ -22,7 +22,7 @@ from tests.exercises import Work
 from tests.forms import submit
 from tests.homework import Homework, Pupil
 from tests.remote import Program
-from tests.support import HTMX, KEY, Visitor
+from tests.support import HTMX, KEY, Visitor, rows_in
 from webapp.exercises.puzzles import ready_text
 from webapp.people.progress import reach
 from webapp.people.staff import offer_pairing
@@ -185,7 +185,7 @@ def assert_leaves_nothing(store, delete):
 def test_every_table_has_rows_and_every_deletion_is_tried(furnished, store):
     """A new table or a new route that deletes must be added above."""
     with store.read() as db:
-        assert [name for name, t in schema.metadata.tables.items() if not schema.count(db, t)] == []
+        assert [name for name, t in schema.metadata.tables.items() if not rows_in(db, t)] == []
     rules = furnished.teacher.app.url_map.iter_rules()
     untried = {rule.endpoint for rule in rules if "delete" in rule.rule} - DELETIONS.keys()
     assert untried == {"courses.delete_attendance"}  # no other row can name what that deletes

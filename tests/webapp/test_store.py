@@ -9,7 +9,7 @@ import pytest
 import sqlalchemy as sa
 
 from game import Refusal
-from tests.support import bytes_on_disk, eventually
+from tests.support import bytes_on_disk, eventually, rows_in
 from webapp.server import app  # noqa: F401 - it imports every module that declares a table
 from webapp.storage import Store, schema
 from webapp.storage.writer import announce
@@ -140,11 +140,11 @@ def on_disk(store, text):
 def test_a_delete_during_a_long_read_stops_no_write_and_leaves_the_files_after_it(store):
     store.write(adding("a-name-to-erase"))
     with ThreadPoolExecutor(1) as pool, somebody_reading(store) as db:
-        assert schema.count(db, schema.secrets) == 1
+        assert rows_in(db, schema.secrets) == 1
         erased = pool.submit(store.erase, lambda db: db.execute(schema.secrets.delete()))
         erased.result(timeout=20)  # a checkpoint that waited for the read would take 30 s
         store.write(adding("a move"))
-        assert schema.count(db, schema.secrets, name="a-name-to-erase") == 1
+        assert rows_in(db, schema.secrets, name="a-name-to-erase") == 1
     eventually(lambda: not on_disk(store, "a-name-to-erase"))
     assert names(store) == {"a move"}
 
@@ -186,7 +186,7 @@ def test_the_log_cannot_be_both_restarted_and_copied_while_a_checkpoint_runs(sto
 def test_a_delete_that_a_read_held_up_leaves_the_files_although_writes_go_on(store):
     store.write(lambda db: [adding(f"a-name-to-erase {number}")(db) for number in range(20)])
     with somebody_reading(store) as db:
-        schema.count(db, schema.secrets)
+        rows_in(db, schema.secrets)
         store.erase(lambda db: db.execute(schema.secrets.delete()))
     store.write(adding("a move"))
     store.backend.scrub(threading.Lock())

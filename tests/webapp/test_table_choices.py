@@ -8,7 +8,7 @@ import pytest
 import sqlalchemy as sa
 
 from tests.lab import numbers, settled
-from tests.support import Visitor, words
+from tests.support import Visitor, rows_in, words
 from webapp.drawing.words import shortened
 from webapp.lab import every_round
 from webapp.storage import schema
@@ -68,7 +68,7 @@ def test_one_click_accepts_and_a_later_change_keeps_the_link(app, visitor):
     assert "with a cost of 4" in settled(visitor, source(table)).text
     with app.extensions["store"].read() as db:
         rows = sa.select(schema.tables.c.token).filter_by(link=table.rpartition("/")[2])
-        assert schema.count(db, schema.pieces, token=db.scalars(rows).one()) == 2
+        assert rows_in(db, schema.pieces, token=db.scalars(rows).one()) == 2
 
 
 def test_a_change_that_gives_no_table_loses_nothing(visitor):

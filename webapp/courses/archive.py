@@ -34,15 +34,13 @@ TOO_MUCH = "This course is too large to download as one file. Make a backup inst
 
 def records_of(course: str) -> dict[sa.Table, Condition]:
     s = schema
-    codes = sa.select(s.assignments.c.code).filter_by(course=course)
-    sheets = sa.select(s.sheets.c.id).where(s.sheets.c.assignment.in_(codes), ~s.sheets.c.preview)
-    members = sa.select(s.people.c.id).filter_by(course=course)
-    rooms = sa.select(s.rooms.c.code).filter_by(course=course)
+    codes = ASSIGNMENTS.keys(course=course)
+    sheets = homework.SHEETS.keys(assignment=codes, preview=False)
     played = (s.games.c.venue == homework.VENUE) & s.games.c.venue_id.in_(codes)
     return {
         s.courses: s.courses.c.id == course,
         s.people: s.people.c.course == course,
-        s.milestones: s.milestones.c.person.in_(members),
+        s.milestones: s.milestones.c.person.in_(PEOPLE.keys(course=course)),
         s.assignments: s.assignments.c.course == course,
         s.rubric_items: s.rubric_items.c.assignment.in_(codes),
         s.sheets: s.sheets.c.id.in_(sheets),
@@ -52,7 +50,7 @@ def records_of(course: str) -> dict[sa.Table, Condition]:
         s.games: played,
         s.rounds: s.rounds.c.game_id.in_(sa.select(s.games.c.id).where(played)),
         s.saved_lessons: s.saved_lessons.c.course == course,
-        s.lessons: s.lessons.c.room.in_(rooms),
+        s.lessons: s.lessons.c.room.in_(ROOMS.keys(course=course)),
     }
 
 

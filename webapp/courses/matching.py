@@ -12,7 +12,6 @@ from itertools import islice
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-import sqlalchemy as sa
 from sqlalchemy import Connection
 
 from webapp.people.names import key_of, searchable
@@ -155,9 +154,9 @@ def directory_of(db: Connection, course: str, *where: schema.Condition) -> Direc
         domains.append(urlsplit(platform.site).hostname or "")
         is_canvas = platform.issuer.endswith(".instructure.com")
         directory = Directory((f".{each.lower()}" for each in domains if each), is_canvas)
-    in_course = sa.select(schema.people.c.id).filter_by(course=course)
+    in_course = PEOPLE.keys(course=course)
     further = defaultdict(list)
-    for member_id, kind, value in IDENTIFIERS.all(db, schema.identifiers.c.person.in_(in_course)):
+    for member_id, kind, value in IDENTIFIERS.all(db, person=in_course):
         if kind in KINDS:
             further[member_id].append(key_for(kind, value))
     for member in PEOPLE.all(db, *where, course=course, role="student"):

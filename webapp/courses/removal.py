@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
 from webapp.storage import Store, games, homework, rooms, schema, tables
 from webapp.storage.attempts import ATTEMPTS
@@ -16,9 +16,8 @@ from webapp.storage.space import VISITORS_VENUES
 
 def own_work(db: Connection, member: Person) -> Iterator[object]:
     """Deletes what a student did alone, and then the person."""
-    theirs = schema.games.c.player == member.id, schema.games.c.venue.in_(VISITORS_VENUES)
-    yield from games.GAMES.delete_each(db, *theirs)
-    ATTEMPTS.delete(db, schema.attempts.c.venue.in_(VISITORS_VENUES), player=member.id)
+    yield from games.GAMES.delete_each(db, player=member.id, venue=VISITORS_VENUES)
+    ATTEMPTS.delete(db, player=member.id, venue=VISITORS_VENUES)
     MILESTONES.delete(db, person=member.id)
     PAIRINGS.delete(db, member=member.id)
     PEOPLE.delete(db, id=member.id)
@@ -41,8 +40,8 @@ def delete_student(db: Connection, member: Person) -> Iterator[object]:
 def delete_idle(db: Connection, course: str, most: int, **columns: str) -> int:
     """Deletes some who joined by a link and have done nothing. Returns how many."""
     ids = homework.idle_joiners(db, course, most, **columns)
-    SHEETS.delete(db, schema.sheets.c.member.in_(ids))
-    PEOPLE.delete(db, schema.people.c.id.in_(ids))
+    SHEETS.delete(db, member=ids)
+    PEOPLE.delete(db, id=ids)
     return len(ids)
 
 
@@ -76,9 +75,6 @@ def erase_course(store: Store, course: str) -> None:
         store.erase(homework.delete_assignment, assignment.code)
     while room := store.fetch(rooms.ROOMS.first, course=course):
         store.erase(rooms.delete_room, room.code)
-    has_tables = schema.people.c.id.in_(
-        schema.tables.select().with_only_columns(schema.tables.c.player)
-    )
-    for member in store.fetch(PEOPLE.all, has_tables, course=course):
+    for member in store.fetch(PEOPLE.all, id=select(schema.tables.c.player), course=course):
         erase_tables(store, member)
     store.erase(delete_people, course)

@@ -47,7 +47,9 @@ def tries_at(db: Connection, sheet: Sheet, part: Part) -> list[Try]:
     if isinstance(part, Challenge):
         return list(map(part.mark, games_at(db, sheet, part, over=True)))
     own = [
-        each for each in attempts.summaries(db, sheet_id=sheet.id) if each.exercise in part.names
+        each
+        for each in attempts.SUMMARIES.all(db, sheet_id=sheet.id)
+        if each.exercise in part.names
     ]
     return [
         found._replace(hints=each.hints)

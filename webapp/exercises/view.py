@@ -147,7 +147,7 @@ def ending_of(db: Connection, attempt: Attempt, problem: Problem, player: str) -
         at, may_show = attempt.answers[-1].question, venue_of(attempt).allows_hints(db, attempt)
         worked = [each for each in problem.questions[at : at + 1] if may_show and each.solution]
         return ExerciseEnding(attempt.misses, attempt.helped, failed=True, worked=worked)
-    hints = attempts.summaries(db, id=attempt.id)[0].hints
+    hints = attempts.SUMMARIES.all(db, id=attempt.id)[0].hints
     if puzzle is None:
         return ExerciseEnding(attempt.misses, attempt.helped, hints=hints, worked=problem.questions)
     lines, false, own = puzzle.proof, None, last_game(db, player, puzzle)

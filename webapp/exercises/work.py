@@ -19,6 +19,7 @@ from webapp.storage import attempts
 from webapp.storage.answers import Answer, Slip
 from webapp.storage.attempts import ATTEMPTS, Attempt
 from webapp.storage.errors import Stale
+from webapp.storage.rows import On
 from webapp.storage.space import VISITORS_VENUES
 from webapp.web import quotas
 from webapp.web.database import store
@@ -32,7 +33,7 @@ MOVED_ON = "This exercise has moved on since you saw it. Here it is as it stands
 
 
 def own_attempt(db: Connection, attempt_id: str, player: str) -> Attempt:
-    own = attempts.held(db, attempt_id, player)
+    own = ATTEMPTS.first(db, id=attempt_id, player=On(player))
     if own is None:
         attempt = attempts.by_id(db, attempt_id) or abort(404, NOT_YOURS)
         abort(go_to(venue_of(attempt).entrance(db, attempt) or abort(404, NOT_YOURS), 404))

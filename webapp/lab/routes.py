@@ -17,6 +17,7 @@ from webapp.lab.sources import game_title, summary_of
 from webapp.lab.views import LabReport
 from webapp.people.browser import current_device
 from webapp.storage import games, tables
+from webapp.storage.rows import On
 from webapp.web.database import store
 from webapp.web.downloads import attachment, csv_download
 from webapp.web.pages import page_or_block
@@ -86,7 +87,7 @@ def download(number: int, ending: str) -> ResponseReturnValue:
 
 def source_choices() -> dict[str, dict[str, str]]:
     with store().read() as db:
-        played = games.matching(db, games.on(current_device()), over=True, limit=RECENT_GAMES)
+        played = games.matching(db, player=On(current_device()), over=True, limit=RECENT_GAMES)
         uploaded = tables.of_player(db, current_device())
     return {
         "Adversaries": ADVERSARY_TITLES,

@@ -9,6 +9,7 @@ from webapp.people.progress import work_added
 from webapp.storage import homework, rooms, schema
 from webapp.storage.attempts import ATTEMPTS
 from webapp.storage.attendance import ATTENDANCE
+from webapp.storage.games import GAMES
 from webapp.storage.grades import HAND_INS, MARKS, OVERRIDES, RUBRIC_ITEMS, Mark
 from webapp.storage.homework import ANSWERS, SHEETS, Sheet, WrittenAnswer
 from webapp.storage.people import DEVICES, IDENTIFIERS, MILESTONES, PEOPLE, Identifier, Person
@@ -25,8 +26,7 @@ def merge(db: Connection, kept: Person, other_id: str) -> None:
     """
     for table in (schema.games, schema.attempts, schema.tables):
         db.execute(table.update().filter_by(player=other_id).values(player=kept.id))
-    in_story = schema.games.update().filter_by(player=kept.id, venue="path", entrant=other_id)
-    db.execute(in_story.values(entrant=kept.id))
+    GAMES.change(db, {"entrant": kept.id}, player=kept.id, venue="path", entrant=other_id)
     has_progress = keep_best(db, MILESTONES, kept.id, other_id, lambda each: -each.at)
     if other := PEOPLE.first(db, id=other_id):
         if other.course:
@@ -96,8 +96,7 @@ def merge_seat(db: Connection, kept: Person, seat: Student) -> None:
 
 def move_work(db: Connection, person: str, old: str, new: str, column: str) -> None:
     """Moves the games and attempts of a seat or a sheet, which attempts name in `column`."""
-    games = schema.games.update().filter_by(player=person, entrant=old)
-    db.execute(games.values(entrant=new))
+    GAMES.change(db, {"entrant": new}, player=person, entrant=old)
     ATTEMPTS.change(db, {column: new}, **{column: old})
 
 

@@ -18,6 +18,7 @@ from webapp.storage.backend import ANYTHING
 from webapp.storage.courses import PAIRINGS
 from webapp.storage.keys import new_token
 from webapp.storage.people import DEVICES, IDENTIFIERS, PEOPLE, Particulars, Person, Role
+from webapp.storage.rows import On
 from webapp.storage.writer import announce
 
 CODE_LENGTH, STAFF_CODE_LENGTH = 12, 24
@@ -80,7 +81,7 @@ def sign_in(db: Connection, device: str, student: Person, *, takes_visitor: bool
     gives up a guest's seat in any room where the student has one already. With `takes_visitor`,
     its work alone becomes theirs.
     """
-    held = next(iter(PEOPLE.all(db, people.on(device), course=student.course)), None)
+    held = PEOPLE.first(db, id=On(device), course=student.course)
     if held and held.id == student.id:
         return device
     if held:

@@ -22,6 +22,7 @@ from webapp.play.venues import venue_of
 from webapp.storage import games, snapshots
 from webapp.storage.errors import Stale
 from webapp.storage.games import Game
+from webapp.storage.rows import On
 from webapp.web import quotas
 from webapp.web.database import store
 from webapp.web.pages import go_to
@@ -51,7 +52,7 @@ def referee_of(game: Game) -> Referee:
 
 def own_game(db: Connection, game_id: str) -> Game:
     """This browser's game. Somebody else's solo game looks just like one that does not exist."""
-    own = games.held(db, game_id, current_device())
+    own = games.by_id(db, game_id, player=On(current_device()))
     if own is None:
         game = games.by_id(db, game_id) or abort(404, NOT_YOURS)
         abort(go_to(venue_of(game).entrance(db, game) or abort(404, NOT_YOURS), 404))

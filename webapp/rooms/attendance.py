@@ -77,7 +77,7 @@ def join(
         seat = seat._replace(id=new_token(), **as_member(db, code, member))
     rooms.STUDENTS.insert(db, seat)
     if not member:
-        people.insert(db, person._replace(seat=seat.id))
+        people.PEOPLE.insert(db, person._replace(seat=seat.id))
         people.add_device(db, device, person.id)
         seat = seat._replace(personal_code=person.code)
     if remote and not room.reached:

@@ -7,8 +7,6 @@ import sqlalchemy as sa
 
 from webapp.storage import schema
 from webapp.storage.answers import Slip
-from webapp.storage.people import DEVICE, held_by
-from webapp.storage.prepared import Prepared
 from webapp.storage.rows import Rows, fetch
 from webapp.storage.schema import Attempt, StoredPuzzle, attempts
 
@@ -35,9 +33,8 @@ HINTS = (
     .where(schema.games.c.attempt_id == attempts.c.id)
     .scalar_subquery()
 )
-_THIS = attempts.c.id == sa.bindparam("attempt")
-_HELD = Prepared(sa.select(attempts).where(_THIS, held_by(attempts.c.player, DEVICE)))
-_SUMMARIES = ATTEMPTS.query.with_only_columns(*attempts.c[Summary._fields[:-1]], HINTS)
+SUMMARIES = Rows(attempts, Summary, attempts.c.created.desc(), derived=[HINTS])
+_STUDENTS = sa.select(attempts.c.student_id)
 _SLIPS = sa.select(sa.func.sum(attempts.c.misses))
 _PROGRESS = ("answered", "misses", "over", "helped", "slips", "game_id", "answers")
 
@@ -46,31 +43,12 @@ def by_id(db: sa.Connection, attempt_id: str) -> Attempt | None:
     return ATTEMPTS.first(db, id=attempt_id)
 
 
-def held(db: sa.Connection, attempt_id: str, device: str) -> Attempt | None:
-    """The attempt, if the device may open it."""
-    rows = _HELD.rows(db, attempt=attempt_id, device=device)
-    return Attempt(*rows[0]) if rows else None
-
-
-def on(device: str) -> schema.Condition:
-    return held_by(attempts.c.player, device)
-
-
 def save(db: sa.Connection, attempt: Attempt) -> None:
     ATTEMPTS.change(db, {name: getattr(attempt, name) for name in _PROGRESS}, id=attempt.id)
 
 
-def summaries(
-    db: sa.Connection, /, *where: schema.Condition, most: int | None = None, **columns: object
-) -> list[Summary]:
-    """A summary of each matching attempt, newest first."""
-    query = _SUMMARIES.limit(most) if most else _SUMMARIES
-    return [Summary(*row) for row in fetch(db, query, *where, **columns)]
-
-
 def students_done(db: sa.Connection, venue: str, activity_id: str) -> set[str]:
-    query = sa.select(attempts.c.student_id).filter_by(venue=venue, venue_id=activity_id, over=True)
-    return set(db.scalars(query).all())
+    return {who for (who,) in fetch(db, _STUDENTS, venue=venue, venue_id=activity_id, over=True)}
 
 
 def slips_at(db: sa.Connection, attempt: Attempt) -> int:

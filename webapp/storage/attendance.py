@@ -5,6 +5,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from webapp.storage.homework import listed
+from webapp.storage.people import PEOPLE
 from webapp.storage.rooms import IS_GUEST, ROOMS, STUDENTS
 from webapp.storage.rows import Rows
 from webapp.storage.schema import Presence, attendance, people, rooms, students
@@ -59,5 +60,4 @@ def keep(db: sa.Connection, course: str, code: str) -> None:
 
 
 def forget(db: sa.Connection, course: str, code: str) -> None:
-    members = sa.select(people.c.id).filter_by(course=course)
-    ATTENDANCE.delete(db, attendance.c.person.in_(members), room=code)
+    ATTENDANCE.delete(db, person=PEOPLE.keys(course=course), room=code)

@@ -12,6 +12,7 @@ Value = TypeVar("Value")
 
 Key = Annotated[Value, "key"]  # a part of the primary key
 Unique = Annotated[Value, "unique"]
+Indexed = Annotated[Value, "indexed"]
 Big = Annotated[Value, "big"]  # an integer of 64 bits
 Shared = Annotated[Value, "shared"]  # JSON that many rows have alike, so it is parsed once
 Derived = Annotated[Value, "derived"]  # not a column
@@ -40,7 +41,7 @@ class Json(sa.TypeDecorator[Value]):
         return None if value is None else self.read(value)
 
 
-def column_for(name: str, kind: Any, *marks: str) -> sa.Column[Any]:
+def column_for(name: str, kind: Any, marks: list[str]) -> sa.Column[Any]:
     if nullable := NoneType in get_args(kind):
         kind = get_args(kind)[0]
     plain: Any = sa.Text if get_origin(kind) is Literal else PLAIN.get(kind)
@@ -52,13 +53,15 @@ def column_for(name: str, kind: Any, *marks: str) -> sa.Column[Any]:
 
 def table_of(row: type, name: str, *more: sa.schema.SchemaItem, **owners: sa.Table) -> sa.Table:
     """The table of these rows. A keyword names a column, and the table with whose row it goes."""
-    fields = (
-        (field, *(get_args(hint) if get_origin(hint) is Annotated else [hint]))
-        for field, hint in get_type_hints(row, include_extras=True).items()
-    )
-    columns = (column_for(*each) for each in fields if "derived" not in each[2:])
+    items: list[Any] = []
+    for field, hint in get_type_hints(row, include_extras=True).items():
+        kind, *marks = get_args(hint) if get_origin(hint) is Annotated else [hint]
+        if "derived" not in marks:
+            items.append(column_for(field, kind, marks))
+        if "indexed" in marks:
+            items.append(sa.Index(f"{name}_by_{field.removesuffix('_id')}", field))
     links = (
         sa.ForeignKeyConstraint([column], [*owner.primary_key], ondelete="CASCADE")
         for column, owner in owners.items()
     )
-    return sa.Table(name, metadata, *columns, *more, *links)
+    return sa.Table(name, metadata, *items, *more, *links)

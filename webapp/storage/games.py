@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -12,9 +12,8 @@ from game.records import Position, Round
 from webapp.storage import snapshots
 from webapp.storage.board_types import typed_detail, typed_position
 from webapp.storage.errors import Stale
-from webapp.storage.people import DEVICE, held_by
 from webapp.storage.prepared import Prepared
-from webapp.storage.rows import Rows, fetch
+from webapp.storage.rows import On, Rows, fetch
 from webapp.storage.schema import Condition, Excerpt, Game, StoredRound, games, rounds
 
 CHART_POINTS = 60
@@ -28,57 +27,32 @@ class Point(NamedTuple):
     switching: float | None = None
 
 
-def on(device: Any) -> Condition:
-    return held_by(games.c.player, device)
-
-
 GAMES, ROUNDS = Rows[Any](games, Game, games.c.created.desc()), Rows(rounds, StoredRound)
-_HELD = Prepared(GAMES.query.filter_by(id=sa.bindparam("game")).where(on(DEVICE)))
 _ENTRANTS = sa.select(games.c.entrant).distinct()
 _PROGRESS = ("played", "over", "cost", "paid", "best")
-_page = lru_cache(lambda limit, offset: GAMES.query.limit(limit).offset(offset))
 
 count = GAMES.count
 
 
-def matching(
-    db: sa.Connection,
-    /,
-    *where: Condition,
-    limit: int | None = None,
-    offset: int = 0,
-    **columns: object,
-) -> list[Game]:
-    """The games with these column values, newest first."""
-    rows = fetch(db, _page(limit, offset), *where, **columns)
-    return [_game_in(db, row) for row in rows]
+def matching(db: sa.Connection, /, *where: Condition, **columns: Any) -> list[Game]:
+    """As `GAMES.all`, newest first, each with any recording that it is dealt from."""
+    return [_whole(db, game) for game in GAMES.all(db, *where, **columns)]
 
 
-def by_id(db: sa.Connection, game_id: str) -> Game | None:
-    return next(iter(matching(db, id=game_id)), None)
-
-
-def held(db: sa.Connection, game_id: str, device: str) -> Game | None:
-    """The game, if the device may open it."""
-    rows = _HELD.rows(db, game=game_id, device=device)
-    return _game_in(db, rows[0]) if rows else None
+def by_id(db: sa.Connection, game_id: str, **columns: object) -> Game | None:
+    return next(iter(matching(db, id=game_id, **columns)), None)
 
 
 def results(db: sa.Connection, player: str, levels: Collection[str], but_not_in: str) -> list[Game]:
     """This player's finished games on these levels: one for each distinct result."""
     result = (games.c.level, games.c.setup, games.c.cost, games.c.best, games.c.hints > 0)
-    samples = (
-        sa.select(sa.func.min(games.c.id))
-        .where(on(player), games.c.over, games.c.level.in_(list(levels)))
-        .where(games.c.venue != but_not_in)
-        .group_by(*result)
-    )
-    return matching(db, games.c.id.in_(samples))
+    theirs = GAMES.keys(games.c.venue != but_not_in, player=On(player), over=True, level=[*levels])
+    return matching(db, id=theirs.with_only_columns(sa.func.min(games.c.id)).group_by(*result))
 
 
 def latest_on(db: sa.Connection, player: str, levels: Collection[str], most: int) -> list[Game]:
     """This player's games on these levels that have a round, newest first."""
-    return matching(db, on(player), games.c.level.in_(list(levels)), games.c.played > 0, limit=most)
+    return matching(db, games.c.played > 0, player=On(player), level=[*levels], limit=most)
 
 
 def entrants(db: sa.Connection, **columns: object) -> set[str]:
@@ -166,7 +140,7 @@ def with_recording(db: sa.Connection, game: Game, dealt: Excerpt) -> Game:
 
 
 def insert(db: sa.Connection, game: Game, opening: Position, dealt: Excerpt | None = None) -> None:
-    db.execute(games.insert(), {column.name: getattr(game, column.name) for column in games.c})
+    GAMES.insert(db, game)
     if dealt:
         snapshots.keep(db, dealt, game_id=game.id)
     _add_round(db, game, None, opening)
@@ -209,8 +183,7 @@ def copy_opening(db: sa.Connection, source: Game, fresh: Game, last: int) -> Gam
     return _change(db, fresh, **progress_at(position_at(db, source, last)))
 
 
-def _game_in(db: sa.Connection, row: Sequence[Any]) -> Game:
-    game = Game(*row[:-1])  # the last column, `attempt_id`, repeats another
+def _whole(db: sa.Connection, game: Game) -> Game:
     dealt = snapshots.excerpt_of(db, game_id=game.id) if game.setup.source else None
     return with_recording(db, game, dealt) if dealt else game
 

@@ -5,12 +5,12 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from webapp.storage.courses import BY_LINK, COURSES
 from webapp.storage.deleting import in_portions
 from webapp.storage.errors import Missing
 from webapp.storage.games import GAMES
-from webapp.storage.people import DEVICE, held_by
-from webapp.storage.prepared import Prepared
-from webapp.storage.rows import Rows
+from webapp.storage.people import PEOPLE
+from webapp.storage.rows import On, Rows, fetch
 from webapp.storage.schema import (
     Assignment,
     Sheet,
@@ -19,7 +19,6 @@ from webapp.storage.schema import (
     assignments,
     attempts,
     attendance,
-    courses,
     games,
     milestones,
     overrides,
@@ -38,12 +37,9 @@ SHEETS = Rows(sheets, Sheet)
 ANSWERS = Rows(answers, WrittenAnswer)
 
 _WRITTEN = answers.c.text != ""
-_ON_DEVICE = Prepared(
-    sa.select(sheets)
-    .where(sheets.c.assignment == sa.bindparam("code"), held_by(sheets.c.member, DEVICE))
-    .where(~sa.exists().where(people.c.id == sheets.c.member, people.c.dropped))
-    .order_by(sheets.c.preview.desc())
-)
+_NOT_DROPPED = SHEETS.query.where(
+    ~sa.exists().where(people.c.id == sheets.c.member, people.c.dropped)
+).order_by(sheets.c.preview.desc())
 
 
 def assignment_at(db: sa.Connection, code: str) -> Assignment:
@@ -59,10 +55,7 @@ def assignments_in(db: sa.Connection, course: str) -> list[Assignment]:
 
 def on_offer_in(db: sa.Connection, course: str) -> list[Assignment]:
     """The assignments that a course's room may link to. With no course, those open to anyone."""
-    if course:
-        return ASSIGNMENTS.all(db, course=course)
-    by_link = sa.select(courses.c.id).where(courses.c.asks_for != "")
-    return ASSIGNMENTS.all(db, assignments.c.course.in_(by_link))
+    return ASSIGNMENTS.all(db, course=course or COURSES.keys(BY_LINK))
 
 
 def sheet_called(db: sa.Connection, code: str, sheet_id: str) -> Sheet:
@@ -73,7 +66,7 @@ def sheet_called(db: sa.Connection, code: str, sheet_id: str) -> Sheet:
 
 def sheet_on(db: sa.Connection, code: str, device: str) -> Sheet | None:
     """The device's preview, or else the sheet of the enrolled student whom it holds."""
-    rows = _ON_DEVICE.rows(db, code=code, device=device)
+    rows = fetch(db, _NOT_DROPPED, assignment=code, member=On(device))
     return Sheet(*rows[0]) if rows else None
 
 
@@ -91,8 +84,8 @@ def idle_joiners(
         sa.exists().where(overrides.c.sheet == sheets.c.id),
     )
     has_work.append(sa.exists().where(sheets.c.member == people.c.id, is_used))
-    query = sa.select(people.c.id).filter_by(course=course, **columns).order_by(people.c.joined)
-    return db.scalars(query.where(people.c.origin != "", ~sa.or_(*has_work)).limit(most)).all()
+    query = PEOPLE.keys(people.c.origin != "", ~sa.or_(*has_work), course=course, **columns)
+    return db.scalars(query.order_by(people.c.joined).limit(most)).all()
 
 
 def listed(ids: sa.ColumnElement[str]) -> sa.ColumnElement[str]:

@@ -9,9 +9,8 @@ from webapp.storage import schema
 from webapp.storage.deleting import in_portions
 from webapp.storage.errors import Missing
 from webapp.storage.games import GAMES
-from webapp.storage.people import DEVICE, held_by
 from webapp.storage.prepared import Prepared
-from webapp.storage.rows import Rows
+from webapp.storage.rows import On, Rows, held_by
 from webapp.storage.schema import (
     ActivityRow,
     Room,
@@ -51,7 +50,8 @@ OF_FRIENDS = rooms.c.host != ""
 
 
 def _situations(activity: Any, room: Any) -> Prepared:
-    seat = (students.c.room == rooms.c.code) & ~students.c.away & held_by(students.c.player, DEVICE)
+    is_held = held_by(students.c.player, sa.bindparam("device"))
+    seat = (students.c.room == rooms.c.code) & ~students.c.away & is_held
     joined = rooms.outerjoin(activities, activities.c.id == activity).outerjoin(students, seat)
     query = sa.select(rooms, activities, students, _CODE).select_from(joined)
     # A guest who has signed in keeps that seat until they join again.
@@ -107,15 +107,13 @@ def head_counts(db: sa.Connection, /, **columns: object) -> dict[str, int]:
 def duels_of(db: sa.Connection, player: str, most: int) -> list[Room]:
     """The newest rooms of friends in which this player has a seat."""
     seated = sa.exists().where(students.c.room == rooms.c.code, held_by(students.c.player, player))
-    return [Room(*row) for row in db.execute(ROOMS.query.where(OF_FRIENDS, seated).limit(most))]
+    return ROOMS.all(db, OF_FRIENDS, seated, limit=most)
 
 
 def oldest_duel(db: sa.Connection, most: int, origin: str | None) -> Room | None:
     """The duel to drop so that the server, or this address, has fewer than `most`."""
     theirs = sa.exists().where(students.c.room == rooms.c.code, students.c.origin == origin)
-    duels = ROOMS.query.where(OF_FRIENDS, sa.true() if origin is None else theirs)
-    row = db.execute(duels.offset(most - 1).limit(1)).first()
-    return Room(*row) if row else None
+    return ROOMS.first(db, OF_FRIENDS, sa.true() if origin is None else theirs, offset=most - 1)
 
 
 def change(db: sa.Connection, room: Room, **changes: Any) -> Room:
@@ -128,8 +126,7 @@ def change(db: sa.Connection, room: Room, **changes: Any) -> Room:
 
 def change_all_showing(db: sa.Connection, kind: str) -> None:
     """Redraw every room whose activity is of this kind."""
-    of_kind = sa.select(activities.c.id).filter_by(kind=kind)
-    for room in ROOMS.all(db, rooms.c.activity_id.in_(of_kind)):
+    for room in ROOMS.all(db, activity_id=ACTIVITIES.keys(kind=kind)):
         change(db, room)
 
 
@@ -141,15 +138,15 @@ def pulse(db: sa.Connection, code: str) -> None:
 def delete_room(db: sa.Connection, code: str) -> Iterator[object]:
     # What the screens show goes last, so that a half-deleted room opens and can be deleted.
     ROOMS.change(db, {"locked": True, "spotlight": None}, code=code)
-    held = sa.select(activities.c.id).filter_by(room=code)
-    yield from GAMES.delete_each(db, games.c.venue_id.in_(held), venue="room")
+    held = ACTIVITIES.keys(room=code)
+    yield from GAMES.delete_each(db, venue_id=held, venue="room")
     yield from STUDENTS.delete_each(db, room=code)
     shown = db.scalar(sa.select(rooms.c.activity_id).filter_by(code=code))
     for each in ACTIVITIES.all(db, activities.c.id != shown, room=code):
         GAMES.delete(db, venue="class", venue_id=each.id)
         ACTIVITIES.delete(db, id=each.id)
         yield None
-    GAMES.delete(db, games.c.venue_id.in_(held), venue="class")
+    GAMES.delete(db, venue_id=held, venue="class")
     ROOMS.delete(db, code=code)
     announce(db, f"{CHANGE}:{code}")
 
@@ -169,15 +166,12 @@ def spare_seats(db: sa.Connection, device: str, person: str) -> list[Student]:
     """The device's seats as a guest, in rooms where this person is seated too."""
     own = students.alias()
     attended = sa.select(own.c.room).where(own.c.player == person, ~own.c.away)
-    return STUDENTS.all(
-        db, IS_GUEST, held_by(students.c.player, device), students.c.room.in_(attended)
-    )
+    return STUDENTS.all(db, IS_GUEST, player=On(device), room=attended)
 
 
 def come_back(db: sa.Connection, code: str, person: str) -> bool:
     """Has the room wait for this person's seat again. Returns whether they have one."""
-    theirs = students.update().filter_by(room=code, player=person)
-    return bool(db.execute(theirs.values(away=False)).rowcount)
+    return bool(STUDENTS.change(db, {"away": False}, room=code, player=person))
 
 
 def vacate(db: sa.Connection, seat: Student) -> None:
@@ -218,12 +212,10 @@ def never_moved(
     **columns: object,
 ) -> list[str]:
     """The ids of the students who have made no move, in order of arrival."""
-    query = sa.select(students.c.id).filter_by(room=code, bot=False, **columns).where(*_NEVER_MOVED)
-    return list(db.scalars(query.where(*where).order_by(students.c.joined).limit(most)))
+    query = STUDENTS.keys(*_NEVER_MOVED, *where, room=code, bot=False, **columns)
+    return list(db.scalars(query.order_by(students.c.joined).limit(most)))
 
 
 def delete_students(db: sa.Connection, code: str, ids: Collection[str]) -> None:
-    held = sa.select(activities.c.id).filter_by(room=code)
-    theirs = games.c.venue == "room", games.c.venue_id.in_(held), games.c.entrant.in_(ids)
-    GAMES.delete(db, *theirs)
-    STUDENTS.delete(db, students.c.id.in_(ids), room=code)
+    GAMES.delete(db, venue="room", venue_id=ACTIVITIES.keys(room=code), entrant=ids)
+    STUDENTS.delete(db, id=ids, room=code)

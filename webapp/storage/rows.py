@@ -1,43 +1,79 @@
-"""The plain queries that every kind of record needs."""
+"""The plain queries that every kind of record needs.
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+Keyword arguments pick the rows. A column must equal its value, be in a collection or a subquery,
+or name somebody whom a device is signed in to: `player=On(device)`. A statement with no
+collection, subquery or further condition is compiled only once, which makes it ten times as quick.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import sqlalchemy as sa
 
 from webapp.storage.prepared import Prepared
-from webapp.storage.schema import Condition
+from webapp.storage.schema import Condition, devices
 
 Record = TypeVar("Record", bound=NamedTuple)
+Columns = Mapping[str, Any]
 
 FOUND_AT_ONCE = 50
+SEVERAL = list, tuple, Set, sa.SelectBase
+
+
+@dataclass(slots=True)
+class On:
+    device: Any
+
+
+def held_by(person: sa.ColumnElement[str], device: Any) -> Condition:
+    """The condition that a device may open this person's work: its visitor's, or a signed-in one's.
+
+    In place of a device it takes a person's id, which holds that person alone.
+    """
+    signed_in = sa.select(devices.c.person).filter_by(device=device)
+    return person.in_(sa.union_all(signed_in, sa.select(sa.cast(device, sa.Text))))
+
+
+def _narrowed(statement: Any, columns: Columns, *where: Condition) -> Any:
+    for name, value in columns.items():
+        if isinstance(value, On):
+            statement = statement.where(held_by(sa.column(name), value.device))
+        elif isinstance(value, SEVERAL):
+            statement = statement.where(sa.column(name).in_(value))
+        else:
+            statement = statement.filter_by(**{name: value})
+    return statement.where(*where)
 
 
 @lru_cache(maxsize=1024)
-def _narrowed(statement: Any, names: tuple[str, ...], sets: tuple[str, ...] = ()) -> Prepared:
-    return Prepared(statement.filter_by(**{n: sa.bindparam(f"is_{n}") for n in names}), sets)
+def _prepared(statement: Any, sets: tuple[str, ...], **is_device: bool) -> Prepared:
+    binds: Columns = {name: sa.bindparam(f"is_{name}") for name in is_device}
+    wanted = {name: On(bind) if is_device[name] else bind for name, bind in binds.items()}
+    return Prepared(_narrowed(statement, wanted), sets)
 
 
-def _wanted(columns: Mapping[str, object]) -> dict[str, object]:
-    return {f"is_{name}": value for name, value in columns.items()}
+def _run(
+    db: sa.Connection, statement: Any, columns: Columns, *where: Condition, **changes: object
+) -> Any:
+    """Returns a query's rows, or else the number of rows that were changed."""
+    if where or any(each is None or isinstance(each, SEVERAL) for each in columns.values()):
+        result = db.execute(_narrowed(statement, columns, *where), changes)
+        return result.all() if statement.is_select else result.rowcount
+    is_device = {name: isinstance(value, On) for name, value in columns.items()}
+    values = {f"is_{name}": getattr(value, "device", value) for name, value in columns.items()}
+    prepared = _prepared(statement, tuple(changes), **is_device)
+    return (prepared.rows if statement.is_select else prepared.change)(db, **changes, **values)
 
 
 def fetch(db: sa.Connection, query: Any, /, *where: Condition, **columns: object) -> list[Any]:
-    """The rows of a constant query that have these column values.
-
-    Without `where`, it is compiled only once, which makes a small query ten times as quick.
-    """
-    if where or None in columns.values():
-        return list(db.execute(query.filter_by(**columns).where(*where)).all())
-    return _narrowed(query, tuple(columns)).rows(db, **_wanted(columns))
+    """The matching rows of a query, which must be a constant."""
+    return list(_run(db, query, columns, *where))
 
 
 class Rows(Generic[Record]):
-    """A table, read and written as the NamedTuple that it was made from.
-
-    Keyword arguments pick the rows with those column values, as in `fetch`.
-    """
+    """A table, read and written as the class that it was made from, or read as some of that."""
 
     def __init__(
         self,
@@ -47,23 +83,31 @@ class Rows(Generic[Record]):
         derived: Iterable[sa.ColumnElement[Any]] = (),
     ) -> None:
         self.table, self.kind = table, kind
-        self.query = sa.select(table, *derived).select_from(table).order_by(*order)
-        self._first, self._update = self.query.limit(1), table.update()
+        stored = (table.c[name] for name in kind.__annotations__ if name in table.c)
+        self.query = sa.select(*stored, *derived).select_from(table).order_by(*order)
+        self._page = lru_cache(lambda most, offset: self.query.limit(most).offset(offset))
         self._count = sa.select(sa.func.count()).select_from(table)
-        self._insert, self._delete = Prepared(table.insert(), table.c.keys()), table.delete()
+        self._names = table.c.keys()
+        self._insert = Prepared(table.insert(), self._names)
+        self._update, self._delete = table.update(), table.delete()
 
-    def all(self, db: sa.Connection, /, *where: Condition, **columns: object) -> list[Record]:
-        return [self.kind(*row) for row in fetch(db, self.query, *where, **columns)]
+    def all(self, db: sa.Connection, /, *where: Condition, **columns: Any) -> list[Record]:
+        """The matching rows. The keywords may also give a `limit` and an `offset`."""
+        query = self._page(columns.pop("limit", None), columns.pop("offset", None))
+        return [self.kind(*row) for row in _run(db, query, columns, *where)]
 
-    def first(self, db: sa.Connection, /, *where: Condition, **columns: object) -> Record | None:
-        rows = fetch(db, self._first, *where, **columns)
-        return self.kind(*rows[0]) if rows else None
+    def first(self, db: sa.Connection, /, *where: Condition, **columns: Any) -> Record | None:
+        return next(iter(self.all(db, *where, limit=1, **columns)), None)
 
     def count(self, db: sa.Connection, /, *where: Condition, **columns: object) -> int:
-        return int(fetch(db, self._count, *where, **columns)[0][0])
+        return int(_run(db, self._count, columns, *where)[0][0])
+
+    def keys(self, *where: Condition, **columns: object) -> Any:
+        """A query of the matching rows' primary keys, which can be a column's value in another."""
+        return _narrowed(sa.select(*self.table.primary_key), columns, *where)
 
     def insert(self, db: sa.Connection, record: Record) -> None:
-        self._insert.change(db, **record._asdict())
+        self._insert.change(db, **{name: getattr(record, name) for name in self._names})
 
     def insert_all(self, db: sa.Connection, records: Iterable[Record]) -> None:
         if rows := [each._asdict() for each in records]:
@@ -74,23 +118,19 @@ class Rows(Generic[Record]):
         self.delete(db, **{key.name: getattr(record, key.name) for key in self.table.primary_key})
         self.insert(db, record)
 
-    def change(self, db: sa.Connection, changes: Mapping[str, object], /, **columns: object) -> int:
+    def change(self, db: sa.Connection, changes: Columns, /, **columns: object) -> int:
         """Set these values, and return the number of rows that were changed."""
-        update = _narrowed(self._update, tuple(columns), tuple(changes))
-        return update.change(db, **changes, **_wanted(columns))
+        return int(_run(db, self._update, columns, **changes))
 
     def delete(self, db: sa.Connection, /, *where: Condition, **columns: object) -> None:
-        if where:
-            db.execute(self._delete.filter_by(**columns).where(*where))
-        else:
-            _narrowed(self._delete, tuple(columns)).change(db, **_wanted(columns))
+        _run(db, self._delete, columns, *where)
 
     def delete_each(
         self, db: sa.Connection, /, *where: Condition, **columns: object
     ) -> Iterator[None]:
         """Delete the rows one by one, yielding after each for `deleting.in_portions`."""
-        keys = sa.select(*self.table.primary_key).filter_by(**columns).where(*where)
-        while found := db.execute(keys.limit(FOUND_AT_ONCE)).mappings().all():
+        some = self.keys(*where, **columns).limit(FOUND_AT_ONCE)
+        while found := db.execute(some).mappings().all():
             for key in found:
                 self.delete(db, **key)
                 yield

@@ -14,7 +14,7 @@ from sqlalchemy import Index
 from game.recordings import Recording
 from game.records import Position, Round, Setup
 from webapp.storage.answers import Answer, Slip
-from webapp.storage.columns import Big, Derived, Key, Shared, Unique, metadata, table_of
+from webapp.storage.columns import Big, Derived, Indexed, Key, Shared, Unique, metadata, table_of
 from webapp.storage.keys import new_token
 from webapp.storage.plans import SavedStep, TaskPlan
 from webapp.storage.table_pieces import TableOutline
@@ -23,11 +23,6 @@ Condition = sa.ColumnElement[bool]
 Role = Literal["guest", "student", "assistant", "instructor"]
 
 COUNTEREXAMPLE = "counterexample"  # a venue
-
-
-def count(db: sa.Connection, table: sa.Table, *where: Condition, **columns: object) -> int:
-    query = sa.select(sa.func.count()).select_from(table)
-    return db.scalar(query.filter_by(**columns).where(*where)) or 0
 
 
 revision = sa.Table(
@@ -47,11 +42,11 @@ class Topic(NamedTuple):
     """The latest announcement of a topic. Server processes hear of each other's changes by it."""
 
     name: Key[str]
-    number: Big[int]
+    number: Indexed[Big[int]]
     sender: str
 
 
-topics = table_of(Topic, "topics", Index("topics_by_number", "number"))
+topics = table_of(Topic, "topics")
 
 
 # Rooms
@@ -158,17 +153,11 @@ picks.dialect_kwargs["sqlite_with_rowid"] = False
 
 class Standing(NamedTuple):
     activity_id: Key[str]
-    student_id: Key[str]
+    student_id: Indexed[Key[str]]
     standing: str
 
 
-standings = table_of(
-    Standing,
-    "standings",
-    Index("standings_by_student", "student_id"),
-    activity_id=activities,
-    student_id=students,
-)
+standings = table_of(Standing, "standings", activity_id=activities, student_id=students)
 
 
 class StoredLesson(NamedTuple):
@@ -232,7 +221,7 @@ class Person(NamedTuple):
     joined: float = 0
     origin: str = ""  # the network of somebody who joined by a link
     secret: str = ""  # for staff, what their cookies prove. It changes with the code
-    seat: str | None = None  # a guest's, which has the same id
+    seat: Indexed[str | None] = None  # a guest's, which has the same id
 
     @property
     def particulars(self) -> Particulars:
@@ -254,7 +243,6 @@ people = table_of(
     "people",
     Index("people_by_name", "course", "name_key"),
     Index("people_by_origin", "course", "origin"),
-    Index("people_by_seat", "seat"),
     seat=students,
 )
 
@@ -264,35 +252,31 @@ class Identifier(NamedTuple):
 
     person: Key[str]
     kind: Key[str]  # the name of a field of `Person`
-    value: Key[str]
+    value: Indexed[Key[str]]
 
 
-identifiers = table_of(
-    Identifier, "identifiers", Index("identifiers_by_value", "value"), person=people
-)
+identifiers = table_of(Identifier, "identifiers", person=people)
 
 
 class Double(NamedTuple):
     """Says that a newcomer may be a student who was there before, until an instructor decides."""
 
     person: Key[str]
-    other: Key[str]
+    other: Indexed[Key[str]]
 
 
-doubles = table_of(
-    Double, "doubles", Index("doubles_by_other", "other"), person=people, other=people
-)
+doubles = table_of(Double, "doubles", person=people, other=people)
 
 
 class Device(NamedTuple):
     """Says that a browser, or a program's token, is signed in to a person."""
 
     device: Key[str]
-    person: Key[str]
+    person: Indexed[Key[str]]
     signed_in_as: str  # a merge leaves this the same, so that open pages go on working
 
 
-devices = table_of(Device, "devices", Index("devices_by_person", "person"), person=people)
+devices = table_of(Device, "devices", person=people)
 
 
 class Milestone(NamedTuple):
@@ -433,19 +417,14 @@ hand_ins = table_of(HandIn, "homework_hand_ins", sheet=sheets)
 
 class RubricItem(NamedTuple):
     id: Key[str]
-    assignment: str
+    assignment: Indexed[str]
     task: str
     points: float
     comment: str
     position: int
 
 
-rubric_items = table_of(
-    RubricItem,
-    "rubric_items",
-    Index("rubric_items_by_assignment", "assignment"),
-    assignment=assignments,
-)
+rubric_items = table_of(RubricItem, "rubric_items", assignment=assignments)
 
 
 class Mark(NamedTuple):
@@ -479,7 +458,7 @@ class Grade(NamedTuple):
     """A sheet's total. The grading module works it out again whenever it could change."""
 
     sheet: Key[str]
-    assignment: str
+    assignment: Indexed[str]
     member: str
     points: float = 0
     shown: float = 0  # to the student and the LMS, who see marks only once they are released
@@ -491,7 +470,7 @@ class Grade(NamedTuple):
     submitted: float | None = None  # what the LMS was told of the work: see lti.scores
 
 
-grades = table_of(Grade, "grades", Index("grades_by_assignment", "assignment"), sheet=sheets)
+grades = table_of(Grade, "grades", sheet=sheets)
 
 
 class Platform(NamedTuple):
@@ -528,8 +507,8 @@ class Attempt(NamedTuple):
     exercise: str
     venue: str  # see webapp.play.venues
     venue_id: str = ""
-    student_id: str | None = None  # in a room
-    sheet_id: str | None = None  # in a homework
+    student_id: Indexed[str | None] = None  # in a room
+    sheet_id: Indexed[str | None] = None  # in a homework
     created: float = 0
     answered: int = 0
     misses: int = 0
@@ -561,8 +540,6 @@ attempts = table_of(
     Index("attempts_by_deal", "deal", "venue_id"),
     Index("attempts_by_player", "player", "created"),
     Index("attempts_by_venue", "venue", "venue_id"),
-    Index("attempts_by_student", "student_id"),
-    Index("attempts_by_sheet", "sheet_id"),
     student_id=students,
     sheet_id=sheets,
 )
@@ -684,7 +661,7 @@ snapshots = table_of(Packed, "snapshots")
 class Excerpt(NamedTuple):
     """Some rounds of a snapshot, for one game or for an activity whose games all share them."""
 
-    snapshot_id: str
+    snapshot_id: Indexed[str]
     start: int
     rounds: int
     game_id: Unique[str | None] = None
@@ -695,7 +672,6 @@ excerpts = table_of(
     Excerpt,
     "excerpts",
     sa.ForeignKeyConstraint(["snapshot_id"], [snapshots.c.id]),
-    Index("excerpts_by_snapshot", "snapshot_id"),
     game_id=games,
     activity_id=activities,
 )

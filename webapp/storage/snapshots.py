@@ -54,4 +54,4 @@ def keep(
 
 def dealt_in(db: sa.Connection, room: str) -> list[Excerpt]:
     held = sa.select(activities.c.id).filter_by(room=room)
-    return EXCERPTS.all(db, excerpts.c.activity_id.in_(held))
+    return EXCERPTS.all(db, activity_id=held)

@@ -1,11 +1,10 @@
 """How much the database may hold, and making room in it again."""
 
-import time
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import Any
 
 import sqlalchemy as sa
+from cachetools.func import ttl_cache
 
 from webapp.storage import Store, attempts, games, rooms, schema, tables
 from webapp.storage.deleting import in_portions
@@ -19,14 +18,10 @@ VISITORS_LIMIT, CLASSES_LIMIT = 10 * GIGABYTE, 20 * GIGABYTE
 VISITORS_VENUES = ("solo", "path", "rerun", "practice")
 
 
-@lru_cache(maxsize=1)
-def size_of(store: Store, moment: int) -> int:
-    return store.fetch(store.backend.size)
-
-
+@ttl_cache(maxsize=1, ttl=5)
 def size_now(store: Store) -> int:
     """Bytes in use, at most five seconds ago."""
-    return size_of(store, int(time.monotonic() / 5))
+    return store.fetch(store.backend.size)
 
 
 def delete_visitors_data(store: Store, before: float) -> tuple[int, int]:
@@ -36,10 +31,8 @@ def delete_visitors_data(store: Store, before: float) -> tuple[int, int]:
     """
     with store.read() as db:
         game_ids, attempt_ids = (
-            db.scalars(
-                sa.select(row.id).where(row.venue.in_(VISITORS_VENUES), row.created < before)
-            ).all()
-            for row in (schema.games.c, schema.attempts.c)
+            db.scalars(rows.keys(rows.table.c.created < before, venue=VISITORS_VENUES)).all()
+            for rows in (games.GAMES, attempts.ATTEMPTS)
         )
         table, milestone = schema.tables.c, schema.milestones.c
         tokens = db.scalars(sa.select(table.token).where(table.created < before)).all()

@@ -11,8 +11,7 @@ import sqlalchemy as sa
 
 from game import Refusal
 from webapp.storage.deleting import in_portions
-from webapp.storage.people import held_by
-from webapp.storage.rows import Rows
+from webapp.storage.rows import On, Rows
 from webapp.storage.schema import Piece, TableRow, pieces, tables
 from webapp.storage.table_pieces import unpacked
 from webapp.storage.table_rounds import Table
@@ -31,7 +30,7 @@ def by_link(db: sa.Connection, link: str) -> TableRow | None:
 
 def of_player(db: sa.Connection, player: str) -> list[TableRow]:
     """The tables that this device may change, newest first."""
-    return TABLES.all(db, held_by(tables.c.player, player), whole=True)
+    return TABLES.all(db, player=On(player), whole=True)
 
 
 def file_pieces(db: sa.Connection, stored: TableRow) -> Iterable[bytes]:

@@ -6,7 +6,8 @@ from sqlalchemy import Connection
 from webapp.people import progress
 from webapp.people.browser import COOKIE_VERSION
 from webapp.people.merging import merge
-from webapp.storage.people import DEVICES, PEOPLE, on
+from webapp.storage.people import DEVICES, PEOPLE
+from webapp.storage.rows import On
 from webapp.web.caller import current_person, is_staff
 from webapp.web.database import store
 
@@ -34,7 +35,7 @@ def claim_visitor(db: Connection, device: str) -> str | None:
 
     A browser that has homework under two names is shared, so nobody gets it.
     """
-    students = PEOPLE.all(db, on(device), role="student", dropped=False)
+    students = PEOPLE.all(db, id=On(device), role="student", dropped=False)
     if len({each.name_key for each in students}) != 1:
         return None
     latest = max(students, key=lambda each: each.joined)

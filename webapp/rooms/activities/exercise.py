@@ -147,7 +147,7 @@ class InClass(Activity):
     @cached_property
     def tries(self) -> dict[str, list[Summary]]:
         """The tries of each student who has answered anything, the first try first."""
-        summaries = reversed(attempts.summaries(self.db, venue=VENUE, venue_id=self.id))
+        summaries = reversed(attempts.SUMMARIES.all(self.db, venue=VENUE, venue_id=self.id))
         return by_student((str(each.student_id), each) for each in summaries if each.answered)
 
     def done(self) -> set[str]:

@@ -13,6 +13,7 @@ from webapp.play.scoring import score_of, stars_of
 from webapp.play.settings import level_called, settings_in
 from webapp.play.venues import venue_of
 from webapp.storage import games
+from webapp.storage.rows import On
 from webapp.web.database import store
 from webapp.web.pages import PAGE, page_asked_for, see_other
 from webapp.web.size_limit import always, saves
@@ -49,7 +50,7 @@ def epsilon() -> ResponseReturnValue:
 def your_games() -> str:
     page = page_asked_for()
     found = store().fetch(
-        games.matching, games.on(current_device()), limit=PAGE + 1, offset=PAGE * (page - 1)
+        games.matching, player=On(current_device()), limit=PAGE + 1, offset=PAGE * (page - 1)
     )
     listed = [
         (g, level_of(g.level, g.setup), venue_of(g), g.over and score_of(g), stars_of(g))

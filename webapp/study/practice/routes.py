@@ -15,6 +15,7 @@ from webapp.people.browser import current_device
 from webapp.play.venues import Link, Surroundings, Venue
 from webapp.storage import attempts
 from webapp.storage.attempts import ATTEMPTS, Attempt, Summary
+from webapp.storage.rows import On
 from webapp.web.caller import current_person
 from webapp.web.database import store
 from webapp.web.pages import go_to
@@ -48,7 +49,7 @@ def rules_to_practise() -> list[Topic]:
 @blueprint.get("", strict_slashes=False)
 def index() -> str:
     with store().read() as db:
-        tries = attempts.summaries(db, attempts.on(current_device()), most=attempts.REMEMBERED)
+        tries = attempts.SUMMARIES.all(db, player=On(current_device()), limit=attempts.REMEMBERED)
         latest: dict[str, Summary] = {}  # of each exercise's tries that went wrong or were finished
         for each in tries:
             if each.over or each.misses or each.helped:
@@ -73,7 +74,7 @@ def is_open_to(db: Connection, slug: str, player: str) -> bool:
     """Whether the player may practise this. An instructor's puzzle must have been set for them."""
     if catalogue.ready(slug):
         return True
-    was_set = ATTEMPTS.count(db, attempts.on(player), exercise=slug) or staff.current(db).highest
+    was_set = ATTEMPTS.count(db, player=On(player), exercise=slug) or staff.current(db).highest
     return bool(was_set and catalogue.find(db, slug))
 
 

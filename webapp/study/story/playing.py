@@ -16,11 +16,11 @@ from webapp.people.browser import current_device
 from webapp.play import actions
 from webapp.play.screen import screen_of
 from webapp.play.solving import built_in_par
-from webapp.storage import games, schema
+from webapp.storage import games
 from webapp.storage.answers import Answer
-from webapp.storage.attempts import ATTEMPTS, Attempt, on
+from webapp.storage.attempts import ATTEMPTS, Attempt
 from webapp.storage.games import Game
-from webapp.storage.people import held_by
+from webapp.storage.rows import On
 from webapp.study.story.chapter import Chapter, Reveal
 from webapp.web import quotas
 from webapp.web.caller import current_person
@@ -32,8 +32,8 @@ VENUE = "path"
 
 def latest(db: Connection, slug: str, /, **columns: Any) -> Game | None:
     # The entrant is the player too, so that the venue's index finds the game at once.
-    own = held_by(schema.games.c.entrant, current_device())
-    return next(iter(games.matching(db, own, limit=1, venue=VENUE, venue_id=slug, **columns)), None)
+    own = {"entrant": On(current_device()), "venue": VENUE, "venue_id": slug}
+    return next(iter(games.matching(db, limit=1, **own, **columns)), None)
 
 
 def blank_attempt(exercise: str, chapter: Chapter) -> Attempt:
@@ -130,11 +130,11 @@ class ExerciseChapter(Chapter):
 
     def attempts(self) -> list[Attempt]:
         """The player's attempts, newest first. Answers that a cookie holds become the first."""
-        own, place = on(current_device()), {"exercise": self.exercise, "venue": VENUE}
+        own = {"player": On(current_device()), "exercise": self.exercise, "venue": VENUE}
         in_cookie = session.pop(self.cookie, ())
-        if in_cookie and not store().fetch(ATTEMPTS.count, own, **place):
+        if in_cookie and not store().fetch(ATTEMPTS.count, **own):
             work.answer_all(blank_attempt(self.exercise, self), [(str(e),) for e in in_cookie])
-        return store().fetch(ATTEMPTS.all, own, **place)
+        return store().fetch(ATTEMPTS.all, **own)
 
     def begin(self) -> None:
         work.start(blank_attempt(self.exercise, self))

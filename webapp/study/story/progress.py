@@ -11,7 +11,8 @@ from sqlalchemy import Connection
 from webapp.people.browser import current_device
 from webapp.people.progress import BOOKMARK, reach
 from webapp.play.venues import Link
-from webapp.storage.people import MILESTONES, Milestone, milestones_on
+from webapp.storage.people import MILESTONES, Milestone
+from webapp.storage.rows import On
 from webapp.study.story.chapters import CHAPTERS, STORIES, STORY_OF, Story
 from webapp.study.story.playing import AnyChapter
 from webapp.web.caller import current_person
@@ -25,7 +26,7 @@ class Wager(NamedTuple):
 
 def bets_in(db: Connection) -> dict[str, Wager]:
     """Each chapter's first bet by anybody whom this browser holds. It makes the chapter done."""
-    newest_first = reversed(milestones_on(db, current_device()))
+    newest_first = reversed(MILESTONES.all(db, person=On(current_device())))
     return {
         each.name: Wager(*json.loads(each.value)) for each in newest_first if each.name in CHAPTERS
     }
@@ -69,7 +70,9 @@ def resume() -> Link | None:
 
     A newcomer has none.
     """
-    reached = {each.name: each.value for each in store().fetch(milestones_on, current_device())}
+    reached = {
+        each.name: each.value for each in store().fetch(MILESTONES.all, person=On(current_device()))
+    }
     if (last := CHAPTERS.get(json.loads(reached.get(BOOKMARK, "null")))) is None:
         return None
     ahead = [each for story in STORIES[STORY_OF[last].number - 1 :] for each in story.chapters]

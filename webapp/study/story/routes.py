@@ -14,6 +14,7 @@ from webapp.exercises.puzzles import ready_puzzle
 from webapp.exercises.questions import positions_in
 from webapp.people.browser import current_device
 from webapp.storage import attempts
+from webapp.storage.rows import On
 from webapp.study.story import progress, script, venue  # noqa: F401 - venue registers itself
 from webapp.study.story.chapter import FIGURE_HEIGHT, Reveal
 from webapp.study.story.chapters import CHAPTERS, FIRST, STORIES, STORY_OF
@@ -133,8 +134,8 @@ def proved(chapter: GameChapter) -> ResponseReturnValue:
 
 @blueprint.get("/<slug>/your-turn")
 def your_turn(chapter: AnyChapter) -> str:
-    own = attempts.on(current_device())
-    tries = store().fetch(attempts.summaries, own, most=attempts.REMEMBERED, over=True)
+    own = On(current_device())
+    tries = store().fetch(attempts.SUMMARIES.all, player=own, limit=attempts.REMEMBERED, over=True)
     return render_template(
         "study/story/your_turn.html",
         exercises=list(map(catalogue.ready, chapter.practice)),
