@@ -164,7 +164,7 @@ def test_a_bad_set_up_is_explained_beside_the_form(visitor, query, expected):
 
 
 def long_jobs():
-    return list(jobs._jobs.get(reporting.LONG, ()))
+    return [job for job in jobs._jobs if job.queue == reporting.LONG and not job.done()]
 
 
 def test_long_work_shows_progress_survives_a_reload_and_is_cancelled(app, visitor):

@@ -8,11 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from game import Refusal
-from webapp.lab.reader import limits
-from webapp.lab.reader.limits import MAX_EXPERTS
 from webapp.lab.reader.reading import Choices, Reading
 from webapp.lab.reader.steps import read_table
-from webapp.spreadsheets.limits import MAX_BYTES
+from webapp.spreadsheets import limits
+from webapp.spreadsheets.limits import MAX_BYTES, MAX_EXPERTS
 from webapp.storage.table_rounds import TableForm
 
 CLEAN = "day,Café,Zürich\nMon,1200.5,3\nTue,-0.25,40\nWed,7,2500\n"

@@ -82,7 +82,7 @@ def test_booleans_and_shared_strings_are_calls():
         (workbook([]), "empty"),
         (repacked({}, declared_size=3 * 10**9), "unpacks to 3,000 MB"),
         (repacked({SHEET: " " * 10**6}, declared_size=100), "damaged"),
-        (with_shared_strings(["x" * 10**6], [[0] * 50] * 50), "2,500 MB of text"),
+        (with_shared_strings(["x" * 10**6], [[0] * 50] * 50), "text takes 2,500 MB"),
         (SMALL[:1000], "damaged"),
         (b"\xd0\xcf\x11\xe0" + bytes(100), "old xls"),
     ],

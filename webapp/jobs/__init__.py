@@ -5,7 +5,7 @@ of jobs fills only its own queue. Nothing is stored: each server process has its
 """
 
 import threading
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Hashable
 from concurrent.futures import BrokenExecutor, Future, InvalidStateError, wait
 from contextlib import suppress
@@ -35,14 +35,16 @@ class Queue(NamedTuple):
 class Job(Future[Answer]):
     """Work in a queue. Its result raises TimeoutError past the deadline. Cancelling stops it."""
 
+    queue: Queue
+    work: Callable[[], object]
     status = Status()
     needs_watcher = False  # it is cancelled when nobody watches it
 
 
 _workers = [Worker() for _ in range(5)]
 _free = list(_workers)  # the last one used comes first, so that a quiet server starts only one
-_jobs: dict[Queue, dict[Job[Any], Callable[[], object]]] = {}
-_turns = deque[Queue]()  # those that wait for a worker
+_jobs: list[Job[Any]] = []  # in the order of their turns
+_served: set[Queue] = set()  # those that have a worker
 _shared = defaultdict[str, LRUCache[Hashable, Job[Any]]](lambda: LRUCache(128))  # by queue name
 _watching = TTLCache[str, Job[Any]](10_000, WATCHED_FOR)  # each watcher's one job
 _lock = threading.RLock()
@@ -51,14 +53,12 @@ _lock = threading.RLock()
 def start(queue: Queue, work: Callable[..., Answer], *args: object) -> Job[Answer]:
     """Put `work(*args)` in the queue, or refuse if the queue is full."""
     job = Job[Answer]()
+    job.queue, job.work = queue, partial(work, *args)
     with _lock:
-        alike = sum(len(jobs) for each, jobs in _jobs.items() if each.name == queue.name)
-        if len(_jobs.get(queue, ())) >= queue.places or alike >= 1.5 * queue.places:
+        alike = [each.queue for each in _jobs if each.queue.name == queue.name and not each.done()]
+        if alike.count(queue) >= queue.places or len(alike) >= 1.5 * queue.places:
             raise Refusal(BUSY)
-        if queue not in _jobs:
-            _turns.append(queue)
-        _jobs.setdefault(queue, {})[job] = partial(work, *args)
-        job.add_done_callback(partial(_give_up_place, _jobs[queue]))
+        _jobs.append(job)
         _hand_out()
     return job
 
@@ -97,10 +97,13 @@ def watch(
     return job
 
 
-def stop_watching(watcher: str) -> None:
+def stop_watching(watcher: str = "") -> None:
+    """Cancel each job that has no watcher left without this one."""
     with _lock:
         _watching.pop(watcher, None)
-        _cancel_unwatched()
+        for job in _jobs:
+            if job.needs_watcher and job not in _watching.values():
+                job.cancel()
 
 
 def answer_of(job: Job[Answer], too_much: str, seconds: float | None = None) -> Answer:
@@ -124,43 +127,31 @@ def stop_all() -> None:
         worker.close()
 
 
-def _give_up_place(waiting: dict[Any, Any], job: Future[Any]) -> None:
-    with _lock:
-        waiting.pop(job)
-
-
-def _cancel_unwatched() -> None:
-    with _lock:
-        watched = {job for jobs in _jobs.values() for job in jobs if job.needs_watcher}
-        for job in watched - set(_watching.values()):
-            job.cancel()
-
-
 def _hand_out() -> None:
-    while _turns and _free:
-        queue = _turns.popleft()
-        if first := next(iter(_jobs[queue].items()), None):
-            threading.Thread(target=_run, args=(_free.pop(), queue, *first), daemon=True).start()
-        else:
-            del _jobs[queue]
+    _jobs[:] = [job for job in _jobs if not job.done()]
+    for job in _jobs:
+        if _free and job.queue not in _served:
+            _served.add(job.queue)
+            threading.Thread(target=_run, args=(_free.pop(), job), daemon=True).start()
 
 
-def _run(worker: Worker, queue: Queue, job: Job[Any], work: Callable[[], object]) -> None:
+def _run(worker: Worker, job: Job[Any]) -> None:
     with suppress(InvalidStateError):  # it has been cancelled
         try:
-            running = worker.begin(queue.seconds, work)
+            running = worker.begin(job.queue.seconds, job.work)
             while not wait([running], LOOK_EVERY).done:
-                job.status = worker.status()
-                _cancel_unwatched()
+                job.status = Status(worker.shared.share, worker.shared.step)
+                stop_watching()
+                if worker.closed:  # pebble would leave the job waiting
+                    raise BrokenExecutor
                 if job.cancelled():
                     worker.interrupt(running)
                     break
-            answer = running.result()
+            job.set_result(running.result())
         except BaseException as error:
             job.set_exception(error)
-        else:
-            job.set_result(answer)
     with _lock:
         _free.append(worker)
-        _turns.append(queue)
+        _served.remove(job.queue)
+        _jobs.sort(key=lambda each: each.queue == job.queue)  # the other queues go first
         _hand_out()

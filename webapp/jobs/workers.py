@@ -7,10 +7,7 @@ import signal
 import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, CancelledError, Future, wait
-from typing import TYPE_CHECKING, Any, NamedTuple
-
-if TYPE_CHECKING:
-    from pebble import ProcessPool
+from typing import Any, NamedTuple
 
 IDLE_SECONDS = 300
 GRACE = 1.0  # seconds for a cancelled job to stop by itself, which saves starting a new process
@@ -38,67 +35,61 @@ _own = SharedStatus()  # in a worker, its own
 
 
 class Worker:
+    pool: Any = None  # of one process
+    idle: threading.Timer | None = None
+    closed = False
+
     def __init__(self) -> None:
-        self._pool: ProcessPool | None = None
-        self._running: Future[object] | None = None
-        self._idle: threading.Timer | None = None
-        self._shared = SharedStatus()
-        self._lock, self._closed = threading.RLock(), False
+        self.shared, self.lock = SharedStatus(), threading.RLock()
 
     def begin(self, seconds: float, job: Callable[[], object]) -> Future[object]:
         """Start the job. Past the deadline it is killed, and the future raises TimeoutError."""
-        with self._lock:
-            if self._closed:
-                raise BrokenExecutor
-            if self._idle:
-                self._idle.cancel()
-            try:
-                self._pool = self._pool or self._new_pool()
-                self._shared.share, self._shared.step, self._shared.cancelled = 0, "", False
-                self._running = running = self._pool.schedule(job, timeout=seconds)
-            except (OSError, RuntimeError):  # no process could start, or the pool has broken
-                self._stop()
-                raise BrokenExecutor from None
-            self._idle = threading.Timer(seconds + IDLE_SECONDS, self._stop_if_idle)
-            self._idle.daemon = True
-            self._idle.start()
-        return running
+        from pebble import ProcessPool  # most servers never need it
 
-    def status(self) -> Status:
-        return Status(self._shared.share, self._shared.step)
+        with self.lock:
+            if self.closed:
+                raise BrokenExecutor
+            if self.idle:
+                self.idle.cancel()
+            self.idle = threading.Timer(seconds + IDLE_SECONDS, self.stop_if_idle)
+            self.idle.daemon = True
+            try:
+                self.idle.start()
+                if not self.pool:  # forking a process that has threads can copy a held lock
+                    spawn: Any = multiprocessing.get_context("spawn")
+                    self.shared = spawn.RawValue(SharedStatus)
+                    self.pool = ProcessPool(
+                        1, initializer=set_up, initargs=[self.shared], context=spawn
+                    )
+                self.shared.share, self.shared.step, self.shared.cancelled = 0, "", False
+                running: Future[object] = self.pool.schedule(job, timeout=seconds)
+            except (OSError, RuntimeError):  # no process could start, or the pool has broken
+                self.stop()
+                raise BrokenExecutor from None
+        return running
 
     def interrupt(self, running: Future[object]) -> None:
         """Ask the job to stop, and kill it if it does not."""
-        self._shared.cancelled = True
+        self.shared.cancelled = True
         wait([running], GRACE)
         running.cancel()
 
     def close(self) -> None:
         """Stop for good, so that a late request cannot hold up the server's exit."""
-        with self._lock:
-            self._closed = True
-            self._stop()
+        with self.lock:
+            self.closed = True
+            self.stop()
 
-    def _new_pool(self) -> "ProcessPool":
-        from pebble import ProcessPool  # most servers never need it
+    def stop_if_idle(self) -> None:
+        with self.lock:
+            if threading.current_thread() is self.idle:  # no job has begun since it was set
+                self.stop()
 
-        # Forking a process that has threads can copy a held lock.
-        context: Any = multiprocessing.get_context("spawn")
-        self._shared = context.RawValue(SharedStatus)
-        return ProcessPool(1, initializer=set_up, initargs=[self._shared], context=context)
-
-    def _stop_if_idle(self) -> None:
-        with self._lock:
-            if threading.current_thread() is self._idle:  # no job has begun since it was set
-                self._stop()
-
-    def _stop(self) -> None:
-        if self._pool:
-            self._pool.stop()  # type: ignore[no-untyped-call]
-            self._pool.join()
-            self._pool = None
-        if self._running and not self._running.done():  # pebble would leave its waiters waiting
-            self._running.set_exception(BrokenExecutor())
+    def stop(self) -> None:
+        if pool := self.pool:
+            self.pool = None
+            pool.stop()
+            pool.join()
 
 
 def set_up(shared: SharedStatus) -> None:

@@ -12,7 +12,7 @@ from flask import request
 from game import Refusal
 from webapp.drawing.words import clipped
 from webapp.lab.reader.choices import QUESTIONS, Choices
-from webapp.lab.reader.reading import REASONS, Reading
+from webapp.lab.reader.reading import Reading
 from webapp.web.confirming import Corrections, Preview, PreviewColumn, corrections_sent
 
 ROLES = {"expert": "Expert", "outcome": "Outcome", "ignored": "Left out"}
@@ -47,7 +47,7 @@ def preview_of(reading: Reading) -> Preview:
     columns = []
     for each in reading.columns:
         role = "?" if each.in_doubt else each.role
-        why = REASONS[each.reason] if role == "ignored" else ""
+        why = each.reason if role == "ignored" else ""
         columns.append(PreviewColumn(each.key, each.name, role, each.cells, why, not each.pivoted))
     corrections = Corrections.model_validate(reading.choices, from_attributes=True)
     header = int(reading.settled.get("header") or 0)

@@ -11,7 +11,7 @@ from game import FixedShare, Learner, RandomizedWeightedMajority, Refusal, Voter
 from game.adversaries import ADVERSARIES, Reactive
 from game.experiments import Form
 from game.learners import LEARNERS
-from webapp.lab.reader.limits import MAX_CELLS, MAX_EXPERTS, MAX_ROUNDS
+from webapp.spreadsheets.limits import MAX_CELLS, MAX_EXPERTS, MAX_ROUNDS
 from webapp.web.parsing import parsed
 from webapp.web.typed_numbers import TypedNumber, TypedWholeNumber
 

@@ -2,7 +2,7 @@
 
 import io
 
-from flask import Blueprint, abort, render_template, request, url_for
+from flask import Blueprint, abort, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 from werkzeug.datastructures import FileStorage
@@ -16,13 +16,12 @@ from webapp.drawing.words import clipped
 from webapp.lab import reading_form
 from webapp.lab.importing import MOST_COLUMNS, READING, Unread, blank_entry, import_table
 from webapp.lab.reader.choices import Choices
-from webapp.lab.reader.limits import LIMITS
 from webapp.lab.reader.reading import Reading
 from webapp.people import staff
 from webapp.people.browser import current_device
 from webapp.play import actions
 from webapp.play.table_rows import MOST_EXPERTS, MOST_ROUNDS, RowsAsked, rows_to_play
-from webapp.spreadsheets.limits import MAX_BYTES
+from webapp.spreadsheets.limits import LIMITS, MAX_BYTES
 from webapp.storage import snapshots, tables
 from webapp.storage.games import Game
 from webapp.storage.people import holds
@@ -30,7 +29,7 @@ from webapp.storage.schema import TableRow
 from webapp.web import csrf, quotas
 from webapp.web.caller import current_person
 from webapp.web.database import store
-from webapp.web.pages import from_htmx, go_to, page_or_block, see_other
+from webapp.web.pages import go_to, page_or_block, see_other
 from webapp.web.parsing import parsed
 from webapp.web.security import MAX_BODY
 from webapp.web.size_limit import always, saves
@@ -48,13 +47,14 @@ TOO_LARGE = (
 
 
 @blueprint.get("")
-def index(complaint: Exception | None = None, pasted: str = "", title: str = "") -> str:
-    return render_template(
+def index(complaint: object = "", has_columns: bool = False, typed: object = None) -> str:
+    return page_or_block(
         "lab/tables.html",
+        "verdict",
         tables=store().fetch(tables.of_player, current_device()),
         complaint=complaint,
-        pasted=pasted,
-        title=title,
+        has_columns=has_columns,
+        typed=typed or {},
         limits=f"{LIMITS} {tables.ALLOWANCE}",
         most={"file": MAX_BYTES, "text": MOST_PASTED, "complaint": TOO_LARGE},
     )
@@ -63,22 +63,21 @@ def index(complaint: Exception | None = None, pasted: str = "", title: str = "")
 @blueprint.post("")
 @csrf.exempt  # checked below, once the limits are raised
 def upload() -> ResponseReturnValue:
-    pasted = title = ""
+    request.max_content_length = MAX_BYTES + MOST_PASTED + MAX_BODY
+    request.max_form_memory_size = MOST_PASTED
     try:
-        request.max_content_length = MAX_BYTES + MOST_PASTED + MAX_BODY
-        request.max_form_memory_size = MOST_PASTED
-        pasted, title = request.form.get("text", ""), request.form.get("title", "")
+        form = request.form
         csrf.protect()
-        sent = file_or(pasted)
-        name = clipped(title.strip() or sent.filename or "Pasted table", 80)
+        sent = file_or(form.get("text", ""))
+        name = clipped(form.get("title", "").strip() or sent.filename or "Pasted table", 80)
         stored = blank_entry(current_person(), name)
-        import_table(store(), stored, Choices(), sent, "anyway" in request.form)
-    except (Refusal, TooManyRequests, RequestEntityTooLarge) as error:
-        status = 429 if isinstance(error, TooManyRequests) else 422
-        refusal = Refusal(TOO_LARGE) if isinstance(error, RequestEntityTooLarge) else error
-        if from_htmx():
-            return render_template("lab/complaint.html", complaint=refusal), status
-        return index(refusal, pasted, title), status
+        import_table(store(), stored, Choices(), sent, "anyway" in form)
+    except RequestEntityTooLarge:
+        return index(TOO_LARGE), 422
+    except TooManyRequests as error:
+        return index(error.description, typed=form), 429
+    except Refusal as error:
+        return index(error, isinstance(error, Unread) and bool(error.reading.columns), form), 422
     return go_to(url_for(".show", token=stored.link))
 
 

@@ -2,14 +2,13 @@
 
 from game import Refusal
 from webapp.spreadsheets.grid import Grid
-from webapp.spreadsheets.limits import MAX_BYTES, too_large
+from webapp.spreadsheets.limits import check_bytes
 from webapp.spreadsheets.text import read_text
 
 
 def read_grid(data: bytes, sheet: str | None = None, encoding: str | None = None) -> Grid:
     """The rows of a file. A server calls this in a worker, as a small workbook can be huge."""
-    if len(data) > MAX_BYTES:
-        raise too_large(f"The file is over {MAX_BYTES // 10**6} MB")
+    check_bytes(len(data), "The file is over")
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise Refusal("The file is an old xls, or has a password. Save it as plain xlsx or CSV.")
     if data.startswith(b"PK\x03\x04"):

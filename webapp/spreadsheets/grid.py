@@ -1,8 +1,7 @@
 """Rows of cells, whichever kind of file they came from."""
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
 from itertools import compress, repeat
 from typing import Any, SupportsIndex
 
@@ -41,22 +40,13 @@ class Grid:
         line = self.lines[row].rstrip(self.joiner + " \t\xa0")
         return list(map(str.strip, line.split(self.joiner)))
 
-    @cached_property
-    def column(self) -> Callable[[int], list[str]]:
-        """A function that gives the cells of a column, and cuts each one out only once."""
-        lines, joiner = self.lines, self.joiner  # not the grid, or only the collector could free it
-
-        @cache
-        def cells_of(index: int) -> list[str]:
-            return [line.split(joiner, index + 1)[index].strip() for line in lines]
-
-        return cells_of
-
-    def below(self, row: int) -> "Grid":
-        return replace(self, lines=self.lines[row + 1 :], numbers=self.numbers[row + 1 :])
+    def column(self, index: int) -> list[str]:
+        return [line.split(self.joiner, index + 1)[index].strip() for line in self.lines]
 
     def only(self, rows: Flags) -> "Grid":
-        return replace(self, lines=[*compress(self.lines, rows)], numbers=self.numbers[rows])
+        return replace(
+            self, lines=[*compress(self.lines, rows.tolist())], numbers=self.numbers[rows]
+        )
 
     def sample(self) -> list[list[str]]:
         """The first rows, the last and some between: enough to tell what each column is for."""

@@ -9,7 +9,7 @@ from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVis
 from game import Refusal
 from webapp.spreadsheets.cells import is_value, quoted
 from webapp.spreadsheets.grid import UNIT_SEPARATOR, Grid
-from webapp.spreadsheets.workbook_survey import DAMAGED, Survey
+from webapp.spreadsheets.workbook_survey import Survey
 
 ABOUT = re.compile(
     r"\W*(about|read ?me|notes?|info|contents|cover|meta ?data|legend|settings|config|summary)\b",
@@ -24,7 +24,7 @@ def read_workbook(data: bytes, asked: str | None) -> Grid:
     except (Refusal, KeyboardInterrupt, SystemExit):
         raise
     except BaseException:  # zip, zlib and XML each fail their own way; a Rust panic is no Exception
-        raise Refusal(DAMAGED) from None
+        raise Refusal("The file is damaged or is no xlsx workbook. Save it again.") from None
     return replace(grid, hidden=survey.hidden_columns(grid.sheet))
 
 

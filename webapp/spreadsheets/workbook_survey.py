@@ -12,11 +12,9 @@ from pathlib import PurePosixPath
 from xml.parsers import expat
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
-from game import Refusal
 from webapp.spreadsheets.grid import column_key
-from webapp.spreadsheets.limits import MAX_AREA, MAX_BYTES, check_area, too_large
+from webapp.spreadsheets.limits import MAX_AREA, check_area, check_bytes
 
-DAMAGED = "The file is damaged or is not an xlsx workbook. Save it again as xlsx or CSV."
 NEEDED_PART = re.compile(r"(xl/|_rels/|\[content_types\]).*\.(xml|rels)", re.IGNORECASE)
 
 
@@ -29,18 +27,16 @@ class Survey:
         with ZipFile(BytesIO(data)) as source, ZipFile(packed, "w") as copy:
             parts = {part.filename: part for part in source.infolist()}
             needed = [part for name, part in parts.items() if NEEDED_PART.fullmatch(name)]
-            if (size := sum(part.file_size for part in needed)) > MAX_BYTES:
-                raise too_large(f"The workbook unpacks to {size / 10**6:,.0f} MB")
+            check_bytes(sum(part.file_size for part in needed), "The workbook unpacks to")
             for part in needed:
                 if part.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-                    raise Refusal(DAMAGED)
+                    refuse()
                 with source.open(part) as stream:
                     xml = stream.read(part.file_size)
                 self.measure(part.filename, xml)
                 copy.writestr(part.filename, xml)
         text = sum(size * self.string_uses[index] for index, size in enumerate(self.string_sizes))
-        if text > MAX_BYTES:
-            raise too_large(f"The workbook holds {text / 10**6:,.0f} MB of text")
+        check_bytes(text, "The workbook’s text takes")
         self.repacked = packed.getvalue()
 
     def hidden_columns(self, sheet: str) -> frozenset[int]:
@@ -54,7 +50,7 @@ class Survey:
         parser.buffer_text = True
         parser.StartElementHandler = self.enter
         parser.CharacterDataHandler = self.count_text
-        parser.StartDoctypeDeclHandler = self.refuse
+        parser.StartDoctypeDeclHandler = refuse
         parser.Parse(xml, True)
 
     def enter(self, tag: str, has: dict[str, str]) -> None:
@@ -77,7 +73,7 @@ class Survey:
             self.string_sizes.append(0)
             self.in_strings = True
         elif tag == "sst" and int(has.get("uniqueCount", 0)) > MAX_AREA["cells"]:
-            self.refuse()
+            refuse()
         elif tag == "col" and has.get("hidden") in ("1", "true"):
             self.hidden[self.file].update(range(int(has["min"]) - 1, int(has["max"]))[:16_384])
         elif tag == "sheet" and (ids := [has[key] for key in has if key.endswith(":id")]):
@@ -92,12 +88,13 @@ class Survey:
             self.string_uses[int(text)] += 1
             self.expects_index = False
 
-    def refuse(self, *declaration: object) -> None:
-        raise Refusal(DAMAGED)
+
+def refuse(*declaration: object) -> None:
+    raise ValueError("No spreadsheet writes such a workbook.")
 
 
 @cache
 def column_number(letters: str) -> int:
     if not re.fullmatch("[A-Z]{1,3}", letters):
-        raise Refusal(DAMAGED)
+        refuse()
     return sum(26**place * (ord(letter) - ord("@")) for place, letter in enumerate(letters[::-1]))

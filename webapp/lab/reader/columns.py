@@ -9,7 +9,7 @@ import numpy as np
 
 from game import Refusal
 from webapp.lab.reader import names
-from webapp.lab.reader.reading import Ambiguity, Column, Reading, named
+from webapp.lab.reader.reading import EMPTY, TEXT, Ambiguity, Column, Reading, named
 from webapp.lab.reader.values import holds_times, minutes
 from webapp.spreadsheets.cells import any_number, is_call, is_missing, is_value, plain, quoted
 from webapp.spreadsheets.grid import FIRST_ROWS, Grid, column_key
@@ -67,28 +67,28 @@ def propose_labels(reading: Reading, body: Grid) -> None:
     for column in columns:
         cells = [cell for cell in unsampled.get(column.index, column.cells) if not is_missing(cell)]
         if column.index in body.hidden:
-            column.leave_out("hidden")
+            column.leave_out("as hidden in the workbook")
         elif column.chosen or column in calling:
             pass
         elif not cells:
-            column.leave_out("empty")
+            column.leave_out(EMPTY)
         elif is_named_label(column):
             column.role = "label"
         elif is_text(column, cells, may_be_calls=has_calls and not leading):
-            column.leave_out("text")
+            column.leave_out(TEXT)
             if leading and not names.REMARK.fullmatch(column.said):
                 column.role = "label"
         elif numbers_rows(column, columns[column.index + 1 :] if leading else None):
             column.role = "label"
         elif calling:  # such as the odds of one word, though nothing says of which
-            column.leave_out("no calls")
+            column.leave_out("as no calls")
         leading &= column.role != "expert"
     propose_durations(reading)
 
 
 def propose_durations(reading: Reading) -> None:
     """Play columns of times such as 1:05. Beside enough numbers, those are times of day."""
-    times = [each for each in reading.columns if each.reason == "text" and holds_times(each)]
+    times = [each for each in reading.columns if each.reason == TEXT and holds_times(each)]
     numbers = [each for each in reading.experts if not holds_times(each)]
     if len(times) <= len(numbers):
         return

@@ -18,17 +18,17 @@ def leave_out_derived(reading: Reading) -> None:
     for column in experts:
         said, stem = column.said, names.INTERVAL_OF.sub("", column.said)
         if (stem != said and stem in stems) or (outcomes and names.INTERVAL.fullmatch(said)):
-            column.leave_out("interval")
+            column.leave_out("as ends of intervals")
         elif outcomes and names.ERROR.search(said):
             sample = numbers_of([column, *outcomes])  # "Residual LSTM" stays close to the outcome
             if not sample.size or 3 * abs(np.diff(sample)).sum() >= abs(sample[:, 0]).sum():
-                column.leave_out("error")
+                column.leave_out("as errors")
         elif said == "volume" and "close" in stems:
-            column.leave_out("volume")
+            column.leave_out("as the volume of trade")
         elif said in ("total", "totals", "sum") and len(experts) > 2:
             sample = numbers_of([column, *experts], variety=0)
             if np.allclose(3 * sample[:, 0], sample.sum(axis=1), rtol=1e-3):
-                column.leave_out("total")
+                column.leave_out("as the total of the other columns")
     if outcomes and 1 < len(experts) <= MOST_COMPARED:
         leave_out_errors(reading)
         leave_out_intervals(reading)
@@ -61,7 +61,7 @@ def leave_out_intervals(reading: Reading) -> None:
         if all(names.QUANTILE.fullmatch(experts[end].name) for end in ordered):
             ends.update(ordered)
     for end in ends:
-        experts[end].leave_out("interval")
+        experts[end].leave_out("as ends of intervals")
     if reading.experts != experts:
         leave_out_intervals(reading)
     elif len(experts) ** 3 < 6 ** (len(sample) - 1):  # in fewer rows, chance would order some three
@@ -89,7 +89,7 @@ def leave_out_errors(reading: Reading) -> None:
     # If e = y − f then f = y − e too. The forecast is the one that is nearer to the outcome.
     further = errors.sum(axis=0)[:, None] < errors.sum(axis=0)
     for index in np.flatnonzero(((gaps < rounding) & further).any(axis=(0, 1))):
-        experts[index].leave_out("error")
+        experts[index].leave_out("as errors")
 
 
 def numbers_of(columns: list[Column], least: int = 3, most: int = 12, variety: int = 4) -> Vector:

@@ -28,7 +28,9 @@ def split_header(grid: Grid, reading: Reading) -> tuple[list[str], Grid]:
         reading.notes.append(f"The header is row {rows}{skipped}.")
     if last + 1 == len(grid.lines):
         raise Refusal(f"There are no rounds below the header in row {grid.numbers[last]}.")
-    return reduce(joined, map(grid.cells, range(first, last + 1))), grid.below(last)
+    return reduce(joined, map(grid.cells, range(first, last + 1))), grid.only(
+        grid.numbers > grid.numbers[last]
+    )
 
 
 def header_of(grid: Grid, asked: int | None) -> int:

@@ -12,12 +12,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from webapp.lab.reader import names
-from webapp.lab.reader.limits import check_size
 from webapp.lab.reader.moments import WEEKDAY, is_date, time_columns
-from webapp.lab.reader.reading import BY_OUTCOME, Ambiguity, Column, Reading, named
+from webapp.lab.reader.reading import (
+    BY_OUTCOME,
+    TEXT,
+    Ambiguity,
+    Column,
+    Reading,
+    named,
+)
 from webapp.lab.reader.rows import NumberRows
 from webapp.spreadsheets.cells import quoted
 from webapp.spreadsheets.grid import SAMPLE_ROWS, Grid
+from webapp.spreadsheets.limits import check_size
 
 BY_LONG = "--long ROUND EXPERT VALUE, or --role NAME label if each row is a round"
 
@@ -44,7 +51,7 @@ def kinds_in(body: Grid) -> Callable[..., int]:
 
 
 def holds_names(column: Column) -> bool:
-    return column.reason == "text" and 3 * column.cells.count("") < len(column.cells)
+    return column.reason == TEXT and 3 * column.cells.count("") < len(column.cells)
 
 
 def is_named_so(column: Column) -> bool:
@@ -98,7 +105,7 @@ def propose_long(reading: Reading, body: Grid) -> bool:
     # What is the same for all the experts of a round is a label or the outcome.
     same = [each for each in labels + values if kinds(*key, each) == kinds(*key)]
     for column in labels:
-        column.leave_out("spare")
+        column.leave_out("as no part of the long table")
         if column in same:
             column.role = "label"
     by.role = "names"
@@ -113,7 +120,7 @@ def propose_long(reading: Reading, body: Grid) -> bool:
         cause += f" If it is one, which of {named(value)} holds their values?"
         raise Ambiguity(cause, [by, *value], BY_LONG)
     for column in {*values} - {*value}:
-        column.leave_out("spare")
+        column.leave_out("as no part of the long table")
     return True
 
 

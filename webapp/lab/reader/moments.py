@@ -1,4 +1,4 @@
-"""Reads the labels of rounds as moments in time."""
+"""Reads the labels of rounds as moments in time, and puts the oldest round first."""
 
 import re
 from contextlib import suppress
@@ -11,7 +11,9 @@ from dateutil.parser import parse
 
 from webapp.lab.reader import names
 from webapp.lab.reader.reading import Column
+from webapp.lab.reader.rows import NumberRows
 from webapp.spreadsheets.cells import any_number
+from webapp.spreadsheets.grid import FIRST_ROWS
 
 Moment = tuple[float, ...]  # the largest unit first
 YEAR = re.compile(r"(^|\D)(1[89]|2[01])\d\d(\D|\d\d$|\d{4}$|$)")
@@ -22,6 +24,8 @@ MONTH_AND_TWO = re.compile(rf"({names.MONTH})-(\d\d)", re.IGNORECASE)
 IN_MONTH = re.compile(rf"{names.MONTH}|^\d\d?[-./]\d", re.IGNORECASE)
 WEEKDAY = re.compile(r"(mon|tue|wed|thu|fri|sat|sun)\D*", re.IGNORECASE)
 NO_YEAR = 400  # a leap year, for dates that have none
+SPREAD = 20  # rows that are looked at after the first ones, unless all are to be sorted
+MOST_YEARLESS = 20_000  # rows
 HOURS = {"hour": (1, 1), "day": (23, 25), "week": (167, 169), "month": (671, 745)}
 
 
@@ -121,3 +125,45 @@ def round_noun(first: list[Moment], last_column: Column) -> str:
         hours = median_low((b - a).total_seconds() / 3600 for a, b in pairwise(times))
         return next((noun for noun, (low, high) in HOURS.items() if low <= hours <= high), "round")
     return last_column.said if last_column.said in names.CALENDAR else "round"
+
+
+def put_in_order(rows: NumberRows) -> str:
+    """Sort the rows by their dates if they need it, and return what to call one."""
+    reading = rows.reading
+    asked, count = reading.choices.order, len(rows.values)
+    reading.settled["order"] = asked or "file"
+    columns, dated = time_columns(list(rows.labels))
+    labels = [rows.labels[column] for column in columns]
+    # Without years, rows that are far apart cannot be compared.
+    is_yearless = labels and has_no_year(moment(labels[0][0])) and count < MOST_YEARLESS
+    step = 1 if asked == "dates" or is_yearless else count // SPREAD + 1
+    chosen = sorted({*range(min(count, FIRST_ROWS)), *range(0, count, step), count - 1})
+    ways = readings_of([[cells[row] for row in chosen] for cells in labels])
+    orders = [sorted(range(len(way)), key=way.__getitem__) for way in ways]
+    is_clear = bool(ways) and orders[0] == orders[-1]
+    if asked == "dates" and not is_clear:
+        raise reading.question("order", "No label is a date that reads in only one way.", "file")
+    if not ways:
+        if dated:
+            reading.notes.append("The dates could not be read, so the file’s order is played.")
+        return "round"
+    rises = sum(before < after for before, after in pairwise(ways[0]))
+    falls = sum(before > after for before, after in pairwise(ways[0]))
+    if asked == "dates":
+        rows.take(np.array(orders[0]))
+        reading.notes.append("The rounds are played in the order of their dates, oldest first.")
+    elif asked:
+        reading.notes.append("The rounds are played in the order of the file.")
+    elif is_clear and not rises and falls > (0 if dated else 1):  # week 1 may follow week 52
+        rows.take(np.arange(count)[::-1])
+        reading.settled["order"] = "dates"
+        reading.notes.append("The file has the newest round first, and is played oldest first.")
+    elif dated and (falls or not is_clear):
+        # Dates that come again belong to several series or folds, which follow one another.
+        if falls > rises or len(set(zip(*labels, strict=True))) == count:
+            cause = f"The dates in {columns[0]} do not run in one clear order."
+            cause += " In which order are they played?"
+            raise reading.question("order", cause, "dates", "file")
+        reading.notes.append("The dates start again, and are played in the order of the file.")
+    noun, *others = {round_noun(way[:FIRST_ROWS], columns[-1]) for way in ways}
+    return "round" if others else noun  # 1/3, 2/3 and 3/3 may be days or months

@@ -8,19 +8,7 @@ from webapp.lab.reader.choices import Choices, Role
 from webapp.lab.reader.names import words
 from webapp.spreadsheets.cells import quoted
 
-REASONS = {
-    "you chose": "as you chose",
-    "hidden": "as hidden in the workbook",
-    "empty": "as empty throughout",
-    "text": "as text",
-    "interval": "as ends of intervals",
-    "error": "as errors worked out from other columns",
-    "total": "as the total of the other columns",
-    "volume": "as the volume of trade",
-    "no calls": "as no calls",
-    "spare": "as no part of the long table",
-    "gaps": "for gaps",
-}
+TEXT, EMPTY, CHOSEN = "as text", "as empty throughout", "as you chose"
 BY_ROLE = "--role NAME expert, --role NAME label or --ignore NAME"
 BY_OUTCOME = "--outcome NAME or --no-outcome"
 

@@ -6,7 +6,7 @@ from typing import Any
 from game import Refusal
 from webapp.lab.reader import names
 from webapp.lab.reader.derived import leave_out_derived
-from webapp.lab.reader.reading import BY_OUTCOME, Ambiguity, Reading, named
+from webapp.lab.reader.reading import BY_OUTCOME, CHOSEN, EMPTY, TEXT, Ambiguity, Reading, named
 from webapp.spreadsheets.cells import plain, quoted
 
 
@@ -20,7 +20,7 @@ def apply_choices(reading: Reading, is_complete: bool) -> None:
     known |= {each.name: each for each in columns} | {each.key: each for each in columns}
     for name, role in (roles | choices.roles).items():
         if column := known.get(name) or known.get(plain(name)):
-            column.role, column.reason, column.chosen = role, "you chose", True
+            column.role, column.reason, column.chosen = role, CHOSEN, True
         elif choices.typed and is_complete:
             raise Refusal(f"No column is named {quoted(name)}. There are {named(columns)}.")
 
@@ -34,7 +34,7 @@ def propose_roles(reading: Reading) -> None:
         raise Ambiguity(cause, outcomes, "--outcome NAME, and --ignore NAME for the others")
     if reading.choices.experts and any(each.chosen for each in reading.experts):
         for column in reading.experts:
-            column.leave_out("you chose")
+            column.leave_out(CHOSEN)
     leave_out_derived(reading)
 
 
@@ -44,7 +44,7 @@ def propose_outcome(reading: Reading) -> None:
     truths = [each for each in truths if not names.Y_OF_RIVAL.fullmatch(each.said)] or truths
     for column in () if truths else reading.columns:  # or its forecasts would pass for costs
         is_plain = column.said != "label" and len(set(column.cells)) <= 3
-        if column.reason in ("text", "empty") and is_plain and names.is_truth(column.name):
+        if column.reason in (TEXT, EMPTY) and is_plain and names.is_truth(column.name):
             cause = f"The {column} is named as an outcome, but holds no numbers or calls."
             cause += " Write calls as 1/0, up/down or yes/no, or in the experts’ own two words."
             raise Ambiguity(cause, [column], BY_OUTCOME)

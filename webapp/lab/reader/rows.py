@@ -65,7 +65,7 @@ def leave_out_gaps(rows: NumberRows) -> None:
     elif choice and not lost[choice].all():
         rows.leave_out(unknown, "for gaps")
         for column in compress(experts, lost[choice]):
-            column.role, column.reason = "ignored", "gaps"
+            column.role, column.reason = "ignored", "for gaps"
         rows.keep_played()
     else:
         gaps = empty.sum(axis=0)  # the column with most is named, such as a misspelt expert

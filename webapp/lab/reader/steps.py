@@ -10,10 +10,9 @@ from webapp.lab.reader import names
 from webapp.lab.reader.columns import columns_of, evened, propose_labels
 from webapp.lab.reader.costs import cells_of, priced
 from webapp.lab.reader.headings import split_header
-from webapp.lab.reader.limits import MAX_LABELS, MAX_MAGNITUDE, check_size
 from webapp.lab.reader.long_tables import pivot, propose_long
-from webapp.lab.reader.order import put_in_order
-from webapp.lab.reader.reading import REASONS, Reading, listed, named
+from webapp.lab.reader.moments import put_in_order
+from webapp.lab.reader.reading import EMPTY, Reading, listed, named
 from webapp.lab.reader.roles import apply_choices, check_names, propose_roles
 from webapp.lab.reader.rows import NumberRows, leave_out_gaps
 from webapp.lab.reader.totals import leave_out_totals
@@ -21,6 +20,7 @@ from webapp.lab.reader.values import Values
 from webapp.spreadsheets import read_grid
 from webapp.spreadsheets.cells import PAIRS, quoted
 from webapp.spreadsheets.grid import Grid
+from webapp.spreadsheets.limits import MAX_LABELS, MAX_MAGNITUDE, check_size
 from webapp.spreadsheets.row_choices import marks_of
 from webapp.spreadsheets.text import SEPARATORS
 from webapp.storage.table_rounds import Table
@@ -120,7 +120,6 @@ def about_columns(reading: Reading, words: set[str]) -> Iterator[str]:
     known = [*PAIRS, "/".join(reading.own_calls)]
     if pairs := [pair for pair in known if words.intersection(pair.split("/"))]:
         yield f"Calls are written {' and '.join(pairs)}, for up and down."
-    for reason, why in REASONS.items():
-        ignored = [each for each in reading.having("ignored") if each.reason == reason]
-        if ignored := [each for each in ignored if each.name or reason != "empty"]:
-            yield f"Left out {why}: {named(ignored)}."
+    ignored = [each for each in reading.having("ignored") if each.name or each.reason != EMPTY]
+    for why in dict.fromkeys(each.reason for each in ignored):
+        yield f"Left out {why}: {named([each for each in ignored if each.reason == why])}."

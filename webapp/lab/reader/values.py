@@ -10,10 +10,10 @@ import numpy as np
 
 from game import Refusal
 from game.vocabulary import Vector
-from webapp.lab.reader.limits import MAX_MAGNITUDE
 from webapp.lab.reader.reading import BY_OUTCOME, Ambiguity, Column, Reading
 from webapp.spreadsheets.cells import CALLS, MARKS, TIME, is_call, is_missing, number, plain, quoted
 from webapp.spreadsheets.grid import Grid
+from webapp.spreadsheets.limits import MAX_MAGNITUDE
 
 BLOCK_CELLS = 100_000  # an unusual cell slows down only the block that it is in
 
