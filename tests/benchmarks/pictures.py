@@ -78,6 +78,24 @@ def second_lecture(device):
     save("second-lecture", *phones, height=PHONE["height"])
 
 
+def third_seat(device):
+    answers = {
+        "conjecture-weighted-majority": ["2 OPT + log2 n"],
+        "prove-penalty": ["n", "2/3", "(1/3)^OPT"],
+    }
+    pages = [device(TALL_PHONE), device(LAPTOP)]
+    for page, (slug, typed) in zip(pages, answers.items(), strict=True):
+        page.goto(f"/practice/{slug}")
+        page.get_by_role("button", name="Start").click()
+        for each in typed:
+            page.get_by_role("textbox").fill(each)
+            with page.expect_response("**/moves"):
+                page.get_by_role("textbox").press("Enter")
+            page.wait_for_timeout(1000)
+        page.evaluate("scrollTo(0, 0)")
+    save("third-seat", *pages)
+
+
 def main():
     FOLDER.mkdir(exist_ok=True)
     with (
@@ -97,6 +115,7 @@ def main():
         classroom(device)
         solo(device)
         second_lecture(device)
+        third_seat(device)
 
 
 if __name__ == "__main__":
