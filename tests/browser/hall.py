@@ -31,7 +31,7 @@ SIZES = (SQUARER_PROJECTOR, {"width": 1280, "height": 800}, PROJECTOR)
 # The faults of each named live region in turn. Without its markup, it is the one on show.
 FAULTS = f"""(screens) => screens.flatMap(([name, html]) => {{
   if (html) live().outerHTML = html;
-  fitPassage();
+  fitType();
   const faults = ({ILLEGIBLE})(), {{ x, y, width, height }} = live().getBoundingClientRect();
   const gaps = [x, y, width - innerWidth, height - innerHeight];
   if (gaps.some((gap) => Math.abs(gap) > 1)) faults.push(`it misses the edges by ${{gaps}}`);
