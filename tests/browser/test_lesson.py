@@ -132,7 +132,7 @@ def test_the_whole_lesson_with_bots_and_two_phones(device):
 
 def finish_like_the_first_few(db, activity, students):
     """Playing a thousand games would take minutes, so most students get a copy of one."""
-    played = current(db, activity.room.code).counted()
+    played = current(db, activity.room.code).counted
     for number, student in enumerate(students[len(played) :]):
         model = played[number % len(played)]
         copy = replace(model, id=new_token(), replay=new_token(), entrant=student.id)

@@ -82,7 +82,7 @@ def advance(activity: Activity, hands: int | None = None) -> None:
         raise Stale("This activity is over. Start another, or restart it.")
     if hands is not None:
         activity.described(hands)
-        if activity.done_count():
+        if activity.done():
             raise Refusal("Phones have moved in this round, so a show of hands cannot decide it.")
     activity.advance(hands)
     stepped(activity)

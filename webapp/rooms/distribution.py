@@ -1,8 +1,7 @@
-"""How a class's results are spread: a histogram, and places."""
+"""How a class's results are spread, as a histogram."""
 
-from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -83,13 +82,3 @@ def histogram(
     title += f", to the nearest {written(rounded_to)}" if rounded_to else ""
     summary = ", ".join(f"{bar.height:g} at {bar.label}" for bar in bars if bar.height)
     return charts.bar_chart(bars, title, f"{title}: {summary or 'none yet'}.", height)
-
-
-class Ranking:
-    """Places by score, where lower is better and equal scores share a place."""
-
-    def __init__(self, scores: Iterable[float]) -> None:
-        self.scores = sorted(round(score, 6) for score in scores)
-
-    def place(self, score: float) -> int:
-        return bisect_left(self.scores, round(score, 6)) + 1

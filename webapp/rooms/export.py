@@ -1,57 +1,46 @@
 """A room as CSV: every move, or a summary of each student in each activity."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Callable, Iterator, Sequence
 
 from flask import Response
 from sqlalchemy import Connection
 
-from webapp.rooms.activities.base import Activity
+from webapp.rooms.activities.base import Activity, MovesOf
 from webapp.rooms.activities.results import Outcome
 from webapp.rooms.kinds import scored_in
 from webapp.storage import rooms
-from webapp.storage.schema import Student
 from webapp.web.database import store
 from webapp.web.downloads import csv_download
 
-ABOUT = "activity", "title", "status"  # the last columns of both tables
 Rows = Iterator[Sequence[object]]
 
 
 def download(code: str, table: str) -> Response:
     with store().read() as db:
-        rooms.situation(db, code)
-        rows = moves(db, code) if table == "moves" else summary(db, code)
-        return csv_download(f"{code}-{table}.csv", rows)
+        rooms.situation(db, code)  # no room is a 404
+        return csv_download(
+            f"{code}-{table}.csv", (moves if table == "moves" else summary)(db, code)
+        )
 
 
-def held(db: Connection, code: str) -> Iterator[tuple[int, Activity, list[Student]]]:
-    """Each activity, numbered from 1, with the students who joined before it ended."""
+def rows(db: Connection, code: str, columns: str, rows_in: Callable[[Activity], MovesOf]) -> Rows:
+    """Some rows for each activity and each student who joined before it ended."""
+    yield ["player", *columns.split(), "activity", "title", "status"]
     students = rooms.STUDENTS.all(db, room=code)
     for number, activity in enumerate(scored_in(db, rooms.situation(db, code).room), 1):
-        ended = activity.row.ended
-        yield number, activity, [each for each in students if not ended or each.joined <= ended]
-
-
-def status(student: Student) -> str:
-    if student.bot:
-        return "bot"
-    return "removed" if student.removed else "student"
+        title, rows_of = activity.export_title, rows_in(activity)
+        for each in (s for s in students if s.joined <= (activity.row.ended or math.inf)):
+            status = "bot" if each.bot else "removed" if each.removed else "student"
+            yield from ([each.name, *row, number, title, status] for row in rows_of(each.id))
 
 
 def moves(db: Connection, code: str) -> Rows:
-    yield ["player", "round", "choice", "cost", "missed", "try", *ABOUT]
-    for number, activity, students in held(db, code):
-        title, moves_of = activity.export_title, activity.moves()
-        for student in students:
-            for move in moves_of(student.id):
-                played = (move.round, move.choice, move.cost, int(move.missed), move.game)
-                yield [student.name, *played, number, title, status(student)]
+    return rows(db, code, "round choice cost missed try", lambda activity: activity.moves())
 
 
 def summary(db: Connection, code: str) -> Rows:
-    yield ["player", "rounds_played", "cost", "regret", "score", "place", *ABOUT]
-    for number, activity, students in held(db, code):
-        for student in students:
-            each = activity.outcomes.get(student.id, Outcome(0))
-            figures = each.played, each.cost, each.regret, each.score, each.place
-            yield [student.name, *figures, number, activity.export_title, status(student)]
+    def figures(activity: Activity) -> MovesOf:
+        return lambda who: [activity.outcomes.get(who, Outcome(0))[:5]]
+
+    return rows(db, code, "rounds_played cost regret score place", figures)

@@ -28,6 +28,7 @@ from webapp.web.submissions import delivery, submission_id
 
 blueprint = Blueprint("editor", __name__, url_prefix="/teach/lessons")
 blueprint.before_request(require_staff)
+open_to(Rank.ASSISTANT)(blueprint)
 
 MOST_LESSONS = 200  # of one course, or of none
 
@@ -45,7 +46,6 @@ def require_own() -> None:
 
 
 @blueprint.post("")
-@open_to(Rank.ASSISTANT)
 def create() -> ResponseReturnValue:
     lesson = SavedLesson(submission_id(), request.form.get("course") or None, "My lesson", [])
     if not g.staff.rank_in(lesson.course):
@@ -67,7 +67,6 @@ def create() -> ResponseReturnValue:
 
 
 @blueprint.get("/<lesson_id>/edit")
-@open_to(Rank.ASSISTANT)
 def show(lesson_id: str, step_id: str = "", receipt: str = "") -> ResponseReturnValue:
     step_id = step_id or request.args.get("step", "")
     if request.method == "POST" and not from_htmx():
@@ -109,7 +108,6 @@ def edited(lesson_id: str, change: Callable[[SavedLesson], str]) -> str:
 
 
 @blueprint.post("/<lesson_id>/steps")
-@open_to(Rank.ASSISTANT)
 def arrange(lesson_id: str) -> ResponseReturnValue:
     asked = parsed(editing.Arrangement, request.form.to_dict())
     new = SavedStep(submission_id(), fields) if (fields := asked.new_fields()) else None
@@ -117,7 +115,6 @@ def arrange(lesson_id: str) -> ResponseReturnValue:
 
 
 @blueprint.post("/<lesson_id>/steps/<step_id>")
-@open_to(Rank.ASSISTANT)
 def rewrite(lesson_id: str, step_id: str) -> ResponseReturnValue:
     seen, writer = parsed(Basis, request.form.to_dict()).basis.split(" ")
     typed = SavedStep(step_id, editing.fields_in(request.form), True, writer, delivery().stamp or 0)
@@ -127,7 +124,6 @@ def rewrite(lesson_id: str, step_id: str) -> ResponseReturnValue:
 
 
 @blueprint.post("/<lesson_id>/title")
-@open_to(Rank.ASSISTANT)
 def rename(lesson_id: str) -> ResponseReturnValue:
     title = parsed(LessonTitle, {"title": request.form.get("title", "").strip()}).title
     store().write(SAVED_LESSONS.change, {"title": title}, id=lesson_id)
@@ -137,13 +133,11 @@ def rename(lesson_id: str) -> ResponseReturnValue:
 
 
 @blueprint.get("/<lesson_id>/lesson.toml")
-@open_to(Rank.ASSISTANT)
 def download(lesson_id: str) -> ResponseReturnValue:
     return attachment("lesson.toml", as_text(g.lesson), "text/plain")
 
 
 @blueprint.post("/<lesson_id>/delete")
-@open_to(Rank.ASSISTANT)
 def delete(lesson_id: str) -> ResponseReturnValue:
     store().write(SAVED_LESSONS.delete, id=lesson_id)
     return see_other("console.index")

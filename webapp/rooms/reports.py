@@ -5,7 +5,6 @@ from flask.typing import ResponseReturnValue
 
 from webapp.people.browser import current_device
 from webapp.people.staff import Rank
-from webapp.rooms.export import held
 from webapp.rooms.kinds import scored_in
 from webapp.storage import rooms
 from webapp.web.database import store
@@ -22,7 +21,7 @@ def of_class(code: str) -> ResponseReturnValue:
         return refused
     with store().read() as db:
         room, sections = rooms.situation(db, code).room, []
-        for number, activity, _ in held(db, code):
+        for number, activity in enumerate(scored_in(db, room), 1):
             took_part = len(activity.outcomes.keys() - activity.removed)
             if took_part or activity.took_hands:
                 sections.append((number, activity.title, took_part, activity.report()))

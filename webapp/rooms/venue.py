@@ -1,5 +1,6 @@
 """The house rules for a student's own game or exercise in a room."""
 
+from bisect import bisect_left
 from threading import Condition
 from typing import NamedTuple
 
@@ -13,7 +14,6 @@ from webapp.play.scoring import score_of
 from webapp.play.venues import Link, Surroundings, Venue, Work
 from webapp.rooms.activities.base import Activity
 from webapp.rooms.activities.selfpaced import MOST_TRIES, VENUE, SelfPaced, has_chance, rank_key
-from webapp.rooms.distribution import Ranking
 from webapp.rooms.kinds import activity_of
 from webapp.storage import rooms
 from webapp.storage.attempts import Attempt
@@ -30,9 +30,8 @@ class SoFar(NamedTuple):
     """The finished games of a self-paced activity, as they were a moment ago."""
 
     students: int
-    games: dict[str, Game]  # by student
-    ranking: Ranking
-    middle: list[Game]  # one, or none
+    entrants: set[str]
+    best_first: list[Game]
 
 
 @cached(
@@ -41,13 +40,8 @@ class SoFar(NamedTuple):
     condition=Condition(),
 )
 def results_so_far(activity: SelfPaced) -> SoFar:
-    best_first = sorted(activity.counted(), key=rank_key)
-    return SoFar(
-        rooms.present_count(activity.db, activity.room.code),
-        {game.entrant: game for game in best_first},
-        Ranking(map(rank_key, best_first)),
-        best_first[len(best_first) // 2 :][:1],
-    )
+    students, counted = rooms.present_count(activity.db, activity.room.code), activity.counted
+    return SoFar(students, {game.entrant for game in counted}, sorted(counted, key=rank_key))
 
 
 def holder_of(db: Connection, work: Work) -> Activity:
@@ -118,18 +112,19 @@ class RoomVenue(Venue):
     def details(self, db: Connection, game: Game) -> dict[str, object]:
         activity = holder_of(db, game)
         assert isinstance(activity, SelfPaced)
-        so_far = results_so_far(activity)
+        students, entrants, ranked = results_so_far(activity)
         # A game that is over may be too fresh to be among the results.
-        mine = [activity.game_of(game.entrant)] if game.over else []
+        mine = activity.game_of(game.entrant) if game.over else None
+        middle = ranked[len(ranked) // 2] if ranked else mine
         return {
             "activity": activity.id,
             "code": activity.room.code,
             "is_running": is_running(activity),
             "is_over": game.over,
-            "finished": len(so_far.games) + (game.over and game.entrant not in so_far.games),
-            "typical": next(map(score_of, so_far.middle + mine), None),
+            "finished": len(entrants) + (game.over and game.entrant not in entrants),
+            "typical": middle and score_of(middle),
             "ranked": not game.setup.source,
-            "place": mine and so_far.ranking.place(rank_key(mine[0])),
+            "place": mine and bisect_left(ranked, rank_key(mine), key=rank_key) + 1,
             "counts": "first" if has_chance(game.setup) else "best",
-            "refresh": max(LEAST_REFRESH_SECONDS, so_far.students // REFRESHES_A_SECOND),
+            "refresh": max(LEAST_REFRESH_SECONDS, students // REFRESHES_A_SECOND),
         }

@@ -180,13 +180,6 @@ def vacate(db: sa.Connection, seat: Student) -> None:
     delete_students(db, seat.room, never_moved(db, seat.room, id=seat.id, removed=False))
 
 
-def newest_students(db: sa.Connection, code: str, most: int) -> list[Student]:
-    query = sa.select(students).filter_by(room=code, removed=False, away=False)
-    return [
-        Student(*row) for row in db.execute(query.order_by(students.c.joined.desc()).limit(most))
-    ]
-
-
 _NEVER_MOVED = (
     ~sa.exists().where(picks.c.student_id == students.c.id),
     ~sa.exists().where(schema.standings.c.student_id == students.c.id),

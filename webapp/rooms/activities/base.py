@@ -2,6 +2,7 @@
 
 import math
 import random
+from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cache, lru_cache, partial
 from threading import Condition
@@ -17,8 +18,7 @@ from werkzeug.utils import cached_property
 
 from game.vocabulary import BadField, Refusal
 from webapp.drawing.stencils import stencil
-from webapp.rooms.activities.results import MoveRow, Outcome, OwnResults
-from webapp.rooms.distribution import Ranking
+from webapp.rooms.activities.results import Outcome, OwnResults
 from webapp.storage import picks, rooms
 from webapp.storage.errors import Stale
 from webapp.storage.schema import ActivityRow, Room, Student
@@ -33,7 +33,9 @@ MOST_KEPT = 2048  # drawings of one macro, as a student may bet any number
 Kind = TypeVar("Kind", bound="Activity")
 Menu = dict[str, tuple[str, str]]  # each value's label, and its group or ""
 PhoneDrawer = Callable[[Student], Markup]
-MovesOf = Callable[[str], Iterable[MoveRow]]  # the rows of the export, by the student's id
+MovesOf = Callable[
+    [str], Iterable[tuple[object, ...]]
+]  # the rows of the export, by the student's id
 
 
 class Progress(NamedTuple):
@@ -229,15 +231,10 @@ class Activity:
         """The students who have done what is asked of them just now."""
         return set(picks.of_round(self.db, self.id, self.now.open_round or 0))
 
-    def done_count(self) -> int:
-        """How many students still in the room are `done`. Removing one withdraws their pick."""
-        if self.at_own_pace:
-            return len(self.done() & {each.id for each in rooms.present(self.db, self.room.code)})
-        number = self.now.open_round or 0
-        return picks.PICKS.count(self.db, activity_id=self.id, round=number)
-
     def has_everyone_moved(self) -> bool:
-        return 0 < rooms.present_count(self.db, self.room.code) == self.done_count()
+        """Whether all have picked. It only counts, as removing a student withdraws their pick."""
+        made = picks.PICKS.count(self.db, activity_id=self.id, round=self.now.open_round)
+        return 0 < rooms.present_count(self.db, self.room.code) == made
 
     # Its results
 
@@ -263,13 +260,13 @@ class Activity:
         """The results, with a place for each student who has a merit and has not been removed."""
         results = self.results()
         merits = {
-            who: each.merit
+            who: round(each.merit, 6)
             for who, each in results.items()
             if each.merit is not None and who not in self.removed
         }
-        ranking = Ranking(merits.values())
+        order = sorted(merits.values())
         return results | {
-            who: results[who]._replace(place=ranking.place(merit), among=len(merits))
+            who: results[who]._replace(place=bisect_left(order, merit) + 1, among=len(merits))
             for who, merit in merits.items()
         }
 
@@ -306,8 +303,8 @@ class Activity:
         return self.screens()
 
     def own_parts(self) -> Mapping[str, object]:
-        """What the macro `phone` is given for each student. Any other gets None."""
-        return {}
+        """What the macro `phone` is given for each student, or else None."""
+        return self.outcomes if self.ended_at is not None else {}
 
     def phones(self) -> PhoneDrawer:
         """A function that draws one phone. It is kept until the room changes, so it cannot read."""

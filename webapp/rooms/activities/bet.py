@@ -126,7 +126,7 @@ class Bet(Activity):
 
         def row(vote: int, value: float | None) -> MoveRow:
             choice = self.described(value) if self.choices and value is not None else value
-            return MoveRow(vote, choice, missed=value is None)
+            return MoveRow(vote, choice, missed=int(value is None))
 
         return lambda who: (row(vote, cast.get((vote, who))) for vote in closed)
 

@@ -10,7 +10,6 @@ from statistics import fmean
 
 from markupsafe import Markup
 from pydantic import BaseModel
-from werkzeug.utils import cached_property
 
 from game.boards import congestion
 from game.boards.congestion import Counts, DriverTotals, Town, drive, equilibrium, moves_of
@@ -37,11 +36,10 @@ class Days(RoundsState):
     worst: float = 0  # the total of each day's slowest road
 
 
-class Commuter(BaseModel):
+class Commuter(BaseModel, frozen=True):
     own: DriverTotals = DriverTotals()
     twin: DriverTotals = DriverTotals()
     saved: float = 0  # against the slowest road, on the days driven
-    latest: dict[int, int] = {}  # the last road driven, by its round
 
 
 class Congestion(RoundByRound[Commuter]):
@@ -67,16 +65,11 @@ class Congestion(RoundByRound[Commuter]):
         bots, twins = drive(
             town, twins, congestion.roads_drawn(town, learner, twins, actions.chance)
         )
-        latest = self.play(self.game, **moves_of(counts))
+        costs = self.play(self.game, **moves_of(counts)).costs
         self.play(self.game_of(TWINS), **moves_of(bots))
-        self.state.worst += (worst := max(latest.costs))
+        self.state.worst += max(costs)
         return {
-            who: Commuter(
-                own=own,
-                twin=twin,
-                saved=self.mine(who).saved + worst - latest.costs[road],
-                latest={latest.number: road},
-            )
+            who: Commuter(own=own, twin=twin, saved=self.mine(who).saved + max(costs) - costs[road])
             for who, own, twin, road in zip(chosen, totals, twins, roads, strict=True)
         }
 
@@ -139,12 +132,6 @@ class Congestion(RoundByRound[Commuter]):
             words.append(f"{label}, against {percent(level[-1][1])} at equilibrium.")
         return charts.line_chart(lines, self.across, upward, " ".join(words), height)
 
-    def phone(self, screens: Screens, student: Student, mine: Commuter) -> Markup:
-        return screens.stencil(mine.latest.get(self.state.played))(
-            screens.standing(self.place(student), mine.own, mine.twin),
-            "" if self.now.open_round else screens.ending(mine.own, mine.twin),
-        )
-
     def api_round(self, played: Round) -> dict[str, object]:
         return {"costs": played.costs, "shares": played.odds}
 
@@ -157,14 +144,10 @@ class Congestion(RoundByRound[Commuter]):
             "regret": own.regret,
         }
 
-    @cached_property
-    def yesterday(self) -> Round | None:
-        return games.latest_round(self.db, self.game)
-
     def bot_pick(self, bot: Student) -> float:
         """Pick as people do, unlike the twins: some chase yesterday's best road."""
-        taken = self.mine(bot.id).latest.get(self.state.played)
-        if taken is None or not self.yesterday:
+        taken = self.latest_picks.get(bot.id)
+        if taken is None:
             return random.choices(range(len(self.town)), [road.empty**-2 for road in self.town])[0]
-        costs = self.yesterday.costs
+        costs = congestion.costs_of(self.town, self.state.split)
         return costs.index(min(costs)) if random.random() < costs[taken] - min(costs) else taken

@@ -152,7 +152,7 @@ class Duels(RoundByRound[Duellist]):
                 number,
                 f"{'take' if turn.drives else 'jam'} {self.choices[turn.mine]}",
                 int(turn.drives and turn.is_caught),
-                turn.robot_for_me,
+                int(turn.robot_for_me),
             )
             for number, turn in self.numbered_turns(self.every_standing.get(who, self.nobody))
         )

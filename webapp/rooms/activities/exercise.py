@@ -174,9 +174,6 @@ class InClass(Activity):
             for answer in attempt.answers
         )
 
-    def own_parts(self) -> dict[str, Outcome]:
-        return self.outcomes if self.state.stage else {}
-
     def open_work(self, student: Student, again: bool) -> None:
         if not store().fetch(ATTEMPTS.count, student_id=student.id, venue_id=self.id):
             work.start(self.blank_attempt(student))

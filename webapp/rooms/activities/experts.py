@@ -42,7 +42,6 @@ class Caller(BaseModel):
     played: int = 0
     right: int = 0
     good_tips: int = 0  # in the rounds played
-    latest: dict[int, int] = {}  # the last call that counted, by its round
 
 
 class Experts(RoundByRound[Caller]):
@@ -67,8 +66,8 @@ class Experts(RoundByRound[Caller]):
     def market(self) -> PanelMarket:
         return PanelMarket(str(self.game.setup.script), self.game.seed)
 
-    def tip(self, student: Student) -> int | None:
-        return None if self.game.over else self.market.tip(student.id, self.state.played + 1)
+    def tip(self, who: str) -> int | None:
+        return None if self.game.over else self.market.tip(who, self.state.played + 1)
 
     def mistakes(self, mine: Caller) -> int:
         return self.state.played - mine.right
@@ -84,8 +83,7 @@ class Experts(RoundByRound[Caller]):
             after[who] = Caller(
                 played=was.played + 1,
                 right=was.right + (call == label),
-                good_tips=was.good_tips + (self.market.tip(who, number) == label),
-                latest={number: call},
+                good_tips=was.good_tips + (self.tip(who) == label),
             )
         self.state.seats = tuple(map(seated, vote.sides))
         most_right = max((each.right for each in (self.standings | after).values()), default=0)
@@ -159,12 +157,10 @@ class Experts(RoundByRound[Caller]):
             "face": face_of(self.learner, latest.paid),
         }
 
-    def phone(self, screens: Screens, student: Student, mine: Caller) -> Markup:
-        tip = self.tip(student)
-        return screens.stencil(mine.latest.get(self.state.played))(
-            screens.standing(self.place(student), self.mistakes(mine)),
-            "" if tip is None else screens.whisper(tip, mine.good_tips, mine.played),
-        )
+    def holes(self, screens: Screens, who: str, mine: Caller) -> list[Markup]:
+        tip = self.tip(who)
+        whisper = Markup() if tip is None else screens.whisper(tip, mine.good_tips, mine.played)
+        return [screens.standing(self.place(who), self.mistakes(mine)), whisper]
 
     def api_round(self, played: Round) -> dict[str, object]:
         return {"outcome": played.label, "vote": played.choice}
@@ -172,10 +168,10 @@ class Experts(RoundByRound[Caller]):
     def api_standing(self, student: Student) -> dict[str, object]:
         mistakes = self.mistakes(self.standing_of(student))
         weight = (1 - self.plan.setup.epsilon) ** mistakes
-        return {"tip": self.tip(student), "mistakes": mistakes, "weight": weight}
+        return {"tip": self.tip(student.id), "mistakes": mistakes, "weight": weight}
 
     def bot_pick(self, bot: Student) -> float:
-        tip = self.tip(bot)
+        tip = self.tip(bot.id)
         return random.randrange(2) if tip is None else tip
 
 

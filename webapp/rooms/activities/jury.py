@@ -3,7 +3,6 @@
 import random
 from collections.abc import Mapping
 
-from markupsafe import Markup
 from pydantic import BaseModel
 
 from game.boards import board_of
@@ -29,7 +28,7 @@ class LatestVote(RoundsState):
     by_hands: bool = False
 
 
-class Juror(BaseModel):
+class Juror(BaseModel, frozen=True):
     played: int = 0
     carried: int = 0  # rounds in which the room did as they voted
 
@@ -100,9 +99,6 @@ class Jury(RoundByRound[Juror]):
         best = self.line(f"Best {view.noun}", "best", lambda at: at.best)
         chart = self.race(best, self.line(view.who, "learner", lambda at: at.cost))
         return self.screens(view=view, ruling=ruling + view.sentence, chart=chart)
-
-    def phone(self, screens: Screens, student: Student, mine: Juror) -> Markup:
-        return screens.stencil()(screens.standing(mine.played, mine.carried))
 
     def api_round(self, played: Round) -> dict[str, object]:
         return super().api_round(played) | {"odds": played.odds, "learner_choice": played.choice}

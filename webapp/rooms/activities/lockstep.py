@@ -21,7 +21,7 @@ from webapp.drawing import charts
 from webapp.play import actions
 from webapp.play.totals import totals_chart
 from webapp.play.view import RECENT_ROUNDS, SeatView, replayed
-from webapp.rooms.activities.base import Screens
+from webapp.rooms.activities.base import PhoneDrawer, Screens
 from webapp.rooms.activities.of_level import LevelAsked, levels_where
 from webapp.rooms.activities.results import Outcome
 from webapp.rooms.activities.rounds import RoundByRound, RoundsState
@@ -48,14 +48,13 @@ class ClassTotals(RoundsState):
     hands: int | None = None  # the latest round's choice, if it was made by a show of hands
 
 
-class OwnTotals(BaseModel):
+class OwnTotals(BaseModel, frozen=True):
     """A student's totals over the rounds that they played, so a missed round needs no update."""
 
     played: int = 0
     cost: float = 0
     totals: Numbers = ()  # each expert's, over the same rounds
     saved: float = 0  # against making the worst choice in each of them
-    recent: dict[int, int] = {}  # choices, by round
 
     @property
     def best(self) -> float:
@@ -67,13 +66,11 @@ class OwnTotals(BaseModel):
 
     def after(self, latest: Round, choice: int) -> "OwnTotals":
         prices, totals = latest.choice_costs, self.totals or (0,) * len(latest.costs)
-        recent = {n: c for n, c in self.recent.items() if n > latest.number - RECENT_ROUNDS}
         return OwnTotals(
             played=self.played + 1,
             cost=round(self.cost + prices[choice], DECIMALS),
             totals=tuple(map(operator.add, totals, latest.costs)),
             saved=self.saved + max(prices) - prices[choice],
-            recent=recent | {latest.number: choice},
         )
 
 
@@ -136,14 +133,13 @@ class LockStep(RoundByRound[OwnTotals]):
         colour = RIVAL_COLOURS.get(name, "ink")
         return self.line(label, colour, lambda at: at.algorithms[name].expected, dashed=True)
 
-    def phone(self, screens: Screens, student: Student, mine: OwnTotals) -> Markup:
-        played, totals = self.state.played, (mine.cost, mine.best, mine.regret, mine.played)
-        recent = range(played, 0, -1)[:RECENT_ROUNDS]
-        return screens.stencil(mine.recent.get(played))(
-            screens.standing(self.place(student), *totals),
-            screens.ending(*totals) if self.game.over else "",
-            Markup("".join(map(screens.history_row, recent, map(mine.recent.get, recent)))),
-        )
+    def phones(self) -> PhoneDrawer:
+        self.recent = {n: self.chosen(n) for n in range(self.state.played, 0, -1)[:RECENT_ROUNDS]}
+        return super().phones()
+
+    def holes(self, screens: Screens, who: str, mine: OwnTotals) -> list[Markup]:
+        rows = (screens.history_row(n, chosen.get(who)) for n, chosen in self.recent.items())
+        return [*super().holes(screens, who, mine), Markup("".join(rows))]
 
     def seen_by(self, view: SeatView) -> Callable[[int | None], SeatView]:
         """For each choice in the latest round, the view as it is for a student who made it."""
@@ -166,13 +162,13 @@ class LockStep(RoundByRound[OwnTotals]):
         return self.state.played
 
     def replay(self, student_id: str, at: int) -> SeatView:
-        chosen = picks.of_student(self.db, self.id, student_id)
+        chosen = {n: int(c) for n, c in picks.of_student(self.db, self.id, student_id).items()}
         mine, curve = self.nobody, [games.Point(0, 0, 0)]
         for each in games.rounds_of(self.db, self.game, 1, at):
             if each.number in chosen:
-                mine = mine.after(each, int(chosen[each.number]))
+                mine = mine.after(each, chosen[each.number])
             curve.append(games.Point(each.number, mine.cost, mine.best))
-        view = self.seen_by(replayed(self.db, self.game, at, STUDENT))(mine.recent.get(at))
+        view = self.seen_by(replayed(self.db, self.game, at, STUDENT))(chosen.get(at))
         chart = totals_chart(presenter_of(actions.referee_of(self.game), STUDENT), curve)
         return replace(view, cost=mine.cost, best=mine.best, regret=mine.regret, chart=chart)
 

@@ -15,12 +15,12 @@ class MoveRow(NamedTuple):
     round: int
     choice: object
     cost: float | None = None
-    missed: bool = False
+    missed: int = 0
     game: int | None = None  # which of the student's tries, where they may have several
 
 
 class Outcome(NamedTuple):
-    """How one student did."""
+    """How one student did. The summary's columns are the first five fields."""
 
     played: int
     cost: float | None = None

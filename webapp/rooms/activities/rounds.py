@@ -94,6 +94,10 @@ class RoundByRound(OfLevel, Generic[Record]):
         """Each student's pick in that round."""
         return {who: int(pick) for who, pick in picks.of_round(self.db, self.id, number).items()}
 
+    @cached_property
+    def latest_picks(self) -> dict[str, int]:
+        return self.chosen(self.state.played)
+
     def split_of(self, chosen: Mapping[str, int]) -> tuple[int, ...]:
         return tuple(map(list(chosen.values()).count, range(len(self.choices))))
 
@@ -120,8 +124,8 @@ class RoundByRound(OfLevel, Generic[Record]):
         results = {who: self.outcome(mine) for who, mine in self.every_standing.items()}
         return {who: each for who, each in results.items() if each.played}
 
-    def place(self, student: Student) -> int | None:
-        return self.outcomes[student.id].place if student.id in self.outcomes else None
+    def place(self, who: str) -> int | None:
+        return self.outcomes[who].place if who in self.outcomes else None
 
     def charge(self, played: Round, choice: int | None) -> float | None:
         """What a round costs a student. A missed one costs its worst choice."""
@@ -134,7 +138,9 @@ class RoundByRound(OfLevel, Generic[Record]):
         @cache
         def row(number: int, pick: float | None) -> MoveRow:
             choice = None if pick is None else int(pick)
-            return MoveRow(number, choice, self.charge(history[number - 1], choice), pick is None)
+            return MoveRow(
+                number, choice, self.charge(history[number - 1], choice), int(pick is None)
+            )
 
         return lambda who: (row(each.number, made.get((each.number, who))) for each in history)
 
@@ -143,12 +149,19 @@ class RoundByRound(OfLevel, Generic[Record]):
         return super().screens(played=played, split=split, among=among, **facts)
 
     def phones(self) -> PhoneDrawer:
-        screens = self.shown()
-        return lambda student: self.phone(screens, student, self.mine(student.id))
+        """Those who made the same latest pick share a stencil, and each fills its holes."""
+        screens, latest = self.shown(), self.latest_picks
 
-    def phone(self, screens: Screens, student: Student, mine: Record) -> Markup:
-        """Fill the stencil of those who share a latest pick with what is this student's own."""
-        raise NotImplementedError
+        def draw(student: Student) -> Markup:
+            holes = self.holes(screens, student.id, self.mine(student.id))
+            return screens.stencil(latest.get(student.id))(*holes)
+
+        return draw
+
+    def holes(self, screens: Screens, who: str, mine: Record) -> list[Markup]:
+        """What is one student's own on their phone."""
+        ending = screens.ending(mine) if self.game.over else Markup()
+        return [screens.standing(self.place(who), mine), ending]
 
     @cached_property
     def charted(self) -> list[Position]:

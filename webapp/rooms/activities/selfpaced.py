@@ -9,12 +9,13 @@ from typing import Any
 
 from markupsafe import Markup
 from pydantic import BaseModel, FiniteFloat
+from werkzeug.utils import cached_property
 
 from game import Refusal
 from game.boards.abilities import WithChance
 from game.boards.prediction import PredictionBoard
 from game.levels import LEVELS
-from game.records import Move, Round, Setup
+from game.records import Move, Position, Round, Setup
 from game.referee import Referee
 from game.seats import odds_of_choices
 from game.trials import moves_by_bot
@@ -115,10 +116,16 @@ class SelfPaced(OpenUntilClosed, OfLevel):
     def latest(self, student: Student) -> Game | None:
         return next(iter(self.tries(entrant=student.id, limit=1)), None)
 
+    @cached_property
     def counted(self) -> list[Game]:
         """The game that counts, of each student who is still in the room and has finished one."""
         counted = counted_games(self.tries(over=True))
         return [game for who, game in counted.items() if who not in self.removed]
+
+    def endings(self) -> dict[str, Position]:
+        """The last position of each of those games, by student."""
+        ends = games.latest_positions(self.db, venue=VENUE, venue_id=self.id, over=True)
+        return {game.entrant: ends[game.id] for game in self.counted}
 
     def game_of(self, student_id: str) -> Game:
         return counted_games(self.tries(entrant=student_id))[student_id]
@@ -146,7 +153,7 @@ class SelfPaced(OpenUntilClosed, OfLevel):
 
     def strongest_attack(self) -> Game | None:
         """The best game that counts and, among equals, the shortest."""
-        return min(self.counted(), key=lambda game: (rank_key(game), game.played), default=None)
+        return min(self.counted, key=lambda game: (rank_key(game), game.played), default=None)
 
     def replay_length(self, student_id: str) -> int:
         return self.game_of(student_id).played
@@ -191,11 +198,8 @@ class SelfPaced(OpenUntilClosed, OfLevel):
             for each in games.rounds_of(self.db, game)
         )
 
-    def own_parts(self) -> dict[str, Outcome]:
-        return self.outcomes if self.state.closed else {}
-
     def projector(self) -> Markup:
-        finished, presenter = self.counted(), self.presenter
+        finished, presenter = self.counted, self.presenter
         board, averages, rivals, spread = presenter.board, None, [], None
         if scores := [*map(score_of, finished)]:
             first, value = scores[0], presenter.units.value
@@ -205,9 +209,9 @@ class SelfPaced(OpenUntilClosed, OfLevel):
         if finished and board.has_regret and not board.sealed:
             averages = fmean(g.cost for g in finished), fmean(g.best for g in finished)
         if averages and board.seat == "learner":
-            ends = games.latest_positions(self.db, venue=VENUE, venue_id=self.id, over=True)
+            ends = self.endings()
             rivals = [
-                (rival, fmean(ends[game.id].algorithms[name].expected for game in finished))
+                (rival, fmean(end.algorithms[name].expected for end in ends.values()))
                 for name, rival in presenter.referee.algorithms.items()
             ]
         credit = credit_for(presenter.setup)

@@ -30,10 +30,8 @@ from webapp.drawing.sweep import sweep_chart
 from webapp.drawing.words import listed
 from webapp.rooms.activities.base import Activity
 from webapp.rooms.activities.lockstep import LockStep
-from webapp.rooms.activities.selfpaced import VENUE, SelfPaced
+from webapp.rooms.activities.selfpaced import SelfPaced
 from webapp.rooms.distribution import histogram
-from webapp.storage import games
-from webapp.storage.games import Game
 from webapp.storage.homework import on_offer_in
 from webapp.web.addresses import homework_link, qr_code, site_of
 from webapp.web.pages import macro
@@ -60,10 +58,10 @@ class SlideFigure(NamedTuple):
     own: Mapping[str, Markup] = {}  # by student, what their phone shows in its place
 
 
-def finished(slide: Activity, suits: Callable[[Board], bool]) -> list[Game]:
-    """The games that count, from the last activity on such a board in which anybody finished."""
-    held = (each.counted() for each in slide.earlier(SelfPaced) if suits(each.presenter.board))
-    return next(filter(None, held), [])
+def finished(slide: Activity, suits: Callable[[Board], bool]) -> SelfPaced | None:
+    """The last activity on such a board in which anybody finished."""
+    held = slide.earlier(SelfPaced)
+    return next((each for each in held if suits(each.presenter.board) and each.counted), None)
 
 
 def portrait(face: str, slide: object = None) -> SlideFigure:
@@ -102,15 +100,14 @@ def coin_flippers(slide: Activity) -> SlideFigure:
     return SlideFigure(picture, caption)
 
 
+def is_randomized(board: Board) -> bool:
+    return isinstance(board, Attackable) and isinstance(board.learner, RandomizedWeightedMajority)
+
+
 def draws(slide: Activity) -> SlideFigure:
-    played = finished(
-        slide,
-        lambda board: (
-            isinstance(board, Attackable) and isinstance(board.learner, RandomizedWeightedMajority)
-        ),
-    )
-    if not played:
+    if not (attack := finished(slide, is_randomized)):
         return nothing_yet("robot-dice")
+    played = attack.counted
     gaps = [rounded(game.paid - game.cost, 0) for game in played]
     caption = (
         f"Over {counted(len(played), 'game')} it expected to pay "
@@ -123,20 +120,17 @@ def draws(slide: Activity) -> SlideFigure:
 
 
 def habits(slide: Activity) -> SlideFigure:
-    played = finished(slide, lambda board: board.sealed)
-    if not played:
+    if not (taps := finished(slide, lambda board: board.sealed)):
         return nothing_yet("mind-reader")
-    found: Counter[str] = Counter()
-    ends = games.latest_positions(slide.db, venue=VENUE, venue_id=played[0].venue_id, over=True)
-    own, table = {}, cache(macro("boards/taps.html", "habits"))
-    for game in played:
-        theirs = tuple(habits_in(ends[game.id]))
-        found[theirs[0].words if theirs[0].telling else "nothing beyond chance"] += 1
-        own[game.entrant] = table(theirs)
+    theirs = {who: tuple(habits_in(end)) for who, end in taps.endings().items()}
+    found = Counter(
+        first.words if first.telling else "nothing beyond chance" for first, *_ in theirs.values()
+    )
+    table = cache(macro("boards/taps.html", "habits"))
     names, counts = zip(*found.most_common(), strict=True)
     picture = macro("rooms/figures.html", "tally")(names, [counts])
     caption = f"It knew {len(PATTERNS)} habits. Each bar counts the students whom one gave away."
-    return SlideFigure(picture, caption, own=own)
+    return SlideFigure(picture, caption, own={who: table(each) for who, each in theirs.items()})
 
 
 def luck(slide: Activity) -> SlideFigure:
@@ -145,7 +139,7 @@ def luck(slide: Activity) -> SlideFigure:
     held = [each for each in slide.earlier(SelfPaced) if each.plan.level == level.slug]
     experts, regrets = (held[0].plan.setup if held else level.setup).experts, defaultdict(list)
     for activity in (each for each in held if each.plan.setup.experts == experts):
-        for game in activity.counted():
+        for game in activity.counted:
             regrets[game.played].append(game.regret)
     shortest = min(regrets, default=level.setup.rounds)
     last = min(1000, max([16 * shortest, *regrets]))
@@ -169,15 +163,13 @@ def luck(slide: Activity) -> SlideFigure:
 
 
 def kicks(slide: Activity) -> SlideFigure:
-    played = finished(slide, lambda board: board.setup.table == GOALS)
     exact = solution_of(GOALS)
     shares = {"Equilibrium": (exact.column[0], "best"), "Professionals": (KICKERS, "violet")}
-    if played:
-        ends = games.latest_positions(slide.db, venue=VENUE, venue_id=played[0].venue_id, over=True)
-        shares["The class"] = (
-            fmean(shootout_in(ends[g.id]).natural_kicks / g.played for g in played),
-            "learner",
+    if shootout := finished(slide, lambda board: board.setup.table == GOALS):
+        natural = (
+            shootout_in(end).natural_kicks / end.played for end in shootout.endings().values()
         )
+        shares["The class"] = fmean(natural), "learner"
     bars = [
         charts.Bar(name, rounded(100 * share, 0), colour)
         for name, (share, colour) in shares.items()
