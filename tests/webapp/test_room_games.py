@@ -45,7 +45,7 @@ def play(teacher, students, *choices):
 
 
 def stage(teacher):
-    return teacher.projector.partition('<div class="stage">')[2].partition("<footer>")[0]
+    return teacher.projector.partition('<div class="stage">')[2].partition("<footer")[0]
 
 
 @each_game

@@ -245,7 +245,9 @@ def test_with_chance_the_first_game_counts_and_a_retry_gets_new_rounds(teacher):
     pages = [student.move(first, number, choice=0).text for number in (1, 2, 3)]
     second = student.own_game(again=1)
     retry = [student.move(second, number, choice=0).text for number in (1, 2, 3)]
-    traffic = [re.findall(r'class="vector">([^<]+)', each[-1]) for each in (pages, retry)]
+    traffic = [
+        each[-1].partition('id="history"')[2].partition("</table>")[0] for each in (pages, retry)
+    ]
     assert traffic[0] != traffic[1]
     (row,) = teacher.export("summary")
     assert round(100 * float(row["cost"])) == float(shown(pages[-1], "cost"))

@@ -25,7 +25,7 @@ from webapp.web.database import store
 from webapp.web.live import Viewer
 from webapp.web.pages import macro
 
-LEADERS = 5
+LEADERS, NAMED = 5, 8
 FEW = 50  # up to this many phones are looked up one by one
 
 part = partial(macro, "rooms/live.html")
@@ -61,8 +61,8 @@ def phones(
     live = partial(part("phone"), room, url_for("phone.seat", code=room.code))
     around, receipt_for = stencil(live, 2), cache(partial(receipt, activity))
     drawer = None if activity.is_lobby else phone_drawer(activity)
-    among = [each.id for each in students if each] if len(students) <= FEW else None
-    chosen = picks.of_round(activity.db, activity.id, number, among) if number else {}
+    among = {"student_id": [each.id for each in students if each]} if len(students) <= FEW else {}
+    chosen = picks.of_round(activity.db, activity.id, number, **among) if number else {}
 
     def draw(student: Student | None) -> Markup:
         if student is None:
@@ -81,21 +81,28 @@ def phones(
 
 
 def projector(activity: Activity) -> Markup:
-    room, present, site = activity.room, who_is_done(activity), addresses.site_of(activity.room)
+    db, room = activity.db, activity.room
+    site, present = addresses.site_of(room), rooms.present_count(db, room.code)
+    done = activity.done() if present <= NAMED else set()
     body, leaders = None, list[object]()
     if room.spotlight and isinstance(activity, OfLevel):
         at = min(room.spotlight_round, activity.replay_length(room.spotlight))
         body = part("replay")(activity.replay(room.spotlight, at))
     elif not activity.is_lobby:
         # A slide may show what changes outside the room, so it is drawn afresh each time.
-        finished = games.count(activity.db, venue=VENUE, venue_id=activity.id, over=True)
-        moment = (
-            (activity.id, room.version, len(present), finished) if activity.scored else object()
-        )
+        finished = games.count(db, venue=VENUE, venue_id=activity.id, over=True)
+        moment = (activity.id, room.version, present, finished) if activity.scored else object()
         body, leaders = centrepiece(activity, moment)
-    invitation = site and not room.locked and addresses.invitation(site, room.code)
+    newest = rooms.NEWEST_STUDENTS.all(db, room=room.code, removed=False, away=False, limit=NAMED)
     return staff_region(
-        "projector", activity, present, invitation=invitation, body=body, leaders=leaders
+        "projector",
+        activity,
+        invitation=site and not room.locked and addresses.invitation(site, room.code),
+        present=present,
+        done=activity.done_count(),
+        names=[(each.shown_in(room), each.id in done) for each in newest],
+        body=body,
+        leaders=leaders,
     )
 
 
@@ -112,38 +119,23 @@ def centrepiece(activity: Activity, moment: object) -> tuple[Markup, list[object
 
 
 def console(activity: Activity) -> Markup:
+    db, room = activity.db, activity.room
+    present, done = rooms.present(db, room.code), activity.done()
     return staff_region(
         "console",
         activity,
-        who_is_done(activity),
         place=place_of(activity),
-        bots=rooms.STUDENTS.count(activity.db, room=activity.room.code, bot=True),
+        present=len(present),
+        awaited=[each.shown_in(room) for each in present if each.id not in done],
+        bots=rooms.STUDENTS.count(db, room=room.code, bot=True),
         sites=addresses.site_addresses(),
-        site=addresses.site_of(activity.room),
+        site=addresses.site_of(room),
     )
 
 
-def who_is_done(activity: Activity) -> list[tuple[str, bool]]:
-    """Each student for whom the room waits, in order of arrival, and whether they are done."""
-    done, present = activity.done(), rooms.present(activity.db, activity.room.code)
-    return [(each.shown_in(activity.room), each.id in done) for each in present]
-
-
-def staff_region(
-    screen: str, activity: Activity, names: list[tuple[str, bool]], **facts: object
-) -> Markup:
-    facts |= stage_of(activity)._asdict()
-    return Markup(
-        render_template(
-            f"rooms/{screen}.html",
-            activity=activity,
-            room=activity.room,
-            names=names,
-            present=len(names),
-            done=sum(done for _, done in names),
-            **facts,
-        )
-    )
+def staff_region(screen: str, activity: Activity, **facts: object) -> Markup:
+    facts |= stage_of(activity)._asdict() | {"activity": activity, "room": activity.room}
+    return Markup(render_template(f"rooms/{screen}.html", **facts))
 
 
 def without_sidebar(html: str, absent: str) -> str:

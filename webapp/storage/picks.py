@@ -1,6 +1,6 @@
 """What each student picked in each round, and where that leaves them."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from typing import TypeVar
 
 import sqlalchemy as sa
@@ -12,6 +12,8 @@ from webapp.storage.schema import Pick, picks, standings, students
 
 Standing = TypeVar("Standing", bound=BaseModel)
 PICKS = Rows(picks, Pick)
+_VALUES = sa.select(picks.c.student_id, picks.c.value).join_from(students, picks)
+_COUNTED = _VALUES.where(~students.c.removed)
 _STANDINGS = sa.select(standings.c.student_id, standings.c.standing)
 
 # SQLite and PostgreSQL spell an upsert alike, but SQLAlchemy has no one way to write it.
@@ -46,19 +48,9 @@ def record(
     return of_student(db, activity_id, student_id, number)[number]
 
 
-def of_round(
-    db: sa.Connection, activity_id: str, number: int, among: Collection[str] | None = None
-) -> dict[str, float]:
+def of_round(db: sa.Connection, activity_id: str, number: int, **among: object) -> dict[str, float]:
     """A round's picks by student, leaving out students who have been removed."""
-    query = (
-        sa.select(picks.c.student_id, picks.c.value)
-        .filter_by(activity_id=activity_id, round=number)
-        .join(students)
-        .filter_by(removed=False)
-    )
-    if among is not None:
-        query = query.where(picks.c.student_id.in_(among))
-    return dict(db.execute(query).all())
+    return dict(fetch(db, _COUNTED, activity_id=activity_id, round=number, **among))
 
 
 def of_activity(db: sa.Connection, activity_id: str) -> dict[tuple[int, str], float]:
@@ -67,12 +59,10 @@ def of_activity(db: sa.Connection, activity_id: str) -> dict[tuple[int, str], fl
     return {(number, student): value for _, number, student, value, _ in every}
 
 
-def of_student(
-    db: sa.Connection, activity_id: str, student_id: str, since: int = 1
-) -> dict[int, float]:
+def of_student(db: sa.Connection, activity_id: str, who: str, since: int = 1) -> dict[int, float]:
     """A student's picks by round."""
-    query = sa.select(picks.c.round, picks.c.value).where(picks.c.round >= since)
-    return dict(db.execute(query.filter_by(activity_id=activity_id, student_id=student_id)).all())
+    made = PICKS.all(db, picks.c.round >= since, activity_id=activity_id, student_id=who)
+    return {each.round: each.value for each in made}
 
 
 def standings_of(

@@ -42,6 +42,7 @@ class Situation(NamedTuple):
 ROOMS = Rows(rooms, Room, rooms.c.created.desc())
 _CODE = sa.select(people.c.code).where(people.c.seat == students.c.id).scalar_subquery()
 STUDENTS = Rows(students, Student, students.c.joined, derived=[_CODE])
+NEWEST_STUDENTS = Rows(students, Student, students.c.joined.desc())
 IS_GUEST = students.c.player == students.c.id
 ACTIVITIES = Rows(activities, ActivityRow, activities.c.started)
 LESSONS = Rows(schema.lessons, StoredLesson)

@@ -33,9 +33,7 @@ MOST_KEPT = 2048  # drawings of one macro, as a student may bet any number
 Kind = TypeVar("Kind", bound="Activity")
 Menu = dict[str, tuple[str, str]]  # each value's label, and its group or ""
 PhoneDrawer = Callable[[Student], Markup]
-MovesOf = Callable[
-    [str], Iterable[tuple[object, ...]]
-]  # the rows of the export, by the student's id
+MovesOf = Callable[[str], Iterable[tuple[object, ...]]]  # the export's rows, by student
 
 
 class Progress(NamedTuple):
@@ -231,10 +229,14 @@ class Activity:
         """The students who have done what is asked of them just now."""
         return set(picks.of_round(self.db, self.id, self.now.open_round or 0))
 
+    def done_count(self) -> int:
+        """How many students still in the room are `done`. Removing one withdraws their pick."""
+        if self.at_own_pace:
+            return len(self.done() & {each.id for each in rooms.present(self.db, self.room.code)})
+        return picks.PICKS.count(self.db, activity_id=self.id, round=self.now.open_round or 0)
+
     def has_everyone_moved(self) -> bool:
-        """Whether all have picked. It only counts, as removing a student withdraws their pick."""
-        made = picks.PICKS.count(self.db, activity_id=self.id, round=self.now.open_round)
-        return 0 < rooms.present_count(self.db, self.room.code) == made
+        return 0 < rooms.present_count(self.db, self.room.code) == self.done_count()
 
     # Its results
 

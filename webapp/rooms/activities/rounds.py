@@ -80,6 +80,10 @@ class RoundByRound(OfLevel, Generic[Record]):
         return self.game_of("")
 
     @cached_property
+    def is_over(self) -> bool:
+        return not self.now.open_round
+
+    @cached_property
     def view(self) -> SeatView:
         return view_of(self.db, self.game)
 
@@ -160,7 +164,7 @@ class RoundByRound(OfLevel, Generic[Record]):
 
     def holes(self, screens: Screens, who: str, mine: Record) -> list[Markup]:
         """What is one student's own on their phone."""
-        ending = screens.ending(mine) if self.game.over else Markup()
+        ending = screens.ending(mine) if self.is_over else Markup()
         return [screens.standing(self.place(who), mine), ending]
 
     @cached_property
