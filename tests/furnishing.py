@@ -16,6 +16,7 @@ from webapp.rooms.kinds import current
 from webapp.storage import games, homework, people, rooms, schema
 from webapp.storage.games import Game
 from webapp.storage.keys import new_token
+from webapp.storage.people import Person
 
 
 def any_move(experts, luck):
@@ -99,8 +100,8 @@ def class_does_it_all(db, code):
 
 def join_by_link(db, code, name):
     """A new student's sheet."""
-    asked = enrolment.Joining(new_token(), name, True, "", "a network")
-    student = enrolment.join(db, homework.assignment_at(db, code), asked)
+    asked = Person(new_token(), "", "student", "", name, origin="a network")
+    student = enrolment.join(db, homework.assignment_at(db, code), asked, "", afresh=True)
     return homework.SHEETS.first(db, assignment=code, member=student.id)
 
 

@@ -101,3 +101,15 @@ def test_a_students_pages_link_to_the_plain_list_of_students(course):
     sheet = Assignment(course, "halving").sheet("Ada")
     for page in (sheet, f"{course.page}/students/{course.member('Ada').id}"):
         assert f'href="{course.page}/students"' in course.teacher.get(page).text
+
+
+def test_staff_see_how_many_reached_a_task_and_how_many_are_marked(course):
+    assignment, teacher = Assignment(course, "halving", "dice"), course.teacher
+    for name in ("Ada", "Emmy", "Łucja"):
+        (pupil := assignment.pupil(name)).solve("halving")
+        pupil.answer("halving", "Half go.")
+    pupil.solve("peek")  # one of two parts
+    went_to(teacher.post(f"{course.page}/people/{course.member('Ada').id}/drop"))
+    went_to(submit(teacher, assignment.next_answer(teacher, "halving"), comment="Why?"))
+    page = text_of(teacher.get(assignment.page))
+    assert re.findall(r"(\d+) reached it", page) == ["2", "0"] and "1 of 2 marked" in page

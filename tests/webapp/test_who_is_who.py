@@ -179,3 +179,11 @@ def test_the_keys_holder_does_not_become_the_assistant_whose_link_they_open(teac
 )
 def test_an_instructors_public_mail_service_vouches_for_nobody(address, is_own):
     assert bool(ACADEMIC.search(address)) == is_own
+
+
+def test_a_row_that_was_kept_as_it_is_is_not_asked_about_again(teacher):
+    course, renamed = Course(teacher, TWO), "name,email\nWei Tolland,new@x.edu"
+    assert "new@x.edu" in course.enrol(renamed, all="keep")
+    before = stored(course)
+    assert "What they share" not in course.enrol(renamed) and stored(course) == before
+    assert "What they share" in course.enrol(renamed.replace("new@", "newer@"))

@@ -82,10 +82,16 @@ def add_assignment(db: Connection, course: str) -> Response:
 
 @assistants.get(ASSIGNMENT)
 def assignment(db: Connection, course: str, code: str, assignment: Assignment) -> str:
+    tasks, reached = tasks_of(db, assignment), grades.reached_in(db, code)
     return page(
         "assignment",
+        solvers={
+            task.slug: set.intersection(*(reached.get(part.slug, set()) for part in task.parts))
+            for task in tasks
+            if task.parts and task.parts[0].kind != "milestone"  # which has no stored hand-in
+        },
         doubles=people.doubles_in(db, course),
-        tasks=tasks_of(db, assignment),
+        tasks=tasks,
         marking=grades.marking_counts(db, assignment),
         extended=extended_in(db, assignment),
         link=homework_link(code),

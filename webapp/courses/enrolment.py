@@ -3,7 +3,6 @@
 import hashlib
 import time
 from functools import partial
-from typing import NamedTuple
 
 from sqlalchemy import Connection
 
@@ -13,7 +12,6 @@ from webapp.courses.removal import delete_idle
 from webapp.people.names import as_name, key_of
 from webapp.people.persons import make_space, new_person
 from webapp.storage import courses, schema
-from webapp.storage.grades import GRADES, Grade
 from webapp.storage.homework import ASSIGNMENTS, SHEETS, Assignment, Sheet
 from webapp.storage.keys import new_token
 from webapp.storage.people import DEVICES, DOUBLES, PEOPLE, Double, Particulars, Person, holds
@@ -31,16 +29,6 @@ class NameInUse(Refusal):
     """
 
 
-class Joining(NamedTuple):
-    """A request to join a course by an assignment's link."""
-
-    id: str  # of the new person. A form that is sent twice gives the same one
-    name: str
-    afresh: bool  # they know that the name is in use
-    device: str
-    origin: str
-
-
 def require_room(students: int) -> None:
     if students > MOST_STUDENTS:
         raise Refusal(
@@ -54,8 +42,13 @@ def admit(db: Connection, course: str, students: list[Person]) -> None:
         give_sheets(db, assignment, students)
 
 
-def join(db: Connection, assignment: Assignment, asked: Joining) -> Person:
-    """Adds a student by name. Anyone may go on with one that is in use, so it locks nobody out."""
+def join(
+    db: Connection, assignment: Assignment, asked: Person, device: str, afresh: bool
+) -> Person:
+    """Adds a student by name. One that is in use can be taken `afresh`, so it locks nobody out.
+
+    Of `asked` it takes the name, origin and id, which is the same if a form is sent twice.
+    """
     course, name = courses.course_called(db, assignment.course), as_name(asked.name, LONGEST_NAME)
     if not (course.asks_for and Terms(assignment).has_opened):
         raise Refusal("You cannot join this course by typing a name. Enter your personal code.")
@@ -65,17 +58,17 @@ def join(db: Connection, assignment: Assignment, asked: Joining) -> Person:
     if earlier and earlier.name_key == key:
         # A second press of the button may come with the token that the first one has replaced.
         is_new = time.time() < earlier.joined + RESENT_SECONDS
-        if holds(db, asked.device, earlier.id) or (is_new and DEVICES.count(db, person=earlier.id)):
+        if holds(db, device, earlier.id) or (is_new and DEVICES.count(db, person=earlier.id)):
             return earlier
     namesake = partial(PEOPLE.first, db, course=course.id, name_key=key, role="student")
-    if not asked.afresh and namesake():
+    if not afresh and namesake():
         raise NameInUse("Somebody has already started with that name or ID.")
     make_space(
         db, schema.people.c.course, course.id, asked.origin, partial(delete_idle, db, course.id, 1)
     )
     student = new_person(course.id, "student", Particulars(name))
     student = student._replace(id=student.id if earlier else asked.id, origin=asked.origin)
-    other = namesake() if asked.afresh else None  # making space may have erased one
+    other = namesake() if afresh else None  # making space may have erased one
     admit(db, course.id, [student])
     if other:
         DOUBLES.insert(db, Double(student.id, other.id))
@@ -90,15 +83,12 @@ def save(db: Connection, member: Person) -> None:
     PEOPLE.change(db, member.particulars._asdict() | changes, id=member.id)
 
 
-def sheet_for(assignment: Assignment, student: Person) -> Sheet:
-    """A new sheet. One who joined by a link is dealt by name, so rejoining deals the same."""
-    who = student.name_key if student.origin else student.id
-    lot = hashlib.sha256(f"{assignment.code} {who}".encode()).hexdigest()[:16]
-    return Sheet(new_token(), assignment.code, lot, None, student.id)
-
-
 def give_sheets(db: Connection, assignment: Assignment, students: list[Person]) -> None:
-    sheets = [sheet_for(assignment, each) for each in students]
-    SHEETS.insert_all(db, sheets)
-    changes = int(assignment.released)  # then even a zero goes to the LMS
-    GRADES.insert_all(db, (Grade(s.id, assignment.code, s.member, changes=changes) for s in sheets))
+    def sheet_for(student: Person) -> Sheet:
+        """One who joined by a link is dealt by name, so rejoining deals the same."""
+        who = student.name_key if student.origin else student.id
+        lot = hashlib.sha256(f"{assignment.code} {who}".encode()).hexdigest()[:16]
+        changes = int(assignment.released)  # then even a zero goes to the LMS
+        return Sheet(new_token(), assignment.code, lot, None, student.id, changes=changes)
+
+    SHEETS.insert_all(db, map(sheet_for, students))

@@ -14,7 +14,7 @@ from webapp.courses.visits import Visit, blueprint
 from webapp.people import persons, staff
 from webapp.people.browser import current_device, is_exposed, origin
 from webapp.storage import courses, homework
-from webapp.storage.people import PEOPLE
+from webapp.storage.people import PEOPLE, Person
 from webapp.web.caller import sign_in_student, sign_out_students, use_course_of
 from webapp.web.database import store
 from webapp.web.pages import go_to, own_address
@@ -66,9 +66,11 @@ def enter(code: str) -> ResponseReturnValue:
         if "personal" in form:
             sign_in_student(lambda db: persons.holder_of(db, form["personal"], assignment.course))
         else:
-            name, afresh = form.get("name", ""), "afresh" in form
-            asked = enrolment.Joining(submission_id(), name, afresh, current_device(), origin())
-            sign_in_student(lambda db: enrolment.join(db, assignment, asked))
+            asked = Person(
+                submission_id(), "", "student", "", form.get("name", ""), origin=origin()
+            )
+            device, afresh = current_device(), "afresh" in form
+            sign_in_student(lambda db: enrolment.join(db, assignment, asked, device, afresh))
     except Refusal as refusal:
         return make_response(entrance(code, refusal), 422)
     return go_to(onward) if onward else go(".entrance")

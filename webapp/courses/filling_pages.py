@@ -1,25 +1,23 @@
 """The screen on which an LMS's gradebook is filled in. It lists every cell that would change."""
 
-from typing import NamedTuple
-
 from flask import request
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
 from game import Refusal
 from webapp.courses import grade_pages
+from webapp.courses.deadlines import Terms
 from webapp.courses.grade_tables import graded_in
-from webapp.courses.grading import extended_in
-from webapp.courses.lms_files import NEW, ChangedCell, Gradebook, GradeColumn
+from webapp.courses.lms_files import NEW, ChangedCell, Gradebook
 from webapp.courses.matching import directory_of
 from webapp.courses.pages import instructors, version_of
 from webapp.courses.roster_pages import list_sent, students_in
-from webapp.courses.student_lists import ROLES
+from webapp.courses.student_lists import ROLES, without_grades
 from webapp.courses.tasks import out_of
 from webapp.spreadsheets.cells import any_number
-from webapp.storage import grades, people, schema
-from webapp.storage.homework import Assignment
-from webapp.storage.people import Person
+from webapp.storage import people, schema
+from webapp.storage.grades import marking_counts
+from webapp.storage.homework import SHEETS, Assignment
 from webapp.web.database import store
 from webapp.web.downloads import attachment
 from webapp.web.pages import from_htmx, page_or_block
@@ -27,38 +25,26 @@ from webapp.web.pages import from_htmx, page_or_block
 LARGEST_SCALE = 10_000
 
 
-class Filling(NamedTuple):
+class Filling:
     """What the form asks for one assignment."""
 
-    assignment: Assignment
-    choice: str
-    column: GradeColumn | None = None
     changes: list[ChangedCell] | None = None  # none until the column's worth is known
-    extended: tuple[Person, ...] = ()
-    excused: tuple[Person, ...] = ()  # whom the file cannot excuse
-    unmarked: int = 0
 
-
-def filling_of(
-    db: Connection, book: Gradebook, assignment: Assignment, points: grades.Points
-) -> Filling:
-    code, students = assignment.code, book.matched.values()
-    choice = request.form.get(f"column {code}", book.proposed_for(assignment))
-    column = book.add_column(assignment) if choice == NEW else book.columns.get(choice)
-    most = column and (column.most or any_number(request.form.get(f"most {code} {choice}", "")))
-    if not (column and most and 0 < most <= LARGEST_SCALE):
-        return Filling(assignment, choice, column)
-    working = {each.member for each in extended_in(db, assignment)}
-    own = {each.id: points[each.id, code] for each in students if each.id not in working}
-    return Filling(
-        assignment,
-        choice,
-        column,
-        list(book.changes(column.at, most / (out_of(assignment) or 1), own)),
-        tuple(each for each in students if each.id in working),
-        tuple(each for each in students if points[each.id, code] is None and not book.lms.excuse),
-        sum(left for left, _ in grades.marking_counts(db, assignment).values()),
-    )
+    def __init__(self, db: Connection, book: Gradebook, assignment: Assignment) -> None:
+        self.assignment, code, students = assignment, assignment.code, book.matched.values()
+        self.choice = choice = request.form.get(f"column {code}", book.proposed_for(assignment))
+        self.column = book.add_column(assignment) if choice == NEW else book.columns.get(choice)
+        self.most_field = f"most {code} {choice}"
+        if not self.column:
+            return
+        most = self.column.most or any_number(request.form.get(self.most_field, ""))
+        if most and 0 < most <= LARGEST_SCALE:
+            terms = {e.member: Terms(assignment, e) for e in SHEETS.all(db, assignment=code)}
+            self.extended = [each for each in students if terms[each.id].is_extended]
+            self.excused = [each for each in students if terms[each.id].sheet.excused]
+            self.unmarked = sum(left for left, _ in marking_counts(db, assignment).values())
+            sheets = {who: each.sheet for who, each in terms.items() if not each.is_extended}
+            self.changes = [*book.changes(self.column.at, most / (out_of(assignment) or 1), sheets)]
 
 
 def obstacle_in(chosen: list[Filling]) -> str:
@@ -79,15 +65,15 @@ def fill(course: str) -> ResponseReturnValue:
     try:
         book = Gradebook(list_sent())
         cells = book.sheet.model_dump_json()
-        students, preview = students_in(book.without_grades())
+        students, preview = students_in(without_grades(book.sheet))
     except Refusal as refusal:
         if from_htmx():
             raise
         return store().fetch(grade_pages.grades, course, str(refusal)), 422
     with store().read() as db:
         book.match(students, directory_of(db, course, ~schema.people.c.dropped))
-        points, doubles = grades.points_in(db, course), people.doubles_in(db, course)
-        fillings = [filling_of(db, book, each, points) for each in graded_in(db, course)]
+        doubles = people.doubles_in(db, course)
+        fillings = [Filling(db, book, each) for each in graded_in(db, course)]
     chosen = [each for each in fillings if each.column]
     changes = [change for each in chosen for change in each.changes or ()]
     obstacle, ticked = obstacle_in(chosen), set(form.getlist("replace"))

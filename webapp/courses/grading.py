@@ -15,9 +15,9 @@ from webapp.courses.tasks import by_level, tasks_of
 from webapp.drawing.numbers import rounded
 from webapp.people.progress import work_added
 from webapp.play.venues import Work
-from webapp.storage import games, grades, homework, schema
+from webapp.storage import games, homework, schema
 from webapp.storage.attempts import ATTEMPTS
-from webapp.storage.grades import GRADES, HAND_INS, Grade, HandIn, RubricItem
+from webapp.storage.grades import HAND_INS, SET_TOTAL, HandIn, RubricItem
 from webapp.storage.homework import SHEETS, Assignment, Sheet
 
 
@@ -77,20 +77,17 @@ def grades_of(work: SheetWork) -> dict[str, TaskGrade]:
 
 
 def regrade(db: Connection, assignment: Assignment, sheet: Sheet | None = None) -> None:
-    """Stores the total of one sheet, or of all."""
-    which = {"sheet": sheet.id} if sheet else {"assignment": assignment.code}
-    works, changed = work_in(db, assignment, sheet, with_tries=False), []
-    for stored in GRADES.all(db, **which):
-        found = grades_of(works[stored.sheet]).values()
+    """Stores the total of all the sheets, or of one that was read in this same job."""
+    changed = []
+    for work in work_in(db, assignment, sheet, with_tries=False).values():
+        old, found = work.sheet, grades_of(work).values()
         points = rounded(sum(each.points for each in found))
         shown = points if assignment.released else rounded(sum(each.earned for each in found))
-        if (points, shown) != (stored.points, stored.shown):
-            changes = stored.changes + (shown != stored.shown)
-            changed.append(
-                {"which": stored.sheet, "points": points, "shown": shown, "changes": changes}
-            )
+        if (points, shown) != (old.points, old.shown):
+            changes = old.changes + (shown != old.shown)
+            changed.append({"which": old.id, "points": points, "shown": shown, "changes": changes})
     if changed:
-        db.execute(grades.SET_TOTAL, changed)
+        db.execute(SET_TOTAL, changed)
 
 
 def extended_in(db: Connection, assignment: Assignment) -> list[Sheet]:
@@ -138,7 +135,6 @@ def credit_stored_work(db: Connection, assignment: Assignment) -> None:
 
 def add_missing_totals(db: Connection) -> None:
     """Grades the sheets that a migration brought into a course. That needs the games' rules."""
-    sheets = SHEETS.all(db, grades.HAS_NO_TOTAL, preview=False)
-    GRADES.insert_all(db, (Grade(each.id, each.assignment, each.member) for each in sheets))
-    for code in {each.assignment for each in sheets}:
+    for code in {each.assignment for each in SHEETS.all(db, graded=False)}:
         credit_stored_work(db, homework.assignment_at(db, code))
+    SHEETS.change(db, {"graded": True}, graded=False)

@@ -14,8 +14,7 @@ from webapp.drawing.numbers import rounded
 from webapp.people.names import searchable
 from webapp.spreadsheets.cells import any_number
 from webapp.spreadsheets.lists import Spreadsheet
-from webapp.storage.homework import Assignment
-from webapp.storage.people import Particulars, Person
+from webapp.storage.schema import Assignment, Particulars, Person, Sheet
 
 
 class Lms(NamedTuple):
@@ -112,14 +111,6 @@ class Gradebook:
         self.strangers: list[Particulars] = []
         self.missing: list[Person] = []
 
-    def without_grades(self) -> Spreadsheet:
-        """The columns that say who each student is."""
-        first = min(map(int, self.columns), default=self.sheet.width)
-        kept = [at for at, each in enumerate(self.sheet.headings) if at < first or role_named(each)]
-        whole = self.body | {self.sheet.header: self.sheet.headings}
-        rows = {number: [whole[number][at] for at in kept] for number in sorted(whole)}
-        return Spreadsheet(rows=rows, header=self.sheet.header)
-
     def match(self, people: Mapping[int, Particulars], directory: Directory) -> None:
         """Finds the student of each row. One who has two rows gets a grade in neither."""
         found = {row: directory.match(person).member for row, person in people.items()}
@@ -150,16 +141,13 @@ class Gradebook:
         cells += [""] * (at + 1 - len(cells))
         cells[at] = text
 
-    def changes(
-        self, at: int, scale: float, points: Mapping[str, float | None]
-    ) -> Iterable[ChangedCell]:
-        """The cells of a column that differ from these students' points, apart from its excuses."""
+    def changes(self, at: int, scale: float, sheets: Mapping[str, Sheet]) -> Iterable[ChangedCell]:
+        """The cells of a column that differ from these members' sheets, apart from its excuses."""
         for row, member in self.matched.items():
             old = "".join(self.body[row][at : at + 1])
-            if member.id in points and old.lower() not in EXCUSES:
-                own = points[member.id]
-                new = self.lms.excuse if own is None else f"{rounded(own * scale):g}"
-                if new and (own is None or any_number(old) != float(new)):
+            if (own := sheets.get(member.id)) and old.lower() not in EXCUSES:
+                new = self.lms.excuse if own.excused else f"{rounded(own.points * scale):g}"
+                if new and (own.excused or any_number(old) != float(new)):
                     yield ChangedCell(row, at, member.name, "" if old in NO_GRADE else old, new)
 
     def filled(self, changes: Iterable[ChangedCell]) -> bytes:

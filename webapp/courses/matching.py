@@ -8,6 +8,7 @@ that they could have typed into their own profile.
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from hashlib import sha256
 from itertools import islice
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -20,6 +21,7 @@ from webapp.storage.courses import PLATFORMS, course_called
 from webapp.storage.people import IDENTIFIERS, PEOPLE, Particulars, Person
 
 KINDS = ("lms_user", "canvas_id", "number", "login", "email")
+KEPT_ROW = "row"  # an identifier's kind: a row that is theirs, although its details were not taken
 ACADEMIC = re.compile(r"\.(edu|(edu|ac)\.[a-z]{2})$", re.IGNORECASE)  # so no public mail service
 MOST_ALIKE = 5  # who are compared for one identifier, in case a whole column has the same value
 
@@ -56,6 +58,10 @@ def keys_of(person: Particulars) -> list[Key]:
     return [key_for(kind, value) for kind in KINDS if (value := getattr(person, kind))]
 
 
+def digest_of(row: Particulars) -> str:
+    return sha256("\n".join(row._replace(section="")).encode()).hexdigest()
+
+
 def words_of(name: str) -> frozenset[str]:
     """A name as it is compared, whatever its order, accents and capitals.
 
@@ -76,6 +82,7 @@ class Directory:
     def __init__(self, own_domains: Iterable[str] = (), trusts_numbers: bool = False) -> None:
         self.own_domains, self.trusts_numbers = set(own_domains), trusts_numbers
         self.members: dict[str, Person] = {}
+        self.kept_rows: dict[str, str] = {}  # the member of each, by its digest
         self.keys: defaultdict[str, set[Key]] = defaultdict(set)  # by member
         self._holders: defaultdict[object, dict[str, None]] = defaultdict(dict)  # of a key or name
 
@@ -87,6 +94,8 @@ class Directory:
             self._holders[clue][member.id] = None
 
     def match(self, person: Particulars) -> Match:
+        if kept := self.members.get(self.kept_rows.get(digest_of(person), "")):
+            return Match(kept, [kept], KEPT_ROW)
         keys = keys_of(person)
         sharing = {
             member: key.kind
@@ -159,6 +168,8 @@ def directory_of(db: Connection, course: str, *where: schema.Condition) -> Direc
     for member_id, kind, value in IDENTIFIERS.all(db, person=in_course):
         if kind in KINDS:
             further[member_id].append(key_for(kind, value))
+        elif kind == KEPT_ROW:
+            directory.kept_rows[value] = member_id
     for member in PEOPLE.all(db, *where, course=course, role="student"):
         directory.put(member, further[member.id])
     return directory

@@ -2,16 +2,24 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
 
 from webapp.courses import enrolment
-from webapp.courses.matching import KINDS, Directory, Match, directory_of, key_for, name_of
+from webapp.courses.matching import (
+    KEPT_ROW,
+    KINDS,
+    Directory,
+    Match,
+    digest_of,
+    directory_of,
+    key_for,
+    name_of,
+)
 from webapp.courses.pages import version_of
 from webapp.people.persons import new_person
-from webapp.storage.people import Particulars, Person
+from webapp.storage.people import IDENTIFIERS, Identifier, Particulars, Person
 
 ANSWERS = {
     "skip": "Leave this row out",
@@ -39,12 +47,10 @@ class Doubt(NamedTuple):
         return ANSWERS if is_one else {each: ANSWERS[each] for each in ("skip", "add")}
 
 
-@dataclass
-class RosterChanges:
-    course: str
+class RosterChanges(NamedTuple):
     before: dict[str, Person]
-    listed: dict[str, Person] = field(default_factory=dict)  # as they are to be
-    doubts: dict[str, tuple[Doubt, str]] = field(default_factory=dict)  # with their answers
+    listed: dict[str, Person]  # as they are to be
+    doubts: dict[str, tuple[Doubt, str]]  # with their answers
 
     @property
     def added(self) -> list[Person]:
@@ -65,12 +71,16 @@ class RosterChanges:
         meant = self.listed.keys() | {each.id for doubt in skipped for each in doubt.match.alike}
         return [each for each in self.before.values() if not (each.id in meant or each.dropped)]
 
-    def save(self, db: Connection, drops_absent: bool) -> None:
-        enrolment.admit(db, self.course, self.added)
-        for member in self.changed:
+    def save(self, db: Connection, course: str, drops_absent: bool) -> None:
+        enrolment.admit(db, course, self.added)
+        dropped = [each._replace(dropped=True) for each in self.absent if drops_absent]
+        for member in self.changed + dropped:
             enrolment.save(db, member)
-        for member in self.absent if drops_absent else ():
-            enrolment.save(db, member._replace(dropped=True))
+        for doubt, answer in self.doubts.values():
+            if answer == "keep":
+                IDENTIFIERS.put(
+                    db, Identifier(doubt.match.alike[0].id, KEPT_ROW, digest_of(doubt.row))
+                )
 
 
 def distinct(people: Iterable[Particulars]) -> list[Particulars]:
@@ -106,7 +116,7 @@ def changes_for(
     db: Connection, course: str, people: Iterable[Particulars], answer_to: Callable[[Doubt], str]
 ) -> RosterChanges:
     directory, rows = directory_of(db, course), distinct(people)
-    changes = RosterChanges(course, dict(directory.members))
+    changes = RosterChanges(dict(directory.members), {}, {})
     at_first = list(map(directory.match, rows))
     # A name says nothing about a student who has a row of their own, or if two rows have it.
     taken = {each.member.id for each in at_first if each.member and each.shares != "name"}
@@ -119,9 +129,9 @@ def changes_for(
         other = member or next(iter(alike), None)
         news = news_in(row, other, directory) if other else {}
         stored = details_of(other.particulars) if other else {}
-        answer = "take" if other else "add"
+        answer = "keep" if shares == KEPT_ROW else "take" if other else "add"
         disputed = news.keys() & stored.keys()
-        if other and (disputed or not member):
+        if other and answer == "take" and (disputed or not member):
             # Addresses change, but a name may have been set here, and an ID altered on the way.
             usual = "keep" if disputed & {"name", "number"} or row.lms_user else "take"
             is_open = not member or member.id in changes.listed

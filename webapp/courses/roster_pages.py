@@ -94,7 +94,9 @@ def save_roster(course: str) -> Response:
         return (form.get("all") or form[doubt.name]) if doubt.name in form else "skip"
 
     store().write(
-        lambda db: changes_for(db, course, people.values(), answer_to).save(db, "drop" in form)
+        lambda db: changes_for(db, course, people.values(), answer_to).save(
+            db, course, "drop" in form
+        )
     )
     return go(".students")
 

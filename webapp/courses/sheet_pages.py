@@ -57,13 +57,13 @@ def make_exception(db: Connection, assignment: Assignment, student: Person) -> R
     old = sheet_of(db, assignment, student)
     until = deadlines.from_field(request.form.get("until", ""), assignment.zone, "extension")
     new = old._replace(extension=until, excused="excused" in request.form)
-    require_fresh(old, new)
+    require_fresh((old.extension, old.excused), (until, new.excused))
     if until not in (None, old.extension) and not deadlines.Terms(assignment, new).extension:
         raise Refusal("An extension must be later than the class’s deadline.")
     homework.SHEETS.change(db, new._asdict(), id=new.id)
     regrade(db, assignment, new)
     if new.excused != old.excused:
-        send_again(db, WAS_DUE, sheet=new.id)
+        send_again(db, WAS_DUE, id=new.id)
     return go(".sheet", saved=1)
 
 

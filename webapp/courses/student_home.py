@@ -8,7 +8,7 @@ from webapp.courses.pages import go, page
 from webapp.people import persons
 from webapp.people.browser import is_exposed
 from webapp.rooms.kinds import open_coursework
-from webapp.storage import attendance, courses, grades, homework, people
+from webapp.storage import attendance, courses, homework, people
 from webapp.web.caller import current_person, sign_in_student, sign_out_students
 from webapp.web.database import store
 from webapp.web.pages import go_to, own_address
@@ -28,16 +28,14 @@ def show(complaint: str = "") -> str:
             return page(
                 "code", onward=onward, complaint=complaint, member=member, is_exposed=exposed
             )
-        sheets = homework.SHEETS.all(db, member=person)
-        totals = (grade for each in sheets for grade in grades.GRADES.all(db, sheet=each.id))
         meetings = attendance.meetings_of(db, member.course, person)
         return page(
             "home",
             member=member,
             course=courses.course_called(db, member.course),
             assignments=homework.assignments_in(db, member.course),
-            sheets={each.assignment: each for each in sheets},
-            points={each.sheet: each.shown for each in totals if not exposed},
+            sheets={each.assignment: each for each in homework.SHEETS.all(db, member=person)},
+            is_exposed=exposed,
             attended=[each for each in meetings if each.present],
             competitions=open_coursework(db, member.course),
         )

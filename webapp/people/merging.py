@@ -58,20 +58,13 @@ def keep_best(
 
 
 def merge_identities(db: Connection, kept: Person, other: Person) -> None:
-    """Give the kept person the other's identifiers and devices.
-
-    Where two differ, both are known.
-    """
-    known = {
-        Identifier(kept.id, each.kind, each.value)
-        for person in (kept, other)
-        for each in IDENTIFIERS.all(db, person=person.id)
-    }
+    """Give the kept person the other's identifiers and devices. If two differ, both are known."""
+    for each in IDENTIFIERS.all(db, person=other.id):
+        IDENTIFIERS.put(db, each._replace(person=kept.id))
     for kind in IDENTIFYING:
-        if len(values := {getattr(kept, kind), getattr(other, kind)} - {""}) > 1:
-            known |= {Identifier(kept.id, kind, value) for value in values}
-    IDENTIFIERS.delete(db, person=kept.id)
-    IDENTIFIERS.insert_all(db, known)
+        values = {getattr(kept, kind), getattr(other, kind)} - {""}
+        for value in values if len(values) > 1 else ():
+            IDENTIFIERS.put(db, Identifier(kept.id, kind, value))
     theirs = other.particulars._asdict()
     filled = {name: getattr(kept, name) or value for name, value in theirs.items()}
     PEOPLE.change(db, filled, id=kept.id)

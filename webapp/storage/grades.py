@@ -5,77 +5,68 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from webapp.storage import schema
+from webapp.storage.homework import listed
 from webapp.storage.rows import Rows
 from webapp.storage.schema import (
     Assignment,
     Condition,
-    Grade,
     HandIn,
     Mark,
     Override,
     RubricItem,
     answers,
-    assignments,
-    grades,
-    hand_ins,
     marks,
-    overrides,
     people,
-    rubric_items,
     sheets,
 )
 
 Points = dict[tuple[str, str], float | None]  # by member and assignment. None is an excuse
 
-
-HAND_INS = Rows(hand_ins, HandIn)
-RUBRIC_ITEMS = Rows(rubric_items, RubricItem, rubric_items.c.position)
+HAND_INS = Rows(schema.hand_ins, HandIn)
+RUBRIC_ITEMS = Rows(schema.rubric_items, RubricItem, schema.rubric_items.c.position)
 MARKS = Rows(marks, Mark)
-OVERRIDES = Rows(overrides, Override)
-GRADES = Rows(grades, Grade)
+OVERRIDES = Rows(schema.overrides, Override)
 
-WAS_DUE = grades.c.changes > 0  # to the LMS, at some time
-UNSENT = grades.c.changes > grades.c.sent
-_ENROLLED = (people.c.id == sheets.c.member) & ~people.c.dropped
-_HAS_GRADE = (people.c.id == grades.c.member) & ~people.c.dropped
-_IS_MARKED = marks.c.outdated.is_(sa.false())
-HAS_NO_TOTAL = ~sa.exists().where(grades.c.sheet == sheets.c.id)
-SET_TOTAL = grades.update().filter_by(sheet=sa.bindparam("which"))
+WAS_DUE = sheets.c.changes > 0  # to the LMS, at some time
+UNSENT = sheets.c.changes > sheets.c.sent
+SET_TOTAL = sheets.update().filter_by(id=sa.bindparam("which"))
+_POINTS = sa.case((~sheets.c.excused, sheets.c.points))
+_IS_MARKED = marks.c.outdated.is_(sa.false()).label("is_marked")
+
+
+def _of_enrolled(*columns: Any) -> Any:
+    is_enrolled = (people.c.id == sheets.c.member) & ~people.c.dropped
+    return sa.select(*columns).join_from(sheets, people, is_enrolled)
 
 
 def points_in(db: sa.Connection, course: str, only: Collection[str] | None = None) -> Points:
-    codes = sa.select(assignments.c.code).filter_by(course=course)
-
-    def rows(table: sa.Table, points: sa.ColumnElement[Any], *where: Condition) -> Points:
-        query = sa.select(table.c.member, table.c.assignment, points).where(*where)
-        query = query.where(table.c.assignment.in_(codes))
-        found = db.execute(query if only is None else query.where(table.c.member.in_(only)))
-        return {(member, code): value for member, code, value in found.all()}
-
-    return rows(grades, grades.c.points) | rows(sheets, sa.null(), sheets.c.excused)
+    query = sa.select(sheets.c.member, sheets.c.assignment, _POINTS).join(schema.assignments)
+    among = schema.assignments.c.course == course if only is None else sheets.c.member.in_(only)
+    return {(member, code): value for member, code, value in db.execute(query.where(among)).all()}
 
 
-def summaries_in(db: sa.Connection, course: str) -> dict[str, tuple[float | None, int]]:
+def summaries_in(db: sa.Connection, course: str) -> dict[str, Sequence[Any]]:
     """Each assignment's mean without the excused, and how many scores could not be sent."""
-    codes = sa.select(assignments.c.code).filter_by(course=course)
-    excused = sa.select(sheets.c.id).where(sheets.c.assignment.in_(codes), sheets.c.excused)
-    mean = sa.func.avg(grades.c.points).filter(grades.c.sheet.not_in(excused))
-    query = sa.select(grades.c.assignment, mean, sa.func.count().filter(grades.c.failures > 0))
-    query = query.join(people, _HAS_GRADE).where(grades.c.assignment.in_(codes))
-    return {row[0]: (row[1], row[2]) for row in db.execute(query.group_by(grades.c.assignment))}
+    failing = sa.func.count().filter(sheets.c.failures > 0)
+    query = _of_enrolled(sheets.c.assignment, sa.func.avg(_POINTS), failing)
+    rows = db.execute(query.where(people.c.course == course).group_by(sheets.c.assignment))
+    return {code: figures for code, *figures in rows}
 
 
-def _written(code: str, *columns: sa.ColumnElement[Any]) -> "sa.Select[*tuple[Any, ...]]":
+def reached_in(db: sa.Connection, code: str) -> dict[str, set[str]]:
+    """The enrolled students' sheets that have a hand-in, for each part."""
+    part = schema.hand_ins.c.part
+    query = _of_enrolled(part, listed(sheets.c.id)).join(part.table).group_by(part)
+    rows = db.execute(query.where(sheets.c.assignment == code))
+    return {slug: set(ids.split()) for slug, ids in rows}
+
+
+def _written(code: str, *columns: Any) -> Any:
     """A query of the enrolled students' answers, with any marks."""
-    its_mark = (marks.c.sheet == answers.c.student_id) & (marks.c.task == answers.c.task)
-    query = (
-        sa.select(*columns)
-        .select_from(answers)
-        .join(sheets)
-        .filter_by(assignment=code)
-        .join(people, _ENROLLED)
-    )
-    return query.outerjoin(marks, its_mark).where(answers.c.text != "")
+    its_mark = (marks.c.sheet == sheets.c.id) & (marks.c.task == answers.c.task)
+    query = _of_enrolled(*columns).join(answers).outerjoin(marks, its_mark)
+    return query.where(sheets.c.assignment == code, answers.c.text != "")
 
 
 def marking_counts(db: sa.Connection, assignment: Assignment) -> dict[str, tuple[int, int]]:
@@ -89,8 +80,8 @@ def marking_counts(db: sa.Connection, assignment: Assignment) -> dict[str, tuple
 def to_mark(db: sa.Connection, code: str, task: str) -> Sequence[Any]:
     """Each answer's sheet `id`, whether it `is_marked`, and the items that are `ticked`."""
     ticked = sa.func.coalesce(marks.c["items"], "").label("ticked")
-    query = _written(code, sheets.c.id, _IS_MARKED.label("is_marked"), ticked)
-    return db.execute(query.where(answers.c.task == task).order_by(sheets.c.id)).all()
+    query = _written(code, sheets.c.id, _IS_MARKED, ticked).where(answers.c.task == task)
+    return db.execute(query.order_by(sheets.c.id)).all()
 
 
 def answers_to(db: sa.Connection, code: str, task: str, limit: int, offset: int) -> Sequence[Any]:
@@ -110,13 +101,12 @@ def remove_item(db: sa.Connection, item: str) -> None:
 
 def unsent(
     db: sa.Connection, code: str, *where: Condition, most: int | None = None
-) -> Sequence["sa.Row[Any]"]:
-    """The grades that the LMS lacks, each with its student's `name` and any `lms_user`."""
-    query = sa.select(grades, people.c.name, people.c.lms_user).join(people, _HAS_GRADE)
-    query = query.where(grades.c.assignment == code, UNSENT, *where)
-    return db.execute(query.order_by(grades.c.retry_at).limit(most)).all()
+) -> Sequence[Any]:
+    """The sheets whose scores the LMS lacks, each with its student's `name` and any `lms_user`."""
+    query = _of_enrolled(sheets, people.c.name, people.c.lms_user).order_by(sheets.c.retry_at)
+    return db.execute(query.where(sheets.c.assignment == code, UNSENT, *where).limit(most)).all()
 
 
 def send_again(db: sa.Connection, *where: Condition, **columns: object) -> None:
-    again = grades.update().values(changes=grades.c.changes + 1, retry_at=0)
+    again = sheets.update().values(changes=sheets.c.changes + 1, retry_at=0)
     db.execute(again.filter_by(**columns).where(*where))

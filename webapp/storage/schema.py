@@ -248,7 +248,7 @@ people = table_of(
 
 
 class Identifier(NamedTuple):
-    """A further code, ID or address, which a person has from a merge."""
+    """A further code, ID or address from a merge, or a roster's row that is known as theirs."""
 
     person: Key[str]
     kind: Key[str]  # the name of a field of `Person`
@@ -378,6 +378,15 @@ class Sheet(NamedTuple):
     member: str  # the person
     preview: bool = False  # it is a member of staff's, and its person is their browser's visitor
     excused: bool = False  # it does not count in their total
+    points: float = 0  # webapp.courses.grading works them out again whenever they could change
+    shown: float = 0  # to the student and the LMS, who see marks only once they are released
+    changes: int = 0  # to what is shown
+    sent: int = 0  # how many of those the LMS has
+    failures: int = 0  # to send it, in a row
+    retry_at: float = 0
+    trouble: str = ""
+    submitted: float | None = None  # what the LMS was told of the work: see lti.scores
+    graded: bool = True  # or else a migration made it, and its points are yet to be worked out
 
 
 sheets = table_of(
@@ -452,25 +461,6 @@ class Override(NamedTuple):
 
 
 overrides = table_of(Override, "overrides", sheet=sheets)
-
-
-class Grade(NamedTuple):
-    """A sheet's total. The grading module works it out again whenever it could change."""
-
-    sheet: Key[str]
-    assignment: Indexed[str]
-    member: str
-    points: float = 0
-    shown: float = 0  # to the student and the LMS, who see marks only once they are released
-    changes: int = 0  # to what is shown
-    sent: int = 0  # how many of those the LMS has
-    failures: int = 0  # to send it, in a row
-    retry_at: float = 0
-    trouble: str = ""
-    submitted: float | None = None  # what the LMS was told of the work: see lti.scores
-
-
-grades = table_of(Grade, "grades", sheet=sheets)
 
 
 class Platform(NamedTuple):

@@ -12,7 +12,7 @@ from webapp.courses.matching import directory_of
 from webapp.people.persons import DROPPED, new_person
 from webapp.storage import courses, grades, schema
 from webapp.storage.courses import COURSES, NONCES, Course, Nonce
-from webapp.storage.homework import ASSIGNMENTS
+from webapp.storage.homework import ASSIGNMENTS, SHEETS
 from webapp.storage.people import DOUBLES, IDENTIFIERS, PEOPLE, Double, Particulars, Person
 
 LOGIN_SECONDS = 600
@@ -52,7 +52,7 @@ def admit(db: Connection, launch: Launch) -> Person | None:
 
 def use_line_item(db: Connection, code: str, address: str) -> None:
     ASSIGNMENTS.change(db, {"line_item": address}, code=code)
-    grades.GRADES.change(db, {"submitted": None}, assignment=code)
+    SHEETS.change(db, {"submitted": None}, assignment=code)
     grades.send_again(db, grades.WAS_DUE, assignment=code)
 
 
@@ -73,7 +73,7 @@ def newcomer(db: Connection, course: Course, person: Particulars) -> Person:
     member, alike, _ = directory.match(person)
     if member:
         PEOPLE.change(db, {"lms_user": person.lms_user}, id=member.id)
-        grades.GRADES.change(db, {"retry_at": 0}, member=member.id)
+        SHEETS.change(db, {"retry_at": 0}, member=member.id)
         return member
     enrolment.require_room(len(directory.members) + 1)
     member = new_person(course.id, "student", person)
@@ -116,4 +116,4 @@ def disconnect(db: Connection, course: str) -> None:
     IDENTIFIERS.delete(db, schema.identifiers.c.person.in_(its_people), kind="lms_user")
     for assignment in ASSIGNMENTS.all(db, course=course):
         ASSIGNMENTS.change(db, {"line_item": ""}, code=assignment.code)
-        grades.GRADES.change(db, {"failures": 0, "trouble": ""}, assignment=assignment.code)
+        SHEETS.change(db, {"failures": 0, "trouble": ""}, assignment=assignment.code)

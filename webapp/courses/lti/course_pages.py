@@ -14,7 +14,7 @@ from webapp.courses.pages import assignment_in, go, instructors
 from webapp.courses.student_lists import as_table
 from webapp.courses.tasks import out_of
 from webapp.storage.courses import PLATFORMS
-from webapp.storage.grades import GRADES
+from webapp.storage.homework import SHEETS
 from webapp.storage.people import IS_STAFF, PEOPLE
 from webapp.web.database import store
 
@@ -63,7 +63,7 @@ def send_scores(course: str, code: str) -> Response:
             raise Refusal("This assignment has no points yet.")
         found = client_for(address).line_item(address, assignment)
         store().write(admission.use_line_item, code, found)
-    store().write(GRADES.change, {"retry_at": 0}, assignment=code)
+    store().write(SHEETS.change, {"retry_at": 0}, assignment=code)
     return go(".assignment")
 
 
