@@ -14,7 +14,7 @@ from tests.homework import PARTS, blind_attack, played_out
 from webapp.courses import tasks
 from webapp.exercises.tuning import target_for
 from webapp.play.solving import par_of
-from webapp.storage.games import Game, at_position
+from webapp.storage.games import Game, progress_at
 
 CHALLENGES = [part for task in tasks.READY for part in task.parts if part.kind == "game"]
 VARIANTS = [(each, variant) for each in CHALLENGES for variant in each.variants]
@@ -22,7 +22,7 @@ WITH_PAR = "elimination", "halving", "weighted-majority", "leader", "dice", "win
 
 
 def reaches(challenge, variant, position):
-    return challenge.mark(at_position(Game("", *variant), position, 0)).reached
+    return challenge.mark(Game("", *variant, **progress_at(position))).reached
 
 
 @pytest.mark.parametrize(("challenge", "variant"), VARIANTS)

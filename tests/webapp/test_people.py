@@ -14,7 +14,8 @@ from tests.support import HTMX, Visitor, shown, words
 from webapp.storage import rooms
 from webapp.storage.games import by_id
 from webapp.storage.homework import SHEETS
-from webapp.storage.people import milestones_on
+from webapp.storage.people import MILESTONES
+from webapp.storage.rows import On
 from webapp.storage.schema import games
 
 DRILL = "drill-regret"
@@ -146,7 +147,7 @@ def test_a_visitors_story_and_games_follow_them_and_leave_with_them(course):
     assert library.get(room.location).status_code == 302
     assert library.get(homework.link).status_code == 303
     with course.store.read() as db:
-        held = [milestones_on(db, player_of(each)) for each in (phone, library)]
+        held = [MILESTONES.all(db, person=On(player_of(each))) for each in (phone, library)]
     assert [len(each) for each in held] == [2, 0]  # the bet and the bookmark
 
 
