@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from game.adversaries import Reactive, Scene, Script
 from game.experiments.duels import require_game, script_called, scripted_table
-from game.experiments.reactive import IN_BATCHES, Batch, Form, rounds_against
+from game.experiments.reactive import Batch, Form, rounds_against
 from game.learners import Chooser, Learner
 from game.simulation.copies import own_copy
 from game.simulation.eligibility import earns, require_learner, require_whole
@@ -82,7 +82,7 @@ def spread_against(
     opening, runs = Scene(1, rounds, experts, seed), np.arange(len(seeds))
     players: list[Batch | Stepper] = (
         [Batch(learner, experts, seeds)]
-        if is_built_in(learner) and learner.name in IN_BATCHES
+        if is_built_in(learner) and learner.randomized
         else [Stepper(own_copy(learner), experts, each) for each in seeds]
     )
     rounds_of_each = [

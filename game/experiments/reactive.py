@@ -22,13 +22,14 @@ Form = Literal["traffic", "market"]
 FORMS: tuple[Form, ...] = get_args(Form)
 
 
-# Their `learn` runs over the last axis. Any other learner gets a Stepper for each run.
-IN_BATCHES = ("randomized-weighted-majority", "adahedge", "fixed-share", "exp3", "doubling")
 ROLLS_AHEAD = 256
 
 
 class Batch:
-    """Steps one learner through a run for each seed, as Steppers would, with a row for each."""
+    """Steps one learner through a run for each seed, as Steppers would, with a row for each.
+
+    Its `learn` must run over the last axis, as that of each built-in randomized learner does.
+    """
 
     def __init__(self, learner: Chooser, experts: int, seeds: Sequence[int]) -> None:
         self.learner, self.runs = learner, np.arange(len(seeds))

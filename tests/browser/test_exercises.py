@@ -88,6 +88,27 @@ def test_breaking_a_proof_on_its_board(page, question_on):
     expect(page.locator("#exercise")).to_contain_text("This was the false line")
 
 
+@pytest.mark.parametrize("slug", ["conjecture-threshold", "prove-floor"])
+def test_the_result_of_each_tap_in_a_duel_is_in_view(page, question_on, slug):
+    def say(text):
+        turn = page.input_value("[name=turn]")
+        page.fill("[name=box0]", text)
+        page.click("#check")
+        page.wait_for_selector(f"[name=turn][value='{turn}']", state="detached")
+
+    page.goto(f"/practice/{slug}")
+    page.click("[data-starts]")
+    for wrong in ("1/3", "1/2", "2/3"):
+        say(wrong)
+        for part in page.locator("#reply, #hint, #check, [name=box0]").all():
+            expect(part).to_be_in_viewport(ratio=0.99)
+    expect(page.locator("#hint")).to_be_visible()
+    while not page.query_selector("#solved"):
+        say(question_on(page).key()[0])
+    expect(page.locator("#reply")).to_be_in_viewport(ratio=0.99)
+    expect(page.locator(".scene :text('5.2'), .scene :text('3.81')").first).to_be_in_viewport()
+
+
 def test_the_revision_sheet_prints_on_one_page(device):
     page = device(LAPTOP)
     page.goto("/manual/revision")

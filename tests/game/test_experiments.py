@@ -7,7 +7,6 @@ import pytest
 import game
 from game.adversaries import ADVERSARIES, Oblivious, Scene
 from game.experiments import FORMS, scripted_table, spread_against, tuned_epsilon
-from game.experiments.reactive import IN_BATCHES
 from game.learners import LEARNERS
 from game.records import Move, Setup
 from game.referee import Referee
@@ -138,7 +137,7 @@ def test_a_spread_is_one_simulation_for_each_seed(learner):
 
 @pytest.mark.parametrize("form", FORMS)
 @pytest.mark.parametrize("name", ["adaptive", "jammer", "steady"])
-@pytest.mark.parametrize("kind", [LEARNERS[name] for name in IN_BATCHES])
+@pytest.mark.parametrize("kind", [each for each in LEARNERS.values() if each.randomized])
 def test_runs_played_side_by_side_are_those_played_alone(kind, name, form):
     game_of = {"rounds": 40, "experts": 3, "form": form, "seed": 2}
     together, alone = (

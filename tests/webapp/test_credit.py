@@ -164,7 +164,8 @@ def test_practice_and_graded_work_share_no_deal(app, slug):
 @pytest.mark.parametrize("slug", WITH_PROOFS)
 def test_a_graded_proof_asks_for_its_own_lines_in_numbers(slug):
     for seed in range(4):
-        dealt = graded.graded_deal(catalogue.built_in()[slug], random.Random(seed))
+        exercise = catalogue.built_in()[slug]
+        dealt = graded.graded_proof(exercise, exercise.puzzle, random.Random(seed))
         questions = problem_in(dealt.model_dump_json()).questions
         numbers = [each for each in questions if each.kind == "typed" and not each.symbols]
         assert numbers

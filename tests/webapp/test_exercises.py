@@ -270,7 +270,7 @@ def test_whatever_was_entered_before_the_deadline_has_five_minutes(
 
 
 def test_a_line_that_a_gap_leans_on_keeps_its_condition():
-    ceiling = built_in()["fill-weighted-majority"].make(random.Random(0), None).questions[1]
+    ceiling = built_in()["fill-weighted-majority"].make(random.Random(0)).questions[1]
     assert [says[:12] for says, _ in ceiling.before] == ["At the start", "At a mistake", ""]
 
 

@@ -35,7 +35,7 @@ def test_a_homework_without_hints_gives_none(teacher):
 
 
 def first_question(slug, seed=0, at=0):
-    stored = built_in()[slug].make(random.Random(seed), None).model_dump_json()
+    stored = built_in()[slug].make(random.Random(seed)).model_dump_json()
     return problem_in(stored).questions[at]
 
 

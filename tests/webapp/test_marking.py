@@ -29,7 +29,7 @@ WITH_BOXES = [slug for slug in built_in() if slug.startswith(("fill-", "drill-")
 @cache
 def questions_of(slug, seed=0):
     """As they come back from the database."""
-    stored = built_in()[slug].make(random.Random(seed), None).model_dump_json()
+    stored = built_in()[slug].make(random.Random(seed)).model_dump_json()
     return [each for each in problem_in(stored).questions if isinstance(each, Typed)]
 
 

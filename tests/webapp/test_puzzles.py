@@ -117,7 +117,7 @@ def test_each_false_line_is_caught_in_each_position(puzzle):
 def test_a_proof_to_break_has_one_false_line_which_may_be_the_last(puzzle):
     places = set()
     for seed in range(40):
-        spotting, refuting = dealing.to_break(puzzle, random.Random(seed), None).questions
+        spotting, refuting = dealing.to_break(puzzle, random.Random(seed)).questions
         (right,) = (at for at in range(len(spotting.lines)) if spotting.mark((str(at),)).right)
         assert spotting.lines[right] == refuting.line and refuting.line.false
         places.add(right)
@@ -126,7 +126,7 @@ def test_a_proof_to_break_has_one_false_line_which_may_be_the_last(puzzle):
 
 @every_puzzle
 def test_gaps_come_in_numbers_and_then_in_symbols(puzzle):
-    questions = dealing.to_fill(puzzle, random.Random(0), None).questions
+    questions = dealing.to_fill(puzzle, random.Random(0)).questions
     assert {bool(each.symbols) for each in questions} == {False, True}
     for at, question in enumerate(questions):
         assert not question.symbols or questions[at - 1].claim == question.claim
@@ -179,13 +179,13 @@ def test_only_the_very_same_title_replaces_a_puzzle(teacher):
 
 @pytest.mark.parametrize(("name", "experts"), [("boosting", "points"), ("halving", "experts")])
 def test_a_proof_calls_its_experts_what_they_are(name, experts):
-    reminder = dealing.to_build(PUZZLES[name], random.Random(0), None).reminder
+    reminder = dealing.to_build(PUZZLES[name], random.Random(0)).reminder
     assert f"$n$ is the number of {experts}." in reminder and f"all the {experts}." in reminder
 
 
 @every_puzzle
 def test_a_proof_is_built_in_small_stages_that_recall_what_they_need(puzzle):
-    stages, known = dealing.to_build(puzzle, random.Random(0), None).questions, set()
+    stages, known = dealing.to_build(puzzle, random.Random(0)).questions, set()
     needs = {line.name: set(line.needs) for line in puzzle.proof}
     for stage in stages:
         own = {line.name for line in stage.lines if not line.false}

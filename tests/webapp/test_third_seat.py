@@ -12,10 +12,10 @@ from tests.exercises import Work
 from tests.support import HTMX, words
 from webapp import jobs
 from webapp.exercises import catalogue
-from webapp.exercises.duels import DEALT_DIALS
+from webapp.exercises.duels import WAYS
 from webapp.exercises.theorist import conjecture
 from webapp.exercises.theorist.imp import frames_of
-from webapp.exercises.theorist.rules import DIALS, at_stops, learner_of, own_rule
+from webapp.exercises.theorist.rules import DIALS, at_stops, learner_of
 
 STOPS = [
     "".join(map(str, e)) for e in itertools.product(*(range(len(d.stops)) for d in DIALS.values()))
@@ -127,7 +127,7 @@ def test_three_lines_become_a_theorem_and_a_weak_one_earns_part(visitor):
 
 @pytest.mark.parametrize("rule", ["weighted-majority", "penalty", "threshold", "prior", "floor"])
 def test_a_false_line_fails_in_the_last_round_that_is_shown(app, rule):
-    questions = catalogue.ready(f"prove-{rule}").make(random.Random(0), None).questions
+    questions = catalogue.ready(f"prove-{rule}").make(random.Random(0)).questions
     for question, wrong in zip(questions[1:], ("1/2", "0.9^OPT"), strict=True):
         found = judge_line(question.line, wrong, learner_of(question.setup)).counterexample
         with app.test_request_context():
@@ -159,14 +159,14 @@ def test_the_model_proof_of_any_rule_earns_full_credit():
     luck = random.Random(0)
     dialled = (catalogue.ready(f"prove-{places}") for places in luck.sample(STOPS, 60))
     for exercise in [*filter(None, dialled), *[catalogue.ready("prove-own")] * 40]:
-        for question in exercise.make(luck, None).questions:
+        for question in exercise.make(luck).questions:
             answer = question.mark(question.key())
             assert answer.right and answer.share == 1, question
 
 
 def test_own_rules_are_many_and_none_is_on_the_dials():
     luck = random.Random(0)
-    own = {own_rule(luck, DEALT_DIALS["prove"], needs_search=False) for _ in range(1000)}
+    own = {WAYS["prove"].problem(None, luck).questions[0].setup for _ in range(1000)}
     assert len(own) > 300 and not own & set(map(at_stops, STOPS))
 
 

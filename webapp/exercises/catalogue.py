@@ -8,16 +8,12 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from game.levels import LEVELS
-from game.records import Setup
 from game.vocabulary import BadField
-from webapp.exercises import dealing, tuning
+from webapp.exercises import dealing, duels, tuning
 from webapp.exercises.drills import DRILLS
-from webapp.exercises.duels import WAYS as RULE_WAYS
-from webapp.exercises.duels import problem_on, ways_for
-from webapp.exercises.instances import GameMoments, last_game
 from webapp.exercises.problem import Problem
 from webapp.exercises.puzzles import Puzzle, read_puzzle, ready_puzzle
-from webapp.exercises.theorist.rules import NAMED, at_stops
+from webapp.exercises.theorist.rules import NAMED, Rule, at_stops
 from webapp.storage.attempts import PUZZLES
 
 PROOFS = (
@@ -36,9 +32,9 @@ PROOFS = (
     "boosting",
 )
 WAYS = {
-    "build": ("Build it", "Put the lines of the proof in order, and leave out the false ones."),
-    "fill": ("Fill it", "Supply what is missing, first with a game’s numbers and then in symbols."),
-    "break": ("Break it", "Find the one false line, and play a game in which it fails."),
+    "build": "Put the lines of the proof in order, and leave out the false ones.",
+    "fill": "Supply what is missing, first with a game’s numbers and then in symbols.",
+    "break": "Find the one false line, and play a game in which it fails.",
 }
 
 
@@ -48,14 +44,10 @@ class Exercise(NamedTuple):
     title: str
     summary: str
     face: str
-    make: Callable[[random.Random, GameMoments | None], Problem]
+    make: Callable[[random.Random], Problem]
     puzzle: Puzzle | None = None
     varies: bool = False  # it has many deals, of which half are kept for graded work
     is_personal: bool = False  # its numbers come from the student's own last game
-
-    def deal(self, db: Connection, player: str) -> Problem:
-        own = last_game(db, player, self.puzzle) if self.puzzle and self.is_personal else None
-        return self.make(random.Random(), own)
 
 
 class Topic(NamedTuple):
@@ -78,9 +70,9 @@ def topic_of(name: str, puzzle: Puzzle) -> Topic:
     exercises = tuple(
         Exercise(
             f"{way}-{name}",
-            WAYS[way][0],
+            f"{way.capitalize()} it",
             f"{way.capitalize()} the proof: {puzzle.title}",
-            WAYS[way][1],
+            WAYS[way],
             face,
             partial(make, puzzle),
             puzzle,
@@ -107,47 +99,45 @@ def drills() -> list[Topic]:
     return [topic_like(each.slug, each) for each in exercises]
 
 
-def rule_topic(name: str, title: str, setup: Setup | None) -> Topic:
-    """The ways to work on a rule. With no set-up, each student is dealt their own."""
-
-    def exercise(way: str) -> Exercise:
-        label, summary = RULE_WAYS[way]
-        full = f"{label}: {title}"
-
-        def make(luck: random.Random, own: GameMoments | None) -> Problem:
-            return problem_on(way, full, setup, luck)
-
-        return Exercise(f"{way}-{name}", label, full, summary, "imp", make, varies=not setup)
-
-    exercises = tuple(map(exercise, ways_for(setup) if setup else RULE_WAYS))
+def rule_topic(name: str, rule: Rule | None) -> Topic:
+    """The ways to work on a rule. With none, each student is dealt their own."""
+    title = rule.title if rule else duels.OWN
+    exercises = tuple(
+        Exercise(
+            f"{way}-{name}",
+            way.capitalize(),
+            f"{way.capitalize()}: {title}",
+            duels.WAYS[way].summary,
+            "imp",
+            partial(duels.WAYS[way].problem, rule),
+            varies=not rule,
+        )
+        for way in (duels.ways_for(rule) if rule else duels.WAYS)
+    )
     summary = "Take the theorist’s seat, in a duel with the imp."
     return Topic(f"rule-{name}", title, summary, "imp", exercises)
 
 
 @cache
 def rules() -> list[Topic]:
-    named = (rule_topic(name, *rule) for name, rule in NAMED.items())
-    return [rule_topic("own", "A rule of your own", None), *named]
+    return [rule_topic(*each) for each in {"own": None, **NAMED}.items()]
 
 
 def dialled(places: str) -> Topic | None:
     """The topic of the rule that has its dials at these stops."""
     setup = at_stops(places)
-    return rule_topic(places, "The rule that you set", setup) if setup else None
+    return rule_topic(places, Rule("The rule that you set", setup)) if setup else None
 
 
 def exploring_epsilon(rounds: int) -> Exercise:
-    title, face = "How fast should it learn?", "robot-dice"
-    given = (
-        f"Two roads take turns to jam for {rounds // 2:,} days, and then one stays jammed for as "
-        "long. A jammed road loses the share ε of its weight."
+    return Exercise(
+        f"epsilon-{rounds}",
+        f"{rounds:,} days",
+        "How fast should it learn?",
+        "Try values of ε, and see how the best one changes with the length of the game.",
+        "robot-dice",
+        lambda _: Problem(given=tuning.traffic_of(rounds), questions=[tuning.question_for(rounds)]),
     )
-
-    def make(luck: random.Random, own: GameMoments | None) -> Problem:
-        return Problem(title=title, face=face, given=given, questions=[tuning.question_for(rounds)])
-
-    summary = "Try values of ε, and see how the best one changes with the length of the game."
-    return Exercise(f"epsilon-{rounds}", f"{rounds:,} days", title, summary, face, make)
 
 
 def topic_like(slug: str, *exercises: Exercise) -> Topic:

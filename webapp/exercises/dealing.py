@@ -3,10 +3,10 @@
 import math
 import random
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import pairwise
 
-from game.levels import LEVELS
 from game.notation import LONGEST, parse, value_of
 from webapp.drawing.notation import as_text, equation, figure, latex_of, with_numbers
 from webapp.exercises.instances import GameMoments, Instance, examples, instance_in
@@ -22,12 +22,12 @@ LONGEST_STAGE, MOST_FALSE = 5, 3  # true and false lines in one pile
 ALWAYS_TOLD = ("n", "d", "T", "ε", "M", "C", "OPT")  # so that the right number has to be picked out
 
 
-def to_build(puzzle: Puzzle, luck: random.Random, own: GameMoments | None) -> Problem:
+def to_build(puzzle: Puzzle, luck: random.Random) -> Problem:
     """Asks for the proof in stages, so that each pile fits on a phone."""
     proof, count = puzzle.proof, math.ceil(len(puzzle.proof) / LONGEST_STAGE)
     cuts = [math.ceil(len(proof) * each / count) for each in range(count + 1)]
     stages: list[AnyQuestion] = [stage_of(puzzle, proof[a:b], luck) for a, b in pairwise(cuts)]
-    return problem_of(puzzle, "Build", stages, goal=proof[-1].claim)
+    return problem_of(puzzle, stages, goal=proof[-1].claim)
 
 
 def stage_of(puzzle: Puzzle, lines: list[ProofLine], luck: random.Random) -> Ordering:
@@ -44,7 +44,7 @@ def stage_of(puzzle: Puzzle, lines: list[ProofLine], luck: random.Random) -> Ord
     return Ordering(prompt=prompt, lines=pile, before=puzzle.recalled(earlier))
 
 
-def to_break(puzzle: Puzzle, luck: random.Random, own: GameMoments | None) -> Problem:
+def to_break(puzzle: Puzzle, luck: random.Random) -> Problem:
     false = luck.choice(impostors_in(puzzle))
     lines = [false if line.name == false.instead_of else line for line in puzzle.proof]
     prompt = "Exactly one line of this proof is false. Choose it."
@@ -55,28 +55,29 @@ def to_break(puzzle: Puzzle, luck: random.Random, own: GameMoments | None) -> Pr
         questions.append(Refuting(prompt=prompt, line=false, solution=false.because))
     else:
         questions[0].solution += f" {false.because}"
-    return problem_of(puzzle, "Break", questions)
+    return problem_of(puzzle, questions)
 
 
-def to_fill(puzzle: Puzzle, luck: random.Random, own: GameMoments | None) -> Problem:
+def to_fill(puzzle: Puzzle, luck: random.Random, own: GameMoments | None = None) -> Problem:
+    """Takes its numbers from the student's game, or else an example that exposes wrong ideas."""
+
+    def on_a_game(line: ProofLine) -> Typed | None:
+        mine = own and instance_in(puzzle, line, own)
+        instances = [mine] if mine else telling_examples(puzzle, line.name)
+        return in_numbers(puzzle, line, luck.choice(instances)) if instances else None
+
+    return every_blank(puzzle, on_a_game)
+
+
+def every_blank(puzzle: Puzzle, ask_numbers: Callable[[ProofLine], Typed | None]) -> Problem:
     """Asks for each blank in numbers and then in symbols, before a later line leans on it."""
     questions: list[AnyQuestion] = []
     for line in blanks_in(puzzle):
-        if instance := instance_to_fill(puzzle, line, luck, own):
-            questions.append(in_numbers(puzzle, line, instance))
-        if parse(blank_of(line)).symbols or not instance:
+        if question := ask_numbers(line):
+            questions.append(question)
+        if parse(blank_of(line)).symbols or not question:
             questions.append(in_symbols(puzzle, line))
-    return problem_of(puzzle, "Fill", questions)
-
-
-def instance_to_fill(
-    puzzle: Puzzle, line: ProofLine, luck: random.Random, own: GameMoments | None
-) -> Instance | None:
-    """A moment of the student's game, or else of an example that exposes the wrong ideas."""
-    if own and (mine := instance_in(puzzle, line, own)):
-        return mine
-    best = telling_examples(puzzle, line.name)
-    return luck.choice(best) if best else None
+    return problem_of(puzzle, questions)
 
 
 @lru_cache(maxsize=256)
@@ -121,11 +122,9 @@ def blanks_in(puzzle: Puzzle) -> list[ProofLine]:
     return [line for line in puzzle.proof if "[" in line.claim]
 
 
-def problem_of(puzzle: Puzzle, verb: str, questions: list[AnyQuestion], goal: str = "") -> Problem:
+def problem_of(puzzle: Puzzle, questions: list[AnyQuestion], goal: str = "") -> Problem:
     meanings = puzzle.meanings
     return Problem(
-        title=f"{verb} the proof: {puzzle.title}",
-        face=LEVELS[puzzle.level].face,
         given=puzzle.given,
         goal=goal,
         reminder="\n".join(f"- ${latex_of(name)}$ is {meanings[name]}." for name in puzzle.symbols),

@@ -14,7 +14,7 @@ from sqlalchemy import Connection
 from game.notation import parse
 from webapp.exercises import dealing
 from webapp.exercises.catalogue import Exercise, exercise_called
-from webapp.exercises.instances import Instance
+from webapp.exercises.instances import Instance, last_game
 from webapp.exercises.lines import ProofLine
 from webapp.exercises.problem import Problem
 from webapp.exercises.puzzles import Puzzle
@@ -48,31 +48,30 @@ def is_kept_for_credit(problem: Problem) -> bool:
 def problem_for(db: Connection, attempt: Attempt) -> Problem:
     """Deal a try. A graded one avoids the deals of classmates and of earlier tries."""
     exercise, is_graded = exercise_called(db, attempt.exercise), bool(attempt.checks)
-    deals = (
-        graded_deal(exercise, random.Random()) if is_graded else exercise.deal(db, attempt.player)
-        for _ in count()
-    )
+    deals = (deal(db, attempt, exercise, random.Random()) for _ in count())
     allowed = (d for d in deals if not exercise.varies or is_kept_for_credit(d) == is_graded)
     for problem in islice(allowed, MOST_DEALS if is_graded else 1):
         if not ATTEMPTS.count(db, deal=fingerprint(problem), venue_id=attempt.venue_id):
             break
-    return problem
+    return problem.model_copy(update={"title": exercise.title, "face": exercise.face})
 
 
-def graded_deal(exercise: Exercise, luck: random.Random) -> Problem:
-    if not (puzzle := exercise.puzzle):
-        return exercise.make(luck, None)
+def deal(db: Connection, attempt: Attempt, exercise: Exercise, luck: random.Random) -> Problem:
+    if puzzle := exercise.puzzle:
+        if attempt.checks:
+            return graded_proof(exercise, puzzle, luck)
+        if exercise.is_personal:
+            return dealing.to_fill(puzzle, luck, last_game(db, attempt.player, puzzle))
+    return exercise.make(luck)
+
+
+def graded_proof(exercise: Exercise, puzzle: Puzzle, luck: random.Random) -> Problem:
+    if exercise.is_personal:
+        return dealing.every_blank(puzzle, lambda line: side_in_numbers(puzzle, line, luck))
     blanks = dealing.blanks_in(puzzle)
-    if exercise.slug.startswith("fill-"):
-        problem = dealing.problem_of(puzzle, "Fill", [])
-        for line in blanks:
-            problem.questions.append(side_in_numbers(puzzle, line, luck))
-            if parse(dealing.blank_of(line)).symbols:
-                problem.questions.append(dealing.in_symbols(puzzle, line))
-        return problem
     # A side with one symbol is a number in the table, which could be guessed.
     hardest = sorted(blanks, key=lambda e: (len(parse(side_of(e)).symbols) < 2, luck.random()))
-    problem, asked = exercise.make(luck, None), sorted(hardest[:NUMBERS_ASKED], key=blanks.index)
+    problem, asked = exercise.make(luck), sorted(hardest[:NUMBERS_ASKED], key=blanks.index)
     problem.questions += [side_in_numbers(puzzle, line, luck) for line in asked]
     return problem
 

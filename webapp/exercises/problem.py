@@ -19,8 +19,8 @@ AnyQuestion = Choice | Typed | Ordering | Spotting | Refuting | EpsilonQuestion 
 
 
 class Problem(BaseModel):
-    title: str
-    face: str
+    title: str = ""  # which, like the face, is that of its exercise
+    face: str = ""
     given: str  # what is known before the first question
     goal: str = ""  # the formula to prove, unless it would give an answer away
     reminder: str = ""  # for whoever asks

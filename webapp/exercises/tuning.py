@@ -107,6 +107,13 @@ class EpsilonQuestion(Question):
         return (str(luck.choice(STOPS)),)
 
 
+def traffic_of(rounds: int) -> str:
+    return (
+        f"Two roads take turns to jam for {rounds // 2:,} days, and then one stays jammed for as "
+        "long. A jammed road loses the share ε of its weight."
+    )
+
+
 def question_for(rounds: int) -> EpsilonQuestion:
     best, target = every_epsilon(rounds), target_for(rounds)
     return EpsilonQuestion(

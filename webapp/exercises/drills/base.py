@@ -39,17 +39,11 @@ class Drill:
         """A drill with fresh numbers, or None if these numbers would teach nothing."""
         raise NotImplementedError
 
-    def problem(self, luck: random.Random, _: object = None) -> Problem:
+    def problem(self, luck: random.Random) -> Problem:
         while not (drawn := self.draw(luck)):
             pass
         given, questions = drawn
-        return Problem(
-            title=self.title,
-            face=self.face,
-            given=given,
-            reminder=self.reminder,
-            questions=questions,
-        )
+        return Problem(given=given, reminder=self.reminder, questions=questions)
 
 
 def plus(numbers: Iterable[float]) -> str:

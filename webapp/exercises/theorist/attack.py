@@ -10,6 +10,7 @@ from game.records import Position, Setup
 from webapp.drawing.numbers import counted
 from webapp.exercises.questions import OnBoard
 from webapp.exercises.theorist.imp import Reply
+from webapp.exercises.theorist.rules import Rule
 from webapp.play.solving import built_in_par, count_as_built_in
 from webapp.storage.answers import Answer
 
@@ -34,7 +35,8 @@ def how_often(par: int | None) -> str:
     return "for ever" if par is None else counted(par, "time")
 
 
-def attack_on(setup: Setup) -> list[Attacking]:
+def attack_on(rule: Rule) -> list[Attacking]:
+    setup = rule.setup
     # Par must be found at once, and with a floor that needs a smaller game.
     experts, budget = (3, 0 if setup.prior else 1) if setup.floor else (setup.experts, 1)
     setup = replace(setup, experts=experts, budget=budget, endless=True)

@@ -10,32 +10,23 @@ from markupsafe import Markup
 from werkzeug.exceptions import ServiceUnavailable
 
 from game import refute
-from game.boards.level import RWM, WM
+from game.boards.level import WM
 from game.records import Setup
 from game.solver.frontier import Frontier, frontier_of
 from game.solver.refuting import Refutation
+from game.solver.three_lines import multiplied, tight_lines
 from webapp import jobs
 from webapp.drawing.notation import figure
 from webapp.drawing.numbers import counted
 from webapp.exercises.questions import Given
 from webapp.exercises.theorist.imp import Reply, Stating, bound_chart, frames_of
-from webapp.exercises.theorist.rules import USUAL, learner_of
+from webapp.exercises.theorist.rules import USUAL, Rule, learner_of
 from webapp.storage.answers import Answer, Slip
 
 SEARCHES = jobs.Queue("imp", seconds=30, places=200)
 LEEWAY = 1.25  # times what the proved bound allows, which is still tight enough
 OPENING = "Name a limit. If I find a game that breaks it, I will play it before your eyes."
 FIRST_HINT = "With OPT = 0 it must find the perfect advisor among n, at a cost like log₂ n."
-FORM = "Try a·OPT + b·log₂ n. If I win with OPT = 0, raise b. Otherwise raise a."
-LATER_HINTS = {
-    WM: [
-        FORM,
-        "Prove it: the total weight falls at each mistake, but includes the best advisor’s.",
-    ],
-    RWM: [FORM],
-    "halving": [],
-    "iterated-majority": ["Each mistake of the best advisor can cost a whole new run of Halving."],
-}
 
 
 class StillSearching(ServiceUnavailable):
@@ -126,16 +117,18 @@ class Conjecturing(Stating):
         return (luck.choice(forms).format(luck.choice((2, 2, 3, 3, 4, 5, 10))),)
 
 
-def conjecture_on(setup: Setup, proved: str) -> list[Conjecturing]:
+def conjecture_on(rule: Rule) -> list[Conjecturing]:
+    learner = learner_of(rule.setup)
+    proved = rule.proved or multiplied(learner, **tight_lines(learner)).formula
     total, _, model = proved.partition(" ≤ ")
     what = "mistakes C can it expect" if total == "C" else "mistakes M can it make"
     best = "the best of n advisors makes OPT" if "OPT" in model else "one of n advisors is perfect"
     question = Conjecturing(
         prompt=f"At most how many {what}, if {best}?",
         solution=f"It can be proved that {proved}.",
-        setup=setup,
+        setup=rule.setup,
         claim=f"{total} ≤ {{}}",
         model=model,
-        nudges=[FIRST_HINT, *LATER_HINTS[setup.learner]],
+        nudges=[FIRST_HINT, *rule.hints],
     )
     return [question]

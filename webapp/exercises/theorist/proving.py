@@ -9,14 +9,13 @@ from markupsafe import Markup
 from game import ChangedMajority
 from game.learners.weighted_majority import exact
 from game.notation import value_of
-from game.records import Setup
 from game.solver.three_lines import LINES, judge_line, multiplied, tight_lines
 from webapp.drawing.notation import figure
 from webapp.drawing.numbers import percent
 from webapp.exercises.questions import Given
 from webapp.exercises.rounding import is_near
 from webapp.exercises.theorist.imp import Reply, Stating, frames_of
-from webapp.exercises.theorist.rules import learner_of
+from webapp.exercises.theorist.rules import Rule, learner_of
 from webapp.exercises.typed import term_in
 from webapp.storage.answers import Answer, Slip
 
@@ -76,7 +75,7 @@ class Proving(Stating):
         elif len(terms) == len(LINES):
             theorem = multiplied(learner, *terms)
             lines += theorem.steps
-            words = "**That is a theorem.** No game of mine can ever break it."
+            words = f"**That is a theorem: {theorem.formula}.** No game of mine can ever break it."
             if theorem.strength < AS_GOOD:
                 words += f" It has {percent(theorem.strength)} of the strength that it could have."
             reply = Reply("imp-oops", words)
@@ -87,9 +86,9 @@ class Proving(Stating):
         return (luck.choice(usual[self.line]),)
 
 
-def proof_of(setup: Setup) -> list[Proving]:
+def proof_of(dealt: Rule) -> list[Proving]:
     """The three questions. The first step of each solution is also its last hint."""
-    rule = ChangedMajority(**vars(learner_of(setup)))
+    rule = ChangedMajority(**vars(learner_of(dealt.setup)))
     tight, lost, floor = tight_lines(rule), exact(rule.epsilon), exact(rule.floor)
     cut = rule.smaller_side - floor
     start = (
@@ -118,7 +117,7 @@ def proof_of(setup: Setup) -> list[Proving]:
             prompt=prompt,
             nudges=[hint, first],
             solution=f"{first} {rest}",
-            setup=setup,
+            setup=dealt.setup,
             claim=claim,
             model=tight[line],
             line=line,

@@ -1,22 +1,20 @@
 """The rules that a student can be given: the dials of Weighted Majority, and other learners."""
 
-import random
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from game import ChangedMajority, Learner
+from game import ChangedMajority, Learner, WeightedMajority
 from game.boards import board_of
 from game.boards.level import RWM, WM
 from game.levels import LEVELS
 from game.records import Setup
 
 USUAL = LEVELS[WM].setup
-# Enough for each student in a hall to prove a rule that no other has.
-MANY_PENALTIES = tuple(each / 100 for each in range(26, 75) if each != 50)
+FORM = "Try a·OPT + b·log₂ n. If I win with OPT = 0, raise b. Otherwise raise a."
+BY_WEIGHT = "Prove it: the total weight falls at each mistake, but includes the best advisor’s."
 
 
 class Dial(NamedTuple):
@@ -68,29 +66,32 @@ def at_stops(places: str) -> Setup | None:
     return turned(**dict(zip(DIALS, values, strict=True)))
 
 
+class Rule(NamedTuple):
+    title: str
+    setup: Setup
+    proved: str = ""  # the lecture's bound, for a learner that has no dials
+    hints: tuple[str, ...] = (FORM, BY_WEIGHT)  # for a conjecture, after the first
+
+
 NAMED = {
-    WM: ("Weighted Majority", USUAL),
-    "penalty": ("A harsher penalty", turned(epsilon=2 / 3)),
-    "threshold": ("A higher threshold", turned(threshold=2 / 3)),
-    "prior": ("Unequal weights", turned(prior=(8, 4, 2, 1))),
-    "floor": ("A floor", turned(floor=1 / 4)),
-    "mistakes": ("Updates on mistakes", turned(updates="mistakes")),
-    "misses": ("Updates on misses", turned(updates="misses")),
-    "halving": ("Halving", replace(USUAL, learner="halving")),
-    "iterated-majority": ("Iterated Majority", replace(USUAL, learner="iterated-majority")),
-    "randomized": ("Randomized", replace(USUAL, learner=RWM)),
+    WM: Rule("Weighted Majority", USUAL),
+    "penalty": Rule("A harsher penalty", turned(epsilon=2 / 3)),
+    "threshold": Rule("A higher threshold", turned(threshold=2 / 3)),
+    "prior": Rule("Unequal weights", turned(prior=(8, 4, 2, 1))),
+    "floor": Rule("A floor", turned(floor=1 / 4)),
+    "mistakes": Rule("Updates on mistakes", turned(updates="mistakes")),
+    "misses": Rule("Updates on misses", turned(updates="misses")),
+    "halving": Rule("Halving", replace(USUAL, learner="halving"), "M ≤ log₂ n", ()),
+    "iterated-majority": Rule(
+        "Iterated Majority",
+        replace(USUAL, learner="iterated-majority"),
+        "M ≤ (⌊log₂ n⌋ + 1)·OPT + ⌊log₂ n⌋",
+        ("Each mistake of the best advisor can cost a whole new run of Halving.",),
+    ),
+    "randomized": Rule(
+        "Randomized", replace(USUAL, learner=RWM), "C ≤ OPT/(1 − ε) + (ln n)/ε", (FORM,)
+    ),
 }
-OTHERS = {  # the learners that have no dials, with the bounds that the lecture proves
-    "halving": "M ≤ log₂ n",
-    "iterated-majority": "M ≤ (⌊log₂ n⌋ + 1)·OPT + ⌊log₂ n⌋",
-    RWM: "C ≤ OPT/(1 − ε) + (ln n)/ε",
-}
-
-
-def own_rule(luck: random.Random, dials: Sequence[str], needs_search: bool) -> Setup:
-    """A rule with an unusual penalty, and with one of these dials turned too."""
-    name, penalties = luck.choice(dials), DIALS["epsilon"].dealt if needs_search else MANY_PENALTIES
-    return turned(epsilon=luck.choice(penalties), **{name: luck.choice(DIALS[name].dealt)})
 
 
 @lru_cache(maxsize=1024)
@@ -101,7 +102,7 @@ def learner_of(setup: Setup) -> Learner:
 def rule_in_words(setup: Setup) -> str:
     """The learner's whole rule, with its numbers in bold."""
     learner = learner_of(setup)
-    if setup.learner == WM and not setup.changes_a_rule:
-        learner = ChangedMajority(setup.epsilon)  # whose words give the penalty
+    if isinstance(learner, WeightedMajority):
+        learner = ChangedMajority(**vars(learner))  # whose words give the penalty
     words = f"The robot runs {learner.title}{', with ε = 1/2' * learner.randomized}. {learner.idea}"
     return re.sub(r"\d[\d/]*", r"**\g<0>**", words)

@@ -210,7 +210,7 @@ class InClass(Activity):
         exercise, page = self.exercise, self.state.stage - 2
         if self.state.stage and (bounds := self.state.bounds):
             reply = falling_bounds.reply_to(bounds, page, exercise)
-            given = exercise.make(random.Random(), None).given
+            given = exercise.make(random.Random()).given
             return self.screens(bounds=bounds, at=page, reply=reply, given=given).falling()
         if self.state.stage == 1:
             return self.report()
@@ -232,7 +232,7 @@ class InClass(Activity):
             counts=list(common.values()),
             took_part=len(tries),
             clean=sum(first.over and not (first.misses or first.helped) for first, *_ in tries),
-            rule="" if exercise.puzzle else exercise.make(random.Random(0), None).reminder,
+            rule="" if exercise.puzzle else exercise.make(random.Random(0)).reminder,
         ).slips()
 
 

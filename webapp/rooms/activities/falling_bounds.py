@@ -31,7 +31,7 @@ def shared_conjecture(exercise: Exercise) -> Conjecturing | None:
     """The exercise's question, if it asks everybody for a bound on the same learner."""
     if exercise.varies or exercise.puzzle:
         return None
-    question = exercise.make(random.Random(), None).questions[0]
+    question = exercise.make(random.Random()).questions[0]
     return question if isinstance(question, Conjecturing) else None
 
 

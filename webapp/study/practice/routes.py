@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from webapp.exercises import catalogue, work
 from webapp.exercises.catalogue import Topic
 from webapp.exercises.duels import WAYS
-from webapp.exercises.theorist.rules import DIALS, OTHERS
+from webapp.exercises.theorist.rules import DIALS, NAMED
 from webapp.people import staff
 from webapp.people.browser import current_device
 from webapp.play.venues import Link, Surroundings, Venue
@@ -38,8 +38,11 @@ class Practice(Venue):
 
 def rules_to_practise() -> list[Topic]:
     """A rule of one's own, and the learners that the dials cannot reach."""
-    own, *_ = rules = catalogue.rules()
-    others = tuple(each.exercises[0]._replace(label=each.title) for each in rules[-len(OTHERS) :])
+    own, *named = catalogue.rules()
+    pairs = zip(named, NAMED.values(), strict=True)
+    others = tuple(
+        each.exercises[0]._replace(label=each.title) for each, rule in pairs if rule.proved
+    )
     return [
         own,
         Topic("other-rules", "State a bound for another learner", "", "robot-dice", others),
@@ -65,7 +68,6 @@ def index() -> str:
         solved={each.exercise for each in tries if each.over and not each.helped},
         catalogue=catalogue,
         rules=rules_to_practise(),
-        rule_ways=WAYS.values(),
         dials=DIALS,
     )
 
