@@ -42,8 +42,8 @@ class Refutation:
 def term_in(text: str, symbols: set[str]) -> Term:
     """The last side of a formula, which may use only these symbols."""
     side = parse(text)._replace(sides=parse(text).sides[-1:])
-    if others := side.symbols - symbols:
-        raise Refusal(f"Use numbers and {', '.join(sorted(symbols))} here, and not {min(others)}.")
+    if side.symbols - symbols:
+        raise Refusal(f"Use only numbers and {', '.join(sorted(symbols))} here.")
     return side.sides[0]
 
 
@@ -83,11 +83,12 @@ def refute(claim: str, learner: Learner, frontier: Frontier | None = None) -> Re
         found = next(filter(breaks, map(found.cut_to, rounds)))
     elif "T" not in formula.symbols:  # an attack that never ends will pass it in the end
         found = next((each for each in frontier.games if each.loop is not None), None)
-    sizes = tuple(
+    sizes = dict.fromkeys(  # a larger budget may have the same worst game
         Compared(game.setup.experts, game.best, game.cost, allowed(game), rounds)
         for game, _, rounds in frontier.searched
     )
-    return Refutation(found and replace(found, allowed=allowed(found)), sizes, how_far(frontier))
+    found = found and replace(found, allowed=allowed(found))
+    return Refutation(found, tuple(sizes), how_far(frontier))
 
 
 def how_far(frontier: Frontier) -> str:

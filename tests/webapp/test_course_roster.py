@@ -59,12 +59,13 @@ def test_pasted_lists():
     assert people("ab123\ncd456") == [Particulars(number="ab123"), Particulars(number="cd456")]
     assert people("Ada L <al@x.edu>\nBo <bo@x.edu>")[1] == Particulars("Bo", email="bo@x.edu")
     assert people("Lovelace, Ada\nNg, Zoë")[0] == Particulars("Lovelace Ada")
+    assert people('"Lee, Ann" <al@x.edu>; Bo <bo@x.edu>')[0].name == "Lee, Ann"
     with pytest.raises(Refusal, match="up to"):
         people("someone\n" * 6000)
 
 
 @pytest.mark.parametrize("between", [", ", ";", " ", "\t", ",\n"])
-@pytest.mark.parametrize("form", ["{1}", "{0} <{1}>", '"{0}," <{1}>', "'{0}' <{1}>"])
+@pytest.mark.parametrize("form", ["{1}", "{0} <{1}>", '"{0}" <{1}>', "'{0}' <{1}>"])
 def test_every_address_from_a_mail_program_is_a_student(between, form):
     emails = [f"o'neil.{number}@students.example.edu" for number in range(1200)]
     found = people(between.join(form.format("Zoë O'Neil", each) for each in emails))
@@ -101,6 +102,11 @@ def test_what_columns_mean(text, expected):
     assert people(text) == [expected]
 
 
+def test_a_registrars_own_statuses_and_its_footer():
+    text = "Name,ID,Status\nAda,101,E\nBo,102,W\nCy,103,E\nDee,104,\nTotal: 3,,\n"
+    assert [each.name for each in people(text)] == ["Ada", "Cy", "Dee"]
+
+
 def test_canvas_rows_that_are_nobody_are_left_out():
     found = people(CANVAS)
     assert len(found) == 3
@@ -121,6 +127,19 @@ def test_one_student_under_several_spellings_stays_one(teacher):
     ).number == "ab123"
     course.enrol("name,email\nAbe,ab123@elsewhere.edu\n", all="add")
     assert len(course.members) == 3
+
+
+@pytest.mark.parametrize(
+    "pair", [("Ilse M. Varnhagen", "Ilse Varnhagen"), ("wt12@other.org", "wt12@example.edu")]
+)
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_likely_double_is_added_only_when_the_instructor_says_so(teacher, pair, order):
+    first, second = pair[::order]
+    course = Course(teacher, first)
+    course.enrol(second)
+    assert len(course.members) == 1
+    course.enrol(second, all="add")
+    assert len(course.members) == 2
 
 
 def test_namesakes_stay_two_and_two_sections_stay_one(teacher):

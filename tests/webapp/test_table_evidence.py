@@ -114,6 +114,16 @@ def test_rows_that_repeat_their_keys_are_a_long_table():
     assert read(unnamed).costs.tolist() == table.costs.tolist()
 
 
+def test_experts_of_a_long_table_may_have_numbers_for_names():
+    rows = [[DAYS[n // 2], (12, 47)[n % 2], 30 + n % 5] for n in range(12)]
+    assert read(lines_of("date,expert,loss", rows)).experts == ("12", "47")
+    text = lines_of("date,route,minutes", rows)
+    with pytest.raises(Ambiguity, match=r"Rounds repeat.*route"):
+        read(text)
+    assert read(text, roles={"route": "names"}).experts == ("12", "47")
+    assert read(text, roles={"route": "expert"}).costs.shape == (12, 2)
+
+
 def test_repeated_keys_beside_several_columns_are_a_question():
     rows = [[DAYS[n // 2], ("out", "back")[n % 2], 30 + n % 5, 40 - n % 3] for n in range(12)]
     text = lines_of("date,way,Bus,Bike", rows)
@@ -186,3 +196,4 @@ def test_times_are_minutes_unless_they_stand_beside_numbers():
 def test_calls_that_are_all_wrong_for_a_long_time(name):
     table = read(f"{name},A,B\n" + "1,0,0\n" * 1000 + "0,0,1\n1,1,0\n")
     assert table.costs.sum(axis=0).tolist() == [1000, 1002]
+    assert read(f"{name},A,B\n" + "1,0,0\n" * 1000 + "0,1,0\n1,1,0\n" * 5).rounds == 1010

@@ -124,8 +124,9 @@ def test_a_name_is_not_put_back_unless_the_instructor_says_so(teacher):
     course = Course(teacher, TWO.replace("Wei T", "Sam T"))
     page = course.enrol(TWO)
     assert "Sam Tolland" in page and "Wei Tolland" in page and course.member("Sam")
-    course.enrol(TWO, all="take")
-    assert course.member("Wei Tolland")
+    other = Course(teacher, TWO.replace("Wei T", "Sam T"))
+    other.enrol(TWO, all="take")
+    assert other.member("Wei Tolland")
 
 
 def test_a_row_that_means_two_students_offers_their_merge(teacher):

@@ -157,7 +157,8 @@ def refute(claim: str, learner: str, wanted: str | None, as_json: bool, **rules:
         report["sizes"] = [each._asdict() for each in found.sizes]
         lines = ["No counterexample was found, but that is no proof.", found.looked]
         lines += [
-            f"n = {n}, OPT = {best:g}: the worst game costs {par:g}, and the claim allows {most:g}"
-            for n, best, par, most, _ in found.sizes
+            f"n = {n}, OPT = {best:g}{f', T ≤ {rounds}' if rounds else ''}: "
+            f"the worst game costs {par:g}, and the claim allows {most:g}"
+            for n, best, par, most, rounds in found.sizes
         ]
     echo(json.dumps(report) if as_json else "\n".join(lines))

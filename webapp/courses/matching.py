@@ -76,6 +76,11 @@ def name_of(person: Particulars) -> frozenset[str]:
     return words_of("" if person.name in person[1:] else person.name)
 
 
+def shortened(words: frozenset[str]) -> list[frozenset[str]]:
+    """A name without each of its words in turn, since one list has middle names and another not."""
+    return [words - {each} for each in words if 2 < len(words) < 6]
+
+
 class Directory:
     """A course's students, by all that they are known by."""
 
@@ -90,7 +95,9 @@ class Directory:
         self.members[member.id] = member
         keys = self.keys[member.id]
         keys.update(keys_of(member.particulars), further)
-        for clue in (words_of(member.name), *(part for key in keys for part in key[1:])):
+        words = words_of(member.name)
+        parts = [("part", each) for each in shortened(words)]
+        for clue in (words, *parts, *(part for key in keys for part in key[1:])):
             self._holders[clue][member.id] = None
 
     def match(self, person: Particulars) -> Match:
@@ -109,9 +116,11 @@ class Directory:
                 return Match(known[0], known, "lms_user")
         # Somebody who joined by a link may have typed an ID for their name.
         names = map(words_of, (person.name, person.number, person.login, person.email))
-        alike = list(sharing) or [
-            each for each in self._holding(*names) if not (person.lms_user and each.lms_user)
-        ]
+        alike = list(sharing) or self._namesakes(person, *names)
+        if not alike:  # a weaker likeness is only ever asked about
+            given = name_of(person)
+            clues = [("part", given), *shortened(given)] if given else [k.handle for k in keys]
+            return Match(None, self._namesakes(person, *clues), "name")
         counts = {each: self._compared(person, keys, each) for each in alike}
         sure = [
             each
@@ -120,6 +129,9 @@ class Directory:
             or (agreeing > 1 and len(alike) == 1)
         ]
         return Match(sure[0] if len(sure) == 1 else None, alike, [*sharing.values(), "name"][0])
+
+    def _namesakes(self, person: Particulars, *clues: object) -> list[Person]:
+        return [each for each in self._holding(*clues) if not (person.lms_user and each.lms_user)]
 
     def _holding(self, *clues: object) -> list[Person]:
         holders = (islice(self._holders.get(clue, ()), MOST_ALIKE) for clue in clues if clue)

@@ -3,7 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from statistics import mode
+from statistics import mode, multimode
+from string import digits
 
 from game import Refusal
 from webapp.people.names import one_line, searchable
@@ -40,9 +41,9 @@ HEADING = re.compile(
     | (?P<lms_user> lmsuser ) )""",
     re.VERBOSE,
 )
-ENROLLED = ("", "enrolled", "registered", "active", "student", "learner")
+ENROLLED = {"enrolled", "registered", "active", "student", "learner"}
 NO_STUDENTS = ("pointspossible", "studenttest", "teststudent", "total")
-WORD = re.compile(r'[^\s<>,;:|"()]+')
+WORD = re.compile(r'"[^"@\d]+"|[^\s<>,;:|"()]+')  # a name in quotes keeps its comma
 NUMBERING = re.compile(r"^\s*(\d{1,4}[.)]|[-*•]|To:|B?[Cc]c:)\s")
 MARKED_ID = re.compile(r"^['#]|(?<=\d)[.,]00?$")  # Excel's, Brightspace's, and a number's ending
 ROUNDED_ID = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
@@ -101,7 +102,7 @@ def students_on(line: str) -> Iterator[Particulars]:
     left = line.count("@")
     words = defaultdict[str, list[str]](list)
     for word in WORD.findall(NUMBERING.sub("", line)):
-        words[shape_of(word)].append(word.strip("'"))
+        words[shape_of(word)].append(word.strip("'\""))
         left -= word.count("@")
         if "@" in word and left:
             yield student_of(words)
@@ -186,13 +187,16 @@ def is_somebody(person: Particulars) -> bool:
 
 
 def rows_to_strike(sheet: Spreadsheet, roles: Sequence[str]) -> dict[int, str]:
-    """The rows that are not enrolled students, each with the reason. An unknown status counts."""
+    """The rows that are not enrolled students, each with the reason."""
     struck, headings = {}, sheet.headings
     for number, cells in sheet.body.items():
         person = person_in(cells, roles)
-        if not is_somebody(person) or searchable(person.name) in NO_STUDENTS or cells == headings:
+        name = searchable(person.name).rstrip(digits)
+        if not is_somebody(person) or name in NO_STUDENTS or cells == headings:
             struck[number] = "no student"
-        for role, cell in zip(roles, cells, strict=True):
-            if role == "status" and searchable(cell) not in ENROLLED:
-                struck[number] = quoted(cell)
+    for at in (at for at, role in enumerate(roles) if role == "status"):
+        said = {n: key for n, cells in sheet.body.items() if (key := searchable(cells[at]))}
+        # A registrar's own word for "enrolled" is the one that most rows have.
+        enrolled = {*said.values()} & ENROLLED or multimode(said.values())[:1]
+        struck |= {n: quoted(sheet.rows[n][at]) for n in said if said[n] not in enrolled}
     return struck

@@ -58,7 +58,7 @@ class Session(requests.Session):
 @cached(TTLCache(100, 300), lock=Lock())
 def key_at(address: str, key_id: str) -> Any:
     """An LMS's public key, kept while a class launches."""
-    return jwt.PyJWKSet.from_dict(latest_keys_at(address))[key_id].key
+    return jwt.PyJWKSet.from_dict(latest_keys_at(address))[key_id]
 
 
 @cached(TTLCache(100, 1), lock=Lock())
@@ -145,7 +145,7 @@ class Client:
         """A message that an LMS accepts although its clock is two minutes out."""
         issued = int(time.time()) - 120
         message |= {"iss": self.platform.client_id, "iat": issued, "exp": issued + seconds}
-        return jwt.encode(message, self.key.get_op_key("sign"), "RS256", {"kid": self.key["kid"]})
+        return jwt.encode(message, jwt.PyJWK(self.key), "RS256", {"kid": self.key["kid"]})
 
     @cached(_tokens, lambda self, scope: (self.platform, scope), _lock)
     def token(self, scope: str) -> Any:

@@ -87,17 +87,23 @@ def propose_long(reading: Reading, body: Grid) -> bool:
             )
         )
 
+    def numbers_experts(by: Column) -> bool:
+        """Whether nearly every round has each of its numbers once, which costs would not."""
+        rounds = kinds(*labels)
+        return 2 < rounds < rows and rounds * kinds(by) <= 1.2 * rows <= 1.2 * kinds(by, *labels)
+
     found, value = reading.having("names"), [each for each in values if each.chosen]
     valued = [each for each in values if names.VALUE.search(each.said)]
     if not found and len(value) < 2:
         numbered = [each for each in values if valued and names.EXPERT.fullmatch(each.said)]
-        found = [*filter(holds_names, labels), *numbered]
+        found = [*filter(holds_names, labels), *(numbered or filter(numbers_experts, values[:3]))]
         found = [
             each for each in found if 1 < len({*each.cells}) < len(each.cells) and not each.chosen
         ]
         found = [*filter(could_name_experts, [*filter(is_named_so, found)][:1] or found)]
-    if len(found) > 1:
-        cause = f"Rounds repeat, as in a long table. Which of {named(found)} names its experts?"
+    if found[1:] or (found and found[0] in values and not is_named_so(found[0])):
+        which = f"Which of {named(found)} names" if found[1:] else f"Does {found[0]} name"
+        cause = f"Rounds repeat, as in a long table. {which} its experts?"
         raise Ambiguity(cause, found, BY_LONG)
     if not (found and values):
         return False

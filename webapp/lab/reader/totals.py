@@ -96,7 +96,8 @@ def weigh(values: Vector, chances: Vector, suspects: Flags, is_odd: Callable[[in
     counted[chances <= DOUBTFUL] = False
     cells = np.where(counted, values, 0)
     millionths = (1e6 * cells[:200]).clip(-1e18, 1e18).round().astype(np.int64)
-    unit = np.maximum(np.gcd.reduce(millionths), 1) / 1e6  # in which each column is written
+    unit = np.gcd.reduce(millionths) / 1e6  # in which each column is written
+    unit = np.where(unit, unit, abs(cells).max(axis=0) + 1e-6)  # zeros say nothing of it
     runs, done, misses = np.zeros((2, 1, len(unit))), 0, 0  # the sums and the counts of each run
     odd_prior = 0.02  # it grows as odd labels prove to be usual
     for row in np.flatnonzero(suspects).tolist():
