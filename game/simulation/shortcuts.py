@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from game.learners import Chooser, Learner, Voter
+from game.learners import LEARNERS, Chooser, Learner, Voter
 from game.learners.adahedge import gap, rate
 from game.learners.base import from_leader, weighted_sum
 from game.learners.doubling import phase_of
@@ -222,5 +222,6 @@ SHORTCUTS = {
 
 
 def player_for(learner: Learner, experts: int, seed: int) -> Shortcut | Stepper:
-    shortcut = is_built_in(learner) and SHORTCUTS.get(learner.name)
-    return (shortcut or Stepper)(learner, experts, seed)
+    # Weighted Majority keeps its name when its rules are changed, but not its shortcut.
+    is_usual = is_built_in(learner) and type(learner) in LEARNERS.values()
+    return (SHORTCUTS.get(learner.name, Stepper) if is_usual else Stepper)(learner, experts, seed)
