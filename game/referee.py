@@ -74,23 +74,10 @@ class Referee:
         position: Position,
         chance: np.random.Generator,
         history: History = (),
-        *,
         learner: Move | None = None,
         adversary: Move | None = None,
     ) -> tuple[Round, Position]:
-        """Settle a round, and open the next unless the game is over."""
-        latest, after = self.settle_round(position, chance, history, learner, adversary)
-        return latest, after if after.over else self._opened(after, chance)
-
-    def settle_round(
-        self,
-        position: Position,
-        chance: np.random.Generator,
-        history: History,
-        learner: Move | None,
-        adversary: Move | None,
-    ) -> tuple[Round, Position]:
-        """Judge both seats' moves and score the round. A bad move raises Refusal.
+        """Judge both seats' moves, score the round and open the next. A bad move raises Refusal.
 
         The set-up's algorithm and its script take whichever seats are left empty.
         """
@@ -130,7 +117,9 @@ class Referee:
         if (claim := self.setup.claim) and not claim.scored:
             moment = moments_of(self.setup, [*history, latest], claim.planned)[-1]
             after = replace(after, quantities=moment)
-        return latest, replace(after, over=True) if self._has_ended(after) else after
+        if self._has_ended(after):
+            return latest, replace(after, over=True)
+        return latest, self._opened(after, chance)
 
     def bound(self, position: Position) -> float | None:
         """The most that the guarantee lets the algorithm have paid by now."""

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from game.learners.fixed_share import FixedShare
+from game.simulation.eligibility import require_whole
 from game.simulation.result import tidy
 from game.simulation.table import CostTable, Progress
 from game.vocabulary import DECIMALS, Refusal, Vector
@@ -43,8 +44,7 @@ def best_switching(
     >>> best_switching([[0, 1], [0, 1], [1, 0]], switches=1).stints
     (Stint(expert=0, first=1, last=2), Stint(expert=1, first=3, last=3))
     """
-    if not isinstance(switches, int | np.integer) or switches < 0:
-        raise Refusal("The number of switches is a whole number, 0 or more.")
+    require_whole("The number of switches", 0, switches)
     table = CostTable(costs)
     switches = min(switches, table.rounds - 1)
     if (switches + 1) * table.rounds > MOST_REMEMBERED:

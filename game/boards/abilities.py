@@ -16,10 +16,6 @@ class Solvable(Board):
 
     searches: ClassVar[Mapping[str, Search]]  # by the learner attacked
 
-    @property
-    def par_is_unbeatable(self) -> bool:
-        return True
-
     def examples(self, history: History) -> Examples:
         """What a search must know of the rounds so far, beyond their totals."""
         return frozenset()

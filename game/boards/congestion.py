@@ -15,7 +15,7 @@ import numpy as np
 from game.boards.base import Board, History
 from game.boards.level import RWM, WITH_EPSILON, Level, Limit
 from game.learners import Chooser
-from game.records import Deal, Move, Numbers, Position, Round, Setup
+from game.records import Deal, Move, Numbers, Position, Setup
 from game.seats import by_crowd, draw
 from game.vocabulary import DECIMALS
 
@@ -64,11 +64,6 @@ class CongestionBoard(Board):
 def moves_of(counts: Counts) -> dict[str, Move]:
     """The moves, by seat, of a crowd that has split like this."""
     return {"learner": by_crowd(counts), "adversary": Move(extra=counts)}
-
-
-def cars_in(played: Round) -> Counts:
-    cars: Counts = played.detail
-    return cars
 
 
 @dataclass(frozen=True)

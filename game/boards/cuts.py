@@ -1,10 +1,8 @@
 import math
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import accumulate
-from operator import mul
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +13,7 @@ from game.boards.level import Level, Limit
 from game.learners.adaboost import AdaBoost, shrinking, vote_for
 from game.quantities import Moment
 from game.records import Deal, Move, Numbers, Position, Round, Setup, Totals
-from game.vocabulary import Feedback, Refusal, Vector
+from game.vocabulary import Refusal, Vector
 
 ANGLES, OFFSETS = range(180), range(-50, 51)  # every point lies within 45 of the centre
 NOISE = 1e-9
@@ -47,9 +45,6 @@ class Cut(NamedTuple):
     @property
     def normal(self) -> tuple[float, float]:
         return math.cos(math.radians(self.angle)), math.sin(math.radians(self.angle))
-
-    def says(self, places: Vector) -> Vector:
-        return np.where(places @ self.normal > self.offset + NOISE, self.side, -self.side)
 
 
 def boosting(points: Points, cuts: int) -> Setup:
@@ -98,8 +93,8 @@ class CutsBoard(Attackable, WithQuantities):
         return np.array(self.setup.table)
 
     def is_right(self, cut: Cut) -> Vector:
-        right: Vector = (cut.says(self.points[:, :2]) == self.points[:, 2]).astype(float)
-        return right
+        is_beyond = self.points[:, :2] @ cut.normal > cut.offset + NOISE
+        return np.where(is_beyond == (self.points[:, 2] == cut.side), 1.0, 0.0)
 
     def cut_by(self, position: Position, move: Move) -> Cut:
         """The move's line, facing whichever way gets less of the weight wrong."""
@@ -144,14 +139,17 @@ class CutsBoard(Attackable, WithQuantities):
         return [Move(extra=(luck.choice(ANGLES), luck.randint(-30, 30)))]
 
     def quantities(self, rounds: Sequence[Round]) -> Iterator[Moment]:
-        memory, product = self.learner.start(self.setup.experts), 1.0
-        yield {"wrong": count_wrong(memory), "product": product}
-        for each in rounds:
-            memory = self.learner.learn(memory, Feedback(np.array(each.costs)))
-            error = each.detail.error
-            product *= shrinking(error)
-            one_cut = {"error": error, "α": vote_for(error)}
-            yield one_cut | {"wrong": count_wrong(memory), "product": product}
+        return self.quantities_after(each.detail for each in rounds)
+
+    def quantities_after(self, cuts: Iterable[Cut]) -> Iterator[Moment]:
+        """As `quantities`. The guarantee lets the vote get the share `product` of points wrong."""
+        margins, product = self.learner.start(self.setup.experts), 1.0
+        yield {"wrong": count_wrong(margins), "product": product}
+        for cut in cuts:
+            vote = vote_for(cut.error)
+            margins += vote * (2 * self.is_right(cut) - 1)
+            product *= shrinking(cut.error)
+            yield {"error": cut.error, "α": vote, "wrong": count_wrong(margins), "product": product}
 
 
 def is_wrong(margins: Vector) -> list[bool]:
@@ -166,6 +164,6 @@ def cuts_in(position: Position) -> tuple[Cut, ...]:
     return position.state or ()
 
 
-def limits_after(cuts: Sequence[Cut], points: int) -> list[float]:
-    """How many points the guarantee lets the vote get wrong: at the start, and after each cut."""
-    return list(accumulate((shrinking(cut.error) for cut in cuts), mul, initial=1.0 * points))
+def most_wrong(position: Position) -> float:
+    """How many points the guarantee lets the vote get wrong."""
+    return len(position.totals) * math.prod(shrinking(cut.error) for cut in cuts_in(position))

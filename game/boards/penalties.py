@@ -56,12 +56,12 @@ class PenaltiesBoard(MatrixBoard, WithChance, WithQuantities):
         return Deal(costs=deal.costs, detail=Kick(position.deal.detail.roll, side=deal.detail))
 
     def number_of(self, played: Round) -> int:
-        return kick_in(played)
+        return int(played.detail.side)
 
     def settle(self, position: Position, latest: Round, history: History) -> Position:
         kicks, odds, goals = shootout_in(position)
         after = Shootout(
-            kicks + int(kick_in(latest) == 0), odds + latest.odds[0], goals + is_goal(latest)
+            kicks + (latest.detail.side == 0), odds + latest.odds[0], goals + is_goal(latest)
         )
         return replace(position, state=after)
 
@@ -83,10 +83,6 @@ class PenaltiesBoard(MatrixBoard, WithChance, WithQuantities):
 
 def shootout_in(position: Position) -> Shootout:
     return position.state or Shootout()
-
-
-def kick_in(played: Round) -> int:
-    return int(played.detail.side)
 
 
 def is_goal(played: Round) -> bool:

@@ -122,11 +122,6 @@ class TrafficBoard(Solvable, Attackable, Votable, Repeatable):
         by_vote = self.setup.whole_costs and not self.setup.peek
         return tuple(jamming([road], self.choices) for road in range(self.choices) if by_vote)
 
-    @property
-    def par_is_unbeatable(self) -> bool:
-        """Whether roads must be clear or jammed, as par assumes. Traffic in between can beat it."""
-        return self.setup.whole_costs
-
     def attack(self, position: Position) -> Move:
         """Jam the likeliest roads until they hold half the odds, or the drawn one if known."""
         assert isinstance(self.learner, Chooser)

@@ -8,7 +8,6 @@ Experts lie along the last axis, so the same lines serve one round, or many roun
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
@@ -26,6 +25,7 @@ class Learner(ABC):
     title: ClassVar[str]
     idea: ClassVar[str]  # the rule, in a sentence for players
     limit: ClassVar[str] = ""  # why its mistakes must stop, with {n}, {bound} or {times}
+    fresh_start: ClassVar[str] = ""  # said when a round has wiped its memory
     weight_title: ClassVar[str] = "Weight"  # what `weights` gives
     experts_in_proofs: ClassVar[str] = ""  # what a puzzle calls them, if it may be about this
     is_perfect: ClassVar[bool] = False  # it plays by searching to the end of the game
@@ -56,10 +56,6 @@ class Learner(ABC):
     def weights(self, memory: Vector) -> Vector:
         """How much each expert is trusted."""
         raise Refusal(f"{self.title} needs a method weights(self, memory).")
-
-    def remark(self, memory: Vector, costs: Sequence[float]) -> str:
-        """A sentence for players, if these costs have left it with a surprising memory."""
-        return ""
 
     def log_unit(self, memory: Vector) -> float:
         """The natural log of the factor taken out of `weights` to keep them from underflowing."""

@@ -47,14 +47,9 @@ class FixedShare(Chooser):
         return memory
 
     def learn(self, memory: Vector, feedback: Feedback) -> Vector:
-        return shares(self.updated(memory, feedback.costs))
-
-    def updated(self, weights: Vector, costs: Vector) -> Vector:
         """Shrink each weight for its cost, then share out a part α of what is left."""
-        left = weights * np.exp(math.log1p(-self.epsilon) * costs)
-        pool = self.alpha * left.sum(axis=-1, keepdims=True)
-        shared: Vector = (1 - self.alpha) * left + pool / left.shape[-1]
-        return shared
+        left = shares(memory * np.exp(math.log1p(-self.epsilon) * feedback.costs))
+        return (1 - self.alpha) * left + self.alpha / int(left.shape[-1])
 
     def bound(self, experts: int, best: float, rounds: int, switches: int = 0) -> float:
         """The guarantee against `best`, the total of the best sequence with so many switches."""

@@ -1,5 +1,3 @@
-from collections.abc import Sequence
-
 import numpy as np
 
 from game.learners.base import floor_log2
@@ -26,15 +24,13 @@ class IteratedMajority(Halving):
     limit = (
         "Whenever it forgives everyone it forgets all it knew, and you can fool it all over again."
     )
+    fresh_start = "Nobody is left, so all are forgiven."
     fast_forwards = True
     needs_a_perfect_rule = False
 
     def learn(self, memory: Vector, feedback: Feedback) -> Vector:
         mistakes = memory + feedback.costs
         return np.zeros_like(mistakes) if mistakes.all() else mistakes
-
-    def remark(self, memory: Vector, costs: Sequence[float]) -> str:
-        return "Nobody is left, so all are forgiven." if any(costs) and not memory.any() else ""
 
     def bound(self, experts: int, best: float, rounds: int) -> float | None:
         halvings = floor_log2(experts)

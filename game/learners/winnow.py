@@ -1,10 +1,9 @@
-import numpy as np
-
-from game.learners.base import Voter, weighted_sum
+from game.learners.base import weighted_sum
+from game.learners.elimination import Elimination
 from game.vocabulary import UP, Feedback, Vector
 
 
-class Winnow(Voter):
+class Winnow(Elimination):
     """Learns a monotone disjunction: predict 1 if the variables that are 1 weigh d or more.
 
     After a missed 1 it doubles those weights, and after a false 1 it sets them to 0. Each of the
@@ -14,6 +13,7 @@ class Winnow(Voter):
 
     The advice is the example itself, and the memory is the weights.
 
+    >>> import numpy as np
     >>> learner, example = Winnow(), np.array([1.0, 1.0, 0.0, 0.0])
     >>> learner.predict(learner.start(4), example)
     0
@@ -28,14 +28,7 @@ class Winnow(Voter):
         "their weights. After a false alarm, it sets them to 0."
     )
     guarantee = "M ≤ 2r·⌈log₂ d⌉, if an OR of r ≥ 1 of the d variables fits every label"
-    needs_a_perfect_rule = True
-    experts_in_proofs = "switches"
-
-    def start(self, experts: int) -> Vector:
-        return np.ones(experts)
-
-    def predict(self, memory: Vector, advice: Vector) -> int:
-        return int(self.margin(memory, advice) > 0)
+    limit = ""
 
     def margin(self, memory: Vector, advice: Vector) -> Vector:
         # The weights are whole numbers, so “d or more” is “more than d − ½”.
@@ -46,9 +39,6 @@ class Winnow(Voter):
         if self.predict(memory, example) == feedback.label:
             return memory
         return memory * (1 + example if feedback.label == UP else 1 - example)
-
-    def weights(self, memory: Vector) -> Vector:
-        return memory
 
     def bound(self, experts: int, best: float, rounds: int) -> float | None:
         # A perfect expert is an OR of one variable. Without one, r is not known.

@@ -6,12 +6,12 @@ from itertools import count, islice
 
 from game.learners.base import floor_log2
 from game.records import Move
-from game.search.plans import ByFormula, Plan, RestOfGame, jamming, misleading
+from game.search.plans import Plan, RestOfGame, jamming, misleading
+from game.search.work import Work
 from game.vocabulary import UP
 
 
-@ByFormula
-def against_halving(rest: RestOfGame) -> Plan:
+def against_halving(rest: RestOfGame, work: Work) -> Plan:
     pool = pool_in(rest)
     if rest.budget > 0:
         # Once the pool is empty every vote is a tie, and the market can rise for ever.
@@ -19,16 +19,14 @@ def against_halving(rest: RestOfGame) -> Plan:
     return by_halves(pool, 0, rest)
 
 
-@ByFormula
-def on_a_number_line(rest: RestOfGame) -> Plan:
+def on_a_number_line(rest: RestOfGame, work: Work) -> Plan:
     """Perfect play against Halving over thresholds: the middle point splits the pool evenly."""
     pool = pool_in(rest)
     mistakes = by_halves(pool, 0, rest).value
     return Plan(mistakes, Move(point=pool[len(pool) // 2], label=UP) if mistakes else None)
 
 
-@ByFormula
-def against_iterated_majority(rest: RestOfGame) -> Plan:
+def against_iterated_majority(rest: RestOfGame, work: Work) -> Plan:
     """Choose the expert who will stay within the budget, and halve the pool around them.
 
     Each mistake that they can afford buys one whole run from a full pool to an empty one. If they
@@ -56,8 +54,7 @@ def by_halves(pool: list[int], later: int, rest: RestOfGame) -> Plan:
     )
 
 
-@ByFormula
-def against_the_leader(rest: RestOfGame) -> Plan:
+def against_the_leader(rest: RestOfGame, work: Work) -> Plan:
     """Jam the leader and nothing else, every round.
 
     Regret against a road grows only in a round when another road leads and is jammed, and jamming

@@ -1,7 +1,6 @@
 """What each search is asked, what it hands back, and how it turns into a move."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -41,16 +40,6 @@ class RestOfGame(NamedTuple):
 
 
 Search = Callable[[RestOfGame, Work], Plan]
-
-
-@dataclass(frozen=True)
-class ByFormula:
-    """A search that takes no time, from any position and with any settings."""
-
-    formula: Callable[[RestOfGame], Plan]
-
-    def __call__(self, rest: RestOfGame, work: Work) -> Plan:
-        return self.formula(rest)
 
 
 def flags(chosen: Iterable[int], experts: int) -> Bits:

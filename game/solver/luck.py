@@ -17,7 +17,6 @@ from game.adversaries.oblivious import Stochastic
 from game.adversaries.reactive import Adaptive, Flags, Study, leaning_of
 from game.boards import BOARDS
 from game.records import Position, Round, Setup
-from game.solver.review import regret_in
 
 
 class Guesses(NamedTuple):
@@ -31,7 +30,6 @@ class Guesses(NamedTuple):
 class LuckReview(NamedTuple):
     """A regret split into luck + choices + predictable. Any of them can be negative."""
 
-    regret: float
     luck: float  # the noise on the player's choices, and on the best expert's
     choices: float  # not knowing the best expert; if watched, what rolling dice would have left
     predictable: float = 0
@@ -46,7 +44,7 @@ def has_luck_review(setup: Setup) -> bool:
 def review_luck(
     setup: Setup, seed: int, rounds: Sequence[Round], positions: Sequence[Position]
 ) -> LuckReview | None:
-    """Split the regret, if the script's odds are known. Give the position before each round."""
+    """Split the regret, if the script's odds are known. Give the positions as for `review`."""
     if not has_luck_review(setup) or not rounds:
         return None
     script, forecasts, of_experts = ADVERSARIES[setup.script or ""], [], np.zeros(setup.experts)
@@ -64,15 +62,15 @@ def review_luck(
         of_experts += forecasts[-1][list(each.advice or range(setup.experts))]
 
     table, odds = np.array(forecasts), np.array([each.odds for each in rounds])
-    regret, forecast = regret_in(rounds), (odds * table).sum()
+    regret, forecast = positions[len(rounds)].regret, (odds * table).sum()
     deserved = forecast - of_experts.min()
     if isinstance(script, Stochastic):
-        return LuckReview(regret, regret - deserved, deserved)
+        return LuckReview(regret - deserved, deserved)
     predictable = forecast - table.mean(axis=1).sum()
     guessed = np.isclose(table, table.max(axis=1, keepdims=True))
     made = ~guessed.all(axis=1)
     guesses = Guesses(int(made.sum()), (odds * guessed)[made].sum(), guessed[made].mean(1).sum())
-    return LuckReview(regret, regret - deserved, deserved - predictable, predictable, guesses)
+    return LuckReview(regret - deserved, deserved - predictable, predictable, guesses)
 
 
 def chance_of_up(script: Script, scene: Scene, says_up: Flags) -> float:

@@ -2,12 +2,9 @@
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-import numpy as np
-
-from game.boards import BOARDS
-from game.boards.prediction import MistakeBoard
 from game.records import Move, Position, Round, Setup
 from game.search.work import LIMIT, TooHard
 from game.solver.solutions import solve
@@ -28,7 +25,6 @@ class Verdict(NamedTuple):
 
 class Review(NamedTuple):
     par: float
-    score: float
     verdicts: list[Verdict]
 
     @property
@@ -39,8 +35,7 @@ class Review(NamedTuple):
 def review(setup: Setup, rounds: Sequence[Round], positions: Sequence[Position]) -> Review | None:
     """Judge every move, or answer None if the game has no par, or an infinite one.
 
-    `positions` has the one before each round. Add the one after the last round for a game that
-    was abandoned, or that round will be blamed for all that was never played.
+    `positions` has the opening one, and the one after each round.
     """
     plans, steps = [], 0.0
     for played, position in enumerate(positions):
@@ -51,20 +46,13 @@ def review(setup: Setup, rounds: Sequence[Round], positions: Sequence[Position])
             return None
         plans.append(plan)
         steps += plan.steps
-    counts_mistakes = issubclass(BOARDS[setup.board], MistakeBoard)
-    score = sum(each.expected for each in rounds) if counts_mistakes else regret_in(rounds)
-    values, verdicts = [plan.value for plan in plans] + [score], []
-    for each, plan, after in zip(rounds, plans, values[1:], strict=False):
-        if (lost := plan.value - after) > SLACK:
-            verdicts.append(Verdict(each.number, after, lost, plan.move))
+    verdicts = []
+    for number, (before, after) in enumerate(pairwise(plans), 1):
+        if (lost := before.value - after.value) > SLACK:
+            verdicts.append(Verdict(number, after.value, lost, before.move))
         else:
-            verdicts.append(Verdict(each.number, after, gained=-lost if lost < -SLACK else 0))
-    return Review(values[0], score, verdicts) if plans else None
-
-
-def regret_in(rounds: Sequence[Round]) -> float:
-    totals = np.sum([each.costs for each in rounds], axis=0)
-    return float(sum(each.expected for each in rounds) - totals.min())
+            verdicts.append(Verdict(number, after.value, gained=-lost if lost < -SLACK else 0))
+    return Review(plans[0].value, verdicts)
 
 
 def stars(score: float, par: float, hinted: bool = False) -> int:

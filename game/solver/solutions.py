@@ -3,6 +3,7 @@
 import math
 from contextlib import suppress
 from functools import lru_cache
+from inspect import getmodule
 
 from game.boards import BOARDS, Board, History, board_of
 from game.boards.abilities import Solvable
@@ -10,7 +11,8 @@ from game.boards.prediction import MistakeBoard
 from game.learners import Learner
 from game.records import Move, Position, Round, Setup
 from game.referee import Playthrough
-from game.search.plans import TOLERANCE, ByFormula, Plan, RestOfGame, Search
+from game.search import closed_forms
+from game.search.plans import TOLERANCE, Plan, RestOfGame, Search
 from game.search.work import LIMIT, TooHard, Work
 from game.vocabulary import Refusal
 
@@ -30,7 +32,7 @@ def has_par(setup: Setup) -> bool:
 
 def needs_search(setup: Setup) -> bool:
     """Whether one position of this game can take long to solve."""
-    return not isinstance(search_for(setup), ByFormula | None)
+    return getmodule(search_for(setup)) not in (None, closed_forms)
 
 
 def score(setup: Setup, position: Position) -> float:

@@ -33,10 +33,9 @@ def test_a_slip_is_found_with_its_price_and_a_better_move():
     setup = Setup("advice", "halving", 8, 99, budget=0)
     greedy = Move(advice=(0, 0, 0, 0, 0, 0, 1, 1), label=1)
     rounds, positions = game(setup, opening(setup, greedy))
-    judged = review(setup, rounds, positions[:-1])
-    assert judged == review(setup, rounds, positions)
+    judged = review(setup, rounds, positions)
     (slip,) = judged.slips
-    assert (judged.par, judged.score, slip.number, slip.given_away) == (3, 2, 1, 1)
+    assert (judged.par, positions[-1].cost, slip.number, slip.given_away) == (3, 2, 1, 1)
     assert slip.better.advice.count(0) == 4
     assert judged.verdicts[1].better is None
 
@@ -52,9 +51,10 @@ def test_partial_costs_can_gain_on_par_and_the_parts_add_up():
     setup = Setup("traffic", RWM, 2, 20, epsilon=0.75)
     gains = []
     for cost in (0.3, 0.5, 0.8):
-        judged = review(setup, *game(setup, opening(setup, Move(costs=(cost, 0)))))
+        rounds, positions = game(setup, opening(setup, Move(costs=(cost, 0))))
+        judged = review(setup, rounds, positions)
         net = sum(verdict.gained - verdict.given_away for verdict in judged.verdicts)
-        assert judged.score == pytest.approx(judged.par + net)
+        assert positions[-1].regret == pytest.approx(judged.par + net)
         gains.append(judged.verdicts[0].gained)
     assert max(gains) > 0.01
 
@@ -62,11 +62,12 @@ def test_partial_costs_can_gain_on_par_and_the_parts_add_up():
 def test_an_abandoned_game_is_not_blamed_on_its_last_move():
     setup = Setup("advice", "halving", 8, 99, budget=0)
     judged = review(setup, *game(setup, lambda now: None if now.played else solve(setup).move))
-    assert (judged.score, judged.verdicts[-1].after, judged.slips) == (1, 3, [])
+    assert (judged.verdicts[-1].after, judged.slips) == (3, [])
 
 
 def test_a_review_has_limits(monkeypatch):
-    assert review(LEVELS["market-maker"].setup, [], []) is None
+    setup = LEVELS["market-maker"].setup
+    assert review(setup, *game(setup, lambda now: Move(label=1))) is None
     setup = Setup("traffic", RWM, 2, 20)
     monkeypatch.setattr("game.solver.review.LIMIT", 1000)
     with pytest.raises(TooHard, match="too long"):

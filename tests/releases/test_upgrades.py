@@ -11,7 +11,7 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from game.boards.congestion import cars_in, moves_of
+from game.boards.congestion import moves_of
 from game.records import Move
 from game.referee import Referee
 from webapp.people.names import key_of
@@ -93,7 +93,7 @@ def test_a_crowds_game_gets_the_records_that_the_referee_would_have_made(db):
         position = referee.begin(chance)
         for stored in games.rounds_of(db, game):
             moves = {"learner": Move(stored.choice), "adversary": referee.board.move_in(stored)}
-            moves = moves_of(cars_in(stored)) if game.level == "congestion" else moves
+            moves = moves_of(stored.detail) if game.level == "congestion" else moves
             played, position = referee.play_round(position, chance, **moves)
             assert numbers_in(asdict(played)) == pytest.approx(numbers_in(asdict(stored)))
         now = games.position_at(db, game, game.played)

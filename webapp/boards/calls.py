@@ -29,7 +29,8 @@ class CallsPresenter(Presenter):
             risk = f"Its chance of being wrong was {percent(latest.expected)}"
             return f"{outcome.capitalize()}. {risk}, and it drew {call}."
         verdict = "That is a mistake!" if latest.paid else "It was right."
-        remark = self.learner.remark(self.board.memory(position), latest.costs)
+        is_wiped = any(latest.costs) and not self.board.memory(position).any()
+        remark = self.learner.fresh_start if is_wiped else ""
         return f"It said {call} and {outcome}. {verdict} {remark}".rstrip()
 
     def _spent(self, position: Position) -> str:

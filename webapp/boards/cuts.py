@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import accumulate, compress, pairwise
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from game import Refusal
 from game.boards import cuts
-from game.boards.cuts import NOISE, Cut, count_wrong, cuts_in, is_wrong, limits_after
+from game.boards.cuts import NOISE, Cut, cuts_in, is_wrong, most_wrong
 from game.learners.adaboost import vote_for
 from game.records import Move, Numbers, Position, Round, Totals
 from game.vocabulary import Vector
@@ -66,22 +66,18 @@ class CutsPresenter(Presenter):
 
     def chart(self, position: Position) -> Markup:
         drawn, points = cuts_in(position), self.setup.experts
-        votes = (vote_for(cut.error) * (2 * self.board.is_right(cut) - 1) for cut in drawn)
-        wrong = [points, *map(count_wrong, accumulate(votes))]
-        limits = limits_after(drawn, points)
+        moments = list(enumerate(self.board.quantities_after(drawn)))
+        limits = [(at, points * each["product"]) for at, each in moments]
         lines = [
-            charts.Line("Guarantee", "muted", list(enumerate(limits)), dashed=True),
-            charts.Line("Wrong", "adversary", list(enumerate(wrong))),
+            charts.Line("Guarantee", "muted", limits, dashed=True),
+            charts.Line("Wrong", "adversary", [(at, each["wrong"]) for at, each in moments]),
         ]
         across = charts.rounds_axis(max(5, len(drawn)))._replace(title="cuts")
         return charts.line_chart(lines, across, charts.covering(lines), charts.ends_of(lines))
 
     def promise(self, position: Position) -> str:
-        limit = limits_after(cuts_in(position), self.setup.experts)[-1]
-        return (
-            f"For these {self.setup.experts} points and your cuts so far, that allows "
-            f"{amount(limit)} wrong."
-        )
+        points, limit = self.setup.experts, amount(most_wrong(position))
+        return f"For these {points} points and your cuts so far, that allows {limit} wrong."
 
     def score(self, totals: Totals) -> ShownScore:
         value = self.board.score(totals)

@@ -6,7 +6,6 @@ from game.boards.penalties import (
     KEEPERS,
     KICKERS,
     is_goal,
-    kick_in,
     shootout_in,
     solution_of,
 )
@@ -37,7 +36,7 @@ class PenaltiesPresenter(Presenter):
         return "Make your kicks as likely to score as you can. The keeper learns from each one."
 
     def happened(self, latest: Round, position: Position) -> str:
-        way = "guessed your side" if latest.choice == kick_in(latest) else "went the other way"
+        way = "guessed your side" if latest.choice == latest.detail.side else "went the other way"
         result = "Goal!" if is_goal(latest) else "No goal!"
         return (
             f"{result} The keeper {way}. Before the dive, that kick had a chance of "
@@ -77,14 +76,14 @@ class PenaltiesPresenter(Presenter):
     def history(self, played: Round, player: PlayerWords) -> dict[str, object]:
         sides = "natural", "other"
         return {
-            "Kick": sides[kick_in(played)],
+            "Kick": sides[played.detail.side],
             "Chance": percent(played.expected),
             "Dive": sides[played.choice],
             "Goal": "yes" if is_goal(played) else "no",
         }
 
     def cells(self, played: Round) -> dict[str, object]:
-        return {"kick": kick_in(played), "goal": int(is_goal(played))}
+        return {"kick": played.detail.side, "goal": int(is_goal(played))}
 
 
 def in_percent(value: float) -> str:

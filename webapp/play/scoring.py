@@ -1,7 +1,6 @@
 """What a game came to, from its row alone."""
 
 from game.adversaries import Reactive
-from game.boards.abilities import Solvable
 from game.records import Setup
 from game.referee import Referee
 from game.solver import has_par
@@ -33,8 +32,9 @@ def has_fixed_rounds(setup: Setup) -> bool:
 
 
 def is_starred(setup: Setup) -> bool:
-    board = presenter_for(setup).board
-    return has_par(setup) and isinstance(board, Solvable) and board.par_is_unbeatable
+    """Whether the game has a par that cannot be beaten, as costs between 0 and 1 might do."""
+    has_sliders = "costs" in presenter_for(setup).board.move_fields and not setup.whole_costs
+    return has_par(setup) and not has_sliders
 
 
 def stars_of(game: Game) -> int | None:

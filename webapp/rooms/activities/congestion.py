@@ -83,7 +83,7 @@ class Congestion(RoundByRound[Commuter]):
         days = (
             day for day, _ in games.thinned(self.db, self.game_of(entrant), CHART_ROUNDS) if day
         )
-        return {day.number: cars for day in days if any(cars := congestion.cars_in(day))}
+        return {day.number: cars for day in days if any(cars := day.detail)}
 
     def shown(self) -> Screens:
         town, people, bots = self.town, self.cars_of(""), self.cars_of(TWINS)

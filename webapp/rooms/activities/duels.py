@@ -105,7 +105,7 @@ class Duels(RoundByRound[Duellist]):
         @cache
         def turn_after(learner: Move, adversary: Move) -> DuelTurn:
             # It depends only on the two moves, and a hall's duels share a few pairs of them.
-            bout: Bout = referee.settle_round(position, chance, (), learner, adversary)[1].state
+            bout: Bout = referee.play_round(position, chance, (), learner, adversary)[1].state
             return bout.turns[-1]
 
         def move_of(who: str, bout: Bout, drives: bool) -> Move:

@@ -1,6 +1,6 @@
 """What multiplicative weights can do: find a few relevant variables, solve a game, and boost."""
 
-from game.boards.cuts import cuts_in, limits_after
+from game.boards.cuts import cuts_in, most_wrong
 from game.boards.penalties import GOALS, KEEPERS, KICKERS, solution_of
 from webapp.boards.penalties import in_percent
 from webapp.drawing.charts import Bar
@@ -140,7 +140,7 @@ class Boosting(GameChapter):
     """
 
     def reveal(self, played: FinishedGame) -> Reveal:
-        cuts, points, wrong = cuts_in(played.positions[-1]), self.setup.experts, played.game.paid
+        cuts, wrong = cuts_in(played.positions[-1]), played.game.paid
         bars = (Bar(str(each.played), each.paid, "adversary") for each in played.positions[1:])
         result = f"still gets {amount(wrong)} wrong" if wrong else "is perfect"
         return Reveal(
@@ -157,8 +157,9 @@ class Boosting(GameChapter):
                 cuts must beat it on every single point. That is boosting.
             @imp-oops All that from not wanting to have regrets!
             """,
-            f"""With n = {points}, your cuts’ errors allow {amount(limits_after(cuts, points)[-1])}
-                points wrong. The vote got {amount(wrong)} wrong.""",
+            f"""With n = {self.setup.experts}, your cuts’ errors allow
+                {amount(most_wrong(played.positions[-1]))} points wrong. The vote got
+                {amount(wrong)} wrong.""",
             {1: comparison("Points wrong after each cut", *bars)},
         )
 
