@@ -4,19 +4,21 @@ import ast
 import math
 import re
 
+import numpy as np
 import pytest
 
 from game import Halving, IteratedMajority, RandomizedWeightedMajority, WeightedMajority
 from game.experiments import duel
 from game.learners.winnow import mistake_bound
-from game.records import Position, Round
+from game.records import Move, Position, Round
+from game.referee import Playthrough
 from tests.homework import turn_dial
 from tests.path import BEST_PLAY, DOWN, GENTLEST_PLAY, UP
 from tests.support import Visitor, words
 from webapp.exercises import tuning
 from webapp.storage import games
 from webapp.storage.games import Game
-from webapp.study.story.chapters import CHAPTERS, claims, dice
+from webapp.study.story.chapters import CHAPTERS, dice
 from webapp.study.story.playing import FinishedGame
 from webapp.study.story.script import prose
 from webapp.web.files import ROOT
@@ -79,8 +81,18 @@ def test_replies_follow_the_play_and_the_bet(app, visitor, slug, answer, at_best
 
 
 def test_the_bets_that_rest_on_a_simulation_have_its_answer():
-    assert claims.broken_by_chance(CHAPTERS["tempting-bound"].setup) < 50
     assert dice.best_stop(10_000) < dice.best_stop(1000)
+
+
+def test_five_of_the_pundits_thousand_games_break_his_bound():
+    setup, chance = CHAPTERS["tempting-bound"].setup, np.random.default_rng(0)
+    games = [Playthrough(setup) for _ in range(1000)]
+    for _ in range(setup.rounds):
+        advice, labels = chance.integers(2, size=(1000, 4)), chance.integers(2, size=1000)
+        for game, calls, label in zip(games, advice.tolist(), labels.tolist(), strict=True):
+            moves = [None, Move(advice=tuple(calls), label=label)]
+            game.play(lambda _, moves=moves: moves.pop())
+    assert sum(game.board.score(game.position) > 0 for game in games) == 5
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """What is asked of a presenter, which puts a game into words."""
 
+import re
 from collections.abc import Callable
 from functools import cached_property
 from typing import ClassVar, NamedTuple
@@ -15,7 +16,7 @@ from game.referee import Referee
 from webapp.boards.cast import Character, PlayerWords, face_of, numbered
 from webapp.boards.forms import move_in, routine_of
 from webapp.boards.units import Units
-from webapp.drawing.numbers import amount, shown_sum
+from webapp.drawing.numbers import amount, counted, shown_sum
 
 
 class ShownScore(NamedTuple):
@@ -179,6 +180,26 @@ class Presenter:
         if position.played and bound >= position.played and position.best:
             said += " The game is still so short that no learner could pass this limit."
         return said
+
+    @cached_property
+    def symbols(self) -> str:
+        """What each letter of the learner's guarantee stands for in this game."""
+        setup = self.setup
+        plan = f"total of the best plan with up to m = {counted(setup.switches, 'switch')}"
+        best = plan if setup.switches else f"best {self.noun}’s total"
+        experts = f"{setup.experts} {self.experts_title.lower()}"
+        meanings = {
+            "M": "M counts its mistakes.",
+            "OPT": f"OPT is the {best}.",
+            "n": f"There are n = {experts}.",
+            "d": f"There are d = {experts}.",
+            "K": f"K = {setup.budget} is the budget, and C(M, k) is M choose k.",
+            "T": "T counts the rounds.",
+            "2r": f"Of those, r = {setup.relevant} {'is' if setup.relevant == 1 else 'are'} wired.",
+            "ε": "ε is the share of its weight that an expert loses for a cost of 1.",
+        }
+        used = re.findall(r"\w+", self.learner.guarantee)
+        return " ".join(meaning for symbol, meaning in meanings.items() if symbol in used)
 
     def score(self, totals: Totals) -> ShownScore:
         value, attacking = self.board.score(totals), self.board.seat == "adversary"

@@ -7,7 +7,8 @@ from pydantic import BaseModel, Field, FiniteFloat
 from werkzeug.datastructures import MultiDict
 
 from game import Refusal
-from game.records import Bits, Move, Numbers
+from game.records import Bits, Move
+from game.search.plans import flags
 from webapp.web.parsing import parsed
 from webapp.web.typed_numbers import TypedWholeNumber
 
@@ -53,26 +54,19 @@ def move_in(form: MultiDict[str, str], experts: int) -> Move:
     ]
     lists = {name: form.getlist(name) for name in ("up", "cost", "jam", "extra")}
     fields = parsed(Fields, form.to_dict() | lists | {"groups": groups})
-    advice, costs = advice_in(fields, experts), costs_in(fields, experts)
+    for group in fields.groups:
+        if group.count > len(group.members):
+            raise Refusal(f"That group has only {len(group.members)} advisors.")
+        fields.up += group.members[: group.count]
+    advice, costs = marked(fields.up, experts, "experts"), tuple(fields.cost)
+    if fields.jamming or fields.jam:
+        costs = marked(fields.jam, experts, "roads")
     return Move(
         fields.choice, fields.label, advice, costs, point=fields.point, extra=tuple(fields.extra)
     )
 
 
-def costs_in(fields: Fields, experts: int) -> Numbers:
-    if not fields.jamming and not fields.jam:
-        return tuple(fields.cost)
-    if not set(fields.jam) <= set(range(experts)):
-        raise Refusal(f"This game has only {experts} roads.")
-    return tuple(float(road in fields.jam) for road in range(experts))
-
-
-def advice_in(fields: Fields, experts: int) -> Bits:
-    up = set(fields.up)
-    for group in fields.groups:
-        if group.count > len(group.members):
-            raise Refusal(f"That group has only {len(group.members)} advisors.")
-        up.update(group.members[: group.count])
-    if not up <= set(range(experts)):
-        raise Refusal(f"This game has only {experts} experts.")
-    return tuple(int(expert in up) for expert in range(experts))
+def marked(members: list[int], experts: int, noun: str) -> Bits:
+    if max(members, default=0) >= experts:
+        raise Refusal(f"This game has only {experts} {noun}.")
+    return flags(members, experts)

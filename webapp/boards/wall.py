@@ -7,6 +7,7 @@ from game import Elimination
 from game.boards import wall
 from game.learners.winnow import doublings
 from game.records import Move, Position, Round
+from game.search.plans import misleading
 from game.vocabulary import DOWN
 from webapp.boards.base import Ending
 from webapp.boards.switches import SwitchesPresenter
@@ -37,8 +38,7 @@ class WallPresenter(SwitchesPresenter):
 
     def moves_in(self, form: MultiDict[str, str]) -> list[Move]:
         switches, d = map(int, parsed(OneByOne, form.to_dict()).sweep.split()), self.setup.experts
-        alone = (tuple(int(each == switch) for each in range(d)) for switch in switches)
-        return [Move(label=DOWN, advice=each) for each in alone] or super().moves_in(form)
+        return [misleading([each], d, DOWN) for each in switches] or super().moves_in(form)
 
     def goal(self) -> str:
         wired = "one switch is" if self.setup.relevant == 1 else "two switches are"

@@ -91,7 +91,7 @@ def source_choices() -> dict[str, dict[str, str]]:
         uploaded = tables.of_player(db, current_device())
     return {
         "Adversaries": ADVERSARY_TITLES,
-        "Real data": {name: data.title for name, data in DATA_SETS.items()},
+        "Real data": {name: data.source.title for name, data in DATA_SETS.items()},
         "Your tables": {
             f"table:{stored.link}": stored.title for stored in uploaded if stored.rounds
         },

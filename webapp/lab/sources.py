@@ -46,7 +46,7 @@ def summary_of(db: Connection, settings: LabSettings) -> SourceSummary:
     if script := ADVERSARIES.get(name):
         return SourceSummary(script.title, script.method, cells=cells)
     if data := DATA_SETS.get(name):
-        return SourceSummary(data.title, data.rule, data.credit)
+        return SourceSummary(data.source.title, data.rule, data.credit)
     if name.startswith("game:"):
         try:
             game = finished_game(db, name.removeprefix("game:"))

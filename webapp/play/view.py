@@ -19,7 +19,6 @@ from webapp.boards import presenter_for, presenter_of
 from webapp.boards.base import Ending, Presenter
 from webapp.boards.cast import YOU, PlayerWords, face_of
 from webapp.boards.data import credit_for
-from webapp.boards.symbols import symbols_in
 from webapp.boards.units import Units
 from webapp.drawing.numbers import from_log
 from webapp.play import claims
@@ -85,7 +84,7 @@ class SeatView:
     credit: str  # for real data
     explained: bool  # or else the theory is withheld: see `unexplained`
     player: PlayerWords
-    claim: claims.Claimed | None
+    claim: str | None  # how the game stands against the set-up's
     routine: tuple[int, ...]  # what the adversary keeps doing
     brief: bool  # what the page already has, and what is out of view, is left out
 
@@ -106,10 +105,6 @@ class SeatView:
         fits = len(self.experts) <= (8 if predicts else 6)
         has_room = predicts or self.setup.whole_costs
         return is_weighted and fits and has_room and not self.sealed
-
-    @property
-    def symbols(self) -> str:
-        return symbols_in(self.setup)
 
     @property
     def latest(self) -> Round | None:
@@ -257,7 +252,7 @@ def whole_view(
         credit=credit_for(setup),
         explained=not brief,
         player=presenter.player,
-        claim=claims.claimed(setup.claim, position) if setup.claim else None,
+        claim=claims.standing_of(setup.claim, position) if setup.claim else None,
         routine=routine_in(position.recent),
         brief=brief,
     )

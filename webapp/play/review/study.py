@@ -6,13 +6,12 @@ from heapq import nlargest
 from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
-from pydantic import BaseModel, FiniteFloat
 
 from game import Refusal
 from game.records import Round
 from game.solver import has_par
 from game.solver.luck import LuckReview, review_luck
-from game.solver.onward import HORIZON, TotalsAfter, can_carry_on, carried_on
+from game.solver.onward import HORIZON, can_carry_on, carried_on
 from game.solver.review import Review, Verdict, review
 from webapp.boards import presenter_for
 from webapp.boards.base import SolvablePresenter
@@ -20,24 +19,20 @@ from webapp.boards.cast import YOU, PlayerWords
 from webapp.drawing import charts
 from webapp.drawing.numbers import shown_sum
 from webapp.play import hints, solving
-from webapp.play.actions import moment_in, referee_of
+from webapp.play.actions import moment_in
 from webapp.play.review.finished import explained_game, finished_game, page_about, player_of
 from webapp.play.scoring import is_starred, score_of, stars_of
+from webapp.play.totals import totals_chart
 from webapp.storage import games
 from webapp.storage.games import Game
 from webapp.web.caller import current_person
 from webapp.web.database import store
 from webapp.web.pages import see_other
-from webapp.web.parsing import parsed
 
 blueprint = Blueprint("study", __name__, url_prefix="/<token>")
 
 MOST_SLIPS = 20
 OTHER_EPSILONS = (0.5, 0.25, 0.1, 0.03)
-
-
-class Onward(BaseModel):
-    epsilon: FiniteFloat | None = None
 
 
 @blueprint.get("/review")
@@ -116,33 +111,20 @@ def fast_forward(token: str) -> str:
     game, rounds = explained_game(token)
     if not can_carry_on(game.setup, game.played):
         abort(404, "This game cannot be fast-forwarded.")
-    learner = referee_of(game).learner
-    epsilons = {game.setup.epsilon, *OTHER_EPSILONS} if hasattr(learner, "epsilon") else set()
-    epsilon = parsed(Onward, request.args.to_dict()).epsilon
-    if epsilon is not None and epsilon not in epsilons:
+    epsilons = {str(each): each for each in (game.setup.epsilon, *OTHER_EPSILONS)}
+    if not (epsilon := epsilons.get(request.args.get("epsilon", str(game.setup.epsilon)))):
         raise Refusal("Choose one of the values of ε on the fast-forward page.")
-    setup = replace(game.setup, epsilon=epsilon or game.setup.epsilon)
+    setup = replace(game.setup, epsilon=epsilon, rounds=HORIZON)
     path = solving.solved_once(carried_on, setup, game.seed, rounds, key=(token, game.undos, setup))
+    presenter = presenter_for(setup)
+    curve = [games.Point(each.number, each.cost, each.best) for each in path[:: HORIZON // 100]]
     return page_about(
         game,
         "play/review/fast_forward.html",
-        learner=referee_of(replace(game, setup=setup)).learner,
-        epsilons=sorted(epsilons, reverse=True),
+        learner=presenter.learner,
+        epsilons=hasattr(presenter.learner, "epsilon") and sorted(epsilons.values(), reverse=True),
         handover=path[game.played],
         end=path[-1],
-        chart=onward_chart(path[:: HORIZON // 100], presenter_for(setup).noun),
+        chart=totals_chart(presenter, curve),
         budgeted=setup.budget is not None,
     )
-
-
-def onward_chart(path: list[TotalsAfter], noun: str) -> Markup:
-    cap = [(each.number, each.bound) for each in path if each.bound is not None]
-    lines = [
-        charts.Line(f"Best {noun}", "best", [(each.number, each.best) for each in path]),
-        charts.Line("Learner", "learner", [(each.number, each.cost) for each in path]),
-    ]
-    axis = charts.covering(lines)
-    if cap:
-        lines.insert(0, charts.Line("Guarantee", "muted", cap, dashed=True))
-        axis = axis._replace(high=min(cap[-1][1], 2 * axis.high) + 1)
-    return charts.line_chart(lines, charts.rounds_axis(HORIZON), axis, charts.ends_of(lines), 220)

@@ -1,14 +1,7 @@
 """A bound is about every game: one game can break it, and no search can prove it."""
 
-from functools import cache
-
-import numpy as np
-
-from game import WeightedMajority
 from game.boards.advice import TOO_GOOD
 from game.claims import allowed_by
-from game.learners.weighted_majority import CLEAR_MARGIN
-from game.records import Setup
 from webapp.drawing.numbers import amount, counted
 from webapp.storage.answers import Answer
 from webapp.study.story.chapter import Reveal
@@ -61,22 +54,6 @@ class ThirdSeat(ExerciseChapter):
     your_turn = "prove-threshold attack-threshold attack-misses prove-own"
 
 
-@cache
-def broken_by_chance(setup: Setup, trials: int = 1000) -> int:
-    """In how many of the trials coin-flip advice and outcomes break the claim, at any round."""
-    chance, learner = np.random.default_rng(0), WeightedMajority(setup.epsilon)
-    totals, mistakes = np.zeros((trials, setup.experts)), np.zeros(trials)
-    broken = np.zeros(trials, dtype=bool)
-    caps = np.array([allowed_by(TOO_GOOD, setup.experts, best) for best in range(setup.rounds + 1)])
-    for _ in range(setup.rounds):
-        advice, labels = chance.integers(2, size=totals.shape), chance.integers(2, size=trials)
-        # In so short a game, a margin is either a tie or far from one.
-        mistakes += (learner.margin(totals, advice.astype(float)) > CLEAR_MARGIN) != labels
-        totals += advice != labels[:, None]
-        broken |= mistakes > caps[totals.min(axis=1).astype(int)]
-    return int(broken.sum())
-
-
 class TemptingBound(GameChapter):
     slug = "tempting-bound"
     title = "Too good to be true"
@@ -111,7 +88,7 @@ class TemptingBound(GameChapter):
         return Reveal(
             f"""
             # Practically true
-            @pundit Only {broken_by_chance(self.setup)} of the 1,000 broke it! So my bound is
+            @pundit Only 5 of the 1,000 broke it! So my bound is
                 practically true.
             {reply}
 
