@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from jinja2 import Environment, nodes
 
 from tests.support import CHECKOUT
 
@@ -28,6 +29,13 @@ def faults_in(text):
 @pytest.mark.parametrize("text", ["x" * 101, "<p> ", "{% if a %}\n  b\n  {% endif %}"])
 def test_a_fault_is_found(text):
     assert list(faults_in(text))
+
+
+def test_no_call_block_reads_kwargs_which_would_be_its_own():
+    for path in TEMPLATES:
+        for block in Environment().parse(path.read_text("utf-8")).find_all(nodes.CallBlock):
+            names = {name.name for part in block.body for name in part.find_all(nodes.Name)}
+            assert "kwargs" not in names, (path, block.lineno)
 
 
 def test_every_template_is_tidy():

@@ -67,7 +67,7 @@
       fields: String(fields),
       button: button?.id,
       page: location.href,
-      title: document.querySelector("h1")?.textContent,
+      title: document.querySelector("h1")?.textContent.trim(),
       owner,
       sender: waiting?.sender ?? thisPage,
       stamp: (lastStamp = Math.max(Date.now(), lastStamp + 1)),

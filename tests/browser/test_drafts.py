@@ -46,7 +46,7 @@ def new_assignment(teacher):
     teacher.fill("#new-course [name=title]", "Learning")
     press(teacher, "Start the course")
     teacher.fill("#new-assignment [name=title]", "Week 3")
-    press(teacher, "New assignment"), press(teacher, "Back to the assignment")
+    press(teacher, "New assignment"), press(teacher, "←")
     teacher.wait_for_selector("#settings")
     return teacher
 

@@ -93,7 +93,7 @@ def test_the_result_of_each_tap_in_a_duel_is_in_view(page, question_on, slug):
     def say(text):
         turn = page.input_value("[name=turn]")
         page.fill("[name=box0]", text)
-        page.click("#check")
+        page.press("[name=box0]", "Enter")
         page.wait_for_selector(f"[name=turn][value='{turn}']", state="detached")
 
     page.goto(f"/practice/{slug}")

@@ -36,8 +36,11 @@ def test_a_game_by_keyboard_alone(device):
     page = device(LAPTOP)
     page.goto("/")
     page.press("summary:has-text('Fool the vote')", "Enter")
-    while page.evaluate("document.activeElement.id") != "level-halving":
-        page.keyboard.press("Tab")
+    level = page.get_by_role("button", name="One is never wrong")
+    for _ in range(20):
+        if not level.evaluate("button => button === document.activeElement"):
+            page.keyboard.press("Tab")
+    expect(level).to_be_focused()
     page.keyboard.press("Enter")
     page.wait_for_url("**/games/*")
     for keys, rounds in (("1234u", 1), ("1u", 2), ("z", 1), ("12u", 2), ("1u", 3)):

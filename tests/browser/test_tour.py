@@ -82,7 +82,7 @@ class Tour:
 
 def play_alone(tour, page):
     page.click("summary:has-text('Fool the vote')")
-    tour.follow(page, "text=Settings for A long memory")
+    tour.follow(page, "[aria-label='Settings for A long memory']")
     tour.follow(page, "button:text-is('Play')")
     play_all(page, BEST_PLAY["weighted-majority"])
     for fold in page.locator("details:not([open]) > summary").all():

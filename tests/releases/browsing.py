@@ -34,7 +34,7 @@ def drill_on(page, address):
 
 def epsilon_on(page, _):
     """The latest that was tried, on the exercise's page or in a task's list of tries."""
-    lists = (rf'<{name} class="tries".*?ε = ([\d.]+)' for name in ("ol", "ul"))
+    lists = r'<ol class="tries".*?ε = ([\d.]+)', r"ε = ([\d.]+), regret"
     return next(filter(None, (first(each, page) for each in (r"With ε = ([\d.]+)", *lists))), None)
 
 

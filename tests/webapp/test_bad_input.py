@@ -172,6 +172,7 @@ def test_every_form_link_and_address(user):
             path = re.sub(r"<any\((\w+)[^>]*>", r"\1", rule.rule)
             path = re.sub("<[^>]+>", quote(bad, safe=""), path)
             send(user, luck, min(rule.methods - {"HEAD", "OPTIONS"}), path, {})
+    user.post("/join", code=user.code)  # one of those may have signed the browser out
     answers = defaultdict(set)
     for method, path, fields in requests:
         for name in [*fields, *(["page", "round"] if method == "GET" else [])]:

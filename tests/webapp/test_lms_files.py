@@ -118,7 +118,7 @@ def test_the_excused_and_the_extended_get_no_zero(week):
     went_to(submit(week.teacher, sheet, f"{sheet}/extension", until="2091-01-01T00:00"))
     assert week_in(Screen(week, CANVAS).download()) == ["10", "EX", ""]
     (screen := Screen(week, MOODLE)).send(**{f"most {week.code} 6": "2"})
-    assert "do that in Moodle: Noether" in screen.text and "no grade yet: Żuk" in screen.text
+    assert "do that in your LMS: Noether" in screen.text and "no grade yet: Żuk" in screen.text
     assert [row[6] for row in cells_of(screen.download())[1:]] == ["1", "-", "-"]
 
 

@@ -8,8 +8,7 @@ from tests.support import CHECKOUT
 from webapp.manual import DOCS, MOVED, NAMES, page_called
 
 TEMPLATE_LINK = re.compile(
-    r"""url_for\(\s*["']manual\.page["'],\s*name=["']([\w-]+)["']"""
-    r"""(?:,\s*_anchor=["']([\w-]+)["'])?\s*\)(?:\s*}}#([\w-]+))?"""
+    r"""(?:manual_link\(|"manual\.page", [^)]*name=)"([\w-]+)"(?:, _anchor="([\w-]+)")?"""
 )
 
 
@@ -31,8 +30,8 @@ def test_every_page_of_the_manual_opens_and_its_links_lead_somewhere(teacher):
 
 def test_links_from_the_templates_and_the_readme_lead_somewhere():
     templates = "".join(path.read_text("utf-8") for path in CHECKOUT.glob("templates/**/*.html"))
-    links = [(name, one or other) for name, one, other in TEMPLATE_LINK.findall(templates)]
-    assert ("puzzles", "write-your-own-puzzle") in links
+    links = TEMPLATE_LINK.findall(templates)
+    assert {("puzzles", "write-your-own-puzzle"), ("lms", "")} <= set(links)
     readme = (CHECKOUT / "README.md").read_text("utf-8")
     links += re.findall(r"\(docs/([\w-]+)\.md#?([\w-]*)\)", readme)
     assert [link for link in links if not exists(*link)] == []
