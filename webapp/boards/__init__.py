@@ -20,7 +20,9 @@ PRESENTERS = classes_in(__name__, BOARDS, Presenter)
 def presenter_of(
     referee: Referee, player: PlayerWords = YOU, draft: Move | None = None
 ) -> Presenter:
-    return PRESENTERS[referee.setup.board].suited_to(referee.setup)(referee, player, draft)
+    usual, rules = PRESENTERS[referee.setup.board], vars(referee.setup)
+    variants = (each for each in usual.__subclasses__() if rules.get(each.only_with))
+    return next(variants, usual)(referee, player, draft)
 
 
 @lru_cache(maxsize=256)

@@ -11,7 +11,7 @@ from werkzeug.datastructures import MultiDict
 from game import Refusal
 from game.boards.abilities import Repeatable
 from game.boards.prediction import PredictionBoard
-from game.records import Move, Position, Round, Setup, Totals
+from game.records import Move, Position, Round, Totals
 from game.referee import Referee
 from webapp.boards.cast import Character, PlayerWords, face_of, numbered
 from webapp.boards.forms import move_in, routine_of
@@ -57,6 +57,7 @@ class Aim(NamedTuple):
 class Presenter:
     """Words that suit any game. A subclass replaces those that it can say better."""
 
+    only_with: ClassVar[str] = ""  # a field of the set-up, with which it replaces its parent class
     noun: ClassVar[str] = "expert"  # what an expert is called
     opening: ClassVar[str] = "Make your first move."
     rounds_shown: ClassVar[int] = 1  # of the latest, on the board itself
@@ -67,11 +68,6 @@ class Presenter:
         self.referee, self.board, self.setup = referee, referee.board, referee.setup
         self.learner, self.player = referee.learner, player
         self.draft = draft  # a move that is on the board, but not yet made
-
-    @classmethod
-    def suited_to(cls, setup: Setup) -> type["Presenter"]:
-        """The class that presents this set-up, which is a subclass if it needs other words."""
-        return cls
 
     def moves_in(self, form: MultiDict[str, str]) -> list[Move]:
         """The moves in the board's form: one, or a routine's."""

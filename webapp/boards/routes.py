@@ -1,6 +1,6 @@
 from game.boards.routes import Tried, tried_in
-from game.records import Position, Round, Setup
-from webapp.boards.base import Ending, Presenter
+from game.records import Position, Round
+from webapp.boards.base import Ending
 from webapp.boards.roads import RoadsPresenter
 from webapp.boards.units import ON_THE_ROAD
 
@@ -8,10 +8,6 @@ from webapp.boards.units import ON_THE_ROAD
 class RoutesPresenter(RoadsPresenter):
     opening = "Which way today? You will see the traffic only afterwards."
     units = ON_THE_ROAD
-
-    @classmethod
-    def suited_to(cls, setup: Setup) -> type[Presenter]:
-        return FogPresenter if setup.fog else cls
 
     def goal(self) -> str:
         return "Lose as few minutes in traffic as the best single road. The gap is your regret."
@@ -28,6 +24,8 @@ class RoutesPresenter(RoadsPresenter):
 
 class FogPresenter(RoutesPresenter):
     """The words of a commute on which the player, like Exp3, sees only the road taken."""
+
+    only_with = "fog"
 
     def goal(self) -> str:
         return "Keep up with the best single road, though you see only the one that you take."

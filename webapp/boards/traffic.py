@@ -1,7 +1,7 @@
 from itertools import compress
 
-from game.records import Move, Position, Round, Setup
-from webapp.boards.base import Ending, Presenter, SolvablePresenter
+from game.records import Move, Position, Round
+from webapp.boards.base import Ending, SolvablePresenter
 from webapp.boards.roads import RoadsPresenter
 from webapp.drawing.numbers import amount
 from webapp.drawing.words import listed
@@ -9,10 +9,6 @@ from webapp.drawing.words import listed
 
 class TrafficPresenter(RoadsPresenter, SolvablePresenter):
     opening = "Set the traffic on each road, then let it drive."
-
-    @classmethod
-    def suited_to(cls, setup: Setup) -> type[Presenter]:
-        return PeekingPresenter if setup.peek else cls
 
     def sentence(self, latest: Round | None, position: Position) -> str:
         if latest or not self.setup.whole_costs:
@@ -44,12 +40,13 @@ class TrafficPresenter(RoadsPresenter, SolvablePresenter):
         return super().ending(position)._replace(face="robot-dice", why=why)
 
 
-class PeekingPresenter(RoadsPresenter):
+class PeekingPresenter(TrafficPresenter):
     """The words of a game whose adversary sees the draw.
 
     The drawn cost is the score here, since odds × costs obeys the bound on every sequence.
     """
 
+    only_with = "peek"
     who = "Learner"
 
     def goal(self) -> str:
