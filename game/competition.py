@@ -21,7 +21,7 @@ from game.learners.fixed_share import FixedShare
 from game.learners.follow_the_leader import FollowTheLeader
 from game.learners.randomized_weighted_majority import RandomizedWeightedMajority
 from game.quantities import epsilon_for
-from game.simulation.copies import own_copy
+from game.simulation.eligibility import own_copy
 from game.simulation.stepping import ODDS_TOLERANCE, Stepper
 from game.vocabulary import Feedback, Refusal, Vector, added
 

@@ -11,9 +11,8 @@ from game.learners.elimination import Elimination
 from game.learners.winnow import Winnow, mistake_bound
 from game.quantities import Moment
 from game.records import Bits, Deal, Move, Position, Round, Setup
-from game.search.plans import Examples
+from game.search.plans import Examples, Work
 from game.search.winnow import Wiring, against_winnow, suspects_in, wirings, with_wiring
-from game.search.work import Work
 from game.vocabulary import DOWN, UP, Refusal
 
 SIZES = {"experts": Limit("The number of switches", 4, 64)}

@@ -1,9 +1,7 @@
 """Questions that take more than one run to answer. Every answer can be pickled."""
 
-from game.experiments.duels import DuelResult, duel, scripted_table
+from game.experiments.duels import FORMS, DuelResult, Form, Match, duel, scripted_table, tournament
 from game.experiments.luck import Spread, spread, spread_against
-from game.experiments.reactive import FORMS, Form
-from game.experiments.tournaments import Match, tournament
 from game.experiments.tuning import Horizon, Sweep, Tuning, regret_by_horizon, sweep, tuned_epsilon
 
 __all__ = [

@@ -1,19 +1,115 @@
-"""One learner against one scripted adversary."""
+"""Learners against scripted adversaries, in one game or in a tournament.
 
-from typing import Any, NamedTuple
+An adversary that reacts has to be asked for each round in turn. Any other deals a whole table.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import count
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
+from numpy.typing import NDArray
 
 from game.adversaries import ADVERSARIES, Oblivious, Reactive, Scene, Script
-from game.experiments.reactive import FORMS, Form, rounds_against
-from game.learners import Learner
-from game.simulation.copies import own_copy
-from game.simulation.eligibility import require_advice, require_learner, require_whole
+from game.adversaries.base import RECENT
+from game.adversaries.reactive import Flags, Study
+from game.learners import LEARNERS, Chooser, Learner, make_learner
+from game.learners.base import weighted_sum
+from game.simulation.eligibility import own_copy, require_advice, require_learner, require_whole
 from game.simulation.result import POINTS, Result
-from game.simulation.run import Run, play_through
+from game.simulation.run import Run, landed, play_through
 from game.simulation.stepping import Plays, Stepper
 from game.simulation.table import CostTable, Progress
-from game.vocabulary import Refusal, Vector
+from game.vocabulary import Feedback, Refusal, Vector
+
+# Traffic is plain costs. A market is up/down advice, which voters can play too.
+Form = Literal["traffic", "market"]
+FORMS: tuple[Form, ...] = get_args(Form)
+
+
+ROLLS_AHEAD = 256
+
+
+class Batch:
+    """Steps one learner through a run for each seed, as Steppers would, with a row for each.
+
+    Its `learn` must run over the last axis, as that of each built-in randomized learner does.
+    """
+
+    def __init__(self, learner: Chooser, experts: int, seeds: Sequence[int]) -> None:
+        self.learner, self.runs = learner, np.arange(len(seeds))
+        self.memory = np.tile(learner.start(experts), (len(seeds), 1))
+        self.rolls = rolls_of(seeds)
+
+    def odds(self) -> Vector:
+        return self.learner.odds(self.memory)
+
+    def draw(self, odds: Vector) -> NDArray[np.intp]:
+        return landed(odds.cumsum(axis=1), next(self.rolls))
+
+    def learn(self, costs: Vector, label: object, followed: Any) -> None:
+        cells: Any = self.runs, followed  # picks one expert from each row
+        costs = np.broadcast_to(costs, (len(self.runs), costs.shape[-1]))
+        self.memory = self.learner.learn(self.memory, Feedback(costs, followed=cells))
+
+
+def rolls_of(seeds: Sequence[int]) -> Iterator[Vector]:
+    """For each round, the next number from each seed's generator."""
+    chances = [np.random.default_rng(seed) for seed in seeds]
+    while True:
+        yield from np.transpose([chance.random(ROLLS_AHEAD) for chance in chances])
+
+
+class BatchRound(NamedTuple):
+    """One round. With a batch, each field has a leading axis of runs."""
+
+    weights: Vector | None  # a chooser's odds, or a voter's weights if it has any
+    costs: Vector
+    label: int | list[int] | None
+    expected: float | Vector
+    followed: int | NDArray[np.intp] | None  # None for a voter
+
+
+def rounds_against(
+    player: Stepper | Batch, script: Reactive, opening: Scene, form: Form, progress: Progress | None
+) -> Iterator[BatchRound]:
+    """Plays the game, and yields each round once the player has learnt from it."""
+    voter = player if isinstance(player, Stepper) and player.votes else None
+    runs = player.runs.shape if isinstance(player, Batch) else ()
+    sided = np.zeros((*runs, 0, opening.experts), dtype=bool)
+    roads = np.arange(opening.experts)
+    for number in range(1, opening.rounds + 1):
+        scene = Scene(number, opening.rounds, opening.experts, opening.seed)
+        if voter:
+            weights, study = voter.trust(), Study(sided, None, partial(vote_of, voter))
+        else:
+            weights = odds = player.odds()
+            study = Study(sided, odds, partial(weighted_sum, odds))
+        calls: Any
+        if form == "market":
+            calls, goes_up = script.market_against(scene, study)
+            costs = (calls != goes_up[..., None]).astype(float)
+            label = goes_up.astype(int).tolist()
+        else:
+            calls, costs, label = roads, script.traffic_against(scene, study), None
+        followed: Any = None
+        if voter:
+            choice = vote_of(voter, calls)
+            expected: float | Vector = float(choice != label)
+        else:
+            followed = player.draw(odds)
+            choice, expected = calls[followed, None], weighted_sum(odds, costs)
+        latest = (calls == choice)[..., None, :]
+        sided = np.concatenate((sided[..., 1 - RECENT :, :], latest), axis=-2)
+        player.learn(costs.copy(), label, followed)  # a learner may write on what it is handed
+        yield BatchRound(weights, costs, label, expected, followed)
+        if progress:
+            progress(number)
+
+
+def vote_of(voter: Stepper, says_up: Flags) -> int:
+    return voter.vote(says_up.astype(float))
 
 
 class DuelResult(NamedTuple):
@@ -95,3 +191,50 @@ def require_game(rounds: int, experts: int, form: Form, seed: int) -> None:
     if form not in FORMS:
         raise Refusal(f"There is no form called {form!r}. Choose from {', '.join(FORMS)}.")
     require_whole("A seed", 0, seed)
+
+
+class Match(NamedTuple):
+    """One learner's result against one adversary, or the reason that there is none."""
+
+    learner: str  # titles, since a student's class may not survive pickling
+    adversary: str
+    result: Result | None
+    reason: str | None = None
+
+
+def tournament(
+    learners: Iterable[Learner] | None = None,
+    adversaries: Iterable[Script | str] | None = None,
+    *,
+    rounds: int = 1000,
+    experts: int = 4,
+    form: Form = "market",
+    seed: int = 0,
+    points: int = POINTS,
+    progress: Progress | None = None,
+) -> list[list[Match]]:
+    """Play each learner (a row) against each adversary (a column); by default the built-in ones.
+
+    `progress` is called with the matches done.
+    """
+    require_game(rounds, experts, form, seed)
+    entrants = list(map(make_learner, LEARNERS) if learners is None else learners)
+    scripts = list(map(script_called, ADVERSARIES if adversaries is None else adversaries))
+    for learner in entrants:
+        require_learner(learner)
+
+    done = count(1)
+
+    def match(learner: Learner, script: Script) -> Match:
+        result = reason = None
+        try:
+            result = duel(
+                learner, script, rounds=rounds, experts=experts, form=form, seed=seed, points=points
+            ).result
+        except Refusal as refusal:
+            reason = str(refusal)
+        if progress:
+            progress(next(done))
+        return Match(learner.title, script.title, result, reason)
+
+    return [[match(learner, script) for script in scripts] for learner in entrants]

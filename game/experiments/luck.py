@@ -7,11 +7,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from game.adversaries import Reactive, Scene, Script
-from game.experiments.duels import require_game, script_called, scripted_table
-from game.experiments.reactive import Batch, Form, rounds_against
+from game.experiments.duels import (
+    Batch,
+    Form,
+    require_game,
+    rounds_against,
+    script_called,
+    scripted_table,
+)
 from game.learners import Chooser, Learner
-from game.simulation.copies import own_copy
-from game.simulation.eligibility import earns, require_learner, require_whole
+from game.simulation.eligibility import earns, own_copy, require_learner, require_whole
 from game.simulation.result import excess, tidied
 from game.simulation.run import Run, play_through
 from game.simulation.stepping import Stepper, is_built_in

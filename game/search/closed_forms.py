@@ -6,8 +6,7 @@ from itertools import count, islice
 
 from game.learners.base import floor_log2
 from game.records import Move
-from game.search.plans import Plan, RestOfGame, jamming, misleading
-from game.search.work import Work
+from game.search.plans import Plan, RestOfGame, Work, jamming, misleading
 from game.vocabulary import UP
 
 

@@ -5,8 +5,7 @@ own. So the switches to spare are a smallest set that meets all those examples.
 """
 
 from game.records import Move
-from game.search.plans import Plan, RestOfGame, flags, ones
-from game.search.work import Work
+from game.search.plans import Plan, RestOfGame, Work, flags, ones
 from game.vocabulary import DOWN
 
 Switches = frozenset[int]

@@ -8,8 +8,8 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
+from game.search.plans import TooHard, Work
 from game.search.sets import Experts
-from game.search.work import TooHard, Work
 
 State = tuple[Any, ...]  # one entry for each expert
 # Each move, with the states to which the learner's answer can lead.

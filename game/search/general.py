@@ -18,9 +18,8 @@ import numpy as np
 from game.learners import Chooser, Learner, Multiplicative, Voter
 from game.learners.base import from_leader
 from game.records import Move, Numbers
-from game.search.plans import TOLERANCE, Plan, RestOfGame, flags, jamming, misleading
+from game.search.plans import TOLERANCE, Plan, RestOfGame, Work, flags, jamming, misleading
 from game.search.sets import subsets
-from game.search.work import Work
 from game.vocabulary import DOWN, UP, Feedback, Vector
 
 

@@ -10,10 +10,9 @@ from game.learners import Chooser, Learner, Voter, make_learner, with_settings
 from game.learners.adaboost import AdaBoost
 from game.learners.changed_majority import ChangedMajority
 from game.records import Numbers, Setup
-from game.search.plans import Plan
+from game.search.plans import LIMIT, QUICK, Plan, TooHard, Work
 from game.search.roads import minimax_play
 from game.search.splitting import binomial_bound, forced, lives_after
-from game.search.work import LIMIT, QUICK, TooHard, Work
 from game.vocabulary import DOWN, UP, Feedback, Vector, added
 
 

@@ -1,12 +1,34 @@
-"""What each search is asked, what it hands back, and how it turns into a move."""
+"""What each search is asked, how it is kept within bounds without a clock, and what it gives."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
 from game.records import Bits, Move, Numbers, Setup
-from game.search.work import Work
-from game.vocabulary import UP
+from game.vocabulary import UP, Refusal
+
+# A step is at most about a microsecond of work. Whatever a search stores has cost it steps,
+# so these limits bound its memory too.
+LIMIT = 3_000_000
+QUICK = 150_000  # for answers that are wanted in the middle of a move
+
+
+class TooHard(Refusal):
+    """The exact answer would take more work than is allowed."""
+
+
+@dataclass
+class Work:
+    """Counts down the steps that one search has left."""
+
+    left: float = LIMIT
+
+    def spend(self, steps: float) -> None:
+        if steps > self.left:
+            raise TooHard("This game is too large to solve exactly.")
+        self.left -= steps
+
 
 TOLERANCE = 1e-9  # scores this close are equal: the rest is the rounding of floats
 

@@ -11,9 +11,8 @@ from functools import cache, reduce
 import numpy as np
 
 from game.records import Numbers
-from game.search.plans import TOLERANCE, Plan, RestOfGame, jamming
+from game.search.plans import TOLERANCE, Plan, RestOfGame, Work, jamming
 from game.search.sets import Experts, alike, subsets
-from game.search.work import Work
 from game.vocabulary import DECIMALS, Vector
 from game.zero_sum import solved
 

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import product
 from typing import TypeVar
 
-from game.search.work import Work
+from game.search.plans import Work
 
 Experts = list[int]
 Trait = TypeVar("Trait", bound=Hashable)

@@ -11,9 +11,8 @@ from collections.abc import Iterable
 from functools import lru_cache, partial
 
 from game.search.forcing import Forcing, Options, State
-from game.search.plans import Plan, RestOfGame, misleading
+from game.search.plans import LIMIT, Plan, RestOfGame, Work, misleading
 from game.search.sets import alike, weighing
-from game.search.work import LIMIT, Work
 
 
 def lives_after(lives: Iterable[int], wrong: Iterable[int] = ()) -> State:

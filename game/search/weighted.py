@@ -14,9 +14,8 @@ from game.learners.weighted_majority import exact
 from game.records import Setup
 from game.search.forcing import Forcing, Options, State
 from game.search.general import against_any_voter
-from game.search.plans import Plan, RestOfGame, misleading
+from game.search.plans import Plan, RestOfGame, Work, misleading
 from game.search.sets import alike, weighing
-from game.search.work import Work
 from game.vocabulary import DOWN, UP
 
 

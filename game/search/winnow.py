@@ -13,9 +13,8 @@ from itertools import combinations
 
 from game.records import Move, Numbers
 from game.search.forcing import Forcing, Options, State
-from game.search.plans import Examples, Plan, RestOfGame, flags
+from game.search.plans import Examples, Plan, RestOfGame, Work, flags
 from game.search.sets import Experts, alike, weighing
-from game.search.work import Work
 
 Wiring = tuple[int, ...]  # switches
 

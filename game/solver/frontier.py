@@ -17,9 +17,8 @@ from game.records import Move, Setup
 from game.referee import Playthrough
 from game.search.general import GeneralSearch, greedy_attack
 from game.search.optimal import learner_for
-from game.search.plans import TOLERANCE
+from game.search.plans import LIMIT, QUICK, TOLERANCE, TooHard, Work
 from game.search.weighted import needs_general_search
-from game.search.work import LIMIT, QUICK, TooHard, Work
 from game.simulation.eligibility import require_learner
 from game.simulation.stepping import is_built_in
 from game.solver.snapshots import searchable

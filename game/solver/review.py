@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from game.records import Move, Position, Round, Setup
-from game.search.work import LIMIT, TooHard
+from game.search.plans import LIMIT, TooHard
 from game.solver.solutions import solve
 
 # Far above the rounding of a thousand sums, and far below anything that a player is shown.

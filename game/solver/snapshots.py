@@ -7,8 +7,8 @@ from types import FunctionType, ModuleType
 import numpy as np
 
 from game.learners import Chooser, Learner, Voter
-from game.search.work import LIMIT, Work
-from game.simulation.copies import own_copy
+from game.search.plans import LIMIT, Work
+from game.simulation.eligibility import own_copy
 from game.simulation.stepping import Stepper, is_built_in
 from game.vocabulary import DOWN, Feedback, Refusal, Vector
 

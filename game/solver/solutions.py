@@ -12,8 +12,7 @@ from game.learners import Learner
 from game.records import Move, Position, Round, Setup
 from game.referee import Playthrough
 from game.search import closed_forms
-from game.search.plans import TOLERANCE, Plan, RestOfGame, Search
-from game.search.work import LIMIT, TooHard, Work
+from game.search.plans import LIMIT, TOLERANCE, Plan, RestOfGame, Search, TooHard, Work
 from game.vocabulary import Refusal
 
 # Past these, even writing down a position or a bound is too much work.

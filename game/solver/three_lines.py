@@ -21,8 +21,7 @@ from game.learners.weighted_majority import WeightedMajority, exact
 from game.moments import true_weights
 from game.notation import NOISE, parse, sign_between, value_of
 from game.search.general import GeneralSearch
-from game.search.plans import misleading
-from game.search.work import QUICK, TooHard, Work
+from game.search.plans import QUICK, TooHard, Work, misleading
 from game.solver.frontier import PlayedGame, replayed, rules_of
 from game.solver.refuting import rates_of, term_in
 from game.vocabulary import Feedback, Refusal

@@ -11,8 +11,7 @@ from game.proof import has_proof
 from game.records import Move, Setup
 from game.referee import Referee
 from game.search.general import against_any_voter
-from game.search.plans import RestOfGame
-from game.search.work import Work
+from game.search.plans import RestOfGame, Work
 from game.solver import par, solve
 from game.solver.review import review
 from tests.game.exact import ChangedRule

@@ -13,12 +13,11 @@ from game import Refusal
 from game.levels import LEVELS
 from game.records import Move, Setup
 from game.search.elimination import smallest_cover
-from game.search.plans import RestOfGame, ones
+from game.search.plans import RestOfGame, Work, ones
 from game.search.roads import by_induction, on_a_grid
 from game.search.sets import weighing
 from game.search.splitting import binomial_bound, forced, lives_after
 from game.search.weighted import against_weighted_majority
-from game.search.work import Work
 from game.solver import Minimax, OptimalDeterministic, TooHard, par, solve
 from tests.game import exact
 

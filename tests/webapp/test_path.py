@@ -18,9 +18,8 @@ from tests.support import Visitor, words
 from webapp.exercises import tuning
 from webapp.storage import games
 from webapp.storage.games import Game
+from webapp.study.story.chapter import FinishedGame, prose
 from webapp.study.story.chapters import CHAPTERS, dice
-from webapp.study.story.playing import FinishedGame
-from webapp.study.story.script import prose
 from webapp.web.files import ROOT
 
 

@@ -12,11 +12,10 @@ from game.solver.solutions import perfect_game
 from webapp.boards import presenter_for, presenter_of
 from webapp.play import actions, hints
 from webapp.play.actions import moment_in
-from webapp.play.fog import in_fog, veiled
 from webapp.play.screen import Screen, brief_screen, may_watch_perfect_game, screen_of, standing_of
 from webapp.play.solving import solved
 from webapp.play.venues import FreePlay, venue_of
-from webapp.play.view import view_of, whole_view
+from webapp.play.view import in_fog, veiled, view_of, whole_view
 from webapp.storage import games
 from webapp.storage.errors import Stale
 from webapp.storage.games import Game

@@ -23,7 +23,6 @@ from webapp.boards.units import Units
 from webapp.drawing.numbers import from_log
 from webapp.play import claims
 from webapp.play.actions import Judged, referee_of
-from webapp.play.fog import in_fog, veiled
 from webapp.play.totals import totals_chart
 from webapp.storage import games
 from webapp.storage.games import Game
@@ -311,3 +310,13 @@ def experts_of(
             zip(presenter.cast, position.totals, weights, strict=True)
         )
     ]
+
+
+def in_fog(game: Game) -> bool:
+    return game.setup.fog and not game.over
+
+
+def veiled(played: Round) -> Round:
+    """The round with None for each cost that was not paid. Templates draw that as fog."""
+    costs = (cost if road == played.choice else None for road, cost in enumerate(played.costs))
+    return replace(played, costs=cast(Numbers, tuple(costs)), amounts=None)

@@ -23,11 +23,10 @@ from webapp.boards.cast import STUDENT
 from webapp.boards.data import credit_for
 from webapp.drawing import numbers
 from webapp.play import actions, dealing
-from webapp.play.fog import in_fog, veiled
 from webapp.play.scoring import has_hidden_sequence, score_of
 from webapp.play.screen import screen_of
 from webapp.play.venues import venue_of
-from webapp.play.view import SeatView, replayed
+from webapp.play.view import SeatView, in_fog, replayed, veiled
 from webapp.rooms.activities.base import Activity, MovesOf, Progress
 from webapp.rooms.activities.of_level import LevelAsked, OfLevel, levels_where
 from webapp.rooms.activities.results import MoveRow, Outcome, OwnResults, by_student

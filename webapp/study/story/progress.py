@@ -1,4 +1,4 @@
-"""How far a person has come in the story: their bets, and where they left off."""
+"""How far a person has come in the story, and the house rules that follow from it."""
 
 import json
 import time
@@ -10,11 +10,13 @@ from sqlalchemy import Connection
 
 from webapp.people.browser import current_device
 from webapp.people.progress import BOOKMARK, reach
-from webapp.play.venues import Link
-from webapp.storage.people import MILESTONES, Milestone
+from webapp.play.venues import Link, Surroundings, Venue, Work
+from webapp.storage.attempts import Attempt
+from webapp.storage.games import Game
+from webapp.storage.people import MILESTONES, Milestone, holds
 from webapp.storage.rows import On
+from webapp.study.story.chapter import VENUE, AnyChapter, latest
 from webapp.study.story.chapters import CHAPTERS, STORIES, STORY_OF, Story
-from webapp.study.story.playing import AnyChapter
 from webapp.web.caller import current_person
 from webapp.web.database import store
 
@@ -80,3 +82,35 @@ def resume() -> Link | None:
         if chapter.slug not in reached:
             return Link(chapter.title, unfinished_step(chapter) or chapter.url("opening"))
     return finale_of(STORIES[-1])
+
+
+class OnThePath(Venue):
+    """The venue of the guided path. Its `venue_id` is the chapter."""
+
+    name = VENUE
+    label = "guided path"
+    template = "study/story/venue.html"
+    deletable = False
+
+    def explains(self, db: Connection, game: Game) -> bool:
+        # The chapter explains it after the bet. Anyone but its player may read it sooner.
+        return game.venue_id in bets_in(db) or not holds(db, current_device(), game.player)
+
+    def retry_address(self, game: Game) -> str:
+        return CHAPTERS[game.venue_id].url("begin")
+
+    def details(self, db: Connection, game: Game) -> dict[str, object]:
+        return {"chapter": CHAPTERS[game.venue_id]}
+
+    def address(self, db: Connection, work: Work) -> str | None:
+        newest = latest(db, work.venue_id)
+        return CHAPTERS[work.venue_id].url("play") if newest and newest.id == work.id else None
+
+    def surroundings(self, db: Connection, attempt: Attempt) -> Surroundings:
+        chapter = CHAPTERS[attempt.venue_id]
+        if attempt.exercise not in chapter.practice:  # it is the chapter's own play
+            back, ahead = "opening", Link("Now a bet", chapter.url("bet"))
+        else:
+            label = "Finish" if chapter is STORY_OF[chapter].chapters[-1] else "Next chapter"
+            back, ahead = "your_turn", Link(label, onward(chapter).address)
+        return Surroundings(Link(chapter.title, chapter.url(back)), ahead)

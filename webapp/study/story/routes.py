@@ -15,16 +15,23 @@ from webapp.exercises.questions import positions_in
 from webapp.people.browser import current_device
 from webapp.storage import attempts
 from webapp.storage.rows import On
-from webapp.study.story import progress, script, venue  # noqa: F401 - venue registers itself
-from webapp.study.story.chapter import FIGURE_HEIGHT, Reveal
+from webapp.study.story import progress
+from webapp.study.story.chapter import (
+    FIGURE_HEIGHT,
+    AnyChapter,
+    GameChapter,
+    Reveal,
+    blank_attempt,
+    prose,
+    speeches,
+)
 from webapp.study.story.chapters import CHAPTERS, FIRST, STORIES, STORY_OF
-from webapp.study.story.playing import AnyChapter, GameChapter, blank_attempt
 from webapp.web.database import store
 from webapp.web.pages import go_to, page_or_block, round_asked_for
 
 blueprint = Blueprint("path", __name__, url_prefix="/learn")
-blueprint.add_app_template_filter(script.prose)
-blueprint.add_app_template_filter(script.speeches)
+blueprint.add_app_template_filter(prose)
+blueprint.add_app_template_filter(speeches)
 
 
 @blueprint.url_value_preprocessor

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from webapp.study.story.chapter import AnyChapter
 from webapp.study.story.chapters import (
     claims,
     dice,
@@ -11,7 +12,6 @@ from webapp.study.story.chapters import (
     uses,
     warm_up,
 )
-from webapp.study.story.playing import AnyChapter
 
 
 class Story(NamedTuple):

@@ -4,8 +4,7 @@ from game.boards.advice import TOO_GOOD
 from game.claims import allowed_by
 from webapp.drawing.numbers import amount, counted
 from webapp.storage.answers import Answer
-from webapp.study.story.chapter import Reveal
-from webapp.study.story.playing import ExerciseChapter, FinishedGame, GameChapter
+from webapp.study.story.chapter import ExerciseChapter, FinishedGame, GameChapter, Reveal
 
 
 class ThirdSeat(ExerciseChapter):

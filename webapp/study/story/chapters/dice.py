@@ -8,8 +8,13 @@ from webapp.drawing.charts import Bar
 from webapp.drawing.numbers import amount, counted
 from webapp.exercises.tuning import STOPS, run, values_tried
 from webapp.storage.answers import Answer
-from webapp.study.story.chapter import Reveal, comparison
-from webapp.study.story.playing import ExerciseChapter, FinishedGame, GameChapter
+from webapp.study.story.chapter import (
+    ExerciseChapter,
+    FinishedGame,
+    GameChapter,
+    Reveal,
+    comparison,
+)
 
 
 class Randomize(GameChapter):

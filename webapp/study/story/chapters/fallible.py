@@ -2,8 +2,7 @@
 
 from webapp.drawing.charts import Bar
 from webapp.drawing.numbers import amount, counted
-from webapp.study.story.chapter import Reveal, comparison, decline
-from webapp.study.story.playing import FinishedGame, GameChapter
+from webapp.study.story.chapter import FinishedGame, GameChapter, Reveal, comparison, decline
 
 
 class Iterated(GameChapter):

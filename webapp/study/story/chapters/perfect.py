@@ -1,8 +1,7 @@
 """The mistake bound model: some rule is always right, and the learner has to find it."""
 
 from webapp.drawing.numbers import amount
-from webapp.study.story.chapter import Reveal, decline
-from webapp.study.story.playing import FinishedGame, GameChapter
+from webapp.study.story.chapter import FinishedGame, GameChapter, Reveal, decline
 
 
 class Elimination(GameChapter):

@@ -9,8 +9,7 @@ from game.experiments import duel
 from game.quantities import epsilon_for
 from webapp.drawing.charts import Bar
 from webapp.drawing.numbers import amount, counted
-from webapp.study.story.chapter import Reveal, comparison
-from webapp.study.story.playing import FinishedGame, GameChapter
+from webapp.study.story.chapter import FinishedGame, GameChapter, Reveal, comparison
 
 
 class LowerBound(GameChapter):

@@ -6,8 +6,7 @@ from webapp.boards.penalties import in_percent
 from webapp.drawing.charts import Bar
 from webapp.drawing.equilibrium import penalty_charts
 from webapp.drawing.numbers import amount, counted, percent
-from webapp.study.story.chapter import FIGURE_HEIGHT, Reveal, comparison
-from webapp.study.story.playing import FinishedGame, GameChapter
+from webapp.study.story.chapter import FIGURE_HEIGHT, FinishedGame, GameChapter, Reveal, comparison
 
 
 class Winnow(GameChapter):

@@ -6,8 +6,7 @@ from webapp.boards.taps import habits_in
 from webapp.boards.units import ON_THE_ROAD
 from webapp.drawing.charts import Bar
 from webapp.drawing.numbers import amount, percent
-from webapp.study.story.chapter import Reveal, comparison
-from webapp.study.story.playing import FinishedGame, GameChapter
+from webapp.study.story.chapter import FinishedGame, GameChapter, Reveal, comparison
 from webapp.web.pages import macro
 
 
