@@ -35,7 +35,9 @@ class PredictionBoard(Board):
         return script.market(scene)
 
     def judge(self, position: Position, move: Move, history: History) -> Deal:
-        advice = position.deal.advice or checked_advice(move, self.setup.experts)
+        advice = position.deal.advice or move.advice or ()
+        if len(advice) != self.setup.experts or not set(advice) <= {DOWN, UP}:
+            raise Refusal(f"Give each of the {self.setup.experts} experts a 0 or a 1.")
         return Deal(advice=advice, label=checked_label(move))
 
     def choice_costs(self, deal: Deal) -> Numbers:
@@ -78,9 +80,3 @@ def checked_label(move: Move) -> int:
     if move.label is None or move.label not in (DOWN, UP):
         raise Refusal("Choose one of the two outcomes.")
     return move.label
-
-
-def checked_advice(move: Move, experts: int) -> Bits:
-    if move.advice is None or len(move.advice) != experts or not set(move.advice) <= {DOWN, UP}:
-        raise Refusal(f"Give each of the {experts} experts a 0 or a 1.")
-    return move.advice

@@ -145,7 +145,11 @@ def test_escaping_the_mind_reader(app, paid, reply):
     game = Game("", "mind-reader", setup, played=40, paid=paid)
     end = Position((20.0,) * setup.experts, {}, played=40, over=True)
     with app.test_request_context():
-        said = CHAPTERS["unpredictable"].reveal(FinishedGame(game, [], [end])).pages[0]
+        said = (
+            CHAPTERS["unpredictable"]
+            .reveal(FinishedGame(**vars(game), rounds=[], positions=[end]))
+            .pages[0]
+        )
     assert reply in said and "Luck could explain that" in said
 
 
@@ -161,7 +165,7 @@ def test_regret_of_every_sign(traffic, cost, answer, reply):
     best = min(map(sum, zip(*traffic, strict=True)))
     game = Game("", "commute", CHAPTERS["regret"].setup, cost=cost, best=best)
     days = [Round(0, None, None, costs, (), 0, 0, 0) for costs in traffic]
-    reveal = CHAPTERS["regret"].reveal(FinishedGame(game, days, []))
+    reveal = CHAPTERS["regret"].reveal(FinishedGame(**vars(game), rounds=days, positions=[]))
     assert reveal.answer == option_for("regret", answer)
     assert reply in prose(reveal.pages[0])
 

@@ -64,7 +64,6 @@ class SeatView:
     cost: float
     paid: float
     best: float | None  # None in fog
-    regret: float | None
     experts: list[Expert]
     algorithm: Learner
     face: str  # the algorithm's
@@ -168,7 +167,6 @@ def fogged(view: SeatView) -> SeatView:
     return replace(
         view,
         best=None,
-        regret=None,
         experts=[
             Expert(each.number, each.name, each.face, 0, "?", 0, 0, False, None, None)
             for each in view.experts
@@ -228,7 +226,6 @@ def whole_view(
         cost=position.cost,
         paid=position.paid,
         best=position.best,
-        regret=position.regret,
         experts=[] if sealed else experts_of(presenter, position, latest, advice),
         algorithm=learner,
         face=face_of(learner, latest.paid if latest and seat == "adversary" else None),

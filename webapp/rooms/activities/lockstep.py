@@ -170,7 +170,7 @@ class LockStep(RoundByRound[OwnTotals]):
             curve.append(games.Point(each.number, mine.cost, mine.best))
         view = self.seen_by(replayed(self.db, self.game, at, STUDENT))(chosen.get(at))
         chart = totals_chart(presenter_of(actions.referee_of(self.game), STUDENT), curve)
-        return replace(view, cost=mine.cost, best=mine.best, regret=mine.regret, chart=chart)
+        return replace(view, cost=mine.cost, best=mine.best, chart=chart)
 
     def bot_pick(self, bot: Student) -> float:
         experts = self.view.experts

@@ -6,7 +6,7 @@ It is played as an ordinary game or exercise, in the story's venue. Its text is 
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from flask import render_template, session, url_for
@@ -145,21 +145,23 @@ def blank_attempt(exercise: str, chapter: Chapter) -> Attempt:
     return Attempt(submission_id(), current_person(), exercise, VENUE, chapter.slug)
 
 
-class FinishedGame(NamedTuple):
-    game: Game
+@dataclass(frozen=True, kw_only=True)
+class FinishedGame(Game):
+    """A game with all its rounds, and what the chapters say of it."""
+
     rounds: list[Round]
     positions: list[Position]  # the opening one, then one after each round
 
     @property
     def par(self) -> float:
-        return built_in_par(self.game.setup).value or 0
+        return built_in_par(self.setup).value or 0
 
     @property
     def bound(self) -> float:
-        return actions.referee_of(self.game).bound(self.positions[-1]) or 0
+        return actions.referee_of(self).bound(self.positions[-1]) or 0
 
     def memory(self, position: Position) -> tuple[float, ...]:
-        return position.algorithms[self.game.setup.learner].memory
+        return position.algorithms[self.setup.learner].memory
 
     def at_mistakes(self, measure: Callable[[Position], float]) -> list[float]:
         """A measure of the opening position, and of the one after each mistake."""
@@ -168,16 +170,15 @@ class FinishedGame(NamedTuple):
 
     def against_par(self, tip: str) -> str:
         """The imp's speech on the score. The tip is for whoever fell short."""
-        forced, par = self.game.cost, amount(self.par)
+        forced, par = self.cost, amount(self.par)
         if forced >= self.par:
             return f"@imp-happy In your own game you forced all {par}. That was delicious."
         face, count = ("imp", amount(forced)) if forced else ("imp-oops", "none")
         return f"@{face} In your own game you forced {count} of a possible {par}. {tip}"
 
     def within_bound(self, total: str = "M") -> str:
-        game = self.game
-        return f"""You had n = {game.setup.experts} and OPT = {amount(game.best)}, so the bound is
-            {amount(self.bound)}. You forced {total} = {amount(game.cost)}."""
+        return f"""You had n = {self.setup.experts} and OPT = {amount(self.best)}, so the bound is
+            {amount(self.bound)}. You forced {total} = {amount(self.cost)}."""
 
 
 class GameChapter(Chapter):
@@ -220,10 +221,11 @@ class GameChapter(Chapter):
         """What the player did, once that is enough to bet on."""
         with store().read() as db:
             if game := latest(db, self.slug, over=True):
-                return FinishedGame(game, games.rounds_of(db, game), games.positions_of(db, game))
+                rounds, positions = games.rounds_of(db, game), games.positions_of(db, game)
+                return FinishedGame(**vars(game), rounds=rounds, positions=positions)
         return None
 
-    def reveal(self, played: FinishedGame) -> Reveal:
+    def reveal(self, game: FinishedGame) -> Reveal:
         raise NotImplementedError
 
 

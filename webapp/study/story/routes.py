@@ -133,8 +133,8 @@ def step(chapter: AnyChapter, number: int) -> str:
 def proved(chapter: GameChapter) -> ResponseReturnValue:
     if not chapter.by_weight:
         return go_to(chapter.url("theorem"))
-    game, rounds, _ = chapter.record() or send_back(chapter)
-    moments = proof_moments(game.setup, rounds)
+    game = chapter.record() or send_back(chapter)
+    moments = proof_moments(game.setup, game.rounds)
     shown = illustration_of(game.setup, moments, round_asked_for(len(moments) - 1))
     return page_or_block("study/story/proof.html", "frame", shown=shown)
 

@@ -75,8 +75,7 @@ class TemptingBound(GameChapter):
         * Most of them | Chance is a very weak adversary.
     """
 
-    def reveal(self, played: FinishedGame) -> Reveal:
-        game = played.game
+    def reveal(self, game: FinishedGame) -> Reveal:
         allowed = allowed_by(TOO_GOOD, self.setup.experts, game.best)
         reply = """@imp It survived you, but try this. Send the market up three times. First let
             Newspaper and Pundit say up, then Newspaper and Psychic, and then Newspaper alone."""
@@ -97,7 +96,7 @@ class TemptingBound(GameChapter):
             @robot-happy My real bound is 2.41·(OPT + log₂ n), with the factor on both terms. That
                 one has a proof, so you can attack it as much as you like.
             """,
-            f"{played.within_bound()} The claim allowed {amount(allowed)}.",
+            f"{game.within_bound()} The claim allowed {amount(allowed)}.",
         )
 
     theorem = "The bound, repaired"

@@ -40,9 +40,9 @@ class Randomize(GameChapter):
         * 20
     """
 
-    def reveal(self, played: FinishedGame) -> Reveal:
-        game, labels = played.game, [each.label or 0 for each in played.rounds]
-        costs = [each.costs for each in played.rounds]
+    def reveal(self, game: FinishedGame) -> Reveal:
+        labels = [each.label or 0 for each in game.rounds]
+        costs = [each.costs for each in game.rounds]
         voter = simulate(WeightedMajority(), costs, outcomes=labels).learner_cost
         gain = "Dice are like insurance, and today I did not need it."
         if voter > game.cost:
@@ -70,7 +70,7 @@ class Randomize(GameChapter):
             @professor The rolls actually cost it {amount(game.paid)}. That was {luck}. The
                 guarantee is about the average.
             """,
-            played.within_bound("C"),
+            game.within_bound("C"),
             {2: bars},
         )
 

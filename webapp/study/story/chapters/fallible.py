@@ -26,11 +26,11 @@ class Iterated(GameChapter):
         * 1,024 | It still halves, so it is not that bad.
     """
 
-    def reveal(self, played: FinishedGame) -> Reveal:
+    def reveal(self, game: FinishedGame) -> Reveal:
         runs = [0.0]  # its mistakes from each fresh start to the next
-        for each in played.rounds:
+        for each in game.rounds:
             runs[-1] += each.paid
-            if any(each.costs) and not any(played.memory(played.positions[each.number])):
+            if any(each.costs) and not any(game.memory(game.positions[each.number])):
                 runs.append(0.0)
         bars = [Bar(f"Run {number}", mistakes) for number, mistakes in enumerate(runs, 1)]
         amnesia = "You never made me start afresh. But after a fresh start"
@@ -41,14 +41,14 @@ class Iterated(GameChapter):
             # The price of one mistake
             @robot-oops Each of its 10 mistakes can cost me 11 of my own, and a fresh start. Then
                 you get 10 more.
-            {played.against_par("Split the trusted advisors evenly, down to the last one.")}
+            {game.against_par("Split the trusted advisors evenly, down to the last one.")}
 
             # It forgets everything
             @robot-oops {amnesia}, the worst advisor in town has the same vote as the best.
             @barber After one mistake you ignore us, and then suddenly you forget everything. There
                 must be something in between.
             """,
-            f"{played.within_bound()} Run by run, that is {' + '.join(map(amount, runs))}.",
+            f"{game.within_bound()} Run by run, that is {' + '.join(map(amount, runs))}.",
             {1: comparison("Its mistakes between fresh starts", *bars) if any(runs) else None},
         )
 
@@ -79,24 +79,24 @@ class Weighted(GameChapter):
         * Nothing under 120 | It no longer has to learn the same thing twice.
     """
 
-    def reveal(self, played: FinishedGame) -> Reveal:
-        weights = played.at_mistakes(lambda position: sum(0.5**total for total in position.totals))
+    def reveal(self, game: FinishedGame) -> Reveal:
+        weights = game.at_mistakes(lambda position: sum(0.5**total for total in position.totals))
         fall = "You never made that happen."
-        if played.game.cost:
+        if game.cost:
             fall = f"You took it from {amount(weights[0])} to {amount(weights[-1])}."
         return Reveal(
             f"""
             # Memory pays
             @robot-happy It is 48, and not 120! Each mistake of the best advisor now adds less than
                 2.41 to my bound, however many advisors there are.
-            {played.against_par("Keep the seesaw nearly level, then go against it.")}
+            {game.against_par("Keep the seesaw nearly level, then go against it.")}
 
             # The squeeze
             @robot Each mistake of mine removes a quarter of the total weight, or more. {fall}
             @professor But the total cannot fall below the best advisor’s own weight. So the robot
                 can be wrong often only if the best advisor is too.
             """,
-            played.within_bound(),
+            game.within_bound(),
             {2: decline("Total weight", weights)},
         )
 
@@ -128,8 +128,8 @@ class FactorOfTwo(GameChapter):
         * No, none could
     """
 
-    def reveal(self, played: FinishedGame) -> Reveal:
-        rounds, mistakes, best = played.game.played, int(played.game.cost), int(played.game.best)
+    def reveal(self, game: FinishedGame) -> Reveal:
+        rounds, mistakes, best = game.played, int(game.cost), int(game.best)
         coin = rounds // 2
         score = f"@imp-happy And you made it wrong in all {rounds} rounds. You are my hero."
         if spared := rounds - mistakes:

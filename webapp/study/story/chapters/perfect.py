@@ -25,13 +25,13 @@ class Elimination(GameChapter):
         * A million | More rounds do not give you more mistakes.
     """
 
-    def reveal(self, played: FinishedGame) -> Reveal:
-        suspects = played.at_mistakes(lambda position: sum(played.memory(position)))
+    def reveal(self, game: FinishedGame) -> Reveal:
+        suspects = game.at_mistakes(lambda position: sum(game.memory(position)))
         return Reveal(
             f"""
             # Mistakes run out
             @robot Each mistake clears a suspect for good, and there are only 100 to clear.
-            {played.against_par("Turn on one suspect at a time, and keep the lamp off.")}
+            {game.against_par("Turn on one suspect at a time, and keep the lamp off.")}
 
             # A mistake bound
             @professor That is a mistake bound. It limits all the mistakes that a learner will ever
@@ -40,7 +40,7 @@ class Elimination(GameChapter):
             @imp Does it hold even if I pick the questions, and we play for a century?
             @professor Yes. You choose when it is wrong, but the bound says how often.
             """,
-            f"There were d = {self.setup.experts} switches, and M = {amount(played.game.cost)}.",
+            f"There were d = {self.setup.experts} switches, and M = {amount(game.cost)}.",
             {1: decline("Suspects left", suspects)},
         )
 
@@ -72,14 +72,14 @@ class Halving(GameChapter):
         * 500,000 | That many are gone after one mistake.
     """
 
-    def reveal(self, played: FinishedGame) -> Reveal:
-        trusted = played.at_mistakes(lambda position: position.totals.count(0))
+    def reveal(self, game: FinishedGame) -> Reveal:
+        trusted = game.at_mistakes(lambda position: position.totals.count(0))
         return Reveal(
             f"""
             # Half, and half again
             @robot If I am wrong, then so were at least half of those I trust. A million can be
                 halved only 19 times.
-            {played.against_par("Split the trusted advisors evenly, and then go against its vote.")}
+            {game.against_par("Split the trusted advisors evenly, and then go against its vote.")}
 
             # Win or learn
             @robot-happy Either I am right, or I learn a great deal. If you double the advisors, it
@@ -87,7 +87,7 @@ class Halving(GameChapter):
             @professor An advisor, or expert, can be any rule at all. The price is time, because
                 Halving must ask every rule, while Elimination only looks at the switches.
             """,
-            played.within_bound(),
+            game.within_bound(),
             {1: decline("Advisors trusted", trusted)},
         )
 

@@ -32,13 +32,13 @@ class LowerBound(GameChapter):
         * It grows fourfold | Good and bad luck partly cancel.
     """
 
-    def reveal(self, played: FinishedGame) -> Reveal:
+    def reveal(self, game: FinishedGame) -> Reveal:
         bars = [Bar(str(T), expected_regret(8, T), "adversary") for T in (12, 48, 192, 768)]
         exact = amount(bars[0].height)
         return Reveal(
             f"""
             # Luck grows like √T
-            @professor Your regret was {amount(played.game.regret)}. Every learner expects {exact},
+            @professor Your regret was {amount(game.regret)}. Every learner expects {exact},
                 because the best advisor is the luckiest of 8.
             @imp-happy Each time that I play four times as long, the regret doubles.
 
@@ -98,8 +98,7 @@ class DoublingTrick(GameChapter):
         * About 100 times | Each restart costs only about the square root of its phase.
     """
 
-    def reveal(self, played: FinishedGame) -> Reveal:
-        game = played.game
+    def reveal(self, game: FinishedGame) -> Reveal:
         fixed, own, told = (bar.height for bar in long_runs())
         return Reveal(
             f"""
@@ -118,7 +117,7 @@ class DoublingTrick(GameChapter):
                 trick.
             """,
             f"""With n = {game.setup.experts} and T = {game.played}, the first line allows
-                {amount(played.bound - game.best)}. You forced {amount(game.regret)}.""",
+                {amount(game.bound - game.best)}. You forced {amount(game.regret)}.""",
             {1: comparison("Regret after 10,000 days", *long_runs())},
         )
 

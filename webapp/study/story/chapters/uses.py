@@ -31,18 +31,18 @@ class Winnow(GameChapter):
         * About a million | That is Elimination’s bound.
     """
 
-    def reveal(self, played: FinishedGame) -> Reveal:
-        misses = sum(each.paid for each in played.rounds if each.label)
+    def reveal(self, game: FinishedGame) -> Reveal:
+        misses = sum(each.paid for each in game.rounds if each.label)
         bars = comparison(
             "The most mistakes with 64 switches",
             Bar("Elimination", 63, "muted"),
-            Bar("Winnow", played.par),
-            Bar("You forced", played.game.cost, "adversary"),
+            Bar("Winnow", game.par),
+            Bar("You forced", game.cost, "adversary"),
         )
         return Reveal(
             f"""
             # The worst that can happen
-            {played.against_par("Light the lamp with as many switches as it will still miss.")}
+            {game.against_par("Light the lamp with as many switches as it will still miss.")}
             @imp Elimination’s worst case is different: clear one switch at a time.
 
             # Why so few
@@ -52,9 +52,9 @@ class Winnow(GameChapter):
                 outnumber misses. That makes 40 in all.
             @imp-oops So my useless switches hardly slow it down!
             """,
-            f"""With d = 64 and r = 1, the bound is {amount(played.bound)}, and the best attack gets
-                {amount(played.par)}. You forced {counted(misses, "miss")} and
-                {counted(played.game.cost - misses, "false alarm")}.""",
+            f"""With d = 64 and r = 1, the bound is {amount(game.bound)}, and the best attack gets
+                {amount(game.par)}. You forced {counted(misses, "miss")} and
+                {counted(game.cost - misses, "false alarm")}.""",
             {1: bars},
         )
 
@@ -85,8 +85,8 @@ class Minimax(GameChapter):
         * One robot gives up a side | The other would soon punish that.
     """
 
-    def reveal(self, played: FinishedGame) -> Reveal:
-        game, exact = played.game, solution_of(GOALS)
+    def reveal(self, game: FinishedGame) -> Reveal:
+        exact = solution_of(GOALS)
         shares = exact.value, game.cost / game.played, game.best / game.played
         value, scored, assured = (in_percent(100 * each) for each in shares)
         return Reveal(
@@ -138,9 +138,9 @@ class Boosting(GameChapter):
         * Perfect
     """
 
-    def reveal(self, played: FinishedGame) -> Reveal:
-        cuts, wrong = cuts_in(played.positions[-1]), played.game.paid
-        bars = (Bar(str(each.played), each.paid, "adversary") for each in played.positions[1:])
+    def reveal(self, game: FinishedGame) -> Reveal:
+        cuts, wrong = cuts_in(game.positions[-1]), game.paid
+        bars = (Bar(str(each.played), each.paid, "adversary") for each in game.positions[1:])
         result = f"still gets {amount(wrong)} wrong" if wrong else "is perfect"
         return Reveal(
             f"""
@@ -157,7 +157,7 @@ class Boosting(GameChapter):
             @imp-oops All that from not wanting to have regrets!
             """,
             f"""With n = {self.setup.experts}, your cuts’ errors allow
-                {amount(most_wrong(played.positions[-1]))} points wrong. The vote got
+                {amount(most_wrong(game.positions[-1]))} points wrong. The vote got
                 {amount(wrong)} wrong.""",
             {1: comparison("Points wrong after each cut", *bars)},
         )

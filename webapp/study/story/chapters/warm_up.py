@@ -29,9 +29,9 @@ class Unpredictable(GameChapter):
         * You started from nothing
     """
 
-    def reveal(self, played: FinishedGame) -> Reveal:
-        taps, habits = played.game.played, habits_in(played.positions[-1])
-        hits = round(taps - played.game.paid)
+    def reveal(self, game: FinishedGame) -> Reveal:
+        taps, habits = game.played, habits_in(game.positions[-1])
+        hits = round(taps - game.paid)
         luck = "That is more than luck" if habits[0].telling else "Luck could explain that"
         taunt = "@imp You held it to exactly half, like a fair coin."
         if 2 * hits > taps:
@@ -87,9 +87,9 @@ class Regret(GameChapter):
         * Above zero | No road can beat the quickest of each day.
     """
 
-    def reveal(self, played: FinishedGame) -> Reveal:
-        game, minutes = played.game, ON_THE_ROAD
-        foresight = sum(min(day.costs) for day in played.rounds)
+    def reveal(self, game: FinishedGame) -> Reveal:
+        minutes = ON_THE_ROAD
+        foresight = sum(min(day.costs) for day in game.rounds)
         regret, gain = round(game.regret, DECIMALS), round(game.best - foresight, DECIMALS)
         seer = "0 for once, because one road was the quickest on all your ten days."
         if gain:
