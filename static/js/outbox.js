@@ -127,7 +127,7 @@
       // After a wait, a room may be about to replace the page that explains the refusal.
       if (refusal && trouble && queue !== "text") announce(refusal);
       const sent = new URLSearchParams(entry.fields);
-      const retyped = [...form.querySelectorAll("input[inputmode]")]
+      const retyped = [...form.querySelectorAll("input[name][inputmode]")]
         .filter(({ name, value }) => value !== sent.get(name))
         .map((input) => [input, input.value]);
       swap(form.closest("[hx-target]").getAttribute("hx-target"), html, receipt ? "outerHTML" : "morph");

@@ -56,7 +56,8 @@
   document.addEventListener("pointerdown", ({ clientX: x, clientY: y, target }) => {
     const near = controlsNear({ x, y });
     if (!target.closest(CONTROLS)) {
-      if (near.some((control) => control.matches(".just-appeared"))) waitForPause();
+      // Whoever keeps tapping a move does mean to make it.
+      if (near.some((control) => control.matches(".just-appeared:not(.move)"))) waitForPause();
       return;
     }
     const tap = { x, y, at: Date.now(), seen: near.map(purposeOf) };

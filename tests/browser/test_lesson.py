@@ -201,7 +201,8 @@ def test_every_exercise_fits_every_projector(app, projector):
     teacher.do("bots", count=12)
     duels = "attack-", "conjecture-", "prove-"  # which are all drawn alike, so one is enough
     search_for(NAMED["threshold"][1]).result()
-    for slug in [*(e for e in built_in() if not e.startswith(duels)), "conjecture-threshold"]:
+    others = [each for each in built_in() if not each.startswith(duels)]
+    for slug in [*others, "conjecture-threshold", "prove-threshold"]:
         teacher.begin("exercise", exercise=slug)
         with app.test_request_context():
             for _ in range(3):
@@ -209,6 +210,7 @@ def test_every_exercise_fits_every_projector(app, projector):
         for _ in range(2 if slug.startswith(("build", "break", "conjecture")) else 1):
             teacher.press()
             screens.append([slug, teacher.projector])
+    assert "5/6 of W is left" in screens[-1][1], "the class sees the right lines"
     assert_fills_every_projector(projector, screens)
 
 

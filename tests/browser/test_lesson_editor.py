@@ -34,3 +34,17 @@ def test_a_slide_is_added_previewed_moved_and_kept_through_a_dropped_link(device
     expect(page.locator("#minutes")).to_have_text("17 minutes")
     page.get_by_role("button", name="Delete").press("Enter")
     page.wait_for_url("**/teach")
+
+
+def test_saving_a_step_leaves_its_rate_as_typed(device):
+    page = device(LAPTOP)
+    page.goto(f"sign-in#{KEY}")
+    page.get_by_role("button", name="in 15").click()
+    page.get_by_role("link", name="The morning commute").click()
+    page.get_by_text("Settings", exact=True).click()
+    page.locator("[data-eta]").fill("0.1")
+    expect(page.locator("[name=epsilon]")).to_have_value("0.095163")
+    page.fill("[name=epsilon]", "0.5")
+    expect(page.locator("#editor .receipt")).to_have_text("✓ Saved")
+    page.reload()
+    expect(page.locator("[name=epsilon]")).to_have_value("0.5")

@@ -53,6 +53,23 @@ def test_taps_meant_for_the_game_or_for_now_a_bet_press_nothing_else(device):
     page.wait_for_url("**/reveal/1")
 
 
+def test_whoever_keeps_tapping_a_move_that_has_just_appeared_makes_it(device):
+    page = device(has_touch=True)
+    start(page, "optimist-pessimist")
+    stop_the_clock(page)
+    x, y = centre(page, "#move-1")
+    tap = {"x": x, "y": y, "seen": []}
+    page.evaluate(
+        "t => sessionStorage['arena-taps'] = JSON.stringify([{...t, at: Date.now()}])", tap
+    )
+    page.reload()
+    expect(page.locator("#move-1.just-appeared")).to_have_count(1)
+    for _ in range(6):
+        page.touchscreen.tap(x, y)
+        page.clock.run_for(400)
+    expect(page.locator("#game")).not_to_have_attribute("data-played", "0")
+
+
 @pytest.mark.parametrize(
     ("level", "settings", "control"),
     [

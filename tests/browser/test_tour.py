@@ -171,8 +171,8 @@ def run_a_course(tour, teacher, student):
     ):
         tour.follow(teacher, control)
     tour.follow(teacher, "text=Add or update")
-    teacher.fill("#pasted", "Ada, al1\nBo, b2")
-    for control in ("text=Read the list", "text=Save the roster", "#roster a"):
+    teacher.fill("[name=pasted]", "Ada, al1\nBo, b2")
+    for control in ("text=Read the list", "text=Save the roster", "#students a"):
         tour.follow(teacher, control)
     student.goto(teacher.inner_text("#link"))
     for control in ("#assignments a", "#next"):

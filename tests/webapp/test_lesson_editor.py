@@ -130,7 +130,8 @@ def test_a_step_says_when_one_that_it_needs_is_dropped_moved_or_renamed(teacher)
 def test_an_answer_never_passes_to_another_bet(teacher):
     editor = Editor(teacher, ready="full")
     page = editor.press(untick=editor.ids["Bet: a learner with dice"])
-    assert "No earlier step is a bet called “Bet: a learner with dice”." in warnings(page)
+    (blocking,) = (each for each in warnings(page) if "cannot run" in each)
+    assert "No earlier step is a bet called “Bet: a learner with dice”." in blocking
     refused = teacher.post(f"{teacher.room}/lesson", saved=editor.id)
     assert refused.status_code == 422 and "Who said about 12?" in words(refused.text)
 

@@ -41,9 +41,8 @@ class AdvicePresenter(MistakePresenter):
         weights = self.learner.weights(self.board.memory(before))
         share = float(weights @ latest.costs / weights.sum())
         if math.isclose(share, 0.5):
-            return (
-                "On a tie it says down, so it is wrong, although only half of the weight is wrong."
-            )
+            ignored = "" if weights.all() else "Dropped advisors have no vote. "
+            return f"{ignored}It says down on a tie, so only half of the weight need be wrong."
         if math.isclose(share, 1):
             return "It must follow a unanimous vote, and your budget allows everyone to be wrong."
         return f"Then {percent(share)} of the weight is wrong, which is enough to win the vote."

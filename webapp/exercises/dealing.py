@@ -37,11 +37,10 @@ def stage_of(puzzle: Puzzle, lines: list[ProofLine], luck: random.Random) -> Ord
     pile = [each.model_copy(update={"needs": sorted(names & {*each.needs})}) for each in lines]
     pile += luck.sample(false, min(len(false), MOST_FALSE))
     luck.shuffle(pile)
-    prompt = "" if last in names else "This pile has only a part of the proof. "
-    prompt += "Choose lines from the pile, so that each follows from those above it."
+    prompt = "Choose lines from the pile, so that each follows from those above it."
     prompt += " Leave out any that are false." if false else ""
     earlier = {name for line in lines for name in line.needs} - names
-    return Ordering(prompt=prompt, lines=pile, before=puzzle.recalled(earlier))
+    return Ordering(prompt=prompt, lines=pile, before=puzzle.recalled(earlier), aim=lines[-1].claim)
 
 
 def to_break(puzzle: Puzzle, luck: random.Random) -> Problem:

@@ -44,10 +44,11 @@ class OfLines(Question):
 
 
 class Ordering(OfLines):
-    public: ClassVar[set[str]] = {"prompt", "table", "before"}
+    public: ClassVar[set[str]] = {"prompt", "table", "before", "aim"}
 
     kind: Literal["ordering"] = "ordering"
     before: list[tuple[str, str]] = Field([])  # the lines of earlier stages that these need
+    aim: str = ""  # the formula of this stage's last line
 
     def mark(self, given: Given) -> Answer:
         if not (order := positions_in(given, len(self.lines))):
@@ -74,7 +75,7 @@ class Ordering(OfLines):
         following = next(self.lines[int(at)] for at in self.key() if at not in sound)
         return [
             f"Look for this step next. {following.because}",
-            f"Make this line {len(sound) + 1}: {following.says}",
+            f"Line {len(sound) + 1} of your proof should be: {following.says}",
         ]
 
     def key(self) -> Given:

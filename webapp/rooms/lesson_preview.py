@@ -36,7 +36,7 @@ def outline_of(db: sa.Connection, steps: list[SavedStep]) -> tuple[list[ListedSt
             read = read_step(step.fields, before)
             KINDS[read.cues.kind].check(db, read.plan)
         except Refusal as refusal:
-            read, warning = None, str(refusal)
+            read, warning = None, f"{refusal} Until that is put right, the lesson cannot run."
         outline.append(ListedStep(step, minute, read, warning if step.ticked else ""))
         if step.ticked:
             titles.add(step.fields["title"])

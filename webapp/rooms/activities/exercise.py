@@ -199,19 +199,24 @@ class InClass(Activity):
             given = question.key() if random.random() < skill else question.guess(random.Random())
             work.store_answer(db, attempt, attempt.answered, work.marked(attempt, given), now)
 
+    def screens(self, **facts: object) -> Screens:
+        """`problem` is one deal. Unless the exercise varies, every student has much the same."""
+        exercise = self.exercise
+        problem = None if exercise.puzzle else exercise.make(random.Random(0))
+        return super().screens(exercise=exercise, problem=problem, **facts)
+
     def shown(self) -> Screens:
         """Its screens, with the page of the proof that is showing, if one is."""
         puzzle, page = self.exercise.puzzle, self.state.stage - 2 - self.state.false_pages
         proof = list(enumerate(puzzle.proof, 1)) if puzzle and page >= 0 else []
         lines = proof[LINES_SHOWN * page :][:LINES_SHOWN]
-        return self.screens(exercise=self.exercise, lines=lines, closed=self.state.stage)
+        return self.screens(lines=lines, closed=self.state.stage)
 
     def projector(self) -> Markup:
         exercise, page = self.exercise, self.state.stage - 2
         if self.state.stage and (bounds := self.state.bounds):
             reply = falling_bounds.reply_to(bounds, page, exercise)
-            given = exercise.make(random.Random()).given
-            return self.screens(bounds=bounds, at=page, reply=reply, given=given).falling()
+            return self.screens(bounds=bounds, at=page, reply=reply).falling()
         if self.state.stage == 1:
             return self.report()
         if (puzzle := exercise.puzzle) and page in range(self.state.false_pages):
@@ -222,7 +227,7 @@ class InClass(Activity):
 
     def report(self) -> Markup:
         """The commonest slips, each with the number of students who made it."""
-        exercise, made = self.exercise, Counter[object]()
+        made = Counter[object]()
         tries = [some for who, some in self.tries.items() if who not in self.removed]
         for some in tries:
             made.update(dict.fromkeys((slip for each in some for slip in each.slips), 1))
@@ -232,7 +237,6 @@ class InClass(Activity):
             counts=list(common.values()),
             took_part=len(tries),
             clean=sum(first.over and not (first.misses or first.helped) for first, *_ in tries),
-            rule="" if exercise.puzzle else exercise.make(random.Random(0)).reminder,
         ).slips()
 
 
