@@ -126,12 +126,12 @@ def against_any_voter(learner: Voter, rest: RestOfGame, work: Work) -> Plan:
 def greedy_attack(learner: Learner, memory: Vector, totals: Numbers, budget: int) -> Move:
     """Make the heaviest experts wrong: just enough to fool a voter, or one for a chooser.
 
-    The best expert is spared once it has reached the budget.
+    The least trusted of the best experts is spared once it has reached the budget.
     """
     experts = len(totals)
     order = np.lexsort((np.array(totals), -learner.weights(memory)))
     if min(totals) >= budget:
-        order = order[order != np.argmin(totals)]
+        order = order[order != min(order[::-1], key=totals.__getitem__)]
     if not isinstance(learner, Voter):
         return jamming(order[:1], experts)
 

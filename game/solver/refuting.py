@@ -105,6 +105,6 @@ def how_far(frontier: Frontier) -> str:
     experts = max(each.setup.experts for each in frontier.games)
     search = f"The search covered every game{costs} with {'; with '.join(sizes)}. "
     return (
-        f"{search if sizes else ''}Attacks reached n = {experts:,} "
-        f"and T = {len(frontier.games[-1].moves):,}."
+        f"{search if sizes else ''}Some attacks reached n = {experts:,}, "
+        f"and some T = {len(frontier.games[-1].moves):,}."
     )

@@ -106,7 +106,6 @@ def test_the_result_of_each_tap_in_a_duel_is_in_view(page, question_on, slug):
     while not page.query_selector("#solved"):
         say(question_on(page).key()[0])
     expect(page.locator("#reply")).to_be_in_viewport(ratio=0.99)
-    expect(page.locator(".scene :text('5.2'), .scene :text('3.81')").first).to_be_in_viewport()
 
 
 def test_the_revision_sheet_prints_on_one_page(device):

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from werkzeug.exceptions import HTTPException
 
 from tests.browser.driving import LAPTOP, play_all
-from tests.path import BEST_PLAY
+from tests.path import BEST_PLAY, GENTLEST_PLAY
 from tests.support import KEY
 
 pytestmark = pytest.mark.reuses_pages
@@ -22,6 +22,7 @@ NOT_SCREENS = (
     ".par",
     ".place",
     ".picture",
+    ".lesson_file",
     "solo.epsilon",  # an old address, which leads to the lab
     *(".export", ".next_answer", "quick_homework.to_"),
     *("lti.launches", "pairing.page", "friends.challenge"),  # a link from outside leads to these
@@ -84,6 +85,9 @@ def play_alone(tour, page):
     page.click("summary:has-text('Fool the vote')")
     tour.follow(page, "[aria-label='Settings for A long memory']")
     tour.follow(page, "button:text-is('Play')")
+    play_all(page, GENTLEST_PLAY["weighted-majority"])
+    tour.follow(page, "text=Watch the perfect attack")
+    tour.follow(page, "text=Try again")
     play_all(page, BEST_PLAY["weighted-majority"])
     for fold in page.locator("details:not([open]) > summary").all():
         fold.click()

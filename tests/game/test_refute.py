@@ -70,6 +70,19 @@ def test_a_theorem_survives(claim, learner):
     assert "n = 2" in found.looked
 
 
+@pytest.mark.parametrize("claim", ["M ≤ 3·OPT + 3.81·log₂ n", "M ≤ 3.2·OPT + 3.7·log₂ n"])
+def test_a_bound_that_fails_only_in_a_large_game_falls_to_the_quick_search(claim):
+    assert quickly(claim, game.ChangedMajority(threshold=2 / 3)).refuted
+
+
+def test_the_attack_spares_the_expert_whom_the_learner_turns_to_last():
+    class Copycat(game.Voter):
+        def predict(self, memory, advice):
+            return advice[memory.argmin()]
+
+    assert quickly("M ≤ 100·OPT + 4·log₂ n", Copycat()).counterexample.best == 0
+
+
 def test_a_survivor_is_compared_with_par():
     pars = {each[:2]: each.par for each in quickly("M ≤ T", WM).sizes if not each.rounds}
     assert [pars[size] for size in [(2, 2), (3, 1), (4, 0), (4, 2), (8, 2)]] == [5, 4, 3, 7, 10]

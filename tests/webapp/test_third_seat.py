@@ -141,7 +141,7 @@ def test_an_attack_must_reach_par(visitor):
     # The robot is right while three of the four advisors use up their one mistake.
     gentle = [Move(label=0, advice=tuple(int(at == e) for at in range(4))) for e in (0, 1, 2, 3)]
     work.attack(gentle)
-    assert not work.attempt.over
+    assert not work.attempt.over and "ln(6/5)" not in work.page, "that is the next exercise"
     work.close_board(), work.attack()
     assert work.attempt.over
 

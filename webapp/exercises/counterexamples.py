@@ -97,6 +97,10 @@ class Counterexample(Venue):
     def allows_study(self, db: Connection, game: Game) -> bool:
         return False
 
+    def explains(self, db: Connection, game: Game) -> bool:
+        # A changed rule's guarantee is what the student will be asked for next.
+        return not game.setup.endless
+
     def details(self, db: Connection, game: Game) -> dict[str, object]:
         questions = problem_in(attempt_on(db, game).problem).questions if game.over else []
         return {"attempt": game.venue_id, "won": any(has_won(db, game, e) for e in questions)}
