@@ -164,6 +164,16 @@ def test_the_model_proof_of_any_rule_earns_full_credit():
             assert answer.right and answer.share == 1, question
 
 
+def test_no_one_conjecture_suits_many_students_own_rules():
+    luck = random.Random(0)
+    questions = [catalogue.ready("conjecture-own").make(luck).questions[0] for _ in range(12)]
+    for question in questions:
+        conjecture.search_for(question.setup).result()
+        assert question.mark(question.key()).right
+    for guess in ("3·OPT + 4·log₂ n", "4·(OPT + log₂ n)", "3·OPT + 3·log₂ n", "3·OPT + n"):
+        assert sum(question.mark((guess,)).right for question in questions) <= 2, guess
+
+
 def test_own_rules_are_many_and_none_is_on_the_dials():
     luck = random.Random(0)
     own = {WAYS["prove"].problem(None, luck).questions[0].setup for _ in range(1000)}

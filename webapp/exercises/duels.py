@@ -26,7 +26,8 @@ class Way(NamedTuple):
         """The problem about this rule, or else about one that is dealt to the student."""
         if rule is None:
             dial, epsilon = luck.choice(self.dials), luck.choice(self.penalties)
-            rule = Rule(OWN, turned(epsilon=epsilon, **{dial: luck.choice(DIALS[dial].dealt)}))
+            setup = turned(epsilon=epsilon, **{dial: luck.choice(DIALS[dial].dealt)})
+            rule = Rule(OWN, setup, is_dealt=True)
         return Problem(given=rule_in_words(rule.setup), questions=[*self.ask(rule)])
 
 

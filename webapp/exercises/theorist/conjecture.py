@@ -1,5 +1,6 @@
 """Conjecture: the student states a bound, and the imp looks for a game that breaks it."""
 
+import math
 import random
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,6 +12,7 @@ from werkzeug.exceptions import ServiceUnavailable
 
 from game import refute
 from game.boards.level import WM
+from game.notation import parse, value_of
 from game.records import Setup
 from game.solver.frontier import Frontier, frontier_of
 from game.solver.refuting import Refutation
@@ -25,6 +27,8 @@ from webapp.storage.answers import Answer, Slip
 
 SEARCHES = jobs.Queue("imp", seconds=30, places=200)
 LEEWAY = 1.25  # times what the proved bound allows, which is still tight enough
+ROUNDING = 0.995  # the proved bound's numbers are rounded up
+LARGE_GAMES = {"n": 2**20, "OPT": 0}, {"n": 2, "OPT": 1000}
 OPENING = "Name a limit. If I find a game that breaks it, I will play it before your eyes."
 FIRST_HINT = "With OPT = 0 it must find the perfect advisor among n, at a cost like log₂ n."
 
@@ -79,6 +83,12 @@ class Conjecturing(Stating):
     """Asks for a bound that the imp cannot break, and that is nearly as tight as the proved one."""
 
     kind: Literal["conjecturing"] = "conjecturing"
+    needs_proof: bool = False  # as in graded work, where surviving the search could be a guess
+
+    def times_proved(self, given: Given) -> list[float]:
+        """How the bound compares with the proved one, in games too large to search."""
+        ratio, rate = parse(f"({self.read(given)})/({self.model})"), {"ε": self.setup.epsilon}
+        return [value_of(ratio.sides[0], size | rate) or math.inf for size in LARGE_GAMES]
 
     def bound_in(self, given: Given) -> str:
         return self.claim.format(self.read(given))
@@ -95,9 +105,14 @@ class Conjecturing(Stating):
                 f"**I found nothing, and no wonder:** it allows {looseness:g} times what I can "
                 f"force. Dare to go down to {target:g} times."
             )
+        elif min(times := self.times_proved(given) if self.needs_proof else [1]) < ROUNDING:
+            words = "**I found nothing, but the weights cannot prove so low a bound.** Raise it."
+        elif max(times) > LEEWAY:
+            words = "**I found nothing, but in large games it allows too much.** Lower it."
         else:
             words = "**I cannot break it, and it is tight enough.** That is not a proof, mind you."
-        return Answer(given, words, right=looseness <= target, slack=found.slack)
+            return Answer(given, words, right=True, slack=found.slack)
+        return Answer(given, words, slack=found.slack)
 
     def scene(self, answers: Sequence[Answer]) -> Markup:
         if not (search_for(self.setup).done() and answers):  # it searches while the student reads
@@ -124,7 +139,9 @@ def conjecture_on(rule: Rule) -> list[Conjecturing]:
     what = "mistakes C can it expect" if total == "C" else "mistakes M can it make"
     best = "the best of n advisors makes OPT" if "OPT" in model else "one of n advisors is perfect"
     question = Conjecturing(
-        prompt=f"At most how many {what}, if {best}?",
+        prompt=f"At most how many {what}, if {best}?"
+        + " Give the bound that you could prove." * rule.is_dealt,
+        needs_proof=rule.is_dealt,
         solution=f"It can be proved that {proved}.",
         setup=rule.setup,
         claim=f"{total} ≤ {{}}",

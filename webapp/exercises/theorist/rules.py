@@ -71,6 +71,7 @@ class Rule(NamedTuple):
     setup: Setup
     proved: str = ""  # the lecture's bound, for a learner that has no dials
     hints: tuple[str, ...] = (FORM, BY_WEIGHT)  # for a conjecture, after the first
+    is_dealt: bool = False  # to one student
 
 
 NAMED = {
