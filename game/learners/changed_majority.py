@@ -114,7 +114,9 @@ class ChangedMajority(WeightedMajority):
             "misses": "Only after it wrongly says down",
         }
         cut = f"it multiplies each wrong advisor’s weight by {1 - exact(self.epsilon)}"
-        spared = f", unless that is below {exact(self.floor)} times the average" * bool(self.floor)
+        spared = f", unless it is already below {exact(self.floor)} times the average" * bool(
+            self.floor
+        )
         prior = ", ".join(f"{each:g}" for each in self.prior)
         start = f"The weights start at {prior}. " * bool(prior)
         return f"{start}{vote} {when[self.updates]}, {cut}{spared}."

@@ -102,6 +102,14 @@ def test_slips_after_the_credit_and_answers_that_cannot_be_read_cost_nothing(hom
     assert points(homework) == 1
 
 
+def test_a_graded_attack_is_not_played_by_its_hints(teacher):
+    ada = Homework(teacher, task=["rule-own"], hints="on").admit("ada")
+    work = begin(ada, "attack-own")
+    ada.post(f"{work.address}/board", once="a" * 16)
+    refused = ada.post(f"/games/{work.attempt.game_id}/hint", round=1, undos=0)
+    assert "Hints are switched off" in words(refused.text)
+
+
 def test_the_same_wrong_answer_twice_is_one_slip(homework):
     work = begin(homework.admit("ada"), "drill-regret")
     slip(work, 1)

@@ -40,7 +40,7 @@ class AdvicePresenter(MistakePresenter):
             return "Of the splits that fool it, this leaves you the most for later."
         weights = self.learner.weights(self.board.memory(before))
         share = float(weights @ latest.costs / weights.sum())
-        if math.isclose(share, 0.5):
+        if math.isclose(share, 0.5) and not self.setup.changes_a_rule:
             ignored = "" if weights.all() else "Dropped advisors have no vote. "
             return f"{ignored}It says down on a tie, so only half of the weight need be wrong."
         if math.isclose(share, 1):

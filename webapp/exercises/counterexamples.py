@@ -92,7 +92,9 @@ class Counterexample(Venue):
 
     def allows_hints(self, db: Connection, game: Work) -> bool:
         attempt = attempt_on(db, game)
-        return venue_of(attempt).allows_hints(db, attempt)
+        # An attack's hints are the moves themselves.
+        is_graded_attack = attempt.checks and isinstance(game, Game) and game.setup.endless
+        return venue_of(attempt).allows_hints(db, attempt) and not is_graded_attack
 
     def allows_study(self, db: Connection, game: Game) -> bool:
         return False
