@@ -120,8 +120,11 @@ def test_a_weak_line_earns_a_part_and_a_better_try_replaces_it(teacher):
     homework = Homework(teacher, task=["rule-weighted-majority"])
     ada = homework.admit("ada")
     weak = begin(ada, "prove-weighted-majority")
-    for line in ("n", "0.9", "(1/2)^OPT"):
-        weak.answer([line])
+    weak.answer(["n"])
+    assert "Use only numbers and ε" in weak.answer(["3/4 W"]).text
+    promised = weak.answer(["0.9"]).text
+    weak.answer(["(1/2)^OPT"])
+    assert f"can still earn {weak.attempt.share * 0.85:.0%}" in promised
     assert 0 < points(homework) == round(weak.attempt.share * 0.85 / 3, 2) < 0.2
     begin(ada, "prove-weighted-majority").solve()
     assert points(homework) == round(0.85 / 3, 2)

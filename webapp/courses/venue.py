@@ -1,5 +1,7 @@
 """The house rules for a game or an exercise that is part of a homework."""
 
+import math
+
 from flask import url_for
 from sqlalchemy import Connection
 
@@ -71,7 +73,8 @@ class HomeworkVenue(Venue):
             kept, slips = percent(terms.share_earned(earned)), counted(earned.slips, "slip")
             worth = f"✓ You have earned {kept} of this part, with {slips} in all."
         else:
-            kept = percent(terms.assignment.kept_after(attempts.slips_at(db, attempt)))
+            strength = 1 if attempt.over else math.prod(each.share for each in attempt.answers)
+            kept = percent(strength * terms.assignment.kept_after(attempts.slips_at(db, attempt)))
             worth = f"You can still earn {kept} of this part."
         note = worth if attempt.share else f"This try earns no credit. {worth}"
         if terms.is_closed:

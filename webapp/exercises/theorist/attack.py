@@ -49,6 +49,6 @@ def attack_on(rule: Rule) -> list[Attacking]:
     par = None if found.is_endless else round(found.value or 0)
     solution = (
         f"It can be fooled {how_often(par)}. In each round, make just enough of the weight wrong "
-        "to tip the vote, and look for a round that changes no weight."
-    )
+        "to tip the vote."
+    ) + " Look for a round that changes no weight." * found.is_endless
     return [Attacking(prompt=prompt, solution=solution, setup=setup, par=par)]

@@ -15,7 +15,7 @@ from game.boards.level import WM
 from game.notation import parse, value_of
 from game.records import Setup
 from game.solver.frontier import Frontier, frontier_of
-from game.solver.refuting import Refutation
+from game.solver.refuting import Refutation, term_in
 from game.solver.three_lines import multiplied, tight_lines
 from webapp import jobs
 from webapp.drawing.notation import figure
@@ -91,7 +91,8 @@ class Conjecturing(Stating):
         return [value_of(ratio.sides[0], size | rate) or math.inf for size in LARGE_GAMES]
 
     def bound_in(self, given: Given) -> str:
-        return self.claim.format(self.read(given))
+        term_in(text := self.read(given), {"n", "OPT", "ε"})
+        return self.claim.format(text)
 
     def mark(self, given: Given) -> Answer:
         found = attacked(self.bound_in(given), self.setup)

@@ -16,7 +16,6 @@ from game.quantities import Moment
 from game.records import Move, Setup
 from game.referee import Referee
 from game.solver.frontier import PlayedGame
-from game.solver.refuting import term_in
 from webapp.boards import presenter_of
 from webapp.drawing import charts
 from webapp.drawing.notation import as_text, in_words, values_in
@@ -76,8 +75,7 @@ class Stating(Question):
         """What the box says, in game.notation. Of a whole inequality, the right side counts."""
         if len(given) != 1 or not given[0].strip():
             raise Refusal("Fill in the box first.")
-        term = term_in(as_text(formula_typed(given[0]).sides[-1]), {"n", "OPT", "ε"})
-        if len(text := as_text(term)) > self.longest:
+        if len(text := as_text(formula_typed(given[0]).sides[-1])) > self.longest:
             raise Refusal(f"Write that more simply, in up to {self.longest} characters.")
         return text
 
