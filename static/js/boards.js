@@ -115,6 +115,5 @@ on(FAILURES, ".previewed", (inputs) => {
     localStorage.setItem(WANTED, localStorage.getItem(WANTED) === "1" ? "" : "1");
     paintWeights();
   });
-  document.addEventListener("htmx:afterSettle", paintWeights);
-  paintWeights();
+  whenDrawn(paintWeights);
 }

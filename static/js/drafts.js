@@ -76,5 +76,5 @@ const forgetDraft = (form) => drafts.remove(draftName(form));
   if (performance.getEntriesByType("navigation")[0]?.redirectCount) drafts.remove(sessionStorage.getItem(POSTED));
   sessionStorage.removeItem(POSTED);
 
-  for (const type of ["DOMContentLoaded", "htmx:afterSettle"]) document.addEventListener(type, restore);
+  whenDrawn(restore);
 }

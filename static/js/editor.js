@@ -26,5 +26,5 @@
     row.scrollIntoView({ block: "nearest" });
   }
 
-  for (const type of ["load", "htmx:afterSettle"]) addEventListener(type, followOpenStep);
+  whenDrawn(followOpenStep);
 }

@@ -71,7 +71,7 @@
   }
 
   on("input", ".imp-game input", showFrame);
-  for (const type of ["DOMContentLoaded", "htmx:afterSwap"]) document.addEventListener(type, beginDuel);
+  whenDrawn(beginDuel);
 
   // A verdict may be a long way from the button that asked for it.
   document.addEventListener("htmx:afterSettle", ({ target }) => {

@@ -12,6 +12,11 @@ function on(types, selector, handle, options) {
   }
 }
 
+// Runs once the page's scripts have loaded, and again after each update of the page.
+function whenDrawn(handle) {
+  for (const type of ["DOMContentLoaded", "htmx:afterSettle"]) document.addEventListener(type, handle);
+}
+
 const FAILURES = "htmx:sendError htmx:timeout htmx:responseError";
 const notice = byId("notice");
 let announcedAt = 0;

@@ -21,6 +21,4 @@ document.addEventListener("input", ({ target }) => {
   convertRate(target, epsilonBefore(target), 5, (eta) => -Math.expm1(-eta));
   epsilonBefore(target).dispatchEvent(new Event("input", { bubbles: true }));
 });
-for (const type of ["DOMContentLoaded", "htmx:afterSettle"]) {
-  document.addEventListener(type, showEtas);
-}
+whenDrawn(showEtas);
