@@ -13,7 +13,6 @@ from webapp.courses.pages import (
     ASSIGNMENT,
     Titled,
     assistants,
-    form_as,
     go,
     instructors,
     page,
@@ -28,6 +27,7 @@ from webapp.storage.homework import ASSIGNMENTS, SHEETS, Assignment, Sheet
 from webapp.storage.keys import new_token
 from webapp.web.addresses import homework_link
 from webapp.web.database import store
+from webapp.web.parsing import form_as
 from webapp.web.submissions import submission_id
 from webapp.web.typed_numbers import TypedNumber, TypedWholeNumber
 

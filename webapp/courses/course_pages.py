@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from game import Refusal
 from webapp.courses import archive, deadlines, removal
 from webapp.courses.assignment_pages import copy_into, redraw_slides
-from webapp.courses.pages import Line, Titled, assistants, blueprint, form_as, go, instructors, page
+from webapp.courses.pages import Line, Titled, assistants, blueprint, go, instructors, page
 from webapp.people import persons, staff
 from webapp.rooms import controls
 from webapp.storage import attendance, grades
@@ -19,6 +19,7 @@ from webapp.storage.keys import new_token
 from webapp.storage.people import PEOPLE, Particulars, Person, doubles_in
 from webapp.storage.rooms import SAVED_LESSONS
 from webapp.web.database import store
+from webapp.web.parsing import form_as
 from webapp.web.sign_in import open_to, sign_in_staff
 from webapp.web.submissions import submission_id
 

@@ -17,7 +17,6 @@ from webapp.courses.pages import (
     Line,
     Text,
     assistants,
-    form_as,
     go,
     instructors,
     page,
@@ -29,7 +28,7 @@ from webapp.storage import grades, homework
 from webapp.storage.errors import Stale
 from webapp.storage.grades import MARKS, RUBRIC_ITEMS, Assignment, Mark, RubricItem
 from webapp.web.pages import PAGE, page_asked_for
-from webapp.web.parsing import parsed
+from webapp.web.parsing import form_as, parsed
 from webapp.web.sign_in import WHO_MAY
 from webapp.web.submissions import submission_id
 from webapp.web.typed_numbers import TypedNumber

@@ -21,7 +21,6 @@ from webapp.storage.homework import ASSIGNMENTS, Assignment
 from webapp.storage.people import PEOPLE, Person
 from webapp.web.database import store
 from webapp.web.pages import go_to
-from webapp.web.parsing import Shape, parsed
 from webapp.web.sign_in import open_to, require_staff
 from webapp.web.typed_numbers import TypedNumber
 
@@ -151,10 +150,6 @@ class Form(BaseModel, str_strip_whitespace=True):
 
 class Titled(Form):
     title: Line = Field(min_length=1, max_length=80, title="the title")
-
-
-def form_as(shape: type[Shape]) -> Shape:
-    return parsed(shape, request.form.to_dict())
 
 
 def version_of(value: object) -> str:

@@ -14,7 +14,6 @@ from webapp.courses.pages import (
     Form,
     Line,
     assistants,
-    form_as,
     go,
     instructors,
     page,
@@ -31,6 +30,7 @@ from webapp.storage.people import IDENTIFIERS, IS_STAFF, PEOPLE, Particulars, Pe
 from webapp.web.addresses import secure_site, students_site
 from webapp.web.database import store
 from webapp.web.pages import PAGE, page_asked_for
+from webapp.web.parsing import form_as
 from webapp.web.sign_in import sign_in_staff
 from webapp.web.submissions import submission_id
 

@@ -9,11 +9,12 @@ from sqlalchemy import Connection
 from game import Refusal
 from webapp.courses import assignment_pages, deadlines, first_lecture, second_lecture
 from webapp.courses.course_pages import add_course
-from webapp.courses.pages import Line, Titled, form_as, go, page
+from webapp.courses.pages import Line, Titled, go, page
 from webapp.courses.tasks import offered
 from webapp.storage import courses, homework
 from webapp.storage.plans import TaskPlan
 from webapp.web.database import store
+from webapp.web.parsing import form_as
 from webapp.web.sign_in import require_staff
 from webapp.web.submissions import submission_id
 

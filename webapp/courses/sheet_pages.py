@@ -16,7 +16,6 @@ from webapp.courses.pages import (
     Line,
     Points,
     assistants,
-    form_as,
     go,
     instructors,
     page,
@@ -29,6 +28,7 @@ from webapp.drawing.numbers import counted
 from webapp.storage import homework
 from webapp.storage.grades import OVERRIDES, WAS_DUE, Override, send_again
 from webapp.storage.schema import Assignment, Person, Sheet
+from webapp.web.parsing import form_as
 
 SHEET = ASSIGNMENT + STUDENT
 

@@ -17,7 +17,6 @@ from webapp.courses.pages import (
     Points,
     Text,
     Titled,
-    form_as,
     go,
     instructors,
     page,
@@ -37,7 +36,7 @@ from webapp.storage.keys import new_token
 from webapp.storage.plans import TaskPlan
 from webapp.study.story.chapters import CHAPTERS
 from webapp.web.pages import macro
-from webapp.web.parsing import parsed
+from webapp.web.parsing import form_as, parsed
 from webapp.web.submissions import submission_id
 from webapp.web.typed_numbers import TypedNumber
 

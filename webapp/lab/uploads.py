@@ -30,7 +30,7 @@ from webapp.web import csrf, quotas
 from webapp.web.caller import current_person
 from webapp.web.database import store
 from webapp.web.pages import go_to, page_or_block, see_other
-from webapp.web.parsing import parsed
+from webapp.web.parsing import form_as
 from webapp.web.security import MAX_BODY
 from webapp.web.size_limit import always, saves
 from webapp.web.submissions import submission_id
@@ -169,7 +169,7 @@ def delete(token: str) -> ResponseReturnValue:
 
 @blueprint.post("/<token>/play")
 def play(token: str) -> ResponseReturnValue:
-    asked = parsed(RowsAsked, request.form.to_dict())
+    asked = form_as(RowsAsked)
     setup, snapshot = rows_to_play(token, asked, asked.rounds)
     game = Game(current_person(), TABLE, setup, id=submission_id())
     # A class that plays the same rows stores them once.

@@ -24,7 +24,7 @@ from webapp.web.database import store
 from webapp.web.downloads import attachment
 from webapp.web.live import Viewer, subscribe
 from webapp.web.pages import PAGE, from_htmx, macro, page_asked_for, see_other, status_of
-from webapp.web.parsing import parsed
+from webapp.web.parsing import form_as
 from webapp.web.sign_in import open_to, require_staff
 from webapp.web.step_files import text_of
 from webapp.web.submissions import submission_id
@@ -162,7 +162,7 @@ def fields() -> str:
 @blueprint.post("/<code:code>/start")
 @open_to(Rank.PAIRED)
 def start(code: str) -> ResponseReturnValue:
-    asked = parsed(Start, request.form.to_dict())
+    asked = form_as(Start)
     kind = KINDS.get(asked.kind)
     if kind is None or not kind.scored:
         raise Refusal("There is no such activity.")
@@ -177,7 +177,7 @@ def start(code: str) -> ResponseReturnValue:
 @blueprint.post("/<code:code>/<any(next, back, repeat, restart, 'end-replay', jump):key>")
 @open_to(Rank.PAIRED)
 def press(code: str, key: str) -> ResponseReturnValue:
-    asked = parsed(Press, request.form.to_dict())
+    asked = form_as(Press)
 
     def job(activity: Activity) -> None:
         if not activity.id:
@@ -225,7 +225,7 @@ def lesson_file(code: str) -> Response:
 @blueprint.post("/<code:code>/settings")
 @open_to(Rank.PAIRED)
 def settings(code: str) -> ResponseReturnValue:
-    asked = parsed(RoomSettings, request.form.to_dict())
+    asked = form_as(RoomSettings)
     return command(code, controls.adjust, asked.model_dump(exclude_none=True))
 
 
@@ -241,7 +241,7 @@ def rename(code: str) -> ResponseReturnValue:
 @open_to(Rank.PAIRED)
 def rehearse(code: str) -> ResponseReturnValue:
     """Have this many bots. Zero removes them, with their moves."""
-    if count := parsed(Rehearsal, request.form.to_dict()).count:
+    if count := form_as(Rehearsal).count:
         store().write(attendance.add_bots, code, count)
     else:
         ids = [bot.id for bot in store().fetch(rooms.STUDENTS.all, room=code, bot=True)]

@@ -22,7 +22,7 @@ from webapp.storage.rooms import SAVED_LESSONS, SavedLesson, lesson_called
 from webapp.web.database import store
 from webapp.web.downloads import attachment
 from webapp.web.pages import from_htmx, macro, see_other
-from webapp.web.parsing import parsed
+from webapp.web.parsing import form_as, parsed
 from webapp.web.sign_in import open_to, require_staff
 from webapp.web.submissions import delivery, submission_id
 
@@ -109,14 +109,14 @@ def edited(lesson_id: str, change: Callable[[SavedLesson], str]) -> str:
 
 @blueprint.post("/<lesson_id>/steps")
 def arrange(lesson_id: str) -> ResponseReturnValue:
-    asked = parsed(editing.Arrangement, request.form.to_dict())
+    asked = form_as(editing.Arrangement)
     new = SavedStep(submission_id(), fields) if (fields := asked.new_fields()) else None
     return show(lesson_id, edited(lesson_id, lambda each: editing.arrange(each.steps, asked, new)))
 
 
 @blueprint.post("/<lesson_id>/steps/<step_id>")
 def rewrite(lesson_id: str, step_id: str) -> ResponseReturnValue:
-    seen, writer = parsed(Basis, request.form.to_dict()).basis.split(" ")
+    seen, writer = form_as(Basis).basis.split(" ")
     typed = SavedStep(step_id, editing.fields_in(request.form), True, writer, delivery().stamp or 0)
     kept = edited(lesson_id, lambda lesson: editing.rewrite(lesson.steps, typed, seen))
     copied = "This step was changed in another tab, so your version is saved as a new step."

@@ -25,7 +25,7 @@ from webapp.web.database import store
 from webapp.web.lanes import in_lane
 from webapp.web.live import Viewer, subscribe
 from webapp.web.pages import from_htmx, is_brief, macro, see_other
-from webapp.web.parsing import parsed
+from webapp.web.parsing import form_as
 from webapp.web.size_limit import for_a_class, saves
 from webapp.web.submissions import arrival_time, delivery
 from webapp.web.typed_numbers import TypedNumber
@@ -137,7 +137,7 @@ def stream(code: str) -> ResponseReturnValue:
 @blueprint.post("/rooms/<code:code>/moves")
 @in_lane("moves")
 def move(code: str) -> ResponseReturnValue:
-    pick, player, sent = parsed(PickForm, request.form.to_dict()), current_device(), delivery()
+    pick, player, sent = form_as(PickForm), current_device(), delivery()
     made = attendance.Pick(pick.activity, pick.round, pick.choice, arrival_time(), sent.stamp)
     try:
         activity, stands = store().write(attendance.pick, code, player, made)

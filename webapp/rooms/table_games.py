@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from flask import Blueprint, abort, g, render_template, request
+from flask import Blueprint, abort, g, render_template
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
@@ -15,7 +15,7 @@ from webapp.rooms.kinds import current
 from webapp.storage import rooms, snapshots
 from webapp.web.database import store
 from webapp.web.pages import see_other
-from webapp.web.parsing import parsed
+from webapp.web.parsing import form_as
 from webapp.web.sign_in import open_to, require_staff
 from webapp.web.submissions import submission_id
 
@@ -37,7 +37,7 @@ class InProgress(Exception):
 def give(token: str) -> ResponseReturnValue:
     if refused := require_staff():
         return refused
-    asked = parsed(Gift, request.form.to_dict())
+    asked = form_as(Gift)
     if store().fetch(g.staff.rank_in_room, asked.room) < Rank.ASSISTANT:
         abort(403, "Choose a room of one of your courses.")
     setup, snapshot = rows_to_play(token, asked, MOST_ROUNDS)  # the spare rows are for restarts

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
+from flask import request
 from pydantic import BaseModel, ValidationError
 
 from game.vocabulary import BadField, Refusal
@@ -53,6 +54,10 @@ def parsed(shape: type[Shape], fields: object) -> Shape:
         if within and isinstance(within[0], int):
             what = f"entry {within[0] + 1} of {what}"
         raise BadField(f"Check {what}: {reason_for(fault)}", str(name)) from None
+
+
+def form_as(shape: type[Shape]) -> Shape:
+    return parsed(shape, request.form.to_dict())
 
 
 def reason_for(fault: Mapping[str, Any]) -> str:

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from webapp.people.browser import current_device
 from webapp.storage.keys import new_token
-from webapp.web.parsing import parsed
+from webapp.web.parsing import form_as
 
 ARRIVED = "arena.arrived"  # a key of the WSGI environment
 
@@ -29,7 +29,7 @@ class Delivery(BaseModel):
 
 
 def delivery() -> Delivery:
-    return parsed(Delivery, request.form.to_dict())
+    return form_as(Delivery)
 
 
 class Arrival(NamedTuple):

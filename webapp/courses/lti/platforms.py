@@ -11,11 +11,12 @@ from sqlalchemy import Connection
 from game import Refusal
 from webapp.courses.lti import admission
 from webapp.courses.lti.claims import is_safe
-from webapp.courses.pages import Form, Line, form_as, go, page, require_sure
+from webapp.courses.pages import Form, Line, go, page, require_sure
 from webapp.storage.courses import COURSES, PLATFORMS, Platform
 from webapp.storage.keys import new_token
 from webapp.web.addresses import secure_site
 from webapp.web.database import store
+from webapp.web.parsing import form_as
 from webapp.web.sign_in import require_staff
 
 blueprint = Blueprint("platforms", __name__, url_prefix="/teach/platforms")
