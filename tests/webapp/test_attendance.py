@@ -35,6 +35,7 @@ def test_attendance_can_be_undone_either_way(course):
     assert attended(course) == "110"
     correct(course, "Ada", code, absent=True), correct(course, "Emmy", code, absent=True)
     assert attended(course) == "000"
+    assert "as absent" in text_of(course.student("Ada").get(f"/rooms/{code}/seat"))
     course.student("Emmy").post("/join", code=code)
     correct(course, "Ada", code)
     assert attended(course) == "110"

@@ -105,6 +105,7 @@ def test_what_columns_mean(text, expected):
 def test_a_registrars_own_statuses_and_its_footer():
     text = "Name,ID,Status\nAda,101,E\nBo,102,W\nCy,103,E\nDee,104,\nTotal: 3,,\n"
     assert [each.name for each in people(text)] == ["Ada", "Cy", "Dee"]
+    assert people("Name,Status\nAda,Dropped\nBo,Dropped\n") == []
 
 
 def test_canvas_rows_that_are_nobody_are_left_out():

@@ -34,7 +34,7 @@ EXPORTS = {
 
 @pytest.fixture
 def week(teacher):
-    assignment = Assignment(Course(teacher), "halving", deadline="2090-01-01T00:00")
+    assignment = Assignment(Course(teacher), "halving")
     assignment.pupil("Ada").solve("halving")
     return assignment
 
@@ -113,13 +113,18 @@ def test_a_title_may_have_a_colon_or_look_like_a_formula(week, heading):
 
 
 def test_the_excused_and_the_extended_get_no_zero(week):
-    week.excuse("Emmy")
+    week.excuse("Emmy"), week.change(deadline="2090-01-01T00:00")
     sheet = week.sheet("Łucja")
     went_to(submit(week.teacher, sheet, f"{sheet}/extension", until="2091-01-01T00:00"))
     assert week_in(Screen(week, CANVAS).download()) == ["10", "EX", ""]
     (screen := Screen(week, MOODLE)).send(**{f"most {week.code} 6": "2"})
     assert "do that in your LMS: Noether" in screen.text and "no grade yet: Żuk" in screen.text
     assert [row[6] for row in cells_of(screen.download())[1:]] == ["1", "-", "-"]
+
+
+def test_nobody_gets_a_zero_before_the_deadline(week):
+    went_to(week.change(deadline="2091-01-01T00:00"))
+    assert week_in(Screen(week, CANVAS).download()) == ["10", "", ""]
 
 
 def test_new_columns_and_rows_that_match_nobody(week):

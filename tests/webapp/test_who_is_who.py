@@ -60,6 +60,11 @@ def test_nothing_that_an_lms_user_can_type_makes_them_a_classmate(known, given, 
     assert verdict(known, given._replace(lms_user="u2")) == expected
 
 
+@pytest.mark.parametrize(("login", "expected"), [("al101", "same"), ("zz77", "ask")])
+def test_a_namesakes_user_name_must_fit_the_address(login, expected):
+    assert verdict(ADA._replace(login=""), Particulars(ADA.name, login=login)) == expected
+
+
 def test_canvas_vouches_for_a_students_id():
     assert verdict(ADA, Particulars(number="123", lms_user="u"), trusts_numbers=True) == "same"
 

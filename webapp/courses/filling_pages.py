@@ -25,6 +25,12 @@ from webapp.web.pages import from_htmx, page_or_block
 LARGEST_SCALE = 10_000
 
 
+def is_too_soon(terms: Terms) -> bool:
+    """Whether a grade must wait: for an extension, or for the deadline if it would be a 0."""
+    has_time = terms.closing and not terms.is_closed
+    return terms.is_extended or bool(has_time and not (terms.sheet.points or terms.sheet.excused))
+
+
 class Filling:
     """What the form asks for one assignment."""
 
@@ -40,10 +46,10 @@ class Filling:
         most = self.column.most or any_number(request.form.get(self.most_field, ""))
         if most and 0 < most <= LARGEST_SCALE:
             terms = {e.member: Terms(assignment, e) for e in SHEETS.all(db, assignment=code)}
-            self.extended = [each for each in students if terms[each.id].is_extended]
+            self.waiting = [each for each in students if is_too_soon(terms[each.id])]
             self.excused = [each for each in students if terms[each.id].sheet.excused]
             self.unmarked = sum(left for left, _ in marking_counts(db, assignment).values())
-            sheets = {who: each.sheet for who, each in terms.items() if not each.is_extended}
+            sheets = {who: each.sheet for who, each in terms.items() if not is_too_soon(each)}
             self.changes = [*book.changes(self.column.at, most / (out_of(assignment) or 1), sheets)]
 
 

@@ -21,6 +21,7 @@ from webapp.storage.courses import PLATFORMS, course_called
 from webapp.storage.people import IDENTIFIERS, PEOPLE, Particulars, Person
 
 KINDS = ("lms_user", "canvas_id", "number", "login", "email")
+ACCOUNTS = {"login", "email"}
 KEPT_ROW = "row"  # an identifier's kind: a row that is theirs, although its details were not taken
 ACADEMIC = re.compile(r"\.(edu|(edu|ac)\.[a-z]{2})$", re.IGNORECASE)  # so no public mail service
 MOST_ALIKE = 5  # who are compared for one identifier, in case a whole column has the same value
@@ -152,7 +153,9 @@ class Directory:
         pairs = [(one, other) for one in keys for other in known if one.fits(other)]
         in_both = {each.kind for each in keys} & {each.kind for each in known}
         disputed = in_both - {each.kind for pair in pairs for each in pair}
-        if "lms_user" in disputed:
+        # A namesake whose user name does not fit the address may well be somebody else.
+        is_other = not pairs and all({e.kind for e in some} & ACCOUNTS for some in (keys, known))
+        if "lms_user" in disputed or is_other:
             return 0, 1
         given, own = words_of(person.name), name_of(member.particulars)
         is_namesake = not pairs or (given and own and (given <= own or own <= given))

@@ -1,9 +1,9 @@
 """Finds the students in a list, as an LMS or a spreadsheet exports it or as it is pasted."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from statistics import mode, multimode
+from statistics import mode
 from string import digits
 
 from game import Refusal
@@ -196,7 +196,9 @@ def rows_to_strike(sheet: Spreadsheet, roles: Sequence[str]) -> dict[int, str]:
             struck[number] = "no student"
     for at in (at for at, role in enumerate(roles) if role == "status"):
         said = {n: key for n, cells in sheet.body.items() if (key := searchable(cells[at]))}
-        # A registrar's own word for "enrolled" is the one that most rows have.
-        enrolled = {*said.values()} & ENROLLED or multimode(said.values())[:1]
+        counts = Counter(said.values())
+        # A registrar's own word for "enrolled" is the one that most rows have, but not all.
+        usual = {each for each in counts if len(said) / 2 < counts[each] < len(said)}
+        enrolled = counts.keys() & ENROLLED or usual
         struck |= {n: quoted(sheet.rows[n][at]) for n in said if said[n] not in enrolled}
     return struck

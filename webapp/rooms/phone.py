@@ -211,7 +211,12 @@ def seat(code: str) -> ResponseReturnValue:
         return redirect(url_for(".show", code=code))
     is_counted = student.member or store().fetch(ATTENDANCE.count, room=code, seat=student.id)
     return render_template(
-        "rooms/seat.html", code=code, room=room, student=student, is_counted=is_counted
+        "rooms/seat.html",
+        code=code,
+        room=room,
+        student=student,
+        is_counted=is_counted,
+        is_absent=store().fetch(ATTENDANCE.count, room=code, person=student.player, came=False),
     )
 
 
