@@ -197,7 +197,7 @@ def main(folder, *wanted):
             if wanted and not any(part in name for part in wanted):
                 continue
             page.goto(address)
-            page.wait_for_selector("#progress", state="detached")
+            page.wait_for_selector("#working", state="detached")
             picture = Image.new("RGB", (2016, TALL), "gray")
             for row, theme in enumerate(("light", "dark")):
                 picture.paste(shot(page, name, PHONE, theme), (364 * row, 0))
