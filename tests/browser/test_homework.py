@@ -109,6 +109,6 @@ def test_a_student_does_it_all_on_a_phone_and_is_in_the_gradebook(device, page, 
     with teacher.expect_download() as download:
         press(teacher, "Download the gradebook", "link")
     with download.value.path().open(encoding="utf-8-sig", newline="") as file:
-        (row,) = csv.DictReader(file)
-    assert (row["student"], row["points"], row["out_of"]) == ("Zoë 4471", "7", "7")
+        (row,) = (each for each in csv.DictReader(file) if each["student"] == "Zoë 4471")
+    assert (row["points"], row["out_of"]) == ("7", "7")
     assert row["answer: dice"] == "My thoughts on dice"

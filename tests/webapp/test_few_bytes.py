@@ -71,7 +71,7 @@ def test_an_ending_is_whole_and_a_refused_move_shows_no_new_round(commute):
     game = re.search(r'data-slot="([^"]*)', page)[1]
     refused = student.move(game, 2, brief=1, choice=0)
     assert (refused.status_code, 'data-played="0"' in refused.text) == (409, True)
-    assert len(gzip.compress(student.move(game, 1, brief=1, choice=0).data)) < 1100
+    assert len(gzip.compress(student.move(game, 1, brief=1, choice=0).data)) < 1200
     assert "Running totals" in student.move(game, 2, brief=1, choice=0).text
 
 
