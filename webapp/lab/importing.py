@@ -19,12 +19,13 @@ from webapp.lab.reader.reading import Ambiguity, Reading
 from webapp.lab.reader.steps import read_body, table_in
 from webapp.people import staff
 from webapp.spreadsheets.row_choices import rows_to_show
-from webapp.storage import Store, tables
+from webapp.storage import tables
 from webapp.storage.keys import new_token
 from webapp.storage.schema import TableRow
 from webapp.storage.table_pieces import LONGEST_NAME, TableOutline, outline_of, packed
 from webapp.storage.table_rounds import TableForm
 from webapp.web import quotas
+from webapp.web.database import store
 
 DEADLINE = 60
 # Small files have a queue of their own, so that they never wait behind a large one.
@@ -43,27 +44,19 @@ _senders: set[str] = set()
 _lock = threading.Lock()
 
 
-class Unread(Refusal):
-    """A file that gave no table and was not stored, with what had been understood of it."""
-
-    def __init__(self, reading: Reading) -> None:
-        super().__init__(reading.complaint)
-        self.reading = reading
-
-
 def import_table(
-    store: Store,
     entry: TableRow,
     choices: Choices,
     upload: FileStorage | None,
     despite_faults: bool = False,
-) -> None:
+) -> Reading | None:
     """Read and store an upload, or with none read the entry's own file again.
 
-    An upload that raises a question is kept, so that it can be answered.
+    If that gives no table, its reading is returned. But an upload that raises a question is kept,
+    so that it can be answered.
     """
     with work_folder(entry.player) as folder:
-        with (path := folder / UPLOAD).open("wb") as file, store.read() as db:
+        with (path := folder / UPLOAD).open("wb") as file, store().read() as db:
             if upload is None:
                 file.writelines(map(zlib.decompress, tables.file_pieces(db, entry)))
             else:
@@ -75,7 +68,7 @@ def import_table(
                 (folder / str(-number)).write_bytes(zlib.compress(piece, 1))
         reading, asks, outline, rounds = jobs.answer_of(job, TOO_MUCH)
         if not rounds and (upload is None or not (asks or (despite_faults and reading.columns))):
-            raise Unread(reading)
+            return reading
         path.unlink()
         text = READING.dump_json(reading).decode()
         size = sum(each.stat().st_size for each in folder.iterdir()) + len(
@@ -90,13 +83,14 @@ def import_table(
             outline=outline,
             reading=text,
         )
-        with store.read() as db:
+        with store().read() as db:
             tables.require_room(db, stored)  # a table that is refused costs nothing
             teaching = staff.current(db).highest
         if not teaching:  # students may share their instructor's address
             quotas.charge_upload(max(0, size - entry.size))
         pieces = ((int(each.name), each.read_bytes()) for each in folder.iterdir())
-        tables.save(store, stored, pieces, entry.token)
+        tables.save(store(), stored, pieces, entry.token)
+    return None
 
 
 def blank_entry(player: str, title: str) -> TableRow:

@@ -1,6 +1,6 @@
 """Where rounds come from: a script, real data, a finished game or an upload."""
 
-from functools import cache, partial
+from functools import cache
 from string import ascii_uppercase
 from typing import Any, NamedTuple
 
@@ -66,26 +66,22 @@ def summary_of(db: Connection, settings: LabSettings) -> SourceSummary:
 
 def loaded(settings: LabSettings, database: str, seconds: float) -> Experiment:
     """In a worker: read the rounds. That way no table passes through the server."""
-    name, count, experiment = (
-        settings.source,
-        settings.experts,
-        partial(Experiment, settings, seconds),
-    )
+    name, count = settings.source, settings.experts
     if name in ADVERSARIES:
         marks = ascii_uppercase[:count] if count <= len(ascii_uppercase) else range(1, count + 1)
         is_fixed = not settings.reacts and settings.view != "tournament"
         dealt = scripted_table(name, **settings.game) if is_fixed else (None, None)
-        return experiment(tuple(f"Expert {mark}" for mark in marks), *dealt)
+        return Experiment(settings, seconds, tuple(f"Expert {mark}" for mark in marks), *dealt)
     if name in DATA_SETS:
         table = DATA_SETS[name].table
     else:
         backend = backend_at(database)
         with backend.transaction(backend.begin_read) as db:
             if name.startswith("game:"):
-                return experiment(*replayed(db, name.removeprefix("game:")))
+                return Experiment(settings, seconds, *replayed(db, name.removeprefix("game:")))
             stored = uploaded(db, name)
             table = tables.window(db, stored, 0, stored.rounds)
-    return experiment(table.experts, table.costs, table.outcomes, table=table)
+    return Experiment(settings, seconds, table.experts, table.costs, table.outcomes, table=table)
 
 
 def replayed(db: Connection, replay: str) -> tuple[Any, ...]:

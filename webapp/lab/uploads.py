@@ -14,7 +14,7 @@ from webapp.drawing.charts import tick
 from webapp.drawing.numbers import counted
 from webapp.drawing.words import clipped
 from webapp.lab import reading_form
-from webapp.lab.importing import MOST_COLUMNS, READING, Unread, blank_entry, import_table
+from webapp.lab.importing import MOST_COLUMNS, READING, blank_entry, import_table
 from webapp.lab.reader.choices import Choices
 from webapp.lab.reader.reading import Reading
 from webapp.people import staff
@@ -47,7 +47,7 @@ TOO_LARGE = (
 
 
 @blueprint.get("")
-def index(complaint: object = "", has_columns: bool = False, typed: object = None) -> str:
+def index(complaint: object = "", typed: object = None, has_columns: bool = False) -> str:
     return page_or_block(
         "lab/tables.html",
         "verdict",
@@ -71,13 +71,14 @@ def upload() -> ResponseReturnValue:
         sent = file_or(form.get("text", ""))
         name = clipped(form.get("title", "").strip() or sent.filename or "Pasted table", 80)
         stored = blank_entry(current_person(), name)
-        import_table(store(), stored, Choices(), sent, "anyway" in form)
+        if unread := import_table(stored, Choices(), sent, "anyway" in form):
+            return index(unread.complaint, form, has_columns=bool(unread.columns)), 422
     except RequestEntityTooLarge:
         return index(TOO_LARGE), 422
     except TooManyRequests as error:
-        return index(error.description, typed=form), 429
+        return index(error.description, form), 429
     except Refusal as error:
-        return index(error, isinstance(error, Unread) and bool(error.reading.columns), form), 422
+        return index(error, form), 422
     return go_to(url_for(".show", token=stored.link))
 
 
@@ -150,11 +151,9 @@ def correct(token: str) -> ResponseReturnValue:
     if not stored.reading:
         raise Refusal(NO_FILE)
     choices = Choices() if then == "propose" else reading_form.choices_sent()
-    if choices != READING.validate_json(stored.reading).choices or not stored.rounds:
-        try:
-            import_table(store(), stored, choices, None)
-        except Unread as unread:
-            return show(token, unread.reading), 422
+    must_read = choices != READING.validate_json(stored.reading).choices or not stored.rounds
+    if must_read and (unread := import_table(stored, choices, None)):
+        return show(token, unread), 422
     if then == "run":
         return go_to(url_for("lab.index", source=f"table:{token}"))
     return go_to(url_for(".show", token=token))

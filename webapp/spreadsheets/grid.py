@@ -13,6 +13,7 @@ UNIT_SEPARATOR = "\x1f"
 FIRST_ROWS, SAMPLE_ROWS, SAMPLE_CELLS = 20, 100, 10_000
 
 Flags = NDArray[np.bool_]
+Integers = NDArray[np.intp]
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class Grid:
     """A file's rows. Each stays one string, since numpy reads lines far faster than cells."""
 
     lines: list[str]  # those that are not blank
-    numbers: NDArray[np.intp]  # each line's row number, as a spreadsheet shows it
+    numbers: Integers  # each line's row number, as a spreadsheet shows it
     joiner: str  # what stands between the cells of a line
     separator: str | None = None  # what stood there in the file; None in a workbook
     encoding: str = "utf_8_sig"

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game import Refusal
+from webapp.spreadsheets.grid import Integers
 
 Span = tuple[int, int, bool]  # the first and the last row, and whether they are kept
 MOST_SPANS = 5000
@@ -27,7 +28,7 @@ def spans_in(text: str, kept: bool) -> list[Span]:
     return spans
 
 
-def marks_of(spans: Sequence[Span], numbers: NDArray[np.intp]) -> NDArray[np.int8]:
+def marks_of(spans: Sequence[Span], numbers: Integers) -> NDArray[np.int8]:
     """For each of these rising row numbers: 1 if it was restored, −1 if struck out, or else 0."""
     marks = np.zeros(len(numbers), np.int8)
     for first, last, kept in spans:  # a later choice overrules an earlier one
@@ -36,7 +37,7 @@ def marks_of(spans: Sequence[Span], numbers: NDArray[np.intp]) -> NDArray[np.int
 
 
 def rows_to_show(
-    numbers: NDArray[np.intp], reasons: Mapping[int, str], spans: Sequence[Span], every: bool
+    numbers: Integers, reasons: Mapping[int, str], spans: Sequence[Span], every: bool
 ) -> dict[int, str]:
     """The rows to show, each with the reason if it is left out.
 

@@ -92,7 +92,7 @@ def report(table: Table, reading: Reading, learner: Learner, result: Result) -> 
         "cells": reading.settled["cells"],
         "rounds": table.rounds,
         "experts": table.experts,
-        "outcome": next((column.name for column in reading.having("outcome")), None),
+        "outcome": next((column.name for column in reading.outcomes), None),
         "learner_cost": result.learner_cost,
         "best_expert": table.experts[result.best_expert],
         "best_cost": result.best_cost,

@@ -23,9 +23,9 @@ RULES = {
 }
 
 
-def cells_of(rows: NumberRows, words: bool) -> str:
-    """Decide what the cells are. `words` is whether some calls were written as words."""
-    reading, values = rows.reading, rows.values
+def cells_of(rows: NumberRows) -> str:
+    """Decide what the cells are."""
+    reading, values, words = rows.reading, rows.values, rows.words
     asked, outcomes = reading.choices.cells, reading.outcomes
     if asked and (asked in ("calls", "forecasts")) != bool(outcomes):
         cause = f"have no outcome, but {named(outcomes)} is one" if outcomes else "need an outcome"

@@ -9,7 +9,6 @@ from itertools import count
 from unicodedata import normalize
 
 import numpy as np
-from numpy.typing import NDArray
 
 from webapp.lab.reader import names
 from webapp.lab.reader.moments import WEEKDAY, is_date, time_columns
@@ -23,13 +22,13 @@ from webapp.lab.reader.reading import (
 )
 from webapp.lab.reader.rows import NumberRows
 from webapp.spreadsheets.cells import quoted
-from webapp.spreadsheets.grid import SAMPLE_ROWS, Grid
+from webapp.spreadsheets.grid import SAMPLE_ROWS, Grid, Integers
 from webapp.spreadsheets.limits import check_size
 
 BY_LONG = "--long ROUND EXPERT VALUE, or --role NAME label if each row is a round"
 
 
-def firsts_of(keys: Iterable[Hashable]) -> NDArray[np.intp]:
+def firsts_of(keys: Iterable[Hashable]) -> Integers:
     """For each key, the position at which it first appears."""
     seen: dict[Hashable, int] = {}
     return np.fromiter(map(seen.setdefault, keys, count()), np.intp)
@@ -39,7 +38,7 @@ def kinds_in(body: Grid) -> Callable[..., int]:
     """A function that counts how many different rows some columns have between them."""
 
     @cache
-    def hashes(column: Column) -> NDArray[np.int64]:
+    def hashes(column: Column) -> Integers:
         return np.fromiter(map(hash, body.column(column.index)), np.int64) * (2 * column.index + 1)
 
     @cache

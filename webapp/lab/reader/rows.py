@@ -5,12 +5,11 @@ from itertools import compress
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from game import Refusal
 from game.vocabulary import Vector
 from webapp.lab.reader.reading import Ambiguity, Column, Reading, listed
-from webapp.spreadsheets.grid import Flags
+from webapp.spreadsheets.grid import Flags, Integers
 
 
 @dataclass
@@ -19,9 +18,10 @@ class NumberRows:
     played: list[Column]  # the experts, and then the outcome if there is one
     values: Vector  # rows × played
     labels: dict[Column, list[str]]
-    numbers: NDArray[np.intp]  # as in the file
+    numbers: Integers  # as in the file
+    words: set[str]  # in which calls were written
 
-    def take(self, rows: NDArray[np.intp]) -> None:
+    def take(self, rows: Integers) -> None:
         self.values, self.numbers = self.values[rows], self.numbers[rows]
         chosen = rows.tolist()
         self.labels = {key: [cells[row] for row in chosen] for key, cells in self.labels.items()}

@@ -56,7 +56,7 @@ def table_in(body: Grid, reading: Reading) -> Table:
     if not (is_long := propose_long(reading, body)):
         apply_choices(reading, is_complete=True)
         check_size(len(body.lines) - 10, len(reading.experts))  # the ten may be totals
-    rows, words = read_rows(body, reading)
+    rows = read_rows(body, reading)
     if is_long:
         pivot(rows)
         apply_choices(reading, is_complete=True)
@@ -67,20 +67,20 @@ def table_in(body: Grid, reading: Reading) -> Table:
     leave_out_gaps(rows)
     check_size(len(rows.values), len(reading.experts))
     noun = put_in_order(rows)
-    cells = reading.settled["cells"] = cells_of(rows, bool(words))
+    cells = reading.settled["cells"] = cells_of(rows)
     return replace(
-        priced(rows, cells, noun), notes=(*reading.notes, *about_columns(reading, words))
+        priced(rows, cells, noun), notes=(*reading.notes, *about_columns(reading, rows.words))
     )
 
 
-def read_rows(body: Grid, reading: Reading) -> tuple[NumberRows, set[str]]:
-    """The rows that hold values, and the words in which calls were written."""
+def read_rows(body: Grid, reading: Reading) -> NumberRows:
+    """The rows that hold values."""
     check_names(reading)
     if len(labelled := reading.having("label") + reading.having("names")) > MAX_LABELS:
         raise Refusal(f"With {labelled[MAX_LABELS]}, over {MAX_LABELS} columns hold labels.")
     labels = {column: body.column(column.index) for column in labelled}
     values = Values(body, reading, played := reading.experts + reading.outcomes)
-    rows = NumberRows(reading, played, values.read(), labels, body.numbers)
+    rows = NumberRows(reading, played, values.read(), labels, body.numbers, values.words)
     if (empty := np.isnan(rows.values)).any():
         rows.leave_out(empty.sum(axis=1) == len(played), "for holding no value")
     leave_out_totals(rows)  # first, since a total still counts the rows that are struck out
@@ -88,7 +88,7 @@ def read_rows(body: Grid, reading: Reading) -> tuple[NumberRows, set[str]]:
     if (wrong := abs(rows.values) > MAX_MAGNITUDE).any():
         row, position = divmod(int(wrong.argmax()), len(played))
         raise values.refusal(rows.shown(row), played[position])
-    return rows, values.words
+    return rows
 
 
 def about_file(grid: Grid, reading: Reading) -> Iterator[str]:
