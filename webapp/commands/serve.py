@@ -13,15 +13,13 @@ from game import Refusal
 from webapp.commands.database import database_option, opened
 from webapp.commands.processes import more_processes
 
-DEFAULT_PORT = 8000
-
 
 @click.command()
 @click.option("--classroom", is_flag=True, help="Serve to the local network too.")
 @click.option(
     "--port",
     type=click.IntRange(0, 65535),
-    default=DEFAULT_PORT,
+    default=8000,
     show_default=True,
     help="The port to listen on. If it is busy, the next free one is used.",
 )
@@ -74,7 +72,8 @@ def serve(
             if classroom or public_url:
                 invite(sites, with_picture=watched)
             if watched and (classroom or public_url or no_browser):
-                tell_instructor(app.config["PUBLIC_URL"] or local, key)
+                link = sign_in_link(app.config["PUBLIC_URL"] or local, key)
+                click.echo(f"\nInstructor's sign-in link (keep it off the projector):\n{link}")
             elif no_browser:  # a service's output goes to a log
                 click.echo("To sign in as the instructor, get the key from the `key` command.")
             if not no_browser:
@@ -88,12 +87,6 @@ def serve(
 def sign_in_link(site: str, key: str, query: str = "") -> str:
     # A browser never sends what follows the #, so the key reaches no proxy's log.
     return f"{site}/sign-in{query}#{quote(key, safe='')}"
-
-
-def tell_instructor(site: str, key: str) -> None:
-    click.echo(
-        f"\nInstructor's sign-in link (keep it off the projector):\n{sign_in_link(site, key)}"
-    )
 
 
 def invite(sites: list[str], with_picture: bool) -> None:

@@ -107,9 +107,8 @@ def instance_of(puzzle: Puzzle, line: ProofLine, own: GameMoments | None) -> Ins
     """A moment to show a line at: in the student's game if it has one, or else in an example."""
     if not line.claim:
         return None
-    mine = own and instance_in(puzzle, line, own)
-    others = (instance_in(puzzle, line, each) for each in examples(puzzle))
-    return mine or next(filter(None, others), None)
+    found = (instance_in(puzzle, line, each) for each in (own, *examples(puzzle)) if each)
+    return next(filter(None, found), None)
 
 
 @lru_cache(maxsize=256)

@@ -62,6 +62,10 @@ def page_of(attempt_id: str, draft: Given | None = None, complaint: str | None =
     return page_or_block("exercises/page.html", "exercise", view=view)
 
 
+def own_attempt(attempt_id: str) -> Attempt:
+    return store().fetch(work.own_attempt, attempt_id, current_device())
+
+
 def to_its_page(attempt: Attempt) -> ResponseReturnValue:
     return go_to(store().fetch(counterexamples.address_of, attempt))
 
@@ -87,8 +91,7 @@ def answer(attempt_id: str) -> ResponseReturnValue:
     )
     if form.rearranged is not None:
         return page_of(attempt_id, form.rearranged)
-    player, arrived, given = current_device(), current_arrival(), tuple(form.given)
-    seen = store().fetch(work.own_attempt, attempt_id, player)
+    arrived, given, seen = current_arrival(), tuple(form.given), own_attempt(attempt_id)
     quotas.charge_moves(ANSWER_BYTES, in_class=True)
 
     def job(db: Connection, marked: Answer) -> Attempt:
@@ -114,8 +117,7 @@ def answer(attempt_id: str) -> ResponseReturnValue:
 @blueprint.post("/board")
 def board(attempt_id: str) -> ResponseReturnValue:
     """Opens a new board for a counterexample, or with `close` goes back to the proof."""
-    player, game_id, closing = current_device(), submission_id(), "close" in request.form
-    known = store().fetch(work.own_attempt, attempt_id, player)
+    game_id, closing, known = submission_id(), "close" in request.form, own_attempt(attempt_id)
     quotas.charge_moves(BOARD_BYTES, in_class=bool(known.student_id or known.sheet_id))
 
     def job(db: Connection) -> Attempt:
@@ -130,7 +132,6 @@ def board(attempt_id: str) -> ResponseReturnValue:
 
 @blueprint.post("/again")
 def again(attempt_id: str) -> ResponseReturnValue:
-    player = current_device()
-    old = store().fetch(work.own_attempt, attempt_id, player)
+    old = own_attempt(attempt_id)
     place = old.exercise, old.venue, old.venue_id, old.student_id, old.sheet_id
     return to_its_page(work.start(Attempt(submission_id(), old.player, *place), resume=False))

@@ -27,11 +27,6 @@ MOST_DEVICES = 20
 MOST_FROM_ONE_ORIGIN, MOST_JOINERS = 5000, 15_000
 NO_SUCH_CODE = "Nobody here has that personal code. Check it, or ask your instructor for yours."
 DROPPED = "You are no longer on this course’s roster. Your work is kept, so ask your instructor."
-CROWDED = (
-    "This class is full: it holds {most:,} people from your network. "
-    "Start on another, such as mobile data, and tell your instructor."
-)
-FULL = "This class is full: it holds {most:,} people."
 
 
 def code_for(role: Role) -> str:
@@ -57,9 +52,12 @@ def make_space(
     near, everyone = db.execute(counts).one()
     if near >= MOST_FROM_ONE_ORIGIN:
         if not delete_one(origin=origin):
-            raise Refusal(CROWDED.format(most=MOST_FROM_ONE_ORIGIN))
+            raise Refusal(
+                f"This class is full: it holds {MOST_FROM_ONE_ORIGIN:,} people from your network. "
+                "Start on another, such as mobile data, and tell your instructor."
+            )
     elif everyone >= MOST_JOINERS and not delete_one():
-        raise Refusal(FULL.format(most=MOST_JOINERS))
+        raise Refusal(f"This class is full: it holds {MOST_JOINERS:,} people.")
 
 
 def holder_of(db: Connection, typed: str, course: str | None = None) -> Person:

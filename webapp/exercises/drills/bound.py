@@ -1,7 +1,7 @@
 import math
 import random
 
-from game import Halving, RandomizedWeightedMajority
+from game import RandomizedWeightedMajority
 from webapp.drawing.notation import figure
 from webapp.exercises.drills.base import WRONG_BASE, Dealt, Drill, Wrong, ask, in_other_bases
 from webapp.exercises.typed import Typed
@@ -33,7 +33,7 @@ class Bound(Drill):
 
 
 def halving(experts: int) -> Typed:
-    most = int(Halving().bound(experts, best=0, rounds=experts) or 0)
+    most = math.floor(math.log2(experts))
     return ask(
         f"One of n = {experts} experts is never wrong. How many mistakes can Halving make?",
         most,

@@ -125,19 +125,23 @@ class Competition(OpenUntilClosed):
         return Terms(rules=rules, entries=asked.entries, baselines=known_baselines(rules))
 
     @property
+    def rules(self) -> Rules:
+        return self.plan.rules
+
+    @property
     def title(self) -> str:
-        return f"A competition of {SEATS[self.plan.rules.seat][0]}"
+        return f"A competition of {SEATS[self.rules.seat][0]}"
 
     @property
     def targets(self) -> dict[str, MeanRegret]:
-        return competition.targets(self.plan.baselines.values(), self.plan.rules)
+        return competition.targets(self.plan.baselines.values(), self.rules)
 
     def merit(self, score: MeanRegret) -> float:
-        return merit(score, self.plan.rules)
+        return merit(score, self.rules)
 
     def score_needed(self, milestone: str) -> str | None:
         seat, _, step = milestone.partition("-")
-        if seat != self.plan.rules.seat or step not in self.targets:
+        if seat != self.rules.seat or step not in self.targets:
             return None
         return f"{amount(self.targets[step].regret)} or {'less' if seat == 'learner' else 'more'}"
 
@@ -149,7 +153,7 @@ class Competition(OpenUntilClosed):
         return picks.standing_of(self.db, self.id, Entrant, student.id)
 
     def entry(self, underway: Underway) -> CompetitionEntry:
-        return CompetitionEntry(self.plan.rules, **dict(underway))
+        return CompetitionEntry(self.rules, **dict(underway))
 
     def keep(self, student: Student, mine: Entrant, entry: CompetitionEntry | None) -> Entrant:
         mine.underway = Underway.model_construct(**vars(entry)) if entry else None
@@ -176,7 +180,7 @@ class Competition(OpenUntilClosed):
             raise Refusal(f"You have used all your entries: each student has {self.plan.entries}.")
         self.change_room()
         mine.begun += 1
-        self.keep(student, mine, CompetitionEntry.begun(self.plan.rules, secrets.randbits(63)))
+        self.keep(student, mine, CompetitionEntry.begun(self.rules, secrets.randbits(63)))
 
     def api_move(self, student: Student, sent: bytes) -> dict[str, object]:
         return self.entry_view(self.write_for(student, Competition.move, parsed(EntryMove, sent)))
@@ -184,7 +188,7 @@ class Competition(OpenUntilClosed):
     def move(self, student: Student, asked: EntryMove) -> Entrant:
         """Play a round of an entry. A copy of the latest move changes nothing."""
         mine = self.entrant(student)
-        played = mine.underway.played if mine.underway else self.plan.rules.rounds
+        played = mine.underway.played if mine.underway else self.rules.rounds
         if not mine.begun or asked.entry not in (None, mine.begun):
             raise Stale("That entry is not under way. Another may have been begun in its place.")
         if asked.round == played > 0:
@@ -192,7 +196,7 @@ class Competition(OpenUntilClosed):
         self.require_running()
         if not mine.underway or asked.round != played + 1:
             raise Stale(NOT_OPEN)
-        move = asked.odds if self.plan.rules.seat == "learner" else asked.costs
+        move = asked.odds if self.rules.seat == "learner" else asked.costs
         after = self.entry(mine.underway).after(move or [])
         if after.is_over:
             return self.finish(student, mine, after.score())
@@ -203,7 +207,7 @@ class Competition(OpenUntilClosed):
         shown = self.merit(score._replace(regret=rounded(score.regret)))
         met = (name for name, each in self.targets.items() if shown <= self.merit(each))
         if student.member:
-            steps = (f"{self.plan.rules.seat}-{name}" for name in ("entered", *met))
+            steps = (f"{self.rules.seat}-{name}" for name in ("entered", *met))
             reach(self.db, student.member, dict.fromkeys(steps))
         self.change_room()
         mine.scores[mine.begun] = score
@@ -211,14 +215,14 @@ class Competition(OpenUntilClosed):
 
     def move_bot(self, bot: Student) -> None:
         """Enter one of the built-in programs."""
-        player = random.choice(list(competition.built_in_players(self.plan.rules, GAMES).values()))
-        score = competition.played_by(player, self.plan.rules, random.getrandbits(63))
+        player = random.choice(list(competition.built_in_players(self.rules, GAMES).values()))
+        score = competition.played_by(player, self.rules, random.getrandbits(63))
         self.write_for(bot, Competition.finish, Entrant(begun=1), score)
 
     def results(self) -> dict[str, Outcome]:
         return {
             who: Outcome(
-                self.plan.rules.rounds,
+                self.rules.rounds,
                 regret=round(score.regret, 6),
                 score=round(score.regret, 6),
                 merit=self.merit(score),
@@ -231,7 +235,7 @@ class Competition(OpenUntilClosed):
     def moves(self) -> MovesOf:
         """A row for each finished entry."""
         return lambda who: (
-            MoveRow(self.plan.rules.rounds, written(score), round(score.regret, 6), game=number)
+            MoveRow(self.rules.rounds, written(score), round(score.regret, 6), game=number)
             for number, score in self.entrants.get(who, Entrant()).scores.items()
         )
 
@@ -259,7 +263,7 @@ class Competition(OpenUntilClosed):
         # As a target is reached: by the score that is shown, and a tie is enough.
         board.sort(key=lambda line: rounded(self.merit(line.score)))
         return self.screens(
-            rules=self.plan.rules,
+            rules=self.rules,
             games=GAMES,
             among=len(leaders),
             board=board,
@@ -292,17 +296,16 @@ class Competition(OpenUntilClosed):
 
     def entry_view(self, mine: Entrant) -> dict[str, object]:
         """What a program may know of its latest entry, which is all but the seed."""
-        terms, underway = self.plan, mine.underway
-        rules, score = terms.rules, mine.scores.get(mine.begun)
+        rules, underway, score = self.rules, mine.underway, mine.scores.get(mine.begun)
         hidden = self.entry(underway).odds().tolist() if underway and underway.memories else None
-        baselines = {name: each._asdict() for name, each in terms.baselines.items()}
+        baselines = {name: each._asdict() for name, each in self.plan.baselines.items()}
         return {
             "seat": rules.seat,
             "experts": [f"Road {each + 1}" for each in range(rules.experts)],
             "rounds": rules.rounds,
             "games": GAMES,
             "entry": mine.begun or None,
-            "entries_left": terms.entries - mine.begun,
+            "entries_left": self.plan.entries - mine.begun,
             "round": underway.played + 1 if underway else None,
             "costs": underway.costs.tolist() if underway and underway.played else None,
             "odds": hidden,
