@@ -82,7 +82,7 @@ def tables(db: sa.Connection, course: Course) -> Files:
         found[f"assignments/{assignment.code}"] = grade_tables.assignment_rows(db, assignment)
     for room in ROOMS.all(db, course=course.id):
         for kind in (export.moves, export.summary):
-            found[f"rooms/{room.code}-{kind.__name__}"] = kind(db, room.code)
+            found[f"rooms/{room.code}-{kind.__name__}"] = kind(db, room)
     return ((f"{name}.csv", [csv_text(rows).encode()]) for name, rows in found.items())
 
 

@@ -154,7 +154,7 @@ def preview(db: Connection, assignment: Assignment, code: str) -> Response:
         raise Refusal("Add a task first.")
     end_preview(db, code)
     SHEETS.insert(db, Sheet(new_token(), code, new_token(), None, current_device(), preview=True))
-    return go("homework.entrance", code=code)
+    return go("homework.entrance")
 
 
 @assistants.post(ASSIGNMENT + "/preview/end")

@@ -20,7 +20,7 @@ from webapp.storage.people import PEOPLE, Particulars, Person, doubles_in
 from webapp.storage.rooms import SAVED_LESSONS
 from webapp.web.database import store
 from webapp.web.parsing import form_as
-from webapp.web.sign_in import open_to, sign_in_staff
+from webapp.web.sign_in import sign_in_staff
 from webapp.web.submissions import submission_id
 
 MOST_COURSES = 500
@@ -48,7 +48,6 @@ def add_course(db: Connection, course: Course) -> bool:
 
 
 @blueprint.post("", endpoint="start")
-@open_to(instructors.rank)
 @instructors.post("/copy")
 def copy(course: str = "") -> Response:
     """Starts a course, with the assignments and lessons of `course` if there is one."""

@@ -1,6 +1,6 @@
 """An assignment's link: saying who you are, and then your list of tasks."""
 
-from flask import make_response, request
+from flask import request
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
@@ -19,6 +19,7 @@ from webapp.web.caller import sign_in_student, sign_out_students, use_course_of
 from webapp.web.database import store
 from webapp.web.pages import go_to, own_address
 from webapp.web.submissions import submission_id
+from webapp.web.views import complains_on
 
 
 def sheet_page(name: str, db: Connection, terms: Terms, **context: object) -> str:
@@ -30,53 +31,45 @@ def sheet_page(name: str, db: Connection, terms: Terms, **context: object) -> st
 
 
 @blueprint.get("")
-def entrance(code: str, refusal: Refusal | None = None) -> ResponseReturnValue:
+def entrance(db: Connection, code: str, complaint: Refusal | None = None) -> ResponseReturnValue:
     """Show the tasks, or else the way in. With a page to go on to, it always asks for a code."""
-    device, onward = current_device(), own_address(request.args.get("next", ""))
-    with store().read() as db:
-        assignment, sheet = homework.assignment_at(db, code), homework.sheet_on(db, code, device)
-        course, terms = (
-            courses.course_called(db, assignment.course),
-            Terms(assignment, sheet or ANYBODYS),
-        )
-        member = PEOPLE.first(db, id=terms.sheet.member)
-        if sheet and not (refusal or onward):
-            if not terms.has_opened:
-                return go("me.show")
-            return sheet_page("task_list", db, terms, course=course, member=member)
-        if not (course.asks_for and terms.has_opened):
-            return go("me.show", next=onward or request.script_root + request.path)
-        return page(
-            "entrance",
-            assignment=assignment,
-            course=course,
-            member=member,
-            complaint=refusal,
-            in_use=isinstance(refusal, enrolment.NameInUse),
-            onward=onward,
-            is_staff=staff.current(db).rank_in(course.id),
-        )
+    assignment, onward = homework.assignment_at(db, code), own_address(request.args.get("next", ""))
+    sheet = homework.sheet_on(db, code, current_device())
+    course = courses.course_called(db, assignment.course)
+    terms = Terms(assignment, sheet or ANYBODYS)
+    member = PEOPLE.first(db, id=terms.sheet.member)
+    if sheet and not (complaint or onward):
+        if not terms.has_opened:
+            return go("me.show")
+        return sheet_page("task_list", db, terms, course=course, member=member)
+    if not (course.asks_for and terms.has_opened):
+        return go("me.show", next=onward or request.script_root + request.path)
+    return page(
+        "entrance",
+        assignment=assignment,
+        course=course,
+        member=member,
+        in_use=isinstance(complaint, enrolment.NameInUse),
+        onward=onward,
+        is_staff=staff.current(db).rank_in(course.id),
+    )
 
 
 @blueprint.post("")
+@complains_on(entrance)
 def enter(code: str) -> ResponseReturnValue:
     form, onward = request.form, own_address(request.args.get("next", ""))
     assignment = store().fetch(homework.assignment_at, code)
-    try:
-        if "personal" in form:
-            sign_in_student(lambda db: persons.holder_of(db, form["personal"], assignment.course))
-        else:
-            asked = Person(
-                submission_id(), "", "student", "", form.get("name", ""), origin=origin()
-            )
-            device, afresh = current_device(), "afresh" in form
-            sign_in_student(lambda db: enrolment.join(db, assignment, asked, device, afresh))
-    except Refusal as refusal:
-        return make_response(entrance(code, refusal), 422)
+    if "personal" in form:
+        sign_in_student(lambda db: persons.holder_of(db, form["personal"], assignment.course))
+    else:
+        asked = Person(submission_id(), "", "student", "", form.get("name", ""), origin=origin())
+        device, afresh = current_device(), "afresh" in form
+        sign_in_student(lambda db: enrolment.join(db, assignment, asked, device, afresh))
     return go_to(onward) if onward else go(".entrance")
 
 
 @blueprint.post("/leave")
-def leave(code: str) -> ResponseReturnValue:
+def leave() -> ResponseReturnValue:
     sign_out_students()
     return go(".entrance")

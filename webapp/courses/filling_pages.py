@@ -4,7 +4,6 @@ from flask import request
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
-from game import Refusal
 from webapp.courses import grade_pages
 from webapp.courses.deadlines import Terms
 from webapp.courses.grade_tables import graded_in
@@ -20,7 +19,8 @@ from webapp.storage.grades import marking_counts
 from webapp.storage.homework import SHEETS, Assignment
 from webapp.web.database import store
 from webapp.web.downloads import attachment
-from webapp.web.pages import from_htmx, page_or_block
+from webapp.web.pages import page_or_block
+from webapp.web.views import complains_on
 
 LARGEST_SCALE = 10_000
 
@@ -65,17 +65,13 @@ def obstacle_in(chosen: list[Filling]) -> str:
 
 
 @instructors.post("/grades")
+@complains_on(grade_pages.grades)
 def fill(course: str) -> ResponseReturnValue:
     """Shows the changes, or gives the file if those that the form showed are still the ones."""
     form = request.form
-    try:
-        book = Gradebook(list_sent())
-        cells = book.sheet.model_dump_json()
-        students, preview = students_in(without_grades(book.sheet))
-    except Refusal as refusal:
-        if from_htmx():
-            raise
-        return store().fetch(grade_pages.grades, course, str(refusal)), 422
+    book = Gradebook(list_sent())
+    cells = book.sheet.model_dump_json()
+    students, preview = students_in(without_grades(book.sheet))
     with store().read() as db:
         book.match(students, directory_of(db, course, ~schema.people.c.dropped))
         doubles = people.doubles_in(db, course)

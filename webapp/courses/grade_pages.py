@@ -18,19 +18,19 @@ from webapp.storage.attendance import correct, forget, meetings_of
 from webapp.storage.grades import points_in
 from webapp.storage.schema import Assignment, Person
 from webapp.web.downloads import csv_download, xlsx_download
+from webapp.web.pages import on_page
 
 DOWNLOADS = {"csv": csv_download, "xlsx": xlsx_download}
 
 
 @assistants.get("/grades")
-def grades(db: Connection, course: str, complaint: str = "") -> str:
+def grades(db: Connection, course: str) -> str:
     chosen = search(db, course)
     return page(
         "grades",
         assignments=grade_tables.graded_in(db, course),
-        points=points_in(db, course, [each.id for each in chosen["shown"]]),
+        points=points_in(db, course, [each.id for each in on_page(chosen["found"])]),
         totals_of=grade_tables.totals_of,
-        complaint=complaint,
         **chosen,
     )
 

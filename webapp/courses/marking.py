@@ -69,9 +69,8 @@ def pile(db: Connection, code: str, task: Task) -> str:
 @assistants.get(ASSIGNMENT + "/answers/<slug>")
 def answers(db: Connection, code: str, task: Task) -> str:
     """All the answers with their names, to read without marking."""
-    number = page_asked_for()
-    shown = grades.answers_to(db, code, task.slug, PAGE, PAGE * (number - 1))
-    return page("answers", shown=shown, page=number, **pile_of(db, code, task))
+    shown = grades.answers_to(db, code, task.slug, PAGE, PAGE * (page_asked_for() - 1))
+    return page("answers", shown=shown, **pile_of(db, code, task))
 
 
 @assistants.get(PILE + "/next")

@@ -1,12 +1,10 @@
-"""What the pages of a course share: their addresses, transactions and forms."""
+"""What the pages of a course share: their addresses and forms."""
 
 import zlib
 from collections.abc import Callable
-from contextvars import copy_context
-from inspect import signature
 from typing import Annotated, Any, NamedTuple, TypeVar
 
-from flask import Blueprint, Response, abort, current_app, g, render_template, request, url_for
+from flask import Blueprint, Response, abort, g, render_template, request, url_for
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
 from sqlalchemy import Connection
 
@@ -23,6 +21,7 @@ from webapp.web.database import store
 from webapp.web.pages import go_to
 from webapp.web.sign_in import open_to, require_staff
 from webapp.web.typed_numbers import TypedNumber
+from webapp.web.views import FINDERS
 
 blueprint = Blueprint("courses", __name__, url_prefix="/teach/courses")
 blueprint.before_request(require_staff)
@@ -37,8 +36,7 @@ def storable(typed: str) -> str:
     return typed.replace("\r\n", "\n").replace("\0", "").strip()
 
 
-Answer = TypeVar("Answer")
-View = TypeVar("View", bound=Callable[..., object])
+View = TypeVar("View", bound=Callable[..., Any])
 Line = Annotated[str, BeforeValidator(one_line)]
 Text = Annotated[str, AfterValidator(storable)]
 Points = Annotated[TypedNumber, Field(ge=0, le=MOST_POINTS), AfterValidator(lambda n: round(n, 2))]
@@ -54,51 +52,19 @@ def student_in(db: Connection, course: str, member_id: str) -> Person:
     return found or abort(404, "That is not a student of this course.")
 
 
-FINDERS: dict[str, Any] = {"assignment": assignment_in, "student": student_in, "task": task_in}
-
-
-def supplied(function: Callable[..., Answer]) -> Answer:
-    """Calls a function with what its parameters name: the request's own, or what a finder gives."""
-    names = signature(function).parameters
-    for name in FINDERS.keys() & names:
-        g.known[name] = supplied(FINDERS[name])
-    return function(**{name: g.known[name] for name in names if name in g.known})
-
-
-def transacted(function: Callable[..., Answer]) -> Answer:
-    """Runs a function that is `supplied` with `db` too. For a form, that is a write job."""
-
-    def job(db: Connection) -> Answer:
-        g.known["db"] = db
-        return supplied(function)
-
-    if request.method != "POST":
-        return store().fetch(job)
-    context = copy_context()  # the request, for the writer's thread
-    return store().write(lambda db: context.run(job, db))
+FINDERS.update(assignment=assignment_in, student=student_in, task=task_in)
 
 
 class Routes(NamedTuple):
-    """Registers the views that a rank may use, at addresses inside a course.
-
-    A view's parameters may name the variables of its address, and `db` with any of the `FINDERS`.
-    With `db` it runs in one transaction, so then a form's view must be short.
-    """
+    """Registers the views that a rank may use, at addresses inside a course."""
 
     rank: Rank
 
     def get(self, *rules: str, method: str = "GET") -> Callable[[View], View]:
         def register(view: View) -> View:
-            run = transacted if "db" in signature(view).parameters else supplied
-
-            @open_to(self.rank)
-            def respond(**address: str) -> Any:
-                g.course, g.known = store().fetch(course_called, address["course"]), address
-                return run(view)
-
             for rule in rules:
-                blueprint.add_url_rule(f"/<course>{rule}", view.__name__, respond, methods=[method])
-            return view
+                blueprint.add_url_rule(f"/<course>{rule}", None, view, methods=[method])
+            return open_to(self.rank)(view)
 
         return register
 
@@ -109,21 +75,16 @@ class Routes(NamedTuple):
 assistants, instructors = Routes(Rank.ASSISTANT), Routes(Rank.INSTRUCTOR)
 
 
+@blueprint.before_request
+def find_course() -> None:
+    if course := (request.view_args or {}).get("course"):
+        g.course = store().fetch(course_called, course)
+
+
 @blueprint.context_processor
 def page_facts() -> dict[str, object]:
-    """Gives templates what the view was supplied with, and whether it is an instructor's."""
-    if "course" not in g:
-        return {}
-    return {**g.known, "course": g.course, "leads": g.rank >= Rank.INSTRUCTOR}
-
-
-@blueprint.url_defaults
-def keep_address(endpoint: str, values: dict[str, object]) -> None:
-    """Lets a link leave out the course, assignment, task or student that its page is about."""
-    if request and (known := request.view_args) and endpoint.startswith(f"{request.blueprint}."):
-        rules = current_app.url_map.iter_rules(endpoint)
-        for name in set(known).intersection(*(rule.arguments for rule in rules)):
-            values.setdefault(name, known[name])
+    """Gives templates the course, and whether the page is an instructor's."""
+    return {"course": g.course, "leads": g.rank >= Rank.INSTRUCTOR} if "course" in g else {}
 
 
 @blueprint.url_value_preprocessor

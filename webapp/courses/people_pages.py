@@ -29,7 +29,6 @@ from webapp.storage import attendance, courses, grades, homework, schema
 from webapp.storage.people import IDENTIFIERS, IS_STAFF, PEOPLE, Particulars, Person, doubles_in
 from webapp.web.addresses import secure_site, students_site
 from webapp.web.database import store
-from webapp.web.pages import PAGE, page_asked_for
 from webapp.web.parsing import form_as
 from webapp.web.sign_in import sign_in_staff
 from webapp.web.submissions import submission_id
@@ -49,7 +48,7 @@ def search(db: Connection, course: str) -> dict[str, Any]:
     """What class_table.html needs: all the students, and those that the page's search picks out."""
     query = {name: request.args.get(name, "") for name in ("name", "section", "dropped")}
     everyone = courses.students_of(db, course)
-    key, number = searchable(query["name"]), page_asked_for()
+    key = searchable(query["name"])
     found = [
         each
         for each in everyone
@@ -61,8 +60,6 @@ def search(db: Connection, course: str) -> dict[str, Any]:
         "everyone": everyone,
         "sections": sorted({section for each in everyone for section in each.sections}),
         "found": found,
-        "page": number,
-        "shown": found[PAGE * (number - 1) : PAGE * number],
     }
 
 

@@ -1,7 +1,5 @@
 """Sets homework with one short form, in a course that students join by an assignment's link."""
 
-from typing import Any
-
 from flask import Blueprint, Response, request
 from pydantic import Field
 from sqlalchemy import Connection
@@ -13,7 +11,6 @@ from webapp.courses.pages import Line, Titled, go, page
 from webapp.courses.tasks import offered
 from webapp.storage import courses, homework
 from webapp.storage.plans import TaskPlan
-from webapp.web.database import store
 from webapp.web.parsing import form_as
 from webapp.web.sign_in import require_staff
 from webapp.web.submissions import submission_id
@@ -33,22 +30,22 @@ class QuickSettings(Titled):
 
 
 @blueprint.get("/new")
-def new() -> str:
+def new(db: Connection) -> str:
     is_second = request.args.get("lecture") == "2"
     return page(
         "quick_homework",
         suggested_title=f"{FIRST_TITLE} homework" + " 2" * is_second,
-        tasks=store().fetch(offered),
+        tasks=offered(db),
         usual=(second_lecture if is_second else first_lecture).USUAL,
-        courses=store().fetch(courses.COURSES.all, courses.BY_LINK),
+        courses=courses.COURSES.all(db, courses.BY_LINK),
     )
 
 
 @blueprint.post("/new")
-def create() -> Response:
+def create(db: Connection) -> Response:
     """Set the homework. The same form, sent again, gives the same assignment."""
     asked, ticked = form_as(QuickSettings), set(request.form.getlist("task"))
-    plans = {e.slug: TaskPlan(e.points) for e in store().fetch(offered) if e.slug in ticked}
+    plans = {e.slug: TaskPlan(e.points) for e in offered(db) if e.slug in ticked}
     if not ticked or len(plans) < len(ticked):
         raise Refusal("Tick at least one of the tasks listed.")
     deadline, now = deadlines.from_field(asked.deadline, asked.zone), deadlines.now()
@@ -61,17 +58,13 @@ def create() -> Response:
         deadline=deadline,
         opens=min(now, deadline - 60 if deadline else now) // 60 * 60,
     )
-
-    def job(db: Connection) -> None:
-        if not asked.course:
-            add_course(db, courses.Course(course, FIRST_TITLE, asked.zone, now))
-        elif not courses.course_called(db, course).asks_for:
-            raise Refusal("Students can no longer join that course by a link. Choose another.")
-        courses.COURSES.change(db, {"asks_for": asked.asks_for}, id=course)
-        assignment_pages.add(db, assignment)
-        assignment_pages.redraw_slides(db)
-
-    store().write(job)
+    if not asked.course:
+        add_course(db, courses.Course(course, FIRST_TITLE, asked.zone, now))
+    elif not courses.course_called(db, course).asks_for:
+        raise Refusal("Students can no longer join that course by a link. Choose another.")
+    courses.COURSES.change(db, {"asks_for": asked.asks_for}, id=course)
+    assignment_pages.add(db, assignment)
+    assignment_pages.redraw_slides(db)
     return go("courses.assignment", course=course, code=assignment.code)
 
 
@@ -85,7 +78,6 @@ def to_the_courses() -> Response:
 @blueprint.get("/<code:code>/<any(gradebook):table>.<kind>", defaults={"view": "download_work"})
 @blueprint.get("/<code:code>/answers/<slug>", defaults={"view": "answers"})
 @blueprint.get("/<code:code>/students/<member_id>", defaults={"view": "sheet"})
-def to_its_course(code: str, view: str = "assignment", **named: Any) -> Response:
+def to_its_course(db: Connection, code: str, view: str = "assignment") -> Response:
     """Redirect to an assignment's page in its course, given only its code."""
-    course = store().fetch(homework.assignment_at, code).course
-    return go(f"courses.{view}", course=course, code=code, **named)
+    return go(f"courses.{view}", course=homework.assignment_at(db, code).course)

@@ -1,7 +1,6 @@
 """Bringing a roster in, with a screen that confirms it, and handing the personal codes out."""
 
 from flask import Response, g, request
-from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
 from game import Refusal
@@ -18,7 +17,8 @@ from webapp.web.addresses import students_site
 from webapp.web.confirming import Preview, confirmed, corrections_sent, spreadsheet_sent
 from webapp.web.database import store
 from webapp.web.downloads import csv_download
-from webapp.web.pages import from_htmx, page_or_block
+from webapp.web.pages import page_or_block
+from webapp.web.views import complains_on
 
 READING = jobs.Queue("rosters", 20, places=4)
 TOO_LARGE = "That list is too large to read. Save only the students, as CSV."
@@ -68,19 +68,15 @@ def confirming(sheet: Spreadsheet) -> str:
 
 
 @instructors.get("/roster")
-def add_students(complaint: str = "") -> str:
-    return page("add_students", complaint=complaint)
+def add_students() -> str:
+    return page("add_students")
 
 
 @instructors.post("/roster")
-def read_roster() -> ResponseReturnValue:
-    try:
-        sheet, is_new = list_sent(), "spreadsheet" not in request.form
-        return confirming(student_lists.without_grades(sheet) if is_new else sheet)
-    except Refusal as refusal:
-        if from_htmx():
-            raise
-        return add_students(str(refusal)), 422
+@complains_on(add_students)
+def read_roster() -> str:
+    sheet, is_new = list_sent(), "spreadsheet" not in request.form
+    return confirming(student_lists.without_grades(sheet) if is_new else sheet)
 
 
 @instructors.post("/roster/confirm")

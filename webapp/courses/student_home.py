@@ -13,21 +13,20 @@ from webapp.web.caller import current_person, sign_in_student, sign_out_students
 from webapp.web.database import store
 from webapp.web.pages import go_to, own_address
 from webapp.web.size_limit import for_a_class, saves
+from webapp.web.views import complains_on
 
 blueprint = Blueprint("me", __name__, url_prefix="/me")
 saves(for_a_class)(blueprint)
 
 
 @blueprint.get("")
-def show(complaint: str = "") -> str:
+def show(complaint: Refusal | None = None) -> str:
     """Show the course, or else the way in. With a page to go on to, it always asks for a code."""
     person, onward = current_person(), own_address(request.values.get("next", ""))
     with store().read() as db:
         member, exposed = people.PEOPLE.first(db, id=person, dropped=False), is_exposed()
         if member is None or onward or complaint:
-            return page(
-                "code", onward=onward, complaint=complaint, member=member, is_exposed=exposed
-            )
+            return page("code", onward=onward, member=member, is_exposed=exposed)
         meetings = attendance.meetings_of(db, member.course, person)
         return page(
             "home",
@@ -42,12 +41,10 @@ def show(complaint: str = "") -> str:
 
 
 @blueprint.post("")
+@complains_on(show)
 def sign_in() -> ResponseReturnValue:
     typed, onward = request.form.get("key", ""), own_address(request.form.get("next", ""))
-    try:
-        sign_in_student(lambda db: persons.holder_of(db, typed))
-    except Refusal as refusal:
-        return show(str(refusal)), 422
+    sign_in_student(lambda db: persons.holder_of(db, typed))
     return go_to(onward) if onward else go(".show")
 
 

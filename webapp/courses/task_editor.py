@@ -21,7 +21,6 @@ from webapp.courses.pages import (
     instructors,
     page,
     require_fresh,
-    transacted,
 )
 from webapp.courses.parts import Task
 from webapp.courses.progress import work_in
@@ -39,6 +38,7 @@ from webapp.web.pages import macro
 from webapp.web.parsing import form_as, parsed
 from webapp.web.submissions import submission_id
 from webapp.web.typed_numbers import TypedNumber
+from webapp.web.views import run
 
 TASKS = ASSIGNMENT + "/tasks"
 MOST_TASKS, LONGEST_QUESTION, MOST_CHOICES = 40, 3000, 50
@@ -168,7 +168,7 @@ def add_ready(db: Connection, assignment: Assignment) -> Response:
 
 
 @instructors.post(TASKS + "/level")
-def add_level() -> Response:
+def add_level() -> Any:
     form, level = request.form, level_called(request.form.get("level", ""))
     share = parsed(Share, {"share": form.get("share", "100").rstrip("% ")}).share / 100
     if share <= 0 and level.seat == "adversary":
@@ -183,11 +183,11 @@ def add_level() -> Response:
             raise Refusal("This assignment has that level already. Remove it first.")
         return save(db, assignment, plans)
 
-    return transacted(add)
+    return run(add)
 
 
 @instructors.post(TASKS + "/question", TASKS + "/<slug>/question")
-def write_question(slug: str = "") -> Response:
+def write_question(slug: str = "") -> Any:
     words = form_as(OwnQuestion).checked()  # which is too slow for a write job
 
     def write(db: Connection, assignment: Assignment) -> Response:
@@ -207,7 +207,7 @@ def write_question(slug: str = "") -> Response:
             abort(404, "There is no such question.")
         return save(db, assignment, plans)
 
-    return transacted(write)
+    return run(write)
 
 
 @instructors.post(TASKS)

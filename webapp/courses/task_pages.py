@@ -23,6 +23,7 @@ from webapp.storage.attempts import Attempt
 from webapp.web.database import store
 from webapp.web.pages import go_to, status_of
 from webapp.web.submissions import submission_id
+from webapp.web.views import run
 
 
 @blueprint.errorhandler(SignedOut)
@@ -34,23 +35,21 @@ def ask_for_code(error: SignedOut) -> ResponseReturnValue:
 
 
 @blueprint.get("/tasks/<slug>")
-def task(code: str, slug: str, complaint: str = "") -> str:
-    with store().read() as db:
-        terms = Visit(code).signed_in(db)
-        task, sheet = task_in(db, terms.assignment, slug), terms.sheet
-        return sheet_page(
-            "task",
-            db,
-            terms,
-            task=task,
-            tries_at=partial(tries.tries_at, db, sheet),
-            rematch=LEADER in task.parts and tries.rematch(db, sheet, LEADER),
-            scores_needed=partial(scores_needed, db, terms.assignment.course),
-            stored=homework.answer_of(db, sheet, slug).text,
-            complaint=complaint,
-            most_tries=tries.MOST_TRIES,
-            longest=written_answers.LONGEST_ANSWER,
-        )
+def task(db: Connection, code: str, slug: str) -> str:
+    terms = Visit(code).signed_in(db)
+    task, sheet = task_in(db, terms.assignment, slug), terms.sheet
+    return sheet_page(
+        "task",
+        db,
+        terms,
+        task=task,
+        tries_at=partial(tries.tries_at, db, sheet),
+        rematch=LEADER in task.parts and tries.rematch(db, sheet, LEADER),
+        scores_needed=partial(scores_needed, db, terms.assignment.course),
+        stored=homework.answer_of(db, sheet, slug).text,
+        most_tries=tries.MOST_TRIES,
+        longest=written_answers.LONGEST_ANSWER,
+    )
 
 
 @blueprint.post("/parts/<name>/play")
@@ -66,19 +65,18 @@ def play(code: str, name: str) -> ResponseReturnValue:
             return go(".game", game_id=store().write(job, part))
         return go("exercises.show", attempt_id=start(blank_attempt(visit, part)).id)
     except Refusal as refusal:
-        return task(code, its_task.slug, str(refusal)), status_of(refusal)
+        return run(task, slug=its_task.slug, complaint=refusal), status_of(refusal)
 
 
 @blueprint.get("/games/<game_id>")
-def game(code: str, game_id: str) -> ResponseReturnValue:
-    with store().read() as db:
-        if not games.count(db, id=game_id):  # it went with its sheet
-            return go(".entrance")
-        found = actions.own_game(db, game_id)
-        if (found.venue, found.venue_id) != (homework.VENUE, code):
-            abort(404, "That game is not part of this homework.")
-        owner = Visit(code).owner(db, homework.sheet_called(db, code, found.entrant))
-        return page("game", screen=screen_of(db, found), owner=owner)
+def game(db: Connection, code: str, game_id: str) -> ResponseReturnValue:
+    if not games.count(db, id=game_id):  # it went with its sheet
+        return go(".entrance")
+    found = actions.own_game(db, game_id)
+    if (found.venue, found.venue_id) != (homework.VENUE, code):
+        abort(404, "That game is not part of this homework.")
+    owner = Visit(code).owner(db, homework.sheet_called(db, code, found.entrant))
+    return page("game", screen=screen_of(db, found), owner=owner)
 
 
 @blueprint.post("/parts/<name>/try")

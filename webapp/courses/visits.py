@@ -5,7 +5,6 @@ from sqlalchemy import Connection
 from werkzeug.exceptions import Forbidden
 
 from webapp.courses.deadlines import Terms, time_entered
-from webapp.courses.pages import keep_address
 from webapp.people.browser import current_device
 from webapp.storage import homework
 from webapp.storage.people import DEVICES
@@ -13,7 +12,6 @@ from webapp.web.size_limit import for_a_class, saves
 from webapp.web.submissions import current_arrival
 
 blueprint = Blueprint("homework", __name__, url_prefix="/homework/<code:code>")
-blueprint.url_defaults(keep_address)
 saves(for_a_class)(blueprint)
 
 

@@ -2,9 +2,9 @@
 
 import hashlib
 import secrets
-from typing import TypeVar
+from typing import Any
 
-from flask import Blueprint, Response, abort, request
+from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 from pydantic import BaseModel, Field, FiniteFloat
 from sqlalchemy import Connection
@@ -23,17 +23,16 @@ from webapp.storage.schema import Student
 from webapp.web import addresses, csrf
 from webapp.web.database import store
 from webapp.web.lanes import in_lane
-from webapp.web.parsing import parsed
+from webapp.web.parsing import Shape, parsed
 from webapp.web.size_limit import for_a_class, saves
 from webapp.web.submissions import arrival_time
+from webapp.web.views import run
 
 blueprint = Blueprint("api", __name__, url_prefix="/api")
 saves(for_a_class)(blueprint)
 csrf.exempt(blueprint)  # it reads no cookies, so another site has nothing to borrow
 
 TOKEN_BYTES = 24  # which makes a token longer than any personal code
-
-Shape = TypeVar("Shape", bound=BaseModel)
 
 
 class NewRoom(BaseModel, strict=True):
@@ -95,9 +94,8 @@ def player_with(db: Connection, code: str, token: str) -> str:
 
 
 def require_key() -> None:
-    with store().read() as db:
-        if not instructor.is_key(db, bearer()):
-            abort(403, "Only the instructor’s key can do that.")
+    if not store().fetch(instructor.is_key, bearer()):
+        abort(403, "Only the instructor’s key can do that.")
 
 
 @blueprint.post("/rooms")
@@ -207,6 +205,6 @@ def reveal(code: str) -> dict[str, object]:
 
 @blueprint.get("/rooms/<code:code>/export.csv", defaults={"table": "moves"})
 @blueprint.get("/rooms/<code:code>/summary.csv", defaults={"table": "summary"})
-def download(code: str, table: str) -> Response:
+def download() -> Any:
     require_key()
-    return export.download(code, table)
+    return run(export.download)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from flask import Blueprint, Response, abort, g, render_template, request
 from flask.typing import ResponseReturnValue
 from pydantic import BaseModel, Field
+from sqlalchemy import Connection
 
 from game import Refusal
 from webapp.people.staff import Rank, credential
@@ -20,14 +21,16 @@ from webapp.storage import rooms
 from webapp.storage.attendance import keep as keep_attendance
 from webapp.storage.courses import COURSES
 from webapp.storage.errors import Stale
+from webapp.storage.schema import Room
 from webapp.web.database import store
 from webapp.web.downloads import attachment
 from webapp.web.live import Viewer, subscribe
-from webapp.web.pages import PAGE, from_htmx, macro, page_asked_for, see_other, status_of
+from webapp.web.pages import from_htmx, macro, see_other
 from webapp.web.parsing import form_as
 from webapp.web.sign_in import open_to, require_staff
 from webapp.web.step_files import text_of
 from webapp.web.submissions import submission_id
+from webapp.web.views import complained, complains_on
 
 blueprint = Blueprint("console", __name__, url_prefix="/teach")
 blueprint.before_request(require_staff)
@@ -63,7 +66,7 @@ def is_offered(lesson_course: str | None, room_course: str) -> bool:
     return lesson_course in (None, room_course) or bool(g.staff.rank_in(lesson_course))
 
 
-def staff_screen(code: str, screen: str = "console", complaint: str | None = None) -> str:
+def staff_screen(code: str, screen: str = "console") -> str:
     with store().read() as db:
         room = (activity := current(db, code)).room
         live = live_regions.STAFF[screen](activity)
@@ -73,11 +76,9 @@ def staff_screen(code: str, screen: str = "console", complaint: str | None = Non
         teaching = running.place_of(activity)
     return render_template(
         f"rooms/{screen}_page.html",
-        code=code,
         room=room,
         live=live,
         teaching=teaching,
-        complaint=complaint,
         kinds=KINDS,
         ready=READY,
         lessons=lessons,
@@ -85,7 +86,7 @@ def staff_screen(code: str, screen: str = "console", complaint: str | None = Non
 
 
 def back_to_console(code: str) -> ResponseReturnValue:
-    return staff_screen(code) if from_htmx() else see_other("console.show", code=code)
+    return staff_screen(code) if from_htmx() else see_other("console.show")
 
 
 def command(
@@ -98,36 +99,26 @@ def command(
 
 @blueprint.errorhandler(Stale)
 def catch_up(refusal: Refusal) -> ResponseReturnValue:
-    """Show the console as it is now, after a bad form, a bounced click or another tab's press."""
-    code = (request.view_args or {})["code"]
-    return staff_screen(code, complaint=str(refusal)), status_of(refusal)
+    """Show the console as it is now, after a bounced click or another tab's press."""
+    return complained(show, refusal)
 
 
 @blueprint.get("")
 @open_to(Rank.ASSISTANT)
-def index() -> str:
-    page = page_asked_for()
-    with store().read() as db:
-        every, head_counts = rooms.ROOMS.all(db, course="", host=""), rooms.head_counts(db)
-        courses = [each for each in COURSES.all(db) if g.staff.rank_in(each.id)]
-        lessons = [each for each in rooms.lesson_titles(db) if g.staff.rank_in(each.course)]
-    every = every if g.staff.has_key else []
+def index(db: Connection) -> str:
     return render_template(
         "rooms/index.html",
-        rooms=every[PAGE * (page - 1) : PAGE * page],
-        courses=courses,
-        lessons=lessons,
+        rooms=rooms.ROOMS.all(db, course="", host="") if g.staff.has_key else [],
+        courses=[each for each in COURSES.all(db) if g.staff.rank_in(each.id)],
+        lessons=[each for each in rooms.lesson_titles(db) if g.staff.rank_in(each.course)],
         ready=READY,
-        head_counts=head_counts,
-        page=page,
-        more=len(every) > PAGE * page,
+        head_counts=rooms.head_counts(db),
     )
 
 
 @blueprint.post("")
-def open_room() -> ResponseReturnValue:
-    room = store().write(controls.open_room, seed=submission_id())
-    return see_other(".show", code=room.code)
+def open_room(db: Connection) -> ResponseReturnValue:
+    return see_other(".show", code=controls.open_room(db, submission_id()).code)
 
 
 @blueprint.get("/<code:code>")
@@ -161,16 +152,14 @@ def fields() -> str:
 
 @blueprint.post("/<code:code>/start")
 @open_to(Rank.PAIRED)
+@complains_on(show)
 def start(code: str) -> ResponseReturnValue:
     asked = form_as(Start)
     kind = KINDS.get(asked.kind)
     if kind is None or not kind.scored:
         raise Refusal("There is no such activity.")
-    try:
-        plan = kind.plan_in(request.form.to_dict())
-        store().fetch(kind.check, plan)
-    except Refusal as refusal:
-        return catch_up(refusal)
+    plan = kind.plan_in(request.form.to_dict())
+    store().fetch(kind.check, plan)
     return command(code, controls.start, asked.kind, plan, asked.id)
 
 
@@ -201,24 +190,22 @@ def text_sent() -> str:
 
 @blueprint.post("/<code:code>/lesson")
 @open_to(Rank.PAIRED)
+@complains_on(show)
 def load_lesson(code: str) -> ResponseReturnValue:
     room, chosen = store().fetch(rooms.situation, code).room, request.form.get("saved")
     saved = store().fetch(rooms.lesson_called, chosen) if chosen else None
     if saved and not is_offered(saved.course, room.course):
         abort(403, "That lesson belongs to none of your courses.")
-    try:
-        if saved and not saved.ticked:
-            raise Refusal(f"“{saved.title}” has no step yet. Add or tick one under Teach.")
-        store().fetch(check_lesson, text := as_text(saved) if saved else text_sent())
-    except Refusal as refusal:
-        return catch_up(refusal)
+    if saved and not saved.ticked:
+        raise Refusal(f"“{saved.title}” has no step yet. Add or tick one under Teach.")
+    store().fetch(check_lesson, text := as_text(saved) if saved else text_sent())
     return command(code, running.load, text, saved)
 
 
 @blueprint.get("/<code:code>/lesson.toml")
 @open_to(Rank.PAIRED)
-def lesson_file(code: str) -> Response:
-    stored = store().fetch(rooms.LESSONS.first, room=code) or abort(404, "This room has no lesson.")
+def lesson_file(db: Connection, code: str) -> Response:
+    stored = rooms.LESSONS.first(db, room=code) or abort(404, "This room has no lesson.")
     return attachment(f"{code}-lesson.toml", stored.text, "text/plain")
 
 
@@ -263,5 +250,5 @@ def delete(code: str) -> ResponseReturnValue:
 
 @blueprint.get("/<code:code>/<any(moves, summary):table>.csv")
 @open_to(Rank.ASSISTANT)
-def download(code: str, table: str) -> Response:
-    return export.download(code, table)
+def download(db: Connection, room: Room, table: str) -> Response:
+    return export.download(db, room, table)

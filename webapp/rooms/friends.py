@@ -22,6 +22,7 @@ from webapp.web import addresses, quotas
 from webapp.web.database import store
 from webapp.web.pages import PAGE, from_htmx, see_other
 from webapp.web.submissions import submission_id
+from webapp.web.views import complains_on
 
 blueprint = Blueprint("friends", __name__, url_prefix="/duel")
 
@@ -45,7 +46,7 @@ def act(code: str, job: Callable[[Duels, Student], None]) -> ResponseReturnValue
     store().write(
         lambda db: job(duel_at(db, code, player)[0], attendance.seated(db, code, player)[1])
     )
-    return ("", 204) if from_htmx() else see_other("phone.show", code=code)
+    return ("", 204) if from_htmx() else see_other("phone.show")
 
 
 def listed(db: Connection, room: Room, player: str) -> Iterator[tuple[str, str, str, float]]:
@@ -72,17 +73,15 @@ def own_duels() -> list[object]:
 
 
 @blueprint.get("")
-def invite(complaint: str | None = None) -> str:
-    return render_template("rooms/duels.html", level=Duels.own_level, complaint=complaint)
+def invite() -> str:
+    return render_template("rooms/duels.html", level=Duels.own_level)
 
 
 @blueprint.post("")
+@complains_on(invite)
 def create() -> ResponseReturnValue:
     player, seed, site = current_device(), submission_id(), addresses.students_site()
-    try:
-        plan, origin = Duels.plan_in(request.form), browser.origin()
-    except Refusal as refusal:
-        return invite(str(refusal)), 422
+    plan, origin = Duels.plan_in(request.form), browser.origin()
     quotas.charge_moves(CHARGE)
     for most, among in (MOST_FROM_ONE_ADDRESS, origin), (controls.MOST_ROOMS, None):
         if oldest := store().fetch(rooms.oldest_duel, most, among):
@@ -102,28 +101,24 @@ def create() -> ResponseReturnValue:
 
 
 @blueprint.get("/<code:code>")
-def challenge(code: str) -> ResponseReturnValue:
+def challenge(db: Connection, code: str) -> ResponseReturnValue:
     """Show an invitation. It takes no seat, because a chat's link preview looks too."""
-    duels, student = store().fetch(duel_at, code, current_device())
+    duels, student = duel_at(db, code, current_device())
     if student:
-        return redirect(url_for("phone.show", code=code))
-    return render_template("rooms/challenge.html", code=code, is_taken=duels.state.paired)
+        return redirect(url_for("phone.show"))
+    return render_template("rooms/challenge.html", is_taken=duels.state.paired)
 
 
 @blueprint.post("/<code:code>")
-def accept(code: str) -> ResponseReturnValue:
+def accept(db: Connection, code: str) -> ResponseReturnValue:
     player, origin = current_device(), browser.origin()
-
-    def job(db: Connection) -> None:
-        duels, student = duel_at(db, code, player)
-        if not (student or duels.state.paired):
-            duels.change_room(locked=False)
-            attendance.join(db, code, player, origin=origin)
-            duels.change_room(locked=True)
-            controls.advance(duels)
-
-    store().write(job)
-    return see_other(".challenge", code=code)
+    duels, student = duel_at(db, code, player)
+    if not (student or duels.state.paired):
+        duels.change_room(locked=False)
+        attendance.join(db, code, player, origin=origin)
+        duels.change_room(locked=True)
+        controls.advance(duels)
+    return see_other(".challenge")
 
 
 @blueprint.post("/<code:code>/robot")

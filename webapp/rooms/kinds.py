@@ -21,6 +21,7 @@ from webapp.storage import rooms
 from webapp.storage.errors import Stale
 from webapp.storage.schema import ActivityRow, Room
 from webapp.web.database import store
+from webapp.web.views import FINDERS
 
 KINDS: dict[str, type[Activity]] = {
     each.kind: each
@@ -81,3 +82,6 @@ def open_coursework(db: Connection, course: str) -> list[Activity]:
     """What the students of this course can go and do in its rooms just now."""
     running = (current(db, room.code) for room in rooms.ROOMS.all(db, course=course))
     return [each for each in running if each.is_coursework and each.unfinished]
+
+
+FINDERS.update(activity=current, room=lambda db, code: rooms.situation(db, code).room)

@@ -70,7 +70,7 @@ def create() -> ResponseReturnValue:
 def show(lesson_id: str, step_id: str = "", receipt: str = "") -> ResponseReturnValue:
     step_id = step_id or request.args.get("step", "")
     if request.method == "POST" and not from_htmx():
-        return see_other(".show", lesson_id=lesson_id, step=step_id)
+        return see_other(".show", step=step_id)
     with store().read() as db:
         lesson = lesson_called(db, lesson_id)
         outline, minutes = outline_of(db, lesson.steps)
@@ -128,16 +128,16 @@ def rename(lesson_id: str) -> ResponseReturnValue:
     title = parsed(LessonTitle, {"title": request.form.get("title", "").strip()}).title
     store().write(SAVED_LESSONS.change, {"title": title}, id=lesson_id)
     if not from_htmx():
-        return see_other(".show", lesson_id=lesson_id)
+        return see_other(".show")
     return macro("rooms/step_form.html", "receipt")("title", "✓ Saved")
 
 
 @blueprint.get("/<lesson_id>/lesson.toml")
-def download(lesson_id: str) -> ResponseReturnValue:
+def download() -> ResponseReturnValue:
     return attachment("lesson.toml", as_text(g.lesson), "text/plain")
 
 
 @blueprint.post("/<lesson_id>/delete")
-def delete(lesson_id: str) -> ResponseReturnValue:
-    store().write(SAVED_LESSONS.delete, id=lesson_id)
+def delete(db: Connection, lesson_id: str) -> ResponseReturnValue:
+    SAVED_LESSONS.delete(db, id=lesson_id)
     return see_other("console.index")

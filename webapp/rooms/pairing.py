@@ -25,7 +25,7 @@ def offer(code: str) -> ResponseReturnValue:
         return refused
     if "end" in request.form:
         store().write(staff.end_pairing, code)
-        return see_other("console.show", code=code)
+        return see_other("console.show")
     room = store().fetch(rooms.situation, code).room
     member = g.staff.member_in(room.course)
 
@@ -37,7 +37,7 @@ def offer(code: str) -> ResponseReturnValue:
     link = (
         site and f"{site}{url_for('.page').removeprefix(request.script_root)}#{store().write(job)}"
     )
-    return render_template("rooms/pairing.html", code=code, link=link, qr=link and qr_code(link))
+    return render_template("rooms/pairing.html", link=link, qr=link and qr_code(link))
 
 
 @blueprint.get("/pair")

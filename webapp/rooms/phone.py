@@ -1,6 +1,6 @@
 """A student's pages: joining a room, playing in it, and their seat."""
 
-from flask import Blueprint, make_response, redirect, render_template, request, url_for
+from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection
@@ -29,6 +29,7 @@ from webapp.web.parsing import form_as
 from webapp.web.size_limit import for_a_class, saves
 from webapp.web.submissions import arrival_time, delivery
 from webapp.web.typed_numbers import TypedNumber
+from webapp.web.views import complained
 
 blueprint = Blueprint("phone", __name__)
 saves(for_a_class)(blueprint)
@@ -58,7 +59,7 @@ def join_page(code: str = "") -> ResponseReturnValue:
     if seated and room.course and not seated.member and not is_stranger_to(room):
         seated = None  # a guest has signed in since, and joins again as themselves
     if (seated or room.host) and "personal" not in request.args:
-        return redirect(url_for(".show" if seated else "friends.challenge", code=code))
+        return redirect(url_for(".show" if seated else "friends.challenge"))
     is_locked_out = room.locked and not (seated or room.host)
     return join_form(code, attendance.LOCKED if is_locked_out else None)
 
@@ -111,7 +112,7 @@ def join() -> ResponseReturnValue:
 
 @blueprint.get("/rooms/<code:code>")
 @in_lane("arrivals")
-def show(code: str, complaint: str | None = None) -> ResponseReturnValue:
+def show(code: str) -> ResponseReturnValue:
     with store().read() as db:
         room, row, student = rooms.situation(db, code, current_device())
         if from_htmx() and request.args.get("version") == str(room.version):
@@ -120,7 +121,7 @@ def show(code: str, complaint: str | None = None) -> ResponseReturnValue:
             return redirect(url_for(".join_page", code=code))
         (live,) = live_regions.phones(activity_of(db, room, row), [student], resume=True)
     template = "rooms/caught_up.html" if from_htmx() else "rooms/phone.html"
-    return render_template(template, code=code, live=live, complaint=complaint, room=room)
+    return render_template(template, live=live, room=room)
 
 
 @blueprint.get("/rooms/<code:code>/stream")
@@ -143,11 +144,7 @@ def move(code: str) -> ResponseReturnValue:
         activity, stands = store().write(attendance.pick, code, player, made)
     except Stale as stale:
         raise Stale(store().fetch(too_late, code, player, made) or str(stale)) from None
-    return (
-        live_regions.receipt(activity, stands, True)
-        if from_htmx()
-        else see_other(".show", code=code)
-    )
+    return live_regions.receipt(activity, stands, True) if from_htmx() else see_other(".show")
 
 
 def too_late(db: Connection, code: str, player: str, made: attendance.Pick) -> str | None:
@@ -173,7 +170,7 @@ def play(code: str) -> ResponseReturnValue:
             if drawn := live_regions.own_work(
                 activity_of(db, activity.room, activity.row), student
             ):
-                return drawn if from_htmx() else see_other(".show", code=code)
+                return drawn if from_htmx() else see_other(".show")
     raise Stale("That activity has ended.")
 
 
@@ -186,49 +183,40 @@ def work(code: str) -> ResponseReturnValue:
 
 @blueprint.get("/places/<game_id>")
 @in_lane("arrivals")
-def place(game_id: str) -> str:
+def place(db: Connection, game_id: str) -> str:
     """Where a finished game stands in its class, which changes as others finish."""
-    with store().read() as db:
-        game = actions.own_game(db, game_id)
-        if game.venue != venue.RoomVenue.name or not game.over:
-            raise NotFound
-        details = venue_of(game).details(db, game)
-    return macro("rooms/venue.html", "news")(game_id, details)
+    game = actions.own_game(db, game_id)
+    if game.venue != venue.RoomVenue.name or not game.over:
+        raise NotFound
+    return macro("rooms/venue.html", "news")(game_id, venue_of(game).details(db, game))
 
 
 @blueprint.errorhandler(Stale)
 def catch_up(stale: Stale) -> ResponseReturnValue:
     """Answer a button of an old screen: say so, and show the room as it is."""
-    response = make_response(show((request.view_args or {})["code"], str(stale)), 409)
+    response = complained(show, stale)
     response.headers.update({"HX-Retarget": "#live", "HX-Reswap": "morph"})
     return response
 
 
 @blueprint.get("/rooms/<code:code>/seat")
-def seat(code: str) -> ResponseReturnValue:
-    room, _, student = store().fetch(rooms.situation, code, current_device())
+def seat(db: Connection, code: str) -> ResponseReturnValue:
+    room, _, student = rooms.situation(db, code, current_device())
     if student is None or student.removed:
-        return redirect(url_for(".show", code=code))
-    is_counted = student.member or store().fetch(ATTENDANCE.count, room=code, seat=student.id)
+        return redirect(url_for(".show"))
     return render_template(
         "rooms/seat.html",
-        code=code,
         room=room,
         student=student,
-        is_counted=is_counted,
-        is_absent=store().fetch(ATTENDANCE.count, room=code, person=student.player, came=False),
+        is_counted=student.member or ATTENDANCE.count(db, room=code, seat=student.id),
+        is_absent=ATTENDANCE.count(db, room=code, person=student.player, came=False),
     )
 
 
 @blueprint.post("/rooms/<code:code>/seat")
-def rename(code: str) -> ResponseReturnValue:
-    player, name = current_device(), request.form.get("name", "")
-
-    def job(db: Connection) -> None:
-        activity, student = attendance.seated(db, code, player)
-        if student.name_fixed or not activity.room.own_names:
-            raise Refusal("Only the instructor can change your name.")
-        attendance.rename(activity, student, name, vetted=False)
-
-    store().write(job)
-    return see_other(".show", code=code)
+def rename(db: Connection, code: str) -> ResponseReturnValue:
+    activity, student = attendance.seated(db, code, current_device())
+    if student.name_fixed or not activity.room.own_names:
+        raise Refusal("Only the instructor can change your name.")
+    attendance.rename(activity, student, request.form.get("name", ""), vetted=False)
+    return see_other(".show")

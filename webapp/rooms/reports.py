@@ -2,6 +2,7 @@
 
 from flask import Blueprint, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
+from sqlalchemy import Connection
 
 from webapp.people.browser import current_device
 from webapp.people.staff import Rank
@@ -34,15 +35,13 @@ def of_class(code: str) -> ResponseReturnValue:
 
 @blueprint.get("/rooms/<code:code>/results")
 @in_lane("arrivals")
-def of_student(code: str) -> ResponseReturnValue:
-    with store().read() as db:
-        room, _, student = rooms.situation(db, code, current_device())
-        if student is None or student.removed:
-            return redirect(url_for("phone.show", code=code))
-        entries = [each.own_results(student) for each in scored_in(db, room)]
+def of_student(db: Connection, code: str) -> ResponseReturnValue:
+    room, _, student = rooms.situation(db, code, current_device())
+    if student is None or student.removed:
+        return redirect(url_for("phone.show"))
+    entries = (each.own_results(student) for each in scored_in(db, room))
     return render_template(
         "rooms/results.html",
-        code=code,
         room=room,
         name=student.shown_in(room),
         entries=[each for each in entries if each.outcome or each.game_ids or each.bets],

@@ -10,12 +10,13 @@ from game import Refusal
 from webapp.people.names import searchable
 from webapp.people.staff import Rank
 from webapp.rooms import attendance, controls
+from webapp.rooms.activities.base import Activity
 from webapp.rooms.activities.of_level import OfLevel
 from webapp.rooms.console import command
 from webapp.rooms.kinds import current
 from webapp.storage import rooms
 from webapp.web.database import store
-from webapp.web.pages import PAGE, page_asked_for, see_other
+from webapp.web.pages import see_other
 from webapp.web.sign_in import WHO_MAY, open_to, require_staff
 
 blueprint = Blueprint("roster", __name__, url_prefix="/teach/<code:code>")
@@ -31,23 +32,12 @@ def groups_in(db: Connection, code: str) -> dict[str, list[str]]:
 
 @blueprint.get("/roster")
 @open_to(Rank.ASSISTANT)
-def show(code: str) -> str:
-    page, sought = page_asked_for(), request.args.get("name", "")
-    with store().read() as db:
-        activity, key = current(db, code), searchable(sought)
-        found = [
-            s for s in activity.students if key in searchable(s.name) or key in searchable(s.alias)
-        ]
-        return render_template(
-            "rooms/roster.html",
-            code=code,
-            activity=activity,
-            students=found[PAGE * (page - 1) : PAGE * page],
-            groups=groups_in(db, code),
-            sought=sought,
-            page=page,
-            more=len(found) > PAGE * page,
-        )
+def show(db: Connection, code: str, activity: Activity) -> str:
+    key = searchable(request.args.get("name", ""))
+    found = [
+        s for s in activity.students if key in searchable(s.name) or key in searchable(s.alias)
+    ]
+    return render_template("rooms/roster.html", students=found, groups=groups_in(db, code))
 
 
 @blueprint.post("/students/<student_id>/<any(rename, remove, readmit, delete):action>")
@@ -74,16 +64,14 @@ def change(code: str, student_id: str, action: str) -> ResponseReturnValue:
         activity.change_room()
 
     (store().erase if action == "delete" else store().write)(job)
-    return see_other(
-        ".show", code=code, name=request.args.get("name"), page=request.args.get("page")
-    )
+    return see_other(".show", name=request.args.get("name"), page=request.args.get("page"))
 
 
 @blueprint.post("/groups/<any(api, idle):group>/delete")
 @open_to(Rank.INSTRUCTOR)
 def delete_group(code: str, group: str) -> ResponseReturnValue:
     store().erase(controls.delete_seats, code, store().fetch(groups_in, code)[group])
-    return see_other(".show", code=code)
+    return see_other(".show")
 
 
 @blueprint.post("/replay")

@@ -38,7 +38,7 @@ from webapp.study.free_play import two_learners
 from webapp.study.practice import own_puzzles
 from webapp.study.practice import routes as practice
 from webapp.study.story import routes as path
-from webapp.web import old_cookies, security, sign_in, size_limit
+from webapp.web import old_cookies, security, sign_in, size_limit, views
 from webapp.web.files import ROOT
 
 # Each has a `blueprint`.
@@ -115,4 +115,5 @@ def create_app(store: Store, public_url: str | None = None, lan_port: int | None
     Compress(app)
     for part in PARTS:
         app.register_blueprint(part.blueprint)
+    views.install(app)
     return app

@@ -24,7 +24,7 @@ from webapp.people.browser import person_digest
 from webapp.people.staff import Rank
 from webapp.play.view import SeatView
 from webapp.storage.keys import new_token
-from webapp.web.pages import PAGE
+from webapp.web.pages import PAGE, on_page, page_asked_for
 
 LAYOUT = re.compile(r"^[ \n]+|\n[ \n]*")
 # The templates whose macros need no import.
@@ -102,12 +102,14 @@ def install(app: Flask) -> None:
         out_of=out_of,
         version_of=version_of,
         page_size=PAGE,
+        page_asked_for=page_asked_for,
     )
     templates.globals.update(person_digest=person_digest, board_macros=board_macros)
     templates.tests["difference_of"] = numbers.is_difference_of
     templates.filters.update(
         attributes=attributes,
         numbered=enumerate,
+        on_page=on_page,
         capitalised=words.capitalised,
         amount=numbers.amount,
         in_units=numbers.in_units,

@@ -1,7 +1,7 @@
 """What a request asks to see, and whether it wants a whole page or one block of it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from flask import (
@@ -31,6 +31,11 @@ class Asked(BaseModel):
 
 def page_asked_for() -> int:
     return parsed(Asked, request.args.to_dict()).page
+
+
+def on_page(rows: Sequence[Any]) -> Sequence[Any]:
+    """The part of a long list that the request asks for. The macro `paging` leads to the rest."""
+    return rows[PAGE * (page_asked_for() - 1) :][:PAGE]
 
 
 def page_or_block(template: str, block: str, /, **context: object) -> str:

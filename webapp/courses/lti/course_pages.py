@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING
 
 from flask import Response, g
-from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
 from game import Refusal
@@ -17,6 +16,7 @@ from webapp.storage.courses import PLATFORMS
 from webapp.storage.homework import SHEETS
 from webapp.storage.people import IS_STAFF, PEOPLE
 from webapp.web.database import store
+from webapp.web.views import complains_on
 
 if TYPE_CHECKING:
     from webapp.courses.lti.protocol import Client
@@ -37,21 +37,19 @@ def client_for(service: str) -> "Client":
 
 
 @instructors.post("/lms/roster")
-def fetch_roster(course: str) -> ResponseReturnValue:
+@complains_on(roster_pages.add_students)
+def fetch_roster(course: str) -> str:
     # Moodle's roster calls a non-editing teacher a learner, and only their launch says otherwise.
     staff = store().fetch(PEOPLE.all, IS_STAFF, course=course, dropped=False)
     teaching = {each.lms_user for each in staff}
-    try:
-        found = [
-            person_in(each, each["user_id"], *map(each.get, MEMBERS_IDS))
-            for each in client_for(g.course.members_url).members(g.course.members_url)
-            if each.get("status", "Active") == "Active"
-            and str(each["user_id"]) not in teaching
-            and role_among(each.get("roles", ())) == "student"
-        ]
-        return roster_pages.confirming(as_table(found))
-    except Refusal as refusal:
-        return roster_pages.add_students(str(refusal)), 422
+    found = [
+        person_in(each, each["user_id"], *map(each.get, MEMBERS_IDS))
+        for each in client_for(g.course.members_url).members(g.course.members_url)
+        if each.get("status", "Active") == "Active"
+        and str(each["user_id"]) not in teaching
+        and role_among(each.get("roles", ())) == "student"
+    ]
+    return roster_pages.confirming(as_table(found))
 
 
 @instructors.post("/lms/assignments/<code:code>")

@@ -15,7 +15,6 @@ from webapp.courses.pages import Form, Line, go, page, require_sure
 from webapp.storage.courses import COURSES, PLATFORMS, Platform
 from webapp.storage.keys import new_token
 from webapp.web.addresses import secure_site
-from webapp.web.database import store
 from webapp.web.parsing import form_as
 from webapp.web.sign_in import require_staff
 
@@ -62,35 +61,28 @@ class Registration(Form, str_max_length=5000):
 
 
 @blueprint.get("")
-def index() -> str:
-    platforms = store().fetch(PLATFORMS.all)
-    return page("lti/platforms", shape=Registration, platforms=platforms, site=secure_site())
+def index(db: Connection) -> str:
+    return page(
+        "lti/platforms", shape=Registration, platforms=PLATFORMS.all(db), site=secure_site()
+    )
 
 
 @blueprint.post("")
-def register() -> Response:
+def register(db: Connection) -> Response:
     """The same issuer and client again replace the settings, and keep the courses."""
     asked = form_as(Registration).model_dump()
     asked["deployments"] = " ".join(asked["deployments"].replace(",", " ").split())
-
-    def job(db: Connection) -> None:
-        old = PLATFORMS.first(db, issuer=asked["issuer"], client_id=asked["client_id"])
-        if not old and PLATFORMS.count(db) >= MOST_PLATFORMS:
-            raise Refusal(f"A server may have {MOST_PLATFORMS} registrations.")
-        PLATFORMS.put(db, Platform(old.id if old else new_token(), **asked))
-
-    store().write(job)
+    old = PLATFORMS.first(db, issuer=asked["issuer"], client_id=asked["client_id"])
+    if not old and PLATFORMS.count(db) >= MOST_PLATFORMS:
+        raise Refusal(f"A server may have {MOST_PLATFORMS} registrations.")
+    PLATFORMS.put(db, Platform(old.id if old else new_token(), **asked))
     return go(".index", saved=1)
 
 
 @blueprint.post("/<platform>/delete")
-def delete(platform: str) -> Response:
+def delete(db: Connection, platform: str) -> Response:
     require_sure()
-
-    def job(db: Connection) -> None:
-        for course in COURSES.all(db, platform=platform):
-            admission.disconnect(db, course.id)
-        PLATFORMS.delete(db, id=platform)
-
-    store().write(job)
+    for course in COURSES.all(db, platform=platform):
+        admission.disconnect(db, course.id)
+    PLATFORMS.delete(db, id=platform)
     return go(".index")
