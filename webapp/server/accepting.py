@@ -12,13 +12,17 @@ from collections.abc import Callable
 PAUSE_SECONDS = 0.01  # so that a lasting fault does not take the whole processor
 
 
-def accept_forever(
+def accept_until(
+    is_stopping: Callable[[], bool],
     listener: socket.socket,
     loop: asyncio.AbstractEventLoop,
     protocol: Callable[[], asyncio.Protocol],
 ) -> None:
     def serve(connection: socket.socket) -> None:
-        loop.create_task(loop.connect_accepted_socket(protocol, connection))
+        if is_stopping():  # or a phone that reconnects would hold up the shutdown
+            connection.close()
+        else:
+            loop.create_task(loop.connect_accepted_socket(protocol, connection))
 
     while True:
         try:

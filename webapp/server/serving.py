@@ -19,7 +19,7 @@ from game import Refusal
 from webapp import jobs
 from webapp.courses.lti.scores import start_delivery
 from webapp.rooms.background_tasks import start_background_tasks
-from webapp.server.accepting import accept_forever
+from webapp.server.accepting import accept_until
 from webapp.server.bridge import Bridge
 from webapp.server.request_limits import LimitedHeads
 
@@ -74,8 +74,9 @@ def run(
 
             app.extensions["store"].listen(notify)
             kind: Any = config.http_protocol_class
-            given = listener, loop, partial(kind, config, self.server_state, app_state={})
-            threading.Thread(target=accept_forever, args=given, daemon=True).start()
+            protocol = partial(kind, config, self.server_state, app_state={})
+            given = lambda: self.should_exit, listener, loop, protocol
+            threading.Thread(target=accept_until, args=given, daemon=True).start()
             when_ready()
             await super().main_loop()
             bridge.streams.stop()
