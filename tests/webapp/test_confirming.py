@@ -64,7 +64,8 @@ def test_only_changes_are_corrections_and_they_last(app):
     assert after(first).preview.corrections == Corrections()
     second = after(first, keep=[2, 4, 5, 6, 39, 40], strike="10 - 12", **{"role:column B": ""})
     third = after(second, restore="11", every_row="on")
-    assert (third.roles, set(sheet.body) - set(third.rows)) == (["name", ""], {3, 10, 12})
+    assert [each.role for each in third.preview.columns] == ["name", ""]
+    assert set(sheet.body) - set(third.rows) == {3, 10, 12}
     assert len(third.preview.rows) == 39
     with pytest.raises(Refusal, match="such as"):
         after(first, strike="last")

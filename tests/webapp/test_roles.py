@@ -12,14 +12,14 @@ from webapp.server.app import create_app
 from webapp.storage import Store
 
 PAIRED = """console.show console.stream console.fields console.start console.press console.settings
-console.rehearse console.lesson_file console.load_lesson roster.replay"""
+console.rehearse console.lesson_file console.load_lesson console.replay"""
 ASSISTANT = """editor.create editor.show editor.arrange editor.rewrite editor.rename
 editor.download editor.delete
-console.index console.projector console.download console.rename pairing.offer
-roster.show roster.change reports.of_class table_games.give puzzles.index puzzles.download
+console.index console.projector console.download console.rename console.pair
+console.roster console.change_seat console.report table_games.give puzzles.index puzzles.download
 overview open_room students student assignment preview end_preview sheet pile next_answer answer
 mark answers mistakes correct_attendance grades attendance"""
-INSTRUCTOR = """console.delete roster.delete_group puzzles.load puzzles.remove
+INSTRUCTOR = """console.delete console.delete_group puzzles.load puzzles.remove
 start copy settings change_settings export erase change_student change_access erase_student
 erase_idle staff invite add_students read_roster save_roster download_links slips compare merge
 keep_apart add_assignment change_assignment release delete_assignment tasks level_fields add_ready

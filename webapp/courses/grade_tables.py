@@ -1,7 +1,6 @@
 """A course's grades and attendance as rows, for a spreadsheet."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
 
 from sqlalchemy import Connection
 
@@ -11,12 +10,12 @@ from webapp.courses.parts import Task
 from webapp.courses.progress import SheetWork, work_in
 from webapp.courses.tasks import out_of, tasks_of
 from webapp.drawing.numbers import rounded
+from webapp.rooms.export import Rows
 from webapp.storage import attendance, courses, grades, sheet_work
 from webapp.storage.courses import Course
 from webapp.storage.homework import Assignment, assignments_in
 from webapp.storage.people import Person
 
-Rows = Iterator[Sequence[object]]
 EXCUSED = "EX"
 WHO = ("name", "student_id", "user_name", "email", "section", "status")
 SHORT_COLUMNS = ("student", "points", "out_of", "claims", "hints", "extended_to")

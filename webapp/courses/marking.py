@@ -1,7 +1,6 @@
 """Marking one question across the class, without names."""
 
 import random
-from collections import Counter
 from typing import Any
 
 from flask import Response, abort, g, request
@@ -61,9 +60,7 @@ def pile_of(db: Connection, code: str, task: Task) -> dict[str, Any]:
 
 @assistants.get(PILE)
 def pile(db: Connection, code: str, task: Task) -> str:
-    found = pile_of(db, code, task)
-    uses = Counter(item for each in found["pile"] for item in each.ticked.split())
-    return page("pile", uses=uses, **found)
+    return page("pile", **pile_of(db, code, task))
 
 
 @assistants.get(ASSIGNMENT + "/answers/<slug>")

@@ -1,10 +1,9 @@
 """What the pages of a course share: their addresses and forms."""
 
 import zlib
-from collections.abc import Callable
-from typing import Annotated, Any, NamedTuple, TypeVar
+from typing import Annotated, Any
 
-from flask import Blueprint, Response, abort, g, render_template, request, url_for
+from flask import Blueprint, Response, g, render_template, request, url_for
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
 from sqlalchemy import Connection
 
@@ -19,7 +18,7 @@ from webapp.storage.homework import ASSIGNMENTS, Assignment
 from webapp.storage.people import PEOPLE, Person
 from webapp.web.database import store
 from webapp.web.pages import go_to
-from webapp.web.sign_in import open_to, require_staff
+from webapp.web.sign_in import Routes, require_staff
 from webapp.web.typed_numbers import TypedNumber
 from webapp.web.views import FINDERS
 
@@ -36,43 +35,26 @@ def storable(typed: str) -> str:
     return typed.replace("\r\n", "\n").replace("\0", "").strip()
 
 
-View = TypeVar("View", bound=Callable[..., Any])
 Line = Annotated[str, BeforeValidator(one_line)]
 Text = Annotated[str, AfterValidator(storable)]
 Points = Annotated[TypedNumber, Field(ge=0, le=MOST_POINTS), AfterValidator(lambda n: round(n, 2))]
 
 
 def assignment_in(db: Connection, course: str, code: str) -> Assignment:
-    found = ASSIGNMENTS.first(db, course=course, code=code)
-    return found or abort(404, "This course has no such assignment.")
+    return ASSIGNMENTS.one(db, "This course has no such assignment.", course=course, code=code)
 
 
 def student_in(db: Connection, course: str, member_id: str) -> Person:
-    found = PEOPLE.first(db, course=course, id=member_id, role="student")
-    return found or abort(404, "That is not a student of this course.")
+    return PEOPLE.one(
+        db, "That is not a student of this course.", course=course, id=member_id, role="student"
+    )
 
 
 FINDERS.update(assignment=assignment_in, student=student_in, task=task_in)
 
 
-class Routes(NamedTuple):
-    """Registers the views that a rank may use, at addresses inside a course."""
-
-    rank: Rank
-
-    def get(self, *rules: str, method: str = "GET") -> Callable[[View], View]:
-        def register(view: View) -> View:
-            for rule in rules:
-                blueprint.add_url_rule(f"/<course>{rule}", None, view, methods=[method])
-            return open_to(self.rank)(view)
-
-        return register
-
-    def post(self, *rules: str) -> Callable[[View], View]:
-        return self.get(*rules, method="POST")
-
-
-assistants, instructors = Routes(Rank.ASSISTANT), Routes(Rank.INSTRUCTOR)
+assistants = Routes(blueprint, "/<course>", Rank.ASSISTANT)
+instructors = assistants._replace(rank=Rank.INSTRUCTOR)
 
 
 @blueprint.before_request

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from flask import Response, abort, g, request
+from flask import Response, g, request
 from pydantic import Field
 from sqlalchemy import Connection
 
@@ -119,8 +119,9 @@ def change_access(course: str, member_id: str, action: str) -> Response:
         raise Refusal("Only another instructor can remove you, or change your role.")
 
     def job(db: Connection) -> Person:
-        found = PEOPLE.first(db, course=course, id=member_id)
-        member = found or abort(404, "That person is no longer in this course.")
+        member = PEOPLE.one(
+            db, "That person is no longer in this course.", course=course, id=member_id
+        )
         if action in ("assistant", "instructor"):
             if member.role != "student":
                 PEOPLE.change(db, {"role": action}, id=member_id)
@@ -128,8 +129,7 @@ def change_access(course: str, member_id: str, action: str) -> Response:
         if action != "reset":
             enrolment.save(db, member._replace(dropped=action == "drop"))
         if member.role != "student":
-            for assignment in homework.assignments_in(db, course):
-                homework.end_previews(db, assignment=assignment.code)
+            homework.end_previews(db, assignment=homework.ASSIGNMENTS.keys(course=course))
         keeps_code = member.role == "student" and action != "reset"
         return member if keeps_code else persons.reset_code(db, member)
 

@@ -14,10 +14,11 @@ from webapp.spreadsheets.lists import Spreadsheet
 from webapp.storage import courses
 from webapp.storage.people import Particulars, Person
 from webapp.web.addresses import students_site
-from webapp.web.confirming import Preview, confirmed, corrections_sent, spreadsheet_sent
+from webapp.web.confirming import Preview, confirmed, corrections_sent
 from webapp.web.database import store
 from webapp.web.downloads import csv_download
 from webapp.web.pages import page_or_block
+from webapp.web.parsing import parsed
 from webapp.web.views import complains_on
 
 READING = jobs.Queue("rosters", 20, places=4)
@@ -27,7 +28,10 @@ TOO_LARGE = "That list is too large to read. Save only the students, as CSV."
 def list_sent() -> Spreadsheet:
     """The form's list. A worker reads a new one, since a small workbook can be huge."""
     if "spreadsheet" in request.form:
-        return spreadsheet_sent(corrections_sent(ROLES))
+        sheet = parsed(Spreadsheet, request.form["spreadsheet"].encode())
+        if (header := corrections_sent(ROLES).header) is not None:
+            sheet.header = header
+        return sheet
     if upload := request.files.get("file"):
         job = jobs.start(READING, student_lists.read_list, upload.read())
     else:
@@ -40,7 +44,7 @@ def students_in(sheet: Spreadsheet) -> tuple[dict[int, Particulars], Preview]:
     corrections, proposed = corrections_sent(ROLES), student_lists.roles_in(sheet)
     roles = [corrections.roles.get(column_key(at), role) for at, role in enumerate(proposed)]
     struck = student_lists.rows_to_strike(sheet, roles)
-    _, rows, preview = confirmed(sheet, roles, struck, corrections)
+    rows, preview = confirmed(sheet, roles, struck, corrections)
     people = {number: student_lists.person_in(cells, roles) for number, cells in rows.items()}
     return {n: each for n, each in people.items() if student_lists.is_somebody(each)}, preview
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from flask import Response, abort, g, request
+from flask import Response, g, request
 from pydantic import Field
 from sqlalchemy import Connection
 
@@ -39,8 +39,9 @@ class Overriding(Form):
 
 
 def sheet_of(db: Connection, assignment: Assignment, student: Person) -> Sheet:
-    found = homework.SHEETS.first(db, assignment=assignment.code, member=student.id)
-    return found or abort(404, "That student is being erased.")
+    return homework.SHEETS.one(
+        db, "That student is being erased.", assignment=assignment.code, member=student.id
+    )
 
 
 @assistants.get(SHEET)

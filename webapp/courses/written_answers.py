@@ -48,7 +48,7 @@ def answer(code: str, slug: str) -> ResponseReturnValue:
     try:
         stored = store().write(save, Visit(code), slug, text, basis, delivery())
     except (Refusal, SignedOut) as error:
-        status = status_of(error) if isinstance(error, Refusal) else 403
+        status = status_of(error)
         name, words = "receipt" if from_htmx() else "unsaved", getattr(error, "description", error)
         return page(name, refusal=error, words=words, status=status, basis=basis), status
     if not from_htmx():

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from flask import abort, url_for
+from flask import url_for
 from sqlalchemy import Connection
 
 from game import Refusal
@@ -57,7 +57,7 @@ def address_of(db: Connection, attempt: Attempt) -> str:
 
 
 def attempt_on(db: Connection, game: Work) -> Attempt:
-    return attempts.by_id(db, game.venue_id) or abort(404, "This exercise has been deleted.")
+    return attempts.ATTEMPTS.one(db, "This exercise has been deleted.", id=game.venue_id)
 
 
 def has_won(db: Connection, game: Game, question: Question) -> bool:

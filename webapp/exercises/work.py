@@ -35,7 +35,7 @@ MOVED_ON = "This exercise has moved on since you saw it. Here it is as it stands
 def own_attempt(db: Connection, attempt_id: str, player: str) -> Attempt:
     own = ATTEMPTS.first(db, id=attempt_id, player=On(player))
     if own is None:
-        attempt = attempts.by_id(db, attempt_id) or abort(404, NOT_YOURS)
+        attempt = ATTEMPTS.one(db, NOT_YOURS, id=attempt_id)
         abort(go_to(venue_of(attempt).entrance(db, attempt) or abort(404, NOT_YOURS), 404))
     return own
 
@@ -98,7 +98,7 @@ def answer_all(blank: Attempt, answers: list[Given]) -> Attempt:
     attempt = start(blank)
 
     def job(db: Connection, new: Answer, arrived: Arrival) -> Attempt:
-        latest = attempts.by_id(db, attempt.id) or abort(404, NOT_YOURS)
+        latest = ATTEMPTS.one(db, NOT_YOURS, id=attempt.id)
         return latest if latest.over else store_answer(db, latest, latest.answered, new, arrived)
 
     latest = attempt

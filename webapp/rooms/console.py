@@ -21,19 +21,22 @@ from webapp.storage import rooms
 from webapp.storage.attendance import keep as keep_attendance
 from webapp.storage.courses import COURSES
 from webapp.storage.errors import Stale
-from webapp.storage.schema import Room
 from webapp.web.database import store
 from webapp.web.downloads import attachment
 from webapp.web.live import Viewer, subscribe
 from webapp.web.pages import from_htmx, macro, see_other
 from webapp.web.parsing import form_as
-from webapp.web.sign_in import open_to, require_staff
+from webapp.web.sign_in import Routes, open_to, require_staff
 from webapp.web.step_files import text_of
 from webapp.web.submissions import submission_id
 from webapp.web.views import complained, complains_on
 
 blueprint = Blueprint("console", __name__, url_prefix="/teach")
 blueprint.before_request(require_staff)
+paired, assistants, instructors = (
+    Routes(blueprint, "/<code:code>", rank)
+    for rank in (Rank.PAIRED, Rank.ASSISTANT, Rank.INSTRUCTOR)
+)
 
 
 class Press(BaseModel):
@@ -121,20 +124,17 @@ def open_room(db: Connection) -> ResponseReturnValue:
     return see_other(".show", code=controls.open_room(db, submission_id()).code)
 
 
-@blueprint.get("/<code:code>")
-@open_to(Rank.PAIRED)
+@paired.get("")
 def show(code: str) -> str:
     return staff_screen(code)
 
 
-@blueprint.get("/<code:code>/projector")
-@open_to(Rank.ASSISTANT)
+@assistants.get("/projector")
 def projector(code: str) -> str:
     return staff_screen(code, "projector")
 
 
-@blueprint.get("/<code:code>/<any(console, projector):screen>/stream")
-@open_to(Rank.PAIRED)
+@paired.get("/<any(console, projector):screen>/stream")
 def stream(code: str, screen: str) -> Response:
     store().fetch(rooms.situation, code)  # no room is a 404
     if screen == "projector" and g.rank == Rank.PAIRED:
@@ -150,8 +150,7 @@ def fields() -> str:
     return macro("rooms/step_form.html", "settings")(level, {})
 
 
-@blueprint.post("/<code:code>/start")
-@open_to(Rank.PAIRED)
+@paired.post("/start")
 @complains_on(show)
 def start(code: str) -> ResponseReturnValue:
     asked = form_as(Start)
@@ -163,8 +162,7 @@ def start(code: str) -> ResponseReturnValue:
     return command(code, controls.start, asked.kind, plan, asked.id)
 
 
-@blueprint.post("/<code:code>/<any(next, back, repeat, restart, 'end-replay', jump):key>")
-@open_to(Rank.PAIRED)
+@paired.post("/<any(next, back, repeat, restart, 'end-replay', jump):key>")
 def press(code: str, key: str) -> ResponseReturnValue:
     asked = form_as(Press)
 
@@ -188,8 +186,7 @@ def text_sent() -> str:
     return text_of(upload.read())
 
 
-@blueprint.post("/<code:code>/lesson")
-@open_to(Rank.PAIRED)
+@paired.post("/lesson")
 @complains_on(show)
 def load_lesson(code: str) -> ResponseReturnValue:
     room, chosen = store().fetch(rooms.situation, code).room, request.form.get("saved")
@@ -202,30 +199,26 @@ def load_lesson(code: str) -> ResponseReturnValue:
     return command(code, running.load, text, saved)
 
 
-@blueprint.get("/<code:code>/lesson.toml")
-@open_to(Rank.PAIRED)
+@paired.get("/lesson.toml")
 def lesson_file(db: Connection, code: str) -> Response:
-    stored = rooms.LESSONS.first(db, room=code) or abort(404, "This room has no lesson.")
+    stored = rooms.LESSONS.one(db, "This room has no lesson.", room=code)
     return attachment(f"{code}-lesson.toml", stored.text, "text/plain")
 
 
-@blueprint.post("/<code:code>/settings")
-@open_to(Rank.PAIRED)
+@paired.post("/settings")
 def settings(code: str) -> ResponseReturnValue:
     asked = form_as(RoomSettings)
     return command(code, controls.adjust, asked.model_dump(exclude_none=True))
 
 
-@blueprint.post("/<code:code>/name")
-@open_to(Rank.ASSISTANT)
+@assistants.post("/name")
 def rename(code: str) -> ResponseReturnValue:
     return command(
         code, controls.adjust, {"name": controls.room_name(request.form.get("name", ""))}
     )
 
 
-@blueprint.post("/<code:code>/bots")
-@open_to(Rank.PAIRED)
+@paired.post("/bots")
 def rehearse(code: str) -> ResponseReturnValue:
     """Have this many bots. Zero removes them, with their moves."""
     if count := form_as(Rehearsal).count:
@@ -236,19 +229,13 @@ def rehearse(code: str) -> ResponseReturnValue:
     return back_to_console(code)
 
 
-@blueprint.post("/<code:code>/delete")
-@open_to(Rank.INSTRUCTOR)
+@instructors.post("/delete")
 def delete(code: str) -> ResponseReturnValue:
     room = store().fetch(rooms.ROOMS.first, code=code)
-    if room and room.course:
-        store().write(keep_attendance, room.course, code)
+    if course := room and room.course:
+        store().write(keep_attendance, course, code)
     store().erase(rooms.delete_room, code)
-    if room and room.course:
-        return see_other("courses.overview", course=room.course)
-    return see_other(".index")
+    return see_other("courses.overview", course=course) if course else see_other(".index")
 
 
-@blueprint.get("/<code:code>/<any(moves, summary):table>.csv")
-@open_to(Rank.ASSISTANT)
-def download(db: Connection, room: Room, table: str) -> Response:
-    return export.download(db, room, table)
+assistants.get("/<any(moves, summary):table>.csv")(export.download)

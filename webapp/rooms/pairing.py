@@ -6,37 +6,29 @@ from sqlalchemy import Connection
 
 from webapp.people import staff
 from webapp.people.browser import current_device
-from webapp.people.staff import Rank
+from webapp.rooms.console import assistants
 from webapp.storage import rooms
+from webapp.storage.schema import Room
 from webapp.web.addresses import qr_code, site_of
 from webapp.web.database import store
 from webapp.web.pages import see_other
-from webapp.web.sign_in import open_to, require_staff
-from webapp.web.size_limit import always, for_a_class, saves
+from webapp.web.size_limit import for_a_class, saves
+from webapp.web.views import run
 
 blueprint = Blueprint("pairing", __name__)
 
 
-@blueprint.post("/teach/<code:code>/pairing")
-@open_to(Rank.ASSISTANT)
-@saves(always)
-def offer(code: str) -> ResponseReturnValue:
-    if refused := require_staff():
-        return refused
+@assistants.post("/pairing")
+def pair(code: str) -> ResponseReturnValue:
     if "end" in request.form:
         store().write(staff.end_pairing, code)
         return see_other("console.show")
-    room = store().fetch(rooms.situation, code).room
-    member = g.staff.member_in(room.course)
 
-    def job(db: Connection) -> str:
-        rooms.situation(db, code)
-        return staff.offer_pairing(db, code, member)
+    def job(db: Connection, room: Room) -> str:
+        return staff.offer_pairing(db, code, g.staff.member_in(room.course))
 
-    site = site_of(room)
-    link = (
-        site and f"{site}{url_for('.page').removeprefix(request.script_root)}#{store().write(job)}"
-    )
+    site = site_of(store().fetch(rooms.situation, code).room)
+    link = site and f"{site}{url_for('pairing.page').removeprefix(request.script_root)}#{run(job)}"
     return render_template("rooms/pairing.html", link=link, qr=link and qr_code(link))
 
 

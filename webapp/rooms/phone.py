@@ -24,7 +24,7 @@ from webapp.web.caller import sign_in_student
 from webapp.web.database import store
 from webapp.web.lanes import in_lane
 from webapp.web.live import Viewer, subscribe
-from webapp.web.pages import from_htmx, is_brief, macro, see_other
+from webapp.web.pages import from_htmx, is_brief, macro, see_other, status_of
 from webapp.web.parsing import form_as
 from webapp.web.size_limit import for_a_class, saves
 from webapp.web.submissions import arrival_time, delivery
@@ -101,12 +101,8 @@ def join() -> ResponseReturnValue:
         elif not (seated or "guest" in request.form) and is_stranger_to(room):
             return join_form(code, "Say who you are." if "asked" in request.form else None)
         store().write(attendance.join, code, current_device(), origin=origin, remote=remote)
-    except Missing as error:
-        return join_form(code, str(error)), 404
-    except Forbidden as error:
-        return join_form(code, error.description), 403
-    except Refusal as refusal:
-        return join_form(code, str(refusal)), 422
+    except (Missing, Forbidden, Refusal) as error:
+        return join_form(code, getattr(error, "description", str(error))), status_of(error)
     return see_other(".show", code=code)
 
 

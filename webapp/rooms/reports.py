@@ -5,32 +5,25 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
 from webapp.people.browser import current_device
-from webapp.people.staff import Rank
+from webapp.rooms.console import assistants
 from webapp.rooms.kinds import scored_in
 from webapp.storage import rooms
-from webapp.web.database import store
+from webapp.storage.schema import Room
 from webapp.web.lanes import in_lane
-from webapp.web.sign_in import open_to, require_staff
 
 blueprint = Blueprint("reports", __name__)
 
 
-@blueprint.get("/teach/<code:code>/report")
-@open_to(Rank.ASSISTANT)
-def of_class(code: str) -> ResponseReturnValue:
-    if refused := require_staff():
-        return refused
-    with store().read() as db:
-        room, sections = rooms.situation(db, code).room, []
-        for number, activity in enumerate(scored_in(db, room), 1):
-            took_part = len(activity.outcomes.keys() - activity.removed)
-            if took_part or activity.took_hands:
-                sections.append((number, activity.title, took_part, activity.report()))
-        present = rooms.STUDENTS.count(db, room=code, removed=False)
-        bots = rooms.STUDENTS.count(db, room=code, removed=False, bot=True)
-    return render_template(
-        "rooms/report.html", room=room, sections=sections, present=present, bots=bots
-    )
+@assistants.get("/report")
+def report(db: Connection, code: str, room: Room) -> str:
+    sections = []
+    for number, activity in enumerate(scored_in(db, room), 1):
+        took_part = len(activity.outcomes.keys() - activity.removed)
+        if took_part or activity.took_hands:
+            sections.append((number, activity.title, took_part, activity.report()))
+    present = rooms.STUDENTS.count(db, room=code, removed=False)
+    bots = rooms.STUDENTS.count(db, room=code, removed=False, bot=True)
+    return render_template("rooms/report.html", sections=sections, present=present, bots=bots)
 
 
 @blueprint.get("/rooms/<code:code>/results")

@@ -2,7 +2,7 @@
 
 import random
 
-from flask import Blueprint, abort, g, render_template, request
+from flask import abort, g, render_template, request
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
@@ -12,15 +12,12 @@ from webapp.people.staff import Rank
 from webapp.rooms import attendance, controls
 from webapp.rooms.activities.base import Activity
 from webapp.rooms.activities.of_level import OfLevel
-from webapp.rooms.console import command
+from webapp.rooms.console import assistants, command, instructors, paired
 from webapp.rooms.kinds import current
 from webapp.storage import rooms
 from webapp.web.database import store
 from webapp.web.pages import see_other
-from webapp.web.sign_in import WHO_MAY, open_to, require_staff
-
-blueprint = Blueprint("roster", __name__, url_prefix="/teach/<code:code>")
-blueprint.before_request(require_staff)
+from webapp.web.sign_in import WHO_MAY
 
 
 def groups_in(db: Connection, code: str) -> dict[str, list[str]]:
@@ -30,9 +27,8 @@ def groups_in(db: Connection, code: str) -> dict[str, list[str]]:
     return {"api": programs, "idle": rooms.never_moved(db, code, rooms.IS_GUEST)}
 
 
-@blueprint.get("/roster")
-@open_to(Rank.ASSISTANT)
-def show(db: Connection, code: str, activity: Activity) -> str:
+@assistants.get("/roster")
+def roster(db: Connection, code: str, activity: Activity) -> str:
     key = searchable(request.args.get("name", ""))
     found = [
         s for s in activity.students if key in searchable(s.name) or key in searchable(s.alias)
@@ -40,17 +36,15 @@ def show(db: Connection, code: str, activity: Activity) -> str:
     return render_template("rooms/roster.html", students=found, groups=groups_in(db, code))
 
 
-@blueprint.post("/students/<student_id>/<any(rename, remove, readmit, delete):action>")
-@open_to(Rank.ASSISTANT)
-def change(code: str, student_id: str, action: str) -> ResponseReturnValue:
+@assistants.post("/students/<student_id>/<any(rename, remove, readmit, delete):action>")
+def change_seat(code: str, student_id: str, action: str) -> ResponseReturnValue:
     name = request.form.get("name", "")
     if action == "delete" and g.rank < Rank.INSTRUCTOR:
         abort(403, WHO_MAY[Rank.INSTRUCTOR])
 
     def job(db: Connection) -> None:
-        activity, student = current(db, code), rooms.STUDENTS.first(db, room=code, id=student_id)
-        if not student:
-            abort(404, "That student has gone.")
+        activity = current(db, code)
+        student = rooms.STUDENTS.one(db, "That student has gone.", room=code, id=student_id)
         if action == "rename":
             attendance.rename(activity, student, name, vetted=True)
             return
@@ -64,18 +58,16 @@ def change(code: str, student_id: str, action: str) -> ResponseReturnValue:
         activity.change_room()
 
     (store().erase if action == "delete" else store().write)(job)
-    return see_other(".show", name=request.args.get("name"), page=request.args.get("page"))
+    return see_other(".roster", name=request.args.get("name"), page=request.args.get("page"))
 
 
-@blueprint.post("/groups/<any(api, idle):group>/delete")
-@open_to(Rank.INSTRUCTOR)
+@instructors.post("/groups/<any(api, idle):group>/delete")
 def delete_group(code: str, group: str) -> ResponseReturnValue:
     store().erase(controls.delete_seats, code, store().fetch(groups_in, code)[group])
-    return see_other(".show")
+    return see_other(".roster")
 
 
-@blueprint.post("/replay")
-@open_to(Rank.PAIRED)
+@paired.post("/replay")
 def replay(code: str) -> ResponseReturnValue:
     """Put one student's game on the projector: the one named, or one picked at random."""
     named = request.form.get("student")

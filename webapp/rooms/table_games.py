@@ -58,4 +58,4 @@ def give(token: str) -> ResponseReturnValue:
     except InProgress as found:  # the server asks, since the table's page may be an hour old
         ending, title = found.args
         gift = asked.model_copy(update={"ending": ending})
-        return render_template("rooms/ending.html", gift=gift, running=title, token=token), 409
+        return render_template("rooms/ending.html", gift=gift, running=title), 409

@@ -24,7 +24,7 @@ from webapp.rooms import (
     pairing,
     phone,
     reports,
-    roster,
+    roster,  # noqa: F401 - it adds pages to the console
     table_games,
     venue,  # noqa: F401 - it defines the venue that a room's work names
     wrong_codes,
@@ -59,7 +59,6 @@ PARTS = (
     manual,
     phone,
     console,
-    roster,
     lesson_editor,
     reports,
     table_games,

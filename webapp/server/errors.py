@@ -49,9 +49,9 @@ def unsaved(error: Exception) -> Response:
 def install(app: Flask) -> None:
     answer = app.register_error_handler
     answer(HTTPException, failed)
-    answer(Refusal, lambda refusal: complaint(refusal, status_of(refusal)))
+    for kind in Refusal, Missing:
+        answer(kind, lambda refusal: complaint(refusal, status_of(refusal)))
     answer(Paused, lambda paused: complaint(paused.description, 409, PAUSE_WAIT))
-    answer(Missing, lambda missing: complaint(missing, 404))
     answer(BrokenExecutor, lambda _: complaint(NOT_STARTED, 503))
     answer(exc.DataError, lambda _: complaint(UNSTORABLE, 422))
     for fault in exc.TimeoutError, exc.OperationalError, exc.InternalError:

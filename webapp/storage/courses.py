@@ -3,7 +3,6 @@
 import sqlalchemy as sa
 
 from webapp.storage import schema
-from webapp.storage.errors import Missing
 from webapp.storage.people import PEOPLE, Person
 from webapp.storage.rows import Rows
 from webapp.storage.schema import Course, Nonce, Pairing, Platform, courses
@@ -17,9 +16,7 @@ BY_LINK = courses.c.asks_for != ""  # students can join it by typing a name
 
 
 def course_called(db: sa.Connection, course: str) -> Course:
-    if not (found := COURSES.first(db, id=course)):
-        raise Missing("There is no such course. It may have been erased.")
-    return found
+    return COURSES.one(db, "There is no such course. It may have been erased.", id=course)
 
 
 def students_of(db: sa.Connection, /, course: str, **columns: object) -> list[Person]:

@@ -7,7 +7,6 @@ import sqlalchemy as sa
 
 from webapp.storage.courses import BY_LINK, COURSES
 from webapp.storage.deleting import in_portions
-from webapp.storage.errors import Missing
 from webapp.storage.games import GAMES
 from webapp.storage.people import PEOPLE
 from webapp.storage.rows import On, Rows, fetch
@@ -43,9 +42,7 @@ _NOT_DROPPED = SHEETS.query.where(
 
 
 def assignment_at(db: sa.Connection, code: str) -> Assignment:
-    if not (found := ASSIGNMENTS.first(db, code=code)):
-        raise Missing(NO_ASSIGNMENT)
-    return found
+    return ASSIGNMENTS.one(db, NO_ASSIGNMENT, code=code)
 
 
 def assignments_in(db: sa.Connection, course: str) -> list[Assignment]:
@@ -59,9 +56,7 @@ def on_offer_in(db: sa.Connection, course: str) -> list[Assignment]:
 
 
 def sheet_called(db: sa.Connection, code: str, sheet_id: str) -> Sheet:
-    if not (found := SHEETS.first(db, assignment=code, id=sheet_id)):
-        raise Missing("That student has gone.")
-    return found
+    return SHEETS.one(db, "That student has gone.", assignment=code, id=sheet_id)
 
 
 def sheet_on(db: sa.Connection, code: str, device: str) -> Sheet | None:
@@ -109,7 +104,7 @@ def games_of(student: Sheet) -> dict[str, Any]:
     return {"venue": VENUE, "venue_id": student.assignment, "entrant": student.id}
 
 
-def end_previews(db: sa.Connection, /, **columns: str) -> None:
+def end_previews(db: sa.Connection, /, **columns: object) -> None:
     for sheet in SHEETS.all(db, preview=True, **columns):
         delete_sheet(db, sheet)
 

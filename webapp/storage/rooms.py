@@ -88,9 +88,7 @@ def _situation(db: sa.Connection, query: Prepared, **values: str) -> Situation:
 
 
 def lesson_called(db: sa.Connection, lesson_id: str) -> SavedLesson:
-    if not (found := SAVED_LESSONS.first(db, id=lesson_id)):
-        raise Missing("There is no such lesson. It may have been deleted.")
-    return found
+    return SAVED_LESSONS.one(db, "There is no such lesson. It may have been deleted.", id=lesson_id)
 
 
 def lesson_titles(db: sa.Connection) -> Sequence[Any]:

@@ -12,6 +12,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 import sqlalchemy as sa
 
+from webapp.storage.errors import Missing
 from webapp.storage.prepared import Prepared
 from webapp.storage.schema import Condition, devices
 
@@ -98,6 +99,12 @@ class Rows(Generic[Record]):
 
     def first(self, db: sa.Connection, /, *where: Condition, **columns: Any) -> Record | None:
         return next(iter(self.all(db, *where, limit=1, **columns)), None)
+
+    def one(self, db: sa.Connection, otherwise: str, /, **columns: Any) -> Record:
+        """The first matching row. If there is none, the request is refused with that sentence."""
+        if not (found := self.first(db, **columns)):
+            raise Missing(otherwise)
+        return found
 
     def count(self, db: sa.Connection, /, *where: Condition, **columns: object) -> int:
         return int(_run(db, self._count, columns, *where)[0][0])

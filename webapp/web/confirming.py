@@ -83,16 +83,7 @@ def corrections_sent(roles: Collection[str]) -> Corrections:
     )
 
 
-def spreadsheet_sent(corrections: Corrections) -> Spreadsheet:
-    """The list in the form's `spreadsheet` field, with the header that the person chose."""
-    sheet = parsed(Spreadsheet, request.form.get("spreadsheet", "").encode())
-    if corrections.header is not None:
-        sheet.header = corrections.header
-    return sheet
-
-
 class ConfirmedList(NamedTuple):
-    roles: list[str]  # one for each column
     rows: dict[int, list[str]]  # those below the header that are not struck out
     preview: Preview
 
@@ -110,7 +101,6 @@ def confirmed(
         key, cells = column_key(index), [body[number][index] for number in shown]
         columns.append(PreviewColumn(key, heading, corrections.roles.get(key, role), cells))
     return ConfirmedList(
-        [column.role for column in columns],
         {number: cells for number, cells in body.items() if not every[number]},
         Preview(columns, shown, len(body), sheet.header, corrections),
     )

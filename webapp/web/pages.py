@@ -18,7 +18,6 @@ from pydantic import BaseModel, Field
 from werkzeug import Response as BaseResponse
 
 from game import Refusal
-from webapp.storage.errors import Stale
 from webapp.web.parsing import parsed
 
 PAGE = 50  # rows of a long list
@@ -59,8 +58,9 @@ def see_other(endpoint: str, **values: Any) -> BaseResponse:
     return redirect(url_for(endpoint, **values), 303)
 
 
-def status_of(refusal: Refusal) -> int:
-    return 409 if isinstance(refusal, Stale) else 422
+def status_of(refusal: Exception) -> int:
+    """Ours that have a status of their own give it as Werkzeug's errors do."""
+    return getattr(refusal, "code", 422)
 
 
 def from_htmx() -> bool:

@@ -1,5 +1,7 @@
 """The sign-in page for staff, and the check before their other pages."""
 
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
 from urllib.parse import urlsplit
 
 from flask import Blueprint, current_app, g, redirect, render_template, request, session, url_for
@@ -32,6 +34,27 @@ WHO_MAY = {
     Rank.INSTRUCTOR: "Only an instructor of the course can do that.",
     Rank.OWNER: "Only the holder of the server’s key can do that.",
 }
+
+View = TypeVar("View", bound=Callable[..., Any])
+
+
+class Routes(NamedTuple):
+    """Registers the views that a rank may use, at addresses inside a course or a room."""
+
+    blueprint: Blueprint
+    prefix: str
+    rank: Rank
+
+    def get(self, *rules: str, method: str = "GET") -> Callable[[View], View]:
+        def register(view: View) -> View:
+            for rule in rules:
+                self.blueprint.add_url_rule(self.prefix + rule, None, view, methods=[method])
+            return open_to(self.rank)(view)
+
+        return register
+
+    def post(self, *rules: str) -> Callable[[View], View]:
+        return self.get(*rules, method="POST")
 
 
 @in_lane("staff")

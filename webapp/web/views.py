@@ -68,7 +68,8 @@ def keep_address(endpoint: str, values: dict[str, object]) -> None:
     """Let a link leave out what its own page's address names, such as the room or the course."""
     if request and (known := request.view_args) and (lacking := known.keys() - values):
         rules = current_app.url_map.iter_rules(endpoint)
-        for name in lacking.intersection(*(rule.arguments for rule in rules)):
+        needed = (each.arguments.difference(each.defaults or ()) for each in rules)
+        for name in lacking.intersection(*needed):
             values[name] = known[name]
 
 

@@ -2,7 +2,7 @@
 
 import time
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
 from game import Refusal
 from webapp.courses import enrolment
@@ -112,8 +112,6 @@ def disconnect(db: Connection, course: str) -> None:
     blank = dict.fromkeys(("platform", "context", "members_url", "line_items_url"), "")
     COURSES.change(db, blank, id=course)
     PEOPLE.change(db, {"lms_user": ""}, course=course)
-    its_people = select(schema.people.c.id).filter_by(course=course)
-    IDENTIFIERS.delete(db, schema.identifiers.c.person.in_(its_people), kind="lms_user")
-    for assignment in ASSIGNMENTS.all(db, course=course):
-        ASSIGNMENTS.change(db, {"line_item": ""}, code=assignment.code)
-        SHEETS.change(db, {"failures": 0, "trouble": ""}, assignment=assignment.code)
+    IDENTIFIERS.delete(db, person=PEOPLE.keys(course=course), kind="lms_user")
+    ASSIGNMENTS.change(db, {"line_item": ""}, course=course)
+    SHEETS.change(db, {"failures": 0, "trouble": ""}, assignment=ASSIGNMENTS.keys(course=course))

@@ -23,6 +23,7 @@ from webapp.exercises.view import view_of
 from webapp.rooms.activities import falling_bounds
 from webapp.rooms.activities.base import Activity, Menu, MovesOf, Progress, Screens
 from webapp.rooms.activities.results import MoveRow, Outcome, OwnResults, by_student
+from webapp.rooms.activities.selfpaced import VENUE
 from webapp.storage import attempts
 from webapp.storage.answers import Answer
 from webapp.storage.attempts import ATTEMPTS, Attempt, Summary
@@ -32,7 +33,6 @@ from webapp.web.database import store
 from webapp.web.pages import macro
 from webapp.web.submissions import Arrival
 
-VENUE = "room"
 LINES_SHOWN, FALSE_SHOWN = 8, 6  # of a proof, at once
 SLIPS_SHOWN = 4
 
