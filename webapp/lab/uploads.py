@@ -156,7 +156,7 @@ def correct(token: str) -> ResponseReturnValue:
         return show(token, unread), 422
     if then == "run":
         return go_to(url_for("lab.index", source=f"table:{token}"))
-    return go_to(url_for(".show", token=token))
+    return go_to(url_for(".show"))
 
 
 @blueprint.post("/<token>/delete")

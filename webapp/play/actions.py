@@ -10,7 +10,6 @@ import numpy as np
 from flask import abort
 from pydantic import BaseModel
 from sqlalchemy import Connection
-from werkzeug.datastructures import MultiDict
 
 from game import Refusal
 from game.records import Move, Position, Round
@@ -26,7 +25,6 @@ from webapp.storage.rows import On
 from webapp.web import quotas
 from webapp.web.database import store
 from webapp.web.pages import go_to
-from webapp.web.parsing import parsed
 from webapp.web.submissions import Arrival
 
 MAX_GAMES = 5000  # for each browser
@@ -40,10 +38,6 @@ class NamedPosition(BaseModel):
 
     round: Count
     undos: Count | None = None
-
-
-def moment_in(form: MultiDict[str, str]) -> NamedPosition:
-    return parsed(NamedPosition, form.to_dict())
 
 
 def referee_of(game: Game) -> Referee:

@@ -5,13 +5,14 @@ from functools import partial
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
+from sqlalchemy import Connection
 
 from game import Refusal
 from game.records import Setup
 from game.solver.solutions import perfect_game
 from webapp.boards import presenter_for, presenter_of
 from webapp.play import actions, hints
-from webapp.play.actions import moment_in
+from webapp.play.actions import NamedPosition
 from webapp.play.screen import Screen, brief_screen, may_watch_perfect_game, screen_of, standing_of
 from webapp.play.solving import solved
 from webapp.play.venues import FreePlay, venue_of
@@ -37,6 +38,7 @@ from webapp.web.pages import (
     see_other,
     status_of,
 )
+from webapp.web.parsing import form_as
 from webapp.web.size_limit import by_venue, saves
 from webapp.web.submissions import current_arrival, submission_id
 
@@ -55,7 +57,7 @@ def game_screen(game_id: str, complaint: str | None = None, hint: hints.Hint | N
 
 def changed(game_id: str, brief: Screen | None = None) -> ResponseReturnValue:
     if not from_htmx():
-        return see_other(".show", game_id=game_id)
+        return see_other(".show")
     return as_difference(macro("play/game.html", "game")(brief) if brief else game_screen(game_id))
 
 
@@ -83,7 +85,7 @@ def show(game_id: str) -> ResponseReturnValue:
 @blueprint.post("/<game_id>/moves")
 @in_lane("moves")
 def move(game_id: str) -> ResponseReturnValue:
-    moment, arrived = moment_in(request.form), current_arrival()
+    moment, arrived = form_as(NamedPosition), current_arrival()
     with store().read() as db:
         game = actions.own_game(db, game_id)
         moves = presenter_for(game.setup).moves_in(request.form)
@@ -105,7 +107,7 @@ def move(game_id: str) -> ResponseReturnValue:
 
 @blueprint.post("/<game_id>/hint")
 def hint(game_id: str) -> ResponseReturnValue:
-    game, moment = store().fetch(actions.own_game, game_id), moment_in(request.form)
+    game, moment = store().fetch(actions.own_game, game_id), form_as(NamedPosition)
     try:
         return game_screen(game_id, hint=hints.hint(game, moment))
     except Refusal as refusal:
@@ -119,7 +121,7 @@ def par(game_id: str) -> ResponseReturnValue:
     standing = standing_of(game)
     if standing is None or standing.par.pending:
         return "", 204
-    return render_template("play/par.html", standing=standing, game_id=game_id, over=game.over)
+    return render_template("play/par.html", standing=standing, over=game.over)
 
 
 @blueprint.get("/<game_id>/perfect")
@@ -140,7 +142,6 @@ def perfect(game_id: str) -> str:
         view=whole_view(game, presenter, positions[at], rounds[:at][::-1], Markup()),
         steps=list(map(explained, moves, positions, rounds, positions[1:])),
         score=presenter.score(positions[-1]),
-        game_id=game_id,
         retry=venue_of(game).retry_address(game),
     )
 
@@ -158,7 +159,7 @@ def preview(game_id: str) -> str:
 
 @blueprint.post("/<game_id>/undo")
 def undo(game_id: str) -> ResponseReturnValue:
-    game, moment = store().fetch(actions.own_game, game_id), moment_in(request.form)
+    game, moment = store().fetch(actions.own_game, game_id), form_as(NamedPosition)
     if (moment.round, moment.undos) == (game.played + 2, game.undos - 1):
         return changed(game_id)  # a copy that came first has done it
     try:
@@ -172,18 +173,15 @@ def undo(game_id: str) -> ResponseReturnValue:
 
 
 @blueprint.get("/<game_id>/history")
-def history(game_id: str) -> str:
-    page = page_asked_for()
-    with store().read() as db:
-        game = actions.own_game(db, game_id)
-        last = game.played - PAGE * (page - 1)
-        view = view_of(db, game, explained=venue_of(game).explains(db, game))
-        rounds = games.rounds_of(db, game, last - PAGE + 1, last)
+def history(db: Connection, game_id: str) -> str:
+    game, page = actions.own_game(db, game_id), page_asked_for()
+    last = game.played - PAGE * (page - 1)
+    view = view_of(db, game, explained=venue_of(game).explains(db, game))
+    rounds = games.rounds_of(db, game, last - PAGE + 1, last)
     return render_template(
         "play/history.html",
         view=view,
         rounds=[veiled(each) if in_fog(game) else each for each in reversed(rounds)],
-        game_id=game_id,
         page=page,
         more=last > PAGE,
     )

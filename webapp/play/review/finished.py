@@ -46,7 +46,6 @@ def page_about(game: Game, template: str, block: str | None = None, **context: o
     context |= {
         "level": level_of(game.level, game.setup),
         "level_address": url_for("solo.settings", slug=game.level) if shelved else None,
-        "token": game.replay,
         "player": player,
         "own_game": game.id if player is YOU else None,
         "noun": presenter_for(game.setup).noun,

@@ -30,7 +30,7 @@ from webapp.boards.cast import YOU, PlayerWords
 from webapp.drawing import charts
 from webapp.drawing.numbers import shown_sum
 from webapp.play import hints, solving
-from webapp.play.actions import moment_in
+from webapp.play.actions import NamedPosition
 from webapp.play.review.finished import explained_game, finished_game, page_about, player_of
 from webapp.play.routes import start_game
 from webapp.play.scoring import has_fixed_rounds, is_starred, score_of, stars_of
@@ -44,6 +44,7 @@ from webapp.web.caller import current_person
 from webapp.web.database import store
 from webapp.web.downloads import csv_download
 from webapp.web.pages import round_asked_for, see_other
+from webapp.web.parsing import form_as
 
 blueprint = Blueprint("replays", __name__, url_prefix="/replays")
 MOST_SLIPS = 20
@@ -75,10 +76,9 @@ def rerun(token: str) -> ResponseReturnValue:
 
 
 @blueprint.get("/<token>/rounds.csv")
-def download(token: str) -> Response:
-    with store().read() as db:
-        game = finished_game(db, token)
-        return csv_download(f"{game.level}.csv", list(csv_rows(db, game)))
+def download(db: Connection, token: str) -> Response:
+    game = finished_game(db, token)
+    return csv_download(f"{game.level}.csv", csv_rows(db, game))
 
 
 def csv_rows(db: Connection, game: Game) -> Iterator[Sequence[object]]:
@@ -206,7 +206,7 @@ def written_parts(game: Game, luck: LuckReview) -> dict[str, str]:
 @blueprint.post("/<token>/play-on")
 def play_on(token: str) -> ResponseReturnValue:
     game = store().fetch(finished_game, token)
-    fresh = hints.play_on(game, moment_in(request.form).round, current_person())
+    fresh = hints.play_on(game, form_as(NamedPosition).round, current_person())
     return see_other("games.show", game_id=fresh.id)
 
 

@@ -17,26 +17,22 @@ from webapp.storage.rows import On
 from webapp.web.database import store
 from webapp.web.pages import PAGE, page_asked_for, see_other
 from webapp.web.size_limit import always, saves
+from webapp.web.views import complains_on
 
 blueprint = Blueprint("solo", __name__)
 
 
 @blueprint.get("/levels/<slug>")
-def settings(slug: str, complaint: str | None = None) -> str:
+def settings(slug: str) -> str:
     current_device()
-    return render_template(
-        "study/free_play/settings.html", level=level_called(slug), complaint=complaint
-    )
+    return render_template("study/free_play/settings.html", level=level_called(slug))
 
 
 @blueprint.post("/levels/<slug>")
+@complains_on(settings)
 def start(slug: str) -> ResponseReturnValue:
-    try:
-        level = level_called(slug)
-        setup = level.customised(**settings_in(request.form, level.settings))
-    except Refusal as refusal:
-        return settings(slug, str(refusal)), 422
-    return start_game(slug, setup)
+    level = level_called(slug)
+    return start_game(slug, level.customised(**settings_in(request.form, level.settings)))
 
 
 @blueprint.get("/epsilon")

@@ -118,7 +118,6 @@ def show() -> ResponseReturnValue:
     shares += [[KEEPERS, 1 - KEEPERS, KICKERS, 1 - KICKERS]] * is_real
     which = int(len(columns) > 2)  # in a symmetric game, the same choices would draw a diagonal
     return page(
-        complaint=None,
         play=play,
         exact=exact,
         rounds=rounds,

@@ -21,6 +21,7 @@ from webapp.web.downloads import attachment
 from webapp.web.pages import see_other
 from webapp.web.sign_in import open_to, require_staff
 from webapp.web.step_files import text_of
+from webapp.web.views import complains_on
 
 blueprint = Blueprint("puzzles", __name__, url_prefix="/teach/puzzles")
 blueprint.before_request(require_staff)
@@ -30,28 +31,25 @@ MOST_PUZZLES = 100
 
 @blueprint.get("")
 @open_to(Rank.ASSISTANT)
-def index(complaint: str | None = None) -> str:
+def index(db: Connection) -> str:
     return render_template(
         "study/practice/puzzles.html",
-        own=store().fetch(catalogue.own_topics, listed=True),
+        own=catalogue.own_topics(db, listed=True),
         catalogue=catalogue,
         trials=TRIALS,
-        complaint=complaint,
     )
 
 
 @blueprint.post("")
 @open_to(Rank.INSTRUCTOR)
+@complains_on(index)
 def load() -> ResponseReturnValue:
-    try:
-        if not (upload := request.files.get("file")):
-            raise Refusal("Choose a puzzle file first.")
-        text = text_of(upload.read())
-        puzzle = jobs.answer_of(jobs.start(own_queue(), check_on_games, text), TOO_LONG, DEADLINE)
-        name, earlier = store().fetch(place_for, puzzle.title)
-        store().write(keep, name, earlier, puzzle, text, g.staff)
-    except Refusal as refusal:
-        return index(str(refusal)), 422
+    if not (upload := request.files.get("file")):
+        raise Refusal("Choose a puzzle file first.")
+    text = text_of(upload.read())
+    puzzle = jobs.answer_of(jobs.start(own_queue(), check_on_games, text), TOO_LONG, DEADLINE)
+    name, earlier = store().fetch(place_for, puzzle.title)
+    store().write(keep, name, earlier, puzzle, text, g.staff)
     return see_other(".index", loaded=name, replaced=1 if earlier else None)
 
 
@@ -98,17 +96,17 @@ def keep(
 
 @blueprint.get("/<name>.toml")
 @open_to(Rank.ASSISTANT)
-def download(name: str) -> Response:
+def download(db: Connection, name: str) -> Response:
     if name in catalogue.PROOFS:
         return attachment(f"{name}.toml", ready_text(name), "text/plain")
-    stored = store().fetch(PUZZLES.first, name=name) or abort(404, "There is no such puzzle.")
+    stored = PUZZLES.first(db, name=name) or abort(404, "There is no such puzzle.")
     return attachment(f"{name}.toml", stored.text, "text/plain")
 
 
 @blueprint.post("/<name>/remove")
 @open_to(Rank.INSTRUCTOR)
-def remove(name: str) -> ResponseReturnValue:
-    if stored := store().fetch(PUZZLES.first, name=name):
+def remove(db: Connection, name: str) -> ResponseReturnValue:
+    if stored := PUZZLES.first(db, name=name):
         require_own(stored, g.staff)
-        store().write(PUZZLES.change, {"listed": False}, name=name)
+        PUZZLES.change(db, {"listed": False}, name=name)
     return see_other(".index")

@@ -50,18 +50,17 @@ def rules_to_practise() -> list[Topic]:
 
 
 @blueprint.get("", strict_slashes=False)
-def index() -> str:
-    with store().read() as db:
-        tries = attempts.SUMMARIES.all(db, player=On(current_device()), limit=attempts.REMEMBERED)
-        latest: dict[str, Summary] = {}  # of each exercise's tries that went wrong or were finished
-        for each in tries:
-            if each.over or each.misses or each.helped:
-                latest.setdefault(each.exercise, each)
-        owed = [
-            (exercise, each.slips)
-            for slug, each in latest.items()
-            if (each.misses or each.helped) and (exercise := catalogue.find(db, slug))
-        ]
+def index(db: Connection) -> str:
+    tries = attempts.SUMMARIES.all(db, player=On(current_device()), limit=attempts.REMEMBERED)
+    latest: dict[str, Summary] = {}  # of each exercise's tries that went wrong or were finished
+    for each in tries:
+        if each.over or each.misses or each.helped:
+            latest.setdefault(each.exercise, each)
+    owed = [
+        (exercise, each.slips)
+        for slug, each in latest.items()
+        if (each.misses or each.helped) and (exercise := catalogue.find(db, slug))
+    ]
     return render_template(
         "study/practice/index.html",
         owed=owed,

@@ -46,7 +46,7 @@ def shared_context() -> dict[str, object]:
     known: dict[str, object] = {"stories": STORIES, "bets": progress.bets()}
     if chapter := (request.view_args or {}).get("chapter"):
         chapters, onward = STORY_OF[chapter].chapters, progress.onward(chapter)
-        known.update(chapter=chapter, chapters=chapters, onward=onward)
+        known.update(chapters=chapters, onward=onward)
     return known
 
 
