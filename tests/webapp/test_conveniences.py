@@ -38,7 +38,7 @@ def test_a_routine_goes_100_rounds_at_a_time_and_only_where_it_is_offered(visito
 @pytest.mark.parametrize(
     ("level", "reason"),
     [
-        ("halving", "On a tie it says down"),
+        ("halving", "It says down on a tie"),
         ("elimination", "clears only 1 suspect"),
         ("thresholds", "8 of the 16 thresholds still fit"),
         ("boss", "leaves you the most for later"),

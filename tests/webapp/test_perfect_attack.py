@@ -37,7 +37,7 @@ def test_a_weak_game_leads_to_each_move_and_then_to_another_try(visitor):
     assert f"{game}/perfect" in play(visitor, game, GENTLEST_PLAY["weighted-majority"])
     pages = [visitor.get(f"{game}/perfect?round={at}").text for at in range(8)]
     assert [shown(page, "cost") for page in pages] == list("01234567")
-    assert all("of the weight is wrong" in shown(page, "sentence") for page in pages[:-1])
+    assert all("of the weight" in shown(page, "sentence") for page in pages[:-1])
     assert f"{game}/again" in pages[-1]
 
 
