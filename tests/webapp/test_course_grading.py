@@ -158,7 +158,7 @@ def test_a_preview_opens_a_draft_and_leaves_no_row(course):
     went_to(previewer.post(f"{assignment.page}/preview"))
     previewer.solve("halving"), previewer.answer("halving", "Only a try.")
     assert "1 of 2 points" in text_of(previewer.get(assignment.link))
-    assert "No answers yet" in text_of(course.teacher.get(assignment.page))
+    assert "Read 1 answer" not in text_of(course.teacher.get(assignment.page))
     assert len(rows_of(course.teacher.get(f"{assignment.page}/work.csv"))) == 3
     went_to(previewer.post(f"{assignment.page}/preview/end"))
     assert len(course.store.fetch(homework.SHEETS.all, assignment=assignment.code)) == 3

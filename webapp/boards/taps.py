@@ -32,7 +32,7 @@ class Habit(NamedTuple):
 
 class TapsPresenter(CallsPresenter):
     noun = "pattern"
-    opening = "It has already made its guess. Tap as fast as you like."
+    opening = "Tap as fast as you like."
     rounds_shown = 6
     choices = "left", "right"
     headings = "Patterns saying right", "Tap"

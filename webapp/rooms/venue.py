@@ -120,7 +120,6 @@ class RoomVenue(Venue):
             "activity": activity.id,
             "code": activity.room.code,
             "is_running": is_running(activity),
-            "is_over": game.over,
             "finished": len(entrants) + (game.over and game.entrant not in entrants),
             "typical": middle and score_of(middle),
             "ranked": not game.setup.source,
