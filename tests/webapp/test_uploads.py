@@ -89,7 +89,7 @@ def test_a_refusal_keeps_what_was_pasted(visitor, text, expected):
     response = visitor.post("/lab/tables", text=text, title="Mine")
     assert response.status_code == 422
     assert expected in words(response.text.partition('class="complaint"')[2])
-    assert f"&#10;{text}</textarea>" in response.text
+    assert f">\n{text}</textarea>" in response.text
     assert 'value="Mine"' in response.text
 
 
