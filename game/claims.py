@@ -1,6 +1,6 @@
 """Whether a claim about every game is true of one game."""
 
-from game.notation import parse, value_of
+from game.notation import parse, term_of, value_of
 from game.quantities import Moment
 from game.records import Claim, Position
 
@@ -31,7 +31,7 @@ def allowed_by(claim: Claim, experts: int, best: float) -> float:
     >>> allowed_by(Claim("M ≤ 2·OPT + log₂ n", scored=True), experts=4, best=1)
     4.0
     """
-    return value_of(parse(claim.formula).sides[-1], {"n": experts, "OPT": best}) or 0.0
+    return value_of(term_of(claim.formula), {"n": experts, "OPT": best}) or 0.0
 
 
 def moment_at(claim: Claim, position: Position) -> Moment | None:

@@ -163,6 +163,11 @@ def parse(text: str) -> Formula:
     return Parser(plain(text)).formula()
 
 
+def term_of(text: str) -> Term:
+    """A term by itself, or the last side of a formula."""
+    return parse(text).sides[-1]
+
+
 def plain(text: str) -> str:
     """The text with ordinary characters in place of wide, italic and raised ones.
 

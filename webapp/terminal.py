@@ -9,14 +9,14 @@ from typing import Any
 import click
 
 from game import Hedge
-from game.notation import parse, value_of
+from game.notation import term_of, value_of
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
 
 def number(text: str) -> float:
     """A number as people write it, such as 0.25 or 2/3."""
-    if (value := value_of(parse(text).sides[-1], {})) is None:
+    if (value := value_of(term_of(text), {})) is None:
         raise ValueError(f"{text} is not a number.")
     return value
 

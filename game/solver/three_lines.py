@@ -19,7 +19,7 @@ from game.learners import Learner
 from game.learners.changed_majority import ChangedMajority
 from game.learners.weighted_majority import WeightedMajority, exact
 from game.moments import true_weights
-from game.notation import NOISE, parse, sign_between, value_of
+from game.notation import NOISE, parse, sign_between, term_of, value_of
 from game.search.general import GeneralSearch
 from game.search.plans import QUICK, TooHard, Work, misleading
 from game.solver.frontier import PlayedGame, replayed, rules_of
@@ -75,7 +75,7 @@ def judge_line(line: str, text: str, learner: Learner) -> JudgedLine:
     symbol, rates, rules = SYMBOLS[line], rates_of(learner), rules_of(learner)
     if len(text) > LONGEST_LINE or parse(text).relations:
         raise Refusal(f"Write only the value, in up to {LONGEST_LINE} characters.")
-    terms = term_in(text, {symbol, *rates} - {""}), parse(tight_lines(learner)[line]).sides[0]
+    terms = term_in(text, {symbol, *rates} - {""}), term_of(tight_lines(learner)[line])
     unproved = JudgedLine("unproved", "No game that was tried breaks it, but it does not follow.")
     ratios = []  # of the side that must be the smaller to the other
     for at in values_of(symbol, learner):
@@ -143,13 +143,13 @@ def multiplied(learner: Learner, start: str, factor: str, least: str) -> OwnTheo
     lines = dict(zip(LINES, (start, factor, least), strict=True))
     if any(judge_line(*each, learner).verdict not in ("tight", "weak") for each in lines.items()):
         raise Refusal("Only lines that are known to be true can be multiplied.")
-    share = parse(factor).sides[0]
+    share = term_of(factor)
     k = factor if share.kind in ("number", "symbol", "(") else f"({factor})"
     is_fraction = share.kind == "/" and all(each.kind == "number" for each in share.parts)
     fall = f"ln({share.parts[1].text}/{share.parts[0].text})" if is_fraction else f"ln(1/{k})"
     fall, s = (
         fall.replace("/1)", ")"),
-        f"({start})" if parse(start).sides[0].kind in "+−" else start,
+        f"({start})" if term_of(start).kind in "+−" else start,
     )
     steps = [
         ("No round adds weight, and each mistake leaves at most your share.", f"W ≤ {s}·{k}^M"),
@@ -177,7 +177,7 @@ def bounds_from(lines: dict[str, str], learner: Learner) -> dict[tuple[int, int]
     experts, bests = (values_of(symbol, learner)[:SHOWN] for symbol in ("n", "OPT"))
     for n, best in product(experts[:3] + experts[3::12], bests[:3] + bests[3::7]):
         values = rates | {"n": n, "OPT": best}
-        s, k, low = (value_of(parse(each).sides[0], values) or 0 for each in lines.values())
+        s, k, low = (value_of(term_of(each), values) or 0 for each in lines.values())
         has_bound = low > 0 and sign_between(k, 1) < 0
         bounds[n, best] = (math.log(s) - math.log(low)) / -math.log(k) if has_bound else math.inf
     return bounds

@@ -66,7 +66,7 @@ def test_self_paced(hall):
     move(slow, 1)
     expect(slow.locator("#place")).to_contain_text("place 2 of 2")
     expect(hall.projector.locator("#spread svg")).to_have_attribute(
-        "aria-label", "students, by mistakes forced: 1 at 1, 1 at 2."
+        "aria-label", "students, by mistakes forced: 1 for 1, 1 for 2."
     )
     hall.assert_legible()
     slow.reload()

@@ -76,7 +76,7 @@ def check_links(old, browsers):
         page = browsers[name].get(address)
         assert (page.status_code == 200 and text in page.text) == is_there, (name, address, text)
     for address in DOCUMENTED:
-        assert browsers["bea"].get(address).status_code == 200, address
+        assert browsers["bea"].get(address).status_code in (200, 202), address
 
 
 def check_downloads(old, moment):

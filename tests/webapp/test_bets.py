@@ -94,7 +94,7 @@ def test_a_bar_at_the_right_answer_is_explained_when_nobody_was_right(teacher, s
     teacher.press(), teacher.press(), teacher.press()
     winners = shown(teacher.projector, "winners")
     assert winners.startswith("0 of 8") and ("near misses" in winners) == is_rounded
-    assert ("1 at 4," in teacher.projector) == is_rounded
+    assert ("1 for 4," in teacher.projector) == is_rounded
 
 
 MIGRATION = import_module("webapp.storage.migrations.versions.0012_one_choice")

@@ -419,7 +419,7 @@ def test_the_report_numbers_activities_as_the_export_does_and_keeps_a_show_of_ha
 def test_a_histogram_says_when_its_bars_hold_rounded_values():
     bets = [*range(3, 17), 4, 8] * 2
     assert "nearest" not in histogram([*bets, 1000], "bets")
-    assert "bets, to the nearest 1: 2 at 3, 4 at 4, 3 at 5" in histogram([*bets, 4.5], "bets")
+    assert "bets, to the nearest 1: 2 for 3, 4 for 4, 3 for 5" in histogram([*bets, 4.5], "bets")
     assert "bets, to the nearest 20:" in histogram([10 * bet for bet in bets], "bets")
 
 

@@ -73,7 +73,7 @@ class CutsPresenter(Presenter):
             charts.Line("Wrong", "adversary", [(at, each["wrong"]) for at, each in moments]),
         ]
         across = charts.rounds_axis(max(5, len(drawn)))._replace(title="cuts")
-        return charts.line_chart(lines, across, charts.covering(lines), charts.ends_of(lines))
+        return charts.line_chart(lines, across, charts.covering(lines))
 
     def promise(self, position: Position) -> str:
         points, limit = self.setup.experts, amount(most_wrong(position))

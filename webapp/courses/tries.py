@@ -83,6 +83,4 @@ def rematch(db: Connection, sheet: Sheet, challenge: Challenge) -> tuple[object,
         charts.Line("Leader", "learner", [(p.number, p.cost) for p in curve]),
         charts.Line("Dice", "violet", [(0, 0), *enumerate(dice.learner_curve.tolist(), 1)]),
     ]
-    summary = f"Total cost. Leader: {amount(game.cost)}. Dice: {amount(dice.learner_cost)}."
-    axis = charts.covering(lines, "total cost")
-    return game, dice, charts.line_chart(lines, charts.rounds_axis(game.played), axis, summary)
+    return game, dice, charts.over_rounds(lines, game.played, "total cost")

@@ -96,24 +96,22 @@ def covering(lines: Sequence[Line], title: str = "") -> Axis:
     return Axis(min(values), max(values), title)
 
 
-def ends_of(lines: Sequence[Line]) -> str:
-    """Where each line ends, in words."""
-    return " ".join(f"{line.label}: {amount(line.points[-1][1])}." for line in lines if line.label)
-
-
-def over_rounds(
-    lines: Sequence[Line], last: int, summary: str = "", title: str = "", height: int = 190
-) -> Markup:
-    """A chart of totals or counts, round by round. Its summary is by default where they end."""
+def over_rounds(lines: Sequence[Line], last: int, title: str = "") -> Markup:
+    """A chart of totals or counts, round by round."""
     up = covering(lines, title)
     up = up._replace(ticks=round_ticks(up.low, up.high, least_step=1))
-    return line_chart(lines, rounds_axis(last), up, summary or ends_of(lines), height)
+    return line_chart(lines, rounds_axis(last), up)
 
 
 def line_chart(
-    lines: Sequence[Line], x: Axis, y: Axis, summary: str, height: int = 190, width: int = WIDTH
+    lines: Sequence[Line],
+    x: Axis,
+    y: Axis,
+    summary: str = "",
+    height: int = 190,
+    width: int = WIDTH,
 ) -> Markup:
-    """Lines on two axes, each cut off at the top. `summary` is for screen readers."""
+    """Lines on two axes, cut off at the top. Screen readers get `summary`, or where each ends."""
     marks = [(mark, y.write(mark)) for mark in y.marks()]
     top = TOP + (FONT + 4 if y.title else 0)
     left = 8 + widest(text for _, text in marks)
@@ -141,16 +139,12 @@ def line_chart(
     heights = spread([end[0] for end in ends], top, floor - 6)  # clear of the axis
     for (_, across_at, line), at in zip(ends, heights, strict=True):
         parts.append(text(across_at + 7, at + 4, line.label, "start", line.colour))
-    return svg(parts, width, height, summary)
+    said = (f"{line.label}: {amount(line.points[-1][1])}." for line in lines if line.label)
+    return svg(parts, width, height, summary or " ".join(said))
 
 
 def bar_chart(
-    bars: Sequence[Bar],
-    title: str,
-    summary: str,
-    height: int = 170,
-    width: int = WIDTH,
-    zeros: bool = False,
+    bars: Sequence[Bar], title: str, height: int, width: int = WIDTH, zeros: bool = False
 ) -> Markup:
     """Columns with their counts on top. An empty one has no count, unless `zeros`."""
     floor, slot = height - BOTTOM, (width - 16) / max(len(bars), 1)
@@ -168,7 +162,8 @@ def bar_chart(
             parts.append(text(middle, floor - tall - 4, amount(bar.height), colour="ink"))
         if index % every == 0:
             parts.append(text(middle, floor + 16, bar.label))
-    return svg(parts, width, height, summary)
+    said = ", ".join(f"{amount(bar.height)} for {bar.label}" for bar in bars if bar.height or zeros)
+    return svg(parts, width, height, f"{title}: {said or 'none yet'}.")
 
 
 def below(points: Points, ceiling: float) -> Points:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from markupsafe import Markup
 
-from game.notation import CLOSERS, Formula, Term, parse, rewritten, value_of
+from game.notation import CLOSERS, Formula, Term, parse, rewritten, term_of, value_of
 from game.quantities import MEANINGS
 from webapp.drawing.prose import typeset
 from webapp.drawing.words import listed
@@ -86,7 +86,7 @@ def equation(calculation: str, value: float) -> str:
     >>> equation("2/3", 2 / 3), equation("0.3333 + 0.3333", 2 / 3)
     ('2/3 = 0.6667', '0.3333 + 0.3333 ≈ 0.6667')
     """
-    is_same = figure(value_of(parse(calculation).sides[0], {}) or 0) == figure(value)
+    is_same = figure(value_of(term_of(calculation), {}) or 0) == figure(value)
     return f"{calculation} {'=' if is_same else '≈'} {figure(value)}"
 
 
@@ -94,7 +94,7 @@ def numeral(value: float) -> Term:
     """A number as it is shown, with a power of ten in place of an e."""
     digits, _, exponent = figure(value).partition("e")
     power = f"·10^{int(exponent.replace('−', '-'))}" if exponent else ""
-    return parse(digits + power).sides[0]
+    return term_of(digits + power)
 
 
 def with_numbers(term: Term, values: Values, gap: bool = False) -> Term:

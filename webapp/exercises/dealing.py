@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from itertools import pairwise
 
-from game.notation import LONGEST, parse, value_of
+from game.notation import LONGEST, parse, term_of, value_of
 from webapp.drawing.notation import as_text, equation, figure, latex_of, with_numbers
 from webapp.exercises.instances import GameMoments, Instance, examples, instance_in
 from webapp.exercises.lines import Ordering, ProofLine, Refuting, Spotting
@@ -104,7 +104,7 @@ def coincidences(puzzle: Puzzle, line: ProofLine, instance: Instance) -> int:
     """How many usual answers, and numbers in the table, happen to equal the right answer."""
     rivals = {*line.usual, *told_with(puzzle, line)} - {blank_of(line)}
     right, *others = (
-        value_of(parse(each).sides[0], instance.values) for each in (blank_of(line), *rivals)
+        value_of(term_of(each), instance.values) for each in (blank_of(line), *rivals)
     )
     return sum(is_near(each, right or 0) for each in others if each is not None)
 
@@ -154,7 +154,7 @@ def in_numbers(puzzle: Puzzle, line: ProofLine, instance: Instance) -> Typed:
         for name, meaning in puzzle.meanings.items()
         if name in told and name in values
     ]
-    term, used = parse(blank).sides[0], sorted(parse(blank).symbols)
+    term, used = term_of(blank), sorted(parse(blank).symbols)
     calculation, value = as_text(with_numbers(term, values)), value_of(term, values) or 0
     is_plain = calculation.strip("()") == figure(value) or len(calculation) > LONGEST
 

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from pydantic import BaseModel, Field
 
 from game import Refusal
-from game.notation import Formula, Term, parse, plain, rewritten, value_of
+from game.notation import Formula, Term, parse, plain, rewritten, term_of, value_of
 from game.records import Claim
 from webapp.drawing.notation import TEXTBOOK, as_text, drawn_formula, figure, in_words, values_in
 from webapp.drawing.words import listed
@@ -108,7 +108,7 @@ class Typed(Question):
         if set(formula.relations) - {"="}:
             raise Refusal("Type only the answer, without an inequality.")
         term = formula.sides[-1]
-        if term != term_in(self.answers[0]):
+        if term != term_of(self.answers[0]):
             term = gaps.renamed(term, self.puzzle.symbols if self.puzzle else ["ε"])
         used = Formula((term,), ()).symbols
         if self.symbols:
@@ -119,7 +119,7 @@ class Typed(Question):
         elif value_of(term, {}) is None:
             raise Refusal("That calculation has no value. It may divide by zero, or be too large.")
         if self.per_cent and "%" in plain(typed) and self.number(term) <= 1:
-            return term_in(written(100 * self.number(term)))
+            return term_of(written(100 * self.number(term)))
         return term
 
     def as_read(self, given: Given) -> list[Markup]:
@@ -129,7 +129,7 @@ class Typed(Question):
         return [drawn_formula(self.with_its_value(self.read(each))) for each in given]
 
     def with_its_value(self, term: Term) -> Formula:
-        if self.symbols or term == (value := term_in(figure(self.number(term)))):
+        if self.symbols or term == (value := term_of(figure(self.number(term)))):
             return Formula((term,), ())
         is_exact = math.isclose(self.number(term), self.number(value))
         return Formula((term, value), ("=" if is_exact else "≈",))
@@ -144,7 +144,7 @@ class Typed(Question):
         return is_rounded or self.are(terms, self.answers)
 
     def are(self, terms: list[Term], answers: list[str]) -> bool:
-        pairs = zip(terms, map(term_in, answers), strict=True)
+        pairs = zip(terms, map(term_of, answers), strict=True)
         if self.symbols:
             return all(gaps.is_same_line(*self.gap, *pair) for pair in pairs)
         return all(is_near(self.number(a), self.number(b), self.slack) for a, b in pairs)
@@ -160,7 +160,7 @@ class Typed(Question):
         """
         if not self.claim or not (self.symbols or usual or not parse(self.answers[0]).symbols):
             return False, ""
-        meant = term_in(usual.answers[0]) if usual and not self.symbols else term
+        meant = term_of(usual.answers[0]) if usual and not self.symbols else term
         is_true, moment = gaps.verdict_with(*self.gap, meant)
         if moment is None or usual:
             return is_true, ""
@@ -177,7 +177,7 @@ class Typed(Question):
         right = self.answers[0]
         if self.symbols:
             used = listed(sorted(parse(right).symbols) or ["no symbol"])
-            shape = rewritten(term_in(right), lambda e: BOX if e.kind == "symbol" else None)
+            shape = rewritten(term_of(right), lambda e: BOX if e.kind == "symbol" else None)
             return [f"The gap uses {used}.", f"Its shape is {as_text(shape)}."]
         boxes = zip(self.labels, map(self.read, last.given), self.key(), strict=True)
         misses = (
@@ -197,7 +197,7 @@ class Typed(Question):
     def as_typed(self, answers: list[str]) -> Given:
         if self.symbols:
             return tuple(answers)
-        return tuple(written(self.number(term_in(each))) for each in answers)
+        return tuple(written(self.number(term_of(each))) for each in answers)
 
 
 def formula_typed(typed: str) -> Formula:
@@ -211,10 +211,6 @@ def with_a_point(found: re.Match[str]) -> str:
         return written(number_in(found[0]))
     except Refusal as refusal:
         raise Refusal(f"Check “{found[0]}”: {refusal}") from None
-
-
-def term_in(text: str) -> Term:
-    return parse(text).sides[0]
 
 
 def written(value: float) -> str:

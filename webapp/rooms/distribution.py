@@ -80,5 +80,4 @@ def histogram(
     bars, rounded_to = binned(values, span, places)
     bars = [bar._replace(colour=colour) for bar in bars]
     title += f", to the nearest {written(rounded_to)}" if rounded_to else ""
-    summary = ", ".join(f"{bar.height:g} at {bar.label}" for bar in bars if bar.height)
-    return charts.bar_chart(bars, title, f"{title}: {summary or 'none yet'}.", height)
+    return charts.bar_chart(bars, title, height)

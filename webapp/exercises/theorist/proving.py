@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from game import ChangedMajority
 from game.learners.weighted_majority import exact
-from game.notation import value_of
+from game.notation import term_of, value_of
 from game.solver.three_lines import LINES, judge_line, multiplied, tight_lines
 from webapp.drawing.notation import figure
 from webapp.drawing.numbers import percent
@@ -16,7 +16,6 @@ from webapp.exercises.questions import Given
 from webapp.exercises.rounding import is_near
 from webapp.exercises.theorist.imp import Reply, Stating, frames_of
 from webapp.exercises.theorist.rules import Rule, learner_of
-from webapp.exercises.typed import term_in
 from webapp.storage.answers import Answer, Slip
 
 CLAIMS = {
@@ -43,7 +42,7 @@ class Proving(Stating):
         if found.verdict == "unproved":
             return Answer(given, f"**I cannot break that, but it does not follow.** {found.why}")
         if found.verdict == "false":
-            mine, tight = (value_of(term_in(each), {}) for each in (term, self.model))
+            mine, tight = (value_of(term_of(each), {}) for each in (term, self.model))
             if mine and tight and is_near(mine, tight):
                 return Answer(given, "**So close!** You rounded the wrong way. Try a fraction.")
             slip = Slip("Wrote a false line", self.prompt)

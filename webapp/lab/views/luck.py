@@ -71,8 +71,7 @@ def section_of(learner: Learner, luck: Spread, middles: Vector) -> Section:
     ]
     title = f"The luck of {learner.title}"
     wide, narrow = (
-        charts.bar_chart(bars, "actual regret", title, height, width)
-        for width, height in (WIDE, NARROW)
+        charts.bar_chart(bars, "actual regret", height, width) for width, height in (WIDE, NARROW)
     )
     runs = zip(luck.seeds, regrets.tolist(), expected.tolist(), strict=True)
     return Section(

@@ -134,8 +134,7 @@ def against(token: str) -> str:
             "Challenger", "violet", [(p.number, totals[p.number]) for p in curve], view.units
         ),
     ]
-    summary = f"As played: {view.total(game.cost)}. {learner.title}: {view.total(totals[-1])}."
-    chart = charts.over_rounds(lines, game.played, summary)
+    chart = charts.over_rounds(lines, game.played)
     return page(learner=learner, reason=None, total=result.learner_cost, chart=chart)
 
 

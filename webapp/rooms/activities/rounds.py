@@ -10,7 +10,6 @@ from werkzeug.utils import cached_property
 
 from game.records import Move, Position, Round
 from webapp.drawing import charts
-from webapp.drawing.numbers import amount
 from webapp.play import actions
 from webapp.play.view import SeatView, view_of
 from webapp.rooms.activities.base import MovesOf, PhoneDrawer, Progress, Screens
@@ -185,7 +184,6 @@ class RoundByRound(OfLevel, Generic[Record]):
 
     def race(self, *lines: charts.Line) -> Callable[[int], Markup]:
         """Draws these running totals at any height."""
-        summary = " ".join(f"{line.label}: {amount(line.points[-1][1])}." for line in lines)
         whole = all(total == int(total) for line in lines for _, total in line.points)
         low, high, *_ = charts.covering(lines)
         high = max(high, LEAST_TOP * whole)
@@ -195,7 +193,7 @@ class RoundByRound(OfLevel, Generic[Record]):
             upward = charts.Axis(
                 low, high, "", charts.round_ticks(low, high, max(line_of_text, whole))
             )
-            return charts.line_chart(lines, self.across, upward, summary, height)
+            return charts.line_chart(lines, self.across, upward, height=height)
 
         return draw
 

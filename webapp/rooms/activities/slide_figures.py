@@ -174,14 +174,11 @@ def kicks(slide: Activity) -> SlideFigure:
         charts.Bar(name, rounded(100 * share, 0), colour)
         for name, (share, colour) in shares.items()
     ]
-    summary = " ".join(f"{bar.label}: {bar.height:g}%." for bar in bars)
     caption = (
         f"Keepers should dive there {percent(exact.row[0])} of the time, and professionals do so "
         f"{percent(KEEPERS)} of the time."
     )
-    return SlideFigure(
-        charts.bar_chart(bars, "kicks to the natural side (%)", summary, 210), caption
-    )
+    return SlideFigure(charts.bar_chart(bars, "kicks to the natural side (%)", 210), caption)
 
 
 def homework(slide: Activity) -> SlideFigure:

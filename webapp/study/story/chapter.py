@@ -122,8 +122,7 @@ class Chapter:
 
 
 def comparison(title: str, *bars: charts.Bar) -> Markup:
-    summary = f"{title}. " + ", ".join(f"{bar.label}: {amount(bar.height)}" for bar in bars)
-    return charts.bar_chart(bars, title, summary, FIGURE_HEIGHT, zeros=True)
+    return charts.bar_chart(bars, title, FIGURE_HEIGHT, zeros=True)
 
 
 def decline(what: str, values: Sequence[float]) -> Markup | None:
