@@ -15,7 +15,7 @@ on("click", "#play .road", ({ dataset: { road } }) => press(byId(`cost-${road}`)
 // A wall's slider counts the switches that are on. It turns them on from the first, and off from the last.
 on("input", "form:has(#switches-on)", (form, { target }) => {
   const slider = byId("switches-on");
-  const [lit, off] = [":checked", ":not(:checked)"].map((is) => [...form.querySelectorAll(`[name=up]${is}`)]);
+  const [lit, off] = [":checked", ":not(:checked)"].map((is) => findAll(`[name=up]${is}`, form));
   if (target !== slider) return (slider.value = lit.length);
   const more = slider.value - lit.length;
   for (const box of more < 0 ? lit.slice(more) : off.slice(0, more)) box.checked = more > 0;

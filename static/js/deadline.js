@@ -4,13 +4,12 @@
   // Counted from the request, so that neither a wrong clock nor a slow link makes it late.
   const { requestStart } = performance.getEntriesByType("navigation")[0];
   const closes = Date.now() - performance.now() + requestStart + 1000 * message.dataset.secondsLeft;
-  const all = (selector) => document.querySelectorAll(selector);
 
   // A timeout would not count the time for which a phone sleeps, and a late reply redraws the controls.
   setInterval(() => {
     if (Date.now() < closes) return;
-    for (const box of all("main :is(textarea, input):read-write")) box.readOnly = true;
-    for (const button of all("main button:enabled:not([name=discard])")) button.disabled = true;
+    for (const box of findAll("main :is(textarea, input):read-write")) box.readOnly = true;
+    for (const button of findAll("main button:enabled:not([name=discard])")) button.disabled = true;
     byId("closing").hidden = false;
   }, 200);
 }

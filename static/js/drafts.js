@@ -56,7 +56,7 @@ const forgetDraft = (form) => drafts.remove(draftName(form));
   }
 
   function restore() {
-    for (const form of document.querySelectorAll("form[data-draft]")) {
+    for (const form of findAll("form[data-draft]")) {
       const fields = drafts.get(draftName(form))?.fields ?? {};
       for (const [name, field] of Object.entries(fields)) restoreField(form, name, field);
     }

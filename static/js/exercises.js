@@ -28,7 +28,7 @@
   }
 
   function insert(text) {
-    const boxes = [...document.querySelectorAll(".boxes input")];
+    const boxes = findAll(".boxes input");
     const box = boxes.includes(lastBox) ? lastBox : boxes[0];
     const { selectionStart: start, selectionEnd: end, value } = box;
     const deleted = text || start < end ? 0 : (/(OPT|runs|ln |log₂ |.)$/.exec(value.slice(0, start))?.[0].length ?? 0);

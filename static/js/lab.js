@@ -6,7 +6,7 @@ let settling;
 // On a phone the controls are a screen below the results. A refusal that is out of view is repeated
 // in the notice, so that the page stays at the field to correct. A learner's excuse is said once.
 function showRefusals() {
-  const refusals = [...document.querySelectorAll(".lab :is(.complaint, .excuse)")];
+  const refusals = findAll(".lab :is(.complaint, .excuse)");
   const unseen = refusals.filter((each) => {
     const { top, bottom } = each.getBoundingClientRect();
     return (top < (byId("dials")?.offsetHeight ?? 0) || bottom > innerHeight) && !excused.includes(each.textContent);

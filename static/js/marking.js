@@ -4,7 +4,7 @@
   const sum = byId("sum");
 
   function addUp() {
-    const ticked = [...form.querySelectorAll("[data-points]:checked")];
+    const ticked = findAll("[data-points]:checked", form);
     const added = parseFloat(form.elements.new_points?.value.replace("−", "-").replace(",", ".")) || 0;
     const total = ticked.reduce((before, { dataset }) => before + Number(dataset.points), added);
     sum.value = Number(Math.min(Math.max(total, 0), sum.dataset.most).toFixed(2));

@@ -25,7 +25,7 @@
   let lastStamp = 0;
   let flash = null;
 
-  const queuedForms = () => [...document.querySelectorAll("form[data-queue]")];
+  const queuedForms = () => findAll("form[data-queue]");
   const slotOf = (form) => form.dataset.slot ?? form.action;
   const formOf = (entry) => queuedForms().find((form) => slotOf(form) === entry.slot);
 
@@ -127,7 +127,7 @@
       // After a wait, a room may be about to replace the page that explains the refusal.
       if (refusal && trouble && queue !== "text") announce(refusal);
       const sent = new URLSearchParams(entry.fields);
-      const retyped = [...form.querySelectorAll("input[name][inputmode]")]
+      const retyped = findAll("input[name][inputmode]", form)
         .filter(({ name, value }) => value !== sent.get(name))
         .map((input) => [input, input.value]);
       swap(form.closest("[hx-target]").getAttribute("hx-target"), html, receipt ? "outerHTML" : "morph");
@@ -190,7 +190,7 @@
 
   // A list of tasks marks the text that is not saved. Other pages tell of it once.
   function pointTo(entry) {
-    const mark = [...document.querySelectorAll("[data-answer]")].find(
+    const mark = findAll("[data-answer]").find(
       (each) => each.closest("a").href === entry.page.split("#")[0],
     );
     if (mark) Object.assign(mark, { className: "owed", textContent: "Your latest text is not saved" });

@@ -1,6 +1,7 @@
 // What every page needs: notices, steppers, confirmation, and never showing a stale page.
 
 const byId = (id) => document.getElementById(id);
+const findAll = (selector, within = document) => [...within.querySelectorAll(selector)];
 
 // Hears these types of event inside any element that matches, now or later, and hands over that element.
 function on(types, selector, handle, options) {

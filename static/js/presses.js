@@ -23,7 +23,7 @@
   }
 
   function controlsNear({ x, y }) {
-    return [...document.querySelectorAll(CONTROLS)].filter((control) => {
+    return findAll(CONTROLS).filter((control) => {
       const { left, right, top, bottom, width } = control.getBoundingClientRect();
       return width && Math.max(left - x, x - right, top - y, y - bottom) < NEAR_PX;
     });
@@ -48,7 +48,7 @@
   function release() {
     guarding = null;
     remember("taps", []);
-    for (const control of document.querySelectorAll(".just-appeared")) {
+    for (const control of findAll(".just-appeared")) {
       control.classList.remove("just-appeared");
     }
   }

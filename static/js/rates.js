@@ -11,7 +11,7 @@ function convertRate(from, to, digits, formula) {
 }
 
 function showEtas() {
-  for (const eta of document.querySelectorAll("[data-eta]:not(:focus)")) {
+  for (const eta of findAll("[data-eta]:not(:focus)")) {
     convertRate(epsilonBefore(eta), eta, 3, (epsilon) => -Math.log1p(-epsilon));
   }
 }
