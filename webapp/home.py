@@ -19,19 +19,16 @@ def best_stars(player: str) -> dict[str, int]:
     """The most stars earned on each starred level. Easier settings do not count."""
     starred = {slug: level.setup for slug, level in LEVELS.items() if is_starred(level.setup)}
     best = dict.fromkeys(starred, 0)
-    with store().read() as db:
-        for game in games.results(db, player, starred, but_not_in=Rerun.name):
-            if starred[game.level] == game.setup:
-                best[game.level] = max(best[game.level], stars_of(game) or 0)
+    for game in store().fetch(games.results, player, starred, but_not_in=Rerun.name):
+        if starred[game.level] == game.setup:
+            best[game.level] = max(best[game.level], stars_of(game) or 0)
     return best
 
 
 def latest_shelf(player: str) -> Shelf:
     """The shelf to show open: that of the player's latest game, or else the first."""
-    with store().read() as db:
-        played = {
-            game.level for game in games.matching(db, player=On(player), venue="solo", limit=1)
-        }
+    latest = store().fetch(games.matching, player=On(player), venue="solo", limit=1)
+    played = {game.level for game in latest}
     holding = (shelf for shelf in SHELVES if any(level.slug in played for level in shelf.levels))
     return next(holding, SHELVES[0])
 

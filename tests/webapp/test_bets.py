@@ -5,6 +5,7 @@ from importlib import import_module
 import pytest
 
 from tests.support import shown, words
+from webapp.drawing.charts import tick
 from webapp.exercises.questions import Choice
 from webapp.rooms.activities.question import BetPlan, bet_in
 from webapp.rooms.lessons.reader import read_lesson
@@ -119,3 +120,12 @@ def test_an_upgraded_drill_keeps_its_right_option():
     stored = {"questions": [{"kind": "choice", "prompt": "Which?", "options": options}]}
     question = Choice(**MIGRATION.problem(stored)["questions"][0])
     assert [question.mark((given,)).right for given in "01"] == [False, True]
+
+
+def test_a_bet_is_written_in_full_and_without_a_floats_noise():
+    assert [*map(tick, (1234567, 0.1 + 0.2, -2.5, 1e9))] == [
+        "1,234,567",
+        "0.3",
+        "−2.5",
+        "1,000,000,000",
+    ]

@@ -313,7 +313,7 @@ def test_a_latecomer_is_not_charged_beside_the_coins_for_days_not_called(teacher
             student.pick(1)
         teacher.press()
     teacher.press("jump", to=4)
-    assert re.search(r"students who called every day, by mistakes: 1 at \d\.", teacher.projector)
+    assert re.search(r"students who called every day, by mistakes: 1 for \d\.", teacher.projector)
 
 
 def test_setting_homework_redraws_the_last_slide(teacher):

@@ -128,7 +128,7 @@ def test_the_class_s_coins_and_kicks_reach_the_lesson_s_slides(teacher):
     student.move(student.own_game(), 1, routine="0 1")
     assert "78.8" in teacher.projector or "78.9" in teacher.projector
     teacher.jump("Do people play minimax?")
-    assert "The class: 50%" in teacher.projector
+    assert "50 for The class" in teacher.projector
 
 
 def test_the_second_homework_can_be_done(teacher):

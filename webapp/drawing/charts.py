@@ -36,7 +36,7 @@ def points_of(xs: ArrayLike, ys: ArrayLike) -> Points:
 
 
 def tick(value: float) -> str:
-    return formatted(value, "z,.10g" if abs(value) < 1e9 else ".3g")
+    return formatted(value, "z,.10g" if abs(value) <= 1e9 else ".3g")
 
 
 @dataclass(frozen=True)

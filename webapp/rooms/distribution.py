@@ -34,7 +34,7 @@ def binned(values: Sequence[float], span: Sequence[float] = (), places: int = 2)
     if whole and high - low < 2 * MOST_BARS:
         return Bins([charts.Bar(amount(n), counts[n]) for n in range(int(low), int(high) + 1)])
     if len(counts) <= MOST_BARS // 2:
-        return Bins([charts.Bar(written(value), count) for value, count in counts.items()])
+        return Bins([charts.Bar(charts.tick(value), count) for value, count in counts.items()])
     # A few wild answers go in the end bars, rather than squeezing everyone else into one.
     wild = len(ordered) // 20
     low, high = ordered[wild], ordered[-1 - wild]
@@ -50,22 +50,13 @@ def binned(values: Sequence[float], span: Sequence[float] = (), places: int = 2)
     bins = Counter(min(max(each, first), last) for each in nearest)
     bars = []
     for n in range(first, last + 1):
-        label = written(n * step)
+        label = charts.tick(n * step)
         if n == first and nearest[0] < first:
             label = f"≤{label}"
         elif n == last and nearest[-1] > last:
             label = f"≥{label}"
         bars.append(charts.Bar(label, bins[n]))
     return Bins(bars, None if whole and step == 1 else step)
-
-
-def written(value: float) -> str:
-    """A number in full, without a float's noise.
-
-    >>> written(1234567), written(0.1 + 0.2), written(-2.5)
-    ('1,234,567', '0.3', '−2.5')
-    """
-    return f"{value:z,.12g}".replace("-", "−")
 
 
 def histogram(
@@ -79,5 +70,5 @@ def histogram(
     """A chart of how these values are spread. Whole-numbered ones with one `span` line up."""
     bars, rounded_to = binned(values, span, places)
     bars = [bar._replace(colour=colour) for bar in bars]
-    title += f", to the nearest {written(rounded_to)}" if rounded_to else ""
+    title += f", to the nearest {charts.tick(rounded_to)}" if rounded_to else ""
     return charts.bar_chart(bars, title, height)

@@ -8,10 +8,11 @@ from markupsafe import Markup
 from pydantic import BaseModel, Field
 
 from game import Refusal
+from webapp.drawing.charts import tick
 from webapp.rooms.activities.base import Activity, MovesOf, PhoneDrawer, Progress, Screens, Still
 from webapp.rooms.activities.question import LARGEST_NUMBER, MOST_VOTES, BetFields, BetPlan, bet_in
 from webapp.rooms.activities.results import MoveRow, Outcome, OwnResults
-from webapp.rooms.distribution import binned, histogram, written
+from webapp.rooms.distribution import binned, histogram
 from webapp.storage import picks
 from webapp.storage.schema import Student
 
@@ -91,7 +92,7 @@ class Bet(Activity):
             return super().described(value)
         if abs(value) > LARGEST_NUMBER:
             raise Refusal("Give a number no larger than a billion.")
-        return written(value)
+        return tick(value)
 
     @property
     def right_words(self) -> str | None:
