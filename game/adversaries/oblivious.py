@@ -1,6 +1,7 @@
 """Opponents that pay the learner no attention, and so can deal many rounds at once."""
 
 from abc import abstractmethod
+from functools import lru_cache
 
 import numpy as np
 
@@ -59,7 +60,13 @@ class Steady(Stochastic):
     method = "One expert is better on average for the whole game. Everything else is chance."
 
     def risks(self, scene: Scene, count: int) -> Vector:
-        return scene.secrets().permutation([0.25, *np.linspace(0.45, 0.6, scene.experts - 1)])
+        return steady_risks(scene.experts, scene.seed)
+
+
+@lru_cache(1024)  # every round of a game asks again
+def steady_risks(experts: int, seed: int) -> Vector:
+    secrets = Scene(1, 1, experts, seed).secrets()
+    return secrets.permutation([0.25, *np.linspace(0.45, 0.6, experts - 1)])
 
 
 class Shifting(Steady):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, MutableMapping
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from flask import Flask
@@ -127,4 +128,6 @@ def install(app: Flask) -> None:
     for name in EVERYWHERE:
         members = vars(shared(templates, name)).values()
         templates.globals.update({m.name: m for m in members if isinstance(m, Macro)})
+    for name in "small_button", "up_or_down":  # drawn at every move, from their arguments alone
+        templates.globals[name] = lru_cache(typed=True)(templates.globals[name])
     templates.globals["panels"] = shared(templates, "play/panels.html")

@@ -2,14 +2,16 @@
 
 import hashlib
 from collections.abc import Sequence
-from datetime import timedelta
+from functools import lru_cache
 
-from flask import Flask, Response, request
-from flask.sessions import SecureCookieSessionInterface, SessionMixin
+from flask import Flask, Request, Response, request
+from flask.sessions import SecureCookieSession, SecureCookieSessionInterface, SessionMixin
+from itsdangerous import BadSignature
 
 from webapp.web import csrf
 
 MAX_BODY = 64 * 1024
+LIFETIME = 400 * 86_400  # in seconds: the longest that Chromium keeps a cookie
 
 
 def policy(framers: Sequence[str] = (), *, posts_out: bool = False) -> str:
@@ -30,6 +32,23 @@ PAGE_HEADERS = HEADERS | {"Content-Security-Policy": policy()}
 
 
 class Cookies(SecureCookieSessionInterface):
+    def __init__(self, app: Flask) -> None:
+        signer = self.get_signing_serializer(app)
+        assert signer
+        self.verified = lru_cache(8192)(signer.loads)  # or a move takes a tenth longer
+
+    def open_session(self, app: Flask, request: Request) -> SecureCookieSession:
+        cookie = request.cookies.get(self.get_cookie_name(app), "")
+        try:
+            return SecureCookieSession(self.verified(cookie, LIFETIME))
+        except BadSignature:
+            return SecureCookieSession()
+
+    def save_session(self, app: Flask, session: SessionMixin, response: Response) -> None:
+        # No page may be cached, so one that only reads the cookie need not say so in Vary.
+        if session.modified:
+            super().save_session(app, session, response)
+
     def get_cookie_secure(self, app: Flask) -> bool:
         # A lecture hall's Wi-Fi has no certificate, and a hosted server has one.
         is_public = f"{app.config['PUBLIC_URL']}/".startswith(f"https://{request.host}/")
@@ -50,11 +69,10 @@ def install(app: Flask, secret: str) -> None:
         # Browsers share cookies between ports, and two servers must not sign each other out.
         SESSION_COOKIE_NAME=f"arena-{hashlib.sha256(secret.encode()).hexdigest()[:8]}",
         SESSION_COOKIE_SAMESITE="Lax",
-        SESSION_REFRESH_EACH_REQUEST=False,
-        PERMANENT_SESSION_LIFETIME=timedelta(days=400),  # the longest that Chromium keeps one
+        PERMANENT_SESSION_LIFETIME=LIFETIME,
         MAX_CONTENT_LENGTH=MAX_BODY,
     )
-    app.session_interface = Cookies()
+    app.session_interface = Cookies(app)
     app.before_request(csrf.protect_unless_exempt)
     app.add_template_global(csrf.csrf_token)
 
