@@ -36,6 +36,7 @@ EVERYWHERE = (
     "play/fields.html",
     "play/standing.html",
 )
+REMEMBERED = "small_button", "up_or_down"  # drawn at every move, from their arguments alone
 AROUND_MACRO = re.compile(r"\{% macro (?:(?!%\})[\s\S])+ (?=%\})|\{%(?= endmacro)")
 
 
@@ -126,8 +127,8 @@ def install(app: Flask) -> None:
         worked_out=notation.worked_out,
     )
     for name in EVERYWHERE:
-        members = vars(shared(templates, name)).values()
-        templates.globals.update({m.name: m for m in members if isinstance(m, Macro)})
-    for name in "small_button", "up_or_down":  # drawn at every move, from their arguments alone
-        templates.globals[name] = lru_cache(typed=True)(templates.globals[name])
+        for macro in vars(shared(templates, name)).values():
+            if isinstance(macro, Macro):
+                remembered = lru_cache(typed=True)(macro)
+                templates.globals[macro.name] = remembered if macro.name in REMEMBERED else macro
     templates.globals["panels"] = shared(templates, "play/panels.html")
