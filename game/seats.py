@@ -15,7 +15,10 @@ def odds_of_choices(learner: Learner, memory: Vector, advice: Bits | None) -> Nu
         up = float(learner.predict(memory, np.array(advice, dtype=float)))
         return 1 - up, up
     assert isinstance(learner, Chooser)
-    odds = learner.odds(memory)
+    return pooled(learner.odds(memory), advice)
+
+
+def pooled(odds: Vector, advice: Bits | None) -> Numbers:
     if advice is None:
         return tuple(odds.tolist())
     says_up = np.array(advice, dtype=bool)
@@ -31,10 +34,11 @@ def by_algorithm(
     followed: int | None = None,
 ) -> tuple[Move, int | None]:
     """An algorithm's move, and the expert that it followed, who may have been drawn already."""
-    odds = odds_of_choices(learner, memory, advice)
     if not isinstance(learner, Chooser):
-        return Move(odds=odds), None
-    expert = draw(learner.odds(memory), chance) if followed is None else followed
+        return Move(odds=odds_of_choices(learner, memory, advice)), None
+    on_experts = learner.odds(memory)
+    odds = pooled(on_experts, advice)
+    expert = draw(on_experts, chance) if followed is None else followed
     return Move(expert if advice is None else advice[expert], odds=odds), expert
 
 

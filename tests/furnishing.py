@@ -1,6 +1,7 @@
 """Fills a database quickly with games and classes, played at random by the real rules."""
 
 import random
+from dataclasses import replace
 
 from game import Refusal
 from game.boards import Board
@@ -36,7 +37,8 @@ def play_on(db, game, rounds=1000):
             latest, position = referee.play(position, move, actions.chance, history)
         except Refusal:
             continue
-        game = games.append(db, game, (latest, position))
+        games.append(db, game, (latest, position))
+        game = replace(game, **games.progress_at(position))
     return game
 
 

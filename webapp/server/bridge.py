@@ -4,7 +4,7 @@ import asyncio
 import time
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import aclosing, closing, suppress
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 from urllib.parse import urlsplit
 from wsgiref.types import WSGIEnvironment
@@ -23,6 +23,7 @@ from webapp.web.live import VIEWER
 from webapp.web.submissions import ARRIVED
 
 LARGE, SENDING_SECONDS = 2**20, 1800
+LONGEST_PATH = 300  # more than any route needs
 GZIPPED = b"Content-Encoding", b"gzip"
 
 
@@ -38,8 +39,9 @@ class Bridge:
             lane: Batches(app.extensions["store"], self.threads[lane]) for lane in BATCHED
         }
         self.routes = app.url_map.bind("")
+        self.lane_for = lru_cache(4096)(self._find_lane)
 
-    def lane_for(self, method: str, path: str) -> str:
+    def _find_lane(self, method: str, path: str) -> str:
         with suppress(HTTPException):  # Flask will find the same fault, and answer it
             return in_lane.of(self.app, self.routes.match(path, method)[0])
         return in_lane.default
@@ -64,7 +66,7 @@ class Bridge:
         environ: Any = build_environ(scope, None)  # type: ignore[arg-type]
         await self.bodies.read_into(environ, receive)
         environ[ARRIVED] = time.time()
-        lane = self.lane_for(environ["REQUEST_METHOD"], environ["PATH_INFO"])
+        lane = self.lane_for(environ["REQUEST_METHOD"], environ["PATH_INFO"][:LONGEST_PATH])
         threads, loop = self.threads[lane], asyncio.get_running_loop()
         start = self.batches.get(lane) or partial(loop.run_in_executor, threads)
         head, content, rest = await start(partial(self.answer, environ))

@@ -32,8 +32,8 @@ class LimitedHeads(HttpToolsProtocol):
 class LimitedRequest(Request):
     def make_form_data_parser(self) -> FormDataParser:
         """Limit a plain form's size and fields, as Werkzeug does only for a multipart one."""
-        size, is_plain = self.content_length or 0, self.mimetype.endswith("urlencoded")
-        if is_plain and size > MAX_BODY:
+        size = self.content_length or 0
+        if size > MAX_BODY and self.mimetype.endswith("urlencoded"):
             most_bytes, most_fields = self.max_form_memory_size or 0, self.max_form_parts or 0
             if size > most_bytes or self.get_data().count(b"&") >= most_fields:
                 abort(413)

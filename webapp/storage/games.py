@@ -146,12 +146,11 @@ def insert(db: sa.Connection, game: Game, opening: Position, dealt: Excerpt | No
     _add_round(db, game, None, opening)
 
 
-def append(db: sa.Connection, game: Game, *played: tuple[Round, Position]) -> Game:
+def append(db: sa.Connection, game: Game, *played: tuple[Round, Position]) -> None:
     """Store more rounds, unless another request has moved the game on since it was read."""
-    moved = _change(db, game, **progress_at(played[-1][1]))
+    _change(db, game, **progress_at(played[-1][1]))
     for latest, position in played:
         _add_round(db, game, latest, position)
-    return moved
 
 
 def progress_at(position: Position) -> dict[str, Any]:
@@ -159,10 +158,9 @@ def progress_at(position: Position) -> dict[str, Any]:
     return {name: getattr(position, name) for name in _PROGRESS} | {"hint_shown": False}
 
 
-def take_back(db: sa.Connection, game: Game, earlier: Position) -> Game:
-    moved = _change(db, game, **progress_at(earlier), undos=game.undos + 1)
+def take_back(db: sa.Connection, game: Game, earlier: Position) -> None:
+    _change(db, game, **progress_at(earlier), undos=game.undos + 1)
     ROUNDS.delete(db, rounds.c.number > earlier.played, game_id=game.id)
-    return moved
 
 
 def count_hint(db: sa.Connection, game: Game) -> None:
@@ -180,7 +178,9 @@ def copy_opening(db: sa.Connection, source: Game, fresh: Game, last: int) -> Gam
     db.execute(
         rounds.insert().from_select(rounds.c.keys(), kept.where(rounds.c.game_id == source.id))
     )
-    return _change(db, fresh, **progress_at(position_at(db, source, last)))
+    progress = progress_at(position_at(db, source, last))
+    _change(db, fresh, **progress)
+    return replace(fresh, **progress)
 
 
 def _whole(db: sa.Connection, game: Game) -> Game:
@@ -192,8 +192,7 @@ def _add_round(db: sa.Connection, game: Game, latest: Round | None, after: Posit
     ROUNDS.insert(db, StoredRound(game.id, after.played, after.cost, after.best, latest, after))
 
 
-def _change(db: sa.Connection, game: Game, **changes: Any) -> Game:
+def _change(db: sa.Connection, game: Game, **changes: Any) -> None:
     """Change a game's row, unless another request has moved it on since it was read."""
     if not GAMES.change(db, changes, id=game.id, played=game.played, undos=game.undos):
         raise Stale(MOVED_ON)
-    return replace(game, **changes)

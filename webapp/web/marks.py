@@ -1,6 +1,7 @@
 """What a view declares about itself, with a decorator."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Generic, TypeVar
 
 from flask import Flask
@@ -14,6 +15,7 @@ class Mark(Generic[Value]):
 
     def __init__(self, name: str, default: Value) -> None:
         self.name, self.default = name, default
+        self.of = lru_cache(512)(self._find)
 
     def __call__(self, value: Value) -> Callable[[Place], Place]:
         def marked(place: Place) -> Place:
@@ -22,7 +24,7 @@ class Mark(Generic[Value]):
 
         return marked
 
-    def of(self, app: Flask, endpoint: str | None) -> Value:
+    def _find(self, app: Flask, endpoint: str | None) -> Value:
         """The value that is marked nearest to this endpoint's view, or else the default."""
         name = endpoint or ""
         places: list[object] = [app.view_functions.get(name)]

@@ -69,7 +69,7 @@ def from_htmx() -> bool:
 
 def is_brief() -> bool:
     """Whether the page has said that its sidebar is out of view: see static/js/omitted.js."""
-    return "brief" in request.values
+    return "brief" in (request.form or request.args)
 
 
 def own_address(given: str) -> str | None:

@@ -105,7 +105,7 @@ def reveal(chapter: AnyChapter, number: int) -> str:
     found = (chapter.slug in progress.bets() and revealed(chapter)) or send_back(chapter)
     if number > len(found.pages):
         abort(404, "This chapter has no such page.")
-    return render_template("study/story/reveal.html", reveal=found, number=number)
+    return render_template("study/story/reveal.html", reveal=found)
 
 
 @blueprint.get("/<slug>/theorem")
@@ -121,7 +121,6 @@ def step(chapter: AnyChapter, number: int) -> str:
     puzzle, line = ready_puzzle(chapter.puzzle), chapter.steps[number - 1]
     return render_template(
         "study/story/step.html",
-        number=number,
         puzzle=puzzle,
         line=line,
         instance=instance_of(puzzle, line, store().fetch(last_game, current_device(), puzzle)),
