@@ -114,7 +114,7 @@ def show(code: str) -> ResponseReturnValue:
         if from_htmx() and request.args.get("version") == str(room.version):
             return "", 204  # a poll, with nothing new
         if student is None and not from_htmx():
-            return redirect(url_for(".join_page"))
+            return redirect(url_for(".join_page", code=code))
         (live,) = live_regions.phones(activity_of(db, room, row), [student], resume=True)
     template = "rooms/caught_up.html" if from_htmx() else "rooms/phone.html"
     return render_template(template, live=live, room=room)

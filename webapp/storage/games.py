@@ -95,10 +95,6 @@ def rounds_of(
     return [typed_detail(game.setup, *row) for row in rows]
 
 
-def latest_round(db: sa.Connection, game: Game) -> Round | None:
-    return next(iter(rounds_of(db, game, game.played)), None)
-
-
 @dataclass(frozen=True)
 class History:
     """A game's rounds, read only when somebody goes through them."""

@@ -5,6 +5,7 @@ writes have a quota apart from moves, and using it up stops nobody's game.
 """
 
 from collections import Counter
+from functools import partial
 from threading import Lock
 from typing import NamedTuple
 
@@ -41,16 +42,8 @@ def size_of_rounds(setup: Setup, rounds: int = 1) -> int:
     return rounds * (600 + 50 * setup.experts)
 
 
-def charge_moves(size: int, *, in_class: bool = False, player: str = "") -> None:
-    """Count moves. A class's address has no quota, because its instructor can remove anyone."""
-    _charge(MOVES, size, player, in_class)
-
-
-def charge_upload(size: int) -> None:
-    _charge(UPLOADS, size)
-
-
-def _charge(quota: Quota, size: int, player: str = "", in_class: bool = False) -> None:
+def _charge(quota: Quota, size: int, *, in_class: bool = False, player: str = "") -> None:
+    """Count bytes. A class's address has no quota, because its instructor can remove anyone."""
     accounts = [("browser", spent_by(player or current_device()), quota.browser)]
     if not in_class:
         limit = quota.when_crowded if space.size_now(store()) > space.CROWDED else quota.address
@@ -61,3 +54,6 @@ def _charge(quota: Quota, size: int, player: str = "", in_class: bool = False) -
             abort(429, f"{allowed}, and that would be more. Please try again tomorrow.")
     for _, spent, _ in accounts:
         spent[quota] += size
+
+
+charge_moves, charge_upload = partial(_charge, MOVES), partial(_charge, UPLOADS)

@@ -95,12 +95,10 @@ class Experts(RoundByRound[Caller]):
         return Outcome(mine.played, mistakes, score=mistakes, merit=mistakes)
 
     def shown(self) -> Screens:
-        game, learner, everyone = (
-            self.game,
-            self.learner,
-            [*map(self.mistakes, self.standings.values())],
-        )
-        latest, best = games.latest_round(self.db, game), min(everyone, default=0)
+        game, learner = self.game, self.learner
+        everyone = [*map(self.mistakes, self.standings.values())]
+        best = min(everyone, default=0)
+        latest = games.rounds_of(self.db, game, game.played)[0] if game.played else None
         lines = [
             self.line("Head count", "violet", lambda at: at.totals[0], dashed=True),
             self.line(
