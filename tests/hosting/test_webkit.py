@@ -71,5 +71,6 @@ def test_a_student_plays_alone_and_then_in_a_room(phone, own_server):
             shown(phone, ".receipt", ("Lake Road", "", "Hill Pass")[road])
             room.post("reveal", KEY, round=number)
         shown(phone, "#ending", "Your regret is")
-        assert phone.execute_script("return !poller")  # so the gzipped stream came through
+        asked = phone.execute_script("return performance.getEntries().map(({ name }) => name)")
+        assert not [each for each in asked if "?version=" in each]  # so the stream came through
         assert [row["choice"] for row in room.export()] == ["2", "0"]
