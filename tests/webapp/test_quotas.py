@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from tests.quotas import lower_quota
 from tests.support import Visitor
 from webapp.people import browser
 from webapp.web import quotas
@@ -12,8 +13,8 @@ from webapp.web import quotas
 @pytest.fixture(autouse=True)
 def small_quotas(monkeypatch):
     quotas.spent_by.cache_clear()
-    monkeypatch.setattr(quotas, "UPLOADS", quotas.UPLOADS._replace(browser=7000, address=11_000))
-    monkeypatch.setattr(quotas, "MOVES", quotas.MOVES._replace(browser=10_000, address=15_000))
+    lower_quota(monkeypatch, "charge_upload", browser=7000, address=11_000)
+    lower_quota(monkeypatch, "charge_moves", browser=10_000, address=15_000)
 
 
 def test_copies_of_a_game_stop_at_a_quota_and_play_goes_on(app, visitor):

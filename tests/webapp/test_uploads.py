@@ -9,6 +9,7 @@ from game import Refusal
 from game.learners import LEARNERS
 from tests.classroom import Instructor, field
 from tests.lab import numbers, settled
+from tests.quotas import lower_quota
 from tests.support import Visitor, words
 from webapp.lab import uploads
 from webapp.storage import tables
@@ -116,7 +117,7 @@ def visitor_at(app, address, kind=Visitor):
 
 
 def test_an_address_that_has_sent_its_share_stops_nobody_else(app, monkeypatch):
-    monkeypatch.setattr(quotas, "UPLOADS", quotas.UPLOADS._replace(address=2000))
+    lower_quota(monkeypatch, "charge_upload", address=2000)
     answers = [visitor_at(app, "192.0.2.40").post("/lab/tables", text=MINUTES) for _ in range(9)]
     assert (answers[0].status_code, answers[-1].status_code) == (303, 429)
     assert f"{MINUTES}</textarea>" in answers[-1].text
@@ -127,10 +128,10 @@ def test_an_address_that_has_sent_its_share_stops_nobody_else(app, monkeypatch):
 def test_a_games_copy_of_a_table_is_charged_unless_it_is_stored_already(app, visitor, monkeypatch):
     play = f"/lab/tables/{sent(visitor, text=MINUTES.replace('31', '31.0625'))}/play"
     assert visitor.post(play, rounds=2).status_code == 303
-    monkeypatch.setattr(quotas, "UPLOADS", quotas.UPLOADS._replace(browser=0))
+    lower_quota(monkeypatch, "charge_upload", browser=0)
     assert Visitor(app).post(play, rounds=2).status_code == 303
     assert Visitor(app).post(play, rounds=3).status_code == 429
-    monkeypatch.setattr(quotas, "MOVES", quotas.MOVES._replace(browser=0))
+    lower_quota(monkeypatch, "charge_moves", browser=0)
     assert Visitor(app).post(play, rounds=2).status_code == 429
 
 
