@@ -60,7 +60,7 @@ class Steady(Stochastic):
     method = "One expert is better on average for the whole game. Everything else is chance."
 
     def risks(self, scene: Scene, count: int) -> Vector:
-        return steady_risks(scene.experts, scene.seed)
+        return steady_risks(scene.experts, scene.seed).copy()
 
 
 @lru_cache(1024)  # every round of a game asks again

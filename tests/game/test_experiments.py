@@ -175,3 +175,9 @@ def test_exp3_keeps_its_guarantee_on_average():
 def test_refusals(work, reason):
     with pytest.raises(game.Refusal, match=reason):
         work()
+
+
+def test_changing_a_scripts_risks_changes_no_later_game():
+    steady, scene = ADVERSARIES["steady"], Scene(1, 10, 3, seed=7)
+    steady.risks(scene, 1)[:] = 0
+    assert sorted(steady.risks(scene, 1)) == [0.25, 0.45, 0.6]
