@@ -129,6 +129,7 @@ def install(app: Flask) -> None:
     for name in EVERYWHERE:
         for macro in vars(shared(templates, name)).values():
             if isinstance(macro, Macro):
-                remembered = lru_cache(typed=True)(macro)
-                templates.globals[macro.name] = remembered if macro.name in REMEMBERED else macro
+                templates.globals[macro.name] = (
+                    lru_cache(typed=True)(macro) if macro.name in REMEMBERED else macro
+                )
     templates.globals["panels"] = shared(templates, "play/panels.html")
