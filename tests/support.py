@@ -8,8 +8,11 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from unittest.mock import patch
 
 import sqlalchemy as sa
+
+from webapp.storage.sqlite import pragma
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 KEY = "a-key-for-the-tests"
@@ -106,6 +109,19 @@ def bytes_on_disk(store):
     files = list(map(str, path.parent.glob(f"{path.name}*")))
     show = "import sys; [sys.stdout.buffer.write(open(each, 'rb').read()) for each in sys.argv[1:]]"
     return subprocess.check_output([sys.executable, "-c", show, *files])
+
+
+def left_on_disk(store):
+    """What the files hold once the server has been idle for long enough."""
+    with patch("webapp.storage.sqlite.QUIET_SECONDS_PER_BYTE", 0):
+        eventually(lambda: store._scrub() or is_rewritten(store))
+    return bytes_on_disk(store)
+
+
+def is_rewritten(store):
+    with store.read() as db:
+        is_clean = pragma(db, "user_version") == pragma(db, "schema_version")
+    return is_clean and not Path(f"{store.backend.path}-wal").stat().st_size
 
 
 def rows_in(db, table, **columns):

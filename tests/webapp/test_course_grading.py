@@ -13,7 +13,7 @@ from tests.exercises import Work
 from tests.forms import form_on, submit
 from tests.furnishing import play_on
 from tests.homework import Pupil, good_epsilon, stop_clock
-from tests.support import bytes_on_disk
+from tests.support import left_on_disk
 from webapp.courses import archive, task_editor
 from webapp.courses.grading import credit_stored_work
 from webapp.courses.level_tasks import measure_of
@@ -266,10 +266,10 @@ def test_erasing_leaves_nothing(teacher):
             pupil.post("/join", code=room),
         )
     went_to(teacher.post(f"{course.page}/students/{course.member('Quentin').id}/delete", sure="on"))
-    assert b"Quentin" not in (left := bytes_on_disk(course.store)) and b"Rosalind wrote" in left
+    assert b"Quentin" not in (left := left_on_disk(course.store)) and b"Rosalind wrote" in left
     assert teacher.post(f"{course.page}/delete", title="Another").status_code == 422
     went_to(teacher.post(f"{course.page}/delete", title="to be erased"))
-    assert not re.search(b"Rosalind|be erased|erased lecture", bytes_on_disk(course.store))
+    assert not re.search(b"Rosalind|be erased|erased lecture", left_on_disk(course.store))
 
 
 def test_marks_and_overrides_follow_a_tasks_points(course):

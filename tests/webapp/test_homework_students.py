@@ -12,7 +12,7 @@ from tests.classroom import field, rows_of
 from tests.forms import submit
 from tests.furnishing import join_by_link
 from tests.homework import Homework, Pupil, next_move
-from tests.support import bytes_on_disk, eventually, shown, words
+from tests.support import left_on_disk, shown, words
 from webapp.courses import progress, tries
 from webapp.courses.first_lecture import TASKS
 from webapp.courses.merge_pages import merge_students
@@ -228,7 +228,7 @@ def test_what_users_type_stays_text(teacher):
 @pytest.mark.sqlite
 def test_deleting_leaves_nothing_on_disk(app, teacher):
     def on_disk(texts):
-        stored = bytes_on_disk(app.extensions["store"])
+        stored = left_on_disk(app.extensions["store"])
         return [text.encode() in stored for text in texts]
 
     homework, traces = Homework(teacher, title="A title to erase"), {}
@@ -244,10 +244,10 @@ def test_deleting_leaves_nothing_on_disk(app, teacher):
         assert teacher.post(f"{address}/delete").status_code == 422
     assert all(on_disk(first))
     teacher.post(f"{sheet}/delete", sure="on")
-    eventually(lambda: not any(on_disk(first)))  # a read in the background can put it off
+    assert not any(on_disk(first))
     assert all(on_disk(later))
     teacher.post(f"{homework.course}/delete", title="Online learning")
-    eventually(lambda: not any(on_disk((*later, "A title to erase", homework.code))))
+    assert not any(on_disk((*later, "A title to erase", homework.code)))
     assert pupil.get(homework.link).status_code == 404
 
 

@@ -7,7 +7,7 @@ import pytest
 from markupsafe import escape
 
 from tests.classroom import Student, field, in_background
-from tests.support import HTMX, KEY, Visitor, bytes_on_disk, shown, words
+from tests.support import HTMX, KEY, Visitor, bytes_on_disk, left_on_disk, shown, words
 from webapp.people import codes
 from webapp.rooms import attendance, background_tasks
 from webapp.rooms.distribution import binned, histogram
@@ -303,7 +303,7 @@ def test_deleting_a_room_leaves_no_trace_on_disk(app, teacher):
     assert b"Zebedee" in bytes_on_disk(app.extensions["store"])
     teacher.do("delete")
     assert student.get(student.room).status_code == student.get(game).status_code == 404
-    assert b"Zebedee" not in bytes_on_disk(app.extensions["store"])
+    assert b"Zebedee" not in left_on_disk(app.extensions["store"])
 
 
 def test_a_replay_stops_the_timer(commute):

@@ -1,3 +1,5 @@
+import os
+import random
 import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -9,7 +11,7 @@ import pytest
 import sqlalchemy as sa
 
 from game import Refusal
-from tests.support import bytes_on_disk, eventually, rows_in
+from tests.support import bytes_on_disk, eventually, is_rewritten, left_on_disk, rows_in
 from webapp.server import app  # noqa: F401 - it imports every module that declares a table
 from webapp.storage import Store, schema
 from webapp.storage.writer import announce
@@ -147,6 +149,27 @@ def test_a_delete_during_a_long_read_stops_no_write_and_leaves_the_files_after_i
         assert rows_in(db, schema.secrets, name="a-name-to-erase") == 1
     eventually(lambda: not on_disk(store, "a-name-to-erase"))
     assert names(store) == {"a move"}
+
+
+@pytest.mark.sqlite
+def test_copies_that_rows_left_on_other_pages_go_once_the_server_is_idle(new_database):
+    draw, place, table = random.Random(1), new_database(), schema.secrets
+    rows = [{"name": f"{draw.getrandbits(64):016x}", "value": ""} for _ in range(4000)]
+    erased = [row["name"] for row in rows[::2]]
+    with closing(Store(place)) as store:
+        left_on_disk(store)
+        store.write(lambda db: db.execute(table.insert(), rows))
+        store.erase(lambda db: db.execute(table.delete().where(table.c.name.in_(erased))))
+        store._scrub()
+        assert not is_rewritten(store), "a class may be playing"
+    os.utime(place, (0, 0))
+    with closing(Store(place)) as store:
+        eventually(lambda: is_rewritten(store))
+        left = bytes_on_disk(store)
+        assert not [name for name in erased if name.encode() in left]
+        assert names(store) == {row["name"] for row in rows[1::2]}
+        store.erase(lambda db: db.execute(table.delete().filter_by(name="nobody")))
+        assert is_rewritten(store), "nothing was deleted"
 
 
 @pytest.mark.sqlite

@@ -29,8 +29,8 @@ class Backend(ABC):
             yield db
             run(db, "COMMIT")  # after an exception the pool rolls back instead
 
-    def larger_cache(self, db: Connection) -> AbstractContextManager[None]:
-        """To hold around a delete, which comes back to the same pages for row after row."""
+    def deleting(self, db: Connection) -> AbstractContextManager[None]:
+        """To hold around a job that deletes somebody's data."""
         return nullcontext()
 
     def turn(self) -> AbstractContextManager[None]:

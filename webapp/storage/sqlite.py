@@ -27,13 +27,14 @@ PRAGMAS = (
 PATIENCE_SECONDS, LONG_TURN_SECONDS = 0.25, 0.05
 BUSY_SECONDS = 30  # that a write waits for another process's
 FEW_PAGES = 500  # as many as a busy commit writes
+QUIET_SECONDS_PER_BYTE = 1e-5  # before a rewrite, which stops writers for a small part of that
 
 
 class Sqlite(Backend):
     begin_read, begin_write = "BEGIN", "BEGIN IMMEDIATE"
 
     def __init__(self, url: sa.URL) -> None:
-        path = file_at(url)
+        self.path = path = file_at(url)
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not path.exists():
             path.touch(mode=0o600)  # it holds the instructor's key and students' work
@@ -51,12 +52,15 @@ class Sqlite(Backend):
         sa.event.listen(self.engine.pool, "connect", configure)
 
     @contextmanager
-    def larger_cache(self, db: sa.Connection) -> Iterator[None]:
-        run(db, "PRAGMA cache_size = -16000")
+    def deleting(self, db: sa.Connection) -> Iterator[None]:
+        changes = run(db, "SELECT total_changes()").fetchone()
+        run(db, "PRAGMA cache_size = -16000")  # it comes back to the same pages for row after row
         try:
             yield
         finally:
             run(db, f"PRAGMA {USUAL_CACHE}")
+        if run(db, "SELECT total_changes()").fetchone() != changes:
+            run(db, "PRAGMA user_version = 0")  # see `_rewrite_if_due`
 
     @contextmanager
     def turn(self) -> Iterator[None]:
@@ -87,6 +91,22 @@ class Sqlite(Backend):
                     self._checkpoint(self.begin_write, "PASSIVE")
                     # A read that begins once all is copied does not use the log, so that can go.
                     self._checkpoint(self.begin_read, "TRUNCATE")
+            elif logged == 0:
+                self._rewrite_if_due()
+
+    def _rewrite_if_due(self) -> None:
+        """Rebuild the file once after a deletion, when no process has written for a long time.
+
+        `secure_delete` misses the copy that a row leaves behind when it moves to another page.
+        The file is clean while its two versions agree. VACUUM adds one to the schema's version.
+        """
+        file = self.path.stat()
+        with self.engine.connect() as db:
+            (version,) = pragma(db, "schema_version")
+            is_quiet = time.time() - file.st_mtime >= file.st_size * QUIET_SECONDS_PER_BYTE
+            if is_quiet and pragma(db, "user_version") != (version,):
+                run(db, f"PRAGMA user_version = {version + 1}")
+                run(db, "VACUUM")
 
     def _checkpoint(self, begin: str, mode: str) -> tuple[int, ...]:
         """Run a checkpoint. Returns the numbers of pages logged and copied.

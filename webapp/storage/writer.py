@@ -111,11 +111,11 @@ class Store:
         """Run a write that deletes somebody's data. The job may be `deleting.in_portions`.
 
         Snapshots that no game needs go too, so a job that has finished may be run again.
-        The data leaves the files now or, if a read still needs it, soon after.
+        `Backend.scrub` then takes the data out of the files.
         """
 
         def portion(db: Connection) -> object:
-            with self.backend.larger_cache(db):
+            with self.backend.deleting(db):
                 return UNFINISHED if job(db, *args, **named) is UNFINISHED else delete_unused(db)
 
         began = time.monotonic()
@@ -142,7 +142,7 @@ class Store:
                 work()
 
     def _scrub(self) -> None:
-        with suppress(DBAPIError):  # the disk may be full, and the next try comes soon
+        with suppress(DBAPIError, OSError):  # the disk may be full, and the next try comes soon
             self.backend.scrub(self._writing)
 
     def _serve(self) -> None:
