@@ -27,35 +27,35 @@ ACADEMIC = re.compile(r"\.(edu|(edu|ac)\.[a-z]{2})$", re.IGNORECASE)  # so no pu
 MOST_ALIKE = 5  # who are compared for one identifier, in case a whole column has the same value
 
 
-class Key(NamedTuple):
+class MatchKey(NamedTuple):
     """An identifier as it is compared."""
 
     kind: str
     whole: str
     handle: str = ""  # what it may be in another column, since one list has ab1 and another ab1@uni
 
-    def fits(self, other: "Key") -> bool:
+    def fits(self, other: "MatchKey") -> bool:
         if self.kind == other.kind:
             return self.whole == other.whole
         return self.handle == other.handle != ""
 
 
-class Match(NamedTuple):
+class MemberMatch(NamedTuple):
     member: Person | None  # only if it is sure
     alike: list[Person]  # those who share an identifier, or else the name
     shares: str  # the kind of an identifier that is shared, or else "name"
 
 
-def key_for(kind: str, value: str) -> Key:
+def key_for(kind: str, value: str) -> MatchKey:
     """The key has no capitals or leading zeros, which a spreadsheet may have dropped."""
     if kind in ("lms_user", "canvas_id"):
-        return Key(kind, value)
+        return MatchKey(kind, value)
     whole = key_of(value).lstrip("0") or "0"
     handle = whole.partition("@")[0]
-    return Key(kind, whole if kind == "email" else handle, handle)
+    return MatchKey(kind, whole if kind == "email" else handle, handle)
 
 
-def keys_of(person: Particulars) -> list[Key]:
+def keys_of(person: Particulars) -> list[MatchKey]:
     return [key_for(kind, value) for kind in KINDS if (value := getattr(person, kind))]
 
 
@@ -89,10 +89,10 @@ class Directory:
         self.own_domains, self.trusts_numbers = set(own_domains), trusts_numbers
         self.members: dict[str, Person] = {}
         self.kept_rows: dict[str, str] = {}  # the member of each, by its digest
-        self.keys: defaultdict[str, set[Key]] = defaultdict(set)  # by member
+        self.keys: defaultdict[str, set[MatchKey]] = defaultdict(set)  # by member
         self._holders: defaultdict[object, dict[str, None]] = defaultdict(dict)  # of a key or name
 
-    def put(self, member: Person, further: Iterable[Key] = ()) -> None:
+    def put(self, member: Person, further: Iterable[MatchKey] = ()) -> None:
         self.members[member.id] = member
         keys = self.keys[member.id]
         keys.update(keys_of(member.particulars), further)
@@ -101,9 +101,9 @@ class Directory:
         for clue in (words, *parts, *(part for key in keys for part in key[1:])):
             self._holders[clue][member.id] = None
 
-    def match(self, person: Particulars) -> Match:
+    def match(self, person: Particulars) -> MemberMatch:
         if kept := self.members.get(self.kept_rows.get(digest_of(person), "")):
-            return Match(kept, [kept], KEPT_ROW)
+            return MemberMatch(kept, [kept], KEPT_ROW)
         keys = keys_of(person)
         sharing = {
             member: key.kind
@@ -114,14 +114,14 @@ class Directory:
         if person.lms_user:
             keys = self._vouched(person)
             if known := [each for each in sharing if keys[0] in self.keys[each.id]]:
-                return Match(known[0], known, "lms_user")
+                return MemberMatch(known[0], known, "lms_user")
         # Somebody who joined by a link may have typed an ID for their name.
         names = map(words_of, (person.name, person.number, person.login, person.email))
         alike = list(sharing) or self._namesakes(person, *names)
         if not alike:  # a weaker likeness is only ever asked about
             given = name_of(person)
             clues = [("part", given), *shortened(given)] if given else [k.handle for k in keys]
-            return Match(None, self._namesakes(person, *clues), "name")
+            return MemberMatch(None, self._namesakes(person, *clues), "name")
         counts = {each: self._compared(person, keys, each) for each in alike}
         sure = [
             each
@@ -129,7 +129,9 @@ class Directory:
             if (agreeing and not disagreeing and (sharing or len(alike) == 1))
             or (agreeing > 1 and len(alike) == 1)
         ]
-        return Match(sure[0] if len(sure) == 1 else None, alike, [*sharing.values(), "name"][0])
+        return MemberMatch(
+            sure[0] if len(sure) == 1 else None, alike, [*sharing.values(), "name"][0]
+        )
 
     def _namesakes(self, person: Particulars, *clues: object) -> list[Person]:
         return [each for each in self._holding(*clues) if not (person.lms_user and each.lms_user)]
@@ -138,7 +140,7 @@ class Directory:
         holders = (islice(self._holders.get(clue, ()), MOST_ALIKE) for clue in clues if clue)
         return list({self.members[each]: None for some in holders for each in some})
 
-    def _vouched(self, person: Particulars) -> list[Key]:
+    def _vouched(self, person: Particulars) -> list[MatchKey]:
         """The keys of an LMS's user, without whatever they can choose themselves."""
         keys = keys_of(person if self.trusts_numbers else person._replace(number=""))
         domain = "." + person.email.lower().partition("@")[2]
@@ -147,7 +149,9 @@ class Directory:
             return keys
         return [key._replace(handle="") if key.kind == "email" else key for key in keys]
 
-    def _compared(self, person: Particulars, keys: list[Key], member: Person) -> tuple[int, int]:
+    def _compared(
+        self, person: Particulars, keys: list[MatchKey], member: Person
+    ) -> tuple[int, int]:
         """In how many things the two agree, and in how many they disagree."""
         known = self.keys[member.id]
         pairs = [(one, other) for one in keys for other in known if one.fits(other)]

@@ -11,7 +11,7 @@ from webapp.courses.matching import (
     KEPT_ROW,
     KINDS,
     Directory,
-    Match,
+    MemberMatch,
     digest_of,
     directory_of,
     key_for,
@@ -33,7 +33,7 @@ class Doubt(NamedTuple):
     """A row that may be one of these students, or that disagrees with the one that it is."""
 
     row: Particulars
-    match: Match
+    match: MemberMatch
     usual: str  # the answer that is proposed
 
     @property
@@ -136,7 +136,7 @@ def changes_for(
             usual = "keep" if disputed & {"name", "number"} or row.lms_user else "take"
             is_open = not member or member.id in changes.listed
             alike = [other, *(each for each in alike if each != other)]
-            doubt = Doubt(row, Match(member, alike, shares), "skip" if is_open else usual)
+            doubt = Doubt(row, MemberMatch(member, alike, shares), "skip" if is_open else usual)
             given = answer_to(doubt)
             answer = given if given in doubt.choices else "skip"
             changes.doubts[doubt.name] = doubt, answer

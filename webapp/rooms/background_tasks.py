@@ -73,7 +73,9 @@ def move_bots(code: str) -> float | None:
         waiting = [bot for bot in bots if bot.id not in done]
         some = random.sample(waiting, min(len(waiting), len(bots) // 3 + 1))
         made = {
-            bot.player: attendance.Pick(activity.id, number, activity.bot_pick(bot), time.time())
+            bot.player: attendance.SentPick(
+                activity.id, number, activity.bot_pick(bot), time.time()
+            )
             for bot in some
             if number
         }

@@ -38,7 +38,7 @@ class Secret(NamedTuple):
 secrets = table_of(Secret, "secrets")
 
 
-class Topic(NamedTuple):
+class Announcement(NamedTuple):
     """The latest announcement of a topic. Server processes hear of each other's changes by it."""
 
     name: Key[str]
@@ -46,7 +46,7 @@ class Topic(NamedTuple):
     sender: str
 
 
-topics = table_of(Topic, "topics")
+topics = table_of(Announcement, "topics")
 
 
 # Rooms

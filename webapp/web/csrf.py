@@ -5,9 +5,9 @@ from hmac import compare_digest
 from flask import abort, current_app, g, request, session
 
 from webapp.storage.keys import new_token
-from webapp.web.marks import Mark
+from webapp.web.marks import ViewMark
 
-_is_checked = Mark("checks_token", True)
+_is_checked = ViewMark("checks_token", True)
 exempt = _is_checked(False)
 
 

@@ -10,7 +10,7 @@ Value = TypeVar("Value")
 Place = TypeVar("Place")
 
 
-class Mark(Generic[Value]):
+class ViewMark(Generic[Value]):
     """A decorator for a view, a blueprint, or a `before_request` that guards a blueprint."""
 
     def __init__(self, name: str, default: Value) -> None:

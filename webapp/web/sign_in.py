@@ -22,14 +22,16 @@ from webapp.storage.writer import announce
 from webapp.web.caller import is_staff, sign_out_students
 from webapp.web.database import store
 from webapp.web.lanes import in_lane
-from webapp.web.marks import Mark
+from webapp.web.marks import ViewMark
 from webapp.web.pages import from_htmx, own_address, see_other
 from webapp.web.size_limit import always, saves
 
 blueprint = Blueprint("instructor", __name__)
 saves(always)(blueprint)
 
-open_to = Mark("least_rank", Rank.OWNER)  # so an unmarked view is for the holder of the key alone
+open_to = ViewMark(
+    "least_rank", Rank.OWNER
+)  # so an unmarked view is for the holder of the key alone
 WHO_MAY = {
     Rank.INSTRUCTOR: "Only an instructor of the course can do that.",
     Rank.OWNER: "Only the holder of the server’s key can do that.",

@@ -10,13 +10,13 @@ from webapp.storage.attempts import Attempt
 from webapp.storage.games import Game
 from webapp.storage.space import CLASSES_LIMIT, VISITORS_LIMIT, VISITORS_VENUES, size_now
 from webapp.web.database import store
-from webapp.web.marks import Mark
+from webapp.web.marks import ViewMark
 
 Limit = Callable[[], float]  # the size of database up to which the current request may write
 
 FULL = "This server has run out of room, so nothing new can be saved. Please tell whoever runs it."
 
-saves = Mark[Limit]("size_limit", lambda: VISITORS_LIMIT)
+saves = ViewMark[Limit]("size_limit", lambda: VISITORS_LIMIT)
 
 
 def always() -> float:

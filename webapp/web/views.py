@@ -15,12 +15,12 @@ from sqlalchemy import Connection
 
 from game import Refusal
 from webapp.web.database import store
-from webapp.web.marks import Mark
+from webapp.web.marks import ViewMark
 from webapp.web.pages import from_htmx, status_of
 
 View = Callable[..., Any]
 FINDERS: dict[str, View] = {}  # each is called as a view is
-complains_on = Mark[View | None]("complaint_page", None)  # the page that shows a form's refusal
+complains_on = ViewMark[View | None]("complaint_page", None)  # the page that shows a form's refusal
 signature_of = lru_cache(1024)(signature)
 
 

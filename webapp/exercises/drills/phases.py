@@ -7,7 +7,7 @@ from webapp.drawing.notation import figure
 from webapp.exercises.drills.base import Dealt, Drill, Wrong, ask
 
 
-class Phases(Drill):
+class FindThePhase(Drill):
     title = "Find the phase"
     summary = "Work out where Doubling stands in some round, and which ε it uses there."
     face = "robot-dice"

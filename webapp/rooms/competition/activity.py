@@ -61,7 +61,7 @@ class TermsAsked(BaseModel):
     entries: TypedWholeNumber = Field(10, ge=1, le=100, title="the number of entries")
 
 
-class Terms(BaseModel):
+class CompetitionPlan(BaseModel):
     rules: Rules
     entries: int  # for each student
     baselines: dict[str, MeanRegret]
@@ -106,7 +106,7 @@ class BoardLine(NamedTuple):
 
 
 class Competition(OpenUntilClosed):
-    plan: Terms
+    plan: CompetitionPlan
     kind = "competition"
     offer = "Competition", "Students enter programs that they have written"
     form_shape, options = TermsAsked, {"seat": SEATS}
@@ -119,10 +119,10 @@ class Competition(OpenUntilClosed):
     bots_at_once = 3
 
     @classmethod
-    def plan_in(cls, fields: Mapping[str, object]) -> Terms:
+    def plan_in(cls, fields: Mapping[str, object]) -> CompetitionPlan:
         asked = super().plan_in(fields)
         rules = Rules(asked.seat, asked.experts, asked.rounds)
-        return Terms(rules=rules, entries=asked.entries, baselines=known_baselines(rules))
+        return CompetitionPlan(rules=rules, entries=asked.entries, baselines=known_baselines(rules))
 
     @property
     def rules(self) -> Rules:

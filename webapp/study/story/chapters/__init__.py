@@ -28,9 +28,9 @@ STORIES = (
         "Learning with no assumptions",
         [  # Each one breaks the winner of the one before.
             warm_up.Unpredictable(),
-            warm_up.Regret(),
-            perfect.Elimination(),
-            perfect.Halving(),
+            warm_up.RegretChapter(),
+            perfect.EliminationChapter(),
+            perfect.HalvingChapter(),
             fallible.Iterated(),
             fallible.Weighted(),
             claims.ThirdSeat(),
@@ -49,8 +49,8 @@ STORIES = (
         [
             square_root.LowerBound(),
             square_root.DoublingTrick(),
-            uses.Winnow(),
-            uses.Minimax(),
+            uses.WinnowChapter(),
+            uses.MinimaxChapter(),
             uses.Boosting(),
         ],
         "Nobody beats √T, but that is enough. With one rule for weights I find the switches "

@@ -4,7 +4,7 @@ from webapp.drawing.numbers import amount
 from webapp.study.story.chapter import FinishedGame, GameChapter, Reveal, decline
 
 
-class Elimination(GameChapter):
+class EliminationChapter(GameChapter):
     slug = level = puzzle = "elimination"
     title = "The lamp and the switches"
     topic = "Elimination"
@@ -50,7 +50,7 @@ class Elimination(GameChapter):
         Elimination’s mistakes obeys"""
 
 
-class Halving(GameChapter):
+class HalvingChapter(GameChapter):
     slug = level = puzzle = "halving"
     title = "One is never wrong"
     topic = "Halving"

@@ -9,7 +9,7 @@ from webapp.drawing.numbers import amount, counted, percent
 from webapp.study.story.chapter import FIGURE_HEIGHT, FinishedGame, GameChapter, Reveal, comparison
 
 
-class Winnow(GameChapter):
+class WinnowChapter(GameChapter):
     slug = level = puzzle = "winnow"
     title = "A wall of switches"
     topic = "Winnow"
@@ -65,7 +65,7 @@ class Winnow(GameChapter):
     your_turn = "drill-winnow"
 
 
-class Minimax(GameChapter):
+class MinimaxChapter(GameChapter):
     slug = puzzle = "minimax"
     title = "Penalty kicks"
     topic = theorem = "The minimax theorem"

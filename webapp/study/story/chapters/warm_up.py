@@ -66,7 +66,7 @@ class Unpredictable(GameChapter):
     your_turn = "drill-coin"
 
 
-class Regret(GameChapter):
+class RegretChapter(GameChapter):
     slug = "regret"
     title = "The road not taken"
     topic = "Regret"
