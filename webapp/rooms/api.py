@@ -183,7 +183,7 @@ def move(code: str) -> dict[str, object]:
             raise Stale(NOT_RUNNING)
         return activity.api_move(student, request.get_data()) or state(code, since=named.round)
     pick = body(SentPick)
-    made = attendance.SentPick(pick.activity_id, pick.round, pick.choice, arrival_time())
+    made = attendance.TimedPick(pick.activity_id, pick.round, pick.choice, arrival_time())
     store().write(attendance.pick, code, student.player, made)
     return {"round": pick.round, "choice": pick.choice if pick.choice % 1 else int(pick.choice)}
 

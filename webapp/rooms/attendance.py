@@ -208,7 +208,7 @@ def seated(db: Connection, code: str, player: str) -> tuple[Activity, Student]:
     return activity, student
 
 
-class SentPick(NamedTuple):
+class TimedPick(NamedTuple):
     activity_id: str | None  # None for whichever is running
     round: int
     value: float
@@ -216,7 +216,7 @@ class SentPick(NamedTuple):
     stamp: int | None = None
 
 
-def pick(db: Connection, code: str, player: str, made: SentPick) -> tuple[Activity, float]:
+def pick(db: Connection, code: str, player: str, made: TimedPick) -> tuple[Activity, float]:
     """Record a pick for the open round, in place of any earlier one. Returns what stands."""
     activity, student = seated(db, code, player)
     if made.activity_id not in (None, activity.id) or activity.now.open_round != made.round:

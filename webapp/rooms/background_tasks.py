@@ -73,7 +73,7 @@ def move_bots(code: str) -> float | None:
         waiting = [bot for bot in bots if bot.id not in done]
         some = random.sample(waiting, min(len(waiting), len(bots) // 3 + 1))
         made = {
-            bot.player: attendance.SentPick(
+            bot.player: attendance.TimedPick(
                 activity.id, number, activity.bot_pick(bot), time.time()
             )
             for bot in some

@@ -135,7 +135,7 @@ def stream(code: str) -> ResponseReturnValue:
 @in_lane("moves")
 def move(code: str) -> ResponseReturnValue:
     pick, player, sent = form_as(PickForm), current_device(), delivery()
-    made = attendance.SentPick(pick.activity, pick.round, pick.choice, arrival_time(), sent.stamp)
+    made = attendance.TimedPick(pick.activity, pick.round, pick.choice, arrival_time(), sent.stamp)
     try:
         activity, stands = store().write(attendance.pick, code, player, made)
     except Stale as stale:
@@ -143,7 +143,7 @@ def move(code: str) -> ResponseReturnValue:
     return live_regions.receipt(activity, stands, True) if from_htmx() else see_other(".show")
 
 
-def too_late(db: Connection, code: str, player: str, made: attendance.SentPick) -> str | None:
+def too_late(db: Connection, code: str, player: str, made: attendance.TimedPick) -> str | None:
     """Say which pick counts in a round that has closed, in case an earlier reply was lost."""
     running, student = attendance.seated(db, code, player)
     row = rooms.ACTIVITIES.first(db, room=code, id=made.activity_id)

@@ -29,9 +29,8 @@ from webapp.web.size_limit import always, saves
 blueprint = Blueprint("instructor", __name__)
 saves(always)(blueprint)
 
-open_to = ViewMark(
-    "least_rank", Rank.OWNER
-)  # so an unmarked view is for the holder of the key alone
+# An unmarked view is for the holder of the key alone.
+open_to = ViewMark("least_rank", Rank.OWNER)
 WHO_MAY = {
     Rank.INSTRUCTOR: "Only an instructor of the course can do that.",
     Rank.OWNER: "Only the holder of the server’s key can do that.",
