@@ -28,7 +28,7 @@ class Halving(Voter):
     experts_in_proofs = "experts"
 
     def weights(self, memory: Vector) -> Vector:
-        return np.where(memory == 0, 1.0, 0.0)
+        return np.equal(memory, 0).astype(float)
 
     def predict(self, memory: Vector, advice: Vector) -> int:
         return int(self.margin(memory, advice) > 0)

@@ -10,26 +10,28 @@ from typing import Any
 
 import numpy as np
 
-from game.learners import LEARNERS, Chooser, Learner, Voter
+from game.learners import LEARNERS, Learner, Voter
 from game.learners.adahedge import gap, rate
-from game.learners.base import from_leader, weighted_sum
+from game.learners.base import from_leader, shares, weighted_sum
 from game.learners.doubling import phase_of
-from game.learners.weighted_majority import CLEAR_MARGIN, WeightedMajority
+from game.learners.weighted_majority import CLEAR_MARGIN
 from game.simulation.stepping import Plays, Stepper, is_built_in
-from game.simulation.table import Block, sum_down
+from game.simulation.table import Block, run_down
 from game.vocabulary import Feedback, Vector
 
 MOST_TO_SETTLE = 32  # experts; with more, a round is enough work by itself
 MOST_PASSES, SETTLED = 40, 1e-13
+MOST_FOR_BLAS = 10_000  # experts; with more, its dot product starts threads that only spin
 FAINT = 1e-30  # a total weight at which all are worked out afresh, well before they underflow
 
 
 class Shortcut:
-    """Plays a learner through one game. Its memory is the totals, unless a subclass says so."""
+    """Plays a chooser through one game. Its memory is the totals, unless a subclass says so."""
 
     def __init__(self, learner: Any, experts: int, seed: int) -> None:
         self.learner, self.memory = learner, learner.start(experts)
         self.chance = np.random.default_rng(seed)
+        self.dot: Any = np.ndarray.dot if experts <= MOST_FOR_BLAS else weighted_sum
 
     def memories(self, block: Block) -> Vector:
         return block.totals
@@ -44,23 +46,43 @@ class Shortcut:
         return memories[:-1]
 
     def play(self, block: Block) -> Plays:
-        learner = self.learner
-        if isinstance(learner, Chooser):
-            odds = self.odds(block)
-            return Plays(weighted_sum(odds, block.costs), odds)
-        memories, advice = self.before_each_round(block), block.advice
-        weights = learner.weights(memories)
-        if not isinstance(learner, WeightedMajority):  # the others' margins are exact
-            return Plays(1.0 * ((learner.margin(memories, advice) > 0) != block.labels), weights)
-        margins = weighted_sum(weights, advice - 0.5)
+        odds = self.odds(block)
+        return Plays(weighted_sum(odds, block.costs), odds)
+
+
+class Majority(Shortcut):
+    """For a voter that goes with most of the weight, and whose weights add up exactly."""
+
+    def play(self, block: Block) -> Plays:
+        weights = self.learner.weights(self.before_each_round(block))
+        return Plays(1.0 * ((margins_of(weights, block) > 0) != block.labels), weights)
+
+
+def margins_of(weights: Vector, block: Block) -> Vector:
+    """Each round's `Voter.margin`, from the weight that was wrong."""
+    for_the_label = weights.sum(axis=1) - 2 * weighted_sum(weights, block.seen)
+    margins: Vector = for_the_label * (2 * block.labels - 1)
+    return margins
+
+
+class CloseVotes(Shortcut):
+    """For Weighted Majority, whose weights are a few powers, and do not add up exactly."""
+
+    def play(self, block: Block) -> Plays:
+        behind = block.behind[:-1]
+        if (most := behind.max()) < behind.size / 4:  # work out each power once
+            weights = self.learner.weights(np.arange(most + 1)).take(behind.astype(np.intp))
+        else:
+            weights = self.learner.weights(behind)
+        margins = margins_of(weights, block)
         calls, close = 1 * (margins > 0), abs(margins) <= CLEAR_MARGIN
-        calls[close] = exact_votes(learner, memories[close], advice[close])
+        if close.any():
+            calls[close] = exact_votes(self.learner, behind[close], block.advice[close])
         return Plays(1.0 * (calls != block.labels), weights)
 
 
-def exact_votes(learner: Voter, totals: Vector, advice: Vector) -> list[int]:
+def exact_votes(learner: Voter, behind: Vector, advice: Vector) -> list[int]:
     """Each round's vote in exact arithmetic, which is slow, so a repeated tie is settled once."""
-    behind = from_leader(totals)
     situations = [row.tobytes() for row in 2 * behind + advice]
     examples = {situation: row for row, situation in enumerate(situations)}
     calls = {key: learner.predict(behind[row], advice[row]) for key, row in examples.items()}
@@ -70,26 +92,29 @@ def exact_votes(learner: Voter, totals: Vector, advice: Vector) -> list[int]:
 class BetweenMistakes(Shortcut):
     """For a voter that learns only when it is wrong, and is seldom wrong."""
 
-    def memories(self, block: Block) -> Vector:
-        memories, memory, advice, row = np.empty_like(block.totals), self.memory, block.advice, 0
+    def play(self, block: Block) -> Plays:
+        learner, advice, row = self.learner, block.advice, 0
+        mistakes, weights = np.zeros(len(advice)), np.empty_like(advice)
         while True:
-            memories[row:] = memory
-            wrong = (self.learner.margin(memory, advice[row:]) > 0) != block.labels[row:]
+            weights[row:] = learner.weights(self.memory)
+            wrong = (learner.margin(self.memory, advice[row:]) > 0) != block.labels[row:]
             if not wrong.any():
-                return memories
+                return Plays(mistakes, weights)
             row += wrong.argmax()
-            memory = self.learner.learn(memory, Feedback(block.seen[row], block.labels[row]))
+            mistakes[row] = 1
+            self.memory = learner.learn(self.memory, Feedback(block.seen[row], block.labels[row]))
             row += 1
 
 
 def totals_since(starts: Any, carried: Vector, block: Block) -> Vector:
     """Each row's totals since its fresh start. Those that start at row 0 go on from `carried`."""
-    totals: Vector = block.totals - block.totals.take(starts, axis=0)
+    totals: Vector = block.totals.take(starts, axis=0)
+    np.subtract(block.totals, totals, out=totals)
     totals[: np.searchsorted(starts, 1)] += carried
     return totals
 
 
-class FreshStarts(Shortcut):
+class FreshStarts(Majority):
     """For Iterated Majority, which starts afresh after a round that leaves nobody perfect."""
 
     def memories(self, block: Block) -> Vector:
@@ -116,12 +141,15 @@ class Phases(Shortcut):
 class Sharing(Shortcut):
     """For Fixed Share. Each row begins as its round's factors, which leaves little in the loop."""
 
+    def odds(self, block: Block) -> Vector:
+        return self.before_each_round(block)  # the weights already sum to 1
+
     def memories(self, block: Block) -> Vector:
         alpha, memories = self.learner.alpha, np.empty(block.totals.shape)
         memories[0], handed_back = self.memory, alpha / len(self.memory)
         np.exp(math.log1p(-self.learner.epsilon) * block.seen, out=memories[1:])
         for before, row in pairwise(memories):
-            left = float(before.dot(row))
+            left = float(self.dot(before, row))
             row *= before
             row *= (1 - alpha) / left
             row += handed_back
@@ -134,8 +162,7 @@ class Gaps(Shortcut):
     gaps = 0.0
 
     def odds(self, block: Block) -> Vector:
-        behind = block.totals - block.leads[:, None]
-        costs, experts = block.seen, behind.shape[1]
+        behind, costs, experts = block.behind, block.seen, block.seen.shape[1]
         # Guess the sum for every round, work out the gaps from that, and sum them for a better
         # guess. One that gives itself back is the answer, which usually takes under ten passes.
         sums = np.full((len(behind), 1), self.gaps)
@@ -152,28 +179,30 @@ class Gaps(Shortcut):
         for row, lead in enumerate(np.diff(block.leads).tolist()):
             eta, pair = rate(experts, self.gaps), odds[row : row + 2]
             np.exp(np.multiply(behind[row : row + 2], -eta, out=pair), out=pair)
-            before, after = pair.dot(ones).tolist()
+            before, after = self.dot(pair, ones).tolist()
             pair[0] *= 1 / before
             mix_loss = lead - math.log(after / before) / eta
-            self.gaps += max(float(pair[0].dot(costs[row])) - mix_loss, 0)
+            self.gaps += max(float(self.dot(pair[0], costs[row])) - mix_loss, 0)
         return odds[:-1]
 
 
 class Bandit(Shortcut):
     """For Exp3. A round changes one weight, so the weights are kept in a tree of sums."""
 
-    def memories(self, block: Block) -> Vector:
-        rounds, cost_of = len(block.seen), block.seen.item
-        eta = self.learner.rate(len(self.memory))
-        memories = np.zeros_like(block.totals)
-        memories[0] = self.memory
-        followed, charges = list[int](), list[float]()
-        tree = sum_tree(self.learner.weights(self.memory))
+    def __init__(self, learner: Any, experts: int, seed: int) -> None:
+        super().__init__(learner, experts, seed)
+        self.tree = sum_tree(learner.weights(self.memory))
+
+    def odds(self, block: Block) -> Vector:
+        rounds, experts = block.seen.shape
+        tree, cost_of, eta = self.tree, block.seen.item, self.learner.rate(experts)
         leaves = len(tree) // 2
-        for row, roll in enumerate(self.chance.random(rounds).tolist()):
+        followed, charges = list[int](), list[float]()
+        afresh = {0: self.learner.weights(self.memory)}  # by row
+        for row, roll in enumerate(self.chance.random(len(block.seen)).tolist()):
             if tree[1] < FAINT:
-                charged = self.memory + np.bincount(followed, charges, len(self.memory))
-                tree = sum_tree(self.learner.weights(from_leader(charged)))
+                afresh[row] = self.learner.weights(self.charged(followed, charges))
+                tree = self.tree = sum_tree(afresh[row])
             node, spot = 1, roll * tree[1]
             while node < leaves:
                 node *= 2
@@ -186,8 +215,16 @@ class Bandit(Shortcut):
             tree[node] *= math.exp(-eta * charge)
             while node := node // 2:
                 tree[node] = tree[2 * node] + tree[2 * node + 1]
-        memories[np.arange(1, rounds + 1), followed] = charges
-        return from_leader(sum_down(memories))
+        self.memory = self.charged(followed, charges)
+        weights = np.ones_like(block.totals)  # each row begins as the factors that lead to it
+        weights[np.arange(1, rounds + 1), followed] = np.exp(np.multiply(-eta, charges))
+        for first, end in pairwise([*afresh, rounds]):
+            weights[first] = afresh[first]
+            run_down(np.multiply, weights[first:end])
+        return shares(weights[:-1])
+
+    def charged(self, followed: list[int], charges: list[float]) -> Vector:
+        return from_leader(self.memory + np.bincount(followed, charges, len(self.memory)))
 
 
 def sum_tree(weights: Vector) -> list[float]:
@@ -207,8 +244,8 @@ def sum_tree(weights: Vector) -> list[float]:
 
 # A learner that is not listed is stepped, which is slower and always right.
 SHORTCUTS = {
-    "halving": Shortcut,
-    "weighted-majority": Shortcut,
+    "halving": Majority,
+    "weighted-majority": CloseVotes,
     "randomized-weighted-majority": Shortcut,
     "follow-the-leader": Shortcut,
     "elimination": BetweenMistakes,

@@ -38,7 +38,9 @@ class Stepper:
         self.memory = self._remembered(learner.start(experts), "start")
 
     def play(self, block: Block) -> Plays:
-        labels = [None] * len(block.costs) if block.labels is None else block.labels.tolist()
+        labels = (
+            [None] * len(block.costs) if block.labels is None else block.labels.astype(int).tolist()
+        )
         # Copies, since a learner may write on what it is handed.
         seen, totals = block.seen.copy(), block.totals.copy()
         advice = block.advice if self.votes else seen

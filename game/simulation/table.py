@@ -33,10 +33,15 @@ class Block(NamedTuple):
     labels: Any  # one for each round of a prediction game, or else None
 
     @property
+    def behind(self) -> Vector:
+        """How far each total is above its row's lead."""
+        return self.totals - self.leads[:, None]
+
+    @property
     def advice(self) -> Vector:
         """Each expert's call: the label if it was right, and otherwise the opposite."""
-        advice: Vector = abs(self.seen - self.labels[:, None])
-        return advice
+        advice: Vector = self.seen - self.labels[:, None]
+        return np.abs(advice, out=advice)
 
 
 def scale_of(low: float, high: float) -> tuple[float, float]:
@@ -75,7 +80,7 @@ class CostTable:
             require((labels == 0) | (labels == 1), labels, "Every outcome must be 0 or 1")
             rule = "With outcomes, a cost is 1 for a wrong call or 0 for a right one"
             require((self.costs == 0) | (self.costs == 1), self.costs, rule)
-            self.labels = labels.astype(np.int8)
+            self.labels = labels.astype(float)
         self.errors = None if errors is None else np.asarray(numbers_in(errors, "errors"), float)
         if self.errors is not None and not np.array_equal(abs(self.errors), self.costs):
             raise Refusal("Each error must be its cost, with or without a minus sign.")
@@ -91,19 +96,24 @@ class CostTable:
         is still reported often.
         """
         wide = self.experts >= MANY_EXPERTS
-        height = max(1, BLOCK_CELLS * (12 if wide else 1) // self.experts // work)
+        height = max(1, BLOCK_CELLS * (6 if wide else 1) // self.experts // work)
         carried = np.zeros(self.experts)
         for first in range(0, self.rounds, height):
             rows = slice(first, min(first + height, self.rounds))
             # numpy is quick along a long run of memory, so the longer side is laid out that way.
             costs = np.asarray(self.costs[rows], float, order="C" if wide else "F")
-            ticks = np.empty_like(costs, shape=(len(costs) + 1, self.experts))
-            ticks[0] = carried
-            np.rint(costs * self.ticks_per_unit, out=ticks[1:])
-            if self.low:
-                ticks[1:] -= round(self.low * self.ticks_per_unit)
-            carried = sum_down(ticks)[-1]
-            totals = ticks / (self.span * self.ticks_per_unit)
+            totals = np.empty_like(costs, shape=(len(costs) + 1, self.experts))
+            totals[0] = carried
+            if self.labels is None:
+                np.multiply(costs, self.ticks_per_unit, out=totals[1:])
+                np.rint(totals, out=totals)
+                if self.low:
+                    totals[1:] -= round(self.low * self.ticks_per_unit)
+                carried = run_down(np.add, totals)[-1].copy()
+                totals /= self.span * self.ticks_per_unit
+            else:  # mistakes are whole already
+                totals[1:] = costs
+                carried = run_down(np.add, totals)[-1]
             seen = (costs - self.low) / self.span if self.rescaled else costs
             labels = None if self.labels is None else self.labels[rows]
             yield Block(rows, costs, seen, totals, totals.min(axis=1), labels)
@@ -118,12 +128,12 @@ def require(valid: NDArray[np.bool_], values: Reals, rule: str) -> None:
         raise Refusal(f"{rule}, but round {where} has {values[tuple(place)]}.")
 
 
-def sum_down(rows: Vector) -> Vector:
-    """Turns rows into running totals, in place."""
+def run_down(operation: np.ufunc, rows: Vector) -> Vector:
+    """Turns rows into running sums or products, in place."""
     if rows.shape[1] < MANY_EXPERTS:
-        return rows.cumsum(axis=0, out=rows)
+        return operation.accumulate(rows, out=rows)
     for above, row in pairwise(rows):
-        row += above
+        operation(above, row, out=row)
     return rows
 
 

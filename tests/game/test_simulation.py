@@ -85,7 +85,13 @@ def test_a_long_block_at_once_equals_its_rounds_one_by_one(learner, script):
 @pytest.mark.parametrize("experts", [1, 2, 5, 64, 65, 300])
 @pytest.mark.parametrize(
     "learner",
-    [game.AdaHedge(), game.FixedShare(0.9), game.Exp3(), game.IteratedMajority()],
+    [
+        game.AdaHedge(),
+        game.FixedShare(0.9),
+        game.Exp3(),
+        game.IteratedMajority(),
+        game.WeightedMajority(),
+    ],
 )
 def test_each_shortcut_equals_its_class_stepped(learner, experts, monkeypatch):
     monkeypatch.setattr("game.simulation.table.BLOCK_CELLS", 37 * experts)
@@ -101,6 +107,13 @@ def test_each_shortcut_equals_its_class_stepped(learner, experts, monkeypatch):
 def test_exp3_plays_on_when_every_weight_would_have_underflowed():
     result = game.simulate(game.Exp3(rounds=1), np.ones((5000, 2)))
     assert result.regret == 0 and np.allclose(result.weights.sum(axis=1), 1)
+
+
+def test_exp3_is_the_same_however_often_its_weights_are_worked_out_afresh(monkeypatch):
+    costs = np.random.default_rng(0).random((100, 3))
+    usual = game.simulate(game.Exp3(), costs)
+    monkeypatch.setattr("game.simulation.shortcuts.FAINT", 1.5)
+    assert game.simulate(game.Exp3(), costs).weights == pytest.approx(usual.weights)
 
 
 def test_adahedge_is_stepped_if_its_gaps_do_not_settle(monkeypatch):
