@@ -29,7 +29,7 @@ from webapp.rooms import (
     venue,  # noqa: F401 - it defines the venue that a room's work names
     wrong_codes,
 )
-from webapp.server import assets, bodies, errors, health, templating
+from webapp.server import assets, bodies, compiling, errors, health, templating
 from webapp.server.request_limits import LimitedRequest
 from webapp.storage import Store
 from webapp.storage.kept_secrets import kept_secret
@@ -81,7 +81,7 @@ class CodeConverter(BaseConverter):
 
 class Arena(Flask):
     request_class = LimitedRequest
-    jinja_environment = templating.Templates
+    jinja_environment = compiling.Templates
 
     def ensure_sync(self, func: Any) -> Any:
         return func  # no view is async, and Flask would look at each hook in each request

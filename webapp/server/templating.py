@@ -1,18 +1,12 @@
 """What every template can use."""
 
-import re
-from collections.abc import Iterator, Mapping, MutableMapping
-from contextlib import suppress
+from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any
 
 from flask import Flask
 from flask.templating import Environment
-from jinja2 import FileSystemBytecodeCache, StrictUndefined
-from jinja2.bccache import Bucket
+from jinja2 import StrictUndefined
 from jinja2.environment import TemplateModule
-from jinja2.ext import Extension
-from jinja2.lexer import Token, TokenStream
 from jinja2.runtime import Macro
 from markupsafe import Markup, escape
 
@@ -24,10 +18,10 @@ from webapp.drawing import notation, numbers, prose, words
 from webapp.people.browser import person_digest
 from webapp.people.staff import Rank
 from webapp.play.view import SeatView
+from webapp.server.compiling import CompiledTemplates, WithoutIndentation
 from webapp.storage.keys import new_token
 from webapp.web.pages import PAGE, on_page, page_asked_for
 
-LAYOUT = re.compile(r"^[ \n]+|\n[ \n]*")
 # The templates whose macros need no import.
 EVERYWHERE = (
     "parts.html",
@@ -37,33 +31,6 @@ EVERYWHERE = (
     "play/standing.html",
 )
 REMEMBERED = "small_button", "up_or_down"  # drawn at every move, from their arguments alone
-AROUND_MACRO = re.compile(r"\{% macro (?:(?!%\})[\s\S])+ (?=%\})|\{%(?= endmacro)")
-
-
-class CompiledTemplates(FileSystemBytecodeCache):
-    def dump_bytecode(self, bucket: Bucket) -> None:
-        """Keep a compiled template if possible. The temporary folder may be full, or gone."""
-        with suppress(OSError):
-            super().dump_bytecode(bucket)
-
-
-class WithoutIndentation(Extension):
-    """Sends a template's line breaks and indentation as single spaces, which HTML shows alike."""
-
-    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
-        """Leave no space around what a macro draws, so that it can stand before a comma."""
-        return AROUND_MACRO.sub(r"\g<0>-", source)
-
-    def filter_stream(self, stream: TokenStream) -> Iterator[Token]:
-        for token in stream:
-            is_text = token.type == "data"
-            yield token._replace(value=LAYOUT.sub(" ", token.value)) if is_text else token
-
-
-class Templates(Environment):
-    def make_globals(self, d: object) -> MutableMapping[str, Any]:
-        """Share one dict. Jinja compares globals at every import, and its ChainMap is slow."""
-        return self.globals
 
 
 def attributes(values: Mapping[str, object]) -> Markup:
