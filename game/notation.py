@@ -84,8 +84,9 @@ class Formula(NamedTuple):
             yield from within(side)
 
     @property
-    def symbols(self) -> set[str]:
-        return {each.text for each in self.terms if each.kind == "symbol"} - {"e"}
+    @lru_cache(maxsize=2048)  # noqa: B019 - `parse` keeps formulas too
+    def symbols(self) -> frozenset[str]:
+        return frozenset(each.text for each in self.terms if each.kind == "symbol") - {"e"}
 
     def holds(self, values: Mapping[str, float]) -> bool | None:
         """Whether the formula is true, or None if a symbol has no value or it divides by zero.

@@ -11,7 +11,7 @@ from webapp.courses.deadlines import Terms
 from webapp.courses.removal import delete_idle
 from webapp.people.names import as_name, key_of
 from webapp.people.persons import make_space, new_person
-from webapp.storage import courses, schema
+from webapp.storage import courses
 from webapp.storage.homework import ASSIGNMENTS, SHEETS, Assignment, Sheet
 from webapp.storage.keys import new_token
 from webapp.storage.people import DEVICES, DOUBLES, PEOPLE, Double, Particulars, Person, holds
@@ -63,9 +63,8 @@ def join(
     namesake = partial(PEOPLE.first, db, course=course.id, name_key=key, role="student")
     if not afresh and namesake():
         raise NameInUse("Somebody has already started with that name or ID.")
-    make_space(
-        db, schema.people.c.course, course.id, asked.origin, partial(delete_idle, db, course.id, 1)
-    )
+    count = partial(PEOPLE.count, db, course=course.id)
+    make_space(count, asked.origin, partial(delete_idle, db, course.id, 1))
     student = new_person(course.id, "student", Particulars(name))
     student = student._replace(id=student.id if earlier else asked.id, origin=asked.origin)
     other = namesake() if afresh else None  # making space may have erased one

@@ -8,11 +8,13 @@ from webapp.courses.deadlines import Terms, time_entered
 from webapp.people.browser import current_device
 from webapp.storage import homework
 from webapp.storage.people import DEVICES
+from webapp.web.lanes import in_lane
 from webapp.web.size_limit import for_a_class, saves
 from webapp.web.submissions import current_arrival
 
 blueprint = Blueprint("homework", __name__, url_prefix="/homework/<code:code>")
 saves(for_a_class)(blueprint)
+in_lane("answers")(blueprint)
 
 
 class SignedOut(Forbidden):

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable, Sequence
 from decimal import Decimal
+from functools import lru_cache
 
 Writer = Callable[[float], str]
 
@@ -30,6 +31,7 @@ def rounded(value: float, places: int = 2) -> float:
     return round(float(value) + math.copysign(noise, value), places)
 
 
+@lru_cache(maxsize=4096)  # a hall's screens show the same few hundred
 def amount(value: float) -> str:
     """Write a cost: whole if it is whole, otherwise to two places.
 

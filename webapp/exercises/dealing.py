@@ -109,7 +109,7 @@ def coincidences(puzzle: Puzzle, line: ProofLine, instance: Instance) -> int:
     return sum(is_near(each, right or 0) for each in others if each is not None)
 
 
-def told_with(puzzle: Puzzle, line: ProofLine) -> set[str]:
+def told_with(puzzle: Puzzle, line: ProofLine) -> frozenset[str]:
     return parse(line.claim).symbols | set(ALWAYS_TOLD).intersection(puzzle.symbols)
 
 

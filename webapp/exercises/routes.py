@@ -29,6 +29,7 @@ from webapp.web.submissions import current_arrival, submission_id
 
 blueprint = Blueprint("exercises", __name__, url_prefix="/exercises/<attempt_id>")
 saves(by_venue(attempts.by_id))(blueprint)
+in_lane("answers")(blueprint)
 
 ANSWER_BYTES, BOARD_BYTES = 1000, 3000  # about what each takes in the database
 
@@ -83,7 +84,6 @@ def show(attempt_id: str) -> ResponseReturnValue:
 
 
 @blueprint.post("/moves")
-@in_lane("answers")
 def answer(attempt_id: str) -> ResponseReturnValue:
     boxes = [request.form[name] for name in sorted(request.form) if name.startswith("box")]
     form = parsed(

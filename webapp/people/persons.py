@@ -6,7 +6,6 @@ Whatever changes something here is a write job, or part of one.
 import time
 from collections.abc import Callable
 
-import sqlalchemy as sa
 from sqlalchemy import Connection
 
 from game import Refusal
@@ -40,17 +39,13 @@ def new_person(course: str, role: Role, particulars: Particulars) -> Person:
     return person._replace(name=name, name_key=key_of(name), joined=time.time(), secret=new_token())
 
 
-def make_space(
-    db: Connection, scope: sa.Column[str], name: str, origin: str, delete_one: Callable[..., object]
-) -> None:
+def make_space(count: Callable[..., int], origin: str, delete_one: Callable[..., object]) -> None:
     """Refuses a newcomer to a full room or course, unless somebody who has done nothing gives way.
 
-    `scope` is the column that has the class's `name`. `delete_one(**columns)` is false if it fails.
+    Both functions take columns that pick some of its people. `delete_one` is false if it fails.
     """
-    is_near = sa.case((scope.table.c.origin == origin, 1))
-    counts = sa.select(sa.func.count(is_near), sa.func.count()).where(scope == name)
-    near, everyone = db.execute(counts).one()
-    if near >= MOST_FROM_ONE_ORIGIN:
+    everyone = count()
+    if everyone >= MOST_FROM_ONE_ORIGIN and count(origin=origin) >= MOST_FROM_ONE_ORIGIN:
         if not delete_one(origin=origin):
             raise Refusal(
                 f"This class is full: it holds {MOST_FROM_ONE_ORIGIN:,} people from your network. "

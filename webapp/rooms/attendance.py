@@ -2,6 +2,7 @@
 
 import itertools
 import time
+from functools import partial
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -42,7 +43,7 @@ def make_space(db: Connection, code: str, origin: str) -> None:
         rooms.delete_students(db, code, idle)
         return True
 
-    persons.make_space(db, schema.students.c.room, code, origin, delete_one)
+    persons.make_space(partial(rooms.STUDENTS.count, db, room=code), origin, delete_one)
 
 
 def join(

@@ -112,7 +112,10 @@ def create_app(store: Store, public_url: str | None = None, lan_port: int | None
     assets.install(app)
     health.install(app, store)
     app.config.update(
-        COMPRESS_ALGORITHM="gzip", COMPRESS_LEVEL=3, COMPRESS_ALGORITHM_STREAMING="deflate"
+        COMPRESS_ALGORITHM="gzip",
+        COMPRESS_LEVEL=3,
+        COMPRESS_ALGORITHM_STREAMING="deflate",
+        COMPRESS_EVALUATE_CONDITIONAL_REQUEST=False,
     )
     Compress(app)
     for part in PARTS:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, MutableMapping
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from flask.templating import Environment
@@ -18,6 +19,10 @@ AROUND_MACRO = re.compile(r"\{% macro (?:(?!%\})[\s\S])+ (?=%\})|\{%(?= endmacro
 
 
 class CompiledTemplates(FileSystemBytecodeCache):
+    def get_source_checksum(self, source: str) -> str:
+        """A change to this file outdates a compiled template too."""
+        return super().get_source_checksum(source + Path(__file__).read_text("utf-8"))
+
     def dump_bytecode(self, bucket: Bucket) -> None:
         """Keep a compiled template if possible. The temporary folder may be full, or gone."""
         with suppress(OSError):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import ifaddr
 import segno
+from cachetools.func import ttl_cache
 from flask import current_app, request
 from markupsafe import Markup
 
@@ -20,6 +21,7 @@ class Invitation(NamedTuple):
     qr: Markup
 
 
+@ttl_cache(ttl=2)  # or each student who joins would ask the system
 def own_addresses() -> list[str]:
     """This machine's IPv4 addresses, the likeliest first. A laptop's change as it moves."""
     found = [

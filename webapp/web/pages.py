@@ -64,7 +64,7 @@ def status_of(refusal: Exception) -> int:
 
 
 def from_htmx() -> bool:
-    return "HX-Request" in request.headers
+    return "HTTP_HX_REQUEST" in request.environ
 
 
 def is_brief() -> bool:

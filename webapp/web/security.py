@@ -9,6 +9,7 @@ from flask.sessions import SecureCookieSession, SecureCookieSessionInterface, Se
 from itsdangerous import BadSignature
 
 from webapp.web import csrf
+from webapp.web.pages import from_htmx
 
 MAX_BODY = 64 * 1024
 LIFETIME = 400 * 86_400  # in seconds: the longest that Chromium keeps a cookie
@@ -79,6 +80,6 @@ def install(app: Flask, secret: str) -> None:
     @app.after_request
     def add_headers(response: Response) -> Response:
         # A part that a script swaps in obeys its page's policy, so its own would be wasted bytes.
-        for name, value in (HEADERS if "HX-Request" in request.headers else PAGE_HEADERS).items():
-            response.headers.setdefault(name, value)
+        usual, own = HEADERS if from_htmx() else PAGE_HEADERS, dict(response.headers.items())
+        response.headers.extend({name: usual[name] for name in usual if name not in own})
         return response

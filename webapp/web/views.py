@@ -6,11 +6,11 @@ runs in one transaction. For a form that is a write job, so then the view must b
 
 from collections.abc import Callable
 from contextvars import copy_context
-from functools import lru_cache, wraps
+from functools import cache, lru_cache, wraps
 from inspect import signature
 from typing import Any
 
-from flask import Flask, Response, current_app, g, make_response, request
+from flask import Flask, Response, g, make_response, request
 from sqlalchemy import Connection
 
 from game import Refusal
@@ -64,18 +64,21 @@ def responder(view: View, page: View | None) -> View:
     return respond
 
 
-def keep_address(endpoint: str, values: dict[str, object]) -> None:
-    """Let a link leave out what its own page's address names, such as the room or the course."""
-    if request and (known := request.view_args) and (lacking := known.keys() - values):
-        rules = current_app.url_map.iter_rules(endpoint)
-        needed = (each.arguments.difference(each.defaults or ()) for each in rules)
-        for name in lacking.intersection(*needed):
-            values[name] = known[name]
-
-
 def install(app: Flask) -> None:
     """Call this once the application has all its views."""
-    app.url_defaults(keep_address)
+
+    @cache
+    def needed_by(endpoint: str) -> set[str]:
+        rules = app.url_map.iter_rules(endpoint)
+        return set.intersection(*(each.arguments.difference(each.defaults or ()) for each in rules))
+
+    @app.url_defaults
+    def keep_address(endpoint: str, values: dict[str, object]) -> None:
+        """Let a link leave out what its page's address names, such as the room or the course."""
+        if (lacking := needed_by(endpoint).difference(values)) and request:
+            known = request.view_args or {}
+            values.update({name: known[name] for name in lacking & known.keys()})
+
     app.context_processor(lambda: {"complaint": None} | g.get("known", {}))
     for endpoint, view in app.view_functions.items():
         app.view_functions[endpoint] = responder(view, complains_on.of(app, endpoint))
