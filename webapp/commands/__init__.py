@@ -22,7 +22,7 @@ class Commands(click.Group):
             raise click.ClickException(" ".join(error.format_message().split())) from None
 
 
-@click.group(cls=Commands, invoke_without_command=True)
+@click.group(cls=Commands, invoke_without_command=True, context_settings={"show_default": True})
 @click.version_option(package_name="regret-arena")
 @click.pass_context
 def main(context: click.Context) -> None:

@@ -12,7 +12,7 @@ from webapp.entrants import entrant_in, running
 from webapp.terminal import echo
 
 
-@click.command(context_settings={"show_default": True})
+@click.command()
 @click.argument(
     "file", type=click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path)
 )

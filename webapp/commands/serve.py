@@ -20,7 +20,6 @@ from webapp.commands.processes import more_processes
     "--port",
     type=click.IntRange(0, 65535),
     default=8000,
-    show_default=True,
     help="The port to listen on. If it is busy, the next free one is used.",
 )
 @database_option
@@ -33,7 +32,6 @@ from webapp.commands.processes import more_processes
     "--processes",
     type=click.IntRange(1, 16),
     default=1,
-    show_default=True,
     help="How many processes serve. Each can use one core, and takes about 100 MB.",
 )
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")

@@ -79,10 +79,10 @@ def run(**options: Any) -> None:
 
 @click.command()
 @click.argument("file", type=click.Path(exists=True, path_type=Path))
-@click.option("--rounds", type=click.IntRange(1, 100_000), default=1000, show_default=True)
-@click.option("--experts", type=click.IntRange(2, 100), default=4, show_default=True)
+@click.option("--rounds", type=click.IntRange(1, 100_000), default=1000)
+@click.option("--experts", type=click.IntRange(2, 100), default=4)
 @epsilon_option
-@click.option("--form", type=click.Choice(FORMS), default="market", show_default=True)
+@click.option("--form", type=click.Choice(FORMS), default="market")
 @seed_option
 @click.option(
     "--chart",
@@ -93,7 +93,6 @@ def run(**options: Any) -> None:
     "--seconds",
     type=click.FloatRange(0.1, 3600),
     default=10,
-    show_default=True,
     help="In a folder, the time that a learner has for each match.",
 )
 def tournament(**options: Any) -> None:
