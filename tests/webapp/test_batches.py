@@ -11,9 +11,9 @@ from webapp.server import batches, bridge
 
 
 def test_a_stuck_batch_does_not_hold_up_the_next(app, monkeypatch):
-    monkeypatch.setattr(batches, "LARGEST", 1)
+    monkeypatch.setitem(batches.BATCHED, "moves", 1)
     monkeypatch.setattr(batches, "PATIENCE_SECONDS", 0.01)
-    start, freed = bridge.Bridge(app).batches["moves"], threading.Event()
+    start, freed = partial(bridge.Bridge(app).batches, "moves"), threading.Event()
 
     async def crowd():
         tasks = partial(freed.wait, 10), lambda: 1 / 0, freed.set
@@ -21,6 +21,17 @@ def test_a_stuck_batch_does_not_hold_up_the_next(app, monkeypatch):
 
     waited, failed, _ = asyncio.run(crowd())
     assert waited is True and isinstance(failed, ZeroDivisionError)
+
+
+def test_a_move_overtakes_a_crowd_of_answers(app):
+    start, order = bridge.Bridge(app).batches, []
+
+    async def crowd():
+        lanes = ["answers"] * 200 + ["moves"]
+        await asyncio.gather(*(start(lane, partial(order.append, lane)) for lane in lanes))
+
+    asyncio.run(crowd())
+    assert order.index("moves") <= batches.BATCHED["answers"] and len(order) == 201
 
 
 def test_each_batched_request_keeps_its_own_visitor(app):
@@ -42,6 +53,8 @@ def test_each_batched_request_keeps_its_own_visitor(app):
         ("POST /api/rooms/ABCDE/reveal", "staff"),
         ("POST /games/x-1/moves", "moves"),
         ("POST /api/rooms/ABCDE/moves", "moves"),
+        ("POST /exercises/x-1/moves", "answers"),
+        ("GET /homework/ABCDE/tasks/halving", "answers"),
         ("GET /join/ABCDE", "arrivals"),
         ("GET /rooms/ABCDE/stream", "arrivals"),
         ("GET /static/css/base.css", "files"),

@@ -1,6 +1,6 @@
-"""Short requests that arrive in a crowd are answered in batches, each on a single thread.
+"""Short requests that arrive in a crowd are answered in batches, one batch at a time.
 
-With a thread for each, Python would spend a third of its time switching between them.
+Threads that run at once would spend a third of their time handing Python to each other.
 """
 
 import asyncio
@@ -10,32 +10,37 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from webapp.storage import Store
+from webapp.web.lanes import BATCHED
 
-LARGEST = 48  # requests in a batch, all of which wait for the last
+Waiting = deque[tuple[Callable[[], object], asyncio.Future[Any]]]
 PATIENCE_SECONDS = 0.25  # after which the next batch does not wait for a slow one
 
 
 class Batches:
     def __init__(self, store: Store, threads: ThreadPoolExecutor) -> None:
         self.store, self.threads = store, threads
-        self.waiting = deque[tuple[Callable[[], object], asyncio.Future[Any]]]()
+        self.waiting = {lane: Waiting() for lane in BATCHED}
         self.feeder: asyncio.Task[None] | None = None
 
-    async def __call__(self, work: Callable[[], object]) -> Any:
+    async def __call__(self, lane: str, work: Callable[[], object]) -> Any:
         answer = asyncio.Future[Any]()
-        self.waiting.append((work, answer))
+        self.waiting[lane].append((work, answer))
         self.feeder = self.feeder or asyncio.create_task(self._feed())
         if isinstance(result := await answer, Exception):
             raise result
         return result
 
     async def _feed(self) -> None:
-        while self.waiting:
+        while any(self.waiting.values()):
             await asyncio.wait([asyncio.create_task(self._run_some())], timeout=PATIENCE_SECONDS)
         self.feeder = None
 
     async def _run_some(self) -> None:
-        batch = dict(self.waiting.popleft() for _ in range(min(LARGEST, len(self.waiting))))
+        batch = dict(
+            queue.popleft()
+            for lane, queue in self.waiting.items()
+            for _ in range(min(BATCHED[lane], len(queue)))
+        )
         results = await asyncio.wrap_future(self.threads.submit(self.store.together, batch))
         for answer, result in zip(batch.values(), results, strict=True):
             if not answer.cancelled():

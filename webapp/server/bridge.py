@@ -35,9 +35,7 @@ class Bridge:
         self.streams = Streams(partial(draw_for_streams, app))
         self.prefix = urlsplit(app.config["PUBLIC_URL"] or "").path
         self.threads = {lane: ThreadPoolExecutor(size, lane) for lane, size in THREADS.items()}
-        self.batches = {
-            lane: Batches(app.extensions["store"], self.threads[lane]) for lane in BATCHED
-        }
+        self.batches = Batches(app.extensions["store"], self.threads["batches"])
         self.routes = app.url_map.bind("")
         self.lane_for = lru_cache(4096)(self._find_lane)
 
@@ -67,9 +65,12 @@ class Bridge:
         await self.bodies.read_into(environ, receive)
         environ[ARRIVED] = time.time()
         lane = self.lane_for(environ["REQUEST_METHOD"], environ["PATH_INFO"][:LONGEST_PATH])
-        threads, loop = self.threads[lane], asyncio.get_running_loop()
-        start = self.batches.get(lane) or partial(loop.run_in_executor, threads)
-        head, content, rest = await start(partial(self.answer, environ))
+        threads, work = self.threads.get(lane, self.batches.threads), partial(self.answer, environ)
+        head, content, rest = await (
+            self.batches(lane, work)
+            if lane in BATCHED
+            else asyncio.wrap_future(threads.submit(work))
+        )
         if VIEWER not in environ:
             return head, download(content, rest, threads) if rest else content, SENDING_SECONDS
         frames = self.streams.frames(environ[VIEWER], receive)
