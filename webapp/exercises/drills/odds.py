@@ -47,14 +47,13 @@ class Odds(Drill):
         learner = RandomizedWeightedMajority(luck.randint(10, 70) / 100)
         memory, days = learner.start(len(ROADS)), list[Day]()
         for number in range(1, ROUNDS + 1):
-            costs = np.array([luck.randrange(2) for _ in ROADS], dtype=float)
+            costs = np.array(luck.sample((0.0, 0.0, 1.0, 1.0), len(ROADS)))  # never all alike
             before, odds = true_weights(learner, memory), learner.odds(memory)
             drawn = luck.choices(range(len(ROADS)), odds.tolist())[0]
             memory = learner.learn(memory, Feedback(costs))
             days.append(Day(number, before, odds, costs, drawn, true_weights(learner, memory)))
         first, second, third = days
-        is_mixed = all(0 < day.costs.sum() < len(ROADS) for day in days)
-        if not is_mixed or first.costs[first.drawn] or not memory.min():
+        if first.costs[first.drawn] or not memory.min():
             return None
         given = (
             f"You are Randomized Weighted Majority with ε = {learner.epsilon}. A jammed road "
