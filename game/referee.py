@@ -164,6 +164,7 @@ class Referee:
 
     def _opened(self, position: Position, chance: np.random.Generator) -> Position:
         setup, board = self.setup, self.board
+        deal, peeked = position.deal, position.peeked
         if self.script:
             scene = Scene(
                 position.played + 1,
@@ -174,10 +175,10 @@ class Referee:
                 position.labels,
                 position.totals,
             )
-            position = replace(position, deal=board.deal(self.script, scene))
+            deal = board.deal(self.script, scene)
         if (setup.peek or board.sealed) and isinstance(self.learner, Chooser):
-            odds = self.learner.odds(self.board.memory(position))
-            position = replace(position, peeked=seats.draw(odds, chance))
+            peeked = seats.draw(self.learner.odds(board.memory(position)), chance)
+        position = replace(position, deal=deal, peeked=peeked)
         return board.opened(position, chance) if isinstance(board, WithChance) else position
 
 

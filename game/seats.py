@@ -21,8 +21,7 @@ def odds_of_choices(learner: Learner, memory: Vector, advice: Bits | None) -> Nu
 def pooled(odds: Vector, advice: Bits | None) -> Numbers:
     if advice is None:
         return tuple(odds.tolist())
-    says_up = np.array(advice, dtype=bool)
-    down, up = float(odds[~says_up].sum()), float(odds[says_up].sum())
+    down, up = np.bincount(advice, weights=odds, minlength=2).tolist()
     return down / (down + up), up / (down + up)
 
 

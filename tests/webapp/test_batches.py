@@ -11,9 +11,9 @@ from webapp.server import batches, bridge
 
 
 def test_a_stuck_batch_does_not_hold_up_the_next(app, monkeypatch):
-    monkeypatch.setitem(batches.BATCHED, "moves", 1)
+    monkeypatch.setitem(bridge.BATCHED[0], "moves", 1)
     monkeypatch.setattr(batches, "PATIENCE_SECONDS", 0.01)
-    start, freed = partial(bridge.Bridge(app).batches, "moves"), threading.Event()
+    start, freed = bridge.Bridge(app).batches["moves"], threading.Event()
 
     async def crowd():
         tasks = partial(freed.wait, 10), lambda: 1 / 0, freed.set
@@ -28,10 +28,10 @@ def test_a_move_overtakes_a_crowd_of_answers(app):
 
     async def crowd():
         lanes = ["answers"] * 200 + ["moves"]
-        await asyncio.gather(*(start(lane, partial(order.append, lane)) for lane in lanes))
+        await asyncio.gather(*(start[lane](partial(order.append, lane)) for lane in lanes))
 
     asyncio.run(crowd())
-    assert order.index("moves") <= batches.BATCHED["answers"] and len(order) == 201
+    assert order.index("moves") <= bridge.BATCHED[0]["answers"] and len(order) == 201
 
 
 def test_each_batched_request_keeps_its_own_visitor(app):

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from webapp.drawing.numbers import amount, rough, rounded, shown_sum
+from webapp.drawing.numbers import amount, remembered, rough, rounded, shown_sum
 
 NOISELESS_DIGITS = 6  # of a sum of up to 1,000 costs, each kept to nine places
 
@@ -32,6 +32,7 @@ class Units(NamedTuple):
     def value(self, cost: float, rounds: int = 0) -> float:
         return round(self.minutes * cost, 4) if self.minutes else self.exported(cost, rounds)
 
+    @remembered
     def write(self, value: float) -> str:
         if self.minutes:
             return amount(rounded(value, 0))

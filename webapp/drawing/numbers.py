@@ -7,6 +7,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 Writer = Callable[[float], str]
+remembered = lru_cache(maxsize=4096)  # a hall's screens show the same few hundred numbers
 
 
 def formatted(value: float, spec: str) -> str:
@@ -14,6 +15,7 @@ def formatted(value: float, spec: str) -> str:
     return format(value, spec).replace("-", "−")
 
 
+@remembered
 def digits_of(written: str) -> Decimal:
     return Decimal(written.replace(",", "").replace("−", "-"))
 
@@ -31,7 +33,7 @@ def rounded(value: float, places: int = 2) -> float:
     return round(float(value) + math.copysign(noise, value), places)
 
 
-@lru_cache(maxsize=4096)  # a hall's screens show the same few hundred
+@remembered
 def amount(value: float) -> str:
     """Write a cost: whole if it is whole, otherwise to two places.
 
@@ -109,6 +111,7 @@ def percent(share: float) -> str:
     return ">99%" if 0.995 <= share < 1 else f"{rounded(100 * share, 0):.0f}%"
 
 
+@remembered
 def from_log(log: float) -> str:
     """Write a weight, given its natural log because it may be too small for a float.
 

@@ -10,16 +10,15 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from webapp.storage import Store
-from webapp.web.lanes import BATCHED
 
 Waiting = deque[tuple[Callable[[], object], asyncio.Future[Any]]]
 PATIENCE_SECONDS = 0.25  # after which the next batch does not wait for a slow one
 
 
 class Batches:
-    def __init__(self, store: Store, threads: ThreadPoolExecutor) -> None:
-        self.store, self.threads = store, threads
-        self.waiting = {lane: Waiting() for lane in BATCHED}
+    def __init__(self, store: Store, threads: ThreadPoolExecutor, sizes: dict[str, int]) -> None:
+        self.store, self.threads, self.sizes = store, threads, sizes
+        self.waiting = {lane: Waiting() for lane in sizes}
         self.feeder: asyncio.Task[None] | None = None
 
     async def __call__(self, lane: str, work: Callable[[], object]) -> Any:
@@ -39,7 +38,7 @@ class Batches:
         batch = dict(
             queue.popleft()
             for lane, queue in self.waiting.items()
-            for _ in range(min(BATCHED[lane], len(queue)))
+            for _ in range(min(self.sizes[lane], len(queue)))
         )
         results = await asyncio.wrap_future(self.threads.submit(self.store.together, batch))
         for answer, result in zip(batch.values(), results, strict=True):

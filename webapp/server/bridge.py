@@ -35,7 +35,8 @@ class Bridge:
         self.streams = Streams(partial(draw_for_streams, app))
         self.prefix = urlsplit(app.config["PUBLIC_URL"] or "").path
         self.threads = {lane: ThreadPoolExecutor(size, lane) for lane, size in THREADS.items()}
-        self.batches = Batches(app.extensions["store"], self.threads["batches"])
+        shared = (Batches(app.extensions["store"], self.threads["batches"], e) for e in BATCHED)
+        self.batches = {lane: partial(each, lane) for each in shared for lane in each.sizes}
         self.routes = app.url_map.bind("")
         self.lane_for = lru_cache(4096)(self._find_lane)
 
@@ -65,12 +66,13 @@ class Bridge:
         await self.bodies.read_into(environ, receive)
         environ[ARRIVED] = time.time()
         lane = self.lane_for(environ["REQUEST_METHOD"], environ["PATH_INFO"][:LONGEST_PATH])
-        threads, work = self.threads.get(lane, self.batches.threads), partial(self.answer, environ)
-        head, content, rest = await (
-            self.batches(lane, work)
-            if lane in BATCHED
-            else asyncio.wrap_future(threads.submit(work))
+        threads, work = (
+            self.threads.get(lane, self.threads["batches"]),
+            partial(self.answer, environ),
         )
+        in_batch = self.batches.get(lane)
+        done = in_batch(work) if in_batch else asyncio.wrap_future(threads.submit(work))
+        head, content, rest = await done
         if VIEWER not in environ:
             return head, download(content, rest, threads) if rest else content, SENDING_SECONDS
         frames = self.streams.frames(environ[VIEWER], receive)
