@@ -11,6 +11,7 @@ from webapp.storage.rows import On
 from webapp.study.story import progress
 from webapp.study.story.chapters import FIRST
 from webapp.web.database import store
+from webapp.web.lanes import in_lane
 
 blueprint = Blueprint("home", __name__)
 
@@ -34,6 +35,7 @@ def latest_shelf(player: str) -> Shelf:
 
 
 @blueprint.get("/")
+@in_lane("study")
 def index() -> str:
     player = current_device()
     return render_template(

@@ -27,11 +27,11 @@ def test_a_move_overtakes_a_crowd_of_answers(app):
     start, order = bridge.Bridge(app).batches, []
 
     async def crowd():
-        lanes = ["answers"] * 200 + ["moves"]
+        lanes = ["study"] * 200 + ["moves"]
         await asyncio.gather(*(start[lane](partial(order.append, lane)) for lane in lanes))
 
     asyncio.run(crowd())
-    assert order.index("moves") <= bridge.BATCHED[0]["answers"] and len(order) == 201
+    assert order.index("moves") <= bridge.BATCHED[0]["study"] and len(order) == 201
 
 
 def test_each_batched_request_keeps_its_own_visitor(app):
@@ -53,8 +53,8 @@ def test_each_batched_request_keeps_its_own_visitor(app):
         ("POST /api/rooms/ABCDE/reveal", "staff"),
         ("POST /games/x-1/moves", "moves"),
         ("POST /api/rooms/ABCDE/moves", "moves"),
-        ("POST /exercises/x-1/moves", "answers"),
-        ("GET /homework/ABCDE/tasks/halving", "answers"),
+        ("POST /exercises/x-1/moves", "study"),
+        ("GET /homework/ABCDE/tasks/halving", "study"),
         ("GET /join/ABCDE", "arrivals"),
         ("GET /rooms/ABCDE/stream", "arrivals"),
         ("GET /static/css/base.css", "files"),

@@ -11,11 +11,13 @@ from webapp.rooms.kinds import open_coursework
 from webapp.storage import attendance, courses, homework, people
 from webapp.web.caller import current_person, sign_in_student, sign_out_students
 from webapp.web.database import store
+from webapp.web.lanes import in_lane
 from webapp.web.pages import go_to, own_address
 from webapp.web.size_limit import for_a_class, saves
 from webapp.web.views import complains_on
 
 blueprint = Blueprint("me", __name__, url_prefix="/me")
+in_lane("study")(blueprint)
 saves(for_a_class)(blueprint)
 
 

@@ -14,7 +14,7 @@ from webapp.web.submissions import current_arrival
 
 blueprint = Blueprint("homework", __name__, url_prefix="/homework/<code:code>")
 saves(for_a_class)(blueprint)
-in_lane("answers")(blueprint)
+in_lane("study")(blueprint)
 
 
 class SignedOut(Forbidden):

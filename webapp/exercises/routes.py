@@ -29,7 +29,7 @@ from webapp.web.submissions import current_arrival, submission_id
 
 blueprint = Blueprint("exercises", __name__, url_prefix="/exercises/<attempt_id>")
 saves(by_venue(attempts.by_id))(blueprint)
-in_lane("answers")(blueprint)
+in_lane("study")(blueprint)
 
 ANSWER_BYTES, BOARD_BYTES = 1000, 3000  # about what each takes in the database
 

@@ -75,6 +75,7 @@ def start_game(
 
 
 @blueprint.get("/<game_id>")
+@in_lane("study")
 def show(game_id: str) -> ResponseReturnValue:
     with store().read() as db:
         game = actions.own_game(db, game_id)

@@ -33,6 +33,7 @@ from webapp.web.views import complained
 
 blueprint = Blueprint("phone", __name__)
 saves(for_a_class)(blueprint)
+in_lane("arrivals")(blueprint)
 
 
 class PickForm(BaseModel):
@@ -43,7 +44,6 @@ class PickForm(BaseModel):
 
 @blueprint.get("/join")
 @blueprint.get("/join/<code:code>")
-@in_lane("arrivals")
 def join_page(code: str = "") -> ResponseReturnValue:
     """Show the form for joining.
 
@@ -82,7 +82,6 @@ def is_stranger_to(room: Room) -> bool:
 
 
 @blueprint.post("/join")
-@in_lane("arrivals")
 def join() -> ResponseReturnValue:
     code, player = as_code(request.form.get("code", "")), current_device()
     personal, remote = request.form.get("personal", "").strip(), addresses.from_another_device()
@@ -107,7 +106,6 @@ def join() -> ResponseReturnValue:
 
 
 @blueprint.get("/rooms/<code:code>")
-@in_lane("arrivals")
 def show(code: str) -> ResponseReturnValue:
     with store().read() as db:
         room, row, student = rooms.situation(db, code, current_device())
@@ -121,7 +119,6 @@ def show(code: str) -> ResponseReturnValue:
 
 
 @blueprint.get("/rooms/<code:code>/stream")
-@in_lane("arrivals")
 def stream(code: str) -> ResponseReturnValue:
     player = current_device()
     if not (student := store().fetch(rooms.situation, code, player).student):
@@ -156,7 +153,6 @@ def too_late(db: Connection, code: str, player: str, made: attendance.TimedPick)
 
 
 @blueprint.post("/rooms/<code:code>/play")
-@in_lane("arrivals")
 def play(code: str) -> ResponseReturnValue:
     """Open the student's own game, or their own try at an exercise."""
     activity, student = store().fetch(attendance.seated, code, current_device())
@@ -171,14 +167,13 @@ def play(code: str) -> ResponseReturnValue:
 
 
 @blueprint.post("/rooms/<code:code>/work")
-@in_lane("answers")
+@in_lane("study")
 def work(code: str) -> ResponseReturnValue:
     """Open the student's own exercise. Dealing one takes too long for the lane of arrivals."""
     return play(code)
 
 
 @blueprint.get("/places/<game_id>")
-@in_lane("arrivals")
 def place(db: Connection, game_id: str) -> str:
     """Where a finished game stands in its class, which changes as others finish."""
     game = actions.own_game(db, game_id)

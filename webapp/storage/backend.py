@@ -33,10 +33,6 @@ class Backend(ABC):
         """To hold around a job that deletes somebody's data."""
         return nullcontext()
 
-    def turn(self) -> AbstractContextManager[None]:
-        """A lock to hold around each run of statements. It is for speed: nothing may rely on it."""
-        return nullcontext()
-
     def scrub(self, writing: Lock) -> None:  # noqa: B027 - PostgreSQL has autovacuum
         """Get rid of what is left of deleted rows, if no read is in the way.
 

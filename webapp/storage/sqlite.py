@@ -24,7 +24,6 @@ PRAGMAS = (
     "secure_delete = ON",
     USUAL_CACHE,
 )
-PATIENCE_SECONDS, LONG_TURN_SECONDS = 0.25, 0.05
 BUSY_SECONDS = 30  # that a write waits for another process's
 FEW_PAGES = 500  # as many as a busy commit writes
 QUIET_SECONDS_PER_BYTE = 1e-5  # before a rewrite, which stops writers for a small part of that
@@ -39,7 +38,6 @@ class Sqlite(Backend):
         if not path.exists():
             path.touch(mode=0o600)  # it holds the instructor's key and students' work
         require_writable(path)
-        self._turns, self._turn_began = Lock(), 0.0
         self._scrubbing = Lock()
         self.engine = sa.create_engine(
             url.set(database=str(path)),
@@ -61,22 +59,6 @@ class Sqlite(Backend):
             run(db, f"PRAGMA {USUAL_CACHE}")
         if run(db, "SELECT total_changes()").fetchone() != changes:
             run(db, "PRAGMA user_version = 0")  # see `_rewrite_if_due`
-
-    @contextmanager
-    def turn(self) -> Iterator[None]:
-        """Make threads take turns, though not wait out a long one such as an export.
-
-        Python switches threads at each SQLite call, which in a crowd costs as much as the work.
-        """
-        is_long = time.monotonic() > self._turn_began + LONG_TURN_SECONDS
-        taken = self._turns.acquire(timeout=0 if is_long else PATIENCE_SECONDS)
-        if taken:
-            self._turn_began = time.monotonic()
-        try:
-            yield
-        finally:
-            if taken:
-                self._turns.release()
 
     def scrub(self, writing: Lock) -> None:
         """Copy the write-ahead log into the file, and empty it.

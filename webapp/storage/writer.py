@@ -57,17 +57,16 @@ class Store:
         """A connection that sees one moment of the database throughout."""
         task = getcurrent()
         reading = task.reading if isinstance(task, BatchedTask) else LazyRead(self.backend)
-        with self.backend.turn():
-            before = _is_reading.set(True)
-            try:
-                yield reading.connection()
-            except DBAPIError:  # PostgreSQL would refuse every later statement
+        before = _is_reading.set(True)
+        try:
+            yield reading.connection()
+        except DBAPIError:  # PostgreSQL would refuse every later statement
+            reading.end()
+            raise
+        finally:
+            _is_reading.reset(before)
+            if not isinstance(task, BatchedTask):
                 reading.end()
-                raise
-            finally:
-                _is_reading.reset(before)
-                if not isinstance(task, BatchedTask):
-                    reading.end()
 
     def fetch(self, query: Job[Rest, Answer], /, *args: Rest.args, **named: Rest.kwargs) -> Answer:
         """Call `query` in a read of its own."""
@@ -156,11 +155,7 @@ class Store:
         done = []
         topics: set[str] = set()
         try:
-            with (
-                self._writing,
-                self.backend.transaction(self.backend.begin_write) as db,
-                self.backend.turn(),
-            ):
+            with self._writing, self.backend.transaction(self.backend.begin_write) as db:
                 db.info["topics"] = topics
                 for job, answer in batch:
                     run(db, "SAVEPOINT job")  # it hides the last one

@@ -15,11 +15,13 @@ from webapp.play.venues import venue_of
 from webapp.storage import games
 from webapp.storage.rows import On
 from webapp.web.database import store
+from webapp.web.lanes import in_lane
 from webapp.web.pages import PAGE, page_asked_for, see_other
 from webapp.web.size_limit import always, saves
 from webapp.web.views import complains_on
 
 blueprint = Blueprint("solo", __name__)
+in_lane("study")(blueprint)
 
 
 @blueprint.get("/levels/<slug>")
@@ -67,6 +69,7 @@ def again(game_id: str) -> ResponseReturnValue:
 
 
 @blueprint.post("/games/<game_id>/delete")
+@in_lane("others")  # erasing waits for the disk
 @saves(always)
 def delete(game_id: str) -> ResponseReturnValue:
     game = store().fetch(actions.own_game, game_id)

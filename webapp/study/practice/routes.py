@@ -18,10 +18,12 @@ from webapp.storage.attempts import ATTEMPTS, Attempt, Summary
 from webapp.storage.rows import On
 from webapp.web.caller import current_person
 from webapp.web.database import store
+from webapp.web.lanes import in_lane
 from webapp.web.pages import go_to
 from webapp.web.submissions import submission_id
 
 blueprint = Blueprint("practice", __name__, url_prefix="/practice")
+in_lane("study")(blueprint)
 
 
 class Practice(Venue):

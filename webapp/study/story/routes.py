@@ -27,9 +27,11 @@ from webapp.study.story.chapter import (
 )
 from webapp.study.story.chapters import CHAPTERS, FIRST, STORIES, STORY_OF
 from webapp.web.database import store
+from webapp.web.lanes import in_lane
 from webapp.web.pages import go_to, page_or_block, round_asked_for
 
 blueprint = Blueprint("path", __name__, url_prefix="/learn")
+in_lane("study")(blueprint)
 blueprint.add_app_template_filter(prose)
 blueprint.add_app_template_filter(speeches)
 
