@@ -49,6 +49,8 @@ OTHER_DELIMITERS = re.compile(
 )
 # These copy their contents, so that each one inside another multiplies the work.
 COPYING = re.compile(r"\\(def|newcommand|newenvironment|DeclareMathOperator|sideset)(?![a-zA-Z])")
+# Indicators. Chromium ignores the attribute that asks for these styles.
+ONES = {"bold": "\U0001d7cf", "double-struck": "\U0001d7d9"}
 DEEPEST = 100  # elements inside one another
 MOST_CELLS = 2000  # Markdown fills up the short rows of a table
 # Between double quotes, TOML takes the start of \frac or \times for an invisible character.
@@ -83,6 +85,8 @@ def typeset(latex: str, inline: bool = False) -> Markup:
             raise BadLatex(f"The LaTeX command “{text[:40]}” is not known.")
         if element.tag == "mi" and element.text == "&":
             raise BadLatex("Lines can be aligned with & only in aligned, cases or a matrix.")
+        if element.text == "1":
+            element.text = ONES.get(element.get("mathvariant", ""), "1")
         if element.tag == "msub" and element[0].text in WITH_LIMITS and not inline:
             element.tag = "munder"
         # Without this space, ln n would read as lnn.

@@ -139,7 +139,9 @@ def delete_room(db: sa.Connection, code: str) -> Iterator[object]:
     ROOMS.change(db, {"locked": True, "spotlight": None}, code=code)
     held = ACTIVITIES.keys(room=code)
     yield from GAMES.delete_each(db, venue_id=held, venue="room")
-    yield from STUDENTS.delete_each(db, room=code)
+    for seat in sorted(db.scalars(STUDENTS.keys(room=code))):  # neighbours' picks share pages
+        STUDENTS.delete(db, id=seat)
+        yield None
     shown = db.scalar(sa.select(rooms.c.activity_id).filter_by(code=code))
     for each in ACTIVITIES.all(db, activities.c.id != shown, room=code):
         GAMES.delete(db, venue="class", venue_id=each.id)

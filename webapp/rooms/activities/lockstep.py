@@ -119,7 +119,7 @@ class LockStep(RoundByRound[OwnTotals]):
             seen_by=self.seen_by(view),
             class_moved=any(self.state.split) or self.took_hands,
             notes=view.latest and [note_on(view, price) for price in view.latest.choice_costs],
-            spread=lambda: histogram([*regrets], "students, by their regret", 100),
+            spread=lambda: histogram([*regrets], "students, by regret in their rounds", 100),
             chart=self.race(
                 *(self.rival(name, each.title, each.randomized) for name, each in rivals.items()),
                 self.line(f"Best {view.noun}", "best", lambda at: at.best),
