@@ -11,7 +11,7 @@ from webapp.server import batches, bridge
 
 
 def test_a_stuck_batch_does_not_hold_up_the_next(app, monkeypatch):
-    monkeypatch.setitem(bridge.BATCHED[0], "moves", 1)
+    monkeypatch.setitem(bridge.BATCHED, "moves", 1)
     monkeypatch.setattr(batches, "PATIENCE_SECONDS", 0.01)
     start, freed = bridge.Bridge(app).batches["moves"], threading.Event()
 
@@ -31,7 +31,20 @@ def test_a_move_overtakes_a_crowd_of_answers(app):
         await asyncio.gather(*(start[lane](partial(order.append, lane)) for lane in lanes))
 
     asyncio.run(crowd())
-    assert order.index("moves") <= bridge.BATCHED[0]["study"] and len(order) == 201
+    assert order.index("moves") <= bridge.BATCHED["study"] and len(order) == 201
+
+
+def test_a_move_is_answered_although_every_thread_for_study_is_stuck(app, monkeypatch):
+    monkeypatch.setattr(batches, "PATIENCE_SECONDS", 0.01)
+    start, freed = bridge.Bridge(app).batches, threading.Event()
+
+    async def crowd():
+        stuck = [asyncio.create_task(start["study"](partial(freed.wait, 10))) for _ in range(300)]
+        await asyncio.sleep(0.2)
+        await start["moves"](freed.set)
+        return await asyncio.gather(*stuck)
+
+    assert all(asyncio.run(crowd()))
 
 
 def test_each_batched_request_keeps_its_own_visitor(app):

@@ -9,7 +9,7 @@ import pytest
 from tests.exercises import Work
 from tests.homework import Homework, stop_clock
 from tests.support import HTMX, Visitor, words
-from webapp.drawing.prose import sentence
+from webapp.drawing.prose import sentence, typeset
 from webapp.exercises.catalogue import built_in
 from webapp.storage import attempts, schema, space
 from webapp.study.story.chapters import CHAPTERS
@@ -303,3 +303,8 @@ def test_the_projector_shows_each_false_line_failing(teacher):
 def test_a_bet_may_have_latex_and_no_other_markup(teacher):
     teacher.begin("bet", question=r"Is $\begin{aligned} a &= b \end{aligned}$ 2*3*4 <i>?")
     assert "<mtable" in teacher.projector and "2*3*4 &lt;i&gt;" in teacher.projector
+
+
+def test_an_indicator_is_a_bold_or_a_double_struck_one():
+    drawn = typeset(r"\mathbf{1} + \mathbb{1} + 1")
+    assert re.findall(r">(\d)</mn>", drawn) == ["\U0001d7cf", "\U0001d7d9", "1"]

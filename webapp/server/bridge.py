@@ -18,7 +18,7 @@ from webapp.rooms.live_regions import draw_for_streams
 from webapp.server.batches import Batches
 from webapp.server.bodies import Bodies
 from webapp.server.streams import Chunks, Streams, gzipped
-from webapp.web.lanes import BATCHED, THREADS, in_lane
+from webapp.web.lanes import BATCHED, TAKING_TURNS, THREADS, in_lane
 from webapp.web.live import VIEWER
 from webapp.web.submissions import ARRIVED
 
@@ -35,8 +35,11 @@ class Bridge:
         self.streams = Streams(partial(draw_for_streams, app))
         self.prefix = urlsplit(app.config["PUBLIC_URL"] or "").path
         self.threads = {lane: ThreadPoolExecutor(size, lane) for lane, size in THREADS.items()}
-        shared = (Batches(app.extensions["store"], self.threads["batches"], e) for e in BATCHED)
-        self.batches = {lane: partial(each, lane) for each in shared for lane in each.sizes}
+        store, turns = app.extensions["store"], dict.fromkeys(TAKING_TURNS, asyncio.Lock())
+        self.batches = {
+            lane: Batches(store, self.threads[lane], largest, turns.get(lane, asyncio.Lock()))
+            for lane, largest in BATCHED.items()
+        }
         self.routes = app.url_map.bind("")
         self.lane_for = lru_cache(4096)(self._find_lane)
 
@@ -66,13 +69,9 @@ class Bridge:
         await self.bodies.read_into(environ, receive)
         environ[ARRIVED] = time.time()
         lane = self.lane_for(environ["REQUEST_METHOD"], environ["PATH_INFO"][:LONGEST_PATH])
-        threads, work = (
-            self.threads.get(lane, self.threads["batches"]),
-            partial(self.answer, environ),
-        )
-        in_batch = self.batches.get(lane)
-        done = in_batch(work) if in_batch else asyncio.wrap_future(threads.submit(work))
-        head, content, rest = await done
+        threads, loop = self.threads[lane], asyncio.get_running_loop()
+        start = self.batches.get(lane) or partial(loop.run_in_executor, threads)
+        head, content, rest = await start(partial(self.answer, environ))
         if VIEWER not in environ:
             return head, download(content, rest, threads) if rest else content, SENDING_SECONDS
         frames = self.streams.frames(environ[VIEWER], receive)

@@ -2,9 +2,9 @@
 
 from webapp.web.marks import ViewMark
 
-# Lanes that share their batches, and the most that one takes from each. Their views must be short,
-# and must not wait for a job.
-BATCHED = {"moves": 48, "study": 16}, {"arrivals": 48, "files": 48}
-THREADS = {"health": 1, "staff": 8, "others": 24, "batches": 16}
+# The size of these lanes' batches. Their views must be short, and must not wait for a job.
+BATCHED = {"moves": 48, "study": 16, "arrivals": 48, "files": 48}
+TAKING_TURNS = "moves", "study"  # both may be busy for minutes, and two threads do less than one
+THREADS = {"health": 1, "staff": 8, "others": 24} | dict.fromkeys(BATCHED, 8)
 
 in_lane = ViewMark("lane", "others")
