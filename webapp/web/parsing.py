@@ -1,6 +1,6 @@
 """Reads a request's fields into a shape, and says in our own words what is wrong with one."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, TypeVar
 
 from flask import request
@@ -58,6 +58,20 @@ def parsed(shape: type[Shape], fields: object) -> Shape:
 
 def form_as(shape: type[Shape]) -> Shape:
     return parsed(shape, request.form.to_dict())
+
+
+def filled(fields: Mapping[str, object]) -> dict[str, object]:
+    """The fields that are not left empty."""
+    return {name: value for name, value in fields.items() if value != ""}
+
+
+def one_of(options: Collection[str], field: str, given: object) -> str:
+    """What was given for this field of a plan, if it is one of the options."""
+    if (chosen := str(given)) not in options:
+        listed = ", ".join(filter(None, options))
+        instead = f", not “{chosen[:40]}”" if given else ""
+        raise BadField(f"The {field} must be one of {listed}{instead}.", field)
+    return chosen
 
 
 def reason_for(fault: Mapping[str, Any]) -> str:

@@ -16,14 +16,14 @@ from sqlalchemy import Connection
 from werkzeug.exceptions import Conflict
 from werkzeug.utils import cached_property
 
-from game.vocabulary import BadField, Refusal
+from game.vocabulary import Refusal
 from webapp.drawing.stencils import stencil
 from webapp.rooms.activities.results import Outcome, OwnResults
 from webapp.storage import picks, rooms
 from webapp.storage.errors import Stale
 from webapp.storage.schema import ActivityRow, Room, Student
 from webapp.web.database import store
-from webapp.web.parsing import parsed
+from webapp.web.parsing import filled, one_of, parsed
 
 NOT_OPEN = "That round is not open, so your move did not count."
 NOT_RUNNING = "That activity is not running."
@@ -361,17 +361,3 @@ def expiry(moment: tuple[object, int, bool], outcomes: Collection[str], now: flo
 def shared_outcomes(activity: Activity) -> dict[str, Outcome]:
     """The outcomes, worked out once for a whole hall that asks at this version of the room."""
     return activity.outcomes
-
-
-def filled(fields: Mapping[str, object]) -> dict[str, object]:
-    """The fields that are not left empty."""
-    return {name: value for name, value in fields.items() if value != ""}
-
-
-def one_of(options: Collection[str], field: str, given: object) -> str:
-    """What was given for this field of a plan, if it is one of the options."""
-    if (chosen := str(given)) not in options:
-        listed = ", ".join(filter(None, options))
-        instead = f", not “{chosen[:40]}”" if given else ""
-        raise BadField(f"The {field} must be one of {listed}{instead}.", field)
-    return chosen

@@ -2,7 +2,6 @@
 
 from functools import lru_cache
 
-import numpy as np
 from pydantic import BaseModel
 
 from game.boards import BOARDS
@@ -11,7 +10,7 @@ from game.levels import LEVELS, Level
 from game.proof import has_proof, key_rounds
 from game.quantities import Moment
 from game.records import Setup
-from game.referee import Referee
+from game.referee import Playthrough
 from webapp.exercises.illustration import illustration_of, proof_moments
 from webapp.rooms.activities.base import Activity, Progress, Screens
 from webapp.rooms.activities.jury import Jury
@@ -106,10 +105,7 @@ class ProofShow(Activity):
 
 @lru_cache(maxsize=16)
 def scripted_moments(setup: Setup) -> list[Moment]:
-    referee, chance = Referee(setup), np.random.default_rng(0)
-    position, rounds = referee.begin(chance), []
-    assert isinstance(referee.board, Attackable)
-    while not position.over:
-        played, position = referee.play(position, referee.board.attack(position), chance)
-        rounds.append(played)
-    return proof_moments(setup, rounds)
+    game = Playthrough(setup)
+    board = game.board
+    assert isinstance(board, Attackable)
+    return proof_moments(setup, game.play(lambda so_far: board.attack(so_far.position)).rounds)

@@ -8,8 +8,7 @@ from pydantic import BaseModel, Field, StringConstraints
 
 from game.vocabulary import BadField
 from webapp.exercises.questions import Choice, Option
-from webapp.rooms.activities.base import filled
-from webapp.web.parsing import parsed
+from webapp.web.parsing import filled, parsed
 from webapp.web.typed_numbers import TypedNumber, TypedWholeNumber
 
 LARGEST_NUMBER, MOST_VOTES = 1e9, 9

@@ -11,13 +11,13 @@ from sqlalchemy import Connection
 
 from game import Refusal
 from webapp.play.settings import LevelSettings
-from webapp.rooms.activities.base import filled, one_of
 from webapp.rooms.kinds import KINDS
 from webapp.rooms.lessons.reader import MOST_STEPS, LessonFile, as_text, inputs_of, read_lesson
 from webapp.rooms.lessons.ready import EVERY_STEP
 from webapp.storage.keys import new_token
 from webapp.storage.plans import SavedStep
 from webapp.storage.rooms import SAVED_LESSONS, SavedLesson
+from webapp.web.parsing import filled, one_of
 from webapp.web.step_files import MOST_BYTES, Fields, read_steps
 
 PLAIN_NUMBER = re.compile(r"[1-9][0-9]{0,8}|0(\.[0-9]{1,9})?")

@@ -10,13 +10,13 @@ from sqlalchemy import Connection
 from game import Refusal
 from game.vocabulary import BadField
 from webapp.play.settings import LevelSettings
-from webapp.rooms.activities.base import Activity, one_of
+from webapp.rooms.activities.base import Activity
 from webapp.rooms.activities.bet import Bet, BetAnswer
 from webapp.rooms.activities.of_level import OfLevel
 from webapp.rooms.activities.question import BetPlan
 from webapp.rooms.kinds import KINDS
 from webapp.storage.schema import SavedLesson
-from webapp.web.parsing import parsed
+from webapp.web.parsing import one_of, parsed
 from webapp.web.step_files import located, read_steps, require_known
 from webapp.web.typed_numbers import TypedNumber
 
