@@ -129,3 +129,12 @@ def test_a_bet_is_written_in_full_and_without_a_floats_noise():
         "−2.5",
         "1,000,000,000",
     ]
+
+
+def test_a_bets_formulas_are_typeset_on_the_receipt_and_among_the_results(teacher):
+    (student,) = teacher.admit()
+    teacher.begin("bet", question="Is $a$ so?", options="$b$\nNo", right="No", answer="See $c$.")
+    assert "<mi>b</mi>" in student.pick(0).text
+    teacher.press(), teacher.press(), teacher.press()
+    results = student.get(f"{student.room}/results").text
+    assert "$" not in results and all(f"<mi>{each}</mi>" in results for each in "abc")

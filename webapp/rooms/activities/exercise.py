@@ -163,8 +163,7 @@ class InClass(Activity):
         }
 
     def own_results(self, student: Student) -> OwnResults:
-        attempt = self.latest(student)
-        return super().own_results(student)._replace(attempt_id=attempt and attempt.id)
+        return super().own_results(student)._replace(attempt=self.latest(student))
 
     def moves(self) -> MovesOf:
         tries = by_student((str(each.student_id), each) for each in reversed(self.every_attempt()))

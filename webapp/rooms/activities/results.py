@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple, TypeVar
 
 from webapp.boards.units import Units
+from webapp.storage.schema import Attempt
 
 Try = TypeVar("Try")
 
@@ -62,6 +63,6 @@ class OwnResults(NamedTuple):
     title: str
     outcome: Outcome | None = None
     game_ids: tuple[str, ...] = ()
-    attempt_id: str | None = None
+    attempt: Attempt | None = None
     bets: tuple[tuple[str, bool | None], ...] = ()  # each in words, and whether it was right
     answer: str | None = None

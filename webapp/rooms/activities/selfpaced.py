@@ -185,7 +185,7 @@ class SelfPaced(OpenUntilClosed, OfLevel):
         return outcome._replace(score=exported(score.exported), merit=merit, words=words)
 
     def own_results(self, student: Student) -> OwnResults:
-        game_ids = tuple(game.id for game in self.tries(entrant=student.id))
+        game_ids = tuple(game.id for game in self.tries(entrant=student.id, over=True))
         return super().own_results(student)._replace(game_ids=game_ids)
 
     def moves(self) -> MovesOf:
