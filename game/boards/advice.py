@@ -49,7 +49,7 @@ class AdviceBoard(MistakeBoard, Attackable):
             "One is never wrong",
             "You write the advice and move the market. How often can you fool Halving?",
             Setup("advice", "halving", 8, PLENTY, budget=0),
-            settings=NO_EPSILON,
+            NO_EPSILON,
         ),
         Level(
             "iterated-majority",

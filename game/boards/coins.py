@@ -19,7 +19,7 @@ class CoinsBoard(PredictionBoard, Repeatable):
             "Heads or tails",
             "Everything is a tossed coin, even the advice. Can you keep up with the luckiest?",
             Setup("coins", RWM, 8, 12, script="coin-flips", rivals=(WM, FTL)),
-            settings=NO_EPSILON,
+            NO_EPSILON,
         ),
     )
 

@@ -39,7 +39,7 @@ class DuelTurn(NamedTuple):
 @lru_cache(maxsize=4096)
 def odds_after(seen: tuple[int, ...], roads: int, drives: bool) -> Numbers:
     """The algorithm's odds, once its opponent has chosen these roads, in any order."""
-    counts = np.bincount(seen, minlength=roads).astype(float) if seen else np.zeros(roads)
+    counts = np.array([seen.count(road) for road in range(roads)], float)
     return tuple(ROBOT.odds(counts if drives else len(seen) - counts).tolist())
 
 
@@ -141,7 +141,7 @@ class DuelBoard(WithChance):
             "Duel the robot",
             "One of you drives and the other jams a road. Then you swap seats.",
             Setup("duel", RWM, experts=3, rounds=12),
-            settings=NO_EPSILON,
+            NO_EPSILON,
             own_limits={
                 "experts": Limit("The number of roads", 2, 4),
                 "rounds": Limit("The number of rounds", 2, 40, even=True),

@@ -1,5 +1,5 @@
 from game.boards.base import Board
-from game.boards.level import LIMITS, Level, recorded
+from game.boards.level import FIXED_EXPERTS, LIMITS, Level, recorded
 from game.records import Source
 
 FLIGHTS = Source(
@@ -27,7 +27,7 @@ class FlightsBoard(Board):
             FLIGHTS.title,
             "These five morning flights are real, and so are their delays. Which do you board?",
             recorded("flights", FLIGHTS, 15),
-            settings=("rounds", "epsilon"),
+            FIXED_EXPERTS,
             own_limits={"rounds": LIMITS["rounds"]._replace(high=200)},
         ),
     )

@@ -1,5 +1,5 @@
 from game.boards.abilities import Attackable, Repeatable, Votable
-from game.boards.level import RWM, WITH_EPSILON, WM, Level
+from game.boards.level import FIXED_EXPERTS, RWM, WITH_EPSILON, WM, Level
 from game.boards.prediction import PredictionBoard
 from game.records import Move, Position, Setup
 from game.seats import odds_of_choices
@@ -18,7 +18,7 @@ class LabelsBoard(PredictionBoard, Attackable, Votable, Repeatable):
             "The optimist and the pessimist",
             "They never agree. Can Weighted Majority do as well as either?",
             Setup("labels", WM, 2, 20, script="optimist-and-pessimist"),
-            settings=("rounds", "epsilon"),
+            FIXED_EXPERTS,
         ),
         Level(
             "optimist-pessimist-randomized",
@@ -27,7 +27,7 @@ class LabelsBoard(PredictionBoard, Attackable, Votable, Repeatable):
             "The same two advisors now face Randomized Weighted Majority. "
             "Does your trick still work?",
             Setup("labels", RWM, 2, 20, script="optimist-and-pessimist"),
-            settings=("rounds", "epsilon"),
+            FIXED_EXPERTS,
         ),
         Level(
             "market-maker",

@@ -8,7 +8,8 @@ from game.vocabulary import BadField
 
 WM, RWM, FTL = "weighted-majority", "randomized-weighted-majority", "follow-the-leader"
 PLENTY = 200  # rounds, for games that end when nothing more can be forced
-NO_EPSILON = ("experts", "rounds")  # two usual lists of settings
+NO_EPSILON = ("experts", "rounds")  # the usual lists of settings
+FIXED_EXPERTS = ("rounds", "epsilon")
 WITH_EPSILON = (*NO_EPSILON, "epsilon")
 
 

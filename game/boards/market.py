@@ -1,4 +1,4 @@
-from game.boards.level import FTL, RWM, WITH_EPSILON, WM, Level, recorded
+from game.boards.level import FIXED_EXPERTS, FTL, RWM, WITH_EPSILON, WM, Level, recorded
 from game.boards.prediction import PredictionBoard
 from game.records import Setup, Source
 
@@ -10,9 +10,9 @@ STOCKS = Source(
 )
 
 
-def market(opponent: str, advisors: int, rounds: int) -> Setup:
+def market(opponent: str, rounds: int) -> Setup:
     rivals = (WM, "iterated-majority", FTL)
-    return Setup("market", RWM, advisors, rounds, script=opponent, rivals=rivals)
+    return Setup("market", RWM, 4, rounds, script=opponent, rivals=rivals)
 
 
 class MarketBoard(PredictionBoard):
@@ -25,7 +25,7 @@ class MarketBoard(PredictionBoard):
             "newspaper",
             "Call the market",
             "Hear the advisors, then call up or down. One of them knows something.",
-            market("steady", 4, 12),
+            market("steady", 12),
             WITH_EPSILON,
             opponent="Steady",
         ),
@@ -34,7 +34,7 @@ class MarketBoard(PredictionBoard):
             "pundit",
             "The star advisor fails",
             "The best advisor will not stay the best. Will you notice in time?",
-            market("shifting", 4, 20),
+            market("shifting", 20),
             WITH_EPSILON,
             opponent="Changing",
         ),
@@ -43,7 +43,7 @@ class MarketBoard(PredictionBoard):
             "imp-happy",
             "The market is out to get you",
             "It learns whom you trust, and then makes them wrong.",
-            market("adaptive", 4, 20),
+            market("adaptive", 20),
             WITH_EPSILON,
             opponent="Hostile",
         ),
@@ -53,6 +53,6 @@ class MarketBoard(PredictionBoard):
             STOCKS.title,
             "Six simple rules advise you on real trading days. The dates are secret until the end.",
             recorded("market", STOCKS, 20, WM),
-            settings=("rounds", "epsilon"),
+            FIXED_EXPERTS,
         ),
     )

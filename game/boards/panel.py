@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from game.boards.base import History
-from game.boards.level import WM, Level
+from game.boards.level import FIXED_EXPERTS, WM, Level
 from game.boards.prediction import PredictionBoard
 from game.learners.weighted_majority import WeightedMajority
 from game.records import Deal, Move, Numbers, Position, Round, Setup
@@ -27,7 +27,7 @@ LEVEL = Level(
     "You are the experts",
     "Call the market. Weighted Majority listens to you all, and remembers who was wrong.",
     Setup("panel", WM, experts=1, rounds=12, script="tips"),
-    settings=("rounds", "epsilon"),
+    FIXED_EXPERTS,
 )
 
 

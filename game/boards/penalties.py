@@ -7,7 +7,7 @@ import numpy as np
 
 from game.boards.abilities import WithChance, WithQuantities
 from game.boards.base import History
-from game.boards.level import RWM, Level
+from game.boards.level import FIXED_EXPERTS, RWM, Level
 from game.boards.matrix import MatrixBoard
 from game.quantities import Moment
 from game.records import Deal, Move, Numbers, Position, Round, Setup, Totals
@@ -44,7 +44,7 @@ class PenaltiesBoard(MatrixBoard, WithChance, WithQuantities):
             "Penalty kicks",
             "Shoot against a goalkeeper that learns. The chances come from real matches.",
             Setup("penalties", RWM, 2, 20, epsilon=0.9, table=GOALS),
-            settings=("rounds", "epsilon"),
+            FIXED_EXPERTS,
         ),
     )
 

@@ -21,7 +21,7 @@ class PhasesBoard(TrafficBoard, WithQuantities):
             "No end in sight",
             "It is never told how long the game is, so it keeps doubling its guess. Jam it.",
             Setup("phases", "doubling", 2, 15, whole_costs=True),
-            settings=NO_EPSILON,
+            NO_EPSILON,
         ),
     )
 

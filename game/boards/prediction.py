@@ -77,6 +77,6 @@ class DisjunctionBoard(MistakeBoard):
 
 
 def checked_label(move: Move) -> int:
-    if move.label is None or move.label not in (DOWN, UP):
+    if move.label not in (DOWN, UP):
         raise Refusal("Choose one of the two outcomes.")
     return move.label

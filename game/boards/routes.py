@@ -92,7 +92,7 @@ class RoutesBoard(Board):
             "Fog",
             "You see only the road you take, and so does Exp3. Will you explore, or stay?",
             Setup("routes", "exp3", 3, 20, script="steady", rivals=(RWM,), fog=True),
-            settings=NO_EPSILON,
+            NO_EPSILON,
         ),
     )
 

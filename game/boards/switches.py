@@ -28,7 +28,7 @@ class SwitchesBoard(DisjunctionBoard):
             "The lamp and the switches",
             "Invent the wiring as you go, and keep Elimination guessing.",
             Setup("switches", "elimination", 6, PLENTY),
-            settings=NO_EPSILON,
+            NO_EPSILON,
         ),
     )
 

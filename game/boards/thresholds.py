@@ -23,7 +23,7 @@ class ThresholdsBoard(MistakeBoard):
             "The fussy cat",
             "It goes out only when it is warm enough. Keep Halving guessing how warm.",
             Setup("thresholds", "halving", 16, PLENTY, budget=0),
-            settings=NO_EPSILON,
+            NO_EPSILON,
         ),
     )
 

@@ -1,3 +1,4 @@
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
@@ -10,6 +11,8 @@ from game.search.closed_forms import against_the_leader
 from game.search.optimal import Minimax
 from game.search.plans import jamming, ones
 from game.search.roads import against_randomized, minimax_play
+
+jams = partial(Setup, "traffic", whole_costs=True)
 
 
 class TrafficBoard(Solvable, Attackable, Votable, Repeatable):
@@ -28,8 +31,8 @@ class TrafficBoard(Solvable, Attackable, Votable, Repeatable):
             "robot",
             "Jam the leader",
             "Follow the Leader takes the best road so far. You choose which road jams.",
-            Setup("traffic", FTL, 2, 10, whole_costs=True),
-            settings=NO_EPSILON,
+            jams(FTL, 2, 10),
+            NO_EPSILON,
             opponent="The leader",
         ),
         Level(
@@ -37,7 +40,7 @@ class TrafficBoard(Solvable, Attackable, Votable, Repeatable):
             "robot-dice",
             "Jam the dice",
             "You see the odds of Randomized Weighted Majority, but never its draw.",
-            Setup("traffic", RWM, 3, 10, whole_costs=True),
+            jams(RWM, 3, 10),
             WITH_EPSILON,
             opponent="The dice",
         ),
@@ -47,7 +50,7 @@ class TrafficBoard(Solvable, Attackable, Votable, Repeatable):
             "Peek at the dice",
             "You may cheat, and see the draw before you jam a road. What is the guarantee worth "
             "now?",
-            Setup("traffic", RWM, 4, 20, whole_costs=True, peek=True),
+            jams(RWM, 4, 20, peek=True),
             WITH_EPSILON,
         ),
         Level(
@@ -55,16 +58,15 @@ class TrafficBoard(Solvable, Attackable, Votable, Repeatable):
             "robot-dice",
             "The last word",
             "The minimax learner has dice and a plan. Try anything. Then try something else.",
-            Setup("traffic", "minimax", 2, 10, whole_costs=True),
-            settings=("rounds",),  # with more roads, a move would wait for its search
+            jams("minimax", 2, 10),  # with more roads, a move would wait for its search
         ),
         Level(
             "jam-adahedge",
             "imp",
             "Jam AdaHedge",
             "It follows the leader until that hurts. Each trap makes it more careful.",
-            Setup("traffic", "adahedge", 3, 15, whole_costs=True),
-            settings=NO_EPSILON,
+            jams("adahedge", 3, 15),
+            NO_EPSILON,
             opponent="AdaHedge",
         ),
         Level(
@@ -72,7 +74,7 @@ class TrafficBoard(Solvable, Attackable, Votable, Repeatable):
             "imp-happy",
             "Jam Fixed Share",
             "It never quite gives up on a road. Make it pay for forgiving.",
-            Setup("traffic", "fixed-share", 3, 20, whole_costs=True, alpha=0.1, switches=2),
+            jams("fixed-share", 3, 20, alpha=0.1, switches=2),
             WITH_EPSILON,
             opponent="Fixed Share",
         ),
@@ -81,8 +83,8 @@ class TrafficBoard(Solvable, Attackable, Votable, Repeatable):
             "robot-dice",
             "Jam Exp3",
             "It learns only from the road it takes. What can you hide from it?",
-            Setup("traffic", "exp3", 3, 20, whole_costs=True),
-            settings=NO_EPSILON,
+            jams("exp3", 3, 20),
+            NO_EPSILON,
             opponent="Exp3",
         ),
         Level(
@@ -91,7 +93,7 @@ class TrafficBoard(Solvable, Attackable, Votable, Repeatable):
             "Any traffic: the leader",
             "Set each road anywhere from clear to jammed, against Follow the Leader.",
             Setup("traffic", FTL, 2, 10),
-            settings=NO_EPSILON,
+            NO_EPSILON,
             opponent="The leader",
         ),
         Level(

@@ -15,6 +15,7 @@ from game.search.plans import Examples, Work
 from game.search.winnow import Wiring, against_winnow, suspects_in, wirings, with_wiring
 from game.vocabulary import DOWN, UP, Refusal
 
+SETTINGS = "experts", "relevant", "rounds"
 SIZES = {"experts": Limit("The number of switches", 4, 64)}
 
 
@@ -42,7 +43,7 @@ class WallBoard(DisjunctionBoard, Attackable, WithQuantities):
             "A wall of switches",
             "Only one of 64 switches is wired. Attack Winnow and Elimination side by side.",
             wall(1),
-            ("experts", "relevant", "rounds"),
+            SETTINGS,
             SIZES,
             opponent="One wire",
         ),
@@ -52,7 +53,7 @@ class WallBoard(DisjunctionBoard, Attackable, WithQuantities):
             "Two wires",
             "Now two of the 64 switches are wired. Does that double Winnow’s mistakes?",
             wall(2),
-            ("experts", "relevant", "rounds"),
+            SETTINGS,
             SIZES,
             opponent="Two wires",
         ),

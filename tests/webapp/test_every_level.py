@@ -11,7 +11,7 @@ from game.boards import BOARDS
 from game.levels import LEVELS
 from tests.classroom import rows_of
 from tests.furnishing import played_game, player_of
-from tests.support import shown, words
+from tests.support import HTMX, shown, words
 from webapp.storage import games
 
 
@@ -80,3 +80,8 @@ def test_nothing_in_fog_depends_on_the_roads_not_taken(app, visitor, monkeypatch
         seen.append(re.sub(r'(csrf_token" value=|CSRFToken": )"[^"]+"', "", text))
     assert seen[0] == seen[1]
     assert shown(visitor.move(game, 3, choice=0).text, "best") == "150"
+
+
+def test_a_board_with_nothing_to_preview_answers_with_nothing(visitor):
+    answer = visitor.post(f"{visitor.start('commute')}/preview", HTMX, choice=0)
+    assert (answer.status_code, words(answer.text)) == (200, "")

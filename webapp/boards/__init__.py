@@ -12,8 +12,6 @@ from game.referee import Referee
 from webapp.boards.base import Presenter
 from webapp.boards.cast import YOU, PlayerWords
 
-__all__ = ["Presenter", "presenter_for", "presenter_of"]
-
 PRESENTERS = classes_in(__name__, BOARDS, Presenter)
 
 

@@ -26,11 +26,10 @@ class AdvicePresenter(MistakePresenter):
         return Ending("imp-happy", "You can fool it for ever", what, why)
 
     def instruction(self, move: Move) -> str:
-        names = [character.name for character in self.cast]
-        up = list(compress(names, move.advice or ()))
+        up = tuple(compress(self.names, move.advice or ()))
         speakers = "nobody"
         if up:
-            speakers = "everyone" if up == names else f"only {listed(up)}"
+            speakers = "everyone" if up == self.names else f"only {listed(up)}"
         return f"have {speakers} say up, and send the market {self.choices[move.label or 0]}"
 
     def reason(self, before: Position, latest: Round, after: Position) -> str:

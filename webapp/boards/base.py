@@ -63,6 +63,8 @@ class Presenter:
     rounds_shown: ClassVar[int] = 1  # of the latest, on the board itself
     headings = "Costs", "Outcome"  # in the history: of what the experts gave, and of the label
     outcomes: tuple[str, ...] = ()  # the labels' names, unless they are those of the choices
+    signs = "▽▲"  # in the history, for the two calls
+    _incurred = "cost"  # what the best expert did to its total
 
     def __init__(self, referee: Referee, player: PlayerWords, draft: Move | None = None) -> None:
         self.referee, self.board, self.setup = referee, referee.board, referee.setup
@@ -83,11 +85,13 @@ class Presenter:
         return numbered(self.noun.capitalize(), self.setup.experts)
 
     @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(character.name for character in self.cast)
+
+    @property
     def choices(self) -> tuple[str, ...]:
         """What the learner chooses among."""
-        if isinstance(self.board, PredictionBoard):
-            return "no", "yes"
-        return tuple(character.name for character in self.cast)
+        return ("no", "yes") if isinstance(self.board, PredictionBoard) else self.names
 
     @property
     def experts_title(self) -> str:
@@ -96,6 +100,11 @@ class Presenter:
     @cached_property
     def units(self) -> Units:
         return Units()
+
+    @property
+    def credit(self) -> str:
+        """Where the game's real data comes from, if it has any."""
+        return ""
 
     @property
     def who(self) -> str:
@@ -145,7 +154,9 @@ class Presenter:
 
     def given(self, played: Round) -> str:
         """What the experts gave in a round: their advice, or else their costs."""
-        return "".join("▽▲"[call] for call in played.advice or ()) or self.units.each(played.costs)
+        if played.advice:
+            return "".join(self.signs[call] for call in played.advice)
+        return self.units.each(played.costs)
 
     def cells(self, played: Round) -> dict[str, object]:
         """This board's own columns in a game's CSV file."""
@@ -208,22 +219,34 @@ class Presenter:
         spent = self._spent(position)
         if self.learner.randomized:
             spent += f" on average (its actual draws cost {amount(position.paid)})"
-            why = (
-                "You saw its odds but never its draw, so a close call cost it only part of a round."
-            )
-        elif position.cost == position.played:
-            why = (
-                "It lost every single round. With no randomness, you always knew what it would do."
-            )
-        else:
-            escaped = amount(shown_sum([position.played, -position.cost]))
-            why = (
-                f"It avoided a cost of {escaped}, out of a possible {position.played}. It has no "
-                "randomness, so you can see what it will do and punish exactly that."
-            )
         what = f"{self.learner.title} {spent}, and {self._benchmark(position)}."
         face = "imp-happy" if position.regret > 0 else "imp-oops"
-        return Ending(face, f"You forced a regret of {self._regret(position)}", what, why)
+        headline = f"You forced a regret of {self._regret(position)}"
+        return Ending(face, headline, what, self.why(position))
+
+    def why(self, position: Position) -> str:
+        """The reason that the usual ending gives."""
+        if self.board.seat == "learner":
+            idea = self.referee.script.idea if self.referee.script else ""
+            if position.regret >= 0:
+                return idea
+            return (
+                f"{idea} Regret can be negative, because you may switch and the best single choice "
+                "may not."
+            )
+        if self.learner.randomized:
+            return (
+                "You saw its odds but never its draw, so a close call cost it only part of a round."
+            )
+        if position.cost == position.played:
+            return (
+                "It lost every single round. With no randomness, you always knew what it would do."
+            )
+        escaped = amount(shown_sum([position.played, -position.cost]))
+        return (
+            f"It avoided a cost of {escaped}, out of a possible {position.played}. It has no "
+            "randomness, so you can see what it will do and punish exactly that."
+        )
 
     # The rest are parts of sentences, for this class and its subclasses.
 
@@ -239,17 +262,11 @@ class Presenter:
         rival = units.total(expected, position.played)
         bare = f"You {self._spent(position)}, and {self._benchmark(position)}."
         what = f"{bare} {self.learner.title} would expect a total of {rival}."
-        why = self.referee.script.idea if self.referee.script else ""
-        if position.regret < 0:
-            why += (
-                " Regret can be negative, because you may switch and the best single choice may "
-                "not."
-            )
         face = "trophy" if position.regret <= 0 else ""
         if position.regret > 0 and position.cost > expected:
             face = face_of(self.learner)
         headline = f"Your regret is {units.with_unit(self._regret(position))}"
-        return Ending(face, headline, what, why, bare)
+        return Ending(face, headline, what, self.why(position), bare)
 
     def _algorithms_total(self, position: Position) -> float:
         return position.algorithms[self.setup.learner].expected
@@ -259,11 +276,11 @@ class Presenter:
         return f"{verb} {self.units.spelt(position.cost, position.played)}"
 
     def _best_name(self, position: Position) -> str:
-        return self.cast[position.totals.index(position.best)].name
+        return self.names[position.totals.index(position.best)]
 
-    def _benchmark(self, position: Position, verb: str = "cost") -> str:
+    def _benchmark(self, position: Position) -> str:
         best = self.units.total(position.best, position.played)
-        return f"the best {self.noun}, {self._best_name(position)}, {verb} {best}"
+        return f"the best {self.noun}, {self._best_name(position)}, {self._incurred} {best}"
 
 
 class SolvablePresenter(Presenter):

@@ -13,6 +13,7 @@ class CallsPresenter(Presenter):
     choices = "down", "up"
     event = "the market went"
     headings = "Advice", "Market"
+    _incurred = "made"
 
     @property
     def cast(self) -> tuple[Character, ...]:
@@ -35,9 +36,6 @@ class CallsPresenter(Presenter):
 
     def _spent(self, position: Position) -> str:
         return f"made {counted(position.cost, 'mistake')}"
-
-    def _benchmark(self, position: Position, verb: str = "made") -> str:
-        return super()._benchmark(position, verb)
 
 
 class MistakePresenter(CallsPresenter, SolvablePresenter):

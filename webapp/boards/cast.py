@@ -9,7 +9,7 @@ ADVISORS = ("Newspaper", "Pundit", "Neighbour", "Psychic", "Professor", "Cabbie"
 
 class Character(NamedTuple):
     name: str
-    face: str
+    face: str = "crowd"
 
 
 class PlayerWords(NamedTuple):
@@ -26,14 +26,14 @@ STRANGER = PlayerWords("Player", "the player", "the player’s")
 
 
 def numbered(title: str, count: int) -> tuple[Character, ...]:
-    return tuple(Character(f"{title} {each + 1}", "crowd") for each in range(count))
+    return tuple(Character(f"{title} {each + 1}") for each in range(count))
 
 
 def face_of(learner: Learner, last_cost: float | None = None) -> str:
-    if learner.is_perfect and not learner.randomized:
-        return "robot-boss"
     if learner.randomized:
         return "robot-dice"
+    if learner.is_perfect:
+        return "robot-boss"
     if last_cost is None:
         return "robot"
     return "robot-oops" if last_cost > 0.5 else "robot-happy"

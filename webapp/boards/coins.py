@@ -1,6 +1,5 @@
 from game.boards.coins import expected_regret
-from game.records import Position, Round
-from webapp.boards.base import Ending
+from game.records import Position
 from webapp.boards.calls import CallsPresenter
 from webapp.drawing.numbers import amount, counted
 
@@ -10,18 +9,15 @@ class CoinsPresenter(CallsPresenter):
     choices = "tails", "heads"
     event = "it came up"
     headings = "Advice", "Coin"
+    signs = "TH"
 
     def goal(self) -> str:
         return "Make no more mistakes than the luckiest advisor. The gap is your regret."
 
-    def given(self, played: Round) -> str:
-        return "".join("TH"[call] for call in played.advice or ())
-
-    def ending(self, position: Position) -> Ending:
+    def why(self, position: Position) -> str:
         tosses = position.played
         now, later = (amount(expected_regret(self.setup.experts, n)) for n in (tosses, 4 * tosses))
-        why = (
+        return (
             f"Nobody had any skill. Every learner expects a regret of {now} in "
             f"{counted(tosses, 'toss')}, and of {later} in four times as many."
         )
-        return super().ending(position)._replace(why=why)

@@ -7,8 +7,7 @@ import numpy as np
 from markupsafe import Markup
 
 from game import Refusal
-from game.boards import cuts
-from game.boards.cuts import NOISE, Cut, cuts_in, is_wrong, most_wrong
+from game.boards.cuts import NOISE, Cut, CutsBoard, cuts_in, is_wrong, most_wrong
 from game.learners.adaboost import vote_for
 from game.records import Move, Numbers, Position, Round, Totals
 from game.vocabulary import Vector
@@ -30,7 +29,7 @@ class CutsPicture(NamedTuple):
 
 
 class CutsPresenter(Presenter):
-    board: cuts.CutsBoard
+    board: CutsBoard
     noun = "point"
     opening = "Drag across the picture to draw a cut. It needs only to beat a coin."
 
@@ -49,8 +48,7 @@ class CutsPresenter(Presenter):
         return f"{vote} The {missed} that it got wrong grew to half of the weight."
 
     def details(self, position: Position) -> CutsPicture:
-        drawn = cuts_in(position)
-        wrong = is_wrong(self.board.memory(position)) if drawn else [False] * self.setup.experts
+        drawn, wrong = cuts_in(position), is_wrong(self.board.memory(position))
         cut = self._drafted(drawn, position)
         missed = [point[:2] for point in compress(self.setup.table, 1 - self.board.is_right(cut))]
         return CutsPicture(drawn, wrong, regions_of(drawn), cut, missed)

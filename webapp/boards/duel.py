@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from game.boards import duel
-from game.boards.duel import Bout, DuelTurn
+from game.boards.duel import Bout, DuelBoard, DuelTurn
 from game.records import Position, Round, Totals
 from webapp.boards.base import Aim, Ending, ShownScore
 from webapp.boards.cast import PlayerWords
@@ -21,7 +20,7 @@ class DuelSoFar(NamedTuple):
 
 
 class DuelPresenter(RoadsPresenter):
-    board: duel.DuelBoard
+    board: DuelBoard
 
     def goal(self) -> str:
         return (

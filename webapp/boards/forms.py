@@ -58,15 +58,15 @@ def move_in(form: MultiDict[str, str], experts: int) -> Move:
         if group.count > len(group.members):
             raise Refusal(f"That group has only {len(group.members)} advisors.")
         fields.up += group.members[: group.count]
-    advice, costs = marked(fields.up, experts, "experts"), tuple(fields.cost)
+    advice, costs = marked(fields.up, experts), tuple(fields.cost)
     if fields.jamming or fields.jam:
-        costs = marked(fields.jam, experts, "roads")
+        costs = marked(fields.jam, experts)
     return Move(
         fields.choice, fields.label, advice, costs, point=fields.point, extra=tuple(fields.extra)
     )
 
 
-def marked(members: list[int], experts: int, noun: str) -> Bits:
+def marked(members: list[int], experts: int) -> Bits:
     if max(members, default=0) >= experts:
-        raise Refusal(f"This game has only {experts} {noun}.")
+        raise Refusal(f"This game has only {experts} experts.")
     return flags(members, experts)

@@ -1,10 +1,10 @@
 from typing import NamedTuple
 
-from game.boards import penalties
 from game.boards.penalties import (
     GOALS,
     KEEPERS,
     KICKERS,
+    PenaltiesBoard,
     is_goal,
     shootout_in,
     solution_of,
@@ -25,12 +25,12 @@ class ShootoutSoFar(NamedTuple):
 
 
 class PenaltiesPresenter(Presenter):
-    board: penalties.PenaltiesBoard
+    board: PenaltiesBoard
     noun = "dive"
     opening = "You see how likely each dive is, but not the dive. Where will you shoot?"
-    cast = tuple(Character(side, "keeper") for side in SIDES)
+    cast = tuple(map(Character, SIDES))
     who = "Keeper lets in"
-    credit = CREDIT
+    chances_credit = CREDIT
 
     def goal(self) -> str:
         return "Make your kicks as likely to score as you can. The keeper learns from each one."

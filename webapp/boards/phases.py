@@ -1,7 +1,6 @@
 from game.learners.doubling import lengths_in
 from game.quantities import epsilon_for
 from game.records import Position, Round
-from webapp.boards.base import Ending
 from webapp.boards.traffic import TrafficPresenter
 from webapp.drawing.numbers import amount, counted
 
@@ -25,10 +24,9 @@ class PhasesPresenter(TrafficPresenter):
             f"{epsilon_for(self.setup.experts, length):.2g}",
         )
 
-    def ending(self, position: Position) -> Ending:
+    def why(self, position: Position) -> str:
         phases = counted(len(lengths_in(position.played)), "phase")
-        why = (
+        return (
             f"It played {phases}, each with its own ε. Its regret grows like √T, "
             "although nobody told it T."
         )
-        return super().ending(position)._replace(why=why)

@@ -5,7 +5,7 @@ from itertools import chain, repeat
 
 from game.recordings import Recording
 from game.records import Position, Source
-from webapp.boards.base import Ending, Presenter
+from webapp.boards.base import Presenter
 from webapp.boards.cast import ADVISORS, Character
 from webapp.boards.data import DATA_SETS
 
@@ -17,20 +17,23 @@ class RecordedPresenter(Presenter):
         return self.setup.source
 
     @property
+    def credit(self) -> str:
+        data = DATA_SETS.get(self.source.key)
+        return data.credit if data else ""
+
+    @property
     def cast(self) -> tuple[Character, ...]:
         faces = chain(self.source.faces or map(str.lower, ADVISORS), repeat("crowd"))
         return tuple(map(Character, self.source.names, faces))
 
-    def ending(self, position: Position) -> Ending:
-        """The usual ending, with the dates or labels that were secret until now."""
+    def why(self, position: Position) -> str:
+        """The dates or labels that were secret until now."""
         recording = self.referee.script
         assert isinstance(recording, Recording)
         ends = dict.fromkeys((recording.label(1), recording.label(position.played)))
-        if self.source.key in DATA_SETS:
-            why = f"This really happened: {' to '.join(map(day, ends))}."
-        else:
-            why = f"From the table: {' to '.join(f'“{label[:40]}”' for label in ends)}."
-        return super().ending(position)._replace(why=why)
+        if self.credit:
+            return f"This really happened: {' to '.join(map(day, ends))}."
+        return f"From the table: {' to '.join(f'“{label[:40]}”' for label in ends)}."
 
 
 def day(label: str) -> str:

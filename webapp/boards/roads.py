@@ -2,7 +2,7 @@
 
 from game.records import Position
 from webapp.boards.base import Ending, Presenter
-from webapp.boards.cast import Character
+from webapp.boards.cast import Character, numbered
 from webapp.drawing.numbers import counted
 
 ROADS = ("Lake Road", "Main Street", "Hill Pass", "Old Bridge", "Orchard Way", "Ring Road")
@@ -16,8 +16,9 @@ class RoadsPresenter(Presenter):
     def cast(self) -> tuple[Character, ...]:
         """The roads, which have only numbers if there are more than the map has names for."""
         count = self.setup.experts
-        names = ROADS if count <= len(ROADS) else [f"Route {each + 1}" for each in range(count)]
-        return tuple(Character(name, "signpost") for name in names[:count])
+        if count > len(ROADS):
+            return numbered("Route", count)
+        return tuple(map(Character, ROADS[:count]))
 
     def promise(self, position: Position) -> str:
         """The usual words, unless the learner is a bandit, whose guarantee is only an average."""

@@ -36,7 +36,7 @@ class TapsPresenter(CallsPresenter):
     rounds_shown = 6
     choices = "left", "right"
     headings = "Patterns saying right", "Tap"
-    cast = tuple(Character(pattern.name, "psychic") for pattern in PATTERNS)
+    cast = tuple(Character(pattern.name) for pattern in PATTERNS)
 
     def moves_in(self, form: MultiDict[str, str]) -> list[Move]:
         """One move, or the taps that piled up while the last request was under way."""

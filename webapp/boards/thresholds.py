@@ -18,7 +18,7 @@ class ThresholdsPresenter(MistakePresenter):
 
     @property
     def cast(self) -> tuple[Character, ...]:
-        return tuple(Character(f"{each + 0.5}°", "cat") for each in range(self.setup.experts))
+        return tuple(Character(f"{each + 0.5}°") for each in range(self.setup.experts))
 
     def goal(self) -> str:
         return "You are the cat, and go out only above some temperature. Keep Halving guessing."

@@ -15,7 +15,7 @@ from game.levels import LEVELS
 from game.records import Setup
 from webapp.boards import presenter_for
 from webapp.drawing.numbers import amount
-from webapp.drawing.words import capitalised, unbroken
+from webapp.drawing.words import capitalised
 from webapp.exercises.tuning import target_for
 from webapp.play.scoring import score_of
 from webapp.play.solving import built_in_par, count_as_built_in
@@ -123,7 +123,7 @@ class Challenge(Part):
             setup=setup,
             par=amount(par(setup)) if "{par}" in self.briefing else "",
             learner=setup.learner.replace("-", " ").title(),
-            claim=setup.claim and unbroken(setup.claim.formula),
+            claim=setup.claim and setup.claim.formula.replace(" ", "\N{NO-BREAK SPACE}"),
         )
 
     def aim_in(self, setup: Setup) -> str:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -39,8 +38,7 @@ def tick(value: float) -> str:
     return formatted(value, "z,.10g" if abs(value) <= 1e9 else ".3g")
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(NamedTuple):
     """A line, labelled at its end. A single point is drawn as a dot."""
 
     label: str
@@ -65,9 +63,19 @@ class Axis(NamedTuple):
     title: str = ""
     ticks: Sequence[float] | None = None
     write: Callable[[float], str] = tick
+    least_step: float = 0
 
     def marks(self) -> Sequence[float]:
-        return round_ticks(self.low, self.high) if self.ticks is None else self.ticks
+        """Its ticks, or else about five round numbers.
+
+        >>> Axis(-1, 12).marks()
+        [0, 5, 10]
+        """
+        if self.ticks is not None:
+            return self.ticks
+        step = round_step(max((self.high - self.low) / 5, self.least_step))
+        first, last = math.ceil(self.low / step), math.floor(self.high / step)
+        return [each * step for each in range(first, last + 1)]
 
 
 def round_step(rough: float) -> float:
@@ -76,18 +84,8 @@ def round_step(rough: float) -> float:
     return next(power * each for each in (1, 2, 5, 10) if power * each >= rough)
 
 
-def round_ticks(low: float, high: float, least_step: float = 0) -> list[float]:
-    """About five round numbers in this range.
-
-    >>> round_ticks(-1, 12)
-    [0, 5, 10]
-    """
-    step = round_step(max((high - low) / 5, least_step))
-    return [each * step for each in range(math.ceil(low / step), math.floor(high / step) + 1)]
-
-
 def rounds_axis(last: int) -> Axis:
-    return Axis(0, last, "round", round_ticks(0, last, least_step=1))
+    return Axis(0, last, "round", least_step=1)
 
 
 def covering(lines: Sequence[Line], title: str = "") -> Axis:
@@ -98,8 +96,7 @@ def covering(lines: Sequence[Line], title: str = "") -> Axis:
 
 def over_rounds(lines: Sequence[Line], last: int, title: str = "") -> Markup:
     """A chart of totals or counts, round by round."""
-    up = covering(lines, title)
-    up = up._replace(ticks=round_ticks(up.low, up.high, least_step=1))
+    up = covering(lines, title)._replace(least_step=1)
     return line_chart(lines, rounds_axis(last), up)
 
 

@@ -14,9 +14,9 @@ from webapp.drawing.numbers import in_units, percent
 
 
 def share_axis(title: str, shares: Vector, centre: float) -> charts.Axis:
-    low, high = min(shares.min(), centre) - 0.02, max(shares.max(), centre) + 0.02
-    low, high = max(0.0, float(low)), min(1.0, float(high))
-    return charts.Axis(low, high, title, charts.round_ticks(low, high, (high - low) / 4), percent)
+    low = max(0, min(shares.min(), centre) - 0.02)
+    high = min(1, max(shares.max(), centre) + 0.02)
+    return charts.Axis(low, high, title, write=percent, least_step=(high - low) / 4)
 
 
 def orbit_chart(

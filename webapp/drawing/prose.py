@@ -164,9 +164,7 @@ def sentence(text: str, strict: bool = False) -> Markup:
     return Markup(passage_parser(strict).renderInline(with_dollars(text, strict)))
 
 
-@cache
-def formula_parser() -> MarkdownIt:
-    return markdown(typeset_or_shown, "zero")
+FORMULA_PARSER = markdown(typeset_or_shown, "zero")
 
 
 @lru_cache(maxsize=128)  # each draft of a long answer passes through
@@ -176,4 +174,4 @@ def with_formulas(text: str) -> Markup:
     >>> with_formulas("2*3*4 <b>"), "<math" in with_formulas("$x$")
     (Markup('2*3*4 &lt;b&gt;'), True)
     """
-    return Markup(formula_parser().renderInline(text))
+    return Markup(FORMULA_PARSER.renderInline(text))

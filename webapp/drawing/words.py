@@ -41,7 +41,3 @@ def listed(names: Sequence[str]) -> str:
 def capitalised(words: str) -> str:
     """The words with a capital first, and with any names among them left as they are."""
     return words[:1].upper() + words[1:]
-
-
-def unbroken(formula: str) -> str:
-    return formula.replace(" ", "\N{NO-BREAK SPACE}")

@@ -112,8 +112,7 @@ def squeeze_chart(
     ]
     low = math.floor(log_of_limit(floor, moments[last]) * bits + 1e-9)
     high = totals[0] * bits + 1e-6
-    ticks = charts.round_ticks(low, high, least_step=1)
-    axis = charts.Axis(low, high, "weight, on a log scale", ticks, power_of_two)
+    axis = charts.Axis(low, high, "weight, on a log scale", write=power_of_two, least_step=1)
     summary = (
         f"After round {number} the total weight is {from_log(totals[number])}, between a floor "
         f"of {from_log(floors[number])} and a ceiling of {from_log(tops[number])}."

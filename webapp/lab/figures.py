@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import cycle
 from typing import Any, NamedTuple
 
@@ -89,7 +88,7 @@ def line_section(
 
     def at_size(width: int, height: int) -> str:
         fitted = shortened([line.label for line in lines], width // 24)
-        labelled = [replace(line, label=fitted[line.label]) for line in lines]
+        labelled = [line._replace(label=fitted[line.label]) for line in lines]
         return charts.line_chart(labelled, *axes, clipped(title, 200), height, width)
 
     return Section(title, sentence, at_size(*WIDE), at_size(*NARROW), notes, rows)

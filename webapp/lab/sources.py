@@ -14,7 +14,7 @@ from game.experiments import scripted_table
 from game.levels import level_of
 from game.records import outcomes_of
 from webapp.boards import presenter_for
-from webapp.boards.data import DATA_SETS, credit_for
+from webapp.boards.data import DATA_SETS
 from webapp.lab.experiment import Experiment
 from webapp.lab.settings import LabSettings
 from webapp.play.review.finished import finished_game
@@ -57,7 +57,7 @@ def summary_of(db: Connection, settings: LabSettings) -> SourceSummary:
             low, high = units.total(0, 1), units.total(1, 1)
             about += f" Costs are scaled: {low} counts as 0, and {high} as 1."
         cells = game.played * game.setup.experts
-        return SourceSummary(game_title(game), about, credit_for(game.setup), cells)
+        return SourceSummary(game_title(game), about, presenter_for(game.setup).credit, cells)
     stored = uploaded(db, name)
     outline, cells = stored.outline, stored.rounds * stored.experts
     about = outline.summary or "Costs and regret are in this uploaded table’s own units."
@@ -97,8 +97,7 @@ def replayed(db: Connection, replay: str) -> tuple[Any, ...]:
     else:
         costs = np.array([each.costs for each in rounds], dtype=float)
         as_played = np.array([position.cost for position in games.positions_of(db, game)[1:]])
-    names = tuple(character.name for character in presenter_for(game.setup).cast)
-    return names, costs, outcomes_of(rounds), as_played
+    return presenter_for(game.setup).names, costs, outcomes_of(rounds), as_played
 
 
 def uploaded(db: Connection, source: str) -> TableRow:

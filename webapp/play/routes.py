@@ -47,7 +47,9 @@ saves(by_venue(games.by_id))(blueprint)
 
 
 def page_of(screen: Screen) -> str:
-    return page_or_block("play/game_page.html", "game", screen=screen)
+    if from_htmx():
+        return macro("play/game.html", "game")(screen)
+    return render_template("play/game_page.html", screen=screen)
 
 
 def game_screen(game_id: str, complaint: str | None = None, hint: hints.Hint | None = None) -> str:
@@ -58,7 +60,7 @@ def game_screen(game_id: str, complaint: str | None = None, hint: hints.Hint | N
 def changed(game_id: str, brief: Screen | None = None) -> ResponseReturnValue:
     if not from_htmx():
         return see_other(".show")
-    return as_difference(macro("play/game.html", "game")(brief) if brief else game_screen(game_id))
+    return as_difference(page_of(brief) if brief else game_screen(game_id))
 
 
 def refused(game_id: str, refusal: Refusal) -> ResponseReturnValue:
@@ -122,7 +124,7 @@ def par(game_id: str) -> ResponseReturnValue:
     standing = standing_of(game)
     if standing is None or standing.par.pending:
         return "", 204
-    return render_template("play/par.html", standing=standing, over=game.over)
+    return macro("play/standing.html", "against_par")(standing, game_id, game.over)
 
 
 @blueprint.get("/<game_id>/perfect")
@@ -155,7 +157,7 @@ def preview(game_id: str) -> str:
         screen = screen_of(db, game, presenter_for(game.setup).moves_in(request.form)[0])
     if from_htmx():
         return render_template("play/preview.html", view=screen.view)
-    return render_template("play/game_page.html", screen=screen)
+    return page_of(screen)
 
 
 @blueprint.post("/<game_id>/undo")
@@ -177,11 +179,10 @@ def undo(game_id: str) -> ResponseReturnValue:
 def history(db: Connection, game_id: str) -> str:
     game, page = actions.own_game(db, game_id), page_asked_for()
     last = game.played - PAGE * (page - 1)
-    view = view_of(db, game, explained=venue_of(game).explains(db, game))
     rounds = games.rounds_of(db, game, last - PAGE + 1, last)
     return render_template(
         "play/history.html",
-        view=view,
+        view=view_of(db, game),
         rounds=[veiled(each) if in_fog(game) else each for each in reversed(rounds)],
         page=page,
         more=last > PAGE,

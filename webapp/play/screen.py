@@ -17,7 +17,7 @@ from webapp.play.actions import Judged
 from webapp.play.hints import Hint, has_hints
 from webapp.play.scoring import is_starred, stars_of
 from webapp.play.solving import Par, par_of
-from webapp.play.venues import venue_of
+from webapp.play.venues import Venue, venue_of
 from webapp.play.view import SeatView, brief_view, view_of
 from webapp.storage.games import Game, progress_at
 
@@ -37,18 +37,15 @@ class Screen(NamedTuple):
     undos: int
     can_undo: bool
     replay: str | None
-    venue_template: str
+    rules: Venue
     venue: dict[str, object]
     complaint: str | None
     standing: AgainstPar | None
     can_hint: bool
     hint: Hint | None
-    studies: tuple[str, ...]  # the pages about it that this game has
+    studies: dict[str, bool]  # whether this game has each page about it
     can_watch: bool  # a perfect game
-
-    @property
-    def next_level(self) -> Level | None:
-        return FOLLOWING.get(self.view.level.slug)
+    next_level: Level | None
 
 
 def screen_of(
@@ -68,14 +65,15 @@ def screen_of(
         game.undos,
         venue.allows_undo(game),
         game.replay if open_to_study else None,
-        venue.template,
+        venue,
         {} if brief else venue.details(db, game),
         complaint,
         standing_of(game),
         has_hints(game.setup) and not game.over and venue.allows_hints(db, game),
         hint,
-        studies_of(game, view.explained) if open_to_study else (),
+        studies_of(game, view.explained) if open_to_study else {},
         may_watch_perfect_game(game),
+        FOLLOWING.get(game.level),
     )
 
 
@@ -98,11 +96,10 @@ def may_watch_perfect_game(game: Game) -> bool:
     return stars is not None and stars < 3
 
 
-def studies_of(game: Game, explained: bool) -> tuple[str, ...]:
-    offered = {
+def studies_of(game: Game, explained: bool) -> dict[str, bool]:
+    return {
         "review": has_par(game.setup) or has_luck_review(game.setup),
         "proof": explained and has_proof(game.setup),
         "fast-forward": explained and can_carry_on(game.setup, game.played),
         "against": BOARDS[game.setup.board].has_regret,
     }
-    return tuple(name for name, has in offered.items() if has)

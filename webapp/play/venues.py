@@ -108,9 +108,6 @@ class Rerun(Venue):
     label = "from a replay"
     starred = False
 
-    def details(self, db: Connection, game: Game) -> dict[str, object]:
-        return {"rerun": True}
-
 
 def venue_of(work: Work) -> Venue:
     return Venue.named[work.venue]

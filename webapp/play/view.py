@@ -18,7 +18,6 @@ from game.seats import odds_of_choices
 from webapp.boards import presenter_for, presenter_of
 from webapp.boards.base import Ending, Presenter
 from webapp.boards.cast import YOU, PlayerWords, face_of
-from webapp.boards.data import credit_for
 from webapp.boards.units import Units
 from webapp.drawing.numbers import from_log
 from webapp.play import claims
@@ -39,7 +38,6 @@ class Expert(NamedTuple):
     share: float  # of all the weight
     size: float  # the weight, as a fraction of the heaviest
     best: bool
-    last: float | None  # its cost in the latest round
     says: int | None
 
     @property
@@ -79,7 +77,6 @@ class SeatView:
     sealed: bool  # the advice, the weights and the odds are secret until the end
     switching: float | None  # the total of the best sequence of experts
     amounts: Numbers | None  # the latest round's recorded costs, in their own units
-    credit: str  # for real data
     explained: bool  # or else the theory is withheld: see `unexplained`
     player: PlayerWords
     claim: str | None  # how the game stands against the set-up's
@@ -168,7 +165,7 @@ def fogged(view: SeatView) -> SeatView:
         view,
         best=None,
         experts=[
-            Expert(each.number, each.name, each.face, 0, "?", 0, 0, False, None, None)
+            Expert(each.number, each.name, each.face, 0, "?", 0, 0, False, None)
             for each in view.experts
         ],
         rivals=[],
@@ -226,7 +223,7 @@ def whole_view(
         cost=position.cost,
         paid=position.paid,
         best=position.best,
-        experts=[] if sealed else experts_of(presenter, position, latest, advice),
+        experts=[] if sealed else experts_of(presenter, position, advice),
         algorithm=learner,
         face=face_of(learner, latest.paid if latest and seat == "adversary" else None),
         promise="" if brief else presenter.promise(position),
@@ -245,7 +242,6 @@ def whole_view(
         sealed=sealed,
         switching=position.switching,
         amounts=latest.amounts if latest else None,
-        credit=credit_for(setup),
         explained=not brief,
         player=presenter.player,
         claim=claims.standing_of(setup.claim, position) if setup.claim else None,
@@ -282,9 +278,7 @@ def replayed(
     return replace(view, experts=experts, odds=odds, details=details)
 
 
-def experts_of(
-    presenter: Presenter, position: Position, latest: Round | None, advice: Bits | None
-) -> list[Expert]:
+def experts_of(presenter: Presenter, position: Position, advice: Bits | None) -> list[Expert]:
     learner, memory = presenter.learner, presenter.board.memory(position)
     weights, unit = learner.weights(memory).tolist(), learner.log_unit(memory)
     everyone, heaviest = sum(weights) or 1, max(weights) or 1
@@ -300,7 +294,6 @@ def experts_of(
             weight / everyone,
             weight / heaviest,
             someone_leads and total == position.best,
-            latest.costs[number] if latest else None,
             advice[number] if advice else None,
         )
         for number, ((name, face), total, weight) in enumerate(

@@ -8,7 +8,7 @@ from importlib.resources import files
 import numpy as np
 
 from game.boards import flights, market
-from game.records import Setup, Source
+from game.records import Source
 from webapp.storage.table_rounds import Table, TableForm
 
 
@@ -51,9 +51,3 @@ MARKET = DataSet(
 )
 
 DATA_SETS = {data.source.key: data for data in (FLIGHTS, MARKET)}
-
-
-def credit_for(setup: Setup) -> str:
-    """Where the game's real data comes from, or nothing if it has none."""
-    data = DATA_SETS.get(setup.source.key) if setup.source else None
-    return data.credit if data else ""

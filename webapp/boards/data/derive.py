@@ -7,7 +7,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime
 from importlib.metadata import distribution
-from itertools import pairwise
 from pathlib import Path
 from statistics import fmean
 from zipfile import ZipFile
@@ -62,7 +61,7 @@ def flight_rows(flights: Iterable[Flight]) -> Iterator[Row]:
     regular = sorted(route for route, count in weekdays.items() if count >= FEWEST_WEEKDAYS)
     yield ["date", *regular]
     for day, routes in sorted(offers.items()):
-        if all(route in routes for route in regular):
+        if routes.keys() >= set(regular):
             minutes = [journey_minutes(min(routes[route], key=inconvenience)) for route in regular]
             if None not in minutes:
                 yield [day, *minutes]
@@ -88,10 +87,9 @@ def calls(past: Sequence[float]) -> dict[str, bool]:
 def market_rows(days: Sequence[date], closes: Sequence[float]) -> Iterator[Row]:
     """A header, then each day's direction and calls. An unchanged close counts as down."""
     yield ["date", "outcome", *calls(closes[:LONGEST_MEMORY])]
-    rose = [False, *(after > before for before, after in pairwise(closes))]
     for today in range(LONGEST_MEMORY, len(closes)):
         advice = calls(closes[today - LONGEST_MEMORY : today])
-        yield [days[today], int(rose[today]), *map(int, advice.values())]
+        yield [days[today], int(closes[today] > closes[today - 1]), *map(int, advice.values())]
 
 
 def installed_file(package: str, path: str) -> Path:

@@ -123,7 +123,7 @@ def bound_chart(
         charts.Line(forced, "adversary", [(x, y) for x, _, y in points]),
     ]
     low, high = points[0][0], points[-1][0]
-    axis = charts.Axis(low, high, title, charts.round_ticks(low, high, least_step=1))
+    axis = charts.Axis(low, high, title, least_step=1)
     return charts.line_chart(lines, axis, charts.covering(lines), summary, height=140)
 
 

@@ -84,7 +84,7 @@ def download(db: Connection, token: str) -> Response:
 def csv_rows(db: Connection, game: Game) -> Iterator[Sequence[object]]:
     rounds, positions = games.rounds_of(db, game), games.positions_of(db, game)
     presenter = presenter_for(game.setup)
-    names = [character.name for character in presenter.cast]
+    names = presenter.names
     advice = ["outcome", *(f"advice: {name}" for name in names)] if rounds[0].advice else []
     has_regret = presenter.board.has_regret
     heads = ["round", "choice", "expected_cost", "paid_cost", "learner_total"]
@@ -119,7 +119,13 @@ def against(token: str) -> str:
     learner = make_learner(name, setup.epsilon, game.played, alpha=setup.alpha)
     titles = {name: kind.title for name, kind in LEARNERS.items()}
     page = partial(
-        page_about, game, "play/review/against.html", "result", view=view, learners=titles
+        page_about,
+        game,
+        "play/review/against.html",
+        "result",
+        view=view,
+        learners=titles,
+        learner=learner,
     )
     try:
         costs = [each.costs for each in rounds]
@@ -143,6 +149,7 @@ def reviewed(token: str) -> str:
     with store().read() as db:
         game = finished_game(db, token)
         rounds, positions = games.rounds_of(db, game), games.positions_of(db, game)
+        player = player_of(db, game)
     setup = game.setup
     if not has_par(setup):
         luck = solving.solved(review_luck, setup, game.seed, rounds, positions)
@@ -150,7 +157,6 @@ def reviewed(token: str) -> str:
         return page_about(game, "play/review/luck.html", luck=luck, shown=written_parts(game, luck))
     found = solving.solved(review, setup, rounds, positions)
     assert found
-    player = store().fetch(player_of, game)
     if found.slips and player is YOU:
         hints.note_review(game)
     return page_about(
@@ -214,8 +220,9 @@ def fast_forward(token: str) -> str:
     game, rounds = explained_game(token)
     if not can_carry_on(game.setup, game.played):
         abort(404, "This game cannot be fast-forwarded.")
-    epsilons = {str(each): each for each in (game.setup.epsilon, *OTHER_EPSILONS)}
-    if not (epsilon := epsilons.get(request.args.get("epsilon", str(game.setup.epsilon)))):
+    epsilons = {game.setup.epsilon, *OTHER_EPSILONS}
+    epsilon = request.args.get("epsilon", game.setup.epsilon, float)
+    if epsilon not in epsilons:
         raise Refusal("Choose one of the values of ε on the fast-forward page.")
     setup = replace(game.setup, epsilon=epsilon, rounds=HORIZON)
     path = solving.solved_once(carried_on, setup, game.seed, rounds, key=(token, game.undos, setup))
@@ -225,7 +232,7 @@ def fast_forward(token: str) -> str:
         game,
         "play/review/fast_forward.html",
         learner=presenter.learner,
-        epsilons=hasattr(presenter.learner, "epsilon") and sorted(epsilons.values(), reverse=True),
+        epsilons=hasattr(presenter.learner, "epsilon") and sorted(epsilons, reverse=True),
         handover=path[game.played],
         end=path[-1],
         chart=totals_chart(presenter, curve),

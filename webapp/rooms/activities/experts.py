@@ -149,8 +149,7 @@ class Experts(RoundByRound[Caller]):
         ]
         return {
             "experts": experts,
-            "choices": self.choices,
-            "odds": latest.odds,
+            "call": self.choices[latest.choice],
             "algorithm": self.learner,
             "face": face_of(self.learner, latest.paid),
         }

@@ -190,9 +190,7 @@ class RoundByRound(OfLevel, Generic[Record]):
 
         def draw(height: int) -> Markup:
             line_of_text = high * charts.FONT / (height - charts.TOP - charts.BOTTOM)
-            upward = charts.Axis(
-                low, high, "", charts.round_ticks(low, high, max(line_of_text, whole))
-            )
+            upward = charts.Axis(low, high, least_step=max(line_of_text, whole))
             return charts.line_chart(lines, self.across, upward, height=height)
 
         return draw

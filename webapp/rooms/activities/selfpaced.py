@@ -20,7 +20,6 @@ from game.referee import Referee
 from game.seats import odds_of_choices
 from game.trials import moves_by_bot
 from webapp.boards.cast import STUDENT
-from webapp.boards.data import credit_for
 from webapp.drawing import numbers
 from webapp.play import actions, dealing
 from webapp.play.scoring import has_hidden_sequence, score_of
@@ -213,9 +212,8 @@ class SelfPaced(OpenUntilClosed, OfLevel):
                 (rival, fmean(end.algorithms[name].expected for end in ends.values()))
                 for name, rival in presenter.referee.algorithms.items()
             ]
-        credit = credit_for(presenter.setup)
         return self.screens(
-            presenter=presenter, credit=credit, averages=averages, rivals=rivals, spread=spread
+            presenter=presenter, averages=averages, rivals=rivals, spread=spread
         ).projector()
 
     def api_view(self, student: Student, since: int) -> dict[str, object]:
@@ -225,7 +223,7 @@ class SelfPaced(OpenUntilClosed, OfLevel):
             "level": self.plan.level,
             "seat": board.seat,
             "fields": board.move_fields,
-            "experts": [each.name for each in self.presenter.cast],
+            "experts": self.presenter.names,
             "rounds": setup.rounds,
             "table": setup.table or None,
         }
