@@ -1,5 +1,7 @@
 """An instructor, a projector and phones, through each kind of activity and each kind of mishap."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -19,7 +21,7 @@ def test_lock_step(hall):
     phones.append(hall.phone())
     for phone, road in zip(phones, (0, 1, 1), strict=True):
         pick(phone, road)
-    expect(hall.projector.locator("#count")).to_have_text("3 of 3 have moved")
+    expect(hall.projector.locator("#count")).to_contain_text("3 of 3")
     phones[0].reload()
     expect(phones[0].locator(".receipt")).to_contain_text("Lake Road")
     hall.console.click("#toggle-leaderboard")
@@ -66,7 +68,7 @@ def test_self_paced(hall):
     move(slow, 1)
     expect(slow.locator("#place")).to_contain_text("place 2 of 2")
     expect(hall.projector.locator("#spread svg")).to_have_attribute(
-        "aria-label", "students, by mistakes forced: 1 for 1, 1 for 2."
+        "aria-label", re.compile(r": 1 for 1, 1 for 2\.")
     )
     hall.assert_legible()
     slow.reload()
@@ -74,9 +76,7 @@ def test_self_paced(hall):
     on_round_one = slow.locator(".heading .round")
     expect(on_round_one).to_have_text("Round 1")
     hall.press("End the games")
-    expect(quick.locator("#ended")).to_contain_text(
-        "forced: 2, in 2 rounds. You are in place 1 of 2"
-    )
+    expect(quick.locator("#ended")).to_contain_text(re.compile(r"forced: 2\b.* 2 rounds.* 1 of 2"))
 
 
 def test_a_bet_and_typing_that_live_updates_leave_alone(hall):

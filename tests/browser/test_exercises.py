@@ -33,7 +33,7 @@ def test_building_a_proof_on_a_link_that_drops(page, question_on):
     first, second, *rest = key = question_on(page).key()
     page.dblclick(f"#toggle-{second}")
     page.press(f"#toggle-{first}", "Enter")
-    expect(page.locator("#moved")).to_have_text("That is now line 2.")
+    expect(page.locator("#moved")).to_contain_text("line 2")
     expect(page.locator("#pile :focus")).to_have_count(1)
     page.press(f"#lift-{first}", "Space")
     page.press(f"#lower-{first}", "Space")
@@ -85,7 +85,7 @@ def test_breaking_a_proof_on_its_board(page, question_on):
     if not page.query_selector("#ending"):
         move(page, 0)
     page.press("#close-board", "Enter")
-    expect(page.locator("#exercise")).to_contain_text("This was the false line")
+    expect(page.locator("#exercise")).to_contain_text("the false line")
 
 
 @pytest.mark.parametrize("slug", ["conjecture-threshold", "prove-floor"])

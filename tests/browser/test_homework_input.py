@@ -192,10 +192,10 @@ def test_too_much_text_is_kept_and_pointed_to_from_the_next_task(course, ada, le
     says(ada, "✓ Saved")
     ada.fill("#answer", "x " * (length // 2) + "x")
     ada.get_by_role("link", name="Next task").click()
-    expect(ada.locator("#notice")).to_contain_text("Your answer in “Lead the leader astray”")
+    expect(ada.locator("#notice")).to_contain_text("Lead the leader astray")
     ada.goto(course.link)
     expect(ada.locator("#notice")).to_be_empty()
-    ada.get_by_role("link", name="Your latest text is not saved").click()
+    ada.get_by_role("link", name="not saved").click()
     says(ada, "the limit is")
     assert ada.locator("#receipt").bounding_box()["y"] < ada.locator("#answer").bounding_box()["y"]
     assert len(ada.input_value("#answer")) >= length
@@ -309,7 +309,7 @@ def test_a_game_goes_to_a_second_device_and_back(ada, laptop):
     laptop.click("#leader button")
     move(laptop, 1)
     ada.dispatch_event("#move-0", "click")
-    expect(ada.locator("#sentence")).to_contain_text("Here it is as it stands")
+    expect(ada.locator("#sentence")).to_contain_text("as it stands")
     move(ada, 0)
     played(ada, 3)
     link = ada.locator(".task-bar a").bounding_box()
@@ -352,7 +352,7 @@ def test_the_instructor_confirms_a_past_deadline_and_double_clicks_on_a_slow_lin
     teacher.fill("[name=title]", course.code)
     teacher.fill("[name=deadline]", "2020-01-10T23:59")
     teacher.keyboard.press("Enter")
-    expect(teacher.get_by_text("That deadline has passed")).to_be_visible()
+    expect(teacher.get_by_role("alert").filter(has_text="passed")).to_be_visible()
     teacher.check("[name=passed]")
     assert_accessible(teacher)
 

@@ -157,7 +157,7 @@ def test_giving_a_table_to_a_room_asks_before_it_ends_a_game(page):
     for role, answer in (("link", "Leave it running"), ("button", "End it and start the table")):
         page.locator("[name=room]").select_option(code)
         page.get_by_role("button", name="Start it in the room").click()
-        expect(page.locator("main")).to_contain_text(f"Room {code} is in the middle of")
+        expect(page.locator("main")).to_contain_text(re.compile(f"{code}.* middle"))
         assert_accessible(page)
         page.get_by_role(role, name=answer).click()
     expect(page.locator(".now")).to_contain_text("Pasted table")

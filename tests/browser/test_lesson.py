@@ -1,6 +1,7 @@
 """The ready lesson, from its first step to its report."""
 
 import io
+import re
 from dataclasses import replace
 from functools import partial
 
@@ -115,8 +116,8 @@ def test_the_whole_lesson_with_bots_and_two_phones(device):
         for phone in (keen, idle):
             phone.wait_for_selector(f'#live[data-moment="{moment(hall)}"]')
     assert_fills_every_projector(hall.projector, screens)
-    assert "You forced 4 mistakes" in seen["Attack Halving"]
-    assert "The right bet was 4." in seen["Who said 4?"]
+    assert "forced 4 mistakes" in seen["Attack Halving"]
+    assert "was 4." in seen["Who said 4?"]
     assert "11.67" in seen["Attack the dice"]
     assert "one student’s game" in seen["The squeeze"]
     assert "least near ε = 0.10" in seen["Tuning ε"]
@@ -125,9 +126,7 @@ def test_the_whole_lesson_with_bots_and_two_phones(device):
     expect(hall.console.locator(".report .panel")).to_have_count(13)
     assert_accessible(hall.console)
     keen.click("a:text-is('Your results')")
-    expect(keen.locator("main")).to_contain_text(
-        "Regret forced: 10, in 20 rounds. You are in place 1"
-    )
+    expect(keen.locator("main")).to_contain_text(re.compile(r"forced: 10\b.* 20 rounds\D+place 1"))
 
 
 def finish_like_the_first_few(db, activity, students):

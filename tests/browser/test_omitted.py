@@ -26,7 +26,7 @@ def test_the_map_stays_and_the_sidebar_comes_when_it_is_looked_at(page):
     expect(page.locator(OMITTED)).to_have_count(1)
     page.context.set_offline(True)
     look_at_sidebar(page)
-    expect(page.get_by_text("It needs a connection")).to_be_in_viewport()
+    expect(page.locator("#sidebar.absent p")).to_be_in_viewport()
     page.context.set_offline(False)
     expect(page.locator("#history tbody tr")).to_have_count(3)
     move(page, 1)

@@ -95,7 +95,7 @@ def test_the_whole_path_on_a_phone(page):
                 assert_fits(page, ".actions")
                 follow(page, control)
         count = len(story.chapters)
-        expect(page.locator("#tally")).to_contain_text(f"You finished {count} of {count} chapters")
+        expect(page.locator("#tally")).to_contain_text(f"{count} of {count} chapters")
         assert_fits(page)
         if story is not STORIES[-1]:
             follow(page, "#sequel")

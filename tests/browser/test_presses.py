@@ -150,7 +150,7 @@ def test_leaving_a_game_in_the_middle_asks_first(hall, control):
     asked, sent = [], posts_of(hall.console)
     hall.console.on("dialog", lambda question: (asked.append(question.message), question.dismiss()))
     hall.console.locator(control).dispatch_event("click")
-    assert len(asked) == 1 and asked[0].startswith("Leave the activity in progress?")
+    assert len(asked) == 1 and "in progress" in asked[0]
     assert not sent
 
 

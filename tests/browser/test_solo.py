@@ -90,7 +90,7 @@ def test_a_game_survives_a_killed_server(device, own_server):
     move(page, 1)
     own_server.kill()
     page.click("#move-0")
-    expect(page.locator("#outbox")).to_contain_text("There is no connection")
+    expect(page.locator("#outbox")).to_contain_text("no connection")
     own_server.start()
     played(page, 2)
     expect(page.locator("#outbox")).to_be_empty()

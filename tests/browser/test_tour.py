@@ -36,7 +36,7 @@ PAUSED = """() => {
   }
 }"""
 LOOK = """() => [
-  document.querySelector("h1")?.textContent.trim(),
+  performance.getEntriesByType("navigation")[0].responseStatus,
   Boolean(document.querySelector("#sign-in [type=password]")),
   [...document.querySelectorAll("a[href]:not([target])")]
     .filter((link) => link.checkVisibility({ visibilityProperty: true }))
@@ -62,8 +62,8 @@ class Tour:
     def look(self, page):
         """This screen is no refusal and has a way on. So has each new one that it links to."""
         page.wait_for_load_state()
-        heading, asks_for_key, links = page.evaluate(LOOK)
-        assert heading != "That did not work" and not asks_for_key, page.url
+        status, asks_for_key, links = page.evaluate(LOOK)
+        assert status == 200 and not asks_for_key, page.url
         assert links, f"{page.url} is a dead end"
         self.unseen.discard(self.screen_at(page.url))
         for written, address in links:

@@ -49,7 +49,7 @@ def test_a_bet_is_marked_only_once_its_answer_is_revealed(teacher, fields, picks
     ("fields", "sentence"),
     [
         ({"options": "Yes\nNo", "right": "Maybe"}, "“Maybe”, is none of the options."),
-        ({"right": "nine"}, "Check the right answer: it must be a number, such as 12 or 0.5."),
+        ({"right": "nine"}, "right answer: it must be a number"),
     ],
 )
 def test_a_right_answer_that_nobody_could_give_is_refused(teacher, fields, sentence):

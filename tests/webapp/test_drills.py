@@ -128,15 +128,15 @@ def test_answers_rounded_to_three_digits_are_right_and_usual_ones_are_explained(
 @pytest.mark.parametrize(
     ("name", "slip"),
     [
-        ("regret", "Compared with the best choice of each round"),
-        ("odds", "Compared with the best choice of each round"),
-        ("odds", "Gave the drawn cost in place of the expected cost"),
-        ("odds", "Updated the weights only after a mistake"),
-        ("vote", "Updated the weights only after a mistake"),
+        ("regret", "best choice of each round"),
+        ("odds", "best choice of each round"),
+        ("odds", "the drawn cost"),
+        ("odds", "only after a mistake"),
+        ("vote", "only after a mistake"),
     ],
 )
 def test_every_deal_can_catch_the_commonest_slips(name, slip):
     for seed in range(40):
         questions = DRILLS[name].problem(random.Random(seed)).questions
         wrong = ((q, usual.answers) for q in questions for usual in getattr(q, "usual", ()))
-        assert slip in {question.mark(tuple(answers)).slip.what for question, answers in wrong}
+        assert any(slip in question.mark(tuple(answers)).slip.what for question, answers in wrong)

@@ -216,7 +216,7 @@ def test_old_duels_give_way_and_are_pruned(app, monkeypatch, limit):
 def test_a_friend_who_leaves_finds_the_duel_under_their_games(app):
     host = Friend(app)
     page = host.get("/games").text
-    assert f"/rooms/{host.code}" in page and "will be kept here" not in page
+    assert f"/rooms/{host.code}" in page and "Choose a level" not in page
 
 
 def test_a_duel_has_no_proof_because_no_learner_played_both_seats(visitor):

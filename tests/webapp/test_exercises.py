@@ -113,22 +113,28 @@ def test_a_proof_can_be_arranged_without_javascript(visitor):
     assert work.attempt.answered == 0
 
 
+def first_usual_slip(work):
+    return work.question.mark(tuple(work.question.usual[0].answers)).slip.what
+
+
 def test_practice_brings_back_a_slip_until_a_clean_try(visitor):
     def owed():
-        return words(visitor.get("/practice").text.partition('id="proofs"')[0])
+        above_proofs = visitor.get("/practice").text.partition('id="proofs"')[0]
+        return words(above_proofs.partition('id="owed"')[2])
 
     work = Work.on(visitor, "drill-regret")
     work.answer(work.question.key())
-    assert "Try these again" not in owed()
+    assert not owed()
+    slip = first_usual_slip(work)
     work.answer(work.question.usual[0].answers)
     work.solve()
-    assert "Compared with the best choice of each round" in owed()
+    assert slip in owed()
     helped = Work.on(visitor, "drill-regret")
-    assert "Compared with" in owed()
+    assert slip in owed()
     helped.answer(show=1), helped.solve()
-    assert "You asked to see a solution" in owed()
+    assert "see a solution" in owed()
     Work.on(visitor, "drill-regret").solve()
-    assert "Try these again" not in owed()
+    assert not owed()
 
 
 def test_each_chapter_has_one_exercise_and_between_them_they_offer_all(visitor):
@@ -150,20 +156,21 @@ def test_the_projector_shows_where_the_class_went_wrong_only_when_asked(teacher)
     works = [Work.in_class(student) for student in students[:3]]
     for work in works[:2]:
         work.answer(work.question.key())
+        slip = first_usual_slip(work)
         for _ in range(2):
             work.answer(work.question.usual[0].answers), work.answer(["777"])
     works[1].solve(), works[2].solve()
     assert "2 of 4 have finished" in words(teacher.projector)
-    assert "Compared" not in teacher.projector and "Question 2" in students[0].screen
+    assert slip not in teacher.projector and "Question 2" in students[0].screen
     teacher.press()
     shown = words(teacher.projector)
-    assert "Of the 3 students who answered, 1 solved it without a slip" in shown
-    assert "Compared with the best choice of each round 2" in shown
+    assert re.search(r"3 students\D+1 solved", shown)
+    assert f"{slip} 2" in shown
     assert "after 4 slips" in students[1].screen and "no answer" in students[3].screen
     assert works[0].answer(works[0].question.key()).status_code == 409
     assert [row["cost"] for row in teacher.export("summary")] == ["4", "4", "0", ""]
-    assert teacher.export()[1]["choice"] == "Compared with the best choice of each round"
-    assert "Try these again" in students[0].get("/practice").text
+    assert teacher.export()[1]["choice"] == slip
+    assert 'id="owed"' in students[0].get("/practice").text
     teacher.press("back")
     works[0].solve()
     teacher.do("delete")

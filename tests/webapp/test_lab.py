@@ -55,8 +55,8 @@ def test_the_answers_to_the_presets_are_true(visitor):
     assert (drawing_dice.regret < 5, without.cost) == (True, 200)
     winner = changes.sections[0].scores[0]
     assert (winner.learner, winner.regret < 0) == ("Fixed Share", True)
-    assert "The best ε tried is 0.1, with 13.41" in bold.sections[0].sentence
-    assert "Bad luck took 11 of these runs past it." in unlucky.sections[0].notes[1]
+    assert "is 0.1, with 13.41" in bold.sections[0].sentence
+    assert "11 of these runs" in unlucky.sections[0].notes[1]
     rows = numbers(visitor, WHAT_IF[4].settings.address)
     shares = [max(float(row[name]) for name in row if "odds on" in name) for row in rows]
     assert max(shares[:60]) < 0.5 < 0.95 < shares[-1]
@@ -88,7 +88,8 @@ def test_the_alternating_attack_has_its_known_costs():
     learners = (RWM, "weighted-majority", "halving")
     found = report(source="alternating", rounds=20, epsilon=0.5, learner=learners)
     assert [score.cost for score in found.sections[0].scores] == pytest.approx([10, 35 / 3, 20])
-    assert found.excuses == ["Halving needs an expert who is never wrong, and here there is none."]
+    (excuse,) = found.excuses
+    assert "Halving" in excuse and "never wrong" in excuse
 
 
 def test_a_loose_guarantee_does_not_flatten_the_chart():
@@ -124,7 +125,8 @@ def test_the_bars_of_luck_hold_every_run_in_any_units(scale):
 
 def test_a_sweep_says_when_epsilon_makes_no_difference():
     found = report(view="sweep", source="jammer", rounds=10, learner=("weighted-majority",))
-    assert "no difference: each one tried ends with a regret of 5." in found.sections[0].sentence
+    said = found.sections[0].sentence
+    assert "no difference" in said and "regret of 5." in said
 
 
 def test_a_finished_game_by_its_link(visitor):

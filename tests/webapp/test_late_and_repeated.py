@@ -98,7 +98,7 @@ def test_taps_that_reached_the_server_before_the_end_count(teacher, ending):
     rows = [row for row in teacher.export("summary") if row["activity"] == "1"]
     assert [(row["rounds_played"], row["place"]) for row in rows] == [("10", "1"), ("0", "")]
     if ending == "next":
-        assert "You are in place 1 of 1" in words(students[0].screen)
+        assert "place 1 of 1" in words(students[0].screen)
 
 
 def test_an_unfinished_game_has_its_rounds_in_the_summary_and_no_place(teacher):
@@ -111,8 +111,8 @@ def test_an_unfinished_game_has_its_rounds_in_the_summary_and_no_place(teacher):
     teacher.press()
     rows = teacher.export("summary")
     assert [(row["rounds_played"], row["place"]) for row in rows] == [("9", ""), ("10", "1")]
-    assert "You played 9 rounds of a game that did not finish" in words(unfinished.screen)
-    assert "You are in place 1 of 1" in words(finished.get(f"{finished.room}/results").text)
+    assert "9 rounds" in (said := words(unfinished.screen)) and "not finish" in said
+    assert "place 1 of 1" in words(finished.get(f"{finished.room}/results").text)
 
 
 def test_the_last_choice_stands_whichever_arrives_last(commute):

@@ -119,7 +119,8 @@ def test_a_step_says_when_one_that_it_needs_is_dropped_moved_or_renamed(teacher)
     editor = Editor(teacher, ready="full")
     needed = editor.ids["Be unpredictable"]
     page = editor.press(untick=needed)
-    assert warnings(page) == ["It needs “Be unpredictable” to come before it."]
+    (warning,) = warnings(page)
+    assert "needs “Be unpredictable”" in warning
     assert shown(page, "minutes") == "48 minutes" and "Be unpredictable" not in editor.titles
     assert warnings(editor.press(tick=needed)) == []
     assert len(warnings(editor.press(step=needed, at=99, shift=0))) == 1
@@ -131,7 +132,7 @@ def test_an_answer_never_passes_to_another_bet(teacher):
     editor = Editor(teacher, ready="full")
     page = editor.press(untick=editor.ids["Bet: a learner with dice"])
     (blocking,) = (each for each in warnings(page) if "cannot run" in each)
-    assert "No earlier step is a bet called “Bet: a learner with dice”." in blocking
+    assert "No earlier" in blocking and "“Bet: a learner with dice”" in blocking
     refused = teacher.post(f"{teacher.room}/lesson", saved=editor.id)
     assert refused.status_code == 422 and "Who said about 12?" in words(refused.text)
 

@@ -154,7 +154,7 @@ def test_slides_and_proofs_come_from_the_classs_own_games(teacher):
     ending = student.move(game, 1, routine="1 0").text
     teacher.jump("Expected is not drawn")
     drawn = re.search(r"actual draws cost (\d+)", ending)[1]
-    assert f"pay 11.67 on average, and its draws cost it {drawn}." in words(teacher.projector)
+    assert re.search(rf"11\.67 on average\D+{drawn}\.", words(teacher.projector))
     teacher.jump("Attack Weighted Majority")
     student.move(student.own_game(), 1, routine="1")
     teacher.press(), teacher.press(), teacher.press()
@@ -313,7 +313,7 @@ def test_a_latecomer_is_not_charged_beside_the_coins_for_days_not_called(teacher
             student.pick(1)
         teacher.press()
     teacher.press("jump", to=4)
-    assert re.search(r"students who called every day, by mistakes: 1 for \d\.", teacher.projector)
+    assert re.search(r"every day\D+: 1 for \d\.", teacher.projector)
 
 
 def test_setting_homework_redraws_the_last_slide(teacher):

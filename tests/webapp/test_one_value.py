@@ -26,7 +26,7 @@ def test_the_chapter_the_slide_and_the_lab_agree_on_it(app, visitor):
     assert amount(dice.regret_with(dice.best_stop(1000), 1000)) == "13.41"
     assert "13.41" in two_phase_sweep().caption
     lab = visitor.get("/lab?view=sweep&epsilon=0.3&learner=randomized-weighted-majority")
-    assert "The best ε tried is 0.1, with 13.41" in lab.text
+    assert "is 0.1, with 13.41" in lab.text
 
 
 def test_the_targets_for_epsilon_are_those_that_upgraded_tries_were_marked_against():

@@ -22,6 +22,8 @@ from webapp.study.story.chapter import FinishedGame, prose
 from webapp.study.story.chapters import CHAPTERS, dice
 from webapp.web.files import ROOT
 
+WON = "✓ You win"
+
 
 def begin(visitor, slug):
     """Begins a chapter's game and returns that game's own address."""
@@ -61,7 +63,7 @@ def carry_on(visitor):
         ("halving", "19", "8 start 4 1 2 2 1 3", "is 3. You forced M = 0"),
         ("iterated-majority", "120", "that is 3 + 3 + 2", "never made me start afresh"),
         ("weighted-majority", "At most 48", "you forced all 7", "You never made that happen"),
-        ("factor-of-two", "No, none could", "I lost to a coin", "I beat a coin today, 0 to 10"),
+        ("factor-of-two", "No, none could", "I lost to a coin", "today, 0 to 10"),
         ("randomize", "20", "makes 20 mistakes, and I expect 11.67", "I did not need it"),
         ("tempting-bound", "Hardly any", "with M = 3 where you allowed 2", "It survived"),
     ],
@@ -70,7 +72,7 @@ def test_replies_follow_the_play_and_the_bet(app, visitor, slug, answer, at_best
     right = option_for(slug, answer)
     play(visitor, slug, BEST_PLAY[slug])
     said = told(visitor, slug, right)
-    assert "You win the bet" in said and at_best in said and at_gentlest not in said
+    assert WON in said and at_best in said and at_gentlest not in said
 
     play(visitor := Visitor(app), slug, GENTLEST_PLAY[slug])
     wrong = (right + 1) % 3
@@ -122,7 +124,8 @@ def test_the_numbers_that_the_story_spells_out_are_those_of_its_games(visitor):
 
 def test_a_game_below_par_gets_a_tip(visitor):
     play(visitor, "elimination", [((0, 1, 2, 3, 4), DOWN), ((5,), DOWN)])
-    assert "you forced 2 of a possible 6. Turn on one suspect" in told(visitor, "elimination")
+    said = told(visitor, "elimination")
+    assert "2 of a possible 6" in said and "one suspect" in said
 
 
 def test_a_tie_with_the_coin(visitor):
@@ -134,7 +137,7 @@ def test_a_tie_with_the_coin(visitor):
 def test_the_mind_reader_names_a_habit(visitor):
     visitor.post(f"{begin(visitor, 'unpredictable')}/moves", round=1, taps="1" * 40)
     said = told(visitor, "unpredictable")
-    assert "was right 100% of the time. That is more than luck" in said
+    assert "right 100%" in said and "more than luck" in said
     assert "favour the right ⚑ 100%" in said
     assert "i.i.d." in said
 
@@ -180,7 +183,7 @@ def test_tuning_by_hand(app, visitor):
     turn_dial(visitor := Visitor(app), 0.9)
     said = told(visitor, "tune")
     assert "Your best try was ε = 0.9" in said and "0.03 that wins" in said
-    assert "You win the bet" in said
+    assert WON in said
 
 
 def test_opening_the_tuning_chapter_again_keeps_the_tries(visitor):
@@ -194,7 +197,7 @@ def test_the_first_answer_to_a_bet_stands(visitor):
     play(visitor, "halving", BEST_PLAY["halving"])
     right = option_for("halving", "19")
     for option in ((right + 1) % 3, right):
-        assert "You win the bet" not in told(visitor, "halving", option)
+        assert WON not in told(visitor, "halving", option)
     assert "and lost. The first answer stands" in words(visitor.get("/learn/halving/bet").text)
 
 

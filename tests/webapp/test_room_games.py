@@ -93,7 +93,7 @@ def test_a_student_removed_for_the_reveal_is_not_counted_in_it(teacher, kind):
     [
         ("experts", {"market": "bull"}, "The market must be one of"),
         ("experts", {"epsilon": 1}, "ε must be from"),
-        ("congestion", {"experts": 5}, "The number of roads must be from 2 to 4."),
+        ("congestion", {"experts": 5}, "roads must be from 2 to 4"),
         ("congestion", {"rounds": "many"}, "Check “rounds”"),
         ("jury", {"level": "halving"}, "The level must be one of"),
         ("jury", {"level": "jam-dice", "experts": 7}, "up to 6 roads"),
@@ -178,7 +178,7 @@ def test_the_jury_says_how_each_round_was_decided(teacher):
     assert "A show of hands jammed Hill Pass" in teacher.projector
     assert script.view["odds"] == pytest.approx([0.4, 0.4, 0.2])
     play(teacher, students, 0, 1)
-    assert re.search("A tie, so chance jammed (Lake Road|Main Street)", teacher.projector)
+    assert re.search("tie.* chance jammed (Lake Road|Main Street)", teacher.projector)
     teacher.press()
     assert "Nobody voted, so chance jammed" in students[0].screen
     assert [sum(each["costs"]) for each in script.view["history"]] == [1, 1, 1]

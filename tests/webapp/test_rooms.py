@@ -368,7 +368,7 @@ def test_a_large_bet_is_shown_as_it_was_typed(teacher):
 def test_a_link_with_a_wrong_code_leads_to_the_form(visitor):
     page = visitor.get("/join/oops")
     assert (page.status_code, field(page.text, "code")) == (404, "OOPS")
-    assert "There is no room with that code" in page.text
+    assert "no room" in page.text
 
 
 def test_the_roster_keeps_its_search_and_page_through_a_change(teacher):

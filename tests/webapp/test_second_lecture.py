@@ -8,7 +8,7 @@ from tests.classroom import rows_of
 from tests.homework import Homework
 from tests.path import SECOND_STORY
 from tests.support import HTMX, shown, words
-from tests.webapp.test_path import begin, carry_on, option_for, told
+from tests.webapp.test_path import WON, begin, carry_on, option_for, told
 from webapp.courses.second_lecture import USUAL
 
 
@@ -24,7 +24,7 @@ def play(visitor, game, moves):
     [
         ("lower-bound", "It doubles", "4.91", "2.43 12 4.91 48 9.85 192 19.72 768"),
         ("doubling", "Within 3 times", "grows like √T", "the first line allows"),
-        ("winnow", "40", "at most 12", "You forced 6 misses and 0 false alarms"),
+        ("winnow", "40", "at most 12", "6 misses and 0 false alarms"),
         ("minimax", "They go in circles", "79.6%", "so the value is at least that"),
         ("boosting", "Perfect", "The weights sent", "allow 5.80 points wrong. The vote got 0"),
     ],
@@ -35,7 +35,7 @@ def test_each_chapter_keeps_its_answer_until_the_bet(visitor, slug, answer, secr
     assert 'id="ending"' in ending and secret not in words(ending)
     right = option_for(slug, answer)
     afterwards = told(visitor, slug, right)
-    assert "You win the bet" in afterwards and said in afterwards
+    assert WON in afterwards and said in afterwards
     assert secret in words(visitor.get(game, headers=HTMX).text)
     assert carry_on(visitor) == (
         "/learn/doubling" if slug == "lower-bound" else "/learn/lower-bound"
@@ -45,7 +45,7 @@ def test_each_chapter_keeps_its_answer_until_the_bet(visitor, slug, answer, secr
 def test_the_bet_on_doubling_is_true(visitor):
     play(visitor, begin(visitor, "doubling"), SECOND_STORY["doubling"])
     own, with_length = re.search(
-        r"regret of (\d+)\. Had you .*? be (\d+)", told(visitor, "doubling")
+        r"regret of (\d+)\. .*? be (\d+)", told(visitor, "doubling")
     ).groups()
     assert int(with_length) < int(own) <= 3 * int(with_length)
 

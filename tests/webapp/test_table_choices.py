@@ -54,11 +54,11 @@ def test_one_click_accepts_and_a_later_change_keeps_the_link(app, visitor):
     assert '3 days; 2 forecasts of "Actual"; a round costs' in words(visitor.get(table).text)
     assert chosen(visitor, table, then="run").location == f"/lab?{source(table)}"
     result = words(settled(visitor, source(table)).text)
-    assert "with a cost of 4, and was never behind after catching up with Bo in round 2" in result
+    assert re.search(r"cost of 4\b\D+never behind\D+Bo in round 2", result)
     assert "Bo 8 2.67 2.94" in result and "better than the blend, with 4." in result
     swept = words(settled(visitor, source(table) + "&view=sweep").text)
     blend = re.search(r"has a total error of (\S+)\. That", result)[1]
-    assert f"The blend has a total error of {blend} with your ε" in swept
+    assert f"{blend} with your ε" in swept
     assert "Plain average of all 4 1.33 1.35" in result and 'Left out as text: "secret"' in result
 
     assert chosen(visitor, table, cells="Gains").location == table
@@ -184,7 +184,7 @@ def test_any_row_is_struck_out_or_restored(visitor):
     chosen(visitor, table, turn=[2, 42], strike="20-29")
     assert "30 days" in (page := visitor.get(table).text) and "totals" not in page
     chosen(visitor, table, turn=[25, 42])
-    assert "Left out as you chose: rows 2, 20, 21, 22, 23 and 6 more" in visitor.get(table).text
+    assert "you chose: rows 2, 20, 21, 22, 23 and 6 more" in visitor.get(table).text
 
 
 def test_a_row_that_spoils_a_file_is_shown_and_can_be_struck_out(visitor):

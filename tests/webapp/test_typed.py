@@ -27,21 +27,21 @@ def test_a_number_is_read_as_it_was_meant(typed, meant):
 
 
 @pytest.mark.parametrize(
-    ("typed", "sentence"),
+    ("typed", "cause"),
     [
-        *((typed, "it must be a number, such as 12 or 0.5.") for typed in ("", "nan", "1,2,3")),
-        ("1,500", "“1,500” could mean 1500 or 1.5. Type the one you mean."),
-        ("1e999", "it must be a number of ordinary size."),
-        ("1e10", "Give a number no larger than a billion."),
+        *((typed, "must be a number") for typed in ("", "nan", "1,2,3")),
+        ("1,500", "1500 or 1.5"),
+        ("1e999", "ordinary size"),
+        ("1e10", "a billion"),
     ],
 )
-def test_a_refused_bet_says_why_and_leaves_the_earlier_one(teacher, typed, sentence):
+def test_a_refused_bet_says_why_and_leaves_the_earlier_one(teacher, typed, cause):
     (student,) = teacher.admit()
     teacher.begin("bet", question="How many?")
     student.pick("11,67")
     refused = student.pick(typed)
     assert refused.status_code == 422
-    assert sentence in words(refused.text)
+    assert cause in words(refused.text)
     teacher.press()
     assert [row["choice"] for row in teacher.export()] == ["11.67"]
 

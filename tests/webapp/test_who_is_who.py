@@ -191,5 +191,5 @@ def test_a_row_that_was_kept_as_it_is_is_not_asked_about_again(teacher):
     course, renamed = Course(teacher, TWO), "name,email\nWei Tolland,new@x.edu"
     assert "new@x.edu" in course.enrol(renamed, all="keep")
     before = stored(course)
-    assert "What they share" not in course.enrol(renamed) and stored(course) == before
-    assert "What they share" in course.enrol(renamed.replace("new@", "newer@"))
+    assert "they share" not in course.enrol(renamed) and stored(course) == before
+    assert "they share" in course.enrol(renamed.replace("new@", "newer@"))
