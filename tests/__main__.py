@@ -14,7 +14,8 @@ def install_browser():
     if shutil.which("apt-get") and os.geteuid() == 0:
         subprocess.call(["apt-get", "update", "-qq"])
         quiet = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
-        subprocess.call(["apt-get", "install", "-y", "-qq", "chromium"], env=quiet)
+        for package in ("chromium", "chromium-headless-shell"):  # not every system has the second
+            subprocess.call(["apt-get", "install", "-y", "-qq", package], env=quiet)
     if not shutil.which("chromium"):
         subprocess.check_call([bootstrap.PYTHON, "-m", "playwright", "install", "chromium"])
 
