@@ -1,3 +1,4 @@
+import gc
 from contextlib import contextmanager
 from types import SimpleNamespace
 
@@ -20,6 +21,11 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "reuses_pages: see `device` in tests/browser/conftest.py")
+    gc.set_threshold(20_000)  # as the server does
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or the collector walks every module and every test, again and again
 
 
 @pytest.fixture(scope="session")

@@ -43,6 +43,21 @@ def key_pair(name):
     return key.export_to_pem(True, None).decode(), key.export_to_pem().decode()
 
 
+@cache
+def loaded(private):
+    return JWK.from_pem(private.encode())
+
+
+class Registered(Registration):
+    """It reads each private key once. Checking one costs far more than signing with it."""
+
+    def get_platform_private_key(self):
+        return loaded(self._platform_private_key).get_op_key("sign")
+
+    def get_kid(self):
+        return loaded(self._platform_private_key)["kid"]
+
+
 class Config(LTI1P3PlatformConfAbstract):
     def init_platform_config(self, registration):
         self._registration = registration
@@ -107,7 +122,7 @@ class Lms:
         self.url, self.tool = f"http://localhost:{port}", tool
         self.links, self.columns, self.scores, self.is_down = [], [], {}, False
         private, public = key_pair("lms")
-        given = Registration().set_iss(self.url).set_client_id("arena").set_deployment_id("1")
+        given = Registered().set_iss(self.url).set_client_id("arena").set_deployment_id("1")
         given.set_platform_private_key(private).set_platform_public_key(public)
         given.set_oidc_login_url(f"{tool}/lti/login").set_tool_key_set(tool_keys)
         given.set_launch_url(f"{tool}/lti/launch").set_deeplink_launch_url(f"{tool}/lti/launch")

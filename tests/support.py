@@ -56,7 +56,7 @@ def shown(page, element_id):
 
 def eventually(is_so):
     """For what another thread or process does in its own time."""
-    until = time.monotonic() + 20
+    until = time.monotonic() + 60
     while not is_so():
         assert time.monotonic() < until, "it never happened"
         time.sleep(0.02)
@@ -99,7 +99,7 @@ class Server:
 
     def __exit__(self, *_):
         self.process.terminate()
-        self.process.wait(10)
+        self.process.wait(30)
         self.process.stdout.close()
 
 

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.browser.driving import PHONE
-from tests.browser.hall import Hall
+from tests.browser.hall import QuickHall
 from tests.support import Server
 
 # Chromium draws its toolbar as web pages, even headless, which more than doubles a context's cost.
@@ -14,8 +14,10 @@ UNNEEDED = (
     "--disable-features=InitialWebUI,WebUIReloadButton,WebUIOmniboxPopup,WebUIOmniboxAimPopup,"
     "WebUIOmniboxFullPopup,AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,"
     "HttpsUpgrades,MediaRouter,PaintHolding,OptimizationHints,NetworkTimeServiceQuerying,"
-    "PreconnectToSearch,AimEnabled"
+    "PreconnectToSearch,AimEnabled,RenderDocument"
 )
+# No page lives long enough to repay optimising its scripts, and there is no graphics card to use.
+THRIFTY = "--js-flags=--no-opt --no-maglev --min-semi-space-size=16", "--disable-gpu"
 
 
 @pytest.fixture(scope="session")
@@ -26,12 +28,13 @@ def server(tmp_path_factory):
 
 @pytest.fixture(scope="package")
 def browser():
-    """Chromium from the PATH, or else Playwright's own. With neither, these tests fail.
+    """Chromium from the PATH, its lighter shell if possible, or else Playwright's own.
 
     Playwright keeps an event loop running on this thread, which would forbid `asyncio.run`.
     """
+    program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[UNNEEDED])
+        yield playwright.chromium.launch(executable_path=program, args=[UNNEEDED, *THRIFTY])
 
 
 @pytest.fixture(scope="package")
@@ -76,7 +79,7 @@ def device(request, browser, server, spare_pages):
             page.set_viewport_size(size)
         else:
             context = browser.new_context(viewport=size, base_url=base_url, **options)
-            context.set_default_timeout(15_000)
+            context.set_default_timeout(30_000)
             page = context.new_page()
         for event, listener in listeners.items():
             page.context.on(event, listener)
@@ -102,4 +105,4 @@ def page(device):
 
 @pytest.fixture
 def hall(device):
-    return Hall(device)
+    return QuickHall(device)

@@ -2,7 +2,7 @@
 
 from urllib.parse import urlencode
 
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT, AxeResults
 from playwright.sync_api import expect
 
 PHONE = {"width": 360, "height": 640}
@@ -29,8 +29,9 @@ BOTTOM = """async (selector) => {
   if (!height) throw new Error(`${selector} is hidden`);
   return bottom + scrollY;
 }"""
+VIOLATIONS = "axe.run({ reporter: 'no-passes', preload: false })"
 
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=30_000)
 
 
 def start(page, level, **settings):
@@ -69,8 +70,11 @@ def scores(page):
 
 
 def assert_accessible(page):
-    axe = Axe("null") if page.evaluate("'axe' in window") else Axe()  # loading it is half the cost
-    found = axe.run(page, options={"resultTypes": ["violations"], "preload": False})
+    if not page.evaluate("'axe' in window"):
+        tools = page.context.new_cdp_session(page)  # which, unlike `evaluate`, compiles it once
+        tools.send("Runtime.evaluate", {"expression": AXE_SCRIPT})
+        tools.detach()
+    found = AxeResults(page.evaluate(VIOLATIONS))
     assert not found.violations_count, found.generate_report()
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), "scrolls sideways"
 

@@ -7,7 +7,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.browser.driving import PHONE, PROJECTOR, SQUARER_PROJECTOR
-from tests.support import KEY
+from tests.support import KEY, token_in
 
 # Each piece of visible text that is under 28 px tall on a screen 1,920 wide, or as much smaller as
 # the screen is narrower, or not wholly between header and footer.
@@ -46,25 +46,36 @@ def assert_fills_every_projector(page, screens=(["on show", None],)):
         assert page.evaluate(FAULTS, list(screens)) == [], size
 
 
+def answered(page):
+    """The stream may show a press before its answer comes, and until then another is dropped."""
+    return page.expect_request_finished(lambda request: request.method == "POST")
+
+
 class Hall:
     """A signed-in console, on a phone, with a new room and its projector."""
 
     def __init__(self, device, **options):
         self.device, self.options = device, options
         self.console = device(PHONE, **options)
-        self.console.goto(f"sign-in#{KEY}")
-        self.console.click("text=Open a room")
-        self.code = self.console.inner_text("#code")
+        self.code = self.open_room(self.console)
         self.projector = device(PROJECTOR, **options)
         self.projector.context.add_cookies(self.console.context.cookies())
         self.projector.goto(f"teach/{self.code}/projector")
 
     def phone(self, **options):
         page = self.device(PHONE, **self.options, **options)
-        page.goto(f"join/{self.code}")
-        page.click("button:text-is('Join')")
-        page.wait_for_url("**/rooms/*")
+        self.take_seat(page)
         return page
+
+    def open_room(self, page):
+        page.goto(f"sign-in#{KEY}")
+        page.get_by_role("button", name="Open a room").click()
+        return page.inner_text("#code")
+
+    def take_seat(self, page):
+        page.goto(f"join/{self.code}")
+        page.get_by_role("button", name="Join", exact=True).click()
+        page.wait_for_url("**/rooms/*")
 
     def begin(self, kind, level=None, **fields):
         starter = self.console.locator(f"#start-{kind}")
@@ -82,9 +93,19 @@ class Hall:
     def press(self, label):
         """A console button that moves the room on, and the projector following it."""
         step = int(self.console.get_attribute("#live", "data-moment"))
-        self.console.get_by_role("button", name=label).press("Enter")
+        with answered(self.console):
+            self.console.get_by_role("button", name=label).press("Enter")
         for page in (self.console, self.projector):
             page.wait_for_selector(f'#live[data-moment="{step + 1}"]')
+
+    def pause(self, label="Pause"):
+        """The button ignores a second press within 100 ms, by the page's own timer."""
+        with answered(self.console):
+            self.console.get_by_role("button", name=label).press("Enter")
+        self.console.evaluate("new Promise((done) => setTimeout(done, 100))")
+
+    def resume(self):
+        self.pause("Resume")
 
     def assert_legible(self):
         assert_fills_every_projector(self.projector)
@@ -96,6 +117,24 @@ class Hall:
     def scanned(self):
         picture = Image.open(io.BytesIO(self.projector.screenshot()))
         return [symbol.text for symbol in zxingcpp.read_barcodes(picture)]
+
+
+class QuickHall(Hall):
+    """It sends the forms that lead to a room without drawing their pages."""
+
+    def open_room(self, page):
+        submit(page, "sign-in", key=KEY)
+        page.goto(console := submit(page, "teach"))
+        return console.rpartition("/")[2]
+
+    def take_seat(self, page):
+        page.goto(submit(page, "join", code=self.code))
+
+
+def submit(page, action, **fields):
+    """Sends a form with the page's cookies, and returns where it leads."""
+    fields["csrf_token"] = token_in(page.request.get("join").text())
+    return page.request.post(action, form=fields, max_redirects=0).headers["location"]
 
 
 def pick(phone, choice):

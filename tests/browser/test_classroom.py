@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import assert_accessible, assert_fits, move, scores, switch_on
-from tests.browser.hall import Hall, on_round, pick
+from tests.browser.hall import Hall, answered, on_round, pick
 from tests.support import Server
 
 pytestmark = pytest.mark.reuses_pages
@@ -55,9 +55,9 @@ def test_self_paced(hall):
         phone.click("#begin")
         phone.wait_for_selector("#game")
     switch_on(slow, [0])
-    hall.console.click("text=Pause")
+    hall.pause()
     expect(slow.locator(".clock")).to_have_text("Paused")
-    hall.console.click("text=Resume")
+    hall.resume()
     for phone in (quick, slow):
         expect(phone.locator(".clock")).to_have_count(0)
     expect(slow.locator("#up-0")).to_be_checked()
@@ -121,7 +121,8 @@ def test_a_clicker_advances_once_for_a_bounce_and_takes_a_show_of_hands(hall):
     expect(hall.projector.locator("#status")).to_have_text("Round 1/12")
     hall.projector.clock.install()
     hall.projector.clock.pause_at("2100-01-01")
-    hall.projector.keyboard.press("PageDown")
+    with answered(hall.projector):
+        hall.projector.keyboard.press("PageDown")
     expect(hall.projector.locator("#status")).to_have_text("Round 2/12")
     hall.projector.keyboard.press("PageDown")
     hall.projector.clock.run_for(600)
@@ -173,7 +174,8 @@ def test_a_phone_polls_when_its_stream_is_held_up(hall):
     assert held
 
 
-def test_a_phone_without_javascript_can_play(hall):
+def test_a_phone_without_javascript_can_play(device):
+    hall = Hall(device)
     hall.begin("lockstep", "commute")
     phone = hall.phone(java_script_enabled=False)
     phone.click("#move-1")

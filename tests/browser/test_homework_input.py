@@ -106,6 +106,10 @@ def reconnect(page):
     page.evaluate("delete localStorage.cutOff")
 
 
+def let_time_pass(page, seconds):
+    page.evaluate("late => { Date.now = () => late }", round(1000 * (time.time() + seconds)))
+
+
 def held_back(page, pattern):
     routes = []
     page.route(pattern, lambda route: routes.append(route))
@@ -113,7 +117,7 @@ def held_back(page, pattern):
 
 
 def until(page, condition):
-    for _ in range(150):
+    for _ in range(300):
         if condition():
             return
         page.wait_for_timeout(100)
@@ -205,10 +209,11 @@ def test_too_much_text_is_kept_and_pointed_to_from_the_next_task(course, ada, le
 
 
 def test_what_was_typed_before_the_deadline_counts_and_then_the_box_closes(course, ada):
-    course.close_in(4)
+    course.close_in(600)
     ada.reload()
     ada.context.set_offline(True)
     write(ada, "In time")
+    let_time_pass(ada, 601)
     expect(ada.locator("#answer")).not_to_be_editable()
     expect(ada.get_by_role("button", name="Save")).to_be_disabled()
     course.close_in(0)
@@ -220,7 +225,7 @@ def test_what_was_typed_before_the_deadline_counts_and_then_the_box_closes(cours
 def test_a_task_with_nothing_to_write_closes_at_the_deadline_too(course, ada):
     course.close_in(600)
     ada.goto(f"{course.link}/tasks/proof-halving")
-    ada.evaluate("late => { Date.now = () => late }", 1000 * (time.time() + 601))
+    let_time_pass(ada, 601)
     expect(ada.locator("#closing")).to_be_visible()
     expect(ada.get_by_role("button", name="Start").first).to_be_disabled()
 

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import PROJECTOR, assert_accessible, assert_fits, move, play_all
-from tests.browser.hall import Hall, assert_fills_every_projector, pick
+from tests.browser.hall import QuickHall, answered, assert_fills_every_projector, pick
 from tests.classroom import Instructor
 from tests.path import BEST_PLAY
 from tests.support import KEY
@@ -35,7 +35,8 @@ def moment(hall):
 def press_the_key(hall):
     before = moment(hall)
     hall.projector.clock.fast_forward(600)  # past the guard against a bouncing clicker
-    hall.projector.keyboard.press("PageDown")
+    with answered(hall.projector):
+        hall.projector.keyboard.press("PageDown")
     hall.projector.wait_for_selector(f'#live[data-moment="{before + 1}"]')
 
 
@@ -75,7 +76,7 @@ def answer_first_question(phone):
 
 @pytest.mark.reuses_pages(False)
 def test_the_whole_lesson_with_bots_and_two_phones(device):
-    hall = Hall(device)
+    hall = QuickHall(device)
     hall.projector.clock.install()
     hall.console.on("dialog", lambda question: question.accept())  # Skip asks, during a game
     keen, idle = hall.phone(), hall.phone(color_scheme="dark")
@@ -243,7 +244,7 @@ def test_the_longest_bets_and_slides_fit_every_projector(app, projector):
 
 @pytest.mark.reuses_pages(False)
 def test_a_count_typed_in_the_last_round_does_not_blank_the_ending(device):
-    hall = Hall(device)
+    hall = QuickHall(device)
     phone, previews = hall.phone(), []
     hall.begin("selfpaced", "halving", experts=16)
     phone.on("request", lambda sent: sent.url.endswith("/preview") and previews.append(sent))

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import SMALL_PHONE, assert_fits, move, played, scores, start, switch_on
-from tests.browser.hall import Hall, pick
+from tests.browser.hall import QuickHall, pick
 from tests.game import exact
 
 pytestmark = pytest.mark.reuses_pages
@@ -177,7 +177,7 @@ def test_32_roads_fit_a_phone(page, level):
 
 
 def test_32_roads_fit_a_phone_in_lock_step(device):
-    hall = Hall(device)
+    hall = QuickHall(device)
     phone = hall.phone()
     hall.begin("lockstep", experts=32)
     pick(phone, 31)

@@ -51,7 +51,7 @@ def duel(page):
         page.dispatch_event(f"[data-insert='{key}']", "click")
     assert_fits(page, "#check")
     page.dispatch_event("#check", "click")
-    expect(page.locator(".frame .standing")).to_contain_text("false", timeout=15_000)
+    expect(page.locator(".frame .standing")).to_contain_text("false")
     for part in ("#reply", "#check"):
         expect(page.locator(part)).to_be_in_viewport(ratio=0.9)
     assert_accessible(page)

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import assert_accessible, assert_fits
-from tests.browser.hall import Hall
+from tests.browser.hall import QuickHall
 
 pytestmark = pytest.mark.reuses_pages
 
@@ -19,7 +19,7 @@ pytestmark = pytest.mark.reuses_pages
     ],
 )
 def test_a_game_for_a_whole_room(device, kind, settings, key, scheme):
-    hall = Hall(device, color_scheme=scheme)
+    hall = QuickHall(device, color_scheme=scheme)
     hall.begin(kind, rounds=2, **settings)
     hall.projector.wait_for_selector("#rules")
     hall.assert_legible()

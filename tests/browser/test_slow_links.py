@@ -62,14 +62,14 @@ def test_a_pick_that_meets_a_pause_waits_for_its_end(hall):
     go_offline(phone)
     phone.click("#move-2")
     come_back_to_a_pause(hall, phone)
-    hall.console.get_by_role("button", name="Resume").press("Enter")
+    hall.resume()
     expect(phone.locator(".receipt")).to_contain_text("Saved: Hill Pass")
     assert "paused" not in phone.inner_text("body").lower()
 
 
 def come_back_to_a_pause(hall, phone):
     hall.console.reload()  # or it would take a second press so soon for a bounce
-    hall.console.get_by_role("button", name="Pause").press("Enter")
+    hall.pause()
     expect(hall.projector.locator(".clock")).to_have_text("Paused")
     phone.context.set_offline(False)
     expect(phone.locator("#outbox")).to_contain_text("paused")
@@ -84,7 +84,7 @@ def test_taps_outlast_a_pause_and_a_reload_and_say_so_if_their_game_ends_first(h
     phone.keyboard.type("duu" * 10)
     come_back_to_a_pause(hall, phone)
     phone.reload()
-    hall.console.get_by_role("button", name="Resume").press("Enter")
+    hall.resume()
     played(phone, 30)
     assert "paused" not in phone.inner_text("body").lower()
 
@@ -100,11 +100,11 @@ def test_taps_outlast_a_pause_and_a_reload_and_say_so_if_their_game_ends_first(h
 def test_a_refusal_to_start_in_a_pause_goes_with_the_pause(hall):
     phone = hall.phone()
     hall.begin("exercise")
-    hall.console.get_by_role("button", name="Pause").press("Enter")
+    hall.pause()
     phone.wait_for_selector("#stage[inert]")
     phone.dispatch_event("#begin", "click")
     expect(phone.locator("#notice")).to_contain_text("paused")
-    hall.console.get_by_role("button", name="Resume").press("Enter")
+    hall.resume()
     phone.wait_for_selector("#stage:not([inert])")
     assert "paused" not in phone.inner_text("body").lower()
 

@@ -36,8 +36,7 @@ PAUSED = """() => {
   }
 }"""
 LOOK = """() => [
-  performance.getEntriesByType("navigation")[0].responseStatus,
-  Boolean(document.querySelector("#sign-in [type=password]")),
+  Boolean(document.querySelector("#refusal, #sign-in [type=password]")),
   [...document.querySelectorAll("a[href]:not([target])")]
     .filter((link) => link.checkVisibility({ visibilityProperty: true }))
     .map((link) => [link.getAttribute("href"), link.href]),
@@ -62,8 +61,8 @@ class Tour:
     def look(self, page):
         """This screen is no refusal and has a way on. So has each new one that it links to."""
         page.wait_for_load_state()
-        status, asks_for_key, links = page.evaluate(LOOK)
-        assert status == 200 and not asks_for_key, page.url
+        is_refused, links = page.evaluate(LOOK)
+        assert not is_refused, page.url
         assert links, f"{page.url} is a dead end"
         self.unseen.discard(self.screen_at(page.url))
         for written, address in links:

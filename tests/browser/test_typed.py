@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import LAPTOP
-from tests.browser.hall import Hall
+from tests.browser.hall import QuickHall
 
 pytestmark = pytest.mark.reuses_pages
 
@@ -17,7 +17,7 @@ def retype(field, keys):
 
 
 def test_a_number_bet_is_refused_in_our_words_then_saved_and_marked(device):
-    hall = Hall(device)
+    hall = QuickHall(device)
     phone = hall.phone()
     hall.begin("bet", question="How many?", right="11,6 to 11,7")
     field, button = phone.get_by_label("Your bet"), phone.get_by_role("button", name="Bet")

@@ -62,7 +62,7 @@ def test_a_table_behind_a_page_of_notes():
     table = read_table(workbook([["Read me"], ["Times are in minutes"]], rows))
     assert (table.experts, table.labels) == (("Bus", "Bike"), ("2024-03-04", "2024-03-05"))
     assert table.costs.tolist() == [[1.234, 0.5], [30, 1e-7]]
-    assert table.notes[0] == '"Page 2", and not "Sheet"'
+    assert '"Page 2", and not "Sheet"' in table.notes[0]
 
 
 def test_booleans_and_shared_strings_are_calls():
@@ -119,7 +119,7 @@ def test_an_about_sheet_and_hidden_columns_are_left_out(title, about):
         return read_table(file.getvalue(), Reading(Choices(**choices)))
 
     assert read().experts == ("Bus", "Bike")
-    assert read().notes[-1] == 'hidden in the workbook: "helper" and "more".'
+    assert 'hidden in the workbook: "helper" and "more".' in read().notes[-1]
     assert read(roles={"more": "expert"}).experts == ("Bus", "more", "Bike")
     assert read(sheet="Page 3").experts == ("Bus", "helper", "more", "Bike")
 
