@@ -78,7 +78,7 @@ def test_nothing_in_fog_depends_on_the_roads_not_taken(app, visitor, monkeypatch
         pages += [visitor.post(f"{game}/{each}", round=3) for each in ("preview", "hint", "undo")]
         text = " ".join(page.text for page in pages).replace(game, "")
         seen.append(re.sub(r'(csrf_token" value=|CSRFToken": )"[^"]+"', "", text))
-    assert seen[0] == seen[1]
+    assert seen[0] == seen[1] and "50 · ? · ?" in seen[0]
     assert shown(visitor.move(game, 3, choice=0).text, "best") == "150"
 
 

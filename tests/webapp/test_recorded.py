@@ -3,6 +3,7 @@
 import re
 import time
 from dataclasses import replace
+from datetime import date
 
 import pytest
 
@@ -63,6 +64,8 @@ def test_real_days_are_dealt_in_order_and_dated_only_at_the_end(visitor, slug):
     rows = csv_of(visitor, ending)
     days = data.table.window(data.table.labels.index(rows[0]["label"]), 3)
     assert tuple(row["label"] for row in rows) == days.labels
+    first = date.fromisoformat(days.labels[0])
+    assert f"This really happened: {first.day} {first:%B %Y} to " in words(ending)
     for row, costs in zip(rows, days.costs, strict=True):
         assert [float(row[f"cost: {name}"]) for name in days.experts] == pytest.approx(costs)
 

@@ -156,7 +156,9 @@ class Presenter:
         """What the experts gave in a round: their advice, or else their costs."""
         if played.advice:
             return "".join(self.signs[call] for call in played.advice)
-        return self.units.each(played.costs)
+        # None is a road in fog.
+        costs = ["?" if cost is None else self.units.total(cost, 1) for cost in played.costs]
+        return " · ".join(costs)
 
     def cells(self, played: Round) -> dict[str, object]:
         """This board's own columns in a game's CSV file."""

@@ -64,7 +64,7 @@ class PenaltiesPresenter(Presenter):
 
     def ending(self, position: Position) -> Ending:
         value, score = 100 * solution_of(self.setup.table).value, self.score(position)
-        goals = self.details(position).goals
+        goals = shootout_in(position).goals
         what = f"With luck added, {goals} of {counted(position.played, 'kick')} went in."
         why = (
             f"The right mix of sides scores {in_percent(value)} against any keeper. "

@@ -32,14 +32,6 @@ class RecordedPresenter(Presenter):
         assert isinstance(recording, Recording)
         ends = dict.fromkeys((recording.label(1), recording.label(position.played)))
         if self.credit:
-            return f"This really happened: {' to '.join(map(day, ends))}."
+            days = (f"{date.fromisoformat(label):%d %B %Y}".lstrip("0") for label in ends)
+            return f"This really happened: {' to '.join(days)}."
         return f"From the table: {' to '.join(f'“{label[:40]}”' for label in ends)}."
-
-
-def day(label: str) -> str:
-    """A date in words.
-
-    >>> day("2008-10-06")
-    '6 October 2008'
-    """
-    return f"{date.fromisoformat(label):%d %B %Y}".lstrip("0")

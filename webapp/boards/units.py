@@ -1,7 +1,6 @@
 """Turns a learner's costs, from 0 to 1, into a table's own units or into minutes."""
 
 import math
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from webapp.drawing.numbers import amount, remembered, rough, rounded, shown_sum
@@ -48,14 +47,6 @@ class Units(NamedTuple):
 
     def total(self, cost: float, rounds: int) -> str:
         return self.write(self.value(cost, rounds))
-
-    def each(self, costs: Iterable[float | None]) -> str:
-        """One round's costs in a row. None is a road in fog.
-
-        >>> Units().each((0.5, None, 1))
-        '0.50 · ? · 1'
-        """
-        return " · ".join(["?" if cost is None else self.total(cost, 1) for cost in costs])
 
     def gap(self, regret: float) -> str:
         return self.total(regret, 0)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from game.boards import BOARDS
-from game.levels import LEVELS, Level
+from game.levels import LEVELS
 from game.proof import has_proof
 from game.records import Move
 from game.solver import has_par
@@ -21,7 +21,7 @@ from webapp.play.venues import Venue, venue_of
 from webapp.play.view import SeatView, brief_view, view_of
 from webapp.storage.games import Game, progress_at
 
-FOLLOWING = {level.slug: following for level, following in pairwise(LEVELS.values())}
+FOLLOWING = dict(pairwise(LEVELS))
 
 
 class AgainstPar(NamedTuple):
@@ -45,7 +45,7 @@ class Screen(NamedTuple):
     hint: Hint | None
     studies: dict[str, bool]  # whether this game has each page about it
     can_watch: bool  # a perfect game
-    next_level: Level | None
+    next_level: str | None
 
 
 def screen_of(

@@ -87,11 +87,6 @@ class SeatView:
         """A sum of costs over the rounds so far, as it is written on screen."""
         return self.units.total(cost, self.played)
 
-    def regret_of(self, cost: float) -> str:
-        """What such a sum exceeds the best expert's by, as it is written on screen."""
-        assert self.best is not None
-        return self.units.regret(cost, self.best, self.played)
-
     @property
     def shows_weights(self) -> bool:
         """Whether the board can have the weights as numbers, for a player who asks."""

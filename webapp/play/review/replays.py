@@ -131,7 +131,7 @@ def against(token: str) -> str:
         costs = [each.costs for each in rounds]
         result = simulate(learner, costs, outcomes=outcomes_of(rounds), points=game.played)
     except Refusal as refusal:
-        return page(learner=learner, reason=str(refusal))
+        return page(complaint=str(refusal))
     totals = [0, *result.learner_curve.tolist()]
     lines = [
         total_line(f"Best {view.noun}", "best", [(p.number, p.best) for p in curve], view.units),
@@ -141,7 +141,7 @@ def against(token: str) -> str:
         ),
     ]
     chart = charts.over_rounds(lines, game.played)
-    return page(learner=learner, reason=None, total=result.learner_cost, chart=chart)
+    return page(total=result.learner_cost, chart=chart)
 
 
 @blueprint.get("/<token>/review")
