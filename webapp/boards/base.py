@@ -66,7 +66,7 @@ class Presenter:
     signs = "▽▲"  # in the history, for the two calls
     _incurred = "cost"  # what the best expert did to its total
 
-    def __init__(self, referee: Referee, player: PlayerWords, draft: Move | None = None) -> None:
+    def __init__(self, referee: Referee, player: PlayerWords, draft: Move | None) -> None:
         self.referee, self.board, self.setup = referee, referee.board, referee.setup
         self.learner, self.player = referee.learner, player
         self.draft = draft  # a move that is on the board, but not yet made

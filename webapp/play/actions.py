@@ -147,14 +147,6 @@ def undo(db: Connection, game: Game, arrived: Arrival) -> None:
     games.take_back(db, game, games.position_at(db, game, game.played - 1))
 
 
-def check_undoable(game: Game, moment: NamedPosition) -> None:
-    check_current(game, moment)
-    if not venue_of(game).allows_undo(game):
-        raise Refusal("There is no undo here: you would be replaying a round that you have seen.")
-    if not game.played:
-        raise Refusal("There is nothing to undo yet.")
-
-
 def check_current(game: Game, moment: NamedPosition) -> None:
     if moment.round != game.played + 1 or moment.undos not in (None, game.undos):
         raise Stale(games.MOVED_ON)

@@ -166,7 +166,13 @@ def undo(game_id: str) -> ResponseReturnValue:
     if (moment.round, moment.undos) == (game.played + 2, game.undos - 1):
         return changed(game_id)  # a copy that came first has done it
     try:
-        actions.check_undoable(game, moment)
+        actions.check_current(game, moment)
+        if not venue_of(game).allows_undo(game):
+            raise Refusal(
+                "There is no undo here: you would be replaying a round that you have seen."
+            )
+        if not game.played:
+            raise Refusal("There is nothing to undo yet.")
         if game.over:
             return go_to(url_for(".show", game_id=hints.undo_finished(game).id))
         store().write(actions.undo, game, current_arrival())

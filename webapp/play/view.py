@@ -191,6 +191,7 @@ def whole_view(
     draft, brief = presenter.draft, chart is None
     referee, setup, level = presenter.referee, game.setup, level_of(game.level, game.setup)
     board, learner = referee.board, referee.learner
+    claim = setup.claim
     seat, latest = board.seat, history[0] if history else None
     sealed = board.sealed and not position.over
     advice, odds = position.deal.advice, None
@@ -203,13 +204,17 @@ def whole_view(
         odds = odds_of_choices(learner, board.memory(position), advice)
     if draft and draft.costs and len(draft.costs) == setup.experts:
         traffic = tuple(min(max(cost, 0), 1) for cost in draft.costs)
+    ending = None
+    if position.over:
+        ending = claims.ending_of(claim, position) if claim else presenter.ending(position)
+        ending = ending._replace(face=ending.face or level.face)
     view = SeatView(
         level=level,
         setup=setup,
         seat=seat,
         who=presenter.who,
         played=position.played,
-        goal=claims.GOAL if setup.claim else presenter.goal(),
+        goal=claims.GOAL if claim else presenter.goal(),
         sentence=presenter.sentence(latest, position),
         noun=presenter.noun,
         units=presenter.units,
@@ -232,24 +237,18 @@ def whole_view(
         labels=position.labels,
         history=history,
         chart=chart or Markup(),
-        ending=ending_of(presenter, position, level) if position.over else None,
+        ending=ending,
         details=presenter.details(position),
         sealed=sealed,
         switching=position.switching,
         amounts=latest.amounts if latest else None,
         explained=not brief,
         player=presenter.player,
-        claim=claims.standing_of(setup.claim, position) if setup.claim else None,
+        claim=claims.standing_of(claim, position) if claim else None,
         routine=routine_in(position.recent),
         brief=brief,
     )
     return fogged(view) if in_fog(game) else view
-
-
-def ending_of(presenter: Presenter, position: Position, level: Level) -> Ending:
-    claim = presenter.setup.claim
-    ending = claims.ending_of(claim, position) if claim else presenter.ending(position)
-    return ending._replace(face=ending.face or level.face)
 
 
 def replayed(
