@@ -1,5 +1,7 @@
 """Limits that uvicorn and Werkzeug lack. Each refuses a request before the costly parsing."""
 
+from typing import Any
+
 from flask import Request, abort
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from werkzeug.formparser import FormDataParser
@@ -14,7 +16,7 @@ class LimitedHeads(HttpToolsProtocol):
 
     unparsed = 0  # bytes since the headers or a piece of the body last ended
 
-    def data_received(self, data: bytes) -> None:
+    def data_received(self, data: Any) -> None:
         self.unparsed += len(data)
         super().data_received(data)
         if self.unparsed > LONGEST_HEAD and not self.transport.is_closing():
