@@ -14,56 +14,55 @@ from pydantic_core import to_json
 from webapp import jobs
 from webapp.courses import grade_tables
 from webapp.rooms import export
-from webapp.storage import Store, homework, schema
+from webapp.storage import Store, schema
 from webapp.storage.columns import Json
 from webapp.storage.courses import Course
 from webapp.storage.database import open_backend
-from webapp.storage.homework import ASSIGNMENTS
+from webapp.storage.games import GAMES
+from webapp.storage.homework import ASSIGNMENTS, SHEETS, VENUE
 from webapp.storage.people import PEOPLE
 from webapp.storage.rooms import ROOMS
-from webapp.storage.schema import Condition
+from webapp.storage.rows import Columns, narrowed
 from webapp.web.downloads import csv_text
 
 Files = Iterator[tuple[str, Iterable[bytes]]]  # each a name, and its content in pieces
 Half = Callable[[sa.Connection, Course], Files]
 
-PRIVATE = {"secret", "origin", "player", "seed", "replay", "position"}
+PRIVATE = {"secret", "origin", "player", "seed", "replay", "people.code", "rounds.position"}
 SMALL_COURSE = 50  # people: so few that their export is quicker than starting a worker
 TOO_MUCH = "This course is too large to download as one file. Make a backup instead."
 
 
-def records_of(course: str) -> dict[sa.Table, Condition]:
+def records_of(course: str) -> dict[sa.Table, Columns]:
     s = schema
     codes = ASSIGNMENTS.keys(course=course)
-    sheets = homework.SHEETS.keys(assignment=codes, preview=False)
-    played = (s.games.c.venue == homework.VENUE) & s.games.c.venue_id.in_(codes)
+    sheets = SHEETS.keys(assignment=codes, preview=False)
+    played = {"venue": VENUE, "venue_id": codes}
     return {
-        s.courses: s.courses.c.id == course,
-        s.people: s.people.c.course == course,
-        s.milestones: s.milestones.c.person.in_(PEOPLE.keys(course=course)),
-        s.assignments: s.assignments.c.course == course,
-        s.rubric_items: s.rubric_items.c.assignment.in_(codes),
-        s.sheets: s.sheets.c.id.in_(sheets),
-        s.answers: s.answers.c.student_id.in_(sheets),
-        **{each: each.c.sheet.in_(sheets) for each in (s.hand_ins, s.marks, s.overrides)},
-        s.attempts: s.attempts.c.sheet_id.in_(sheets),
+        s.courses: {"id": course},
+        s.people: {"course": course},
+        s.milestones: {"person": PEOPLE.keys(course=course)},
+        s.assignments: {"course": course},
+        s.rubric_items: {"assignment": codes},
+        s.sheets: {"id": sheets},
+        s.answers: {"student_id": sheets},
+        **{each: {"sheet": sheets} for each in (s.hand_ins, s.marks, s.overrides)},
+        s.attempts: {"sheet_id": sheets},
         s.games: played,
-        s.rounds: s.rounds.c.game_id.in_(sa.select(s.games.c.id).where(played)),
-        s.saved_lessons: s.saved_lessons.c.course == course,
-        s.lessons: s.lessons.c.room.in_(ROOMS.keys(course=course)),
+        s.rounds: {"game_id": GAMES.keys(**played)},
+        s.saved_lessons: {"course": course},
+        s.lessons: {"room": ROOMS.keys(course=course)},
     }
 
 
-def json_lines(db: sa.Connection, table: sa.Table, where: Condition) -> Iterator[bytes]:
-    private = PRIVATE | ({"code"} if table is schema.people else set())
-    private -= {"position"} if table is schema.rubric_items else set()
+def json_lines(db: sa.Connection, table: sa.Table, where: Columns) -> Iterator[bytes]:
     columns = [
         sa.type_coerce(each, sa.Text).label(each.name) if isinstance(each.type, Json) else each
         for each in table.c
-        if each.name not in private
+        if PRIVATE.isdisjoint([each.name, str(each)])
     ]
     names = [str(each.name) for each in columns]
-    found = db.execute(sa.select(*columns).where(where).execution_options(yield_per=200))
+    found = db.execute(narrowed(sa.select(*columns), where).execution_options(yield_per=200))
     for some in found.partitions():
         yield b"".join([to_json(dict(zip(names, row, strict=True))) + b"\n" for row in some])
 

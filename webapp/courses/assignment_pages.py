@@ -13,13 +13,12 @@ from webapp.courses.pages import (
     ASSIGNMENT,
     Titled,
     assistants,
-    go,
     instructors,
     page,
     require_fresh,
     require_sure,
 )
-from webapp.courses.tasks import out_of, tasks_of
+from webapp.courses.tasks import tasks_of
 from webapp.people.browser import current_device
 from webapp.people.codes import new_code
 from webapp.storage import courses, grades, homework, people, rooms
@@ -27,20 +26,21 @@ from webapp.storage.homework import ASSIGNMENTS, SHEETS, Assignment, Sheet
 from webapp.storage.keys import new_token
 from webapp.web.addresses import homework_link
 from webapp.web.database import store
+from webapp.web.pages import see_other
 from webapp.web.parsing import form_as
 from webapp.web.submissions import submission_id
 from webapp.web.typed_numbers import TypedNumber, TypedWholeNumber
 
-MOST_ASSIGNMENTS, MOST_LATE_DAYS, MOST_CHECKS = 60, 120, 20
+MOST_ASSIGNMENTS = 60
 CODE_LENGTH = 8
 
 
 class DatesAndRules(Titled):
     opens: deadlines.TypedMoment = Field("", title="the opening time")
     deadline: deadlines.TypedMoment = Field("", title="the deadline")
-    late_days: TypedWholeNumber = Field(0, ge=0, le=MOST_LATE_DAYS, title="the days of late work")
+    late_days: TypedWholeNumber = Field(0, ge=0, le=120, title="the days of late work")
     penalty: TypedNumber = Field(0, ge=0, le=100, title="the per cent lost each day")
-    checks: TypedWholeNumber = Field(0, ge=0, le=MOST_CHECKS, title="the checks for a question")
+    checks: TypedWholeNumber = Field(0, ge=0, le=20, title="the checks for a question")
     slip_cost: TypedNumber = Field(0, ge=0, le=100, title="the per cent lost each slip")
     hints: bool = False
 
@@ -77,7 +77,7 @@ def copy_into(db: Connection, old: Assignment, course: courses.Course) -> None:
 @instructors.post("/assignments")
 def add_assignment(db: Connection, course: str) -> Response:
     add(db, draft := draft_of(form_as(Titled).title, course, g.course.zone, submission_id()))
-    return go(".tasks", code=draft.code)
+    return see_other(".tasks", code=draft.code)
 
 
 @assistants.get(ASSIGNMENT)
@@ -114,7 +114,7 @@ def store_changes(db: Connection, assignment: Assignment, **changes: object) -> 
     if changed.opens is not None and not changed.tasks:
         raise Refusal("An assignment that is not a draft needs at least one task.")
     regrade(db, changed)
-    if out_of(changed) != out_of(assignment):
+    if changed.out_of != assignment.out_of:
         grades.send_again(db, grades.WAS_DUE, assignment=changed.code)
     redraw_slides(db)
 
@@ -134,9 +134,9 @@ def change_assignment(db: Connection, assignment: Assignment) -> Response:
     if asked.penalty and not asked.late_days:
         raise Refusal("A penalty needs some days for which late work is taken.")
     if deadline != assignment.deadline:
-        deadlines.require_ahead(deadline, "passed" in request.form)
+        deadlines.require_ahead(deadline)
     store_changes(db, assignment, **dict(asked, opens=opens, deadline=deadline))
-    return go(".assignment", saved=1)
+    return see_other(".assignment", saved=1)
 
 
 @instructors.post(ASSIGNMENT + "/<any(release, withhold):action>")
@@ -144,7 +144,7 @@ def release(db: Connection, assignment: Assignment, action: str) -> Response:
     if assignment.released != (released := action == "release"):
         store_changes(db, assignment, released=released)
         grades.send_again(db, grades.WAS_DUE | released, assignment=assignment.code)
-    return go(".assignment")
+    return see_other(".assignment")
 
 
 @assistants.post(ASSIGNMENT + "/preview")
@@ -154,13 +154,13 @@ def preview(db: Connection, assignment: Assignment, code: str) -> Response:
         raise Refusal("Add a task first.")
     end_preview(db, code)
     SHEETS.insert(db, Sheet(new_token(), code, new_token(), None, current_device(), preview=True))
-    return go("homework.entrance")
+    return see_other("homework.entrance")
 
 
 @assistants.post(ASSIGNMENT + "/preview/end")
 def end_preview(db: Connection, code: str) -> Response:
     homework.end_previews(db, assignment=code, member=current_device())
-    return go(".assignment")
+    return see_other(".assignment")
 
 
 @instructors.post(ASSIGNMENT + "/delete")
@@ -169,4 +169,4 @@ def delete_assignment(course: str, code: str) -> Response:
     if store().fetch(ASSIGNMENTS.count, course=course, code=code):
         store().erase(homework.delete_assignment, code)
         store().write(redraw_slides)
-    return go(".overview")
+    return see_other(".overview")

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from game import Refusal
 from webapp.courses import archive, deadlines, removal
 from webapp.courses.assignment_pages import copy_into, redraw_slides
-from webapp.courses.pages import Line, Titled, assistants, blueprint, go, instructors, page
+from webapp.courses.pages import Line, Titled, assistants, blueprint, instructors, page
 from webapp.people import persons, staff
 from webapp.rooms import controls
 from webapp.storage import attendance, grades
@@ -19,6 +19,7 @@ from webapp.storage.keys import new_token
 from webapp.storage.people import PEOPLE, Particulars, Person, doubles_in
 from webapp.storage.rooms import SAVED_LESSONS
 from webapp.web.database import store
+from webapp.web.pages import see_other
 from webapp.web.parsing import form_as
 from webapp.web.sign_in import sign_in_staff
 from webapp.web.submissions import submission_id
@@ -68,7 +69,7 @@ def copy(course: str = "") -> Response:
 
     if member := store().write(job):
         sign_in_staff(member)
-    return go(".overview", course=new.id)
+    return see_other(".overview", course=new.id)
 
 
 @assistants.get("")
@@ -86,7 +87,8 @@ def overview(db: Connection, course: str) -> str:
 @assistants.post("/rooms")
 def open_room(db: Connection, course: str) -> Response:
     name = controls.room_name(request.form.get("name", ""))
-    return go("console.show", code=controls.open_room(db, submission_id(), name, course).code)
+    room = controls.open_room(db, submission_id(), name, course)
+    return see_other("console.show", code=room.code)
 
 
 @instructors.get("/settings")
@@ -100,7 +102,7 @@ def change_settings(db: Connection, course: str) -> Response:
     COURSES.change(db, dict(asked), id=course)
     ASSIGNMENTS.change(db, {"zone": asked.zone}, course=course)
     redraw_slides(db)
-    return go(".overview")
+    return see_other(".overview")
 
 
 @instructors.get("/export.zip")
@@ -113,4 +115,4 @@ def erase(course: str) -> Response:
     if request.form.get("title", "").strip().casefold() != g.course.title.casefold():
         raise Refusal("Type the course’s title to confirm that it is to be erased.")
     removal.erase_course(store(), course)
-    return go("console.index" if store().fetch(staff.current).highest else "home.index")
+    return see_other("console.index" if store().fetch(staff.current).highest else "home.index")

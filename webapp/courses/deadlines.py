@@ -6,6 +6,7 @@ from functools import cache
 from typing import Annotated
 from zoneinfo import ZoneInfo, available_timezones
 
+from flask import request
 from pydantic import AfterValidator, Field
 
 from game import Refusal
@@ -79,8 +80,8 @@ def from_field(typed: str, zone: str, what: str = "deadline") -> float | None:
     return seconds
 
 
-def require_ahead(deadline: float | None, is_confirmed: bool) -> None:
-    if deadline and deadline <= now() and not is_confirmed:
+def require_ahead(deadline: float | None) -> None:
+    if deadline and deadline <= now() and "passed" not in request.form:
         raise Refusal(
             "That deadline has passed. Change it, or tick “Allow a deadline in the past”."
         )

@@ -7,12 +7,11 @@ from sqlalchemy import Connection
 from webapp.courses import grade_pages
 from webapp.courses.deadlines import Terms
 from webapp.courses.grade_tables import graded_in
-from webapp.courses.lms_files import NEW, ChangedCell, Gradebook
+from webapp.courses.lms_files import ChangedCell, Gradebook
 from webapp.courses.matching import directory_of
 from webapp.courses.pages import instructors, version_of
 from webapp.courses.roster_pages import list_sent, students_in
 from webapp.courses.student_lists import ROLES, without_grades
-from webapp.courses.tasks import out_of
 from webapp.spreadsheets.cells import any_number
 from webapp.storage import people, schema
 from webapp.storage.grades import marking_counts
@@ -39,7 +38,7 @@ class Filling:
     def __init__(self, db: Connection, book: Gradebook, assignment: Assignment) -> None:
         self.assignment, code, students = assignment, assignment.code, book.matched.values()
         self.choice = choice = request.form.get(f"column {code}", book.proposed_for(assignment))
-        self.column = book.add_column(assignment) if choice == NEW else book.columns.get(choice)
+        self.column = book.add_column(assignment) if choice == "new" else book.columns.get(choice)
         self.most_field = f"most {code} {choice}"
         if not self.column:
             return
@@ -50,7 +49,7 @@ class Filling:
             self.excused = [each for each in students if terms[each.id].sheet.excused]
             self.unmarked = sum(left for left, _ in marking_counts(db, assignment).values())
             sheets = {who: each.sheet for who, each in terms.items() if not is_too_soon(each)}
-            self.changes = [*book.changes(self.column.at, most / (out_of(assignment) or 1), sheets)]
+            self.changes = [*book.changes(self.column.at, most / (assignment.out_of or 1), sheets)]
 
 
 def obstacle_in(chosen: list[Filling]) -> str:

@@ -8,7 +8,6 @@ from webapp.courses.pages import (
     ASSIGNMENT,
     STUDENT,
     assistants,
-    go,
     instructors,
     page,
     require_sure,
@@ -18,7 +17,7 @@ from webapp.storage.attendance import correct, forget, meetings_of
 from webapp.storage.grades import points_in
 from webapp.storage.schema import Assignment, Person
 from webapp.web.downloads import csv_download, xlsx_download
-from webapp.web.pages import on_page
+from webapp.web.pages import on_page, see_other
 
 DOWNLOADS = {"csv": csv_download, "xlsx": xlsx_download}
 
@@ -29,7 +28,7 @@ def grades(db: Connection, course: str) -> str:
     return page(
         "grades",
         assignments=grade_tables.graded_in(db, course),
-        points=points_in(db, course, [each.id for each in on_page(chosen["found"])]),
+        points=points_in(db, member=[each.id for each in on_page(chosen["found"])]),
         totals_of=grade_tables.totals_of,
         **chosen,
     )
@@ -45,14 +44,14 @@ def correct_attendance(db: Connection, course: str, student: Person, room: str) 
     meetings = {each.code: each for each in meetings_of(db, course)}
     meeting = meetings.get(room) or abort(404, "This course has no such class.")
     correct(db, meeting, student.id, came="absent" not in request.args)
-    return go(".student", saved=1)
+    return see_other(".student", saved=1)
 
 
 @instructors.post("/attendance/<code:room>/delete")
 def delete_attendance(db: Connection, course: str, room: str) -> Response:
     require_sure()
     forget(db, course, room)
-    return go(".attendance")
+    return see_other(".attendance")
 
 
 @instructors.get("/<any(grades, attendance):table>.<any(csv, xlsx):kind>")

@@ -8,13 +8,12 @@ from webapp.courses import deadlines
 from webapp.courses.grading import TaskGrade, grades_of
 from webapp.courses.parts import Task
 from webapp.courses.progress import SheetWork, work_in
-from webapp.courses.tasks import out_of, tasks_of
+from webapp.courses.tasks import tasks_of
 from webapp.drawing.numbers import rounded
 from webapp.rooms.export import Rows
-from webapp.storage import attendance, courses, grades, sheet_work
-from webapp.storage.courses import Course
-from webapp.storage.homework import Assignment, assignments_in
-from webapp.storage.people import Person
+from webapp.storage import attendance, grades
+from webapp.storage.courses import Course, Person, students_of
+from webapp.storage.homework import ANSWERS, SHEETS, Assignment, assignments_in
 
 EXCUSED = "EX"
 WHO = ("name", "student_id", "user_name", "email", "section", "status")
@@ -37,15 +36,15 @@ def totals_of(
 ) -> tuple[list[float | None], float, float]:
     """A student's points in each assignment, their total, and what that is out of."""
     own = [points[member.id, each.code] for each in assignments]
-    most = (out_of(each) for each, got in zip(assignments, own, strict=True) if got is not None)
+    most = (each.out_of for each, got in zip(assignments, own, strict=True) if got is not None)
     return own, rounded(sum(filter(None, own))), rounded(sum(most))
 
 
 def grade_rows(db: Connection, course: Course) -> Rows:
-    assignments, points = graded_in(db, course.id), grades.points_in(db, course.id)
-    titles = [f"{each.title} (out of {out_of(each):g})" for each in assignments]
-    yield *WHO, *titles, "out_of", f"total (out of {sum(map(out_of, assignments)):g})"
-    for member in courses.students_of(db, course.id):
+    assignments, points = graded_in(db, course.id), grades.points_in(db, course=course.id)
+    titles = [f"{each.title} (out of {each.out_of:g})" for each in assignments]
+    yield *WHO, *titles, "out_of", f"total (out of {sum(each.out_of for each in assignments):g})"
+    for member in students_of(db, course.id):
         own, total, most = totals_of(member, assignments, points)
         yield *who(member), *(EXCUSED if each is None else each for each in own), most, total
 
@@ -57,7 +56,7 @@ def attendance_rows(db: Connection, course: Course) -> Rows:
         for each in meetings
     )
     yield *WHO, *titles, "attended"
-    for member in courses.students_of(db, course.id):
+    for member in students_of(db, course.id):
         own = [int(member.id in each.present) for each in meetings]
         yield *who(member), *own, sum(own)
 
@@ -67,8 +66,9 @@ def assignment_rows(db: Connection, assignment: Assignment, is_short: bool = Fal
 
     The short table is for students who typed their own names. Its headings have the tasks' slugs.
     """
-    code, tasks, zone = assignment.code, tasks_of(db, assignment), assignment.zone
-    texts = {(who, task): text for who, task, text in sheet_work.found(db, sheet_work.TEXTS, code)}
+    tasks, zone = tasks_of(db, assignment), assignment.zone
+    answers = ANSWERS.all(db, student_id=SHEETS.keys(assignment=assignment.code))
+    texts = {(each.student_id, each.task): each.text for each in answers}
     works = {each.sheet.member: each for each in work_in(db, assignment).values()}
     columns = [
         (heading, task, task.slug if is_short else f"{number}. {task.title}")
@@ -80,14 +80,14 @@ def assignment_rows(db: Connection, assignment: Assignment, is_short: bool = Fal
     yield *first, *(f"{heading}: {name}" for heading, _, name in columns)
     students = [
         each
-        for each in courses.students_of(db, assignment.course)
+        for each in students_of(db, assignment.course)
         if each.id in works and not (is_short and each.dropped)  # it may be half deleted
     ]
     namesakes = Counter(each.name_key for each in students)
     for member in students:
         graded = grades_of(work := works[member.id])
         total, until = rounded(sum(each.points for each in graded.values())), work.extension
-        points = EXCUSED if work.sheet.excused else total, out_of(assignment)
+        points = EXCUSED if work.sheet.excused else total, assignment.out_of
         cells = [
             texts.get((work.sheet.id, task.slug), "")
             if heading == "answer"

@@ -15,10 +15,10 @@ from webapp.courses.tasks import by_level, tasks_of
 from webapp.drawing.numbers import rounded
 from webapp.people.progress import work_added
 from webapp.play.venues import Work
-from webapp.storage import games, homework, schema
+from webapp.storage import games, schema
 from webapp.storage.attempts import ATTEMPTS
 from webapp.storage.grades import HAND_INS, SET_TOTAL, HandIn, RubricItem
-from webapp.storage.homework import SHEETS, Assignment, Sheet
+from webapp.storage.homework import SHEETS, VENUE, Assignment, Sheet, assignment_at
 
 
 class TaskGrade(NamedTuple):
@@ -111,7 +111,7 @@ def credit(db: Connection, terms: Terms, new: HandIn) -> None:
 @work_added.connect
 def regrade_person(db: Connection, person: str) -> None:
     for sheet in SHEETS.all(db, member=person, preview=False):
-        regrade(db, homework.assignment_at(db, sheet.assignment), sheet)
+        regrade(db, assignment_at(db, sheet.assignment), sheet)
 
 
 def part_earned(tasks: list[Task], finished: Work) -> str | None:
@@ -126,7 +126,7 @@ def part_earned(tasks: list[Task], finished: Work) -> str | None:
 def credit_stored_work(db: Connection, assignment: Assignment) -> None:
     """Make hand-ins from an assignment's stored work, all of which counts as on time."""
     tasks = tasks_of(db, assignment)
-    finished: dict[str, Any] = {"venue": homework.VENUE, "venue_id": assignment.code, "over": True}
+    finished: dict[str, Any] = {"venue": VENUE, "venue_id": assignment.code, "over": True}
     works: list[Work] = [*games.matching(db, **finished), *ATTEMPTS.all(db, **finished)]
     earned = {(each.entrant, part_earned(tasks, each)) for each in works}
     HAND_INS.insert_all(db, (HandIn(sheet, part, 0) for sheet, part in earned if part))
@@ -136,5 +136,5 @@ def credit_stored_work(db: Connection, assignment: Assignment) -> None:
 def add_missing_totals(db: Connection) -> None:
     """Grades the sheets that a migration brought into a course. That needs the games' rules."""
     for code in {each.assignment for each in SHEETS.all(db, graded=False)}:
-        credit_stored_work(db, homework.assignment_at(db, code))
+        credit_stored_work(db, assignment_at(db, code))
     SHEETS.change(db, {"graded": True}, graded=False)

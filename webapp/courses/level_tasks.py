@@ -13,8 +13,6 @@ from webapp.play.scoring import is_starred
 from webapp.play.solving import found_par
 from webapp.storage.plans import Target
 
-TOO_HARD = "Par cannot be worked out for those settings. Choose fewer experts or fewer rounds."
-
 
 def measure_of(level: Level) -> tuple[str, int] | None:
     """What the instructor's percentage is of, and a usual one. A counterexample needs none."""
@@ -49,7 +47,9 @@ def targets_for(level: Level, setup: Setup, share: float) -> tuple[Target, ...]:
         score = 10**-PLACES if each.claim else round(share * whole, PLACES)
         found.append(Target(each, math.ceil(score) if aim.is_count else score))
     if not found:
-        raise Refusal(TOO_HARD)
+        raise Refusal(
+            "Par cannot be worked out for those settings. Choose fewer experts or fewer rounds."
+        )
     return tuple(found)
 
 

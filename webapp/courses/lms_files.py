@@ -7,14 +7,13 @@ from typing import NamedTuple
 
 from game import Refusal
 from webapp.courses.matching import Directory
-from webapp.courses.student_lists import role_named
-from webapp.courses.tasks import out_of
+from webapp.courses.student_lists import NAMES, role_named
 from webapp.drawing.csv_cells import as_text
 from webapp.drawing.numbers import rounded
 from webapp.people.names import searchable
 from webapp.spreadsheets.cells import any_number
 from webapp.spreadsheets.lists import Spreadsheet
-from webapp.storage.schema import Assignment, Particulars, Person, Sheet
+from webapp.storage.schema import Assignment, Particulars, Sheet
 
 
 class Lms(NamedTuple):
@@ -61,8 +60,6 @@ SYSTEMS = (
         "open the Gradebook and choose Import / Export",
     ),
 )
-NEW = "new"
-NAMES = ("name", "first", "preferred", "last")
 NO_GRADE = ("", "-", "null")
 EXCUSES = ("ex", "exempt", "excused", "n/a")  # the last is Canvas's for work that was not assigned
 NO_GRADEBOOK = (
@@ -107,9 +104,6 @@ class Gradebook:
         }
         if not (self.columns or self.lms.takes_new_columns):
             raise Refusal(f"That file has no column for points. Make one in {self.lms.name} first.")
-        self.matched: dict[int, Person] = {}
-        self.strangers: list[Particulars] = []
-        self.missing: list[Person] = []
 
     def match(self, people: Mapping[int, Particulars], directory: Directory) -> None:
         """Finds the student of each row. One who has two rows gets a grade in neither."""
@@ -128,9 +122,9 @@ class Gradebook:
         return ""
 
     def add_column(self, assignment: Assignment) -> GradeColumn:
-        at, title = len(self.sheet.rows[self.sheet.header]), str(as_text(assignment.title))
-        at = max(at, self.sheet.width)
-        most = out_of(assignment) if self.points_row in self.body else None
+        at = max(len(self.sheet.rows[self.sheet.header]), self.sheet.width)
+        title = str(as_text(assignment.title))
+        most = assignment.out_of if self.points_row in self.body else None
         self.put(self.sheet.header, at, title)
         for row in self.body:
             self.put(row, at, f"{most:g}" if row == self.points_row else "")

@@ -16,17 +16,25 @@ from webapp.courses.pages import (
     Line,
     Text,
     assistants,
-    go,
     instructors,
     page,
     require_fresh,
     version_of,
 )
 from webapp.courses.parts import Task
-from webapp.storage import grades, homework
+from webapp.storage import homework
 from webapp.storage.errors import Stale
-from webapp.storage.grades import MARKS, RUBRIC_ITEMS, Assignment, Mark, RubricItem
-from webapp.web.pages import PAGE, page_asked_for
+from webapp.storage.grades import (
+    MARKS,
+    RUBRIC_ITEMS,
+    Assignment,
+    Mark,
+    RubricItem,
+    answers_to,
+    remove_item,
+    to_mark,
+)
+from webapp.web.pages import PAGE, page_asked_for, see_other
 from webapp.web.parsing import form_as, parsed
 from webapp.web.sign_in import WHO_MAY
 from webapp.web.submissions import submission_id
@@ -55,7 +63,7 @@ def rubric_of(db: Connection, code: str, task: Task) -> list[RubricItem]:
 
 def pile_of(db: Connection, code: str, task: Task) -> dict[str, Any]:
     """A question's rubric, and its answers as `grades.to_mark` gives them."""
-    return {"rubric": rubric_of(db, code, task), "pile": grades.to_mark(db, code, task.slug)}
+    return {"rubric": rubric_of(db, code, task), "pile": to_mark(db, code, task.slug)}
 
 
 @assistants.get(PILE)
@@ -66,7 +74,7 @@ def pile(db: Connection, code: str, task: Task) -> str:
 @assistants.get(ASSIGNMENT + "/answers/<slug>")
 def answers(db: Connection, code: str, task: Task) -> str:
     """All the answers with their names, to read without marking."""
-    shown = grades.answers_to(db, code, task.slug, PAGE, PAGE * (page_asked_for() - 1))
+    shown = answers_to(db, code, task.slug, PAGE, PAGE * (page_asked_for() - 1))
     return page("answers", shown=shown, **pile_of(db, code, task))
 
 
@@ -74,8 +82,10 @@ def answers(db: Connection, code: str, task: Task) -> str:
 def next_answer(db: Connection, code: str, task: Task) -> Response:
     """Opens a random unmarked answer, so that markers seldom meet and nobody is always last."""
     last = request.args.get("last")
-    left = {each.id for each in grades.to_mark(db, code, task.slug) if not each.is_marked} - {last}
-    return go(".answer", sheet=random.choice([*left]), last=last) if left else go(".pile")
+    left = {each.id for each in to_mark(db, code, task.slug) if not each.is_marked} - {last}
+    if not left:
+        return see_other(".pile")
+    return see_other(".answer", sheet=random.choice([*left]), last=last)
 
 
 @assistants.get(PILE + "/answers/<sheet>")
@@ -120,7 +130,7 @@ def mark(db: Connection, code: str, assignment: Assignment, task: Task, sheet: s
     marker = g.staff.name_in(assignment.course)
     MARKS.put(db, Mark(sheet, task.slug, items, asked.comment, marker, version))
     regrade(db, assignment, own)
-    return go(".next_answer", last=sheet)
+    return see_other(".next_answer", last=sheet)
 
 
 @instructors.post(PILE + "/rubric")
@@ -130,9 +140,9 @@ def change_rubric(db: Connection, code: str, assignment: Assignment, task: Task)
         for old in rubric:
             fields = {name: request.form.get(f"{name} {old.id}", "") for name in Item.model_fields}
             if old.id == request.form.get("remove"):
-                grades.remove_item(db, old.id)
+                remove_item(db, old.id)
             else:
                 RUBRIC_ITEMS.change(db, dict(parsed(Item, fields)), id=old.id)
         add_new_item(db, code, task, submission_id())
         regrade(db, assignment)
-    return go(".pile", saved=1)
+    return see_other(".pile", saved=1)

@@ -18,9 +18,8 @@ from sqlalchemy import Connection
 from webapp.people.names import key_of, searchable
 from webapp.storage import schema
 from webapp.storage.courses import PLATFORMS, course_called
-from webapp.storage.people import IDENTIFIERS, PEOPLE, Particulars, Person
+from webapp.storage.people import IDENTIFIERS, IDENTIFYING, PEOPLE, Particulars, Person
 
-KINDS = ("lms_user", "canvas_id", "number", "login", "email")
 ACCOUNTS = {"login", "email"}
 KEPT_ROW = "row"  # an identifier's kind: a row that is theirs, although its details were not taken
 ACADEMIC = re.compile(r"\.(edu|(edu|ac)\.[a-z]{2})$", re.IGNORECASE)  # so no public mail service
@@ -56,7 +55,7 @@ def key_for(kind: str, value: str) -> MatchKey:
 
 
 def keys_of(person: Particulars) -> list[MatchKey]:
-    return [key_for(kind, value) for kind in KINDS if (value := getattr(person, kind))]
+    return [key_for(kind, value) for kind in IDENTIFYING if (value := getattr(person, kind))]
 
 
 def digest_of(row: Particulars) -> str:
@@ -182,10 +181,9 @@ def directory_of(db: Connection, course: str, *where: schema.Condition) -> Direc
         domains.append(urlsplit(platform.site).hostname or "")
         is_canvas = platform.issuer.endswith(".instructure.com")
         directory = Directory((f".{each.lower()}" for each in domains if each), is_canvas)
-    in_course = PEOPLE.keys(course=course)
     further = defaultdict(list)
-    for member_id, kind, value in IDENTIFIERS.all(db, person=in_course):
-        if kind in KINDS:
+    for member_id, kind, value in IDENTIFIERS.all(db, person=PEOPLE.keys(course=course)):
+        if kind in IDENTIFYING:
             further[member_id].append(key_for(kind, value))
         elif kind == KEPT_ROW:
             directory.kept_rows[value] = member_id

@@ -5,11 +5,12 @@ from sqlalchemy import Connection
 
 from game import Refusal
 from webapp.courses.grade_tables import graded_in
-from webapp.courses.pages import STUDENT, go, instructors, page, student_in
+from webapp.courses.pages import STUDENT, instructors, page, student_in
 from webapp.people import merging
 from webapp.storage import grades
 from webapp.storage.people import DOUBLES, PEOPLE, Person
 from webapp.web.database import store
+from webapp.web.pages import see_other
 
 MERGE = STUDENT + "/merge/<other_id>"
 
@@ -31,7 +32,7 @@ def compare(course: str, member_id: str, other_id: str) -> str:
     """Shows each of the two students, and then the one whom a merge would leave."""
 
     def standing(db: Connection, who: str) -> tuple[Person, grades.Points]:
-        return student_in(db, course, who), grades.points_in(db, course, [who])
+        return student_in(db, course, who), grades.points_in(db, member=who)
 
     def trial(db: Connection) -> list[object]:
         before = standing(db, member_id), standing(db, other_id)
@@ -48,11 +49,11 @@ def compare(course: str, member_id: str, other_id: str) -> str:
 @instructors.post(MERGE + "/apart")
 def keep_apart(db: Connection, student: Person, other_id: str) -> Response:
     DOUBLES.delete(db, other=student.id, person=other_id)
-    return go(".students", saved=1)
+    return see_other(".students", saved=1)
 
 
 @instructors.post(MERGE)
 def merge(db: Connection, course: str, member_id: str, other_id: str) -> Response:
     if PEOPLE.count(db, id=other_id):  # after a double click there is none left
         merge_students(db, course, member_id, other_id)
-    return go(".student", saved=1)
+    return see_other(".student", saved=1)

@@ -1,9 +1,9 @@
 """What the pages of a course share: their addresses and forms."""
 
 import zlib
-from typing import Annotated, Any
+from typing import Annotated
 
-from flask import Blueprint, Response, g, render_template, request, url_for
+from flask import Blueprint, g, render_template, request
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
 from sqlalchemy import Connection
 
@@ -14,10 +14,10 @@ from webapp.people.staff import Rank
 from webapp.spreadsheets.lists import MOST_ROWS
 from webapp.storage.courses import course_called
 from webapp.storage.errors import Stale
-from webapp.storage.homework import ASSIGNMENTS, Assignment
+from webapp.storage.homework import ASSIGNMENTS, SHEETS, Assignment, Sheet
 from webapp.storage.people import PEOPLE, Person
 from webapp.web.database import store
-from webapp.web.pages import go_to
+from webapp.web.pages import own_address
 from webapp.web.sign_in import Routes, require_staff
 from webapp.web.typed_numbers import TypedNumber
 from webapp.web.views import FINDERS
@@ -50,7 +50,19 @@ def student_in(db: Connection, course: str, member_id: str) -> Person:
     )
 
 
-FINDERS.update(assignment=assignment_in, student=student_in, task=task_in)
+def sheet_of(db: Connection, assignment: Assignment, student: Person) -> Sheet:
+    return SHEETS.one(
+        db, "That student is being erased.", assignment=assignment.code, member=student.id
+    )
+
+
+def next_page() -> str | None:
+    return own_address(request.values.get("next", ""))
+
+
+FINDERS.update(
+    assignment=assignment_in, student=student_in, own_sheet=sheet_of, task=task_in, onward=next_page
+)
 
 
 assistants = Routes(blueprint, "/<course>", Rank.ASSISTANT)
@@ -81,10 +93,6 @@ def allow_file(*_: object) -> None:
 
 def page(name: str, /, **context: object) -> str:
     return render_template(f"courses/{name}.html", **context)
-
-
-def go(endpoint: str, **values: Any) -> Response:
-    return go_to(url_for(endpoint, **values))
 
 
 class Form(BaseModel, str_strip_whitespace=True):

@@ -77,7 +77,7 @@ class Part:
     slug: str
     title: str
     briefing: str = ""
-    aiming: str = field(default="a try in which you solve every question", kw_only=True)
+    aiming: str = field(default="", kw_only=True)  # if not as its kind of part words a target
 
     @property
     def names(self) -> set[str]:
@@ -88,7 +88,7 @@ class Part:
         return self.briefing
 
     def aim(self, lot: str) -> str:
-        return self.aiming
+        return self.aiming or "a try in which you solve every question"
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +99,6 @@ class Challenge(Part):
 
     variants: tuple[Variant, ...] = ()
     target: Callable[[Setup], float] = par
-    aiming: str = field(default="", kw_only=True)  # if not as its board words a target
 
     def variant_for(self, lot: str) -> Variant:
         return dealt(self.variants, lot, self.slug)

@@ -14,7 +14,6 @@ from webapp.courses.pages import (
     Form,
     Line,
     assistants,
-    go,
     instructors,
     page,
     require_fresh,
@@ -29,6 +28,7 @@ from webapp.storage import attendance, courses, grades, homework, schema
 from webapp.storage.people import IDENTIFIERS, IS_STAFF, PEOPLE, Particulars, Person, doubles_in
 from webapp.web.addresses import secure_site, students_site
 from webapp.web.database import store
+from webapp.web.pages import see_other
 from webapp.web.parsing import form_as
 from webapp.web.sign_in import sign_in_staff
 from webapp.web.submissions import submission_id
@@ -79,7 +79,7 @@ def students(db: Connection, course: str, member_id: str = "") -> str:
 def erase_idle(course: str) -> Response:
     require_sure()
     store().erase(removal.delete_all_idle, course)
-    return go(".students")
+    return see_other(".students")
 
 
 @assistants.get(STUDENT)
@@ -90,7 +90,7 @@ def student(db: Connection, course: str, student: Person) -> str:
         further=IDENTIFIERS.all(db, person=student.id),
         link=personal_link(student, students_site()),
         assignments=homework.assignments_in(db, course),
-        points=grades.points_in(db, course, [student.id]),
+        points=grades.points_in(db, member=student.id),
         meetings=attendance.meetings_of(db, course, student.id),
     )
 
@@ -109,7 +109,7 @@ def change_student(db: Connection, course: str, student: Person) -> Response:
             "If they are the same person, merge them."
         )
     enrolment.save(db, wanted)
-    return go(".student", saved=1)
+    return see_other(".student", saved=1)
 
 
 @instructors.post("/people/<member_id>/<any(drop, readmit, reset, assistant, instructor):action>")
@@ -136,15 +136,16 @@ def change_access(course: str, member_id: str, action: str) -> Response:
     member = store().write(job)
     if is_me:
         sign_in_staff(member)
-    return go(".student" if member.role == "student" else ".staff")
+    return see_other(".student" if member.role == "student" else ".staff")
 
 
 @instructors.post(STUDENT + "/delete")
 def erase_student(course: str, member_id: str) -> Response:
     require_sure()
     if member := store().fetch(PEOPLE.first, course=course, id=member_id, role="student"):
-        removal.erase_student(store(), member)
-    return go(".students")
+        removal.erase_tables(store(), member)
+        store().erase(removal.delete_student, member)
+    return see_other(".students")
 
 
 @instructors.get("/staff")
@@ -160,4 +161,4 @@ def invite(db: Connection, course: str) -> Response:
         raise Refusal(f"A course may have {MOST_STAFF} staff.")
     if not PEOPLE.count(db, id=member.id):
         PEOPLE.insert(db, member)
-    return go(".staff")
+    return see_other(".staff")

@@ -12,6 +12,7 @@ from webapp.courses.tasks import by_level, tasks_of
 from webapp.storage import sheet_work
 from webapp.storage.grades import RUBRIC_ITEMS
 from webapp.storage.homework import SHEETS
+from webapp.storage.rows import fetch
 from webapp.storage.schema import Assignment, HandIn, Mark, Override, RubricItem, Sheet
 
 
@@ -51,7 +52,7 @@ def work_in(
     code, tasks = assignment.code, tasks_of(db, assignment)
     sheets = [only] if only else SHEETS.all(db, assignment=code)
     found = {each.id: SheetWork(assignment, each, tasks) for each in sheets}
-    rows = partial(sheet_work.found, db, code=code, sheet=only.id if only else "")
+    rows = partial(fetch, db, id=only.id) if only else partial(fetch, db, assignment=code)
     parts = [part for task in tasks for part in task.parts]
     for who, slug in rows(sheet_work.ANSWERED):
         found[who].answered.add(slug)
@@ -83,5 +84,5 @@ def work_in(
     return found
 
 
-def work_on(db: Connection, terms: Terms) -> SheetWork:
-    return work_in(db, terms.assignment, terms.sheet)[terms.sheet.id]
+def work_on(db: Connection, assignment: Assignment, sheet: Sheet) -> SheetWork:
+    return work_in(db, assignment, sheet)[sheet.id]

@@ -7,10 +7,11 @@ from sqlalchemy import Connection
 from game import Refusal
 from webapp.courses import assignment_pages, deadlines, first_lecture, second_lecture
 from webapp.courses.course_pages import add_course
-from webapp.courses.pages import Line, Titled, go, page
+from webapp.courses.pages import Line, Titled, page
 from webapp.courses.tasks import offered
 from webapp.storage import courses, homework
 from webapp.storage.plans import TaskPlan
+from webapp.web.pages import see_other
 from webapp.web.parsing import form_as
 from webapp.web.sign_in import require_staff
 from webapp.web.submissions import submission_id
@@ -49,7 +50,7 @@ def create(db: Connection) -> Response:
     if not ticked or len(plans) < len(ticked):
         raise Refusal("Tick at least one of the tasks listed.")
     deadline, now = deadlines.from_field(asked.deadline, asked.zone), deadlines.now()
-    deadlines.require_ahead(deadline, "passed" in request.form)
+    deadlines.require_ahead(deadline)
     course, seed = asked.course or submission_id(), f"{submission_id()} {[*request.form.lists()]}"
     assignment = assignment_pages.draft_of(asked.title, course, asked.zone, seed)._replace(
         tasks=tuple(plans),
@@ -65,12 +66,12 @@ def create(db: Connection) -> Response:
     courses.COURSES.change(db, {"asks_for": asked.asks_for}, id=course)
     assignment_pages.add(db, assignment)
     assignment_pages.redraw_slides(db)
-    return go("courses.assignment", course=course, code=assignment.code)
+    return see_other("courses.assignment", course=course, code=assignment.code)
 
 
 @blueprint.get("")
 def to_the_courses() -> Response:
-    return go("console.index")
+    return see_other("console.index")
 
 
 @blueprint.get("/<code:code>")
@@ -80,4 +81,4 @@ def to_the_courses() -> Response:
 @blueprint.get("/<code:code>/students/<member_id>", defaults={"view": "sheet"})
 def to_its_course(db: Connection, code: str, view: str = "assignment") -> Response:
     """Redirect to an assignment's page in its course, given only its code."""
-    return go(f"courses.{view}", course=homework.assignment_at(db, code).course)
+    return see_other(f"courses.{view}", course=homework.assignment_at(db, code).course)

@@ -4,11 +4,17 @@ from collections.abc import Iterator
 
 from sqlalchemy import Connection, select
 
-from webapp.storage import Store, games, homework, rooms, schema, tables
+from webapp.storage import Store, games, rooms, schema, tables
 from webapp.storage.attempts import ATTEMPTS
-from webapp.storage.courses import COURSES, PAIRINGS
+from webapp.storage.courses import COURSES, PAIRINGS, students_of
 from webapp.storage.deleting import in_portions
-from webapp.storage.homework import ASSIGNMENTS, SHEETS
+from webapp.storage.homework import (
+    ASSIGNMENTS,
+    SHEETS,
+    delete_assignment,
+    delete_sheet,
+    idle_joiners,
+)
 from webapp.storage.people import MILESTONES, PEOPLE, Person
 from webapp.storage.rows import FOUND_AT_ONCE
 from webapp.storage.space import VISITORS_VENUES
@@ -27,7 +33,7 @@ def own_work(db: Connection, member: Person) -> Iterator[object]:
 @in_portions
 def delete_student(db: Connection, member: Person) -> Iterator[object]:
     for sheet in SHEETS.all(db, member=member.id):
-        homework.delete_sheet(db, sheet)
+        delete_sheet(db, sheet)
         yield None
     for seat in rooms.STUDENTS.all(db, player=member.id):
         room = rooms.situation(db, seat.room).room
@@ -39,7 +45,7 @@ def delete_student(db: Connection, member: Person) -> Iterator[object]:
 
 def delete_idle(db: Connection, course: str, most: int, **columns: str) -> int:
     """Deletes some who joined by a link and have done nothing. Returns how many."""
-    ids = homework.idle_joiners(db, course, most, **columns)
+    ids = idle_joiners(db, course, most, **columns)
     SHEETS.delete(db, member=ids)
     PEOPLE.delete(db, id=ids)
     return len(ids)
@@ -56,15 +62,10 @@ def erase_tables(store: Store, member: Person) -> None:
         tables.delete(store, stored.token)
 
 
-def erase_student(store: Store, member: Person) -> None:
-    erase_tables(store, member)
-    store.erase(delete_student, member)
-
-
 @in_portions
 def delete_people(db: Connection, course: str) -> Iterator[object]:
     """Deletes the students, and last the staff and course, who can finish after a crash."""
-    for member in PEOPLE.all(db, course=course, role="student"):
+    for member in students_of(db, course):
         yield from own_work(db, member)
     PEOPLE.delete(db, course=course)
     COURSES.delete(db, id=course)
@@ -72,7 +73,7 @@ def delete_people(db: Connection, course: str) -> Iterator[object]:
 
 def erase_course(store: Store, course: str) -> None:
     while assignment := store.fetch(ASSIGNMENTS.first, course=course):
-        store.erase(homework.delete_assignment, assignment.code)
+        store.erase(delete_assignment, assignment.code)
     while room := store.fetch(rooms.ROOMS.first, course=course):
         store.erase(rooms.delete_room, room.code)
     for member in store.fetch(PEOPLE.all, id=select(schema.tables.c.player), course=course):

@@ -9,17 +9,16 @@ from sqlalchemy import Connection
 from webapp.courses import enrolment
 from webapp.courses.matching import (
     KEPT_ROW,
-    KINDS,
     Directory,
     MemberMatch,
     digest_of,
     directory_of,
-    key_for,
+    keys_of,
     name_of,
 )
 from webapp.courses.pages import version_of
 from webapp.people.persons import new_person
-from webapp.storage.people import IDENTIFIERS, Identifier, Particulars, Person
+from webapp.storage.people import IDENTIFIERS, IDENTIFYING, Identifier, Particulars, Person
 
 ANSWERS = {
     "skip": "Leave this row out",
@@ -93,20 +92,18 @@ def distinct(people: Iterable[Particulars]) -> list[Particulars]:
 
 def details_of(person: Particulars) -> dict[str, str]:
     """The name and identifiers that they have, by the name of the field."""
-    kinds = (*KINDS, "name") if name_of(person) else KINDS
+    kinds = (*IDENTIFYING, "name") if name_of(person) else IDENTIFYING
     return {kind: value for kind in kinds if (value := getattr(person, kind))}
 
 
 def news_in(row: Particulars, member: Person, directory: Directory) -> dict[str, str]:
     """What a row says of a student that is not known already, by the name of the field."""
     news = {}
-    for kind in KINDS:
-        if value := getattr(row, kind):
-            key = key_for(kind, value)
-            # A list with one column of IDs may have user names in it.
-            fitting = {each.kind for each in directory.keys[member.id] if key.fits(each)}
-            if not fitting or (kind not in fitting and kind != "number"):
-                news[kind] = value
+    for key in keys_of(row):
+        # A list with one column of IDs may have user names in it.
+        fitting = {each.kind for each in directory.keys[member.id] if key.fits(each)}
+        if not fitting or key.kind not in (*fitting, "number"):
+            news[key.kind] = getattr(row, key.kind)
     if name_of(row) not in (frozenset(), name_of(member.particulars)):
         news["name"] = row.name
     return news

@@ -6,7 +6,7 @@ from sqlalchemy import Connection
 from game import Refusal
 from webapp import jobs
 from webapp.courses import student_lists
-from webapp.courses.pages import go, instructors, page
+from webapp.courses.pages import instructors, page
 from webapp.courses.roster_changes import ANSWERS, Doubt, changes_for
 from webapp.courses.student_lists import ROLES
 from webapp.spreadsheets.grid import column_key
@@ -17,12 +17,11 @@ from webapp.web.addresses import students_site
 from webapp.web.confirming import Preview, confirmed, corrections_sent
 from webapp.web.database import store
 from webapp.web.downloads import csv_download
-from webapp.web.pages import page_or_block
+from webapp.web.pages import page_or_block, see_other
 from webapp.web.parsing import parsed
 from webapp.web.views import complains_on
 
 READING = jobs.Queue("rosters", 20, places=4)
-TOO_LARGE = "That list is too large to read. Save only the students, as CSV."
 
 
 def list_sent() -> Spreadsheet:
@@ -36,7 +35,7 @@ def list_sent() -> Spreadsheet:
         job = jobs.start(READING, student_lists.read_list, upload.read())
     else:
         job = jobs.start(READING, student_lists.read_pasted, request.form.get("pasted", ""))
-    return jobs.answer_of(job, TOO_LARGE)
+    return jobs.answer_of(job, "That list is too large to read. Save only the students, as CSV.")
 
 
 def students_in(sheet: Spreadsheet) -> tuple[dict[int, Particulars], Preview]:
@@ -98,7 +97,7 @@ def save_roster(course: str) -> Response:
             db, course, "drop" in form
         )
     )
-    return go(".students")
+    return see_other(".students")
 
 
 def personal_link(member: Person, site: str) -> str:

@@ -27,6 +27,7 @@ ROLES = {
     "lms_user": "LMS user",
     "": "Leave out",
 }
+NAMES = ("name", "first", "preferred", "last")
 HEADING = re.compile(
     """(?:student)? (?: (?P<name> students? | (?:full|display)?names? )
     | (?P<first> (?:first|given|fore)(?:middle)?(?:names?)? )
@@ -167,7 +168,7 @@ def person_in(cells: Sequence[str], roles: Sequence[str]) -> Particulars:
     for role, cell in zip(roles, cells, strict=True):
         if role in ("number", "login", "canvas_id"):
             cell = "" if ROUNDED_ID.fullmatch(cell) else MARKED_ID.sub("", cell)
-        if role in ("name", "first", "preferred", "last") or (role and not is_missing(cell)):
+        if role in NAMES or (role and not is_missing(cell)):
             found[role] = one_line(f"{found[role]} {cell}")
             if len(found[role]) > LONGEST_CELL:
                 raise Refusal(f"The cell {quoted(cell)} has over {LONGEST_CELL} characters.")

@@ -17,7 +17,6 @@ from webapp.courses.pages import (
     Points,
     Text,
     Titled,
-    go,
     instructors,
     page,
     require_fresh,
@@ -34,7 +33,7 @@ from webapp.storage.homework import Assignment, end_previews
 from webapp.storage.keys import new_token
 from webapp.storage.plans import TaskPlan
 from webapp.study.story.chapters import CHAPTERS
-from webapp.web.pages import macro
+from webapp.web.pages import macro, see_other
 from webapp.web.parsing import form_as, parsed
 from webapp.web.submissions import submission_id
 from webapp.web.typed_numbers import TypedNumber
@@ -100,7 +99,7 @@ def save(db: Connection, assignment: Assignment, plans: dict[str, TaskPlan]) -> 
             fit_rubric(db, assignment.code, slug, plan)
             plans[slug] = replace(plan, rubric_points=plan.answer_points)
     store_changes(db, assignment, tasks=tuple(plans), plans=plans)
-    return go(".assignment" if "done" in request.form else ".tasks")
+    return see_other(".assignment" if "done" in request.form else ".tasks")
 
 
 def require_no_overlap(tasks: list[Task]) -> None:

@@ -10,18 +10,18 @@ from game import Refusal
 from webapp.courses import tries, written_answers
 from webapp.courses.entrance import sheet_page
 from webapp.courses.first_lecture import LEADER
-from webapp.courses.pages import go, page
+from webapp.courses.pages import page
 from webapp.courses.parts import Challenge, FindingEpsilon, Part, Solving
 from webapp.courses.second_lecture import scores_needed
 from webapp.courses.tasks import part_in, task_in
-from webapp.courses.visits import SignedOut, Visit, blueprint
+from webapp.courses.visits import SignedOut, at_work, blueprint, owner_of, signed_in
 from webapp.exercises.work import answer_all, start
 from webapp.play import actions
 from webapp.play.screen import screen_of
 from webapp.storage import games, homework
 from webapp.storage.attempts import Attempt
 from webapp.web.database import store
-from webapp.web.pages import go_to, status_of
+from webapp.web.pages import go_to, see_other, status_of
 from webapp.web.submissions import submission_id
 from webapp.web.views import run
 
@@ -36,7 +36,7 @@ def ask_for_code(error: SignedOut) -> ResponseReturnValue:
 
 @blueprint.get("/tasks/<slug>")
 def task(db: Connection, code: str, slug: str) -> str:
-    terms = Visit(code).signed_in(db)
+    terms = signed_in(db, code)
     task, sheet = task_in(db, terms.assignment, slug), terms.sheet
     return sheet_page(
         "task",
@@ -54,16 +54,16 @@ def task(db: Connection, code: str, slug: str) -> str:
 
 @blueprint.post("/parts/<name>/play")
 def play(code: str, name: str) -> ResponseReturnValue:
-    visit, afresh = Visit(code), "afresh" in request.form
     its_task, part = store().fetch(part_in, code, name)
 
     def job(db: Connection, challenge: Challenge) -> str:
-        return tries.game_to_play(db, visit.at_work(db), challenge, afresh=afresh).id
+        afresh = "afresh" in request.form
+        return tries.game_to_play(db, at_work(db, code), challenge, afresh=afresh).id
 
     try:
         if isinstance(part, Challenge):
-            return go(".game", game_id=store().write(job, part))
-        return go("exercises.show", attempt_id=start(blank_attempt(visit, part)).id)
+            return see_other(".game", game_id=run(job, challenge=part))
+        return see_other("exercises.show", attempt_id=start(blank_attempt(code, part)).id)
     except Refusal as refusal:
         return run(task, slug=its_task.slug, complaint=refusal), status_of(refusal)
 
@@ -71,11 +71,11 @@ def play(code: str, name: str) -> ResponseReturnValue:
 @blueprint.get("/games/<game_id>")
 def game(db: Connection, code: str, game_id: str) -> ResponseReturnValue:
     if not games.count(db, id=game_id):  # it went with its sheet
-        return go(".entrance")
+        return see_other(".entrance")
     found = actions.own_game(db, game_id)
     if (found.venue, found.venue_id) != (homework.VENUE, code):
         abort(404, "That game is not part of this homework.")
-    owner = Visit(code).owner(db, homework.sheet_called(db, code, found.entrant))
+    owner = owner_of(db, homework.sheet_called(db, code, found.entrant))
     return page("game", screen=screen_of(db, found), owner=owner)
 
 
@@ -85,13 +85,13 @@ def try_epsilon(code: str, name: str) -> ResponseReturnValue:
     _, part = store().fetch(part_in, code, name)
     if not isinstance(part, FindingEpsilon):
         abort(404, "That part has no ε to find.")
-    attempt = answer_all(blank_attempt(Visit(code), part), [(request.form.get("epsilon", ""),)])
-    return go("exercises.show", attempt_id=attempt.id)
+    attempt = answer_all(blank_attempt(code, part), [(request.form.get("epsilon", ""),)])
+    return see_other("exercises.show", attempt_id=attempt.id)
 
 
-def blank_attempt(visit: Visit, part: Part) -> Attempt:
+def blank_attempt(code: str, part: Part) -> Attempt:
     if not isinstance(part, Solving):
         abort(404, "That part has no game or exercise.")
-    sheet = store().fetch(visit.at_work)
-    exercise, place = part.exercise_for(sheet.lot), (homework.VENUE, sheet.assignment)
-    return Attempt(submission_id(), sheet.member, exercise, *place, sheet_id=sheet.id)
+    sheet = store().fetch(at_work, code)
+    exercise = part.exercise_for(sheet.lot)
+    return Attempt(submission_id(), sheet.member, exercise, homework.VENUE, code, sheet_id=sheet.id)

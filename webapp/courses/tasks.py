@@ -20,8 +20,7 @@ from webapp.courses.parts import (
     dealt,
 )
 from webapp.exercises import catalogue
-from webapp.storage import homework
-from webapp.storage.homework import Assignment
+from webapp.storage.homework import Assignment, assignment_at
 from webapp.storage.plans import TaskPlan
 from webapp.study.story.chapters import CHAPTERS
 
@@ -64,8 +63,7 @@ def own_task(slug: str, plan: TaskPlan) -> Task | None:
         summary = "Play this chapter of the story, and do its exercise."
         return Task(slug, chapter.face, chapter.title, summary, parts)
     if kind == "question":
-        summary = "Answer in your own words."
-        return Task(slug, "professor", plan.title, summary, ())
+        return Task(slug, "professor", plan.title, "Answer in your own words.", ())
     return TASKS[slug]._replace(parts=SAME_LENGTHS) if plan.same_lengths else TASKS.get(slug)
 
 
@@ -92,10 +90,6 @@ def tasks_of(db: Connection, assignment: Assignment) -> list[Task]:
     return [task_in(db, assignment, slug) for slug in assignment.tasks]
 
 
-def out_of(assignment: Assignment) -> float:
-    return sum(plan.points + plan.answer_points for plan in assignment.plans.values())
-
-
 def by_level(tasks: list[Task]) -> dict[str, tuple[Task, Challenge]]:
     """The task and part of each level. A game names only its level, so none may serve two."""
     return {
@@ -108,6 +102,6 @@ def by_level(tasks: list[Task]) -> dict[str, tuple[Task, Challenge]]:
 
 
 def part_in(db: Connection, code: str, name: str) -> tuple[Task, Part]:
-    tasks = tasks_of(db, homework.assignment_at(db, code))
+    tasks = tasks_of(db, assignment_at(db, code))
     found = ((task, part) for task in tasks for part in task.parts if name in part.names)
     return next(found, None) or abort(404, NO_TASK)

@@ -17,7 +17,6 @@ from webapp.storage.games import Game
 from webapp.storage.homework import Sheet, games_of
 
 MOST_TRIES = 200  # at each part
-OUT_OF_TRIES = f"You have used all {MOST_TRIES} tries at this part. Your best one still counts."
 
 
 def games_at(db: Connection, sheet: Sheet, challenge: Challenge, *, over: bool) -> list[Game]:
@@ -38,7 +37,9 @@ def game_to_play(db: Connection, sheet: Sheet, challenge: Challenge, *, afresh: 
         return latest
     level, setup = challenge.variant_for(sheet.lot)
     if games.count(db, level=level, **games_of(sheet)) >= MOST_TRIES:
-        raise Refusal(OUT_OF_TRIES)
+        raise Refusal(
+            f"You have used all {MOST_TRIES} tries at this part. Your best one still counts."
+        )
     return actions.begin(db, Game(sheet.member, level, setup, **games_of(sheet)))
 
 

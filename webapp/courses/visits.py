@@ -21,31 +21,25 @@ class SignedOut(Forbidden):
     description = "Not saved: you are no longer signed in to this homework on this browser."
 
 
-class Visit:
-    """What a write job needs to know of the current request."""
+def owner_of(db: Connection, sheet: homework.Sheet) -> str:
+    """What a page calls this sheet, in its forms and its queue. A merge leaves it the same."""
+    found = DEVICES.first(db, device=current_device(), person=sheet.member)
+    return f"{found.signed_in_as if found else sheet.id}.{sheet.assignment}"
 
-    def __init__(self, code: str) -> None:
-        self.code, self.device = code, current_device()
-        self.drawn_for = request.form.get("sheet", "").partition(".")[0]
-        self.entered = time_entered(current_arrival())
 
-    def owner(self, db: Connection, sheet: homework.Sheet) -> str:
-        """What a page calls this sheet, in its forms and its queue. A merge leaves it the same."""
-        found = DEVICES.first(db, device=self.device, person=sheet.member)
-        return f"{found.signed_in_as if found else sheet.id}.{self.code}"
+def signed_in(db: Connection, code: str) -> Terms:
+    assignment = homework.assignment_at(db, code)
+    if not (sheet := homework.sheet_on(db, code, current_device())):
+        raise SignedOut
+    drawn_for = request.form.get("sheet", "").partition(".")[0]
+    if drawn_for not in ("", sheet.id, sheet.member, owner_of(db, sheet).partition(".")[0]):
+        raise SignedOut
+    if not (terms := Terms(assignment, sheet)).has_opened:
+        raise Forbidden("This homework has not opened yet.")
+    return terms
 
-    def signed_in(self, db: Connection) -> Terms:
-        assignment = homework.assignment_at(db, self.code)
-        if not (sheet := homework.sheet_on(db, self.code, self.device)):
-            raise SignedOut
-        owner = self.owner(db, sheet).partition(".")[0]
-        if self.drawn_for not in ("", sheet.id, sheet.member, owner):
-            raise SignedOut
-        if not (terms := Terms(assignment, sheet)).has_opened:
-            raise Forbidden("This homework has not opened yet.")
-        return terms
 
-    def at_work(self, db: Connection) -> homework.Sheet:
-        terms = self.signed_in(db)
-        terms.require_open(self.entered)
-        return terms.sheet
+def at_work(db: Connection, code: str) -> homework.Sheet:
+    terms = signed_in(db, code)
+    terms.require_open(time_entered(current_arrival()))
+    return terms.sheet

@@ -8,16 +8,17 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
 from game import Refusal
+from webapp.courses.deadlines import time_entered
 from webapp.courses.grading import answer_part, regrade
-from webapp.courses.pages import go, page, storable, version_of
+from webapp.courses.pages import page, storable, version_of
 from webapp.courses.tasks import task_in
-from webapp.courses.visits import SignedOut, Visit, blueprint
+from webapp.courses.visits import SignedOut, blueprint, signed_in
 from webapp.storage.errors import Stale
 from webapp.storage.grades import HAND_INS, MARKS, HandIn
 from webapp.storage.homework import ANSWERS, answer_of
-from webapp.web.database import store
-from webapp.web.pages import from_htmx, status_of
-from webapp.web.submissions import Delivery, delivery
+from webapp.web.pages import from_htmx, see_other, status_of
+from webapp.web.submissions import current_arrival, delivery
+from webapp.web.views import run
 
 LONGEST_ANSWER = 10_000
 LARGEST_PASTE = 500_000  # bytes
@@ -39,31 +40,31 @@ def allow_long_paste(endpoint: str | None, _: object) -> None:
 
 
 @blueprint.post("/tasks/<slug>/answer")
-def answer(code: str, slug: str) -> ResponseReturnValue:
+def answer() -> ResponseReturnValue:
     """With JavaScript only the answer's receipt is redrawn, and not the text box."""
     form = request.form
     if "discard" in form:  # the queue forgets a text once it has been answered
-        return go(".task")
+        return see_other(".task")
     basis, text = form.get("replace") or form.get("basis", ""), storable(form.get("answer", ""))
     try:
-        stored = store().write(save, Visit(code), slug, text, basis, delivery())
+        stored = run(save, text=text, basis=basis)
     except (Refusal, SignedOut) as error:
         status = status_of(error)
         name, words = "receipt" if from_htmx() else "unsaved", getattr(error, "description", error)
-        return page(name, refusal=error, words=words, status=status, basis=basis), status
+        return page(name, refusal=error, complaint=words, status=status, basis=basis), status
     if not from_htmx():
-        return go(".task", _anchor="writing")
+        return see_other(".task", _anchor="writing")
     if stored != text:  # a later copy came first
         return page("receipt", basis=basis)
     return page("receipt", basis=version_of(stored), stored=stored)
 
 
-def save(db: Connection, visit: Visit, slug: str, text: str, basis: str, sent: Delivery) -> str:
+def save(db: Connection, code: str, slug: str, text: str, basis: str) -> str:
     """A write job: save the text, unless it was overtaken. Returns the text that is stored.
 
     `basis` is the stored version that the student last saw.
     """
-    terms = visit.signed_in(db)
+    terms, sent = signed_in(db, code), delivery()
     if not task_in(db, terms.assignment, slug).question:
         raise Refusal("This task has no written question.")
     sheet, stamp = terms.sheet, sent.stamp or 0
@@ -72,14 +73,15 @@ def save(db: Connection, visit: Visit, slug: str, text: str, basis: str, sent: D
     if same_page and stamp <= stored.stamp:
         return stored.text
     if text != stored.text:
-        terms.require_open(visit.entered)
+        entered = time_entered(current_arrival())
+        terms.require_open(entered)
         if len(text) > LONGEST_ANSWER:
             raise Refusal(
                 f"Not saved: that is {len(text):,} characters, and the limit is {LONGEST_ANSWER:,}."
             )
         if not same_page and basis not in ("", version_of(stored.text)):
             raise Edited(stored.text)
-        HAND_INS.put(db, HandIn(sheet.id, answer_part(slug), visit.entered))
+        HAND_INS.put(db, HandIn(sheet.id, answer_part(slug), entered))
         if mark := MARKS.first(db, sheet=sheet.id, task=slug):  # it stands until it is marked again
             MARKS.put(db, mark._replace(outdated=True))
             regrade(db, terms.assignment, sheet)

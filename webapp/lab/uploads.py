@@ -2,7 +2,7 @@
 
 import io
 
-from flask import Blueprint, abort, request, url_for
+from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 from werkzeug.datastructures import FileStorage
@@ -29,7 +29,7 @@ from webapp.storage.schema import TableRow
 from webapp.web import csrf, quotas
 from webapp.web.caller import current_person
 from webapp.web.database import store
-from webapp.web.pages import go_to, page_or_block, see_other
+from webapp.web.pages import page_or_block, see_other
 from webapp.web.parsing import form_as
 from webapp.web.security import MAX_BODY
 from webapp.web.size_limit import always, saves
@@ -79,7 +79,7 @@ def upload() -> ResponseReturnValue:
         return index(error.description, form), 429
     except Refusal as error:
         return index(error, form), 422
-    return go_to(url_for(".show", token=stored.link))
+    return see_other(".show", token=stored.link)
 
 
 def file_or(pasted: str) -> FileStorage:
@@ -155,8 +155,8 @@ def correct(token: str) -> ResponseReturnValue:
     if must_read and (unread := import_table(stored, choices, None)):
         return show(token, unread), 422
     if then == "run":
-        return go_to(url_for("lab.index", source=f"table:{token}"))
-    return go_to(url_for(".show"))
+        return see_other("lab.index", source=f"table:{token}")
+    return see_other(".show")
 
 
 @blueprint.post("/<token>/delete")

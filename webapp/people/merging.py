@@ -6,17 +6,23 @@ from typing import Any
 from sqlalchemy import Connection
 
 from webapp.people.progress import work_added
-from webapp.storage import homework, rooms, schema
+from webapp.storage import rooms, schema
 from webapp.storage.attempts import ATTEMPTS
 from webapp.storage.attendance import ATTENDANCE
 from webapp.storage.games import GAMES
 from webapp.storage.grades import HAND_INS, MARKS, OVERRIDES, RUBRIC_ITEMS, Mark
-from webapp.storage.homework import ANSWERS, SHEETS, Sheet, WrittenAnswer
-from webapp.storage.people import DEVICES, IDENTIFIERS, MILESTONES, PEOPLE, Identifier, Person
+from webapp.storage.homework import ANSWERS, SHEETS, Sheet, WrittenAnswer, answer_of, answers_of
+from webapp.storage.people import (
+    DEVICES,
+    IDENTIFIERS,
+    IDENTIFYING,
+    MILESTONES,
+    PEOPLE,
+    Identifier,
+    Person,
+)
 from webapp.storage.rooms import STUDENTS, Student
 from webapp.storage.rows import Record, Rows
-
-IDENTIFYING = ("code", "number", "login", "email", "canvas_id", "lms_user")
 
 
 def merge(db: Connection, kept: Person, other_id: str) -> None:
@@ -61,7 +67,7 @@ def merge_identities(db: Connection, kept: Person, other: Person) -> None:
     """Give the kept person the other's identifiers and devices. If two differ, both are known."""
     for each in IDENTIFIERS.all(db, person=other.id):
         IDENTIFIERS.put(db, each._replace(person=kept.id))
-    for kind in IDENTIFYING:
+    for kind in ("code", *IDENTIFYING):
         values = {getattr(kept, kind), getattr(other, kind)} - {""}
         for value in values if len(values) > 1 else ():
             IDENTIFIERS.put(db, Identifier(kept.id, kind, value))
@@ -104,10 +110,10 @@ def merge_sheets(db: Connection, kept: Sheet, other: Sheet) -> None:
     keep_best(db, HAND_INS, kept.id, other.id, lambda each: (each.share, -each.slips, -each.at))
     keep_best(db, MARKS, kept.id, other.id, points)
     keep_best(db, OVERRIDES, kept.id, other.id, lambda each: each.points)
-    own, theirs = homework.answers_of(db, kept), homework.answers_of(db, other)
+    own, theirs = answers_of(db, kept), answers_of(db, other)
     for task, text in theirs.items():
         if task not in own:  # the page that wrote it may go on editing it
-            ANSWERS.put(db, homework.answer_of(db, other, task)._replace(student_id=kept.id))
+            ANSWERS.put(db, answer_of(db, other, task)._replace(student_id=kept.id))
         elif own[task] != text:
             ANSWERS.put(db, WrittenAnswer(kept.id, task, f"{own[task]}\n\n{text}"))
             MARKS.change(db, {"outdated": True}, sheet=kept.id, task=task)

@@ -12,19 +12,19 @@ from game import Refusal
 from webapp.people.codes import as_code, new_code
 from webapp.people.merging import merge
 from webapp.people.names import key_of
-from webapp.storage import people, rooms
+from webapp.storage import rooms
 from webapp.storage.backend import ANYTHING
 from webapp.storage.courses import PAIRINGS
 from webapp.storage.keys import new_token
-from webapp.storage.people import DEVICES, IDENTIFIERS, PEOPLE, Particulars, Person, Role
+from webapp.storage.people import DEVICES, IDENTIFIERS, PEOPLE, add_device, with_code
 from webapp.storage.rows import On
+from webapp.storage.schema import Particulars, Person, Role
 from webapp.storage.writer import announce
 
 CODE_LENGTH, STAFF_CODE_LENGTH = 12, 24
 MOST_DEVICES = 20
 # An origin is a network address, which a visitor may share with the whole class.
 MOST_FROM_ONE_ORIGIN, MOST_JOINERS = 5000, 15_000
-NO_SUCH_CODE = "Nobody here has that personal code. Check it, or ask your instructor for yours."
 DROPPED = "You are no longer on this course’s roster. Your work is kept, so ask your instructor."
 
 
@@ -57,9 +57,11 @@ def make_space(count: Callable[..., int], origin: str, delete_one: Callable[...,
 
 def holder_of(db: Connection, typed: str, course: str | None = None) -> Person:
     """The student who has this code, in the course if one is given."""
-    found = people.with_code(db, as_code(typed))
+    found = with_code(db, as_code(typed))
     if not found or found.role != "student":
-        raise Refusal(NO_SUCH_CODE)
+        raise Refusal(
+            "Nobody here has that personal code. Check it, or ask your instructor for yours."
+        )
     if course not in (None, found.course):
         raise Refusal("That personal code is for another course. Each course has its own.")
     if found.dropped:
@@ -78,7 +80,7 @@ def sign_in(db: Connection, device: str, student: Person, *, takes_visitor: bool
     if held and held.id == student.id:
         return device
     if held:
-        sign_out(db, device)
+        DEVICES.delete(db, device=device)
     for seat in rooms.spare_seats(db, device, student.id):
         DEVICES.delete(db, person=seat.player)
         rooms.vacate(db, seat)
@@ -87,7 +89,7 @@ def sign_in(db: Connection, device: str, student: Person, *, takes_visitor: bool
         device = renewed(db, device)
     if DEVICES.count(db, person=student.id) >= MOST_DEVICES:
         DEVICES.delete(db, person=student.id)
-    people.add_device(db, device, student.id)
+    add_device(db, device, student.id)
     return device
 
 
@@ -99,11 +101,6 @@ def renewed(db: Connection, device: str) -> str:
     token = new_token()
     DEVICES.insert_all(db, (each._replace(device=token) for each in DEVICES.all(db, device=device)))
     return token
-
-
-def sign_out(db: Connection, device: str) -> None:
-    """Sign a device out of every course and seat, since one student may have had several."""
-    DEVICES.delete(db, device=device)
 
 
 def reset_code(db: Connection, person: Person) -> Person:

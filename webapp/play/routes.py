@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask import Blueprint, abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 from sqlalchemy import Connection
@@ -29,7 +29,6 @@ from webapp.web.lanes import in_lane
 from webapp.web.pages import (
     PAGE,
     from_htmx,
-    go_to,
     is_brief,
     macro,
     page_asked_for,
@@ -174,7 +173,7 @@ def undo(game_id: str) -> ResponseReturnValue:
         if not game.played:
             raise Refusal("There is nothing to undo yet.")
         if game.over:
-            return go_to(url_for(".show", game_id=hints.undo_finished(game).id))
+            return see_other(".show", game_id=hints.undo_finished(game).id)
         store().write(actions.undo, game, current_arrival())
     except Refusal as refusal:
         return refused(game_id, refusal)

@@ -13,9 +13,8 @@ from markupsafe import Markup, escape
 from webapp.boards import presenter_for
 from webapp.courses import deadlines
 from webapp.courses.pages import version_of
-from webapp.courses.tasks import out_of
 from webapp.drawing import notation, numbers, prose, words
-from webapp.people.browser import person_digest
+from webapp.people.browser import is_exposed, person_digest
 from webapp.people.staff import Rank
 from webapp.play.view import SeatView
 from webapp.server.compiling import CompiledTemplates, WithoutIndentation
@@ -69,8 +68,8 @@ def install(app: Flask) -> None:
     templates.globals.update(
         deadlines=deadlines,
         Terms=deadlines.Terms,
-        out_of=out_of,
         version_of=version_of,
+        is_exposed=is_exposed,
         page_size=PAGE,
         page_asked_for=page_asked_for,
     )

@@ -2,15 +2,23 @@
 
 import sqlalchemy as sa
 
-from webapp.storage import schema
 from webapp.storage.people import PEOPLE, Person
 from webapp.storage.rows import Rows
-from webapp.storage.schema import Course, Nonce, Pairing, Platform, courses
+from webapp.storage.schema import (
+    Course,
+    Nonce,
+    Pairing,
+    Platform,
+    courses,
+    nonces,
+    pairings,
+    platforms,
+)
 
 COURSES = Rows(courses, Course, courses.c.created.desc())
-PAIRINGS = Rows(schema.pairings, Pairing)
-PLATFORMS = Rows(schema.platforms, Platform, schema.platforms.c.site)
-NONCES = Rows(schema.nonces, Nonce)
+PAIRINGS = Rows(pairings, Pairing)
+PLATFORMS = Rows(platforms, Platform, platforms.c.site)
+NONCES = Rows(nonces, Nonce)
 
 BY_LINK = courses.c.asks_for != ""  # students can join it by typing a name
 

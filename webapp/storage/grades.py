@@ -1,13 +1,12 @@
 """Stored marking in a course, and each sheet's total."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import sqlalchemy as sa
 
-from webapp.storage import schema
-from webapp.storage.homework import listed
-from webapp.storage.rows import Rows
+from webapp.storage.homework import IS_WRITTEN, listed
+from webapp.storage.rows import Rows, fetch, narrowed
 from webapp.storage.schema import (
     Assignment,
     Condition,
@@ -16,22 +15,27 @@ from webapp.storage.schema import (
     Override,
     RubricItem,
     answers,
+    assignments,
+    hand_ins,
     marks,
+    overrides,
     people,
+    rubric_items,
     sheets,
 )
 
 Points = dict[tuple[str, str], float | None]  # by member and assignment. None is an excuse
 
-HAND_INS = Rows(schema.hand_ins, HandIn)
-RUBRIC_ITEMS = Rows(schema.rubric_items, RubricItem, schema.rubric_items.c.position)
+HAND_INS = Rows(hand_ins, HandIn)
+RUBRIC_ITEMS = Rows(rubric_items, RubricItem, rubric_items.c.position)
 MARKS = Rows(marks, Mark)
-OVERRIDES = Rows(schema.overrides, Override)
+OVERRIDES = Rows(overrides, Override)
 
 WAS_DUE = sheets.c.changes > 0  # to the LMS, at some time
 UNSENT = sheets.c.changes > sheets.c.sent
 SET_TOTAL = sheets.update().filter_by(id=sa.bindparam("which"))
 _POINTS = sa.case((~sheets.c.excused, sheets.c.points))
+_TOTALS = sa.select(sheets.c.member, sheets.c.assignment, _POINTS).join(assignments)
 _IS_MARKED = marks.c.outdated.is_(sa.false()).label("is_marked")
 
 
@@ -40,10 +44,8 @@ def _of_enrolled(*columns: Any) -> Any:
     return sa.select(*columns).join_from(sheets, people, is_enrolled)
 
 
-def points_in(db: sa.Connection, course: str, only: Collection[str] | None = None) -> Points:
-    query = sa.select(sheets.c.member, sheets.c.assignment, _POINTS).join(schema.assignments)
-    among = schema.assignments.c.course == course if only is None else sheets.c.member.in_(only)
-    return {(member, code): value for member, code, value in db.execute(query.where(among)).all()}
+def points_in(db: sa.Connection, **columns: object) -> Points:
+    return {(member, code): value for member, code, value in fetch(db, _TOTALS, **columns)}
 
 
 def summaries_in(db: sa.Connection, course: str) -> dict[str, Sequence[Any]]:
@@ -56,8 +58,8 @@ def summaries_in(db: sa.Connection, course: str) -> dict[str, Sequence[Any]]:
 
 def reached_in(db: sa.Connection, code: str) -> dict[str, set[str]]:
     """The enrolled students' sheets that have a hand-in, for each part."""
-    part = schema.hand_ins.c.part
-    query = _of_enrolled(part, listed(sheets.c.id)).join(part.table).group_by(part)
+    part = hand_ins.c.part
+    query = _of_enrolled(part, listed(sheets.c.id)).join(hand_ins).group_by(part)
     rows = db.execute(query.where(sheets.c.assignment == code))
     return {slug: set(ids.split()) for slug, ids in rows}
 
@@ -66,7 +68,7 @@ def _written(code: str, *columns: Any) -> Any:
     """A query of the enrolled students' answers, with any marks."""
     its_mark = (marks.c.sheet == sheets.c.id) & (marks.c.task == answers.c.task)
     query = _of_enrolled(*columns).join(answers).outerjoin(marks, its_mark)
-    return query.where(sheets.c.assignment == code, answers.c.text != "")
+    return query.where(sheets.c.assignment == code, IS_WRITTEN)
 
 
 def marking_counts(db: sa.Connection, assignment: Assignment) -> dict[str, tuple[int, int]]:
@@ -109,4 +111,4 @@ def unsent(
 
 def send_again(db: sa.Connection, *where: Condition, **columns: object) -> None:
     again = sheets.update().values(changes=sheets.c.changes + 1, retry_at=0)
-    db.execute(again.filter_by(**columns).where(*where))
+    db.execute(narrowed(again, columns, *where))

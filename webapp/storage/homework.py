@@ -28,21 +28,22 @@ from webapp.storage.schema import (
 )
 
 VENUE = "homework"
-NO_ASSIGNMENT = "There is no homework at this link. Check it against your course page."
 
 
 ASSIGNMENTS = Rows(assignments, Assignment, assignments.c.created.desc())
 SHEETS = Rows(sheets, Sheet)
 ANSWERS = Rows(answers, WrittenAnswer)
 
-_WRITTEN = answers.c.text != ""
+IS_WRITTEN = answers.c.text != ""
 _NOT_DROPPED = SHEETS.query.where(
     ~sa.exists().where(people.c.id == sheets.c.member, people.c.dropped)
 ).order_by(sheets.c.preview.desc())
 
 
 def assignment_at(db: sa.Connection, code: str) -> Assignment:
-    return ASSIGNMENTS.one(db, NO_ASSIGNMENT, code=code)
+    return ASSIGNMENTS.one(
+        db, "There is no homework at this link. Check it against your course page.", code=code
+    )
 
 
 def assignments_in(db: sa.Connection, course: str) -> list[Assignment]:
@@ -75,7 +76,7 @@ def idle_joiners(
     is_used = sa.or_(
         sheets.c.extension.is_not(None),
         sheets.c.excused,
-        sa.exists().where(answers.c.student_id == sheets.c.id, _WRITTEN),
+        sa.exists().where(answers.c.student_id == sheets.c.id, IS_WRITTEN),
         sa.exists().where(overrides.c.sheet == sheets.c.id),
     )
     has_work.append(sa.exists().where(sheets.c.member == people.c.id, is_used))

@@ -6,7 +6,6 @@ device's token.
 
 import sqlalchemy as sa
 
-from webapp.storage import schema
 from webapp.storage.rows import On, Rows
 from webapp.storage.schema import (
     Device,
@@ -15,17 +14,19 @@ from webapp.storage.schema import (
     Milestone,
     Person,
     devices,
+    doubles,
     identifiers,
+    milestones,
     people,
 )
 from webapp.storage.schema import Particulars as Particulars
-from webapp.storage.schema import Role as Role
 
 PEOPLE = Rows(people, Person, sa.func.lower(people.c.name), people.c.joined, people.c.id)
 IDENTIFIERS = Rows(identifiers, Identifier)
-DOUBLES = Rows(schema.doubles, Double)
+DOUBLES = Rows(doubles, Double)
 DEVICES = Rows(devices, Device)
-MILESTONES = Rows(schema.milestones, Milestone, schema.milestones.c.at)
+MILESTONES = Rows(milestones, Milestone, milestones.c.at)
+IDENTIFYING = ("lms_user", "canvas_id", "number", "login", "email")  # of a person's fields
 IS_STAFF = people.c.role != "student"  # among the people of a course
 
 
@@ -51,8 +52,7 @@ def with_code(db: sa.Connection, code: str) -> Person | None:
 
 def doubles_in(db: sa.Connection, course: str) -> list[tuple[Person, Person]]:
     """Each newcomer who may be a double, after the student whom they may be."""
-    doubles = schema.doubles.c
-    ids = sa.union(sa.select(doubles.person), sa.select(doubles.other))
+    ids = sa.union(sa.select(doubles.c.person), sa.select(doubles.c.other))
     named = {each.id: each for each in PEOPLE.all(db, id=ids, course=course)}
     return [(named[old], named[new]) for new, old in DOUBLES.all(db) if new in named]
 

@@ -37,7 +37,7 @@ def held_by(person: sa.ColumnElement[str], device: Any) -> Condition:
     return person.in_(sa.union_all(signed_in, sa.select(sa.cast(device, sa.Text))))
 
 
-def _narrowed(statement: Any, columns: Columns, *where: Condition) -> Any:
+def narrowed(statement: Any, columns: Columns, *where: Condition) -> Any:
     for name, value in columns.items():
         if isinstance(value, On):
             statement = statement.where(held_by(sa.column(name), value.device))
@@ -52,7 +52,7 @@ def _narrowed(statement: Any, columns: Columns, *where: Condition) -> Any:
 def _prepared(statement: Any, sets: tuple[str, ...], **is_device: bool) -> Prepared:
     binds: Columns = {name: sa.bindparam(f"is_{name}") for name in is_device}
     wanted = {name: On(bind) if is_device[name] else bind for name, bind in binds.items()}
-    return Prepared(_narrowed(statement, wanted), sets)
+    return Prepared(narrowed(statement, wanted), sets)
 
 
 def _run(
@@ -60,7 +60,7 @@ def _run(
 ) -> Any:
     """Returns a query's rows, or else the number of rows that were changed."""
     if where or any(each is None or isinstance(each, SEVERAL) for each in columns.values()):
-        result = db.execute(_narrowed(statement, columns, *where), changes)
+        result = db.execute(narrowed(statement, columns, *where), changes)
         return result.all() if statement.is_select else result.rowcount
     is_device = {name: isinstance(value, On) for name, value in columns.items()}
     values = {f"is_{name}": getattr(value, "device", value) for name, value in columns.items()}
@@ -111,7 +111,7 @@ class Rows(Generic[Record]):
 
     def keys(self, *where: Condition, **columns: object) -> Any:
         """A query of the matching rows' primary keys, which can be a column's value in another."""
-        return _narrowed(sa.select(*self.table.primary_key), columns, *where)
+        return narrowed(sa.select(*self.table.primary_key), columns, *where)
 
     def insert(self, db: sa.Connection, record: Record) -> None:
         self._insert.change(db, **{name: getattr(record, name) for name in self._names})

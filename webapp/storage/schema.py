@@ -357,6 +357,10 @@ class Assignment(NamedTuple):
     checks: int = 3  # the slips at one question that end a try. With 0, it is dealt as in Practice
     slip_cost: float = 15  # per cent of what the part is still worth
 
+    @property
+    def out_of(self) -> float:
+        return sum(plan.points + plan.answer_points for plan in self.plans.values())
+
     def has_opened(self, now: float) -> bool:
         return self.opens is not None and self.opens <= now
 

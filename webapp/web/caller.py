@@ -54,5 +54,6 @@ def sign_in_student(find: Callable[[Connection], Person]) -> None:
 
 
 def sign_out_students() -> None:
-    store().write(persons.sign_out, current_device())
+    """Sign this device out of every course and seat, since one student may have had several."""
+    store().write(people.DEVICES.delete, device=current_device())
     session.pop("member", None)

@@ -4,18 +4,9 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from flask import (
-    Response,
-    current_app,
-    get_template_attribute,
-    redirect,
-    render_template,
-    request,
-    url_for,
-)
+from flask import Response, current_app, get_template_attribute, render_template, request, url_for
 from markupsafe import Markup
 from pydantic import BaseModel, Field
-from werkzeug import Response as BaseResponse
 
 from game import Refusal
 from webapp.web.parsing import parsed
@@ -53,9 +44,9 @@ def go_to(address: str, status: int = 200) -> Response:
     return Response(status=303, headers={"Location": address})
 
 
-def see_other(endpoint: str, **values: Any) -> BaseResponse:
+def see_other(endpoint: str, **values: Any) -> Response:
     """The redirect that answers a form. It takes the arguments of `url_for`."""
-    return redirect(url_for(endpoint, **values), 303)
+    return go_to(url_for(endpoint, **values))
 
 
 def status_of(refusal: Exception) -> int:

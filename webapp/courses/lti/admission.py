@@ -10,8 +10,8 @@ from webapp.courses.course_pages import add_course
 from webapp.courses.lti.claims import Launch
 from webapp.courses.matching import directory_of
 from webapp.people.persons import DROPPED, new_person
-from webapp.storage import courses, grades, schema
-from webapp.storage.courses import COURSES, NONCES, Course, Nonce
+from webapp.storage import grades, schema
+from webapp.storage.courses import COURSES, NONCES, Course, Nonce, course_called
 from webapp.storage.homework import ASSIGNMENTS, SHEETS
 from webapp.storage.people import DOUBLES, IDENTIFIERS, PEOPLE, Double, Particulars, Person
 
@@ -33,13 +33,9 @@ def admit(db: Connection, launch: Launch) -> Person | None:
     """The person whom a launch signs in, or None if no course is connected to the LMS's."""
     if not (course := course_of(db, launch)):
         return None
-    services = {
-        name: value
-        for name in ("members_url", "line_items_url")
-        if (value := getattr(launch, name))
-    }
-    if services:
-        COURSES.change(db, services, id=course.id)
+    for service in ("members_url", "line_items_url"):
+        if address := getattr(launch, service):
+            COURSES.change(db, {service: address}, id=course.id)
     known = PEOPLE.all(db, course=course.id, lms_user=launch.person.lms_user)
     member = (student_for if launch.role == "student" else staff_for)(db, course, launch, known)
     assignment = ASSIGNMENTS.first(db, course=course.id, lineage=launch.assignment)
@@ -98,7 +94,7 @@ def connect(db: Connection, course: Course, launch: Launch) -> Person:
     """Connects a course to the LMS's, unless one is already. Whoever does so is an instructor."""
     if not course_of(db, launch):
         add_course(db, course)
-        if courses.course_called(db, course.id).platform:
+        if course_called(db, course.id).platform:
             raise Refusal("That course is connected to another course in an LMS.")
         COURSES.change(db, {"platform": launch.platform, "context": launch.context}, id=course.id)
         PEOPLE.insert(db, new_person(course.id, "instructor", launch.person))

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, ValidationError
 from game import Refusal
 from webapp.courses.student_lists import LONGEST_CELL
 from webapp.people.names import one_line
-from webapp.storage.people import Particulars, Role
+from webapp.storage.schema import Particulars, Role
 
 SPEC = "https://purl.imsglobal.org/spec"
 DEPLOYMENT, ROLES_HELD, MESSAGE = (

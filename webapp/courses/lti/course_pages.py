@@ -9,13 +9,13 @@ from game import Refusal
 from webapp.courses import roster_pages
 from webapp.courses.lti import admission
 from webapp.courses.lti.claims import person_in, role_among
-from webapp.courses.pages import assignment_in, go, instructors
+from webapp.courses.pages import assignment_in, instructors
 from webapp.courses.student_lists import as_table
-from webapp.courses.tasks import out_of
 from webapp.storage.courses import PLATFORMS
 from webapp.storage.homework import SHEETS
 from webapp.storage.people import IS_STAFF, PEOPLE
 from webapp.web.database import store
+from webapp.web.pages import see_other
 from webapp.web.views import complains_on
 
 if TYPE_CHECKING:
@@ -57,15 +57,15 @@ def send_scores(course: str, code: str) -> Response:
     """Makes the assignment's column if it has none, and retries at once what has failed."""
     assignment, address = store().fetch(assignment_in, course, code), g.course.line_items_url
     if not assignment.line_item:
-        if not out_of(assignment):
+        if not assignment.out_of:
             raise Refusal("This assignment has no points yet.")
         found = client_for(address).line_item(address, assignment)
         store().write(admission.use_line_item, code, found)
     store().write(SHEETS.change, {"retry_at": 0}, assignment=code)
-    return go(".assignment")
+    return see_other(".assignment")
 
 
 @instructors.post("/lms/disconnect")
 def disconnect(db: Connection, course: str) -> Response:
     admission.disconnect(db, course)
-    return go(".settings")
+    return see_other(".settings")

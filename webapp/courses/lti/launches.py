@@ -14,19 +14,18 @@ from game import Refusal
 from webapp.courses.lti import admission
 from webapp.courses.lti.claims import SCOPES, Launch, is_safe, launch_in
 from webapp.courses.lti.framing import framable
-from webapp.courses.pages import go, page
-from webapp.courses.tasks import out_of
+from webapp.courses.pages import page
 from webapp.people import staff
 from webapp.people.browser import current_device, is_exposed
-from webapp.storage.courses import COURSES, PLATFORMS, Course, Platform
+from webapp.storage.courses import COURSES, PLATFORMS, Course, Person, Platform
 from webapp.storage.homework import ASSIGNMENTS, assignments_in
 from webapp.storage.keys import new_token
-from webapp.storage.people import Person
 from webapp.storage.rooms import ROOMS
 from webapp.web import csrf
 from webapp.web.addresses import secure_site
 from webapp.web.caller import sign_in_student
 from webapp.web.database import store
+from webapp.web.pages import see_other
 from webapp.web.sign_in import sign_in_staff
 from webapp.web.size_limit import for_a_class, saves
 from webapp.web.submissions import submission_id
@@ -195,7 +194,7 @@ def choose() -> Response:
     chosen = {"course": member.course, "code": request.form.get("assignment", "")}
     if assignment := store().fetch(ASSIGNMENTS.first, **chosen):
         link |= {"title": assignment.title, "custom": {"assignment": assignment.lineage}}
-        if out_of(assignment):
+        if assignment.out_of:
             link["lineItem"] = protocol.column_for(assignment)
     elif room := store().fetch(ROOMS.first, **chosen | {"code": request.form.get("room", "")}):
         link |= {"title": room.name or f"Room {room.code}", "custom": {"room": room.code}}
@@ -232,9 +231,11 @@ def welcomed(member: Person, found: Launch) -> Response:
     if member.role == "student":
         sign_in_student(lambda _: member)
         if assignment:
-            return go("homework.entrance", code=assignment.code)
-        return go("phone.join_page", code=room.code) if room else go("me.show")
+            return see_other("homework.entrance", code=assignment.code)
+        return see_other("phone.join_page", code=room.code) if room else see_other("me.show")
     sign_in_staff(member)
     if assignment:
-        return go("courses.assignment", course=course, code=assignment.code)
-    return go("console.show", code=room.code) if room else go("courses.overview", course=course)
+        return see_other("courses.assignment", course=course, code=assignment.code)
+    if room:
+        return see_other("console.show", code=room.code)
+    return see_other("courses.overview", course=course)

@@ -11,10 +11,11 @@ from sqlalchemy import Connection
 from game import Refusal
 from webapp.courses.lti import admission
 from webapp.courses.lti.claims import is_safe
-from webapp.courses.pages import Form, Line, go, page, require_sure
+from webapp.courses.pages import Form, Line, page, require_sure
 from webapp.storage.courses import COURSES, PLATFORMS, Platform
 from webapp.storage.keys import new_token
 from webapp.web.addresses import secure_site
+from webapp.web.pages import see_other
 from webapp.web.parsing import form_as
 from webapp.web.sign_in import require_staff
 
@@ -76,7 +77,7 @@ def register(db: Connection) -> Response:
     if not old and PLATFORMS.count(db) >= MOST_PLATFORMS:
         raise Refusal(f"A server may have {MOST_PLATFORMS} registrations.")
     PLATFORMS.put(db, Platform(old.id if old else new_token(), **asked))
-    return go(".index", saved=1)
+    return see_other(".index", saved=1)
 
 
 @blueprint.post("/<platform>/delete")
@@ -85,4 +86,4 @@ def delete(db: Connection, platform: str) -> Response:
     for course in COURSES.all(db, platform=platform):
         admission.disconnect(db, course.id)
     PLATFORMS.delete(db, id=platform)
-    return go(".index")
+    return see_other(".index")

@@ -17,9 +17,7 @@ from cachetools import TLRUCache, TTLCache, cached
 from jwcrypto.jwk import JWK
 
 from game import Refusal
-from webapp.courses.lti import claims
-from webapp.courses.lti.claims import DEPLOYMENT, MESSAGE, SPEC
-from webapp.courses.tasks import out_of
+from webapp.courses.lti.claims import DEPLOYMENT, MESSAGE, ROLES_HELD, SCOPES, SPEC, Launch, is_safe
 from webapp.people.names import one_line
 from webapp.storage import Store
 from webapp.storage.kept_secrets import kept_secret, read_secret
@@ -47,7 +45,7 @@ class Unreachable(Refusal):
 class Session(requests.Session):
     def send(self, request: requests.PreparedRequest, **options: Any) -> requests.Response:
         # This is also called for each redirect.
-        if not claims.is_safe(request.url or ""):
+        if not is_safe(request.url or ""):
             raise requests.RequestException("an address is not https")
         options["timeout"] = TIMEOUT
         answer = super().send(request, **options)
@@ -106,7 +104,7 @@ def explained() -> Iterator[None]:
 
 
 def column_for(assignment: Assignment) -> dict[str, object]:
-    tag, most = assignment.lineage, out_of(assignment)
+    tag, most = assignment.lineage, assignment.out_of
     return {"tag": tag, "resourceId": tag, "label": assignment.title, "scoreMaximum": most}
 
 
@@ -124,7 +122,7 @@ class Client:
                 id_token,
                 key_at(platform.keys_url, jwt.get_unverified_header(id_token)["kid"]),
                 algorithms=["RS256"],
-                options={"require": ["exp", "sub", claims.ROLES_HELD, DEPLOYMENT]},
+                options={"require": ["exp", "sub", ROLES_HELD, DEPLOYMENT]},
                 audience=own,
                 issuer=platform.issuer,
                 leeway=CLOCK_SKEW,
@@ -155,7 +153,7 @@ class Client:
             "grant_type": "client_credentials",
             "client_assertion_type": "urn:ietf:params:oauth:client-assertion-type:jwt-bearer",
             "client_assertion": self.signed(proof, 300),  # Canvas refuses one that lasts longer
-            "scope": claims.SCOPES[scope],
+            "scope": SCOPES[scope],
         }
         return self.session.post(lms.token_url, form).json()
 
@@ -196,7 +194,7 @@ class Client:
             "scores", f"{path.rstrip('/')}/scores{mark}{query}", "application/json", SCORE, score
         )
 
-    def deep_link(self, launch: claims.Launch, link: dict[str, object]) -> str:
+    def deep_link(self, launch: Launch, link: dict[str, object]) -> str:
         """The signed answer to a request for a link."""
         answer = {
             "aud": [self.platform.issuer],

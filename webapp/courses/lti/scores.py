@@ -10,8 +10,7 @@ from sqlalchemy import Connection, select
 
 from game import Refusal
 from webapp.courses.grading import extended_in
-from webapp.courses.progress import work_in
-from webapp.courses.tasks import out_of
+from webapp.courses.progress import work_on
 from webapp.jobs.background import BackgroundTask
 from webapp.storage import grades
 from webapp.storage.courses import COURSES, PLATFORMS
@@ -49,12 +48,12 @@ def due(db: Connection, assignment: Assignment) -> list[tuple[Any, float | None]
     held = [each.id for each in extended_in(db, assignment) if assignment.released]
     is_due = sheets.c.retry_at <= time.time(), sheets.c.id.not_in(held), NO_DOUBLE
     some = grades.unsent(db, assignment.code, *is_due, most=AT_ONCE)
-    return [(each, time_of_work(db, assignment, each)) for each in some if out_of(assignment)]
+    return [(each, time_of_work(db, assignment, each)) for each in some if assignment.out_of]
 
 
 def time_of_work(db: Connection, assignment: Assignment, sheet: Sheet) -> float | None:
     """When the student last did something that counts, or None if they are excused."""
-    hand_ins = work_in(db, assignment, sheet)[sheet.id].hand_ins.values()
+    hand_ins = work_on(db, assignment, sheet).hand_ins.values()
     times = (each.at or assignment.created for each in hand_ins)  # the oldest have no time
     return None if sheet.excused else max(times, default=POINTS_ONLY if sheet.shown else NO_WORK)
 
@@ -87,7 +86,7 @@ def score_for(assignment: Assignment, sheet: Any, submitted: float | None) -> di
     is_final = assignment.released or not has_marks
     return score | {
         "scoreGiven": sheet.shown,
-        "scoreMaximum": out_of(assignment),
+        "scoreMaximum": assignment.out_of,
         "activityProgress": "Completed" if is_final else "Submitted",
         "gradingProgress": "FullyGraded" if is_final else "PendingManual",
     }

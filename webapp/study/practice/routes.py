@@ -19,7 +19,7 @@ from webapp.storage.rows import On
 from webapp.web.caller import current_person
 from webapp.web.database import store
 from webapp.web.lanes import in_lane
-from webapp.web.pages import go_to
+from webapp.web.pages import see_other
 from webapp.web.submissions import submission_id
 
 blueprint = Blueprint("practice", __name__, url_prefix="/practice")
@@ -101,4 +101,4 @@ def start(slug: str) -> ResponseReturnValue:
         abort(404, "There is no such exercise.")
     blank = Attempt(submission_id(), current_person(), slug, Practice.name)
     attempt = work.start(blank, resume="afresh" not in request.values)
-    return go_to(url_for("exercises.show", attempt_id=attempt.id))
+    return see_other("exercises.show", attempt_id=attempt.id)

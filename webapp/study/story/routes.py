@@ -2,7 +2,7 @@
 
 from typing import Any, NoReturn
 
-from flask import Blueprint, abort, render_template, request, url_for
+from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
 from game.levels import LEVELS
@@ -28,7 +28,7 @@ from webapp.study.story.chapter import (
 from webapp.study.story.chapters import CHAPTERS, FIRST, STORIES, STORY_OF
 from webapp.web.database import store
 from webapp.web.lanes import in_lane
-from webapp.web.pages import go_to, page_or_block, round_asked_for
+from webapp.web.pages import go_to, page_or_block, round_asked_for, see_other
 
 blueprint = Blueprint("path", __name__, url_prefix="/learn")
 in_lane("study")(blueprint)
@@ -156,4 +156,4 @@ def practise(chapter: AnyChapter, exercise: str) -> ResponseReturnValue:
     if exercise not in chapter.practice:
         abort(404, "This chapter has no such exercise.")
     attempt = work.start(blank_attempt(exercise, chapter))
-    return go_to(url_for("exercises.show", attempt_id=attempt.id))
+    return see_other("exercises.show", attempt_id=attempt.id)
