@@ -8,6 +8,7 @@ import pytest
 
 from game import make_learner
 from game.records import Move
+from tests.cheating import begin
 from tests.classroom import field
 from tests.forms import submit
 from tests.homework import PARTS, Homework, Pupil, good_epsilon, next_move, stop_clock
@@ -128,7 +129,28 @@ def test_without_hints_no_better_move_shows_before_the_deadline(teacher, pass_de
     assert ada.get(f"{replay}/review").status_code == 200
 
 
-def test_hints_cost_no_points_and_starting_over_does_not_hide_them(homework):
+def test_a_graded_game_is_not_played_by_its_hints(homework):
+    ada = homework.admit("ada")
+    game = ada.open("halving")
+    assert 'id="hint"' not in ada.get(game, headers=HTMX).text
+    assert "switched off" in ada.post(f"{game}/hint", HTMX, round=1).text
+
+
+def test_late_work_is_told_what_it_can_earn_and_a_preview_when_it_closes(teacher, pass_deadline):
+    homework = Homework(teacher, task=["drill-regret"], deadline=DEADLINE, zone="UTC")
+    homework.change(late_days=2, penalty=25)
+    ada = homework.admit("ada")
+    pass_deadline()
+    work = begin(ada, "drill-regret")
+    assert "earn 75%" in work.page
+    work.solve()
+    assert "earned 75%" in work.page and homework.gradebook()["ada"]["points"] == "0.75"
+    teacher.post(f"{homework.page}/preview")
+    assert "late work is taken" in words(teacher.get(homework.link).text)
+
+
+def test_without_checks_hints_are_free_and_starting_over_does_not_hide_them(homework):
+    homework.change(checks=0)
     ada = homework.admit("ada")
     game = ada.open("halving")
     assert "Hint:" in ada.post(f"{game}/hint", HTMX, round=1).text

@@ -115,6 +115,10 @@ class Terms:
         """The share of a part's points that a hand-in earns, if it is on time."""
         return hand_in.share * self.assignment.kept_after(hand_in.slips)
 
+    def share_kept(self, hand_in: HandIn) -> float:
+        """The same, less what it loses by being late."""
+        return self.share_earned(hand_in) * (1 - self.share_lost(hand_in.at))
+
     def share_lost(self, handed_in: float) -> float:
         """The share of its points that late work loses. A day that has begun counts in full."""
         if not self.deadline or handed_in < self.deadline:
@@ -142,13 +146,10 @@ class Terms:
             return "No deadline"
         when, left = written(self.deadline, zone), self.deadline - now()
         if left <= 0:
-            closes = written(self.closing or self.deadline, zone)
-            is_late = self.closing and not self.is_closed
-            return (
-                f"Was due {when} · late work is taken until {closes}"
-                if is_late
-                else f"Closed {closes}"
-            )
+            closing = self.deadline + self.assignment.late_days * DAY  # a preview never closes
+            if now() < closing:
+                return f"Was due {when} · late work is taken until {written(closing, zone)}"
+            return f"Closed {written(closing, zone)}"
         spans = (counted(left // length, unit) for unit, length in UNITS if left >= length)
         verb = "Extended to" if self.extension else "Due"
         return f"{verb} {when} · " + f"{next(spans, 'under a minute')} left".replace(" ", NO_BREAK)

@@ -98,12 +98,8 @@ def extended_in(db: Connection, assignment: Assignment) -> list[Sheet]:
 
 def credit(db: Connection, terms: Terms, new: HandIn) -> None:
     """Record that a part has been reached, unless it had been already for as many points."""
-
-    def worth(each: HandIn) -> float:
-        return terms.share_earned(each) * (1 - terms.share_lost(each.at))
-
     old = HAND_INS.first(db, sheet=new.sheet, part=new.part)
-    if not old or worth(new) > worth(old):
+    if not old or terms.share_kept(new) > terms.share_kept(old):
         HAND_INS.put(db, new)
         regrade(db, terms.assignment, terms.sheet)
 

@@ -6,7 +6,7 @@ from flask import url_for
 from sqlalchemy import Connection
 
 from game import Refusal
-from webapp.courses import grading
+from webapp.courses import deadlines, grading
 from webapp.courses.deadlines import Terms, time_entered
 from webapp.courses.tasks import by_level, part_in, tasks_of
 from webapp.courses.tries import MOST_TRIES
@@ -59,7 +59,9 @@ class HomeworkVenue(Venue):
             grading.credit(db, terms, hand_in)
 
     def allows_hints(self, db: Connection, work: Work) -> bool:
-        return homework.assignment_at(db, work.venue_id).hints
+        # A game's hints are the moves themselves, so they would earn its credit for anybody.
+        assignment = homework.assignment_at(db, work.venue_id)
+        return assignment.hints and not (assignment.checks and isinstance(work, Game))
 
     def checks_allowed(self, db: Connection, attempt: Attempt) -> int:
         _, part = part_in(db, attempt.venue_id, attempt.exercise)
@@ -70,12 +72,12 @@ class HomeworkVenue(Venue):
         task, part = part_in(db, code, attempt.exercise)
         back = Link("Back to the task", url_for("homework.task", code=code, slug=task.slug))
         if earned := HAND_INS.first(db, sheet=attempt.entrant, part=part.slug):
-            kept, slips = percent(terms.share_earned(earned)), counted(earned.slips, "slip")
+            kept, slips = percent(terms.share_kept(earned)), counted(earned.slips, "slip")
             worth = f"✓ You have earned {kept} of this part, with {slips} in all."
         else:
             strength = 1 if attempt.over else math.prod(each.share for each in attempt.answers)
-            kept = percent(strength * terms.assignment.kept_after(attempts.slips_at(db, attempt)))
-            worth = f"You can still earn {kept} of this part."
+            at_best = HandIn("", "", deadlines.now(), attempts.slips_at(db, attempt), strength)
+            worth = f"You can still earn {percent(terms.share_kept(at_best))} of this part."
         note = worth if attempt.share else f"This try earns no credit. {worth}"
         if terms.is_closed:
             return Surroundings(back, back, note, closed=f"{terms.state}. No more answers count.")

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask import Blueprint, abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
@@ -105,7 +105,7 @@ def challenge(db: Connection, code: str) -> ResponseReturnValue:
     """Show an invitation. It takes no seat, because a chat's link preview looks too."""
     duels, student = duel_at(db, code, current_device())
     if student:
-        return redirect(url_for("phone.show"))
+        return see_other("phone.show")
     return render_template("rooms/challenge.html", is_taken=duels.state.paired)
 
 

@@ -1,6 +1,6 @@
 """A student's pages: joining a room, playing in it, and their seat."""
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection
@@ -59,7 +59,7 @@ def join_page(code: str = "") -> ResponseReturnValue:
     if seated and room.course and not seated.member and not is_stranger_to(room):
         seated = None  # a guest has signed in since, and joins again as themselves
     if (seated or room.host) and "personal" not in request.args:
-        return redirect(url_for(".show" if seated else "friends.challenge"))
+        return see_other(".show" if seated else "friends.challenge")
     is_locked_out = room.locked and not (seated or room.host)
     return join_form(code, attendance.LOCKED if is_locked_out else None)
 
@@ -112,7 +112,7 @@ def show(code: str) -> ResponseReturnValue:
         if from_htmx() and request.args.get("version") == str(room.version):
             return "", 204  # a poll, with nothing new
         if student is None and not from_htmx():
-            return redirect(url_for(".join_page", code=code))
+            return see_other(".join_page", code=code)
         (live,) = live_regions.phones(activity_of(db, room, row), [student], resume=True)
     template = "rooms/caught_up.html" if from_htmx() else "rooms/phone.html"
     return render_template(template, live=live, room=room)
@@ -194,7 +194,7 @@ def catch_up(stale: Stale) -> ResponseReturnValue:
 def seat(db: Connection, code: str) -> ResponseReturnValue:
     room, _, student = rooms.situation(db, code, current_device())
     if student is None or student.removed:
-        return redirect(url_for(".show"))
+        return see_other(".show")
     return render_template(
         "rooms/seat.html",
         room=room,

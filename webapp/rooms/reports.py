@@ -1,6 +1,6 @@
 """What is left after a class: the instructor's report, and each student's own results."""
 
-from flask import Blueprint, redirect, render_template, url_for
+from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
@@ -10,6 +10,7 @@ from webapp.rooms.kinds import scored_in
 from webapp.storage import rooms
 from webapp.storage.schema import Room
 from webapp.web.lanes import in_lane
+from webapp.web.pages import see_other
 
 blueprint = Blueprint("reports", __name__)
 
@@ -31,7 +32,7 @@ def report(db: Connection, code: str, room: Room) -> str:
 def of_student(db: Connection, code: str) -> ResponseReturnValue:
     room, _, student = rooms.situation(db, code, current_device())
     if student is None or student.removed:
-        return redirect(url_for("phone.show"))
+        return see_other("phone.show")
     entries = (each.own_results(student) for each in scored_in(db, room))
     return render_template(
         "rooms/results.html",
