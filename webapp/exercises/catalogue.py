@@ -130,13 +130,17 @@ def dialled(places: str) -> Topic | None:
 
 
 def exploring_epsilon(rounds: int) -> Exercise:
+    given = (
+        f"Two roads take turns to jam for {rounds // 2:,} days, and then one stays jammed for as "
+        "long. A jammed road loses the share ε of its weight."
+    )
     return Exercise(
         f"epsilon-{rounds}",
         f"{rounds:,} days",
         "How fast should it learn?",
         "Try values of ε, and see how the best one changes with the length of the game.",
         "robot-dice",
-        lambda _: Problem(given=tuning.traffic_of(rounds), questions=[tuning.question_for(rounds)]),
+        lambda _: Problem(given=given, questions=[tuning.question_for(rounds)]),
     )
 
 

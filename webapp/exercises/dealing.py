@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import pairwise
+from typing import Any
 
 from game.notation import LONGEST, parse, term_of, value_of
 from webapp.drawing.notation import as_text, equation, figure, latex_of, with_numbers
@@ -136,15 +137,22 @@ def blank_of(line: ProofLine) -> str:
     return re.split(r"[\[\]]", line.claim)[1]
 
 
-def gap_question(puzzle: Puzzle, line: ProofLine, **fields: object) -> Typed:
+def gap_question(puzzle: Puzzle, line: ProofLine, **fields: Any) -> Typed:
     usual = [
         Usual(answers=[wrong], slip=f"Filled the gap with {wrong}", why=why)
         for wrong, why in line.usual.items()
     ]
-    shared = {"line": line.says, "claim": line.claim, "answers": [blank_of(line)], "usual": usual}
-    advice = f"**Why this step holds:** {line.because}"
-    words = {"labels": ["The gap"], "slip": "Filled the gap wrongly", "advice": advice}
-    return Typed.model_validate(shared | words | {"before": puzzle.recalled(line.needs)} | fields)
+    return Typed(
+        line=line.says,
+        claim=line.claim,
+        before=puzzle.recalled(line.needs),
+        labels=["The gap"],
+        answers=[blank_of(line)],
+        usual=usual,
+        slip="Filled the gap wrongly",
+        advice=f"**Why this step holds:** {line.because}",
+        **fields,
+    )
 
 
 def in_numbers(puzzle: Puzzle, line: ProofLine, instance: Instance) -> Typed:
@@ -180,6 +188,6 @@ def in_symbols(puzzle: Puzzle, line: ProofLine) -> Typed:
         prompt="Now fill the gap in symbols, so that the line is true of every game.",
         symbols=puzzle.symbols,
         signs=[each for each in SIGNS if any(each in other.claim for other in puzzle.proof)],
-        values={"ε": puzzle.setup.epsilon} if puzzle.fixed else {},
+        values=puzzle.constants,
         solution=f"The gap is {blank_of(line)}.",
     )

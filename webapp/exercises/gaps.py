@@ -55,7 +55,7 @@ def rounded_gap(claim: Claim) -> Term | None:
     return None
 
 
-@lru_cache(maxsize=64)
+@lru_cache
 def sample_moments(puzzle: Puzzle) -> list[Moment]:
     """The moments of short games, with the sizes and the values of ε that the proof is about."""
     level, setups = LEVELS[puzzle.level], [puzzle.setup]
@@ -85,7 +85,6 @@ def probes_for(puzzle: Puzzle, claim: Claim) -> list[Moment]:
     """
     luck, moments = random.Random(0), moments_about(puzzle, claim)
     tied = {name for each in (claim.assumes, claim.when) if each for name in parse(each).symbols}
-    known = {"ε": puzzle.setup.epsilon} if puzzle.fixed else {}
 
     def value_for(name: str) -> float:
         if name in COUNTS:
@@ -95,7 +94,7 @@ def probes_for(puzzle: Puzzle, claim: Claim) -> list[Moment]:
     return [
         {name: value_for(name) for name in puzzle.symbols}
         | {name: moment[name] for name in tied if name in moment}
-        | known
+        | puzzle.constants
         for moment in luck.choices(moments or [{}], k=PROBES)
     ]
 

@@ -86,9 +86,11 @@ def side_in_numbers(puzzle: Puzzle, line: ProofLine, luck: random.Random) -> Typ
     """Asks what the side with the gap comes to. The other side stays in symbols."""
     whole = line.model_copy(update={"claim": f"[{side_of(line)}]", "usual": {}})
     hidden = parse(line.claim).symbols - parse(whole.claim).symbols
-    fixed = {"ε": puzzle.setup.epsilon} if puzzle.fixed else {}
     told = sorted(dealing.told_with(puzzle, whole) - hidden)
-    draws = ({e: luck.choice(VALUES.get(e, SMALL)) for e in told} | fixed for _ in range(DRAWS))
+    draws = (
+        {e: luck.choice(VALUES.get(e, SMALL)) for e in told} | puzzle.constants
+        for _ in range(DRAWS)
+    )
 
     wanted = [each.claim for each in puzzle.proof if each.claim and not each.when]
     wanted.append(f"{side_of(line)} > 0.01")  # or three decimal places would be too few

@@ -5,7 +5,6 @@ then those that solve for the bound.
 """
 
 import math
-from functools import lru_cache
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -44,7 +43,6 @@ class Illustration(NamedTuple):
     stops: dict[int, str]
 
 
-@lru_cache(maxsize=64)
 def puzzle_for(setup: Setup) -> Puzzle:
     return next(each for each in map(ready_puzzle, BY_WEIGHT) if is_about(each, setup))
 

@@ -75,7 +75,7 @@ def last_game(db: Connection, player: str, puzzle: Puzzle) -> GameMoments | None
     return None
 
 
-@lru_cache(maxsize=64)
+@lru_cache
 def examples(puzzle: Puzzle) -> list[GameMoments]:
     played = filter(None, trial_games(replace(puzzle.setup, rounds=10), EXAMPLES))
     found = ((moments_in(puzzle, puzzle.setup, rounds), len(rounds)) for rounds in played)

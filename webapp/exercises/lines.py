@@ -3,7 +3,7 @@
 import random
 from graphlib import TopologicalSorter
 from itertools import takewhile
-from typing import ClassVar, Literal
+from typing import Literal
 
 from pydantic import BaseModel, Field
 
@@ -44,7 +44,7 @@ class OfLines(Question):
 
 
 class Ordering(OfLines):
-    public: ClassVar[set[str]] = {"prompt", "table", "before", "aim"}
+    public = "before", "aim"
 
     kind: Literal["ordering"] = "ordering"
     before: list[tuple[str, str]] = Field([])  # the lines of earlier stages that these need
@@ -60,9 +60,8 @@ class Ordering(OfLines):
                 words = f"**Line {number} is false.** {line.because}"
                 return Answer(given, words, slip=line.slip("Used a false line"), line=at)
             if missing := len(set(line.needs) - above):
-                lacks = f"{counted(missing, 'line')} that {'are' if missing > 1 else 'is'}"
                 words = f"**Line {number} does not follow yet.** {line.because} "
-                words += f"It needs {lacks} not above it."
+                words += f"It needs {counted(missing, 'other line')} above it."
                 return Answer(given, words, slip=line.slip("Used a line too early"), line=at)
             above.add(line.name)
         if left := sum(not line.false for line in self.lines) - len(order):
@@ -84,7 +83,7 @@ class Ordering(OfLines):
         return tuple(places[name] for name in TopologicalSorter(needs).static_order())
 
     def guess(self, luck: random.Random) -> Given:
-        order = list(self.key())
+        order = self.key()
         stray = str(luck.randrange(len(self.lines)))
         return tuple(dict.fromkeys([*order[: luck.randrange(len(order))], stray, *order]))
 

@@ -34,6 +34,6 @@ class Problem(BaseModel):
                 question.puzzle = self.puzzle
 
 
-@lru_cache(maxsize=64)
+@lru_cache
 def problem_in(stored: str) -> Problem:
     return Problem.model_validate_json(stored)

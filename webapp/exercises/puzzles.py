@@ -113,6 +113,10 @@ class Puzzle(BaseModel):
         experts = board_of(self.setup).learner.experts_in_proofs
         return {name: each.format(experts=experts) for name, each in MEANINGS.items()}
 
+    @property
+    def constants(self) -> dict[str, float]:
+        return {"ε": self.setup.epsilon} if self.fixed else {}
+
     def recalled(self, names: Collection[str]) -> list[tuple[str, str]]:
         """The formulas of these lines, with their words where a formula alone would mislead."""
         lines = (line for line in self.proof if line.name in names)
@@ -123,7 +127,7 @@ class Puzzle(BaseModel):
         return Claim(line.claim, line.when, self.assumes, self.tuned, *words)
 
 
-@lru_cache(maxsize=128)
+@lru_cache
 def read_puzzle(text: str) -> Puzzle:
     top, lines = read_steps(text, FileHeading, read_line)
     try:
@@ -133,8 +137,7 @@ def read_puzzle(text: str) -> Puzzle:
     for number, line in enumerate(lines, 1):
         if fault := fault_among(line, lines):
             raise located(text, number, fault)
-    settings = top.model_dump(include={"title", "given", "level", "tuned", "assumes"})
-    return Puzzle(**settings, setup=setup, fixed=top.epsilon is not None, lines=lines)
+    return Puzzle(**vars(top), setup=setup, fixed=top.epsilon is not None, lines=lines)
 
 
 def ready_text(name: str) -> str:
@@ -162,6 +165,7 @@ def setup_of(top: FileHeading) -> Setup:
 def read_line(fields: Fields, before: list[ProofLine]) -> ProofLine:
     require_known(fields, LineInFile.model_fields)
     needs = fields.get("needs", [])
+    fields = {"false": bool(fields.get("instead_of"))} | fields
     step = parsed(LineInFile, fields | {"needs": needs if isinstance(needs, list) else [needs]})
     step.name = step.name or str(len(before) + 1)
     if step.name in {line.name for line in before}:
@@ -178,7 +182,7 @@ def fault_among(line: ProofLine, lines: list[ProofLine]) -> BadField | None:
     if len(proof) < 2:
         return BadField("A proof needs at least two true steps.")
     if line.instead_of and not line.false:
-        return BadField("Only a step with false = true can stand instead of another.", "instead_of")
+        return BadField("Only a false step can stand instead of another.", "instead_of")
     if line.instead_of not in ("", *(each.name for each in proof)):
         return BadField(f"No true step is named “{line.instead_of[:40]}”.", "instead_of")
     if line in proof[:-1] and not any(line.name in each.needs for each in proof):

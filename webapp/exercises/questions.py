@@ -23,14 +23,14 @@ class FactTable(BaseModel):
 class Question(BaseModel):
     """One step of an exercise. Its macro in exercises/questions.html gets only `asked`."""
 
-    public: ClassVar[set[str]] = {"prompt", "table"}
+    public: ClassVar[Sequence[str]] = ()  # what else the student sees
 
     prompt: str
     table: FactTable | None = None
     solution: str = ""
 
     def asked(self) -> dict[str, object]:
-        return {name: getattr(self, name) for name in self.public}
+        return {name: getattr(self, name) for name in ("prompt", "table", *self.public)}
 
     def mark(self, given: Given) -> Answer:
         """The verdict on an answer. One that cannot be read raises Refusal, and does not count."""
@@ -60,8 +60,8 @@ class Question(BaseModel):
 class OnBoard(Question):
     """A question that is answered by playing a game: see webapp.exercises.counterexamples."""
 
-    def asked(self) -> dict[str, object]:
-        return super().asked() | {"on_board": True}
+    public = ("on_board",)
+    on_board: ClassVar[bool] = True
 
     def mark(self, given: Given) -> Answer:
         raise Refusal("Only a game on the board can answer this.")
@@ -93,6 +93,8 @@ class Option(BaseModel):
 class Choice(Question):
     """A multiple-choice question, in a drill, in the story or in a room."""
 
+    public = ("labels",)
+
     kind: Literal["choice"] = "choice"
     options: list[Option]
     right: int | None = None  # a poll has no right option
@@ -100,9 +102,6 @@ class Choice(Question):
     @property
     def labels(self) -> tuple[str, ...]:
         return tuple(option.label for option in self.options)
-
-    def asked(self) -> dict[str, object]:
-        return super().asked() | {"labels": self.labels}
 
     def is_right(self, pick: float) -> bool | None:
         return None if self.right is None else pick == self.right

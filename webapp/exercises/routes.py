@@ -95,9 +95,7 @@ def answer(attempt_id: str) -> ResponseReturnValue:
     quotas.charge_moves(ANSWER_BYTES, in_class=True)
 
     def job(db: Connection, marked: Answer) -> Attempt:
-        before = attempts.by_id(db, attempt_id)
-        if before is None:
-            raise Refusal("This exercise has been deleted.")
+        before = attempts.ATTEMPTS.one(db, "This exercise has been deleted.", id=attempt_id)
         after = work.store_answer(db, before, form.turn, marked, arrived)
         is_found = after != before and after.answers[-1].settles
         if is_found and counterexamples.board_to_play(after):

@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
-from typing import Literal
+from typing import ClassVar, Literal
 
 from markupsafe import Markup
 
@@ -59,12 +59,12 @@ def values_tried(answers: Sequence[Answer]) -> list[tuple[float, float]]:
 class EpsilonQuestion(Question):
     """Asks for an ε that reaches a target. A miss is no slip, since trying is the exercise."""
 
+    public = ("stops",)
+    stops: ClassVar = STOPS
+
     kind: Literal["tuning"] = "tuning"
     rounds: int
     target: float
-
-    def asked(self) -> dict[str, object]:
-        return super().asked() | {"stops": STOPS}
 
     def mark(self, given: Given) -> Answer:
         # A button's value comes before whatever is in the box.
@@ -105,13 +105,6 @@ class EpsilonQuestion(Question):
 
     def guess(self, luck: random.Random) -> Given:
         return (str(luck.choice(STOPS)),)
-
-
-def traffic_of(rounds: int) -> str:
-    return (
-        f"Two roads take turns to jam for {rounds // 2:,} days, and then one stays jammed for as "
-        "long. A jammed road loses the share ε of its weight."
-    )
 
 
 def question_for(rounds: int) -> EpsilonQuestion:

@@ -3,7 +3,7 @@
 import math
 import random
 import re
-from typing import ClassVar, Literal
+from typing import Literal
 
 from markupsafe import Markup
 from pydantic import BaseModel, Field
@@ -38,7 +38,7 @@ class Usual(BaseModel):
 class Typed(Question):
     """A question with a box for each label, which takes a calculation or a formula in `symbols`."""
 
-    public: ClassVar[set[str]] = {"prompt", "table", "labels", "symbols", "line", "before", "keys"}
+    public = "labels", "symbols", "line", "before", "keys"
 
     kind: Literal["typed"] = "typed"
     labels: list[str] = Field(default=["Your answer"])
@@ -191,8 +191,8 @@ class Typed(Question):
         return self.as_typed(self.answers)
 
     def guess(self, luck: random.Random) -> Given:
-        wrong = [each.answers for each in self.usual]
-        return self.as_typed(luck.choice(wrong) if wrong else ["7"] * len(self.labels))
+        wrong = luck.choice(self.usual).answers if self.usual else ["7"] * len(self.labels)
+        return self.as_typed(wrong)
 
     def as_typed(self, answers: list[str]) -> Given:
         if self.symbols:

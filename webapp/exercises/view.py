@@ -9,10 +9,9 @@ from sqlalchemy import Connection
 
 from game import Refusal
 from webapp.exercises import counterexamples, work
-from webapp.exercises.instances import GameMoments, Instance, instance_of, last_game
+from webapp.exercises.instances import Instance, instance_of, last_game
 from webapp.exercises.lines import OfLines, Ordering, ProofLine
 from webapp.exercises.problem import Problem, problem_in
-from webapp.exercises.puzzles import Puzzle
 from webapp.exercises.questions import Given, Question
 from webapp.exercises.typed import Typed
 from webapp.play.screen import Screen, screen_of
@@ -22,18 +21,12 @@ from webapp.storage.answers import Answer
 from webapp.storage.attempts import Attempt
 
 
-class ShownLine(NamedTuple):
-    says: str
-    claim: str
-    instance: Instance | None
-
-
 class ExerciseEnding(NamedTuple):
     misses: int
     helped: bool
-    hints: int = 0
+    hints: int
     failed: bool = False  # a graded try ended early
-    proof: Sequence[ShownLine] = ()  # of a puzzle
+    proof: Sequence[tuple[ProofLine, Instance | None]] = ()  # of a puzzle
     worked: Sequence[Question] = ()  # of a drill
     false: ProofLine | None = None  # the line that “Break it” had
     unplayed: str | None = None  # the level to play, to see the proof on a game of one's own
@@ -58,7 +51,7 @@ class ExerciseView(NamedTuple):
     draft: Given = ()
     last: Answer | None = None
     read_as: Sequence[Markup] = ()  # how the last answer was understood
-    evidence: ShownLine | None = None  # a true line that the student called false
+    evidence: Instance | None = None  # for a true line that the student called false
     can_refute: bool = False
     can_show: bool = False
     hint: str = ""
@@ -105,7 +98,7 @@ def view_of(
         draft = tried.given if tried else ()
     if tried and tried.line is not None and question.kind == "spotting" and problem.puzzle:
         own = last_game(db, player, problem.puzzle)
-        evidence = shown_line(problem.puzzle, question.lines[tried.line], own)
+        evidence = instance_of(problem.puzzle, question.lines[tried.line], own)
     can_show = venue_of(attempt).allows_hints(db, attempt)
     return view._replace(
         kind=question.kind,
@@ -137,19 +130,16 @@ def read_as(problem: Problem, answer: Answer) -> list[Markup]:
     return []
 
 
-def shown_line(puzzle: Puzzle, line: ProofLine, own: GameMoments | None) -> ShownLine:
-    return ShownLine(line.says, line.claim, instance_of(puzzle, line, own))
-
-
 def ending_of(db: Connection, attempt: Attempt, problem: Problem, player: str) -> ExerciseEnding:
     first, puzzle = problem.questions[0], problem.puzzle
+    [summary] = attempts.SUMMARIES.all(db, id=attempt.id)
+    ending = ExerciseEnding(attempt.misses, attempt.helped, summary.hints)
     if attempt.checks and not attempt.share:
         at, may_show = attempt.answers[-1].question, venue_of(attempt).allows_hints(db, attempt)
         worked = [each for each in problem.questions[at : at + 1] if may_show and each.solution]
-        return ExerciseEnding(attempt.misses, attempt.helped, failed=True, worked=worked)
-    hints = attempts.SUMMARIES.all(db, id=attempt.id)[0].hints
+        return ending._replace(failed=True, worked=worked)
     if puzzle is None:
-        return ExerciseEnding(attempt.misses, attempt.helped, hints=hints, worked=problem.questions)
+        return ending._replace(worked=problem.questions)
     lines, false, own = puzzle.proof, None, last_game(db, player, puzzle)
     if isinstance(first, Ordering):  # in the student's own order
         orders = (answer.given for answer in attempt.answers if answer.settles)
@@ -157,11 +147,8 @@ def ending_of(db: Connection, attempt: Attempt, problem: Problem, player: str) -
         lines = [pile[int(at)] for pile, order in zip(piles, orders, strict=False) for at in order]
     elif isinstance(first, OfLines):
         false = next(line for line in first.lines if line.false)
-    return ExerciseEnding(
-        attempt.misses,
-        attempt.helped,
-        hints=hints,
-        proof=[shown_line(puzzle, line, own) for line in lines],
+    return ending._replace(
+        proof=[(line, instance_of(puzzle, line, own)) for line in lines],
         false=false,
         unplayed=None if own else puzzle.level,
     )

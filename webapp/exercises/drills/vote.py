@@ -100,8 +100,8 @@ def weights_question(
             "Halved the experts who were right",
             "You halved the experts who were right. It is the others who lose weight.",
         ),
-        solution=f"{losers} said {CALLS[1 - label]}, so you halve "
-        f"{'their weights' if wrong.sum() > 1 else 'that weight'}. The weights are now □.",
+        solution=f"You halve the weight of {losers}, who said {CALLS[1 - label]}. "
+        "The weights are now □.",
         slip="Got a new weight wrong",
         advice="Was that expert right or wrong in this round?",
         table=table,

@@ -63,7 +63,7 @@ class Reply(NamedTuple):
 class Stating(Question):
     """Asks for what belongs in the gap of an inequality about a learner."""
 
-    public: ClassVar[set[str]] = {"prompt", "table", "claim", "longest"}
+    public = "claim", "longest"
     longest: ClassVar[int] = 80
 
     setup: Setup

@@ -98,9 +98,10 @@ def keep(
 @open_to(Rank.ASSISTANT)
 def download(db: Connection, name: str) -> Response:
     if name in catalogue.PROOFS:
-        return attachment(f"{name}.toml", ready_text(name), "text/plain")
-    stored = PUZZLES.first(db, name=name) or abort(404, "There is no such puzzle.")
-    return attachment(f"{name}.toml", stored.text, "text/plain")
+        text = ready_text(name)
+    else:
+        text = PUZZLES.one(db, "There is no such puzzle.", name=name).text
+    return attachment(f"{name}.toml", text, "text/plain")
 
 
 @blueprint.post("/<name>/remove")

@@ -40,13 +40,13 @@ class Practice(Venue):
 
 def rules_to_practise() -> list[Topic]:
     """A rule of one's own, and the learners that the dials cannot reach."""
-    own, *named = catalogue.rules()
-    pairs = zip(named, NAMED.values(), strict=True)
     others = tuple(
-        each.exercises[0]._replace(label=each.title) for each, rule in pairs if rule.proved
+        catalogue.built_in()[f"conjecture-{name}"]._replace(label=rule.title)
+        for name, rule in NAMED.items()
+        if rule.proved
     )
     return [
-        own,
+        catalogue.rules()[0],
         Topic("other-rules", "State a bound for another learner", "", "robot-dice", others),
     ]
 

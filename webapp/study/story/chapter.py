@@ -74,9 +74,9 @@ class Chapter:
     """A chapter's words, in the order in which they are met."""
 
     slug: str
-    title: str
+    title = ""
     topic: str  # its name in a textbook
-    face: str
+    face = ""
     opening: str
     invitation: str  # on the button that begins the play
     bet: str  # a speech. Then `*` begins an option, and `|` what is said to whoever loses on it
@@ -186,6 +186,10 @@ class GameChapter(Chapter):
     level: str
     nudge = ""  # stands in for the board's own first sentence
     first_goal = ""  # a shorter goal, until the first move
+
+    def __init__(self) -> None:
+        level = LEVELS[self.level]  # whose title and face are the defaults
+        self.title, self.face = self.title or level.title, self.face or level.face
 
     @property
     def setup(self) -> Setup:

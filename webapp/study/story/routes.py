@@ -48,7 +48,7 @@ def shared_context() -> dict[str, object]:
     known: dict[str, object] = {"stories": STORIES, "bets": progress.bets()}
     if chapter := (request.view_args or {}).get("chapter"):
         chapters, onward = STORY_OF[chapter].chapters, progress.onward(chapter)
-        known.update(chapters=chapters, onward=onward)
+        known.update(chapters=chapters, onward=onward, place=chapters.index(chapter) + 1)
     return known
 
 

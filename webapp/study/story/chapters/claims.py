@@ -55,9 +55,7 @@ class ThirdSeat(ExerciseChapter):
 
 class TemptingBound(GameChapter):
     slug = "tempting-bound"
-    title = "Too good to be true"
     topic = "Breaking a bound"
-    face = "pundit"
     opening = f"""
         @pundit Who needs dice? I have improved plain Weighted Majority’s bound to
             {TOO_GOOD.formula}. You can trust me, because I am on television.

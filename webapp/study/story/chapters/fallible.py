@@ -7,9 +7,7 @@ from webapp.study.story.chapter import FinishedGame, GameChapter, Reveal, compar
 
 class Iterated(GameChapter):
     slug = level = puzzle = "iterated-majority"
-    title = "Nobody is perfect"
     topic = "Iterated Majority"
-    face = "barber"
     opening = """
         @imp No real advisor is perfect. Once each has been wrong, Halving has nobody left.
         @robot When nobody is left, I will forgive them all and start again. This is called Iterated
@@ -59,9 +57,7 @@ class Iterated(GameChapter):
 
 class Weighted(GameChapter):
     slug = level = puzzle = "weighted-majority"
-    title = "A long memory"
     topic = "Weighted Majority"
-    face = "professor"
     opening = """
         @imp A robot that forgets can be fooled in the same way for ever.
         @robot Then I will remember. I give every advisor a weight, and halve it at each of their
@@ -110,7 +106,6 @@ class FactorOfTwo(GameChapter):
     slug = puzzle = "factor-of-two"
     title = "Wrong every time"
     topic = theorem = "The factor of two"
-    face = "optimist"
     opening = """
         @imp Weighted Majority looks smug. Two advisors are all I need to ruin it.
         @optimist The market will go up! I say so every day.

@@ -6,9 +6,7 @@ from webapp.study.story.chapter import FinishedGame, GameChapter, Reveal, declin
 
 class EliminationChapter(GameChapter):
     slug = level = puzzle = "elimination"
-    title = "The lamp and the switches"
     topic = "Elimination"
-    face = "bulb-on"
     opening = """
         @imp Take my seat, and set the robot a puzzle. Some of six switches are secretly wired to a
             lamp. Any one of those lights it.
@@ -52,9 +50,7 @@ class EliminationChapter(GameChapter):
 
 class HalvingChapter(GameChapter):
     slug = level = puzzle = "halving"
-    title = "One is never wrong"
     topic = "Halving"
-    face = "psychic"
     opening = """
         @imp You clear only one suspect for each mistake? Give me a million suspects, and I will
             have a feast.

@@ -16,7 +16,6 @@ class LowerBound(GameChapter):
     slug = "lower-bound"
     title = "Nobody beats √T"
     topic = "A lower bound"
-    face = "coin"
     opening = """
         @robot-happy Last time I got my regret down to about √T in T rounds. Today I want even less.
         @imp Then I will stop thinking. I toss a coin, and so does each of your eight advisors. Let
@@ -79,9 +78,7 @@ def long_runs() -> list[Bar]:
 
 class DoublingTrick(GameChapter):
     slug = puzzle = "doubling"
-    title = "No end in sight"
     topic = "The doubling trick"
-    face = "robot-dice"
     opening = """
         @imp You tune your ε to the length of the game. So from now on, only my friend here will
             know when we stop.

@@ -11,9 +11,7 @@ from webapp.study.story.chapter import FIGURE_HEIGHT, FinishedGame, GameChapter,
 
 class WinnowChapter(GameChapter):
     slug = level = puzzle = "winnow"
-    title = "A wall of switches"
     topic = "Winnow"
-    face = "bulb-on"
     opening = """
         @imp Remember the lamp? I now have 64 switches, and only one is wired. Elimination will be
             wrong 63 times.
@@ -67,9 +65,7 @@ class WinnowChapter(GameChapter):
 
 class MinimaxChapter(GameChapter):
     slug = puzzle = "minimax"
-    title = "Penalty kicks"
     topic = theorem = "The minimax theorem"
-    face = "keeper"
     opening = """
         @robot-dice I am in goal today. My two experts are “dive left” and “dive right”, and I learn
             which lets in fewer goals.
@@ -122,7 +118,6 @@ class Boosting(GameChapter):
     slug = level = puzzle = "boosting"
     title = "Poor cuts, perfect vote"
     topic = "Boosting"
-    face = "scissors"
     opening = """
         @imp Separate the circles from the triangles with one straight cut. You cannot! Every cut
             gets some wrong.

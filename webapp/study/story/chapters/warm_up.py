@@ -14,7 +14,7 @@ class Unpredictable(GameChapter):
     slug = "unpredictable"
     title = "Be unpredictable"
     topic = "Online learning"
-    face = level = "mind-reader"
+    level = "mind-reader"
     opening = """
         @mind-reader Will you tap left or right? I will guess before you tap. Do try to surprise me.
     """
@@ -70,7 +70,6 @@ class RegretChapter(GameChapter):
     slug = "regret"
     title = "The road not taken"
     topic = "Regret"
-    face = "driver"
     opening = """
         @imp If you toss a coin for each tap, that mind reader does no better than chance. Nobody
             can promise to be right. So what is “doing well”?
