@@ -14,7 +14,7 @@ from webapp.web.step_files import located
 def check_on_games(text: str) -> Puzzle:
     """Refuse a file unless bots break every false line that has a claim, and no true one."""
     puzzle = read_puzzle(text)
-    games = (rounds for rounds in trial_games(puzzle.setup, TRIALS) if rounds)
+    games = filter(None, trial_games(puzzle.setup, TRIALS))
     moments = [each for rounds in games for each in moments_in(puzzle, puzzle.setup, rounds)]
     if not any(each["round"] for each in moments):
         fault = f"The formula in “assumes” was not true of any of {TRIALS} trial games."

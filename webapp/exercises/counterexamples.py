@@ -41,14 +41,12 @@ def board_to_play(attempt: Attempt) -> tuple[str, Setup] | None:
     return None
 
 
-def open_board(db: Connection, attempt: Attempt, game_id: str) -> Attempt:
+def open_board(db: Connection, attempt: Attempt, game_id: str) -> None:
     """A write job: begin a game on the attempt's board. The same id twice begins one."""
     if not (board := board_to_play(attempt)):
         raise Refusal("There is no board to play on just now.")
     actions.begin(db, Game(attempt.player, *board, COUNTEREXAMPLE, attempt.id, id=game_id))
-    attempt = attempt._replace(game_id=game_id)
-    attempts.save(db, attempt)
-    return attempt
+    attempts.save(db, attempt._replace(game_id=game_id))
 
 
 def address_of(db: Connection, attempt: Attempt) -> str:

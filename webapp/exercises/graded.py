@@ -48,15 +48,17 @@ def is_kept_for_credit(problem: Problem) -> bool:
 def problem_for(db: Connection, attempt: Attempt) -> Problem:
     """Deal a try. A graded one avoids the deals of classmates and of earlier tries."""
     exercise, is_graded = exercise_called(db, attempt.exercise), bool(attempt.checks)
-    deals = (deal(db, attempt, exercise, random.Random()) for _ in count())
+    deals = (deal(db, attempt, exercise) for _ in count())
     allowed = (d for d in deals if not exercise.varies or is_kept_for_credit(d) == is_graded)
     for problem in islice(allowed, MOST_DEALS if is_graded else 1):
         if not ATTEMPTS.count(db, deal=fingerprint(problem), venue_id=attempt.venue_id):
             break
-    return problem.model_copy(update={"title": exercise.title, "face": exercise.face})
+    problem.title, problem.face = exercise.title, exercise.face
+    return problem
 
 
-def deal(db: Connection, attempt: Attempt, exercise: Exercise, luck: random.Random) -> Problem:
+def deal(db: Connection, attempt: Attempt, exercise: Exercise) -> Problem:
+    luck = random.Random()
     if puzzle := exercise.puzzle:
         if attempt.checks:
             return graded_proof(exercise, puzzle, luck)
@@ -84,7 +86,7 @@ def side_of(line: ProofLine) -> str:
 
 def side_in_numbers(puzzle: Puzzle, line: ProofLine, luck: random.Random) -> Typed:
     """Asks what the side with the gap comes to. The other side stays in symbols."""
-    whole = line.model_copy(update={"claim": f"[{side_of(line)}]", "usual": {}})
+    whole = line.model_copy(update={"claim": f"[{side_of(line)}]"})
     hidden = parse(line.claim).symbols - parse(whole.claim).symbols
     told = sorted(dealing.told_with(puzzle, whole) - hidden)
     draws = (

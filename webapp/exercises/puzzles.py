@@ -165,8 +165,8 @@ def setup_of(top: FileHeading) -> Setup:
 def read_line(fields: Fields, before: list[ProofLine]) -> ProofLine:
     require_known(fields, LineInFile.model_fields)
     needs = fields.get("needs", [])
-    fields = {"false": bool(fields.get("instead_of"))} | fields
     step = parsed(LineInFile, fields | {"needs": needs if isinstance(needs, list) else [needs]})
+    step.false |= bool(step.instead_of)
     step.name = step.name or str(len(before) + 1)
     if step.name in {line.name for line in before}:
         raise BadField(f"An earlier step is also named “{step.name}”.", "name")
@@ -181,8 +181,6 @@ def fault_among(line: ProofLine, lines: list[ProofLine]) -> BadField | None:
     proof = [each for each in lines if not each.false]
     if len(proof) < 2:
         return BadField("A proof needs at least two true steps.")
-    if line.instead_of and not line.false:
-        return BadField("Only a false step can stand instead of another.", "instead_of")
     if line.instead_of not in ("", *(each.name for each in proof)):
         return BadField(f"No true step is named “{line.instead_of[:40]}”.", "instead_of")
     if line in proof[:-1] and not any(line.name in each.needs for each in proof):

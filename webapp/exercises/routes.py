@@ -57,9 +57,8 @@ class AnswerForm(BaseModel):
 
 def page_of(attempt_id: str, draft: Given | None = None, complaint: str | None = None) -> str:
     with store().read() as db:
-        player = current_device()
-        attempt = work.own_attempt(db, attempt_id, player)
-        view = view_of(db, attempt, player, draft, complaint)
+        attempt = work.own_attempt(db, attempt_id, current_device())
+        view = view_of(db, attempt, current_device(), draft, complaint)
     return page_or_block("exercises/page.html", "exercise", view=view)
 
 
@@ -77,9 +76,8 @@ def changed(attempt: Attempt) -> ResponseReturnValue:
 
 @blueprint.get("")
 def show(attempt_id: str) -> ResponseReturnValue:
-    with store().read() as db:
-        attempt = work.own_attempt(db, attempt_id, current_device())
-        elsewhere = venue_of(attempt).address(db, attempt)
+    attempt = own_attempt(attempt_id)
+    elsewhere = store().fetch(venue_of(attempt).address, attempt)
     return redirect(elsewhere) if elsewhere and not from_htmx() else page_of(attempt_id)
 
 
@@ -94,19 +92,18 @@ def answer(attempt_id: str) -> ResponseReturnValue:
     arrived, given, seen = current_arrival(), tuple(form.given), own_attempt(attempt_id)
     quotas.charge_moves(ANSWER_BYTES, in_class=True)
 
-    def job(db: Connection, marked: Answer) -> Attempt:
+    def job(db: Connection, marked: Answer) -> None:
         before = attempts.ATTEMPTS.one(db, "This exercise has been deleted.", id=attempt_id)
         after = work.store_answer(db, before, form.turn, marked, arrived)
         is_found = after != before and after.answers[-1].settles
         if is_found and counterexamples.board_to_play(after):
-            return counterexamples.open_board(db, after, new_token())
-        return after
+            counterexamples.open_board(db, after, new_token())
 
     try:
         said = None if form.show else given
-        if work.is_copy(seen, form.turn, said):
-            return changed(seen)
-        return changed(store().write(job, work.marked(seen, said)))
+        if not work.is_copy(seen, form.turn, said):
+            store().write(job, work.marked(seen, said))
+        return changed(seen)
     except Refusal as refusal:
         draft = None if isinstance(refusal, Stale) else given
         return page_of(attempt_id, draft, str(refusal)), status_of(refusal)
@@ -118,14 +115,15 @@ def board(attempt_id: str) -> ResponseReturnValue:
     game_id, closing, known = submission_id(), "close" in request.form, own_attempt(attempt_id)
     quotas.charge_moves(BOARD_BYTES, in_class=bool(known.student_id or known.sheet_id))
 
-    def job(db: Connection) -> Attempt:
+    def job(db: Connection) -> None:
         attempt = attempts.by_id(db, attempt_id) or known
         if closing:
             attempts.save(db, attempt._replace(game_id=None))
-            return attempt
-        return counterexamples.open_board(db, attempt, game_id)
+        else:
+            counterexamples.open_board(db, attempt, game_id)
 
-    return changed(store().write(job))
+    store().write(job)
+    return changed(known)
 
 
 @blueprint.post("/again")

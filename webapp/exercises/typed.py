@@ -94,13 +94,11 @@ class Typed(Question):
         is_true, failure = self.tried_on_games(terms[0], usual)
         if is_true:
             return Answer(given, f"{TRUE_BUT_OTHER} {usual.why if usual else self.advice}")
+        slip = Slip((usual or self).slip, self.line, self.claim, gapped=bool(self.claim))
         if usual:
-            return Answer(given, usual.why, slip=self.slip_of(usual.slip))
+            return Answer(given, usual.why, slip=slip)
         words = f"{failure or self.first_wrong_box(terms)} {self.advice}".strip()
-        return Answer(given, words, slip=self.slip_of(self.slip))
-
-    def slip_of(self, what: str) -> Slip:
-        return Slip(what, self.line, self.claim, gapped=bool(self.claim))
+        return Answer(given, words, slip=slip)
 
     def read(self, typed: str) -> Term:
         """What a box says, in the proof's symbols. Of a chain such as s = 1/4, the end counts."""

@@ -44,19 +44,19 @@ class ExerciseView(NamedTuple):
     turn: int
     number: int  # of the question, from 1
     questions: int
+    chart: Markup | None
+    scene: Markup | None  # of a duel with the imp, who then gives the verdicts
+    last: Answer | None
+    read_as: Sequence[Markup]  # how the last answer was understood
+    complaint: str | None
     kind: str = ""
     asked: dict[str, object] | None = None
-    chart: Markup | None = None
-    scene: Markup | None = None  # of a duel with the imp, who then gives the verdicts
     draft: Given = ()
-    last: Answer | None = None
-    read_as: Sequence[Markup] = ()  # how the last answer was understood
     evidence: Instance | None = None  # for a true line that the student called false
     can_refute: bool = False
     can_show: bool = False
     hint: str = ""
     checks_left: int = 0  # in graded work
-    complaint: str | None = None
     board: Screen | None = None
     ending: ExerciseEnding | None = None
 
@@ -93,12 +93,11 @@ def view_of(
     if attempt.over:
         return view._replace(ending=ending_of(db, attempt, problem, player))
     question, evidence = problem.questions[at], None
-    tried = last if last and not last.settles else None
     if draft is None:
-        draft = tried.given if tried else ()
-    if tried and tried.line is not None and question.kind == "spotting" and problem.puzzle:
+        draft = last.given if last and not last.settles else ()
+    if last and last.line is not None and question.kind == "spotting" and problem.puzzle:
         own = last_game(db, player, problem.puzzle)
-        evidence = instance_of(problem.puzzle, question.lines[tried.line], own)
+        evidence = instance_of(problem.puzzle, question.lines[last.line], own)
     can_show = venue_of(attempt).allows_hints(db, attempt)
     return view._replace(
         kind=question.kind,

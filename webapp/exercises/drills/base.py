@@ -2,20 +2,21 @@
 
 import math
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import partial
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from webapp.drawing.notation import figure
+from webapp.drawing.notation import equation, figure
 from webapp.drawing.words import listed
 from webapp.exercises.problem import AnyQuestion, Problem
 from webapp.exercises.questions import FactTable
 from webapp.exercises.rounding import is_near
 from webapp.exercises.typed import Typed, Usual, written
 
+ROADS = "Lake", "Main", "Hill"
 WRONG_BASE = "Used the wrong base for the logarithm"
 
 Dealt = tuple[str, list[AnyQuestion]]  # what is given, and the questions
@@ -46,8 +47,10 @@ class Drill:
         return Problem(given=given, reminder=self.reminder, questions=questions)
 
 
-def plus(numbers: Iterable[float]) -> str:
-    return " + ".join(map(figure, numbers)) or "0"
+def sum_of(numbers: Collection[float]) -> str:
+    """The sum written out, with its total if it has several terms."""
+    terms = " + ".join(map(figure, numbers))
+    return equation(terms, sum(numbers)) if len(numbers) > 1 else terms
 
 
 def table_of(caption: str, head: list[str], rows: Iterable[Iterable[Any]]) -> FactTable:

@@ -53,13 +53,13 @@ class Bound(Drill):
         )
 
         experts, best = 2 ** luck.randint(3, 10), luck.randint(3, 20)
-        log = round(math.log2(experts))
+        bits = round(math.log2(experts))
         weighted = ask(
             f"Weighted Majority obeys {WEIGHTED}. "
             f"What is this bound for n = {experts} and OPT = {best}?",
-            2.41 * (best + log),
+            2.41 * (best + bits),
             Wrong(
-                2.41 * best + log,
+                2.41 * best + bits,
                 "Put the factor on OPT alone",
                 "The factor 2.41 multiplies both terms. Without that, the bound is false.",
             ),
@@ -68,7 +68,7 @@ class Bound(Drill):
                 WRONG_BASE,
                 "That uses the natural logarithm. This bound has the logarithm to base 2.",
             ),
-            solution=f"Here log₂ n = {log}, so the bound is 2.41 · ({best} + {log}) = □.",
+            solution=f"Here log₂ n = {bits}, so the bound is 2.41 · ({best} + {bits}) = □.",
             slip="Misjudged Weighted Majority’s bound",
             advice="Work out the bracket first.",
         )

@@ -6,13 +6,13 @@ import numpy as np
 from game import Feedback, RandomizedWeightedMajority
 from game.moments import true_weights
 from game.vocabulary import Vector
-from webapp.drawing.notation import equation, figure
-from webapp.exercises.drills.base import Dealt, Drill, Wrong, ask, plus, table_of
+from webapp.drawing.notation import figure
+from webapp.exercises.drills.base import ROADS, Dealt, Drill, Wrong, ask, sum_of, table_of
 from webapp.exercises.questions import FactTable
 from webapp.exercises.rounding import slack_of
 from webapp.exercises.typed import Typed
 
-ROADS, ROUNDS = ("Lake", "Main", "Hill"), 3
+ROUNDS = 3
 DRAWN = "Gave the drawn cost in place of the expected cost"
 
 
@@ -100,7 +100,7 @@ def weights_question(day: Day, epsilon: float) -> Typed:
 
 
 def odds_question(day: Day) -> Typed:
-    road, total = int(day.weights.argmin()), float(day.weights.sum())
+    road = day.weights.argmin()
     return ask(
         f"What is the chance that you draw {ROADS[road]}?",
         day.odds[road],
@@ -117,7 +117,7 @@ def odds_question(day: Day) -> Typed:
             "Never drew a road that is behind",
             "Follow the Leader would never take it, but you draw every road that has any weight.",
         ),
-        solution=f"The total weight is {equation(plus(day.weights), total)}, so its share is □.",
+        solution=f"The total weight is {sum_of(day.weights)}, so its share is □.",
         slip="Miscalculated the odds",
         advice="Divide its weight by the total weight.",
         table=table_of(day.table.caption, ["Road", "Weight"], zip(ROADS, day.weights, strict=True)),
@@ -125,7 +125,7 @@ def odds_question(day: Day) -> Typed:
 
 
 def cost_question(day: Day) -> Typed:
-    jammed, total = float(day.weights @ day.costs), float(day.weights.sum())
+    jammed, total = float(day.weights @ day.costs), day.weights.sum()
     return ask(
         f"You drew {ROADS[day.drawn]}. What was your *expected* cost in this round?",
         day.expected,
@@ -156,7 +156,7 @@ def cost_question(day: Day) -> Typed:
 
 def regret_question(days: list[Day]) -> Typed:
     expected = [day.expected for day in days]
-    best = float(np.sum([day.costs for day in days], axis=0).min())
+    best = np.sum([day.costs for day in days], axis=0).min()
     rows = ([d.number, *d.costs, ROADS[d.drawn], d.expected] for d in days)
     return ask(
         "What is your expected regret after the three rounds?",
@@ -172,7 +172,7 @@ def regret_question(days: list[Day]) -> Typed:
             DRAWN,
             "That uses the roads that you happened to draw. Use the expected costs.",
         ),
-        solution=f"Your expected cost is {equation(plus(expected), sum(expected))}. The best road "
+        solution=f"Your expected cost is {sum_of(expected)}. The best road "
         f"cost {figure(best)}, so your expected regret is about □.",
         slip="Miscalculated the regret",
         advice="Add up the expected costs, and subtract the total of the best single road.",

@@ -1,8 +1,8 @@
 import random
 
-from webapp.exercises.drills.base import Dealt, Drill, Wrong, ask, plus, table_of
+from webapp.exercises.drills.base import ROADS, Dealt, Drill, Wrong, ask, table_of
 
-ROADS, DAYS = ("Lake", "Main", "Hill"), 4
+DAYS = 4
 
 
 class Regret(Drill):
@@ -27,7 +27,7 @@ class Regret(Drill):
         total = ask(
             "How many minutes did you drive in all?",
             mine,
-            solution=f"You drove for {plus(paid)} = □ minutes.",
+            solution=f"You drove for {' + '.join(map(str, paid))} = □ minutes.",
             slip="Added up the wrong costs",
             advice="For each day, take the minutes of the road in the last column.",
             table=table,

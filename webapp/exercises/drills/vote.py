@@ -5,9 +5,8 @@ import numpy as np
 from game import Feedback, WeightedMajority
 from game.moments import true_weights
 from game.vocabulary import Vector
-from webapp.drawing.notation import figure
 from webapp.drawing.words import listed
-from webapp.exercises.drills.base import Dealt, Drill, Wrong, ask, plus, table_of
+from webapp.exercises.drills.base import Dealt, Drill, Wrong, ask, sum_of, table_of
 from webapp.exercises.problem import AnyQuestion
 from webapp.exercises.questions import Choice, FactTable, Option
 
@@ -68,10 +67,6 @@ def vote_question(table: FactTable, weights: Vector, advice: Vector, call: int) 
     return Choice(
         prompt="What do you call?", table=table, options=options, right=call, solution=solution
     )
-
-
-def sum_of(weights: Vector) -> str:
-    return plus(weights) + (f" = {figure(weights.sum())}" if len(weights) > 1 else "")
 
 
 def weights_question(

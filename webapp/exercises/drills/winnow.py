@@ -4,7 +4,7 @@ import numpy as np
 
 from game import Feedback, Winnow
 from game.learners.winnow import doublings, mistake_bound
-from webapp.exercises.drills.base import Dealt, Drill, Wrong, ask, plus, table_of
+from webapp.exercises.drills.base import Dealt, Drill, Wrong, ask, sum_of, table_of
 
 SWITCHES = 8
 
@@ -51,7 +51,7 @@ class WinnowsStep(Drill):
                 "Some textbooks halve these weights. Our Winnow sets them to 0.",
             ),
             Wrong(2 * total, "Doubled every weight", "Only the switches that were on change."),
-            solution=f"The switches that are on weigh {plus(weights[example > 0])} = {on:g}, so it "
+            solution=f"The switches that are on weigh {sum_of(weights[example > 0])}, so it "
             f"guesses “{'on' if guess else 'off'}”. {did} The total is then □.",
             slip="Miscalculated Winnow’s update",
             advice="First find its guess. Then change only the switches that are on.",

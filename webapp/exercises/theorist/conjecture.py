@@ -12,7 +12,7 @@ from werkzeug.exceptions import ServiceUnavailable
 
 from game import refute
 from game.boards.level import WM
-from game.notation import parse, value_of
+from game.notation import term_of, value_of
 from game.records import Setup
 from game.solver.frontier import Frontier, frontier_of
 from game.solver.refuting import Refutation, term_in
@@ -87,8 +87,8 @@ class Conjecturing(Stating):
 
     def times_proved(self, given: Given) -> list[float]:
         """How the bound compares with the proved one, in games too large to search."""
-        ratio, rate = parse(f"({self.read(given)})/({self.model})"), {"ε": self.setup.epsilon}
-        return [value_of(ratio.sides[0], size | rate) or math.inf for size in LARGE_GAMES]
+        ratio, rate = term_of(f"({self.read(given)})/({self.model})"), {"ε": self.setup.epsilon}
+        return [value_of(ratio, size | rate) or math.inf for size in LARGE_GAMES]
 
     def bound_in(self, given: Given) -> str:
         term_in(text := self.read(given), {"n", "OPT", "ε"})

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Sequence
-from typing import ClassVar, Literal
+from typing import Literal
 
 from markupsafe import Markup
 
@@ -31,7 +31,7 @@ OPENING = "Three lines make a proof. Write them, and I will attack each one."
 class Proving(Stating):
     """Asks for one of the three lines. A true but weak one earns part of the credit."""
 
-    longest: ClassVar[int] = 32  # so that all three fit in one formula
+    longest = 32  # so that all three fit in one formula
 
     kind: Literal["proving"] = "proving"
     line: str

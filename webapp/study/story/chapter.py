@@ -91,10 +91,16 @@ class Chapter:
     def url(self, page: str, number: int | None = None) -> str:
         return url_for(f"path.{page}", slug=self.slug, number=number)
 
+    def blank_attempt(self, exercise: str) -> Attempt:
+        return Attempt(submission_id(), current_person(), exercise, VENUE, self.slug)
+
     @property
     def options(self) -> list[tuple[str, str]]:
         """The bet's labels, each with its retort. The right one has none."""
         return [prose(each).partition(" | ")[::2] for each in self.bet.split("*")[1:]]
+
+    def reveal(self, record: Any, /) -> Reveal:
+        raise NotImplementedError
 
     def answer_after(self, reveal: Reveal) -> int:
         retorts = [retort for _, retort in self.options]
@@ -138,10 +144,6 @@ def latest(db: Connection, slug: str, /, **columns: Any) -> Game | None:
     # The entrant is the player too, so that the venue's index finds the game at once.
     own = {"entrant": On(current_device()), "venue": VENUE, "venue_id": slug}
     return next(iter(games.matching(db, limit=1, **own, **columns)), None)
-
-
-def blank_attempt(exercise: str, chapter: Chapter) -> Attempt:
-    return Attempt(submission_id(), current_person(), exercise, VENUE, chapter.slug)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -228,9 +230,6 @@ class GameChapter(Chapter):
                 return FinishedGame(**vars(game), rounds=rounds, positions=positions)
         return None
 
-    def reveal(self, game: FinishedGame) -> Reveal:
-        raise NotImplementedError
-
 
 class ExerciseChapter(Chapter):
     """A chapter in which this browser does an exercise. One answer is enough to bet on."""
@@ -243,11 +242,11 @@ class ExerciseChapter(Chapter):
         own = {"player": On(current_device()), "exercise": self.exercise, "venue": VENUE}
         in_cookie = session.pop(self.cookie, ())
         if in_cookie and not store().fetch(ATTEMPTS.count, **own):
-            work.answer_all(blank_attempt(self.exercise, self), [(str(e),) for e in in_cookie])
+            work.answer_all(self.blank_attempt(self.exercise), [(str(e),) for e in in_cookie])
         return store().fetch(ATTEMPTS.all, **own)
 
     def begin(self) -> None:
-        work.start(blank_attempt(self.exercise, self))
+        work.start(self.blank_attempt(self.exercise))
 
     def under_way(self) -> bool:
         return any(not newest.answers for newest in self.attempts()[:1])
@@ -257,9 +256,6 @@ class ExerciseChapter(Chapter):
 
     def record(self) -> list[Answer]:
         return [answer for attempt in self.attempts() for answer in attempt.answers]
-
-    def reveal(self, answers: list[Answer]) -> Reveal:
-        raise NotImplementedError
 
 
 AnyChapter = GameChapter | ExerciseChapter

@@ -21,7 +21,6 @@ from webapp.study.story.chapter import (
     AnyChapter,
     GameChapter,
     Reveal,
-    blank_attempt,
     prose,
     speeches,
 )
@@ -57,7 +56,7 @@ def send_back(chapter: AnyChapter) -> NoReturn:
 
 
 def revealed(chapter: AnyChapter) -> Reveal | None:
-    record: Any = chapter.record()
+    record = chapter.record()
     return chapter.reveal(record) if record else None
 
 
@@ -155,5 +154,5 @@ def your_turn(chapter: AnyChapter) -> str:
 def practise(chapter: AnyChapter, exercise: str) -> ResponseReturnValue:
     if exercise not in chapter.practice:
         abort(404, "This chapter has no such exercise.")
-    attempt = work.start(blank_attempt(exercise, chapter))
+    attempt = work.start(chapter.blank_attempt(exercise))
     return see_other("exercises.show", attempt_id=attempt.id)
