@@ -184,3 +184,13 @@ def test_a_graded_proof_asks_for_its_own_lines_in_numbers(slug):
             assert not question.mark(question.as_typed(question.usual[0].answers)).slip
             sides = [value_of(side, question.values) for side in parse(question.claim).sides]
             assert any(question.mark((f"{side:.6g}",)).right for side in sides if side is not None)
+
+
+def test_one_factor_for_both_terms_is_told_which_term_to_change(teacher):
+    homework = Homework(teacher, task=["rule-own"])
+    work = begin(homework.admit("ada"), "conjecture-own")
+    (proved,) = work.question.key()
+    assert "Lower its term in OPT" in work.answer([f"{proved} + 50·OPT"]).text
+    assert "Lower its term in n" in work.answer([f"{proved} + 50·log₂ n"]).text
+    assert "did not match the proof" in teacher.get(f"{homework.page}/mistakes").text
+    assert "tight enough" in work.answer([proved]).text

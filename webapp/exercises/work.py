@@ -28,6 +28,7 @@ from webapp.web.submissions import Arrival, current_arrival
 
 MOST_ANSWERS = 200  # in one attempt
 TURNS = cycle(range(32))  # so that in a seminar each student has a deal of their own
+WEAK = Slip("Gave a bound or a line that stood, but did not match the proof")
 NOT_YOURS = "This browser has no such exercise."
 MOVED_ON = "This exercise has moved on since you saw it. Here it is as it stands."
 
@@ -117,14 +118,14 @@ def wrong_answers(attempt: Attempt) -> list[Answer]:
     return [each for each in attempt.answers if each.question == at]
 
 
-def is_slip(attempt: Attempt, answer: Answer) -> bool:
-    """In graded work a weak line or a loose bound is one too, or feeling the way would be free."""
+def slip_in(attempt: Attempt, answer: Answer) -> Slip | None:
+    """The answer's slip. In graded work, weakness is one too, or feeling the way would be free."""
     is_weak = answer.share < 1 if answer.right else answer.slack is not None
-    return bool(answer.slip or (attempt.checks and is_weak))
+    return answer.slip or (WEAK if attempt.checks and is_weak else None)
 
 
 def checks_left(attempt: Attempt) -> int:
-    return attempt.checks - sum(is_slip(attempt, each) for each in wrong_answers(attempt))
+    return attempt.checks - sum(bool(slip_in(attempt, each)) for each in wrong_answers(attempt))
 
 
 def question_in(attempt: Attempt) -> AnyQuestion:
@@ -171,12 +172,13 @@ def store_answer(
 
 def record(db: Connection, attempt: Attempt, new: Answer, arrived: Arrival) -> Attempt:
     at, last = settled_count(attempt), len(problem_in(attempt.problem).questions) - 1
+    slip = slip_in(attempt, new)
     after = attempt._replace(
         answered=attempt.answered + 1,
-        misses=attempt.misses + is_slip(attempt, new),
+        misses=attempt.misses + bool(slip),
         over=new.settles and at == last,
         helped=attempt.helped or new.shown,
-        slips=tuple(dict.fromkeys(filter(None, (*attempt.slips, new.slip)))),
+        slips=tuple(dict.fromkeys(filter(None, (*attempt.slips, slip)))),
         answers=(*attempt.answers, replace(new, question=at)),
     )
     if after.checks and (new.shown or not checks_left(after)):

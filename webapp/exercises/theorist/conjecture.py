@@ -28,7 +28,7 @@ from webapp.storage.answers import Answer, Slip
 SEARCHES = jobs.Queue("imp", seconds=30, places=200)
 LEEWAY = 1.25  # times what the proved bound allows, which is still tight enough
 ROUNDING = 0.995  # the proved bound's numbers are rounded up
-LARGE_GAMES = {"n": 2**20, "OPT": 0}, {"n": 2, "OPT": 1000}
+LARGE_GAMES = {"n": {"n": 2**20, "OPT": 0}, "OPT": {"n": 2, "OPT": 1000}}  # by what is large
 OPENING = "Name a limit. If I find a game that breaks it, I will play it before your eyes."
 FIRST_HINT = "With OPT = 0 it must find the perfect advisor among n, at a cost like log₂ n."
 
@@ -85,10 +85,16 @@ class Conjecturing(Stating):
     kind: Literal["conjecturing"] = "conjecturing"
     needs_proof: bool = False  # as in graded work, where surviving the search could be a guess
 
-    def times_proved(self, given: Given) -> list[float]:
-        """How the bound compares with the proved one, in games too large to search."""
+    def term_to_change(self, given: Given) -> str | None:
+        """How the bound strays from the proved one, in games too large to search."""
         ratio, rate = term_of(f"({self.read(given)})/({self.model})"), {"ε": self.setup.epsilon}
-        return [value_of(ratio, size | rate) or math.inf for size in LARGE_GAMES]
+        for name, size in LARGE_GAMES.items():
+            times = value_of(ratio, size | rate) or math.inf
+            if times < ROUNDING:
+                return f"The weights cannot prove so low a bound. Raise its term in {name}."
+            if times > LEEWAY:
+                return f"In large games it allows too much. Lower its term in {name}."
+        return None
 
     def bound_in(self, given: Given) -> str:
         term_in(text := self.read(given), {"n", "OPT", "ε"})
@@ -101,15 +107,13 @@ class Conjecturing(Stating):
             return Answer(given, f"**Broken!** {downfall(found)}", slip=slip)
         target = round(LEEWAY * times_par(attacked(self.bound_in(self.key()), self.setup)), 2)
         looseness = round(times_par(found), 2)
-        if looseness > target:
+        if self.needs_proof and (advice := self.term_to_change(given)):
+            words = f"**I found nothing.** {advice}"
+        elif looseness > target:
             words = (
                 f"**I found nothing, and no wonder:** it allows {looseness:g} times what I can "
                 f"force. Dare to go down to {target:g} times."
             )
-        elif min(times := self.times_proved(given) if self.needs_proof else [1]) < ROUNDING:
-            words = "**I found nothing, but the weights cannot prove so low a bound.** Raise it."
-        elif max(times) > LEEWAY:
-            words = "**I found nothing, but in large games it allows too much.** Lower it."
         else:
             words = "**I cannot break it, and it is tight enough.** That is not a proof, mind you."
             return Answer(given, words, right=True, slack=found.slack)
@@ -141,7 +145,8 @@ def conjecture_on(rule: Rule) -> list[Conjecturing]:
     best = "the best of n advisors makes OPT" if "OPT" in model else "one of n advisors is perfect"
     question = Conjecturing(
         prompt=f"At most how many {what}, if {best}?"
-        + " Give the bound that you could prove." * rule.is_dealt,
+        + " Give the bound that you could prove, with its own factor for each term."
+        * rule.is_dealt,
         needs_proof=rule.is_dealt,
         solution=f"It can be proved that {proved}.",
         setup=rule.setup,
