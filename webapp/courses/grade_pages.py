@@ -24,10 +24,11 @@ DOWNLOADS = {"csv": csv_download, "xlsx": xlsx_download}
 
 @assistants.get("/grades")
 def grades(db: Connection, course: str) -> str:
-    chosen = search(db, course)
+    chosen, assignments = search(db, course), grade_tables.graded_in(db, course)
     return page(
         "grades",
-        assignments=grade_tables.graded_in(db, course),
+        assignments=assignments,
+        worths=grade_tables.worths_of(assignments),
         points=points_in(db, member=[each.id for each in on_page(chosen["found"])]),
         totals_of=grade_tables.totals_of,
         **chosen,

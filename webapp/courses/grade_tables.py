@@ -31,21 +31,26 @@ def graded_in(db: Connection, course: str) -> list[Assignment]:
     return [each for each in assignments_in(db, course) if each.has_opened(deadlines.now())]
 
 
+def worths_of(assignments: list[Assignment]) -> dict[str, float]:
+    return {each.code: each.out_of for each in assignments}
+
+
 def totals_of(
-    member: Person, assignments: list[Assignment], points: grades.Points
+    member: Person, worths: dict[str, float], points: grades.Points
 ) -> tuple[list[float | None], float, float]:
     """A student's points in each assignment, their total, and what that is out of."""
-    own = [points[member.id, each.code] for each in assignments]
-    most = (each.out_of for each, got in zip(assignments, own, strict=True) if got is not None)
+    own = [points[member.id, code] for code in worths]
+    most = (worth for worth, got in zip(worths.values(), own, strict=True) if got is not None)
     return own, rounded(sum(filter(None, own))), rounded(sum(most))
 
 
 def grade_rows(db: Connection, course: Course) -> Rows:
     assignments, points = graded_in(db, course.id), grades.points_in(db, course=course.id)
     titles = [f"{each.title} (out of {each.out_of:g})" for each in assignments]
-    yield *WHO, *titles, "out_of", f"total (out of {sum(each.out_of for each in assignments):g})"
+    worths = worths_of(assignments)
+    yield *WHO, *titles, "out_of", f"total (out of {sum(worths.values()):g})"
     for member in students_of(db, course.id):
-        own, total, most = totals_of(member, assignments, points)
+        own, total, most = totals_of(member, worths, points)
         yield *who(member), *(EXCUSED if each is None else each for each in own), most, total
 
 

@@ -8,6 +8,7 @@ that they could have typed into their own profile.
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from hashlib import sha256
 from itertools import islice
 from typing import NamedTuple
@@ -62,6 +63,7 @@ def digest_of(row: Particulars) -> str:
     return sha256("\n".join(row._replace(section="")).encode()).hexdigest()
 
 
+@lru_cache(maxsize=1024)  # a row and its student are compared several times
 def words_of(name: str) -> frozenset[str]:
     """A name as it is compared, whatever its order, accents and capitals.
 
@@ -101,7 +103,7 @@ class Directory:
             self._holders[clue][member.id] = None
 
     def match(self, person: Particulars) -> MemberMatch:
-        if kept := self.members.get(self.kept_rows.get(digest_of(person), "")):
+        if self.kept_rows and (kept := self.members.get(self.kept_rows.get(digest_of(person), ""))):
             return MemberMatch(kept, [kept], KEPT_ROW)
         keys = keys_of(person)
         sharing = {

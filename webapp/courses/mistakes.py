@@ -1,6 +1,6 @@
 """What a class got wrong in an assignment. It names nobody, so it can go on the projector."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 from sqlalchemy import Connection
 
@@ -9,6 +9,7 @@ from webapp.courses.pages import ASSIGNMENT, assistants, page
 from webapp.courses.progress import work_in
 from webapp.courses.tasks import tasks_of
 from webapp.storage import attempts, courses, homework
+from webapp.storage.answers import Slip
 
 SHOWN = 10
 
@@ -19,12 +20,10 @@ def mistakes(db: Connection, code: str, assignment: homework.Assignment) -> str:
     tasks = {each.slug: each for each in tasks_of(db, assignment)}
     enrolled = {each.id for each in courses.students_of(db, assignment.course, dropped=False)}
     works = {k: own for k, own in work_in(db, assignment).items() if own.sheet.member in enrolled}
-    made = {
-        (slip, sheet)
-        for slips, sheets in attempts.slips_made(db, homework.VENUE, code)
-        for slip in slips
-        for sheet in works.keys() & sheets.split()
-    }
+    makers = defaultdict[Slip, set[str]](set)
+    for slips, sheets in attempts.slips_made(db, homework.VENUE, code):
+        for slip in slips:
+            makers[slip] |= works.keys() & sheets.split()
     comments = Counter(
         item
         for own in works.values()
@@ -43,7 +42,7 @@ def mistakes(db: Connection, code: str, assignment: homework.Assignment) -> str:
     return page(
         "mistakes",
         students=len(works),
-        slips=Counter(slip for slip, _ in sorted(made, key=repr)).most_common(SHOWN),
+        slips=Counter({slip: len(who) for slip, who in makers.items() if who}).most_common(SHOWN),
         comments=comments.most_common(SHOWN),
         parts=sorted(parts, key=lambda each: each[2] - each[1]),
         tasks=tasks,

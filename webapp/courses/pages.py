@@ -1,7 +1,8 @@
 """What the pages of a course share: their addresses and forms."""
 
 import zlib
-from typing import Annotated
+from functools import cache
+from typing import Annotated, Any
 
 from flask import Blueprint, g, render_template, request
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
@@ -97,6 +98,11 @@ def page(name: str, /, **context: object) -> str:
 
 class Form(BaseModel, str_strip_whitespace=True):
     """A form's fields. The macro `inputs` labels them with their titles and descriptions."""
+
+    @classmethod
+    @cache
+    def inputs(cls) -> Any:
+        return cls.model_json_schema()["properties"]
 
 
 class Titled(Form):

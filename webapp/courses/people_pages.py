@@ -52,13 +52,15 @@ def search(db: Connection, course: str) -> dict[str, Any]:
     found = [
         each
         for each in everyone
-        if each.dropped == bool(query["dropped"]) and query["section"] in ("", *each.sections)
+        if each.dropped == bool(query["dropped"])
+        if not query["section"] or query["section"] in each.sections
         if not key or key in searchable(f"{each.name} {each.number} {each.login} {each.email}")
     ]
+    one_of_each = {each.section: each for each in everyone}
     return {
         "query": query,
         "everyone": everyone,
-        "sections": sorted({section for each in everyone for section in each.sections}),
+        "sections": sorted({section for each in one_of_each.values() for section in each.sections}),
         "found": found,
     }
 

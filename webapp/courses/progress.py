@@ -1,7 +1,7 @@
 """How far each student has come in an assignment. A part is done once it has a hand-in."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 from functools import partial
 
 from sqlalchemy import Connection
@@ -26,7 +26,7 @@ class SheetWork(Terms):
         self.marks: dict[str, tuple[Mark, list[RubricItem]]] = {}
         self.overrides: dict[str, Override] = {}
         self.answered, self.begun, self.playing = set[str](), set[str](), set[str]()
-        self.hints, self.slips = 0, Counter[str]()
+        self.hints, self.slips = 0, defaultdict[str, int](int)
 
     def credit(self, task: Task) -> float:
         if not task.parts:
@@ -60,10 +60,10 @@ def work_in(
         found[hand_in.sheet].hand_ins[hand_in.part] = hand_in
     for override in map(Override._make, rows(sheet_work.OVERRIDES)):
         found[override.sheet].overrides[override.task] = override
-    rubric = RUBRIC_ITEMS.all(db, assignment=code)
+    rubric = {each.id: each for each in RUBRIC_ITEMS.all(db, assignment=code)}
     for mark in map(Mark._make, rows(sheet_work.MARKS)):
         if mark.task in found[mark.sheet].answered:
-            items = [each for each in rubric if each.id in mark.items]
+            items = [rubric[each] for each in mark.items.split() if each in rubric]
             found[mark.sheet].marks[mark.task] = mark, items
     milestones = {part.name: part.slug for part in parts if isinstance(part, Reaching)}
     for who, name, at in rows(sheet_work.MILESTONES) if milestones else ():
@@ -74,11 +74,11 @@ def work_in(
     on_level = {level: part.slug for level, (_, part) in by_level(tasks).items()}
     with_exercise = {each: part.slug for part in parts for each in part.names}
     for part_of, query in ((on_level, sheet_work.GAMES), (with_exercise, sheet_work.TRIES)):
-        for who, name, over, hints, *slips in rows(query) if with_tries else ():
+        for who, name, over, hints, slips in rows(query) if with_tries else ():
             work, slug = found[who], part_of.get(name, name)
             work.begun.add(slug)
             work.hints += hints
-            work.slips[slug] += sum(slips)
+            work.slips[slug] += slips
             if not over:
                 work.playing.add(slug)
     return found

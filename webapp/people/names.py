@@ -30,7 +30,10 @@ def new_alias() -> str:
 def one_line(typed: str) -> str:
     """The text on one line, without control characters or any that reverse the text around it."""
     joiners = "\u200c\u200d"  # Persian and emoji need these two
-    return "".join(c for c in " ".join(typed.split()) if c.isprintable() or c in joiners)
+    line = " ".join(typed.split())
+    return (
+        line if line.isprintable() else "".join(c for c in line if c.isprintable() or c in joiners)
+    )
 
 
 def as_name(typed: str, longest: int = LONGEST_NAME) -> str:
@@ -58,4 +61,4 @@ def key_of(name: str) -> str:
     (True, "o'brien")
     """
     folded = unicodedata.normalize("NFKC", re.sub(APOSTROPHES, "'", name)).casefold()
-    return "".join(letter for letter in folded if letter.isprintable() and not letter.isspace())
+    return "".join(filter(str.isprintable, "".join(folded.split())))
