@@ -144,7 +144,7 @@ def test_a_visitors_story_and_games_follow_them_and_leave_with_them(course):
 
     library.post("/me/leave")
     assert {library.get(game).status_code for game in (before, after)} == {404}
-    assert library.get(room.location).status_code == 302
+    assert library.get(room.location).status_code == 303
     assert library.get(homework.link).status_code == 303
     with course.store.read() as db:
         held = [MILESTONES.all(db, person=On(player_of(each))) for each in (phone, library)]
