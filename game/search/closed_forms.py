@@ -1,8 +1,10 @@
 """The learners against which perfect play is a theorem, and needs no search."""
 
 import math
+from collections import Counter
+from collections.abc import Iterator
 from heapq import merge
-from itertools import count, islice
+from itertools import chain, count, islice, repeat, starmap
 
 from game.learners.base import floor_log2
 from game.records import Move
@@ -53,6 +55,11 @@ def by_halves(pool: list[int], later: int, rest: RestOfGame) -> Plan:
     )
 
 
+def climb(total: float, roads: int) -> Iterator[float]:
+    """The totals through which these level roads pass, in order."""
+    return chain.from_iterable(repeat(each, roads) for each in count(total))
+
+
 def against_the_leader(rest: RestOfGame, work: Work) -> Plan:
     """Jam the leader and nothing else, every round.
 
@@ -65,5 +72,6 @@ def against_the_leader(rest: RestOfGame, work: Work) -> Plan:
     totals, lowest, roads = rest.totals, min(rest.totals), len(rest.totals)
     # Once the roads are level, each lap of them adds 1.
     laps = max(0, rest.left // roads - math.ceil(max(totals) - lowest))
-    best = laps + next(islice(merge(*map(count, totals)), rest.left - laps * roads, None))
+    climbs = starmap(climb, Counter(totals).items())
+    best = laps + next(islice(merge(*climbs), rest.left - laps * roads, None))
     return Plan(rest.left - (best - lowest), jamming([totals.index(lowest)], roads))

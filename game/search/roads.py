@@ -41,7 +41,7 @@ def by_induction(totals: Numbers, left: int, work: Work, policy: Policy, forgets
     If it `forgets`, a road too far behind to catch up is as good as any other such road.
     """
     left = left if len(totals) > 1 else 1
-    work.spend(left**3 + len(totals))  # at least, so a deep recursion is refused before it starts
+    work.spend(left**3 + len(totals) ** 2 / 100)  # at least, so a vast game is refused at once
 
     def replies_at(gaps: Gaps, left: int) -> Replies:
         replies, farthest = [], (left - 1) * JAM if forgets or left == 1 else math.inf

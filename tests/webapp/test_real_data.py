@@ -3,7 +3,7 @@ from datetime import date, timedelta
 import numpy as np
 
 from webapp.boards.data import DATA_SETS, FLIGHTS, MARKET, derive
-from webapp.storage.table_rounds import TableForm
+from webapp.spreadsheets.table_rounds import TableForm
 
 
 def test_every_data_set_is_playable_and_in_date_order():

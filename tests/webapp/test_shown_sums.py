@@ -16,8 +16,8 @@ from webapp.drawing.numbers import amount, in_units, shown_sum
 from webapp.lab.commands.table_run import summary
 from webapp.lab.findings import shown_gap
 from webapp.play import actions
+from webapp.spreadsheets.table_rounds import Table
 from webapp.storage.games import Game
-from webapp.storage.table_rounds import Table
 
 NUMBER = r"(−?-?[\d,]*\d(?:\.\d+)?)"
 

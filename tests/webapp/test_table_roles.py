@@ -10,7 +10,7 @@ import pytest
 from game import Refusal
 from webapp.lab.reader.reading import Ambiguity, Choices, Reading
 from webapp.lab.reader.steps import read_table
-from webapp.storage.table_rounds import TableForm
+from webapp.spreadsheets.table_rounds import TableForm
 
 TRUTH = [52, 47, 61, 58, 44, 50, 66]
 ARIMA = [50, 49.5, 55, 60, 47, 51, 60]

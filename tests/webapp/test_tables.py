@@ -12,7 +12,7 @@ from webapp.lab.reader.reading import Choices, Reading
 from webapp.lab.reader.steps import read_table
 from webapp.spreadsheets import limits
 from webapp.spreadsheets.limits import MAX_BYTES, MAX_EXPERTS
-from webapp.storage.table_rounds import TableForm
+from webapp.spreadsheets.table_rounds import TableForm
 
 CLEAN = "day,Café,Zürich\nMon,1200.5,3\nTue,-0.25,40\nWed,7,2500\n"
 COSTS = [[1200.5, 3], [-0.25, 40], [7, 2500]]

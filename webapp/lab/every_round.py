@@ -9,7 +9,7 @@ import numpy as np
 from game import Chooser, Learner, Refusal, Result
 from game.vocabulary import Vector
 from webapp.drawing.csv_cells import as_text
-from webapp.storage.table_rounds import Table
+from webapp.spreadsheets.table_rounds import Table
 
 MOST_NUMBERS = 25_000_000
 BLOCK = 2_000  # rounds

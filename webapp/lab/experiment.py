@@ -13,7 +13,7 @@ from webapp.jobs.workers import tell
 from webapp.lab.figures import POINTS
 from webapp.lab.findings import about_scale
 from webapp.lab.settings import LabSettings
-from webapp.storage.table_rounds import Table
+from webapp.spreadsheets.table_rounds import Table
 
 
 @dataclass

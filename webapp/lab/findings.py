@@ -5,7 +5,7 @@ from game.experiments.hindsight import final_lead, squash_of
 from game.simulation.result import excess, tidy
 from webapp.drawing.numbers import Writer, in_units, shown_sum
 from webapp.drawing.words import clipped
-from webapp.storage.table_rounds import Table
+from webapp.spreadsheets.table_rounds import Table
 
 RANKED = 10  # experts
 

@@ -19,11 +19,11 @@ from webapp.lab.reader.reading import Ambiguity, Reading
 from webapp.lab.reader.steps import read_body, table_in
 from webapp.people import staff
 from webapp.spreadsheets.row_choices import rows_to_show
+from webapp.spreadsheets.table_rounds import TableForm
 from webapp.storage import tables
 from webapp.storage.keys import new_token
 from webapp.storage.schema import TableRow
 from webapp.storage.table_pieces import LONGEST_NAME, TableOutline, outline_of, packed
-from webapp.storage.table_rounds import TableForm
 from webapp.web import quotas
 from webapp.web.database import store
 

@@ -14,11 +14,11 @@ from game import Refusal
 from game.recordings import Snapshot, repeats
 from game.records import Setup
 from webapp.boards.data import DATA_SETS
+from webapp.spreadsheets.table_rounds import Table
 from webapp.storage import rooms, snapshots
 from webapp.storage.games import Game
 from webapp.storage.rooms import ActivityRow
 from webapp.storage.snapshots import Excerpt
-from webapp.storage.table_rounds import Table
 
 
 def snapshot_of(

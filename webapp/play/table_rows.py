@@ -11,8 +11,8 @@ from game.records import Setup, Source
 from game.simulation.table import scale_of
 from webapp.drawing.words import clipped, shortened
 from webapp.play.dealing import snapshot_of
+from webapp.spreadsheets.table_rounds import TableForm
 from webapp.storage import snapshots, tables
-from webapp.storage.table_rounds import TableForm
 from webapp.web.database import store
 from webapp.web.typed_numbers import TypedWholeNumber
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from game import Refusal
 from game.simulation.result import tidy
-from webapp.storage.table_rounds import Table, TableForm
+from webapp.spreadsheets.table_rounds import Table, TableForm
 
 PIECE_CELLS, PIECE_ROUNDS = 32_768, 2_048
 LONGEST_NAME = 200  # characters; labels are cut to it

@@ -10,11 +10,11 @@ from collections.abc import Iterable, Iterator
 import sqlalchemy as sa
 
 from game import Refusal
+from webapp.spreadsheets.table_rounds import Table
 from webapp.storage.deleting import in_portions
 from webapp.storage.rows import On, Rows
 from webapp.storage.schema import Piece, TableRow, pieces, tables
 from webapp.storage.table_pieces import unpacked
-from webapp.storage.table_rounds import Table
 from webapp.storage.writer import Store
 
 MOST_TABLES, MOST_MEGABYTES = 20, 150

@@ -9,7 +9,7 @@ import numpy as np
 
 from game.boards import flights, market
 from game.records import Source
-from webapp.storage.table_rounds import Table, TableForm
+from webapp.spreadsheets.table_rounds import Table, TableForm
 
 
 @dataclass(frozen=True)

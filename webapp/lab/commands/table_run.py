@@ -15,7 +15,7 @@ from webapp.lab.reader.reading import Reading
 from webapp.lab.reader.steps import read_table
 from webapp.spreadsheets.limits import MAX_BYTES
 from webapp.spreadsheets.row_choices import spans_in
-from webapp.storage.table_rounds import Table
+from webapp.spreadsheets.table_rounds import Table
 from webapp.terminal import echo, explained, progress_bar
 
 LONG_TABLE = 100_000  # cells: a smaller one is done before a progress bar could be read

@@ -11,7 +11,7 @@ from webapp.lab.reader import names
 from webapp.lab.reader.moments import time_columns
 from webapp.lab.reader.reading import BY_OUTCOME, Ambiguity, named
 from webapp.lab.reader.rows import NumberRows
-from webapp.storage.table_rounds import Table, TableForm
+from webapp.spreadsheets.table_rounds import Table, TableForm
 
 TELLING_ROWS = 50  # fewer may look like anything by chance
 RULES = {

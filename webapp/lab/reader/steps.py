@@ -22,8 +22,8 @@ from webapp.spreadsheets.cells import PAIRS, quoted
 from webapp.spreadsheets.grid import Grid
 from webapp.spreadsheets.limits import MAX_LABELS, MAX_MAGNITUDE, check_size
 from webapp.spreadsheets.row_choices import marks_of
+from webapp.spreadsheets.table_rounds import Table
 from webapp.spreadsheets.text import SEPARATORS
-from webapp.storage.table_rounds import Table
 
 
 def read_table(data: bytes, reading: Reading | None = None) -> Table:
