@@ -71,7 +71,7 @@ def test_a_room(store, teacher, last):
         store.write(partial(furnishing.class_does_it_all, code=teacher.code))
     names = ("", "/projector", "/roster", "/report", "/moves.csv", "/summary.csv")
     left = watch_writes(store, teacher, [teacher.room + name for name in names])
-    assert teacher.do("delete").status_code == 303
+    assert teacher.do("delete").headers["HX-Redirect"] == "/teach"
     assert_went_in_small_steps(store, left)
     assert teacher.get(teacher.room).status_code == 404
 

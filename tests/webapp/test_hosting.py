@@ -163,7 +163,8 @@ def test_a_full_server_turns_visitors_away_before_classes(app, teacher, visitor,
     assert student.move(in_class, 1, choice=0).status_code == 200
     monkeypatch.setattr(size_limit, "CLASSES_LIMIT", 0)
     assert student.move(in_class, 2, choice=0).status_code == 503
-    assert visitor.post(f"{alone}/delete").status_code == teacher.do("delete").status_code == 303
+    assert visitor.post(f"{alone}/delete").status_code == 303
+    assert teacher.do("delete").headers["HX-Redirect"] == "/teach"
 
 
 def test_prune_deletes_old_solo_games_and_keeps_the_classs(own_server):

@@ -45,7 +45,8 @@ def totals_of(
 
 
 def grade_rows(db: Connection, course: Course) -> Rows:
-    assignments, points = graded_in(db, course.id), grades.points_in(db, course=course.id)
+    assignments = graded_in(db, course.id)
+    points = grades.points_in(db, assignment=[each.code for each in assignments])
     titles = [f"{each.title} (out of {each.out_of:g})" for each in assignments]
     worths = worths_of(assignments)
     yield *WHO, *titles, "out_of", f"total (out of {sum(worths.values()):g})"

@@ -15,7 +15,6 @@ from webapp.storage.schema import (
     Override,
     RubricItem,
     answers,
-    assignments,
     hand_ins,
     marks,
     overrides,
@@ -35,7 +34,7 @@ WAS_DUE = sheets.c.changes > 0  # to the LMS, at some time
 UNSENT = sheets.c.changes > sheets.c.sent
 SET_TOTAL = sheets.update().filter_by(id=sa.bindparam("which"))
 _POINTS = sa.case((~sheets.c.excused, sheets.c.points))
-_TOTALS = sa.select(sheets.c.member, sheets.c.assignment, _POINTS).join(assignments)
+_TOTALS = sa.select(sheets.c.member, sheets.c.assignment, _POINTS)
 _IS_MARKED = marks.c.outdated.is_(sa.false()).label("is_marked")
 
 
