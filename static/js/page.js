@@ -70,6 +70,7 @@ const isPoll = (element) => element.matches("[hx-trigger^=every], .previewed");
 
 on(FAILURES, "*", (asker) => isPoll(asker) || announce("No answer from the server. Check your connection, then try again."));
 on("htmx:beforeRequest", "*", (asker) => isPoll(asker) || notice.replaceChildren());
+on("htmx:beforeRequest", "form", () => byId("saved")?.remove()); // it told of the form before
 
 // When the control in use has gone, as at a game's end, a keyboard needs somewhere to be.
 document.addEventListener("htmx:afterSettle", () => {

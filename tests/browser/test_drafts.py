@@ -105,3 +105,13 @@ def test_a_plain_form_is_kept_until_the_server_takes_it(hall):
     phone = hall.phone()
     phone.fill("[name=choice]", "12")
     expect(reopened(phone).locator("[name=choice]")).to_have_value("12")
+
+
+def test_a_refused_form_does_not_stand_under_an_earlier_receipt(device):
+    teacher = new_assignment(signed_in(device))
+    teacher.goto(f"{teacher.url}?saved=1")
+    expect(teacher.locator("#saved")).to_be_visible()
+    teacher.fill("#settings [name=late_days]", "many")
+    teacher.keyboard.press("Enter")
+    expect(teacher.locator("#notice")).to_contain_text("whole number")
+    expect(teacher.locator("#saved")).to_have_count(0)

@@ -190,7 +190,15 @@ def test_one_factor_for_both_terms_is_told_which_term_to_change(teacher):
     homework = Homework(teacher, task=["rule-own"])
     work = begin(homework.admit("ada"), "conjecture-own")
     (proved,) = work.question.key()
-    assert "Lower its term in OPT" in work.answer([f"{proved} + 50·OPT"]).text
-    assert "Lower its term in n" in work.answer([f"{proved} + 50·log₂ n"]).text
+    assert "in OPT allows too much" in work.answer([f"{proved} + 50·OPT"]).text
+    assert "in n allows too much" in work.answer([f"{proved} + 50·log₂ n"]).text
     assert "did not match the proof" in teacher.get(f"{homework.page}/mistakes").text
     assert "tight enough" in work.answer([proved]).text
+
+
+def test_a_low_term_is_named_before_a_high_one():
+    (question,) = catalogue.built_in()["conjecture-own"].make(random.Random(0)).questions
+    question.model = "4·OPT + 3·log₂ n"
+    low, high = question.terms_to_change(["2 OPT + 10 log2 n"]).split(". ")
+    assert "OPT" in low and "raise" in low and "in n" in high and "lower it" in high
+    assert not question.terms_to_change(["4.5 OPT + 3 log2 n"])

@@ -85,16 +85,18 @@ class Conjecturing(Stating):
     kind: Literal["conjecturing"] = "conjecturing"
     needs_proof: bool = False  # as in graded work, where surviving the search could be a guess
 
-    def term_to_change(self, given: Given) -> str | None:
+    def terms_to_change(self, given: Given) -> str:
         """How the bound strays from the proved one, in games too large to search."""
         ratio, rate = term_of(f"({self.read(given)})/({self.model})"), {"ε": self.setup.epsilon}
-        for name, size in LARGE_GAMES.items():
-            times = value_of(ratio, size | rate) or math.inf
-            if times < ROUNDING:
-                return f"The weights cannot prove so low a bound. Raise its term in {name}."
-            if times > LEEWAY:
-                return f"In large games it allows too much. Lower its term in {name}."
-        return None
+        times = {
+            name: value_of(ratio, size | rate) or math.inf for name, size in LARGE_GAMES.items()
+        }
+        low = [name for name in times if times[name] < ROUNDING]
+        high = [name for name in times if times[name] > LEEWAY]
+        return " ".join(
+            [f"Its term in {name} is lower than can be proved, so raise it." for name in low]
+            + [f"Its term in {name} allows too much in large games, so lower it." for name in high]
+        )
 
     def bound_in(self, given: Given) -> str:
         term_in(text := self.read(given), {"n", "OPT", "ε"})
@@ -107,7 +109,7 @@ class Conjecturing(Stating):
             return Answer(given, f"**Broken!** {downfall(found)}", slip=slip)
         target = round(LEEWAY * times_par(attacked(self.bound_in(self.key()), self.setup)), 2)
         looseness = round(times_par(found), 2)
-        if self.needs_proof and (advice := self.term_to_change(given)):
+        if self.needs_proof and (advice := self.terms_to_change(given)):
             words = f"**I found nothing.** {advice}"
         elif looseness > target:
             words = (
