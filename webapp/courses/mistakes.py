@@ -22,8 +22,9 @@ def mistakes(db: Connection, code: str, assignment: homework.Assignment) -> str:
     works = {k: own for k, own in work_in(db, assignment).items() if own.sheet.member in enrolled}
     makers = defaultdict[Slip, set[str]](set)
     for slips, sheets in attempts.slips_made(db, homework.VENUE, code):
+        counted = works.keys() & sheets.split()
         for slip in slips:
-            makers[slip] |= works.keys() & sheets.split()
+            makers[slip] |= counted
     comments = Counter(
         item
         for own in works.values()

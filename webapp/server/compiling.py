@@ -16,12 +16,13 @@ from markupsafe import Markup, escape
 
 LAYOUT = re.compile(r"^[ \n]+|\n[ \n]*")
 AROUND_MACRO = re.compile(r"\{% macro (?:(?!%\})[\s\S])+ (?=%\})|\{%(?= endmacro)")
+OWN_SOURCE = Path(__file__).read_text("utf-8")
 
 
 class CompiledTemplates(FileSystemBytecodeCache):
     def get_source_checksum(self, source: str) -> str:
         """A change to this file outdates a compiled template too."""
-        return super().get_source_checksum(source + Path(__file__).read_text("utf-8"))
+        return super().get_source_checksum(source + OWN_SOURCE)
 
     def dump_bytecode(self, bucket: Bucket) -> None:
         """Keep a compiled template if possible. The temporary folder may be full, or gone."""
