@@ -1,7 +1,6 @@
 """What the pages of a course share: their addresses and forms."""
 
 import zlib
-from functools import cache
 from typing import Annotated, Any
 
 from flask import Blueprint, g, render_template, request
@@ -19,6 +18,7 @@ from webapp.storage.homework import ASSIGNMENTS, SHEETS, Assignment, Sheet
 from webapp.storage.people import PEOPLE, Person
 from webapp.web.database import store
 from webapp.web.pages import own_address
+from webapp.web.parsing import field_schemas
 from webapp.web.sign_in import Routes, require_staff
 from webapp.web.typed_numbers import TypedNumber
 from webapp.web.views import FINDERS
@@ -100,9 +100,8 @@ class Form(BaseModel, str_strip_whitespace=True):
     """A form's fields. The macro `inputs` labels them with their titles and descriptions."""
 
     @classmethod
-    @cache
     def inputs(cls) -> Any:
-        return cls.model_json_schema()["properties"]
+        return field_schemas(cls)
 
 
 class Titled(Form):

@@ -1,6 +1,7 @@
 """Reads a request's fields into a shape, and says in our own words what is wrong with one."""
 
 from collections.abc import Collection, Mapping
+from functools import cache
 from typing import Any, TypeVar
 
 from flask import request
@@ -54,6 +55,12 @@ def parsed(shape: type[Shape], fields: object) -> Shape:
         if within and isinstance(within[0], int):
             what = f"entry {within[0] + 1} of {what}"
         raise BadField(f"Check {what}: {reason_for(fault)}", str(name)) from None
+
+
+@cache
+def field_schemas(shape: type[BaseModel]) -> Any:
+    """The JSON Schema of each field, from which a template draws its input."""
+    return shape.model_json_schema()["properties"]
 
 
 def form_as(shape: type[Shape]) -> Shape:

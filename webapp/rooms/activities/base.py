@@ -4,12 +4,11 @@ import math
 import random
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Mapping
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 from threading import Condition
 from typing import Any, ClassVar, NamedTuple, TypeVar, get_type_hints
 
 from cachetools import TLRUCache, cached
-from flask import current_app
 from markupsafe import Markup
 from pydantic import BaseModel
 from sqlalchemy import Connection
@@ -17,18 +16,17 @@ from werkzeug.exceptions import Conflict
 from werkzeug.utils import cached_property
 
 from game.vocabulary import Refusal
-from webapp.drawing.stencils import stencil
 from webapp.rooms.activities.results import Outcome, OwnResults
+from webapp.rooms.activities.screens import Screens
 from webapp.storage import picks, rooms
 from webapp.storage.errors import Stale
 from webapp.storage.schema import ActivityRow, Room, Student
 from webapp.web.database import store
-from webapp.web.parsing import filled, one_of, parsed
+from webapp.web.parsing import field_schemas, filled, one_of, parsed
 
 NOT_OPEN = "That round is not open, so your move did not count."
 NOT_RUNNING = "That activity is not running."
 FOR_MEMBERS = "Only this course’s students can enter. Give your personal code, with --code."
-MOST_KEPT = 2048  # drawings of one macro, as a student may bet any number
 
 Kind = TypeVar("Kind", bound="Activity")
 Menu = dict[str, tuple[str, str]]  # each value's label, and its group or ""
@@ -56,27 +54,6 @@ class Paused(Conflict):
     """Asks for a move to be sent again. It is no Refusal, which a route would draw in the page."""
 
     description = "The room is paused."
-
-
-class Screens:
-    """The macros of templates/rooms/activities/KIND.html, which can all read the same facts.
-
-    Students who stand alike see the same thing, so a macro is drawn once for any arguments.
-    """
-
-    def __init__(self, kind: str, /, **facts: object) -> None:
-        template = current_app.jinja_env.get_template(f"rooms/activities/{kind}.html")
-        self.macros = vars(template.make_module(facts | {"screens": self}))
-        self.stencil = cache(self._stencil)
-
-    def __getattr__(self, name: str) -> Callable[..., Markup]:
-        setattr(self, name, drawn := lru_cache(MOST_KEPT)(self.macros[name]))
-        return drawn
-
-    def _stencil(self, *shared: object) -> Callable[..., Markup]:
-        """The macro `phone`, drawn with these first arguments and with holes for the rest."""
-        phone = self.macros["phone"]
-        return stencil(partial(phone, *shared), len(phone.arguments) - len(shared))
 
 
 shapes_of: Callable[[type], Any] = cache(get_type_hints)
@@ -123,10 +100,8 @@ class Activity:
         """Refuse a new plan that this server cannot carry out."""
 
     @classmethod
-    @cache
     def inputs(cls) -> Any:
-        """The JSON Schema of each field, from which templates/rooms/step_form.html draws it."""
-        return cls.form_shape.model_json_schema()["properties"]
+        return field_schemas(cls.form_shape)
 
     @classmethod
     def menus(cls) -> dict[str, Menu]:

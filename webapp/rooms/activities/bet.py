@@ -9,9 +9,10 @@ from pydantic import BaseModel, Field
 
 from game import Refusal
 from webapp.drawing.charts import tick
-from webapp.rooms.activities.base import Activity, MovesOf, PhoneDrawer, Progress, Screens, Still
+from webapp.rooms.activities.base import Activity, MovesOf, PhoneDrawer, Progress, Still
 from webapp.rooms.activities.question import LARGEST_NUMBER, MOST_VOTES, BetFields, BetPlan, bet_in
 from webapp.rooms.activities.results import MoveRow, Outcome, OwnResults
+from webapp.rooms.activities.screens import Screens
 from webapp.rooms.distribution import binned, histogram
 from webapp.storage import picks
 from webapp.storage.schema import Student

@@ -19,9 +19,9 @@ from game.vocabulary import DECIMALS
 from webapp.drawing import charts
 from webapp.drawing.numbers import percent
 from webapp.play import actions
-from webapp.rooms.activities.base import Screens
 from webapp.rooms.activities.results import Outcome
 from webapp.rooms.activities.rounds import CHART_ROUNDS, RoundByRound, RoundsState
+from webapp.rooms.activities.screens import Screens
 from webapp.storage import games
 from webapp.storage.schema import Student
 

@@ -18,9 +18,10 @@ from webapp.boards.duel import ending_of, told
 from webapp.drawing import charts
 from webapp.drawing.stencils import stencil
 from webapp.play import actions
-from webapp.rooms.activities.base import MovesOf, PhoneDrawer, Progress, Screens
+from webapp.rooms.activities.base import MovesOf, PhoneDrawer, Progress
 from webapp.rooms.activities.results import MoveRow, Outcome
 from webapp.rooms.activities.rounds import RoundByRound, RoundsState
+from webapp.rooms.activities.screens import Screens
 from webapp.rooms.distribution import histogram
 from webapp.storage import picks, rooms
 from webapp.storage.schema import Student

@@ -21,8 +21,9 @@ from webapp.exercises.questions import OnBoard
 from webapp.exercises.theorist.conjecture import StillSearching
 from webapp.exercises.view import view_of
 from webapp.rooms.activities import falling_bounds
-from webapp.rooms.activities.base import Activity, Menu, MovesOf, Progress, Screens
+from webapp.rooms.activities.base import Activity, Menu, MovesOf, Progress
 from webapp.rooms.activities.results import MoveRow, Outcome, OwnResults, by_student
+from webapp.rooms.activities.screens import Screens
 from webapp.rooms.activities.selfpaced import VENUE
 from webapp.storage import attempts
 from webapp.storage.answers import Answer

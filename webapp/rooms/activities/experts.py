@@ -16,10 +16,10 @@ from game.learners.weighted_majority import WeightedMajority
 from game.records import Numbers, Round
 from webapp.boards.cast import ADVISORS, face_of
 from webapp.drawing.numbers import from_log
-from webapp.rooms.activities.base import Screens
 from webapp.rooms.activities.of_level import LevelPlan
 from webapp.rooms.activities.results import Outcome
 from webapp.rooms.activities.rounds import RoundByRound, RoundsState
+from webapp.rooms.activities.screens import Screens
 from webapp.storage import games
 from webapp.storage.schema import Student
 

@@ -13,10 +13,10 @@ from game.records import Round
 from game.seats import front_runners, verdict_of
 from game.vocabulary import BadField
 from webapp.play import actions
-from webapp.rooms.activities.base import Screens
 from webapp.rooms.activities.of_level import LevelAsked, LevelPlan, levels_where
 from webapp.rooms.activities.results import Outcome
 from webapp.rooms.activities.rounds import RoundByRound, RoundsState
+from webapp.rooms.activities.screens import Screens
 from webapp.storage.games import Game
 from webapp.storage.schema import Student
 

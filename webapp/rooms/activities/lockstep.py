@@ -21,10 +21,11 @@ from webapp.drawing import charts
 from webapp.play import actions
 from webapp.play.totals import totals_chart
 from webapp.play.view import RECENT_ROUNDS, SeatView, replayed
-from webapp.rooms.activities.base import PhoneDrawer, Screens
+from webapp.rooms.activities.base import PhoneDrawer
 from webapp.rooms.activities.of_level import LevelAsked, levels_where
 from webapp.rooms.activities.results import Outcome
 from webapp.rooms.activities.rounds import RoundByRound, RoundsState
+from webapp.rooms.activities.screens import Screens
 from webapp.rooms.distribution import histogram
 from webapp.storage import games, picks
 from webapp.storage.schema import Student

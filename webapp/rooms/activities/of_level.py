@@ -11,7 +11,8 @@ from webapp.boards import presenter_for
 from webapp.boards.base import Presenter
 from webapp.play.settings import settings_in
 from webapp.play.view import SeatView
-from webapp.rooms.activities.base import Activity, Menu, Screens
+from webapp.rooms.activities.base import Activity, Menu
+from webapp.rooms.activities.screens import Screens
 from webapp.storage.games import Game
 from webapp.web.parsing import one_of
 

@@ -12,9 +12,10 @@ from game.quantities import Moment
 from game.records import Setup
 from game.referee import Playthrough
 from webapp.exercises.illustration import illustration_of, proof_moments
-from webapp.rooms.activities.base import Activity, Progress, Screens
+from webapp.rooms.activities.base import Activity, Progress
 from webapp.rooms.activities.jury import Jury
 from webapp.rooms.activities.of_level import OfLevel, levels_where
+from webapp.rooms.activities.screens import Screens
 from webapp.rooms.activities.selfpaced import VENUE, SelfPaced
 from webapp.storage import games
 

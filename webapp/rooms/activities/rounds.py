@@ -12,9 +12,10 @@ from game.records import Move, Position, Round
 from webapp.drawing import charts
 from webapp.play import actions
 from webapp.play.view import SeatView, view_of
-from webapp.rooms.activities.base import MovesOf, PhoneDrawer, Progress, Screens
+from webapp.rooms.activities.base import MovesOf, PhoneDrawer, Progress
 from webapp.rooms.activities.of_level import OfLevel
 from webapp.rooms.activities.results import MoveRow, Outcome
+from webapp.rooms.activities.screens import Screens
 from webapp.storage import games, picks
 from webapp.storage.games import Game
 from webapp.storage.schema import Student

@@ -10,7 +10,8 @@ from werkzeug.utils import cached_property
 
 from game.vocabulary import BadField, Refusal
 from webapp.drawing.prose import passage
-from webapp.rooms.activities.base import Activity, Progress, Screens, Still
+from webapp.rooms.activities.base import Activity, Progress, Still
+from webapp.rooms.activities.screens import Screens
 from webapp.rooms.activities.slide_figures import FIGURES, SlideFigure
 
 MOST_PARAGRAPHS, MOST_SHOWN = 8, 400  # in half of the projector

@@ -21,9 +21,9 @@ from webapp.rooms.activities.base import (
     MovesOf,
     PhoneDrawer,
     Progress,
-    Screens,
 )
 from webapp.rooms.activities.results import MoveRow, Outcome
+from webapp.rooms.activities.screens import Screens
 from webapp.rooms.activities.selfpaced import OpenUntilClosed
 from webapp.storage import picks
 from webapp.storage.errors import Stale

@@ -16,7 +16,7 @@ from webapp.rooms.activities.of_level import OfLevel
 from webapp.rooms.activities.question import BetPlan
 from webapp.rooms.kinds import KINDS
 from webapp.storage.schema import SavedLesson
-from webapp.web.parsing import one_of, parsed
+from webapp.web.parsing import field_schemas, one_of, parsed
 from webapp.web.step_files import located, read_steps, require_known
 from webapp.web.typed_numbers import TypedNumber
 
@@ -36,7 +36,7 @@ class Cues(BaseModel, str_strip_whitespace=True):
     )
 
 
-CUES = Cues.model_json_schema()["properties"]
+CUES = field_schemas(Cues)
 
 
 class LessonTitle(BaseModel):
