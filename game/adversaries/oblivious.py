@@ -1,13 +1,18 @@
 """Opponents that pay the learner no attention, and so can deal many rounds at once."""
 
 from abc import abstractmethod
+from collections.abc import Callable
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
 from game.adversaries.base import Scene, Script, bits
 from game.records import Deal
 from game.vocabulary import Vector
+
+Table = Callable[[Scene, int], Any]
+BLOCK = 32  # rounds
 
 
 class Oblivious(Script):
@@ -24,11 +29,23 @@ class Oblivious(Script):
         return costs, costs[:, 0]
 
     def traffic(self, scene: Scene) -> Deal:
-        return Deal(costs=tuple(self.traffic_table(scene, 1)[0].tolist()))
+        costs, row = block_around(self.traffic_table, scene)
+        return Deal(costs=tuple(costs[row].tolist()))
 
     def market(self, scene: Scene) -> Deal:
-        (wrong,), (label,) = self.market_table(scene, 1)
-        return Deal(advice=bits(wrong != label), label=int(label))
+        (wrong, labels), row = block_around(self.market_table, scene)
+        return Deal(advice=bits(wrong[row] != labels[row]), label=int(labels[row]))
+
+
+def block_around(table: Table, scene: Scene) -> tuple[Any, int]:
+    """A table of several rounds, which is dealt as quickly as one, and the scene's row in it."""
+    row = (scene.round - 1) % BLOCK
+    return block_from(table, scene.round - row, scene.rounds, scene.experts, scene.seed), row
+
+
+@lru_cache(2048)
+def block_from(table: Table, first: int, rounds: int, experts: int, seed: int) -> Any:
+    return table(Scene(first, rounds, experts, seed), BLOCK)
 
 
 class Stochastic(Oblivious):
@@ -60,13 +77,7 @@ class Steady(Stochastic):
     method = "One expert is better on average for the whole game. Everything else is chance."
 
     def risks(self, scene: Scene, count: int) -> Vector:
-        return steady_risks(scene.experts, scene.seed).copy()
-
-
-@lru_cache(1024)  # every round of a game asks again
-def steady_risks(experts: int, seed: int) -> Vector:
-    secrets = Scene(1, 1, experts, seed).secrets()
-    return secrets.permutation([0.25, *np.linspace(0.45, 0.6, experts - 1)])
+        return scene.secrets().permutation([0.25, *np.linspace(0.45, 0.6, scene.experts - 1)])
 
 
 class Shifting(Steady):

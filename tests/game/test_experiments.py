@@ -18,10 +18,10 @@ OWN_BANDIT = type("Mine", (game.Exp3,), {})()
 
 @pytest.mark.parametrize("name", OBLIVIOUS)
 def test_a_whole_table_is_the_rounds_dealt_one_by_one(name):
-    script, scenes = ADVERSARIES[name], [Scene(number, 12, 5, 7) for number in range(1, 13)]
-    costs, _ = scripted_table(name, 12, 5, "traffic", seed=7)
+    script, scenes = ADVERSARIES[name], [Scene(number, 70, 5, 7) for number in range(1, 71)]
+    costs, _ = scripted_table(name, 70, 5, "traffic", seed=7)
     assert [list(script.traffic(scene).costs) for scene in scenes] == costs.tolist()
-    wrong, labels = scripted_table(name, 12, 5, "market", seed=7)
+    wrong, labels = scripted_table(name, 70, 5, "market", seed=7)
     deals = [script.market(scene) for scene in scenes]
     assert [deal.label for deal in deals] == labels.tolist()
     assert [list(deal.advice) for deal in deals] == abs(wrong - labels[:, None]).tolist()

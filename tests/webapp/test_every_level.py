@@ -70,8 +70,8 @@ def test_exp3_promises_only_an_average(visitor):
 def test_nothing_in_fog_depends_on_the_roads_not_taken(app, visitor, monkeypatch):
     steady, seen = mathematics.adversaries.ADVERSARIES["steady"], []
     for hidden in ((0.0, 0.1), (0.9, 1.0)):
-        table = np.array([[0.5, *hidden]])
-        monkeypatch.setattr(steady, "traffic_table", lambda scene, count, table=table: table)
+        row = [0.5, *hidden]
+        monkeypatch.setattr(steady, "traffic_table", lambda _, n, row=row: np.array([row] * n))
         game = visitor.start("fog", rounds=3)
         pages = [visitor.move(game, number, choice=0) for number in (1, 2)]
         pages += [visitor.get(game), visitor.get(f"{game}/history")]
