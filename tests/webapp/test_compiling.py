@@ -17,6 +17,7 @@ SOURCES = [
     "{{ self.b() }}",
     "{% set drawn %}<i>{{ v }}</i>{% endset %}{{ drawn }}{{ same(drawn ~ v) }}",
     "{{ same(**{'x': v}) }}",
+    "{{ '<' if v else v if v is none }}{{ v * 101 if v is string else ('<'|safe if v) }}",
 ]
 
 

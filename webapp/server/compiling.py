@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, MutableMapping
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,10 @@ from markupsafe import Markup, escape
 LAYOUT = re.compile(r"^[ \n]+|\n[ \n]*")
 AROUND_MACRO = re.compile(r"\{% macro (?:(?!%\})[\s\S])+ (?=%\})|\{%(?= endmacro)")
 OWN_SOURCE = Path(__file__).read_text("utf-8")
+BLANK = nodes.Const("")
+SHORT = 100  # characters
+
+escaped_words = lru_cache(8192)(escape)  # a hall's screens show the same few names and numbers
 
 
 class CompiledTemplates(FileSystemBytecodeCache):
@@ -47,6 +52,8 @@ def escaped(value: object) -> str:
     """What `escape` gives, without making a new Markup of what is safe already."""
     if type(value) is Markup:
         return value
+    if type(value) is str and len(value) <= SHORT:
+        return escaped_words(value)
     return str(value) if type(value) is int else escape(value)
 
 
@@ -65,10 +72,13 @@ class DirectCode(CodeGenerator):
         self.write(")")
 
     def visit_Output(self, node: nodes.Output, frame: Frame) -> None:
+        """Make `a if b` a statement, so that constant text is escaped now, and not at each use."""
         for each in node.nodes:
-            if isinstance(each, nodes.CondExpr):  # or Jinja makes an Undefined, to draw nothing
-                each.expr2 = each.expr2 or nodes.Const("")
-        super().visit_Output(node, frame)
+            if isinstance(each, nodes.CondExpr):
+                then, otherwise = nodes.Output([each.expr1]), nodes.Output([each.expr2 or BLANK])
+                self.visit(nodes.If(each.test, [then], [], [otherwise], lineno=each.lineno), frame)
+            else:
+                super().visit_Output(nodes.Output([each]), frame)
 
 
 class Templates(Environment):

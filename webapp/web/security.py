@@ -7,6 +7,7 @@ from functools import lru_cache
 from flask import Flask, Request, Response, request
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface, SessionMixin
 from itsdangerous import BadSignature
+from werkzeug.http import parse_cookie
 
 from webapp.web import csrf
 from webapp.web.pages import from_htmx
@@ -39,7 +40,8 @@ class Cookies(SecureCookieSessionInterface):
         self.verified = lru_cache(8192)(signer.loads)  # or a move takes a tenth longer
 
     def open_session(self, app: Flask, request: Request) -> SecureCookieSession:
-        cookie = request.cookies.get(self.get_cookie_name(app), "")
+        # `request.cookies` would go through every header.
+        cookie = parse_cookie(request.environ).get(self.get_cookie_name(app), "")
         try:
             return SecureCookieSession(self.verified(cookie, LIFETIME))
         except BadSignature:
