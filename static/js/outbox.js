@@ -14,6 +14,8 @@
   const TYPING_MS = 700;
   const FLASH_MS = 2500;
   const MOST_TAPS = 100; // in one request
+  const USUAL_WAIT_MS = 100; // at a server that is busy, but has no queue
+  const LONGEST_PAUSE_MS = 2000;
 
   const stored = storedUnder("arena-outbox:");
   const entries = new Map();
@@ -24,6 +26,9 @@
   const owner = document.querySelector("[data-owner]")?.dataset.owner;
   let lastStamp = 0;
   let flash = null;
+  // While a server has a queue, taps wait their turn here instead, where later ones can join them.
+  let tapPause = 0;
+  let tapsDue = 0;
 
   const queuedForms = () => findAll("form[data-queue]");
   const slotOf = (form) => form.dataset.slot ?? form.action;
@@ -75,6 +80,7 @@
     };
     notice.replaceChildren();
     keep(entry);
+    if (queue === "taps") delay = Math.max(0, tapsDue - performance.now());
     if (!delay) send(entry);
     else if (!timers.has(entry.slot)) sendLater(entry.slot, delay);
     paint();
@@ -92,7 +98,7 @@
     const { stamp, sender, round, trouble } = entry;
     const body = new URLSearchParams(entry.fields);
     const taps = entry.taps?.slice(0, MOST_TAPS);
-    const brief = formOf(entry)?.closest("#game") && !isSidebarInView() ? 1 : undefined;
+    const brief = formOf(entry)?.closest("#game, #exercise") && !isSidebarInView() ? 1 : undefined;
     const extras = { stamp, sender, round, taps, brief, age: Math.max(0, Date.now() - stamp) };
     for (const [name, value] of Object.entries(extras)) if (value !== undefined) body.set(name, value);
     const attempt = (entry.attempt = (entry.attempt ?? 0) + 1);
@@ -108,8 +114,12 @@
     } else {
       entry.trouble = null;
       if (!reply.ok) entry.refusal = said ?? "The server refused that.";
+      const pause = 0.8 * tapPause + (reply.headers.get("Waited") - USUAL_WAIT_MS);
+      tapPause = Math.min(Math.max(0, pause), LONGEST_PAUSE_MS);
+      tapsDue = performance.now() + tapPause;
       if (reply.ok && entry.taps?.length > taps?.length) {
-        send(Object.assign(entry, { round: round + taps.length, taps: entry.taps.slice(taps.length) }));
+        keep(Object.assign(entry, { round: round + taps.length, taps: entry.taps.slice(taps.length) }));
+        sendLater(entry.slot, tapPause);
       } else if (entry.refusal && entry.queue === "text") keep(entry);
       else forget(entry, entry.queue === "text" && !reply.headers.has("HX-Redirect"));
       show(entry, reply, trouble);

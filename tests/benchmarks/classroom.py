@@ -31,6 +31,7 @@ from webapp.server.serving import allow_many_connections
 
 now = time.perf_counter
 TAPS, TAPS_A_SECOND = 30, 3
+USUAL_WAIT, LONGEST_PAUSE = 0.1, 2
 
 
 def report(**row):
@@ -142,15 +143,17 @@ async def selfpaced(console, code, phones, spreads, usage, level):
 
 
 async def drum(phone, times):
-    """Taps on a steady beat. Those made while a request is out travel together in the next."""
-    first = now() + random.random()
+    """Taps on a steady beat, which are sent as static/js/outbox.js sends them."""
+    first, pause = now() + random.random(), 0
     due, done = [first + tap / TAPS_A_SECOND for tap in range(TAPS)], 0
     while done < TAPS:
-        await asyncio.sleep(due[done] - now())
+        await asyncio.sleep(max(pause, due[done] - now()))
         waiting = due[done : max(done + 1, bisect(due, now()))]
         taps = "".join(random.choices("01", k=len(waiting)))
         page = await phone.post(phone.moves, round=done + 1, taps=taps)
         done += len(taps)
+        waited = int(phone.connection.headers[b"waited"]) / 1000
+        pause = min(max(0, 0.8 * pause + waited - USUAL_WAIT), LONGEST_PAUSE)
         assert f'data-played="{done}"' in page
         times += [(tapped, now()) for tapped in waiting]
 

@@ -166,6 +166,40 @@ def test_quick_taps_all_count_in_their_order_though_an_answer_is_lost(page):
     assert "".join(row.split(",")[at] for row in rows[1:]) == taps
 
 
+def test_the_trail_of_taps_is_the_one_that_a_reload_shows(page):
+    start(page, "mind-reader")
+    count = 0
+    for burst in "u", "d", "uud", "d", "uduuddud", "u", "dd":
+        page.keyboard.type(burst)
+        played(page, count := count + len(burst))
+        trail = page.locator(".trail li").all_text_contents()
+        assert len(trail) == min(count, 6) and all(trail)
+    caught = page.locator(".trail .caught").count()
+    page.reload()
+    assert page.locator(".trail li").all_text_contents() == trail
+    assert page.locator(".trail .caught").count() == caught
+
+
+def test_taps_wait_on_the_phone_while_the_server_has_a_queue_and_then_go_together(page):
+    page.clock.install()
+    start(page, "mind-reader")
+    page.clock.pause_at(page.evaluate("Date.now() / 1000 + 60"))
+    sent = []
+
+    def after_an_hour(route):
+        sent.append(route.request.post_data_json["taps"])
+        reply = route.fetch()
+        route.fulfill(response=reply, headers=reply.headers | {"waited": "3600000"})
+
+    page.route("**/moves", after_an_hour)
+    page.keyboard.type("u")
+    played(page, 1)
+    page.keyboard.type("ddu")
+    page.clock.run_for(2000)  # the longest pause
+    played(page, 4)
+    assert sent == ["1", "001"]
+
+
 def test_a_wifi_s_sign_in_page_is_not_taken_for_an_answer(page):
     start(page, "optimist-pessimist")
     page.route("**/moves", lambda route: route.fulfill(body="<h1>Accept our terms</h1>"), times=1)

@@ -13,6 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markupsafe import Markup
 
+from tests.exercises import Work
 from tests.remote import Room, next_frame, take_a_seat
 from tests.support import HTMX, KEY, words
 from webapp.drawing.stencils import stencil
@@ -32,8 +33,9 @@ MOVES = {
 
 
 def table_of(page):
-    """Its words and fields. Those on the map stay on the page, and a script sends the token."""
-    table = re.sub(r'<svg class="town .*?</svg>', "", page.partition('id="sidebar"')[0], flags=re.S)
+    """Its words and fields, but for the map, the trail and the token, which the page keeps."""
+    kept = r'<svg class="town .*?</svg>|<ol class="trail.*?</ol>'
+    table = re.sub(kept, "", page.partition('id="sidebar"')[0], flags=re.S)
     return words(table), re.findall(r'name="(?!csrf)(\w+)" value="([^"]*)"', table)
 
 
@@ -61,6 +63,14 @@ def test_a_reply_goes_as_its_difference_from_the_last(visitor, level, screen):
     assert table_of(page) == table_of(visitor.get(game, headers=HTMX).text)
     assert len(second.data) < (700 if screen else 1200)
     assert "data-played" in move(1 + 2 * burst, base="forgotten").text
+
+
+@pytest.mark.parametrize("proof", ["halving", "factor-of-two", "randomized", "winnow"])
+def test_a_board_opens_on_a_phone_with_its_whole_table_and_no_sidebar(visitor, proof):
+    work = Work.on(visitor, f"break-{proof}")
+    brief = work.answer(work.question.key(), brief=1).text
+    assert table_of(brief) == table_of(work.page)
+    assert "sidebar absent" in brief and "data-omitted" not in brief
 
 
 def test_an_ending_is_whole_and_a_refused_move_shows_no_new_round(commute):

@@ -14,6 +14,7 @@ from game import Refusal
 from tests.support import bytes_on_disk, eventually, is_rewritten, left_on_disk, rows_in
 from webapp.server import app  # noqa: F401 - it imports every module that declares a table
 from webapp.storage import Store, schema
+from webapp.storage.batched_tasks import take_turns
 from webapp.storage.writer import announce
 
 
@@ -64,6 +65,24 @@ def test_tasks_share_a_commit_and_each_hears_its_own_answer(store):
     kept, refused, again, idle = store.together([*writes, twice, lambda: "no write"])
     assert (kept, type(refused), again, idle) == (None, Refusal, "second", "no write")
     assert (commits, names(store)) == ([3, 1], {"a", "first"})
+
+
+def test_tasks_take_turns_but_not_inside_a_read_and_still_share_a_commit(store):
+    steps, commits, real_commit = [], [], store._commit
+    store._commit = lambda batch: (commits.append(len(batch)), real_commit(batch))
+
+    def task(name, turns):
+        for _ in range(turns):
+            with store.read():
+                steps.append(name)
+                take_turns()
+                steps.append(name)
+            take_turns()
+        store.write(adding(name, take_turns))
+        return name
+
+    assert store.together([partial(task, "a", 3), partial(task, "b", 1)]) == ["a", "b"]
+    assert ("".join(steps), commits) == ("aabbaaaa", [2])
 
 
 def test_a_failed_read_spoils_no_other_task(store):

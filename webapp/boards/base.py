@@ -60,7 +60,6 @@ class Presenter:
     only_with: ClassVar[str] = ""  # a field of the set-up, with which it replaces its parent class
     noun: ClassVar[str] = "expert"  # what an expert is called
     opening: ClassVar[str] = "Make your first move."
-    rounds_shown: ClassVar[int] = 1  # of the latest, on the board itself
     headings = "Costs", "Outcome"  # in the history: of what the experts gave, and of the label
     outcomes: tuple[str, ...] = ()  # the labels' names, unless they are those of the choices
     signs = "▽▲"  # in the history, for the two calls

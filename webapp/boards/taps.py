@@ -33,7 +33,6 @@ class Habit(NamedTuple):
 class TapsPresenter(CallsPresenter):
     noun = "pattern"
     opening = "Tap as fast as you like."
-    rounds_shown = 6
     choices = "left", "right"
     headings = "Patterns saying right", "Tap"
     cast = tuple(Character(pattern.name) for pattern in PATTERNS)

@@ -20,7 +20,6 @@ from webapp.exercises.puzzles import Puzzle
 from webapp.storage import games
 
 ROUNDS_SHOWN = 60  # of a longer game. Much later, a weight would be too small for a float
-GAMES_SEARCHED = 20  # of the student's latest with this learner
 EXAMPLES, TRIALS = 8, 300
 
 
@@ -65,7 +64,7 @@ def suits(puzzle: Puzzle, setup: Setup) -> bool:
 
 def last_game(db: Connection, player: str, puzzle: Puzzle) -> GameMoments | None:
     levels = [slug for slug, each in LEVELS.items() if each.setup.learner == puzzle.setup.learner]
-    for game in games.latest_on(db, player, levels, GAMES_SEARCHED):
+    for game in games.latest_on(db, player, *levels):
         if suits(puzzle, game.setup):
             rounds = games.rounds_of(db, game, last=ROUNDS_SHOWN)
             moments = moments_in(puzzle, game.setup, rounds)

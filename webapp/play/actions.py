@@ -112,7 +112,7 @@ class Judged(NamedTuple):
 def judged(
     db: Connection, game: Game, moment: NamedPosition, moves: Sequence[Move], arrived: Arrival
 ) -> Judged:
-    """Judge a move, or a burst of taps, in the read that `game` came from.
+    """Judge a move, or a burst of taps. If `game` is out of date, storing them will fail.
 
     A browser resends a request whose answer was lost, so moves that are stored already are passed
     over. Taps that come after the last round are let go.

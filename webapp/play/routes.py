@@ -1,6 +1,8 @@
 """A game's own page and its moves, wherever it is played."""
 
+import time
 from functools import partial
+from typing import Any
 
 from flask import Blueprint, abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
@@ -8,7 +10,7 @@ from markupsafe import Markup
 from sqlalchemy import Connection
 
 from game import Refusal
-from game.records import Setup
+from game.records import Move, Setup
 from game.solver.solutions import perfect_game
 from webapp.boards import presenter_for, presenter_of
 from webapp.play import actions, hints
@@ -18,6 +20,7 @@ from webapp.play.solving import solved
 from webapp.play.venues import FreePlay, venue_of
 from webapp.play.view import in_fog, veiled, view_of, whole_view
 from webapp.storage import games
+from webapp.storage.batched_tasks import take_turns
 from webapp.storage.errors import Stale
 from webapp.storage.games import Game
 from webapp.storage.space import VISITORS_VENUES
@@ -39,7 +42,7 @@ from webapp.web.pages import (
 )
 from webapp.web.parsing import form_as
 from webapp.web.size_limit import by_venue, saves
-from webapp.web.submissions import current_arrival, submission_id
+from webapp.web.submissions import arrival_time, current_arrival, submission_id
 
 blueprint = Blueprint("games", __name__, url_prefix="/games")
 saves(by_venue(games.by_id))(blueprint)
@@ -51,19 +54,23 @@ def page_of(screen: Screen) -> str:
     return render_template("play/game_page.html", screen=screen)
 
 
-def game_screen(game_id: str, complaint: str | None = None, hint: hints.Hint | None = None) -> str:
+def game_screen(game_id: str, **shown: Any) -> str:
     with store().read() as db:
-        return page_of(screen_of(db, actions.own_game(db, game_id), None, complaint, hint))
+        return page_of(screen_of(db, actions.own_game(db, game_id), **shown))
 
 
 def changed(game_id: str, brief: Screen | None = None) -> ResponseReturnValue:
     if not from_htmx():
         return see_other(".show")
-    return as_difference(page_of(brief) if brief else game_screen(game_id))
+    page = page_of(brief) if brief else game_screen(game_id)
+    take_turns()
+    reply = as_difference(page)
+    reply.headers["Waited"] = round(1000 * (time.time() - arrival_time()))  # see outbox.js
+    return reply
 
 
-def refused(game_id: str, refusal: Refusal) -> ResponseReturnValue:
-    return game_screen(game_id, str(refusal)), status_of(refusal)
+def refused(game_id: str, refusal: Refusal, draft: Move | None = None) -> ResponseReturnValue:
+    return game_screen(game_id, draft=draft, complaint=str(refusal)), status_of(refusal)
 
 
 def start_game(
@@ -88,17 +95,17 @@ def show(game_id: str) -> ResponseReturnValue:
 @in_lane("moves")
 def move(game_id: str) -> ResponseReturnValue:
     moment, arrived = form_as(NamedPosition), current_arrival()
-    with store().read() as db:
-        game = actions.own_game(db, game_id)
-        moves = presenter_for(game.setup).moves_in(request.form)
-        try:
-            judged = actions.judged(db, game, moment, moves, arrived)
-        except Refusal as refusal:
-            draft = None if isinstance(refusal, Stale) else moves[0]
-            return page_of(screen_of(db, game, draft, str(refusal))), status_of(refusal)
-        # A copy may follow a lost answer, so its page might lack what a brief one leaves out.
-        is_fresh = moment.round > game.played and not judged.position.over
-        brief = brief_screen(db, judged) if is_fresh and is_brief() else None
+    game = store().fetch(actions.own_game, game_id)
+    moves = presenter_for(game.setup).moves_in(request.form)
+    take_turns()
+    try:
+        judged = store().fetch(actions.judged, game, moment, moves, arrived)
+    except Refusal as refusal:
+        return refused(game_id, refusal, None if isinstance(refusal, Stale) else moves[0])
+    take_turns()
+    # A copy may follow a lost answer, so its page might lack what a brief one leaves out.
+    is_fresh = moment.round > game.played and not judged.position.over
+    brief = store().fetch(brief_screen, judged) if is_fresh and is_brief() else None
     size = quotas.size_of_rounds(game.setup, len(moves))
     quotas.charge_moves(size, in_class=game.venue not in VISITORS_VENUES)
     try:

@@ -80,7 +80,7 @@ def screen_of(
 def brief_screen(db: Connection, judged: Judged) -> Screen:
     """The game as it will be once these rounds are stored, without its sidebar. It is not over."""
     game = replace(judged.game, **progress_at(judged.position))
-    return screen_of(db, game, brief=brief_view(db, game, judged))
+    return screen_of(db, game, brief=brief_view(game, judged))
 
 
 def standing_of(game: Game) -> AgainstPar | None:

@@ -25,6 +25,7 @@ from webapp.play.actions import Judged, referee_of
 from webapp.play.totals import totals_chart
 from webapp.storage import games
 from webapp.storage.games import Game
+from webapp.web.pages import is_brief
 
 RECENT_ROUNDS = 6
 
@@ -46,7 +47,7 @@ class Expert(NamedTuple):
         return math.sqrt(self.size)
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class SeatView:
     level: Level
     setup: Setup
@@ -144,13 +145,17 @@ def view_of(
     return view if explained else unexplained(view)
 
 
-def brief_view(db: Connection, game: Game, judged: Judged) -> SeatView:
-    """A view with enough for the board, the scores and the moves, but not for the sidebar."""
-    presenter = presenter_of(judged.referee)
-    shown = presenter.rounds_shown
-    history = games.rounds_of(db, judged.game, game.played - shown + 1)
-    history += [latest for latest, _ in judged.played[-shown:]]
-    return whole_view(game, presenter, judged.position, history[::-1])
+def brief_view(game: Game, judged: Judged) -> SeatView:
+    """A view with the board, the scores and the moves, and only the rounds that the page lacks."""
+    history = [latest for latest, _ in judged.played[-RECENT_ROUNDS:]]
+    return whole_view(game, presenter_of(judged.referee), judged.position, history[::-1])
+
+
+def brief_opening(db: Connection, game: Game) -> SeatView | None:
+    """The brief view of a game that has not begun, if the page has asked for one."""
+    if game.played or not is_brief():
+        return None
+    return whole_view(game, presenter_of(referee_of(game)), games.position_at(db, game, 0), [])
 
 
 def fogged(view: SeatView) -> SeatView:

@@ -32,6 +32,7 @@ from webapp.rooms import (
 from webapp.server import assets, bodies, compiling, errors, health, templating
 from webapp.server.request_limits import LimitedRequest
 from webapp.storage import Store
+from webapp.storage.batched_tasks import take_turns
 from webapp.storage.kept_secrets import kept_secret
 from webapp.study.free_play import routes as solo
 from webapp.study.free_play import two_learners
@@ -100,6 +101,7 @@ def create_app(store: Store, public_url: str | None = None, lan_port: int | None
     app.config.update(PUBLIC_URL=public_url, CLASSROOM_PORT=lan_port)
     app.extensions["store"] = store
     app.url_map.converters["code"] = CodeConverter
+    app.before_request(take_turns)
     app.before_request(bodies.refuse_dropped)
     security.install(app, store.write(kept_secret, "session"))
     instructor.install(app)

@@ -1,13 +1,20 @@
 """The tasks that `Store.together` runs on one thread, and the read that they share."""
 
 from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import ExitStack, suppress
+from contextvars import ContextVar
+from typing import Any
 
-from greenlet import greenlet
+from greenlet import getcurrent, greenlet
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError, OperationalError
 
 from webapp.storage.backend import Backend
+
+Waiting = tuple[Callable[[Connection], object], Future[Any]]  # a write job, and its answer
+
+is_reading = ContextVar("is_reading", default=False)  # each thread and greenlet has its own
 
 
 class LazyRead:
@@ -42,8 +49,18 @@ class BatchedTask(greenlet):  # type: ignore[misc]
         super().__init__()
         self.task, self.reading = task, reading
 
-    def run(self) -> object:
+    def run(self) -> None:
         try:
-            return self.task()
+            self.result = self.task()
         except Exception as error:
-            return error
+            self.result = error
+
+
+def take_turns() -> None:
+    """Let the rest of the batch catch up. The caller must hold no lock.
+
+    Code runs sooner for many requests in a row, because it stays in the processor's caches.
+    """
+    # Inside a read, another task's failure could end the connection that they share.
+    if isinstance(task := getcurrent(), BatchedTask) and not is_reading.get():
+        task.parent.switch()

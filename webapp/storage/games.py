@@ -16,7 +16,7 @@ from webapp.storage.prepared import Prepared
 from webapp.storage.rows import On, Rows, fetch
 from webapp.storage.schema import Condition, Excerpt, Game, StoredRound, games, rounds
 
-CHART_POINTS = 60
+CHART_POINTS, GAMES_SEARCHED = 60, 20
 MOVED_ON = "This game has changed since you saw it. Here it is as it stands."
 
 
@@ -50,9 +50,15 @@ def results(db: sa.Connection, player: str, levels: Collection[str], but_not_in:
     return matching(db, id=theirs.with_only_columns(sa.func.min(games.c.id)).group_by(*result))
 
 
-def latest_on(db: sa.Connection, player: str, levels: Collection[str], most: int) -> list[Game]:
-    """This player's games on these levels that have a round, newest first."""
-    return matching(db, games.c.played > 0, player=On(player), level=[*levels], limit=most)
+@cache
+def _begun_on(*levels: str) -> sa.Select[Any]:
+    is_on = sa.or_(sa.false(), *(games.c.level == each for each in levels))
+    return GAMES.query.where(games.c.played > 0, is_on).limit(GAMES_SEARCHED)
+
+
+def latest_on(db: sa.Connection, player: str, *levels: str) -> list[Game]:
+    """This player's latest games on these levels that have a round, newest first."""
+    return [_whole(db, Game(*row)) for row in fetch(db, _begun_on(*levels), player=On(player))]
 
 
 def entrants(db: sa.Connection, **columns: object) -> set[str]:
@@ -85,7 +91,9 @@ def _read(
 
 
 def position_at(db: sa.Connection, game: Game, number: int) -> Position:
-    return typed_position(game.setup, *_read(db, game, number, number, "position")[0])
+    if not (rows := _read(db, game, number, number, "position")):
+        raise Stale(MOVED_ON)
+    return typed_position(game.setup, *rows[0])
 
 
 def rounds_of(

@@ -6,14 +6,13 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
-from contextvars import ContextVar
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Concatenate, ParamSpec, TypeVar
 
 from greenlet import getcurrent
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError, OperationalError, SQLAlchemyError
 
-from webapp.storage.batched_tasks import BatchedTask, LazyRead
+from webapp.storage.batched_tasks import BatchedTask, LazyRead, Waiting, is_reading
 from webapp.storage.database import migrate, open_backend
 from webapp.storage.deleting import UNFINISHED
 from webapp.storage.prepared import run
@@ -23,11 +22,8 @@ from webapp.storage.topics import Topics
 Answer = TypeVar("Answer")
 Rest = ParamSpec("Rest")
 Job = Callable[Concatenate[Connection, Rest], Answer]  # takes a connection, then its own arguments
-Waiting = tuple[Callable[[Connection], object], Future[Any]]
 
 SCRUB_SECONDS, WATCH_SECONDS = 1, 0.1
-
-_is_reading = ContextVar("is_reading", default=False)  # each thread and greenlet has its own
 
 
 class Store:
@@ -57,14 +53,14 @@ class Store:
         """A connection that sees one moment of the database throughout."""
         task = getcurrent()
         reading = task.reading if isinstance(task, BatchedTask) else LazyRead(self.backend)
-        before = _is_reading.set(True)
+        before = is_reading.set(True)
         try:
             yield reading.connection()
         except DBAPIError:  # PostgreSQL would refuse every later statement
             reading.end()
             raise
         finally:
-            _is_reading.reset(before)
+            is_reading.reset(before)
             if not isinstance(task, BatchedTask):
                 reading.end()
 
@@ -78,11 +74,11 @@ class Store:
 
         Jobs run one at a time, outside the request, so they should be short.
         """
-        if _is_reading.get():
+        if is_reading.get():
             raise RuntimeError("End the read first. It would not see this write, or would end.")
-        task = getcurrent()
-        submit = task.parent.switch if isinstance(task, BatchedTask) else self.submit
-        answer: Future[Answer] = submit(lambda db: job(db, *args, **named))
+        task, answer = getcurrent(), Future[Answer]()
+        submit = task.parent.switch if isinstance(task, BatchedTask) else self._waiting.put
+        submit((lambda db: job(db, *args, **named), answer))
         return answer.result()
 
     def together(self, tasks: Iterable[Callable[[], object]]) -> list[object]:
@@ -92,13 +88,14 @@ class Store:
         """
         reading = LazyRead(self.backend)  # which they share, from one commit to the next
         batch = [BatchedTask(task, reading) for task in tasks]
-        said = {task: task.switch() for task in batch}  # its next write job, or else its result
-        while writing := {task: (said[task], Future[Any]()) for task in batch if not task.dead}:
+        while ready := [task for task in batch if not task.dead]:
+            writes = dict[BatchedTask, Waiting]()
+            while ready := [task for task in ready if not (task.dead or task in writes)]:
+                writes |= {task: waiting for task in ready if (waiting := task.switch())}
             reading.end()
-            self._commit(list(writing.values()))
-            said |= {task: task.switch(answer) for task, (_, answer) in writing.items()}
-        reading.end()
-        return list(said.values())
+            if writes:
+                self._commit([*writes.values()])
+        return [task.result for task in batch]
 
     def submit(self, job: Callable[[Connection], Answer]) -> Future[Answer]:
         """Queue a write without waiting for it."""

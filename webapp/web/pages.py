@@ -9,6 +9,7 @@ from markupsafe import Markup
 from pydantic import BaseModel, Field
 
 from game import Refusal
+from webapp.storage.batched_tasks import take_turns
 from webapp.web.parsing import parsed
 
 PAGE = 50  # rows of a long list
@@ -30,6 +31,7 @@ def on_page(rows: Sequence[Any]) -> Sequence[Any]:
 
 def page_or_block(template: str, block: str, /, **context: object) -> str:
     """Draw the whole page, or for a script only the block that it is to swap in."""
+    take_turns()
     if not from_htmx():
         return render_template(template, **context)
     current_app.update_template_context(context)

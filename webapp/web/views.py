@@ -14,6 +14,7 @@ from flask import Flask, Response, g, make_response, request
 from sqlalchemy import Connection
 
 from game import Refusal
+from webapp.storage.batched_tasks import take_turns
 from webapp.web.database import store
 from webapp.web.marks import ViewMark
 from webapp.web.pages import from_htmx, status_of
@@ -54,12 +55,15 @@ def complained(page: View, refusal: Refusal) -> Response:
 def responder(view: View, page: View | None) -> View:
     @wraps(view)
     def respond(**_: object) -> Any:
+        take_turns()
         try:
             return run(view)
         except Refusal as refusal:
             if not page or from_htmx():
                 raise
             return complained(page, refusal)
+        finally:
+            take_turns()
 
     return respond
 
