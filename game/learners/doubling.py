@@ -35,8 +35,7 @@ class Doubling(Chooser):
 
     def weights(self, memory: Vector) -> Vector:
         totals, played = memory[..., :-1], memory[..., -1:]
-        s = np.sqrt(math.log(totals.shape[-1]) / phase_of(played))
-        weights: Vector = np.exp(-np.log1p(s) * from_leader(totals))  # as 1 − ε = 1/(1 + s)
+        weights: Vector = np.exp(-rate(totals.shape[-1], played) * from_leader(totals))
         return weights
 
     def learn(self, memory: Vector, feedback: Feedback) -> Vector:
@@ -47,6 +46,12 @@ class Doubling(Chooser):
     def bound(self, experts: int, best: float, rounds: int) -> float | None:
         log = math.log(experts)
         return best + sum(2 * math.sqrt(length * log) + log for length in lengths_in(rounds))
+
+
+def rate(experts: int, played: ArrayLike) -> Vector:
+    """The next round's learning rate η, for which e^(−η) = 1 − ε = 1/(1 + s)."""
+    s = np.sqrt(math.log(experts) / phase_of(played))
+    return np.log1p(s)
 
 
 def phase_of(played: ArrayLike) -> Vector:

@@ -24,7 +24,7 @@ class Result:
     best_curve: Vector = field(repr=False)
     bound_curve: Vector | None = field(repr=False)
     checkpoints: NDArray[np.int64] = field(repr=False)  # rounds, counted from 1, up to the last
-    weights: Vector | None = field(repr=False)  # each expert's share, going into each checkpoint
+    raw_weights: Vector | None = field(repr=False)  # each row in a unit of its own
     sums: Vector = field(repr=False)  # each expert's, with the noise of summing in binary
     low: float = field(repr=False)  # the lowest cost, if the costs were rescaled
     average_bound: float | None  # on the mean of many runs, for a learner that has only that
@@ -32,6 +32,14 @@ class Result:
     drawn_cost: float | None  # if it was asked for
     rescaled: bool  # the learner saw (cost − min)/(max − min)
     blend_errors: Vector | None = field(repr=False)  # in every round, with signs
+
+    @cached_property
+    def weights(self) -> Vector | None:
+        """Each expert's share, going into each checkpoint."""
+        if self.raw_weights is None:
+            return None
+        total = abs(self.raw_weights).sum(axis=1, keepdims=True)
+        return self.raw_weights / np.where(total, total, 1)
 
     @cached_property
     def expert_costs(self) -> Vector:

@@ -6,10 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.learners import Chooser, Learner
-from game.learners.base import weighted_sum
 from game.simulation.eligibility import earns, ready_for, require_whole
 from game.simulation.result import Result, tidy
-from game.simulation.shortcuts import player_for
+from game.simulation.shortcuts import player_for, weighted_mean
 from game.simulation.stepping import Plays, Stepper
 from game.simulation.table import Block, CostTable, Progress
 from game.vocabulary import Vector
@@ -49,16 +48,13 @@ class Run:
         self.sums += block.costs.sum(axis=0)
         if weights is None or self.weights is None:
             self.weights = None
-            self.drawn += expected.sum()
-            return
-        shares = weights.take(rows, axis=0, out=self.weights[kept], mode="clip")
-        if not isinstance(self.learner, Chooser):
-            total = abs(shares).sum(axis=1, keepdims=True)
-            shares /= np.where(total > 0, total, 1)
+        else:
+            weights.take(rows, axis=0, out=self.weights[kept], mode="clip")
+        if weights is None or not isinstance(self.learner, Chooser):
             self.drawn += expected.sum()
             return
         if self.table.errors is not None:
-            self.blend.append(weighted_sum(weights, self.table.errors[block.rows]))
+            self.blend.append(weighted_mean(weights, self.table.errors[block.rows]))
         if self.chances:
             edges, rows = weights.cumsum(axis=1), np.arange(len(weights))
             draws = (landed(edges, chance.random(len(rows))) for chance in self.chances)
@@ -79,7 +75,7 @@ class Run:
             best_curve=best_curve,
             bound_curve=bounds,
             checkpoints=self.checkpoints,
-            weights=self.weights,
+            raw_weights=self.weights,
             sums=self.sums,
             low=low,
             average_bound=average,

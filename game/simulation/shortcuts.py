@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from game.learners import LEARNERS, Learner, Voter
+from game.learners import LEARNERS, Learner, Voter, doubling
 from game.learners.adahedge import gap, rate
-from game.learners.base import from_leader, shares, weighted_sum
+from game.learners.base import from_leader, weighted_sum
 from game.learners.doubling import phase_of
 from game.learners.weighted_majority import CLEAR_MARGIN
 from game.simulation.stepping import Plays, Stepper, is_built_in
@@ -29,32 +29,30 @@ class Shortcut:
     """Plays a chooser through one game. Its memory is the totals, unless a subclass says so."""
 
     def __init__(self, learner: Any, experts: int, seed: int) -> None:
-        self.learner, self.memory = learner, learner.start(experts)
+        self.learner, self.experts, self.memory = learner, experts, learner.start(experts)
         self.chance = np.random.default_rng(seed)
         self.dot: Any = np.ndarray.dot if experts <= MOST_FOR_BLAS else weighted_sum
 
-    def memories(self, block: Block) -> Vector:
-        return block.totals
-
-    def odds(self, block: Block) -> Vector:
-        odds: Vector = self.learner.odds(self.before_each_round(block))
-        return odds
-
-    def before_each_round(self, block: Block) -> Vector:
-        memories = self.memories(block)
-        self.memory = memories[-1]
-        return memories[:-1]
+    def weights(self, block: Block) -> Vector:
+        """A row for each round, in whichever unit is least work."""
+        weights: Vector = self.learner.weights(block.totals[:-1])
+        return weights
 
     def play(self, block: Block) -> Plays:
-        odds = self.odds(block)
-        return Plays(weighted_sum(odds, block.costs), odds)
+        weights = self.weights(block)
+        return Plays(weighted_mean(weights, block.costs), weights)
+
+
+def weighted_mean(weights: Vector, values: Vector) -> Vector:
+    mean: Vector = weighted_sum(weights, values) / weights.sum(axis=1)
+    return mean
 
 
 class Majority(Shortcut):
     """For a voter that goes with most of the weight, and whose weights add up exactly."""
 
     def play(self, block: Block) -> Plays:
-        weights = self.learner.weights(self.before_each_round(block))
+        weights = self.weights(block)
         return Plays(1.0 * ((margins_of(weights, block) > 0) != block.labels), weights)
 
 
@@ -106,54 +104,49 @@ class BetweenMistakes(Shortcut):
             row += 1
 
 
-def totals_since(starts: Any, carried: Vector, block: Block) -> Vector:
-    """Each row's totals since its fresh start. Those that start at row 0 go on from `carried`."""
-    totals: Vector = block.totals.take(starts, axis=0)
-    np.subtract(block.totals, totals, out=totals)
-    totals[: np.searchsorted(starts, 1)] += carried
-    return totals
-
-
 class FreshStarts(Majority):
-    """For Iterated Majority, which starts afresh after a round that leaves nobody perfect."""
+    """For Iterated Majority, whose pool of perfect experts is a whole number with a bit for each."""
 
-    def memories(self, block: Block) -> Vector:
+    pool = -1  # every bit is set
+
+    def weights(self, block: Block) -> Vector:
         packed = np.packbits(np.ascontiguousarray(block.seen == 0), axis=1)
-        rights = packed.view(f"V{packed.shape[1]}").ravel().tolist()
-        perfect = int.from_bytes(np.packbits(self.memory == 0).tobytes())
-        starts = [0]
-        for row, right in enumerate(map(int.from_bytes, rights), 1):  # each expert is a bit
-            perfect &= right
-            starts.append(starts[-1] if perfect else row)
-            perfect = perfect or -1  # a fresh start sets every bit
-        return totals_since(np.array(starts), self.memory, block)
+        pools, width = bytearray(), packed.shape[1]
+        for right in packed.view(f"V{width}").ravel().tolist():
+            pools += self.pool.to_bytes(width, signed=True)
+            self.pool = self.pool & int.from_bytes(right, signed=True) or -1
+        return np.unpackbits(np.reshape(pools, packed.shape), axis=1, count=self.experts) * 1.0
 
 
 class Phases(Shortcut):
-    """For Doubling, which remembers the totals of its phase and then the rounds played."""
+    """For Doubling. The memory is the totals with which the phase began."""
 
-    def memories(self, block: Block) -> Vector:
-        played = self.memory[-1] + np.arange(len(block.totals))
-        starts = (phase_of(played) - 1 - played[0]).clip(0).astype(int)
-        return np.column_stack([totals_since(starts, self.memory[:-1], block), played])
+    def weights(self, block: Block) -> Vector:
+        played = np.arange(block.rows.start, block.rows.stop)
+        totals = block.totals[:-1]
+        since = totals - self.memory[: self.experts]
+        for row in np.flatnonzero(phase_of(played) == played + 1):
+            self.memory = totals[row]
+            since[row:] = totals[row:] - self.memory
+        return np.exp(-doubling.rate(self.experts, played)[:, None] * from_leader(since))
 
 
 class Sharing(Shortcut):
     """For Fixed Share. Each row begins as its round's factors, which leaves little in the loop."""
 
-    def odds(self, block: Block) -> Vector:
-        return self.before_each_round(block)  # the weights already sum to 1
-
-    def memories(self, block: Block) -> Vector:
-        alpha, memories = self.learner.alpha, np.empty(block.totals.shape)
-        memories[0], handed_back = self.memory, alpha / len(self.memory)
-        np.exp(math.log1p(-self.learner.epsilon) * block.seen, out=memories[1:])
-        for before, row in pairwise(memories):
+    def weights(self, block: Block) -> Vector:
+        alpha, before = self.learner.alpha, self.memory
+        handed_back = alpha / (1 - alpha) / self.experts
+        rows = np.exp(math.log1p(-self.learner.epsilon) * np.vstack([before, block.seen]))
+        rows[0] = before
+        for before, row in pairwise(rows):
             left = float(self.dot(before, row))
             row *= before
-            row *= (1 - alpha) / left
-            row += handed_back
-        return memories
+            row += handed_back * left
+            if not FAINT < left < 1 / FAINT:
+                row /= left
+        self.memory = rows[-1]
+        return rows[:-1]
 
 
 class Gaps(Shortcut):
@@ -161,7 +154,7 @@ class Gaps(Shortcut):
 
     gaps = 0.0
 
-    def odds(self, block: Block) -> Vector:
+    def weights(self, block: Block) -> Vector:
         behind, costs, experts = block.behind, block.seen, block.seen.shape[1]
         # Guess the sum for every round, work out the gaps from that, and sum them for a better
         # guess. One that gives itself back is the answer, which usually takes under ten passes.
@@ -193,7 +186,7 @@ class Bandit(Shortcut):
         super().__init__(learner, experts, seed)
         self.tree = sum_tree(learner.weights(self.memory))
 
-    def odds(self, block: Block) -> Vector:
+    def weights(self, block: Block) -> Vector:
         rounds, experts = block.seen.shape
         tree, cost_of, eta = self.tree, block.seen.item, self.learner.rate(experts)
         leaves = len(tree) // 2
@@ -221,7 +214,7 @@ class Bandit(Shortcut):
         for first, end in pairwise([*afresh, rounds]):
             weights[first] = afresh[first]
             run_down(np.multiply, weights[first:end])
-        return shares(weights[:-1])
+        return weights[:-1]
 
     def charged(self, followed: list[int], charges: list[float]) -> Vector:
         return from_leader(self.memory + np.bincount(followed, charges, len(self.memory)))

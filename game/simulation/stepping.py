@@ -20,7 +20,7 @@ class Plays(NamedTuple):
     """What a learner did in each round of a block."""
 
     expected: Vector  # its cost, in the table's own units
-    weights: Vector | None  # a chooser's odds, or a voter's weights if it has any
+    weights: Vector | None  # in any unit; a voter need not have them
 
 
 class Stepper:
