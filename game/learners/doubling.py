@@ -44,8 +44,9 @@ class Doubling(Chooser):
         return np.concatenate((totals * goes_on, played), axis=-1)
 
     def bound(self, experts: int, best: float, rounds: int) -> float | None:
-        log = math.log(experts)
-        return best + sum(2 * math.sqrt(length * log) + log for length in lengths_in(rounds))
+        log, phases = math.log(experts), int(rounds).bit_length()
+        roots = (2 ** (phases / 2) - 1) / (math.sqrt(2) - 1)  # √1 + √2 + √4 + …
+        return best + 2 * roots * math.sqrt(log) + phases * log
 
 
 def rate(experts: int, played: ArrayLike) -> Vector:

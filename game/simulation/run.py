@@ -43,7 +43,7 @@ class Run:
         rows = self.checkpoints[kept] - block.rows.start - 1
         self.curve[kept] = self.expected + expected.cumsum()[rows]
         self.best_seen[kept] = block.leads[rows + 1]
-        self.best_expert = int(block.totals[-1].argmin())
+        self.best_expert = int(block.ticks[-1].argmin())
         self.expected += expected.sum()
         self.sums += block.costs.sum(axis=0)
         if weights is None or self.weights is None:

@@ -42,7 +42,7 @@ class Stepper:
             [None] * len(block.costs) if block.labels is None else block.labels.astype(int).tolist()
         )
         # Copies, since a learner may write on what it is handed.
-        seen, totals = block.seen.copy(), block.totals.copy()
+        seen, totals = block.seen.copy(), block.totals
         advice = block.advice if self.votes else seen
         calls, weights = [], []
         for row, label in enumerate(labels):

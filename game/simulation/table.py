@@ -28,14 +28,14 @@ class Block(NamedTuple):
     rows: slice  # where they stand in the table
     costs: Vector  # in the table's own units
     seen: Vector  # as the learner sees them, in [0, 1]
-    totals: Vector  # of the costs seen: before each round, and then after the last
+    ticks: Vector  # the totals, in whole numbers: before each round, and then after the last
+    unit: float  # the ticks in a cost that is seen as 1
     leads: Vector  # the lowest of each row of totals
     labels: Any  # one for each round of a prediction game, or else None
 
     @property
-    def behind(self) -> Vector:
-        """How far each total is above its row's lead."""
-        return self.totals - self.leads[:, None]
+    def totals(self) -> Vector:
+        return self.ticks / self.unit
 
     @property
     def advice(self) -> Vector:
@@ -72,7 +72,7 @@ class CostTable:
             require(abs(self.costs.astype(float)) <= LARGEST_COST, self.costs, rule)
         self.rescaled = low < 0 or high > 1
         self.low, self.span = scale_of(low, high)
-        self.ticks_per_unit = 10.0 ** decimal_places(low, high, self.rounds)
+        self.ticks_per_unit = 10.0 ** decimal_places(low, high, (high - self.low) * self.rounds)
         self.labels = None if outcomes is None else numbers_in(outcomes, "outcomes")
         if (labels := self.labels) is not None:
             if labels.shape != (self.rounds,):
@@ -80,7 +80,7 @@ class CostTable:
             require((labels == 0) | (labels == 1), labels, "Every outcome must be 0 or 1")
             rule = "With outcomes, a cost is 1 for a wrong call or 0 for a right one"
             require((self.costs == 0) | (self.costs == 1), self.costs, rule)
-            self.labels = labels.astype(float)
+            self.labels, self.ticks_per_unit = labels.astype(float), 1  # mistakes are whole
         self.errors = None if errors is None else np.asarray(numbers_in(errors, "errors"), float)
         if self.errors is not None and not np.array_equal(abs(self.errors), self.costs):
             raise Refusal("Each error must be its cost, with or without a minus sign.")
@@ -97,26 +97,23 @@ class CostTable:
         """
         wide = self.experts >= MANY_EXPERTS
         height = max(1, BLOCK_CELLS * (6 if wide else 1) // self.experts // work)
-        carried = np.zeros(self.experts)
+        # Once it has freed this much at a time, glibc stops unmapping each block's arrays.
+        np.empty((8 * height, self.experts))
+        carried, unit = np.zeros(self.experts), self.span * self.ticks_per_unit
         for first in range(0, self.rounds, height):
             rows = slice(first, min(first + height, self.rounds))
             # numpy is quick along a long run of memory, so the longer side is laid out that way.
             costs = np.asarray(self.costs[rows], float, order="C" if wide else "F")
-            totals = np.empty_like(costs, shape=(len(costs) + 1, self.experts))
-            totals[0] = carried
-            if self.labels is None:
-                np.multiply(costs, self.ticks_per_unit, out=totals[1:])
-                np.rint(totals, out=totals)
-                if self.low:
-                    totals[1:] -= round(self.low * self.ticks_per_unit)
-                carried = run_down(np.add, totals)[-1].copy()
-                totals /= self.span * self.ticks_per_unit
-            else:  # mistakes are whole already
-                totals[1:] = costs
-                carried = run_down(np.add, totals)[-1]
+            ticks = np.empty_like(costs, shape=(len(costs) + 1, self.experts))
+            ticks[0] = carried
+            np.multiply(costs, self.ticks_per_unit, out=ticks[1:])
+            np.rint(ticks, out=ticks)
+            if self.low:
+                ticks[1:] -= round(self.low * self.ticks_per_unit)
+            carried = run_down(np.add, ticks)[-1]
             seen = (costs - self.low) / self.span if self.rescaled else costs
             labels = None if self.labels is None else self.labels[rows]
-            yield Block(rows, costs, seen, totals, totals.min(axis=1), labels)
+            yield Block(rows, costs, seen, ticks, unit, ticks.min(axis=1) / unit, labels)
             if progress:
                 progress(rows.stop)
 
@@ -152,10 +149,8 @@ def numbers_in(values: ArrayLike, what: str) -> Reals:
     raise Refusal(f"The {what} must all be real numbers, in a list or an array.")
 
 
-def decimal_places(low: float, high: float, rounds: int) -> int:
+def decimal_places(low: float, high: float, largest_total: float) -> int:
     """How many decimal places totals keep: more for close costs, and fewer for huge ones."""
-    span, size = high - low or 1.0, max(abs(low), abs(high)) or 1.0
-    wanted = DECIMALS - min(0, math.ceil(math.log10(span)))
-    largest = max(size, (span if low < 0 or high > 1 else size) * rounds)  # of a cost or a total
-    held_by_a_float = 15 - math.ceil(math.log10(largest))
+    wanted = DECIMALS - min(0, math.ceil(math.log10(high - low or 1)))
+    held_by_a_float = 15 - math.ceil(math.log10(max(-low, high, largest_total) or 1))
     return min(wanted, held_by_a_float, sys.float_info.max_10_exp)
