@@ -32,6 +32,14 @@ def test_axe_finds_nothing(page):
         assert_accessible_twice(page)
 
 
+@pytest.mark.parametrize("level", ["flights", "thresholds"])
+def test_the_words_in_a_large_picture_have_contrast(device, level):
+    page = device(LAPTOP)
+    start(page, level)
+    move(page, 0)
+    assert_accessible(page)
+
+
 def test_a_game_by_keyboard_alone(device):
     page = device(LAPTOP)
     page.goto("/")
