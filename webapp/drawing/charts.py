@@ -23,6 +23,7 @@ COLOURS = {
 }
 
 MOST_POINTS = 500  # on a line
+NOISE = 1e-5  # of a step between ticks
 
 Points = Sequence[tuple[float, float]]
 
@@ -61,7 +62,7 @@ class Axis(NamedTuple):
     low: float
     high: float
     title: str = ""
-    ticks: Sequence[float] | None = None
+    ticks: Sequence[float] = ()
     write: Callable[[float], str] = tick
     least_step: float = 0
 
@@ -71,11 +72,18 @@ class Axis(NamedTuple):
         >>> Axis(-1, 12).marks()
         [0, 5, 10]
         """
-        if self.ticks is not None:
-            return self.ticks
-        step = round_step(max((self.high - self.low) / 5, self.least_step))
-        first, last = math.ceil(self.low / step), math.floor(self.high / step)
-        return [each * step for each in range(first, last + 1)]
+        return [each for each in self.widened().ticks if self.low <= each <= self.high]
+
+    def widened(self, gaps: int = 5) -> "Axis":
+        """With round ticks at both ends, so that nothing is drawn beyond the last one.
+
+        >>> Axis(-1, 12).widened().ticks
+        [-5, 0, 5, 10, 15]
+        """
+        step = round_step(max((self.high - self.low) / gaps, self.least_step))
+        first, last = math.floor(self.low / step + NOISE), math.ceil(self.high / step - NOISE)
+        ticks = self.ticks or [each * step for each in range(first, last + 1)]
+        return self._replace(low=ticks[0], high=max(self.high, ticks[-1]), ticks=ticks)
 
 
 def round_step(rough: float) -> float:
@@ -109,11 +117,11 @@ def line_chart(
     width: int = WIDTH,
 ) -> Markup:
     """Lines on two axes, cut off at the top. Screen readers get `summary`, or where each ends."""
-    marks = [(mark, y.write(mark)) for mark in y.marks()]
-    top = TOP + (FONT + 4 if y.title else 0)
+    top, floor = TOP + (FONT + 4 if y.title else 0), height - BOTTOM
+    y = y.widened(min(5, max(1, (floor - top) // FONT - 1)))  # which may add a gap
+    marks = [(mark, y.write(mark)) for mark in y.ticks]
     left = 8 + widest(text for _, text in marks)
     right = width - 10 - widest(line.label for line in lines)
-    floor = height - BOTTOM
 
     def across(value: float) -> float:
         return left + (value - x.low) / (x.high - x.low or 1) * (right - left)

@@ -66,7 +66,7 @@ def fitting(lines: Sequence[Line], title: str) -> Axis:
     span = high - low or 1
     peaks = [max(y for _, y in line.points) for line in lines if line.dashed]
     near = [peak for peak in peaks if peak <= low + HEADROOM * span]
-    return Axis(low, max([low + span * (1.1 if near == peaks else 1.4), *near]), title)
+    return Axis(low, max([low + span * (1 if near == peaks else 1.4), *near]), title).widened()
 
 
 def rounds_axis(rounds: int) -> Axis:

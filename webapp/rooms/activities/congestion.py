@@ -90,7 +90,7 @@ class Congestion(RoundByRound[Commuter]):
         # One scale for both towns, so that they can be compared by eye.
         days = [*people.values(), *bots.values(), *self.balanced(people).values()]
         top = max([0.5, *(max(cars) / sum(cars) for cars in days)])
-        upward = charts.Axis(0, top, ticks=[at for at in (0, 0.5, 1) if at <= top], write=percent)
+        upward = charts.Axis(0, top, write=percent, least_step=0.5)
 
         def traffic(days: Cars, regrets: list[float]) -> dict[str, object]:
             """One of the two towns, after the latest round."""

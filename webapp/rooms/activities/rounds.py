@@ -187,14 +187,8 @@ class RoundByRound(OfLevel, Generic[Record]):
         """Draws these running totals at any height."""
         whole = all(total == int(total) for line in lines for _, total in line.points)
         low, high, *_ = charts.covering(lines)
-        high = max(high, LEAST_TOP * whole)
-
-        def draw(height: int) -> Markup:
-            line_of_text = high * charts.FONT / (height - charts.TOP - charts.BOTTOM)
-            upward = charts.Axis(low, high, least_step=max(line_of_text, whole))
-            return charts.line_chart(lines, self.across, upward, height=height)
-
-        return draw
+        upward = charts.Axis(low, max(high, LEAST_TOP * whole), least_step=whole)
+        return lambda height: charts.line_chart(lines, self.across, upward, height=height)
 
     def api_view(self, student: Student, since: int) -> dict[str, object]:
         so_far = {"round": self.state.played + 1, "rounds": self.plan.setup.rounds}
