@@ -28,6 +28,9 @@ from game.vocabulary import Refusal
 EXPERTS, MOST_OPT = (2, 3, 4), 3  # of the games that are searched
 MOST_ROUNDS = 60  # that a search may take to run out of games
 STRIDE = 20  # a claim is tried after each of a game's first so many rounds, and then at this stride
+# A learner that pays this much while OPT is 0 may pay for each expert in turn, and not for log n of
+# them. Only a game that is both large and long shows how far that goes.
+GULLIBLE = 30
 # Experts, budget and rounds. Only a thorough search plays the last two.
 VOTER_ATTACKS = (
     (2, 60, 125),
@@ -182,6 +185,9 @@ def found(rules: Setup, learner: Learner, thorough: bool) -> Frontier:
             experts = min(experts, math.isqrt(LIMIT // rounds))
         setup = replace(rules, experts=len(rules.prior) or experts, rounds=rounds)
         games.append(played(replace(setup, budget=budget if most else 0), learner, attack))
+    if thorough and most and any(each.cost >= GULLIBLE and not each.best for each in games):
+        setup = replace(rules, experts=len(rules.prior) or 128, budget=30, rounds=1000)
+        games.append(played(setup, learner, attack))
 
     games += [each.game for each in searched]
     moments = {}

@@ -83,6 +83,17 @@ def test_the_attack_spares_the_expert_whom_the_learner_turns_to_last():
     assert quickly("M ≤ 100·OPT + 4·log₂ n", Copycat()).counterexample.best == 0
 
 
+def test_a_learner_that_pays_for_each_expert_in_turn_breaks_a_generous_bound():
+    class Copycat(game.Voter):
+        def predict(self, memory, advice):
+            return advice[memory.argmin()]
+
+    for learner in (Copycat(), game.FollowTheLeader()):
+        found = game.refute("M <= 50*(OPT + log2(n))", learner).counterexample
+        assert (found.cost, found.best) == simulated(learner, found)
+        assert found.cost > 50 * (found.best + math.log2(found.setup.experts))
+
+
 def test_a_survivor_is_compared_with_par():
     pars = {each[:2]: each.par for each in quickly("M ≤ T", WM).sizes if not each.rounds}
     assert [pars[size] for size in [(2, 2), (3, 1), (4, 0), (4, 2), (8, 2)]] == [5, 4, 3, 7, 10]
