@@ -242,3 +242,11 @@ def test_a_lesson_is_offered_to_its_own_staff_and_copied_and_erased_with_its_cou
     assert teacher.get(f"{own.address}/edit").status_code == 404
     copy = re.search(r'lessons/([\w-]+)/edit">.{,80}<small>Next year', teacher.get("/teach").text)
     assert teacher.get(f"/teach/lessons/{copy[1]}/lesson.toml").text == text
+
+
+@pytest.mark.parametrize("start", [{"ready": "short"}, {"empty": ""}])
+def test_a_lesson_is_copied_again_only_once_its_copy_has_been_changed(teacher, start):
+    first = Editor(teacher, **start)
+    assert Editor(teacher, **start).id == first.id
+    first.press(kind="slide")
+    assert Editor(teacher, **start).id != first.id

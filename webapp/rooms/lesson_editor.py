@@ -54,16 +54,19 @@ def create() -> ResponseReturnValue:
         text = text_sent()
         lesson = lesson._replace(title=read_lesson(text).title, steps=editing.steps_in(text))
 
-    def job(db: Connection) -> None:
+    def job(db: Connection) -> str:
         if lesson.course:
             course_called(db, lesson.course)
+        for saved in SAVED_LESSONS.all(db, course=lesson.course, title=lesson.title):
+            if as_text(saved) == as_text(lesson):  # a copy that has not been changed
+                return saved.id
         if SAVED_LESSONS.count(db, course=lesson.course) >= MOST_LESSONS:
             raise Refusal(f"There can be {MOST_LESSONS} lessons here. Delete an old one first.")
         if not SAVED_LESSONS.count(db, id=lesson.id):
             editing.save(db, lesson)
+        return lesson.id
 
-    store().write(job)
-    return see_other(".show", lesson_id=lesson.id)
+    return see_other(".show", lesson_id=store().write(job))
 
 
 @blueprint.get("/<lesson_id>/edit")
