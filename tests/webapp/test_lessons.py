@@ -167,11 +167,12 @@ def test_slides_and_proofs_come_from_the_classs_own_games(teacher):
     assert "a scripted game" in teacher.projector
 
 
-def test_each_phone_shows_its_owners_habits(teacher):
+@pytest.mark.parametrize("taps", [60, 25])
+def test_each_phone_shows_its_owners_habits_even_in_a_game_cut_short(teacher, taps):
     left, right, idle = teacher.admit(3)
     teacher.do("lesson", ready="full"), teacher.press()
     for student, tap in ((left, "0"), (right, "1")):
-        student.move(student.own_game(), 1, taps=tap * 60)
+        student.move(student.own_game(), 1, taps=tap * taps)
     teacher.jump("The mind reader, unmasked")
     assert "favour the left ⚑ 100%" in words(left.screen) and "the right" not in left.screen
     assert "favour the right ⚑ 100%" in words(right.screen)

@@ -6,7 +6,10 @@ from html import unescape
 import pytest
 from markupsafe import escape
 
+from game.levels import LEVELS
+from tests import furnishing
 from tests.classroom import Student, field, in_background
+from tests.exercises import Work
 from tests.support import HTMX, KEY, Visitor, bytes_on_disk, left_on_disk, shown, words
 from webapp.people import codes
 from webapp.rooms import attendance, background_tasks
@@ -433,6 +436,73 @@ def test_the_back_key_reopens_games_that_were_ended_by_mistake(teacher):
     teacher.press("back")
     assert student.move(game, 2, label=0).status_code == 200
     assert [row["choice"] for row in teacher.export()] == ["1", "0"]
+
+
+def test_the_mind_reader_has_results_when_it_is_ended_early(teacher):
+    done, stopped, _ = teacher.admit(3)
+    teacher.begin("selfpaced", level="mind-reader", rounds=10)
+    done.move(done.own_game(), 1, taps="0" * 10)
+    stopped.move(stopped.own_game(), 1, taps="0" * 7)
+    assert students_charted(teacher) == 1 and "Unfinished" not in teacher.projector
+    teacher.press()
+    assert students_charted(teacher) == 2 and "Unfinished games count" in teacher.projector
+    assert "has no place" in stopped.screen
+
+
+def test_totals_that_were_cut_short_are_shown_only_if_nobody_finished(teacher):
+    first, second = teacher.admit(2)
+    teacher.begin("selfpaced", level="commute", rounds=2)
+    games = first.own_game(), second.own_game()
+    first.move(games[0], 1, choice=0), second.move(games[1], 1, choice=0)
+    teacher.press()
+    assert students_charted(teacher) == 2 and "On average" in teacher.projector
+    teacher.press("back")
+    first.move(games[0], 2, choice=0)
+    teacher.press()
+    assert students_charted(teacher) == 1 and "Unfinished" not in teacher.projector
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_any_level_has_results_after_one_round(teacher, level):
+    def play_a_round(db):
+        activity = furnishing.current(db, teacher.code)
+        furnishing.play_on(db, activity.api_start(activity.students[0]), 1)
+
+    teacher.admit()
+    teacher.begin("selfpaced", level=level)
+    teacher.app.extensions["store"].write(play_a_round)
+    teacher.press()
+    assert students_charted(teacher) == 1
+
+
+def students_charted(teacher):
+    bars = re.search(r'aria-label="students, by [^:]*: ([^"]*)"', teacher.projector)[1]
+    return sum(map(int, re.findall(r"(\d+) for", bars)))
+
+
+def test_reopened_games_offer_to_carry_on(teacher):
+    begun, idle = teacher.admit(2)
+    teacher.begin("selfpaced", level="mind-reader")
+    begun.move(begun.own_game(), 1, label=1)
+    teacher.press(), teacher.press("back")
+    assert "Carry on" in pushed(begun) and "Play" in pushed(idle)
+
+
+def test_a_reopened_exercise_offers_to_carry_on(teacher):
+    begun, idle = teacher.admit(2)
+    teacher.begin("exercise", exercise="epsilon-100")
+    Work.in_class(begun).answer(["0.9"])
+    teacher.press(), teacher.press("back")
+    assert "Carry on" in pushed(begun) and "Start" in pushed(idle)
+
+
+def pushed(student):
+    """What a live update shows, which never holds the student's own work."""
+    code, player = student.room.rpartition("/")[2], furnishing.player_of(student)
+    app = student.client.application
+    with app.test_request_context(), app.extensions["store"].read() as db:
+        seated = rooms.situation(db, code, player).student
+        return words(furnishing.current(db, code).phones()(seated))
 
 
 def test_a_show_of_hands_is_refused_once_a_phone_has_moved(commute):

@@ -170,6 +170,11 @@ class Activity:
         return self.row.ended
 
     @property
+    def was_closed(self) -> bool:
+        """Whether students have had to leave their own work, even if it has been reopened."""
+        return bool(getattr(self.state, "closed_at", 0))
+
+    @property
     def is_fresh(self) -> bool:
         """Whether the class has yet to be moved on in it."""
         return self.state == type(self.state)()
@@ -281,7 +286,7 @@ class Activity:
 
     def own_parts(self) -> Mapping[str, object]:
         """What the macro `phone` is given for each student, or else None."""
-        return self.outcomes if self.ended_at is not None else {}
+        return self.outcomes if self.ended_at is not None or self.was_closed else {}
 
     def phones(self) -> PhoneDrawer:
         """A function that draws one phone. It is kept until the room changes, so it cannot read."""

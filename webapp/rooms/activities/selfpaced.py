@@ -7,6 +7,7 @@ from functools import lru_cache
 from statistics import fmean
 from typing import Any
 
+import numpy as np
 from markupsafe import Markup
 from pydantic import BaseModel, FiniteFloat
 from werkzeug.utils import cached_property
@@ -120,10 +121,27 @@ class SelfPaced(OpenUntilClosed, OfLevel):
         counted = counted_games(self.tries(over=True))
         return [game for who, game in counted.items() if who not in self.removed]
 
+    @cached_property
+    def furthest(self) -> dict[str, Game]:
+        """Each student's counted game or, if they finished none, their longest."""
+        tries = self.tries()
+        begun = sorted(tries, key=lambda game: game.played)
+        return {game.entrant: game for game in begun if game.played} | counted_games(tries)
+
+    @cached_property
+    def charted(self) -> list[Game]:
+        """The games in the class's results, with any that the instructor cut short.
+
+        A total of fewer rounds would flatter, so it is not set beside those of finished games.
+        """
+        if self.ended_at is None or (self.counted and not score_of(self.counted[0]).is_share):
+            return self.counted
+        return [game for who, game in self.furthest.items() if who not in self.removed]
+
     def endings(self) -> dict[str, Position]:
         """The last position of each of those games, by student."""
-        ends = games.latest_positions(self.db, venue=VENUE, venue_id=self.id, over=True)
-        return {game.entrant: ends[game.id] for game in self.counted}
+        ends = games.latest_positions(self.db, venue=VENUE, venue_id=self.id)
+        return {game.entrant: ends[game.id] for game in self.charted}
 
     def game_of(self, student_id: str) -> Game:
         return counted_games(self.tries(entrant=student_id))[student_id]
@@ -164,11 +182,7 @@ class SelfPaced(OpenUntilClosed, OfLevel):
             raise Refusal("Everyone has the same rounds here, so end the games first.")
 
     def results(self) -> dict[str, Outcome]:
-        """Each student's counted game or, if they finished none, their longest, with no place."""
-        tries = self.tries()
-        begun = sorted(tries, key=lambda game: game.played)
-        shown = {game.entrant: game for game in begun if game.played} | counted_games(tries)
-        return {who: self.outcome(game) for who, game in shown.items()}
+        return {who: self.outcome(game) for who, game in self.furthest.items()}
 
     def outcome(self, game: Game) -> Outcome:
         outcome, exported = Outcome(game.played, finished=game.over), self.presenter.units.exported
@@ -197,15 +211,15 @@ class SelfPaced(OpenUntilClosed, OfLevel):
         )
 
     def projector(self) -> Markup:
-        finished, presenter = self.counted, self.presenter
+        charted, presenter = self.charted, self.presenter
         board, averages, rivals, spread = presenter.board, None, [], None
-        if scores := [*map(score_of, finished)]:
+        if scores := [*map(score_of, charted)]:
             first, value = scores[0], presenter.units.value
             values = [100 * each.value if each.is_share else value(each.value) for each in scores]
             title = f"students, by {first.name}" + (" (%)" if first.text.endswith("%") else "")
             spread = histogram(values, title, 260, places=0 if first.is_share else 2)
-        if finished and board.has_regret and not board.sealed:
-            averages = fmean(g.cost for g in finished), fmean(g.best for g in finished)
+        if charted and board.has_regret and not board.sealed:
+            averages = np.mean([(g.cost, g.best, g.played) for g in charted], 0).tolist()
         if averages and board.seat == "learner":
             ends = self.endings()
             rivals = [
@@ -213,7 +227,7 @@ class SelfPaced(OpenUntilClosed, OfLevel):
                 for name, rival in presenter.referee.algorithms.items()
             ]
         return self.screens(
-            presenter=presenter, averages=averages, rivals=rivals, spread=spread
+            presenter=presenter, averages=averages, rivals=rivals, spread=spread, games=charted
         ).projector()
 
     def api_view(self, student: Student, since: int) -> dict[str, object]:

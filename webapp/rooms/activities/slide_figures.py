@@ -58,10 +58,10 @@ class SlideFigure(NamedTuple):
     own: Mapping[str, Markup] = {}  # by student, what their phone shows in its place
 
 
-def finished(slide: Activity, suits: Callable[[Board], bool]) -> SelfPaced | None:
-    """The last activity on such a board in which anybody finished."""
+def last_played(slide: Activity, suits: Callable[[Board], bool]) -> SelfPaced | None:
+    """The last activity on such a board that has results."""
     held = slide.earlier(SelfPaced)
-    return next((each for each in held if suits(each.presenter.board) and each.counted), None)
+    return next((each for each in held if suits(each.presenter.board) and each.charted), None)
 
 
 def portrait(face: str, slide: object = None) -> SlideFigure:
@@ -105,9 +105,9 @@ def is_randomized(board: Board) -> bool:
 
 
 def draws(slide: Activity) -> SlideFigure:
-    if not (attack := finished(slide, is_randomized)):
+    if not (attack := last_played(slide, is_randomized)):
         return nothing_yet("robot-dice")
-    played = attack.counted
+    played = attack.charted
     gaps = [rounded(game.paid - game.cost, 0) for game in played]
     caption = (
         f"Over {counted(len(played), 'game')} it expected to pay "
@@ -120,7 +120,7 @@ def draws(slide: Activity) -> SlideFigure:
 
 
 def habits(slide: Activity) -> SlideFigure:
-    if not (taps := finished(slide, lambda board: board.sealed)):
+    if not (taps := last_played(slide, lambda board: board.sealed)):
         return nothing_yet("mind-reader")
     theirs = {who: tuple(habits_in(end)) for who, end in taps.endings().items()}
     found = Counter(
@@ -165,7 +165,7 @@ def luck(slide: Activity) -> SlideFigure:
 def kicks(slide: Activity) -> SlideFigure:
     exact = solution_of(GOALS)
     shares = {"Equilibrium": (exact.column[0], "best"), "Professionals": (KICKERS, "violet")}
-    if shootout := finished(slide, lambda board: board.setup.table == GOALS):
+    if shootout := last_played(slide, lambda board: board.setup.table == GOALS):
         natural = (
             shootout_in(end).natural_kicks / end.played for end in shootout.endings().values()
         )
