@@ -50,7 +50,7 @@ class Doubling(Chooser):
 
 
 def rate(experts: int, played: ArrayLike) -> Vector:
-    """The next round's learning rate η, for which e^(−η) = 1 − ε = 1/(1 + s)."""
+    """The next round's learning rate η, given that 1 − ε = 1/(1 + s)."""
     s = np.sqrt(math.log(experts) / phase_of(played))
     return np.log1p(s)
 

@@ -12,7 +12,7 @@ import numpy as np
 from game.learners import LEARNERS, Learner, adahedge, doubling
 from game.learners.base import from_leader, weighted_sum
 from game.learners.weighted_majority import CLEAR_MARGIN
-from game.simulation.decay import decay
+from game.simulation.exponential import exp_in_place
 from game.simulation.stepping import Plays, Stepper, is_built_in
 from game.simulation.table import MANY_EXPERTS, Block, run_down
 from game.vocabulary import Feedback, Vector
@@ -20,7 +20,7 @@ from game.vocabulary import Feedback, Vector
 MOST_TO_SETTLE = 32  # experts; with more, a round is enough work by itself
 MOST_PASSES, SETTLED = 40, 1e-13
 MOST_FOR_BLAS = 10_000  # experts; with more, its dot product starts threads that only spin
-FAINT = 1e-30  # a total weight at which all are worked out afresh, well before they underflow
+FAINT = 1e-30  # a total weight that is scaled back up, well before it underflows
 
 
 class Shortcut:
@@ -51,7 +51,7 @@ class Exponential(Shortcut):
     """For Randomized Weighted Majority."""
 
     def weights(self, block: Block) -> Vector:
-        return decay(self.learner.eta / block.unit, from_leader(block.ticks[:-1]))
+        return exp_in_place(from_leader(block.ticks[:-1]) * (-self.learner.eta / block.unit))
 
 
 class Majority(Shortcut):
@@ -110,16 +110,20 @@ class FreshStarts(Majority):
 
 
 class Phases(Shortcut):
-    """For Doubling. The memory is the totals with which the phase began."""
+    """For Doubling, which counts only the costs since its phase began."""
+
+    began = 0
 
     def weights(self, block: Block) -> Vector:
         played = np.arange(block.rows.start, block.rows.stop)
         totals = block.ticks[:-1]
-        since = totals - self.memory[: self.experts]
+        since = totals - self.began
         for row in np.flatnonzero(doubling.phase_of(played) == played + 1):
-            self.memory = totals[row]
-            since[row:] = totals[row:] - self.memory
-        return decay(doubling.rate(self.experts, played[:, None]) / block.unit, from_leader(since))
+            self.began = totals[row]
+            since[row:] = totals[row:] - self.began
+        since -= since.min(axis=1, keepdims=True)
+        since *= doubling.rate(self.experts, played[:, None]) / -block.unit
+        return exp_in_place(since)
 
 
 class Sharing(Shortcut):
@@ -128,7 +132,7 @@ class Sharing(Shortcut):
     def weights(self, block: Block) -> Vector:
         alpha, rows = self.learner.alpha, np.empty(block.ticks.shape)
         rows[0], handed_back = self.memory, alpha / (1 - alpha) / self.experts
-        rows[1:] = decay(-math.log1p(-self.learner.epsilon), block.seen)
+        exp_in_place(np.multiply(block.seen, math.log1p(-self.learner.epsilon), out=rows[1:]))
         for before, row in pairwise(rows):
             left = float(self.dot(before, row))
             row *= before
@@ -155,28 +159,28 @@ class Gaps(Shortcut):
             sums[1:, 0] = better
             if settled:
                 self.gaps = better[-1]
-                return decay(adahedge.rate(experts, sums), behind)[:-1]
+                return np.exp(-adahedge.rate(experts, sums) * behind)[:-1]
         behind, costs = np.ascontiguousarray(behind), np.ascontiguousarray(costs)
-        weights, ones = np.empty_like(costs), np.ones(experts)
+        weights, ones = np.empty_like(behind), np.ones(experts)
         for row, lead in enumerate(np.diff(block.leads).tolist()):
-            eta = adahedge.rate(experts, self.gaps)
-            pair = decay(eta, behind[row : row + 2])
-            weights[row] = pair[0]
+            eta, pair = adahedge.rate(experts, self.gaps), weights[row : row + 2]
+            exp_in_place(np.multiply(behind[row : row + 2], -eta, out=pair))
             before, after = self.dot(pair, ones).tolist()
             mix_loss = lead - math.log(after / before) / eta
             self.gaps += max(float(self.dot(pair[0], costs[row])) / before - mix_loss, 0)
-        return weights
+        return weights[:-1]
 
 
 class Bandit(Shortcut):
     """For Exp3. A round changes one weight, so the weights are kept in a tree of sums."""
 
+    latest = 0
     tree: Any = 0, 0  # so faint that the first round works it out
 
     def weights(self, block: Block) -> Vector:
         tree, cost_of, eta = self.tree, block.seen.item, self.learner.rate(self.experts)
         weights = np.ones_like(block.ticks)  # each row begins as the factors that lead to it
-        weights[0], afresh = self.learner.weights(self.memory), []
+        weights[0], afresh = self.latest, []
         for row, roll in enumerate(self.chance.random(len(block.seen)).tolist()):
             if tree[1] < FAINT:
                 self.memory = from_leader(self.memory)
@@ -198,6 +202,7 @@ class Bandit(Shortcut):
                 tree[node] = tree[2 * node] + tree[2 * node + 1]
         for stretch in np.split(weights, afresh):
             run_down(np.multiply, stretch)
+        self.latest = weights[-1]
         return weights[:-1]
 
 

@@ -66,15 +66,16 @@ class CostTable:
                 f"expert, but their shape is {self.costs.shape}."
             )
         self.rounds, self.experts = map(int, self.costs.shape)
-        low, high = float(self.costs.min()), float(self.costs.max())
+        low, high = map(float, (self.costs.min(), self.costs.max()) if outcomes is None else (0, 1))
         if not -LARGEST_COST <= low <= high <= LARGEST_COST:
             rule = f"Every cost must be a finite number, within ±{LARGEST_COST:g}"
             require(abs(self.costs.astype(float)) <= LARGEST_COST, self.costs, rule)
         self.rescaled = low < 0 or high > 1
         self.low, self.span = scale_of(low, high)
         self.ticks_per_unit = 10.0 ** decimal_places(low, high, (high - self.low) * self.rounds)
-        self.labels = None if outcomes is None else numbers_in(outcomes, "outcomes")
-        if (labels := self.labels) is not None:
+        self.labels = None
+        if outcomes is not None:
+            labels = numbers_in(outcomes, "outcomes")
             if labels.shape != (self.rounds,):
                 raise Refusal(f"Give one outcome for each of the {self.rounds} rounds.")
             require((labels == 0) | (labels == 1), labels, "Every outcome must be 0 or 1")

@@ -3,6 +3,7 @@ import math
 import pickle
 import tracemalloc
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 import pytest
@@ -14,6 +15,8 @@ from game.learners import LEARNERS
 from game.records import Move, Setup
 from game.referee import Referee
 from game.simulation import table as tables
+from game.simulation.exponential import FEWEST_TO_LOOK_UP as WIDE
+from game.simulation.exponential import exp_in_place
 from tests.game import exact
 from tests.game.test_learners import sequences
 
@@ -82,11 +85,13 @@ def test_a_long_block_at_once_equals_its_rounds_one_by_one(learner, script):
     assert np.allclose(game.simulate(learner, costs).weights, odds, rtol=0, atol=1e-10)
 
 
-@pytest.mark.parametrize("experts", [1, 2, 5, 64, 65, 300])
+@pytest.mark.parametrize("experts", [1, 2, 5, 8, 64, 65, 300, WIDE])
 @pytest.mark.parametrize(
     "learner",
     [
         game.AdaHedge(),
+        game.Doubling(),
+        game.RandomizedWeightedMajority(0.999),
         game.FixedShare(0.9),
         game.Exp3(),
         game.IteratedMajority(),
@@ -102,6 +107,74 @@ def test_each_shortcut_equals_its_class_stepped(learner, experts, monkeypatch):
     fast, slow = (game.simulate(each, costs, seed=3, **given) for each in (learner, stepped))
     assert np.allclose(fast.weights, slow.weights, rtol=0, atol=1e-9)
     assert np.allclose(fast.learner_curve, slow.learner_curve, rtol=1e-10)
+
+
+def test_looked_up_exponentials_have_eleven_digits_until_they_are_too_small_to_matter():
+    x = -47.99 * np.random.default_rng(0).random((20, WIDE))
+    assert np.allclose(exp_in_place(x.copy()), np.exp(x), rtol=3e-12, atol=0)
+    assert not exp_in_place(-np.geomspace(48, 1e300, WIDE)).any()
+    assert (exp_in_place(np.zeros(WIDE)) == 1).all()
+
+
+def exact_doubling(table):
+    phases = (table[length - 1 : 2 * length - 1] for length in (1, 2, 4, 8, 16))
+    for number, phase in enumerate(phases):
+        s = math.sqrt(math.log(len(table[0])) / 2**number)
+        yield from exact.randomized_weighted_majority(phase, s / (1 + s))
+
+
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize(
+    ("learner", "slow"),
+    [
+        (RWM, partial(exact.randomized_weighted_majority, epsilon=0.5)),
+        (game.Hedge(30), partial(exact.randomized_weighted_majority, epsilon=-math.expm1(-30))),
+        (game.Doubling(), exact_doubling),
+        (game.AdaHedge(), exact.adahedge),
+    ],
+)
+def test_a_wide_table_costs_what_exact_arithmetic_says(learner, slow, order, monkeypatch):
+    monkeypatch.setattr(tables, "BLOCK_CELLS", WIDE)
+    costs = np.random.default_rng(2).integers(2, size=(31, WIDE))
+    result = game.simulate(learner, np.asarray(costs, order=order))
+    assert result.learner_curve == pytest.approx(np.cumsum([*slow(costs.tolist())]), rel=1e-11)
+
+
+@pytest.mark.parametrize(
+    ("epsilon", "alpha"), [(0.5, 0.25), (1 - 2**-40, 2**-40), (0.5, 1 - 2**-40)]
+)
+def test_fixed_share_is_exact_when_its_total_weight_soars_or_sinks(epsilon, alpha, monkeypatch):
+    monkeypatch.setattr("game.simulation.exponential.FEWEST_TO_LOOK_UP", 1)
+    costs = np.random.default_rng(4).integers(2, size=(40, 4))
+    costs[::2] = 1
+    slow = np.cumsum([*exact.fixed_share(costs.tolist(), epsilon, alpha)])
+    result = game.simulate(game.FixedShare(epsilon, alpha), costs)
+    assert result.learner_curve == pytest.approx(slow, rel=1e-11)
+
+
+@pytest.mark.parametrize(
+    ("learner", "slow"),
+    [
+        (game.WeightedMajority(0.1), partial(exact.weighted_majority, epsilon="0.1")),
+        (game.IteratedMajority(), partial(exact.halving, restart=True)),
+    ],
+)
+def test_a_wide_vote_is_exact_when_every_other_round_is_a_tie(learner, slow):
+    chance, rounds = np.random.default_rng(6), []
+    for half in chance.integers(2, size=(20, WIDE // 2)).tolist():
+        calls, label = half + [1 - call for call in half], int(chance.integers(2))
+        rounds += [(calls, label), (calls, 1 - label)]  # which leaves everyone level again
+    costs, labels = as_table(rounds)
+    wrong = np.array(list(slow(rounds))) != labels
+    result = game.simulate(learner, costs, outcomes=labels)
+    assert result.learner_curve.tolist() == wrong.cumsum().tolist()
+
+
+def test_on_a_wide_table_an_expert_comes_back_from_a_weight_too_small_for_a_float():
+    costs = np.ones((400, WIDE))
+    costs[:200, 0] = costs[200:, 1] = 0
+    weights = game.simulate(game.Hedge(5), np.vstack([costs, costs[:1]])).weights
+    assert (weights[200, 1], *weights[400, :3]) == (0, 0.5, 0.5, 0)
 
 
 def test_exp3_plays_on_when_every_weight_would_have_underflowed():
@@ -226,6 +299,7 @@ def test_equal_costs_leave_no_regret(name, cost):
         (RWM, [[0, 1]], {"outcomes": [1, 0]}, "one outcome for each"),
         (RWM, [[0, 1]], {"outcomes": [0.5]}, "0 or 1"),
         (RWM, [[0, 0.5]], {"outcomes": [1]}, "1 for a wrong call"),
+        (RWM, [[0, math.nan]], {"outcomes": [1]}, "column 2 has nan"),
         (RWM, [[0, 1]], {"seed": -1}, "seed"),
         (RWM, [[0, 1]], {"points": 0}, "points"),
         (game.Halving, [[0, 1]], {}, "not its class"),
