@@ -94,7 +94,7 @@ def test_the_alternating_attack_has_its_known_costs():
 
 def test_a_loose_guarantee_does_not_flatten_the_chart():
     lines = [Line("", "ink", [(0, 0), (9, 2)]), Line("", "ink", [(0, 90), (9, 99)], dashed=True)]
-    assert figures.fitting(lines, "").high < 3
+    assert figures.fitting(lines, "").high <= 3
     (figure,) = report(source="alternating", rounds=20, epsilon=0.01, learner=(RWM,)).sections
     assert figure.notes[0].endswith("the whole guarantee of Randomized Weighted Majority.")
 

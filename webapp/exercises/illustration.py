@@ -108,7 +108,7 @@ def squeeze_chart(
             ("Total W", "learner", totals),
         )
     ]
-    low = math.floor(log_of_limit(floor, moments[last]) * bits + 1e-9)
+    low = log_of_limit(floor, moments[last]) * bits
     high = totals[0] * bits + 1e-6
     axis = charts.Axis(low, high, "weight, on a log scale", write=power_of_two, least_step=1)
     summary = (

@@ -8,7 +8,7 @@ from webapp.drawing.numbers import percent
 from webapp.lab.experiment import Experiment
 from webapp.lab.figures import Section, line_section, rounds_axis
 
-SHARES = Axis(0, 1, "share of the weight", (0, 0.25, 0.5, 0.75, 1), percent)
+SHARES = Axis(0, 1, "share of the weight", write=percent)
 COLOURS = ("violet", "gold", "rose", "ink", "learner")  # after the best expert's green
 
 

@@ -89,7 +89,7 @@ class Congestion(RoundByRound[Commuter]):
         town, people, bots = self.town, self.cars_of(""), self.cars_of(TWINS)
         # One scale for both towns, so that they can be compared by eye.
         days = [*people.values(), *bots.values(), *self.balanced(people).values()]
-        top = max([0.5, *(max(cars) / sum(cars) for cars in days)])
+        top = max((max(cars) / sum(cars) for cars in days), default=1)
         upward = charts.Axis(0, top, write=percent, least_step=0.5)
 
         def traffic(days: Cars, regrets: list[float]) -> dict[str, object]:
