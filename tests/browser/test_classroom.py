@@ -242,7 +242,7 @@ notes = "First.\\n\\nSecond."
     file = {"name": "lines.toml", "mimeType": "text/plain", "buffer": lesson.encode()}
     hall.console.set_input_files("[type=file]", file)
     with hall.console.expect_navigation():
-        hall.console.eval_on_selector("[type=file]", "input => input.form.requestSubmit()")
+        hall.console.eval_on_selector("[type=file]", "input => input.nextElementSibling.click()")
     for page in (phone, hall.projector):
         assert page.inner_text("pre").strip() == "for t in rounds:\n    play(t)"
     hall.phone()  # which has the console redrawn

@@ -337,7 +337,7 @@ def test_a_students_results_keep_up_with_a_self_paced_class(teacher):
     teacher.begin("selfpaced", level="optimist-pessimist", rounds=1)
     for place, (student, label) in enumerate(zip(teacher.admit(2), (1, 0), strict=True), 1):
         student.move(student.own_game(), 1, label=label)
-        assert f"in place {place} of {place}" in student.get(f"{student.room}/results").text
+        assert f"in place {place} of {place}" in words(student.get(f"{student.room}/results").text)
 
 
 def test_the_mind_reader_keeps_its_secret_until_the_activity_ends(teacher):
