@@ -5,7 +5,7 @@ import numpy as np
 from game.vocabulary import Vector
 
 FEWEST_TO_LOOK_UP = 1200  # experts; with fewer, the extra calls cost more than they save
-STEP = 2**-11
+STEP = 2**-12
 HALVED_POWERS = np.exp(-np.arange(0, 48, STEP)) / 2
 HALVED_POWERS[-1] = 0  # from here on, a weight is lost in any sum with the leader's
 COARSE = 2**52 * STEP  # floats this large are a step apart, so their bits count steps
@@ -13,7 +13,7 @@ COARSE_BITS = np.array(COARSE).view(np.int64)
 
 
 def exp_in_place(x: Vector) -> Vector:
-    """Turns each x ≤ 0 into e^x, to 11 digits.
+    """Turns each x ≤ 0 into e^x, to 12 digits.
 
     It looks up the nearest step. What is left, r, is so small that e^r = ((r + 1)² + 1)/2.
     """

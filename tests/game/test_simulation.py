@@ -109,9 +109,9 @@ def test_each_shortcut_equals_its_class_stepped(learner, experts, monkeypatch):
     assert np.allclose(fast.learner_curve, slow.learner_curve, rtol=1e-10)
 
 
-def test_looked_up_exponentials_have_eleven_digits_until_they_are_too_small_to_matter():
+def test_looked_up_exponentials_have_twelve_digits_until_they_are_too_small_to_matter():
     x = -47.99 * np.random.default_rng(0).random((20, WIDE))
-    assert np.allclose(exp_in_place(x.copy()), np.exp(x), rtol=3e-12, atol=0)
+    assert np.allclose(exp_in_place(x.copy()), np.exp(x), rtol=4e-13, atol=0)
     assert not exp_in_place(-np.geomspace(48, 1e300, WIDE)).any()
     assert (exp_in_place(np.zeros(WIDE)) == 1).all()
 
