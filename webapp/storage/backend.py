@@ -29,8 +29,8 @@ class Backend(ABC):
             yield db
             run(db, "COMMIT")  # after an exception the pool rolls back instead
 
-    def deleting(self, db: Connection) -> AbstractContextManager[None]:
-        """To hold around a job that deletes somebody's data."""
+    def bulk_work(self, db: Connection) -> AbstractContextManager[None]:
+        """To hold around a job that deletes somebody's data, or reads a whole class's."""
         return nullcontext()
 
     def scrub(self, writing: Lock) -> None:  # noqa: B027 - PostgreSQL has autovacuum

@@ -6,9 +6,11 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from webapp.storage import schema
+from webapp.storage.attempts import ATTEMPTS
 from webapp.storage.deleting import in_portions
 from webapp.storage.errors import Missing
 from webapp.storage.games import GAMES
+from webapp.storage.picks import PICKS
 from webapp.storage.prepared import Prepared
 from webapp.storage.rows import On, Rows, held_by
 from webapp.storage.schema import (
@@ -135,19 +137,19 @@ def pulse(db: sa.Connection, code: str) -> None:
 
 @in_portions
 def delete_room(db: sa.Connection, code: str) -> Iterator[object]:
-    # What the screens show goes last, so that a half-deleted room opens and can be deleted.
-    ROOMS.change(db, {"locked": True, "spotlight": None}, code=code)
+    # The screens go back to the lobby, so that a half-deleted room opens and can be deleted.
+    ROOMS.change(db, {"locked": True, "spotlight": None, "activity_id": None}, code=code)
     held = ACTIVITIES.keys(room=code)
     yield from GAMES.delete_each(db, venue_id=held, venue="room")
+    yield from ATTEMPTS.delete_each(db, venue_id=held, venue="room")  # in stored order
     for seat in sorted(db.scalars(STUDENTS.keys(room=code))):  # neighbours' picks share pages
+        PICKS.delete(db, student_id=seat)  # in a cascade, SQLite would first copy each page
         STUDENTS.delete(db, id=seat)
         yield None
-    shown = db.scalar(sa.select(rooms.c.activity_id).filter_by(code=code))
-    for each in ACTIVITIES.all(db, activities.c.id != shown, room=code):
+    for each in ACTIVITIES.all(db, room=code):
         GAMES.delete(db, venue="class", venue_id=each.id)
         ACTIVITIES.delete(db, id=each.id)
         yield None
-    GAMES.delete(db, venue_id=held, venue="class")
     ROOMS.delete(db, code=code)
     announce(db, f"{CHANGE}:{code}")
 

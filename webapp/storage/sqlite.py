@@ -50,7 +50,7 @@ class Sqlite(Backend):
         sa.event.listen(self.engine.pool, "connect", configure)
 
     @contextmanager
-    def deleting(self, db: sa.Connection) -> Iterator[None]:
+    def bulk_work(self, db: sa.Connection) -> Iterator[None]:
         changes = run(db, "SELECT total_changes()").fetchone()
         run(db, "PRAGMA cache_size = -16000")  # it comes back to the same pages for row after row
         try:

@@ -111,13 +111,15 @@ class Store:
         """
 
         def portion(db: Connection) -> object:
-            with self.backend.deleting(db):
+            with self.backend.bulk_work(db):
                 return UNFINISHED if job(db, *args, **named) is UNFINISHED else delete_unused(db)
 
         began = time.monotonic()
         while self.write(portion) is UNFINISHED:
             # SQLite keeps no queue of writers, so another process gets in only during a pause.
-            time.sleep((time.monotonic() - began) / 3)
+            until = time.monotonic() + (time.monotonic() - began) / 3
+            self._scrub()  # so that little is left for the end
+            time.sleep(max(0, until - time.monotonic()))
             began = time.monotonic()
         self._scrub()
 
