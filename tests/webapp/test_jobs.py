@@ -85,7 +85,7 @@ def test_a_job_tells_its_status_and_stops_without_losing_its_process(monkeypatch
     queue = jobs.Queue("telling", 600, 2)
     process = jobs.start(queue, os.getpid).result(60)
     job = jobs.start(queue, exec, TELLING)
-    eventually(lambda: job.status == (0.5, "Halfway"))
+    eventually(lambda: (job.status.share, job.status.step) == (0.5, "Halfway"))
     job.cancel()
     assert jobs.start(queue, os.getpid).result(60) == process
     worker.close()

@@ -140,7 +140,7 @@ def _run(worker: Worker, job: Job[Any]) -> None:
         try:
             running = worker.begin(job.queue.seconds, job.work)
             while not wait([running], LOOK_EVERY).done:
-                job.status = Status(worker.shared.share, worker.shared.step)
+                job.status = Status.from_buffer_copy(worker.shared)
                 stop_watching()
                 if worker.closed:  # pebble would leave the job waiting
                     raise BrokenExecutor

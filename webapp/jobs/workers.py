@@ -1,37 +1,31 @@
 """A process that takes one job at a time. It starts with its first and stops when idle."""
 
 import ctypes
+import gc
 import multiprocessing
 import os
 import signal
 import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, CancelledError, Future, wait
-from typing import Any, NamedTuple
+from typing import Any
 
 IDLE_SECONDS = 300
 GRACE = 1.0  # seconds for a cancelled job to stop by itself, which saves starting a new process
 LONGEST_STEP = 100  # characters
 
 
-class Status(NamedTuple):
-    """How far a job has come."""
-
-    share: float = 0
-    step: str = ""  # nothing, while the job waits for its turn
-
-
-class SharedStatus(ctypes.Structure):
-    """Memory that both the server and one worker see."""
+class Status(ctypes.Structure):
+    """How far a job has come, in memory that both the server and one worker see."""
 
     _fields_ = (
         ("share", ctypes.c_double),
-        ("step", ctypes.c_wchar * LONGEST_STEP),
+        ("step", ctypes.c_wchar * LONGEST_STEP),  # nothing, while the job waits for its turn
         ("cancelled", ctypes.c_bool),
     )
 
 
-_own = SharedStatus()  # in a worker, its own
+_own = Status()  # in a worker, its own
 
 
 class Worker:
@@ -40,7 +34,7 @@ class Worker:
     closed = False
 
     def __init__(self) -> None:
-        self.shared, self.lock = SharedStatus(), threading.RLock()
+        self.shared, self.lock = Status(), threading.RLock()
 
     def begin(self, seconds: float, job: Callable[[], object]) -> Future[object]:
         """Start the job. Past the deadline it is killed, and the future raises TimeoutError."""
@@ -57,7 +51,7 @@ class Worker:
                 self.idle.start()
                 if not self.pool:  # forking a process that has threads can copy a held lock
                     spawn: Any = multiprocessing.get_context("spawn")
-                    self.shared = spawn.RawValue(SharedStatus)
+                    self.shared = spawn.RawValue(Status)
                     self.pool = ProcessPool(
                         1, initializer=set_up, initargs=[self.shared], context=spawn
                     )
@@ -92,10 +86,11 @@ class Worker:
             pool.join()
 
 
-def set_up(shared: SharedStatus) -> None:
+def set_up(shared: Status) -> None:
     """Prepare a new worker. It leaves Ctrl-C, and first claim on the processor, to the server."""
     global _own
     _own = shared
+    gc.set_threshold(20_000)  # as in the server
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
         os.nice(10)
