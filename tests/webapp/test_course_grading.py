@@ -1,10 +1,14 @@
 import io
 import re
 import zipfile
+from concurrent.futures import ThreadPoolExecutor, wait
 from datetime import UTC, datetime
+from multiprocessing import Pipe
+from types import SimpleNamespace
 
 import pytest
 
+from game import Refusal
 from game.levels import LEVELS
 from tests import furnishing
 from tests.classroom import rows_of
@@ -20,7 +24,7 @@ from webapp.courses.level_tasks import measure_of
 from webapp.courses.progress import work_in
 from webapp.courses.tasks import TASKS, tasks_of
 from webapp.exercises.tuning import question_for
-from webapp.storage import games, homework
+from webapp.storage import courses, games, homework
 
 DEADLINE = datetime(2030, 3, 1, 12, tzinfo=UTC).timestamp()
 DAY = 86400
@@ -252,6 +256,37 @@ def test_workers_write_the_same_export(course, monkeypatch):
     monkeypatch.setattr(archive, "SMALL_COURSE", 0)
     assert exported() == here
     assert here[f"rooms/{code}-summary.csv"].count(b"\n") == 1 + 2 * 6
+
+
+def test_both_workers_export_one_moment(course, monkeypatch):
+    store, (first, second), titles, writes = course.store, Pipe(), [], []
+    stored = store.fetch(courses.COURSES.first)
+
+    def recv_and_rename():
+        """Whenever the second worker hears from the first, somebody tries to write."""
+        second.recv()
+        title = {"title": f"Title {len(writes)}"}
+        writes.append(store.submit(lambda db: courses.COURSES.change(db, title)))
+        wait(writes, 0.2)
+
+    def note_title(db, *_):
+        wait(writes)
+        titles.append(courses.COURSES.first(db).title)
+
+    monkeypatch.setattr(archive, "write_parts", note_title)
+    slow = SimpleNamespace(send=second.send, poll=second.poll, recv=recv_and_rename)
+    with ThreadPoolExecutor() as workers:
+        job = archive.share_work, store.engine.url, stored, ""
+        for each in [workers.submit(*job, first, True), workers.submit(*job, slow, False)]:
+            each.result()
+    assert titles[0] == titles[1] != store.fetch(courses.COURSES.first).title
+
+
+def test_an_export_gives_up_on_a_worker_that_never_comes(course, monkeypatch):
+    monkeypatch.setattr(archive, "PATIENCE", 0)
+    store, (end, _silent) = course.store, Pipe()
+    with pytest.raises(Refusal, match="Try again"):
+        archive.share_work(store.engine.url, store.fetch(courses.COURSES.first), "", end, True)
 
 
 @pytest.mark.sqlite

@@ -1,16 +1,20 @@
 """A whole course as one zip file. It has nothing that signs anyone in."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext, suppress
+from itertools import repeat
+from multiprocessing import Pipe
 from pathlib import Path
 from shutil import copyfileobj
 from tempfile import TemporaryDirectory, TemporaryFile
-from typing import IO
+from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import sqlalchemy as sa
 from flask import Response, send_file
 from pydantic_core import to_json
 
+from game import Refusal
 from webapp import jobs
 from webapp.courses import grade_tables
 from webapp.rooms import export
@@ -25,11 +29,9 @@ from webapp.storage.rooms import ROOMS
 from webapp.storage.rows import Columns, narrowed
 from webapp.web.downloads import csv_text
 
-Files = Iterator[tuple[str, Iterable[bytes]]]  # each a name, and its content in pieces
-Half = Callable[[sa.Connection, Course], Files]
-
 PRIVATE = {"secret", "origin", "player", "seed", "replay", "people.code", "rounds.position"}
 SMALL_COURSE = 50  # people: so few that their export is quicker than starting a worker
+PATIENCE, PATIENCE_WITH_LOCK = 30, 2  # seconds for which one worker waits for the other
 TOO_MUCH = "This course is too large to download as one file. Make a backup instead."
 
 
@@ -57,65 +59,93 @@ def records_of(course: str) -> dict[sa.Table, Columns]:
 
 def json_lines(db: sa.Connection, table: sa.Table, where: Columns) -> Iterator[bytes]:
     columns = [
-        sa.type_coerce(each, sa.Text).label(each.name) if isinstance(each.type, Json) else each
+        sa.column(each.name) if isinstance(each.type, Json) else each  # the text, unparsed
         for each in table.c
         if PRIVATE.isdisjoint([each.name, str(each)])
     ]
-    names = [str(each.name) for each in columns]
+    names = repeat([str(each.name) for each in columns])
     found = db.execute(narrowed(sa.select(*columns), where).execution_options(yield_per=200))
     for some in found.partitions():
-        yield b"".join([to_json(dict(zip(names, row, strict=True))) + b"\n" for row in some])
+        records = map(dict, map(zip, names, some))
+        yield b"\n".join([*map(to_json, records), b""])
 
 
-def records(db: sa.Connection, course: Course) -> Files:
+def csv_file(rows: export.Rows) -> Iterator[bytes]:
+    yield csv_text(rows).encode()
+
+
+def files(db: sa.Connection, course: Course) -> Iterator[tuple[str, Iterable[bytes]]]:
+    """Each file's name, and its content, which costs nothing until it is read."""
     for table, where in records_of(course.id).items():
         yield f"records/{table.name}.jsonl", json_lines(db, table, where)
-
-
-def tables(db: sa.Connection, course: Course) -> Files:
-    found = {
-        "grades": grade_tables.grade_rows(db, course),
-        "attendance": grade_tables.attendance_rows(db, course),
-    }
-    for assignment in ASSIGNMENTS.all(db, course=course.id):
-        found[f"assignments/{assignment.code}"] = grade_tables.assignment_rows(db, assignment)
+    yield "grades.csv", csv_file(grade_tables.grade_rows(db, course))
+    yield "attendance.csv", csv_file(grade_tables.attendance_rows(db, course))
+    for each in ASSIGNMENTS.all(db, course=course.id):
+        yield f"assignments/{each.code}.csv", csv_file(grade_tables.assignment_rows(db, each))
     for room in ROOMS.all(db, course=course.id):
-        for kind in (export.moves, export.summary):
-            found[f"rooms/{room.code}-{kind.__name__}"] = kind(db, room)
-    return ((f"{name}.csv", [csv_text(rows).encode()]) for name, rows in found.items())
+        for kind in export.COLUMNS:
+            yield f"rooms/{room.code}-{kind}.csv", csv_file(export.rows(db, room, kind))
 
 
-def add(files: Files, target: Path | IO[bytes]) -> None:
-    with ZipFile(target, "a", ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, pieces in files:
-            with archive.open(name, "w", force_zip64=True) as part:
-                part.writelines(pieces)
+def write_parts(db: sa.Connection, course: Course, folder: str) -> None:
+    """Zip each file by itself, unless another worker has begun it."""
+    for number, (name, pieces) in enumerate(files(db, course)):
+        with (
+            suppress(FileExistsError),
+            ZipFile(Path(folder, f"{number:06}"), "x", ZIP_DEFLATED, compresslevel=1) as part,
+            part.open(name, "w", force_zip64=True) as file,
+        ):
+            file.writelines(pieces)
 
 
-def write_half(half: Half, url: sa.URL, course: Course, folder: str) -> Path:
+def share_work(url: sa.URL, course: Course, folder: str, other: Any, locks: bool) -> None:
+    """In a worker: write parts from the same moment of the database as the `other` worker."""
+
+    def meet(seconds: float = PATIENCE_WITH_LOCK if locks else PATIENCE) -> None:
+        other.send(None)
+        if not other.poll(seconds):
+            raise Refusal(jobs.BUSY)
+        other.recv()
+
     backend = open_backend(url)
     try:
-        with backend.transaction(backend.begin_read) as db:
-            add(half(db, course), path := Path(folder, half.__name__))
+        with backend.transaction(backend.begin_read) as db, backend.bulk_work(db):
+            meet(PATIENCE)
+            # A read's first query fixes its moment, so nobody may write between the two.
+            with backend.transaction(backend.begin_write) if locks else nullcontext():
+                meet()
+                ROOMS.first(db)
+                meet()
+            write_parts(db, course, folder)
     finally:
         backend.engine.dispose()
-    return path
+
+
+def join_parts(folder: str, target: IO[bytes]) -> None:
+    """Make one zip file of them all, without compressing anything again."""
+    with ZipFile(target, "w") as whole:
+        for path in sorted(Path(folder).iterdir()):
+            with path.open("rb") as source, ZipFile(path) as part:
+                part.filelist[0].header_offset = target.seek(whole.start_dir)
+                copyfileobj(source, target)
+                whole.filelist += part.filelist
+                whole.start_dir += part.start_dir  # the next part overwrites this one's directory
 
 
 def download(store: Store, course: Course) -> Response:
-    """A worker writes each half of a large course. In the server, it would hold up the class."""
+    """Workers write a large course. In the server, it would hold up the class."""
     file = TemporaryFile()  # noqa: SIM115 (the response closes it)
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        job = store.engine.url, course, folder
-        paths = (write_half(half, *job) for half in (records, tables))
         if store.fetch(PEOPLE.count, course=course.id) > SMALL_COURSE:
+            job = share_work, store.engine.url, course, folder
             begun = [
-                jobs.start(jobs.Queue(half.__name__, 600, 2), write_half, half, *job)
-                for half in (records, tables)
+                jobs.start(jobs.Queue(f"export {number}", 600, 2), *job, end, number == 0)
+                for number, end in enumerate(Pipe())
             ]
-            paths = (jobs.answer_of(each, TOO_MUCH) for each in begun)
-        with next(paths).open("rb") as first, ZipFile(next(paths)) as second:
-            copyfileobj(first, file)
-            add(((name, [second.read(name)]) for name in second.namelist()), file)
+            for each in begun:
+                jobs.answer_of(each, TOO_MUCH)
+        else:
+            store.fetch(write_parts, course, folder)
+        join_parts(folder, file)
     file.seek(0)
     return send_file(file, "application/zip", as_attachment=True, download_name="course.zip")

@@ -13,7 +13,7 @@ XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 def csv_text(rows: Iterable[Sequence[object]]) -> str:
     text = io.StringIO()
-    csv.writer(text).writerows([as_text(cell) for cell in row] for row in rows)
+    csv.writer(text).writerows(map(as_text, row) for row in rows)
     content = text.getvalue()
     # Excel reads accents correctly only after a byte-order mark; scripts are happier without.
     return content if content.isascii() else "\ufeff" + content
