@@ -145,7 +145,7 @@ def change_access(course: str, member_id: str, action: str) -> Response:
 def erase_student(course: str, member_id: str) -> Response:
     require_sure()
     if member := store().fetch(PEOPLE.first, course=course, id=member_id, role="student"):
-        removal.erase_tables(store(), member)
+        removal.erase_tables(store(), id=member.id)
         store().erase(removal.delete_student, member)
     return see_other(".students")
 

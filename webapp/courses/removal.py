@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
-from webapp.storage import Store, games, rooms, schema, tables
+from webapp.storage import Store, games, rooms, tables
 from webapp.storage.attempts import ATTEMPTS
 from webapp.storage.courses import COURSES, PAIRINGS, students_of
 from webapp.storage.deleting import in_portions
@@ -57,8 +57,8 @@ def delete_all_idle(db: Connection, course: str) -> Iterator[object]:
         yield None
 
 
-def erase_tables(store: Store, member: Person) -> None:
-    for stored in store.fetch(tables.of_player, member.id):
+def erase_tables(store: Store, **owners: str) -> None:
+    for stored in store.fetch(tables.TABLES.all, player=PEOPLE.keys(**owners)):
         tables.delete(store, stored.token)
 
 
@@ -76,6 +76,5 @@ def erase_course(store: Store, course: str) -> None:
         store.erase(delete_assignment, assignment.code)
     while room := store.fetch(rooms.ROOMS.first, course=course):
         store.erase(rooms.delete_room, room.code)
-    for member in store.fetch(PEOPLE.all, id=select(schema.tables.c.player), course=course):
-        erase_tables(store, member)
+    erase_tables(store, course=course)
     store.erase(delete_people, course)

@@ -82,8 +82,8 @@ def save(db: Connection, code: str, slug: str, text: str, basis: str) -> str:
         if not same_page and basis not in ("", version_of(stored.text)):
             raise Edited(stored.text)
         HAND_INS.put(db, HandIn(sheet.id, answer_part(slug), entered))
-        if mark := MARKS.first(db, sheet=sheet.id, task=slug):  # it stands until it is marked again
-            MARKS.put(db, mark._replace(outdated=True))
+        # A mark stands until the next one.
+        if MARKS.change(db, {"outdated": True}, sheet=sheet.id, task=slug):
             regrade(db, terms.assignment, sheet)
     ANSWERS.put(db, stored._replace(text=text, sender=sent.sender, stamp=stamp))
     return text
