@@ -44,12 +44,14 @@ class Filling:
             return
         most = self.column.most or any_number(request.form.get(self.most_field, ""))
         if most and 0 < most <= LARGEST_SCALE:
-            terms = {e.member: Terms(assignment, e) for e in SHEETS.all(db, assignment=code)}
-            self.waiting = [each for each in students if is_too_soon(terms[each.id])]
-            self.excused = [each for each in students if terms[each.id].sheet.excused]
+            sheets = {each.member: each for each in SHEETS.all(db, assignment=code)}
+            due = {
+                who: own for who, own in sheets.items() if not is_too_soon(Terms(assignment, own))
+            }
+            self.waiting = [each for each in students if each.id not in due]
+            self.excused = [each for each in students if sheets[each.id].excused]
             self.unmarked = sum(left for left, _ in marking_counts(db, assignment).values())
-            sheets = {who: each.sheet for who, each in terms.items() if not is_too_soon(each)}
-            self.changes = [*book.changes(self.column.at, most / (assignment.out_of or 1), sheets)]
+            self.changes = [*book.changes(self.column.at, most / (assignment.out_of or 1), due)]
 
 
 def obstacle_in(chosen: list[Filling]) -> str:
@@ -71,7 +73,7 @@ def fill(course: str) -> ResponseReturnValue:
     book = Gradebook(list_sent())
     cells = book.sheet.model_dump_json()
     students, preview = students_in(without_grades(book.sheet))
-    with store().read() as db:
+    with store().read() as db, store().backend.bulk_work(db):
         book.match(students, directory_of(db, course, ~schema.people.c.dropped))
         doubles = people.doubles_in(db, course)
         fillings = [Filling(db, book, each) for each in graded_in(db, course)]

@@ -55,6 +55,7 @@ def key_for(kind: str, value: str) -> MatchKey:
     return MatchKey(kind, whole if kind == "email" else handle, handle)
 
 
+@lru_cache(maxsize=2048)  # a row and its student are compared several times
 def keys_of(person: Particulars) -> list[MatchKey]:
     return [key_for(kind, value) for kind in IDENTIFYING if (value := getattr(person, kind))]
 
@@ -63,7 +64,7 @@ def digest_of(row: Particulars) -> str:
     return sha256("\n".join(row._replace(section="")).encode()).hexdigest()
 
 
-@lru_cache(maxsize=1024)  # a row and its student are compared several times
+@lru_cache(maxsize=1024)
 def words_of(name: str) -> frozenset[str]:
     """A name as it is compared, whatever its order, accents and capitals.
 
