@@ -9,7 +9,7 @@ import pytest
 from game import make_learner
 from game.records import Move
 from tests.cheating import begin
-from tests.classroom import field
+from tests.classroom import field, rows_of
 from tests.forms import submit
 from tests.homework import PARTS, Homework, Pupil, good_epsilon, next_move, stop_clock
 from tests.support import HTMX, shown, words
@@ -160,6 +160,7 @@ def test_without_checks_hints_are_free_and_starting_over_does_not_hide_them(home
     ada.solve("halving")
     row = homework.gradebook()["ada"]
     assert (row["points"], row["hints"]) == ("1", "1")
+    assert rows_of(homework.teacher.get(f"{homework.page}/work.csv"))[0]["hints"] == "1"
 
 
 @pytest.mark.parametrize("hints", ["on", None])

@@ -13,7 +13,7 @@ from webapp.drawing.numbers import rounded
 from webapp.rooms.export import Rows
 from webapp.storage import attendance, grades
 from webapp.storage.courses import Course, Person, students_of
-from webapp.storage.homework import ANSWERS, SHEETS, Assignment, assignments_in
+from webapp.storage.homework import Assignment, assignments_in
 
 EXCUSED = "EX"
 WHO = ("name", "student_id", "user_name", "email", "section", "status")
@@ -46,9 +46,9 @@ def totals_of(
 
 def grade_rows(db: Connection, course: Course) -> Rows:
     assignments = graded_in(db, course.id)
-    points = grades.points_in(db, assignment=[each.code for each in assignments])
     titles = [f"{each.title} (out of {each.out_of:g})" for each in assignments]
     worths = worths_of(assignments)
+    points = grades.points_in(db, assignment=[*worths])
     yield *WHO, *titles, "out_of", f"total (out of {sum(worths.values()):g})"
     for member in students_of(db, course.id):
         own, total, most = totals_of(member, worths, points)
@@ -73,8 +73,6 @@ def assignment_rows(db: Connection, assignment: Assignment, is_short: bool = Fal
     The short table is for students who typed their own names. Its headings have the tasks' slugs.
     """
     tasks, zone = tasks_of(db, assignment), assignment.zone
-    answers = ANSWERS.all(db, student_id=SHEETS.keys(assignment=assignment.code))
-    texts = {(each.student_id, each.task): each.text for each in answers}
     works = {each.sheet.member: each for each in work_in(db, assignment).values()}
     columns = [
         (heading, task, task.slug if is_short else f"{number}. {task.title}")
@@ -82,7 +80,7 @@ def assignment_rows(db: Connection, assignment: Assignment, is_short: bool = Fal
         for number, task in enumerate(tasks, 1)
         if heading in TASK_COLUMNS[:3] or (task.has_slips if heading == "slips" else task.question)
     ]
-    first = SHORT_COLUMNS if is_short else (*WHO, "points", "out_of", "extended_to")
+    first = SHORT_COLUMNS if is_short else (*WHO, "points", "out_of", "hints", "extended_to")
     yield *first, *(f"{heading}: {name}" for heading, _, name in columns)
     students = [
         each
@@ -94,32 +92,30 @@ def assignment_rows(db: Connection, assignment: Assignment, is_short: bool = Fal
         graded = grades_of(work := works[member.id])
         total, until = rounded(sum(each.points for each in graded.values())), work.extension
         points = EXCUSED if work.sheet.excused else total, assignment.out_of
-        cells = [
-            texts.get((work.sheet.id, task.slug), "")
-            if heading == "answer"
-            else cell_of(heading, work, task, graded[task.slug])
-            for heading, task, _ in columns
-        ]
+        cells = [cell_of(heading, work, task, graded[task.slug]) for heading, task, _ in columns]
         if is_short:
             counts = namesakes[member.name_key], work.hints
             row = member.name, *points, *counts, until and deadlines.local(until, zone), *cells
             yield [f"{each:g}" if isinstance(each, float) else each for each in row]
         else:
-            yield *who(member), *points, deadlines.as_field(until, zone), *cells
+            yield *who(member), *points, work.hints, deadlines.as_field(until, zone), *cells
 
 
 def cell_of(heading: str, work: SheetWork, task: Task, grade: TaskGrade) -> object:
-    match heading, work.marks.get(task.slug):
-        case "points", _:
+    match heading:
+        case "points":
             return grade.points
-        case "lost to lateness", _:
-            return rounded(grade.lost + grade.written_lost)
-        case "slips", _:
-            return sum(work.slips[part.slug] for part in task.parts)
-        case "override", _ if task.slug in work.overrides:
+        case "lost to lateness":
+            return (lost := grade.lost + grade.written_lost) and rounded(lost)
+        case "override" if task.slug in work.overrides:
             return work.overrides[task.slug].reason
-        case "feedback", (mark, items):
+        case "answer":
+            return work.answers.get(task.slug, "")
+        case "feedback" if task.slug in work.marks:
+            mark, items = work.marks[task.slug]
             return "\n".join([*(each.comment for each in items), mark.comment]).strip()
-        case "marker", (mark, _):
-            return mark.marker
+        case "marker" if task.slug in work.marks:
+            return work.marks[task.slug][0].marker
+        case "slips":
+            return sum(work.slips[part.slug] for part in task.parts)
     return ""

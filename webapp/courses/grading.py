@@ -4,6 +4,7 @@ Whatever changes one of these calls `regrade` in the same write job.
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
@@ -28,22 +29,14 @@ class TaskGrade(NamedTuple):
     written_lost: float
 
 
-class RunningTotal:
+@lru_cache(maxsize=4096)  # rounding is slow, and a class has few different totals
+def shown_term(before: float, term: float) -> float:
     """Rounds each term so that the terms add up to their rounded total, and no point is lost.
 
-    >>> total = RunningTotal()
-    >>> total.add(1 / 3), total.add(2), total.add(1 / 3), total.add(1 / 3)
-    (0.33, 2.0, 0.34, 0.33)
+    >>> shown_term(0, 1 / 3), shown_term(1 / 3, 1 / 3), shown_term(2 / 3, 1 / 3)
+    (0.33, 0.34, 0.33)
     """
-
-    exact = shown = 0.0
-
-    def add(self, term: float) -> float:
-        if not term:
-            return 0.0
-        self.exact += term
-        before, self.shown = self.shown, rounded(self.exact)
-        return round(self.shown - before, 2)
+    return round(rounded(before + term) - rounded(before), 2)
 
 
 def answer_part(task: str) -> str:
@@ -56,7 +49,7 @@ def points_for(items: Iterable[RubricItem], task: Task) -> float:
 
 
 def grades_of(work: SheetWork) -> dict[str, TaskGrade]:
-    found, total, total_earned = {}, RunningTotal(), RunningTotal()
+    found, total, total_earned = {}, 0.0, 0.0
     for task in work.tasks:
         earned = lost = written = written_lost = 0.0
         for part in task.parts:
@@ -71,8 +64,10 @@ def grades_of(work: SheetWork) -> dict[str, TaskGrade]:
         points = earned - lost + written - written_lost
         if override := work.overrides.get(task.slug):
             points = min(override.points, task.out_of)
-        shown = total.add(points), total_earned.add(earned - lost)
+        shown = shown_term(total, points), shown_term(total_earned, earned - lost)
         found[task.slug] = TaskGrade(*shown, lost, written_lost)
+        total += points
+        total_earned += earned - lost
     return found
 
 

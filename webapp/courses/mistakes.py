@@ -1,6 +1,6 @@
 """What a class got wrong in an assignment. It names nobody, so it can go on the projector."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 
 from sqlalchemy import Connection
 
@@ -8,33 +8,30 @@ from webapp.courses.grading import points_for
 from webapp.courses.pages import ASSIGNMENT, assistants, page
 from webapp.courses.progress import work_in
 from webapp.courses.tasks import tasks_of
-from webapp.storage import attempts, courses, homework
-from webapp.storage.answers import Slip
+from webapp.storage import courses, homework
+from webapp.web.database import store
 
 SHOWN = 10
 
 
 @assistants.get(ASSIGNMENT + "/mistakes")
-def mistakes(db: Connection, code: str, assignment: homework.Assignment) -> str:
+def mistakes(db: Connection, assignment: homework.Assignment) -> str:
     """Every count is of enrolled students."""
     tasks = {each.slug: each for each in tasks_of(db, assignment)}
     enrolled = {each.id for each in courses.students_of(db, assignment.course, dropped=False)}
-    works = {k: own for k, own in work_in(db, assignment).items() if own.sheet.member in enrolled}
-    makers = defaultdict[Slip, set[str]](set)
-    for slips, sheets in attempts.slips_made(db, homework.VENUE, code):
-        counted = works.keys() & sheets.split()
-        for slip in slips:
-            makers[slip] |= counted
+    with store().backend.bulk_work(db):
+        works = [own for own in work_in(db, assignment).values() if own.sheet.member in enrolled]
+    slips = Counter(slip for own in works for slip in dict.fromkeys(own.mistakes))
     comments = Counter(
         item
-        for own in works.values()
+        for own in works
         for slug, (_, items) in own.marks.items()
         if points_for(items, tasks[slug]) < tasks[slug].answer_points
         for item in items
         if item.points < tasks[slug].answer_points
     )
-    begun = Counter(part for own in works.values() for part in own.begun)
-    reached = Counter(part for own in works.values() for part in own.hand_ins)
+    begun = Counter(part for own in works for part in own.begun)
+    reached = Counter(part for own in works for part in own.hand_ins)
     parts = [
         (f"{t.title}: {p.title}" if t.parts[1:] else t.title, begun[p.slug], reached[p.slug])
         for t in tasks.values()
@@ -43,7 +40,7 @@ def mistakes(db: Connection, code: str, assignment: homework.Assignment) -> str:
     return page(
         "mistakes",
         students=len(works),
-        slips=Counter({slip: len(who) for slip, who in makers.items() if who}).most_common(SHOWN),
+        slips=slips.most_common(SHOWN),
         comments=comments.most_common(SHOWN),
         parts=sorted(parts, key=lambda each: each[2] - each[1]),
         tasks=tasks,

@@ -40,9 +40,8 @@ class Overriding(Form):
 
 @assistants.get(SHEET)
 def sheet(db: Connection, assignment: Assignment, own_sheet: Sheet) -> str:
-    work, answers = work_on(db, assignment, own_sheet), homework.answers_of(db, own_sheet)
-    tries = partial(tries_at, db, own_sheet)
-    return page("sheet", work=work, grades=grades_of(work), tries_at=tries, answers=answers)
+    work, tries = work_on(db, assignment, own_sheet), partial(tries_at, db, own_sheet)
+    return page("sheet", work=work, grades=grades_of(work), tries_at=tries)
 
 
 @instructors.post(SHEET + "/extension")

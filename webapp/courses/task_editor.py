@@ -232,6 +232,6 @@ def clear_away(db: Connection, assignment: Assignment, task: Task) -> None:
     end_previews(db, assignment=assignment.code)
     parts = {part.slug for part in task.parts if part.kind != "milestone"}
     for work in work_in(db, assignment).values():
-        if parts & work.begun or task.slug in {*work.answered, *work.overrides}:
+        if parts & work.begun or task.slug in {*work.answers, *work.overrides}:
             raise Refusal("Students have work in that task, so it stays. You can give it 0 points.")
     RUBRIC_ITEMS.delete(db, assignment=assignment.code, task=task.slug)

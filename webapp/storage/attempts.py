@@ -1,6 +1,5 @@
 """Stored tries at exercises, and the puzzles that instructors have written."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -54,13 +53,6 @@ def students_done(db: sa.Connection, venue: str, activity_id: str) -> set[str]:
 def slips_at(db: sa.Connection, attempt: Attempt) -> int:
     """The slips in all of a sheet's tries at this attempt's exercise."""
     return fetch(db, _SLIPS, sheet_id=attempt.sheet_id, exercise=attempt.exercise)[0][0] or 0
-
-
-def slips_made(db: sa.Connection, venue: str, code: str) -> Sequence[tuple[tuple[Slip, ...], str]]:
-    """The slips of a try, and the sheets that have such a try, with spaces between."""
-    query = sa.select(attempts.c.slips, sa.func.aggregate_strings(attempts.c.sheet_id, " "))
-    query = query.filter_by(venue=venue, venue_id=code).where(attempts.c.misses > 0)
-    return db.execute(query.group_by(attempts.c.slips)).all()
 
 
 def is_set(db: sa.Connection, puzzle: str) -> bool:

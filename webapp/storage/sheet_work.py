@@ -20,12 +20,13 @@ _PLAYED_ON = sa.and_(
     games.c.venue == VENUE, games.c.venue_id == sheets.c.assignment, games.c.entrant == sheets.c.id
 )
 _HINTS = HINTS + sa.cast(attempts.c.helped, sa.Integer)
-_NO_SLIPS = sa.literal_column("0", sa.Integer).label("slips")
 
-GAMES = _joined(games.c.level, games.c.over, games.c.hints, _NO_SLIPS, on=_PLAYED_ON)
-TRIES = _joined(attempts.c.exercise, attempts.c.over, _HINTS, attempts.c.misses)
+GAMES = _joined(games.c.level, games.c.over, games.c.hints, sa.null(), sa.null(), on=_PLAYED_ON)
+TRIES = _joined(attempts.c.exercise, attempts.c.over, _HINTS, attempts.c.misses, attempts.c.slips)
 MILESTONES = _joined(milestones.c.name, milestones.c.at, on=sheets.c.member == milestones.c.person)
-ANSWERED = _joined(answers.c.task, on=(answers.c.student_id == sheets.c.id) & IS_WRITTEN)
+ANSWERS = _joined(
+    answers.c.task, answers.c.text, on=(answers.c.student_id == sheets.c.id) & IS_WRITTEN
+)
 HAND_INS, MARKS, OVERRIDES = (
     _joined(*table.c[1:]) for table in (schema.hand_ins, schema.marks, schema.overrides)
 )
