@@ -16,7 +16,7 @@ from tests.support import KEY, rows_in
 from webapp.lab.importing import blank_entry
 from webapp.lab.reader.steps import read_table
 from webapp.server.app import create_app
-from webapp.storage import Store, deleting, schema, snapshots, space, tables
+from webapp.storage import Store, deleting, rooms, schema, snapshots, space, tables
 from webapp.storage.table_pieces import outline_of
 
 BULK = ("games", "students", "activities", "homework_students", "table_pieces")
@@ -95,4 +95,15 @@ def test_pruning_games_tables_and_copies_that_nothing_uses(store):
     store.write(partial(snapshots.save, snapshot=snapshots.Packed("unused", 2, "{}")))
     left = watch_writes(store)
     assert space.delete_visitors_data(store, time.time() + 1) == (4, 1)
+    assert_went_in_small_steps(store, left)
+
+
+def test_a_room_with_a_lesson_and_a_timer(store, teacher):
+    store.write(partial(furnishing.seat_students, code=teacher.code, count=3))
+    teacher.do("lesson", ready="short")
+    teacher.begin("lockstep", level="flights", rounds=2)
+    store.write(rooms.ROOMS.change, {"timer": 60, "deadline": time.time() + 60}, code=teacher.code)
+    names = ("", "/projector", "/roster", "/report")
+    left = watch_writes(store, teacher, [teacher.room + name for name in names])
+    assert teacher.do("delete").headers["HX-Redirect"] == "/teach"
     assert_went_in_small_steps(store, left)

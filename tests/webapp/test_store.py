@@ -196,7 +196,7 @@ def test_a_long_log_is_emptied_although_the_writer_is_never_idle(store):
     log = Path(f"{store.engine.url.database}-wal")
     for number in range(20):
         store.write(adding(str(number)))
-        store.backend.scrub(threading.Lock())
+        store.backend.scrub(threading.Lock(), fully=True)
         assert log.stat().st_size < 11 * 4096
 
 
@@ -219,7 +219,7 @@ def test_the_log_cannot_be_both_restarted_and_copied_while_a_checkpoint_runs(sto
         if copied:
             rival.execute("PRAGMA wal_checkpoint(PASSIVE)")
         sa.event.listen(store.engine, "before_cursor_execute", interfere)
-        store.backend.scrub(threading.Lock())
+        store.backend.scrub(threading.Lock(), fully=True)
         store.close()
     assert could and not any(could)
 
@@ -231,5 +231,5 @@ def test_a_delete_that_a_read_held_up_leaves_the_files_although_writes_go_on(sto
         rows_in(db, schema.secrets)
         store.erase(lambda db: db.execute(schema.secrets.delete()))
     store.write(adding("a move"))
-    store.backend.scrub(threading.Lock())
+    store.backend.scrub(threading.Lock(), fully=True)
     assert not on_disk(store, "a-name-to-erase")

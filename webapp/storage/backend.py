@@ -33,7 +33,7 @@ class Backend(ABC):
         """To hold around a job that deletes somebody's data, or reads a whole class's."""
         return nullcontext()
 
-    def scrub(self, writing: Lock) -> None:  # noqa: B027 - PostgreSQL has autovacuum
+    def scrub(self, writing: Lock, fully: bool) -> None:  # noqa: B027 - PostgreSQL has autovacuum
         """Get rid of what is left of deleted rows, if no read is in the way.
 
         Holding `writing` stops this process's writer, so it may be held only for a moment.

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 Rest = ParamSpec("Rest")
 
-PORTION_SECONDS = 0.04
+PORTION_SECONDS = 0.035
 UNFINISHED = object()  # a job's answer that has `Store.erase` run it again
 
 

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from webapp.storage import schema
-from webapp.storage.attempts import ATTEMPTS
 from webapp.storage.deleting import in_portions
 from webapp.storage.errors import Missing
 from webapp.storage.games import GAMES
@@ -139,9 +138,7 @@ def pulse(db: sa.Connection, code: str) -> None:
 def delete_room(db: sa.Connection, code: str) -> Iterator[object]:
     # The screens go back to the lobby, so that a half-deleted room opens and can be deleted.
     ROOMS.change(db, {"locked": True, "spotlight": None, "activity_id": None}, code=code)
-    held = ACTIVITIES.keys(room=code)
-    yield from GAMES.delete_each(db, venue_id=held, venue="room")
-    yield from ATTEMPTS.delete_each(db, venue_id=held, venue="room")  # in stored order
+    yield from GAMES.delete_each(db, venue_id=ACTIVITIES.keys(room=code), venue="room")
     for seat in sorted(db.scalars(STUDENTS.keys(room=code))):  # neighbours' picks share pages
         PICKS.delete(db, student_id=seat)  # in a cascade, SQLite would first copy each page
         STUDENTS.delete(db, id=seat)

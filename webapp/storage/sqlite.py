@@ -22,6 +22,7 @@ PRAGMAS = (
     "wal_autocheckpoint = 0",  # `scrub` does it, so that no move has to
     "foreign_keys = ON",
     "secure_delete = ON",
+    "temp_store = MEMORY",  # for the pages that a job may roll back
     USUAL_CACHE,
 )
 BUSY_SECONDS = 30  # that a write waits for another process's
@@ -60,15 +61,15 @@ class Sqlite(Backend):
         if run(db, "SELECT total_changes()").fetchone() != changes:
             run(db, "PRAGMA user_version = 0")  # see `_rewrite_if_due`
 
-    def scrub(self, writing: Lock) -> None:
-        """Copy the write-ahead log into the file, and empty it.
+    def scrub(self, writing: Lock, fully: bool) -> None:
+        """Copy the write-ahead log into the file, and if `fully` empty it.
 
         Copying stops nobody. Emptying stops every writer, so it is tried only when little is left
         to copy, and it gives up at once if somebody is reading.
         """
         with self._scrubbing:
             logged, copied = self._checkpoint(self.begin_read, "PASSIVE")
-            if logged > 0 and logged - copied <= FEW_PAGES:
+            if fully and logged > 0 and logged - copied <= FEW_PAGES:
                 with writing:
                     self._checkpoint(self.begin_write, "PASSIVE")
                     # A read that begins once all is copied does not use the log, so that can go.
@@ -88,6 +89,8 @@ class Sqlite(Backend):
             is_quiet = time.time() - file.st_mtime >= file.st_size * QUIET_SECONDS_PER_BYTE
             if is_quiet and pragma(db, "user_version") != (version,):
                 run(db, f"PRAGMA user_version = {version + 1}")
+                db.detach()  # the next setting ends with it
+                run(db, "PRAGMA temp_store = FILE")
                 run(db, "VACUUM")
 
     def _checkpoint(self, begin: str, mode: str) -> tuple[int, ...]:

@@ -118,7 +118,7 @@ class Store:
         while self.write(portion) is UNFINISHED:
             # SQLite keeps no queue of writers, so another process gets in only during a pause.
             until = time.monotonic() + (time.monotonic() - began) / 3
-            self._scrub()  # so that little is left for the end
+            self._scrub(fully=False)  # so that little is left for the end
             time.sleep(max(0, until - time.monotonic()))
             began = time.monotonic()
         self._scrub()
@@ -139,9 +139,9 @@ class Store:
             with suppress(SQLAlchemyError):  # the database may be out of reach for a while
                 work()
 
-    def _scrub(self) -> None:
+    def _scrub(self, fully: bool = True) -> None:
         with suppress(DBAPIError, OSError):  # the disk may be full, and the next try comes soon
-            self.backend.scrub(self._writing)
+            self.backend.scrub(self._writing, fully)
 
     def _serve(self) -> None:
         batch: list[Waiting | None] = []
