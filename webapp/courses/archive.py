@@ -1,6 +1,6 @@
 """A whole course as one zip file. It has nothing that signs anyone in."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import nullcontext, suppress
 from itertools import repeat
 from multiprocessing import Pipe
@@ -31,7 +31,7 @@ from webapp.web.downloads import csv_text
 
 PRIVATE = {"secret", "origin", "player", "seed", "replay", "people.code", "rounds.position"}
 SMALL_COURSE = 50  # people: so few that their export is quicker than starting a worker
-PATIENCE, PATIENCE_WITH_LOCK = 30, 2  # seconds for which one worker waits for the other
+PATIENCE, PATIENCE_WITH_LOCK = 30, 2  # seconds to wait for the other worker
 TOO_MUCH = "This course is too large to download as one file. Make a backup instead."
 
 
@@ -74,7 +74,7 @@ def csv_file(rows: export.Rows) -> Iterator[bytes]:
     yield csv_text(rows).encode()
 
 
-def files(db: sa.Connection, course: Course) -> Iterator[tuple[str, Iterable[bytes]]]:
+def files(db: sa.Connection, course: Course) -> Iterator[tuple[str, Iterator[bytes]]]:
     """Each file's name, and its content, which costs nothing until it is read."""
     for table, where in records_of(course.id).items():
         yield f"records/{table.name}.jsonl", json_lines(db, table, where)

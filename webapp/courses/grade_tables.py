@@ -102,20 +102,20 @@ def assignment_rows(db: Connection, assignment: Assignment, is_short: bool = Fal
 
 
 def cell_of(heading: str, work: SheetWork, task: Task, grade: TaskGrade) -> object:
+    mark, items = work.marks.get(task.slug, (None, ()))
     match heading:
         case "points":
             return grade.points
         case "lost to lateness":
-            return (lost := grade.lost + grade.written_lost) and rounded(lost)
+            return rounded(grade.lost + grade.written_lost)
         case "override" if task.slug in work.overrides:
             return work.overrides[task.slug].reason
         case "answer":
             return work.answers.get(task.slug, "")
-        case "feedback" if task.slug in work.marks:
-            mark, items = work.marks[task.slug]
+        case "feedback" if mark:
             return "\n".join([*(each.comment for each in items), mark.comment]).strip()
-        case "marker" if task.slug in work.marks:
-            return work.marks[task.slug][0].marker
+        case "marker" if mark:
+            return mark.marker
         case "slips":
             return sum(work.slips[part.slug] for part in task.parts)
     return ""

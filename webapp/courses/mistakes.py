@@ -8,7 +8,7 @@ from webapp.courses.grading import points_for
 from webapp.courses.pages import ASSIGNMENT, assistants, page
 from webapp.courses.progress import work_in
 from webapp.courses.tasks import tasks_of
-from webapp.storage import courses, homework
+from webapp.storage import homework, people
 from webapp.web.database import store
 
 SHOWN = 10
@@ -18,7 +18,7 @@ SHOWN = 10
 def mistakes(db: Connection, assignment: homework.Assignment) -> str:
     """Every count is of enrolled students."""
     tasks = {each.slug: each for each in tasks_of(db, assignment)}
-    enrolled = {each.id for each in courses.students_of(db, assignment.course, dropped=False)}
+    enrolled = set(db.scalars(people.PEOPLE.keys(course=assignment.course, dropped=False)))
     with store().backend.bulk_work(db):
         works = [own for own in work_in(db, assignment).values() if own.sheet.member in enrolled]
     slips = Counter(slip for own in works for slip in dict.fromkeys(own.mistakes))

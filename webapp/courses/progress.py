@@ -1,7 +1,7 @@
 """How far each student has come in an assignment. A part is done once it has a hand-in."""
 
 import math
-from collections import defaultdict
+from collections import Counter
 from functools import partial
 
 from sqlalchemy import Connection
@@ -28,7 +28,7 @@ class SheetWork(Terms):
         self.overrides: dict[str, Override] = {}
         self.answers: dict[str, str] = {}
         self.begun, self.playing = set[str](), set[str]()
-        self.hints, self.slips = 0, defaultdict[str, int](int)
+        self.hints, self.slips = 0, Counter[str]()
         self.mistakes: list[Slip] = []
 
     def credit(self, task: Task) -> float:

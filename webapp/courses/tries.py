@@ -47,14 +47,10 @@ def tries_at(db: Connection, sheet: Sheet, part: Part) -> list[Try]:
     """The student's tries at a part, newest first."""
     if isinstance(part, Challenge):
         return list(map(part.mark, games_at(db, sheet, part, over=True)))
-    own = [
-        each
-        for each in attempts.SUMMARIES.all(db, sheet_id=sheet.id)
-        if each.exercise in part.names
-    ]
     return [
         found._replace(hints=each.hints)
-        for each in own
+        for each in attempts.SUMMARIES.all(db, sheet_id=sheet.id)
+        if each.exercise in part.names
         for attempt in attempts.ATTEMPTS.all(db, id=each.id)
         for found in tries_in(attempt)
     ]
