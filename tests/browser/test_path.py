@@ -26,14 +26,10 @@ def press(page, selector):
 
 def play(page, slug):
     if slug == "tune":
-        for stop, remark in ((6, "too jumpy"), (2, "too sleepy")):
+        for stop, remark in ((7, "too jumpy"), (2, "too sleepy"), (4, "stayed calm")):
             page.click(f"#stop-{stop}")
             expect(page.locator(".mark")).to_contain_text(remark)
-            assert_fits(page, ".checking")
-        page.fill("#epsilon", "0.1")
-        page.press("#epsilon", "Enter")
-        expect(page.locator(".mark")).to_contain_text("stayed calm")
-        assert_fits(page, "#forward")
+            assert_fits(page, "#forward" if stop == 4 else ".checking")
         return
     if slug == "third-seat":
         duel(page)
@@ -111,9 +107,6 @@ def test_a_chapter_by_keyboard_in_the_dark(device):
     with page.expect_navigation():
         page.keyboard.press("Enter")
     page.keyboard.press("4")
-    expect(page.locator(".mark")).to_contain_text("too jumpy")
-    page.fill("#epsilon", "0.1")
-    page.keyboard.press("Enter")
     expect(page.locator(".mark")).to_contain_text("stayed calm")
     for key in ("Enter", "2", "Enter"):
         assert_accessible(page)

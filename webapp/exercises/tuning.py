@@ -3,8 +3,8 @@
 import random
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache, lru_cache
-from typing import Literal
+from functools import cache
+from typing import ClassVar, Literal
 
 from markupsafe import Markup
 
@@ -22,7 +22,7 @@ from webapp.exercises.typed import formula_typed
 from webapp.storage.answers import Answer
 
 MARGIN = 0.1  # by which a regret may exceed the least one
-STOPS = (0.003, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 0.9)  # for buttons
+STOPS = (0.003, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 0.9)  # each has a button
 LOWEST, HIGHEST = LIMITS["epsilon"].low, LIMITS["epsilon"].high
 
 
@@ -30,11 +30,6 @@ def run(epsilon: float, rounds: int) -> Result:
     """The game with this ε. Its regret is noted halfway and at the end."""
     costs, _ = scripted_table("two-phase", rounds)
     return simulate(RandomizedWeightedMajority(epsilon), costs, points=2)
-
-
-@lru_cache(maxsize=256)
-def regret_with(epsilon: float, rounds: int) -> float:
-    return run(epsilon, rounds).regret
 
 
 @cache
@@ -65,15 +60,11 @@ class EpsilonQuestion(Question):
     """Asks for an ε that reaches a target. A miss is no slip, since trying is the exercise."""
 
     public = ("stops",)
+    stops: ClassVar = STOPS
 
     kind: Literal["tuning"] = "tuning"
     rounds: int
     target: float
-
-    @property
-    def stops(self) -> list[float]:
-        """The values that have a button. None is right, or tapping them all would solve it."""
-        return [each for each in STOPS if round(regret_with(each, self.rounds), 2) > self.target]
 
     def mark(self, given: Given) -> Answer:
         # A button's value comes before whatever is in the box.

@@ -1,11 +1,12 @@
 """Randomized Weighted Majority, and its one dial."""
 
 import math
+from functools import lru_cache
 
 from game import WeightedMajority, simulate
 from webapp.drawing.charts import Bar
 from webapp.drawing.numbers import amount, counted
-from webapp.exercises.tuning import STOPS, regret_with, values_tried
+from webapp.exercises.tuning import STOPS, run, values_tried
 from webapp.storage.answers import Answer
 from webapp.study.story.chapter import (
     ExerciseChapter,
@@ -81,6 +82,11 @@ class Randomize(GameChapter):
     remark = """Textbooks also call this algorithm Hedge, and give it the learning rate
         η = −ln(1 − ε)."""
     your_turn = "drill-odds"
+
+
+@lru_cache(maxsize=256)
+def regret_with(epsilon: float, rounds: int) -> float:
+    return run(epsilon, rounds).regret
 
 
 def best_stop(rounds: int) -> float:
