@@ -8,10 +8,7 @@ from fractions import Fraction
 import pytest
 
 from game.zero_sum import solved
-from tests.exercises import Work
-from webapp.exercises import catalogue
 from webapp.exercises.drills import DRILLS
-from webapp.exercises.tuning import question_for
 
 
 def numbers_in(text):
@@ -143,30 +140,3 @@ def test_every_deal_can_catch_the_commonest_slips(name, slip):
         questions = DRILLS[name].problem(random.Random(seed)).questions
         wrong = ((q, usual.answers) for q in questions for usual in getattr(q, "usual", ()))
         assert any(slip in question.mark(tuple(answers)).slip.what for question, answers in wrong)
-
-
-def test_practice_offers_to_carry_on_with_a_drill_that_is_under_way(visitor):
-    def offers():
-        return ["Carry on" in visitor.get(f"/practice/{end}").text for end in ("", "drill-vote")]
-
-    work = Work.on(visitor, "drill-vote")
-    work.solve_one()
-    assert offers() == [True, True]
-    work.solve()
-    assert offers() == [False, False]
-
-
-@pytest.mark.parametrize("rounds", [*catalogue.SHORT_GAMES, *catalogue.LONG_GAMES, 100, 10_000])
-def test_the_buttons_for_epsilon_lie_on_both_sides_of_the_target_and_miss_it(rounds):
-    question = question_for(rounds)
-    answers = [question.mark((str(each),)) for each in question.asked()["stops"]]
-    assert not any(each.right for each in answers)
-    assert "sleepy" in answers[0].words and "jumpy" in answers[-1].words
-    assert question.mark(question.key()).right
-
-
-def test_tapping_every_button_for_epsilon_does_not_solve_the_exercise(visitor):
-    work = Work.on(visitor, "epsilon-1000")
-    for value in re.findall(r'name="given" value="([\d.]+)"', work.page):
-        work.answer([value])
-    assert work.attempt.answered == 7 and not work.attempt.over

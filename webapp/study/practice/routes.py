@@ -51,15 +51,6 @@ def rules_to_practise() -> list[Topic]:
     ]
 
 
-def under_way(db: Connection) -> set[str]:
-    """The exercises whose buttons take the player back to a try that they have begun."""
-    tries = attempts.SUMMARIES.all(
-        db, player=On(current_device()), venue=Practice.name, limit=attempts.REMEMBERED
-    )
-    latest = {each.exercise: each for each in reversed(tries)}
-    return {slug for slug, each in latest.items() if each.answered and not each.over}
-
-
 @blueprint.get("", strict_slashes=False)
 def index(db: Connection) -> str:
     tries = attempts.SUMMARIES.all(db, player=On(current_device()), limit=attempts.REMEMBERED)
@@ -76,7 +67,6 @@ def index(db: Connection) -> str:
         "study/practice/index.html",
         owed=owed,
         solved={each.exercise for each in tries if each.over and not each.helped},
-        begun=under_way(db),
         catalogue=catalogue,
         rules=rules_to_practise(),
         dials=DIALS,
@@ -100,9 +90,9 @@ def start_on_dials() -> ResponseReturnValue:
 
 
 @blueprint.get("/<slug>")
-def offer(db: Connection, slug: str) -> str:
+def offer(slug: str) -> str:
     exercise = catalogue.ready(slug) or abort(404, "There is no such exercise.")
-    return render_template("study/practice/offer.html", exercise=exercise, begun=under_way(db))
+    return render_template("study/practice/offer.html", exercise=exercise)
 
 
 @blueprint.post("/<slug>")
