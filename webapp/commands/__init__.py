@@ -1,5 +1,8 @@
 """The `regret-arena` command. Each subcommand imports its heavy libraries only when it runs."""
 
+import ctypes
+import platform
+
 import click
 
 from game import Refusal
@@ -8,6 +11,8 @@ from webapp.commands.maintenance import backup, key, prune
 from webapp.commands.searches import refute, solve
 from webapp.commands.serve import serve
 from webapp.lab.commands import run, tournament
+
+M_ARENA_MAX = -8
 
 
 class Commands(click.Group):
@@ -27,6 +32,8 @@ class Commands(click.Group):
 @click.pass_context
 def main(context: click.Context) -> None:
     """Regret Arena, a game that teaches online learning. With no command, it serves the game."""
+    if platform.libc_ver()[0] == "glibc":  # or it keeps spare memory for each thread
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
     if context.invoked_subcommand is None:
         context.invoke(serve)
 

@@ -21,7 +21,7 @@ OWN_SOURCE = Path(__file__).read_text("utf-8")
 BLANK = nodes.Const("")
 SHORT = 100  # characters
 
-escaped_words = lru_cache(8192)(escape)  # a hall's screens show the same few names and numbers
+escaped_words = lru_cache(4096)(escape)  # a hall's screens show the same few names and numbers
 
 
 class CompiledTemplates(FileSystemBytecodeCache):
