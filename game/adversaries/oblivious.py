@@ -1,9 +1,7 @@
 """Opponents that pay the learner no attention, and so can deal many rounds at once."""
 
 from abc import abstractmethod
-from collections.abc import Callable
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 
@@ -11,7 +9,6 @@ from game.adversaries.base import Scene, Script, bits
 from game.records import Deal
 from game.vocabulary import Vector
 
-Table = Callable[[Scene, int], Any]
 BLOCK = 32  # rounds
 
 
@@ -29,23 +26,19 @@ class Oblivious(Script):
         return costs, costs[:, 0]
 
     def traffic(self, scene: Scene) -> Deal:
-        costs, row = block_around(self.traffic_table, scene)
+        row = (scene.round - 1) % BLOCK
+        costs = traffic_block(self, scene.round - row, scene.rounds, scene.experts, scene.seed)
         return Deal(costs=tuple(costs[row].tolist()))
 
     def market(self, scene: Scene) -> Deal:
-        (wrong, labels), row = block_around(self.market_table, scene)
-        return Deal(advice=bits(wrong[row] != labels[row]), label=int(labels[row]))
-
-
-def block_around(table: Table, scene: Scene) -> tuple[Any, int]:
-    """A table of several rounds, which is dealt as quickly as one, and the scene's row in it."""
-    row = (scene.round - 1) % BLOCK
-    return block_from(table, scene.round - row, scene.rounds, scene.experts, scene.seed), row
+        (wrong,), (label,) = self.market_table(scene, 1)
+        return Deal(advice=bits(wrong != label), label=int(label))
 
 
 @lru_cache(2048)
-def block_from(table: Table, first: int, rounds: int, experts: int, seed: int) -> Any:
-    return table(Scene(first, rounds, experts, seed), BLOCK)
+def traffic_block(script: Oblivious, first: int, rounds: int, experts: int, seed: int) -> Vector:
+    """The costs of several rounds, which are dealt as quickly as those of one."""
+    return script.traffic_table(Scene(first, rounds, experts, seed), BLOCK)
 
 
 class Stochastic(Oblivious):
