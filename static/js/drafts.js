@@ -67,7 +67,7 @@ const forgetDraft = (form) => drafts.remove(draftName(form));
     if (xhr.status === 200 && xhr.getResponseHeader("HX-Redirect")) forgetDraft(elt);
   });
 
-  window.addEventListener("submit", ({ target: form, defaultPrevented }) => {
+  when("submit", ({ target: form, defaultPrevented }) => {
     if (!defaultPrevented) sessionStorage.setItem(POSTED, draftName(form));
     if (!form.matches("[action$='/sign-out'], [action$='/leave']")) return;
     for (const { name } of drafts.all()) drafts.remove(name);

@@ -1,17 +1,15 @@
 // A tab that has left its room for any other page says so when the room moves on.
 
-const LAST_ROOM = "arena-last-room";
-
 function noteRoom({ poll, called, version, moment, at = Date.now() }) {
-  sessionStorage.setItem(LAST_ROOM, JSON.stringify({ poll, called, version, moment, at }));
+  remember("last-room", { poll, called, version, moment, at });
 }
 
 {
   const ASKING_MS = 4000;
   const LESSON_MS = 2 * 3600 * 1000; // for which it goes on asking
-  const room = JSON.parse(sessionStorage.getItem(LAST_ROOM));
+  const room = recall("last-room");
   const news = byId("moved-on");
-  const forget = () => sessionStorage.removeItem(LAST_ROOM);
+  const forget = () => remember("last-room", null);
 
   async function ask() {
     if (Date.now() - room.at > LESSON_MS) return forget();

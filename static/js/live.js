@@ -100,10 +100,8 @@ if (feed) {
     document.querySelector(".receipt.stored")?.removeAttribute("data-keep");
     connect();
   });
-  for (const type of ["scroll", "resize", "htmx:afterSettle"]) {
-    window.addEventListener(type, followSidebar);
-  }
-  window.addEventListener("online", connect);
+  when("scroll resize htmx:afterSettle", followSidebar);
+  when("online", connect);
   navigator.connection?.addEventListener("change", poll);
   setInterval(tick, 250);
   settle();

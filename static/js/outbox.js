@@ -232,7 +232,7 @@
 
   document.addEventListener("htmx:afterSettle", paint);
   // The first of these is also the last event before a page closes.
-  for (const type of ["visibilitychange", "online", "room:resumed"]) window.addEventListener(type, sendAll, true);
+  when("visibilitychange online room:resumed", sendAll, true);
 
   const askedForPage = Date.now() - performance.now();
   for (const entry of stored.all()) (entry.savedAt < askedForPage ? forget : resume)(entry);

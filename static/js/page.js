@@ -13,10 +13,17 @@ function on(types, selector, handle, options) {
   }
 }
 
-// Runs once the page's scripts have loaded, and again after each update of the page.
-function whenDrawn(handle) {
-  for (const type of ["DOMContentLoaded", "htmx:afterSettle"]) document.addEventListener(type, handle);
+// Hears these types of event wherever they happen, on the window too.
+function when(types, handle, options) {
+  for (const type of types.split(" ")) addEventListener(type, handle, options);
 }
+
+// Runs once the page's scripts have loaded, and again after each update of the page.
+const whenDrawn = (handle) => when("DOMContentLoaded htmx:afterSettle", handle, true);
+
+// What a tab keeps from one page to the next.
+const recall = (name) => JSON.parse(sessionStorage.getItem(`arena-${name}`));
+const remember = (name, value) => sessionStorage.setItem(`arena-${name}`, JSON.stringify(value));
 
 const FAILURES = "htmx:sendError htmx:timeout htmx:responseError";
 const notice = byId("notice");
@@ -78,7 +85,7 @@ document.addEventListener("htmx:afterSettle", () => {
   document.querySelector("[data-focus]")?.focus({ preventScroll: true });
 });
 
-window.addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+when("pageshow", ({ persisted }) => persisted && location.reload());
 
 // A phone offers its own ways to send a link. On plain HTTP only the old way to copy exists.
 on("click", "[data-shares]", (button) => {

@@ -11,8 +11,6 @@
   let lastMove = null;
 
   // The last press may have been on the page before this one.
-  const recall = (name) => JSON.parse(sessionStorage.getItem(`arena-${name}`));
-  const remember = (name, value) => sessionStorage.setItem(`arena-${name}`, JSON.stringify(value));
   const recentTaps = () => (recall("taps") ?? []).filter(({ at }) => Date.now() - at < RECENT_MS);
 
   // Two controls that do the same thing are one control, even if one has replaced the other.

@@ -4,7 +4,6 @@ import gzip
 import zlib
 from functools import cache
 from mimetypes import MimeTypes
-from pathlib import Path
 
 from flask import Flask, Response, abort, request, url_for
 from rcssmin import cssmin
@@ -15,25 +14,13 @@ from webapp.web.lanes import in_lane
 
 STATIC = ROOT / "static"
 
-# Each is sent as one file, which saves requests and compresses better.
+# Each is sent as one file, which saves requests and compresses better. Its parts lie beside it.
 BUNDLES = {
-    "css/every-page.css": ["css/base.css", "css/play.css", "css/boards.css", "css/town.css"],
-    "css/every-room.css": [
-        "css/study.css",
-        "css/exercises.css",
-        "css/rooms.css",
-        "css/room-games.css",
-    ],
-    "js/every-page.js": [
-        *("js/page.js", "js/requests.js", "js/presses.js", "js/boards.js", "js/rates.js"),
-        *("js/stored.js", "js/drafts.js", "js/last-room.js", "js/outbox.js"),
-    ],
-    "js/every-room.js": ["js/live.js", "js/exercises.js"],
-    "js/updating.js": [
-        "vendor/htmx-2.0.11.min.js",
-        "vendor/idiomorph-ext-0.8.0.min.js",
-        "js/omitted.js",
-    ],
+    "css/every-page.css": "base play boards town study preview",
+    "css/every-room.css": "exercises rooms room-games",
+    "js/every-page.js": "page requests presses boards rates stored drafts last-room outbox sign-in",
+    "js/every-room.js": "live exercises",
+    "js/updating.js": "../vendor/htmx-2.0.11.min ../vendor/idiomorph-ext-0.8.0.min omitted",
 }
 FILES = {path.relative_to(STATIC).as_posix() for path in STATIC.rglob("*.*")}
 SHRINKERS = {".css": cssmin, ".js": jsmin}
@@ -45,11 +32,13 @@ TYPES.add_type("font/woff2", ".woff2")
 @cache
 def packed(name: str) -> tuple[bytes, bytes]:
     """A file's or a bundle's content without its comments and spaces, and the same gzipped."""
-    ending = Path(name).suffix
-    shrink = SHRINKERS.get(ending, bytes)
-    content = (b";\n" if ending == ".js" else b"").join(
-        (bytes if part.startswith("vendor/") else shrink)((STATIC / part).read_bytes())
-        for part in BUNDLES.get(name, [name])
+    path = STATIC / name
+    shrink = SHRINKERS.get(path.suffix, bytes)
+    content = (b";\n" if path.suffix == ".js" else b"").join(
+        (bytes if part.endswith(".min") else shrink)(
+            (path.parent / (part + path.suffix)).read_bytes()
+        )
+        for part in BUNDLES.get(name, path.stem).split()
     )
     return content, gzip.compress(content, mtime=0)
 
