@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 from game import Refusal
 from webapp.rooms import controls
 from webapp.rooms.activities.base import Activity
-from webapp.rooms.kinds import activity_of
+from webapp.rooms.kinds import KINDS, activity_of
 from webapp.rooms.lessons.reader import Cues, Lesson, as_text, read_lesson
 from webapp.storage import rooms
 from webapp.storage.schema import ActivityRow, SavedLesson, StoredLesson
@@ -69,7 +69,10 @@ def follow(db: Connection, saved: SavedLesson) -> None:
 
 
 def go_to(leaving: Activity, index: int, going_back: bool = False) -> None:
-    """Go to a step. It starts afresh, unless the back key returns to it or has just left it."""
+    """Go to a step. It starts afresh, unless the room is returning to it or has just left it.
+
+    A jump back returns only to a game, so that one to the first slide teaches the lesson again.
+    """
     place = place_of(leaving)
     if place is None or not 0 <= index < len(place.lesson.steps):
         raise Refusal("The lesson has no such step.")
@@ -78,6 +81,7 @@ def go_to(leaving: Activity, index: int, going_back: bool = False) -> None:
     began = time.time() - 60 * place.now.minutes if is_leaving_first else place.began
     rooms.LESSONS.change(leaving.db, {"step": index, "began": began}, room=leaving.room.code)
     step, held = place.lesson.steps[index], last_held(leaving, index)
+    going_back |= index < place.at and KINDS[step.cues.kind].scored
     if held and (going_back or held.started > leaving.row.started):
         controls.switch(leaving, activity_of(leaving.db, leaving.room, held))
     else:
