@@ -162,7 +162,8 @@ def own_topics(db: Connection, /, **columns: object) -> list[Topic]:
 
 def offered(db: Connection) -> list[Topic]:
     """The topics that an instructor can set."""
-    return [*proofs(), *own_topics(db, listed=True), *rules(), *drills()]
+    own = (each._replace(title=f"{each.title} (loaded)") for each in own_topics(db, listed=True))
+    return [*proofs(), *own, *rules(), *drills()]
 
 
 @cache
