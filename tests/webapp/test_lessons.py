@@ -176,7 +176,21 @@ def test_each_phone_shows_its_owners_habits_even_in_a_game_cut_short(teacher, ta
     teacher.jump("The mind reader, unmasked")
     assert "favour the left ⚑ 100%" in words(left.screen) and "the right" not in left.screen
     assert "favour the right ⚑ 100%" in words(right.screen)
-    assert "whom one gave away" in idle.screen
+    assert "their clearest one" in idle.screen
+
+
+def test_a_jump_back_returns_to_a_game_but_one_to_the_start_teaches_the_lesson_again(teacher):
+    (student,) = teacher.admit()
+    teacher.do("lesson", ready="full"), teacher.press()
+    student.move(student.own_game(), 1, taps="0" * 25)
+    teacher.press()
+    assert re.search(r"has no place\. Share guessed \d+%\.", words(student.screen))
+    teacher.jump("The mind reader, unmasked"), teacher.jump("Be unpredictable")
+    assert "You played 25 rounds" in words(student.screen)
+    teacher.jump("The mind reader, unmasked")
+    assert "favour the left ⚑ 100%" in words(student.screen)
+    teacher.press("jump", to=1), teacher.press()
+    assert 'id="begin"' in student.screen and "Carry on" not in student.screen
 
 
 @pytest.mark.parametrize("name", ["whole", "short"])

@@ -189,12 +189,12 @@ class SelfPaced(OpenUntilClosed, OfLevel):
         if self.presenter.board.has_regret:
             regret = None if in_fog(game) else exported(game.regret)
             outcome = outcome._replace(cost=exported(game.cost, game.played), regret=regret)
-        if not game.over:
-            return outcome
         score = score_of(game)
+        words = f"{score.name} {score.text}"
+        if not game.over:
+            return outcome._replace(words=words if score.is_share else None)
         # Recorded rounds have no places, since whoever finishes could tell the rest.
         merit = None if game.setup.source else rank_key(game)
-        words = f"{score.name} {score.text}"
         return outcome._replace(score=exported(score.exported), merit=merit, words=words)
 
     def own_results(self, student: Student) -> OwnResults:

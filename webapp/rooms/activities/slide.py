@@ -53,7 +53,8 @@ class LessonSlide(Activity):
 
     @property
     def now(self) -> Progress:
-        return Progress("Phones out" if self.plan.figure in ("join", "homework") else "Phones down")
+        is_on_phones = self.plan.figure in ("join", "homework", "habits")
+        return Progress("Phones out" if is_on_phones else "Phones down")
 
     @property
     def is_lobby(self) -> bool:

@@ -124,12 +124,12 @@ def habits(slide: Activity) -> SlideFigure:
         return nothing_yet("mind-reader")
     theirs = {who: tuple(habits_in(end)) for who, end in taps.endings().items()}
     found = Counter(
-        first.words if first.telling else "nothing beyond chance" for first, *_ in theirs.values()
+        first.words if first.telling else "no clear habit" for first, *_ in theirs.values()
     )
     table = cache(macro("boards/taps.html", "habits"))
     names, counts = zip(*found.most_common(), strict=True)
     picture = macro("rooms/figures.html", "tally")(names, [counts])
-    caption = f"It knew {len(PATTERNS)} habits. Each bar counts the students whom one gave away."
+    caption = f"It knew {len(PATTERNS)} habits. The bars count students by their clearest one."
     return SlideFigure(picture, caption, own={who: table(each) for who, each in theirs.items()})
 
 
