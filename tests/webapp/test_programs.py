@@ -136,7 +136,8 @@ def test_bots_rehearse_a_competition_of_adversaries(app, teacher):
     assert "4 of 4 have entered" in words(teacher.projector)
 
 
-def test_an_entry_counts_in_a_course_only_with_the_student_s_own_code(app, teacher):
+def test_an_entry_counts_in_a_course_only_with_the_student_s_own_code(app, teacher, monkeypatch):
+    monkeypatch.setattr("secrets.randbits", lambda bits: 1)  # a lucky entry would earn more
     course, other = Course(teacher), Course(teacher, title="Other")
     code = course.open_room()
     guest = Program(app, code)
