@@ -74,7 +74,7 @@ on("change", ".previewed", (inputs) => {
 });
 
 // A preview that arrives after its round has been played would describe the wrong round.
-document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+when("htmx:beforeSwap", ({ detail }) => {
   if (detail.target.id !== "verdict") return;
   const now = byId("play")?.elements.round.value;
   if (detail.requestConfig.parameters.round !== now) detail.shouldSwap = false;

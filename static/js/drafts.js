@@ -9,7 +9,6 @@ const draftName = (form) => `${document.body.dataset.person} ${form.getAttribute
 const forgetDraft = (form) => drafts.remove(draftName(form));
 
 {
-  const POSTED = "arena-posted";
   const controlsOf = (form, name) => [...form.elements].filter((control) => control.name === name);
   const isTickable = ({ type }) => type === "checkbox" || type === "radio";
   const tell = (target, detail) => target.dispatchEvent(new CustomEvent("draft:restored", { bubbles: true, detail }));
@@ -63,18 +62,18 @@ const forgetDraft = (form) => drafts.remove(draftName(form));
   }
 
   // The server answers a form that it has taken with a redirect. For a queued one, see outbox.js.
-  document.addEventListener("htmx:beforeOnLoad", ({ detail: { elt, xhr } }) => {
+  when("htmx:beforeOnLoad", ({ detail: { elt, xhr } }) => {
     if (xhr.status === 200 && xhr.getResponseHeader("HX-Redirect")) forgetDraft(elt);
   });
 
   when("submit", ({ target: form, defaultPrevented }) => {
-    if (!defaultPrevented) sessionStorage.setItem(POSTED, draftName(form));
+    if (!defaultPrevented) remember("posted", draftName(form));
     if (!form.matches("[action$='/sign-out'], [action$='/leave']")) return;
     for (const { name } of drafts.all()) drafts.remove(name);
   });
 
-  if (performance.getEntriesByType("navigation")[0]?.redirectCount) drafts.remove(sessionStorage.getItem(POSTED));
-  sessionStorage.removeItem(POSTED);
+  if (performance.getEntriesByType("navigation")[0]?.redirectCount) drafts.remove(recall("posted"));
+  remember("posted", null);
 
   whenDrawn(restore);
 }

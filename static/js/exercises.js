@@ -74,7 +74,7 @@
   whenDrawn(beginDuel);
 
   // A verdict may be a long way from the button that asked for it.
-  document.addEventListener("htmx:afterSettle", ({ target }) => {
+  when("htmx:afterSettle", ({ target }) => {
     if (target.id !== "exercise") return;
     const news = document.querySelector("#solved, .on-board, #progress .mark, .scene");
     const attack = news?.querySelector("#reply:has(+ *)"); // with a picture, which needs the room

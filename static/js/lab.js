@@ -15,7 +15,7 @@ function showRefusals() {
   if (unseen.length) announce(unseen.map((each) => each.textContent).join(" "));
 }
 
-document.addEventListener("htmx:afterSettle", showRefusals);
+when("htmx:afterSettle", showRefusals);
 
 // The slider runs on a log scale, as the sweep's axis does.
 function follow({ value }) {

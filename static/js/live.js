@@ -93,7 +93,7 @@ function tick() {
 }
 
 if (feed) {
-  document.addEventListener("htmx:afterSettle", settle);
+  whenDrawn(settle);
   document.addEventListener("outbox:refused", poll);
   document.addEventListener("visibilitychange", () => {
     // Another tab may have changed the pick meanwhile.
@@ -104,6 +104,5 @@ if (feed) {
   when("online", connect);
   navigator.connection?.addEventListener("change", poll);
   setInterval(tick, 250);
-  settle();
   connect();
 }

@@ -61,7 +61,8 @@
     if (waiting && queue === "first") return isRepeat || turnAway();
     if (waiting && queue === "taps") {
       if (waiting.round + waiting.taps.length <= lastRound) waiting.taps += button.value;
-      return keep(waiting);
+      keep(waiting);
+      return paint();
     }
     const fields = new URLSearchParams(new FormData(form));
     if (button?.name) fields.append(button.name, button.value);
@@ -81,15 +82,15 @@
     notice.replaceChildren();
     keep(entry);
     if (queue === "taps") delay = Math.max(0, tapsDue - performance.now());
-    if (!delay) send(entry);
-    else if (!timers.has(entry.slot)) sendLater(entry.slot, delay);
+    if (!delay || !timers.has(entry.slot)) sendLater(entry.slot, delay);
     paint();
     setTimeout(paint, SLOW_MS + delay);
   }
 
   function sendLater(slot, delay) {
     const due = () => (timers.delete(slot), entries.has(slot) && send(entries.get(slot)));
-    timers.set(slot, setTimeout(due, delay));
+    if (delay) timers.set(slot, setTimeout(due, delay));
+    else send(entries.get(slot));
   }
 
   async function send(entry) {
@@ -118,7 +119,7 @@
       tapPause = Math.min(Math.max(0, pause), LONGEST_PAUSE_MS);
       tapsDue = performance.now() + tapPause;
       if (reply.ok && entry.taps?.length > taps?.length) {
-        keep(Object.assign(entry, { round: round + taps.length, taps: entry.taps.slice(taps.length) }));
+        keep(Object.assign(entry, { round: round + taps.length, taps: entry.taps.slice(taps.length), answeredAt: Date.now() }));
         sendLater(entry.slot, tapPause);
       } else if (entry.refusal && entry.queue === "text") keep(entry);
       else forget(entry, entry.queue === "text" && !reply.headers.has("HX-Redirect"));
@@ -171,7 +172,7 @@
       }
     }
     const trouble = waiting.find((entry) => entry.trouble)?.trouble;
-    const isSlow = ({ queue, stamp }) => queue === "first" && Date.now() - stamp >= SLOW_MS;
+    const isSlow = ({ queue, stamp, answeredAt = stamp }) => /first|taps/.test(queue) && Date.now() - answeredAt >= SLOW_MS;
     if (flash) return;
     if (trouble) say(status, `${trouble} What you entered is kept, and will be sent.`);
     else say(status, waiting.some(isSlow) ? "Sending…" : "");
@@ -230,11 +231,10 @@
     if (box && !document.hidden) enter(box.form, null, TYPING_MS);
   });
 
-  document.addEventListener("htmx:afterSettle", paint);
+  whenDrawn(paint);
   // The first of these is also the last event before a page closes.
   when("visibilitychange online room:resumed", sendAll, true);
 
   const askedForPage = Date.now() - performance.now();
   for (const entry of stored.all()) (entry.savedAt < askedForPage ? forget : resume)(entry);
-  paint();
 }

@@ -80,7 +80,7 @@ on("htmx:beforeRequest", "*", (asker) => isPoll(asker) || notice.replaceChildren
 on("htmx:beforeRequest", "form", () => byId("saved")?.remove()); // it told of the form before
 
 // When the control in use has gone, as at a game's end, a keyboard needs somewhere to be.
-document.addEventListener("htmx:afterSettle", () => {
+when("htmx:afterSettle", () => {
   if (document.activeElement !== document.body) return;
   document.querySelector("[data-focus]")?.focus({ preventScroll: true });
 });

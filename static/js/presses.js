@@ -62,8 +62,7 @@
     remember("taps", [...recentTaps().filter(({ at }) => tap.at - at < 2 * GUARD_MS).slice(-3), tap]);
   });
 
-  document.addEventListener("htmx:afterSettle", guard);
-  guard();
+  whenDrawn(guard);
 
   // A double tap makes one move, even if the answer to its first half is back before the second.
   on("click", "[data-queue=first] :is(button:not([type=button]), .road)", (_, event) => {

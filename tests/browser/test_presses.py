@@ -33,6 +33,10 @@ def test_taps_meant_for_the_game_or_for_now_a_bet_press_nothing_else(device):
     pads = [centre(page, f"#move-{side}") for side in (0, 1)]
     for tap in range(40):
         page.touchscreen.tap(*pads[tap % 2])
+    for _ in range(1000):  # on a busy server, taps wait for a moment on the phone
+        if page.locator("#forward").count():
+            break
+        page.clock.run_for(10)
     played(page, 40)
     sent, onward = posts_of(page), centre(page, "#forward")
     # Wherever the ending puts its buttons, no thumb that is still drumming presses one.

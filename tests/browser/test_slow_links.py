@@ -166,6 +166,16 @@ def test_quick_taps_all_count_in_their_order_though_an_answer_is_lost(page):
     assert "".join(row.split(",")[at] for row in rows[1:]) == taps
 
 
+def test_taps_that_get_no_answer_say_that_they_are_being_sent(page):
+    start(page, "mind-reader")
+    link = SlowLink(page)
+    page.keyboard.type("udu")
+    expect(page.locator("#outbox")).to_have_text("Sending…")
+    link.clear()
+    played(page, 3)
+    expect(page.locator("#outbox")).to_be_empty()
+
+
 def test_the_trail_of_taps_is_the_one_that_a_reload_shows(page):
     start(page, "mind-reader")
     count = 0

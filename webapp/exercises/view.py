@@ -16,7 +16,6 @@ from webapp.exercises.questions import Given, Question
 from webapp.exercises.typed import Typed
 from webapp.play.screen import Screen, screen_of
 from webapp.play.venues import Surroundings, venue_of
-from webapp.play.view import brief_opening
 from webapp.storage import attempts, games
 from webapp.storage.answers import Answer
 from webapp.storage.attempts import Attempt
@@ -90,7 +89,7 @@ def view_of(
         complaint=complaint,
     )
     if attempt.game_id and not view.place.closed and (game := games.by_id(db, attempt.game_id)):
-        return view._replace(board=screen_of(db, game, brief=brief_opening(db, game)))
+        return view._replace(board=screen_of(db, game))
     if attempt.over:
         return view._replace(ending=ending_of(db, attempt, problem, player))
     question, evidence = problem.questions[at], None

@@ -13,13 +13,15 @@ from game.records import Move
 from game.solver import has_par
 from game.solver.luck import has_luck_review
 from game.solver.onward import can_carry_on
+from webapp.boards import presenter_of
 from webapp.play.actions import Judged
 from webapp.play.hints import Hint, has_hints
 from webapp.play.scoring import is_starred, stars_of
 from webapp.play.solving import Par, par_of
 from webapp.play.venues import Venue, venue_of
-from webapp.play.view import SeatView, brief_view, view_of
+from webapp.play.view import RECENT_ROUNDS, SeatView, view_of, whole_view
 from webapp.storage.games import Game, progress_at
+from webapp.web.pages import is_brief
 
 FOLLOWING = dict(pairwise(LEVELS))
 
@@ -58,7 +60,10 @@ def screen_of(
 ) -> Screen:
     venue, draft = venue_of(game), hint.move if hint else draft
     open_to_study = game.over and venue.allows_study(db, game)
-    view = brief or view_of(db, game, draft=draft, explained=venue.explains(db, game))
+    opens_briefly = not game.played and is_brief()
+    view = brief or view_of(
+        db, game, draft=draft, explained=venue.explains(db, game), brief=opens_briefly
+    )
     return Screen(
         view,
         game.id,
@@ -66,7 +71,7 @@ def screen_of(
         venue.allows_undo(game),
         game.replay if open_to_study else None,
         venue,
-        {} if brief else venue.details(db, game),
+        {} if view.brief else venue.details(db, game),
         complaint,
         standing_of(game),
         has_hints(game.setup) and not game.over and venue.allows_hints(db, game),
@@ -78,9 +83,11 @@ def screen_of(
 
 
 def brief_screen(db: Connection, judged: Judged) -> Screen:
-    """The game as it will be once these rounds are stored, without its sidebar. It is not over."""
+    """The game once these rounds are stored, with no sidebar or earlier rounds. It is not over."""
     game = replace(judged.game, **progress_at(judged.position))
-    return screen_of(db, game, brief=brief_view(game, judged))
+    history = [latest for latest, _ in judged.played[::-1][:RECENT_ROUNDS]]
+    view = whole_view(game, presenter_of(judged.referee), judged.position, history)
+    return screen_of(db, game, brief=view)
 
 
 def standing_of(game: Game) -> AgainstPar | None:

@@ -21,11 +21,10 @@ from webapp.boards.cast import YOU, PlayerWords, face_of
 from webapp.boards.units import Units
 from webapp.drawing.numbers import from_log
 from webapp.play import claims
-from webapp.play.actions import Judged, referee_of
+from webapp.play.actions import referee_of
 from webapp.play.totals import totals_chart
 from webapp.storage import games
 from webapp.storage.games import Game
-from webapp.web.pages import is_brief
 
 RECENT_ROUNDS = 6
 
@@ -133,29 +132,19 @@ def view_of(
     draft: Move | None = None,
     player: PlayerWords = YOU,
     explained: bool = True,
+    brief: bool = False,
 ) -> SeatView:
     """The game after round `at` (by default, now), with the player's unsent move on the board."""
     at = game.played if at is None else at
     presenter = presenter_of(referee_of(game), player, draft)
     history = games.rounds_of(db, game, at - RECENT_ROUNDS + 1, at)[::-1]
     position = games.position_at(db, game, at)
+    if brief:
+        return whole_view(game, presenter, position, history)
     chart = presenter.chart(position)
     chart = chart or totals_chart(presenter, games.curve(db, game, at), in_fog(game), explained)
     view = whole_view(game, presenter, position, history, chart)
     return view if explained else unexplained(view)
-
-
-def brief_view(game: Game, judged: Judged) -> SeatView:
-    """A view with the board, the scores and the moves, and only the rounds that the page lacks."""
-    history = [latest for latest, _ in judged.played[-RECENT_ROUNDS:]]
-    return whole_view(game, presenter_of(judged.referee), judged.position, history[::-1])
-
-
-def brief_opening(db: Connection, game: Game) -> SeatView | None:
-    """The brief view of a game that has not begun, if the page has asked for one."""
-    if game.played or not is_brief():
-        return None
-    return whole_view(game, presenter_of(referee_of(game)), games.position_at(db, game, 0), [])
 
 
 def fogged(view: SeatView) -> SeatView:

@@ -84,9 +84,6 @@ class Arena(Flask):
     request_class = LimitedRequest
     jinja_environment = compiling.Templates
 
-    def ensure_sync(self, func: Any) -> Any:
-        return func  # no view is async, and Flask would look at each hook in each request
-
     def log_exception(self, exc_info: Any) -> None:
         # The route and not the address, which may hold a replay's or a table's token.
         self.logger.error("%s %s failed", request.method, request.url_rule, exc_info=exc_info)

@@ -60,7 +60,6 @@ def install(app: Flask) -> None:
         return templates.get_template(f"boards/{view.setup.board}.html").module
 
     templates.bytecode_cache = CompiledTemplates()  # or a first move waits on compiling
-    templates.cache = {}  # there are few, and a plain dict needs no lock
     templates.add_extension(WithoutIndentation)
     templates.undefined = StrictUndefined
     templates.trim_blocks = templates.lstrip_blocks = True

@@ -76,10 +76,7 @@ class Store:
         """
         if is_reading.get():
             raise RuntimeError("End the read first. It would not see this write, or would end.")
-        task, answer = getcurrent(), Future[Answer]()
-        submit = task.parent.switch if isinstance(task, BatchedTask) else self._waiting.put
-        submit((lambda db: job(db, *args, **named), answer))
-        return answer.result()
+        return self.submit(lambda db: job(db, *args, **named)).result()
 
     def together(self, tasks: Iterable[Callable[[], object]]) -> list[object]:
         """Run each task as far as its `write`, commit all of those at once, and let them go on.
@@ -98,9 +95,10 @@ class Store:
         return [task.result for task in batch]
 
     def submit(self, job: Callable[[Connection], Answer]) -> Future[Answer]:
-        """Queue a write without waiting for it."""
-        answer: Future[Answer] = Future()
-        self._waiting.put((job, answer))
+        """Queue a write. Only a task of a batch waits here for it."""
+        task, answer = getcurrent(), Future[Answer]()
+        hand_in = task.parent.switch if isinstance(task, BatchedTask) else self._waiting.put
+        hand_in((job, answer))
         return answer
 
     def erase(self, job: Job[Rest, object], /, *args: Rest.args, **named: Rest.kwargs) -> None:
