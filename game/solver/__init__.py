@@ -2,7 +2,7 @@
 
 from game.search.optimal import Minimax, OptimalDeterministic
 from game.search.plans import TooHard
-from game.solver.solutions import has_par, needs_search, par, solve
+from game.solver.solutions import has_par, needs_search, par, score, solve
 
 __all__ = [
     "Minimax",
@@ -11,5 +11,6 @@ __all__ = [
     "has_par",
     "needs_search",
     "par",
+    "score",
     "solve",
 ]

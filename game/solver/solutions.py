@@ -34,6 +34,11 @@ def needs_search(setup: Setup) -> bool:
     return getmodule(search_for(setup)) not in (None, closed_forms)
 
 
+def score(setup: Setup, position: Position) -> float:
+    """The mistakes or the regret so far."""
+    return board_of(setup).score(position)
+
+
 def par(setup: Setup) -> float | None:
     """The score of a perfect game, or None if this kind of game has no par.
 

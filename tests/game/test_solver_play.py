@@ -10,7 +10,7 @@ import pytest
 from game.levels import LEVELS
 from game.records import Move, Setup
 from game.referee import Referee
-from game.solver import has_par, par, solve
+from game.solver import has_par, par, score, solve
 from game.solver.onward import can_carry_on
 from game.vocabulary import Refusal
 
@@ -52,8 +52,7 @@ def fitting_wirings(setup, history):
 
 def searched(referee, position, history, seen):
     """The most that the score can still grow. It checks the solver at every position on the way."""
-    setup, score = referee.setup, referee.board.score
-    now = score(position)
+    setup, now = referee.setup, score(referee.setup, position)
     memory = position.algorithms[setup.learner].memory
     if setup.board == "switches":
         key = memory, position.played, frozenset(each.advice for each in history if each.label)
@@ -63,7 +62,7 @@ def searched(referee, position, history, seen):
         key = memory, position.played, position.totals
     if key not in seen:
         options = [] if position.over else continuations(referee, position, history)
-        ends = [score(each) + searched(referee, each, past, seen) for each, past in options]
+        ends = [score(setup, each) + searched(referee, each, past, seen) for each, past in options]
         seen[key] = max(ends, default=now) - now
         solution = solve(setup, position, history)
         assert solution.value == pytest.approx(now + seen[key], abs=1e-8)
@@ -120,7 +119,7 @@ def played_out(referee, position, history):
         latest, position = referee.play(position, move, CHANCE, history)
         history = (*history, latest)
     assert position.over
-    return referee.board.score(position)
+    return score(referee.setup, position)
 
 
 @pytest.mark.parametrize(

@@ -2,9 +2,8 @@
 
 import pytest
 
-from game.boards import board_of
 from game.levels import LEVELS
-from game.solver import par
+from game.solver import par, score
 from game.solver.solutions import perfect_game
 from tests.homework import Homework, fields_of
 from tests.path import BEST_PLAY, GENTLEST_PLAY
@@ -24,7 +23,7 @@ def play(visitor, game, moves):
 def test_the_perfect_game_reaches_par_and_needs_no_other(visitor, slug):
     setup = LEVELS[slug].setup
     moves, _, positions = perfect_game(setup, seed=1)
-    assert board_of(setup).score(positions[-1]) == pytest.approx(par(setup))
+    assert score(setup, positions[-1]) == pytest.approx(par(setup))
     game = visitor.start(slug)
     for number, move in enumerate(moves, 1):
         visitor.move(game, number, **fields_of(move))
