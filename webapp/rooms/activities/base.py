@@ -170,11 +170,6 @@ class Activity:
         return self.row.ended
 
     @property
-    def was_closed(self) -> bool:
-        """Whether students have had to leave their own work, even if it has been reopened."""
-        return bool(getattr(self.state, "closed_at", 0))
-
-    @property
     def is_fresh(self) -> bool:
         """Whether the class has yet to be moved on in it."""
         return self.state == type(self.state)()
@@ -286,7 +281,8 @@ class Activity:
 
     def own_parts(self) -> Mapping[str, object]:
         """What the macro `phone` is given for each student, or else None."""
-        return self.outcomes if self.ended_at is not None or self.was_closed else {}
+        was_closed = getattr(self.state, "closed_at", 0)  # even if it has been reopened
+        return self.outcomes if self.ended_at is not None or was_closed else {}
 
     def phones(self) -> PhoneDrawer:
         """A function that draws one phone. It is kept until the room changes, so it cannot read."""
