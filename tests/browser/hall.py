@@ -43,7 +43,7 @@ def assert_fills_every_projector(page, screens=(["on show", None],)):
     """`screens` holds [name, markup] pairs. Resizing is dear, so each size takes them all."""
     for size in SIZES:
         page.set_viewport_size(size)
-        assert page.evaluate(FAULTS, list(screens)) == [], size
+        assert not (faults := page.evaluate(FAULTS, list(screens))), (size, faults)
 
 
 def answered(page):

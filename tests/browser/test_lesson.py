@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from tests.browser.driving import PROJECTOR, assert_accessible, assert_fits, move, play_all
 from tests.browser.hall import QuickHall, answered, assert_fills_every_projector, pick
 from tests.classroom import Instructor
+from tests.exercises import Work
 from tests.path import BEST_PLAY
 from tests.support import KEY
 from webapp.exercises.catalogue import built_in
@@ -252,3 +253,12 @@ def test_a_count_typed_in_the_last_round_does_not_blank_the_ending(device):
     phone.wait_for_timeout(500)  # for the preview that leaving the field asks for
     assert {sent.headers["hx-target"] for sent in previews} == {"verdict"}
     expect(phone.locator("#ending")).to_be_visible()
+
+
+def test_the_chart_of_a_long_counterexample_can_be_read_on_every_projector(app, projector):
+    teacher = Instructor(app)
+    teacher.begin("exercise", exercise="conjecture-threshold")
+    Work.in_class(*teacher.admit()).answer(["3*(OPT + log2(n))"])
+    teacher.press(), teacher.press()
+    assert "Forced" in teacher.projector
+    assert_fills_every_projector(projector, [["a broken bound", teacher.projector]])

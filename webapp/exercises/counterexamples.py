@@ -42,13 +42,11 @@ def board_to_play(attempt: Attempt) -> tuple[str, Setup] | None:
 
 
 def open_board(db: Connection, attempt: Attempt, game_id: str) -> None:
-    """A write job: open the attempt's board, on the game that was left there or else a new one."""
+    """A write job: begin a game on the attempt's board. The same id twice begins one."""
     if not (board := board_to_play(attempt)):
         raise Refusal("There is no board to play on just now.")
-    left = games.matching(db, attempt_id=attempt.id, over=False)
-    fresh = Game(attempt.player, *board, COUNTEREXAMPLE, attempt.id, id=game_id)
-    game = next((each for each in left if each.setup == fresh.setup), fresh)
-    attempts.save(db, attempt._replace(game_id=actions.begin(db, game).id))
+    actions.begin(db, Game(attempt.player, *board, COUNTEREXAMPLE, attempt.id, id=game_id))
+    attempts.save(db, attempt._replace(game_id=game_id))
 
 
 def address_of(db: Connection, attempt: Attempt) -> str:
