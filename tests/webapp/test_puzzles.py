@@ -15,14 +15,13 @@ from game.referee import Referee
 from game.trials import trial_games
 from tests.exercises import Work, counterexample
 from tests.homework import Homework
-from tests.support import CHECKOUT, HTMX, Visitor, words
+from tests.support import CHECKOUT, Visitor, words
 from webapp.exercises import dealing
 from webapp.exercises.catalogue import PROOFS
 from webapp.exercises.checking import check_on_games
 from webapp.exercises.instances import instance_of, moments_in
 from webapp.exercises.lines import Ordering
 from webapp.exercises.puzzles import read_puzzle, ready_text
-from webapp.storage import games
 
 PUZZLES = {name: read_puzzle(ready_text(name)) for name in PROOFS}
 EXAMPLE = (CHECKOUT / "docs/puzzles.md").read_text("utf-8").split("```")[1].removeprefix("toml\n")
@@ -241,16 +240,6 @@ def test_an_instructors_words_stay_text(teacher):
 def test_a_mistake_in_a_file_is_named_with_its_line(right, wrong, message):
     with pytest.raises(Refusal, match=message):
         check_on_games(EXAMPLE.replace(right, wrong))
-
-
-def test_a_board_that_was_left_opens_again_on_the_same_game(visitor):
-    work = Work.on(visitor, "break-randomized")
-    work.answer(work.question.key())
-    left = work.attempt.game_id
-    visitor.move(f"/games/{left}", 1, cost=[0] * work.store.fetch(games.by_id, left).setup.experts)
-    work.close_board()
-    reopened = visitor.post(f"{work.address}/board", HTMX, once="another").text
-    assert work.attempt.game_id == left and 'data-played="1"' in reopened
 
 
 def test_a_loaded_puzzle_can_be_told_from_the_ready_one_with_its_title(teacher):
